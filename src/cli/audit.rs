@@ -1,0 +1,208 @@
+//! `fieldsweep audit`
+
+use std::path::PathBuf;
+
+use super::args::{Comparing, ReadFormat, ShapeArgs};
+use super::console::{BAD, Console, GOOD, HEADING, ODD, Status, WIDTH, wrap};
+use super::meter::Unit;
+use crate::error::Error;
+use crate::setter::audit::{Audit, Auditor, Coverage, ModelReport, ModelStatus, TestReport};
+use crate::setter::suite::Suite;
+use crate::text::{count, escape_path};
+
+/// The tests in one block of the matrix.
+const COLUMNS: usize = 50;
+
+/// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fieldsweep audit tests
+  fieldsweep audit p2670.zip --single-case --compare trailing --strict
+  fieldsweep audit tests --json")]
+pub(super) struct Args {
+    /// A folder or zip that holds each X.in with its X.out or X.ans
+    path: PathBuf,
+    #[command(flatten)]
+    format: ReadFormat,
+    #[command(flatten)]
+    comparing: Comparing,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    /// Fail if a wrong solution survives, too
+    #[arg(long)]
+    strict: bool,
+    /// Print JSON in place of the report
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Steps("tests"), false);
+        let suite = Suite::open(&self.path)?;
+        let shape = self.shape.get(self.format.get().unwrap_or_else(|| suite.detect_format()));
+        let auditor = Auditor {
+            shape,
+            compare: self.comparing.compare,
+            threads: console.threads,
+            observer: meter.observer(),
+        };
+        let audit = auditor.audit(&suite)?;
+        drop(meter);
+        if self.json {
+            console.say_json(&audit)?
+        } else {
+            console.say(report(&escape_path(&self.path), &audit))?
+        }
+        let is_weak = audit.models_that(ModelStatus::Survived).next().is_some();
+        Ok(Status::of_data(audit.is_sound() && !(self.strict && is_weak)))
+    }
+}
+
+fn report(path: &str, audit: &Audit) -> String {
+    let (tests, fields) =
+        (count(audit.tests.len(), "test"), if audit.single_case { "one field" } else { "fields" });
+    let opening = format!(
+        "{path}: {tests} for {}, with {fields} of up to {}x{}",
+        audit.format, audit.max_rows, audit.max_cols
+    );
+    let mut sections = vec![wrap(&opening, 0)];
+    let mut section = |title: &str, lines: Vec<String>| {
+        sections.extend(
+            (!lines.is_empty())
+                .then(|| format!("{HEADING}{title}{HEADING:#}\n{}", lines.join("\n"))),
+        );
+    };
+    let faults = audit.tests.iter().flat_map(|test| &test.faults);
+    section(
+        "Faults",
+        faults
+            .map(|fault| wrap(&format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message), 2))
+            .collect(),
+    );
+    section("Notes", notes(audit));
+    section("Coverage", coverage(&audit.coverage));
+    section("Wrong solutions (x: the test catches it)", matrix(audit));
+    let survivor = |model: &ModelReport| {
+        wrap(
+            &format!(
+                "{ODD}{}{ODD:#} {}. To catch it, add {}.",
+                model.name, model.mistake, model.would_be_caught_by
+            ),
+            2,
+        )
+    };
+    section("Survivors", audit.models_that(ModelStatus::Survived).map(survivor).collect());
+    let out_of_reach =
+        |model: &ModelReport| Some(format!("  {}: {}", model.name, model.not_applicable_because?));
+    section("Not applicable", audit.models.iter().filter_map(out_of_reach).collect());
+    sections.push(summary(audit));
+    sections.join("\n\n")
+}
+
+fn notes(audit: &Audit) -> Vec<String> {
+    let duplicate = |test: &TestReport| {
+        Some(format!("{} is a duplicate of {}", test.name, test.duplicate_of.as_ref()?))
+    };
+    let unrated = audit
+        .tests
+        .iter()
+        .filter(|test| !test.rated)
+        .map(|test| format!("{} counts for nothing below", test.name));
+    let stray = audit.answers_without_input.iter().map(|name| format!("{name} has no input"));
+    audit
+        .tests
+        .iter()
+        .filter_map(duplicate)
+        .chain(stray)
+        .chain(unrated)
+        .map(|note| wrap(&note, 2))
+        .collect()
+}
+
+fn coverage(coverage: &Coverage) -> Vec<String> {
+    let line = |name: &str, seen: Vec<String>, missing: Vec<String>| {
+        let seen = if seen.is_empty() { "none".to_owned() } else { seen.join(", ") };
+        let missing = if missing.is_empty() {
+            String::new()
+        } else {
+            format!("; {ODD}missing{ODD:#} {}", missing.join(", "))
+        };
+        wrap(&format!("{name}: {seen}{missing}"), 2)
+    };
+    let bounds = |occurs| {
+        coverage
+            .bounds
+            .iter()
+            .filter(|bound| bound.occurs == occurs)
+            .map(|bound| bound.name.to_owned())
+            .collect()
+    };
+    let digits = |digits: &[u8]| digits.iter().map(u8::to_string).collect();
+    let mut lines = vec![
+        format!(
+            "  fields: {}, at most {} in a test",
+            coverage.fields, coverage.most_fields_in_a_test
+        ),
+        line("bounds", bounds(true), bounds(false)),
+        line("digits", digits(&coverage.digits), digits(&coverage.missing_digits)),
+    ];
+    lines.extend(
+        coverage
+            .patterns
+            .iter()
+            .map(|patterns| format!("  {}: {} of {}", patterns.name, patterns.seen, patterns.of)),
+    );
+    lines
+}
+
+/// A column for each test, whose number reads downward.
+fn matrix(audit: &Audit) -> Vec<String> {
+    let models: Vec<&ModelReport> =
+        audit.models.iter().filter(|model| model.status != ModelStatus::NotApplicable).collect();
+    let gutter = WIDTH - COLUMNS - 4;
+    let mut lines = Vec::new();
+    for (block, tests) in audit.tests.chunks(COLUMNS).enumerate() {
+        let (first, last) = (block * COLUMNS + 1, block * COLUMNS + tests.len());
+        let digits = last.to_string().len();
+        for place in 0..digits {
+            let row: String = (first..=last)
+                .filter_map(|number| format!("{number:digits$}").chars().nth(place))
+                .collect();
+            lines.push(format!("  {:gutter$}{row}", if place + 1 == digits { "test" } else { "" }));
+        }
+        for model in &models {
+            let row: String = tests
+                .iter()
+                .map(|test| if model.caught_by.contains(&test.name) { 'x' } else { '.' })
+                .collect();
+            let style =
+                if model.status == ModelStatus::Survived { ODD } else { anstyle::Style::new() };
+            lines.push(format!("  {style}{:gutter$}{row}{style:#}", model.name));
+        }
+    }
+    if audit.tests.iter().zip(1usize..).any(|(test, number)| test.name != number.to_string()) {
+        let key: Vec<String> = audit
+            .tests
+            .iter()
+            .zip(1..)
+            .map(|(test, number)| format!("{number}={}", test.name))
+            .collect();
+        lines.push(wrap(&format!("tests: {}", key.join(" ")), 2));
+    }
+    lines
+}
+
+fn summary(audit: &Audit) -> String {
+    let [caught, survived] = [ModelStatus::Caught, ModelStatus::Survived]
+        .map(|status| audit.models_that(status).count());
+    let faults = audit.tests.iter().map(|test| test.faults.len()).sum::<usize>();
+    let (soundness, strength) =
+        (if faults == 0 { GOOD } else { BAD }, if survived == 0 { GOOD } else { ODD });
+    let all = caught + survived;
+    format!(
+        "{soundness}{}{soundness:#}; {strength}{caught} of {all}{strength:#} wrong solutions caught",
+        count(faults, "fault")
+    )
+}

@@ -1,0 +1,131 @@
+//! Printing, and the exit code that goes with each error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anstyle::{AnsiColor, Style};
+
+use super::meter::{self, Meter};
+use crate::error::{Error, ErrorKind};
+use crate::format::Format;
+use crate::progress::Observer;
+use crate::read::ReadOptions;
+use crate::text::escape;
+
+/// The columns that reports keep within.
+pub(super) const WIDTH: usize = 80;
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const ODD: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const HEADING: Style = Style::new().bold();
+
+/// The exit code. A greater one is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Success = 0,
+    DataFault = 1,
+    Trouble = 2,
+}
+
+impl Status {
+    pub fn of_data(sound: bool) -> Self {
+        if sound { Self::Success } else { Self::DataFault }
+    }
+}
+
+/// The options that every command takes.
+#[derive(Clone, Copy)]
+pub(super) struct Console {
+    pub quiet: bool,
+    pub threads: usize,
+}
+
+pub(super) fn is_closed_pipe(error: &Error) -> bool {
+    error.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Breaks `text` into lines of 80 columns. The first is indented by `indent`, the rest by two more.
+pub(super) fn wrap(text: &str, indent: usize) -> String {
+    let (first, rest) = (" ".repeat(indent), " ".repeat(indent + 2));
+    let options = textwrap::Options::new(WIDTH).initial_indent(&first).subsequent_indent(&rest);
+    textwrap::fill(
+        text,
+        options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false),
+    )
+}
+
+/// Writes a line on standard error. If that fails, there is nowhere left to say so.
+fn remark(text: impl Display) {
+    let text = format!("{text}\n");
+    let _ = meter::suspended(|| anstream::stderr().write_all(text.as_bytes()));
+}
+
+impl Console {
+    /// Prints a line of the result. A closed pipe is no error, so a verdict keeps its exit code.
+    pub fn say(&self, text: impl Display) -> Result<(), Error> {
+        let text = format!("{text}\n");
+        match meter::suspended(|| anstream::stdout().write_all(text.as_bytes())) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::io("write", cause).in_file("<stdout>"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn say_json(&self, value: &impl serde::Serialize) -> Result<(), Error> {
+        self.say(serde_json::to_string_pretty(value).map_err(|cause| Error::write(cause.into()))?)
+    }
+
+    /// Prints what the user asked for, but is not the result.
+    pub fn inform(&self, text: impl Display) {
+        remark(text);
+    }
+
+    pub fn warn(&self, warning: impl Display) {
+        if !self.quiet {
+            remark(format_args!("{ODD}warning:{ODD:#} {warning}"));
+        }
+    }
+
+    pub fn report(&self, error: &Error) -> Status {
+        remark(format_args!("{BAD}error:{BAD:#} {error:#}"));
+        if error.kind() == ErrorKind::Input { Status::DataFault } else { Status::Trouble }
+    }
+
+    /// A progress bar, which stays hidden if `crowded`: when data is typed or shown where it would be.
+    pub fn meter(&self, unit: meter::Unit, crowded: bool) -> Meter {
+        Meter::start(unit, !self.quiet && !crowded)
+    }
+
+    pub fn observer(&self, meter: &Meter) -> Observer {
+        let console = *self;
+        Observer {
+            on_warning: Some(Arc::new(move |warning| console.warn(warning))),
+            ..meter.observer()
+        }
+    }
+
+    pub fn read_options(&self, format: Option<Format>, meter: &Meter) -> ReadOptions {
+        ReadOptions {
+            format,
+            threads: self.threads,
+            observer: self.observer(meter),
+            ..ReadOptions::default()
+        }
+    }
+}
+
+/// Prints help, the version or a complaint about the arguments.
+pub(super) fn report_usage(error: &clap::Error) -> Status {
+    let has_controls =
+        std::env::args_os().any(|arg| arg.to_string_lossy().contains(char::is_control));
+    if has_controls && error.use_stderr() {
+        // The complaint may quote a file name.
+        error.render().to_string().lines().for_each(|line| remark(escape(line.as_bytes())));
+    } else {
+        let _ = error.print();
+    }
+    if error.use_stderr() { Status::Trouble } else { Status::Success }
+}

@@ -1,0 +1,53 @@
+//! From a batch of fields to the text of their answers. Nothing here does I/O.
+
+mod label;
+mod naive;
+mod packed;
+mod tally;
+
+use std::fmt;
+
+use crate::batch::Batch;
+use crate::buffer::Pool;
+use crate::simd::SimdLevel;
+
+pub(crate) use naive::{Role, roles};
+pub(crate) use packed::Planes;
+pub(crate) use tally::{Answer, Joiner};
+
+/// How neighbours are counted. Every engine gives the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// One bit per cell, summed with the CPU's vector instructions.
+    #[default]
+    Packed,
+    /// The textbook loop over eight bounds-checked neighbours.
+    Naive,
+}
+
+impl Engine {
+    pub(crate) fn answer(
+        self,
+        batch: &Batch,
+        simd: SimdLevel,
+        planes: &mut Planes,
+        pool: &Pool,
+    ) -> Answer {
+        let mut answer = Answer::new(pool.take());
+        match self {
+            Self::Packed => packed::answer(batch, simd, planes, &mut answer),
+            Self::Naive => naive::answer(batch, &mut answer),
+        }
+        answer
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Packed => "packed",
+            Self::Naive => "naive",
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! The bit-packed engine.
+//!
+//! A field's text is one stream with one bit per byte, line ends included. The cell above is then
+//! one stride back, the cell to the left one bit back, and so on: each of the eight neighbours is
+//! the same stream at another offset. A line end is never a mine, so nothing leaks from one row to
+//! the next, and the width of the field stops mattering.
+//!
+//! 1. [`planes`] packs the text into a plane of bits per kind of byte, with zeros on both sides.
+//! 2. [`hints`] adds the eight shifted streams with full adders, a whole vector of cells at a time,
+//!    and [`render`] turns the four planes of the sum into text.
+//! 3. [`detection`] ORs them instead, twice, and counts bits.
+//!
+//! The code is written once, and compiled for each instruction set. One departure is made for
+//! speed: a field of up to 64 bytes is a single word, and goes through the same logic in registers.
+
+mod detection;
+mod hints;
+mod planes;
+mod render;
+
+use super::tally::Answer;
+use crate::batch::{Batch, Run};
+use crate::format::Puzzle;
+use crate::simd::{SimdLevel, vectorized};
+
+pub(crate) use planes::Planes;
+
+pub(super) fn answer(batch: &Batch, level: SimdLevel, planes: &mut Planes, answer: &mut Answer) {
+    let labelled = batch.format.traits().labelled;
+    for run in &batch.runs {
+        match (batch.format.puzzle(), run) {
+            (Puzzle::Hints { .. }, Run::Fields { first, text, slices }) => {
+                let first_label = labelled.then_some(*first);
+                vectorized!(level, simd => hints::fields(simd, text, slices, first_label, planes, &mut answer.text));
+            }
+            (Puzzle::Hints { .. }, Run::Band { extent, parts }) => {
+                vectorized!(level, simd => hints::band(simd, parts, extent, labelled, planes, &mut answer.text));
+            }
+            (Puzzle::Detection, Run::Fields { first, text, slices }) => {
+                vectorized!(level, simd => detection::fields(simd, text, slices, *first, planes, answer));
+            }
+            (Puzzle::Detection, Run::Band { extent, parts }) => {
+                vectorized!(level, simd => detection::band(simd, parts, extent, planes, answer));
+            }
+        }
+    }
+    planes.shrink();
+}

@@ -1,0 +1,81 @@
+//! From the four planes of a sum to text.
+
+use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
+
+use super::planes::little_endian;
+use crate::format::MINE;
+
+/// A cell's text by its four-bit code. Counts stop at 8, which leaves 12 to 15 for a mine and
+/// 10 and 11 for a line end: setting two planes marks either, whatever was counted there.
+const GLYPHS: [u8; 16] = *b"012345678?\n\n****";
+
+/// Writes the hints of the 64 bytes in `block`.
+#[inline(always)]
+pub(super) fn word<S: Simd>(simd: S, block: u8x64<S>, counts: [u64; 4], out: &mut [u8]) {
+    let mut digits = u8x64::splat(simd, b'0');
+    for (plane, weight) in counts.into_iter().zip([1, 2, 4, 8]) {
+        digits |= mask8x64::from_bitmask(simd, plane)
+            .select(u8x64::splat(simd, weight), u8x64::splat(simd, 0));
+    }
+    // Mines and line ends sort below both kinds of safe cell.
+    block.simd_gt(MINE).select(digits, block).store_slice(&mut out[..64]);
+}
+
+/// Writes one byte for each bit of a vector.
+#[inline(always)]
+pub(super) fn vector<S: Simd>(
+    simd: S,
+    counts: [S::u64s; 4],
+    mines: S::u64s,
+    line_ends: S::u64s,
+    out: &mut [u8],
+) {
+    // A line end counts at most six mines, so its fours may be set and are cleared here.
+    let [ones, twos, fours, eights] = counts;
+    let (twos, fours, eights) =
+        (twos | line_ends, (fours & !line_ends) | mines, eights | mines | line_ends);
+
+    // Transpose each 4x4 square of bits. Byte j of `q[k]` then holds the code of cell 8j+k in its
+    // low half, and that of cell 8j+4+k in its high half.
+    let [p0, p1] = swap_bits::<S>(ones, twos, 1, 0x5555_5555_5555_5555);
+    let [p2, p3] = swap_bits::<S>(fours, eights, 1, 0x5555_5555_5555_5555);
+    let [q0, q2] = swap_bits::<S>(p0, p2, 2, 0x3333_3333_3333_3333);
+    let [q1, q3] = swap_bits::<S>(p1, p3, 2, 0x3333_3333_3333_3333);
+
+    // Gather the four bytes j side by side, then put their low halves before their high halves.
+    let (a_low, a_high) = bytes::<S>(q0).interleave(bytes::<S>(q1));
+    let (b_low, b_high) = bytes::<S>(q2).interleave(bytes::<S>(q3));
+    let (first, second) = a_low.bitcast::<S::u16s>().interleave(b_low.bitcast::<S::u16s>());
+    let (third, fourth) = a_high.bitcast::<S::u16s>().interleave(b_high.bitcast::<S::u16s>());
+    for (quarter, out) in
+        [first, second, third, fourth].into_iter().zip(out.chunks_exact_mut(2 * S::u8s::LEN))
+    {
+        let codes: S::u32s = quarter.bitcast();
+        let (early, late) = (codes & 0x0f0f_0f0f).interleave((codes >> 4) & 0x0f0f_0f0f);
+        let (early_out, late_out) = out.split_at_mut(S::u8s::LEN);
+        glyphs(simd, early.bitcast()).store_slice(early_out);
+        glyphs(simd, late.bitcast()).store_slice(late_out);
+    }
+}
+
+/// Swaps the bits of `b` under `mask` with the bits of `a` that lie `distance` higher.
+#[inline(always)]
+fn swap_bits<S: Simd>(a: S::u64s, b: S::u64s, distance: u32, mask: u64) -> [S::u64s; 2] {
+    [(a & mask) | ((b << distance) & !mask), ((a >> distance) & mask) | (b & !mask)]
+}
+
+#[inline(always)]
+fn bytes<S: Simd>(words: S::u64s) -> S::u8s {
+    little_endian::<S>(words).bitcast()
+}
+
+#[inline(always)]
+fn glyphs<S: Simd>(simd: S, codes: S::u8s) -> S::u8s {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if simd.level().as_sse4_2().is_none() {
+        // SSE2 has no shuffle.
+        let marks = codes.simd_lt(12).select(S::u8s::splat(simd, b'\n'), S::u8s::splat(simd, MINE));
+        return codes.simd_lt(10).select(codes | b'0', marks);
+    }
+    S::u8s::block_splat(u8x16::load_array(simd, GLYPHS)).swizzle_dyn_within_blocks(codes)
+}

@@ -1,0 +1,76 @@
+//! Answers under construction, and the bomb counts that bands add up to.
+
+use crate::batch::Extent;
+use crate::buffer::Buffer;
+use crate::field::write_decimal;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub detected: u64,
+    pub undetected: u64,
+}
+
+impl Tally {
+    const LONGEST_LINE: usize = 42;
+
+    #[inline(always)]
+    fn write(self, line: &mut [u8]) -> usize {
+        let space = write_decimal(self.detected, line);
+        line[space] = b' ';
+        let end = space + 1 + write_decimal(self.undetected, &mut line[space + 1..]);
+        line[end] = b'\n';
+        end + 1
+    }
+}
+
+/// The answer to one batch. A [`Joiner`] turns it into text.
+pub(crate) struct Answer {
+    pub(super) text: Buffer,
+    bands: Vec<BandTally>,
+}
+
+struct BandTally {
+    tally: Tally,
+    /// Where the field's line belongs in the text, if this is its last band.
+    line_at: Option<usize>,
+}
+
+impl Answer {
+    pub(super) fn new(text: Buffer) -> Self {
+        Self { text, bands: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn push_tally(&mut self, extent: &Extent, tally: Tally) {
+        if extent.starts_field() && extent.ends_field() {
+            let len = tally.write(self.text.room(Tally::LONGEST_LINE));
+            self.text.advance(len);
+        } else {
+            self.bands
+                .push(BandTally { tally, line_at: extent.ends_field().then(|| self.text.len()) });
+        }
+    }
+}
+
+/// Carries the counts of an unfinished field from one answer to the next, in input order.
+#[derive(Default)]
+pub(crate) struct Joiner {
+    so_far: Tally,
+}
+
+impl Joiner {
+    pub fn join(&mut self, Answer { mut text, bands }: Answer) -> Buffer {
+        let mut inserted = 0;
+        for band in bands {
+            self.so_far.detected += band.tally.detected;
+            self.so_far.undetected += band.tally.undetected;
+            if let Some(at) = band.line_at {
+                let mut line = [0; Tally::LONGEST_LINE];
+                let len = std::mem::take(&mut self.so_far).write(&mut line);
+                text.insert(at + inserted, &line[..len]);
+                inserted += len;
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,208 @@
+//! Errors and warnings, with their place in the input.
+
+use std::{fmt, io};
+
+/// Why a job stopped.
+///
+/// It displays as one line, `FILE:LINE:COLUMN: field K: what was found, what was expected`,
+/// without the parts that do not apply. The alternate form, `{:#}`, adds an excerpt with a caret
+/// and a `help:` line where there are any. Control characters are escaped in both.
+///
+/// ```
+/// use fieldsweep::{ErrorKind, Solver};
+///
+/// let error = Solver::new().solve_slice(b"1 3\n*x.\n", Vec::new()).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Input);
+/// assert_eq!((error.line(), error.column(), error.field()), (Some(2), Some(2), Some(1)));
+/// assert_eq!(error.to_string(), "2:2: field 1: found `x`, expected `.` or `*`");
+/// ```
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed, or drew a warning in strict mode.
+    Input,
+    /// Reading or writing failed. [`Error::io_error`] says how.
+    Io,
+    /// The options are impossible, or not enough to do the job.
+    Usage,
+    /// The progress callback asked to stop.
+    Cancelled,
+}
+
+/// Something odd about an input that was read all the same. It displays as an [`Error`] does.
+#[derive(Debug)]
+pub struct Warning(pub(crate) Error);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    file: Option<String>,
+    line: Option<u64>,
+    field: Option<u64>,
+    message: String,
+    excerpt: Option<Excerpt>,
+    help: Option<String>,
+    io: Option<io::Error>,
+}
+
+/// The part of a line around one character, escaped for display.
+#[derive(Debug)]
+pub(crate) struct Excerpt {
+    pub column: u64,
+    pub text: String,
+    /// The terminal columns of `text` before that character.
+    pub caret: usize,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            line: None,
+            field: None,
+            message: message.to_string(),
+            excerpt: None,
+            help: None,
+            io: None,
+        }))
+    }
+
+    pub(crate) fn input(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn usage(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    pub(crate) fn engines_disagree() -> Self {
+        Self::usage("the two engines disagree, which is a bug in fieldsweep")
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled")
+    }
+
+    /// `action` completes "cannot ...".
+    pub(crate) fn io(action: &str, cause: io::Error) -> Self {
+        let reason = crate::text::escape(cause.to_string().as_bytes());
+        let mut error = Self::new(ErrorKind::Io, format_args!("cannot {action}: {reason}"));
+        error.0.io = Some(cause);
+        error
+    }
+
+    /// A failed write. A writer that knows its own name has wrapped an `Error`, which is kept.
+    pub(crate) fn write(cause: io::Error) -> Self {
+        cause.downcast().unwrap_or_else(|cause| Self::io("write", cause))
+    }
+
+    /// Names the file, unless one is named already. `name` must be escaped.
+    pub(crate) fn in_file<'a>(mut self, name: impl Into<Option<&'a str>>) -> Self {
+        self.0.file = self.0.file.take().or_else(|| name.into().map(str::to_owned));
+        self
+    }
+
+    pub(crate) fn reworded(mut self, message: impl fmt::Display) -> Self {
+        self.0.message = message.to_string();
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn in_field(mut self, field: impl Into<Option<u64>>) -> Self {
+        self.0.field = field.into();
+        self
+    }
+
+    pub(crate) fn with_excerpt(mut self, excerpt: Excerpt) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    /// A malformed input is trouble, not a verdict, where something else is being judged.
+    pub(crate) fn into_trouble(mut self) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.kind = ErrorKind::Usage;
+        }
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line at fault, from 1, as an editor counts them.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The character at fault within its line, from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.column)
+    }
+
+    /// The field at fault, from 1.
+    pub fn field(&self) -> Option<u64> {
+        self.0.field
+    }
+
+    /// The failure behind an error of kind [`ErrorKind::Io`].
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.io.as_ref()
+    }
+}
+
+impl Warning {
+    /// The line that drew the warning, from 1, if it was one line.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let details = &*self.0;
+        let numbers = details.line.into_iter().chain(self.column()).map(|n| n.to_string());
+        let place: Vec<String> = details.file.iter().cloned().chain(numbers).collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(":"))?;
+        }
+        if let Some(field) = details.field {
+            write!(f, "field {field}: ")?;
+        }
+        f.write_str(&details.message)?;
+        if !f.alternate() {
+            return Ok(());
+        }
+        if let (Some(line), Some(Excerpt { text, caret, .. })) = (details.line, &details.excerpt) {
+            let gutter = " ".repeat(line.to_string().len());
+            write!(f, "\n {line} | {text}\n {gutter} | {:caret$}^", "")?;
+        }
+        match &details.help {
+            Some(help) => write!(f, "\nhelp: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,81 @@
+//! Solves Minesweeper-style judge problems at about the speed of copying the file, and generates
+//! input for them.
+//!
+//! - [`Solver`] answers a slice, a file or a stream of any size, in bounded memory.
+//! - [`Generator`] writes seeded input, with its answer if asked.
+//! - [`Fields`] iterates over the fields of a text.
+//!
+//! Each works in any [`Format`]: UVa 10189, NOIP 2015 or ZeroJudge f149.
+//!
+//! ```
+//! use fieldsweep::{Format, Generator, Solver};
+//!
+//! let (mut input, mut expected) = (Vec::new(), Vec::new());
+//! Generator::new(Format::Uva).fields(1000).seed(1).write_with_answer(&mut input, &mut expected)?;
+//!
+//! let mut answer = Vec::new();
+//! let summary = Solver::new().solve_slice(&input, &mut answer)?;
+//! assert_eq!(summary.fields, 1000);
+//! assert_eq!(answer, expected);
+//! # Ok::<(), fieldsweep::Error>(())
+//! ```
+//!
+//! The library never prints, exits, installs a signal handler or sets the allocator. The variable
+//! `FIELDSWEEP_SIMD` caps the vector instructions that it uses. Turn off the default `cli` feature
+//! to leave out all that only the `fieldsweep` command needs.
+
+// The core has helpers for the commands. Dead code shows in the default build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod batch;
+mod buffer;
+mod engine;
+mod error;
+mod field;
+mod format;
+mod generate;
+mod os;
+mod pipeline;
+mod progress;
+mod read;
+mod simd;
+mod solve;
+mod text;
+
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+mod checksum;
+#[cfg(feature = "cli")]
+mod cleanup;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod output;
+#[cfg(feature = "cli")]
+mod setter;
+#[cfg(feature = "cli")]
+mod tidy;
+#[cfg(feature = "cli")]
+mod validate;
+
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod testing;
+#[cfg(all(test, not(fuzzing)))]
+mod testing;
+
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Warning};
+pub use format::Format;
+pub use generate::{Generator, Pattern};
+pub use progress::{Progress, Summary};
+pub use read::{Field, Fields};
+pub use solve::Solver;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;

@@ -1,0 +1,8 @@
+//! The `fieldsweep` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    fieldsweep::cli::main()
+}

@@ -1,0 +1,64 @@
+//! How a running job reports to its caller.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::error::{Error, Warning};
+use crate::format::Format;
+
+/// How far a job has come, in bytes of input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The bytes dealt with so far. Compressed input counts as it is stored.
+    pub done: u64,
+    /// The bytes in all, where that is known. A [`Generator`](crate::Generator) estimates it.
+    pub total: Option<u64>,
+}
+
+/// What a finished job read or generated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The format, given or detected.
+    pub format: Format,
+    /// The number of fields.
+    pub fields: u64,
+    /// The number of cells in all fields.
+    pub cells: u64,
+    /// The bytes of input text, after decompression and decoding.
+    pub bytes: u64,
+}
+
+type OnWarning = dyn Fn(&Warning) + Send + Sync;
+type OnProgress = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
+
+/// The caller's callbacks.
+#[derive(Clone, Default)]
+pub(crate) struct Observer {
+    pub on_warning: Option<Arc<OnWarning>>,
+    pub on_progress: Option<Arc<OnProgress>>,
+}
+
+impl Observer {
+    pub fn warn(&self, warning: &Warning) {
+        if let Some(callback) = &self.on_warning {
+            callback(warning);
+        }
+    }
+
+    /// Fails if the caller cancels.
+    pub fn advance(&self, progress: Progress) -> Result<(), Error> {
+        match &self.on_progress {
+            Some(callback) if callback(progress).is_break() => Err(Error::cancelled()),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Observer").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,199 @@
+//! The reader: from bytes in any accepted form to batches of checked, canonical fields.
+//!
+//! ```text
+//! source ──▶ chunk: scan, or tidy and scan ──▶ split: seams, bands ──▶ work ──▶ emit
+//!            (parallel)                        (in order)              (parallel) (in order)
+//! ```
+//!
+//! Canonical text is never copied after it is read, but for the fields that cross a seam. Every
+//! fault is found by the `grammar`, in the ordered step, so the first in the input is the one
+//! reported, and all that comes before it has been handed on.
+
+mod assemble;
+mod chunk;
+mod detect;
+mod diagnose;
+mod excerpt;
+mod fields;
+mod grammar;
+mod hop;
+mod input;
+mod lines;
+mod scan;
+mod source;
+mod split;
+mod stream;
+mod syntax;
+mod tidying;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use self::chunk::Preparer;
+use self::detect::{Choice, Doubt};
+use self::diagnose::Help;
+use self::grammar::Rules;
+use self::scan::Scanner;
+use self::source::{Delivery, Source, Supply, Ticket};
+use self::split::{Splitter, Step};
+use crate::batch::Batch;
+use crate::buffer::Pool;
+use crate::error::{Error, Warning};
+use crate::field::Size;
+use crate::format::Format;
+use crate::pipeline::{Stages, Weighed};
+use crate::progress::{Observer, Summary};
+use crate::simd::SimdLevel;
+
+pub(crate) use assemble::Tuning;
+pub use fields::{Field, Fields};
+pub(crate) use grammar::Strictness;
+pub(crate) use input::Input;
+#[cfg(any(test, fuzzing))]
+pub(crate) use stream::is_encoded;
+pub(crate) use stream::{Compression, Encoding, Stream};
+
+/// How to read, for every command.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    /// `None` detects it.
+    pub format: Option<Format>,
+    pub strictness: Strictness,
+    pub max_rows: Option<u64>,
+    pub max_cols: Option<usize>,
+    /// 0 is one per core.
+    pub threads: usize,
+    /// `None` is the best allowed.
+    pub simd: Option<SimdLevel>,
+    pub tuning: Tuning,
+    pub observer: Observer,
+}
+
+impl<'a> Input<'a> {
+    /// The decoded text, for a caller that does not read it as fields.
+    pub fn into_stream(self) -> Result<Stream<'a>, Error> {
+        Stream::open(self.origin).map_err(|error| error.in_file(self.name.as_deref()))
+    }
+}
+
+/// An input whose format is settled.
+pub(crate) struct Reader<'a> {
+    name: Option<String>,
+    source: Source<'a>,
+    choice: Choice,
+    encoding: Encoding,
+    simd: SimdLevel,
+    options: &'a ReadOptions,
+}
+
+#[derive(Default)]
+struct Scratch<Work> {
+    scanner: Scanner,
+    work: Work,
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(
+        Input { name, origin }: Input<'a>,
+        options: &'a ReadOptions,
+    ) -> Result<Self, Error> {
+        let simd = options.simd.map_or_else(SimdLevel::chosen, Ok)?;
+        let named = |error: Error| error.in_file(name.as_deref());
+        let mut source = Source::open(origin).map_err(named)?;
+        let encoding = match &source {
+            Source::Stored(_) => Encoding::default(),
+            Source::Stream(stream) => stream.encoding,
+        };
+        let found =
+            encoding.compression.map(Compression::name).or(encoding.utf16.then_some("UTF-16"));
+        if let Some(found) = found.filter(|_| options.strictness == Strictness::Canonical) {
+            let error = Error::input(format_args!("found {found}, expected plain text"));
+            return Err(named(error.on_line(1).with_help(Help::Tidy)));
+        }
+        let choice = match options.format {
+            Some(format) => Choice::sure(format),
+            None => source.detect(&options.observer).map_err(named)?,
+        };
+        Ok(Self { name, source, choice, encoding, simd, options })
+    }
+
+    pub fn format(&self) -> Format {
+        self.choice.format
+    }
+
+    /// The format, unless the input has only mines to go by.
+    pub fn shown_format(&self) -> Option<Format> {
+        (self.choice.doubt != Some(Doubt::OnlyMines)).then_some(self.choice.format)
+    }
+
+    pub fn simd(&self) -> SimdLevel {
+        self.simd
+    }
+
+    /// Whether the input may pause, so that output should not wait in a buffer.
+    pub fn can_stall(&self) -> bool {
+        matches!(&self.source, Source::Stream(stream) if stream.can_stall)
+    }
+
+    fn rules(&self) -> Rules {
+        let ReadOptions { strictness, max_rows, max_cols, .. } = *self.options;
+        let judge_limit =
+            self.format().traits().judge_limit.filter(|_| strictness == Strictness::Canonical);
+        let default = judge_limit.unwrap_or(Size::MAX);
+        let limit = Size::new(
+            max_rows.unwrap_or(default.rows).min(Size::MAX.rows),
+            max_cols.unwrap_or(default.cols).min(Size::MAX.cols),
+        );
+        Rules { format: self.format(), strictness, limit }
+    }
+
+    /// Checks every byte, and does nothing with the fields.
+    pub fn skim(self) -> Result<Summary, Error> {
+        self.run(|(): &mut (), _| (), |_, ()| Ok(()))
+    }
+
+    /// Runs `work` on every batch in parallel, and `emit` on its results in input order.
+    /// Batches before a fault are emitted before it is returned.
+    pub fn run<Work: Default, Done: Send>(
+        mut self,
+        work: impl Fn(&mut Work, &Batch) -> Done + Sync,
+        mut emit: impl FnMut(&Batch, Done) -> Result<(), Error> + Send,
+    ) -> Result<Summary, Error> {
+        let ReadOptions { tuning, threads, ref observer, .. } = *self.options;
+        let preparer = Preparer { rules: self.rules(), simd: self.simd, pool: Pool::default() };
+        // A checksum comes last, and canonical text is checked to its last byte.
+        let read_to_the_end = self.encoding.compression.is_some() || preparer.rules.is_canonical();
+        let mut splitter = Splitter::new(&preparer, self.choice.doubt, tuning, read_to_the_end);
+        let terminated = AtomicBool::new(false);
+        let mut supply = Supply::new(&mut self.source);
+        let name = self.name.as_deref();
+        Stages {
+            take: &mut |waiting| {
+                supply.take(waiting, terminated.load(Relaxed), tuning.chunk, &preparer.pool)
+            },
+            load: &|scratch: &mut Scratch<Work>, ticket: Ticket| {
+                let Delivery { bytes, end, progress } = ticket.redeem(&preparer.pool);
+                (preparer.prepare(bytes, &mut scratch.scanner), end, progress)
+            },
+            order: &mut |scratch, (chunk, end, progress)| {
+                let step = splitter.step(chunk, end, &mut scratch.scanner);
+                terminated.store(splitter.is_terminated(), Relaxed);
+                Weighed { bytes: step.batch.weight(), item: (step, progress) }
+            },
+            work: &|scratch, (step, progress)| {
+                (work(&mut scratch.work, &step.batch), step, progress)
+            },
+            emit: &mut |(done, Step { batch, warnings, end }, progress)| {
+                emit(&batch, done)?;
+                for Warning(warning) in warnings {
+                    observer.warn(&Warning(warning.in_file(name)));
+                }
+                let end = end.transpose().map_err(|error| error.in_file(name))?;
+                observer.advance(progress)?;
+                Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+            },
+        }
+        .run(threads)?;
+        Ok(splitter.summary())
+    }
+}

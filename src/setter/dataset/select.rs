@@ -1,0 +1,166 @@
+//! Choosing the tests of a dataset: the designs, made to fit the number asked for.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use crate::check::Compare;
+use crate::error::Error;
+use crate::setter::designs::{self, Design, SAMPLE, default_max_bytes, input_bytes};
+use crate::setter::models::{Contest, Model};
+use crate::setter::shape::Shape;
+use crate::text::count;
+
+/// The random tests tried, in search of one that catches a survivor or that is no duplicate.
+const PATIENCE: usize = 3000;
+
+pub(super) struct Wish {
+    pub shape: Shape,
+    pub seed: u64,
+    pub max_bytes: Option<u64>,
+    /// Exactly this many.
+    pub tests: Option<usize>,
+    /// The layout's limit, where no number is asked for.
+    pub most_tests: Option<usize>,
+}
+
+/// The `models` that no test catches.
+pub(super) fn survivors<'a>(
+    mut models: Vec<Model>,
+    shape: Shape,
+    tests: impl IntoIterator<Item = &'a Design>,
+) -> Vec<Model> {
+    for test in tests {
+        let mut caught = Contest::catches(&models, shape, &test.fields).into_iter();
+        models.retain(|_| caught.next() == Some(false));
+    }
+    models
+}
+
+impl Wish {
+    /// Small ones first.
+    pub fn select(&self) -> Result<Vec<Design>, Error> {
+        let mut tests = designs::all(self.shape, self.seed, self.max_bytes);
+        if tests.is_empty() {
+            return Err(Error::usage("--max-bytes: not even a field of one cell fits"));
+        }
+        self.catch_survivors(&mut tests);
+        let wanted = self.tests.unwrap_or(tests.len().min(self.most_tests.unwrap_or(usize::MAX)));
+        if !self.shape.single_case {
+            self.merge(&mut tests, wanted);
+        }
+        if tests.len() > wanted {
+            tests = self.strongest(tests, wanted);
+        }
+        self.pad(&mut tests, wanted)?;
+        tests.sort_by_cached_key(|test| self.bytes(test));
+        Ok(tests)
+    }
+
+    fn bytes(&self, test: &Design) -> u64 {
+        input_bytes(self.shape.format, &test.fields)
+    }
+
+    fn models(&self) -> Vec<Model> {
+        Model::within_reach(self.shape, Compare::Exact)
+    }
+
+    /// Tight limits leave no room for some designs. Small random tests then stand in for them.
+    fn catch_survivors(&self, tests: &mut Vec<Design>) {
+        let mut alive = survivors(self.models(), self.shape, &*tests);
+        for test in
+            designs::random(self.shape, self.seed, self.max_bytes, |index| 2 + index as usize % 7)
+                .take(PATIENCE)
+        {
+            if alive.is_empty() {
+                break;
+            }
+            let caught = Contest::catches(&alive, self.shape, &test.fields);
+            if let Some(model) = caught.iter().position(|&caught| caught).map(|index| alive[index])
+            {
+                alive = survivors(alive, self.shape, [&test]);
+                let purpose =
+                    format!("Found at random, to catch a solution that {}.", model.mistake);
+                tests.push(Design { name: format!("catches-{}", model.name), purpose, ..test });
+            }
+        }
+    }
+
+    /// Joins the smallest tests for as long as they fit one file, so that no design is lost.
+    fn merge(&self, tests: &mut Vec<Design>, wanted: usize) {
+        let max_bytes = self.max_bytes.unwrap_or_else(|| default_max_bytes(self.shape));
+        let sample = tests
+            .iter()
+            .position(|test| test.name == SAMPLE)
+            .filter(|_| wanted > 3)
+            .map(|at| tests.remove(at));
+        let names = |test: &Design| {
+            test.purpose
+                .strip_prefix("Joins ")
+                .map_or(&*test.name, |names| names.trim_end_matches('.'))
+                .to_owned()
+        };
+        while tests.len() + usize::from(sample.is_some()) > wanted {
+            tests.sort_by_cached_key(|test| Reverse(self.bytes(test)));
+            let [.., second, first] = &tests[..] else { break };
+            if self.bytes(first) + self.bytes(second) > max_bytes {
+                break;
+            }
+            let name = format!("{}-and-more", second.name.trim_end_matches("-and-more"));
+            let purpose = format!("Joins {}, {}.", names(first), names(second));
+            let joined =
+                Design { name, purpose, fields: [&first.fields[..], &second.fields].concat() };
+            tests.splice(tests.len() - 2.., [joined]);
+        }
+        tests.extend(sample);
+    }
+
+    /// Takes in turn the test that catches the most models still at large. Once all are caught it
+    /// counts those caught the fewest times.
+    fn strongest(&self, tests: Vec<Design>, wanted: usize) -> Vec<Design> {
+        let models = self.models();
+        let mut rated: Vec<_> = tests
+            .into_iter()
+            .map(|test| (Contest::catches(&models, self.shape, &test.fields), test))
+            .collect();
+        let (mut times_caught, mut chosen) = (vec![0usize; models.len()], Vec::new());
+        while chosen.len() < wanted {
+            let worth = |(catches, test): &(Vec<bool>, Design)| {
+                let mut by_times = vec![0; chosen.len() + 1];
+                catches
+                    .iter()
+                    .zip(&times_caught)
+                    .for_each(|(&caught, &times)| by_times[times] += usize::from(caught));
+                (by_times[0], test.name == SAMPLE, by_times, test.cells())
+            };
+            let Some(best) = (0..rated.len()).max_by_key(|&index| worth(&rated[index])) else {
+                break;
+            };
+            let (catches, test) = rated.remove(best);
+            times_caught
+                .iter_mut()
+                .zip(catches)
+                .for_each(|(times, caught)| *times += usize::from(caught));
+            chosen.push(test);
+        }
+        chosen
+    }
+
+    fn pad(&self, tests: &mut Vec<Design>, wanted: usize) -> Result<(), Error> {
+        if tests.len() >= wanted {
+            return Ok(());
+        }
+        let mut seen: HashSet<_> = tests.iter().map(|test| test.fields.clone()).collect();
+        let fresh =
+            designs::random(self.shape, self.seed, self.max_bytes, |_| 100).take(wanted + PATIENCE);
+        tests.extend(
+            fresh.filter(|test| seen.insert(test.fields.clone())).take(wanted - tests.len()),
+        );
+        if tests.len() < wanted {
+            return Err(Error::usage(format_args!(
+                "--tests: found only {} within these limits",
+                count(tests.len(), "different test")
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Holding the fast reader and engines to a slow, plain one. Tests and the fuzzer share this.
+
+#[cfg(test)]
+mod properties;
+mod reference;
+#[cfg(test)]
+mod samples;
+
+use std::io::Read;
+use std::sync::{Arc, Mutex};
+
+use self::reference::Place;
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind};
+use crate::format::Format;
+use crate::read::{Fields, Input, ReadOptions, Reader, Strictness, Tuning};
+use crate::simd::SimdLevel;
+use crate::solve::Solver;
+
+/// One way to run the solver. None of it may change the outcome, but for `tuning.hold`.
+#[derive(Clone, Copy, Debug)]
+struct Way {
+    engine: Engine,
+    simd: SimdLevel,
+    tuning: Tuning,
+    threads: usize,
+    /// Read as a stream that gives this many bytes at a time.
+    trickle: Option<usize>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Outcome {
+    answer: String,
+    /// The whole message too, which must not depend on the way.
+    fault: Option<(Place, String)>,
+    warnings: Vec<String>,
+}
+
+struct Trickle<'a> {
+    rest: &'a [u8],
+    step: usize,
+}
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let len = buffer.len().min(self.step);
+        self.rest.read(&mut buffer[..len])
+    }
+}
+
+fn place(error: &Error) -> Place {
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    Place { line: error.line(), column: error.column(), field: error.field() }
+}
+
+impl Way {
+    /// The plainest way: the whole input is one chunk.
+    fn plain() -> Self {
+        Self {
+            engine: Engine::Naive,
+            simd: SimdLevel::available()[0],
+            tuning: Tuning::default(),
+            threads: 1,
+            trickle: None,
+        }
+    }
+
+    fn options(self, format: Option<Format>) -> ReadOptions {
+        ReadOptions {
+            format,
+            threads: self.threads,
+            simd: Some(self.simd),
+            tuning: self.tuning,
+            ..ReadOptions::default()
+        }
+    }
+
+    fn solve(self, input: &[u8], format: Option<Format>) -> Outcome {
+        let (mut answer, warnings) = (Vec::new(), Arc::new(Mutex::new(Vec::new())));
+        let sink = Arc::clone(&warnings);
+        let solver = Solver { options: self.options(format), engine: self.engine }
+            .on_warning(move |warning| sink.lock().unwrap().push(warning.to_string()));
+        let result = match self.trickle {
+            Some(step) => solver.solve_reader(Trickle { rest: input, step }, &mut answer),
+            None => solver.solve_slice(input, &mut answer),
+        };
+        let fault = result.err().map(|error| (place(&error), format!("{error:#}")));
+        let warnings = warnings.lock().unwrap().clone();
+        Outcome { answer: String::from_utf8(answer).unwrap(), fault, warnings }
+    }
+
+    fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
+        let options =
+            ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
+        Reader::open(Input::slice(input), &options)
+            .and_then(Reader::skim)
+            .map(drop)
+            .map_err(|error| format!("{error:#}"))
+    }
+}
+
+/// Panics unless every way of reading `input` agrees with the reference, and with the others.
+///
+/// `chunk` and `variety` pick the ways: seams, SIMD level, engine, threads and format.
+pub fn cross_check(input: &[u8], chunk: usize, variety: u8) {
+    let levels = SimdLevel::available();
+    let format = Format::ALL.get(usize::from(variety % 4)).copied();
+    let plain = Way::plain();
+    let seamed = Way {
+        engine: if variety >> 2 & 3 == 0 { Engine::Naive } else { Engine::Packed },
+        simd: levels[usize::from(variety >> 4 & 3) % levels.len()],
+        tuning: Tuning { chunk: chunk.max(1), ..Tuning::default() },
+        threads: if variety >> 6 == 3 { 3 } else { 1 },
+        trickle: None,
+    };
+    let outcome = plain.solve(input, format);
+    if crate::read::is_encoded(input) {
+        // What a decoder yields before it fails depends on how much is asked of it.
+        let other = seamed.solve(input, format);
+        assert!(
+            other == outcome || (other.fault.is_some() && outcome.fault.is_some()),
+            "{seamed:?}"
+        );
+        return;
+    }
+    assert_eq!(seamed.solve(input, format), outcome, "{seamed:?}");
+    assert_eq!(
+        Way { tuning: plain.tuning, ..seamed }.solve(input, format),
+        outcome,
+        "{seamed:?} in one chunk"
+    );
+
+    let expected = reference::read(input, format);
+    assert_eq!(outcome.answer, expected.answer());
+    assert_eq!(outcome.fault.as_ref().map(|fault| fault.0), expected.fault, "{outcome:?}");
+    assert_eq!(outcome.warnings.len(), expected.warnings, "{outcome:?}");
+
+    // A stream is not waited for after `0 0`, so what follows that may go unseen.
+    if !expected.text_after_end {
+        let trickled = Way { trickle: Some(chunk % 7 + 1), ..seamed };
+        assert_eq!(trickled.solve(input, format), outcome, "{trickled:?}");
+    }
+
+    let in_bands = |way: Way| {
+        Way { tuning: Tuning { hold: chunk % 16, ..way.tuning }, ..way }.solve(input, format)
+    };
+    let banded = in_bands(seamed);
+    assert_eq!(banded, in_bands(plain), "{seamed:?} in bands");
+    assert!(
+        banded.answer.starts_with(&outcome.answer) && (banded.fault.is_some() || banded == outcome)
+    );
+    assert_eq!(banded.fault, outcome.fault);
+
+    let validity = plain.validate(input, expected.format);
+    assert_eq!(seamed.validate(input, expected.format), validity, "{seamed:?}");
+    assert_eq!(
+        validity.is_ok(),
+        expected.is_valid() && input == expected.canonical(),
+        "{validity:?}"
+    );
+
+    let fields = Fields::new(input, format).map_while(Result::ok);
+    assert!(
+        fields
+            .map(|field| field.cells().map(|row| row.to_vec()).collect::<Vec<_>>())
+            .eq(expected.fields)
+    );
+}

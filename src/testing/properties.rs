@@ -1,0 +1,160 @@
+//! Seeded property tests of the reader and the engines.
+
+use std::io::Write;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::samples::{self, Sample, damaged, mixed};
+use super::{Way, cross_check};
+use crate::engine::Engine;
+use crate::format::Format;
+use crate::read::Tuning;
+use crate::simd::SimdLevel;
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(10189),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+fn packed_ways(tuning: Tuning, threads: usize) -> impl Iterator<Item = Way> {
+    SimdLevel::available().into_iter().map(move |simd| Way {
+        engine: Engine::Packed,
+        simd,
+        tuning,
+        threads,
+        trickle: None,
+    })
+}
+
+/// Asserts that naive gives the reference's answer, and that each of `ways` gives naive's.
+fn assert_answered(sample: &Sample, input: &[u8], ways: impl IntoIterator<Item = Way>) {
+    let expected = Way::plain().solve(input, Some(sample.format));
+    assert_eq!(
+        (&expected.answer, &expected.fault, expected.warnings.len()),
+        (&sample.answer(), &None, 0)
+    );
+    for way in ways {
+        assert_eq!(way.solve(input, Some(sample.format)), expected, "{way:?}");
+    }
+}
+
+fn encode(text: &str, encoding: u8) -> Vec<u8> {
+    let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    let bytes = match encoding % 3 {
+        0 => text.as_bytes().to_vec(),
+        1 => units().flat_map(u16::to_le_bytes).collect(),
+        _ => units().flat_map(u16::to_be_bytes).collect(),
+    };
+    let members = bytes.chunks(bytes.len() / 2 + 1);
+    let gzip = |member| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(member).and_then(|()| encoder.finish()).unwrap()
+    };
+    let skippable_frame = *b"\x5a\x2a\x4d\x18\x02\0\0\0hi";
+    match encoding / 3 {
+        0 => bytes,
+        1 => members.flat_map(gzip).collect(),
+        _ => skippable_frame
+            .into_iter()
+            .chain(members.flat_map(|member| zstd::encode_all(member, 1).unwrap()))
+            .collect(),
+    }
+}
+
+#[test]
+fn every_width_around_words_and_vectors_is_answered_at_every_level() {
+    for format in Format::ALL {
+        let widths =
+            (1..=70).chain(126..=130).chain(253..=258).chain(505..=515).chain([1023, 1024, 4097]);
+        // Wide fields come before narrow ones too, to catch bits that are left in the planes.
+        let sizes =
+            widths.clone().chain(widths.rev()).flat_map(|cols| [1, 2, 5].map(|rows| (rows, cols)));
+        let fields = sizes
+            .zip(0..)
+            .map(|((rows, cols), seed)| samples::grid(format, rows, cols, seed))
+            .collect();
+        let sample = Sample { format, fields };
+        let ways = || {
+            packed_ways(Tuning::default(), 1).chain(packed_ways(Tuning { chunk: 1500, hold: 0 }, 2))
+        };
+        let text = String::from_utf8(sample.text()).unwrap();
+        for input in [text.replace('\n', "\r\n"), text] {
+            assert_answered(&sample, input.as_bytes(), ways());
+        }
+    }
+}
+
+#[test]
+fn a_joined_detector_row_is_never_taken_for_a_header() {
+    let input = b"1 1\n5\n1 1\n1\n15\n0 0 0 0 1\n1 1\n5\n";
+    let outcome = Way::plain().solve(input, None);
+    assert_eq!((&*outcome.answer, outcome.fault.unwrap().0.line), ("0 0\n0 1\n", Some(5)));
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_seam_on_any_byte_changes_nothing(sample in samples::samples((1..7usize, 1..7usize), 5), seed: u64) {
+        for input in [sample.text(), sample.dirtied(seed).into_bytes()] {
+            let tunings = (1..input.len().min(150)).map(|chunk| Tuning { chunk, hold: chunk % 3 * 20 });
+            let ways = tunings.flat_map(|tuning| packed_ways(tuning, if tuning.chunk % 8 == 1 { 3 } else { 1 }));
+            assert_answered(&sample, &input, ways);
+        }
+    }
+
+    #[test]
+    fn large_fields_are_answered_in_bands(
+        sample in samples::samples(prop_oneof![(1..3000usize, 1..3usize), (1..90usize, 1..200usize)], 4),
+        chunk in 1..5000usize,
+        threads in 1..5usize,
+    ) {
+        let tuning = Tuning { chunk, hold: chunk };
+        let naive = Way { tuning, threads, ..Way::plain() };
+        assert_answered(&sample, &sample.text(), packed_ways(tuning, threads).chain([naive]));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn packed_agrees_with_naive(sample in mixed(), chunk in 1..3000usize, threads in 1..4usize) {
+        assert_answered(&sample, &sample.text(), packed_ways(Tuning { chunk, ..Tuning::default() }, threads));
+    }
+
+    #[test]
+    fn dirty_input_gets_the_clean_answer(sample in mixed(), seed: u64, encoding in 0..9u8, chunk in 1..600usize, variety: u8) {
+        let dirty = sample.dirtied(seed);
+        let ways = packed_ways(Tuning { chunk, hold: chunk }, 1 + chunk % 2);
+        let ways = ways.map(|way| Way { trickle: (chunk % 3 == 0).then_some(chunk / 3), ..way });
+        assert_answered(&sample, &encode(&dirty, encoding), ways);
+        cross_check(dirty.as_bytes(), chunk, variety);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2500))]
+
+    #[test]
+    fn damage_gets_the_error_of_a_plain_reader(sample in mixed(), dirt: Option<u64>, seed: u64, chunk in 1..400usize, variety: u8) {
+        let text = dirt.map_or_else(|| sample.text(), |seed| sample.dirtied(seed).into_bytes());
+        let own_format = Format::ALL.iter().position(|&format| format == sample.format).unwrap() as u8;
+        cross_check(&damaged(text, seed), chunk, variety & !3 | if variety % 4 == 3 { 3 } else { own_format });
+    }
+
+    #[test]
+    fn arbitrary_bytes_never_panic_or_hang(
+        start in prop::sample::select(vec![&b""[..], b"2 2\n", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe"]),
+        bytes in prop::collection::vec(prop_oneof![1 => any::<u8>(), 6 => prop::sample::select(&b"*.?0125  \n\n\r"[..])], 0..60),
+        chunk in 1..30usize,
+        variety: u8,
+    ) {
+        cross_check(&[start, &bytes].concat(), chunk, variety);
+    }
+}

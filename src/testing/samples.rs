@@ -1,0 +1,161 @@
+//! Random inputs: clean, dirtied in accepted ways, and damaged.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::reference::{self, Grid};
+use crate::format::Format;
+use crate::generate::Dice;
+
+#[derive(Clone, Debug)]
+pub(super) struct Sample {
+    pub format: Format,
+    pub fields: Vec<Grid>,
+}
+
+/// For where a strategy per byte would be too slow.
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        self.between(0, count - 1)
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+pub(super) fn grid(format: Format, rows: usize, cols: usize, seed: u64) -> Grid {
+    let (mut dice, cells) = (Dice::new(seed), format.traits().cells);
+    let (mines, detectors) = (dice.pick(&[0, 4, 10, 17, 20]), dice.pick(&[1, 2, 5]));
+    let mut cell = || match cells {
+        [.., detector] if cells.len() == 3 && dice.below(20) < detectors => *detector,
+        _ => cells[usize::from(dice.below(20) < mines)],
+    };
+    (0..rows).map(|_| (0..cols).map(|_| cell()).collect()).collect()
+}
+
+pub(super) fn samples(
+    sides: impl Strategy<Value = (usize, usize)>,
+    most: usize,
+) -> impl Strategy<Value = Sample> {
+    let fields = prop::collection::vec((sides, any::<u64>()), 1..=most);
+    (select(&Format::ALL[..]), fields).prop_map(|(format, fields)| Sample {
+        format,
+        fields: fields
+            .into_iter()
+            .map(|((rows, cols), seed)| grid(format, rows, cols, seed))
+            .collect(),
+    })
+}
+
+/// Mostly small, with some that pass a word and some that pass a vector.
+pub(super) fn mixed() -> impl Strategy<Value = Sample> {
+    samples(
+        prop_oneof![8 => (1..4usize, 1..4usize), 6 => (1..12usize, 1..12usize), 1 => (1..9usize, 25..70usize)],
+        24,
+    )
+}
+
+impl Sample {
+    pub fn text(&self) -> Vec<u8> {
+        reference::canonical(self.format, &self.fields)
+    }
+
+    pub fn answer(&self) -> String {
+        reference::answer(self.format, &self.fields)
+    }
+
+    /// The same input as a person might have saved it.
+    pub fn dirtied(&self, seed: u64) -> String {
+        let dice = &mut Dice::new(seed);
+        if dice.below(6) == 0 {
+            return String::from_utf8(self.text()).unwrap().replace('\n', "\r\n");
+        }
+        // Few enough kinds that each of the reader's paths gets inputs to itself.
+        let (rarity, exotic) = (dice.pick(&[1, 3, 40]), dice.below(2) == 0);
+        let separators = [" ", "\t", ",", ";", "\"", " , ", "\u{a0}", "\u{3000}", "，"];
+        let separators = &separators[..if exotic { 9 } else { 6 }];
+        let mut text = String::new();
+        let mut rows_left = 0;
+        for line in String::from_utf8(self.text()).unwrap().lines() {
+            let is_header = rows_left == 0;
+            rows_left = if is_header {
+                line.split(' ').next().unwrap().parse().unwrap()
+            } else {
+                rows_left - 1
+            };
+            if dice.below(rarity) > 0 {
+                text += &format!("{line}\n");
+                continue;
+            }
+            if dice.below(4) == 0 {
+                text += dice
+                    .pick(&["", " ", ",,", "```", " ```text 1 1"][..if exotic { 5 } else { 3 }]);
+                text += dice.pick(&["\n", "\r", "\r\n"]);
+            }
+            let words: Vec<String> = match self.format {
+                _ if is_header => line
+                    .split(' ')
+                    .map(|number| dice.pick(&["", "", "", "00"]).to_owned() + number)
+                    .collect(),
+                Format::Detector if dice.below(4) == 0 => vec![line.replace(' ', "")],
+                Format::Detector => line.split(' ').map(str::to_owned).collect(),
+                _ => line
+                    .as_bytes()
+                    .chunks(dice.pick(&[1, 3, 999]))
+                    .map(|run| String::from_utf8(run.into()).unwrap())
+                    .collect(),
+            };
+            for (index, word) in words.iter().enumerate() {
+                if index > 0 || dice.below(3) == 0 {
+                    text += dice.pick(separators);
+                }
+                text += &if exotic { disguise(word, dice) } else { word.clone() };
+            }
+            text += &dice.pick(separators).repeat(dice.pick(&[0, 0, 1, 70]));
+            text += dice.pick(&["\n", "\r\n", "\r", "\r\r\n"]);
+        }
+        text.truncate(if dice.below(2) == 0 {
+            text.trim_end_matches(['\r', '\n']).len()
+        } else {
+            text.len()
+        });
+        text + dice.pick(&["", "", "\x1a"])
+    }
+}
+
+fn disguise(word: &str, dice: &mut Dice) -> String {
+    let word = word.replacen("...", "…", dice.below(3));
+    let one = |character: char| match character {
+        _ if dice.below(4) > 0 => character.to_string(),
+        _ if dice.below(3) == 0 => format!("{}{character}", dice.pick(&['\u{feff}', '\u{200b}'])),
+        '*' => dice.pick(&["∗", "＊"]).to_owned(),
+        '.' => dice.pick(&["．", "。"]).to_owned(),
+        '?' => "？".to_owned(),
+        '0'..='9' => {
+            char::from_u32('０' as u32 + character.to_digit(10).unwrap()).unwrap().to_string()
+        }
+        other => other.to_string(),
+    };
+    word.chars().map(one).collect()
+}
+
+/// `text` with a few bytes changed, added, dropped, swapped or cut off.
+pub(super) fn damaged(mut text: Vec<u8>, seed: u64) -> Vec<u8> {
+    let dice = &mut Dice::new(seed);
+    for _ in 0..dice.pick(&[1, 1, 1, 3]) {
+        let (at, byte) = (dice.below(text.len().max(1)), dice.pick(b"*.?0152 \n\n\r,x`\x1a\0\xe2"));
+        match dice.below(6) {
+            _ if text.len() < 2 => text.push(byte),
+            0 => text[at] = byte,
+            1 => text.insert(at, byte),
+            2 => drop(text.remove(at)),
+            3 => text.swap(at, at.saturating_sub(1)),
+            4 => text.truncate(at),
+            _ => {
+                drop(text.splice(at..at, dice.pick(&["0 0\n", "15\n", "1 1\n", "Title\n"]).bytes()))
+            }
+        }
+    }
+    text
+}

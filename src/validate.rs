@@ -1,0 +1,10 @@
+//! Checking that an input is exactly what a judge would give.
+
+use crate::error::Error;
+use crate::progress::Summary;
+use crate::read::{Input, ReadOptions, Reader, Strictness};
+
+pub(crate) fn validate(input: Input, options: &ReadOptions) -> Result<Summary, Error> {
+    let options = ReadOptions { strictness: Strictness::Canonical, ..options.clone() };
+    Reader::open(input, &options)?.skim()
+}

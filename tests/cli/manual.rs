@@ -1,0 +1,72 @@
+//! The transcripts in the README and docs, and the built-in help.
+
+use std::fs;
+
+use crate::support::{Folder, project, tree};
+
+/// Runs each `$` line of a page's `console` blocks in one folder, which holds a copy of `data`.
+/// In what follows it, `[..]` matches within a line and `...` matches whole lines.
+fn check_transcripts(page: &str) -> usize {
+    let (folder, mut checked) = (Folder::new(), 0);
+    for (path, bytes) in tree(&project("data")) {
+        folder.write(&format!("data/{path}"), bytes);
+    }
+    for block in page.split("```console").skip(1).map(|rest| rest.split_once("```\n").unwrap().0) {
+        for step in block.split("\n$ ").skip(1) {
+            let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+            let actual = folder.shell(&format!("exec 2>&1; {command}")).out;
+            let expected = if expected.is_empty() || expected.ends_with('\n') {
+                expected.to_owned()
+            } else {
+                format!("{expected}\n")
+            };
+            snapbox::Assert::new().normalize_paths(false).eq(actual, expected);
+            checked += 1;
+        }
+    }
+    checked
+}
+
+#[test]
+fn every_transcript_is_true() {
+    let pages = tree(&project("docs"))
+        .into_iter()
+        .filter(|(path, _)| path.ends_with(".md"))
+        .map(|(_, bytes)| bytes);
+    let pages = pages.chain([fs::read(project("README.md")).unwrap()]);
+    assert!(
+        pages.map(|page| check_transcripts(str::from_utf8(&page).unwrap())).sum::<usize>() > 10
+    );
+}
+
+#[test]
+fn every_command_has_examples_completions_and_all_its_flags_in_the_manual() {
+    let (folder, manual) =
+        (Folder::new(), fs::read_to_string(project("docs/commands.md")).unwrap());
+    let help = folder.run("--help").ok().out;
+    let commands =
+        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = commands
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert_eq!(commands.len(), 11);
+    let completions = folder.run("completions bash").ok().out;
+    for command in commands {
+        let help = folder
+            .run(&format!("{command} --help"))
+            .ok()
+            .shows(&format!("fieldsweep {command} "))
+            .shows("Examples:")
+            .out;
+        assert!(completions.contains(command));
+        assert!(
+            help.lines().all(|line| !line.starts_with("  fieldsweep") || line.len() <= 80),
+            "{help}"
+        );
+        for flag in help.split_whitespace().filter(|word| word.len() > 2 && word.starts_with("--"))
+        {
+            assert!(manual.contains(flag), "docs/commands.md lacks {command} {flag}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What only a terminal gets: colour and the progress bar.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Stdio};
+
+use rustix::pty::{self, OpenptFlags};
+
+use crate::support::Folder;
+
+struct OnTerminal {
+    child: Child,
+    screen: File,
+    /// Keeps the terminal open after the command has ended.
+    _terminal: File,
+}
+
+impl OnTerminal {
+    /// Starts `solve` with its standard error on a terminal.
+    fn start(folder: &Folder, no_color: &str) -> Self {
+        let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
+        let name = pty::ptsname(&screen, Vec::new()).unwrap();
+        let flags =
+            rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
+        let terminal =
+            File::from(rustix::fs::open(&name, flags, rustix::fs::Mode::empty()).unwrap());
+        let mut command = folder.command(["solve"]);
+        command.env("TERM", "xterm").env("NO_COLOR", no_color).env_remove("CLICOLOR");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(terminal.try_clone().unwrap());
+        Self { child: command.spawn().unwrap(), screen: screen.into(), _terminal: terminal }
+    }
+
+    fn send(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    fn read_until(&mut self, end: &str) -> String {
+        let (mut seen, mut byte) = (Vec::new(), [0]);
+        while !seen.ends_with(end.as_bytes()) {
+            self.screen.read_exact(&mut byte).unwrap();
+            seen.extend(byte);
+        }
+        String::from_utf8(seen).unwrap()
+    }
+}
+
+#[test]
+fn long_work_shows_progress_and_errors_are_coloured_unless_no_color_is_set() {
+    for (no_color, error) in [("", "error:\x1b[0m <stdin>"), ("1", "error: <stdin>")] {
+        let folder = Folder::new();
+        let mut solve = OnTerminal::start(&folder, no_color);
+        solve.send("1 1\n.\n");
+        assert!(solve.read_until("so far").contains("B/s"));
+        solve.send("x\n");
+        assert!(solve.read_until("<stdin>").ends_with(error));
+        assert_eq!(solve.child.wait().unwrap().code(), Some(1));
+    }
+}

@@ -1,0 +1,164 @@
+//! `judge` and `stress`, on programs that misbehave.
+
+use std::fs;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Folder, Ran, UVA, program_in_shell, project, wait_until};
+
+/// Runs the command with `args`, on a shell `script` as the program.
+fn on_script(folder: &Folder, args: &str, script: &str) -> Ran {
+    Ran::of(folder.command(args.split(' ').chain(["--", "sh", "-c", script])), b"")
+}
+
+fn solver() -> String {
+    program_in_shell() + " solve -q"
+}
+
+/// Whether the process named in the file `pid` is gone, or only waits to be reaped.
+fn has_stopped(folder: &Folder) -> bool {
+    let pid = folder.text("pid").trim().to_owned();
+    let is_zombie =
+        fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "));
+    is_zombie
+        || rustix::process::test_kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap()).is_err()
+}
+
+#[test]
+fn every_layout_is_judged() {
+    let folder = Folder::new();
+    for layout in ["flat", "luogu.zip", "hydro", "dmoj.zip", "zerojudge", "kattis.zip", "domjudge"]
+    {
+        let name = layout.trim_end_matches(".zip");
+        folder
+            .run(&format!(
+                "dataset -o {layout} --layout {name} --tests 5 --max-bytes 2000 -f detector -q"
+            ))
+            .ok();
+        on_script(&folder, &format!("judge {layout}"), &solver())
+            .ok()
+            .shows("5 of 5 tests accepted");
+    }
+}
+
+#[test]
+fn verdicts_come_in_natural_order_with_the_first_failure_explained() {
+    let folder = Folder::new();
+    folder.write("10.in", "1 2\n**\n0 0\n").write("2.in", UVA).write("1.in", "1 1\n.\n0 0\n");
+    let ran = on_script(&folder, "judge .", &format!("{} | tr '*' x", solver())).exits(1);
+    let lines: Vec<_> = ran.out.lines().take(3).map(|line| line[..16].trim_end()).collect();
+    assert_eq!(lines, ["1   accepted", "2   wrong answer", "10  wrong answer"]);
+    ran.shows("First failure: 2.in\nwrong answer: field 1, row 1, column 1")
+        .shows("1 of 3 tests accepted, 2 wrong answer");
+}
+
+#[test]
+fn a_crash_is_a_verdict_with_the_end_of_standard_error_escaped() {
+    let folder = Folder::new();
+    let ran = on_script(
+        folder.write("1.in", UVA),
+        "judge .",
+        r"seq 100000 >&2; printf '\033[2Jlast' >&2; kill -SEGV $$",
+    )
+    .exits(1);
+    let ran = ran.shows("runtime error: ").shows("SIGSEGV").shows("  100000\n  \\x1b[2Jlast");
+    assert!(ran.out.lines().count() < 30);
+    on_script(&folder, "judge .", &format!("{}; exit 3", solver()))
+        .exits(1)
+        .shows("exit status: 3");
+}
+
+#[test]
+fn large_input_never_deadlocks() {
+    let folder = Folder::new();
+    folder.run("gen --size 12MB -o 1.in").ok();
+    on_script(&folder, "judge . --timeout 250", &solver()).ok();
+    on_script(&folder, "judge . --timeout 250", "head -c 1000000 /dev/zero")
+        .exits(1)
+        .shows("wrong answer");
+}
+
+#[test]
+fn a_program_is_not_accepted_for_printing_a_compressed_answer() {
+    let folder = Folder::new();
+    on_script(folder.write("1.in", UVA), "judge .", &format!("{} -o x.gz; cat x.gz", solver()))
+        .exits(1)
+        .shows("wrong answer");
+}
+
+#[test]
+fn the_whole_process_group_is_stopped() {
+    for (ending, verdict) in [
+        ("wait", "time limit exceeded"),
+        ("yes", "output limit exceeded"),
+        ("true", "wrong answer"),
+    ] {
+        let folder = Folder::new();
+        let timeout = if ending == "wait" { 2 } else { 250 };
+        let script = format!("sleep 999 & echo $! >pid; {ending}");
+        on_script(folder.write("1.in", UVA), &format!("judge . --timeout {timeout}"), &script)
+            .exits(1)
+            .shows(verdict);
+        wait_until(|| has_stopped(&folder));
+    }
+}
+
+#[test]
+fn ctrl_c_stops_the_process_group() {
+    let folder = Folder::new();
+    let mut command =
+        folder.command(["stress", "--", "sh", "-c", "sleep 999 & echo $! >new; mv new pid; wait"]);
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    wait_until(|| folder.path("pid").exists());
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), None);
+    wait_until(|| has_stopped(&folder));
+}
+
+#[test]
+fn a_program_that_cannot_start_or_a_malformed_test_is_trouble() {
+    let folder = Folder::new();
+    folder
+        .write("1.in", UVA)
+        .run("judge . -- ./missing")
+        .exits(2)
+        .says("./missing: cannot start it");
+    folder.run("stress -- ./missing").exits(2).prints("");
+    on_script(folder.write("0.in", "1 1\nx\n"), "judge .", &solver())
+        .exits(2)
+        .says("0.in:2:1")
+        .shows("1 of 2 tests accepted");
+}
+
+#[test]
+fn stress_accepts_a_right_program_in_every_shape() {
+    for shape in ["-f uva --max-rows 3", "-f noip --single-case --max-cols 7", "-f detector"] {
+        on_script(&Folder::new(), &format!("stress --runs 60 {shape}"), &solver())
+            .ok()
+            .shows("accepted on all 60 runs");
+    }
+}
+
+#[test]
+fn stress_saves_the_same_small_input_each_time() {
+    let folder = Folder::new();
+    folder.compile("buggy", &fs::read_to_string(project("data/solutions/buggy.c")).unwrap());
+    let [first, second] = [(); 2].map(|()| {
+        folder.run("stress --seed 5 --save bug.in -- ./buggy").exits(1).fits_a_terminal()
+    });
+    assert_eq!(
+        (first.out, folder.text("bug.in")),
+        (second.out, "2 1\n.\n*\n1 1\n.\n0 0\n".to_owned())
+    );
+    folder.run("stress --single-case --runs 80 -- ./buggy").ok();
+}
+
+#[test]
+fn stress_says_when_a_failure_does_not_repeat() {
+    let script = format!("if [ -e ran ]; then {}; else : >ran; exit 1; fi", solver());
+    on_script(&Folder::new(), "stress", &script)
+        .exits(1)
+        .shows("does not repeat")
+        .shows("runtime error");
+}
