@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# On x86-64 Debian: runs the tests under emulation on CPUs with only SSE2, only SSE4.2, and NEON,
+# then type-checks for Windows, macOS and the oldest supported Rust.
+#
+# Usage: test-other-cpus.sh [sse2] [sse4.2] [neon] [check]     (default: all)
+# The other toolchains come from conda-forge, through micromamba, into target/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/debian.sh
+
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+cross_rust=1.94.0
+arm=aarch64-unknown-linux-gnu
+checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
+# The problem setter's tests add no vector code, and take many minutes under emulation. QEMU hides
+# which signals are ignored.
+skipped=(setter:: dataset:: trial:: manual:: under_nohup)
+
+# Puts Rust VERSION first on the PATH, with the standard library of each TARGET.
+use_rust() {
+  local version=$1 prefix=$PWD/target/rust-$1 packages=("rust=$1") target
+  for target in "${@:2}"; do packages+=("rust-std-$target=$version"); done
+  [ -x "$prefix/bin/cargo" ] || micromamba create --quiet -y -p "$prefix" -c conda-forge "${packages[@]}"
+  export PATH=$prefix/bin:$PATH CARGO_TARGET_DIR=$prefix-build CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+}
+
+# emulate LEVEL TARGET RUNNER [CARGO_ARGUMENT]...
+emulate() {
+  local level=$1 target=${2//-/_} runner=$3
+  shift 3
+  export "CARGO_TARGET_${target^^}_RUNNER=$runner" FIELDSWEEP_TEST_RUNNER=$runner
+  cargo run --locked "$@" -- solve --stats data/samples/uva.in 2>&1 | grep -x "SIMD: *$level"
+  cargo test --locked --quiet --lib --test cli "$@" -- "${skipped[@]/#/--skip=}"
+}
+
+[ $# -gt 0 ] || set -- sse2 sse4.2 neon check
+for step; do (
+  echo "== $step"
+  case $step in
+  sse2 | sse4.2)
+    need_packages qemu-user
+    emulate "$step" x86_64-unknown-linux-gnu "qemu-x86_64 -cpu $([ "$step" = sse2 ] && echo qemu64 || echo Nehalem)"
+    ;;
+  neon)
+    need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    use_rust $cross_rust $arm "${checked[@]}"
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    emulate neon $arm 'qemu-aarch64 -L /usr/aarch64-linux-gnu' --target $arm
+    ;;
+  check)
+    use_rust $cross_rust $arm "${checked[@]}"
+    for target in "${checked[@]}"; do
+      # There is no C compiler for these targets, so the build scripts of C libraries are skipped.
+      RUSTFLAGS='-D warnings' cargo check --locked --target "$target" \
+        --config "target.$target.zstd.rustc-link-lib=[]" --config "target.$target.mimalloc.rustc-link-lib=[]"
+    done
+    use_rust "$oldest_rust"
+    cargo check --locked
+    ;;
+  *)
+    echo "no such step: $step" >&2
+    exit 2
+    ;;
+  esac
+); done
