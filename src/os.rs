@@ -28,13 +28,14 @@ pub(crate) fn is_readable(file: &File) -> Option<bool> {
     }
 }
 
-/// Asks for a 1 MiB pipe, which saves most of the switches between the two processes.
-/// The request fails harmlessly on anything else.
-pub(crate) fn widen_pipe(file: &File) {
+/// Asks that a pipe hold at least `bytes`. The request fails harmlessly on anything else.
+pub(crate) fn widen_pipe(file: &File, bytes: usize) {
     #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+    if rustix::pipe::fcntl_getpipe_size(file).is_ok_and(|capacity| capacity < bytes) {
+        let _ = rustix::pipe::fcntl_setpipe_size(file, bytes);
+    }
     #[cfg(not(target_os = "linux"))]
-    let _ = file;
+    let _ = (file, bytes);
 }
 
 /// Whether `file` is on ext4. Elsewhere reserving may cost time, or turn compression off.

@@ -1,6 +1,7 @@
 //! Where results go. A file appears whole or not at all.
 
 mod blocks;
+mod pipe;
 mod place;
 mod staged;
 
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use self::blocks::BlockWriter;
+use self::pipe::PipeWriter;
 use crate::cleanup;
 use crate::error::Error;
 use crate::os;
@@ -17,8 +19,7 @@ pub(crate) use place::{Place, folder_of, follow_links};
 pub(crate) use staged::{Staged, TEMPORARY_PREFIX};
 
 enum Encoder {
-    /// A pipe, terminal or device.
-    Stream(File),
+    Stream(PipeWriter),
     Regular(BlockWriter),
     Gzip(flate2::write::GzEncoder<File>),
     Zstd(zstd::Encoder<'static, File>),
@@ -29,8 +30,7 @@ impl Encoder {
         if file.metadata()?.is_file() {
             return Ok(Self::Regular(BlockWriter::new(file, is_new)));
         }
-        os::widen_pipe(&file);
-        Ok(Self::Stream(file))
+        Ok(Self::Stream(PipeWriter::new(file)))
     }
 
     fn for_name(path: &Path, file: File, is_new: bool) -> io::Result<Self> {
@@ -49,7 +49,7 @@ impl Encoder {
 
     fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Stream(file) => file,
+            Self::Stream(writer) => writer,
             Self::Regular(writer) => writer,
             Self::Gzip(encoder) => encoder,
             Self::Zstd(encoder) => encoder,

@@ -7,6 +7,9 @@ use std::path::Path;
 use crate::error::Error;
 use crate::text::escape_path;
 
+/// Room for a few reads, so that the writer at the other end seldom waits.
+const PIPE_WIDTH: usize = 512 << 10;
+
 pub(crate) struct Input<'a> {
     /// Escaped, for messages.
     pub name: Option<String>,
@@ -48,7 +51,7 @@ impl<'a> Input<'a> {
             let start = file.stream_position().map_err(failed)?;
             Origin::Stored(Store::File { file, start, len: metadata.len().saturating_sub(start) })
         } else {
-            crate::os::widen_pipe(&file);
+            crate::os::widen_pipe(&file, PIPE_WIDTH);
             Origin::Device(file)
         };
         Ok(Self { name: Some(name), origin })

@@ -164,12 +164,14 @@ impl<'a> Reader<'a> {
         // A checksum comes last, and canonical text is checked to its last byte.
         let read_to_the_end = self.encoding.compression.is_some() || preparer.rules.is_canonical();
         let mut splitter = Splitter::new(&preparer, self.choice.doubt, tuning, read_to_the_end);
+        // A pipe is locked against its writer for as long as a read takes.
+        let chunk = if self.can_stall() { tuning.chunk.div_ceil(2) } else { tuning.chunk };
         let terminated = AtomicBool::new(false);
         let mut supply = Supply::new(&mut self.source);
         let name = self.name.as_deref();
         Stages {
             take: &mut |waiting| {
-                supply.take(waiting, terminated.load(Relaxed), tuning.chunk, &preparer.pool)
+                supply.take(waiting, terminated.load(Relaxed), chunk, &preparer.pool)
             },
             load: &|scratch: &mut Scratch<Work>, ticket: Ticket| {
                 let Delivery { bytes, end, progress } = ticket.redeem(&preparer.pool);
