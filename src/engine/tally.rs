@@ -1,5 +1,7 @@
 //! Answers under construction, and the bomb counts that bands add up to.
 
+use std::ops::AddAssign;
+
 use crate::batch::Extent;
 use crate::buffer::Buffer;
 use crate::field::write_decimal;
@@ -8,6 +10,13 @@ use crate::field::write_decimal;
 pub(crate) struct Tally {
     pub detected: u64,
     pub undetected: u64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.detected += more.detected;
+        self.undetected += more.undetected;
+    }
 }
 
 impl Tally {
@@ -62,8 +71,7 @@ impl Joiner {
     pub fn join(&mut self, Answer { mut text, bands }: Answer) -> Buffer {
         let mut inserted = 0;
         for band in bands {
-            self.so_far.detected += band.tally.detected;
-            self.so_far.undetected += band.tally.undetected;
+            self.so_far += band.tally;
             if let Some(at) = band.line_at {
                 let mut line = [0; Tally::LONGEST_LINE];
                 let len = std::mem::take(&mut self.so_far).write(&mut line);

@@ -5,10 +5,11 @@ use std::io::Write;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::samples::{self, Sample, damaged, mixed};
+use super::samples::{self, Mix, Sample, damaged, mixed};
 use super::{Way, cross_check};
 use crate::engine::Engine;
 use crate::format::Format;
+use crate::generate::Dice;
 use crate::read::Tuning;
 use crate::simd::SimdLevel;
 
@@ -86,6 +87,24 @@ fn every_width_around_words_and_vectors_is_answered_at_every_level() {
         for input in [text.replace('\n', "\r\n"), text] {
             assert_answered(&sample, input.as_bytes(), ways());
         }
+    }
+}
+
+#[test]
+fn very_wide_rows_are_answered_in_tiles() {
+    for format in Format::ALL {
+        // The last tile holds a line feed alone, part of a margin, or more.
+        let whole_tiles = (9 << 15) / format.puzzle().pitch();
+        let sizes =
+            [(6, 0), (1, 1), (2, 2), (3, 77)].map(|(rows, more)| (rows, whole_tiles + more));
+        let mut dice = Dice::new(1);
+        let fields = sizes.map(|(rows, cols)| {
+            Mix { mines: 10, detectors: 3 }.grid(format, rows, cols, &mut dice)
+        });
+        let sample = Sample { format, fields: fields.into() };
+        let ways = packed_ways(Tuning::default(), 2)
+            .chain(packed_ways(Tuning { chunk: 4 << 20, hold: 0 }, 1));
+        assert_answered(&sample, &sample.text(), ways);
     }
 }
 

@@ -24,14 +24,27 @@ impl Dice {
     }
 }
 
+/// Shares of the cells, in twentieths.
+pub(super) struct Mix {
+    pub mines: usize,
+    pub detectors: usize,
+}
+
+impl Mix {
+    pub fn grid(&self, format: Format, rows: usize, cols: usize, dice: &mut Dice) -> Grid {
+        let cells = format.traits().cells;
+        let mut cell = || match cells {
+            [_, _, detector] if dice.below(20) < self.detectors => *detector,
+            _ => cells[usize::from(dice.below(20) < self.mines)],
+        };
+        (0..rows).map(|_| (0..cols).map(|_| cell()).collect()).collect()
+    }
+}
+
 pub(super) fn grid(format: Format, rows: usize, cols: usize, seed: u64) -> Grid {
-    let (mut dice, cells) = (Dice::new(seed), format.traits().cells);
-    let (mines, detectors) = (dice.pick(&[0, 4, 10, 17, 20]), dice.pick(&[1, 2, 5]));
-    let mut cell = || match cells {
-        [.., detector] if cells.len() == 3 && dice.below(20) < detectors => *detector,
-        _ => cells[usize::from(dice.below(20) < mines)],
-    };
-    (0..rows).map(|_| (0..cols).map(|_| cell()).collect()).collect()
+    let dice = &mut Dice::new(seed);
+    let mix = Mix { mines: dice.pick(&[0, 4, 10, 17, 20]), detectors: dice.pick(&[1, 2, 5]) };
+    mix.grid(format, rows, cols, dice)
 }
 
 pub(super) fn samples(

@@ -9,6 +9,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::planes::{Bits, Planes, Stream, little_endian, vector_cells};
+use super::tiles::Tile;
 use crate::batch::{Extent, Slice};
 use crate::engine::tally::{Answer, Tally};
 use crate::format::{BOMB, DETECTOR};
@@ -43,20 +44,10 @@ pub(super) fn fields<S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn band<S: Simd>(
-    simd: S,
-    parts: &[bytes::Bytes],
-    extent: &Extent,
-    planes: &mut Planes,
-    answer: &mut Answer,
-) {
-    let stride = extent.size.cols * 2;
-    let rows = extent.own_in_text();
-    let len = extent.rows_in_text() * stride;
-    planes.fit(WORKING + 1, len, stride);
-    planes.pack_parts(simd, parts, stride, KINDS);
-    let tally = stream(simd, planes, len, rows.start * stride..rows.end * stride, stride);
-    answer.push_tally(extent, tally);
+pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes) -> Tally {
+    planes.fit(WORKING + 1, tile.len, tile.stride);
+    planes.pack_parts(simd, &tile.parts, tile.stride, KINDS);
+    stream(simd, planes, tile.len, tile.own.clone(), tile.stride)
 }
 
 /// Where any neighbour is set. `columns` are the cells left of, level with and right of each cell,

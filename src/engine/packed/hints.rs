@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use bytes::Bytes;
 use fearless_simd::{prelude::*, u8x64};
 
 use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
 use super::render;
-use crate::batch::{Extent, Slice};
+use super::tiles::Tile;
+use crate::batch::Slice;
 use crate::buffer::Buffer;
 use crate::engine::label::{self, Labels};
 use crate::format::MINE;
@@ -15,7 +15,7 @@ use crate::simd::{bits_of, low_bits};
 
 const KINDS: [u8; 2] = [MINE, b'\n'];
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
-const OVERRUN: usize = VECTOR * 8;
+pub(super) const OVERRUN: usize = VECTOR * 8;
 
 #[inline(always)]
 pub(super) fn fields<S: Simd>(
@@ -50,25 +50,11 @@ pub(super) fn fields<S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn band<S: Simd>(
-    simd: S,
-    parts: &[Bytes],
-    extent: &Extent,
-    labelled: bool,
-    planes: &mut Planes,
-    out: &mut Buffer,
-) {
-    if labelled && extent.starts_field() {
-        let len = Labels::starting_at(extent.number).write_next(out.room(label::ROOM));
-        out.advance(len);
-    }
-    let stride = extent.size.cols + 1;
-    let rows = extent.own_in_text();
-    let len = rows.len() * stride;
-    planes.fit(KINDS.len(), extent.rows_in_text() * stride, stride);
-    planes.pack_parts(simd, parts, stride, KINDS);
-    stream(simd, planes, rows.start * stride..rows.end * stride, stride, out.room(len + OVERRUN));
-    out.advance(len);
+pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes, out: &mut Buffer) {
+    planes.fit(KINDS.len(), tile.len, tile.stride);
+    planes.pack_parts(simd, &tile.parts, tile.stride, KINDS);
+    stream(simd, planes, tile.own.clone(), tile.stride, out.room(tile.own.len() + OVERRUN));
+    out.advance(tile.own.len());
 }
 
 /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.

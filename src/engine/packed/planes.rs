@@ -8,8 +8,6 @@ use crate::simd::{bits_of, load, low_bits};
 
 /// The bytes in the widest vector.
 pub(super) const VECTOR: usize = 64;
-/// Larger planes only serve very wide rows, and each worker would hoard a set.
-const LARGEST_KEPT: usize = 256 << 10;
 
 /// A word or a vector of words: one bit for each of many cells.
 pub(super) trait Bits:
@@ -54,12 +52,6 @@ impl Planes {
         self.planes = std::array::from_fn(|plane| vec![0; if plane < count { bytes } else { 0 }]);
     }
 
-    pub(super) fn shrink(&mut self) {
-        if self.planes[0].len() > LARGEST_KEPT {
-            *self = Self::default();
-        }
-    }
-
     /// Packs the first `len` bytes of `text`: plane `i` marks the bytes equal to `kinds[i]`.
     /// The first plane is zero for a stride past the end. [`Planes::fit`] must come first.
     #[inline(always)]
@@ -80,7 +72,7 @@ impl Planes {
     pub(super) fn pack_parts<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        parts: &[bytes::Bytes],
+        parts: &[&[u8]],
         stride: usize,
         kinds: [u8; N],
     ) {
