@@ -161,7 +161,12 @@ impl Puzzle {
         let start = text.len();
         match self {
             Self::Hints { .. } => text.extend_from_slice(cells),
-            Self::Detection => text.extend(cells.iter().flat_map(|&cell| [cell, b' '])),
+            Self::Detection => {
+                text.resize(start + 2 * cells.len(), 0);
+                for (pair, &cell) in text[start..].as_chunks_mut().0.iter_mut().zip(cells) {
+                    *pair = u16::from_le_bytes([cell, b' ']).to_le_bytes();
+                }
+            }
         }
         text.truncate(start + self.stride(cells.len()).saturating_sub(1));
         text.push(b'\n');

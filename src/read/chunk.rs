@@ -80,6 +80,12 @@ impl Preparer {
                 return Some(plain);
             }
         }
+        let narrowed = (!raw.is_ascii()).then(|| {
+            let mut text = self.pool.take();
+            tidying::narrow(self.simd, raw, &mut text);
+            text
+        });
+        let raw = narrowed.as_deref().unwrap_or(raw);
         let mut text = self.pool.take();
         let lines = tidying::squeeze(self.simd, raw, &mut text);
         let squeezed = guessed(text.freeze(), Some(lines), Vec::new());

@@ -6,9 +6,52 @@ use crate::format::{Format, Puzzle};
 
 /// The separators that are one byte long.
 pub(super) const SEPARATORS: [u8; 5] = *b" \t,;\"";
+/// The characters that stand for ASCII text, which is never longer than they are. A space is any
+/// separator.
+pub(super) const STAND_INS: [StandIn; 19] = [
+    StandIn::new("\u{a0}", " "),
+    StandIn::new("\u{3000}", " "),
+    StandIn::new("，", " "),
+    StandIn::new("∗", "*"),
+    StandIn::new("＊", "*"),
+    StandIn::new("？", "?"),
+    StandIn::new("．", "."),
+    StandIn::new("。", "."),
+    StandIn::new("…", "..."),
+    StandIn::new("０", "0"),
+    StandIn::new("１", "1"),
+    StandIn::new("２", "2"),
+    StandIn::new("３", "3"),
+    StandIn::new("４", "4"),
+    StandIn::new("５", "5"),
+    StandIn::new("６", "6"),
+    StandIn::new("７", "7"),
+    StandIn::new("８", "8"),
+    StandIn::new("９", "9"),
+];
 const CTRL_Z: u8 = 0x1a;
 /// How many title lines may stand above the first header.
 pub(super) const MAX_TITLES: usize = 10;
+
+#[derive(Clone, Copy)]
+pub(super) struct StandIn {
+    pub utf8: &'static [u8],
+    pub ascii: &'static [u8],
+}
+
+impl StandIn {
+    const fn new(character: &'static str, ascii: &'static str) -> Self {
+        Self { utf8: character.as_bytes(), ascii: ascii.as_bytes() }
+    }
+
+    /// The one that `text` starts with.
+    #[inline(always)]
+    pub fn at(text: &[u8]) -> Option<Self> {
+        // Byte by byte, since a call to `memcmp` for each would take longer.
+        let starts = |utf8: &[u8]| utf8.iter().zip(text).all(|(a, b)| a == b);
+        STAND_INS.iter().find(|known| starts(known.utf8) && known.utf8.len() <= text.len()).copied()
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symbol {
@@ -17,6 +60,15 @@ pub(super) enum Symbol {
     Ascii(u8),
     /// Any other character, or a byte that is not UTF-8.
     Other,
+}
+
+impl Symbol {
+    #[inline(always)]
+    fn of_ascii(byte: u8) -> Self {
+        let is_separator =
+            SEPARATORS.iter().fold(false, |found, &separator| found | (separator == byte));
+        if is_separator { Self::Separator } else { Self::Ascii(byte) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +81,12 @@ pub(super) struct Token {
 pub(super) struct Tokens<'a> {
     text: &'a [u8],
     at: usize,
-    /// The dots of an ellipsis that have been yielded.
-    dots: u8,
+    /// How much has been yielded of the text that the character at `at` stands for.
+    yielded: usize,
 }
 
 pub(super) fn tokens(text: &[u8]) -> Tokens<'_> {
-    Tokens { text, at: 0, dots: 0 }
+    Tokens { text, at: 0, yielded: 0 }
 }
 
 impl Iterator for Tokens<'_> {
@@ -47,34 +99,20 @@ impl Iterator for Tokens<'_> {
             let byte = *self.text.get(at)?;
             if byte.is_ascii() {
                 self.at += 1;
-                let is_separator =
-                    SEPARATORS.iter().fold(false, |found, &separator| found | (separator == byte));
-                return Some(Token {
-                    at,
-                    symbol: if is_separator { Symbol::Separator } else { Symbol::Ascii(byte) },
-                });
+                return Some(Token { at, symbol: Symbol::of_ascii(byte) });
             }
-            let character = first_char(&self.text[at..]);
+            let rest = &self.text[at..];
+            if let Some(stand_in) = StandIn::at(rest) {
+                let symbol = Symbol::of_ascii(stand_in.ascii[self.yielded]);
+                self.yielded = (self.yielded + 1) % stand_in.ascii.len();
+                self.at += if self.yielded == 0 { stand_in.utf8.len() } else { 0 };
+                return Some(Token { at, symbol });
+            }
+            let character = first_char(rest);
             self.at += character.map_or(1, char::len_utf8);
-            let symbol = match character {
-                Some('\u{feff}' | '\u{200b}') => continue,
-                Some('\u{a0}' | '\u{3000}' | '，') => Symbol::Separator,
-                Some('∗' | '＊') => Symbol::Ascii(b'*'),
-                Some('？') => Symbol::Ascii(b'?'),
-                Some('．' | '。') => Symbol::Ascii(b'.'),
-                Some(digit @ '０'..='９') => {
-                    Symbol::Ascii(b'0' + (digit as u32 - '０' as u32) as u8)
-                }
-                Some('…') => {
-                    self.dots = (self.dots + 1) % 3;
-                    if self.dots > 0 {
-                        self.at = at;
-                    }
-                    Symbol::Ascii(b'.')
-                }
-                _ => Symbol::Other,
-            };
-            return Some(Token { at, symbol });
+            if !matches!(character, Some('\u{feff}' | '\u{200b}')) {
+                return Some(Token { at, symbol: Symbol::Other });
+            }
         }
     }
 }
@@ -241,6 +279,9 @@ impl CellKinds {
     fn run(self, text: &[u8]) -> usize {
         let all = |block: &&[u8; 16]| block.iter().fold(true, |all, &byte| all & self.has(byte));
         let blocks = text.as_chunks().0.iter().take_while(all).count() * 16;
+        if text.len() - blocks < 16 && text.last_chunk().as_ref().is_some_and(all) {
+            return text.len();
+        }
         blocks + text[blocks..].iter().take_while(|&&byte| self.has(byte)).count()
     }
 }
@@ -257,8 +298,13 @@ pub(super) fn is_canonical_row(text: &[u8], format: Format, cols: usize) -> bool
         Puzzle::Hints { .. } => are_cells(text, format),
         Puzzle::Detection => {
             let (kinds, (pairs, last)) = (CellKinds::of(format), text.as_chunks());
-            let spaced = |all, &[cell, gap]: &[u8; 2]| all & kinds.has(cell) & (gap == b' ');
-            pairs.iter().fold(true, spaced) && are_cells(last, format)
+            // As words, the pairs are tested a vector at a time.
+            let spaced = kinds.0.map(|cell| u16::from_ne_bytes([cell, b' ']));
+            let is_spaced = |pair: &[u8; 2]| {
+                let pair = u16::from_ne_bytes(*pair);
+                (pair == spaced[0]) | (pair == spaced[1]) | (pair == spaced[2])
+            };
+            pairs.iter().fold(true, |all, pair| all & is_spaced(pair)) && are_cells(last, format)
         }
     }
 }

@@ -6,7 +6,7 @@
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::lines::Counter;
-use super::syntax::{self, SEPARATORS, Symbol};
+use super::syntax::{self, SEPARATORS, StandIn, Symbol};
 use crate::buffer::Buffer;
 use crate::field::Size;
 use crate::format::{Format, Puzzle};
@@ -48,6 +48,53 @@ fn drop_crs_with<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) -> bool {
     // The padding of the last block was kept too.
     out.advance(written - (text.len().next_multiple_of(64) - text.len()));
     unpaired | earlier_crs >> 63 == 0
+}
+
+/// Replaces look-alikes and wide separators by their ASCII text. Lines stay as they are.
+pub(super) fn narrow(level: SimdLevel, text: &[u8], out: &mut Buffer) {
+    vectorized!(level, simd => narrow_with(simd, text, out))
+}
+
+#[inline(always)]
+fn narrow_with<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) {
+    let room = out.room(text.len() + 64);
+    let (mut start, mut written) = (0, 0);
+    while start < text.len() {
+        let block = load(simd, &text[start..]);
+        // A character that starts in the last two bytes is left for the next block.
+        let (mut narrowed, mut dropped, mut len) = (block, 0, 62.min(text.len() - start));
+        let mut firsts = block.simd_ge(0xc0).to_bitmask() & low_bits(len);
+        // Each turn deals with all the copies of one character.
+        while firsts != 0 {
+            let Some(stand_in) = StandIn::at(&text[start + firsts.trailing_zeros() as usize..])
+            else {
+                firsts &= firsts - 1;
+                continue;
+            };
+            let mut found = firsts;
+            for (index, &byte) in stand_in.utf8.iter().enumerate() {
+                found &= bits_of(block, byte) >> index;
+            }
+            firsts &= !found;
+            for index in 0..stand_in.utf8.len() {
+                match stand_in.ascii.get(index) {
+                    Some(&byte) => {
+                        let here = mask8x64::from_bitmask(simd, found << index);
+                        narrowed = here.select(u8x64::splat(simd, byte), narrowed);
+                    }
+                    None => dropped |= found << index,
+                }
+            }
+            len = len.max(63 - found.leading_zeros() as usize + stand_in.utf8.len());
+        }
+        let keep = !dropped & low_bits(len);
+        narrowed
+            .compress(mask8x64::from_bitmask(simd, keep))
+            .store_slice(&mut room[written..][..64]);
+        written += keep.count_ones() as usize;
+        start += len;
+    }
+    out.advance(written);
 }
 
 /// The vector path, for what is common: any line end, blank lines and one-byte separators.
@@ -125,9 +172,10 @@ pub(super) fn rewrite(mut text: &[u8], format: Format, out: &mut Buffer) -> Opti
     let (mut cells, mut tidied, mut joined_pairs) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(line) = counter.cut(&mut text) {
         tidied.clear();
+        let is_bare_row = syntax::are_cells(line.text, format);
         if syntax::is_blank(line.text) {
             continue;
-        } else if let Ok([_, second]) = syntax::header(line.text) {
+        } else if !is_bare_row && let Ok([_, second]) = syntax::header(line.text) {
             // Leading zeros stay, as the line may be a `detector` row.
             for token in syntax::marks(line.text) {
                 let Symbol::Ascii(digit) = token.symbol else { return None };
@@ -136,8 +184,13 @@ pub(super) fn rewrite(mut text: &[u8], format: Format, out: &mut Buffer) -> Opti
             }
             tidied.push(b'\n');
         } else {
-            syntax::row(line.text, format, Size::MAX.cols, &mut cells).ok()?;
-            format.puzzle().write_row(&cells, &mut tidied);
+            let cells = if is_bare_row {
+                line.text
+            } else {
+                syntax::row(line.text, format, Size::MAX.cols, &mut cells).ok()?;
+                &cells
+            };
+            format.puzzle().write_row(cells, &mut tidied);
             if format.puzzle() == Puzzle::Detection && cells.len() == 2 {
                 joined_pairs.push(out.len() + tidied.len());
             }
@@ -145,4 +198,28 @@ pub(super) fn rewrite(mut text: &[u8], format: Format, out: &mut Buffer) -> Opti
         out.push(&tidied);
     }
     Some(Rewritten { lines: counter.next, joined_pairs })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::buffer::Pool;
+
+    #[test]
+    fn every_stand_in_is_narrowed_at_every_offset_and_nothing_else_is() {
+        // Cut short, foreign, or invisible between a CR and an LF.
+        let others = [b"\xe2\x88", "é字\r\u{200b}\n".as_bytes(), b"\xef"].concat();
+        for level in SimdLevel::available() {
+            for (stand_in, offset) in
+                syntax::STAND_INS.iter().flat_map(|one| (0..130).map(move |at| (one, at)))
+            {
+                let text = |piece: &[u8]| {
+                    [&b"x".repeat(offset), &piece.repeat(offset % 40), &others, piece].concat()
+                };
+                let mut narrowed = Pool::default().take();
+                narrow(level, &text(stand_in.utf8), &mut narrowed);
+                assert_eq!(*narrowed, *text(stand_in.ascii), "{}", level.name);
+            }
+        }
+    }
 }
