@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use zip::ZipArchive;
 
@@ -28,12 +28,32 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug)]
 enum Place {
     File(PathBuf),
-    Zipped { archive: Arc<Path>, index: usize },
+    Zipped { archive: Arc<Archive>, index: usize },
     Memory(Arc<[u8]>),
 }
 
-fn open_zip(path: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
-    Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
+type Zip = ZipArchive<BufReader<File>>;
+
+/// A zip whose entries can be read several at once.
+#[derive(Debug)]
+struct Archive {
+    path: PathBuf,
+    /// Opening reads the whole directory, which is too slow to do for each entry.
+    idle: Mutex<Vec<Zip>>,
+}
+
+impl Archive {
+    fn with_open<T>(&self, job: impl FnOnce(&mut Zip) -> io::Result<T>) -> io::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut zip = match spare {
+            Some(zip) => zip,
+            None => ZipArchive::new(BufReader::new(File::open(&self.path)?))?,
+        };
+        let result = job(&mut zip);
+        idle().push(zip);
+        result
+    }
 }
 
 impl Entry {
@@ -73,19 +93,19 @@ impl Entry {
     }
 
     fn list_zip(path: &Path) -> io::Result<Vec<Self>> {
-        let (mut zip, archive) = (open_zip(path)?, Arc::<Path>::from(path));
-        let mut entries = Vec::new();
-        for index in 0..zip.len() {
-            let file = zip.by_index_raw(index)?;
-            if !file.is_dir() {
-                let path = String::from_utf8_lossy(file.name_raw()).replace('\\', "/");
-                entries.push(Self {
-                    path,
-                    place: Place::Zipped { archive: Arc::clone(&archive), index },
-                });
+        let archive = Arc::new(Archive { path: path.to_owned(), idle: Mutex::default() });
+        archive.with_open(|zip| {
+            let mut entries = Vec::new();
+            for index in 0..zip.len() {
+                let file = zip.by_index_raw(index)?;
+                if !file.is_dir() {
+                    let path = String::from_utf8_lossy(file.name_raw()).replace('\\', "/");
+                    let place = Place::Zipped { archive: Arc::clone(&archive), index };
+                    entries.push(Self { path, place });
+                }
             }
-        }
-        Ok(entries)
+            Ok(entries)
+        })
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Self {
@@ -121,8 +141,7 @@ impl Entry {
             Place::File(path) => job(&mut File::open(path).map_err(failed)?),
             Place::Memory(bytes) => job(&mut &bytes[..]),
             Place::Zipped { archive, index } => {
-                let mut zip = open_zip(archive).map_err(failed)?;
-                job(&mut zip.by_index(*index).map_err(|cause| failed(cause.into()))?)
+                archive.with_open(|zip| Ok(job(&mut zip.by_index(*index)?))).map_err(failed)?
             }
         }
     }
