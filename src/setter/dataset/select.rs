@@ -36,6 +36,17 @@ pub(super) fn survivors<'a>(
     models
 }
 
+/// One test of all the fields in `group`, named after its last.
+fn join(mut group: Vec<Design>) -> Option<Design> {
+    let [_, .., last] = &group[..] else { return group.pop() };
+    let names: Vec<&str> = group.iter().map(|test| &*test.name).collect();
+    Some(Design {
+        name: format!("{}-and-more", last.name),
+        purpose: format!("Joins {}.", names.join(", ")),
+        fields: group.into_iter().flat_map(|test| test.fields).collect(),
+    })
+}
+
 impl Wish {
     /// Small ones first.
     pub fn select(&self) -> Result<Vec<Design>, Error> {
@@ -93,24 +104,20 @@ impl Wish {
             .position(|test| test.name == SAMPLE)
             .filter(|_| wanted > 3)
             .map(|at| tests.remove(at));
-        let names = |test: &Design| {
-            test.purpose
-                .strip_prefix("Joins ")
-                .map_or(&*test.name, |names| names.trim_end_matches('.'))
-                .to_owned()
+        let mut groups: Vec<Vec<Design>> = tests.drain(..).map(|test| vec![test]).collect();
+        let bytes = |group: &Vec<Design>| {
+            input_bytes(self.shape.format, group.iter().flat_map(|test| &test.fields))
         };
-        while tests.len() + usize::from(sample.is_some()) > wanted {
-            tests.sort_by_cached_key(|test| Reverse(self.bytes(test)));
-            let [.., second, first] = &tests[..] else { break };
-            if self.bytes(first) + self.bytes(second) > max_bytes {
+        while groups.len() + usize::from(sample.is_some()) > wanted {
+            groups.sort_by_cached_key(|group| Reverse(bytes(group)));
+            let [.., second, first] = &mut groups[..] else { break };
+            if bytes(first) + bytes(second) > max_bytes {
                 break;
             }
-            let name = format!("{}-and-more", second.name.trim_end_matches("-and-more"));
-            let purpose = format!("Joins {}, {}.", names(first), names(second));
-            let joined =
-                Design { name, purpose, fields: [&first.fields[..], &second.fields].concat() };
-            tests.splice(tests.len() - 2.., [joined]);
+            second.splice(..0, first.drain(..));
+            groups.pop();
         }
+        tests.extend(groups.into_iter().filter_map(join));
         tests.extend(sample);
     }
 

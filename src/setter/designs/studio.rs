@@ -23,8 +23,12 @@ fn ending_bytes(format: Format) -> u64 {
     if format.traits().terminated { TERMINATOR.len() as u64 } else { 0 }
 }
 
-pub(in crate::setter) fn input_bytes(format: Format, fields: &[Grid]) -> u64 {
-    fields.iter().map(|grid| format.field_bytes(grid.size())).sum::<u64>() + ending_bytes(format)
+pub(in crate::setter) fn input_bytes<'a>(
+    format: Format,
+    fields: impl IntoIterator<Item = &'a Grid>,
+) -> u64 {
+    fields.into_iter().map(|grid| format.field_bytes(grid.size())).sum::<u64>()
+        + ending_bytes(format)
 }
 
 /// Enough for a few of the largest fields, within reason.
