@@ -150,11 +150,11 @@ impl Package<'_> {
             (false, false) => ("", " Print nothing between fields."),
         };
         format!(
-            "\\problemname{{{}}}\n\n{story}\n\\section*{{Input}}\n\n\
+            "{}\n\n{story}\n\\section*{{Input}}\n\n\
              The input holds {amount}. A field starts with a line with two integers, its height $n$ and its width $m$ \
              ($1 \\le n \\le {}$, $1 \\le m \\le {}$).\n{rows}\n{ending}\n\n\
              \\section*{{Output}}\n\nFor {each} field, print {label}{answer}.{between}\n",
-            latex_text(self.title),
+            problem_name(self.title),
             limit.rows,
             limit.cols,
         )
@@ -217,6 +217,18 @@ fn yaml_string(text: &str) -> String {
     quoted + "\""
 }
 
+/// The judge lists a problem under the source text of `\problemname`, escapes included, unless a
+/// comment gives the plain name. Nothing that could be a command goes into that comment.
+fn problem_name(title: &str) -> String {
+    let escaped = latex_text(title);
+    let heading = format!("\\problemname{{{escaped}}}");
+    if escaped == title || title.contains(|c: char| c.is_control() || matches!(c, '\\' | '^')) {
+        heading
+    } else {
+        format!("{heading}\n%% plainproblemname: {title}")
+    }
+}
+
 fn latex_text(text: &str) -> String {
     let escape = |character: char| match character {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
@@ -241,5 +253,14 @@ mod tests {
             latex_text(hostile),
             r#"a" license: x\textbackslash{}input\{/y\}\%\textasciicircum{}"#
         );
+        for name in [hostile, "a\n&", "^^M&"] {
+            assert_eq!(problem_name(name).lines().count(), 1);
+        }
+    }
+
+    #[test]
+    fn the_judge_lists_a_name_without_its_escapes() {
+        assert_eq!(problem_name("Mines"), r"\problemname{Mines}");
+        assert_eq!(problem_name("R&D"), "\\problemname{R\\&D}\n%% plainproblemname: R&D");
     }
 }
