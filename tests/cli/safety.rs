@@ -178,11 +178,17 @@ fn an_error_in_a_stream_is_reported_without_waiting_for_its_end() {
 fn limits_are_refused_within_a_gibibyte_of_address_space() {
     // An emulator needs more than that for itself.
     let limit = if program().len() == 1 { "ulimit -v 1048576" } else { ":" };
-    let run = |script| Folder::new().shell(&format!("{limit}; {script}"));
+    let run = |script: &str| Folder::new().shell(&format!("{limit}; {script}"));
     run("echo 1000000000 1000000 | fieldsweep solve").exits(1).says("found 0 rows");
     run("echo 1000000000001 1 | fieldsweep solve").exits(1).says("expected 1 to 1000000000000");
     run("head -c 100000000 /dev/zero | fieldsweep solve -f uva").exits(1).says("64 MiB");
     run("fieldsweep gen --size 20MB -j16 | fieldsweep solve -j16 | head -c 5").ok().prints("Field");
+    // These need their memory after every thread has started.
+    let wide = "fieldsweep gen -j20 -f f149 --fields 1 --rows 6 --cols 10000000 --density 0";
+    run(&format!("{wide} | fieldsweep solve -j20")).ok().prints("0 0\n");
+    run("(fieldsweep gen -f noip --size 9MB; head -c 99MB /dev/zero) | fieldsweep solve -j20 >out")
+        .exits(1)
+        .says("64 MiB");
 }
 
 #[test]
