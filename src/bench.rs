@@ -17,7 +17,7 @@ use crate::read::{Input, ReadOptions};
 use crate::simd::SimdLevel;
 use crate::solve::Solver;
 
-pub(crate) const DEFAULT_SIZE: u64 = 64 << 20;
+pub(crate) const DEFAULT_SIZE: u64 = 32 << 20;
 const READ_BLOCK: usize = 256 << 10;
 /// Contenders run in turn, so that a busy spell slows all alike. Each runs at least
 /// [`FEWEST_RUNS`] times, and then until it has had [`TIME_EACH`].

@@ -28,7 +28,7 @@ pub(super) struct Args {
     file: Option<PathBuf>,
     #[command(flatten)]
     format: ReadFormat,
-    /// The size of each generated workload [default: 64MiB]
+    /// The size of each generated workload [default: 32MiB]
     #[arg(long, value_name = "BYTES", value_parser = args::bytes, conflicts_with = "file")]
     size: Option<u64>,
     /// Print JSON in place of the table
