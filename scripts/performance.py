@@ -98,10 +98,15 @@ def other_commands() -> str:
     )
     Path("answer").unlink()
     reads = {"`gen`": gen / read, "`validate`": validate / read, "`tidy`": tidy / read, "`check`": check / read}
-    for name, line_end in [("CR LF", b"\r\n"), ("a space after each line", b" \n"), ("U+00A0 after each line", b"\xc2\xa0\n")]:
+    for name, old, new in [
+        ("CR LF", "\n", "\r\n"),
+        ("a space after each line", "\n", " \n"),
+        ("U+00A0 after each line", "\n", "\u00a0\n"),
+        ("`∗` for each mine", "*", "∗"),
+    ]:
         with open("in", "rb") as clean, open("saved", "wb") as saved:
             while block := clean.read(1 << 24):
-                saved.write(block.replace(b"\n", line_end))
+                saved.write(block.replace(old.encode(), new.encode()))
         os.sync()
         read, solve = best("dd if=saved bs=256K status=none", "fieldsweep solve saved")
         reads[f"`solve`, with {name}"] = solve / read
