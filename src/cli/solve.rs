@@ -1,5 +1,6 @@
 //! `fieldsweep solve`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -71,12 +72,18 @@ impl Args {
         if extension.is_empty() || extension.contains(std::path::is_separator) {
             return Err(Error::usage("--out-ext: expected an extension, such as `ans`"));
         }
-        let mut written = Vec::new();
+        // Only an input with this extension can be another's output. `convert` catches links.
+        let ending = Path::new("x").with_extension(extension);
+        let mut at_risk = sources.clone();
+        at_risk.retain(
+            |source| matches!(source, Place::Path(path) if path.extension() == ending.extension()),
+        );
+        let mut written = HashSet::new();
         Ok(files::for_each(&sources, |source| {
             let outcome =
-                self.target_beside(source, extension, &sources, &written).and_then(|target| {
+                self.target_beside(source, extension, &at_risk, &written).and_then(|target| {
                     let status = self.solve(source, Place::Path(&target), console)?;
-                    written.push(target);
+                    written.insert(target);
                     Ok(status)
                 });
             outcome.unwrap_or_else(|error| console.report(&error))
@@ -87,8 +94,8 @@ impl Args {
         &self,
         source: Place,
         extension: &str,
-        sources: &[Place],
-        written: &[PathBuf],
+        at_risk: &[Place],
+        written: &HashSet<PathBuf>,
     ) -> Result<PathBuf, Error> {
         let Place::Path(path) = source else {
             return Err(Error::usage("--out-ext needs files, not standard input"));
@@ -102,12 +109,7 @@ impl Args {
             } else if !self.force {
                 return refusal("the file exists; --force replaces it");
             }
-            // Only an input with this extension can be meant. `convert` catches links to its own.
-            let alike = |source: &&Place| matches!(source, Place::Path(path) if path.extension() == target.extension());
-            sources
-                .iter()
-                .filter(alike)
-                .try_for_each(|&source| files::refuse_overwriting(source, place))?;
+            at_risk.iter().try_for_each(|&source| files::refuse_overwriting(source, place))?;
         }
         Ok(target)
     }
