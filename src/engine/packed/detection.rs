@@ -45,9 +45,10 @@ pub(super) fn fields<S: Simd>(
 
 #[inline(always)]
 pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes) -> Tally {
-    planes.fit(WORKING + 1, tile.len, tile.stride);
+    let len = tile.len();
+    planes.fit(WORKING + 1, len, tile.stride);
     planes.pack_parts(simd, &tile.parts, tile.stride, KINDS);
-    stream(simd, planes, tile.len, tile.own.clone(), tile.stride)
+    stream(simd, planes, len, tile.own.clone(), tile.stride)
 }
 
 /// Where any neighbour is set. `columns` are the cells left of, level with and right of each cell,

@@ -51,7 +51,7 @@ pub(super) fn fields<S: Simd>(
 
 #[inline(always)]
 pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes, out: &mut Buffer) {
-    planes.fit(KINDS.len(), tile.len, tile.stride);
+    planes.fit(KINDS.len(), tile.len(), tile.stride);
     planes.pack_parts(simd, &tile.parts, tile.stride, KINDS);
     stream(simd, planes, tile.own.clone(), tile.stride, out.room(tile.own.len() + OVERRUN));
     out.advance(tile.own.len());

@@ -20,10 +20,14 @@ const WIDTH: usize = 32 << 10;
 pub(super) struct Tile<'a> {
     pub parts: Vec<&'a [u8]>,
     pub stride: usize,
-    /// The bytes in all the parts.
-    pub len: usize,
     /// The bytes to answer.
     pub own: Range<usize>,
+}
+
+impl Tile<'_> {
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(|part| part.len()).sum()
+    }
 }
 
 /// Visits the tiles of a band in the order of their answers.
@@ -38,7 +42,6 @@ pub(super) fn for_each(
         return visit(&Tile {
             parts: parts.iter().map(|part| &part[..]).collect(),
             stride,
-            len: extent.rows_in_text() * stride,
             own: own.start * stride..own.end * stride,
         });
     }
@@ -58,7 +61,6 @@ pub(super) fn for_each(
                     .flat_map(|row| [&row[held.start..held.end - 1], b"\n"])
                     .collect(),
                 stride: held.len(),
-                len: near.len() * held.len(),
                 own: first..first + end - start,
             });
         }
