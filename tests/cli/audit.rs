@@ -100,3 +100,11 @@ fn what_is_no_dataset_is_trouble() {
         folder.write("notes.txt", "text").run(&format!("audit {path}")).exits(2).prints("");
     }
 }
+
+#[test]
+fn a_field_wider_than_max_cols_is_a_fault() {
+    let folder = Folder::new();
+    folder.write("1.in", UVA).write("1.ans", UVA_ANSWER);
+    folder.run("audit . --max-cols 3").ok();
+    folder.run("audit . --max-cols 2").exits(1).shows("found 3 columns, expected 1 to 2");
+}

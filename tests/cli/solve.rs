@@ -60,6 +60,7 @@ fn odd_input_draws_one_warning_which_quiet_hides_and_strict_refuses() {
         let input = fs::read(&case).unwrap();
         Folder::new().pipe("solve --quiet", &input).ok();
         Folder::new().pipe("solve --strict", &input).exits(1).says("error: <stdin>");
+        Folder::new().pipe("tidy --strict", &input).exits(1).says("error: <stdin>");
     }
 }
 
@@ -224,6 +225,33 @@ fn out_ext_goes_on_past_a_bad_file_and_replaces_only_by_force() {
     assert_eq!(folder.text("b.ans"), UVA_ANSWER);
     folder.run("solve b.in --out-ext in --force").exits(2).says("same file");
     folder.run("solve b.in b.ans --out-ext ans --force").exits(2).says("same file");
+}
+
+#[test]
+fn out_ext_never_gives_two_inputs_one_output() {
+    let folder = Folder::new();
+    folder.write("a.in", UVA).write("a.txt", "1 1\n.\n0 0\n");
+    folder.run("solve a.in a.txt --out-ext ans --force").exits(2).says("share this output");
+    assert_eq!(folder.text("a.ans"), UVA_ANSWER);
+}
+
+#[test]
+fn format_overrides_detection_in_every_command_that_reads() {
+    let folder = Folder::new();
+    folder.write("1.in", UVA).write("1.ans", UVA_ANSWER);
+    let commands = [
+        ("tidy 1.in", "", 1),
+        ("validate 1.in", "", 1),
+        ("check 1.in 1.ans", "", 2),
+        ("bench 1.in", "", 1),
+        ("audit .", "", 1),
+        ("judge .", " -- cat 1.ans", 2),
+    ];
+    for (command, program, code) in commands {
+        folder.run(&format!("{command} --format uva{program}")).ok();
+        let ran = folder.run(&format!("{command} --format noip{program}")).exits(code);
+        assert!((ran.out + &ran.err).contains("1.in:2:2: field 1: found `.`"), "{command}");
+    }
 }
 
 #[test]

@@ -54,6 +54,16 @@ fn verdicts_come_in_natural_order_with_the_first_failure_explained() {
 }
 
 #[test]
+fn compare_decides_whether_trailing_spaces_fail() {
+    let (folder, padded) = (Folder::new(), format!("{} | sed 's/$/ /'", solver()));
+    folder.write("1.in", UVA);
+    for command in ["judge .", "stress --runs 5"] {
+        on_script(&folder, command, &padded).exits(1).shows("presentation error");
+        on_script(&folder, &format!("{command} --compare trailing"), &padded).ok();
+    }
+}
+
+#[test]
 fn a_crash_is_a_verdict_with_the_end_of_standard_error_escaped() {
     let folder = Folder::new();
     let ran = on_script(
