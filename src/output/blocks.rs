@@ -89,8 +89,10 @@ mod tests {
     #[test]
     fn writes_of_any_length_arrive_in_order_and_no_space_is_kept_past_the_end() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let (mut writer, mut expected) =
-            (BlockWriter::new(file.reopen().unwrap(), true), Vec::new());
+        // Space is reserved here on any file system, not only on those that gain from it.
+        let mut writer =
+            BlockWriter { reserved: Some(0), ..BlockWriter::new(file.reopen().unwrap(), true) };
+        let mut expected = Vec::new();
         for (len, byte) in
             [0, 1, BLOCK - 1, BLOCK, 7, 3 << 20, BLOCK + 1, 0, 5].repeat(2).into_iter().zip(0..)
         {
@@ -100,12 +102,14 @@ mod tests {
                 writer.flush().unwrap();
             }
         }
+        #[cfg(target_os = "linux")]
+        let on_disk =
+            || std::os::unix::fs::MetadataExt::blocks(&file.path().metadata().unwrap()) * 512;
+        #[cfg(target_os = "linux")]
+        assert!(on_disk() >= RESERVE_STEP, "nothing was reserved");
         writer.finish().unwrap();
         assert!(std::fs::read(file.path()).unwrap() == expected);
-        #[cfg(unix)]
-        assert!(
-            std::os::unix::fs::MetadataExt::blocks(&file.path().metadata().unwrap()) * 512
-                < RESERVE_STEP
-        );
+        #[cfg(target_os = "linux")]
+        assert!(on_disk() < RESERVE_STEP);
     }
 }

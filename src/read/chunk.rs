@@ -21,6 +21,17 @@ pub(super) struct Chunk {
     pub tail: Bytes,
 }
 
+/// How the whole lines of a chunk were read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// They were scanned where they lay.
+    Scan,
+    /// They were copied as canonical text, which was scanned.
+    Normalise,
+    /// They went through the grammar one by one, which is far slower.
+    Grammar,
+}
+
 /// Whole lines.
 pub(super) struct Body {
     pub raw: Bytes,

@@ -46,6 +46,7 @@ use crate::progress::{Observer, Summary};
 use crate::simd::SimdLevel;
 
 pub(crate) use assemble::Tuning;
+pub(crate) use chunk::Route;
 pub use fields::{Field, Fields};
 pub(crate) use grammar::Strictness;
 pub(crate) use input::Input;
@@ -67,6 +68,8 @@ pub(crate) struct ReadOptions {
     pub simd: Option<SimdLevel>,
     pub tuning: Tuning,
     pub observer: Observer,
+    /// Lets tests see that input stays on the fast routes.
+    pub route_log: Option<std::sync::mpsc::Sender<Route>>,
 }
 
 impl<'a> Input<'a> {
@@ -179,6 +182,11 @@ impl<'a> Reader<'a> {
             },
             order: &mut |scratch, (chunk, end, progress)| {
                 let step = splitter.step(chunk, end, &mut scratch.scanner);
+                if let Some((log, route)) =
+                    self.options.route_log.as_ref().zip(splitter.route.take())
+                {
+                    let _ = log.send(route);
+                }
                 terminated.store(splitter.is_terminated(), Relaxed);
                 Weighed { bytes: step.batch.weight(), item: (step, progress) }
             },

@@ -7,7 +7,7 @@
 use bytes::Bytes;
 
 use super::assemble::{Assembler, Tuning};
-use super::chunk::{Body, Candidate, Chunk, Preparer};
+use super::chunk::{Body, Candidate, Chunk, Preparer, Route};
 use super::detect::Doubt;
 use super::grammar::{Event, Expect, Grammar, HeaderPlace};
 use super::lines::{LineFeed, OwnedLine};
@@ -36,6 +36,7 @@ pub(super) struct Splitter<'a> {
     read_to_the_end: bool,
     bytes: u64,
     ended: bool,
+    pub route: Option<Route>,
 }
 
 impl<'a> Splitter<'a> {
@@ -56,6 +57,7 @@ impl<'a> Splitter<'a> {
             read_to_the_end,
             bytes: 0,
             ended: false,
+            route: None,
         }
     }
 
@@ -100,6 +102,11 @@ impl<'a> Splitter<'a> {
         if let Some(Body { raw, mut candidate }) = chunk.body {
             let layout =
                 candidate.as_mut().and_then(|candidate| self.fitting_layout(candidate, scanner));
+            self.route = Some(match candidate.as_ref().filter(|_| layout.is_some()) {
+                Some(candidate) if candidate.text.as_ptr() == raw.as_ptr() => Route::Scan,
+                Some(_) => Route::Normalise,
+                None => Route::Grammar,
+            });
             match candidate.zip(layout) {
                 Some((candidate, layout)) => self.adopt(raw, candidate, layout),
                 None => self.feed(raw)?,

@@ -4,6 +4,8 @@
 mod properties;
 mod reference;
 #[cfg(test)]
+mod routes;
+#[cfg(test)]
 mod samples;
 
 use std::io::Read;

@@ -14,7 +14,8 @@ fn generated_input_is_valid_and_its_answer_right() {
             ))
             .ok();
         folder.run("validate x.in").ok().shows(&format!("valid {format}"));
-        folder.run("check x.in x.ans.zst").ok().prints("accepted\n");
+        let naive = folder.run("solve x.in --engine naive").ok().bytes;
+        assert!(zstd::decode_all(&folder.read("x.ans.zst")[..]).unwrap() == naive);
     }
 }
 

@@ -7,6 +7,7 @@ mod dataset;
 mod generate;
 #[cfg(unix)]
 mod manual;
+mod release;
 #[cfg(unix)]
 mod safety;
 mod solve;

@@ -5,7 +5,8 @@ use std::fs;
 use crate::support::{Folder, project, tree};
 
 /// Runs each `$` line of a page's `console` blocks in one folder, which holds a copy of `data`.
-/// In what follows it, `[..]` matches within a line and `...` matches whole lines.
+/// In what follows it, `[..]` matches within a line and `...` matches whole lines. An exit code
+/// other than 0 must be shown, as a last line such as `[exit 1]`.
 fn check_transcripts(page: &str) -> usize {
     let (folder, mut checked) = (Folder::new(), 0);
     for (path, bytes) in tree(&project("data")) {
@@ -14,7 +15,12 @@ fn check_transcripts(page: &str) -> usize {
     for block in page.split("```console").skip(1).map(|rest| rest.split_once("```\n").unwrap().0) {
         for step in block.split("\n$ ").skip(1) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let actual = folder.shell(&format!("exec 2>&1; {command}")).out;
+            let ran = folder.shell(&format!("exec 2>&1; {command}"));
+            let exit = Some(ran.code.unwrap())
+                .filter(|&code| code != 0)
+                .map(|code| format!("[exit {code}]\n"));
+            assert_eq!(exit.is_some(), expected.contains("[exit "), "{command}: {}", ran.out);
+            let actual = ran.out + &exit.unwrap_or_default();
             let expected = if expected.is_empty() || expected.ends_with('\n') {
                 expected.to_owned()
             } else {

@@ -68,6 +68,7 @@ fn odd_input_draws_one_warning_which_quiet_hides_and_strict_refuses() {
 fn malformed_input_is_explained() {
     for case in cases("reject") {
         let words = fs::read_to_string(case.with_extension("err")).unwrap();
+        assert!(!words.trim().is_empty(), "{case:?} expects no words");
         for ran in run_case(&case) {
             words.lines().fold(ran.exits(1).says("error: "), Ran::says);
         }
@@ -168,7 +169,8 @@ fn rows_of_ten_million_cells_are_answered() {
                 "gen -f {format} --fields 1 --rows 3 --cols 10000000 -o x.in --answer x.ans"
             ))
             .ok();
-        assert!(folder.run("solve x.in").ok().bytes == folder.read("x.ans"));
+        let naive = folder.run("solve x.in --engine naive").ok().bytes;
+        assert!(folder.run("solve x.in").ok().bytes == naive && folder.read("x.ans") == naive);
     }
 }
 
