@@ -133,7 +133,7 @@ impl Error {
     }
 
     /// A malformed input is trouble, not a verdict, where something else is being judged.
-    pub(crate) fn into_trouble(mut self) -> Self {
+    pub(crate) fn into_usage(mut self) -> Self {
         if self.0.kind == ErrorKind::Input {
             self.0.kind = ErrorKind::Usage;
         }

@@ -27,40 +27,22 @@
 // The core has helpers for the commands. Dead code shows in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod batch;
-mod buffer;
-mod engine;
-mod error;
-mod field;
-mod format;
-mod generate;
-mod os;
-mod pipeline;
-mod progress;
-mod read;
-mod simd;
-mod solve;
-mod text;
-
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-mod check;
-#[cfg(feature = "cli")]
-mod checksum;
-#[cfg(feature = "cli")]
-mod cleanup;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod output;
+mod dataset;
+mod engine;
+mod error;
+mod field;
+mod format;
+mod io;
+mod jobs;
 #[cfg(feature = "cli")]
-mod setter;
-#[cfg(feature = "cli")]
-mod tidy;
-#[cfg(feature = "cli")]
-mod validate;
+mod programs;
+mod progress;
+mod read;
+mod text;
 
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -71,10 +53,10 @@ mod testing;
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Warning};
 pub use format::Format;
-pub use generate::{Generator, Pattern};
+pub use jobs::generate::{Generator, Pattern};
+pub use jobs::solve::Solver;
 pub use progress::{Progress, Summary};
 pub use read::{Field, Fields};
-pub use solve::Solver;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

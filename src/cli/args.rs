@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::check::Compare;
+use crate::dataset::Shape;
 use crate::field::Size;
 use crate::format::Format;
+use crate::jobs::check::Compare;
+use crate::programs::{Judge, Program};
 use crate::read::Strictness;
-use crate::setter::Shape;
-use crate::setter::trial::{Judge, Program};
 
 fn format_names() -> impl Iterator<Item = PossibleValue> {
     Format::ALL

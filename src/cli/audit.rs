@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::args::{Comparing, ReadFormat, ShapeArgs};
 use super::console::{BAD, Console, GOOD, HEADING, ODD, Status, WIDTH, wrap};
 use super::meter::Unit;
+use crate::dataset::audit::{Audit, Auditor, Coverage, SolutionReport, SolutionStatus, TestReport};
+use crate::dataset::test_set::TestSet;
 use crate::error::Error;
-use crate::setter::audit::{Audit, Auditor, Coverage, ModelReport, ModelStatus, TestReport};
-use crate::setter::suite::Suite;
 use crate::text::{count, escape_path};
 
 /// The tests in one block of the matrix.
@@ -40,22 +40,22 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("tests"), false);
-        let suite = Suite::open(&self.path)?;
-        let shape = self.shape.get(self.format.get().unwrap_or_else(|| suite.detect_format()));
+        let test_set = TestSet::open(&self.path)?;
+        let shape = self.shape.get(self.format.get().unwrap_or_else(|| test_set.detect_format()));
         let auditor = Auditor {
             shape,
             compare: self.comparing.compare,
             threads: console.threads,
             observer: meter.observer(),
         };
-        let audit = auditor.audit(&suite)?;
+        let audit = auditor.audit(&test_set)?;
         drop(meter);
         if self.json {
             console.say_json(&audit)?
         } else {
             console.say(report(&escape_path(&self.path), &audit))?
         }
-        let is_weak = audit.models_that(ModelStatus::Survived).next().is_some();
+        let is_weak = audit.solutions_that(SolutionStatus::Survived).next().is_some();
         Ok(Status::of_data(audit.is_sound() && !(self.strict && is_weak)))
     }
 }
@@ -84,19 +84,20 @@ fn report(path: &str, audit: &Audit) -> String {
     section("Notes", notes(audit));
     section("Coverage", coverage(&audit.coverage));
     section("Wrong solutions (x: the test catches it)", matrix(audit));
-    let survivor = |model: &ModelReport| {
+    let survivor = |wrong: &SolutionReport| {
         wrap(
             &format!(
                 "{ODD}{}{ODD:#} {}. To catch it, add {}.",
-                model.name, model.mistake, model.would_be_caught_by
+                wrong.name, wrong.mistake, wrong.would_be_caught_by
             ),
             2,
         )
     };
-    section("Survivors", audit.models_that(ModelStatus::Survived).map(survivor).collect());
-    let out_of_reach =
-        |model: &ModelReport| Some(format!("  {}: {}", model.name, model.not_applicable_because?));
-    section("Not applicable", audit.models.iter().filter_map(out_of_reach).collect());
+    section("Survivors", audit.solutions_that(SolutionStatus::Survived).map(survivor).collect());
+    let why_not_applicable = |wrong: &SolutionReport| {
+        Some(format!("  {}: {}", wrong.name, wrong.not_applicable_because?))
+    };
+    section("Not applicable", audit.solutions.iter().filter_map(why_not_applicable).collect());
     sections.push(summary(audit));
     sections.join("\n\n")
 }
@@ -159,8 +160,11 @@ fn coverage(coverage: &Coverage) -> Vec<String> {
 
 /// A column for each test, whose number reads downward.
 fn matrix(audit: &Audit) -> Vec<String> {
-    let models: Vec<&ModelReport> =
-        audit.models.iter().filter(|model| model.status != ModelStatus::NotApplicable).collect();
+    let solutions: Vec<&SolutionReport> = audit
+        .solutions
+        .iter()
+        .filter(|wrong| wrong.status != SolutionStatus::NotApplicable)
+        .collect();
     let gutter = WIDTH - COLUMNS - 4;
     let mut lines = Vec::new();
     for (block, tests) in audit.tests.chunks(COLUMNS).enumerate() {
@@ -172,14 +176,14 @@ fn matrix(audit: &Audit) -> Vec<String> {
                 .collect();
             lines.push(format!("  {:gutter$}{row}", if place + 1 == digits { "test" } else { "" }));
         }
-        for model in &models {
+        for wrong in &solutions {
             let row: String = tests
                 .iter()
-                .map(|test| if model.caught_by.contains(&test.name) { 'x' } else { '.' })
+                .map(|test| if wrong.caught_by.contains(&test.name) { 'x' } else { '.' })
                 .collect();
             let style =
-                if model.status == ModelStatus::Survived { ODD } else { anstyle::Style::new() };
-            lines.push(format!("  {style}{:gutter$}{row}{style:#}", model.name));
+                if wrong.status == SolutionStatus::Survived { ODD } else { anstyle::Style::new() };
+            lines.push(format!("  {style}{:gutter$}{row}{style:#}", wrong.name));
         }
     }
     if audit.tests.iter().zip(1usize..).any(|(test, number)| test.name != number.to_string()) {
@@ -195,8 +199,8 @@ fn matrix(audit: &Audit) -> Vec<String> {
 }
 
 fn summary(audit: &Audit) -> String {
-    let [caught, survived] = [ModelStatus::Caught, ModelStatus::Survived]
-        .map(|status| audit.models_that(status).count());
+    let [caught, survived] = [SolutionStatus::Caught, SolutionStatus::Survived]
+        .map(|status| audit.solutions_that(status).count());
     let faults = audit.tests.iter().map(|test| test.faults.len()).sum::<usize>();
     let (soundness, strength) =
         (if faults == 0 { GOOD } else { BAD }, if survived == 0 { GOOD } else { ODD });

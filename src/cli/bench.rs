@@ -9,8 +9,8 @@ use super::args::{self, ReadFormat};
 use super::console::{Console, HEADING, Status};
 use super::files;
 use super::meter::Unit;
-use crate::bench::{self, Bench, Machine, Report, Subject, Timing, Workload};
 use crate::error::Error;
+use crate::programs::bench::{self, Bench, Machine, Report, Subject, Timing, Workload};
 use crate::text::count;
 
 /// The columns of the longest bar.

@@ -6,9 +6,9 @@ use super::args::{Comparing, ReadFormat};
 use super::console::{BAD, Console, GOOD, Status};
 use super::files;
 use super::meter::Unit;
-use crate::check::{Verdict, check};
 use crate::error::Error;
-use crate::output::Place;
+use crate::io::output::Endpoint;
+use crate::jobs::check::{Verdict, check};
 
 /// Judge an output against the right answer, and show the first wrong cell
 #[derive(clap::Args)]
@@ -30,10 +30,10 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let places = [files::source(Some(&self.input)), files::source(self.output.as_deref())];
-        if matches!(places, [Place::Stdin, Place::Stdin]) {
+        if matches!(places, [Endpoint::Stdin, Endpoint::Stdin]) {
             return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
         }
-        places.iter().try_for_each(|&place| files::refuse_overwriting(place, Place::Stdout))?;
+        places.iter().try_for_each(|&place| files::refuse_overwriting(place, Endpoint::Stdout))?;
         let meter = console.meter(Unit::Bytes, places.into_iter().any(files::is_terminal));
         let options = console.read_options(self.format.get(), &meter);
         let verdict = check(

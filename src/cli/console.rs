@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 
-use super::meter::{self, Meter};
+use super::meter::{self, ProgressMeter};
 use crate::error::{Error, ErrorKind};
 use crate::format::Format;
 use crate::progress::Observer;
@@ -26,7 +26,7 @@ pub(super) const HEADING: Style = Style::new().bold();
 pub(super) enum Status {
     Success = 0,
     DataFault = 1,
-    Trouble = 2,
+    Failure = 2,
 }
 
 impl Status {
@@ -91,15 +91,15 @@ impl Console {
 
     pub fn report(&self, error: &Error) -> Status {
         remark(format_args!("{BAD}error:{BAD:#} {error:#}"));
-        if error.kind() == ErrorKind::Input { Status::DataFault } else { Status::Trouble }
+        if error.kind() == ErrorKind::Input { Status::DataFault } else { Status::Failure }
     }
 
     /// A progress bar, which stays hidden if `crowded`: when data is typed or shown where it would be.
-    pub fn meter(&self, unit: meter::Unit, crowded: bool) -> Meter {
-        Meter::start(unit, !self.quiet && !crowded)
+    pub fn meter(&self, unit: meter::Unit, crowded: bool) -> ProgressMeter {
+        ProgressMeter::start(unit, !self.quiet && !crowded)
     }
 
-    pub fn observer(&self, meter: &Meter) -> Observer {
+    pub fn observer(&self, meter: &ProgressMeter) -> Observer {
         let console = *self;
         Observer {
             on_warning: Some(Arc::new(move |warning| console.warn(warning))),
@@ -107,7 +107,7 @@ impl Console {
         }
     }
 
-    pub fn read_options(&self, format: Option<Format>, meter: &Meter) -> ReadOptions {
+    pub fn read_options(&self, format: Option<Format>, meter: &ProgressMeter) -> ReadOptions {
         ReadOptions {
             format,
             threads: self.threads,
@@ -127,5 +127,5 @@ pub(super) fn report_usage(error: &clap::Error) -> Status {
     } else {
         let _ = error.print();
     }
-    if error.use_stderr() { Status::Trouble } else { Status::Success }
+    if error.use_stderr() { Status::Failure } else { Status::Success }
 }

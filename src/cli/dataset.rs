@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use super::args::{self, ShapeArgs, WriteFormat};
 use super::console::{Console, Status};
 use super::meter::Unit;
+use crate::dataset::build::{DatasetSummary, Destination, LAYOUTS, Layout, MAX_TESTS, Request};
 use crate::error::Error;
-use crate::setter::dataset::{Destination, LAYOUTS, Layout, MAX_TESTS, Receipt, Request};
 use crate::text::{count, escape_path};
 
 /// Write designed tests and their expected outputs, ready to upload to a judge
@@ -75,7 +75,7 @@ impl Args {
             threads,
             observer,
         };
-        let Receipt { tests, bytes, models, survivors, top_folder } =
+        let DatasetSummary { tests, bytes, solutions, survivors, top_folder } =
             request.write(&destination)?;
         drop(meter);
 
@@ -83,12 +83,12 @@ impl Args {
         let within = top_folder.map_or(String::new(), |folder| format!(", in {folder}/"));
         console.say(format_args!(
             "{path}: {} for {}, {} layout{within}, {}\n\
-             They catch {} of {models} wrong solutions. {manifest} describes each.",
+             They catch {} of {solutions} wrong solutions. {manifest} describes each.",
             count(tests, "test"),
             shape.format,
             layout.name,
             ByteSize(bytes),
-            models - survivors.len(),
+            solutions - survivors.len(),
         ))?;
         if let Some(first) = survivors.first() {
             let survivors = count(survivors.len(), "wrong solution");

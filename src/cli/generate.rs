@@ -8,8 +8,8 @@ use super::console::{Console, Status, is_closed_pipe};
 use super::files;
 use super::meter::Unit;
 use crate::error::Error;
-use crate::generate::{Generator, Pattern};
-use crate::output::{Output, Place};
+use crate::io::output::{Endpoint, Output};
+use crate::jobs::generate::{Generator, Pattern};
 
 /// Generate input of any size, and its expected output
 #[derive(clap::Args)]
@@ -75,7 +75,8 @@ impl Args {
         generator.check()?;
         let target = files::target(self.output.as_deref());
         let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
-        let both_stdout = matches!((target, answer_target), (Place::Stdout, Some(Place::Stdout)));
+        let both_stdout =
+            matches!((target, answer_target), (Endpoint::Stdout, Some(Endpoint::Stdout)));
         if both_stdout || answer_target.is_some_and(|answer| answer.is_same_file(target)) {
             return Err(Error::usage("--answer: the answer cannot go where the input goes"));
         }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::args::{ReadFormat, Trial};
 use super::console::{BAD, Console, GOOD, HEADING, Status};
 use super::meter::Unit;
+use crate::dataset::test_set::TestSet;
 use crate::error::Error;
+use crate::programs::Attempt;
 use crate::progress::Progress;
-use crate::setter::suite::Suite;
-use crate::setter::trial::Attempt;
 use crate::text::{count, escape};
 
 /// The most lines of a program's standard error that are shown.
@@ -33,16 +33,18 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let suite = Suite::open(&self.path)?;
+        let test_set = TestSet::open(&self.path)?;
         let judge = self
             .trial
-            .judge(self.format.get().unwrap_or_else(|| suite.detect_format()), console.threads);
+            .judge(self.format.get().unwrap_or_else(|| test_set.detect_format()), console.threads);
         let meter = console.meter(Unit::Steps("tests"), false);
-        let width = suite.tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0);
+        let width = test_set.tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0);
         let (mut status, mut accepted, mut slowest) = (Status::Success, 0, Duration::ZERO);
         let (mut failures, mut first_failure) = (BTreeMap::<&str, usize>::new(), None);
-        for (test, done) in suite.tests.iter().zip(0..) {
-            meter.observer().advance(Progress { done, total: Some(suite.tests.len() as u64) })?;
+        for (test, done) in test_set.tests.iter().zip(0..) {
+            meter
+                .observer()
+                .advance(Progress { done, total: Some(test_set.tests.len() as u64) })?;
             let attempt = match judge.attempt(&test.input) {
                 Err(error) if error.io_error().is_none() => {
                     status = status.max(console.report(&error));
@@ -78,7 +80,7 @@ impl Args {
         }
         let failures: String =
             failures.iter().map(|(verdict, times)| format!(", {times} {verdict}")).collect();
-        let tests = count(suite.tests.len(), "test");
+        let tests = count(test_set.tests.len(), "test");
         console.say(format_args!(
             "\n{accepted} of {tests} accepted{failures}; the slowest took {:.3} s",
             slowest.as_secs_f64()

@@ -64,7 +64,7 @@ impl Unit {
 }
 
 /// Shows a bar on a terminal once the work has taken long enough, and clears it when dropped.
-pub(super) struct Meter(Option<Running>);
+pub(super) struct ProgressMeter(Option<Running>);
 
 struct Running {
     observer: Observer,
@@ -73,7 +73,7 @@ struct Running {
     ticker: JoinHandle<()>,
 }
 
-impl Meter {
+impl ProgressMeter {
     pub fn start(unit: Unit, wanted: bool) -> Self {
         if !wanted || !std::io::stderr().is_terminal() {
             return Self(None);
@@ -109,7 +109,7 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         if let Some(Running { bar, stop, ticker, .. }) = self.0.take() {
             drop(stop);

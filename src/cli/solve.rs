@@ -12,12 +12,12 @@ use super::files;
 use super::meter::Unit;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::output::Place;
-use crate::pipeline::thread_count;
+use crate::io::output::Endpoint;
+use crate::io::pipeline::thread_count;
+use crate::io::simd::SimdLevel;
+use crate::jobs::solve::Solver;
 use crate::progress::Summary;
 use crate::read::ReadOptions;
-use crate::simd::SimdLevel;
-use crate::solve::Solver;
 
 /// Answer every field of an input
 #[derive(clap::Args)]
@@ -76,13 +76,13 @@ impl Args {
         let ending = Path::new("x").with_extension(extension);
         let mut at_risk = sources.clone();
         at_risk.retain(
-            |source| matches!(source, Place::Path(path) if path.extension() == ending.extension()),
+            |source| matches!(source, Endpoint::Path(path) if path.extension() == ending.extension()),
         );
         let mut written = HashSet::new();
         Ok(files::for_each(&sources, |source| {
             let outcome =
                 self.target_beside(source, extension, &at_risk, &written).and_then(|target| {
-                    let status = self.solve(source, Place::Path(&target), console)?;
+                    let status = self.solve(source, Endpoint::Path(&target), console)?;
                     written.insert(target);
                     Ok(status)
                 });
@@ -92,16 +92,16 @@ impl Args {
 
     fn target_beside(
         &self,
-        source: Place,
+        source: Endpoint,
         extension: &str,
-        at_risk: &[Place],
+        at_risk: &[Endpoint],
         written: &HashSet<PathBuf>,
     ) -> Result<PathBuf, Error> {
-        let Place::Path(path) = source else {
+        let Endpoint::Path(path) = source else {
             return Err(Error::usage("--out-ext needs files, not standard input"));
         };
         let target = beside(path, extension);
-        let place = Place::Path(&target);
+        let place = Endpoint::Path(&target);
         if target.exists() {
             let refusal = |why: &str| Err(Error::usage(why).in_file(&*place.name()));
             if written.contains(&target) {
@@ -114,7 +114,12 @@ impl Args {
         Ok(target)
     }
 
-    fn solve(&self, source: Place, target: Place, console: &Console) -> Result<Status, Error> {
+    fn solve(
+        &self,
+        source: Endpoint,
+        target: Endpoint,
+        console: &Console,
+    ) -> Result<Status, Error> {
         let start = Instant::now();
         let meter =
             console.meter(Unit::Bytes, files::is_terminal(source) || files::is_terminal(target));
@@ -148,7 +153,7 @@ fn beside(input: &Path, extension: &str) -> PathBuf {
 }
 
 fn stats(
-    source: Place,
+    source: Endpoint,
     summary: Summary,
     time: Duration,
     engine: Engine,

@@ -8,8 +8,8 @@ use super::console::{Console, GOOD, ODD, Status, WIDTH};
 use super::meter::Unit;
 use super::{files, judge};
 use crate::error::Error;
-use crate::output::Output;
-use crate::setter::trial::{Counterexample, DEFAULT_RUNS, Repeatability, Stress};
+use crate::io::output::Output;
+use crate::programs::{Counterexample, DEFAULT_RUNS, Repeatability, Stress};
 use crate::text::count;
 
 /// The most lines of an input that are shown.

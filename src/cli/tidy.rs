@@ -7,8 +7,8 @@ use super::console::{Console, Status};
 use super::files;
 use super::meter::Unit;
 use crate::error::Error;
+use crate::jobs::tidy::tidy;
 use crate::read::ReadOptions;
-use crate::tidy::tidy;
 
 /// Rewrite any accepted input as canonical text
 #[derive(clap::Args)]

@@ -7,11 +7,11 @@ use super::console::{Console, GOOD, Status};
 use super::files;
 use super::meter::Unit;
 use crate::error::Error;
-use crate::output::Place;
+use crate::io::output::Endpoint;
+use crate::jobs::validate::validate;
 use crate::progress::Summary;
 use crate::read::ReadOptions;
 use crate::text::count;
-use crate::validate::validate;
 
 /// Check that inputs are canonical and within the judge's limits
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ impl Args {
         Ok(files::for_each(&files::sources(&self.files), each))
     }
 
-    fn validate(&self, source: Place, console: &Console) -> Result<Status, Error> {
-        files::refuse_overwriting(source, Place::Stdout)?;
+    fn validate(&self, source: Endpoint, console: &Console) -> Result<Status, Error> {
+        files::refuse_overwriting(source, Endpoint::Stdout)?;
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
         let Limits { max_rows, max_cols } = self.limits;
         let options =

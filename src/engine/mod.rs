@@ -7,9 +7,9 @@ mod tally;
 
 use std::fmt;
 
-use crate::batch::Batch;
-use crate::buffer::Pool;
-use crate::simd::SimdLevel;
+use crate::io::batch::Batch;
+use crate::io::buffer::Pool;
+use crate::io::simd::SimdLevel;
 
 pub(crate) use naive::{Role, roles};
 pub(crate) use packed::Planes;

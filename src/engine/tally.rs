@@ -2,9 +2,9 @@
 
 use std::ops::AddAssign;
 
-use crate::batch::Extent;
-use crate::buffer::Buffer;
 use crate::field::write_decimal;
+use crate::io::batch::Extent;
+use crate::io::buffer::Buffer;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {

@@ -2,9 +2,9 @@
 
 use bytes::{Bytes, BytesMut};
 
-use crate::batch::{Extent, Run};
 use crate::field::Size;
 use crate::format::Format;
+use crate::io::batch::{Extent, Run};
 
 /// How the input is cut up. Tests make these tiny, to put a seam on every byte.
 #[derive(Clone, Copy, Debug)]

@@ -6,9 +6,9 @@ use super::grammar::Rules;
 use super::lines::is_line_end;
 use super::scan::{self, Layout, Scanner};
 use super::tidying;
-use crate::buffer::Pool;
 use crate::field::Size;
-use crate::simd::SimdLevel;
+use crate::io::buffer::Pool;
+use crate::io::simd::SimdLevel;
 
 /// Bytes of input, cut at their first and last line ends.
 pub(super) struct Chunk {

@@ -1,10 +1,10 @@
 //! The scan's walk from header to header, which checks that a line feed ends each row.
 
 use super::grammar::Rules;
-use crate::batch::Slice;
 use crate::field::Size;
 use crate::format::{BOMB, DETECTOR, EMPTY, Puzzle};
-use crate::simd::low_bits;
+use crate::io::batch::Slice;
+use crate::io::simd::low_bits;
 
 /// The bits that one unaligned load of a word is sure to hold.
 const WINDOW: usize = 56;

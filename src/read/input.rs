@@ -51,7 +51,7 @@ impl<'a> Input<'a> {
             let start = file.stream_position().map_err(failed)?;
             Origin::Stored(Store::File { file, start, len: metadata.len().saturating_sub(start) })
         } else {
-            crate::os::widen_pipe(&file, PIPE_WIDTH);
+            crate::io::os::widen_pipe(&file, PIPE_WIDTH);
             Origin::Device(file)
         };
         Ok(Self { name: Some(name), origin })
@@ -96,7 +96,7 @@ impl<'a> Store<'a> {
             Self::File { file, start, len } => {
                 let mut filled = 0;
                 while filled < wanted {
-                    match crate::os::read_at(
+                    match crate::io::os::read_at(
                         file,
                         &mut buffer[filled..wanted],
                         start + offset + filled as u64,

@@ -36,14 +36,14 @@ use self::grammar::Rules;
 use self::scan::Scanner;
 use self::source::{Delivery, Source, Supply, Ticket};
 use self::split::{Splitter, Step};
-use crate::batch::Batch;
-use crate::buffer::Pool;
 use crate::error::{Error, Warning};
 use crate::field::Size;
 use crate::format::Format;
-use crate::pipeline::{Stages, Weighed};
+use crate::io::batch::Batch;
+use crate::io::buffer::Pool;
+use crate::io::pipeline::{Stages, Weighted};
+use crate::io::simd::SimdLevel;
 use crate::progress::{Observer, Summary};
-use crate::simd::SimdLevel;
 
 pub(crate) use assemble::Tuning;
 pub(crate) use chunk::Route;
@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
                     let _ = log.send(route);
                 }
                 terminated.store(splitter.is_terminated(), Relaxed);
-                Weighed { bytes: step.batch.weight(), item: (step, progress) }
+                Weighted { bytes: step.batch.weight(), item: (step, progress) }
             },
             work: &|scratch, (step, progress)| {
                 (work(&mut scratch.work, &step.batch), step, progress)

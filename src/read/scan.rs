@@ -10,10 +10,10 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::grammar::Rules;
 use super::hop::{self, Hop};
-use crate::batch::Slice;
 use crate::field::Size;
 use crate::format::{BOMB, DETECTOR, EMPTY, MINE, Puzzle};
-use crate::simd::{SimdLevel, bits_of, load, vectorized};
+use crate::io::batch::Slice;
+use crate::io::simd::{SimdLevel, bits_of, load, vectorized};
 
 /// A worker's scratch space.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use bytes::Bytes;
 use super::detect::{self, Choice, Detection};
 use super::input::{Origin, Store};
 use super::stream::{self, Stream};
-use crate::buffer::Pool;
 use crate::error::Error;
-use crate::pipeline::{Taken, Waiting};
+use crate::io::buffer::Pool;
+use crate::io::pipeline::{Taken, Waiting};
 use crate::progress::{Observer, Progress};
 
 /// The first cell is nearly always in the first few bytes, so detection starts with a short read.

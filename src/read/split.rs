@@ -12,10 +12,10 @@ use super::detect::Doubt;
 use super::grammar::{Event, Expect, Grammar, HeaderPlace};
 use super::lines::{LineFeed, OwnedLine};
 use super::scan::{Layout, Scanner};
-use crate::batch::{Batch, Run};
 use crate::error::{Error, Warning};
 use crate::field::Size;
 use crate::format::DETECTOR;
+use crate::io::batch::{Batch, Run};
 use crate::progress::Summary;
 
 /// What one chunk yields.

@@ -11,7 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::input::Origin;
 use crate::error::Error;
-use crate::pipeline::Waiting;
+use crate::io::pipeline::Waiting;
 use crate::progress::Progress;
 
 /// The bytes that tell one encoding from another.
@@ -201,7 +201,7 @@ impl<'a> Stream<'a> {
 
     /// A guess may start a fill, but not prolong one: if it is wrong, no text is then held back.
     fn is_ready(&self, may_guess: bool) -> bool {
-        let polled = || self.device.as_deref().and_then(crate::os::is_readable);
+        let polled = || self.device.as_deref().and_then(crate::io::os::is_readable);
         !self.can_stall
             || polled().unwrap_or_else(|| may_guess && self.gauge.brimming.load(Relaxed))
     }

@@ -7,10 +7,10 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::lines::Counter;
 use super::syntax::{self, SEPARATORS, StandIn, Symbol};
-use crate::buffer::Buffer;
 use crate::field::Size;
 use crate::format::{Format, Puzzle};
-use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
+use crate::io::buffer::Buffer;
+use crate::io::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
 
 /// The quickest path, for text that is canonical but for CR LF. False if a CR stands alone, or
 /// before another.
@@ -203,7 +203,7 @@ pub(super) fn rewrite(mut text: &[u8], format: Format, out: &mut Buffer) -> Opti
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::buffer::Pool;
+    use crate::io::buffer::Pool;
 
     #[test]
     fn every_stand_in_is_narrowed_at_every_offset_and_nothing_else_is() {

@@ -15,9 +15,9 @@ use self::reference::Place;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::format::Format;
+use crate::io::simd::SimdLevel;
+use crate::jobs::solve::Solver;
 use crate::read::{Fields, Input, ReadOptions, Reader, Strictness, Tuning};
-use crate::simd::SimdLevel;
-use crate::solve::Solver;
 
 /// One way to run the solver. None of it may change the outcome, but for `tuning.hold`.
 #[derive(Clone, Copy, Debug)]

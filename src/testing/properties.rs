@@ -9,9 +9,9 @@ use super::samples::{self, Mix, Sample, damaged, mixed};
 use super::{Way, cross_check};
 use crate::engine::Engine;
 use crate::format::Format;
-use crate::generate::Dice;
+use crate::io::simd::SimdLevel;
+use crate::jobs::generate::Random;
 use crate::read::Tuning;
-use crate::simd::SimdLevel;
 
 fn seeded(cases: u32) -> Config {
     Config {
@@ -97,9 +97,9 @@ fn very_wide_rows_are_answered_in_tiles() {
         let whole_tiles = (9 << 15) / format.puzzle().pitch();
         let sizes =
             [(6, 0), (1, 1), (2, 2), (3, 77)].map(|(rows, more)| (rows, whole_tiles + more));
-        let mut dice = Dice::new(1);
+        let mut random = Random::new(1);
         let fields = sizes.map(|(rows, cols)| {
-            Mix { mines: 10, detectors: 3 }.grid(format, rows, cols, &mut dice)
+            Mix { mines: 10, detectors: 3 }.grid(format, rows, cols, &mut random)
         });
         let sample = Sample { format, fields: fields.into() };
         let ways = packed_ways(Tuning::default(), 2)

@@ -3,9 +3,9 @@
 use std::sync::mpsc;
 
 use crate::format::Format;
-use crate::generate::Generator;
+use crate::io::simd::SimdLevel;
+use crate::jobs::generate::Generator;
 use crate::read::{Input, ReadOptions, Reader, Route, Tuning};
-use crate::simd::SimdLevel;
 
 /// The route of each chunk of `input`.
 fn routes(input: &str, format: Format, simd: SimdLevel) -> Vec<Route> {

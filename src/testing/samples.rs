@@ -5,7 +5,7 @@ use proptest::sample::select;
 
 use super::reference::{self, Grid};
 use crate::format::Format;
-use crate::generate::Dice;
+use crate::jobs::generate::Random;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
@@ -14,7 +14,7 @@ pub(super) struct Sample {
 }
 
 /// For where a strategy per byte would be too slow.
-impl Dice {
+impl Random {
     fn below(&mut self, count: usize) -> usize {
         self.between(0, count - 1)
     }
@@ -31,20 +31,20 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    pub fn grid(&self, format: Format, rows: usize, cols: usize, dice: &mut Dice) -> Grid {
+    pub fn grid(&self, format: Format, rows: usize, cols: usize, random: &mut Random) -> Grid {
         let cells = format.traits().cells;
         let mut cell = || match cells {
-            [_, _, detector] if dice.below(20) < self.detectors => *detector,
-            _ => cells[usize::from(dice.below(20) < self.mines)],
+            [_, _, detector] if random.below(20) < self.detectors => *detector,
+            _ => cells[usize::from(random.below(20) < self.mines)],
         };
         (0..rows).map(|_| (0..cols).map(|_| cell()).collect()).collect()
     }
 }
 
 pub(super) fn grid(format: Format, rows: usize, cols: usize, seed: u64) -> Grid {
-    let dice = &mut Dice::new(seed);
-    let mix = Mix { mines: dice.pick(&[0, 4, 10, 17, 20]), detectors: dice.pick(&[1, 2, 5]) };
-    mix.grid(format, rows, cols, dice)
+    let random = &mut Random::new(seed);
+    let mix = Mix { mines: random.pick(&[0, 4, 10, 17, 20]), detectors: random.pick(&[1, 2, 5]) };
+    mix.grid(format, rows, cols, random)
 }
 
 pub(super) fn samples(
@@ -80,12 +80,12 @@ impl Sample {
 
     /// The same input as a person might have saved it.
     pub fn dirtied(&self, seed: u64) -> String {
-        let dice = &mut Dice::new(seed);
-        if dice.below(6) == 0 {
+        let random = &mut Random::new(seed);
+        if random.below(6) == 0 {
             return String::from_utf8(self.text()).unwrap().replace('\n', "\r\n");
         }
         // Few enough kinds that each of the reader's paths gets inputs to itself.
-        let (rarity, exotic) = (dice.pick(&[1, 3, 40]), dice.below(2) == 0);
+        let (rarity, exotic) = (random.pick(&[1, 3, 40]), random.below(2) == 0);
         let separators = [" ", "\t", ",", ";", "\"", " , ", "\u{a0}", "\u{3000}", "，"];
         let separators = &separators[..if exotic { 9 } else { 6 }];
         let mut text = String::new();
@@ -97,53 +97,55 @@ impl Sample {
             } else {
                 rows_left - 1
             };
-            if dice.below(rarity) > 0 {
+            if random.below(rarity) > 0 {
                 text += &format!("{line}\n");
                 continue;
             }
-            if dice.below(4) == 0 {
-                text += dice
+            if random.below(4) == 0 {
+                text += random
                     .pick(&["", " ", ",,", "```", " ```text 1 1"][..if exotic { 5 } else { 3 }]);
-                text += dice.pick(&["\n", "\r", "\r\n"]);
+                text += random.pick(&["\n", "\r", "\r\n"]);
             }
             let words: Vec<String> = match self.format {
                 _ if is_header => line
                     .split(' ')
-                    .map(|number| dice.pick(&["", "", "", "00"]).to_owned() + number)
+                    .map(|number| random.pick(&["", "", "", "00"]).to_owned() + number)
                     .collect(),
-                Format::Detector if dice.below(4) == 0 => vec![line.replace(' ', "")],
+                Format::Detector if random.below(4) == 0 => vec![line.replace(' ', "")],
                 Format::Detector => line.split(' ').map(str::to_owned).collect(),
                 _ => line
                     .as_bytes()
-                    .chunks(dice.pick(&[1, 3, 999]))
+                    .chunks(random.pick(&[1, 3, 999]))
                     .map(|run| String::from_utf8(run.into()).unwrap())
                     .collect(),
             };
             for (index, word) in words.iter().enumerate() {
-                if index > 0 || dice.below(3) == 0 {
-                    text += dice.pick(separators);
+                if index > 0 || random.below(3) == 0 {
+                    text += random.pick(separators);
                 }
-                text += &if exotic { disguise(word, dice) } else { word.clone() };
+                text += &if exotic { disguise(word, random) } else { word.clone() };
             }
-            text += &dice.pick(separators).repeat(dice.pick(&[0, 0, 1, 70]));
-            text += dice.pick(&["\n", "\r\n", "\r", "\r\r\n"]);
+            text += &random.pick(separators).repeat(random.pick(&[0, 0, 1, 70]));
+            text += random.pick(&["\n", "\r\n", "\r", "\r\r\n"]);
         }
-        text.truncate(if dice.below(2) == 0 {
+        text.truncate(if random.below(2) == 0 {
             text.trim_end_matches(['\r', '\n']).len()
         } else {
             text.len()
         });
-        text + dice.pick(&["", "", "\x1a"])
+        text + random.pick(&["", "", "\x1a"])
     }
 }
 
-fn disguise(word: &str, dice: &mut Dice) -> String {
-    let word = word.replacen("...", "…", dice.below(3));
+fn disguise(word: &str, random: &mut Random) -> String {
+    let word = word.replacen("...", "…", random.below(3));
     let one = |character: char| match character {
-        _ if dice.below(4) > 0 => character.to_string(),
-        _ if dice.below(3) == 0 => format!("{}{character}", dice.pick(&['\u{feff}', '\u{200b}'])),
-        '*' => dice.pick(&["∗", "＊"]).to_owned(),
-        '.' => dice.pick(&["．", "。"]).to_owned(),
+        _ if random.below(4) > 0 => character.to_string(),
+        _ if random.below(3) == 0 => {
+            format!("{}{character}", random.pick(&['\u{feff}', '\u{200b}']))
+        }
+        '*' => random.pick(&["∗", "＊"]).to_owned(),
+        '.' => random.pick(&["．", "。"]).to_owned(),
         '?' => "？".to_owned(),
         '0'..='9' => {
             char::from_u32('０' as u32 + character.to_digit(10).unwrap()).unwrap().to_string()
@@ -155,19 +157,20 @@ fn disguise(word: &str, dice: &mut Dice) -> String {
 
 /// `text` with a few bytes changed, added, dropped, swapped or cut off.
 pub(super) fn damaged(mut text: Vec<u8>, seed: u64) -> Vec<u8> {
-    let dice = &mut Dice::new(seed);
-    for _ in 0..dice.pick(&[1, 1, 1, 3]) {
-        let (at, byte) = (dice.below(text.len().max(1)), dice.pick(b"*.?0152 \n\n\r,x`\x1a\0\xe2"));
-        match dice.below(6) {
+    let random = &mut Random::new(seed);
+    for _ in 0..random.pick(&[1, 1, 1, 3]) {
+        let (at, byte) =
+            (random.below(text.len().max(1)), random.pick(b"*.?0152 \n\n\r,x`\x1a\0\xe2"));
+        match random.below(6) {
             _ if text.len() < 2 => text.push(byte),
             0 => text[at] = byte,
             1 => text.insert(at, byte),
             2 => drop(text.remove(at)),
             3 => text.swap(at, at.saturating_sub(1)),
             4 => text.truncate(at),
-            _ => {
-                drop(text.splice(at..at, dice.pick(&["0 0\n", "15\n", "1 1\n", "Title\n"]).bytes()))
-            }
+            _ => drop(
+                text.splice(at..at, random.pick(&["0 0\n", "15\n", "1 1\n", "Title\n"]).bytes()),
+            ),
         }
     }
     text

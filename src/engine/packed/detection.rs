@@ -10,10 +10,10 @@ use fearless_simd::prelude::*;
 
 use super::planes::{Bits, Planes, Stream, little_endian, vector_cells};
 use super::tiles::Tile;
-use crate::batch::{Extent, Slice};
 use crate::engine::tally::{Answer, Tally};
 use crate::format::{BOMB, DETECTOR};
-use crate::simd::{bits_of, load, low_bits};
+use crate::io::batch::{Extent, Slice};
+use crate::io::simd::{bits_of, load, low_bits};
 
 const KINDS: [u8; 3] = [DETECTOR, BOMB, b' '];
 /// The plane of working detectors.

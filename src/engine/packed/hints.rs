@@ -7,11 +7,11 @@ use fearless_simd::{prelude::*, u8x64};
 use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
 use super::render;
 use super::tiles::Tile;
-use crate::batch::Slice;
-use crate::buffer::Buffer;
 use crate::engine::label::{self, Labels};
 use crate::format::MINE;
-use crate::simd::{bits_of, low_bits};
+use crate::io::batch::Slice;
+use crate::io::buffer::Buffer;
+use crate::io::simd::{bits_of, low_bits};
 
 const KINDS: [u8; 2] = [MINE, b'\n'];
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.

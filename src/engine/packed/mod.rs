@@ -22,9 +22,9 @@ mod tiles;
 
 use super::label::{self, Labels};
 use super::tally::{Answer, Tally};
-use crate::batch::{Batch, Run};
 use crate::format::Puzzle;
-use crate::simd::{SimdLevel, vectorized};
+use crate::io::batch::{Batch, Run};
+use crate::io::simd::{SimdLevel, vectorized};
 
 pub(crate) use planes::Planes;
 

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::simd::{bits_of, load, low_bits};
+use crate::io::simd::{bits_of, load, low_bits};
 
 /// The bytes in the widest vector.
 pub(super) const VECTOR: usize = 64;

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use crate::batch::Extent;
 use crate::format::Puzzle;
+use crate::io::batch::Extent;
 
 /// A band with a longer stride than this has about one row to answer, so taking its rows one at a
 /// time costs little.

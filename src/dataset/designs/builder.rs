@@ -1,0 +1,263 @@
+//! The tools that designs are made with. They keep every test within the shape and the byte limit.
+
+use std::collections::HashSet;
+
+use super::Design;
+use crate::dataset::grid::{At, Cell, Grid, at};
+use crate::dataset::shape::Shape;
+use crate::field::Size;
+use crate::format::{Format, Puzzle, TERMINATOR};
+use crate::jobs::generate::Random;
+
+const USUAL_BYTES: u64 = 512 << 10;
+/// Only the one bulk test grows beyond this.
+const LARGEST_DESIGN: u64 = 16 << 20;
+/// The most files that one design is spread over.
+const MOST_PARTS: usize = 16;
+/// The shares of mines in random tests, in percent.
+const DENSITIES: [usize; 8] = [2, 10, 20, 35, 50, 65, 80, 95];
+/// The shares of detectors, which fail too often to matter when there are more.
+const DETECTOR_DENSITIES: [usize; 5] = [12, 4, 20, 8, 35];
+
+fn ending_bytes(format: Format) -> u64 {
+    if format.traits().terminated { TERMINATOR.len() as u64 } else { 0 }
+}
+
+pub(crate) fn input_bytes<'a>(format: Format, fields: impl IntoIterator<Item = &'a Grid>) -> u64 {
+    fields.into_iter().map(|grid| format.field_bytes(grid.size())).sum::<u64>()
+        + ending_bytes(format)
+}
+
+/// Enough for a few of the largest fields, within reason.
+pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
+    shape.format.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
+}
+
+pub(super) struct TestBuilder {
+    pub shape: Shape,
+    pub random: Random,
+    /// The bytes for the fields of a designed test, and for those of the bulk test.
+    room: u64,
+    bulk_room: u64,
+    designs: Vec<Design>,
+}
+
+impl TestBuilder {
+    pub fn new(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Self {
+        let usual = default_max_bytes(shape);
+        let room = |bytes: u64| bytes.saturating_sub(ending_bytes(shape.format));
+        let bulk = max_bytes.unwrap_or(usual);
+        Self {
+            shape,
+            random: Random::new(seed),
+            room: room(bulk.min(usual)),
+            bulk_room: room(bulk),
+            designs: Vec::new(),
+        }
+    }
+
+    /// The nearest size to the one wanted that the limits allow.
+    pub fn fit(&self, rows: usize, cols: usize) -> Size {
+        self.fit_within(rows, cols, self.room)
+    }
+
+    /// As [`TestBuilder::fit`], for two fields that must share a file.
+    pub fn fit_twice(&self, rows: usize, cols: usize) -> Size {
+        self.fit_within(rows, cols, self.room / 2)
+    }
+
+    pub fn largest(&self) -> Size {
+        self.fit(usize::MAX, usize::MAX)
+    }
+
+    /// Shortens the longer side first.
+    fn fit_within(&self, rows: usize, cols: usize, bytes: u64) -> Size {
+        let limit = self.shape.limit;
+        let capped = |cap: u64| {
+            Size::new(
+                (rows as u64).clamp(1, limit.rows.min(cap)),
+                (cols as u64).clamp(1, cap.min(limit.cols as u64)) as usize,
+            )
+        };
+        let (mut fits, mut too_long) = (1, Size::MAX.rows + 1);
+        if self.shape.format.field_bytes(capped(too_long)) <= bytes {
+            return capped(too_long);
+        }
+        while fits + 1 < too_long {
+            let cap = fits.midpoint(too_long);
+            *(if self.shape.format.field_bytes(capped(cap)) <= bytes {
+                &mut fits
+            } else {
+                &mut too_long
+            }) = cap;
+        }
+        capped(fits)
+    }
+
+    /// Shares are in percent.
+    pub fn scatter(&mut self, size: Size, mines: usize, detectors: usize) -> Grid {
+        Grid::from_fn(size, |_| match self.random.between(0, 99) {
+            lot if lot < detectors => Cell::Detector,
+            _ if self.random.between(0, 99) < mines => Cell::Mine,
+            _ => Cell::Safe,
+        })
+    }
+
+    /// Packs `tiles` onto as few fields as it can, `gap` cells apart. Any that fit no field are
+    /// left out.
+    pub fn sheets(&self, tiles: impl IntoIterator<Item = Grid>, gap: usize) -> Vec<Grid> {
+        let largest = self.fit(100, 100);
+        let mut sheets = Vec::new();
+        let (mut sheet, mut corner, mut used) =
+            (Grid::filled(largest, Cell::Safe), at(0, 0), at(0, 0));
+        let cut = |sheet: &Grid, used: At| {
+            Grid::from_fn(Size::new(used.row as u64, used.col), |at| sheet[at])
+        };
+        for tile in tiles.into_iter().filter(|tile| tile.size().fits(largest)) {
+            if corner.col + tile.cols > sheet.cols {
+                corner = at(used.row + gap, 0);
+            }
+            if corner.row + tile.rows > sheet.rows {
+                sheets.push(cut(&sheet, used));
+                (sheet, corner, used) = (Grid::filled(largest, Cell::Safe), at(0, 0), at(0, 0));
+            }
+            sheet.stamp(&tile, corner);
+            used = at(used.row.max(corner.row + tile.rows), used.col.max(corner.col + tile.cols));
+            corner.col += tile.cols + gap;
+        }
+        sheets.extend((used.row > 0).then(|| cut(&sheet, used)));
+        sheets
+    }
+
+    /// Adds a test of `fields`, spread over several files if they do not fit one.
+    pub fn add(&mut self, name: &str, purpose: &str, fields: impl IntoIterator<Item = Grid>) {
+        self.add_within(name, purpose, fields, self.room);
+    }
+
+    /// Adds a test that only makes sense with several fields in a file, if that is allowed.
+    /// Fields that overflow the file are left out.
+    pub fn add_sequence(
+        &mut self,
+        name: &str,
+        purpose: &str,
+        fields: impl IntoIterator<Item = Grid>,
+    ) {
+        if !self.shape.single_case {
+            let fields = self.first_that_fit(fields, self.room);
+            self.add(name, purpose, fields);
+        }
+    }
+
+    fn first_that_fit(&self, fields: impl IntoIterator<Item = Grid>, mut room: u64) -> Vec<Grid> {
+        let fits = |grid: &Grid| {
+            room.checked_sub(self.shape.format.field_bytes(grid.size()))
+                .map(|left| room = left)
+                .is_some()
+        };
+        fields
+            .into_iter()
+            .filter(|grid| grid.size().fits(self.shape.limit))
+            .take_while(fits)
+            .collect()
+    }
+
+    fn add_within(
+        &mut self,
+        name: &str,
+        purpose: &str,
+        fields: impl IntoIterator<Item = Grid>,
+        room: u64,
+    ) {
+        let (mut parts, mut used) = (Vec::<Vec<Grid>>::new(), 0);
+        for grid in fields {
+            let bytes = self.shape.format.field_bytes(grid.size());
+            if !grid.size().fits(self.shape.limit) || bytes > room {
+                continue;
+            }
+            used += bytes;
+            match parts.last_mut() {
+                Some(part) if !self.shape.single_case && used <= room => part.push(grid),
+                _ => {
+                    parts.push(vec![grid]);
+                    used = bytes;
+                }
+            }
+        }
+        let numbered = parts.len() > 1;
+        self.designs.extend(parts.into_iter().zip(1..=MOST_PARTS).map(|(fields, part)| {
+            let name = if numbered { format!("{name}-{part}") } else { name.to_owned() };
+            Design { name, purpose: purpose.to_owned(), fields }
+        }));
+    }
+
+    /// Fields of random sizes, with sides from `shortest` to `longest`, at the `index`th density.
+    fn random_fields(
+        &mut self,
+        index: usize,
+        count: usize,
+        shortest: usize,
+        longest: usize,
+    ) -> (Vec<Grid>, String) {
+        let mines = DENSITIES[index % DENSITIES.len()];
+        let (detectors, purpose) = match self.shape.format.puzzle() {
+            Puzzle::Hints { .. } => (0, format!("Random sizes and cells, {mines}% mines.")),
+            Puzzle::Detection => {
+                let detectors = DETECTOR_DENSITIES[index % DETECTOR_DENSITIES.len()];
+                (
+                    detectors,
+                    format!(
+                        "Random size and cells, {detectors}% detectors and {mines}% of the rest bombs."
+                    ),
+                )
+            }
+        };
+        let most = self.fit(longest, longest);
+        let mut field = || {
+            let mut side = |most: usize| self.random.between(shortest.min(most.div_ceil(2)), most);
+            let size = Size::new(side(most.rows as usize) as u64, side(most.cols));
+            self.scatter(size, mines, detectors)
+        };
+        let fields: Vec<Grid> = (0..count).map(|_| field()).collect();
+        (self.first_that_fit(fields, self.room), purpose)
+    }
+
+    pub fn random_test(&mut self, number: u64, longest: usize) -> Design {
+        let count = if self.shape.single_case { 1 } else { self.random.between(1, 8) };
+        let (fields, purpose) = self.random_fields(number as usize, count, 1, longest);
+        Design { name: format!("extra-random-{number}"), purpose, fields }
+    }
+
+    pub fn add_random_tests(&mut self) {
+        let (count, shortest) = if self.shape.single_case { (1, usize::MAX) } else { (10, 1) };
+        for (index, density) in DENSITIES.iter().enumerate() {
+            let (fields, purpose) = self.random_fields(index, count, shortest, 100);
+            self.add(&format!("random-{density}"), &purpose, fields);
+        }
+        let detectors =
+            if self.shape.format.puzzle() == Puzzle::Detection { DETECTOR_DENSITIES[0] } else { 0 };
+        let (mut fields, mut room) = (Vec::new(), self.bulk_room);
+        while fields.is_empty() || !self.shape.single_case {
+            let size = self.fit_within(usize::MAX, usize::MAX, room);
+            let Some(left) = room.checked_sub(self.shape.format.field_bytes(size)) else { break };
+            let mines = self.random.between(20, 60);
+            fields.push(self.scatter(size, mines, detectors));
+            room = left;
+        }
+        self.add_within(
+            "bulk",
+            "As much random input as is allowed, for slow solutions and small buffers.",
+            fields,
+            self.bulk_room,
+        );
+    }
+
+    pub fn finish(mut self) -> Vec<Design> {
+        let mut seen = HashSet::new();
+        let is_new: Vec<bool> =
+            self.designs.iter().map(|design| seen.insert(&design.fields)).collect();
+        let mut is_new = is_new.into_iter();
+        self.designs.retain(|_| is_new.next() == Some(true));
+        self.designs.sort_by_cached_key(|design| input_bytes(self.shape.format, &design.fields));
+        self.designs
+    }
+}

@@ -1,0 +1,13 @@
+//! The machinery that every job shares: the pipeline, its buffers and batches, and files.
+
+pub(crate) mod batch;
+pub(crate) mod buffer;
+#[cfg(feature = "cli")]
+pub(crate) mod checksum;
+#[cfg(feature = "cli")]
+pub(crate) mod cleanup;
+pub(crate) mod os;
+#[cfg(feature = "cli")]
+pub(crate) mod output;
+pub(crate) mod pipeline;
+pub(crate) mod simd;

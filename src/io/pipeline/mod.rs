@@ -1,0 +1,212 @@
+//! The one ordered, bounded, parallel map.
+//!
+//! Every item passes five stages: `take`, `load`, `order`, `work` and `emit`. `load` and `work`
+//! run on many items at once. The other three see one item at a time, in the order taken.
+//!
+//! There is no reader or writer thread. Each worker picks the latest stage that has an item ready
+//! and nobody in it, so an item usually stays on one core, in its cache, from `take` to `emit`. A
+//! worker whose item is not next in line leaves it for whoever gets there, and takes another.
+//!
+//! Departures made for speed:
+//! - The calling thread is a worker, and starts the others only when the input proves long.
+//! - Nobody spins. A worker wakes one sleeper only when it leaves work undone and a core is free.
+
+mod schedule;
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use self::schedule::{Event, MAX_IN_FLIGHT, Schedule, Supply, Task};
+use crate::error::Error;
+
+pub(crate) use schedule::{Emitted, Weighted};
+
+/// The items that the calling thread handles alone.
+const SOLO_ITEMS: u64 = 2;
+
+/// The threads that a job uses when asked for `wanted`, where 0 means one per core.
+pub(crate) fn thread_count(wanted: usize) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    NonZeroUsize::new(wanted).map_or_else(cores, NonZeroUsize::get).min(MAX_IN_FLIGHT)
+}
+
+/// Whether `take` may wait for its input.
+///
+/// It may only when nothing is in flight. Otherwise an item could end the job while a worker
+/// sits in a read that never returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Waiting {
+    Allowed,
+    Forbidden,
+}
+
+pub(crate) enum Taken<T> {
+    Item(T),
+    /// Only where waiting is forbidden: ask again when an item has been emitted.
+    NotYet,
+    Last(T),
+}
+
+/// `Scratch` is whatever a worker keeps between items.
+pub(crate) struct Stages<'a, Scratch, Raw, Loaded, Ordered, Done> {
+    pub take: &'a mut (dyn FnMut(Waiting) -> Taken<Raw> + Send),
+    pub load: &'a (dyn Fn(&mut Scratch, Raw) -> Loaded + Sync),
+    pub order: &'a mut (dyn FnMut(&mut Scratch, Loaded) -> Weighted<Ordered> + Send),
+    pub work: &'a (dyn Fn(&mut Scratch, Ordered) -> Done + Sync),
+    pub emit: &'a mut (dyn FnMut(Done) -> Emitted + Send),
+}
+
+impl<Scratch: Default, Raw, Loaded: Send, Ordered, Done: Send>
+    Stages<'_, Scratch, Raw, Loaded, Ordered, Done>
+{
+    /// Runs until the last item is emitted, or `emit` breaks or fails.
+    pub fn run(self, threads: usize) -> Result<(), Error> {
+        self.run_on(threads, 0)
+    }
+
+    /// `cores` is how many threads can run at once, or 0 to ask the system.
+    fn run_on(self, threads: usize, cores: usize) -> Result<(), Error> {
+        let schedule = Schedule::new();
+        // The schedule lets one worker at a time into each of these, so nobody waits for the locks.
+        let (take, order, emit) =
+            (Mutex::new(self.take), Mutex::new(self.order), Mutex::new(self.emit));
+        let perform = |task, scratch: &mut Scratch| match task {
+            Task::Take { index, emitted } => {
+                let waiting = if index == emitted { Waiting::Allowed } else { Waiting::Forbidden };
+                let (raw, supply) = match enter(&take)(waiting) {
+                    Taken::Item(raw) => (raw, Supply::Flowing),
+                    Taken::Last(raw) => (raw, Supply::Ended),
+                    Taken::NotYet => return Event::Took(Supply::Dry { emitted }),
+                };
+                schedule.report(Event::Took(supply));
+                Event::Loaded { index, item: (self.load)(scratch, raw) }
+            }
+            Task::Order { index, item } => {
+                let Weighted { item, bytes } = enter(&order)(scratch, item);
+                schedule.report(Event::Ordered { bytes });
+                Event::Worked { index, done: Weighted { item: (self.work)(scratch, item), bytes } }
+            }
+            Task::Emit(Weighted { item, bytes }) => {
+                Event::Emitted { bytes, result: enter(&emit)(item) }
+            }
+        };
+        let serve = |scratch: &mut Scratch, limit| {
+            let _guard = AbandonOnPanic(&schedule);
+            let mut event = None;
+            while let Some(task) = schedule.next(event, limit) {
+                event = Some(perform(task, scratch));
+            }
+        };
+
+        let mut scratch = Scratch::default();
+        serve(&mut scratch, SOLO_ITEMS);
+        if let Some(outcome) = schedule.take_outcome() {
+            return outcome;
+        }
+        let workers = thread_count(threads);
+        match helpers(workers - 1) {
+            Some(pool) => pool.in_place_scope(|scope| {
+                schedule.widen(workers, thread_count(cores));
+                scope.spawn_broadcast(|_, _| serve(&mut Scratch::default(), u64::MAX));
+                serve(&mut scratch, u64::MAX);
+            }),
+            None => serve(&mut scratch, u64::MAX),
+        }
+        schedule.take_outcome().unwrap_or(Ok(()))
+    }
+}
+
+fn enter<T>(stage: &Mutex<T>) -> MutexGuard<'_, T> {
+    stage.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Where the system refuses threads, the caller does the job alone.
+fn helpers(count: usize) -> Option<rayon::ThreadPool> {
+    let count = NonZeroUsize::new(count)?;
+    rayon::ThreadPoolBuilder::new().num_threads(count.get()).build().ok()
+}
+
+/// Ends the job when a caller's reader, writer or callback panics, so that the other workers
+/// return and the panic reaches the caller.
+struct AbandonOnPanic<'a, Loaded, Done>(&'a Schedule<Loaded, Done>);
+
+impl<Loaded, Done> Drop for AbandonOnPanic<'_, Loaded, Done> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.abandon();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::schedule::MAX_WEIGHT;
+    use super::*;
+    use std::ops::ControlFlow;
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+    /// Passes the numbers below `count` through, with a supply that runs dry now and then.
+    fn pass(
+        count: u64,
+        threads: usize,
+        bytes: usize,
+        emit: &mut (dyn FnMut(u64, u64) -> Emitted + Send),
+    ) -> Result<(), Error> {
+        let (mut next, mut calls, ordered) = (0, 0, AtomicU64::new(0));
+        Stages {
+            take: &mut |waiting| {
+                calls += 1;
+                if waiting == Waiting::Forbidden && calls % 7 == 0 {
+                    return Taken::NotYet;
+                }
+                next += 1;
+                if next == count { Taken::Last(next - 1) } else { Taken::Item(next - 1) }
+            },
+            load: &|(): &mut (), item| {
+                std::thread::yield_now();
+                item
+            },
+            order: &mut |(), item| {
+                assert_eq!(item, ordered.fetch_add(1, SeqCst));
+                Weighted { item, bytes }
+            },
+            work: &|(), item| item,
+            emit: &mut |item| emit(item, ordered.load(SeqCst) - item),
+        }
+        .run_on(threads, threads.min(8))
+    }
+
+    #[test]
+    fn items_leave_in_order_and_few_are_in_flight() {
+        for threads in [1, 2, 3, 64] {
+            for (bytes, most) in [(0, MAX_IN_FLIGHT as u64), (MAX_WEIGHT, 1)] {
+                let mut seen = Vec::new();
+                let mut emit = |item, in_flight| {
+                    assert!(in_flight <= most);
+                    seen.push(item);
+                    Ok(ControlFlow::Continue(()))
+                };
+                pass(2000, threads, bytes, &mut emit).unwrap();
+                assert!(seen.into_iter().eq(0..2000));
+            }
+        }
+    }
+
+    #[test]
+    fn an_error_ends_an_endless_job() {
+        let mut emit = |item, _| {
+            if item == 99 { Err(Error::input(item)) } else { Ok(ControlFlow::Continue(())) }
+        };
+        assert_eq!(pass(u64::MAX, 4, 0, &mut emit).unwrap_err().to_string(), "99");
+    }
+
+    #[test]
+    #[should_panic(expected = "the caller's writer")]
+    fn a_panic_reaches_the_caller_and_hangs_nobody() {
+        let mut emit = |item, _| {
+            assert!(item < 99, "the caller's writer");
+            Ok(ControlFlow::Continue(()))
+        };
+        drop(pass(u64::MAX, 4, 0, &mut emit));
+    }
+}

@@ -1,0 +1,167 @@
+//! Which fields a seed stands for, and how they are dealt out to workers.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::pattern::Pattern;
+use super::random::{Chance, Key};
+use crate::field::Size;
+use crate::format::Format;
+use crate::io::pipeline::Weighted;
+
+/// A band of wide rows has this many, if they fit [`LARGEST_BAND`], since the rows around it are
+/// made twice.
+const BAND_ROWS: usize = 16;
+const LARGEST_BAND: usize = 1 << 20;
+
+/// How much to generate.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Amount {
+    Fields(u64),
+    /// Up to the first field that reaches this many bytes.
+    Bytes(u64),
+}
+
+/// Arguments that have been checked.
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub format: Format,
+    pub amount: Amount,
+    pub rows: RangeInclusive<u64>,
+    pub cols: RangeInclusive<u64>,
+    pub density: RangeInclusive<Chance>,
+    pub detectors: Chance,
+    pub pattern: Pattern,
+    pub key: Key,
+}
+
+/// All that decides the cells of one field.
+pub(super) struct FieldPlan {
+    pub size: Size,
+    pub pattern: Pattern,
+    pub density: Chance,
+    pub detectors: Chance,
+    pub cells: Key,
+    pub tiles: Key,
+}
+
+/// The draws of a field's key.
+enum Draw {
+    Rows,
+    Cols,
+    Density,
+    Pattern,
+    Cells,
+    Tiles,
+}
+
+impl Plan {
+    #[inline(always)]
+    fn size(&self, index: u64) -> Size {
+        let key = self.key.child(index);
+        let side = |draw: Draw, range: &RangeInclusive<u64>| {
+            key.between(draw as u64, *range.start(), *range.end())
+        };
+        Size::new(side(Draw::Rows, &self.rows), side(Draw::Cols, &self.cols) as usize)
+    }
+
+    /// `index` counts from 0.
+    #[inline(always)]
+    pub fn field(&self, index: u64) -> FieldPlan {
+        let key = self.key.child(index);
+        let (low, high) = (self.density.start().0, self.density.end().0);
+        let pattern = match self.pattern {
+            Pattern::Mixed => {
+                Pattern::MIXED
+                    [key.between(Draw::Pattern as u64, 0, Pattern::MIXED.len() as u64 - 1) as usize]
+            }
+            pattern => pattern,
+        };
+        FieldPlan {
+            size: self.size(index),
+            pattern,
+            density: Chance(key.between(Draw::Density as u64, low.into(), high.into()) as u32),
+            detectors: self.detectors,
+            cells: key.child(Draw::Cells as u64),
+            tiles: key.child(Draw::Tiles as u64),
+        }
+    }
+
+    pub fn estimated_bytes(&self) -> u64 {
+        let middle = |range: &RangeInclusive<u64>| range.start().midpoint(*range.end() + 1);
+        let typical =
+            self.format.field_bytes(Size::new(middle(&self.rows), middle(&self.cols) as usize));
+        match self.amount {
+            Amount::Fields(count) => count.saturating_mul(typical),
+            Amount::Bytes(bytes) => bytes.max(typical),
+        }
+    }
+}
+
+pub(super) enum Job {
+    /// Whole fields, by index.
+    Fields(Range<u64>),
+    Band {
+        index: u64,
+        rows: Range<u64>,
+    },
+}
+
+/// Walks the fields in order, which is the only way to know where a byte count is reached.
+pub(super) struct JobQueue<'a> {
+    plan: &'a Plan,
+    chunk: usize,
+    /// The fields dealt in full, and their cells and bytes.
+    pub fields: u64,
+    pub cells: u64,
+    bytes: u64,
+    /// The rows dealt of a field that is cut into bands.
+    rows: u64,
+}
+
+impl<'a> JobQueue<'a> {
+    pub fn new(plan: &'a Plan, chunk: usize) -> Self {
+        Self { plan, chunk, fields: 0, cells: 0, bytes: 0, rows: 0 }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        match self.plan.amount {
+            Amount::Fields(count) => self.fields >= count,
+            Amount::Bytes(bytes) => self.bytes >= bytes.max(1),
+        }
+    }
+
+    pub fn next_job(&mut self) -> Weighted<Job> {
+        let (first, mut dealt) = (self.fields, 0);
+        while dealt < self.chunk && !self.is_finished() {
+            let size = self.plan.size(self.fields);
+            let bytes = self.plan.format.field_bytes(size);
+            if bytes > self.chunk as u64 {
+                if dealt == 0 {
+                    return self.next_band(size);
+                }
+                break;
+            }
+            self.count(size, bytes);
+            dealt += bytes as usize;
+        }
+        Weighted { item: Job::Fields(first..self.fields), bytes: dealt }
+    }
+
+    fn next_band(&mut self, size: Size) -> Weighted<Job> {
+        let stride = self.plan.format.stride(size.cols);
+        let wide = (LARGEST_BAND.min(4 * self.chunk) / stride).clamp(1, BAND_ROWS);
+        let rows = self.rows..size.rows.min(self.rows + wide.max(self.chunk / stride) as u64);
+        let (index, bytes) = (self.fields, (rows.end - rows.start) as usize * stride);
+        self.rows = rows.end % size.rows;
+        if self.rows == 0 {
+            self.count(size, self.plan.format.field_bytes(size));
+        }
+        Weighted { item: Job::Band { index, rows }, bytes }
+    }
+
+    fn count(&mut self, size: Size, bytes: u64) {
+        self.fields += 1;
+        self.cells = self.cells.saturating_add(size.cells());
+        self.bytes = self.bytes.saturating_add(bytes);
+    }
+}
