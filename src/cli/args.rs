@@ -11,7 +11,7 @@ use crate::dataset::Shape;
 use crate::field::Size;
 use crate::format::Format;
 use crate::jobs::check::Compare;
-use crate::programs::{Judge, Program};
+use crate::programs::{Executable, Judge, Runner, supervisor};
 use crate::read::Strictness;
 
 fn format_names() -> impl Iterator<Item = PossibleValue> {
@@ -112,9 +112,17 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn judge(&self, format: Format, threads: usize) -> Judge {
-        let mut words = self.command.iter().cloned();
-        let program = Program { path: words.next().unwrap_or_default(), args: words.collect() };
-        Judge { program, format, compare: self.comparing.compare, timeout: self.timeout, threads }
+        let program = Executable { command: self.command.clone(), own_folder: false };
+        let limits = supervisor::Limits { wall_time: self.timeout, cpu_time: None, memory: None };
+        let supervisor =
+            vec![std::env::current_exe().unwrap_or_default().into(), super::SUPERVISE.into()];
+        Judge {
+            program,
+            runner: Runner { supervisor, limits, files: None },
+            format,
+            compare: self.comparing.compare,
+            threads,
+        }
     }
 }
 

@@ -12,6 +12,11 @@ use crate::text::{count, escape_path};
 
 /// The tests in one block of the matrix.
 const COLUMNS: usize = 50;
+/// With more tests than this, a count stands in place of each row of the matrix.
+const MOST_IN_MATRIX: usize = 2 * COLUMNS;
+/// The most faults or notes that are listed, and the most files that one note names.
+const MOST_LISTED: usize = 20;
+const MOST_NAMED: usize = 8;
 
 /// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
 #[derive(clap::Args)]
@@ -40,7 +45,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("tests"), false);
-        let test_set = TestSet::open(&self.path)?;
+        let test_set = TestSet::open(&self.path, None)?;
         let shape = self.shape.get(self.format.get().unwrap_or_else(|| test_set.detect_format()));
         let auditor = Auditor {
             shape,
@@ -77,13 +82,19 @@ fn report(path: &str, audit: &Audit) -> String {
     let faults = audit.tests.iter().flat_map(|test| &test.faults);
     section(
         "Faults",
-        faults
-            .map(|fault| wrap(&format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message), 2))
-            .collect(),
+        listed(faults.map(|fault| format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message))),
     );
     section("Notes", notes(audit));
     section("Coverage", coverage(&audit.coverage));
-    section("Wrong solutions (x: the test catches it)", matrix(audit));
+    if audit.tests.len() <= MOST_IN_MATRIX {
+        section("Wrong solutions (x: the test catches it)", matrix(audit));
+    } else {
+        let row = |wrong: &SolutionReport| format!("  {:26}{}", wrong.name, wrong.caught_by.len());
+        section(
+            "Wrong solutions, and how many tests catch each",
+            audit.solutions_that(SolutionStatus::Caught).map(row).collect(),
+        );
+    }
     let survivor = |wrong: &SolutionReport| {
         wrap(
             &format!(
@@ -110,16 +121,28 @@ fn notes(audit: &Audit) -> Vec<String> {
         .tests
         .iter()
         .filter(|test| !test.rated)
-        .map(|test| format!("{} counts for nothing below", test.name));
+        .map(|test| format!("{} is left out of the coverage below", test.name));
     let stray = audit.answers_without_input.iter().map(|name| format!("{name} has no input"));
-    audit
-        .tests
-        .iter()
-        .filter_map(duplicate)
-        .chain(stray)
-        .chain(unrated)
-        .map(|note| wrap(&note, 2))
-        .collect()
+    let mut notes = listed(stray.chain(unrated).chain(audit.tests.iter().filter_map(duplicate)));
+    notes.extend(unused_note(&audit.unused_files).map(|note| wrap(&note, 2)));
+    notes
+}
+
+pub(super) fn unused_note(files: &[String]) -> Option<String> {
+    let verb = if files.len() == 1 { "is" } else { "are" };
+    let named = files[..files.len().min(MOST_NAMED)].join(", ");
+    let more = if files.len() > MOST_NAMED { ", ..." } else { "" };
+    (!files.is_empty())
+        .then(|| format!("{} {verb} in no test: {named}{more}", count(files.len(), "file")))
+}
+
+fn listed(mut items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> =
+        items.by_ref().take(MOST_LISTED).map(|item| wrap(&item, 2)).collect();
+    if let more @ 1.. = items.count() {
+        lines.push(format!("  and {more} more, which --json lists"));
+    }
+    lines
 }
 
 fn coverage(coverage: &Coverage) -> Vec<String> {

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use anstyle::{AnsiColor, Style};
 
 use super::meter::{self, ProgressMeter};
+use super::wording;
 use crate::error::{Error, ErrorKind};
 use crate::format::Format;
+use crate::io::compression::Effort;
 use crate::progress::Observer;
 use crate::read::ReadOptions;
 use crate::text::escape;
@@ -83,6 +85,10 @@ impl Console {
         remark(text);
     }
 
+    pub fn effort(&self) -> Effort {
+        Effort { level: None, threads: self.threads }
+    }
+
     pub fn warn(&self, warning: impl Display) {
         if !self.quiet {
             remark(format_args!("{ODD}warning:{ODD:#} {warning}"));
@@ -90,7 +96,7 @@ impl Console {
     }
 
     pub fn report(&self, error: &Error) -> Status {
-        remark(format_args!("{BAD}error:{BAD:#} {error:#}"));
+        remark(format_args!("{BAD}error:{BAD:#} {}", wording::error(error)));
         if error.kind() == ErrorKind::Input { Status::DataFault } else { Status::Failure }
     }
 
@@ -102,7 +108,7 @@ impl Console {
     pub fn observer(&self, meter: &ProgressMeter) -> Observer {
         let console = *self;
         Observer {
-            on_warning: Some(Arc::new(move |warning| console.warn(warning))),
+            on_warning: Some(Arc::new(move |warning| console.warn(wording::warning(warning)))),
             ..meter.observer()
         }
     }
@@ -124,8 +130,11 @@ pub(super) fn report_usage(error: &clap::Error) -> Status {
     if has_controls && error.use_stderr() {
         // The complaint may quote a file name.
         error.render().to_string().lines().for_each(|line| remark(escape(line.as_bytes())));
-    } else {
-        let _ = error.print();
+    } else if let Err(cause) = error.print().and_then(|()| io::stdout().flush())
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
+        return Console { quiet: false, threads: 0 }
+            .report(&Error::io("write", cause).in_file("<stdout>"));
     }
     if error.use_stderr() { Status::Failure } else { Status::Success }
 }

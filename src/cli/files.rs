@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::console::{Status, is_closed_pipe};
 use crate::error::Error;
+use crate::io::compression::Effort;
 use crate::io::os;
 use crate::io::output::{Endpoint, Output};
 use crate::read::Input;
@@ -68,11 +69,12 @@ pub(super) fn refuse_overwriting(source: Endpoint, target: Endpoint) -> Result<(
 pub(super) fn convert<T>(
     source: Endpoint,
     target: Endpoint,
+    effort: Effort,
     job: impl FnOnce(Input, &mut Output) -> Result<T, Error>,
 ) -> Result<Option<T>, Error> {
     let input = open(source)?;
     refuse_overwriting(source, target)?;
-    let mut output = Output::create(target)?;
+    let mut output = Output::create(target, effort)?;
     match job(input, &mut output).and_then(|result| output.finish().map(|()| result)) {
         Err(error) if is_closed_pipe(&error) => Ok(None),
         outcome => outcome.map(Some),

@@ -86,8 +86,9 @@ impl Args {
         );
         generator.observer = console.observer(&meter);
 
-        let mut output = Output::create(target)?;
-        let mut answer = answer_target.map(Output::create).transpose()?;
+        let mut output = Output::create(target, console.effort())?;
+        let mut answer =
+            answer_target.map(|target| Output::create(target, console.effort())).transpose()?;
         let written = match &mut answer {
             Some(answer) => generator.write_with_answer(&mut output, answer),
             None => generator.write(&mut output),

@@ -33,10 +33,14 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let test_set = TestSet::open(&self.path)?;
+        let test_set = TestSet::open(&self.path, None)?;
         let judge = self
             .trial
             .judge(self.format.get().unwrap_or_else(|| test_set.detect_format()), console.threads);
+        let unused = [&test_set.answers_without_input[..], &test_set.unused_files].concat();
+        super::audit::unused_note(&unused)
+            .into_iter()
+            .for_each(|note| console.say(note).unwrap_or_default());
         let meter = console.meter(Unit::Steps("tests"), false);
         let width = test_set.tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0);
         let (mut status, mut accepted, mut slowest) = (Status::Success, 0, Duration::ZERO);

@@ -11,10 +11,12 @@ mod files;
 mod generate;
 mod judge;
 mod meter;
+mod signals;
 mod solve;
 mod stress;
 mod tidy;
 mod validate;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Console, Status};
 use crate::error::Error;
+
+/// The hidden argument that makes this process the supervisor of one run of a program.
+const SUPERVISE: &str = "--supervise-one-run";
 
 /// Solve Minesweeper-style judge problems at the speed of a file copy, and make judge data for them
 #[derive(Parser)]
@@ -84,6 +89,12 @@ impl Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISE) {
+        return crate::programs::supervisor::serve()
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    // Without a handler, which takes a thread and two descriptors, signals only act as they always do.
+    let _ = signals::install();
     let status = match Cli::try_parse() {
         Ok(Cli { command, threads, quiet }) => {
             let console = Console { quiet, threads: threads.unwrap_or_default() };

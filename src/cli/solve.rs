@@ -1,7 +1,7 @@
 //! `fieldsweep solve`
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -12,7 +12,8 @@ use super::files;
 use super::meter::Unit;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::io::output::Endpoint;
+use crate::io::compression::uncompressed_name;
+use crate::io::output::{Endpoint, Identity};
 use crate::io::pipeline::thread_count;
 use crate::io::simd::SimdLevel;
 use crate::jobs::solve::Solver;
@@ -72,46 +73,44 @@ impl Args {
         if extension.is_empty() || extension.contains(std::path::is_separator) {
             return Err(Error::usage("--out-ext: expected an extension, such as `ans`"));
         }
-        // Only an input with this extension can be another's output. `convert` catches links.
-        let ending = Path::new("x").with_extension(extension);
-        let mut at_risk = sources.clone();
-        at_risk.retain(
-            |source| matches!(source, Endpoint::Path(path) if path.extension() == ending.extension()),
-        );
-        let mut written = HashSet::new();
-        Ok(files::for_each(&sources, |source| {
+        let inputs: HashSet<Identity> =
+            self.files.iter().filter_map(|path| Identity::of(path)).collect();
+        // Every target is judged before any is written, since writing a file changes its identity.
+        let mut outputs = HashSet::new();
+        let targets: Vec<_> = sources
+            .iter()
+            .map(|&source| self.target_beside(source, extension, &inputs, &mut outputs))
+            .collect();
+        let solve = |(&source, target): (&Endpoint, Result<PathBuf, Error>)| {
             let outcome =
-                self.target_beside(source, extension, &at_risk, &written).and_then(|target| {
-                    let status = self.solve(source, Endpoint::Path(&target), console)?;
-                    written.insert(target);
-                    Ok(status)
-                });
+                target.and_then(|target| self.solve(source, Endpoint::Path(&target), console));
             outcome.unwrap_or_else(|error| console.report(&error))
-        }))
+        };
+        Ok(sources.iter().zip(targets).map(solve).max().unwrap_or(Status::Success))
     }
 
     fn target_beside(
         &self,
         source: Endpoint,
         extension: &str,
-        at_risk: &[Endpoint],
-        written: &HashSet<PathBuf>,
+        inputs: &HashSet<Identity>,
+        outputs: &mut HashSet<Identity>,
     ) -> Result<PathBuf, Error> {
         let Endpoint::Path(path) = source else {
             return Err(Error::usage("--out-ext needs files, not standard input"));
         };
-        let target = beside(path, extension);
-        let place = Endpoint::Path(&target);
-        if target.exists() {
-            let refusal = |why: &str| Err(Error::usage(why).in_file(&*place.name()));
-            if written.contains(&target) {
-                return refusal("two inputs would share this output");
-            } else if !self.force {
-                return refusal("the file exists; --force replaces it");
+        let target = uncompressed_name(path).with_extension(extension);
+        let why = match Identity::of(&target) {
+            _ if target.exists() && !self.force => "the file exists; --force replaces it",
+            Some(identity) if inputs.contains(&identity) => {
+                "the output is the same file as an input"
             }
-            at_risk.iter().try_for_each(|&source| files::refuse_overwriting(source, place))?;
-        }
-        Ok(target)
+            Some(identity) if !outputs.insert(identity.clone()) => {
+                "two inputs would share this output"
+            }
+            _ => return Ok(target),
+        };
+        Err(Error::usage(why).in_file(&*Endpoint::Path(&target).name()))
     }
 
     fn solve(
@@ -131,7 +130,7 @@ impl Args {
             EngineName::Packed => Engine::Packed,
             EngineName::Naive => Engine::Naive,
         };
-        let summary = files::convert(source, target, |input, output| {
+        let summary = files::convert(source, target, console.effort(), |input, output| {
             Solver { options, engine }.solve(input, output)
         })?;
         drop(meter);
@@ -139,16 +138,6 @@ impl Args {
             console.inform(stats(source, summary, start.elapsed(), engine, console)?);
         }
         Ok(Status::Success)
-    }
-}
-
-/// `x.ans` for `x.in`, `x.in.gz` and `x`.
-fn beside(input: &Path, extension: &str) -> PathBuf {
-    let compressed = input.extension().is_some_and(|last| last == "gz" || last == "zst");
-    if compressed {
-        input.with_extension("").with_extension(extension)
-    } else {
-        input.with_extension(extension)
     }
 }
 

@@ -1,6 +1,5 @@
 //! `fieldsweep stress`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::args::{ShapeArgs, Trial, WriteFormat};
@@ -56,9 +55,7 @@ impl Args {
         };
         console.say(self.report(&found))?;
         if let Some(target) = self.save.as_deref().map(|path| files::target(Some(path))) {
-            let mut output = Output::create(target)?;
-            output.write_all(&found.input).map_err(Error::write)?;
-            output.finish()?;
+            Output::save(target, &found.input)?;
             console.say(format_args!("\nThe input is saved in {}.", target.name()))?;
         }
         Ok(Status::DataFault)

@@ -38,7 +38,9 @@ impl Args {
             strictness: self.strict.get(),
             ..console.read_options(self.format.get(), &meter)
         };
-        files::convert(source, target, |input, output| tidy(input, &options, output))?;
+        files::convert(source, target, console.effort(), |input, output| {
+            tidy(input, &options, output)
+        })?;
         Ok(Status::Success)
     }
 }

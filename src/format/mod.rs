@@ -95,6 +95,7 @@ const F149: Traits = Traits {
 };
 
 impl Format {
+    pub(crate) const DETECTED: [Self; 3] = Self::ALL;
     pub(crate) const ALL: [Self; 3] = [Self::Uva, Self::Noip, Self::Detector];
 
     pub(crate) const fn traits(self) -> &'static Traits {

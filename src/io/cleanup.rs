@@ -1,117 +1,80 @@
-//! What the command must not leave behind, even when a signal ends it.
+//! The list of temporary files and folders, so that whoever handles a signal can remove them.
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Litter {
-    File(PathBuf),
-    Folder(PathBuf),
-    /// By the process ID of its leader.
-    ProcessGroup(u32),
+const PREFIX: &str = ".fieldsweep-";
+
+static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-static LITTER: Mutex<Vec<Litter>> = Mutex::new(Vec::new());
-
-fn litter() -> MutexGuard<'static, Vec<Litter>> {
-    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
+/// Failures are ignored, since what cannot be removed has usually gone already.
+fn remove(path: &Path) {
+    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
 }
 
-impl Litter {
-    /// Failures are ignored: what cannot be removed has usually gone already.
-    fn remove(&self) {
-        match self {
-            Self::File(path) => drop(std::fs::remove_file(path)),
-            Self::Folder(path) => drop(std::fs::remove_dir_all(path)),
-            Self::ProcessGroup(leader) => kill_group(*leader),
-        }
-    }
-}
-
-#[cfg(unix)]
-fn kill_group(leader: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    if let Some(group) = leader.try_into().ok().and_then(Pid::from_raw) {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
-}
-
-/// There are no process groups to stop, so the caller stops the process itself.
-#[cfg(not(unix))]
-fn kill_group(_leader: u32) {}
-
-/// Removes its litter when dropped, or when the process is interrupted.
+/// A file or folder that is removed when this is dropped, or by [`remove_all_and`].
 #[derive(Debug)]
-pub(crate) struct Sweeper(Litter);
+pub(crate) struct Temporary(PathBuf);
 
-/// Something just made, and the litter that it would be.
-pub(crate) struct Made<T> {
-    pub value: T,
-    pub litter: Litter,
-}
+impl Temporary {
+    /// Calls `create` with a new name in `folder`. It must fail if something has that name.
+    pub fn create<T>(
+        folder: &Path,
+        create: impl FnMut(&Path) -> io::Result<T>,
+    ) -> io::Result<(T, Self)> {
+        // The lock keeps a signal from coming between the creation and the listing.
+        let mut listed = paths();
+        let (value, path) = create_hidden(folder, create)?;
+        listed.push(path.clone());
+        Ok((value, Self(path)))
+    }
 
-impl Sweeper {
-    /// No signal can come between `make` and the watch on what it made.
-    pub fn watch<T>(make: impl FnOnce() -> io::Result<Made<T>>) -> io::Result<(T, Self)> {
-        static HANDLER: Once = Once::new();
-        let mut installed = Ok(());
-        HANDLER.call_once(|| installed = handle_signals());
-        installed?;
-        let mut all = litter();
-        let Made { value, litter } = make()?;
-        all.push(litter.clone());
-        Ok((value, Self(litter)))
+    /// A new folder within `parent`, which only its owner can enter.
+    pub fn folder(parent: &Path) -> io::Result<Self> {
+        let builder = &mut std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+        Self::create(parent, |path| builder.create(path)).map(|((), folder)| folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 }
 
-impl Drop for Sweeper {
+impl Drop for Temporary {
     fn drop(&mut self) {
-        let mut all = litter();
-        self.0.remove();
-        all.retain(|litter| *litter != self.0);
+        remove(&self.0);
+        paths().retain(|path| *path != self.0);
     }
 }
 
-/// Runs steps that a signal must not part, such as the renames that put results in place.
-/// They must not make or drop a [`Sweeper`].
+/// As [`Temporary::create`], for use within [`uninterrupted`]. The caller removes what it made.
+pub(crate) fn create_hidden<T>(
+    folder: &Path,
+    create: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, PathBuf)> {
+    let made =
+        tempfile::Builder::new().prefix(PREFIX).disable_cleanup(true).make_in(folder, create);
+    made.map(|made| made.into_parts()).map(|(value, path)| (value, path.to_path_buf()))
+}
+
+/// Runs steps that a signal must not separate, such as the renames that put results in place.
+/// They must not create or drop a [`Temporary`].
 pub(crate) fn uninterrupted<T>(steps: impl FnOnce() -> T) -> T {
-    let _held = litter();
+    let _held = paths();
     steps()
 }
 
-/// The lock is kept until the process ends, so that nothing new is made or put in place.
-fn sweep_and(end: impl FnOnce()) {
-    let all = litter();
-    all.iter().for_each(Litter::remove);
+/// Removes every temporary path. `end` should end the process: until it returns, nothing new is
+/// created or put in place.
+pub(crate) fn remove_all_and(end: impl FnOnce()) {
+    let listed = paths();
+    listed.iter().for_each(|path| remove(path));
     end();
-}
-
-#[cfg(unix)]
-fn handle_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    // Once SIGXFSZ is caught, a write past `ulimit -f` fails like one to a full disk.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
-    if is_ignored(SIGHUP) == Some(false) {
-        signals.add_signal(SIGHUP)?;
-    }
-    let watch = move || {
-        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            sweep_and(|| drop(signal_hook::low_level::emulate_default_handler(signal)));
-        }
-    };
-    std::thread::Builder::new().spawn(watch).map(drop)
-}
-
-/// Where the system tells. A job under `nohup` must outlive its terminal.
-#[cfg(unix)]
-fn is_ignored(signal: i32) -> Option<bool> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
-}
-
-#[cfg(not(unix))]
-fn handle_signals() -> io::Result<()> {
-    ctrlc::set_handler(|| sweep_and(|| std::process::exit(130))).map_err(io::Error::other)
 }

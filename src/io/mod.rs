@@ -6,6 +6,7 @@ pub(crate) mod buffer;
 pub(crate) mod checksum;
 #[cfg(feature = "cli")]
 pub(crate) mod cleanup;
+pub(crate) mod compression;
 pub(crate) mod os;
 #[cfg(feature = "cli")]
 pub(crate) mod output;

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 /// Reads at `offset`, safely beside other threads that do the same.
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
@@ -72,4 +73,53 @@ pub(crate) fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 #[cfg(windows)]
 pub(crate) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// A file in `folder` that has no name until [`link`] gives it one, where the system has such files.
+pub(crate) fn create_unnamed(folder: &Path) -> Option<File> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{Mode, OFlags};
+        static CAN_LINK: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+        CAN_LINK.get_or_init(|| Path::new("/proc/self/fd").exists()).then_some(())?;
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok().map(File::from)
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = folder;
+        None
+    }
+}
+
+/// Names a file from [`create_unnamed`]. It fails if `path` exists.
+pub(crate) fn link(file: &File, path: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        // Older kernels allow the first way only to root.
+        Ok(linkat(file, "", CWD, path, AtFlags::EMPTY_PATH).or_else(|_| {
+            let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+            linkat(CWD, open, CWD, path, AtFlags::SYMLINK_FOLLOW)
+        })?)
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = (file, path);
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// Swaps two paths in one step, and says whether the system could.
+pub(crate) fn exchange(a: &Path, b: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = (a, b);
+        false
+    }
 }

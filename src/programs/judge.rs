@@ -1,11 +1,10 @@
 //! The verdict on one run of a program.
 
 use std::fmt;
-use std::io;
-use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::process::{Ending, Program};
+use super::runner::{Executable, Runner};
+use super::supervisor::Exit;
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
 use crate::format::Format;
@@ -19,10 +18,10 @@ const OUTPUT_SLACK: u64 = 8 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
-    pub program: Program,
+    pub program: Executable,
+    pub runner: Runner,
     pub format: Format,
     pub compare: Compare,
-    pub timeout: Duration,
     pub threads: usize,
 }
 
@@ -37,7 +36,7 @@ pub(crate) struct Attempt {
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Checked(Verdict),
-    Crashed(ExitStatus),
+    Crashed(String),
     TimedOut(Duration),
     /// Past this many bytes.
     OutputLimit(u64),
@@ -61,23 +60,23 @@ impl Judge {
         measured.map_err(Error::into_usage)?;
 
         let most_output = answer_len * OUTPUT_FACTOR + OUTPUT_SLACK;
-        let fed = input.clone();
-        let feed = move |mut stdin| {
-            drop(fed.with_bytes(|bytes| io::copy(bytes, &mut stdin).map_err(Error::write)))
-        };
-        let run = self.program.run(feed, self.timeout, most_output)?;
-        let outcome = match run.ending {
-            Ending::TimedOut => Outcome::TimedOut(self.timeout),
-            Ending::OutputLimit => Outcome::OutputLimit(most_output),
-            Ending::Exited(status) if !status.success() => Outcome::Crashed(status),
-            Ending::Exited(_) => {
-                let output = Input::printed(run.stdout);
+        let write_input =
+            |file: &mut std::fs::File| input.with_input(|input| input.into_stream()?.copy_to(file));
+        let run = self.runner.run(&self.program, write_input, most_output)?;
+        let outcome = match &run.usage.exit {
+            Exit::PastWallTime | Exit::PastCpuTime | Exit::PastMemory => {
+                Outcome::TimedOut(self.runner.limits.wall_time)
+            }
+            Exit::PastOutput => Outcome::OutputLimit(most_output),
+            Exit::Failure(status) => Outcome::Crashed(status.clone()),
+            Exit::Success => {
+                let output = Input::path(&run.output)?.printed();
                 Outcome::Checked(
                     input.with_input(|input| check(input, output, &options, self.compare))?,
                 )
             }
         };
-        Ok(Attempt { outcome, time: run.time, stderr: run.stderr })
+        Ok(Attempt { outcome, time: run.usage.wall_time, stderr: run.stderr() })
     }
 }
 

@@ -2,10 +2,11 @@
 
 pub(crate) mod bench;
 mod judge;
-mod process;
+mod runner;
 mod shrink;
 mod stress;
+pub(crate) mod supervisor;
 
 pub(crate) use judge::{Attempt, Judge};
-pub(crate) use process::Program;
+pub(crate) use runner::{Executable, Runner};
 pub(crate) use stress::{Counterexample, DEFAULT_RUNS, Repeatability, Stress};

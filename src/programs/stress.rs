@@ -54,9 +54,10 @@ type Subject<'a> = dyn FnMut(&[Grid], Option<Duration>) -> Result<Attempt, Error
 impl Stress {
     pub fn run(&self, judge: &Judge) -> Result<Option<Counterexample>, Error> {
         self.run_subject(&mut |fields, shorter| {
-            let timeout = shorter.map_or(judge.timeout, |shorter| shorter.min(judge.timeout));
-            Judge { timeout, ..judge.clone() }
-                .attempt(&Entry::in_memory(input_text(self.shape.format, fields)))
+            let mut judge = judge.clone();
+            let timeout = &mut judge.runner.limits.wall_time;
+            *timeout = shorter.map_or(*timeout, |shorter| shorter.min(*timeout));
+            judge.attempt(&Entry::in_memory("<generated>", input_text(self.shape.format, fields)))
         })
     }
 

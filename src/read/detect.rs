@@ -8,8 +8,6 @@ use crate::error::Error;
 use crate::field::MAX_LINE;
 use crate::format::{Format, MINE, Puzzle};
 
-/// How much of a stream is held back while its format is unknown.
-pub(super) const STREAM_LIMIT: usize = 16 << 20;
 /// A line that is this long is a row, so its start can be judged before its end has come.
 const SURELY_A_ROW: usize = 64 << 10;
 
@@ -46,10 +44,24 @@ impl Doubt {
     }
 }
 
-pub(super) fn unsettled() -> Error {
-    let error =
-        Error::usage(format_args!("the first {} MiB do not show the format", STREAM_LIMIT >> 20));
-    error.with_help("name it with `--format`")
+pub(super) fn detect(
+    source: &mut super::source::Source,
+    observer: &crate::progress::Observer,
+) -> Result<Choice, Error> {
+    let mut detection = Detection::new();
+    let choice = source.look_ahead(|text| {
+        observer.advance(Default::default())?;
+        Ok(if text.is_empty() {
+            Some(std::mem::replace(&mut detection, Detection::new()).finish())
+        } else {
+            detection.feed(Bytes::copy_from_slice(text))
+        })
+    })?;
+    let most = super::source::LOOKAHEAD >> 20;
+    choice.ok_or_else(|| {
+        Error::usage(format_args!("the first {most} MiB do not show the format"))
+            .with_advice(crate::error::Advice::NameFormat)
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -17,12 +17,10 @@ mod excerpt;
 mod fields;
 mod grammar;
 mod hop;
-mod input;
 mod lines;
 mod scan;
 mod source;
 mod split;
-mod stream;
 mod syntax;
 mod tidying;
 
@@ -31,17 +29,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::chunk::Preparer;
 use self::detect::{Choice, Doubt};
-use self::diagnose::Help;
 use self::grammar::Rules;
 use self::scan::Scanner;
-use self::source::{Delivery, Source, Supply, Ticket};
+use self::source::{Chunk, Claim, Source};
 use self::split::{Splitter, Step};
-use crate::error::{Error, Warning};
+use crate::error::{Advice, Error, Warning};
 use crate::field::Size;
 use crate::format::Format;
 use crate::io::batch::Batch;
 use crate::io::buffer::Pool;
-use crate::io::pipeline::{Stages, Weighted};
+use crate::io::compression::{Compression, FrameDecoder};
+use crate::io::pipeline::{Ordered, Stages};
 use crate::io::simd::SimdLevel;
 use crate::progress::{Observer, Summary};
 
@@ -49,10 +47,9 @@ pub(crate) use assemble::Tuning;
 pub(crate) use chunk::Route;
 pub use fields::{Field, Fields};
 pub(crate) use grammar::Strictness;
-pub(crate) use input::Input;
 #[cfg(any(test, fuzzing))]
-pub(crate) use stream::is_encoded;
-pub(crate) use stream::{Compression, Encoding, Stream};
+pub(crate) use source::is_encoded;
+pub(crate) use source::{Input, Stream};
 
 /// How to read, for every command.
 #[derive(Clone, Debug, Default)]
@@ -72,19 +69,11 @@ pub(crate) struct ReadOptions {
     pub route_log: Option<std::sync::mpsc::Sender<Route>>,
 }
 
-impl<'a> Input<'a> {
-    /// The decoded text, for a caller that does not read it as fields.
-    pub fn into_stream(self) -> Result<Stream<'a>, Error> {
-        Stream::open(self.origin).map_err(|error| error.in_file(self.name.as_deref()))
-    }
-}
-
 /// An input whose format is settled.
 pub(crate) struct Reader<'a> {
     name: Option<String>,
     source: Source<'a>,
     choice: Choice,
-    encoding: Encoding,
     simd: SimdLevel,
     options: &'a ReadOptions,
 }
@@ -92,32 +81,27 @@ pub(crate) struct Reader<'a> {
 #[derive(Default)]
 struct Scratch<Work> {
     scanner: Scanner,
+    decoder: FrameDecoder,
     work: Work,
 }
 
 impl<'a> Reader<'a> {
-    pub fn open(
-        Input { name, origin }: Input<'a>,
-        options: &'a ReadOptions,
-    ) -> Result<Self, Error> {
-        let simd = options.simd.map_or_else(SimdLevel::chosen, Ok)?;
+    pub fn open(input: Input<'a>, options: &'a ReadOptions) -> Result<Self, Error> {
+        let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
         let named = |error: Error| error.in_file(name.as_deref());
-        let mut source = Source::open(origin).map_err(named)?;
-        let encoding = match &source {
-            Source::Stored(_) => Encoding::default(),
-            Source::Stream(stream) => stream.encoding,
-        };
-        let found =
-            encoding.compression.map(Compression::name).or(encoding.utf16.then_some("UTF-16"));
+        let mut source = Source::open(input).map_err(named)?;
+        let found = source.stream().and_then(|stream| {
+            stream.compression.map(Compression::name).or(stream.is_utf16.then_some("UTF-16"))
+        });
         if let Some(found) = found.filter(|_| options.strictness == Strictness::Canonical) {
             let error = Error::input(format_args!("found {found}, expected plain text"));
-            return Err(named(error.on_line(1).with_help(Help::Tidy)));
+            return Err(named(error.on_line(1).with_advice(Advice::Tidy)));
         }
         let choice = match options.format {
             Some(format) => Choice::sure(format),
-            None => source.detect(&options.observer).map_err(named)?,
+            None => detect::detect(&mut source, &options.observer).map_err(named)?,
         };
-        Ok(Self { name, source, choice, encoding, simd, options })
+        Ok(Self { name, source, choice, simd, options })
     }
 
     pub fn format(&self) -> Format {
@@ -135,7 +119,7 @@ impl<'a> Reader<'a> {
 
     /// Whether the input may pause, so that output should not wait in a buffer.
     pub fn can_stall(&self) -> bool {
-        matches!(&self.source, Source::Stream(stream) if stream.can_stall)
+        self.source.can_stall()
     }
 
     fn rules(&self) -> Rules {
@@ -165,19 +149,21 @@ impl<'a> Reader<'a> {
         let ReadOptions { tuning, threads, ref observer, .. } = *self.options;
         let preparer = Preparer { rules: self.rules(), simd: self.simd, pool: Pool::default() };
         // A checksum comes last, and canonical text is checked to its last byte.
-        let read_to_the_end = self.encoding.compression.is_some() || preparer.rules.is_canonical();
+        let read_to_the_end =
+            self.source.stream().is_some_and(|stream| stream.compression.is_some())
+                || preparer.rules.is_canonical();
         let mut splitter = Splitter::new(&preparer, self.choice.doubt, tuning, read_to_the_end);
         // A pipe is locked against its writer for as long as a read takes.
         let chunk = if self.can_stall() { tuning.chunk.div_ceil(2) } else { tuning.chunk };
         let terminated = AtomicBool::new(false);
-        let mut supply = Supply::new(&mut self.source);
         let name = self.name.as_deref();
         Stages {
             take: &mut |waiting| {
-                supply.take(waiting, terminated.load(Relaxed), chunk, &preparer.pool)
+                self.source.claim(chunk, waiting, terminated.load(Relaxed), &preparer.pool)
             },
-            load: &|scratch: &mut Scratch<Work>, ticket: Ticket| {
-                let Delivery { bytes, end, progress } = ticket.redeem(&preparer.pool);
+            load: &|scratch: &mut Scratch<Work>, claim: Chunk<Claim>| {
+                let Chunk { content: bytes, end, progress } =
+                    claim.fetch(&mut scratch.decoder, &preparer.pool);
                 (preparer.prepare(bytes, &mut scratch.scanner), end, progress)
             },
             order: &mut |scratch, (chunk, end, progress)| {
@@ -188,7 +174,8 @@ impl<'a> Reader<'a> {
                     let _ = log.send(route);
                 }
                 terminated.store(splitter.is_terminated(), Relaxed);
-                Weighted { bytes: step.batch.weight(), item: (step, progress) }
+                let bytes = step.batch.weight();
+                Ordered::whole((step, progress), bytes)
             },
             work: &|scratch, (step, progress)| {
                 (work(&mut scratch.work, &step.batch), step, progress)

@@ -108,3 +108,124 @@ fn a_field_wider_than_max_cols_is_a_fault() {
     folder.run("audit . --max-cols 3").ok();
     folder.run("audit . --max-cols 2").exits(1).shows("found 3 columns, expected 1 to 2");
 }
+
+/// Writes a zip of files, and of links where the content starts with `->`.
+fn write_zip(folder: &Folder, name: &str, files: &[(&str, &str)]) {
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path(name)).unwrap());
+    let options =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Bzip2);
+    for (name, text) in files {
+        match text.strip_prefix("->") {
+            Some(target) => zip.add_symlink(name, target, options).unwrap(),
+            None => zip
+                .start_file(name, options)
+                .map(|()| zip.write_all(text.as_bytes()).unwrap())
+                .unwrap(),
+        }
+    }
+    zip.finish().unwrap();
+}
+
+/// Replaces bytes of a zip, to make names that no tool would write on request.
+fn patch(folder: &Folder, name: &str, old: &str, new: &[u8]) {
+    let mut bytes = folder.read(name);
+    let places: Vec<usize> = memchr::memmem::find_iter(&bytes, old).collect();
+    places.into_iter().for_each(|at| bytes[at..at + new.len()].copy_from_slice(new));
+    folder.write(name, bytes);
+}
+
+#[test]
+fn no_test_is_skipped_in_silence() {
+    let folder = Folder::new();
+    folder.write("t/1.in", UVA).write("t/1.out", UVA_ANSWER).write("t/input4.txt", UVA);
+    folder.run("audit t").ok().shows("1 file is in no test: input4.txt");
+    folder.run("gen -o t/2.in.zst").ok();
+    folder.run("gen -o t/2.ans.zst").ok();
+    folder.run("audit t").exits(1).shows("wrong answer: 2.ans.zst:1:").shows("1 fault;");
+
+    write_zip(&folder, "t.zip", &[("1.in", UVA), ("Z.in", "x"), ("1.out", UVA_ANSWER)]);
+    patch(&folder, "t.zip", "Z.in", b"1.in");
+    folder.run("audit t.zip").exits(1).shows("1.in: the archive holds several files");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_are_bytes_and_a_dangling_link_is_a_fault() {
+    let (folder, other) = (Folder::new(), ["1 1\n.\n0 0\n", "Field #1:\n0\n"]);
+    let files = [
+        ("QA/QA.in", UVA),
+        ("QA/QA.out", UVA_ANSWER),
+        ("QB/QB.in", other[0]),
+        ("QB/QB.out", other[1]),
+    ];
+    write_zip(&folder, "t.zip", &files);
+    patch(&folder, "t.zip", "QA/QA", b"\xb0\xa1/\xb0\xa1");
+    patch(&folder, "t.zip", "QB/QB", b"\xb0\xa2/\xb0\x5c");
+    files.iter().for_each(|(name, text)| _ = folder.write(name, text));
+    folder.shell(r"mkdir t; for e in in out; do mv QA/*.$e t/$'\xb0\xa1'.$e; mv QB/*.$e t/$'\xb0\xa2'.$e; done").ok();
+    for set in ["t", "t.zip"] {
+        folder.run(&format!("audit {set}")).ok().shows("2 tests").shows("0 faults");
+    }
+    folder.shell("ln -s nowhere t/2.in; cp t/$'\\xb0\\xa1'.out t/2.out").ok();
+    folder.run("audit t").exits(1).shows("2.in: it is a link that leads to no file");
+}
+
+#[test]
+fn links_in_a_zip_are_followed_but_never_out_of_it() {
+    let folder = Folder::new();
+    let files = [
+        ("a/1.in", UVA),
+        ("a/1.out", UVA_ANSWER),
+        ("b", "->a"),
+        ("2.in", "->b/1.in"),
+        ("2.out", "->./a/1.out"),
+        ("a/up", "->.."),
+    ];
+    write_zip(&folder, "t.zip", &files);
+    folder.run("audit t.zip").ok().shows("3 tests").shows("0 faults");
+    folder.write("secret", UVA);
+    for target in ["->../secret", "->secret", "->/etc/hostname", "->1.in"] {
+        write_zip(&folder, "t.zip", &[("1.in", target), ("1.out", UVA_ANSWER)]);
+        folder.run("audit t.zip").exits(1).shows("leads to no file in the archive");
+    }
+}
+
+#[test]
+fn a_tar_archive_is_read_and_other_archives_are_named() {
+    let folder = Folder::new();
+    let mut tar =
+        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    folder.write("t/in/1.txt", UVA).write("t/out/1.txt", UVA_ANSWER);
+    tar.append_dir_all(".", folder.path("t")).unwrap();
+    folder.write("t.tar.gz", tar.into_inner().unwrap().finish().unwrap());
+    folder.run("audit t.tar.gz").ok().shows("1 test for uva").shows("0 faults");
+    folder.write("r.zip", b"Rar!\x1a\x07\x01\0").run("audit r.zip").exits(2).says("a RAR archive");
+}
+
+#[test]
+fn the_invalid_examples_of_a_kattis_package_are_not_tests() {
+    let folder = Folder::new();
+    folder.write("p/data/secret/1.in", UVA).write("p/data/secret/1.ans", UVA_ANSWER);
+    folder
+        .write("p/data/invalid_input/1.in", "x")
+        .write("p/data/invalid_output/1.in", UVA)
+        .write("p/data/invalid_output/1.out", "x");
+    folder.run("audit p").ok().shows("1 test for uva").shows("0 faults");
+}
+
+#[test]
+fn one_fault_is_counted_once() {
+    let folder = Folder::new();
+    folder.write("1.in", "0 5\n").write("1.out", "").run("audit .").exits(1).shows("1 fault;");
+}
+
+#[test]
+fn the_report_on_many_tests_fits_a_few_screens() {
+    let folder = Folder::new();
+    for number in 0..400 {
+        folder.write(&format!("{number}.in"), UVA).write(&format!("{number}.out"), "wrong");
+    }
+    let ran =
+        folder.run("audit .").exits(1).fits_a_terminal().shows("400 faults").shows("380 more");
+    assert!(ran.out.lines().count() < 300, "{}", ran.out);
+}

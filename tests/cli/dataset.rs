@@ -135,7 +135,7 @@ fn force_replaces_only_what_the_manifest_lists() {
         .exits(2)
         .says("1.in, which has changed");
     fs::remove_file(folder.path("set.zip.manifest.json")).unwrap();
-    folder.run("dataset -o set.zip --force").exits(2).says("does not list");
+    folder.run("dataset -o set.zip --force").exits(2).says("no manifest");
     folder
         .write("new.manifest.json", "mine")
         .run("dataset -o new --force")

@@ -15,6 +15,14 @@ fn spawn(folder: &Folder, args: &str) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
+/// Whether `child` has begun an output, with or without a name, in a folder that had `files`.
+fn is_writing(child: &Child, folder: &Folder, files: usize) -> bool {
+    let open = fs::read_dir(format!("/proc/{}/fd", child.id())).into_iter().flatten().flatten();
+    let top = folder.path(".").canonicalize().unwrap();
+    folder.list(".").len() > files
+        || open.flat_map(|fd| fs::read_link(fd.path())).any(|file| file.starts_with(&top))
+}
+
 #[test]
 fn an_error_leaves_the_old_output_and_no_litter() {
     let folder = Folder::new();
@@ -29,16 +37,18 @@ fn an_error_leaves_the_old_output_and_no_litter() {
 
 #[test]
 fn a_signal_leaves_the_old_output() {
-    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+    for signal in [Signal::INT, Signal::TERM, Signal::QUIT, Signal::KILL] {
         let folder = Folder::new();
         let mut child = spawn(folder.write("out", "old"), "solve -o out");
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(b"1 1\n.\n").unwrap();
-        wait_until(|| folder.list(".").len() == 2);
+        wait_until(|| is_writing(&child, &folder, 1));
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
         assert_eq!(folder.text("out"), "old");
-        assert!(signal == Signal::KILL || folder.list(".") == ["out"]);
+        assert!(
+            folder.list(".") == ["out"] || (signal == Signal::KILL && !cfg!(target_os = "linux"))
+        );
     }
 }
 
@@ -199,8 +209,83 @@ fn a_hangup_is_ignored_under_nohup() {
     command.args(program()).args(["solve", "-o", "out"]).current_dir(folder.path("."));
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    wait_until(|| folder.list(".").len() == 1);
+    wait_until(|| is_writing(&child, &folder, 0));
     kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+    child.stdin.take().unwrap().write_all(UVA.as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_eq!(folder.text("out"), UVA_ANSWER);
+}
+
+#[test]
+fn outputs_are_replaced_together_or_not_at_all() {
+    let folder = Folder::new();
+    folder.write("g", "old").write("folder/x", "");
+    for answer in ["missing/", "missing/x", "folder", "folder/.", "x.xz"] {
+        folder.run(&format!("gen -o g --answer {answer}")).exits(2).says(answer);
+        assert_eq!((folder.text("g"), folder.list(".").len()), ("old".to_owned(), 2));
+    }
+    folder.run("gen -o missing/x").exits(2).says("No such file or directory");
+    folder.run("dataset -o missing/x --tests 1").exits(2).says("No such file or directory");
+}
+
+#[test]
+fn outputs_are_compared_with_inputs_by_identity() {
+    let folder = Folder::new();
+    folder.write("e.in", UVA).write("e.txt", "1 1\n.\n0 0\n");
+    folder.run("solve e.in ./e.txt --out-ext ans --force").exits(2).says("share this output");
+    assert_eq!(folder.text("e.ans"), UVA_ANSWER);
+    folder.write("a.in", UVA).write("a.ans", UVA).shell("ln -s a.ans b.in").ok();
+    folder.run("solve a.in b.in --out-ext ans --force").exits(2).says("same file");
+    assert_eq!(folder.text("a.ans"), UVA);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_behind_a_descriptor_is_appended_to() {
+    let folder = Folder::new();
+    folder.write("s.in", UVA).shell("ln -s /dev/fd/3 link").ok();
+    for target in ["/dev/fd/3 3", "/proc/self/fd/3 3", "link 3", "/dev/stderr 2", "/dev/stdout 1"] {
+        folder
+            .write("log", "keep\n")
+            .shell(&format!("fieldsweep solve s.in -o {target}>>log"))
+            .ok();
+        assert_eq!(folder.text("log"), format!("keep\n{UVA_ANSWER}"), "{target}");
+    }
+}
+
+#[test]
+fn a_name_that_promises_another_kind_of_file_is_refused() {
+    let folder = Folder::new();
+    for name in ["x.in.xz", "x.bz2", "x.ZIP", "x.tgz", "x.tar.gz", "x.7z"] {
+        folder.run(&format!("gen -o {name}")).exits(2).says("not written");
+    }
+    folder.run("dataset -o d.tar.gz").exits(2).says("a folder or a .zip");
+    assert!(folder.list(".").is_empty());
+    folder.run("gen -o x.zstd --answer y.GZ").ok();
+    assert_eq!([folder.read("x.zstd")[0], folder.read("y.GZ")[0]], [0x28, 0x1f]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn every_failed_write_is_exit_2() {
+    let folder = Folder::new();
+    folder.run("gen --size 1MB -o x.in").ok();
+    for command in ["solve x.in >out", "bench --size 1MB", "gen --size 9MB -o x.zst"] {
+        folder.shell(&format!("ulimit -f 8; fieldsweep {command}")).exits(2).says("File too large");
+    }
+    folder.shell("fieldsweep --help >/dev/full").exits(2).says("<stdout>: cannot write");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn signals_that_the_parent_ignores_stay_ignored_as_under_nohup() {
+    let (folder, mut command) = (Folder::new(), std::process::Command::new("sh"));
+    command.args(["-c", r#"trap '' INT TERM QUIT; exec "$@" solve -o out"#, "sh"]).args(program());
+    let mut child = command.current_dir(folder.path(".")).stdin(Stdio::piped()).spawn().unwrap();
+    wait_until(|| is_writing(&child, &folder, 0));
+    for signal in [Signal::INT, Signal::TERM, Signal::QUIT] {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+    }
     child.stdin.take().unwrap().write_all(UVA.as_bytes()).unwrap();
     assert!(child.wait().unwrap().success());
     assert_eq!(folder.text("out"), UVA_ANSWER);

@@ -115,15 +115,31 @@ fn the_whole_process_group_is_stopped() {
 }
 
 #[test]
-fn ctrl_c_stops_the_process_group() {
+fn no_signal_leaves_the_program_running_or_its_files_behind() {
+    for signal in [Signal::INT, Signal::QUIT, Signal::KILL, Signal::STOP] {
+        let (folder, timeout) = (Folder::new(), if signal == Signal::STOP { "2" } else { "999" });
+        let script = "sleep 999 & echo $! >new; mv new pid; wait";
+        let mut command =
+            folder.command(["stress", "--timeout", timeout, "--", "sh", "-c", script]);
+        fs::create_dir(folder.path("tmp")).unwrap();
+        let mut child =
+            command.env("TMPDIR", folder.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
+        wait_until(|| folder.path("pid").exists());
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        wait_until(|| has_stopped(&folder));
+        child.kill().unwrap();
+        assert_eq!(child.wait().unwrap().code(), None);
+        wait_until(|| signal == Signal::STOP || folder.list("tmp").is_empty());
+    }
+}
+
+#[test]
+fn a_program_gets_its_input_decompressed() {
     let folder = Folder::new();
-    let mut command =
-        folder.command(["stress", "--", "sh", "-c", "sleep 999 & echo $! >new; mv new pid; wait"]);
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    wait_until(|| folder.path("pid").exists());
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(child.wait().unwrap().code(), None);
-    wait_until(|| has_stopped(&folder));
+    folder.pipe("tidy -o 1.in.gz", UVA).ok();
+    folder.write("2.in", folder.read("1.in.gz"));
+    on_script(&folder, "judge .", &format!("tr -d x | {}", solver())).ok().shows("2 of 2");
+    on_script(&folder, "judge .", "head -c 3 >&2; exit 1").exits(1).shows("\n  2 3");
 }
 
 #[test]

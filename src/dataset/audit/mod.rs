@@ -33,6 +33,7 @@ pub(crate) struct Audit {
     pub single_case: bool,
     pub tests: Vec<TestReport>,
     pub answers_without_input: Vec<String>,
+    pub unused_files: Vec<String>,
     pub coverage: Coverage,
     #[serde(rename = "models")]
     pub solutions: Vec<SolutionReport>,
@@ -123,8 +124,8 @@ impl Auditor {
                 total: Some(test_set.tests.len() as u64),
             })?;
             let sum = test.input.checksum()?;
-            let duplicate_of = sums.get(&sum).cloned();
-            sums.entry(sum).or_insert_with(|| test.name.clone());
+            let duplicate_of = sum.as_ref().and_then(|sum| sums.get(sum).cloned());
+            sum.map(|sum| sums.entry(sum).or_insert_with(|| test.name.clone()));
             let catches = self.rate(&test.input, &solutions, &mut survey, pool.as_ref())?;
             for (wrong, _) in
                 solutions.iter().zip(catches.iter().flatten()).filter(|(_, caught)| **caught)
@@ -162,7 +163,8 @@ impl Auditor {
             max_cols: limit.cols,
             single_case,
             tests,
-            answers_without_input: test_set.answers_without_input.iter().map(Entry::name).collect(),
+            answers_without_input: test_set.answers_without_input.clone(),
+            unused_files: test_set.unused_files.clone(),
             coverage: survey.finish(),
             solutions: WrongSolution::all(format).into_iter().map(report).collect(),
         })
@@ -188,7 +190,8 @@ impl Auditor {
                 let read = test.input.with_input(|input| Reader::open(input, &any_size)?.skim());
                 if let Err(worse) = fault_of(read)? {
                     is_readable = false;
-                    if worse.to_string() != first.to_string() {
+                    let place = |error: &Error| (error.line(), error.column());
+                    if place(&worse) != place(&first) {
                         note(FaultKind::InvalidInput, worse.to_string());
                     }
                 }

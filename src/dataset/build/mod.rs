@@ -81,6 +81,7 @@ impl Request {
             max_bytes: self.max_bytes,
             tests: self.tests,
             most_tests: limits.tests,
+            needs_sample: matches!(self.layout.naming, Naming::Package { .. }),
         };
         let designs = selection.select()?;
 
@@ -127,21 +128,17 @@ impl Request {
         let json = serde_json::to_string_pretty(&manifest)
             .map_err(|cause| Error::write(cause.into()))?
             + "\n";
+        let solutions = WrongSolution::applicable(shape, self.layout.compare);
+        let (tests, top_folder) = (designs.len(), self.top_folder());
+        let survivors = select::survivors(solutions.clone(), shape, &designs);
+        // This is the last step, so a signal during the slow ones leaves the old dataset.
         destination.write(
             &files,
             zipped.as_deref().filter(|_| destination.is_zip()),
             json.as_bytes(),
         )?;
 
-        let solutions = WrongSolution::applicable(shape, self.layout.compare);
-        let (tests, top_folder) = (designs.len(), self.top_folder());
-        Ok(DatasetSummary {
-            tests,
-            bytes,
-            solutions: solutions.len(),
-            survivors: select::survivors(solutions, shape, &designs),
-            top_folder,
-        })
+        Ok(DatasetSummary { tests, bytes, solutions: solutions.len(), survivors, top_folder })
     }
 
     /// The answer that both engines give, to an input that is valid.

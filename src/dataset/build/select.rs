@@ -21,6 +21,8 @@ pub(super) struct Selection {
     pub tests: Option<usize>,
     /// The layout's limit, where no number is asked for.
     pub most_tests: Option<usize>,
+    /// The layout shows a sample, so one of any two or more tests must be it.
+    pub needs_sample: bool,
 }
 
 /// The `solutions` that no test catches.
@@ -59,6 +61,9 @@ impl Selection {
         if !self.shape.single_case {
             self.merge(&mut tests, wanted);
         }
+        // Joining two tests may have made a third over again.
+        let mut seen = HashSet::new();
+        tests.retain(|test| seen.insert(test.fields.clone()));
         if tests.len() > wanted {
             tests = self.strongest(tests, wanted);
         }
@@ -102,7 +107,7 @@ impl Selection {
         let sample = tests
             .iter()
             .position(|test| test.name == SAMPLE)
-            .filter(|_| wanted > 3)
+            .filter(|_| wanted > 3 || (self.needs_sample && wanted > 1))
             .map(|at| tests.remove(at));
         let mut groups: Vec<Vec<Design>> = tests.drain(..).map(|test| vec![test]).collect();
         let bytes = |group: &Vec<Design>| {
@@ -137,7 +142,13 @@ impl Selection {
                     .iter()
                     .zip(&times_caught)
                     .for_each(|(&caught, &times)| by_times[times] += usize::from(caught));
-                (by_times[0], test.name == SAMPLE, by_times, test.cells())
+                (
+                    self.needs_sample && wanted > 1 && test.name == SAMPLE,
+                    by_times[0],
+                    test.name == SAMPLE,
+                    by_times,
+                    test.cells(),
+                )
             };
             let Some(best) = (0..rated.len()).max_by_key(|&index| worth(&rated[index])) else {
                 break;

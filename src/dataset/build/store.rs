@@ -1,5 +1,6 @@
 //! Putting a dataset on disk, whole or not at all, and never over anything that it did not write.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -7,10 +8,10 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 
 use super::manifest::Manifest;
-use crate::dataset::test_set::Entry;
+use crate::dataset::test_set::{self, Links};
 use crate::error::Error;
-use crate::io::cleanup::{self, Litter, Made, Sweeper};
-use crate::io::output::{Staged, TEMPORARY_PREFIX, folder_of, follow_links};
+use crate::io::compression::{Compression, names_other_packing};
+use crate::io::output::Staged;
 use crate::text::escape_path;
 
 pub(super) struct DataFile {
@@ -54,6 +55,14 @@ impl Destination {
             manifest: path.with_file_name(manifest),
             force,
         };
+        if !destination.is_zip()
+            && (names_other_packing(path) || Compression::of_name(path).is_some())
+        {
+            let error = Error::usage("the name promises a kind of file that is not written");
+            return Err(error
+                .in_file(&*escape_path(path))
+                .with_help("a dataset is a folder or a .zip"));
+        }
         destination.check_replaceable().map(|()| destination)
     }
 
@@ -63,9 +72,6 @@ impl Destination {
 
     fn check_replaceable(&self) -> Result<(), Error> {
         let refusal = |why: &str| Error::usage(why).in_file(&*escape_path(&self.path));
-        if self.path.exists() && !self.force {
-            return Err(refusal("it exists; --force replaces it"));
-        }
         let manifest = match fs::read(&self.manifest) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", cause)),
@@ -77,12 +83,20 @@ impl Destination {
         } else if !(if self.is_zip() { self.path.is_file() } else { self.path.is_dir() }) {
             return Err(refusal("it exists, and is not a dataset"));
         }
-        for entry in Entry::list(&self.path, false)? {
-            let record =
-                manifest.iter().flat_map(Manifest::files).find(|record| record.path == entry.path);
-            let why = match record.filter(|_| entry.is_regular()) {
+        let records: HashMap<&[u8], &str> = manifest
+            .iter()
+            .flat_map(Manifest::files)
+            .map(|record| (record.path.as_bytes(), &*record.sha256))
+            .collect();
+        let entries = test_set::list(&self.path, Links::Keep)?
+            .ok_or_else(|| refusal("it exists, and is not a dataset"))?;
+        for entry in &entries {
+            let why = match records.get(&entry.path[..]) {
+                None if manifest.is_none() => {
+                    "fieldsweep did not write, since there is no manifest beside it"
+                }
                 None => "its manifest does not list",
-                Some(record) if record.sha256 != entry.checksum()? => {
+                Some(&sum) if entry.checksum()?.as_deref() != Some(sum) => {
                     "has changed since its manifest was written"
                 }
                 Some(_) => continue,
@@ -90,7 +104,8 @@ impl Destination {
             let error = refusal(&format!("it holds {}, which {why}", entry.name()));
             return Err(error.with_help("move that file away, or write somewhere else"));
         }
-        Ok(())
+        // Only now is it known that --force would work.
+        if self.force { Ok(()) } else { Err(refusal("it exists; --force replaces it")) }
     }
 
     /// `zipped` is the zip of `files`, where that is what is to be written.
@@ -102,71 +117,14 @@ impl Destination {
     ) -> Result<(), Error> {
         // Making the tests took time.
         self.check_replaceable()?;
-        let stage = |path: &Path, bytes: &[u8]| {
-            Staged::create(path)
-                .and_then(|(mut file, staged)| file.write_all(bytes).map(|()| staged))
+        let stage = |path: &Path, bytes: Option<&[u8]>| {
+            let staged = match bytes {
+                Some(bytes) => Staged::file(path)
+                    .and_then(|(mut file, staged)| file.write_all(bytes).map(|()| staged)),
+                None => Staged::folder(path, files.iter().map(|file| (&*file.path, &*file.bytes))),
+            };
+            staged.map_err(|cause| Error::io("write", cause).in_file(&*escape_path(path)))
         };
-        let write = || {
-            let manifest = stage(&self.manifest, manifest)?;
-            if let Some(zipped) = zipped {
-                let zip = stage(&self.path, zipped)?;
-                cleanup::uninterrupted(|| zip.put_in_place().and_then(|()| manifest.put_in_place()))
-            } else {
-                let folder = StagedFolder::create(&self.path, files)?;
-                cleanup::uninterrupted(|| {
-                    folder.put_in_place().and_then(|()| manifest.put_in_place())
-                })
-            }
-        };
-        write().map_err(|cause| Error::io("write", cause).in_file(&*escape_path(&self.path)))
-    }
-}
-
-/// A new folder in a temporary one beside its target. The old folder ends up there, and goes with it.
-struct StagedFolder {
-    temporary: PathBuf,
-    target: PathBuf,
-    _sweeper: Sweeper,
-}
-
-impl StagedFolder {
-    fn create(path: &Path, files: &[DataFile]) -> io::Result<Self> {
-        let target = follow_links(path)?;
-        let (temporary, _sweeper) = Sweeper::watch(|| {
-            let value = tempfile::Builder::new()
-                .prefix(TEMPORARY_PREFIX)
-                .tempdir_in(folder_of(&target))?
-                .keep();
-            Ok(Made { litter: Litter::Folder(value.clone()), value })
-        })?;
-        let new = temporary.join("new");
-        for file in files {
-            let path = new.join(&file.path);
-            // Otherwise a folder could be made again just after a signal has swept it away.
-            cleanup::uninterrupted(|| {
-                fs::create_dir_all(folder_of(&path)).and_then(|()| fs::File::create(&path))
-            })?
-            .write_all(&file.bytes)?;
-        }
-        if let Ok(old) = target.metadata() {
-            fs::set_permissions(&new, old.permissions())?;
-        }
-        Ok(Self { temporary, target, _sweeper })
-    }
-
-    fn put_in_place(&self) -> io::Result<()> {
-        let (new, old) = (self.temporary.join("new"), self.temporary.join("old"));
-        if !self.target.exists() {
-            return fs::rename(new, &self.target);
-        }
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::fs::{CWD, RenameFlags, renameat_with};
-            if renameat_with(CWD, &new, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
-                return Ok(());
-            }
-        }
-        fs::rename(&self.target, &old)?;
-        fs::rename(new, &self.target).inspect_err(|_| drop(fs::rename(old, &self.target)))
+        Staged::commit(&[stage(&self.manifest, Some(manifest))?, stage(&self.path, zipped)?])
     }
 }

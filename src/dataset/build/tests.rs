@@ -5,7 +5,14 @@ use crate::format::Format;
 use crate::jobs::check::Compare;
 
 fn selection(shape: Shape) -> Selection {
-    Selection { shape, seed: 0, max_bytes: None, tests: None, most_tests: None }
+    Selection {
+        shape,
+        seed: 0,
+        max_bytes: None,
+        tests: None,
+        most_tests: None,
+        needs_sample: false,
+    }
 }
 
 fn judges_shapes() -> impl Iterator<Item = Shape> {

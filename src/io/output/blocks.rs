@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, IoSlice, Write};
+use std::sync::Arc;
 
 use crate::io::os;
 
@@ -12,7 +13,7 @@ const BLOCK: usize = 64 << 10;
 const RESERVE_STEP: u64 = 16 << 20;
 
 pub(super) struct BlockWriter {
-    file: File,
+    file: Arc<File>,
     written: u64,
     /// Less than a block, waiting for the rest of it.
     pending: Vec<u8>,
@@ -23,8 +24,8 @@ pub(super) struct BlockWriter {
 impl BlockWriter {
     /// `is_new` says that the file is this writer's alone, and replaces nothing. Reserving turns off
     /// the flush with which ext4 guards a replaced file against a power cut.
-    pub fn new(file: File, is_new: bool) -> Self {
-        let reserved = (is_new && os::gains_from_reserving(&file)).then_some(0);
+    pub fn new(file: Arc<File>, is_new: bool) -> Self {
+        let reserved = is_new.then_some(0);
         Self { file, written: 0, pending: Vec::new(), reserved }
     }
 
@@ -32,11 +33,12 @@ impl BlockWriter {
     fn write_through(&mut self, bytes: &[u8]) -> io::Result<()> {
         let end = self.written + (self.pending.len() + bytes.len()) as u64;
         // Small files are not worth the calls.
-        if end > RESERVE_STEP / 8
-            && let Some(reserved) = self.reserved.as_mut().filter(|reserved| **reserved < end)
-        {
-            *reserved = end + RESERVE_STEP;
-            os::reserve(&self.file, self.written..*reserved);
+        if end > RESERVE_STEP / 8 && self.reserved.is_some_and(|reserved| reserved < end) {
+            let gains = self.reserved != Some(0) || os::gains_from_reserving(&self.file);
+            self.reserved = gains.then_some(end + RESERVE_STEP);
+            if let Some(reserved) = self.reserved {
+                os::reserve(&self.file, self.written..reserved);
+            }
         }
         let mut slices = &mut [IoSlice::new(&self.pending), IoSlice::new(bytes)][..];
         while self.written < end {
@@ -90,8 +92,10 @@ mod tests {
     fn writes_of_any_length_arrive_in_order_and_no_space_is_kept_past_the_end() {
         let file = tempfile::NamedTempFile::new().unwrap();
         // Space is reserved here on any file system, not only on those that gain from it.
-        let mut writer =
-            BlockWriter { reserved: Some(0), ..BlockWriter::new(file.reopen().unwrap(), true) };
+        let mut writer = BlockWriter {
+            reserved: Some(1),
+            ..BlockWriter::new(file.reopen().unwrap().into(), true)
+        };
         let mut expected = Vec::new();
         for (len, byte) in
             [0, 1, BLOCK - 1, BLOCK, 7, 3 << 20, BLOCK + 1, 0, 5].repeat(2).into_iter().zip(0..)

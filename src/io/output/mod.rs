@@ -1,58 +1,35 @@
 //! Where results go. A file appears whole or not at all.
 
 mod blocks;
+mod endpoint;
 mod pipe;
-mod place;
 mod staged;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::sync::Arc;
 
 use self::blocks::BlockWriter;
 use self::pipe::PipeWriter;
 use crate::error::Error;
-use crate::io::cleanup;
+use crate::io::compression::{Compression, Compressor, Effort};
 use crate::io::os;
 
-pub(crate) use place::{Endpoint, folder_of, follow_links};
-pub(crate) use staged::{Staged, TEMPORARY_PREFIX};
+pub(crate) use endpoint::{Endpoint, Identity, folder_of};
+pub(crate) use staged::Staged;
 
-enum Encoder {
+enum Sink {
     Stream(PipeWriter),
     Regular(BlockWriter),
-    Gzip(flate2::write::GzEncoder<File>),
-    Zstd(zstd::Encoder<'static, File>),
+    Compressed(Box<Compressor>),
 }
 
-impl Encoder {
-    fn plain(file: File, is_new: bool) -> io::Result<Self> {
-        if file.metadata()?.is_file() {
-            return Ok(Self::Regular(BlockWriter::new(file, is_new)));
-        }
-        Ok(Self::Stream(PipeWriter::new(file)))
-    }
-
-    fn for_name(path: &Path, file: File, is_new: bool) -> io::Result<Self> {
-        Ok(match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gz") => {
-                Self::Gzip(flate2::write::GzEncoder::new(file, flate2::Compression::new(2)))
-            }
-            Some("zst") => {
-                let mut encoder = zstd::Encoder::new(file, 1)?;
-                encoder.include_checksum(true)?;
-                Self::Zstd(encoder)
-            }
-            _ => Self::plain(file, is_new)?,
-        })
-    }
-
+impl Sink {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(writer) => writer,
             Self::Regular(writer) => writer,
-            Self::Gzip(encoder) => encoder,
-            Self::Zstd(encoder) => encoder,
+            Self::Compressed(writer) => writer,
         }
     }
 
@@ -60,8 +37,7 @@ impl Encoder {
         match self {
             Self::Stream(_) => Ok(()),
             Self::Regular(writer) => writer.finish(),
-            Self::Gzip(encoder) => encoder.finish().map(drop),
-            Self::Zstd(encoder) => encoder.finish().map(drop),
+            Self::Compressed(writer) => writer.finish(),
         }
     }
 }
@@ -69,51 +45,55 @@ impl Encoder {
 /// A writer that must be finished, or else leaves its target as it was.
 pub(crate) struct Output {
     name: String,
-    encoder: Encoder,
+    sink: Sink,
     staged: Option<Staged>,
 }
 
 impl Output {
-    pub fn create(place: Endpoint) -> Result<Self, Error> {
-        let name = place.name();
-        Self::open(place, name.clone()).map_err(|cause| Error::io("write", cause).in_file(&*name))
+    /// The output is compressed if its name says so, with `effort`.
+    pub fn create(target: Endpoint, effort: Effort) -> Result<Self, Error> {
+        let name = target.name();
+        let compression = match target {
+            Endpoint::Path(path) => Compression::for_output(path, effort),
+            _ => Ok(None),
+        };
+        let compression = compression.map_err(|error| error.in_file(&*name))?;
+        let create = || {
+            let (file, staged) = open(target)?;
+            let sink = match (compression, &staged) {
+                (Some(kind), _) => Sink::Compressed(Box::new(Compressor::new(kind, effort, file))),
+                (None, Some(staged)) => Sink::Regular(BlockWriter::new(file, !staged.replaces)),
+                (None, None) if file.metadata()?.is_file() => {
+                    Sink::Regular(BlockWriter::new(file, false))
+                }
+                (None, None) => Sink::Stream(PipeWriter::new(file)),
+            };
+            Ok(Self { name: name.clone(), sink, staged })
+        };
+        create().map_err(|cause| Error::io("write", cause).in_file(&*name))
     }
 
-    fn open(place: Endpoint, name: String) -> io::Result<Self> {
-        let Endpoint::Path(path) = place else {
-            let encoder = Encoder::plain(os::duplicate(io::stdout())?, false)?;
-            return Ok(Self { name, encoder, staged: None });
-        };
-        let is_stream_alias = path.starts_with("/dev") || path.starts_with("/proc");
-        let (file, staged) = match fs::metadata(path) {
-            Ok(metadata) if !metadata.is_file() => (File::options().write(true).open(path)?, None),
-            // Replacing the file behind /dev/stdout would lose what else is written to it.
-            Ok(_) if is_stream_alias && place.is_same_file(Endpoint::Stdout) => {
-                (os::duplicate(io::stdout())?, None)
-            }
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
-            _ => Staged::create(path).map(|(file, staged)| (file, Some(staged)))?,
-        };
-        Ok(Self { name, encoder: Encoder::for_name(path, file, !path.exists())?, staged })
+    /// Writes a whole small file.
+    pub fn save(target: Endpoint, bytes: &[u8]) -> Result<(), Error> {
+        let mut output = Self::create(target, Effort::default())?;
+        output.write_all(bytes).map_err(Error::write)?;
+        output.finish()
     }
 
     pub fn finish(self) -> Result<(), Error> {
         Self::finish_together([self])
     }
 
-    /// Puts no file in place until all are complete.
+    /// Puts all the files in place, or none.
     pub fn finish_together(outputs: impl IntoIterator<Item = Self>) -> Result<(), Error> {
-        let failed = |name: &str, cause| Error::io("write", cause).in_file(name);
-        let mut complete = Vec::new();
-        for Self { name, encoder, staged } in outputs {
-            encoder.finish().map_err(|cause| failed(&name, cause))?;
-            complete.extend(staged.map(|staged| (name, staged)));
-        }
-        cleanup::uninterrupted(|| {
-            complete.iter().try_for_each(|(name, staged)| {
-                staged.put_in_place().map_err(|cause| failed(name, cause))
-            })
-        })
+        let complete = outputs.into_iter().filter_map(|output| output.complete().transpose());
+        Staged::commit(&complete.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// Writes the last bytes, and returns the file if it is still to be put in place.
+    pub fn complete(self) -> Result<Option<Staged>, Error> {
+        let Self { name, sink, staged } = self;
+        sink.finish().map(|()| staged).map_err(|cause| Error::io("write", cause).in_file(&*name))
     }
 
     /// Wraps the failure so that [`Error::write`] finds this output's name in it.
@@ -122,17 +102,35 @@ impl Output {
     }
 }
 
+fn open(target: Endpoint) -> io::Result<(Arc<File>, Option<Staged>)> {
+    let Endpoint::Path(path) = target else {
+        return Ok((os::duplicate(io::stdout())?.into(), None));
+    };
+    let file = match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => File::options().write(true).open(path)?,
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        // Replacing the file behind a descriptor would lose what else is written to it.
+        found => match found.ok().and_then(|_| endpoint::descriptor_named(path)) {
+            Some(1) => os::duplicate(io::stdout())?,
+            Some(2) => os::duplicate(io::stderr())?,
+            Some(_) => File::options().append(true).open(path)?,
+            None => return Staged::file(path).map(|(file, staged)| (file, Some(staged))),
+        },
+    };
+    Ok((file.into(), None))
+}
+
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.encoder.writer().write(bytes).map_err(|cause| self.named(cause))
+        self.sink.writer().write(bytes).map_err(|cause| self.named(cause))
     }
 
-    /// Nobody can see a staged file, and a flush would make its compressed bytes depend on timing.
+    /// Nobody can see a staged file, so flushing it would only cost time.
     fn flush(&mut self) -> io::Result<()> {
         if self.staged.is_some() {
             Ok(())
         } else {
-            self.encoder.writer().flush().map_err(|cause| self.named(cause))
+            self.sink.writer().flush().map_err(|cause| self.named(cause))
         }
     }
 }

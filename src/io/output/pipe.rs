@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use crate::io::os;
 
@@ -12,13 +13,13 @@ const WRITES_HELD: usize = 3;
 const WIDEST: usize = 1 << 20;
 
 pub(super) struct PipeWriter {
-    file: File,
+    file: Arc<File>,
     /// The capacity asked for so far.
     width: usize,
 }
 
 impl PipeWriter {
-    pub fn new(file: File) -> Self {
+    pub fn new(file: Arc<File>) -> Self {
         Self { file, width: 0 }
     }
 }
@@ -47,7 +48,7 @@ mod tests {
         let (reader, writer) = io::pipe().unwrap();
         let capacity = || rustix::pipe::fcntl_getpipe_size(&reader).unwrap();
         let (at_first, mut writer) =
-            (capacity(), PipeWriter::new(std::os::fd::OwnedFd::from(writer).into()));
+            (capacity(), PipeWriter::new(File::from(std::os::fd::OwnedFd::from(writer)).into()));
         writer.write_all(b"short").unwrap();
         assert_eq!(capacity(), at_first);
         writer.write_all(&[0; 40_000]).unwrap();

@@ -16,10 +16,10 @@ mod schedule;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use self::schedule::{Event, MAX_IN_FLIGHT, Schedule, Supply, Task};
+use self::schedule::{Event, MAX_IN_FLIGHT, Schedule, Supply, Task, Weighted};
 use crate::error::Error;
 
-pub(crate) use schedule::{Emitted, Weighted};
+pub(crate) use schedule::Emitted;
 
 /// The items that the calling thread handles alone.
 const SOLO_ITEMS: u64 = 2;
@@ -47,17 +47,32 @@ pub(crate) enum Taken<T> {
     Last(T),
 }
 
+/// What `order` makes of an item. An item with much work in it can be passed on in parts.
+pub(crate) struct Ordered<Part, Loaded> {
+    pub part: Part,
+    /// The memory that the part will take.
+    pub bytes: usize,
+    /// What is left of the item, to be ordered next.
+    pub rest: Option<Loaded>,
+}
+
+impl<Part, Loaded> Ordered<Part, Loaded> {
+    pub fn whole(part: Part, bytes: usize) -> Self {
+        Self { part, bytes, rest: None }
+    }
+}
+
 /// `Scratch` is whatever a worker keeps between items.
-pub(crate) struct Stages<'a, Scratch, Raw, Loaded, Ordered, Done> {
+pub(crate) struct Stages<'a, Scratch, Raw, Loaded, Part, Done> {
     pub take: &'a mut (dyn FnMut(Waiting) -> Taken<Raw> + Send),
     pub load: &'a (dyn Fn(&mut Scratch, Raw) -> Loaded + Sync),
-    pub order: &'a mut (dyn FnMut(&mut Scratch, Loaded) -> Weighted<Ordered> + Send),
-    pub work: &'a (dyn Fn(&mut Scratch, Ordered) -> Done + Sync),
+    pub order: &'a mut (dyn FnMut(&mut Scratch, Loaded) -> Ordered<Part, Loaded> + Send),
+    pub work: &'a (dyn Fn(&mut Scratch, Part) -> Done + Sync),
     pub emit: &'a mut (dyn FnMut(Done) -> Emitted + Send),
 }
 
-impl<Scratch: Default, Raw, Loaded: Send, Ordered, Done: Send>
-    Stages<'_, Scratch, Raw, Loaded, Ordered, Done>
+impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
+    Stages<'_, Scratch, Raw, Loaded, Part, Done>
 {
     /// Runs until the last item is emitted, or `emit` breaks or fails.
     pub fn run(self, threads: usize) -> Result<(), Error> {
@@ -74,20 +89,24 @@ impl<Scratch: Default, Raw, Loaded: Send, Ordered, Done: Send>
             Task::Take { index, emitted } => {
                 let waiting = if index == emitted { Waiting::Allowed } else { Waiting::Forbidden };
                 let (raw, supply) = match enter(&take)(waiting) {
-                    Taken::Item(raw) => (raw, Supply::Flowing),
+                    Taken::Item(raw) => (raw, Supply::Open),
                     Taken::Last(raw) => (raw, Supply::Ended),
-                    Taken::NotYet => return Event::Took(Supply::Dry { emitted }),
+                    Taken::NotYet => return Event::Took(Supply::Idle { emitted }),
                 };
                 schedule.report(Event::Took(supply));
                 Event::Loaded { index, item: (self.load)(scratch, raw) }
             }
             Task::Order { index, item } => {
-                let Weighted { item, bytes } = enter(&order)(scratch, item);
-                schedule.report(Event::Ordered { bytes });
-                Event::Worked { index, done: Weighted { item: (self.work)(scratch, item), bytes } }
+                let Ordered { part, bytes, rest } = enter(&order)(scratch, item);
+                let ends_item = rest.is_none();
+                schedule.report(Event::Ordered { bytes, rest });
+                Event::Worked {
+                    index,
+                    done: Weighted { item: (self.work)(scratch, part), bytes, ends_item },
+                }
             }
-            Task::Emit(Weighted { item, bytes }) => {
-                Event::Emitted { bytes, result: enter(&emit)(item) }
+            Task::Emit(Weighted { item, bytes, ends_item }) => {
+                Event::Emitted { bytes, ends_item, result: enter(&emit)(item) }
             }
         };
         let serve = |scratch: &mut Scratch, limit| {
@@ -168,7 +187,7 @@ mod tests {
             },
             order: &mut |(), item| {
                 assert_eq!(item, ordered.fetch_add(1, SeqCst));
-                Weighted { item, bytes }
+                Ordered::whole(item, bytes)
             },
             work: &|(), item| item,
             emit: &mut |item| emit(item, ordered.load(SeqCst) - item),
@@ -189,6 +208,34 @@ mod tests {
                 pass(2000, threads, bytes, &mut emit).unwrap();
                 assert!(seen.into_iter().eq(0..2000));
             }
+        }
+    }
+
+    #[test]
+    fn the_parts_of_an_item_leave_in_order_before_the_next_item() {
+        for threads in [1, 3] {
+            let (mut starts, mut seen) = ((0..=5000).step_by(1000), Vec::new());
+            let stages = Stages {
+                take: &mut |_| {
+                    starts
+                        .next()
+                        .filter(|&start| start < 5000)
+                        .map_or(Taken::Last(5000), Taken::Item)
+                },
+                load: &|(): &mut (), start: u32| start,
+                order: &mut |(), part| Ordered {
+                    part,
+                    bytes: 0,
+                    rest: (part % 1000 < 999).then_some(part + 1),
+                },
+                work: &|(), part| part,
+                emit: &mut |part| {
+                    seen.push(part);
+                    Ok(ControlFlow::Continue(()))
+                },
+            };
+            stages.run_on(threads, threads).unwrap();
+            assert!(seen.into_iter().eq(0..6000));
         }
     }
 

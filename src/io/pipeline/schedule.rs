@@ -11,10 +11,11 @@ pub(super) const MAX_IN_FLIGHT: usize = 20;
 /// No item is ordered while this many bytes are between `order` and `emit`.
 pub(super) const MAX_WEIGHT: usize = 12 << 20;
 
-/// An item with the bytes that it holds.
-pub(crate) struct Weighted<T> {
+/// A part of an item, with the bytes that it holds.
+pub(super) struct Weighted<T> {
     pub item: T,
     pub bytes: usize,
+    pub ends_item: bool,
 }
 
 pub(crate) type Emitted = Result<ControlFlow<()>, Error>;
@@ -29,16 +30,16 @@ pub(super) enum Task<Loaded, Done> {
 pub(super) enum Event<Loaded, Done> {
     Took(Supply),
     Loaded { index: u64, item: Loaded },
-    Ordered { bytes: usize },
+    Ordered { bytes: usize, rest: Option<Loaded> },
     Worked { index: u64, done: Weighted<Done> },
-    Emitted { bytes: usize, result: Emitted },
+    Emitted { bytes: usize, ends_item: bool, result: Emitted },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Supply {
-    Flowing,
+    Open,
     /// `take` had nothing when this many items had been emitted.
-    Dry {
+    Idle {
         emitted: u64,
     },
     /// The last item has been taken.
@@ -75,12 +76,15 @@ impl<T> Queue<T> {
     }
 }
 
-struct Board<Loaded, Done> {
+struct State<Loaded, Done> {
     supply: Supply,
     taking: bool,
     taken: u64,
     loaded: Queue<Loaded>,
     done: Queue<Weighted<Done>>,
+    /// The parts that have entered `order`.
+    ordered: u64,
+    /// The items of which every part has been emitted.
     emitted: u64,
     weight: usize,
     /// The most items in flight.
@@ -91,15 +95,17 @@ struct Board<Loaded, Done> {
     outcome: Option<Result<(), Error>>,
 }
 
-impl<Loaded, Done> Board<Loaded, Done> {
+impl<Loaded, Done> State<Loaded, Done> {
     fn can_order(&self) -> bool {
-        self.loaded.is_ready() && self.weight < MAX_WEIGHT
+        self.loaded.is_ready()
+            && self.weight < MAX_WEIGHT
+            && self.ordered - self.done.front < self.window
     }
 
     fn can_take(&self) -> bool {
         let supplied = match self.supply {
-            Supply::Flowing => true,
-            Supply::Dry { emitted } => emitted < self.emitted,
+            Supply::Open => true,
+            Supply::Idle { emitted } => emitted < self.emitted,
             Supply::Ended => false,
         };
         supplied && !self.taking && self.taken - self.emitted < self.window
@@ -110,7 +116,8 @@ impl<Loaded, Done> Board<Loaded, Done> {
         if self.done.is_ready() {
             self.done.enter().map(Task::Emit)
         } else if self.can_order() {
-            let index = self.loaded.front;
+            let index = self.ordered;
+            self.ordered += 1;
             self.loaded.enter().map(|item| Task::Order { index, item })
         } else if self.can_take() {
             self.taking = true;
@@ -124,16 +131,20 @@ impl<Loaded, Done> Board<Loaded, Done> {
         match event {
             Event::Took(supply) => {
                 (self.supply, self.taking) = (supply, false);
-                self.taken += u64::from(!matches!(supply, Supply::Dry { .. }));
+                self.taken += u64::from(!matches!(supply, Supply::Idle { .. }));
             }
             Event::Loaded { index, item } => self.loaded.put(index, item),
-            Event::Ordered { bytes } => {
-                (self.weight, self.loaded.busy) = (self.weight + bytes, false)
+            Event::Ordered { bytes, rest } => {
+                (self.weight, self.loaded.busy) = (self.weight + bytes, false);
+                if rest.is_some() {
+                    self.loaded.front -= 1;
+                    self.loaded.slots.push_front(rest);
+                }
             }
             Event::Worked { index, done } => self.done.put(index, done),
-            Event::Emitted { bytes, result } => {
+            Event::Emitted { bytes, ends_item, result } => {
                 (self.weight, self.done.busy) = (self.weight - bytes, false);
-                self.emitted += 1;
+                self.emitted += u64::from(ends_item);
                 let drained = self.supply == Supply::Ended && self.emitted == self.taken;
                 if drained || !matches!(result, Ok(ControlFlow::Continue(()))) {
                     self.outcome = Some(result.map(drop));
@@ -144,19 +155,20 @@ impl<Loaded, Done> Board<Loaded, Done> {
 }
 
 pub(super) struct Schedule<Loaded, Done> {
-    board: Mutex<Board<Loaded, Done>>,
+    state: Mutex<State<Loaded, Done>>,
     wake: Condvar,
 }
 
 impl<Loaded, Done> Schedule<Loaded, Done> {
     /// For one worker.
     pub fn new() -> Self {
-        let board = Board {
-            supply: Supply::Flowing,
+        let state = State {
+            supply: Supply::Open,
             taking: false,
             taken: 0,
             loaded: Queue::new(),
             done: Queue::new(),
+            ordered: 0,
             emitted: 0,
             weight: 0,
             window: 1,
@@ -164,39 +176,39 @@ impl<Loaded, Done> Schedule<Loaded, Done> {
             surplus: 0,
             outcome: None,
         };
-        Self { board: Mutex::new(board), wake: Condvar::new() }
+        Self { state: Mutex::new(state), wake: Condvar::new() }
     }
 
     pub fn widen(&self, workers: usize, cores: usize) {
-        let mut board = self.lock();
-        board.window = (2 * workers.min(cores) + 2).min(MAX_IN_FLIGHT) as u64;
-        board.surplus = workers.saturating_sub(cores);
+        let mut state = self.lock();
+        state.window = (2 * workers.min(cores) + 2).min(MAX_IN_FLIGHT) as u64;
+        state.surplus = workers.saturating_sub(cores);
     }
 
     /// Frees a serial stage, for a worker that goes on with its item.
     pub fn report(&self, event: Event<Loaded, Done>) {
-        let mut board = self.lock();
-        board.record(event);
-        self.leave(board);
+        let mut state = self.lock();
+        state.record(event);
+        self.leave(state);
     }
 
-    /// Reports, and waits for a task. There is none once the job has ended, or `limit` items have
+    /// Reports, and waits for a task. There is none once the job has ended, or `limit` parts have
     /// been emitted.
     pub fn next(
         &self,
         event: Option<Event<Loaded, Done>>,
         limit: u64,
     ) -> Option<Task<Loaded, Done>> {
-        let mut board = self.lock();
-        event.into_iter().for_each(|event| board.record(event));
-        while board.outcome.is_none() && board.emitted < limit {
-            if let Some(task) = board.claim() {
-                self.leave(board);
+        let mut state = self.lock();
+        event.into_iter().for_each(|event| state.record(event));
+        while state.outcome.is_none() && state.done.front < limit {
+            if let Some(task) = state.claim() {
+                self.leave(state);
                 return Some(task);
             }
-            board.sleepers += 1;
-            board = self.wake.wait(board).unwrap_or_else(PoisonError::into_inner);
-            board.sleepers -= 1;
+            state.sleepers += 1;
+            state = self.wake.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state.sleepers -= 1;
         }
         self.wake.notify_all();
         None
@@ -213,15 +225,15 @@ impl<Loaded, Done> Schedule<Loaded, Done> {
         self.lock().outcome.take()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Board<Loaded, Done>> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, State<Loaded, Done>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Unlocks the board, and wakes one sleeper if there is work on it and a core to do it.
-    fn leave(&self, board: MutexGuard<'_, Board<Loaded, Done>>) {
-        let wanted = board.sleepers > board.surplus
-            && (board.done.is_ready() || board.can_order() || board.can_take());
-        drop(board);
+    /// Unlocks the state, and wakes one sleeper if there is work on it and a core to do it.
+    fn leave(&self, state: MutexGuard<'_, State<Loaded, Done>>) {
+        let wanted = state.sleepers > state.surplus
+            && (state.done.is_ready() || state.can_order() || state.can_take());
+        drop(state);
         if wanted {
             self.wake.notify_one();
         }

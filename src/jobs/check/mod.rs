@@ -25,7 +25,7 @@ pub(crate) fn check(
         let reader = Reader::open(input, options)?;
         let name = output.name.clone();
         let stream = output.into_stream()?;
-        let utf16 = stream.encoding.utf16;
+        let utf16 = stream.is_utf16;
         let mut comparison =
             Comparison::new(Actual::new(stream, name), utf16, reader.format(), compare)?;
         Solver::new().answer(reader, &mut |batch, answer| comparison.batch(batch, answer))?;

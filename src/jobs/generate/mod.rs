@@ -16,11 +16,11 @@ use self::make::{Made, Producer};
 use self::plan::{Amount, JobQueue, Plan};
 use self::random::{Chance, Key};
 use crate::engine::Joiner;
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::field::Size;
 use crate::format::{Format, Puzzle, TERMINATOR};
 use crate::io::buffer::Pool;
-use crate::io::pipeline::{Stages, Taken};
+use crate::io::pipeline::{Ordered, Stages, Taken};
 use crate::io::simd::SimdLevel;
 use crate::progress::{Observer, Progress, Summary};
 
@@ -170,48 +170,56 @@ impl Generator {
     }
 
     fn plan(&self) -> Result<Plan, Error> {
-        let side = |flag: &str, range: &RangeInclusive<u64>, most: u64| {
+        let side = |setting, range: &RangeInclusive<u64>, most: u64| {
             let (low, high) = (range.start(), range.end());
             match range {
-                _ if range.is_empty() => {
-                    Err(Error::usage(format_args!("{flag}: the range {low}..{high} is empty")))
-                }
+                _ if range.is_empty() => Err(Error::bad_setting(
+                    setting,
+                    format_args!("the range {low}..{high} is empty"),
+                )),
                 _ if *low == 0 || *high > most => {
-                    Err(Error::usage(format_args!("{flag}: expected 1 to {most}")))
+                    Err(Error::bad_setting(setting, format_args!("expected 1 to {most}")))
                 }
                 _ => Ok(range.clone()),
             }
         };
-        let chance = |flag: &str, share: f64| {
-            Chance::new(share)
-                .ok_or_else(|| Error::usage(format_args!("{flag}: found {share}, expected 0 to 1")))
+        let chance = |setting, share: f64| {
+            Chance::new(share).ok_or_else(|| {
+                Error::bad_setting(setting, format_args!("found {share}, expected 0 to 1"))
+            })
         };
         let (low, high) = (*self.density.start(), *self.density.end());
-        let density = chance("--density", low)?..=chance("--density", high)?;
+        let density = chance(Setting::Density, low)?..=chance(Setting::Density, high)?;
         if low > high {
-            return Err(Error::usage(format_args!("--density: the range {low}..{high} is empty")));
+            return Err(Error::bad_setting(
+                Setting::Density,
+                format_args!("the range {low}..{high} is empty"),
+            ));
         }
         let uses_density =
             matches!(self.pattern, Pattern::Random | Pattern::Clusters | Pattern::Mixed);
         let room = if uses_density { density.end().complement() } else { Chance::ALWAYS };
         let detectors = match self.detectors {
             Some(_) if self.format.puzzle() != Puzzle::Detection => {
-                return Err(Error::usage(format_args!(
-                    "--detectors: {} has no detectors",
-                    self.format
-                )));
+                return Err(Error::bad_setting(
+                    Setting::Detectors,
+                    format_args!("{} has no detectors", self.format),
+                ));
             }
-            share => chance("--detectors", share.unwrap_or(DEFAULT_DETECTORS))?,
+            share => chance(Setting::Detectors, share.unwrap_or(DEFAULT_DETECTORS))?,
         };
         // Rounding both shares up may overshoot by one step.
         if self.detectors.is_some() && detectors.0 > room.0 + 1 {
-            return Err(Error::usage("--density and --detectors add up to more than 1"));
+            return Err(Error::bad_setting(
+                Setting::Detectors,
+                "with the density, they add up to more than 1",
+            ));
         }
         Ok(Plan {
             format: self.format,
             amount: self.amount,
-            rows: side("--rows", &self.rows, Size::MAX.rows)?,
-            cols: side("--cols", &self.cols, Size::MAX.cols as u64)?,
+            rows: side(Setting::Rows, &self.rows, Size::MAX.rows)?,
+            cols: side(Setting::Cols, &self.cols, Size::MAX.cols as u64)?,
             density,
             detectors: detectors.min(room),
             pattern: self.pattern,
@@ -240,7 +248,7 @@ impl Generator {
                 if queue.is_finished() { Taken::Last(job) } else { Taken::Item(job) }
             },
             load: &|_, job| job,
-            order: &mut |_, job| job,
+            order: &mut |_, (job, bytes)| Ordered::whole(job, bytes),
             work: &|scratch, job| producer.make(job, scratch),
             emit: &mut |made: Made| {
                 made.header.map(|header| write(header.bytes())).transpose()?;

@@ -6,7 +6,6 @@ use super::pattern::Pattern;
 use super::random::{Chance, Key};
 use crate::field::Size;
 use crate::format::Format;
-use crate::io::pipeline::Weighted;
 
 /// A band of wide rows has this many, if they fit [`LARGEST_BAND`], since the rows around it are
 /// made twice.
@@ -130,7 +129,8 @@ impl<'a> JobQueue<'a> {
         }
     }
 
-    pub fn next_job(&mut self) -> Weighted<Job> {
+    /// The next job, and the bytes that it will make.
+    pub fn next_job(&mut self) -> (Job, usize) {
         let (first, mut dealt) = (self.fields, 0);
         while dealt < self.chunk && !self.is_finished() {
             let size = self.plan.size(self.fields);
@@ -144,10 +144,10 @@ impl<'a> JobQueue<'a> {
             self.count(size, bytes);
             dealt += bytes as usize;
         }
-        Weighted { item: Job::Fields(first..self.fields), bytes: dealt }
+        (Job::Fields(first..self.fields), dealt)
     }
 
-    fn next_band(&mut self, size: Size) -> Weighted<Job> {
+    fn next_band(&mut self, size: Size) -> (Job, usize) {
         let stride = self.plan.format.stride(size.cols);
         let wide = (LARGEST_BAND.min(4 * self.chunk) / stride).clamp(1, BAND_ROWS);
         let rows = self.rows..size.rows.min(self.rows + wide.max(self.chunk / stride) as u64);
@@ -156,7 +156,7 @@ impl<'a> JobQueue<'a> {
         if self.rows == 0 {
             self.count(size, self.plan.format.field_bytes(size));
         }
-        Weighted { item: Job::Band { index, rows }, bytes }
+        (Job::Band { index, rows }, bytes)
     }
 
     fn count(&mut self, size: Size, bytes: u64) {

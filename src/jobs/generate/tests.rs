@@ -184,22 +184,22 @@ fn clusters_keep_the_density_but_crowd_the_mines() {
 }
 
 #[test]
-fn impossible_settings_name_their_flag() {
+fn impossible_settings_are_named() {
     let uva = || Generator::new(Format::Uva);
     let cases = [
-        (uva().rows(0..=3), "--rows"),
-        (uva().rows(1..=u64::MAX), "--rows"),
-        (uva().cols(RangeInclusive::new(5, 4)), "--cols"),
-        (uva().cols(1..=10_000_001), "--cols"),
-        (uva().density(f64::NAN), "--density"),
-        (uva().density_range(0.5..=0.1), "--density"),
-        (uva().detectors(0.1), "--detectors"),
-        (Generator::new(Format::Detector).density(0.8).detectors(0.3), "--detectors"),
+        (uva().rows(0..=3), "rows: "),
+        (uva().rows(1..=u64::MAX), "rows: "),
+        (uva().cols(RangeInclusive::new(5, 4)), "cols: "),
+        (uva().cols(1..=10_000_001), "cols: "),
+        (uva().density(f64::NAN), "density: "),
+        (uva().density_range(0.5..=0.1), "density: "),
+        (uva().detectors(0.1), "detectors: "),
+        (Generator::new(Format::Detector).density(0.8).detectors(0.3), "detectors: "),
     ];
-    for (generator, flag) in cases {
+    for (generator, name) in cases {
         let error = generator.write(std::io::sink()).unwrap_err();
         assert!(
-            error.kind() == crate::ErrorKind::Usage && error.to_string().contains(flag),
+            error.kind() == crate::ErrorKind::Usage && error.to_string().starts_with(name),
             "{error}"
         );
     }

@@ -1,6 +1,10 @@
 //! Errors and warnings, with their place in the input.
 
+mod advice;
+
 use std::{fmt, io};
+
+pub(crate) use advice::{Advice, Setting};
 
 /// Why a job stopped.
 ///
@@ -45,7 +49,8 @@ struct Details {
     field: Option<u64>,
     message: String,
     excerpt: Option<Excerpt>,
-    help: Option<String>,
+    setting: Option<Setting>,
+    advice: Vec<Advice>,
     io: Option<io::Error>,
 }
 
@@ -67,7 +72,8 @@ impl Error {
             field: None,
             message: message.to_string(),
             excerpt: None,
-            help: None,
+            setting: None,
+            advice: Vec::new(),
             io: None,
         }))
     }
@@ -78,6 +84,13 @@ impl Error {
 
     pub(crate) fn usage(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Usage, message)
+    }
+
+    /// A setting that has an impossible value.
+    pub(crate) fn bad_setting(setting: Setting, message: impl fmt::Display) -> Self {
+        let mut error = Self::usage(message);
+        error.0.setting = Some(setting);
+        error
     }
 
     pub(crate) fn engines_disagree() -> Self {
@@ -99,6 +112,12 @@ impl Error {
     /// A failed write. A writer that knows its own name has wrapped an `Error`, which is kept.
     pub(crate) fn write(cause: io::Error) -> Self {
         cause.downcast().unwrap_or_else(|cause| Self::io("write", cause))
+    }
+
+    /// The failure of a writer, for the caller of its `write`.
+    pub(crate) fn into_io(self) -> io::Error {
+        let Details { io, message, .. } = *self.0;
+        io.unwrap_or_else(|| io::Error::other(message))
     }
 
     /// Names the file, unless one is named already. `name` must be escaped.
@@ -127,12 +146,48 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
-        self.0.help = Some(help.to_string());
+    pub(crate) fn with_help(self, help: impl fmt::Display) -> Self {
+        self.with_advice(Advice::Text(help.to_string()))
+    }
+
+    pub(crate) fn with_advice(mut self, advice: impl Into<Option<Advice>>) -> Self {
+        self.0.advice.extend(advice.into());
         self
     }
 
-    /// A malformed input is trouble, not a verdict, where something else is being judged.
+    pub(crate) fn setting(&self) -> Option<Setting> {
+        self.0.setting
+    }
+
+    pub(crate) fn advice(&self) -> &[Advice] {
+        &self.0.advice
+    }
+
+    /// The place and the message, with `setting` as the name of any setting at fault.
+    pub(crate) fn headline(&self, setting: Option<impl fmt::Display>) -> String {
+        let details = &*self.0;
+        let numbers = details.line.into_iter().chain(self.column()).map(|n| n.to_string());
+        let place: Vec<String> = details.file.iter().cloned().chain(numbers).collect();
+        let parts = [
+            (!place.is_empty()).then(|| place.join(":")),
+            details.field.map(|field| format!("field {field}")),
+            setting.map(|name| name.to_string()),
+            Some(details.message.clone()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
+    }
+
+    /// The line at fault and a caret below it, each after a line feed. It may be empty.
+    pub(crate) fn excerpt(&self) -> String {
+        let (Some(line), Some(Excerpt { text, caret, .. })) = (self.0.line, &self.0.excerpt) else {
+            return String::new();
+        };
+        let gutter = " ".repeat(line.to_string().len());
+        format!("\n {line} | {text}\n {gutter} | {:caret$}^", "")
+    }
+
+    /// Where an output or a program is being judged, a malformed input is the caller's mistake, and
+    /// must not pass for a verdict.
     pub(crate) fn into_usage(mut self) -> Self {
         if self.0.kind == ErrorKind::Input {
             self.0.kind = ErrorKind::Usage;
@@ -175,27 +230,12 @@ impl Warning {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let details = &*self.0;
-        let numbers = details.line.into_iter().chain(self.column()).map(|n| n.to_string());
-        let place: Vec<String> = details.file.iter().cloned().chain(numbers).collect();
-        if !place.is_empty() {
-            write!(f, "{}: ", place.join(":"))?;
+        f.write_str(&self.headline(self.setting()))?;
+        if f.alternate() {
+            f.write_str(&self.excerpt())?;
+            self.advice().iter().try_for_each(|advice| write!(f, "\nhelp: {advice}"))?;
         }
-        if let Some(field) = details.field {
-            write!(f, "field {field}: ")?;
-        }
-        f.write_str(&details.message)?;
-        if !f.alternate() {
-            return Ok(());
-        }
-        if let (Some(line), Some(Excerpt { text, caret, .. })) = (details.line, &details.excerpt) {
-            let gutter = " ".repeat(line.to_string().len());
-            write!(f, "\n {line} | {text}\n {gutter} | {:caret$}^", "")?;
-        }
-        match &details.help {
-            Some(help) => write!(f, "\nhelp: {help}"),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }
 

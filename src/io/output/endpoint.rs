@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use file_id::FileId;
 use same_file::Handle;
 
 use crate::text::escape_path;
@@ -41,16 +42,52 @@ impl Endpoint<'_> {
 
     /// Whether both are one regular file, or would be once written.
     pub fn is_same_file(self, other: Self) -> bool {
-        let future = |path: &Path| {
-            let target = follow_links(path).ok().filter(|target| !target.exists())?;
-            Some(folder_of(&target).canonicalize().ok()?.join(target.file_name()?))
-        };
-        match (self.regular_file(), self, other) {
-            (Some(file), ..) => Some(file) == other.regular_file(),
-            (None, Self::Path(a), Self::Path(b)) => future(a).is_some_and(|a| Some(a) == future(b)),
-            _ => false,
+        match (self, other) {
+            (Self::Path(a), Self::Path(b)) => {
+                Identity::of(a).is_some_and(|a| Some(a) == Identity::of(b))
+            }
+            _ => self.regular_file().is_some_and(|file| Some(file) == other.regular_file()),
         }
     }
+}
+
+/// What tells a regular file from every other, however its path is spelled.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    Existing(FileId),
+    /// Nothing is there yet. This is the path without links or `..`.
+    Future(PathBuf),
+}
+
+impl Identity {
+    /// `None` for what is not a regular file, and for a path in a folder that does not exist.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                file_id::get_file_id(path).ok().map(Self::Existing)
+            }
+            Ok(_) => None,
+            Err(_) => {
+                let target = follow_links(path).ok()?;
+                Some(Self::Future(
+                    folder_of(&target).canonicalize().ok()?.join(target.file_name()?),
+                ))
+            }
+        }
+    }
+}
+
+/// The number of the open file descriptor that `path` stands for, as `/dev/stderr` does for 2.
+pub(super) fn descriptor_named(path: &Path) -> Option<u32> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let folder = folder_of(&path).canonicalize().ok()?;
+        if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
+            return path.file_name()?.to_str()?.parse().ok();
+        }
+        path = folder.join(fs::read_link(&path).ok()?);
+    }
+    None
 }
 
 /// Where a chain of symlinks leads, even if nothing is there yet.

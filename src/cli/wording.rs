@@ -1,0 +1,54 @@
+//! Errors and warnings in the command's words, which name flags and other commands.
+
+use crate::error::{Advice, Error, Setting, Warning};
+
+fn flag(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Rows => "--rows",
+        Setting::Cols => "--cols",
+        Setting::Fields => "--fields",
+        Setting::Size => "--size",
+        Setting::Density => "--density",
+        Setting::Detectors => "--detectors",
+        Setting::Tests => "--tests",
+        Setting::MaxBytes => "--max-bytes",
+        Setting::License => "--license",
+    }
+}
+
+fn advice(advice: &Advice) -> String {
+    match advice {
+        Advice::Text(text) => text.clone(),
+        Advice::NameFormat => "`--format` names the format".into(),
+        Advice::CellOfFormat(name) => {
+            format!("that is a cell of another format; try `--format {name}`")
+        }
+        Advice::TryFormats(names) => {
+            let flags: Vec<String> =
+                names.iter().map(|name| format!("`--format {name}`")).collect();
+            format!("this looks like another format; try {}", flags.join(" or "))
+        }
+        Advice::RaiseLimits => "`--max-rows` and `--max-cols` set the limits".into(),
+        Advice::Tidy => "`fieldsweep tidy` rewrites the input as canonical text".into(),
+        Advice::Join => "`fieldsweep tidy` joins the fields that follow it".into(),
+        Advice::ShrinkDataset => "lower --max-bytes or --tests".into(),
+        Advice::UseGenerator => "`fieldsweep gen` makes larger files".into(),
+        Advice::NamePatterns => "--inputs and --answers take patterns for other names".into(),
+    }
+}
+
+fn headline(error: &Error) -> String {
+    error.headline(error.setting().map(flag))
+}
+
+/// The message, the excerpt and the help, each on lines of its own.
+pub(super) fn error(error: &Error) -> String {
+    let help = error.advice().iter().map(|help| format!("\nhelp: {}", advice(help)));
+    headline(error) + &error.excerpt() + &help.collect::<String>()
+}
+
+/// The message and the help, on one line.
+pub(super) fn warning(Warning(warning): &Warning) -> String {
+    let help = warning.advice().iter().map(|help| format!("; {}", advice(help)));
+    headline(warning) + &help.collect::<String>()
+}

@@ -1,0 +1,123 @@
+//! One file of a dataset, wherever it is kept.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bytes::Bytes;
+use zip::ZipArchive;
+
+use crate::error::Error;
+use crate::io::checksum::Checksum;
+use crate::read::Input;
+use crate::text::escape;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// From the top of the dataset, with `/` between folders. It need not be UTF-8.
+    pub path: Vec<u8>,
+    pub(super) content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    File(PathBuf),
+    Zipped {
+        zip: Arc<Zip>,
+        index: usize,
+    },
+    /// A stretch of an uncompressed tar archive.
+    Stretch {
+        file: Arc<File>,
+        bytes: Range<u64>,
+    },
+    Memory(Bytes),
+    /// A link within an archive, with the path that it holds.
+    Link(Vec<u8>),
+    /// Something with a name but no bytes to read, and the reason.
+    Unreadable(&'static str),
+}
+
+/// A zip of which several entries can be read at once.
+#[derive(Debug)]
+pub(super) struct Zip {
+    path: PathBuf,
+    /// Opening reads the whole directory, which is too slow to do for each entry.
+    idle: Mutex<Vec<ZipArchive<BufReader<File>>>>,
+}
+
+impl Zip {
+    pub fn new(path: PathBuf) -> Arc<Self> {
+        Arc::new(Self { path, idle: Mutex::default() })
+    }
+
+    pub fn with_open<T>(
+        &self,
+        job: impl FnOnce(&mut ZipArchive<BufReader<File>>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut zip = match spare {
+            Some(zip) => zip,
+            None => ZipArchive::new(BufReader::new(File::open(&self.path)?))?,
+        };
+        let result = job(&mut zip);
+        idle().push(zip);
+        result
+    }
+}
+
+impl Entry {
+    pub fn in_memory(path: &str, bytes: impl Into<Bytes>) -> Self {
+        Self { path: path.into(), content: Content::Memory(bytes.into()) }
+    }
+
+    /// The path, escaped for messages.
+    pub fn name(&self) -> String {
+        escape(&self.path)
+    }
+
+    /// The SHA-256 of the bytes as they are stored, or `None` for what is no regular file.
+    pub fn checksum(&self) -> Result<Option<String>, Error> {
+        if let Content::Link(_) | Content::Unreadable(_) = self.content {
+            return Ok(None);
+        }
+        self.with_input(|input| {
+            Checksum::of_reader(input.into_reader()).map_err(|cause| self.failed(cause))
+        })
+        .map(Some)
+    }
+
+    /// The whole text, decompressed and decoded.
+    pub fn text(&self) -> Result<Vec<u8>, Error> {
+        let mut text = Vec::new();
+        self.with_input(|input| input.into_stream()?.copy_to(&mut text)).map(|_| text)
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::io("read", cause).in_file(&*self.name())
+    }
+
+    /// Lends the stored bytes to `job`. Having none is a fault in the data.
+    pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
+        let job = |input: Input| {
+            job(input.named(self.name())).map_err(|error| error.in_file(&*self.name()))
+        };
+        match &self.content {
+            Content::File(path) => job(Input::path(path)?),
+            Content::Memory(bytes) => job(Input::slice(bytes)),
+            Content::Stretch { file, bytes } => {
+                job(Input::stretch(Arc::clone(file), bytes.clone()))
+            }
+            Content::Zipped { zip, index } => {
+                let lend = |bytes: &mut (dyn Read + Send)| job(Input::stored_reader(bytes));
+                zip.with_open(|zip| Ok(lend(&mut zip.by_index(*index)?)))
+                    .map_err(|cause| self.failed(cause))?
+            }
+            Content::Link(_) => Err(Error::input("it is a link").in_file(&*self.name())),
+            Content::Unreadable(why) => Err(Error::input(why).in_file(&*self.name())),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Decompressing. A zstd frame that states a modest size can be taken out whole, for any thread to
+//! decompress. Everything else is decompressed as one stream.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use flate2::bufread::GzDecoder;
+use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer};
+
+use super::Compression;
+use crate::error::Error;
+use crate::io::buffer::Buffer;
+
+/// A zstd window of 128 MiB.
+const MAX_WINDOW_LOG: u32 = 27;
+const READ: usize = 64 << 10;
+/// The sizes of text for which a frame is worth taking out, and cheap enough to hold.
+const FRAME_TEXT: std::ops::RangeInclusive<u64> = 32 << 10..=1 << 20;
+/// No frame of such text needs this many bytes, unless it is padded with empty blocks.
+const LONGEST_FRAME: usize = 2 << 20;
+const LONGEST_FRAME_HEADER: usize = 18;
+
+pub(crate) enum Decoder<R> {
+    /// It is `None` after the last member.
+    Gzip(Option<Box<GzDecoder<BufReader<R>>>>),
+    Zstd(Zstd<R>),
+}
+
+impl<R: Read> Decoder<R> {
+    pub fn new(compression: Compression, reader: R) -> io::Result<Self> {
+        Ok(match compression {
+            Compression::Gzip => {
+                Self::Gzip(Some(Box::new(GzDecoder::new(BufReader::with_capacity(READ, reader)))))
+            }
+            Compression::Zstd => {
+                let context = context()?;
+                Self::Zstd(Zstd { reader, context, held: Vec::new(), start: 0, in_frame: false })
+            }
+        })
+    }
+
+    /// Whether the bytes already read start a frame that [`Decoder::take_frame`] would take.
+    pub fn is_at_frame(&self) -> bool {
+        matches!(self, Self::Zstd(zstd) if zstd.text_len().is_some())
+    }
+
+    /// The next frame, if one starts here that can be decompressed apart.
+    pub fn take_frame(&mut self) -> io::Result<Option<Frame>> {
+        match self {
+            Self::Gzip(_) => Ok(None),
+            Self::Zstd(zstd) => zstd.take_frame(),
+        }
+    }
+}
+
+impl<R: Read> Read for Decoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let member = match self {
+            Self::Zstd(zstd) => return zstd.read(buffer),
+            Self::Gzip(member) => member,
+        };
+        while let Some(mut decoder) = member.take() {
+            let len = decoder.read(buffer)?;
+            if len > 0 || buffer.is_empty() {
+                *member = Some(decoder);
+                return Ok(len);
+            }
+            let mut rest = decoder.into_inner();
+            *member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
+        }
+        Ok(0)
+    }
+}
+
+/// Tape and block devices pad a gzip file with zeros. Returns whether anything follows them.
+fn skip_zeros(reader: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let bytes = reader.fill_buf()?;
+        match bytes.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!bytes.is_empty()),
+            zeros => reader.consume(zeros),
+        }
+    }
+}
+
+fn failure(code: usize) -> io::Error {
+    io::Error::other(zstd_safe::get_error_name(code))
+}
+
+fn context() -> io::Result<DCtx<'static>> {
+    let mut context = DCtx::try_create().ok_or(io::ErrorKind::OutOfMemory)?;
+    context.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG)).map_err(failure)?;
+    Ok(context)
+}
+
+impl Compression {
+    /// Explains a failure of the decoder itself, as opposed to one of the file below it.
+    pub fn explain(self, cause: &io::Error) -> Error {
+        if cause.to_string().contains("requires too much memory") {
+            let most = 1 << (MAX_WINDOW_LOG - 20);
+            let message = format!("the zstd stream's window is past the limit of {most} MiB");
+            return Error::input(message).with_help("pipe it through `zstd -dc --long=31`");
+        }
+        Error::input(format_args!("the {} stream is broken: {cause}", self.name()))
+    }
+}
+
+pub(crate) struct Zstd<R> {
+    reader: R,
+    context: DCtx<'static>,
+    /// The bytes read but not yet decoded are `held[start..]`.
+    held: Vec<u8>,
+    start: usize,
+    in_frame: bool,
+}
+
+impl<R: Read> Zstd<R> {
+    /// Reads until `len` bytes are held, and returns false if the input ends first.
+    fn hold(&mut self, len: usize) -> io::Result<bool> {
+        while self.held.len() - self.start < len {
+            self.held.drain(..std::mem::take(&mut self.start));
+            let end = self.held.len();
+            self.held.resize(end + READ.max(len - end), 0);
+            let read = self.reader.read(&mut self.held[end..]);
+            self.held.truncate(end + read.as_ref().map_or(0, |&count| count));
+            if read? == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The size that the next frame states, if it is one to take out.
+    fn text_len(&self) -> Option<usize> {
+        let next = Some(&self.held[self.start..]).filter(|_| !self.in_frame)?;
+        let len = zstd_safe::get_frame_content_size(next).ok()??;
+        FRAME_TEXT.contains(&len).then_some(len as usize)
+    }
+
+    fn take_frame(&mut self) -> io::Result<Option<Frame>> {
+        if self.in_frame || !self.hold(LONGEST_FRAME_HEADER)? {
+            return Ok(None);
+        }
+        let Some(text_len) = self.text_len() else { return Ok(None) };
+        loop {
+            let next = &self.held[self.start..];
+            if let Ok(len) = zstd_safe::find_frame_compressed_size(next) {
+                self.start += len;
+                return Ok(Some(Frame { bytes: next[..len].to_vec(), text_len }));
+            } else if next.len() > LONGEST_FRAME || !self.hold(next.len() + 1)? {
+                // The stream decoder will say what is wrong with it.
+                return Ok(None);
+            }
+        }
+    }
+
+    /// One read never goes past the end of a frame.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !buffer.is_empty() {
+            if self.in_frame || self.start < self.held.len() {
+                let mut input = InBuffer::around(&self.held[self.start..]);
+                let mut output = OutBuffer::around(&mut *buffer);
+                let hint =
+                    self.context.decompress_stream(&mut output, &mut input).map_err(failure)?;
+                (self.start, self.in_frame) = (self.start + input.pos(), hint != 0);
+                if output.pos() > 0 {
+                    return Ok(output.pos());
+                }
+            }
+            if !self.hold(1)? {
+                return if self.in_frame {
+                    Err(io::Error::other("incomplete frame"))
+                } else {
+                    Ok(0)
+                };
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// One whole zstd frame.
+pub(crate) struct Frame {
+    bytes: Vec<u8>,
+    text_len: usize,
+}
+
+/// A worker's context for decompressing frames.
+#[derive(Default)]
+pub(crate) struct FrameDecoder(Option<DCtx<'static>>);
+
+impl FrameDecoder {
+    /// Appends the frame's text to `text`. Nothing is appended unless its size and checksum hold.
+    pub fn decode(&mut self, frame: &Frame, text: &mut Buffer) -> Result<(), Error> {
+        let mut decode = || {
+            let context = self.0.take().map_or_else(context, Ok)?;
+            self.0
+                .insert(context)
+                .decompress(text.room(frame.text_len), &frame.bytes)
+                .map_err(failure)
+        };
+        let len = decode().map_err(|cause| Compression::Zstd.explain(&cause))?;
+        text.advance(len);
+        Ok(())
+    }
+}

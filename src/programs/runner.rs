@@ -1,0 +1,148 @@
+//! The one way in which a program is run: as a judge would, but without a sandbox.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::supervisor::{Limits, Order, Reply, STDERR, STDIN, STDOUT, Usage};
+use crate::error::Error;
+use crate::io::cleanup::{self, Temporary};
+use crate::text::escape;
+
+/// The stack of a program that has no memory limit.
+pub(super) const DEFAULT_STACK: u64 = 256 << 20;
+
+/// Something that can be started.
+#[derive(Clone, Debug)]
+pub(crate) struct Executable {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// Whether it runs in an empty folder of its own, and not in the current one.
+    pub own_folder: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Runner {
+    /// The command that starts a process which calls [`serve`](super::supervisor::serve).
+    pub supervisor: Vec<OsString>,
+    pub limits: Limits,
+    /// With a `NAME` here, the program reads `NAME.in` and writes `NAME.out`.
+    pub files: Option<String>,
+}
+
+/// A finished run. Its files last as long as this does.
+pub(super) struct Run {
+    pub usage: Usage,
+    folder: Temporary,
+    /// The file that the program was to write its answer in. It may not exist.
+    pub output: PathBuf,
+}
+
+fn temporary_failed(cause: io::Error) -> Error {
+    Error::io("use a temporary folder", cause)
+}
+
+impl Runner {
+    /// Runs `program` once, on the text that `write_input` writes.
+    pub(super) fn run(
+        &self,
+        program: &Executable,
+        write_input: impl FnOnce(&mut File) -> Result<(), Error>,
+        most_output: u64,
+    ) -> Result<Run, Error> {
+        let folder = temporary_folder()?;
+        let (top, work) = (folder.path(), folder.path().join("work"));
+        let named =
+            |extension| self.files.as_ref().map(|name| work.join(format!("{name}.{extension}")));
+        let create = || {
+            fs::create_dir(&work)?;
+            let stdin = File::create(top.join(STDIN))?;
+            named("in").map_or(Ok(stdin), File::create)
+        };
+        write_input(&mut cleanup::uninterrupted(create).map_err(temporary_failed)?)?;
+        let output = named("out").unwrap_or_else(|| top.join(STDOUT));
+
+        let (mut command, own_folder) =
+            (program.command.clone(), program.own_folder || self.files.is_some());
+        if own_folder {
+            // Words that name a file must still do so from the other folder.
+            for (index, word) in command.iter_mut().enumerate() {
+                let path = Path::new(word);
+                if path.is_file() && (index > 0 || path.components().count() > 1) {
+                    *word = std::path::absolute(path).map_err(temporary_failed)?.into();
+                }
+            }
+        }
+        let order = Order {
+            command,
+            folder: top.into(),
+            working_folder: own_folder.then(|| work.clone().into()),
+            output: output.clone().into(),
+            most_output,
+            stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
+            limits: self.limits,
+        };
+        let name = escape(program.command.first().map_or(b"", |word| word.as_encoded_bytes()));
+        let reply =
+            self.supervise(&order).map_err(|cause| Error::io("run it", cause).in_file(&*name))?;
+        let usage =
+            reply.map_err(|why| Error::io("start it", io::Error::other(why)).in_file(&*name))?;
+        Ok(Run { usage, folder, output })
+    }
+
+    fn supervise(&self, order: &Order) -> io::Result<Reply> {
+        let (program, arguments) =
+            self.supervisor.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut supervisor = command.spawn()?;
+        // Its input stays open for as long as the run is wanted.
+        let mut input = supervisor.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        input.write_all((serde_json::to_string(order)? + "\n").as_bytes())?;
+        serde_json::from_slice(&supervisor.wait_with_output()?.stdout)
+            .map_err(|_| io::Error::other("the process that watches it was stopped"))
+    }
+}
+
+/// A new folder in the system's place for temporary files.
+pub(super) fn temporary_folder() -> Result<Temporary, Error> {
+    std::path::absolute(std::env::temp_dir())
+        .and_then(|top| Temporary::folder(&top))
+        .map_err(temporary_failed)
+}
+
+impl Run {
+    /// What the program wrote on standard error, without the middle of a very long text.
+    pub fn stderr(&self) -> Vec<u8> {
+        const KEPT: usize = super::supervisor::STDERR_START as usize / 2;
+        let mut text = fs::read(self.folder.path().join(STDERR)).unwrap_or_default();
+        if text.len() > 2 * KEPT {
+            text.splice(KEPT..text.len() - KEPT, *b"\n");
+        }
+        text
+    }
+
+    /// The first bytes of the output.
+    pub fn output_start(&self, len: u64) -> Vec<u8> {
+        let mut start = Vec::new();
+        let _ = File::open(&self.output).and_then(|file| file.take(len).read_to_end(&mut start));
+        start
+    }
+
+    pub fn printed_anything(&self) -> bool {
+        self.folder.path().join(STDOUT).metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// The names of the files in the program's own folder, sorted.
+    pub fn files_written(&self) -> Vec<String> {
+        let entries = self.folder.path().join("work").read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.map(|entry| escape(entry.file_name().as_encoded_bytes())).collect();
+        names.sort();
+        names
+    }
+}

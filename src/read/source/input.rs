@@ -1,0 +1,147 @@
+//! Where bytes come from, before any decoding.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::io::os;
+use crate::text::escape_path;
+
+/// Room for a few reads, so that the writer at the other end seldom waits.
+const PIPE_WIDTH: usize = 512 << 10;
+
+pub(super) type BoxedReader<'a> = Box<dyn Read + Send + 'a>;
+
+pub(crate) struct Input<'a> {
+    /// Escaped, for messages.
+    pub name: Option<String>,
+    pub(super) origin: Origin<'a>,
+    /// False for what a program printed, since a judge would not decompress that.
+    pub(super) may_be_packed: bool,
+}
+
+pub(super) enum Origin<'a> {
+    Stored(Store<'a>),
+    /// A pipe, terminal or device, which can be asked whether a read would block.
+    Device(Arc<File>),
+    Reader {
+        reader: BoxedReader<'a>,
+        can_stall: bool,
+    },
+}
+
+/// Bytes of a known length that every worker can read at once. As a reader, it gives up its front.
+#[derive(Clone)]
+pub(crate) enum Store<'a> {
+    File { file: Arc<File>, bytes: Range<u64> },
+    Slice(&'a [u8]),
+}
+
+impl<'a> Input<'a> {
+    fn new(origin: Origin<'a>) -> Self {
+        Self { name: None, origin, may_be_packed: true }
+    }
+
+    pub fn path(path: &Path) -> Result<Self, Error> {
+        let name = escape_path(path);
+        let file = File::open(path).map_err(|cause| Error::io("open", cause).in_file(&*name))?;
+        Self::file(file, name)
+    }
+
+    /// Reads `file` from its current position.
+    pub fn file(mut file: File, name: String) -> Result<Self, Error> {
+        let failed = |cause| Error::io("read", cause).in_file(&*name);
+        let metadata = file.metadata().map_err(failed)?;
+        // Files in /proc claim to be empty.
+        let input = if metadata.is_file() && metadata.len() > 0 {
+            let start = file.stream_position().map_err(failed)?.min(metadata.len());
+            Self::stretch(file.into(), start..metadata.len())
+        } else {
+            os::widen_pipe(&file, PIPE_WIDTH);
+            Self::new(Origin::Device(file.into()))
+        };
+        Ok(input.named(name))
+    }
+
+    pub fn stretch(file: Arc<File>, bytes: Range<u64>) -> Self {
+        Self::new(Origin::Stored(Store::File { file, bytes }))
+    }
+
+    pub fn slice(bytes: &'a [u8]) -> Self {
+        Self::new(Origin::Stored(Store::Slice(bytes)))
+    }
+
+    pub fn reader(reader: impl Read + Send + 'a) -> Self {
+        Self::new(Origin::Reader { reader: Box::new(reader), can_stall: true })
+    }
+
+    /// A reader of stored bytes, which never makes anyone wait.
+    pub fn stored_reader(reader: impl Read + Send + 'a) -> Self {
+        Self::new(Origin::Reader { reader: Box::new(reader), can_stall: false })
+    }
+
+    /// Marks this as what a program printed.
+    pub fn printed(self) -> Self {
+        Self { may_be_packed: false, ..self }
+    }
+
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The bytes as they are stored.
+    pub fn into_reader(self) -> BoxedReader<'a> {
+        match self.origin {
+            Origin::Stored(store) => Box::new(store),
+            Origin::Device(file) => Box::new(file),
+            Origin::Reader { reader, .. } => reader,
+        }
+    }
+}
+
+impl Store<'_> {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::File { bytes, .. } => bytes.end - bytes.start,
+            Self::Slice(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// Takes up to `len` bytes off the front, without reading them.
+    pub fn split_off_front(&mut self, len: usize) -> Self {
+        let len = self.len().min(len as u64);
+        match self {
+            Self::File { file, bytes } => {
+                bytes.start += len;
+                Self::File { file: Arc::clone(file), bytes: bytes.start - len..bytes.start }
+            }
+            Self::Slice(bytes) => Self::Slice(bytes.split_off(..len as usize).unwrap_or_default()),
+        }
+    }
+}
+
+/// A read fills its buffer, unless the end comes first.
+impl Read for Store<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (file, bytes) = match self.split_off_front(buffer.len()) {
+            Self::Slice(mut bytes) => return bytes.read(buffer),
+            Self::File { file, bytes } => (file, bytes),
+        };
+        let (len, mut filled) = ((bytes.end - bytes.start) as usize, 0);
+        while filled < len {
+            match os::read_at(&file, &mut buffer[filled..len], bytes.start + filled as u64) {
+                Ok(0) => {
+                    let reason = "the file ends short of the length it had when opened";
+                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, reason));
+                }
+                Ok(count) => filled += count,
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(len)
+    }
+}

@@ -1,0 +1,228 @@
+//! Text that can only be read in order: pipes, compressed files and UTF-16.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use bytes::Bytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::input::{BoxedReader, Input, Origin};
+use crate::error::Error;
+use crate::io::compression::{Compression, Decoder, Frame};
+use crate::io::os;
+use crate::io::pipeline::Waiting;
+use crate::progress::Progress;
+
+/// The bytes that tell one encoding from another.
+pub(super) const MAGIC_LEN: usize = 4;
+
+fn utf16_of(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let (encoding, _) = encoding_rs::Encoding::for_bom(start)?;
+    (encoding != encoding_rs::UTF_8).then_some(encoding)
+}
+
+/// Whether input that starts with these bytes has to be decoded.
+pub(crate) fn is_encoded(start: &[u8]) -> bool {
+    Compression::of_content(start).is_some() || utf16_of(start).is_some()
+}
+
+/// What has been seen of the reads below the decoders.
+#[derive(Default)]
+struct RawReads {
+    bytes: AtomicU64,
+    /// The last one filled its buffer, so more has probably arrived.
+    filled_buffer: AtomicBool,
+    /// One failed, so the error came from the system and not from a decoder.
+    failed: AtomicBool,
+}
+
+struct Watched<'a>(BoxedReader<'a>, Arc<RawReads>);
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(reader, reads) = self;
+        loop {
+            match reader.read(buffer) {
+                Ok(count) => {
+                    reads.bytes.fetch_add(count as u64, Relaxed);
+                    reads.filled_buffer.store(count == buffer.len(), Relaxed);
+                    return Ok(count);
+                }
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => {
+                    reads.failed.store(true, Relaxed);
+                    return Err(cause);
+                }
+            }
+        }
+    }
+}
+
+pub(crate) struct Stream<'a> {
+    pub compression: Option<Compression>,
+    pub is_utf16: bool,
+    /// Whether the next text may be long in coming.
+    pub(super) can_stall: bool,
+    /// The text comes from `decoder` if there is one, and otherwise from `reader`.
+    decoder: Option<Decoder<BoxedReader<'a>>>,
+    reader: BoxedReader<'a>,
+    raw_reads: Arc<RawReads>,
+    stored_len: Option<u64>,
+    device: Option<Arc<File>>,
+    /// Text that was read to look at, and is still to be handed out.
+    ahead: Bytes,
+    /// How the reader ended. An error is handed out once.
+    end: Option<Result<(), Error>>,
+}
+
+impl<'a> Input<'a> {
+    /// The decoded text, for a caller that does not read it as fields.
+    pub fn into_stream(self) -> Result<Stream<'a>, Error> {
+        let (name, may_be_packed) = (self.name.clone(), self.may_be_packed);
+        let (stored_len, device, can_stall) = match &self.origin {
+            Origin::Stored(store) => (Some(store.len()), None, false),
+            Origin::Device(file) => (None, Some(Arc::clone(file)), true),
+            Origin::Reader { can_stall, .. } => (None, None, *can_stall),
+        };
+        let raw_reads = Arc::<RawReads>::default();
+        let mut stream = Stream {
+            compression: None,
+            is_utf16: false,
+            can_stall,
+            decoder: None,
+            reader: Box::new(Watched(self.into_reader(), Arc::clone(&raw_reads))),
+            raw_reads,
+            stored_len,
+            device,
+            ahead: Bytes::new(),
+            end: None,
+        };
+        stream
+            .add_decoders(may_be_packed)
+            .map(|()| stream)
+            .map_err(|error| error.in_file(name.as_deref()))
+    }
+}
+
+impl<'a> Stream<'a> {
+    fn add_decoders(&mut self, may_be_packed: bool) -> Result<(), Error> {
+        self.read_start()?;
+        self.compression = Compression::of_content(&self.ahead).filter(|_| may_be_packed);
+        if let Some(compression) = self.compression {
+            let decoder = Decoder::new(compression, self.take_reader());
+            self.decoder = Some(decoder.map_err(|cause| Error::io("decompress", cause))?);
+            self.read_start()?;
+        }
+        if let Some(utf16) = utf16_of(&self.ahead) {
+            let mut builder = DecodeReaderBytesBuilder::new();
+            self.reader =
+                Box::new(builder.encoding(Some(utf16)).strip_bom(true).build(self.take_reader()));
+            self.is_utf16 = true;
+        }
+        Ok(())
+    }
+
+    /// All that is still to be read, for a decoder to be put on top.
+    fn take_reader(&mut self) -> BoxedReader<'a> {
+        let reader = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+        let reader = self.decoder.take().map_or(reader, |decoder| Box::new(decoder));
+        self.end = None;
+        Box::new(Cursor::new(std::mem::take(&mut self.ahead)).chain(reader))
+    }
+
+    /// Reads ahead by at least [`MAGIC_LEN`] bytes, unless the input is shorter.
+    fn read_start(&mut self) -> Result<(), Error> {
+        let (mut start, mut len) = (vec![0; 4096], 0);
+        while len < MAGIC_LEN && self.end.is_none() {
+            len += self.read_once(&mut start[len..]);
+        }
+        self.ahead = Bytes::from(start).slice(..len);
+        self.end.take_if(|end| end.is_err()).unwrap_or(Ok(()))
+    }
+
+    fn read_once(&mut self, buffer: &mut [u8]) -> usize {
+        match self
+            .decoder
+            .as_mut()
+            .map_or_else(|| &mut self.reader as &mut dyn Read, |decoder| decoder)
+            .read(buffer)
+        {
+            Ok(0) => self.end = Some(Ok(())),
+            Ok(count) => return count,
+            Err(cause) => self.fail(cause),
+        }
+        0
+    }
+
+    fn fail(&mut self, cause: io::Error) {
+        self.end = Some(Err(match self.compression {
+            Some(compression) if !self.raw_reads.failed.load(Relaxed) => {
+                compression.explain(&cause)
+            }
+            _ => Error::io("read", cause),
+        }));
+    }
+
+    /// Whether to read on. Where the system cannot tell if a read would block, a guess is good
+    /// enough for the first read of a chunk. A wrong guess for a later one would hold back text.
+    fn should_read(&self, waiting: Waiting, is_first: bool) -> bool {
+        let guess = || is_first && self.raw_reads.filled_buffer.load(Relaxed);
+        let has_arrived = || self.device.as_deref().and_then(os::is_readable).unwrap_or_else(guess);
+        self.end.is_none()
+            && (!self.can_stall || (is_first && waiting == Waiting::Allowed) || has_arrived())
+    }
+
+    /// The next zstd frame, if it can be decompressed by any thread.
+    pub(super) fn take_frame(&mut self, waiting: Waiting) -> Option<Frame> {
+        (self.decoder.is_some() && self.ahead.is_empty() && self.should_read(waiting, true))
+            .then_some(())?;
+        self.decoder.as_mut()?.take_frame().map_err(|cause| self.fail(cause)).ok()?
+    }
+
+    /// Fills `buffer` with what has arrived. If allowed, it waits for the first byte.
+    pub(super) fn fill(&mut self, buffer: &mut [u8], waiting: Waiting) -> usize {
+        let mut len = self.ahead.len().min(buffer.len());
+        buffer[..len].copy_from_slice(&self.ahead.split_to(len));
+        while len < buffer.len()
+            && self.should_read(waiting, len == 0)
+            && !(len > 0 && self.decoder.as_ref().is_some_and(Decoder::is_at_frame))
+        {
+            len += self.read_once(&mut buffer[len..]);
+        }
+        len
+    }
+
+    /// How the stream ended, once all its text has been handed out.
+    pub(super) fn take_end(&mut self) -> Option<Result<(), Error>> {
+        let end = self.end.as_mut().filter(|_| self.ahead.is_empty())?;
+        Some(std::mem::replace(end, Ok(())))
+    }
+
+    /// Waits for more text. Returns 0 at the end.
+    pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
+        match self.fill(buffer, Waiting::Allowed) {
+            0 => self.take_end().unwrap_or(Ok(())).map(|()| 0),
+            len => Ok(len),
+        }
+    }
+
+    pub fn copy_to(&mut self, mut output: impl Write) -> Result<(), Error> {
+        let mut buffer = vec![0; 64 << 10];
+        while let len @ 1.. = self.read(&mut buffer)? {
+            output.write_all(&buffer[..len]).map_err(Error::write)?;
+        }
+        Ok(())
+    }
+
+    /// Hands `text` out again, before anything else.
+    pub(super) fn unread(&mut self, mut text: Vec<u8>) {
+        text.extend_from_slice(&self.ahead);
+        self.ahead = text.into();
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        Progress { done: self.raw_reads.bytes.load(Relaxed), total: self.stored_len }
+    }
+}
