@@ -5,7 +5,10 @@ use std::fmt;
 /// The longest line that is read, in bytes after decompression.
 pub(crate) const MAX_LINE: usize = 64 << 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The most mines of one field that are given by position.
+pub(crate) const MAX_POSITIONS: u64 = 10_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Size {
     pub rows: u64,
     pub cols: usize,
@@ -28,38 +31,11 @@ impl Size {
     pub const fn fits(self, limit: Self) -> bool {
         self.rows <= limit.rows && self.cols <= limit.cols
     }
-
-    #[inline(always)]
-    pub fn header(self) -> Header {
-        let mut header = Header { text: [0; 32], len: 0 };
-        header.push(self.rows, b' ');
-        header.push(self.cols as u64, b'\n');
-        header
-    }
 }
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.cols)
-    }
-}
-
-/// The canonical header line of a size within [`Size::MAX`].
-pub(crate) struct Header {
-    text: [u8; 32],
-    len: usize,
-}
-
-impl Header {
-    #[inline(always)]
-    fn push(&mut self, number: u64, then: u8) {
-        self.len += write_decimal(number, &mut self.text[self.len..]);
-        self.text[self.len] = then;
-        self.len += 1;
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.text[..self.len]
     }
 }
 
@@ -81,4 +57,17 @@ pub(crate) fn write_decimal(mut number: u64, text: &mut [u8]) -> usize {
         number /= 10;
     }
     len
+}
+
+#[inline(always)]
+pub(crate) fn push_decimal(number: u64, text: &mut Vec<u8>) {
+    match u8::try_from(number) {
+        Ok(digit @ ..10) => text.push(b'0' + digit),
+        Ok(digits @ ..100) => text.extend_from_slice(&[b'0' + digits / 10, b'0' + digits % 10]),
+        _ => {
+            let mut digits = [0; 20];
+            let len = write_decimal(number, &mut digits);
+            text.extend_from_slice(&digits[..len]);
+        }
+    }
 }

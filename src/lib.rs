@@ -30,7 +30,6 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
 mod dataset;
 mod engine;
 mod error;
@@ -50,13 +49,23 @@ pub mod testing;
 #[cfg(all(test, not(fuzzing)))]
 mod testing;
 
+pub use dataset::audit::{Audit, Auditor};
+pub use dataset::build::{Dataset, DatasetBuilder};
+pub use dataset::layouts::Layout;
+pub use dataset::problem::Subtask;
+pub use dataset::templates::Lang;
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Warning};
-pub use format::Format;
+pub use format::{CustomFormat, Format, Neighbours};
+pub use io::output::Output;
+pub use io::summary::Summary;
+pub use jobs::check::{Compare, Verdict};
 pub use jobs::generate::{Generator, Pattern};
+pub use jobs::hints::hints;
 pub use jobs::solve::Solver;
-pub use progress::{Progress, Summary};
-pub use read::{Field, Fields};
+pub use jobs::stats::Stats;
+pub use progress::Progress;
+pub use read::{Field, FieldReader, Fields, Input, OwnedField};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::error::{Error, Warning};
-use crate::format::Format;
 
 /// How far a job has come, in bytes of input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,20 +14,6 @@ pub struct Progress {
     pub done: u64,
     /// The bytes in all, where that is known. A [`Generator`](crate::Generator) estimates it.
     pub total: Option<u64>,
-}
-
-/// What a finished job read or generated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The format, given or detected.
-    pub format: Format,
-    /// The number of fields.
-    pub fields: u64,
-    /// The number of cells in all fields.
-    pub cells: u64,
-    /// The bytes of input text, after decompression and decoding.
-    pub bytes: u64,
 }
 
 type OnWarning = dyn Fn(&Warning) + Send + Sync;

@@ -32,11 +32,11 @@ pub(crate) fn escape_path(path: &Path) -> String {
 }
 
 /// Shows as `1 row` or `2 rows`.
-pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> impl fmt::Display {
+pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> Count {
     Count { number: number.try_into().unwrap_or(u64::MAX), noun }
 }
 
-struct Count {
+pub(crate) struct Count {
     number: u64,
     noun: &'static str,
 }

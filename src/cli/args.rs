@@ -1,49 +1,110 @@
 //! Arguments that several commands share, and how their values are read.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::dataset::Shape;
+use super::console::Console;
+use crate::dataset::Bounds;
+use crate::dataset::opened::Overrides;
+use crate::dataset::problem::Subtask;
+use crate::dataset::test_set::Patterns;
+use crate::error::Error;
 use crate::field::Size;
 use crate::format::Format;
+use crate::io::compression::Effort;
 use crate::jobs::check::Compare;
-use crate::programs::{Executable, Judge, Runner, supervisor};
 use crate::read::Strictness;
 
-fn format_names() -> impl Iterator<Item = PossibleValue> {
-    Format::ALL
-        .into_iter()
-        .map(|format| PossibleValue::new(format.traits().name).aliases(format.traits().aliases))
+/// A built-in format, or a path that ends in `.toml`.
+pub(super) fn format_named(name: &OsStr) -> Result<Format, Error> {
+    let is_file =
+        Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    if is_file { Format::from_path(name) } else { name.to_string_lossy().parse() }
 }
 
-/// A format to read, or `auto`.
-#[derive(Clone, Copy)]
-pub(super) struct AnyFormat(pub Option<Format>);
+/// Takes any text, and offers the built-in names to a shell's completion.
+#[derive(Clone)]
+struct FormatName;
+
+impl TypedValueParser for FormatName {
+    type Value = OsString;
+
+    fn parse_ref(
+        &self,
+        _: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<OsString, clap::Error> {
+        Ok(value.to_owned())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Format::built_in_names().map(PossibleValue::new)))
+    }
+}
+
+/// The judge of this name gives one field in a file, though its format is that of `noip`.
+fn is_single_case_name(name: &OsStr) -> bool {
+    name.eq_ignore_ascii_case("p2670")
+}
 
 #[derive(clap::Args)]
 pub(super) struct ReadFormat {
-    /// The problem (also: e605 and 10189 for uva, p2670 for noip, f149 for detector)
-    #[arg(long, short, value_name = "F", default_value = "auto", ignore_case = true, value_parser =
-        PossibleValuesParser::new(format_names().chain(["auto".into()])).map(|name| AnyFormat(name.parse().ok())))]
-    format: AnyFormat,
+    /// A name that `fieldsweep formats` lists, or a format file that ends in .toml
+    #[arg(long, short, value_name = "F", default_value = "auto", value_parser = FormatName, hide_possible_values = true)]
+    format: OsString,
 }
 
 impl ReadFormat {
-    pub fn get(&self) -> Option<Format> {
-        self.format.0
+    pub fn get(&self) -> Result<Option<Format>, Error> {
+        (!self.format.eq_ignore_ascii_case("auto")).then(|| format_named(&self.format)).transpose()
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct WriteFormat {
-    /// The problem (also: e605 and 10189 for uva, p2670 for noip, f149 for detector)
-    #[arg(long, short, value_name = "F", default_value = "uva", ignore_case = true, value_parser =
-        PossibleValuesParser::new(format_names()).try_map(|name| name.parse::<Format>()))]
-    pub format: Format,
+    /// A name that `fieldsweep formats` lists, or a format file that ends in .toml [default: uva]
+    #[arg(long, short, value_name = "F", value_parser = FormatName, hide_possible_values = true)]
+    format: Option<OsString>,
+}
+
+impl WriteFormat {
+    pub fn given(&self) -> Result<Option<Format>, Error> {
+        self.format.as_deref().map(format_named).transpose()
+    }
+
+    pub fn get(&self) -> Result<Format, Error> {
+        Ok(self.given()?.unwrap_or(Format::Uva))
+    }
+
+    pub fn is_single_case(&self) -> bool {
+        self.format.as_deref().is_some_and(is_single_case_name)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Level {
+    /// The level of compression: 1 to 9 for .gz, or 1 to 22 for .zst [default: the fastest]
+    #[arg(long, value_name = "N")]
+    level: Option<i32>,
+}
+
+impl Level {
+    pub fn effort(&self, console: &Console) -> Effort {
+        Effort { level: self.level, ..console.effort() }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct FieldRange {
+    /// Keep only these fields, such as 7 or 7..20, and read no further
+    #[arg(long, value_name = "RANGE", value_parser = field_numbers)]
+    pub fields: Option<RangeInclusive<u64>>,
 }
 
 #[derive(clap::Args)]
@@ -61,13 +122,16 @@ impl Strict {
 
 #[derive(clap::Args)]
 pub(super) struct Comparing {
-    /// What differences in whitespace to forgive
-    #[arg(long, value_name = "C", value_enum, default_value_t)]
-    pub compare: Compare,
+    /// What differences in whitespace to forgive [default: the manifest's, or else exact]
+    #[arg(long, value_name = "C", value_parser = one_of::<Compare>(Compare::ALL.map(Compare::name)))]
+    pub compare: Option<Compare>,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Limits {
+    /// Allow only one field in a file
+    #[arg(long)]
+    pub single_case: bool,
     /// The most rows in a field [default: the judge's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Size::MAX.rows))]
     pub max_rows: Option<u64>,
@@ -79,51 +143,85 @@ pub(super) struct Limits {
 
 #[derive(clap::Args)]
 pub(super) struct ShapeArgs {
-    /// Allow only one field per file (always so for detector)
-    #[arg(long)]
-    single_case: bool,
     #[command(flatten)]
     limits: Limits,
+    /// The most fields in a file [default: 1000 in a new dataset]
+    #[arg(long, value_name = "N", conflicts_with = "single_case", value_parser = clap::value_parser!(u64).range(1..))]
+    max_fields: Option<u64>,
 }
 
 impl ShapeArgs {
-    pub fn get(&self, format: Format) -> Shape {
-        let usual = Shape::of(format);
-        let limit = Size::new(
-            self.limits.max_rows.unwrap_or(usual.limit.rows),
-            self.limits.max_cols.unwrap_or(usual.limit.cols),
-        );
-        Shape { format, limit, single_case: self.single_case || usual.single_case }
+    pub fn bounds(&self, is_single_case: bool) -> Bounds {
+        let Limits { single_case, max_rows, max_cols } = self.limits;
+        let fields = self.max_fields.or((single_case || is_single_case).then_some(1));
+        Bounds { rows: max_rows, cols: max_cols.map(|cols| cols as u64), fields, mines: None }
     }
 }
 
-/// A program to try, and how to judge it.
 #[derive(clap::Args)]
-pub(super) struct Trial {
-    #[command(flatten)]
-    comparing: Comparing,
-    /// The time limit of each run
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
-    /// The program and its arguments, which run without a shell and without a sandbox
-    #[arg(last = true, required = true)]
-    command: Vec<OsString>,
+pub(super) struct SubtaskArgs {
+    /// A subtask's points and its maxima (rows, cols, fields, mines), such as 30:rows=10,cols=10
+    #[arg(long = "subtask", value_name = "POINTS[:KEY=N,...]", value_parser = Subtask::from_str)]
+    pub subtasks: Vec<Subtask>,
 }
 
-impl Trial {
-    pub fn judge(&self, format: Format, threads: usize) -> Judge {
-        let program = Executable { command: self.command.clone(), own_folder: false };
-        let limits = supervisor::Limits { wall_time: self.timeout, cpu_time: None, memory: None };
-        let supervisor =
-            vec![std::env::current_exe().unwrap_or_default().into(), super::SUPERVISE.into()];
-        Judge {
-            program,
-            runner: Runner { supervisor, limits, files: None },
-            format,
-            compare: self.comparing.compare,
-            threads,
-        }
+#[derive(clap::Args)]
+pub(super) struct PatternArgs {
+    /// A pattern for the tests' inputs, such as 'q*.txt', where their names are unusual
+    #[arg(long, value_name = "GLOB", requires = "answers")]
+    pub inputs: Option<String>,
+    /// A pattern for their answers, such as 'a*.txt'
+    #[arg(long, value_name = "GLOB", requires = "inputs")]
+    pub answers: Option<String>,
+}
+
+impl PatternArgs {
+    pub fn get(&self) -> Result<Option<Patterns>, Error> {
+        self.inputs
+            .as_ref()
+            .zip(self.answers.as_ref())
+            .map(|(inputs, answers)| Patterns::new(inputs, answers))
+            .transpose()
     }
+}
+
+/// A dataset to read, and what overrides its manifest.
+#[derive(clap::Args)]
+pub(super) struct DatasetArgs {
+    /// A folder, zip or tar archive of tests
+    #[arg(value_name = "DATASET")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    format: ReadFormat,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    subtasks: SubtaskArgs,
+    #[command(flatten)]
+    patterns: PatternArgs,
+}
+
+impl DatasetArgs {
+    pub fn overrides(&self, compare: Option<Compare>) -> Result<Overrides, Error> {
+        let (bounds, subtasks) = (self.shape.bounds(false), self.subtasks.subtasks.clone());
+        Ok(Overrides {
+            format: self.format.get()?,
+            bounds,
+            compare,
+            subtasks,
+            patterns: self.patterns.get()?,
+        })
+    }
+}
+
+/// A parser for a type that has these names.
+pub(super) fn one_of<T>(
+    names: impl IntoIterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -134,6 +232,8 @@ pub(super) enum BadValue {
     Range(&'static str),
     #[error("expected a number of seconds above 0")]
     Seconds,
+    #[error("expected at least 1MiB, such as 256MiB")]
+    Memory,
 }
 
 pub(super) fn bytes(text: &str) -> Result<u64, BadValue> {
@@ -145,7 +245,27 @@ pub(super) fn bytes(text: &str) -> Result<u64, BadValue> {
         .ok_or(BadValue::Size)
 }
 
-fn seconds(text: &str) -> Result<Duration, BadValue> {
+/// As on judges, `256M`, `256MB` and a bare `256` all mean 256 MiB. Only `B` gives bytes.
+pub(super) fn memory(text: &str) -> Result<u64, BadValue> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit.to_ascii_lowercase().trim_end_matches(['i', 'b']) {
+        "" if unit.is_empty() && number.len() <= 5 => "MiB".to_owned(),
+        "" => String::new(),
+        prefix => format!("{prefix}iB"),
+    };
+    bytes(&format!("{number}{unit}")).ok().filter(|&bytes| bytes >= 1 << 20).ok_or(BadValue::Memory)
+}
+
+fn field_numbers(text: &str) -> Result<RangeInclusive<u64>, BadValue> {
+    let open_ended =
+        text.strip_suffix("..").and_then(|first| first.parse().ok()).map(|first| first..=u64::MAX);
+    open_ended
+        .or_else(|| range(text))
+        .filter(|range| !range.is_empty() && *range.start() > 0)
+        .ok_or(BadValue::Range("7..20, counted from 1"))
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, BadValue> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or(BadValue::Seconds)
 }

@@ -32,6 +32,10 @@ pub(super) enum Status {
 }
 
 impl Status {
+    pub fn of_error(error: &Error) -> Self {
+        if error.kind() == ErrorKind::Input { Self::DataFault } else { Self::Failure }
+    }
+
     pub fn of_data(sound: bool) -> Self {
         if sound { Self::Success } else { Self::DataFault }
     }
@@ -58,6 +62,11 @@ pub(super) fn wrap(text: &str, indent: usize) -> String {
     )
 }
 
+/// `text` without its colours.
+pub(super) fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// Writes a line on standard error. If that fails, there is nowhere left to say so.
 fn remark(text: impl Display) {
     let text = format!("{text}\n");
@@ -67,7 +76,12 @@ fn remark(text: impl Display) {
 impl Console {
     /// Prints a line of the result. A closed pipe is no error, so a verdict keeps its exit code.
     pub fn say(&self, text: impl Display) -> Result<(), Error> {
-        let text = format!("{text}\n");
+        self.print(format!("{text}\n"))
+    }
+
+    /// Prints text that has its own line feeds.
+    pub fn print(&self, text: impl AsRef<str>) -> Result<(), Error> {
+        let text = text.as_ref();
         match meter::suspended(|| anstream::stdout().write_all(text.as_bytes())) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::io("write", cause).in_file("<stdout>"))
@@ -96,8 +110,8 @@ impl Console {
     }
 
     pub fn report(&self, error: &Error) -> Status {
-        remark(format_args!("{BAD}error:{BAD:#} {}", wording::error(error)));
-        if error.kind() == ErrorKind::Input { Status::DataFault } else { Status::Failure }
+        remark(wording::error_with_prefix(error));
+        Status::of_error(error)
     }
 
     /// A progress bar, which stays hidden if `crowded`: when data is typed or shown where it would be.
@@ -111,6 +125,10 @@ impl Console {
             on_warning: Some(Arc::new(move |warning| console.warn(wording::warning(warning)))),
             ..meter.observer()
         }
+    }
+
+    pub fn options(&self, format: Option<Format>) -> ReadOptions {
+        ReadOptions { format, threads: self.threads, ..ReadOptions::default() }
     }
 
     pub fn read_options(&self, format: Option<Format>, meter: &ProgressMeter) -> ReadOptions {

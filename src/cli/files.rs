@@ -1,10 +1,10 @@
 //! The files that a command's arguments name.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Seek};
 use std::path::Path;
 
-use super::console::{Status, is_closed_pipe};
+use super::console::is_closed_pipe;
 use crate::error::Error;
 use crate::io::compression::Effort;
 use crate::io::os;
@@ -25,15 +25,6 @@ pub(super) fn target(path: Option<&Path>) -> Endpoint<'_> {
     place(path, Endpoint::Stdout)
 }
 
-/// Each of `paths`, or standard input if there is none.
-pub(super) fn sources(paths: &[impl AsRef<Path>]) -> Vec<Endpoint<'_>> {
-    if paths.is_empty() {
-        vec![Endpoint::Stdin]
-    } else {
-        paths.iter().map(|path| source(Some(path.as_ref()))).collect()
-    }
-}
-
 pub(super) fn open_file(source: Endpoint) -> Result<File, Error> {
     let file = if let Endpoint::Path(path) = source {
         File::open(path)
@@ -41,6 +32,21 @@ pub(super) fn open_file(source: Endpoint) -> Result<File, Error> {
         os::duplicate(io::stdin())
     };
     file.map_err(|cause| Error::io("open", cause).in_file(&*source.name()))
+}
+
+/// A file that can be read many times from its start, and its length. Anything else is copied to
+/// an unnamed temporary file.
+pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
+    let mut file = open_file(source)?;
+    let mut store = || {
+        let found = file.metadata()?;
+        if found.is_file() && found.len() > 0 && file.stream_position()? == 0 {
+            return Ok((file.try_clone()?, found.len()));
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut file, &mut copy).map(|len| (copy, len))
+    };
+    store().map_err(|cause| Error::io("copy it", cause).in_file(&*source.name()))
 }
 
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
@@ -64,27 +70,16 @@ pub(super) fn refuse_overwriting(source: Endpoint, target: Endpoint) -> Result<(
     Ok(())
 }
 
-/// Runs `job` from `source` into `target`, which is kept only if it succeeds.
-/// `None` means that the reader of a pipe has lost interest.
-pub(super) fn convert<T>(
-    source: Endpoint,
+/// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a
+/// pipe has lost interest.
+pub(super) fn write_to<T>(
     target: Endpoint,
     effort: Effort,
-    job: impl FnOnce(Input, &mut Output) -> Result<T, Error>,
+    job: impl FnOnce(&mut Output) -> Result<T, Error>,
 ) -> Result<Option<T>, Error> {
-    let input = open(source)?;
-    refuse_overwriting(source, target)?;
     let mut output = Output::create(target, effort)?;
-    match job(input, &mut output).and_then(|result| output.finish().map(|()| result)) {
+    match job(&mut output).and_then(|result| output.finish().map(|()| result)) {
         Err(error) if is_closed_pipe(&error) => Ok(None),
         outcome => outcome.map(Some),
     }
-}
-
-/// Goes on past a bad file, and returns the worst status.
-pub(super) fn for_each<'a>(
-    sources: &[Endpoint<'a>],
-    each: impl FnMut(Endpoint<'a>) -> Status,
-) -> Status {
-    sources.iter().copied().map(each).max().unwrap_or(Status::Success)
 }

@@ -1,32 +1,37 @@
 //! The `fieldsweep` command: arguments, printing and exit codes. Not part of the library's API.
 
 mod args;
-mod audit;
-mod bench;
-mod check;
-mod completions;
+mod commands;
 mod console;
-mod dataset;
 mod files;
-mod generate;
-mod judge;
 mod meter;
+mod reports;
+mod run_args;
 mod signals;
-mod solve;
-mod stress;
-mod tidy;
-mod validate;
+mod targets;
+mod tree;
 mod wording;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::console::{Console, Status};
+use self::commands::*;
+use self::console::{Console, HEADING, Status, wrap};
+use self::run_args::SUPERVISE;
 use crate::error::Error;
 
-/// The hidden argument that makes this process the supervisor of one run of a program.
-const SUPERVISE: &str = "--supervise-one-run";
+/// The commands by what they are used for, as `--help` lists them.
+const GROUPS: [(&str, &[&str]); 4] = [
+    (
+        "Work with inputs of any size",
+        &["solve", "gen", "tidy", "split", "stats", "validate", "check"],
+    ),
+    ("Benchmark and test programs", &["bench", "judge", "stress", "solution"]),
+    ("Make judge datasets", &["dataset", "audit", "statement"]),
+    ("Other commands", &["formats", "completions"]),
+];
 
 /// Solve Minesweeper-style judge problems at the speed of a file copy, and make judge data for them
 #[derive(Parser)]
@@ -38,10 +43,11 @@ const SUPERVISE: &str = "--supervise-one-run";
 Examples:
   fieldsweep solve input.txt
   fieldsweep gen --size 1GB -o big.in --answer big.ans
-  fieldsweep dataset -o tests.zip --layout zerojudge
-  fieldsweep stress -- ./my-solution
+  fieldsweep bench --against sol.c
+  fieldsweep dataset -o tests.zip --layout luogu
+  fieldsweep judge tests.zip sol.c
 
-Exit codes: 0 success, 1 the data is at fault, 2 usage or I/O trouble."
+Exit codes: 0 success, 1 the data is at fault, 2 wrong usage or failed I/O."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -57,6 +63,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    #[command(visible_aliases = ["merge", "convert"])]
     Tidy(tidy::Args),
     Gen(generate::Args),
     Validate(validate::Args),
@@ -66,7 +73,17 @@ enum Command {
     Audit(audit::Args),
     Judge(judge::Args),
     Stress(stress::Args),
+    Split(split::Args),
+    Stats(stats::Args),
+    Solution(solution::Args),
+    Statement(statement::Args),
+    Formats(formats::Args),
     Completions(completions::Args),
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Man {
+        folder: PathBuf,
+    },
 }
 
 impl Command {
@@ -82,9 +99,41 @@ impl Command {
             Self::Audit(args) => args.run(console),
             Self::Judge(args) => args.run(console),
             Self::Stress(args) => args.run(console),
+            Self::Split(args) => args.run(console),
+            Self::Stats(args) => args.run(console),
+            Self::Solution(args) => args.run(console),
+            Self::Statement(args) => args.run(console),
+            Self::Formats(args) => args.run(console),
+            Self::Man { folder } => clap_mangen::generate_to(Cli::command(), folder)
+                .map(|()| Status::Success)
+                .map_err(Error::write),
             Self::Completions(args) => args.run(Cli::command(), console),
         }
     }
+}
+
+/// The parser, with a help text that lists the commands in groups.
+fn command() -> clap::Command {
+    let command = Cli::command();
+    let about = |name: &str| {
+        command
+            .find_subcommand(name)
+            .and_then(clap::Command::get_about)
+            .map(ToString::to_string)
+            .unwrap_or_default()
+    };
+    let line = |name: &&str| {
+        wrap(&about(name), 15).replacen(&" ".repeat(15), &format!("  {name:13}"), 1) + "\n"
+    };
+    let groups = GROUPS
+        .map(|(title, names)| {
+            format!(
+                "{HEADING}{title}:{HEADING:#}\n{}\n",
+                names.iter().map(line).collect::<String>()
+            )
+        })
+        .concat();
+    command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{HEADING}Options:{HEADING:#}\n{{options}}{{after-help}}"))
 }
 
 /// Runs the command that the process's arguments name.
@@ -95,12 +144,13 @@ pub fn main() -> ExitCode {
     }
     // Without a handler, which takes a thread and two descriptors, signals only act as they always do.
     let _ = signals::install();
-    let status = match Cli::try_parse() {
-        Ok(Cli { command, threads, quiet }) => {
-            let console = Console { quiet, threads: threads.unwrap_or_default() };
-            command.run(&console).unwrap_or_else(|error| console.report(&error))
-        }
-        Err(error) => console::report_usage(&error),
-    };
+    let status =
+        match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(Cli { command, threads, quiet }) => {
+                let console = Console { quiet, threads: threads.unwrap_or_default() };
+                command.run(&console).unwrap_or_else(|error| console.report(&error))
+            }
+            Err(error) => console::report_usage(&error),
+        };
     ExitCode::from(status as u8)
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings in the command's words, which name flags and other commands.
 
+use super::console::BAD;
 use crate::error::{Advice, Error, Setting, Warning};
 
 fn flag(setting: Setting) -> &'static str {
@@ -10,9 +11,14 @@ fn flag(setting: Setting) -> &'static str {
         Setting::Size => "--size",
         Setting::Density => "--density",
         Setting::Detectors => "--detectors",
+        Setting::MaxRows => "--max-rows",
+        Setting::MaxCols => "--max-cols",
+        Setting::MaxFields => "--max-fields",
         Setting::Tests => "--tests",
         Setting::MaxBytes => "--max-bytes",
-        Setting::License => "--license",
+        Setting::Subtask => "--subtask",
+        Setting::TimeLimit => "--time-limit",
+        Setting::Memory => "--memory",
     }
 }
 
@@ -33,6 +39,7 @@ fn advice(advice: &Advice) -> String {
         Advice::Join => "`fieldsweep tidy` joins the fields that follow it".into(),
         Advice::ShrinkDataset => "lower --max-bytes or --tests".into(),
         Advice::UseGenerator => "`fieldsweep gen` makes larger files".into(),
+        Advice::Force => "--force replaces it".into(),
         Advice::NamePatterns => "--inputs and --answers take patterns for other names".into(),
     }
 }
@@ -51,4 +58,14 @@ pub(super) fn error(error: &Error) -> String {
 pub(super) fn warning(Warning(warning): &Warning) -> String {
     let help = warning.advice().iter().map(|help| format!("; {}", advice(help)));
     headline(warning) + &help.collect::<String>()
+}
+
+pub(super) fn error_with_prefix(failure: &Error) -> String {
+    format!("{BAD}error:{BAD:#} {}", error(failure))
+}
+
+pub(super) fn json(error: &Error) -> serde_json::Value {
+    let help = Some(error.advice().iter().map(advice).collect::<Vec<_>>().join("; "))
+        .filter(|help| !help.is_empty());
+    serde_json::json!({ "message": error.message(), "line": error.line(), "column": error.column(), "field": error.field(), "help": help })
 }

@@ -2,8 +2,12 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::error::Error;
 use crate::field::Size;
-use crate::format::{Format, TERMINATOR};
+use crate::format::{Format, Header};
+use crate::io::batch::Batch;
+use crate::jobs::generate::Random;
+use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 
 /// In the order of a format's cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,13 +20,13 @@ pub(crate) enum Cell {
 
 /// A place in a grid, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct At {
+pub(crate) struct Position {
     pub row: usize,
     pub col: usize,
 }
 
-pub(crate) const fn at(row: usize, col: usize) -> At {
-    At { row, col }
+pub(crate) const fn at(row: usize, col: usize) -> Position {
+    Position { row, col }
 }
 
 /// A move, as rows down and columns right.
@@ -40,7 +44,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub fn from_fn(size: Size, mut cell: impl FnMut(At) -> Cell) -> Self {
+    pub fn from_fn(size: Size, mut cell: impl FnMut(Position) -> Cell) -> Self {
         let (rows, cols) = (size.rows as usize, size.cols);
         Self {
             rows,
@@ -53,7 +57,7 @@ impl Grid {
         Self::from_fn(size, |_| cell)
     }
 
-    pub fn mined(size: Size, mut is_mine: impl FnMut(At) -> bool) -> Self {
+    pub fn mined(size: Size, mut is_mine: impl FnMut(Position) -> bool) -> Self {
         Self::from_fn(size, |at| if is_mine(at) { Cell::Mine } else { Cell::Safe })
     }
 
@@ -62,7 +66,7 @@ impl Grid {
         Self::mined(size, |at| mines >> (at.row * size.cols + at.col) & 1 == 1)
     }
 
-    /// From rows parted by `/`, with `*` for a mine and `D` for a detector.
+    /// From rows separated by `/`, with `*` for a mine and `D` for a detector.
     pub fn drawn(picture: &str) -> Self {
         let rows: Vec<&[u8]> = picture.split('/').map(str::as_bytes).collect();
         Self::from_fn(Size::new(rows.len() as u64, rows[0].len()), |at| {
@@ -76,11 +80,11 @@ impl Grid {
 
     /// From the canonical rows of a whole field.
     pub fn parse(text: &[u8], size: Size, format: Format) -> Self {
-        let (cells, stride, pitch) =
-            (format.traits().cells, format.stride(size.cols), format.puzzle().pitch());
+        let rows = format.description().rows;
+        let (stride, pitch) = (rows.stride(size.cols), rows.pitch());
         Self::from_fn(size, |at| match text[at.row * stride + at.col * pitch] {
-            byte if byte == cells[0] => Cell::Safe,
-            byte if byte == cells[1] => Cell::Mine,
+            byte if byte == rows.safe => Cell::Safe,
+            byte if byte == rows.mine => Cell::Mine,
             _ => Cell::Detector,
         })
     }
@@ -89,7 +93,7 @@ impl Grid {
         Size::new(self.rows as u64, self.cols)
     }
 
-    pub fn places(&self) -> impl Iterator<Item = At> + use<> {
+    pub fn places(&self) -> impl Iterator<Item = Position> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| at(row, col)))
     }
@@ -99,7 +103,7 @@ impl Grid {
     }
 
     /// Where `step` leads, if that is within the grid.
-    pub fn step(&self, from: At, [down, right]: Offset) -> Option<At> {
+    pub fn step(&self, from: Position, [down, right]: Offset) -> Option<Position> {
         let to = at(from.row.wrapping_add_signed(down), from.col.wrapping_add_signed(right));
         (to.row < self.rows && to.col < self.cols).then_some(to)
     }
@@ -109,7 +113,7 @@ impl Grid {
     }
 
     /// Copies `stamp` in with its top left corner at `corner`. What lies outside is left off.
-    pub fn stamp(&mut self, stamp: &Self, corner: At) {
+    pub fn stamp(&mut self, stamp: &Self, corner: Position) {
         for from in stamp.places() {
             if let Some(to) = self.step(corner, [from.row as isize, from.col as isize]) {
                 self[to] = stamp[from];
@@ -118,31 +122,76 @@ impl Grid {
     }
 }
 
-impl Index<At> for Grid {
+impl Index<Position> for Grid {
     type Output = Cell;
 
-    fn index(&self, at: At) -> &Cell {
+    fn index(&self, at: Position) -> &Cell {
         &self.cells[at.row * self.cols + at.col]
     }
 }
 
-impl IndexMut<At> for Grid {
-    fn index_mut(&mut self, at: At) -> &mut Cell {
+impl IndexMut<Position> for Grid {
+    fn index_mut(&mut self, at: Position) -> &mut Cell {
         &mut self.cells[at.row * self.cols + at.col]
     }
 }
 
+/// A field with more mines than this lists their positions out of order, as its format allows.
+const MOST_IN_ORDER: usize = 8;
+
 /// The canonical input that holds `fields`.
 pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
-    let (mut text, mut row_cells) = (Vec::new(), Vec::new());
+    let format = format.description();
+    let (mut text, kinds) = (format.opening(fields.len() as u64), format.rows.kinds());
     for grid in fields {
-        text.extend_from_slice(grid.size().header().bytes());
-        for row in grid.cells.chunks(grid.cols) {
-            row_cells.clear();
-            row_cells.extend(row.iter().map(|&cell| format.traits().cells[cell as usize]));
-            format.puzzle().write_row(&row_cells, &mut text);
+        let count = grid.count(Cell::Mine);
+        format.header.write(Header { size: grid.size(), mines: count as u64 }, &mut text);
+        if let Some(positions) = &format.positions {
+            let (mut mines, mut random) = (
+                grid.places().filter(|&at| grid[at] == Cell::Mine).collect::<Vec<_>>(),
+                Random::new(count as u64),
+            );
+            (1..count)
+                .filter(|_| count > MOST_IN_ORDER)
+                .for_each(|index| mines.swap(index, random.between(0, index)));
+            mines
+                .iter()
+                .for_each(|mine| positions.write([mine.row as u64, mine.col as u64], &mut text));
+        } else {
+            let cells: Vec<u8> = grid.cells.iter().map(|&cell| kinds[cell as usize]).collect();
+            cells.chunks(grid.cols).for_each(|row| format.rows.write(row, &mut text));
         }
     }
-    text.extend_from_slice(if format.traits().terminated { TERMINATOR } else { b"" });
+    text.extend(format.closing());
     text
+}
+
+/// The fields of a text, read as leniently as `solve` does. None may have more than `most_cells`.
+pub(crate) fn read_fields(
+    input: Input,
+    options: &ReadOptions,
+    most_cells: u64,
+) -> Result<(Format, Vec<Grid>), Error> {
+    let name = input.name.clone();
+    let options = ReadOptions {
+        tuning: Tuning { hold: 2 * most_cells as usize, ..Tuning::default() },
+        ..options.clone()
+    };
+    let reader = Reader::open(input, &options)?;
+    let (format, mut fields, mut cells) = (reader.format(), Vec::new(), 0u64);
+    let keep = |batch: &Batch, ()| {
+        batch.pieces().try_for_each(|piece| {
+            cells = cells.saturating_add(piece.extent.size.cells());
+            if cells > most_cells {
+                return Err(Error::usage(format_args!(
+                    "found more than {most_cells} cells, which is too many to hold"
+                ))
+                .in_file(name.as_deref()));
+            }
+            fields.push(Grid::parse(&piece.text(), piece.extent.size, format));
+            Ok(())
+        })
+    };
+    reader.run(Delivery::Rows, |(): &mut (), _| (), keep)?;
+    Ok((format, fields))
 }

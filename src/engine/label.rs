@@ -1,8 +1,10 @@
-//! `Field #k:` lines for consecutive fields, without formatting each number afresh.
+//! The headings of consecutive fields, without formatting each number afresh.
+//!
+//! A heading is what stands above an answer's rows: a blank line, a label, both or neither.
 
-use crate::field::write_decimal;
+use crate::format::AnswerFormat;
 
-/// The bytes that [`Labels::write_next`] overwrites: enough for any `u64`.
+/// The bytes that [`Headings::write_ready`] overwrites. A longer heading is formatted each time.
 pub(super) const ROOM: usize = 32;
 
 const TWO_DIGITS: [[u8; 2]; 100] = {
@@ -15,83 +17,122 @@ const TWO_DIGITS: [[u8; 2]; 100] = {
     pairs
 };
 
-pub(super) struct Labels {
-    next: u64,
-    /// The label of a recent field.
-    text: [u8; ROOM],
-    len: usize,
-    /// The coming numbers that differ from it only in their last two digits, by those digits.
-    endings: &'static [[u8; 2]],
+/// The most bytes that writing one heading touches.
+pub(super) fn room_for(format: &AnswerFormat) -> usize {
+    const LONGEST_NUMBER: usize = 20;
+    ROOM.max(format.label.iter().map(|part| part.len() + LONGEST_NUMBER).sum::<usize>() + 2)
 }
 
-impl Labels {
+pub(super) struct Headings<'a> {
+    format: &'a AnswerFormat,
+    next: u64,
+    /// The heading of a recent field, and where the last two digits of its number stand.
+    text: [u8; ROOM],
+    len: usize,
+    ending_at: usize,
+    /// The coming numbers that differ from it only in their last two digits, by those digits.
+    endings: &'static [[u8; 2]],
+    formatted: Vec<u8>,
+}
+
+impl<'a> Headings<'a> {
     #[inline(always)]
-    pub fn starting_at(next: u64) -> Self {
-        Self { next, text: [0; ROOM], len: 0, endings: &[] }
+    pub fn starting_at(next: u64, format: &'a AnswerFormat) -> Self {
+        Self {
+            format,
+            next,
+            text: [0; ROOM],
+            len: 0,
+            ending_at: 0,
+            endings: &[],
+            formatted: Vec::new(),
+        }
     }
 
-    /// Writes the next label, after a blank line unless it is the first. Returns its length.
+    /// Writes the next heading, and returns its length.
     #[inline(always)]
     pub fn write_next(&mut self, room: &mut [u8]) -> usize {
         if self.endings.is_empty() {
-            self.len = spell(self.next, room);
-            self.text.copy_from_slice(&room[..ROOM]);
-            self.endings = if self.next < 10 {
-                &TWO_DIGITS[..1]
-            } else {
-                &TWO_DIGITS[(self.next % 100) as usize..]
-            };
-        } else {
-            self.write_ready(0, room);
+            return self.format_next(room);
         }
+        let len = self.write_ready(0, room);
         self.pass(1);
+        len
+    }
+
+    #[cold]
+    fn format_next(&mut self, room: &mut [u8]) -> usize {
+        self.formatted.clear();
+        self.format.write_heading(self.next, &mut self.formatted);
+        self.len = self.formatted.len();
+        room[..self.len].copy_from_slice(&self.formatted);
+        let ending_at = match &self.format.label[..] {
+            _ if self.next < 10 || self.len > ROOM - 2 => None,
+            // Without a number in the heading, the digits are written past its end.
+            [] | [_] => Some(self.len),
+            [_, after] => Some(self.len - after.len() - 3),
+            _ => None,
+        };
+        if let Some(at) = ending_at {
+            self.text[..self.len].copy_from_slice(&self.formatted);
+            (self.ending_at, self.endings) = (at, &TWO_DIGITS[(self.next % 100) as usize + 1..]);
+        }
+        self.next = self.next.wrapping_add(1);
         self.len
     }
 
-    /// How many labels [`Labels::write_ready`] can write before [`Labels::write_next`] is needed.
+    /// How many headings [`Headings::write_ready`] can write before [`Headings::write_next`] is needed.
     #[inline(always)]
     pub fn ready(&self) -> usize {
         self.endings.len()
     }
 
-    /// Writes the label `ahead` of the next, and returns its length.
+    /// Writes the heading that is `ahead` of the next, and returns its length.
     #[inline(always)]
     pub fn write_ready(&self, ahead: usize, room: &mut [u8]) -> usize {
-        // The bound changes nothing, but spares the checks below.
-        let ending = self.len.wrapping_sub(4).min(ROOM - 4);
+        // These two bounds change nothing, but spare the caller's checks.
+        let ending_at = self.ending_at.min(ROOM - 2);
         room[..ROOM].copy_from_slice(&self.text);
-        room[ending..ending + 2].copy_from_slice(&self.endings[ahead]);
-        ending + 4
+        room[ending_at..ending_at + 2].copy_from_slice(&self.endings[ahead]);
+        self.len.min(ROOM)
     }
 
     #[inline(always)]
     pub fn pass(&mut self, count: usize) {
-        self.next += count as u64;
+        self.next = self.next.wrapping_add(count as u64);
         self.endings = &self.endings[count..];
     }
-}
-
-#[cold]
-fn spell(number: u64, room: &mut [u8]) -> usize {
-    let opening: &[u8] = if number == 1 { b"Field #" } else { b"\nField #" };
-    room[..opening.len()].copy_from_slice(opening);
-    let end = opening.len() + write_decimal(number, &mut room[opening.len()..]);
-    room[end..end + 2].copy_from_slice(b":\n");
-    end + 2
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::Format;
 
     #[test]
     fn labels_count_on_across_every_power_of_ten() {
-        for first in (1..20).map(|power| 10u64.pow(power).saturating_sub(150).max(2)) {
-            let mut labels = Labels::starting_at(first);
-            for number in first..first + 300 {
-                let mut room = [0; ROOM];
-                let len = labels.write_next(&mut room);
-                assert_eq!(&room[..len], format!("\nField #{number}:\n").as_bytes());
+        for label in [
+            "Field #{k}:",
+            "{k}",
+            "第{k}组",
+            "No number",
+            "{k} of {k}",
+            "A label that is too long to keep ready, {k}",
+        ] {
+            let format =
+                Format::from_toml("x", &format!("[output]\nblank = 'between'\nlabel = '{label}'"))
+                    .unwrap();
+            let format = &format.description().answer;
+            for first in (1..20).map(|power| 10u64.pow(power).saturating_sub(150).max(2)) {
+                let (mut headings, mut room) =
+                    (Headings::starting_at(first, format), vec![0; room_for(format)]);
+                for number in first..first + 300 {
+                    let len = headings.write_next(&mut room);
+                    assert_eq!(
+                        &room[..len],
+                        format!("\n{label}\n").replace("{k}", &number.to_string()).as_bytes()
+                    );
+                }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! From a batch of fields to the text of their answers. Nothing here does I/O.
 
+mod census;
 mod label;
 mod naive;
 mod packed;
@@ -11,8 +12,9 @@ use crate::io::batch::Batch;
 use crate::io::buffer::Pool;
 use crate::io::simd::SimdLevel;
 
+pub(crate) use census::Census;
 pub(crate) use naive::{Role, roles};
-pub(crate) use packed::Planes;
+pub(crate) use packed::Workspace;
 pub(crate) use tally::{Answer, Joiner};
 
 /// How neighbours are counted. Every engine gives the same answers.
@@ -31,12 +33,12 @@ impl Engine {
         self,
         batch: &Batch,
         simd: SimdLevel,
-        planes: &mut Planes,
+        space: &mut Workspace,
         pool: &Pool,
     ) -> Answer {
-        let mut answer = Answer::new(pool.take());
+        let mut answer = Answer::new(pool.take(), &batch.format.answer);
         match self {
-            Self::Packed => packed::answer(batch, simd, planes, &mut answer),
+            Self::Packed => packed::answer(batch, simd, space, &mut answer),
             Self::Naive => naive::answer(batch, &mut answer),
         }
         answer

@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use crate::field::write_decimal;
+use crate::format::AnswerFormat;
 use crate::io::batch::Extent;
 use crate::io::buffer::Buffer;
 
@@ -35,6 +36,8 @@ impl Tally {
 /// The answer to one batch. A [`Joiner`] turns it into text.
 pub(crate) struct Answer {
     pub(super) text: Buffer,
+    pub(super) format: &'static AnswerFormat,
+    heading: Vec<u8>,
     bands: Vec<BandTally>,
 }
 
@@ -45,19 +48,39 @@ struct BandTally {
 }
 
 impl Answer {
-    pub(super) fn new(text: Buffer) -> Self {
-        Self { text, bands: Vec::new() }
+    pub(super) fn new(text: Buffer, format: &'static AnswerFormat) -> Self {
+        Self { text, format, heading: Vec::new(), bands: Vec::new() }
+    }
+
+    /// Writes what stands above a field's answer, if `extent` starts the field.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, extent: &Extent) {
+        if self.format.has_heading() && extent.starts_field() {
+            self.heading.clear();
+            self.format.write_heading(extent.number, &mut self.heading);
+            self.text.push(&self.heading);
+        }
+    }
+
+    /// Writes what stands below a field's answer, if `extent` ends the field.
+    #[inline(always)]
+    pub(super) fn end(&mut self, extent: &Extent) {
+        if extent.ends_field() && !self.format.footing().is_empty() {
+            self.text.push(self.format.footing());
+        }
     }
 
     #[inline(always)]
     pub(super) fn push_tally(&mut self, extent: &Extent, tally: Tally) {
-        if extent.starts_field() && extent.ends_field() {
+        self.begin(extent);
+        if extent.is_whole() {
             let len = tally.write(self.text.room(Tally::LONGEST_LINE));
             self.text.advance(len);
         } else {
             self.bands
                 .push(BandTally { tally, line_at: extent.ends_field().then(|| self.text.len()) });
         }
+        self.end(extent);
     }
 }
 
@@ -68,7 +91,7 @@ pub(crate) struct Joiner {
 }
 
 impl Joiner {
-    pub fn join(&mut self, Answer { mut text, bands }: Answer) -> Buffer {
+    pub fn join(&mut self, Answer { mut text, bands, .. }: Answer) -> Buffer {
         let mut inserted = 0;
         for band in bands {
             self.so_far += band.tally;

@@ -14,9 +14,14 @@ pub(crate) enum Setting {
     Size,
     Density,
     Detectors,
+    MaxRows,
+    MaxCols,
+    MaxFields,
     Tests,
     MaxBytes,
-    License,
+    Subtask,
+    TimeLimit,
+    Memory,
 }
 
 impl fmt::Display for Setting {
@@ -28,9 +33,14 @@ impl fmt::Display for Setting {
             Self::Size => "size",
             Self::Density => "density",
             Self::Detectors => "detectors",
+            Self::MaxRows => "max rows",
+            Self::MaxCols => "max cols",
+            Self::MaxFields => "max fields",
             Self::Tests => "tests",
             Self::MaxBytes => "max bytes",
-            Self::License => "license",
+            Self::Subtask => "subtask",
+            Self::TimeLimit => "time limit",
+            Self::Memory => "memory",
         })
     }
 }
@@ -53,6 +63,7 @@ pub(crate) enum Advice {
     ShrinkDataset,
     UseGenerator,
     NamePatterns,
+    Force,
 }
 
 impl fmt::Display for Advice {
@@ -69,6 +80,7 @@ impl fmt::Display for Advice {
             Self::Join => f.write_str("tidying joins the fields that follow it"),
             Self::ShrinkDataset => f.write_str("ask for smaller tests, or fewer"),
             Self::UseGenerator => f.write_str("the generator makes larger files"),
+            Self::Force => f.write_str("it can be replaced by force"),
             Self::NamePatterns => f.write_str("name the tests X.in and X.out"),
         }
     }

@@ -155,6 +155,14 @@ impl Error {
         self
     }
 
+    /// Names built-in formats that would read the input, if there are any.
+    pub(crate) fn suggest_formats(&mut self, names: Vec<&'static str>) {
+        if !names.is_empty() {
+            self.0.advice.retain(|advice| *advice != Advice::NameFormat);
+            self.0.advice.push(Advice::TryFormats(names));
+        }
+    }
+
     pub(crate) fn setting(&self) -> Option<Setting> {
         self.0.setting
     }
@@ -193,6 +201,17 @@ impl Error {
             self.0.kind = ErrorKind::Usage;
         }
         self
+    }
+
+    /// What went wrong, without its place or any help.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, where that is known.
+    pub fn help(&self) -> Option<String> {
+        let lines: Vec<String> = self.advice().iter().map(Advice::to_string).collect();
+        (!lines.is_empty()).then(|| lines.join("; "))
     }
 
     /// The broad cause.
@@ -246,3 +265,11 @@ impl fmt::Display for Warning {
 }
 
 impl std::error::Error for Error {}
+
+/// Turns a fault in the data into a value. A failure of the disk stays an error.
+pub(crate) fn fault_of<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::Io | ErrorKind::Cancelled) => Err(error),
+        result => Ok(result),
+    }
+}

@@ -1,12 +1,30 @@
-//! The problems that fieldsweep knows, and their limits, as data.
+//! Formats as data. No other code asks which format it has: it asks a [`Description`] for a property.
 
+mod answer;
+mod description;
+mod file;
+mod header;
+mod rows;
+
+use std::collections::HashSet;
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use crate::error::Error;
-use crate::field::{Size, decimal_len};
+use crate::text::{escape, escape_path};
+
+pub(crate) use answer::{AnswerFormat, Blank};
+pub use description::Neighbours;
+pub(crate) use description::{Description, Framing, PositionFormat, Puzzle};
+pub(crate) use header::{Header, HeaderNumber, PartialHeader, Quantity};
+pub(crate) use rows::{BOMB, DETECTOR, RowFormat, SEPARATORS};
 
 /// A judge problem: how its fields are written, and what its answer is.
+///
+/// Besides the three that have a variant, there are [more built in](Format::built_in), and any
+/// other can be [described in TOML](Format::from_toml).
 ///
 /// ```
 /// use fieldsweep::Format;
@@ -24,173 +42,167 @@ pub enum Format {
     Noip,
     /// ZeroJudge f149: `0`, `1` and `5` cells. The answer counts detected and undetected bombs.
     Detector,
+    /// Any other format.
+    Custom(CustomFormat),
 }
 
-pub(crate) const MINE: u8 = b'*';
-pub(crate) const EMPTY: u8 = b'0';
-pub(crate) const BOMB: u8 = b'1';
-pub(crate) const DETECTOR: u8 = b'5';
-pub(crate) const TERMINATOR: &[u8] = b"0 0\n";
+/// What a [`Format::Custom`] holds. Each distinct one stays in memory until the process ends.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CustomFormat(&'static Description);
 
-/// What a format asks about a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Puzzle {
-    /// Replace each `safe` cell by its count of neighbouring mines.
-    Hints { safe: u8 },
-    /// Count the bombs that a working detector touches.
-    Detection,
+struct BuiltIn {
+    name: &'static str,
+    aliases: &'static [&'static str],
+    toml: &'static str,
 }
 
-#[derive(Debug)]
-pub(crate) struct Traits {
-    pub name: &'static str,
-    pub aliases: &'static [&'static str],
-    pub puzzle: Puzzle,
-    /// Every cell, the safe one first and the mine or bomb second.
-    pub cells: &'static [u8],
-    /// Canonical input ends with `0 0`.
-    pub terminated: bool,
-    /// Each answer starts with `Field #k:`, and a blank line stands between answers.
-    pub labelled: bool,
-    /// The largest field that the judge allows, where that is confirmed.
-    pub judge_limit: Option<Size>,
-    /// The largest field of a dataset, unless the user says otherwise.
-    pub dataset_limit: Size,
-    /// The judge gives one field per file.
-    pub single_case: bool,
+macro_rules! built_in {
+    ($($name:literal $aliases:expr),*) => {
+        [$(BuiltIn { name: $name, aliases: &$aliases, toml: include_str!(concat!("builtin/", $name, ".toml")) }),*]
+    };
 }
 
-const UVA: Traits = Traits {
-    name: "uva",
-    aliases: &["e605", "10189"],
-    puzzle: Puzzle::Hints { safe: b'.' },
-    cells: b".*",
-    terminated: true,
-    labelled: true,
-    judge_limit: Some(Size::new(100, 100)),
-    dataset_limit: Size::new(100, 100),
-    single_case: false,
-};
+/// The first three are the variants of [`Format`], in their order.
+#[rustfmt::skip]
+const BUILT_IN: [BuiltIn; 13] = built_in![
+    "uva" ["e605", "10189"], "noip" ["p2670"], "detector" ["f149"],
+    "a867" [], "abc075b" [], "beecrowd-2552" [], "boj-4108" [], "codequest-2019-13" [], "d625" [],
+    "jungol-5608" [], "lanqiao-549" [], "tcss360" [], "yandex-27472i" []
+];
 
-const NOIP: Traits = Traits {
-    name: "noip",
-    aliases: &["p2670"],
-    puzzle: Puzzle::Hints { safe: b'?' },
-    cells: b"?*",
-    terminated: false,
-    labelled: false,
-    ..UVA
-};
+/// A format file is a few lines. This keeps a wrong path from filling the memory.
+const LARGEST_FILE: u64 = 64 << 10;
 
-const F149: Traits = Traits {
-    name: "detector",
-    aliases: &["f149"],
-    puzzle: Puzzle::Detection,
-    cells: &[EMPTY, BOMB, DETECTOR],
-    terminated: false,
-    labelled: false,
-    judge_limit: None,
-    dataset_limit: Size::new(15, 15),
-    single_case: true,
-};
+fn built_in_description(index: usize) -> &'static Description {
+    static PARSED: [OnceLock<Description>; BUILT_IN.len()] =
+        [const { OnceLock::new() }; BUILT_IN.len()];
+    let BuiltIn { name, toml, .. } = BUILT_IN[index];
+    PARSED[index]
+        .get_or_init(|| file::parse(name, toml).expect("a test parses every built-in format"))
+}
 
 impl Format {
-    pub(crate) const DETECTED: [Self; 3] = Self::ALL;
-    pub(crate) const ALL: [Self; 3] = [Self::Uva, Self::Noip, Self::Detector];
+    /// The formats that can be told apart by their cells.
+    pub(crate) const DETECTED: [Self; 3] = [Self::Uva, Self::Noip, Self::Detector];
 
-    pub(crate) const fn traits(self) -> &'static Traits {
-        match self {
-            Self::Uva => &UVA,
-            Self::Noip => &NOIP,
-            Self::Detector => &F149,
+    /// Every format that [parses](str::parse) from its name.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        (0..BUILT_IN.len()).map(Self::built_in_at)
+    }
+
+    fn built_in_at(index: usize) -> Self {
+        let custom = || Self::Custom(CustomFormat(built_in_description(index)));
+        Self::DETECTED.get(index).copied().unwrap_or_else(custom)
+    }
+
+    /// Reads the text of a format file. `name` is what the format displays as.
+    ///
+    /// ```
+    /// use fieldsweep::{Format, Solver};
+    ///
+    /// let format = Format::from_toml("cross", "neighbours = 4\n[input]\nmine = 'x'")?;
+    /// let mut answer = Vec::new();
+    /// Solver::new().format(format).solve_slice(b"2 2\nx.\n..\n", &mut answer)?;
+    /// assert_eq!(answer, b"x1\n10\n");
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
+        static INTERNED: LazyLock<Mutex<HashSet<&'static Description>>> =
+            LazyLock::new(Mutex::default);
+        if let Some(index) =
+            BUILT_IN.iter().position(|known| (known.name, known.toml) == (name, toml))
+        {
+            return Ok(Self::built_in_at(index));
         }
+        let description = file::parse(&escape(name.as_bytes()), toml)?;
+        let mut interned = INTERNED.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept =
+            interned.get(&description).copied().unwrap_or_else(|| Box::leak(Box::new(description)));
+        interned.insert(kept);
+        Ok(Self::Custom(CustomFormat(kept)))
     }
 
-    pub(crate) const fn puzzle(self) -> Puzzle {
-        self.traits().puzzle
-    }
-
-    pub(crate) fn has_cell(self, byte: u8) -> bool {
-        self.traits().cells.contains(&byte)
-    }
-
-    /// The first format that has this cell.
-    pub(crate) fn with_cell(byte: u8) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| format.has_cell(byte))
-    }
-
-    /// The bytes in a canonical field, with its header. It saturates.
-    pub(crate) fn field_bytes(self, size: Size) -> u64 {
-        let header = decimal_len(size.rows) + decimal_len(size.cols as u64) + 2;
-        size.rows.saturating_mul(self.stride(size.cols) as u64).saturating_add(header as u64)
-    }
-
-    /// The bytes in a canonical row, with its line end.
-    #[inline(always)]
-    pub(crate) const fn stride(self, cols: usize) -> usize {
-        self.puzzle().stride(cols)
-    }
-}
-
-impl Puzzle {
-    #[inline(always)]
-    pub const fn stride(self, cols: usize) -> usize {
-        match self {
-            Self::Hints { .. } => cols + 1,
-            Self::Detection => cols * 2,
-        }
-    }
-
-    /// The bytes from one cell of a canonical row to the next.
-    pub const fn pitch(self) -> usize {
-        match self {
-            Self::Hints { .. } => 1,
-            Self::Detection => 2,
-        }
-    }
-
-    /// How many rows above and below a cell bear on its answer.
-    pub const fn reach(self) -> usize {
-        match self {
-            Self::Hints { .. } => 1,
-            Self::Detection => 2,
-        }
-    }
-
-    /// Appends `cells`, one byte each, as a canonical row.
-    pub fn write_row(self, cells: &[u8], text: &mut Vec<u8>) {
-        let start = text.len();
-        match self {
-            Self::Hints { .. } => text.extend_from_slice(cells),
-            Self::Detection => {
-                text.resize(start + 2 * cells.len(), 0);
-                for (pair, &cell) in text[start..].as_chunks_mut().0.iter_mut().zip(cells) {
-                    *pair = u16::from_le_bytes([cell, b' ']).to_le_bytes();
-                }
+    /// Reads a format file, which may be UTF-16. The format is named after the file.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let read = || {
+            let mut bytes = Vec::new();
+            let file = std::fs::File::open(path).map_err(|cause| Error::io("open", cause))?;
+            std::io::Read::read_to_end(
+                &mut std::io::Read::take(file, LARGEST_FILE + 1),
+                &mut bytes,
+            )
+            .map_err(|cause| Error::io("read", cause))?;
+            let (toml, _, has_faults) = encoding_rs::UTF_8.decode(&bytes);
+            if bytes.len() as u64 > LARGEST_FILE {
+                return Err(Error::usage("found more than 64 KiB, expected a format file"));
+            } else if has_faults {
+                let line = toml.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
+                return Err(
+                    Error::usage("found another encoding, expected UTF-8").on_line(line as u64)
+                );
             }
+            Self::from_toml(&path.file_stem().unwrap_or_default().to_string_lossy(), &toml)
+        };
+        read().map_err(|error| error.in_file(&*escape_path(path)))
+    }
+
+    /// The text of the format's file.
+    pub fn toml(self) -> &'static str {
+        &self.description().toml
+    }
+
+    pub(crate) fn description(self) -> &'static Description {
+        match self {
+            Self::Uva => built_in_description(0),
+            Self::Noip => built_in_description(1),
+            Self::Detector => built_in_description(2),
+            Self::Custom(CustomFormat(description)) => description,
         }
-        text.truncate(start + self.stride(cells.len()).saturating_sub(1));
-        text.push(b'\n');
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        &self.description().name
+    }
+
+    /// The other names of a built-in format. It is `None` for any other format.
+    pub(crate) fn aliases(self) -> Option<&'static [&'static str]> {
+        let known =
+            BUILT_IN.iter().find(|known| (known.name, known.toml) == (self.name(), self.toml()));
+        known.map(|known| known.aliases)
+    }
+
+    /// The name of each built-in format, without the cost of parsing it.
+    pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|known| known.name)
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.traits().name)
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for CustomFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple(&self.0.name).field(&self.0.toml).finish()
     }
 }
 
 impl FromStr for Format {
     type Err = Error;
 
-    /// Reads a name or an alias (`e605`, `10189`, `p2670`, `f149`), in either case.
+    /// Reads a built-in name or an alias (`e605`, `10189`, `p2670`, `f149`), in either case.
     fn from_str(name: &str) -> Result<Self, Error> {
         let name = name.to_ascii_lowercase();
-        let named = |format: &Self| {
-            let traits = format.traits();
-            traits.name == name || traits.aliases.contains(&name.as_str())
-        };
-        let known = Self::ALL.into_iter().find(named);
-        known.ok_or_else(|| Error::usage(format_args!("no format is called {name:?}")))
+        let is_named =
+            |known: &BuiltIn| known.name == name || known.aliases.contains(&name.as_str());
+        BUILT_IN.iter().position(is_named).map(Self::built_in_at).ok_or_else(|| {
+            let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
+            Error::usage(format_args!("no format is called {name:?}")).with_help(format_args!(
+                "the built-in formats are {names}; the name of a format file ends in .toml"
+            ))
+        })
     }
 }

@@ -1,18 +1,21 @@
 //! The unit of work between the reader or generator and the engines.
 //!
-//! All text in a batch is canonical and has been checked, so whoever takes one can trust it.
+//! All that is in a batch has been checked, and its rows are canonical, so whoever takes one can
+//! trust it.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::Bytes;
 
+use super::buffer::Pool;
 use crate::field::Size;
-use crate::format::Format;
+use crate::format::Description;
 
 #[derive(Debug)]
 pub(crate) struct Batch {
-    pub format: Format,
+    pub format: &'static Description,
     pub runs: Vec<Run>,
 }
 
@@ -20,8 +23,12 @@ pub(crate) struct Batch {
 pub(crate) enum Run {
     /// Whole fields that lie in one text, numbered from `first`.
     Fields { first: u64, text: Bytes, slices: Vec<Slice> },
-    /// A field that crosses a seam between buffers, or some rows of one too large to hold.
-    Band { extent: Extent, parts: Vec<Bytes> },
+    /// A field that crosses a boundary between chunks, or some rows of one that is too large to
+    /// hold. Its text may be cut into parts anywhere.
+    Band { extent: Extent, parts: Arc<[Bytes]> },
+    /// A field, or some rows of one, that is given by the positions of its mines. Each is the
+    /// offset that the mine would have in the field's rows. Unless the field is whole, they are sorted.
+    Positions { extent: Extent, offsets: Arc<Vec<u64>> },
 }
 
 /// Where the rows of a whole field start in their text.
@@ -32,7 +39,7 @@ pub(crate) struct Slice {
     pub cols: u32,
 }
 
-/// Which rows of which field a piece of text holds.
+/// Which cells of which field a run holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Extent {
     pub number: u64,
@@ -41,17 +48,21 @@ pub(crate) struct Extent {
     pub held: Range<u64>,
     /// The rows to answer. Over all its bands, these cover a field once.
     pub own: Range<u64>,
+    /// The columns to answer. They are all of them, unless `own` is one very wide row.
+    pub cols: Range<usize>,
 }
 
 /// A field or band of a batch, for code that need not be fast on tiny fields.
 pub(crate) struct Piece<'a> {
     pub extent: Extent,
-    text: Text<'a>,
+    format: &'static Description,
+    content: Content<'a>,
 }
 
-enum Text<'a> {
+enum Content<'a> {
     Whole(&'a [u8]),
     Parts(&'a [Bytes]),
+    Positions(&'a [u64]),
 }
 
 impl Batch {
@@ -66,38 +77,61 @@ impl Batch {
         Some(run.piece(run.len().checked_sub(1)?, self.format).extent)
     }
 
-    /// The bytes of text to answer.
-    pub fn weight(&self) -> usize {
-        let weight = |run: &Run| match run {
-            Run::Fields { text, .. } => text.len(),
-            Run::Band { extent, .. } => {
-                extent.own_in_text().len() * self.format.stride(extent.size.cols)
-            }
+    /// The same batch, with rows in place of positions.
+    pub fn painted(self, pool: &Pool) -> Self {
+        let Self { format, runs } = self;
+        let paint = |run| {
+            let Run::Positions { extent, offsets } = run else { return run };
+            let (stride, mut text) = (extent.size.cols + 1, pool.take());
+            let (start, len) = (extent.held.start * stride as u64, extent.rows_in_text() * stride);
+            let rows = text.room(len);
+            rows.fill(format.rows.safe);
+            rows.chunks_exact_mut(stride).for_each(|row| row[stride - 1] = b'\n');
+            let first = |offset| offsets.partition_point(|&mine| mine < offset);
+            let held = if extent.is_whole() {
+                &offsets[..]
+            } else {
+                &offsets[first(start)..first(start + len as u64)]
+            };
+            held.iter().for_each(|offset| rows[(offset - start) as usize] = format.rows.mine);
+            text.advance(len);
+            Run::Band { extent, parts: [text.freeze()].into() }
         };
-        self.runs.iter().map(weight).sum()
+        Self { format, runs: runs.into_iter().map(paint).collect() }
     }
 }
 
 impl Run {
-    fn len(&self) -> usize {
+    /// How many fields it touches.
+    pub fn len(&self) -> usize {
         match self {
             Self::Fields { slices, .. } => slices.len(),
-            Self::Band { .. } => 1,
+            Self::Band { .. } | Self::Positions { .. } => 1,
         }
     }
 
-    fn piece(&self, index: usize, format: Format) -> Piece<'_> {
+    /// The number of its first field.
+    pub fn number_mut(&mut self) -> &mut u64 {
         match self {
+            Self::Fields { first, .. } => first,
+            Self::Band { extent, .. } | Self::Positions { extent, .. } => &mut extent.number,
+        }
+    }
+
+    fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {
+        let (extent, content) = match self {
             Self::Fields { first, text, slices } => {
                 let slice = slices[index];
                 let len = slice.rows as usize * format.stride(slice.cols as usize);
-                let extent = Extent::whole(first + index as u64, slice.size());
-                Piece { extent, text: Text::Whole(&text[slice.start as usize..][..len]) }
+                (
+                    Extent::whole(first + index as u64, slice.size()),
+                    Content::Whole(&text[slice.start as usize..][..len]),
+                )
             }
-            Self::Band { extent, parts } => {
-                Piece { extent: extent.clone(), text: Text::Parts(parts) }
-            }
-        }
+            Self::Band { extent, parts } => (extent.clone(), Content::Parts(parts)),
+            Self::Positions { extent, offsets } => (extent.clone(), Content::Positions(offsets)),
+        };
+        Piece { extent, format, content }
     }
 }
 
@@ -117,15 +151,33 @@ impl Slice {
 impl Extent {
     #[inline(always)]
     pub fn whole(number: u64, size: Size) -> Self {
-        Self { number, size, held: 0..size.rows, own: 0..size.rows }
+        Self { number, size, held: 0..size.rows, own: 0..size.rows, cols: 0..size.cols }
     }
 
+    /// The rows `own` of the same field, with `reach` rows on each side held too.
+    pub fn band(&self, own: Range<u64>, reach: usize) -> Self {
+        let held =
+            own.start.saturating_sub(reach as u64)..self.size.rows.min(own.end + reach as u64);
+        Self { held, own, ..self.clone() }
+    }
+
+    #[inline(always)]
     pub fn starts_field(&self) -> bool {
-        self.own.start == 0
+        self.own.start == 0 && self.cols.start == 0
     }
 
+    #[inline(always)]
     pub fn ends_field(&self) -> bool {
-        self.own.end == self.size.rows
+        self.own.end == self.size.rows && self.cols.end == self.size.cols
+    }
+
+    #[inline(always)]
+    pub fn is_whole(&self) -> bool {
+        self.starts_field() && self.ends_field()
+    }
+
+    pub fn own_cells(&self) -> u64 {
+        (self.own.end - self.own.start) * self.cols.len() as u64
     }
 
     #[inline(always)]
@@ -140,22 +192,48 @@ impl Extent {
     }
 }
 
+/// The stretches of `parts` that hold these bytes of their joined text.
+pub(crate) fn stretches<'a>(
+    parts: impl IntoIterator<Item = &'a [u8]>,
+    mut bytes: Range<usize>,
+) -> impl Iterator<Item = &'a [u8]> {
+    let within = move |part: &'a [u8]| {
+        let stretch =
+            (bytes.end > 0).then(|| &part[bytes.start.min(part.len())..bytes.end.min(part.len())]);
+        bytes = bytes.start.saturating_sub(part.len())..bytes.end.saturating_sub(part.len());
+        stretch
+    };
+    parts.into_iter().map_while(within).filter(|stretch| !stretch.is_empty())
+}
+
 impl<'a> Piece<'a> {
-    /// The held rows, in slices that each hold whole rows.
-    pub fn parts(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let (whole, parts) = match self.text {
-            Text::Whole(text) => (Some(text), &[][..]),
-            Text::Parts(parts) => (None, parts),
+    /// These bytes of the held rows. There are none where the piece holds positions.
+    pub fn bytes(&self, bytes: Range<usize>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let (whole, parts) = match self.content {
+            Content::Whole(text) => (Some(text), &[][..]),
+            Content::Parts(parts) => (None, parts),
+            Content::Positions(_) => (None, &[][..]),
         };
-        whole.into_iter().chain(parts.iter().map(|part| &part[..]))
+        stretches(whole.into_iter().chain(parts.iter().map(|part| &part[..])), bytes)
+    }
+
+    /// The rows to answer, in stretches.
+    pub fn own_rows(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let (stride, own) = (self.format.stride(self.extent.size.cols), self.extent.own_in_text());
+        self.bytes(own.start * stride..own.end * stride)
     }
 
     /// The held rows in one slice.
     pub fn text(&self) -> Cow<'a, [u8]> {
-        match self.text {
-            Text::Whole(text) => Cow::Borrowed(text),
-            Text::Parts([part]) => Cow::Borrowed(part),
-            Text::Parts(parts) => Cow::Owned(parts.concat()),
+        match self.content {
+            Content::Whole(text) => Cow::Borrowed(text),
+            Content::Parts([part]) => Cow::Borrowed(part),
+            Content::Parts(parts) => Cow::Owned(parts.concat()),
+            Content::Positions(_) => Cow::Borrowed(&[]),
         }
+    }
+
+    pub fn positions(&self) -> Option<&'a [u64]> {
+        if let Content::Positions(offsets) = self.content { Some(offsets) } else { None }
     }
 }

@@ -2,13 +2,11 @@
 
 pub(crate) mod batch;
 pub(crate) mod buffer;
-#[cfg(feature = "cli")]
 pub(crate) mod checksum;
-#[cfg(feature = "cli")]
 pub(crate) mod cleanup;
 pub(crate) mod compression;
 pub(crate) mod os;
-#[cfg(feature = "cli")]
 pub(crate) mod output;
 pub(crate) mod pipeline;
 pub(crate) mod simd;
+pub(crate) mod summary;

@@ -90,6 +90,12 @@ pub(crate) fn bits_of<S: Simd>(block: u8x64<S>, byte: u8) -> u64 {
     block.simd_eq(byte).to_bitmask()
 }
 
+/// The bits of a bitmap from `bit` on. At least the first 57 are there.
+#[inline(always)]
+pub(crate) fn window(bitmap: &[u8], bit: usize) -> u64 {
+    u64::from_le_bytes(bitmap[bit / 8..][..8].try_into().unwrap_or_default()) >> (bit % 8)
+}
+
 /// A word whose lowest `count` bits are set.
 #[inline(always)]
 pub(crate) const fn low_bits(count: usize) -> u64 {

@@ -1,8 +1,31 @@
 //! The jobs that stream through an input or make one.
 
-#[cfg(feature = "cli")]
 pub(crate) mod check;
 pub(crate) mod generate;
+pub(crate) mod hints;
+mod methods;
+mod rewrite;
 pub(crate) mod solve;
+pub(crate) mod split;
+pub(crate) mod stats;
 pub(crate) mod tidy;
 pub(crate) mod validate;
+
+use crate::error::{Error, Setting};
+use crate::read::ReadOptions;
+use crate::text::count;
+
+/// Refuses a range of fields that starts after the last of the `fields` that were read.
+fn require_fields(options: &ReadOptions, fields: u64) -> Result<(), Error> {
+    match &options.fields {
+        Some(wanted) if *wanted.start() > fields => {
+            let message = format!(
+                "there is no field {}: the input has {}",
+                wanted.start(),
+                count(fields, "field")
+            );
+            Err(Error::bad_setting(Setting::Fields, message))
+        }
+        _ => Ok(()),
+    }
+}

@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::engine::{Engine, Joiner, Planes};
+use crate::engine::{Engine, Joiner, Workspace};
 use crate::error::{Error, Warning};
-use crate::format::Format;
+use crate::format::{Blank, Format};
 use crate::io::batch::Batch;
 use crate::io::buffer::Pool;
-use crate::progress::{Progress, Summary};
-use crate::read::{Input, ReadOptions, Reader, Strictness};
+use crate::io::summary::Summary;
+use crate::progress::Progress;
+use crate::read::{Delivery, Input, ReadOptions, Reader, Strictness};
 
 /// Short answers are gathered up to this size. Longer ones are written as they are.
 const WRITE_BUFFER: usize = 32 << 10;
@@ -141,11 +142,8 @@ impl Solver {
         self.solve(Input::reader(input), output)
     }
 
-    pub(crate) fn solve(
-        &self,
-        input: Input,
-        mut output: impl Write + Send,
-    ) -> Result<Summary, Error> {
+    /// Solves any [`Input`].
+    pub fn solve(&self, input: Input, mut output: impl Write + Send) -> Result<Summary, Error> {
         self.write_answers(Reader::open(input, &self.options)?, &mut output)
     }
 
@@ -154,16 +152,46 @@ impl Solver {
         reader: Reader,
         output: &mut (dyn Write + Send),
     ) -> Result<Summary, Error> {
-        let mut output = TextWriter::new(output, &reader);
-        let outcome = self.answer(reader, &mut |_, text| output.write(text));
-        output.finish(outcome)
+        let mut output = TextWriter { is_eager: reader.can_stall(), ..TextWriter::new(output) };
+        // Tiles keep the answer to a very wide row in the cache. The naive engine takes whole rows.
+        let delivery = if self.engine == Engine::Packed { Delivery::Tiles } else { Delivery::Rows };
+        let (range, mut fields, mut cells) = (self.options.fields.as_ref(), 0, 0);
+        // The first answer of a range has none above it, to be kept apart from by a blank line.
+        let is_between = reader.format().description().answer.blank == Blank::Between;
+        let mut drops_blank = is_between
+            && range.is_some_and(|range| *range.start() > 1)
+            && self.options.fields_before == 0;
+        let outcome = self.answer(reader, delivery, &mut |batch, text| {
+            for piece in batch.pieces().take_while(|_| range.is_some()) {
+                (fields, cells) = (
+                    fields + u64::from(piece.extent.ends_field()),
+                    cells + piece.extent.own_cells(),
+                );
+            }
+            output
+                .write_all(
+                    &text[usize::from(!text.is_empty() && std::mem::take(&mut drops_blank))..],
+                )
+                .map_err(Error::write)
+        });
+        let kept = |read: Summary| {
+            super::require_fields(&self.options, read.fields)
+                .map(|()| range.map_or(read, |_| Summary { fields, cells, ..read }))
+        };
+        output.finish(outcome.and_then(kept))
     }
 
     /// Hands each batch, with the text of its answer, to `emit` in input order.
-    pub(crate) fn answer(&self, reader: Reader, emit: &mut Emit) -> Result<Summary, Error> {
+    pub(crate) fn answer(
+        &self,
+        reader: Reader,
+        delivery: Delivery,
+        emit: &mut Emit,
+    ) -> Result<Summary, Error> {
         let (simd, pool, mut joiner) = (reader.simd(), Pool::default(), Joiner::default());
         reader.run(
-            |planes: &mut Planes, batch| self.engine.answer(batch, simd, planes, &pool),
+            delivery,
+            |space: &mut Workspace, batch| self.engine.answer(batch, simd, space, &pool),
             |batch, answer| emit(batch, &joiner.join(answer)),
         )
     }
@@ -174,17 +202,13 @@ type Emit<'a> = dyn FnMut(&Batch, &[u8]) -> Result<(), Error> + Send + 'a;
 /// Buffers what is written about an input, except while that input may be waited for.
 pub(crate) struct TextWriter<'a> {
     output: BufWriter<&'a mut (dyn Write + Send)>,
-    eager: bool,
+    /// Whether to flush after each write.
+    pub is_eager: bool,
 }
 
 impl<'a> TextWriter<'a> {
-    pub fn new(output: &'a mut (dyn Write + Send), reader: &Reader) -> Self {
-        Self { output: BufWriter::with_capacity(WRITE_BUFFER, output), eager: reader.can_stall() }
-    }
-
-    pub fn write(&mut self, text: &[u8]) -> Result<(), Error> {
-        self.output.write_all(text).map_err(Error::write)?;
-        if self.eager { self.output.flush().map_err(Error::write) } else { Ok(()) }
+    pub fn new(output: &'a mut (dyn Write + Send)) -> Self {
+        Self { output: BufWriter::with_capacity(WRITE_BUFFER, output), is_eager: false }
     }
 
     /// Writes what is buffered, also after a fault in the input.
@@ -192,6 +216,17 @@ impl<'a> TextWriter<'a> {
         let flushed = self.output.flush().map_err(Error::write);
         drop(self.output.into_parts());
         outcome.and_then(|summary| flushed.map(|()| summary))
+    }
+}
+
+impl Write for TextWriter<'_> {
+    fn write(&mut self, text: &[u8]) -> std::io::Result<usize> {
+        self.output.write_all(text)?;
+        if self.is_eager { self.output.flush().map(|()| text.len()) } else { Ok(text.len()) }
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.output.flush()
     }
 }
 

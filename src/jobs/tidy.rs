@@ -1,45 +1,88 @@
-//! Rewriting any accepted input as canonical text.
+//! Rewriting any accepted input as canonical text, in its own format or another.
 
 use std::io::Write;
 
+use super::rewrite::{Framer, Rewriter, Rewritten, Sink};
 use crate::error::Error;
-use crate::format::TERMINATOR;
-use crate::io::batch::Batch;
-use crate::io::buffer::{Buffer, Pool};
+use crate::format::Format;
+use crate::io::buffer::Pool;
+use crate::io::summary::Summary;
 use crate::jobs::solve::TextWriter;
-use crate::progress::Summary;
 use crate::read::{Input, ReadOptions, Reader};
 
-pub(crate) fn tidy(
-    input: Input,
+/// Writes the fields of `inputs` as one input in the format `to`, or else in that of the first.
+/// Any range of fields in `options` counts across all of them.
+pub(crate) fn tidy<'a>(
+    inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
     options: &ReadOptions,
+    to: Option<Format>,
     output: &mut (dyn Write + Send),
 ) -> Result<Summary, Error> {
-    let reader = Reader::open(input, options)?;
-    let (pool, mut output) = (Pool::default(), TextWriter::new(output, &reader));
-    let outcome = reader
-        .run(|(): &mut (), batch| text_of(batch, &pool), |_, text| output.write(&text))
-        .and_then(|summary| {
-            let ending = if summary.format.traits().terminated { TERMINATOR } else { b"" };
-            output.write(ending).map(|()| summary)
-        });
-    output.finish(outcome)
+    let mut tidied =
+        Tidied { output: TextWriter::new(output), framer: None, rewriter: None, bytes: 0 };
+    let outcome = tidied.write_all(inputs, options, to);
+    tidied.output.finish(outcome)
 }
 
-fn text_of(batch: &Batch, pool: &Pool) -> Buffer {
-    let mut text = pool.take();
-    for piece in batch.pieces() {
-        let extent = &piece.extent;
-        if extent.starts_field() {
-            text.push(extent.size.header().bytes());
+struct Tidied<'a> {
+    output: TextWriter<'a>,
+    /// These two are made once the first input has shown the format.
+    framer: Option<Framer>,
+    rewriter: Option<Rewriter>,
+    bytes: u64,
+}
+
+impl Tidied<'_> {
+    fn write_all<'a>(
+        &mut self,
+        inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
+        options: &ReadOptions,
+        mut to: Option<Format>,
+    ) -> Result<Summary, Error> {
+        let (mut inputs, mut fields_read) = (inputs.into_iter(), 0);
+        while options.fields.as_ref().is_none_or(|wanted| fields_read < *wanted.end())
+            && let Some(input) = inputs.next()
+        {
+            let fields = options.fields.as_ref().map(|wanted| {
+                wanted.start().saturating_sub(fields_read)..=wanted.end() - fields_read
+            });
+            let (input, options) = (input?, ReadOptions { fields, join: true, ..options.clone() });
+            let name = input.name.clone();
+            let reader = Reader::open(input, &options)?;
+            let target = *to.get_or_insert(reader.format());
+            let read =
+                self.write_one(reader, target).map_err(|error| error.in_file(name.as_deref()))?;
+            (fields_read, self.bytes) = (fields_read + read.fields, self.bytes + read.bytes);
         }
-        let (stride, own) = (batch.format.stride(extent.size.cols), extent.own_in_text());
-        let mut at = 0;
-        for part in piece.parts() {
-            let within = |row: usize| (row * stride).saturating_sub(at).min(part.len());
-            text.push(&part[within(own.start)..within(own.end)]);
-            at += part.len();
-        }
+        let (Some(format), Some(rewriter)) = (to, &self.rewriter) else {
+            return Err(Error::usage("there is no input"));
+        };
+        super::require_fields(options, fields_read)?;
+        self.framer
+            .take()
+            .map(|framer| framer.finish(rewriter.fields, &mut self.output))
+            .transpose()?;
+        Ok(Summary { format, fields: rewriter.fields, cells: rewriter.cells, bytes: self.bytes })
     }
-    text
+
+    fn write_one(&mut self, reader: Reader, to: Format) -> Result<Summary, Error> {
+        let (from, to, pool) = (reader.format().description(), to.description(), Pool::default());
+        let delivery = Rewriter::delivery(from, to)?;
+        self.framer = Some(self.framer.take().map_or_else(|| Framer::new(to), Ok)?);
+        self.output.is_eager = reader.can_stall();
+        let mut rewriter = self.rewriter.take().unwrap_or_else(|| Rewriter::new(to));
+        let read = reader.run(
+            delivery,
+            |(): &mut (), batch| Rewritten::new(batch, to, &pool),
+            |_, rewritten| rewriter.write(rewritten, self),
+        );
+        self.rewriter = Some(rewriter);
+        read
+    }
+}
+
+impl Sink for Tidied<'_> {
+    fn write(&mut self, text: &[u8], _fields: u64, _is_at_end: bool) -> Result<(), Error> {
+        self.framer.iter_mut().try_for_each(|framer| framer.write(text, &mut self.output))
+    }
 }

@@ -1,17 +1,18 @@
 //! Timing the engines against each other, and against a plain read.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::{Format, Framing};
 use crate::io::checksum::Checksum;
 use crate::io::pipeline::thread_count;
 use crate::io::simd::SimdLevel;
+use crate::io::summary::Summary;
 use crate::jobs::generate::Generator;
 use crate::jobs::solve::Solver;
 use crate::progress::{Observer, Progress};
@@ -23,6 +24,7 @@ const READ_BLOCK: usize = 256 << 10;
 /// [`FEWEST_RUNS`] times, and then until it has had [`TIME_EACH`].
 const FEWEST_RUNS: usize = 3;
 const MOST_RUNS: usize = 15;
+const WIDEST_SPREAD: f64 = 0.25;
 const TIME_EACH: Duration = Duration::from_millis(800);
 
 #[derive(Debug, Serialize)]
@@ -46,14 +48,22 @@ pub(crate) struct Workload {
     pub name: String,
     pub format: String,
     pub fields: u64,
-    /// Of text. A plain read of a compressed file has less to do.
+    /// Of text, after decompression.
     pub bytes: u64,
     pub results: Vec<Timing>,
+    /// The programs that were not timed at this size, nor at any larger one.
+    pub dropped: Vec<Dropped>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Dropped {
+    pub name: String,
+    pub reason: String,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Timing {
-    /// An engine, or `read`.
+    /// An engine, `read`, or a program.
     pub name: String,
     pub threads: usize,
     pub runs: usize,
@@ -63,6 +73,78 @@ pub(crate) struct Timing {
     pub bytes_per_second: f64,
     /// Over the naive engine on one thread.
     pub speedup: f64,
+    /// False where the runs differ too much for the median to be trusted.
+    pub is_steady: bool,
+    /// These two are known only for what runs as a process.
+    pub cpu_seconds: Option<f64>,
+    pub memory_bytes: Option<u64>,
+}
+
+impl Timing {
+    /// There must be at least one of `times`.
+    pub(super) fn new(name: String, threads: usize, mut times: Vec<Duration>, bytes: u64) -> Self {
+        times.sort_unstable();
+        let seconds = |index: usize| times[index].as_secs_f64().max(1e-9);
+        let median = (seconds((times.len() - 1) / 2) + seconds(times.len() / 2)) / 2.0;
+        // Of many runs, the fastest and the slowest quarter are left out of this.
+        let middle = seconds(times.len() - 1 - times.len() / 4) - seconds(times.len() / 4);
+        Self {
+            name,
+            threads,
+            runs: times.len(),
+            median_seconds: median,
+            min_seconds: seconds(0),
+            max_seconds: seconds(times.len() - 1),
+            bytes_per_second: bytes as f64 / median,
+            speedup: 1.0,
+            is_steady: middle / median <= WIDEST_SPREAD,
+            cpu_seconds: None,
+            memory_bytes: None,
+        }
+    }
+}
+
+impl Workload {
+    /// Speed-ups are over the first of `results`.
+    pub(super) fn new(
+        name: String,
+        summary: Summary,
+        mut results: Vec<Timing>,
+        dropped: Vec<Dropped>,
+    ) -> Self {
+        let base = results.first().map_or(1.0, |timing| timing.median_seconds);
+        results.iter_mut().for_each(|timing| timing.speedup = base / timing.median_seconds);
+        Self {
+            name,
+            format: summary.format.to_string(),
+            fields: summary.fields,
+            bytes: summary.bytes,
+            results,
+            dropped,
+        }
+    }
+}
+
+/// Whether a contender has been run often enough.
+pub(super) fn is_enough(times: &[Duration]) -> bool {
+    times.len() >= MOST_RUNS
+        || (times.len() >= FEWEST_RUNS && times.iter().sum::<Duration>() >= TIME_EACH)
+}
+
+/// Fields within the judge's limits, to about `bytes` in all. A format of one field gets one of that size.
+pub(crate) fn judge_sized(format: Format, bytes: u64) -> Generator {
+    let (description, generator) = (format.description(), Generator::new(format));
+    match description.header.fixed_size {
+        None if description.framing == Framing::One => one_field(format, bytes),
+        Some(_) if description.framing == Framing::One => generator,
+        _ => generator.size(bytes),
+    }
+}
+
+fn one_field(format: Format, bytes: u64) -> Generator {
+    let most = if format.description().positions.is_some() { 6000 } else { 1_000_000 };
+    let side = (bytes / format.description().rows.pitch() as u64).isqrt().clamp(1, most);
+    Generator::new(format).fields(1).rows(side..=side).cols(side..=side)
 }
 
 /// A file that can be read many times.
@@ -88,17 +170,6 @@ fn scratch_failed(cause: io::Error) -> Error {
 }
 
 impl Subject {
-    /// What cannot be read twice is copied to an unnamed temporary file.
-    pub fn new(name: String, mut file: File) -> Result<Self, Error> {
-        if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-            let mut copy = tempfile::tempfile().map_err(scratch_failed)?;
-            io::copy(&mut file, &mut copy)
-                .map_err(|cause| Error::io("copy it", cause).in_file(&*name))?;
-            file = copy;
-        }
-        Ok(Self { name, file })
-    }
-
     fn rewound(&self) -> Result<File, Error> {
         let file = self.file.try_clone().and_then(|mut file| file.rewind().map(|()| file));
         file.map_err(|cause| Error::io("read", cause).in_file(&*self.name))
@@ -113,17 +184,21 @@ impl Bench {
     /// Tiny fields, judge-sized fields and one huge field, of about `bytes` each.
     pub fn generated(&self, bytes: u64) -> Result<Report, Error> {
         let format = self.format.unwrap_or(Format::Uva);
-        let side = (bytes / format.puzzle().pitch() as u64).isqrt().clamp(1, 1_000_000);
-        let base = Generator::new(format).threads(self.threads).size(bytes);
-        let generators = [
-            ("tiny fields", base.clone().rows(1..=8).cols(1..=8)),
-            ("judge-sized fields", base.clone()),
-            ("one huge field", base.fields(1).rows(side..=side).cols(side..=side)),
+        let mut generators = vec![
+            ("tiny fields", Generator::new(format).size(bytes).rows(1..=8).cols(1..=8)),
+            ("judge-sized fields", judge_sized(format, bytes)),
+            ("one huge field", one_field(format, bytes)),
         ];
+        // Not every format can hold every workload.
+        let is_one_huge = format.description().framing == Framing::One
+            && format.description().header.fixed_size.is_none();
+        generators.retain(|(name, generator)| {
+            generator.check().is_ok() && !(is_one_huge && name.starts_with("judge"))
+        });
         let mut workloads = Vec::new();
         for (name, generator) in &generators {
             let file = tempfile::tempfile().map_err(scratch_failed)?;
-            generator.write(&file)?;
+            generator.clone().threads(self.threads).write(&file)?;
             let (bench, subject) = (
                 Self { format: Some(format), observer: self.observer.clone(), ..*self },
                 Subject { name: (*name).to_owned(), file },
@@ -133,7 +208,7 @@ impl Bench {
         self.report(workloads)
     }
 
-    fn report(&self, workloads: Vec<Workload>) -> Result<Report, Error> {
+    pub fn report(&self, workloads: Vec<Workload>) -> Result<Report, Error> {
         let cpu = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
             let line = info.lines().find(|line| line.starts_with("wrong name"))?;
             Some(line.split_once(':')?.1.trim().to_owned())
@@ -200,9 +275,9 @@ impl Bench {
 
         let mut times = vec![Vec::<Duration>::new(); contenders.len()];
         let mut block = vec![0; READ_BLOCK];
-        for round in 0..MOST_RUNS {
+        for _ in 0..MOST_RUNS {
             for (contender, times) in contenders.iter().zip(&mut times) {
-                if round >= FEWEST_RUNS && times.iter().sum::<Duration>() >= TIME_EACH {
+                if is_enough(times) {
                     continue;
                 }
                 let start = Instant::now();
@@ -211,44 +286,27 @@ impl Bench {
                         solve(self.solver(engine, threads), &mut io::sink())?;
                     }
                     Contender::Read => {
-                        let mut file = subject.rewound()?;
-                        while file.read(&mut block).map_err(|cause| Error::io("read", cause))? > 0 {
-                        }
+                        // A compressed file is read through its decoder, since its text is what is counted.
+                        let mut text =
+                            Input::file(subject.rewound()?, subject.name.clone())?.into_stream()?;
+                        while text.read(&mut block)? > 0 {}
                     }
                 }
                 times.push(start.elapsed());
                 step()?;
             }
         }
-        times.iter_mut().for_each(|times| times.sort_unstable());
-        let timing = |(contender, own): (&Contender, &Vec<Duration>)| {
-            let (name, threads) = match *contender {
-                Contender::Solve { engine, threads } => (engine.to_string(), threads),
-                Contender::Read => ("read".to_owned(), 1),
-            };
-            Timing {
-                name,
-                threads,
-                runs: own.len(),
-                median_seconds: median(own),
-                min_seconds: own[0].as_secs_f64(),
-                max_seconds: own[own.len() - 1].as_secs_f64(),
-                bytes_per_second: summary.bytes as f64 / median(own),
-                speedup: median(&times[0]) / median(own),
+        let timing = |(contender, times): (&Contender, Vec<Duration>)| match *contender {
+            Contender::Solve { engine, threads } => {
+                Timing::new(engine.to_string(), threads, times, summary.bytes)
             }
+            Contender::Read => Timing::new("read".to_owned(), 1, times, summary.bytes),
         };
-        let results = contenders.iter().zip(&times).map(timing).collect();
-        Ok(Workload {
-            name: subject.name.clone(),
-            format: summary.format.to_string(),
-            fields: summary.fields,
-            bytes: summary.bytes,
-            results,
-        })
+        Ok(Workload::new(
+            subject.name.clone(),
+            summary,
+            contenders.iter().zip(times).map(timing).collect(),
+            Vec::new(),
+        ))
     }
-}
-
-/// In seconds, and never zero, so that it can divide.
-fn median(sorted: &[Duration]) -> f64 {
-    ((sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2).as_secs_f64().max(1e-9)
 }

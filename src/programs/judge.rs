@@ -1,24 +1,30 @@
 //! The verdict on one run of a program.
 
 use std::fmt;
+use std::fs::File;
 use std::time::Duration;
 
-use super::runner::{Executable, Runner};
+use bytesize::ByteSize;
+
+use super::clues::{self, Clue};
+use super::compile::Built;
+use super::runner::{Run, Runner};
 use super::supervisor::Exit;
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
 use crate::format::Format;
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
-use crate::read::{Input, ReadOptions, Reader};
+use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 /// Output is endless once it is this many times the right answer, plus [`OUTPUT_SLACK`].
 const OUTPUT_FACTOR: u64 = 4;
 const OUTPUT_SLACK: u64 = 8 << 20;
+/// A wrong output up to this size is kept, to be compared with those of the wrong solutions.
+const OUTPUT_KEPT: u64 = 128 << 10;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
-    pub program: Executable,
     pub runner: Runner,
     pub format: Format,
     pub compare: Compare,
@@ -28,70 +34,137 @@ pub(crate) struct Judge {
 #[derive(Debug)]
 pub(crate) struct Attempt {
     pub outcome: Outcome,
-    pub time: Duration,
-    /// The end of what the program wrote there.
+    pub wall_time: Duration,
+    pub cpu_time: Duration,
+    pub memory: u64,
+    /// These three are kept only for a failure. For a compile error, `stderr` is the compiler's.
     pub stderr: Vec<u8>,
+    pub output: Option<Vec<u8>>,
+    pub clues: Vec<Clue>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Outcome {
     Checked(Verdict),
+    CompileError,
+    /// With the exit code or signal, in words.
     Crashed(String),
     TimedOut(Duration),
+    OutOfCpuTime(Duration),
     /// Past this many bytes.
-    OutputLimit(u64),
+    OutOfMemory(u64),
+    TooMuchOutput(u64),
 }
 
 impl Judge {
-    /// A malformed input is trouble, not a verdict.
-    pub fn attempt(&self, input: &Entry) -> Result<Attempt, Error> {
-        let options = ReadOptions {
-            format: Some(self.format),
-            threads: self.threads,
-            ..ReadOptions::default()
-        };
-        let mut answer_len = 0;
-        let mut measure = |_: &_, answer: &[u8]| {
-            answer_len += answer.len() as u64;
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { format: Some(self.format), threads: self.threads, ..ReadOptions::default() }
+    }
+
+    /// The most that a program may print for `input`. A malformed input is an error of usage.
+    pub(super) fn most_output(&self, input: &Entry) -> Result<u64, Error> {
+        let (options, mut len) = (self.options(), 0);
+        let mut add = |_: &_, answer: &[u8]| {
+            len += answer.len() as u64;
             Ok(())
         };
-        let measured = input
-            .with_input(|input| Solver::new().answer(Reader::open(input, &options)?, &mut measure));
-        measured.map_err(Error::into_usage)?;
+        input
+            .with_input(|input| {
+                Solver::new().answer(Reader::open(input, &options)?, Delivery::Tiles, &mut add)
+            })
+            .map_err(Error::into_usage)?;
+        Ok(len * OUTPUT_FACTOR + OUTPUT_SLACK)
+    }
 
-        let most_output = answer_len * OUTPUT_FACTOR + OUTPUT_SLACK;
+    pub(super) fn run(
+        &self,
+        program: &Built,
+        input: &Entry,
+        most_output: u64,
+    ) -> Result<Run, Error> {
         let write_input =
-            |file: &mut std::fs::File| input.with_input(|input| input.into_stream()?.copy_to(file));
-        let run = self.runner.run(&self.program, write_input, most_output)?;
-        let outcome = match &run.usage.exit {
-            Exit::PastWallTime | Exit::PastCpuTime | Exit::PastMemory => {
-                Outcome::TimedOut(self.runner.limits.wall_time)
-            }
-            Exit::PastOutput => Outcome::OutputLimit(most_output),
-            Exit::Failure(status) => Outcome::Crashed(status.clone()),
-            Exit::Success => {
-                let output = Input::path(&run.output)?.printed();
-                Outcome::Checked(
-                    input.with_input(|input| check(input, output, &options, self.compare))?,
-                )
-            }
+            |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
+        self.runner.run(&program.executable, write_input, most_output)
+    }
+
+    pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
+        let most_output = self.most_output(input)?;
+        let (run, limits) = (self.run(program, input, most_output)?, self.runner.limits);
+        let verdict = |compare| {
+            let output =
+                if run.output.is_file() { Input::path(&run.output)? } else { Input::slice(b"") };
+            input.with_input(|input| check(input, output.printed(), &self.options(), compare))
         };
-        Ok(Attempt { outcome, time: run.usage.wall_time, stderr: run.stderr() })
+        let outcome = match &run.usage.exit {
+            Exit::Success => Outcome::Checked(verdict(self.compare)?),
+            // Java is held to the limit by the size of its heap.
+            Exit::Failure(_)
+                if limits.memory.is_some()
+                    && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some() =>
+            {
+                Outcome::OutOfMemory(limits.memory.unwrap_or_default())
+            }
+            Exit::Failure(status) => Outcome::Crashed(status.clone()),
+            Exit::PastWallTime => Outcome::TimedOut(limits.wall_time),
+            Exit::PastCpuTime => Outcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
+            Exit::PastMemory => Outcome::OutOfMemory(limits.memory.unwrap_or_default()),
+            Exit::PastOutput => Outcome::TooMuchOutput(most_output),
+        };
+        let mut attempt = Attempt {
+            wall_time: run.usage.wall_time,
+            cpu_time: run.usage.cpu_time,
+            memory: run.usage.memory,
+            ..Attempt::of(outcome)
+        };
+        if !attempt.outcome.is_accepted() {
+            attempt.clues = clues::of_run(self, program, &run, &attempt.outcome, verdict)?;
+            attempt.stderr = run.stderr();
+            let is_whole = |output: &Vec<u8>| {
+                matches!(attempt.outcome, Outcome::Checked(_))
+                    && (output.len() as u64) < OUTPUT_KEPT
+            };
+            attempt.output = Some(run.output_start(OUTPUT_KEPT)).filter(is_whole);
+        }
+        Ok(attempt)
+    }
+}
+
+impl Attempt {
+    pub fn of(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            wall_time: Duration::ZERO,
+            cpu_time: Duration::ZERO,
+            memory: 0,
+            stderr: Vec::new(),
+            output: None,
+            clues: Vec::new(),
+        }
+    }
+
+    pub fn compile_error(report: Vec<u8>) -> Self {
+        Self { stderr: report, ..Self::of(Outcome::CompileError) }
     }
 }
 
 impl Outcome {
     pub fn is_accepted(&self) -> bool {
-        matches!(self, Self::Checked(Verdict::Accepted))
+        matches!(self, Self::Checked(verdict) if verdict.is_accepted())
+    }
+
+    pub fn is_too_slow(&self) -> bool {
+        matches!(self, Self::TimedOut(_) | Self::OutOfCpuTime(_))
     }
 
     /// Outcomes of one name are one kind of failure.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Checked(verdict) => verdict.name(),
+            Self::CompileError => "compile error",
             Self::Crashed(_) => "runtime error",
-            Self::TimedOut(_) => "time limit exceeded",
-            Self::OutputLimit(_) => "output limit exceeded",
+            Self::TimedOut(_) | Self::OutOfCpuTime(_) => "time limit exceeded",
+            Self::OutOfMemory(_) => "memory limit exceeded",
+            Self::TooMuchOutput(_) => "output limit exceeded",
         }
     }
 }
@@ -103,12 +176,19 @@ impl fmt::Display for Outcome {
             Self::Checked(verdict) => {
                 verdict.finding().map_or(Ok(()), |finding| write!(f, "{finding:#}"))
             }
+            Self::CompileError => f.write_str("the program could not be built"),
             Self::Crashed(status) => write!(f, "the program ended with {status}"),
             Self::TimedOut(limit) => {
                 write!(f, "the program was stopped after {} s", limit.as_secs_f64())
             }
-            Self::OutputLimit(bytes) => {
-                write!(f, "the program was stopped after {} of output", bytesize::ByteSize(*bytes))
+            Self::OutOfCpuTime(limit) => {
+                write!(f, "the program used more than {} s of CPU time", limit.as_secs_f64())
+            }
+            Self::OutOfMemory(bytes) => {
+                write!(f, "the program needed more than {}", ByteSize(*bytes))
+            }
+            Self::TooMuchOutput(bytes) => {
+                write!(f, "the program was stopped after {} of output", ByteSize(*bytes))
             }
         }
     }

@@ -1,12 +1,13 @@
-//! Trying a user's program: on a dataset, or on generated input until it fails.
+//! Building and running a user's programs: to judge them, to find their bugs, and to time them.
 
 pub(crate) mod bench;
-mod judge;
-mod runner;
-mod shrink;
-mod stress;
+pub(crate) mod clues;
+pub(crate) mod compile;
+pub(crate) mod grade;
+mod java;
+pub(crate) mod judge;
+pub(crate) mod program;
+pub(crate) mod race;
+pub(crate) mod runner;
+pub(crate) mod stress;
 pub(crate) mod supervisor;
-
-pub(crate) use judge::{Attempt, Judge};
-pub(crate) use runner::{Executable, Runner};
-pub(crate) use stress::{Counterexample, DEFAULT_RUNS, Repeatability, Stress};

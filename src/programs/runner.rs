@@ -21,6 +21,15 @@ pub(crate) struct Executable {
     pub command: Vec<OsString>,
     /// Whether it runs in an empty folder of its own, and not in the current one.
     pub own_folder: bool,
+    pub environment: Vec<(OsString, OsString)>,
+    /// How many times the memory limit it may use.
+    pub memory_factor: u64,
+}
+
+impl Executable {
+    pub fn new(command: Vec<OsString>) -> Self {
+        Self { command, own_folder: false, environment: Vec::new(), memory_factor: 1 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +91,11 @@ impl Runner {
             output: output.clone().into(),
             most_output,
             stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
-            limits: self.limits,
+            environment: program.environment.clone(),
+            limits: Limits {
+                memory: self.limits.memory.map(|bytes| bytes.saturating_mul(program.memory_factor)),
+                ..self.limits
+            },
         };
         let name = escape(program.command.first().map_or(b"", |word| word.as_encoded_bytes()));
         let reply =
@@ -109,7 +122,7 @@ impl Runner {
 }
 
 /// A new folder in the system's place for temporary files.
-pub(super) fn temporary_folder() -> Result<Temporary, Error> {
+pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
     std::path::absolute(std::env::temp_dir())
         .and_then(|top| Temporary::folder(&top))
         .map_err(temporary_failed)

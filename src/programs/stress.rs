@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use super::judge::{Attempt, Judge, Outcome};
-use super::shrink::{Shrunk, shrink};
+use super::clues;
+use super::compile::Built;
+use super::judge::{Attempt, Judge};
+use crate::dataset::Shape;
 use crate::dataset::designs::{self, Design};
 use crate::dataset::grid::{Grid, input_text};
-use crate::dataset::shape::Shape;
+use crate::dataset::shrink::{MAX_RUNS, Shrunk, shrink};
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
 use crate::progress::{Observer, Progress};
@@ -23,6 +25,9 @@ pub(crate) struct Stress {
     pub shape: Shape,
     pub seed: u64,
     pub runs: u64,
+    /// The only input to try, in place of generated ones.
+    pub from: Option<Design>,
+    pub most_shrink_runs: usize,
     pub observer: Observer,
 }
 
@@ -52,23 +57,44 @@ pub(crate) struct Counterexample {
 type Subject<'a> = dyn FnMut(&[Grid], Option<Duration>) -> Result<Attempt, Error> + 'a;
 
 impl Stress {
-    pub fn run(&self, judge: &Judge) -> Result<Option<Counterexample>, Error> {
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            seed: 0,
+            runs: DEFAULT_RUNS,
+            from: None,
+            most_shrink_runs: MAX_RUNS,
+            observer: Observer::default(),
+        }
+    }
+
+    pub fn run(&self, judge: &Judge, program: &Built) -> Result<Option<Counterexample>, Error> {
         self.run_subject(&mut |fields, shorter| {
             let mut judge = judge.clone();
             let timeout = &mut judge.runner.limits.wall_time;
             *timeout = shorter.map_or(*timeout, |shorter| shorter.min(*timeout));
-            judge.attempt(&Entry::in_memory("<generated>", input_text(self.shape.format, fields)))
+            judge.attempt(
+                program,
+                &Entry::in_memory("<generated>", input_text(self.shape.format, fields)),
+            )
         })
     }
 
-    /// The designs, then random input that grows. Most of it is small, as most bugs are.
+    /// The designs, then each height and width, then random input that grows. Most of it is small, as most bugs are.
     fn inputs(&self) -> impl Iterator<Item = Design> {
         let side = |index: u64| {
             if index % 10 == 9 { 2 + index as usize / 5 } else { 2 + (index as usize / 40).min(18) }
         };
-        designs::all(self.shape, self.seed, None)
-            .into_iter()
-            .chain(designs::random(self.shape, self.seed, None, side))
+        let (shape, seed, is_generated) = (self.shape, self.seed, self.from.is_none());
+        // Large limits have more sides than there are runs, so half are kept for random input.
+        let sides = designs::every_side(shape, seed).take(self.runs.max(DEFAULT_RUNS) as usize / 2);
+        let generated = is_generated.then(|| {
+            designs::all(shape, seed, None)
+                .into_iter()
+                .chain(sides)
+                .chain(designs::random(shape, seed, None, side))
+        });
+        self.from.clone().into_iter().chain(generated.into_iter().flatten())
     }
 
     fn run_subject(&self, subject: &mut Subject) -> Result<Option<Counterexample>, Error> {
@@ -79,7 +105,7 @@ impl Stress {
             if !attempt.outcome.is_accepted() {
                 return self.explain(run, design, attempt, slowest, subject).map(Some);
             }
-            slowest = slowest.max(attempt.time);
+            slowest = slowest.max(attempt.wall_time);
         }
         Ok(None)
     }
@@ -93,9 +119,9 @@ impl Stress {
         subject: &mut Subject,
     ) -> Result<Counterexample, Error> {
         let (kind, cells_before) = (first.outcome.name(), design.cells());
-        let shorter = matches!(first.outcome, Outcome::TimedOut(_))
-            .then(|| SHORTEST_TIMEOUT.max(slowest * TIMEOUT_FACTOR));
-        let mut shrink_runs = 0;
+        let shorter =
+            first.outcome.is_too_slow().then(|| SHORTEST_TIMEOUT.max(slowest * TIMEOUT_FACTOR));
+        let (mut shrink_runs, original) = (0, (design.fields.clone(), first.output.clone()));
         let mut failure = |fields: &[Grid], shorter| {
             shrink_runs += 1;
             self.observer.advance(Progress { done: shrink_runs, total: None })?;
@@ -111,7 +137,9 @@ impl Stress {
         }
         if repeatability == Repeatability::Repeats {
             let shrunk =
-                shrink(best.fields.clone(), &mut |fields| Ok(failure(fields, shorter)?.is_some()))?;
+                shrink(best.fields.clone(), self.shape, self.most_shrink_runs, &mut |fields| {
+                    Ok(failure(fields, shorter)?.is_some())
+                })?;
             if shrunk.fields == best.fields {
                 best = shrunk;
             } else if let Some(confirmed) = failure(&shrunk.fields, None)? {
@@ -120,6 +148,13 @@ impl Stress {
                 repeatability = Repeatability::Flaky;
             }
         }
+        let clue = clues::likeness(
+            self.shape,
+            [(best.fields.clone(), attempt.output.as_deref()), (original.0, original.1.as_deref())]
+                .into_iter()
+                .filter(|pair| pair.1.is_some()),
+        );
+        attempt.clues.extend(clue);
         Ok(Counterexample {
             run,
             design: design.name,
@@ -143,19 +178,15 @@ mod tests {
     use crate::field::Size;
     use crate::format::Format;
     use crate::jobs::check::{Compare, Verdict, check};
+    use crate::programs::judge::Outcome;
     use crate::read::Input;
 
     fn attempt(outcome: Outcome) -> Result<Attempt, Error> {
-        Ok(Attempt { outcome, time: Duration::ZERO, stderr: Vec::new() })
+        Ok(Attempt::of(outcome))
     }
 
     fn stress(format: Format) -> Stress {
-        Stress {
-            shape: Shape::of(format),
-            seed: 0,
-            runs: DEFAULT_RUNS,
-            observer: Observer::default(),
-        }
+        Stress::new(Shape::of(format))
     }
 
     fn judged(wrong: WrongSolution, shape: Shape, fields: &[Grid]) -> Verdict {
@@ -179,8 +210,11 @@ mod tests {
 
     #[test]
     fn every_model_is_found_and_shrunk_in_hundreds_of_runs() {
-        for format in Format::ALL {
-            for wrong in WrongSolution::all(format) {
+        for format in Format::DETECTED {
+            for wrong in crate::dataset::applicable(Shape::of(format), Compare::Exact)
+                .into_iter()
+                .filter(|wrong| wrong.needs_fields <= 1000)
+            {
                 let found = counterexample(format, wrong);
                 let summary = format!(
                     "{format} {}: {} cells in {} runs",
@@ -203,6 +237,7 @@ mod tests {
                     "100-",
                     "byte-",
                     "three-digit",
+                    "row-count",
                 ];
                 assert!(
                     found.cells <= 10
@@ -236,7 +271,7 @@ mod tests {
                     runs += 1;
                     Ok(fails(fields))
                 };
-                let shrunk = shrink(design.fields, &mut counted).unwrap().fields;
+                let shrunk = shrink(design.fields, shape, MAX_RUNS, &mut counted).unwrap().fields;
                 assert_eq!(
                     shrunk.iter().map(|grid| grid.cells.len()).sum::<usize>(),
                     cells,
@@ -253,9 +288,9 @@ mod tests {
         let mut subject =
             |fields: &[Grid], _| match fields.iter().find(|grid| Size::new(2, 2).fits(grid.size()))
             {
-                Some(grid) if grid.count(Cell::Mine) > 0 => attempt(Outcome::OutputLimit(0)),
+                Some(grid) if grid.count(Cell::Mine) > 0 => attempt(Outcome::TooMuchOutput(0)),
                 Some(_) => attempt(Outcome::TimedOut(Duration::ZERO)),
-                None => attempt(Outcome::Checked(Verdict::Accepted)),
+                None => attempt(Outcome::Checked(Verdict::ACCEPTED)),
             };
         let found = stress(Format::Noip).run_subject(&mut subject).unwrap().unwrap();
         assert_eq!((found.attempt.outcome.name(), found.cells), ("output limit exceeded", 4));
@@ -268,9 +303,9 @@ mod tests {
         let mut subject = |_: &[Grid], _| {
             runs += 1;
             attempt(if runs == 5 {
-                Outcome::OutputLimit(0)
+                Outcome::TooMuchOutput(0)
             } else {
-                Outcome::Checked(Verdict::Accepted)
+                Outcome::Checked(Verdict::ACCEPTED)
             })
         };
         let found = stress(Format::Uva).run_subject(&mut subject).unwrap().unwrap();

@@ -39,6 +39,7 @@ pub(crate) struct Limits {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Order {
     pub command: Vec<OsString>,
+    pub environment: Vec<(OsString, OsString)>,
     /// The run's folder, which holds its three standard files.
     pub folder: OsString,
     /// Where the program runs, if not in the current folder.
@@ -94,6 +95,7 @@ impl Order {
         let mut command = Command::new(program);
         command
             .args(arguments)
+            .envs(self.environment.iter().cloned())
             .stdin(File::open(folder.join(STDIN))?)
             .stdout(append(STDOUT)?)
             .stderr(append(STDERR)?);

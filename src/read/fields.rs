@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::detect::Detection;
-use super::grammar::{Event, Expect, Grammar, Rules, Strictness};
-use super::lines::{Counter, Line};
-use super::syntax;
+use super::text::grammar::{Expect, Grammar, Rules};
+use super::text::guess::Guesser;
+use super::text::lines::Lines;
+use super::text::syntax;
 use crate::error::Error;
 use crate::field::Size;
 use crate::format::Format;
@@ -27,6 +27,7 @@ use crate::format::Format;
 /// ```
 pub struct Fields<'a> {
     lines: Lines<'a>,
+    format: Format,
     grammar: Grammar,
     finished: bool,
 }
@@ -41,60 +42,52 @@ pub struct Field<'a> {
     text: &'a [u8],
 }
 
-struct Lines<'a> {
-    rest: &'a [u8],
-    counter: Counter,
-}
-
-impl<'a> Lines<'a> {
-    fn new(rest: &'a [u8]) -> Self {
-        Self { rest, counter: Counter::starting_at(1) }
-    }
-}
-
-impl<'a> Iterator for Lines<'a> {
-    type Item = Line<'a>;
-
-    fn next(&mut self) -> Option<Line<'a>> {
-        self.counter
-            .cut(&mut self.rest)
-            .or_else(|| self.counter.last(std::mem::take(&mut self.rest)))
-    }
-}
-
 impl<'a> Fields<'a> {
     /// Reads `input` in `format`, or with `None` in the format that it shows.
     pub fn new(input: &'a [u8], format: impl Into<Option<Format>>) -> Self {
         let format = format.into().unwrap_or_else(|| {
-            let mut detection = Detection::new();
-            let choice = input.chunks(4096).find_map(|piece| detection.feed(piece.to_vec().into()));
-            choice.unwrap_or_else(|| detection.finish()).format
+            let mut guesser = Guesser::new();
+            input
+                .chunks(4096)
+                .chain([&[][..]])
+                .find_map(|piece| guesser.feed(piece))
+                .map_or(Format::Uva, |guess| guess.format)
         });
-        let grammar =
-            Grammar::new(Rules { format, strictness: Strictness::Lenient, limit: Size::MAX });
-        Self { lines: Lines::new(input), grammar, finished: false }
+        Self {
+            lines: Lines::new(input, 1),
+            format,
+            grammar: Grammar::new(Rules::lenient(format.description())),
+            finished: false,
+        }
     }
 
     /// The format, given or detected.
     pub fn format(&self) -> Format {
-        self.grammar.rules.format
+        self.format
     }
 
     fn read_field(&mut self) -> Result<Option<Field<'a>>, Error> {
-        let mut open = None;
+        let mut body = self.lines.rest;
         while self.grammar.expect != Expect::Nothing
-            && let Some(line) = self.lines.next()
+            && let (before, Some(line)) = (self.lines.rest, self.lines.next())
         {
-            if let Event::Header(size) = self.grammar.line(line)? {
-                open = Some(Field {
+            let was_open = self.grammar.open_field().is_some();
+            let event = self.grammar.line(line)?;
+            if !was_open {
+                body = if self.grammar.rules.format.header.is_empty() {
+                    before
+                } else {
+                    self.lines.rest
+                };
+            }
+            if let Some(event) = event.filter(|_| self.grammar.open_field().is_none()) {
+                let text = &body[..body.len() - self.lines.rest.len()];
+                return Ok(Some(Field {
                     number: self.grammar.fields,
-                    size,
-                    format: self.format(),
-                    text: self.lines.rest,
-                });
-            } else if let Some(field) = open.filter(|_| self.grammar.expect == Expect::Header) {
-                let text = &field.text[..field.text.len() - self.lines.rest.len()];
-                return Ok(Some(Field { text, ..field }));
+                    size: event.size(),
+                    format: self.format,
+                    text,
+                }));
             }
         }
         self.grammar.finish().map(|()| None)
@@ -130,8 +123,7 @@ impl<'a> Field<'a> {
 
     /// Its height.
     pub fn rows(&self) -> usize {
-        // The rows are in memory, so their number fits.
-        self.size.rows as usize
+        self.size.rows.try_into().unwrap_or(usize::MAX)
     }
 
     /// Its width.
@@ -140,16 +132,30 @@ impl<'a> Field<'a> {
     }
 
     /// Each row as one ASCII byte per cell. A row that is written so is borrowed from the input.
+    /// Mines that are given by position are drawn with the format's two cells.
     pub fn cells(&self) -> impl Iterator<Item = Cow<'a, [u8]>> + use<'a> {
-        let Self { format, size, .. } = *self;
-        let rows =
-            Lines::new(self.text).map(syntax::content).filter(|text| !syntax::is_blank(text));
-        rows.filter_map(move |text| {
-            if syntax::are_cells(text, format) {
-                return Some(Cow::Borrowed(text));
-            }
+        let (format, size) = (self.format.description(), self.size);
+        let mut lines =
+            Lines::new(self.text, 1).map(syntax::content).filter(|text| !syntax::is_blank(text));
+        let mut mines = Vec::new();
+        if let Some(positions) = &format.positions {
+            let numbers = lines.by_ref().filter_map(|text| syntax::numbers(text, 2, true).ok());
+            mines.extend(numbers.map(|found| {
+                positions.reorder([0, 1].map(|index| found.values[index] - positions.origin))
+            }));
+            mines.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        (0..size.rows).map(move |row| {
             let mut cells = Vec::new();
-            syntax::row(text, format, size.cols, &mut cells).ok().map(|()| Cow::Owned(cells))
+            match lines.next() {
+                Some(text) if format.rows.are_cells(text) => return Cow::Borrowed(text),
+                Some(text) => drop(syntax::row(text, format.rows, size.cols, &mut cells)),
+                None => cells.resize(size.cols, format.rows.safe),
+            }
+            while let Some([_, col]) = mines.pop_if(|mine| mine[0] == row) {
+                cells[col as usize] = format.rows.mine;
+            }
+            Cow::Owned(cells)
         })
     }
 }

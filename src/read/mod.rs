@@ -1,64 +1,70 @@
 //! The reader: from bytes in any accepted form to batches of checked, canonical fields.
 //!
 //! ```text
-//! source ──▶ chunk: scan, or tidy and scan ──▶ split: seams, bands ──▶ work ──▶ emit
-//!            (parallel)                        (in order)              (parallel) (in order)
+//! source ──▶ fast: scan, or normalise and scan ──▶ stitch ──▶ the job's work ──▶ its output
+//!            (parallel)                           (in order)  (parallel)         (in order)
 //! ```
 //!
-//! Canonical text is never copied after it is read, but for the fields that cross a seam. Every
-//! fault is found by the `grammar`, in the ordered step, so the first in the input is the one
-//! reported, and all that comes before it has been handed on.
+//! Canonical text is never copied after it is read, except for short stretches at the boundaries
+//! between chunks. Every fault is found by the grammar, in the ordered step. So the first in the
+//! input is the one reported, and all that comes before it has been handed on.
 
-mod assemble;
-mod chunk;
-mod detect;
-mod diagnose;
-mod excerpt;
+mod fast;
+mod field_reader;
 mod fields;
-mod grammar;
-mod hop;
-mod lines;
-mod scan;
+mod session;
 mod source;
-mod split;
-mod syntax;
-mod tidying;
+mod stitch;
+mod text;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
 
-use self::chunk::Preparer;
-use self::detect::{Choice, Doubt};
-use self::grammar::Rules;
-use self::scan::Scanner;
-use self::source::{Chunk, Claim, Source};
-use self::split::{Splitter, Step};
+use self::fast::{Prepared, Preparer, Scanner};
+use self::session::{Notices, Session};
+use self::source::{Chunk, Claim, LOOKAHEAD, Source};
+use self::text::grammar::Rules;
+use self::text::guess::{Doubt, Guess, Guesser};
 use crate::error::{Advice, Error, Warning};
 use crate::field::Size;
 use crate::format::Format;
 use crate::io::batch::Batch;
-use crate::io::buffer::Pool;
 use crate::io::compression::{Compression, FrameDecoder};
 use crate::io::pipeline::{Ordered, Stages};
 use crate::io::simd::SimdLevel;
-use crate::progress::{Observer, Summary};
+use crate::io::summary::Summary;
+use crate::progress::{Observer, Progress};
 
-pub(crate) use assemble::Tuning;
-pub(crate) use chunk::Route;
+pub(crate) use fast::{Route, normalise::drop_crs};
+pub use field_reader::{FieldReader, OwnedField};
 pub use fields::{Field, Fields};
-pub(crate) use grammar::Strictness;
+pub use source::Input;
+pub(crate) use source::Stream;
 #[cfg(any(test, fuzzing))]
 pub(crate) use source::is_encoded;
-pub(crate) use source::{Input, Stream};
+pub(crate) use stitch::{Delivery, Tuning};
+pub(crate) use text::grammar::Strictness;
+pub(crate) use text::lines::{LineCounter, LineEnd};
 
-/// How to read, for every command.
+/// How to read, for every job.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
-    /// `None` detects it.
+    /// `None` guesses it.
     pub format: Option<Format>,
     pub strictness: Strictness,
     pub max_rows: Option<u64>,
     pub max_cols: Option<usize>,
+    /// Refuse a second field.
+    pub single_case: bool,
+    /// Read the fields that follow a terminator too.
+    pub join: bool,
+    /// Wait for a stream's end even after its terminator.
+    pub read_to_end: bool,
+    /// Hand on only the fields with these numbers, and read no further.
+    pub fields: Option<RangeInclusive<u64>>,
+    /// Number the fields that are handed on as if this many came before the input.
+    pub fields_before: u64,
     /// 0 is one per core.
     pub threads: usize,
     /// `None` is the best allowed.
@@ -66,51 +72,60 @@ pub(crate) struct ReadOptions {
     pub tuning: Tuning,
     pub observer: Observer,
     /// Lets tests see that input stays on the fast routes.
-    pub route_log: Option<std::sync::mpsc::Sender<Route>>,
+    pub route_log: Option<Sender<Route>>,
 }
 
 /// An input whose format is settled.
 pub(crate) struct Reader<'a> {
     name: Option<String>,
     source: Source<'a>,
-    choice: Choice,
+    guess: Guess,
     simd: SimdLevel,
     options: &'a ReadOptions,
 }
 
+/// What a worker keeps between chunks.
 #[derive(Default)]
 struct Scratch<Work> {
-    scanner: Scanner,
     decoder: FrameDecoder,
+    scanner: Scanner,
     work: Work,
 }
 
 impl<'a> Reader<'a> {
     pub fn open(input: Input<'a>, options: &'a ReadOptions) -> Result<Self, Error> {
         let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
-        let named = |error: Error| error.in_file(name.as_deref());
-        let mut source = Source::open(input).map_err(named)?;
-        let found = source.stream().and_then(|stream| {
-            stream.compression.map(Compression::name).or(stream.is_utf16.then_some("UTF-16"))
-        });
-        if let Some(found) = found.filter(|_| options.strictness == Strictness::Canonical) {
-            let error = Error::input(format_args!("found {found}, expected plain text"));
-            return Err(named(error.on_line(1).with_advice(Advice::Tidy)));
-        }
-        let choice = match options.format {
-            Some(format) => Choice::sure(format),
-            None => detect::detect(&mut source, &options.observer).map_err(named)?,
+        let open = || {
+            let mut source = Source::open(input)?;
+            if let Some(stream) =
+                source.stream().filter(|_| options.strictness == Strictness::Canonical)
+            {
+                // A file may be compressed for storage, if its name says so.
+                let named = name.as_ref().and_then(|name| Compression::of_name(name.as_ref()));
+                let hidden =
+                    stream.compression.filter(|&found| Some(found) != named).map(Compression::name);
+                if let Some(found) = hidden.or(stream.is_utf16.then_some("UTF-16")) {
+                    let error = Error::input(format_args!("found {found}, expected plain text"));
+                    return Err(error.on_line(1).with_advice(Advice::Tidy));
+                }
+            }
+            let guess = options.format.map_or_else(
+                || guess_format(&mut source, &options.observer),
+                |format| Ok(Guess::sure(format)),
+            )?;
+            Ok((source, guess))
         };
-        Ok(Self { name, source, choice, simd, options })
+        let (source, guess) = open().map_err(|error| error.in_file(name.as_deref()))?;
+        Ok(Self { name, source, guess, simd, options })
     }
 
     pub fn format(&self) -> Format {
-        self.choice.format
+        self.guess.format
     }
 
     /// The format, unless the input has only mines to go by.
     pub fn shown_format(&self) -> Option<Format> {
-        (self.choice.doubt != Some(Doubt::OnlyMines)).then_some(self.choice.format)
+        (self.guess.doubt != Some(Doubt::OnlyMines)).then_some(self.guess.format)
     }
 
     pub fn simd(&self) -> SimdLevel {
@@ -122,75 +137,112 @@ impl<'a> Reader<'a> {
         self.source.can_stall()
     }
 
+    /// Whether the input is stored text, with nothing to decode.
+    pub fn is_plain(&self) -> bool {
+        self.source.stream().is_none()
+    }
+
     fn rules(&self) -> Rules {
-        let ReadOptions { strictness, max_rows, max_cols, .. } = *self.options;
-        let judge_limit =
-            self.format().traits().judge_limit.filter(|_| strictness == Strictness::Canonical);
-        let default = judge_limit.unwrap_or(Size::MAX);
+        let ReadOptions { strictness, max_rows, max_cols, single_case, join, .. } = *self.options;
+        let format = self.format().description();
+        let is_limited = strictness == Strictness::Canonical && format.limits_are_confirmed;
+        let usual = if is_limited { format.limit } else { Size::MAX };
         let limit = Size::new(
-            max_rows.unwrap_or(default.rows).min(Size::MAX.rows),
-            max_cols.unwrap_or(default.cols).min(Size::MAX.cols),
+            max_rows.unwrap_or(usual.rows).min(Size::MAX.rows),
+            max_cols.unwrap_or(usual.cols).min(Size::MAX.cols),
         );
-        Rules { format: self.format(), strictness, limit }
+        Rules {
+            format,
+            strictness,
+            limit,
+            single_case: single_case || (is_limited && format.single_case),
+            join,
+        }
     }
 
     /// Checks every byte, and does nothing with the fields.
     pub fn skim(self) -> Result<Summary, Error> {
-        self.run(|(): &mut (), _| (), |_, ()| Ok(()))
+        self.run(Delivery::AsGiven, |(): &mut (), _| (), |_, ()| Ok(()))
     }
 
     /// Runs `work` on every batch in parallel, and `emit` on its results in input order.
     /// Batches before a fault are emitted before it is returned.
     pub fn run<Work: Default, Done: Send>(
         mut self,
+        delivery: Delivery,
         work: impl Fn(&mut Work, &Batch) -> Done + Sync,
         mut emit: impl FnMut(&Batch, Done) -> Result<(), Error> + Send,
     ) -> Result<Summary, Error> {
         let ReadOptions { tuning, threads, ref observer, .. } = *self.options;
-        let preparer = Preparer { rules: self.rules(), simd: self.simd, pool: Pool::default() };
-        // A checksum comes last, and canonical text is checked to its last byte.
-        let read_to_the_end =
-            self.source.stream().is_some_and(|stream| stream.compression.is_some())
-                || preparer.rules.is_canonical();
-        let mut splitter = Splitter::new(&preparer, self.choice.doubt, tuning, read_to_the_end);
+        let (rules, name) = (self.rules(), self.name.as_deref());
+        let preparer = Preparer::new(rules, self.simd, tuning.chunk);
+        // Only a plain `solve` leaves a stream at its terminator. Otherwise what follows can change
+        // the outcome, or a decoder holds text or a checksum that polling would not show.
+        let read_to_end = self.options.read_to_end
+            || rules.join
+            || rules.strictness != Strictness::Lenient
+            || rules.terminator_may_be_row()
+            || self
+                .source
+                .stream()
+                .is_some_and(|stream| stream.compression.is_some() || stream.is_utf16);
+        let mut session = Session::new(&preparer, self.options, self.guess, delivery, read_to_end);
         // A pipe is locked against its writer for as long as a read takes.
-        let chunk = if self.can_stall() { tuning.chunk.div_ceil(2) } else { tuning.chunk };
-        let terminated = AtomicBool::new(false);
-        let name = self.name.as_deref();
+        let chunk = if self.source.can_stall() { tuning.chunk.div_ceil(2) } else { tuning.chunk };
+        let stop_if_idle = AtomicBool::new(false);
         Stages {
             take: &mut |waiting| {
-                self.source.claim(chunk, waiting, terminated.load(Relaxed), &preparer.pool)
+                self.source.claim(chunk, waiting, stop_if_idle.load(Relaxed), &preparer.pool)
             },
             load: &|scratch: &mut Scratch<Work>, claim: Chunk<Claim>| {
-                let Chunk { content: bytes, end, progress } =
+                let Chunk { content, end, progress } =
                     claim.fetch(&mut scratch.decoder, &preparer.pool);
-                (preparer.prepare(bytes, &mut scratch.scanner), end, progress)
+                Some(Chunk {
+                    content: preparer.prepare(content, &mut scratch.scanner),
+                    end,
+                    progress,
+                })
             },
-            order: &mut |scratch, (chunk, end, progress)| {
-                let step = splitter.step(chunk, end, &mut scratch.scanner);
-                if let Some((log, route)) =
-                    self.options.route_log.as_ref().zip(splitter.route.take())
-                {
-                    let _ = log.send(route);
-                }
-                terminated.store(splitter.is_terminated(), Relaxed);
-                let bytes = step.batch.weight();
-                Ordered::whole((step, progress), bytes)
+            // A chunk that makes several batches comes back as `None` for each after the first.
+            order: &mut |scratch, chunk: Option<Chunk<Prepared>>| {
+                chunk.into_iter().for_each(|chunk| session.add(chunk, &mut scratch.scanner));
+                stop_if_idle.store(session.is_terminated(), Relaxed);
+                let (batch, bytes, notices) = session.next_batch();
+                Ordered { rest: notices.is_none().then_some(None), part: (batch, notices), bytes }
             },
-            work: &|scratch, (step, progress)| {
-                (work(&mut scratch.work, &step.batch), step, progress)
+            work: &|scratch, (batch, notices): (Batch, _)| {
+                let batch = if delivery == Delivery::AsGiven {
+                    batch
+                } else {
+                    batch.painted(&preparer.pool)
+                };
+                (work(&mut scratch.work, &batch), batch, notices)
             },
-            emit: &mut |(done, Step { batch, warnings, end }, progress)| {
+            emit: &mut |(done, batch, notices)| {
                 emit(&batch, done)?;
-                for Warning(warning) in warnings {
-                    observer.warn(&Warning(warning.in_file(name)));
-                }
+                let Some(Notices { warnings, end, progress }) = notices else {
+                    return Ok(ControlFlow::Continue(()));
+                };
+                warnings
+                    .into_iter()
+                    .for_each(|Warning(warning)| observer.warn(&Warning(warning.in_file(name))));
                 let end = end.transpose().map_err(|error| error.in_file(name))?;
                 observer.advance(progress)?;
                 Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
             },
         }
         .run(threads)?;
-        Ok(splitter.summary())
+        Ok(session.summary())
     }
+}
+
+fn guess_format(source: &mut Source, observer: &Observer) -> Result<Guess, Error> {
+    let mut guesser = Guesser::new();
+    let guess = source.look_ahead(|text| match guesser.feed(text) {
+        None => observer.advance(Progress::default()).map(|()| None),
+        guess => Ok(guess),
+    })?;
+    let unsettled =
+        || Error::usage(format_args!("the first {} MiB do not show the format", LOOKAHEAD >> 20));
+    guess.ok_or_else(|| unsettled().with_advice(Advice::NameFormat))
 }

@@ -1,5 +1,6 @@
 //! Holding the fast reader and engines to a slow, plain one. Tests and the fuzzer share this.
 
+pub(crate) mod formats;
 #[cfg(test)]
 mod properties;
 mod reference;
@@ -16,6 +17,7 @@ use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
 use crate::format::Format;
 use crate::io::simd::SimdLevel;
+use crate::jobs::check::{Compare, check};
 use crate::jobs::solve::Solver;
 use crate::read::{Fields, Input, ReadOptions, Reader, Strictness, Tuning};
 
@@ -91,6 +93,30 @@ impl Way {
         Outcome { answer: String::from_utf8(answer).unwrap(), fault, warnings }
     }
 
+    /// `check` must accept the answer, and refuse it with the byte at `place` changed or cut off.
+    fn check_answers(self, input: &[u8], format: Format, answer: &str, place: usize) {
+        let accepts = |output: &[u8], compare| {
+            let verdict = check(
+                Input::slice(input),
+                Input::slice(output),
+                &self.options(Some(format)),
+                compare,
+            );
+            verdict.unwrap().finding().is_none()
+        };
+        let mut output = answer.as_bytes().to_vec();
+        assert!(
+            accepts(&output, Compare::Exact)
+                && accepts(answer.replace('\n', " \r\n").as_bytes(), Compare::Trailing)
+        );
+        if let Some(place) = place.checked_rem(output.len()) {
+            output[place] ^= 1;
+            assert!(
+                !accepts(&output, Compare::Exact) && !accepts(&output[..place], Compare::Exact)
+            );
+        }
+    }
+
     fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
@@ -103,10 +129,16 @@ impl Way {
 
 /// Panics unless every way of reading `input` agrees with the reference, and with the others.
 ///
-/// `chunk` and `variety` pick the ways: seams, SIMD level, engine, threads and format.
-pub fn cross_check(input: &[u8], chunk: usize, variety: u8) {
+/// `format` numbers a format, built in or made up. `chunk` and `variety` pick the ways: seams, SIMD
+/// level, engine, threads, and whether the format is named.
+pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     let levels = SimdLevel::available();
-    let format = Format::ALL.get(usize::from(variety % 4)).copied();
+    let format = (format > 2 || variety % 4 != 3).then(|| formats::numbered(format));
+    let expected = reference::read(input, format);
+    let is_painted = format.is_some_and(|format| format.description().positions.is_some());
+    if expected.is_too_large || (is_painted && crate::read::is_encoded(input)) {
+        return;
+    }
     let plain = Way::plain();
     let seamed = Way {
         engine: if variety >> 2 & 3 == 0 { Engine::Naive } else { Engine::Packed },
@@ -132,10 +164,20 @@ pub fn cross_check(input: &[u8], chunk: usize, variety: u8) {
         "{seamed:?} in one chunk"
     );
 
-    let expected = reference::read(input, format);
     assert_eq!(outcome.answer, expected.answer());
     assert_eq!(outcome.fault.as_ref().map(|fault| fault.0), expected.fault, "{outcome:?}");
-    assert_eq!(outcome.warnings.len(), expected.warnings, "{outcome:?}");
+    // Whether a `5` in a broken field counts as seen is left open.
+    let may_differ =
+        format.is_none() && outcome.fault.is_some() && expected.format == Format::Detector;
+    assert!(outcome.warnings.len() == expected.warnings || may_differ, "{outcome:?}");
+    if outcome.fault.is_none() {
+        seamed.check_answers(
+            input,
+            expected.format,
+            &outcome.answer,
+            chunk * 257 + usize::from(variety),
+        );
+    }
 
     // A stream is not waited for after `0 0`, so what follows that may go unseen.
     if !expected.text_after_end {

@@ -6,9 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::samples::{self, Mix, Sample, damaged, mixed};
-use super::{Way, cross_check};
+use super::{Way, cross_check, formats};
 use crate::engine::Engine;
-use crate::format::Format;
+use crate::field::Size;
+use crate::format::{Format, Framing};
 use crate::io::simd::SimdLevel;
 use crate::jobs::generate::Random;
 use crate::read::Tuning;
@@ -44,6 +45,24 @@ fn assert_answered(sample: &Sample, input: &[u8], ways: impl IntoIterator<Item =
     }
 }
 
+/// The first format of each kind that holds many fields of any size.
+fn formats_of_any_size() -> impl Iterator<Item = (u16, Format)> {
+    let mut kinds = std::collections::HashSet::new();
+    (0..400).map(|number| (number, formats::numbered(number))).filter(move |(_, format)| {
+        let format = format.description();
+        let kind = (
+            format.puzzle,
+            format.neighbours,
+            format.rows.spaced,
+            format.answer.spaced,
+            format.positions.is_some(),
+        );
+        format.framing != Framing::One
+            && format.header.can_give(Size::new(7, 10))
+            && kinds.insert(kind)
+    })
+}
+
 fn encode(text: &str, encoding: u8) -> Vec<u8> {
     let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
     let bytes = match encoding % 3 {
@@ -69,7 +88,7 @@ fn encode(text: &str, encoding: u8) -> Vec<u8> {
 
 #[test]
 fn every_width_around_words_and_vectors_is_answered_at_every_level() {
-    for format in Format::ALL {
+    for (number, format) in formats_of_any_size() {
         let widths =
             (1..=70).chain(126..=130).chain(253..=258).chain(505..=515).chain([1023, 1024, 4097]);
         // Wide fields come before narrow ones too, to catch bits that are left in the planes.
@@ -79,7 +98,7 @@ fn every_width_around_words_and_vectors_is_answered_at_every_level() {
             .zip(0..)
             .map(|((rows, cols), seed)| samples::grid(format, rows, cols, seed))
             .collect();
-        let sample = Sample { format, fields };
+        let sample = Sample { format, number, fields };
         let ways = || {
             packed_ways(Tuning::default(), 1).chain(packed_ways(Tuning { chunk: 1500, hold: 0 }, 2))
         };
@@ -92,16 +111,16 @@ fn every_width_around_words_and_vectors_is_answered_at_every_level() {
 
 #[test]
 fn very_wide_rows_are_answered_in_tiles() {
-    for format in Format::ALL {
+    for (number, format) in formats_of_any_size() {
         // The last tile holds a line feed alone, part of a margin, or more.
-        let whole_tiles = (9 << 15) / format.puzzle().pitch();
+        let whole_tiles = (9 << 15) / format.description().rows.pitch();
         let sizes =
             [(6, 0), (1, 1), (2, 2), (3, 77)].map(|(rows, more)| (rows, whole_tiles + more));
         let mut random = Random::new(1);
         let fields = sizes.map(|(rows, cols)| {
             Mix { mines: 10, detectors: 3 }.grid(format, rows, cols, &mut random)
         });
-        let sample = Sample { format, fields: fields.into() };
+        let sample = Sample { format, number, fields: fields.into() };
         let ways = packed_ways(Tuning::default(), 2)
             .chain(packed_ways(Tuning { chunk: 4 << 20, hold: 0 }, 1));
         assert_answered(&sample, &sample.text(), ways);
@@ -153,27 +172,27 @@ proptest! {
         let ways = packed_ways(Tuning { chunk, hold: chunk }, 1 + chunk % 2);
         let ways = ways.map(|way| Way { trickle: (chunk % 3 == 0).then_some(chunk / 3), ..way });
         assert_answered(&sample, &encode(&dirty, encoding), ways);
-        cross_check(dirty.as_bytes(), chunk, variety);
+        cross_check(dirty.as_bytes(), sample.number, chunk, variety);
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(2500))]
+    #![proptest_config(seeded(4000))]
 
     #[test]
     fn damage_gets_the_error_of_a_plain_reader(sample in mixed(), dirt: Option<u64>, seed: u64, chunk in 1..400usize, variety: u8) {
         let text = dirt.map_or_else(|| sample.text(), |seed| sample.dirtied(seed).into_bytes());
-        let own_format = Format::ALL.iter().position(|&format| format == sample.format).unwrap() as u8;
-        cross_check(&damaged(text, seed), chunk, variety & !3 | if variety % 4 == 3 { 3 } else { own_format });
+        cross_check(&damaged(text, seed), sample.number, chunk, variety);
     }
 
     #[test]
     fn arbitrary_bytes_never_panic_or_hang(
         start in prop::sample::select(vec![&b""[..], b"2 2\n", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe"]),
         bytes in prop::collection::vec(prop_oneof![1 => any::<u8>(), 6 => prop::sample::select(&b"*.?0125  \n\n\r"[..])], 0..60),
+        number in prop_oneof![0..3u16, any::<u16>()],
         chunk in 1..30usize,
         variety: u8,
     ) {
-        cross_check(&[start, &bytes].concat(), chunk, variety);
+        cross_check(&[start, &bytes].concat(), number, chunk, variety);
     }
 }

@@ -40,7 +40,7 @@ fn canonical_and_commonly_saved_input_never_needs_the_grammar() {
         ("\r", Route::Normalise),
         (" \n\n", Route::Normalise),
     ];
-    for format in Format::ALL {
+    for format in Format::DETECTED {
         for input in inputs(format) {
             for simd in SimdLevel::available() {
                 for (line_end, route) in forms {

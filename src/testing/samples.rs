@@ -1,27 +1,18 @@
 //! Random inputs: clean, dirtied in accepted ways, and damaged.
 
 use proptest::prelude::*;
-use proptest::sample::select;
 
+use super::formats;
 use super::reference::{self, Grid};
-use crate::format::Format;
+use crate::format::{Format, Framing};
 use crate::jobs::generate::Random;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
     pub format: Format,
+    /// As in [`formats::numbered`].
+    pub number: u16,
     pub fields: Vec<Grid>,
-}
-
-/// For where a strategy per byte would be too slow.
-impl Random {
-    fn below(&mut self, count: usize) -> usize {
-        self.between(0, count - 1)
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
 }
 
 /// Shares of the cells, in twentieths.
@@ -32,7 +23,13 @@ pub(super) struct Mix {
 
 impl Mix {
     pub fn grid(&self, format: Format, rows: usize, cols: usize, random: &mut Random) -> Grid {
-        let cells = format.traits().cells;
+        let cells = &format.description().rows.kinds()[..];
+        let header = &format.description().header;
+        let (rows, cols) = match header.fixed_size {
+            Some(size) => (size.rows as usize, size.cols),
+            None if header.is_square() => (rows.min(cols), rows.min(cols)),
+            None => (rows, cols),
+        };
         let mut cell = || match cells {
             [_, _, detector] if random.below(20) < self.detectors => *detector,
             _ => cells[usize::from(random.below(20) < self.mines)],
@@ -52,13 +49,21 @@ pub(super) fn samples(
     most: usize,
 ) -> impl Strategy<Value = Sample> {
     let fields = prop::collection::vec((sides, any::<u64>()), 1..=most);
-    (select(&Format::ALL[..]), fields).prop_map(|(format, fields)| Sample {
-        format,
-        fields: fields
-            .into_iter()
-            .map(|((rows, cols), seed)| grid(format, rows, cols, seed))
-            .collect(),
-    })
+    (prop_oneof![3 => 0..3u16, 1 => 3..13u16, 4 => any::<u16>()], fields).prop_map(
+        |(number, fields)| {
+            let format = formats::numbered(number);
+            let fields = fields.into_iter().take(if format.description().framing == Framing::One {
+                1
+            } else {
+                usize::MAX
+            });
+            Sample {
+                format,
+                number,
+                fields: fields.map(|((rows, cols), seed)| grid(format, rows, cols, seed)).collect(),
+            }
+        },
+    )
 }
 
 /// Mostly small, with some that pass a word and some that pass a vector.
@@ -89,14 +94,16 @@ impl Sample {
         let separators = [" ", "\t", ",", ";", "\"", " , ", "\u{a0}", "\u{3000}", "，"];
         let separators = &separators[..if exotic { 9 } else { 6 }];
         let mut text = String::new();
-        let mut rows_left = 0;
-        for line in String::from_utf8(self.text()).unwrap().lines() {
-            let is_header = rows_left == 0;
-            rows_left = if is_header {
-                line.split(' ').next().unwrap().parse().unwrap()
-            } else {
-                rows_left - 1
-            };
+        let format = self.format.description();
+        let (cells, mut is_row) =
+            (format.rows.kinds(), vec![false; usize::from(format.framing == Framing::Count)]);
+        for grid in self.fields.iter().filter(|_| format.positions.is_none()) {
+            is_row.extend(
+                format.header.numbers.iter().filter(|number| number.ends_line).map(|_| false),
+            );
+            is_row.extend(grid.iter().map(|_| true));
+        }
+        for (index, line) in String::from_utf8(self.text()).unwrap().lines().enumerate() {
             if random.below(rarity) > 0 {
                 text += &format!("{line}\n");
                 continue;
@@ -106,18 +113,22 @@ impl Sample {
                     .pick(&["", " ", ",,", "```", " ```text 1 1"][..if exotic { 5 } else { 3 }]);
                 text += random.pick(&["\n", "\r", "\r\n"]);
             }
-            let words: Vec<String> = match self.format {
-                _ if is_header => line
-                    .split(' ')
-                    .map(|number| random.pick(&["", "", "", "00"]).to_owned() + number)
-                    .collect(),
-                Format::Detector if random.below(4) == 0 => vec![line.replace(' ', "")],
-                Format::Detector => line.split(' ').map(str::to_owned).collect(),
-                _ => line
+            let words: Vec<String> = if is_row.get(index) == Some(&true) {
+                let runs: &[usize] = if cells.iter().all(u8::is_ascii_digit) {
+                    &[1, 1, 9999]
+                } else {
+                    &[1, 3, 9999]
+                };
+                line.replace(' ', "")
                     .as_bytes()
-                    .chunks(random.pick(&[1, 3, 999]))
+                    .chunks(random.pick(runs))
                     .map(|run| String::from_utf8(run.into()).unwrap())
-                    .collect(),
+                    .collect()
+            } else {
+                let numbers = line
+                    .split(|character: char| !character.is_ascii_digit())
+                    .filter(|number| !number.is_empty());
+                numbers.map(|number| random.pick(&["", "", "", "00"]).to_owned() + number).collect()
             };
             for (index, word) in words.iter().enumerate() {
                 if index > 0 || random.below(3) == 0 {

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::dataset::designs::{Triple, triples};
-use crate::dataset::grid::{AROUND, At, Cell, Grid, Offset};
+use crate::dataset::grid::{AROUND, Cell, Grid, Offset, Position};
 use crate::dataset::shape::Shape;
-use crate::format::Puzzle;
+use crate::field::Size;
+use crate::format::{Neighbours, Puzzle};
 
 /// Something that a dataset should hold, and whether it does.
 #[derive(Debug, Serialize)]
@@ -34,17 +35,29 @@ pub(crate) struct Coverage {
     pub patterns: Vec<Patterns>,
 }
 
-type Test = fn(&Grid, Shape) -> bool;
+/// The digits that stand for the cells of `detector`.
+const DETECTOR_CELLS: [u8; 3] = [0, 1, 5];
 
-const BOUNDS: [(&str, Test); 8] = [
-    ("one cell", |grid, _| grid.cells.len() == 1),
-    ("one row", |grid, shape| grid.rows == 1 && (grid.cols > 1 || shape.limit.cols == 1)),
-    ("one column", |grid, shape| grid.cols == 1 && (grid.rows > 1 || shape.limit.rows == 1)),
-    ("most rows", |grid, shape| grid.rows as u64 == shape.limit.rows),
-    ("most columns", |grid, shape| grid.cols == shape.limit.cols),
-    ("largest field", |grid, shape| grid.size() == shape.limit),
-    ("empty field", |grid, _| grid.count(Cell::Mine) == 0),
-    ("full field", |grid, _| grid.count(Cell::Mine) == grid.cells.len()),
+/// A bound's name, a size that the format must be able to give for it to occur, and its test.
+type BoundRule = (&'static str, fn(Size) -> Option<Size>, fn(&Grid, Shape) -> bool);
+
+const BOUNDS: [BoundRule; 8] = [
+    ("one cell", |_| Some(Size::new(1, 1)), |grid, _| grid.cells.len() == 1),
+    (
+        "one row",
+        |limit| Some(Size::new(1, limit.cols)),
+        |grid, shape| grid.rows == 1 && (grid.cols > 1 || shape.limit.cols == 1),
+    ),
+    (
+        "one column",
+        |limit| Some(Size::new(limit.rows, 1)),
+        |grid, shape| grid.cols == 1 && (grid.rows > 1 || shape.limit.rows == 1),
+    ),
+    ("most rows", |_| None, |grid, shape| grid.rows as u64 == shape.limit.rows),
+    ("most columns", |_| None, |grid, shape| grid.cols == shape.limit.cols),
+    ("largest field", |_| None, |grid, shape| grid.size() == shape.limit),
+    ("empty field", |_| None, |grid, _| grid.count(Cell::Mine) == 0),
+    ("full field", |_| None, |grid, _| grid.count(Cell::Mine) == grid.cells.len()),
 ];
 
 /// What has been seen so far.
@@ -56,8 +69,9 @@ pub(super) struct CoverageCounter {
     most_fields: u64,
     bounds: [bool; BOUNDS.len()],
     digits: [bool; 9],
-    /// Each neighbourhood by which of its eight cells exist, then by its nine mines.
-    neighbourhoods: Vec<[bool; 512]>,
+    /// Each neighbourhood by which of its eight cells exist, and then one bit for each
+    /// arrangement of its nine mines.
+    neighbourhoods: Vec<[u64; 8]>,
     missing_triples: HashSet<Triple>,
 }
 
@@ -70,7 +84,7 @@ impl CoverageCounter {
             most_fields: 0,
             bounds: Default::default(),
             digits: Default::default(),
-            neighbourhoods: vec![[false; 512]; 256],
+            neighbourhoods: vec![[0; 8]; 256],
             missing_triples: triples().into_iter().collect(),
         }
     }
@@ -83,18 +97,22 @@ impl CoverageCounter {
         self.fields += 1;
         self.fields_in_test += 1;
         self.most_fields = self.most_fields.max(self.fields_in_test);
-        for (seen, (_, test)) in self.bounds.iter_mut().zip(BOUNDS) {
+        for (seen, (_, _, test)) in self.bounds.iter_mut().zip(BOUNDS) {
             *seen = *seen || test(grid, self.shape);
         }
         for at in grid.places() {
-            match self.shape.format.puzzle() {
-                Puzzle::Hints { .. } => self.add_neighbourhood(grid, at),
-                Puzzle::Detection => self.add_triples(grid, at),
+            match self.shape.description().puzzle {
+                Puzzle::Hints => self.add_neighbourhood(grid, at),
+                Puzzle::Detector => self.add_triples(grid, at),
             }
         }
     }
 
-    fn add_neighbourhood(&mut self, grid: &Grid, at: At) {
+    fn has_corners(&self) -> bool {
+        self.shape.description().neighbours == Neighbours::Eight
+    }
+
+    fn add_neighbourhood(&mut self, grid: &Grid, at: Position) {
         let (mut present, mut mines) = (0, usize::from(grid[at] == Cell::Mine) << 8);
         for (bit, near) in
             AROUND.iter().enumerate().filter_map(|(bit, &step)| Some((bit, grid.step(at, step)?)))
@@ -102,14 +120,16 @@ impl CoverageCounter {
             present |= 1 << bit;
             mines |= usize::from(grid[near] == Cell::Mine) << bit;
         }
-        self.neighbourhoods[present][mines] = true;
+        self.neighbourhoods[present][mines / 64] |= 1 << (mines % 64);
         if grid[at] != Cell::Mine {
-            self.digits[mines.count_ones() as usize] = true;
+            // These bits are the cells that share a side.
+            let counted = if self.has_corners() { mines } else { mines & 0b0101_1010 };
+            self.digits[counted.count_ones() as usize] = true;
         }
     }
 
-    fn add_triples(&mut self, grid: &Grid, at: At) {
-        self.digits[usize::from(self.shape.format.traits().cells[grid[at] as usize] - b'0')] = true;
+    fn add_triples(&mut self, grid: &Grid, at: Position) {
+        self.digits[usize::from(DETECTOR_CELLS[grid[at] as usize])] = true;
         if grid[at] == Cell::Detector {
             let holds = |step: Offset, cell| grid.step(at, step).is_some_and(|to| grid[to] == cell);
             self.missing_triples.retain(|triple| {
@@ -123,32 +143,27 @@ impl CoverageCounter {
             let tables = (0..=u8::MAX)
                 .zip(&self.neighbourhoods)
                 .filter(|(present, _)| present.count_ones() == neighbours);
-            Patterns {
-                name,
-                seen: tables.flat_map(|(_, table)| table).filter(|&&seen| seen).count(),
-                of: places << (neighbours + 1),
-            }
+            let seen =
+                tables.flat_map(|(_, table)| table).map(|bits| bits.count_ones() as usize).sum();
+            Patterns { name, seen, of: places << (neighbours + 1) }
         };
-        let (possible, patterns): (Vec<u8>, _) = match self.shape.format.puzzle() {
-            Puzzle::Hints { .. } => (
-                (0..=8).collect(),
+        let (possible, patterns): (Vec<u8>, _) = match self.shape.description().puzzle {
+            Puzzle::Hints => (
+                (0..=if self.has_corners() { 8 } else { 4 }).collect(),
                 vec![
                     with_neighbours("3x3 patterns", 8, 1),
                     with_neighbours("edge patterns", 5, 4),
                     with_neighbours("corner patterns", 3, 4),
                 ],
             ),
-            Puzzle::Detection => {
+            Puzzle::Detector => {
                 let of = triples().len();
                 let patterns = Patterns {
                     name: "positions of two detectors and a bomb",
                     seen: of - self.missing_triples.len(),
                     of,
                 };
-                (
-                    self.shape.format.traits().cells.iter().map(|cell| cell - b'0').collect(),
-                    vec![patterns],
-                )
+                (DETECTOR_CELLS.into(), vec![patterns])
             }
         };
         let (digits, missing_digits) =
@@ -156,7 +171,11 @@ impl CoverageCounter {
         let bounds = BOUNDS
             .iter()
             .zip(self.bounds)
-            .map(|(&(name, _), occurs)| Bound { name, occurs })
+            .filter(|((_, example, _), _)| {
+                example(self.shape.limit)
+                    .is_none_or(|size| self.shape.description().header.can_give(size))
+            })
+            .map(|(&(name, ..), occurs)| Bound { name, occurs })
             .collect();
         Coverage {
             fields: self.fields,

@@ -1,186 +1,155 @@
 //! Rating anyone's dataset: what is wrong with it, what it covers, and what it would let through.
 
 mod coverage;
+mod report;
+mod settings;
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-
 use self::coverage::CoverageCounter;
+use super::build::DEFAULT_MAX_FIELDS;
 use super::grid::Grid;
+use super::opened::{OpenDataset, measure};
+use super::pool;
 use super::shape::Shape;
-use super::test_set::{Entry, Test, TestSet};
-use super::wrong::{Simulation, WrongSolution};
-use crate::error::{Error, ErrorKind};
+use super::test_set::{Entry, Test};
+use super::wrong::{NotApplicable, Simulation, WrongSolution};
+use crate::error::{Error, fault_of};
 use crate::io::pipeline::thread_count;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::validate::validate;
 use crate::progress::{Observer, Progress};
-use crate::read::{ReadOptions, Reader, Tuning};
+use crate::read::{Delivery, ReadOptions, Reader, Tuning};
 
-pub(crate) use super::wrong::NotApplicable;
 pub(crate) use coverage::Coverage;
+pub use report::Audit;
+pub(crate) use report::{
+    Fault, FaultKind, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
+};
+pub use settings::Auditor;
 
 /// Wrong solutions hold a whole field, so a test with a larger one is checked but not rated.
 const LARGEST_RATED: usize = 16 << 20;
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Audit {
-    pub format: String,
-    pub compare: Compare,
-    pub max_rows: u64,
-    pub max_cols: usize,
-    pub single_case: bool,
-    pub tests: Vec<TestReport>,
-    pub answers_without_input: Vec<String>,
-    pub unused_files: Vec<String>,
-    pub coverage: Coverage,
-    #[serde(rename = "models")]
-    pub solutions: Vec<SolutionReport>,
+/// The audit of one dataset.
+struct Inspection<'a> {
+    dataset: &'a OpenDataset,
+    shape: Shape,
+    compare: Compare,
+    threads: usize,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct TestReport {
-    pub name: String,
-    pub faults: Vec<Fault>,
-    pub duplicate_of: Option<String>,
-    /// Whether it counts toward the coverage and the matrix: it can be read, and fits the shape.
-    pub rated: bool,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Fault {
-    pub kind: FaultKind,
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, thiserror::Error)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum FaultKind {
-    #[error("invalid input")]
-    InvalidInput,
-    #[error("wrong answer")]
-    WrongAnswer,
-    #[error("missing answer")]
-    MissingAnswer,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct SolutionReport {
-    pub name: &'static str,
-    pub mistake: &'static str,
-    pub would_be_caught_by: &'static str,
-    pub status: SolutionStatus,
-    pub not_applicable_because: Option<NotApplicable>,
-    /// The names of tests, in their order.
-    pub caught_by: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum SolutionStatus {
-    Caught,
-    Survived,
-    NotApplicable,
-}
-
-impl Audit {
-    pub fn is_sound(&self) -> bool {
-        self.tests.iter().all(|test| test.faults.is_empty())
-    }
-
-    pub fn solutions_that(&self, status: SolutionStatus) -> impl Iterator<Item = &SolutionReport> {
-        self.solutions.iter().filter(move |wrong| wrong.status == status)
-    }
-}
-
-pub(crate) struct Auditor {
-    pub shape: Shape,
-    pub compare: Compare,
-    pub threads: usize,
-    pub observer: Observer,
-}
-
-/// Turns a fault in the data into a value. Trouble with the disk stays an error.
-fn fault_of<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::Io => Err(error),
-        result => Ok(result),
-    }
-}
-
-impl Auditor {
-    pub fn audit(&self, test_set: &TestSet) -> Result<Audit, Error> {
-        let Shape { format, limit, single_case } = self.shape;
-        let solutions = WrongSolution::applicable(self.shape, self.compare);
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(thread_count(self.threads)).build().ok();
-        let (mut survey, mut tests, mut sums) =
-            (CoverageCounter::new(self.shape), Vec::new(), HashMap::new());
-        let mut caught_by = HashMap::<&str, Vec<String>>::new();
-        for test in &test_set.tests {
-            self.observer.advance(Progress {
-                done: tests.len() as u64,
-                total: Some(test_set.tests.len() as u64),
-            })?;
-            let sum = test.input.checksum()?;
-            let duplicate_of = sum.as_ref().and_then(|sum| sums.get(sum).cloned());
-            sum.map(|sum| sums.entry(sum).or_insert_with(|| test.name.clone()));
-            let catches = self.rate(&test.input, &solutions, &mut survey, pool.as_ref())?;
-            for (wrong, _) in
-                solutions.iter().zip(catches.iter().flatten()).filter(|(_, caught)| **caught)
-            {
-                caught_by.entry(wrong.name).or_default().push(test.name.clone());
-            }
-            tests.push(TestReport {
-                name: test.name.clone(),
-                faults: self.faults(test)?,
-                duplicate_of,
-                rated: catches.is_some(),
-            });
+fn audit(dataset: &OpenDataset, threads: usize, observer: &Observer) -> Result<Audit, Error> {
+    let OpenDataset { set, shape, compare, scheme, .. } = dataset;
+    let inspection = Inspection { dataset, shape: *shape, compare: *compare, threads };
+    let all = pool::applicability(*shape, *compare);
+    let solutions: Vec<WrongSolution> =
+        all.iter().filter(|(_, reason)| reason.is_none()).map(|(wrong, _)| *wrong).collect();
+    let workers = rayon::ThreadPoolBuilder::new().num_threads(thread_count(threads)).build().ok();
+    let (mut coverage, mut tests, mut first_with_sum) =
+        (CoverageCounter::new(*shape), Vec::new(), HashMap::new());
+    // For each wrong solution, whether each test catches it.
+    let mut caught: HashMap<&str, Vec<bool>> =
+        all.iter().map(|(wrong, _)| (wrong.name, vec![false; set.tests.len()])).collect();
+    for (index, (test, worth)) in set.tests.iter().zip(&scheme.tests).enumerate() {
+        observer.advance(Progress { done: index as u64, total: Some(set.tests.len() as u64) })?;
+        // Two subtasks may well need the same test.
+        let first = test
+            .input
+            .checksum()?
+            .map(|sum| *first_with_sum.entry((sum, &worth.subtasks)).or_insert(index));
+        let catches = inspection.rate(&test.input, &solutions, &mut coverage, workers.as_ref())?;
+        for (wrong, &is_caught) in solutions.iter().zip(catches.iter().flatten()) {
+            caught.entry(wrong.name).and_modify(|tests| tests[index] = is_caught);
         }
-        let report = |wrong: WrongSolution| {
-            let not_applicable_because = wrong.why_not_applicable(self.shape, self.compare);
-            let caught_by = caught_by.remove(wrong.name).unwrap_or_default();
-            let status = match not_applicable_because {
-                Some(_) => SolutionStatus::NotApplicable,
-                None if caught_by.is_empty() => SolutionStatus::Survived,
-                None => SolutionStatus::Caught,
-            };
-            SolutionReport {
-                name: wrong.name,
-                mistake: wrong.mistake,
-                would_be_caught_by: wrong.catch,
-                status,
-                not_applicable_because,
-                caught_by,
-            }
-        };
-        Ok(Audit {
-            format: format.to_string(),
-            compare: self.compare,
-            max_rows: limit.rows,
-            max_cols: limit.cols,
-            single_case,
-            tests,
-            answers_without_input: test_set.answers_without_input.clone(),
-            unused_files: test_set.unused_files.clone(),
-            coverage: survey.finish(),
-            solutions: WrongSolution::all(format).into_iter().map(report).collect(),
-        })
+        tests.push(TestReport {
+            name: test.name.clone(),
+            faults: inspection.faults(test, &worth.subtasks)?,
+            duplicate_of: first
+                .filter(|&first| first != index)
+                .map(|first| set.tests[first].name.clone()),
+            rated: catches.is_some(),
+            subtasks: worth.subtasks.clone(),
+        });
     }
+    // Where no bound on the fields is known, a set is not blamed for lacking an enormous number.
+    let is_out_of_scope = |wrong: &WrongSolution, shape: Shape| {
+        shape.max_fields.is_none() && wrong.needs_fields > DEFAULT_MAX_FIELDS
+    };
+    let report = |&(wrong, reason): &(WrongSolution, Option<NotApplicable>)| {
+        let caught = &caught[wrong.name];
+        let caught_by: Vec<String> = set
+            .tests
+            .iter()
+            .zip(caught)
+            .filter(|pair| *pair.1)
+            .map(|(test, _)| test.name.clone())
+            .collect();
+        let reason = reason.or((caught_by.is_empty() && is_out_of_scope(&wrong, *shape))
+            .then_some(NotApplicable::Limits));
+        let status = match reason {
+            Some(_) => SolutionStatus::NotApplicable,
+            None if caught_by.is_empty() => SolutionStatus::Survived,
+            None => SolutionStatus::Caught,
+        };
+        let (name, mistake, score) =
+            (wrong.name, wrong.mistake, scheme.score(|test| !caught[test]));
+        SolutionReport {
+            name,
+            mistake,
+            would_be_caught_by: wrong.catch,
+            status,
+            not_applicable_because: reason,
+            caught_by,
+            score,
+        }
+    };
+    let subtask_report = |(&subtask, number): (&super::problem::Subtask, usize)| {
+        let own = subtask.shape(*shape).unwrap_or(*shape);
+        let survives = |wrong: &WrongSolution| {
+            !is_out_of_scope(wrong, own)
+                && scheme.members(number).all(|test| !caught[wrong.name][test])
+        };
+        let survivors = pool::applicable(own, *compare)
+            .into_iter()
+            .filter(survives)
+            .map(|wrong| wrong.name)
+            .collect();
+        SubtaskReport { subtask, tests: scheme.members(number).count(), survivors }
+    };
+    Ok(Audit {
+        format: shape.format.to_string(),
+        compare: *compare,
+        max_rows: shape.limit.rows,
+        max_cols: shape.limit.cols,
+        max_fields: shape.max_fields,
+        single_case: shape.is_single_case(),
+        tests,
+        answers_without_input: set.answers_without_input.clone(),
+        unused_files: set.unused_files.clone(),
+        coverage: coverage.finish(),
+        solutions: all.iter().map(report).collect(),
+        subtasks: scheme.subtasks.iter().zip(1..).map(subtask_report).collect(),
+    })
+}
 
-    fn faults(&self, test: &Test) -> Result<Vec<Fault>, Error> {
+impl Inspection<'_> {
+    fn faults(&self, test: &Test, subtasks: &[usize]) -> Result<Vec<Fault>, Error> {
         let mut faults = Vec::new();
         let mut note = |kind, message: String| faults.push(Fault { kind, message });
         let within_limits = self.shape.read_options(self.threads);
         let any_size = ReadOptions { max_rows: None, max_cols: None, ..within_limits.clone() };
         let mut is_readable = true;
         match fault_of(test.input.with_input(|input| validate(input, &within_limits)))? {
-            Ok(summary) if self.shape.single_case && summary.fields > 1 => {
+            Ok(summary) if !self.shape.allows_fields(summary.fields as usize) => {
                 note(
                     FaultKind::InvalidInput,
-                    format!("{}: found {} fields, expected one", test.input.name(), summary.fields),
+                    format!(
+                        "{}: found {} fields, expected at most {}",
+                        test.input.name(),
+                        summary.fields,
+                        self.shape.max_fields.unwrap_or_default()
+                    ),
                 );
             }
             Ok(_) => {}
@@ -195,6 +164,21 @@ impl Auditor {
                         note(FaultKind::InvalidInput, worse.to_string());
                     }
                 }
+            }
+        }
+        if is_readable && !subtasks.is_empty() {
+            let found = measure(&test.input, self.shape.format)?;
+            let own = subtasks.iter().filter_map(|&number| {
+                Some((number, self.dataset.scheme.subtasks.get(number.checked_sub(1)?)?))
+            });
+            for (number, subtask) in own.filter(|(_, subtask)| !subtask.bounds.contain(found)) {
+                note(
+                    FaultKind::InvalidInput,
+                    format!(
+                        "{}: it is past the bounds of subtask {number} ({subtask})",
+                        test.input.name()
+                    ),
+                );
             }
         }
         if test.answers.is_empty() {
@@ -221,7 +205,7 @@ impl Auditor {
         &self,
         input: &Entry,
         solutions: &[WrongSolution],
-        survey: &mut CoverageCounter,
+        coverage: &mut CoverageCounter,
         pool: Option<&rayon::ThreadPool>,
     ) -> Result<Option<Vec<bool>>, Error> {
         let format = self.shape.format;
@@ -231,10 +215,11 @@ impl Auditor {
             ..self.shape.read_options(1)
         };
         let (mut simulation, mut wider, mut all_whole) =
-            (Simulation::new(solutions, self.shape), survey.clone(), true);
+            (Simulation::new(solutions, self.shape), coverage.clone(), true);
         wider.begin_test();
         let read = input.with_input(|input| {
             Reader::open(input, &options)?.run(
+                Delivery::Rows,
                 |(): &mut (), _| (),
                 |batch, ()| {
                     all_whole &= batch
@@ -251,9 +236,9 @@ impl Auditor {
             )
         });
         let fits =
-            |fields: u64| all_whole && (fields == 1 || (fields > 1 && !self.shape.single_case));
+            |fields: u64| all_whole && fields > 0 && self.shape.allows_fields(fields as usize);
         Ok(fault_of(read)?.is_ok_and(|summary| fits(summary.fields)).then(|| {
-            *survey = wider;
+            *coverage = wider;
             simulation.finish()
         }))
     }

@@ -1,290 +1,354 @@
-//! Making an upload-ready dataset. All of it is made and verified in memory before any is written.
+//! Making a dataset that is ready to upload. All of it is made and verified in memory.
 
-mod kattis;
-mod layout;
-mod manifest;
+mod plan;
 mod select;
-mod store;
+mod settings;
+mod source;
 #[cfg(test)]
 mod tests;
 
-use bytesize::ByteSize;
+use std::path::Path;
+use std::time::Duration;
 
-use self::layout::Naming;
-use self::manifest::{FileRecord, Manifest, TestRecord};
-use self::select::Selection;
-use self::store::DataFile;
-use super::designs::{Design, SAMPLE};
+use bytes::Bytes;
+
+use self::plan::PlannedTest;
+use self::source::Source;
+use super::designs::{self, default_max_bytes};
 use super::grid::input_text;
+use super::layouts::{Container, DataFile, Package, PackedTest, Scoring};
+use super::manifest::Manifest;
+use super::pool;
+use super::problem::Problem;
 use super::shape::Shape;
-use super::wrong::WrongSolution;
+use super::store::{self, Destination};
+use super::templates::{Statement, StatementStyle};
 use crate::engine::Engine;
-use crate::error::{Error, Warning};
-use crate::format::Puzzle;
+use crate::error::{Advice, Error, Setting, Warning};
+use crate::format::Format;
 use crate::io::checksum::Checksum;
 use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
-use crate::progress::{Observer, Progress};
+use crate::progress::Progress;
 use crate::read::Input;
-use crate::text::count;
 
-pub(crate) use layout::{LAYOUTS, Layout};
-pub(crate) use store::Destination;
+pub use settings::DatasetBuilder;
 
 /// These bound the memory that a dataset takes to make.
-pub(crate) const MAX_TESTS: u64 = 10_000;
-pub(crate) const MAX_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_TESTS: usize = 10_000;
+const MAX_BYTES: u64 = 1 << 30;
+pub(crate) const DEFAULT_MAX_FIELDS: u64 = 1000;
+pub(crate) const DEFAULT_MEMORY: u64 = 256 << 20;
+const DEFAULT_SECONDS: u64 = 2;
+/// The default time limit grows by a second for this many cells, which Python answers in well under half of that.
+const CELLS_IN_SECOND: u64 = 500_000;
 
-pub(crate) struct Request {
-    pub shape: Shape,
-    pub layout: &'static Layout,
-    pub seed: u64,
-    pub tests: Option<usize>,
-    pub max_bytes: Option<u64>,
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub license: Option<String>,
-    pub threads: usize,
-    pub observer: Observer,
+/// A dataset in memory, from a [`DatasetBuilder`].
+#[derive(Debug)]
+pub struct Dataset {
+    pub(crate) files: Vec<DataFile>,
+    pub(crate) manifest: Manifest,
+    /// The zip of `files`, if the dataset is to be stored as one.
+    pub(super) zipped: Option<Vec<u8>>,
+    /// A file that the judge wants next to the zip.
+    pub(super) beside: Option<DataFile>,
+    pub(crate) format: Format,
+    /// How many wrong solutions this judge could catch, and those of them that these tests do not.
+    pub(crate) wrong_solutions: usize,
+    survivors: Vec<&'static str>,
+    upload: String,
+    changes: Vec<String>,
 }
 
-/// What was written.
-pub(crate) struct DatasetSummary {
-    pub tests: usize,
-    pub bytes: u64,
-    /// The wrong solutions that this judge could catch, and those of them that these tests do not.
-    pub solutions: usize,
-    pub survivors: Vec<WrongSolution>,
-    /// The package's own folder within the dataset, if it has one.
-    pub top_folder: Option<String>,
+impl Dataset {
+    /// The path and bytes of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|file| (&*file.path, &*file.bytes))
+    }
+
+    /// The number of tests.
+    pub fn tests(&self) -> usize {
+        self.manifest.tests.len()
+    }
+
+    /// The names of the built-in wrong solutions that these tests let through.
+    pub fn survivors(&self) -> &[&'static str] {
+        &self.survivors
+    }
+
+    /// How to upload it, and what is left to set on the judge's site.
+    pub fn upload_advice(&self) -> &str {
+        &self.upload
+    }
+
+    /// What was changed in the tests kept from another dataset, and what was added.
+    pub fn changes(&self) -> &[String] {
+        &self.changes
+    }
 }
 
-impl Request {
-    pub fn write(&self, destination: &Destination) -> Result<DatasetSummary, Error> {
-        let (shape, limits) = (self.shape, &self.layout.limits);
-        if let Some((tests, most)) =
-            self.tests.zip(limits.tests).filter(|(tests, most)| tests > most)
-        {
-            let judge = self.layout.name;
-            return Err(Error::usage(format_args!(
-                "--tests: {judge} takes at most {}, not {tests}",
-                count(most, "test")
-            )));
-        }
+impl DatasetBuilder {
+    /// Makes the dataset in memory, as the files of a folder.
+    pub fn build(&self) -> Result<Dataset, Error> {
+        self.build_as(&Container::Folder, "")
+    }
+
+    /// Makes the dataset and stores it at `path`, with its manifest beside it, whole or not at all.
+    ///
+    /// A `path` that ends in `.zip` is a zip. Anything already there is replaced only with `force`,
+    /// and only if its own manifest lists it.
+    pub fn write(&self, path: impl AsRef<Path>, force: bool) -> Result<Dataset, Error> {
+        self.write_with_command(path.as_ref(), force, "")
+    }
+
+    /// `command` is the command line that makes the same dataset, for the manifest.
+    pub(crate) fn write_with_command(
+        &self,
+        path: &Path,
+        force: bool,
+        command: &str,
+    ) -> Result<Dataset, Error> {
+        let destination = Destination::new(path, force, self.layout, self.source.as_deref())?;
+        let dataset = self.build_as(&destination.container, command)?;
+        // This is the last step, so that a signal during the slow ones leaves any old dataset.
+        destination.write(&dataset).map(|()| dataset)
+    }
+
+    /// The statement of the problem in Markdown, with a sample and its explanation.
+    pub fn statement(&self) -> Result<String, Error> {
+        let problem = self.problem(Shape::of(self.format.unwrap_or(Format::Uva)), &[])?;
+        Ok(self.statement_of(&problem)?.markdown().to_owned())
+    }
+
+    fn statement_of(&self, problem: &Problem) -> Result<Statement, Error> {
+        let judge = self.layout.judge();
+        let sample = designs::sample(problem.shape, self.max_bytes).ok_or_else(|| {
+            Error::bad_setting(Setting::MaxBytes, "not even the smallest field fits")
+        })?;
+        let style = StatementStyle {
+            points_are_shared: judge.scoring == Scoring::Shared,
+            states_time: !judge.derives_time,
+        };
+        Statement::new(problem, &sample.fields, style)
+    }
+
+    /// Settles every default. They give way to the tests that are `kept`.
+    fn problem(&self, usual: Shape, kept: &[PlannedTest]) -> Result<Problem, Error> {
         if self.max_bytes.is_some_and(|bytes| bytes > MAX_BYTES) {
-            return Err(Error::usage("--max-bytes: expected at most 1 GiB")
-                .with_help("`fieldsweep gen` makes larger files"));
+            return Err(Error::bad_setting(Setting::MaxBytes, "expected at most 1 GiB")
+                .with_advice(Advice::UseGenerator));
+        } else if self.tests.is_some_and(|tests| !(1..=MAX_TESTS).contains(&tests)) {
+            return Err(Error::bad_setting(
+                Setting::Tests,
+                format_args!("expected 1 to {MAX_TESTS}"),
+            ));
         }
-        let selection = Selection {
-            shape,
-            seed: self.seed,
-            max_bytes: self.max_bytes,
-            tests: self.tests,
-            most_tests: limits.tests,
-            needs_sample: matches!(self.layout.naming, Naming::Package { .. }),
-        };
-        let designs = selection.select()?;
+        let mut shape = usual.with(self.bounds)?;
+        let for_bytes = self.max_bytes.map(|bytes| bytes.div_ceil(shape.field_bytes(shape.limit)));
+        let wanted = kept
+            .iter()
+            .map(|test| test.design.fields.len() as u64)
+            .chain(for_bytes)
+            .chain(self.subtasks.iter().filter_map(|subtask| subtask.bounds.fields));
+        shape.max_fields = shape.max_fields.or(Some(wanted.fold(DEFAULT_MAX_FIELDS, u64::max)));
+        let bytes = self.max_bytes.unwrap_or_else(|| default_max_bytes(shape));
+        // A bound on the fields must be within reach of the bytes, or no test could show it.
+        let smallest =
+            shape.description().header.fixed_size.unwrap_or(crate::field::Size::new(1, 1));
+        let room =
+            (bytes.saturating_sub(shape.framing_bytes(bytes)) / shape.field_bytes(smallest)).max(1);
+        if self.bounds.fields.is_none() && kept.is_empty() {
+            shape.max_fields = shape.max_fields.map(|most| most.min(room));
+        }
+        let most_cells = shape
+            .limit
+            .cells()
+            .saturating_mul(shape.max_fields.unwrap_or(1))
+            .min(bytes / shape.description().rows.pitch() as u64);
+        let max_cells =
+            kept.iter().map(|test| test.design.cells() as u64).fold(most_cells, u64::max);
 
-        let (mut files, mut tests) = (Vec::new(), Vec::new());
-        for (design, [input_path, output_path]) in designs.iter().zip(self.test_paths(&designs)) {
-            self.observer.advance(Progress {
-                done: tests.len() as u64,
-                total: Some(designs.len() as u64),
-            })?;
-            let input =
-                DataFile { path: input_path, bytes: input_text(shape.format, &design.fields) };
-            let output = DataFile { path: output_path, bytes: self.verified_answer(&input)? };
-            self.check_limit("the output of a test", output.bytes.len() as u64, limits.output)?;
-            let (name, purpose) = (design.name.clone(), design.purpose.clone());
-            tests.push(TestRecord {
-                name,
-                purpose,
-                input: record(&input),
-                output: record(&output),
-            });
-            files.extend([input, output]);
-        }
-        let others = self.other_files(&designs, &tests);
-        let manifest = Manifest {
-            format_version: manifest::FORMAT_VERSION,
-            fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: self.command(destination),
-            format: shape.format.to_string(),
-            layout: self.layout.name.to_owned(),
-            tests,
-            other_files: others.iter().map(record).collect(),
+        let (judge, puzzle) = (self.layout.judge(), shape.description().puzzle);
+        let usual_time =
+            Duration::from_secs(max_cells.div_ceil(CELLS_IN_SECOND).max(DEFAULT_SECONDS));
+        let problem = Problem {
+            title: one_line(self.name.as_deref().unwrap_or(self.lang.default_title(puzzle))),
+            lang: self.lang,
+            shape,
+            max_cells,
+            time_limit: self
+                .time_limit
+                .unwrap_or_else(|| judge.caps.fitting_time(usual_time, self.tests)),
+            memory: self.memory.unwrap_or(DEFAULT_MEMORY),
+            subtasks: self.subtasks.clone(),
         };
-        files.extend(others);
+        for subtask in &problem.subtasks {
+            let own = subtask.shape(shape)?;
+            if subtask.bounds.fields.is_some_and(|fields| fields > room)
+                || own.field_bytes(own.limit) + own.framing_bytes(1) > bytes
+            {
+                return Err(Error::bad_setting(
+                    Setting::Subtask,
+                    format_args!("{subtask}: no input of up to {bytes} bytes reaches its bounds"),
+                ));
+            }
+        }
+        judge.check(&problem, self.tests).map(|()| problem)
+    }
+
+    fn build_as(&self, container: &Container, command: &str) -> Result<Dataset, Error> {
+        let source = self
+            .source
+            .as_ref()
+            .map(|path| Source::open(path, self.format, self.patterns.clone(), &self.observer))
+            .transpose()?;
+        let (usual, kept, mut changes, this) = match source {
+            // What the other dataset's manifest states holds here too, unless the user says otherwise.
+            Some(Source { dataset, tests, changes }) => {
+                let subtasks = if self.subtasks.is_empty() {
+                    dataset.scheme.subtasks
+                } else {
+                    self.subtasks.clone()
+                };
+                let this = Self {
+                    subtasks,
+                    time_limit: self.time_limit.or(dataset.time_limit),
+                    memory: self.memory.or(dataset.memory),
+                    ..self.clone()
+                };
+                (dataset.shape, tests, changes, this)
+            }
+            None => (
+                Shape::of(self.format.unwrap_or(Format::Uva)),
+                Vec::new(),
+                Vec::new(),
+                self.clone(),
+            ),
+        };
+        let (problem, is_mending) = (this.problem(usual, &kept)?, !kept.is_empty());
+        let planned = Self { time_limit: Some(problem.time_limit), ..this }.plan(&problem, kept)?;
+        let added = planned.iter().filter(|test| is_mending && test.kept_text.is_none());
+        changes.extend(
+            added.map(|test| format!("added {}: {}", test.design.name, test.design.purpose)),
+        );
+        let (judge, tests) = (self.layout.judge(), self.answered(&problem, &planned)?);
+
+        let (name, statement) = (short_name(&problem), self.statement_of(&problem)?);
+        let (author, license) =
+            (self.author.as_deref().map(one_line), self.license.as_deref().map(one_line));
+        let package = Package {
+            problem: &problem,
+            statement: &statement,
+            tests: &tests,
+            name: &name,
+            author: author.as_deref(),
+            license: license.as_deref(),
+            container,
+        };
+        let packed = (judge.pack)(&package)?;
+        packed
+            .warnings
+            .iter()
+            .for_each(|warning| self.observer.warn(&Warning(Error::usage(warning))));
+        let manifest = Manifest::new(command, &package, judge, &packed);
+        let mut files = Vec::new();
+        for (test, [input, output]) in
+            tests.iter().zip(&packed.test_paths).filter(|_| !packed.tests_are_embedded)
+        {
+            files.extend([
+                DataFile::new(input, test.input.clone()),
+                DataFile::new(output, test.output.clone()),
+            ]);
+        }
+        files.extend(packed.files);
 
         let bytes = files.iter().map(|file| file.bytes.len() as u64).sum();
-        self.check_limit("the dataset", bytes, limits.unzipped)?;
-        let needs_zip = destination.is_zip() || limits.zipped.is_some_and(|most| bytes > most);
-        let zipped = needs_zip.then(|| store::zip(&files)).transpose().map_err(Error::write)?;
-        self.check_limit(
-            "the zip",
-            zipped.as_ref().map_or(0, |zip| zip.len() as u64),
-            limits.zipped,
-        )?;
-        let json = serde_json::to_string_pretty(&manifest)
-            .map_err(|cause| Error::write(cause.into()))?
-            + "\n";
-        let solutions = WrongSolution::applicable(shape, self.layout.compare);
-        let (tests, top_folder) = (designs.len(), self.top_folder());
-        let survivors = select::survivors(solutions.clone(), shape, &designs);
-        // This is the last step, so a signal during the slow ones leaves the old dataset.
-        destination.write(
-            &files,
-            zipped.as_deref().filter(|_| destination.is_zip()),
-            json.as_bytes(),
-        )?;
-
-        Ok(DatasetSummary { tests, bytes, solutions: solutions.len(), survivors, top_folder })
+        let is_zip = matches!(container, Container::Zip { .. });
+        let zipped = (is_zip || judge.caps.zipped.is_some_and(|most| bytes > most))
+            .then(|| store::zip(&files))
+            .transpose()
+            .map_err(Error::write)?;
+        judge.check_sizes(&tests, bytes, zipped.as_deref())?;
+        let solutions = pool::applicable(problem.shape, judge.compare);
+        let survivors = pool::survivors(
+            solutions.clone(),
+            problem.shape,
+            planned.iter().map(|test| &test.design),
+        );
+        Ok(Dataset {
+            files,
+            manifest,
+            zipped: zipped.filter(|_| is_zip),
+            beside: packed.beside,
+            format: problem.shape.format,
+            wrong_solutions: solutions.len(),
+            survivors: survivors.iter().map(|wrong| wrong.name).collect(),
+            upload: packed.upload,
+            changes,
+        })
     }
 
-    /// The answer that both engines give, to an input that is valid.
-    fn verified_answer(&self, input: &DataFile) -> Result<Vec<u8>, Error> {
-        let open = || Input::slice(&input.bytes).named(&input.path);
-        let options = self.shape.read_options(self.threads);
-        validate(open(), &options)?;
-        let (mut answer, mut naive) = (Vec::new(), Checksum::default());
-        Solver { options: options.clone(), engine: Engine::Packed }.solve(open(), &mut answer)?;
-        Solver { options, engine: Engine::Naive }.solve(open(), &mut naive)?;
-        if naive.hex() != Checksum::of(&answer) {
-            return Err(Error::engines_disagree().in_file(&*input.path));
-        }
-        Ok(answer)
-    }
-
-    fn check_limit(&self, what: &str, bytes: u64, limit: Option<u64>) -> Result<(), Error> {
-        let Some(limit) = limit.filter(|&limit| bytes > limit) else { return Ok(()) };
-        let (judge, bytes, limit) = (self.layout.name, ByteSize(bytes), ByteSize(limit));
-        let error = Error::usage(format_args!(
-            "{what} would be {bytes}, and the limit of {judge} is {limit}"
-        ));
-        Err(error.with_help("lower --max-bytes or --tests"))
-    }
-
-    fn title(&self) -> &str {
-        self.name.as_deref().unwrap_or(self.default_title())
-    }
-
-    fn default_title(&self) -> &'static str {
-        match self.shape.format.puzzle() {
-            Puzzle::Hints { .. } => "Minesweeper",
-            Puzzle::Detection => "Bomb Detectors",
-        }
-    }
-
-    /// The title's lower-case letters and digits, which are safe in any file name.
-    fn short_name(&self) -> String {
-        let short = |title: &str| {
-            title
-                .chars()
-                .filter(char::is_ascii_alphanumeric)
-                .take(64)
-                .collect::<String>()
-                .to_lowercase()
-        };
-        Some(short(self.title()))
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| short(self.default_title()))
-    }
-
-    fn top_folder(&self) -> Option<String> {
-        (self.layout.naming == Naming::Package { top_folder: true }).then(|| self.short_name())
-    }
-
-    fn in_package(&self, path: &str) -> String {
-        self.top_folder().map_or_else(|| path.to_owned(), |folder| format!("{folder}/{path}"))
-    }
-
-    /// The paths of each test's input and output.
-    fn test_paths(&self, designs: &[Design]) -> Vec<[String; 2]> {
-        let digits = designs.len().to_string().len().max(2);
-        let mut secrets = 0;
-        let mut paths = |(design, index): (&Design, usize)| {
-            let (stem, extension) = match self.layout.naming {
-                Naming::Numbered | Naming::NumberedWithInit => ((index + 1).to_string(), "out"),
-                Naming::Prefixed => (format!("{}_{index:02}", self.short_name()), "out"),
-                Naming::Package { .. } if design.name == SAMPLE && designs.len() > 1 => {
-                    (self.in_package("data/sample/1"), "ans")
-                }
-                Naming::Package { .. } => {
-                    secrets += 1;
-                    (
-                        self.in_package(&format!("data/secret/{secrets:0digits$}-{}", design.name)),
-                        "ans",
-                    )
-                }
-            };
-            [format!("{stem}.in"), format!("{stem}.{extension}")]
-        };
-        designs.iter().zip(0..).map(&mut paths).collect()
-    }
-
-    fn other_files(&self, designs: &[Design], tests: &[TestRecord]) -> Vec<DataFile> {
-        match self.layout.naming {
-            Naming::Numbered | Naming::Prefixed => Vec::new(),
-            Naming::NumberedWithInit => {
-                let case = |test: &TestRecord| {
-                    format!("- {{in: {}, out: {}, points: 1}}\n", test.input.path, test.output.path)
-                };
-                let text = "test_cases:\n".to_owned() + &tests.iter().map(case).collect::<String>();
-                vec![DataFile { path: "init.yml".to_owned(), bytes: text.into_bytes() }]
+    /// Each test with its text, which is validated, and the answer that both engines give.
+    fn answered<'a>(
+        &self,
+        problem: &Problem,
+        planned: &'a [PlannedTest],
+    ) -> Result<Vec<PackedTest<'a>>, Error> {
+        let (options, mut tests) = (problem.shape.read_options(self.threads), Vec::new());
+        for PlannedTest { design, kept_text, subtask, points, is_sample } in planned {
+            self.observer.advance(Progress {
+                done: tests.len() as u64,
+                total: Some(planned.len() as u64),
+            })?;
+            let input = Bytes::from(
+                kept_text
+                    .clone()
+                    .unwrap_or_else(|| input_text(problem.shape.format, &design.fields)),
+            );
+            let open = || Input::slice(&input).named(&design.name);
+            validate(open(), &options)?;
+            let (mut answer, mut naive) = (Vec::new(), Checksum::default());
+            Solver { options: options.clone(), ..Solver::new() }.solve(open(), &mut answer)?;
+            Solver { options: options.clone(), ..Solver::new() }
+                .engine(Engine::Naive)
+                .solve(open(), &mut naive)?;
+            if naive.hex() != Checksum::of(&answer) {
+                return Err(Error::engines_disagree().in_file(&*design.name));
             }
-            Naming::Package { .. } => {
-                let (author, license) = (self.author.as_deref(), self.license.as_deref());
-                let package =
-                    kattis::Package { shape: self.shape, title: self.title(), author, license };
-                if let Some(doubt) = package.license_doubt() {
-                    self.observer.warn(&Warning(Error::usage(doubt)));
-                }
-                package
-                    .files(designs)
-                    .into_iter()
-                    .map(|file| DataFile { path: self.in_package(&file.path), ..file })
-                    .collect()
-            }
+            tests.push(PackedTest {
+                design,
+                input,
+                output: answer.into(),
+                subtask: *subtask,
+                points: *points,
+                is_sample: *is_sample,
+            });
         }
-    }
-
-    /// It names the dataset without its folder, so that the manifest does not depend on where it is.
-    fn command(&self, destination: &Destination) -> String {
-        let Shape { format, limit, single_case } = self.shape;
-        let name = destination.path.file_name().unwrap_or_default().to_string_lossy();
-        let options = [
-            ("--format", Some(format.to_string())),
-            ("--layout", Some(self.layout.name.to_owned())),
-            ("--seed", Some(self.seed.to_string())),
-            ("--tests", self.tests.map(|tests| tests.to_string())),
-            ("--max-bytes", self.max_bytes.map(|bytes| bytes.to_string())),
-            ("--max-rows", Some(limit.rows.to_string())),
-            ("--max-cols", Some(limit.cols.to_string())),
-            ("--name", self.name.clone()),
-            ("--author", self.author.clone()),
-            ("--license", self.license.clone()),
-            ("-o", Some(name.into_owned())),
-        ];
-        let mut command = String::from(if single_case {
-            "fieldsweep dataset --single-case"
-        } else {
-            "fieldsweep dataset"
-        });
-        for (flag, value) in
-            options.iter().filter_map(|(flag, value)| Some((flag, value.as_ref()?)))
-        {
-            // Quoting fails only on a NUL, which no argument can hold.
-            let gap = if value.starts_with('-') { '=' } else { ' ' };
-            command += &format!(" {flag}{gap}{}", shlex::try_quote(value).unwrap_or_default());
-        }
-        command
+        Ok(tests)
     }
 }
 
-fn record(file: &DataFile) -> FileRecord {
-    FileRecord {
-        path: file.path.clone(),
-        bytes: file.bytes.len() as u64,
-        sha256: Checksum::of(&file.bytes),
-    }
+/// Control characters, and the two that XML forbids, have no place in a name.
+fn one_line(text: &str) -> String {
+    text.replace(
+        |character: char| {
+            character.is_control()
+                || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+        },
+        " ",
+    )
+}
+
+/// The title's lower-case letters and digits, which are safe in any file name.
+fn short_name(problem: &Problem) -> String {
+    let short = |title: &str| {
+        title
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(64)
+            .collect::<String>()
+            .to_lowercase()
+    };
+    let usual = super::templates::Lang::En.default_title(problem.shape.description().puzzle);
+    Some(short(&problem.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| short(usual))
 }

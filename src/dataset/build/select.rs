@@ -1,41 +1,37 @@
-//! Choosing the tests of a dataset: the designs, made to fit the number asked for.
+//! Choosing the tests of a dataset or of one subtask, from all that are known for its shape.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::dataset::designs::{self, Design, SAMPLE, default_max_bytes, input_bytes};
+use crate::dataset::grid::{Cell, Grid};
+use crate::dataset::pool;
 use crate::dataset::shape::Shape;
 use crate::dataset::wrong::{Simulation, WrongSolution};
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::jobs::check::Compare;
 use crate::text::count;
 
-/// The random tests tried, in search of one that catches a survivor or that is no duplicate.
-const MAX_TRIES: usize = 3000;
+/// The random tests that are tried, beyond those needed, in search of ones that are no duplicates.
+const SPARE_TRIES: usize = 3000;
 
-pub(super) struct Selection {
+pub(super) struct Selection<'a> {
     pub shape: Shape,
     pub seed: u64,
     pub max_bytes: Option<u64>,
-    /// Exactly this many.
-    pub tests: Option<usize>,
-    /// The layout's limit, where no number is asked for.
-    pub most_tests: Option<usize>,
-    /// The layout shows a sample, so one of any two or more tests must be it.
-    pub needs_sample: bool,
+    pub compare: Compare,
+    /// Tests that are in the group already.
+    pub kept: &'a [&'a Design],
+    /// Tests that are elsewhere in the dataset. They are chosen again only if nothing else will do.
+    pub taken: &'a HashSet<Vec<Grid>>,
+    pub must_reach_bounds: bool,
 }
 
-/// The `solutions` that no test catches.
-pub(super) fn survivors<'a>(
-    mut solutions: Vec<WrongSolution>,
-    shape: Shape,
-    tests: impl IntoIterator<Item = &'a Design>,
-) -> Vec<WrongSolution> {
-    for test in tests {
-        let mut caught = Simulation::catches(&solutions, shape, &test.fields).into_iter();
-        solutions.retain(|_| caught.next() == Some(false));
-    }
-    solutions
+/// Tests in the order of their worth.
+pub(super) struct Ranking {
+    pub tests: Vec<Design>,
+    /// How many of the first it takes to catch all that any of them catch.
+    pub needed: usize,
 }
 
 /// One test of all the fields in `group`, named after its last.
@@ -49,135 +45,126 @@ fn join(mut group: Vec<Design>) -> Option<Design> {
     })
 }
 
-impl Selection {
-    /// Small ones first.
-    pub fn select(&self) -> Result<Vec<Design>, Error> {
-        let mut tests = designs::all(self.shape, self.seed, self.max_bytes);
+impl Selection<'_> {
+    /// Ranks the known tests, after joining the smallest until only `wanted` are left, if they fit.
+    pub fn rank(&self, wanted: usize) -> Result<Ranking, Error> {
+        let (mut tests, _) = pool::tests(self.shape, self.seed, self.max_bytes);
         if tests.is_empty() {
-            return Err(Error::usage("--max-bytes: not even a field of one cell fits"));
+            return Err(Error::bad_setting(Setting::MaxBytes, "not even the smallest field fits"));
         }
-        self.catch_survivors(&mut tests);
-        let wanted = self.tests.unwrap_or(tests.len().min(self.most_tests.unwrap_or(usize::MAX)));
-        if !self.shape.single_case {
-            self.merge(&mut tests, wanted);
-        }
+        self.merge(&mut tests, wanted);
         // Joining two tests may have made a third over again.
-        let mut seen = HashSet::new();
+        let mut seen: HashSet<Vec<Grid>> =
+            self.kept.iter().map(|test| test.fields.clone()).collect();
         tests.retain(|test| seen.insert(test.fields.clone()));
-        if tests.len() > wanted {
-            tests = self.strongest(tests, wanted);
+
+        let solutions = pool::applicable(self.shape, self.compare);
+        let mut rated: Vec<_> = tests
+            .into_iter()
+            .map(|test| (self.catches(&solutions, &test), self.taken.contains(&test.fields), test))
+            .collect();
+        let mut times_caught = vec![0; rated.first().map_or(0, |test| test.0.len())];
+        let add = |times_caught: &mut [usize], catches: &[bool]| {
+            times_caught
+                .iter_mut()
+                .zip(catches)
+                .for_each(|(times, &caught)| *times += usize::from(caught));
+        };
+        self.kept.iter().for_each(|test| add(&mut times_caught, &self.catches(&solutions, test)));
+
+        // Take in turn the test that catches the most that is still uncaught. Once nothing is, count
+        // what has been caught the fewest times, so that every wrong solution scores little.
+        let mut ranking = Ranking { tests: Vec::new(), needed: 0 };
+        loop {
+            let worth = |(catches, is_taken, test): &(Vec<bool>, bool, Design)| {
+                let mut by_times = vec![0; times_caught.iter().max().map_or(1, |most| most + 1)];
+                catches
+                    .iter()
+                    .zip(&times_caught)
+                    .for_each(|(&caught, &times)| by_times[times] += usize::from(caught));
+                (by_times[0] > 0, !is_taken, by_times[0], by_times, test.cells())
+            };
+            let Some(best) = (0..rated.len()).max_by_key(|&index| worth(&rated[index])) else {
+                return Ok(ranking);
+            };
+            let is_needed = worth(&rated[best]).0;
+            let (catches, is_taken, test) = rated.remove(best);
+            add(&mut times_caught, &catches);
+            ranking.needed += usize::from(is_needed);
+            ranking.tests.extend((is_needed || !is_taken).then_some(test));
         }
-        self.pad(&mut tests, wanted)?;
-        tests.sort_by_cached_key(|test| self.bytes(test));
-        Ok(tests)
     }
 
-    fn bytes(&self, test: &Design) -> u64 {
-        input_bytes(self.shape.format, &test.fields)
-    }
-
-    fn solutions(&self) -> Vec<WrongSolution> {
-        WrongSolution::applicable(self.shape, Compare::Exact)
-    }
-
-    /// Tight limits leave no room for some designs. Small random tests then stand in for them.
-    fn catch_survivors(&self, tests: &mut Vec<Design>) {
-        let mut alive = survivors(self.solutions(), self.shape, &*tests);
-        for test in
-            designs::random(self.shape, self.seed, self.max_bytes, |index| 2 + index as usize % 7)
-                .take(MAX_TRIES)
-        {
-            if alive.is_empty() {
-                break;
-            }
-            let caught = Simulation::catches(&alive, self.shape, &test.fields);
-            if let Some(wrong) = caught.iter().position(|&caught| caught).map(|index| alive[index])
-            {
-                alive = survivors(alive, self.shape, [&test]);
-                let purpose =
-                    format!("Found at random, to catch a solution that {}.", wrong.mistake);
-                tests.push(Design { name: format!("catches-{}", wrong.name), purpose, ..test });
-            }
-        }
+    /// Whether `test` catches each of `solutions`, and then whether it reaches each bound.
+    fn catches(&self, solutions: &[WrongSolution], test: &Design) -> Vec<bool> {
+        let (Shape { limit, max_fields, max_mines, .. }, any) =
+            (self.shape, |is: &dyn Fn(&Grid) -> bool| test.fields.iter().any(is));
+        let bounds = [
+            any(&|grid| grid.size() == limit),
+            Some(test.fields.len() as u64) == max_fields,
+            max_mines.is_some()
+                && any(&|grid| grid.count(Cell::Mine) as u64 == self.shape.most_mines()),
+        ];
+        let mut catches = Simulation::catches(solutions, self.shape, &test.fields);
+        catches.extend(bounds.into_iter().filter(|_| self.must_reach_bounds));
+        catches
     }
 
     /// Joins the smallest tests for as long as they fit one file, so that no design is lost.
     fn merge(&self, tests: &mut Vec<Design>, wanted: usize) {
         let max_bytes = self.max_bytes.unwrap_or_else(|| default_max_bytes(self.shape));
-        let sample = tests
-            .iter()
-            .position(|test| test.name == SAMPLE)
-            .filter(|_| wanted > 3 || (self.needs_sample && wanted > 1))
-            .map(|at| tests.remove(at));
-        let mut groups: Vec<Vec<Design>> = tests.drain(..).map(|test| vec![test]).collect();
-        let bytes = |group: &Vec<Design>| {
-            input_bytes(self.shape.format, group.iter().flat_map(|test| &test.fields))
-        };
-        while groups.len() + usize::from(sample.is_some()) > wanted {
-            groups.sort_by_cached_key(|group| Reverse(bytes(group)));
-            let [.., second, first] = &mut groups[..] else { break };
-            if bytes(first) + bytes(second) > max_bytes {
-                break;
-            }
-            second.splice(..0, first.drain(..));
-            groups.pop();
-        }
-        tests.extend(groups.into_iter().filter_map(join));
-        tests.extend(sample);
-    }
-
-    /// Takes in turn the test that catches the most solutions still at large. Once all are caught it
-    /// counts those caught the fewest times.
-    fn strongest(&self, tests: Vec<Design>, wanted: usize) -> Vec<Design> {
-        let solutions = self.solutions();
-        let mut rated: Vec<_> = tests
-            .into_iter()
-            .map(|test| (Simulation::catches(&solutions, self.shape, &test.fields), test))
+        let is_shown = |test: &Design| test.name == SAMPLE && self.taken.contains(&test.fields);
+        let mut groups: Vec<Vec<Design>> = tests
+            .drain(..)
+            .filter(|test| !is_shown(test) || self.shape.is_single_case())
+            .map(|test| vec![test])
             .collect();
-        let (mut times_caught, mut chosen) = (vec![0usize; solutions.len()], Vec::new());
-        while chosen.len() < wanted {
-            let worth = |(catches, test): &(Vec<bool>, Design)| {
-                let mut by_times = vec![0; chosen.len() + 1];
-                catches
-                    .iter()
-                    .zip(&times_caught)
-                    .for_each(|(&caught, &times)| by_times[times] += usize::from(caught));
-                (
-                    self.needs_sample && wanted > 1 && test.name == SAMPLE,
-                    by_times[0],
-                    test.name == SAMPLE,
-                    by_times,
-                    test.cells(),
-                )
+        fn fields(group: &[Design]) -> impl Iterator<Item = &Grid> {
+            group.iter().flat_map(|test| &test.fields)
+        }
+        while groups.len() > wanted {
+            groups.sort_by_cached_key(|group| input_bytes(self.shape, fields(group)));
+            let can_join = |&(first, second): &(usize, usize)| {
+                let both = || fields(&groups[first]).chain(fields(&groups[second]));
+                self.shape.allows_fields(both().count())
+                    && input_bytes(self.shape, both()) <= max_bytes
             };
-            let Some(best) = (0..rated.len()).max_by_key(|&index| worth(&rated[index])) else {
+            let Some((first, second)) = (1..groups.len())
+                .flat_map(|second| (0..second).map(move |first| (first, second)))
+                .find(can_join)
+            else {
                 break;
             };
-            let (catches, test) = rated.remove(best);
-            times_caught
-                .iter_mut()
-                .zip(catches)
-                .for_each(|(times, caught)| *times += usize::from(caught));
-            chosen.push(test);
+            let later = groups.remove(second);
+            groups[first].extend(later);
         }
-        chosen
+        groups.sort_by_cached_key(|group| Reverse(input_bytes(self.shape, fields(group))));
+        tests.extend(groups.into_iter().filter_map(join));
     }
 
-    fn pad(&self, tests: &mut Vec<Design>, wanted: usize) -> Result<(), Error> {
-        if tests.len() >= wanted {
-            return Ok(());
-        }
-        let mut seen: HashSet<_> = tests.iter().map(|test| test.fields.clone()).collect();
+    /// Adds random tests that are nowhere else, until there are `wanted`.
+    pub fn pad(&self, tests: &mut Vec<Design>, wanted: usize) -> Result<(), Error> {
+        let missing = wanted.saturating_sub(tests.len());
+        let mut seen: HashSet<_> = tests
+            .iter()
+            .chain(self.kept.iter().copied())
+            .filter(|_| missing > 0)
+            .map(|test| test.fields.clone())
+            .collect();
         let fresh = designs::random(self.shape, self.seed, self.max_bytes, |_| 100)
-            .take(wanted + MAX_TRIES);
-        tests.extend(
-            fresh.filter(|test| seen.insert(test.fields.clone())).take(wanted - tests.len()),
-        );
+            .take(wanted + SPARE_TRIES);
+        let is_new = |test: &Design| {
+            !test.fields.is_empty()
+                && !self.taken.contains(&test.fields)
+                && seen.insert(test.fields.clone())
+        };
+        tests.extend(fresh.filter(is_new).take(missing));
         if tests.len() < wanted {
-            return Err(Error::usage(format_args!(
-                "--tests: found only {} within these limits",
-                count(tests.len(), "different test")
-            )));
+            let found = count(tests.len() + self.kept.len() + self.taken.len(), "different test");
+            return Err(Error::bad_setting(
+                Setting::Tests,
+                format_args!("found only {found} within these limits"),
+            ));
         }
         Ok(())
     }

@@ -1,28 +1,34 @@
 use super::*;
-use crate::dataset::designs::{self, input_bytes};
+use crate::dataset::designs::{self, Design, input_bytes};
+use crate::dataset::pool;
+use crate::dataset::shape::Shape;
+use crate::dataset::wrong::WrongSolution;
 use crate::field::Size;
 use crate::format::Format;
 use crate::jobs::check::Compare;
 
-fn selection(shape: Shape) -> Selection {
-    Selection {
+fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Design>, Error> {
+    let builder = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
+    let problem = Problem {
         shape,
-        seed: 0,
-        max_bytes: None,
-        tests: None,
-        most_tests: None,
-        needs_sample: false,
-    }
+        title: String::new(),
+        lang: builder.lang,
+        max_cells: 0,
+        time_limit: std::time::Duration::from_secs(1),
+        memory: DEFAULT_MEMORY,
+        subtasks: Vec::new(),
+    };
+    Ok(builder.plan(&problem, Vec::new())?.into_iter().map(|test| test.design).collect())
 }
 
 fn judges_shapes() -> impl Iterator<Item = Shape> {
-    let single =
-        [Format::Uva, Format::Noip].map(|format| Shape { single_case: true, ..Shape::of(format) });
-    Format::ALL.map(Shape::of).into_iter().chain(single)
+    let single = [Format::Uva, Format::Noip]
+        .map(|format| Shape { max_fields: Some(1), ..Shape::of(format) });
+    Format::DETECTED.map(Shape::of).into_iter().chain(single)
 }
 
 fn survivors(shape: Shape, tests: &[Design]) -> Vec<&'static str> {
-    select::survivors(WrongSolution::applicable(shape, Compare::Exact), shape, tests)
+    pool::survivors(pool::applicable(shape, Compare::Exact), shape, tests)
         .iter()
         .map(|wrong| wrong.name)
         .collect()
@@ -46,18 +52,23 @@ fn within_any_limits_exactly_the_models_in_reach_are_caught() {
     let mut faults = Vec::new();
     for shape in limits.flat_map(|limit| judges_shapes().map(move |shape| Shape { limit, ..shape }))
     {
-        let tests = Selection { max_bytes: Some(12_000), ..selection(shape) }.select().unwrap();
+        let tests = select(shape, None, 12_000).unwrap();
         assert!(
             tests.iter().flat_map(|test| &test.fields).all(|grid| grid.size().fits(shape.limit))
         );
-        assert!(tests.iter().all(|test| test.fields.len() == 1 || (test.fields.len() > 1 && !shape.single_case)));
-        let alive = select::survivors(WrongSolution::all(shape.format), shape, &tests);
+        assert!(tests.iter().all(
+            |test| test.fields.len() == 1 || (test.fields.len() > 1 && !shape.is_single_case())
+        ));
+        let alive = pool::survivors(WrongSolution::all(shape.format), shape, &tests);
         for wrong in WrongSolution::all(shape.format) {
             let survives = alive.iter().any(|other| other.name == wrong.name);
-            if survives != wrong.why_not_applicable(shape, Compare::Exact).is_some() {
+            if survives != wrong.is_ruled_out(shape, Compare::Exact).is_some() {
                 faults.push(format!(
                     "{} {} {} {}: {survives}",
-                    shape.format, shape.limit, shape.single_case, wrong.name
+                    shape.format,
+                    shape.limit,
+                    shape.is_single_case(),
+                    wrong.name
                 ));
             }
         }
@@ -69,9 +80,7 @@ fn within_any_limits_exactly_the_models_in_reach_are_caught() {
 fn the_number_of_tests_is_as_asked_and_ten_still_catch_every_model() {
     for (shape, count) in judges_shapes().flat_map(|shape| [1, 10, 70].map(|count| (shape, count)))
     {
-        let tests = Selection { tests: Some(count), max_bytes: Some(100_000), ..selection(shape) }
-            .select()
-            .unwrap();
+        let tests = select(shape, Some(count), 100_000).unwrap();
         let distinct: std::collections::HashSet<_> =
             tests.iter().map(|test| &test.fields).collect();
         assert_eq!((tests.len(), distinct.len()), (count, count));
@@ -86,29 +95,37 @@ fn the_number_of_tests_is_as_asked_and_ten_still_catch_every_model() {
 #[test]
 fn the_largest_input_comes_close_to_max_bytes_and_small_ones_are_first() {
     for max_bytes in [10, 100, 5000, 1_000_000] {
-        let tests = Selection { max_bytes: Some(max_bytes), ..selection(Shape::of(Format::Uva)) }
-            .select()
-            .unwrap();
+        let tests = select(Shape::of(Format::Uva), None, max_bytes).unwrap();
         let sizes: Vec<u64> =
-            tests.iter().map(|test| input_bytes(Format::Uva, &test.fields)).collect();
+            tests.iter().map(|test| input_bytes(Shape::of(Format::Uva), &test.fields)).collect();
         assert!(
-            sizes.is_sorted() && (max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()),
+            sizes[1..].is_sorted() && (max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()),
             "{sizes:?}"
         );
     }
-    assert!(
-        Selection { max_bytes: Some(9), ..selection(Shape::of(Format::Uva)) }.select().is_err()
-    );
+    assert!(select(Shape::of(Format::Uva), None, 9).is_err());
 }
 
 #[test]
 fn more_tests_than_exist_are_refused() {
     let shape = Shape { limit: Size::new(1, 1), ..Shape::of(Format::Detector) };
-    assert!(
-        Selection { tests: Some(4), ..selection(shape) }
-            .select()
-            .unwrap_err()
-            .to_string()
-            .contains("only 3")
-    );
+    assert!(select(shape, Some(4), 1000).unwrap_err().to_string().contains("only 3"));
+}
+
+#[test]
+fn every_format_gets_valid_tests_that_catch_all_in_reach() {
+    for format in (3..30).map(crate::testing::formats::numbered) {
+        let shape = Shape::of(format);
+        let tests = select(shape, None, 20_000).unwrap();
+        for test in &tests {
+            let text = crate::dataset::grid::input_text(format, &test.fields);
+            let outcome =
+                crate::Solver::new().format(format).threads(1).validate(crate::Input::slice(&text));
+            assert!(outcome.is_ok(), "{format:?} {}: {outcome:?}", test.name);
+        }
+        let (_, out_of_reach) = pool::tests(shape, 0, Some(20_000));
+        let mut alive = survivors(shape, &tests);
+        alive.retain(|name| out_of_reach.iter().all(|wrong| wrong.name != *name));
+        assert_eq!(alive, [""; 0], "{format:?}");
+    }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::Design;
-use crate::dataset::grid::{At, Cell, Grid, at};
+use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::dataset::shape::Shape;
 use crate::field::Size;
-use crate::format::{Format, Puzzle, TERMINATOR};
+use crate::format::Puzzle;
 use crate::jobs::generate::Random;
 
 const USUAL_BYTES: u64 = 512 << 10;
@@ -19,18 +19,17 @@ const DENSITIES: [usize; 8] = [2, 10, 20, 35, 50, 65, 80, 95];
 /// The shares of detectors, which fail too often to matter when there are more.
 const DETECTOR_DENSITIES: [usize; 5] = [12, 4, 20, 8, 35];
 
-fn ending_bytes(format: Format) -> u64 {
-    if format.traits().terminated { TERMINATOR.len() as u64 } else { 0 }
-}
-
-pub(crate) fn input_bytes<'a>(format: Format, fields: impl IntoIterator<Item = &'a Grid>) -> u64 {
-    fields.into_iter().map(|grid| format.field_bytes(grid.size())).sum::<u64>()
-        + ending_bytes(format)
+/// The most bytes that an input of `fields` takes.
+pub(crate) fn input_bytes<'a>(shape: Shape, fields: impl IntoIterator<Item = &'a Grid>) -> u64 {
+    let (count, bytes) = fields
+        .into_iter()
+        .fold((0, 0), |(count, bytes), grid| (count + 1, bytes + shape.field_bytes(grid.size())));
+    bytes + shape.framing_bytes(count)
 }
 
 /// Enough for a few of the largest fields, within reason.
 pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
-    shape.format.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
+    shape.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
 }
 
 pub(super) struct TestBuilder {
@@ -45,7 +44,7 @@ pub(super) struct TestBuilder {
 impl TestBuilder {
     pub fn new(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Self {
         let usual = default_max_bytes(shape);
-        let room = |bytes: u64| bytes.saturating_sub(ending_bytes(shape.format));
+        let room = |bytes: u64| bytes.saturating_sub(shape.framing_bytes(bytes));
         let bulk = max_bytes.unwrap_or(usual);
         Self {
             shape,
@@ -66,13 +65,22 @@ impl TestBuilder {
         self.fit_within(rows, cols, self.room / 2)
     }
 
+    /// The most fields that a designed test has room for.
+    pub fn fields_with_room(&self) -> u64 {
+        self.room / self.shape.field_bytes(self.fit(1, 1))
+    }
+
     pub fn largest(&self) -> Size {
         self.fit(usize::MAX, usize::MAX)
     }
 
     /// Shortens the longer side first.
     fn fit_within(&self, rows: usize, cols: usize, bytes: u64) -> Size {
-        let limit = self.shape.limit;
+        let (limit, header) = (self.shape.limit, &self.shape.description().header);
+        if let Some(size) = header.fixed_size {
+            return size;
+        }
+        let [rows, cols] = if header.is_square() { [rows.max(cols); 2] } else { [rows, cols] };
         let capped = |cap: u64| {
             Size::new(
                 (rows as u64).clamp(1, limit.rows.min(cap)),
@@ -80,12 +88,12 @@ impl TestBuilder {
             )
         };
         let (mut fits, mut too_long) = (1, Size::MAX.rows + 1);
-        if self.shape.format.field_bytes(capped(too_long)) <= bytes {
+        if self.shape.field_bytes(capped(too_long)) <= bytes {
             return capped(too_long);
         }
         while fits + 1 < too_long {
             let cap = fits.midpoint(too_long);
-            *(if self.shape.format.field_bytes(capped(cap)) <= bytes {
+            *(if self.shape.field_bytes(capped(cap)) <= bytes {
                 &mut fits
             } else {
                 &mut too_long
@@ -96,10 +104,45 @@ impl TestBuilder {
 
     /// Shares are in percent.
     pub fn scatter(&mut self, size: Size, mines: usize, detectors: usize) -> Grid {
-        Grid::from_fn(size, |_| match self.random.between(0, 99) {
-            lot if lot < detectors => Cell::Detector,
+        let mut grid = Grid::from_fn(size, |_| match self.random.between(0, 99) {
+            draw if draw < detectors => Cell::Detector,
             _ if self.random.between(0, 99) < mines => Cell::Mine,
             _ => Cell::Safe,
+        });
+        // Where the mines are bounded, each is as likely as any other to stay.
+        let (mut left, mut allowed) = (grid.count(Cell::Mine), self.shape.most_mines() as usize);
+        for cell in grid.cells.iter_mut().filter(|cell| **cell == Cell::Mine) {
+            if left <= allowed {
+                break;
+            } else if self.random.between(1, left) <= allowed {
+                allowed -= 1;
+            } else {
+                *cell = Cell::Safe;
+            }
+            left -= 1;
+        }
+        grid
+    }
+
+    /// `grid` at a size that the format can give, with safe cells added below and to the right.
+    /// It is `None` if the shape does not allow that field.
+    fn conformed(&self, grid: Grid) -> Option<Grid> {
+        let (header, side) = (&self.shape.description().header, grid.rows.max(grid.cols));
+        let size = header.fixed_size.unwrap_or(if header.is_square() {
+            Size::new(side as u64, side)
+        } else {
+            grid.size()
+        });
+        let is_allowed = grid.size().fits(size)
+            && size.fits(self.shape.limit)
+            && grid.count(Cell::Mine) as u64 <= self.shape.most_mines();
+        is_allowed.then(|| {
+            if size == grid.size() {
+                return grid;
+            }
+            let mut padded = Grid::filled(size, Cell::Safe);
+            padded.stamp(&grid, at(0, 0));
+            padded
         })
     }
 
@@ -110,7 +153,7 @@ impl TestBuilder {
         let mut sheets = Vec::new();
         let (mut sheet, mut corner, mut used) =
             (Grid::filled(largest, Cell::Safe), at(0, 0), at(0, 0));
-        let cut = |sheet: &Grid, used: At| {
+        let cut = |sheet: &Grid, used: Position| {
             Grid::from_fn(Size::new(used.row as u64, used.col), |at| sheet[at])
         };
         for tile in tiles.into_iter().filter(|tile| tile.size().fits(largest)) {
@@ -142,7 +185,7 @@ impl TestBuilder {
         purpose: &str,
         fields: impl IntoIterator<Item = Grid>,
     ) {
-        if !self.shape.single_case {
+        if !self.shape.is_single_case() {
             let fields = self.first_that_fit(fields, self.room);
             self.add(name, purpose, fields);
         }
@@ -150,13 +193,12 @@ impl TestBuilder {
 
     fn first_that_fit(&self, fields: impl IntoIterator<Item = Grid>, mut room: u64) -> Vec<Grid> {
         let fits = |grid: &Grid| {
-            room.checked_sub(self.shape.format.field_bytes(grid.size()))
-                .map(|left| room = left)
-                .is_some()
+            room.checked_sub(self.shape.field_bytes(grid.size())).map(|left| room = left).is_some()
         };
         fields
             .into_iter()
-            .filter(|grid| grid.size().fits(self.shape.limit))
+            .filter_map(|grid| self.conformed(grid))
+            .take(self.shape.max_fields.map_or(usize::MAX, |most| most as usize))
             .take_while(fits)
             .collect()
     }
@@ -169,14 +211,16 @@ impl TestBuilder {
         room: u64,
     ) {
         let (mut parts, mut used) = (Vec::<Vec<Grid>>::new(), 0);
-        for grid in fields {
-            let bytes = self.shape.format.field_bytes(grid.size());
-            if !grid.size().fits(self.shape.limit) || bytes > room {
+        for grid in fields.into_iter().filter_map(|grid| self.conformed(grid)) {
+            let bytes = self.shape.field_bytes(grid.size());
+            if bytes > room {
                 continue;
             }
             used += bytes;
             match parts.last_mut() {
-                Some(part) if !self.shape.single_case && used <= room => part.push(grid),
+                Some(part) if self.shape.allows_fields(part.len() + 1) && used <= room => {
+                    part.push(grid)
+                }
                 _ => {
                     parts.push(vec![grid]);
                     used = bytes;
@@ -199,9 +243,9 @@ impl TestBuilder {
         longest: usize,
     ) -> (Vec<Grid>, String) {
         let mines = DENSITIES[index % DENSITIES.len()];
-        let (detectors, purpose) = match self.shape.format.puzzle() {
-            Puzzle::Hints { .. } => (0, format!("Random sizes and cells, {mines}% mines.")),
-            Puzzle::Detection => {
+        let (detectors, purpose) = match self.shape.description().puzzle {
+            Puzzle::Hints => (0, format!("Random sizes and cells, {mines}% mines.")),
+            Puzzle::Detector => {
                 let detectors = DETECTOR_DENSITIES[index % DETECTOR_DENSITIES.len()];
                 (
                     detectors,
@@ -214,7 +258,9 @@ impl TestBuilder {
         let most = self.fit(longest, longest);
         let mut field = || {
             let mut side = |most: usize| self.random.between(shortest.min(most.div_ceil(2)), most);
-            let size = Size::new(side(most.rows as usize) as u64, side(most.cols));
+            let (rows, cols) = (side(most.rows as usize), side(most.cols));
+            let size = self
+                .fit(rows, if self.shape.description().header.is_square() { rows } else { cols });
             self.scatter(size, mines, detectors)
         };
         let fields: Vec<Grid> = (0..count).map(|_| field()).collect();
@@ -222,23 +268,26 @@ impl TestBuilder {
     }
 
     pub fn random_test(&mut self, number: u64, longest: usize) -> Design {
-        let count = if self.shape.single_case { 1 } else { self.random.between(1, 8) };
+        let count = if self.shape.is_single_case() { 1 } else { self.random.between(1, 8) };
         let (fields, purpose) = self.random_fields(number as usize, count, 1, longest);
         Design { name: format!("extra-random-{number}"), purpose, fields }
     }
 
     pub fn add_random_tests(&mut self) {
-        let (count, shortest) = if self.shape.single_case { (1, usize::MAX) } else { (10, 1) };
+        let (count, shortest) = if self.shape.is_single_case() { (1, usize::MAX) } else { (10, 1) };
         for (index, density) in DENSITIES.iter().enumerate() {
             let (fields, purpose) = self.random_fields(index, count, shortest, 100);
             self.add(&format!("random-{density}"), &purpose, fields);
         }
-        let detectors =
-            if self.shape.format.puzzle() == Puzzle::Detection { DETECTOR_DENSITIES[0] } else { 0 };
+        let detectors = if self.shape.description().puzzle == Puzzle::Detector {
+            DETECTOR_DENSITIES[0]
+        } else {
+            0
+        };
         let (mut fields, mut room) = (Vec::new(), self.bulk_room);
-        while fields.is_empty() || !self.shape.single_case {
+        while self.shape.allows_fields(fields.len() + 1) {
             let size = self.fit_within(usize::MAX, usize::MAX, room);
-            let Some(left) = room.checked_sub(self.shape.format.field_bytes(size)) else { break };
+            let Some(left) = room.checked_sub(self.shape.field_bytes(size)) else { break };
             let mines = self.random.between(20, 60);
             fields.push(self.scatter(size, mines, detectors));
             room = left;
@@ -251,13 +300,59 @@ impl TestBuilder {
         );
     }
 
+    /// Tests that reach the bounds on fields and mines, which no other design aims at.
+    pub fn add_bound_tests(&mut self) {
+        if let Some(most) = self.shape.max_fields.filter(|&most| most > 1) {
+            let count = most.min(self.bulk_room / 2) as usize;
+            let size = self.fit_within(3, 3, self.bulk_room / count.max(1) as u64);
+            let fields: Vec<Grid> = (0..count).map(|_| self.scatter(size, 40, 0)).collect();
+            let fields = self.first_that_fit(fields, self.bulk_room);
+            self.add_within(
+                "fields-at-bound",
+                "As many fields as a file may hold.",
+                fields,
+                self.bulk_room,
+            );
+        }
+        if self.shape.max_mines.is_some() {
+            let grid = self.scatter(self.largest(), 100, 0);
+            self.add(
+                "mines-at-bound",
+                "The largest field, with as many mines as are allowed.",
+                [grid],
+            );
+        }
+    }
+
+    /// A sparse field of the greatest width and this height, or with `is_width` the other way round.
+    pub fn side_test(&mut self, side: usize, is_width: bool) -> Option<Design> {
+        let size = if is_width { self.fit(usize::MAX, side) } else { self.fit(side, usize::MAX) };
+        let size =
+            if self.shape.description().header.is_square() { self.fit(side, side) } else { size };
+        let grid = self.scatter(
+            size,
+            10,
+            if self.shape.description().puzzle == Puzzle::Detector { 5 } else { 0 },
+        );
+        let is_as_asked = side == if is_width { grid.cols } else { grid.rows };
+        is_as_asked.then(|| Design {
+            name: format!("size-{size}"),
+            purpose: format!("A field of {size}."),
+            fields: vec![grid],
+        })
+    }
+
+    pub fn first(self) -> Option<Design> {
+        self.designs.into_iter().next()
+    }
+
     pub fn finish(mut self) -> Vec<Design> {
         let mut seen = HashSet::new();
         let is_new: Vec<bool> =
             self.designs.iter().map(|design| seen.insert(&design.fields)).collect();
         let mut is_new = is_new.into_iter();
         self.designs.retain(|_| is_new.next() == Some(true));
-        self.designs.sort_by_cached_key(|design| input_bytes(self.shape.format, &design.fields));
+        self.designs.sort_by_cached_key(|design| input_bytes(self.shape, &design.fields));
         self.designs
     }
 }

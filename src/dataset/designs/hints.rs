@@ -1,6 +1,5 @@
-//! The designed tests for `uva` and `noip`.
+//! The designed tests for hints.
 
-use super::SAMPLE;
 use super::builder::TestBuilder;
 use crate::dataset::grid::Cell::{Mine, Safe};
 use crate::dataset::grid::{Grid, at};
@@ -11,12 +10,6 @@ const MAX: usize = usize::MAX;
 const CRITICAL: [usize; 16] = [7, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 99, 50, 51];
 
 pub(super) fn design(builder: &mut TestBuilder) {
-    let sample = [Grid::drawn("..*../*..../...**"), Grid::drawn(".*/..")];
-    builder.add(
-        SAMPLE,
-        "The example in the statement.",
-        sample.into_iter().take(if builder.shape.single_case { 1 } else { 2 }),
-    );
     builder.add("one-safe-cell", "The smallest input, without a mine.", [Grid::drawn(".")]);
     builder.add("one-mine", "The smallest input, with a mine.", [Grid::drawn("*")]);
     builder.add(
@@ -144,7 +137,7 @@ fn sizes(builder: &mut TestBuilder) {
             fields,
         );
         let plain = [Mine, Safe].map(|cell| Grid::filled(size, cell));
-        builder.add_sequence(
+        builder.add(
             &format!("plain-{name}s"),
             &format!("The longest single {name}, full and then empty."),
             plain,
@@ -155,6 +148,16 @@ fn sizes(builder: &mut TestBuilder) {
         builder.add(
             &format!("two-{}", if name == "wide" { "rows" } else { "columns" }),
             &format!("As {name} as allowed, with every cell on an edge."),
+            [grid],
+        );
+    }
+
+    // The code of `*` is 42, and a program that reads past its array may meet its own row count.
+    if builder.fit(42, 78) == Size::new(42, 78) {
+        let grid = builder.scatter(builder.fit(42, MAX), 2, 0);
+        builder.add(
+            "42-rows",
+            "A wide, nearly empty field whose height is the code of `*`.",
             [grid],
         );
     }
@@ -243,6 +246,10 @@ fn many_fields(builder: &mut TestBuilder) {
         ("most-fields", "More fields than 16 bits can count, if they fit.", 66_000, 1),
     ];
     for (name, purpose, count, longest) in tests {
+        if count > 2 * builder.shape.max_fields.unwrap_or(u64::MAX).min(count) {
+            continue;
+        }
+        let count = count.min(builder.fields_with_room());
         let mut field = || {
             let [rows, cols] = [(); 2].map(|()| builder.random.between(1, longest));
             builder.scatter(builder.fit(rows, cols), 40, 0)

@@ -1,7 +1,7 @@
 //! Designed tests: what a problem setter would write to break wrong solutions.
 
 mod builder;
-mod detection;
+mod detector;
 mod hints;
 
 use self::builder::TestBuilder;
@@ -10,9 +10,11 @@ use super::shape::Shape;
 use crate::format::Puzzle;
 
 pub(crate) use builder::{default_max_bytes, input_bytes};
-pub(crate) use detection::{Triple, triples};
+pub(crate) use detector::{Triple, triples};
 
 pub(crate) const SAMPLE: &str = "sample";
+
+const LONGEST_SWEPT: u64 = 1000;
 
 /// One input.
 #[derive(Clone, Debug)]
@@ -33,12 +35,38 @@ impl Design {
 /// `max_bytes`, and the last comes close to it where the shape allows.
 pub(crate) fn all(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Vec<Design> {
     let mut builder = TestBuilder::new(shape, seed, max_bytes);
-    match shape.format.puzzle() {
-        Puzzle::Hints { .. } => hints::design(&mut builder),
-        Puzzle::Detection => detection::design(&mut builder),
+    sample(shape, max_bytes)
+        .into_iter()
+        .for_each(|sample| builder.add(SAMPLE, &sample.purpose, sample.fields));
+    match shape.description().puzzle {
+        Puzzle::Hints => hints::design(&mut builder),
+        Puzzle::Detector => detector::design(&mut builder),
     }
+    builder.add_bound_tests();
     builder.add_random_tests();
     builder.finish()
+}
+
+/// The example in the statement: the designed one, or a small random field if that does not fit.
+pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
+    let mut builder = TestBuilder::new(shape, 0, max_bytes);
+    let (pictures, detectors): (&[&str], _) = match shape.description().puzzle {
+        Puzzle::Hints if shape.description().header.is_square() => {
+            (&["..*./*.../...*/...*", ".*/.."], 0)
+        }
+        Puzzle::Hints => (&["..*../*..../...**", ".*/.."], 0),
+        Puzzle::Detector => (&["*D..*/.*.../...DD/*..*."], 20),
+    };
+    let drawn: Vec<Grid> = pictures.iter().map(|picture| Grid::drawn(picture)).collect();
+    let random = builder.scatter(builder.fit(3, 3), 25, detectors);
+    let is_drawn =
+        drawn[0].size().fits(builder.largest()) && shape.description().header.fixed_size.is_none();
+    builder.add(
+        SAMPLE,
+        "The example in the statement.",
+        if is_drawn { drawn } else { vec![random] },
+    );
+    builder.first().map(|design| Design { name: SAMPLE.to_owned(), ..design })
 }
 
 /// An endless run of random tests, across densities. The `n`th has no side longer than `side(n)`.
@@ -51,4 +79,16 @@ pub(crate) fn random(
     // The designs draw from `seed` itself.
     let mut builder = TestBuilder::new(shape, !seed, max_bytes);
     (0..).map(move |index| builder.random_test(index + 1, side(index)))
+}
+
+/// Every height at full width and every width at full height, for bugs that show at a single size.
+pub(crate) fn every_side(shape: Shape, seed: u64) -> impl Iterator<Item = Design> {
+    let (mut builder, ways) = (
+        TestBuilder::new(shape, seed, None),
+        if shape.description().header.is_square() { 1 } else { 2 },
+    );
+    let longest = shape.limit.rows.max(shape.limit.cols as u64).min(LONGEST_SWEPT) as usize;
+    let sides =
+        (1..=longest).flat_map(move |side| [(side, false), (side, true)].into_iter().take(ways));
+    sides.filter_map(move |(side, is_width)| builder.side_test(side, is_width))
 }

@@ -74,6 +74,10 @@ impl Entry {
         Self { path: path.into(), content: Content::Memory(bytes.into()) }
     }
 
+    pub fn on_disk(path: &str, file: &std::path::Path) -> Self {
+        Self { path: path.into(), content: Content::File(file.into()) }
+    }
+
     /// The path, escaped for messages.
     pub fn name(&self) -> String {
         escape(&self.path)

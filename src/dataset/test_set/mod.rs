@@ -38,24 +38,31 @@ pub(crate) struct TestSet {
     pub unused_files: Vec<String>,
 }
 
+type Unpack = fn(&Entry) -> Result<Option<Vec<Entry>>, Error>;
+
 fn names(entry: &Entry) -> Vec<&[u8]> {
     entry.path.split(|&byte| byte == b'/').collect()
 }
 
 impl TestSet {
-    /// `top` may also be one input, whose answer is then looked for beside it.
-    pub fn open(top: &Path, patterns: Option<&Patterns>) -> Result<Self, Error> {
-        let set = match list(top, Links::Follow)? {
-            Some(entries) => Self::of(entries, patterns),
-            None => {
-                let siblings = listing::list_folder(folder_of(top), Links::Follow, 1);
-                let siblings = siblings
-                    .map_err(|cause| Error::io("read", cause).in_file(&*escape_path(top)))?;
-                let name = top.file_name().unwrap_or_default().as_encoded_bytes();
-                let mut tests = Self::of(siblings, patterns).tests;
-                tests.retain(|test| test.input.path == name);
-                Self { tests, answers_without_input: Vec::new(), unused_files: Vec::new() }
-            }
+    /// `top` may also be one input, whose answer is then looked for beside it. `unpack` finds the
+    /// tests in a file that holds a whole problem.
+    pub fn open(top: &Path, patterns: Option<&Patterns>, unpack: Unpack) -> Result<Self, Error> {
+        let set = if let Some(entries) = list(top, Links::Follow)? {
+            Self::of(entries, patterns, unpack)?
+        } else if let Some(extension) = top.extension().and_then(|last| last.to_str())
+            && let Some(entries) = unpack(&Entry::on_disk(&format!("problem.{extension}"), top))?
+        {
+            Self::of(entries, patterns, |_| Ok(None))?
+        } else {
+            let siblings = listing::list_folder(folder_of(top), Links::Follow, 1);
+            let siblings =
+                siblings.map_err(|cause| Error::io("read", cause).in_file(&*escape_path(top)))?;
+            let mut tests = Self::of(siblings, patterns, |_| Ok(None))?.tests;
+            tests.retain(|test| {
+                test.input.path == top.file_name().unwrap_or_default().as_encoded_bytes()
+            });
+            Self { tests, answers_without_input: Vec::new(), unused_files: Vec::new() }
         };
         if set.tests.is_empty() {
             let examples: Vec<&str> = set.unused_files.iter().take(3).map(String::as_str).collect();
@@ -72,7 +79,15 @@ impl TestSet {
         Ok(set)
     }
 
-    pub fn of(mut entries: Vec<Entry>, patterns: Option<&Patterns>) -> Self {
+    pub fn of(
+        files: Vec<Entry>,
+        patterns: Option<&Patterns>,
+        unpack: Unpack,
+    ) -> Result<Self, Error> {
+        let mut entries = Vec::new();
+        for file in files {
+            entries.extend(unpack(&file)?.unwrap_or_else(|| vec![file]));
+        }
         // macOS adds these to zips and foreign disks.
         entries.retain(|entry| {
             !names(entry).iter().any(|name| *name == b"__MACOSX" || name.starts_with(b"._"))
@@ -109,11 +124,11 @@ impl TestSet {
             pairing::has_answer_extension(&entry.path)
                 && !stems.contains(&pairing::stem(&entry.path))
         });
-        Self {
+        Ok(Self {
             tests,
             answers_without_input: answers.into_iter().map(Entry::name).collect(),
             unused_files: unused.into_iter().chain(&others).map(Entry::name).collect(),
-        }
+        })
     }
 
     /// The format that most inputs show. One that has only mines shows none.

@@ -1,7 +1,8 @@
 //! The mistakes that the plain solver can be told to make. The catalogue says what each means.
 
-use crate::dataset::grid::{AROUND, At, Grid, Offset, at};
+use crate::dataset::grid::{AROUND, Grid, Offset, Position, at};
 use crate::field::Size;
+use crate::format::{AnswerFormat, Blank, Description, Neighbours};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bug {
@@ -21,6 +22,11 @@ pub(super) enum Bug {
     NoRoomForLargest,
     HoldsFewMines(usize),
     SizeDigits(u32),
+    IgnoresCount,
+    OtherOrigin,
+    RowForColumn,
+    NoRoomForNul(usize),
+    RowCountAsCell,
 
     // Hints.
     SkipsBorder,
@@ -32,8 +38,7 @@ pub(super) enum Bug {
     CountsOnMines,
     ErasesMines,
     DoublesAdjacentMines,
-    ZeroAs(u8),
-    KeepsQuestionMarks,
+    KeepsSafeCells,
     SkipsEmpty,
     SkipsFull,
 
@@ -74,17 +79,59 @@ pub(super) enum Bug {
     LabelModulo(u64),
     LabelFromZero,
     LabelStuck,
-    LabelWithoutColon,
     AnswersTerminator,
+    Prints(Change),
+    PrintsNul,
     BlankAfterLast,
     BlankBeforeFirst,
-    BlankBetween(bool),
     CountsOnTwoLines,
     TrailingSpace,
     NoFinalLineFeed,
 }
 
+/// A mistake about output, as a change to the format's description.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Change {
+    Zero(u8),
+    Spaced(bool),
+    Blank(Blank),
+    LabelWithoutColon,
+    /// The mine is printed as it was read.
+    InputMine,
+}
+
+impl Change {
+    pub fn apply(self, format: &Description) -> AnswerFormat {
+        let mut answer = format.answer.clone();
+        match self {
+            Self::Zero(zero) => answer.zero = zero,
+            Self::Spaced(spaced) => answer.spaced = spaced,
+            Self::Blank(blank) => answer.blank = blank,
+            Self::LabelWithoutColon => answer
+                .label
+                .iter_mut()
+                .for_each(|part| part.retain(|letter| !matches!(letter, ':' | '：'))),
+            Self::InputMine => answer.mine = format.rows.mine,
+        }
+        answer
+    }
+}
+
 impl Bug {
+    /// Whether the format makes the mistake right, whatever the input.
+    pub fn is_right_in(self, format: &Description) -> bool {
+        match self {
+            Self::Prints(change) => change.apply(format) == format.answer,
+            Self::Looks(Look::NoDiagonals) => format.neighbours == Neighbours::Four,
+            Self::Looks(Look::Misses([down, right])) => {
+                format.neighbours == Neighbours::Four && down != 0 && right != 0
+            }
+            Self::SwapsSizes => format.header.is_square() || format.header.fixed_size.is_some(),
+            Self::SizeDigits(_) => format.header.fixed_size.is_some(),
+            _ => false,
+        }
+    }
+
     /// False where the bug shows only at a count that no field within `limit` reaches.
     pub fn can_count_in(self, limit: Size) -> bool {
         let fewest_detectors = limit.rows.div_ceil(3) * limit.cols.div_ceil(3) as u64;
@@ -103,6 +150,9 @@ pub(super) enum Look {
     Right,
     Misses(Offset),
     NoDiagonals,
+    Diagonals,
+    Twice(Offset),
+    OnlyEarlier,
     TwoFar,
     FlatIndex,
     NegativeIndex,
@@ -120,12 +170,20 @@ pub(super) enum Look {
 const TWO_FAR: [Offset; 4] = [[-2, 0], [0, -2], [0, 2], [2, 0]];
 
 impl Look {
-    pub fn around(self, grid: &Grid, from: At) -> impl Iterator<Item = At> {
+    pub fn around(
+        self,
+        neighbours: Neighbours,
+        grid: &Grid,
+        from: Position,
+    ) -> impl Iterator<Item = Position> {
         let far: &[Offset] = if self == Self::TwoFar { &TWO_FAR } else { &[] };
-        AROUND.iter().chain(far).filter_map(move |&step| self.follow(grid, from, step))
+        let again = if let Self::Twice(step) = self { Some(step) } else { None };
+        let has_corners = neighbours == Neighbours::Eight || self == Self::Diagonals;
+        let near = AROUND.iter().filter(move |[down, right]| has_corners || down * right == 0);
+        near.chain(far).copied().chain(again).filter_map(move |step| self.follow(grid, from, step))
     }
 
-    fn follow(self, grid: &Grid, from: At, step @ [down, right]: Offset) -> Option<At> {
+    fn follow(self, grid: &Grid, from: Position, step @ [down, right]: Offset) -> Option<Position> {
         let (rows, cols) = (grid.rows as isize, grid.cols as isize);
         let (row, col) = (from.row as isize + down, from.col as isize + right);
         let to = match self {
@@ -151,9 +209,14 @@ impl Look {
             Self::RowsAgainstWidth => to.row >= grid.cols,
             Self::ColumnsAgainstHeight => to.col >= grid.rows,
             Self::WithinWords(bits) => to.col / bits != from.col / bits,
-            Self::Right | Self::TwoFar | Self::FlatIndex | Self::NegativeIndex | Self::Clamped => {
-                false
-            }
+            Self::OnlyEarlier => to > from,
+            Self::Right
+            | Self::Diagonals
+            | Self::Twice(_)
+            | Self::TwoFar
+            | Self::FlatIndex
+            | Self::NegativeIndex
+            | Self::Clamped => false,
         };
         (!missed).then_some(to)
     }

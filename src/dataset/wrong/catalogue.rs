@@ -2,19 +2,40 @@
 
 use super::WrongSolution;
 use super::bug::Bug::{self, *};
+use super::bug::Change;
 use super::bug::Look::*;
 use crate::field::Size;
-use crate::format::{Format, Puzzle};
-use crate::jobs::check::Compare;
+use crate::format::{Blank, Description, Framing, Neighbours, Puzzle};
+use crate::jobs::check::Whitespace;
 
-pub(super) fn of(format: Format) -> Vec<WrongSolution> {
-    match format.puzzle() {
-        Puzzle::Hints { .. } if format.traits().labelled => {
-            [EVERY_FORMAT, HINTS, LABELLED].concat()
-        }
-        Puzzle::Hints { .. } => [EVERY_FORMAT, HINTS, UNLABELLED].concat(),
-        Puzzle::Detection => [EVERY_FORMAT, DETECTION].concat(),
-    }
+/// The mistakes that a solution to this format could make.
+pub(super) fn of(format: &Description) -> Vec<WrongSolution> {
+    let mut all =
+        [EVERY_FORMAT, if format.puzzle == Puzzle::Hints { HINTS } else { DETECTOR }, INVITED]
+            .concat();
+    all.retain(|wrong| (wrong.is_invited)(format));
+    all
+}
+
+fn is_labelled(format: &Description) -> bool {
+    !format.answer.label.is_empty()
+}
+
+fn is_numbered(format: &Description) -> bool {
+    format.answer.label.len() > 1
+}
+
+fn has_positions(format: &Description) -> bool {
+    format.positions.is_some()
+}
+
+/// Whether rows are read as strings.
+fn has_plain_rows(format: &Description) -> bool {
+    !has_positions(format) && !format.rows.spaced
+}
+
+fn is_hints(format: &Description) -> bool {
+    format.puzzle == Puzzle::Hints
 }
 
 const fn size(rows: u64, cols: usize) -> Size {
@@ -34,8 +55,9 @@ const fn wrong(name: &'static str, bug: Bug, needs: &'static [Size]) -> WrongSol
         catch: "",
         bug,
         needs,
-        needs_fields: false,
-        forgiven_by: None,
+        needs_fields: 1,
+        whitespace: None,
+        is_invited: |_| true,
     }
 }
 
@@ -44,12 +66,16 @@ impl WrongSolution {
         Self { mistake, catch, ..self }
     }
 
-    const fn over_fields(self) -> Self {
-        Self { needs_fields: true, ..self }
+    const fn over_fields(self, needs_fields: u64) -> Self {
+        Self { needs_fields, ..self }
     }
 
-    const fn forgiven_by(self, compare: Compare) -> Self {
-        Self { forgiven_by: Some(compare), ..self }
+    const fn only_if(self, is_invited: fn(&Description) -> bool) -> Self {
+        Self { is_invited, ..self }
+    }
+
+    const fn only_whitespace(self, fault: Whitespace) -> Self {
+        Self { whitespace: Some(fault), ..self }
     }
 }
 
@@ -103,11 +129,11 @@ const EVERY_FORMAT: &[WrongSolution] = &[
         .does("prints no answer where there is no mine or bomb", "a field without any"),
     wrong("silent-when-full", SkipsFull, ANY)
         .does("prints no answer where every cell is a mine or bomb", "a field full of them"),
-    wrong("trailing-space", TrailingSpace, ANY).forgiven_by(Compare::Trailing)
+    wrong("trailing-space", TrailingSpace, ANY).only_whitespace(Whitespace::TrailingSpace)
         .does("ends each line with a space", "any field"),
-    wrong("no-final-line-feed", NoFinalLineFeed, ANY).forgiven_by(Compare::Trailing)
+    wrong("no-final-line-feed", NoFinalLineFeed, ANY).only_whitespace(Whitespace::NoFinalLineFeed)
         .does("leaves the last line unended", "any field"),
-    wrong("blank-after-last", BlankAfterLast, ANY).forgiven_by(Compare::Trailing)
+    wrong("blank-after-last", BlankAfterLast, ANY).only_whitespace(Whitespace::BlankAtEnd)
         .does("prints a blank line after the last field", "any field"),
 ];
 
@@ -153,66 +179,96 @@ const HINTS: &[WrongSolution] = &[
         .does("overwrites a mine before its turn comes", "two mines that touch"),
     wrong("doubles-adjacent-mines", DoublesAdjacentMines, THREE_CELLS)
         .does("counts a mine twice if it touches another", "a safe cell beside two mines that touch"),
-    wrong("dot-for-zero", ZeroAs(b'.'), ANY)
+    wrong("dot-for-zero", Prints(Change::Zero(b'.')), ANY)
         .does("prints `.` for zero", "a safe cell with no mine around it"),
-    wrong("dash-for-zero", ZeroAs(b'-'), ANY)
+    wrong("dash-for-zero", Prints(Change::Zero(b'-')), ANY)
         .does("prints `-` for zero", "a safe cell with no mine around it"),
     wrong("drops-last-column", DropsLastColumn, ANY)
         .does("does not print the last column", "any field"),
     wrong("drops-last-row", DropsLastRow, ANY)
         .does("does not print the last row", "any field"),
-    wrong("leftover-mines", LeftoverMines, TWO_CELLS).over_fields()
+    wrong("leftover-mines", LeftoverMines, TWO_CELLS).over_fields(2)
         .does("counts mines left over from a larger, earlier field", "a field full of mines, then a smaller one without any"),
-    wrong("leftover-far-edge", LeftoverFarEdge, TWO_CELLS).over_fields()
+    wrong("leftover-far-edge", LeftoverFarEdge, TWO_CELLS).over_fields(2)
         .does("clears all of its array but the last row and column", "the largest field full of mines, then an empty one a size smaller"),
-    wrong("leftover-counts", LeftoverCounts, TWO_CELLS).over_fields()
+    wrong("leftover-counts", LeftoverCounts, TWO_CELLS).over_fields(2)
         .does("never resets its counts", "two fields with a safe cell in the same place, beside a mine in the first"),
-    wrong("leftover-border", LeftoverBorder, TWO_CELLS).over_fields()
+    wrong("leftover-border", LeftoverBorder, TWO_CELLS).over_fields(2)
         .does("keeps the border that it drew around a smaller, earlier field", "a small field, then a larger one full of mines"),
-    wrong("leftover-row-text", LeftoverRowText, &[size(1, 2)]).over_fields()
+    wrong("leftover-row-text", LeftoverRowText, &[size(1, 2)]).over_fields(2)
         .does("prints the tail of a longer, earlier row", "a wide field, then a narrower one"),
-    wrong("caches-by-size", CachesBySize, ANY).over_fields()
+    wrong("caches-by-size", CachesBySize, ANY).over_fields(2)
         .does("repeats its last answer when the size is the same", "two different fields of one size in a row"),
-    wrong("first-field-only", FieldsAtMost(1), ANY).over_fields()
+    wrong("first-field-only", FieldsAtMost(1), ANY).over_fields(2)
         .does("stops after the first field", "two fields in a file"),
-    wrong("100-fields-only", FieldsAtMost(100), ANY).over_fields()
+    wrong("100-fields-only", FieldsAtMost(100), ANY).over_fields(101)
         .does("has room for only 100 fields", "more than 100 fields in a file"),
+    wrong("counts-one-twice", Looks(Twice([-1, 0])), &[size(2, 1)])
+        .does("counts the neighbour above twice", "a safe cell below a mine"),
+    wrong("counts-while-reading", Looks(OnlyEarlier), TWO_CELLS)
+        .does("counts while it reads, and so misses the cells that come later", "a safe cell before a mine"),
+    wrong("spaces-between-hints", Prints(Change::Spaced(true)), &[size(1, 2)])
+        .does("prints a space between hints", "a field of two or more columns"),
+    wrong("prints-nul", PrintsNul, ANY)
+        .does("prints the NUL that ends each row's string", "any field"),
     wrong("stops-at-thin-field", StopsAtThinField, ANY)
         .does("takes a side of 1 for the end of the input", "a field of one row or one column"),
 ];
 
+/// The mistakes that only some formats leave room for.
 #[rustfmt::skip]
-const LABELLED: &[WrongSolution] = &[
-    wrong("label-from-zero", LabelFromZero, ANY)
+const INVITED: &[WrongSolution] = &[
+    wrong("label-from-zero", LabelFromZero, ANY).only_if(is_numbered)
         .does("numbers fields from 0", "any field"),
-    wrong("label-without-colon", LabelWithoutColon, ANY)
+    wrong("label-without-colon", Prints(Change::LabelWithoutColon), ANY).only_if(is_labelled)
         .does("leaves the colon off the label", "any field"),
-    wrong("label-stuck", LabelStuck, ANY).over_fields()
+    wrong("label-stuck", LabelStuck, ANY).over_fields(2).only_if(is_numbered)
         .does("labels every field 1", "two fields in a file"),
-    wrong("one-digit-label", LabelModulo(10), ANY).over_fields()
+    wrong("one-digit-label", LabelModulo(10), ANY).over_fields(10).only_if(is_numbered)
         .does("prints one digit of the field's number", "10 fields in a file"),
-    wrong("byte-label", LabelModulo(256), ANY).over_fields()
+    wrong("byte-label", LabelModulo(256), ANY).over_fields(256).only_if(is_numbered)
         .does("counts fields in one byte", "256 fields in a file"),
-    wrong("three-digit-label", LabelModulo(1000), ANY).over_fields()
+    wrong("three-digit-label", LabelModulo(1000), ANY).over_fields(1000).only_if(is_numbered)
         .does("prints three digits of the field's number", "1000 fields in a file"),
-    wrong("answers-terminator", AnswersTerminator, ANY)
-        .does("prints a label for `0 0`", "any field"),
-    wrong("blank-before-first", BlankBeforeFirst, ANY).forgiven_by(Compare::Lines)
+    wrong("16-bit-label", LabelModulo(65_536), ANY).over_fields(65_536).only_if(is_numbered)
+        .does("counts fields in 16 bits", "65,536 fields in a file"),
+    wrong("answers-terminator", AnswersTerminator, ANY).only_if(|format| is_labelled(format) && format.framing == Framing::Zeros)
+        .does("prints a label for the header of zeros", "any field"),
+    wrong("blank-before-first", BlankBeforeFirst, ANY).only_whitespace(Whitespace::ExtraBlank).only_if(|format| format.answer.blank == Blank::Between)
         .does("prints a blank line before the first field", "any field"),
-    wrong("no-blank-between", BlankBetween(false), ANY).over_fields().forgiven_by(Compare::Lines)
+    wrong("no-blank-between", Prints(Change::Blank(Blank::None)), ANY).over_fields(2).only_whitespace(Whitespace::MissingBlank)
+        .only_if(|format| format.answer.blank != Blank::None)
         .does("prints no blank line between fields", "two fields in a file"),
-];
-
-#[rustfmt::skip]
-const UNLABELLED: &[WrongSolution] = &[
-    wrong("blank-between", BlankBetween(true), ANY).over_fields().forgiven_by(Compare::Lines)
+    wrong("no-blank-after-last", Prints(Change::Blank(Blank::Between)), ANY).only_whitespace(Whitespace::MissingBlankAtEnd)
+        .only_if(|format| format.answer.blank == Blank::After)
+        .does("prints no blank line after the last field", "any field"),
+    wrong("blank-between", Prints(Change::Blank(Blank::Between)), ANY).over_fields(2).only_whitespace(Whitespace::ExtraBlank)
+        .only_if(|format| is_hints(format) && format.answer.blank == Blank::None)
         .does("prints a blank line between fields", "two fields in a file"),
-    wrong("expects-dots", KeepsQuestionMarks, ANY)
+    wrong("expects-dots", KeepsSafeCells, ANY).only_if(|format| is_hints(format) && !has_positions(format) && format.rows.safe != b'.')
         .does("takes only `.` for a safe cell", "any safe cell"),
+    wrong("digit-for-zero", Prints(Change::Zero(b'0')), ANY).only_if(|format| format.answer.zero != b'0')
+        .does("prints `0` for zero", "a safe cell with no mine around it"),
+    wrong("prints-mine-as-read", Prints(Change::InputMine), ANY).only_if(|format| format.answer.mine != format.rows.mine)
+        .does("prints each mine as the input has it", "any mine"),
+    wrong("no-spaces-between-hints", Prints(Change::Spaced(false)), &[size(1, 2)]).only_if(|format| is_hints(format) && format.answer.spaced)
+        .does("prints no space between hints", "a field of two or more columns"),
+    wrong("counts-diagonals", Looks(Diagonals), &[size(2, 2)]).only_if(|format| format.neighbours == Neighbours::Four)
+        .does("counts mines that touch only at a corner", "a mine and a safe cell that touch only at a corner"),
+    wrong("ignores-count", IgnoresCount, ANY).only_if(|format| format.framing == Framing::Count)
+        .does("takes the number of fields for the start of the first", "any field"),
+    wrong("other-origin", OtherOrigin, ANY).only_if(has_positions)
+        .does("counts positions from 1 where they start at 0, or the other way round", "any mine"),
+    wrong("row-for-column", RowForColumn, TWO_CELLS).only_if(has_positions)
+        .does("takes each position's row for its column", "a mine that is off the main diagonal"),
+    wrong("no-room-for-nul", NoRoomForNul(16), &[size(2, 16)]).only_if(has_plain_rows)
+        .does("has no room for a row's NUL at a width of 16", "a field of exactly 16 columns, and two or more rows"),
+    wrong("row-count-as-cell", RowCountAsCell, &[size(42, 78)]).only_if(|format| has_plain_rows(format) && format.rows.mine == b'*')
+        .does("reads past its array into its own row count, which is `*` at 42", "a field of 42 rows and 78 or more columns"),
 ];
 
 #[rustfmt::skip]
-const DETECTION: &[WrongSolution] = &[
+const DETECTOR: &[WrongSolution] = &[
     wrong("wraps-rows", Looks(FlatIndex), THREE_IN_LINE)
         .does("indexes one flat array, so each row runs into the next", "a detector at the end of a row, and a bomb at the start of the next"),
     wrong("negative-index", Looks(NegativeIndex), THREE_IN_LINE)

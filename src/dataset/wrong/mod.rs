@@ -12,8 +12,8 @@ use self::bug::Bug;
 use super::grid::Grid;
 use super::shape::Shape;
 use crate::field::Size;
-use crate::format::Format;
-use crate::jobs::check::Compare;
+use crate::format::{Description, Format, Puzzle};
+use crate::jobs::check::{Compare, Whitespace};
 
 pub(crate) use solution::Solution;
 
@@ -27,9 +27,12 @@ pub(crate) struct WrongSolution {
     bug: Bug,
     /// It can be caught if any of these fits the limit.
     needs: &'static [Size],
-    needs_fields: bool,
-    /// Where only its whitespace is wrong.
-    forgiven_by: Option<Compare>,
+    /// The fewest fields in a file that can show it.
+    pub needs_fields: u64,
+    /// The fault, where only its whitespace is wrong.
+    whitespace: Option<Whitespace>,
+    /// Whether a solution to a format could make the mistake at all.
+    is_invited: fn(&Description) -> bool,
 }
 
 /// Why no test can catch a wrong.
@@ -38,34 +41,39 @@ pub(crate) struct WrongSolution {
 pub(crate) enum NotApplicable {
     #[error("it needs several fields in a file")]
     SingleCase,
-    #[error("it needs a larger field")]
+    #[error("it needs a larger input")]
     Limits,
     #[error("the comparison forgives it")]
     Forgiven,
+    #[error("the format makes it right")]
+    Format,
 }
 
 impl WrongSolution {
     pub fn all(format: Format) -> Vec<Self> {
-        catalogue::of(format)
+        catalogue::of(format.description())
     }
 
-    /// Those that some test could catch.
-    pub fn applicable(shape: Shape, compare: Compare) -> Vec<Self> {
-        Self::all(shape.format)
-            .into_iter()
-            .filter(|wrong| wrong.why_not_applicable(shape, compare).is_none())
-            .collect()
-    }
-
-    pub fn why_not_applicable(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
-        if self.needs_fields && shape.single_case {
+    /// Why no test can catch it, where that can be told without looking for one.
+    pub(super) fn is_ruled_out(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
+        let format = shape.description();
+        let is_one_line = shape.is_single_case()
+            && format.answer.label.is_empty()
+            && (format.puzzle == Puzzle::Detector || shape.limit.rows == 1);
+        let is_forgiven = |fault| {
+            if is_one_line { compare.forgives_at_end(fault) } else { compare.forgives(fault) }
+        };
+        if self.bug.is_right_in(format) {
+            Some(NotApplicable::Format)
+        } else if self.needs_fields > 1 && shape.is_single_case() {
             Some(NotApplicable::SingleCase)
         } else if !self.needs.iter().any(|size| size.fits(shape.limit))
             || !self.bug.can_count_in(shape.limit)
+            || !shape.allows_fields(self.needs_fields as usize)
         {
             Some(NotApplicable::Limits)
         } else {
-            self.forgiven_by.filter(|&by| by <= compare).map(|_| NotApplicable::Forgiven)
+            self.whitespace.is_some_and(is_forgiven).then_some(NotApplicable::Forgiven)
         }
     }
 

@@ -1,6 +1,6 @@
 use super::*;
-use crate::dataset::designs;
 use crate::dataset::grid::input_text;
+use crate::dataset::{designs, pool};
 use crate::jobs::check::{Verdict, check};
 use crate::read::{Input, ReadOptions};
 
@@ -16,7 +16,7 @@ fn small_designs(shape: Shape) -> Vec<designs::Design> {
 
 #[test]
 fn without_a_bug_the_solver_is_right() {
-    for shape in Format::ALL.map(Shape::of) {
+    for shape in (0..40).map(crate::testing::formats::numbered).map(Shape::of) {
         for design in small_designs(shape) {
             let verdict =
                 verdict(shape.format, &design.fields, Solution::new(None, shape), Compare::Exact);
@@ -27,7 +27,7 @@ fn without_a_bug_the_solver_is_right() {
 
 #[test]
 fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
-    for shape in Format::ALL.map(Shape::of) {
+    for shape in Format::DETECTED.map(Shape::of) {
         let solutions = WrongSolution::all(shape.format);
         for design in small_designs(shape).iter().filter(|design| design.cells() < 500) {
             for (wrong, caught) in
@@ -38,7 +38,7 @@ fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
                         verdict(shape.format, &design.fields, wrong.solution(shape), compare)
                             .finding()
                             .is_some();
-                    let in_reach = wrong.why_not_applicable(shape, compare).is_none();
+                    let in_reach = wrong.is_ruled_out(shape, compare).is_none();
                     assert_eq!(
                         refused,
                         caught && in_reach,
@@ -53,10 +53,10 @@ fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
 }
 
 #[test]
-fn every_format_has_dozens_of_distinct_models_all_within_its_judges_reach() {
-    for shape in Format::ALL.map(Shape::of) {
-        let solutions = WrongSolution::applicable(shape, Compare::Exact);
-        assert!(solutions.len() >= 50 && solutions.len() == WrongSolution::all(shape.format).len());
+fn every_format_has_dozens_of_distinct_models() {
+    for shape in Format::DETECTED.map(Shape::of) {
+        let solutions = pool::applicable(shape, Compare::Exact);
+        assert!(solutions.len() >= 50);
         for (index, wrong) in solutions.iter().enumerate() {
             assert!(!wrong.mistake.is_empty() && !wrong.catch.is_empty());
             assert!(

@@ -1,119 +1,184 @@
-//! The neighbour sum.
+//! The neighbour sum, on rows without spaces.
 
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x64};
 
 use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
-use super::render;
-use super::tiles::Tile;
-use crate::engine::label::{self, Labels};
-use crate::format::MINE;
+use super::render::{self, Glyphs};
+use crate::engine::label::{self, Headings};
 use crate::io::batch::Slice;
-use crate::io::buffer::Buffer;
 use crate::io::simd::{bits_of, low_bits};
 
-const KINDS: [u8; 2] = [MINE, b'\n'];
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
 pub(super) const OVERRUN: usize = VECTOR * 8;
 
-#[inline(always)]
-pub(super) fn fields<S: Simd>(
-    simd: S,
-    text: &[u8],
-    slices: &[Slice],
-    first_label: Option<u64>,
-    planes: &mut Planes,
-    out: &mut Buffer,
-) {
-    let label_room = first_label.map_or(0, |_| slices.len() * label::ROOM);
-    let room = out.room(text.len() + label_room + OVERRUN);
-    let mut labels = Labels::starting_at(first_label.unwrap_or_default());
-    let (mut written, mut slices) = (0, slices);
-    loop {
-        written += match first_label {
-            Some(_) => words::<S, true>(simd, text, &mut slices, &mut labels, &mut room[written..]),
-            None => words::<S, false>(simd, text, &mut slices, &mut labels, &mut room[written..]),
-        };
-        let Some(slice) = slices.split_off_first() else { break };
-        if first_label.is_some() {
-            written += labels.write_next(&mut room[written..]);
+/// The sum over eight neighbours, or without `CORNERS` over four.
+#[derive(Clone, Copy)]
+pub(super) struct Kernel<const CORNERS: bool> {
+    /// The mine of the input.
+    pub mine: u8,
+    pub glyphs: Glyphs,
+}
+
+/// What is written around each field's rows.
+pub(super) struct Frame<'a> {
+    pub headings: Option<Headings<'a>>,
+    pub blank_after: bool,
+}
+
+impl Frame<'_> {
+    /// Writes one answer, whose rows `rows` writes, and returns its length.
+    #[inline(always)]
+    pub fn around(&mut self, out: &mut [u8], rows: impl FnOnce(&mut [u8]) -> usize) -> usize {
+        let start =
+            if let Some(headings) = &mut self.headings { headings.write_next(out) } else { 0 };
+        let end = start + rows(&mut out[start..]);
+        out[end] = b'\n';
+        end + usize::from(self.blank_after)
+    }
+}
+
+impl<const CORNERS: bool> Kernel<CORNERS> {
+    /// Answers whole fields, and returns the bytes written.
+    #[inline(always)]
+    pub fn fields<S: Simd>(
+        self,
+        simd: S,
+        text: &[u8],
+        mut slices: &[Slice],
+        frame: &mut Frame,
+        planes: &mut Planes,
+        out: &mut [u8],
+    ) -> usize {
+        let mut written = 0;
+        loop {
+            written += self.words(simd, text, &mut slices, frame, &mut out[written..]);
+            let Some(slice) = slices.split_off_first() else { return written };
+            let stride = slice.cols as usize + 1;
+            let len = slice.rows as usize * stride;
+            planes.fit(2, len, stride);
+            planes.pack(simd, &text[slice.start as usize..], len, stride, [self.mine, b'\n']);
+            written += frame.around(
+                &mut out[written..],
+                #[inline(always)]
+                |out| self.stream(simd, planes, 0..len, stride, out),
+            );
         }
-        let stride = slice.cols as usize + 1;
-        let len = slice.rows as usize * stride;
-        planes.fit(KINDS.len(), len, stride);
-        planes.pack(simd, &text[slice.start as usize..], len, stride, KINDS);
-        stream(simd, planes, 0..len, stride, &mut room[written..]);
-        written += len;
     }
-    out.advance(written);
-}
 
-#[inline(always)]
-pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes, out: &mut Buffer) {
-    planes.fit(KINDS.len(), tile.len(), tile.stride);
-    planes.pack_parts(simd, &tile.parts, tile.stride, KINDS);
-    stream(simd, planes, tile.own.clone(), tile.stride, out.room(tile.own.len() + OVERRUN));
-    out.advance(tile.own.len());
-}
-
-/// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
-///
-/// It is a loop of its own, free of calls, so that its state stays in registers.
-#[inline(always)]
-fn words<S: Simd, const LABELLED: bool>(
-    simd: S,
-    text: &[u8],
-    slices: &mut &[Slice],
-    labels: &mut Labels,
-    out: &mut [u8],
-) -> usize {
-    let (mut written, mut done) = (0, 0);
-    for slice in &slices[..if LABELLED { labels.ready().min(slices.len()) } else { slices.len() }] {
-        let stride = slice.cols as usize + 1;
-        let len = slice.rows as usize * stride;
-        let (start, room) = (slice.start as usize, written..written + label::ROOM + 64);
-        let (..=64, Some(block), Some(room)) =
-            (len, text.get(start..start + 64), out.get_mut(room))
-        else {
-            break;
-        };
-        let label_len = if LABELLED { labels.write_ready(done, room) } else { 0 };
-        let block = u8x64::from_slice(simd, block);
-        let mines = bits_of(block, MINE) & low_bits(len);
-        // The cell itself is counted too. That only matters on a mine, whose count is not shown.
-        let [ones, twos] = full_add(mines << 1 << slice.cols, mines, mines >> 1 >> slice.cols);
-        let counts = add_three([[ones << 1, twos << 1], [ones, twos], [ones >> 1, twos >> 1]]);
-        render::word(simd, block, counts, &mut room[label_len..]);
-        written += label_len + len;
-        done += 1;
+    /// Answers the bytes `own` of rows that are given in parts, and returns their number.
+    #[inline(always)]
+    pub fn part<S: Simd>(
+        self,
+        simd: S,
+        parts: &[&[u8]],
+        stride: usize,
+        own: Range<usize>,
+        planes: &mut Planes,
+        out: &mut [u8],
+    ) -> usize {
+        planes.fit(2, parts.iter().map(|part| part.len()).sum(), stride);
+        planes.pack_parts(simd, parts, stride, [self.mine, b'\n']);
+        self.stream(simd, planes, own, stride, out)
     }
-    if LABELLED {
-        labels.pass(done);
-    }
-    *slices = &slices[done..];
-    written
-}
 
-/// Answers the packed bytes in `own`.
-#[inline(always)]
-fn stream<S: Simd>(simd: S, planes: &Planes, own: Range<usize>, stride: usize, out: &mut [u8]) {
-    let [mines, line_ends, ..] = &planes.planes;
-    let start = planes.origin() + own.start;
-    let vectors = own.len().div_ceil(vector_cells::<S>());
-    let above = Stream::new::<S>(mines, start - 1 - stride, vectors);
-    let level = Stream::new::<S>(mines, start - 1, vectors);
-    let below = Stream::new::<S>(mines, start - 1 + stride, vectors);
-    let line_ends = Stream::new::<S>(line_ends, start, vectors);
-    let out = &mut out[..vectors * vector_cells::<S>()];
-    for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
-        let (left, right) = (level.get(simd, i, 0), level.get(simd, i, 2));
-        let counts = add_three([
-            full_add(above.get(simd, i, 0), above.get(simd, i, 1), above.get(simd, i, 2)),
-            [left ^ right, left & right],
-            full_add(below.get(simd, i, 0), below.get(simd, i, 1), below.get(simd, i, 2)),
-        ]);
-        render::vector(simd, counts, level.get(simd, i, 1), line_ends.get(simd, i, 0), out);
+    /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
+    ///
+    /// It is a loop of its own, free of calls, so that its state stays in registers.
+    #[inline(always)]
+    fn words<S: Simd>(
+        self,
+        simd: S,
+        text: &[u8],
+        slices: &mut &[Slice],
+        frame: &mut Frame,
+        out: &mut [u8],
+    ) -> usize {
+        let (mut written, mut done) = (0, 0);
+        let ready = frame.headings.as_ref().map_or(usize::MAX, Headings::ready);
+        for slice in &slices[..ready.min(slices.len())] {
+            let len = slice.rows as usize * (slice.cols as usize + 1);
+            let (start, room) = (slice.start as usize, written..written + label::ROOM + 65);
+            let (..=64, Some(block), Some(room)) =
+                (len, text.get(start..start + 64), out.get_mut(room))
+            else {
+                break;
+            };
+            let heading = if let Some(headings) = &frame.headings {
+                headings.write_ready(done, room)
+            } else {
+                0
+            };
+            let block = u8x64::from_slice(simd, block);
+            let mines = bits_of(block, self.mine) & low_bits(len);
+            let (above, below) = (mines << 1 << slice.cols, mines >> 1 >> slice.cols);
+            // The cell itself is counted too. That only matters on a mine, whose count is not shown.
+            let column @ [ones, twos] = full_add(above, mines, below);
+            let [side_ones, side_twos] = if CORNERS { [ones, twos] } else { [mines, 0] };
+            let counts = add_three([
+                [side_ones << 1, side_twos << 1],
+                column,
+                [side_ones >> 1, side_twos >> 1],
+            ]);
+            render::word(simd, block, self.mine, self.glyphs, counts, &mut room[heading..]);
+            room[heading + len] = b'\n';
+            written += heading + len + usize::from(frame.blank_after);
+            done += 1;
+        }
+        if let Some(headings) = &mut frame.headings {
+            headings.pass(done);
+        }
+        *slices = &slices[done..];
+        written
+    }
+
+    /// Answers the packed bytes in `own`, and returns their number.
+    #[inline(always)]
+    fn stream<S: Simd>(
+        self,
+        simd: S,
+        planes: &Planes,
+        own: Range<usize>,
+        stride: usize,
+        out: &mut [u8],
+    ) -> usize {
+        let [mines, line_ends, ..] = &planes.planes;
+        let start = planes.origin() + own.start;
+        let vectors = own.len().div_ceil(vector_cells::<S>());
+        let above = Stream::new::<S>(mines, start - 1 - stride, vectors);
+        let level = Stream::new::<S>(mines, start - 1, vectors);
+        let below = Stream::new::<S>(mines, start - 1 + stride, vectors);
+        let line_ends = Stream::new::<S>(line_ends, start, vectors);
+        let out = &mut out[..vectors * vector_cells::<S>()];
+        for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
+            let (left, right) = (level.get(simd, i, 0), level.get(simd, i, 2));
+            let counts = add_three([
+                Self::row_sum(simd, above, i),
+                [left ^ right, left & right],
+                Self::row_sum(simd, below, i),
+            ]);
+            render::vector(
+                simd,
+                self.glyphs,
+                counts,
+                level.get(simd, i, 1),
+                line_ends.get(simd, i, 0),
+                out,
+            );
+        }
+        own.len()
+    }
+
+    /// The neighbours in the row above or below, as ones and twos.
+    #[inline(always)]
+    fn row_sum<S: Simd>(simd: S, row: Stream, i: usize) -> [S::u64s; 2] {
+        let middle = row.get(simd, i, 1);
+        if CORNERS {
+            full_add(row.get(simd, i, 0), middle, row.get(simd, i, 2))
+        } else {
+            [middle, S::u64s::splat(simd, 0)]
+        }
     }
 }
 

@@ -8,57 +8,224 @@
 //! 1. [`planes`] packs the text into a plane of bits per kind of byte, with zeros on both sides.
 //! 2. [`hints`] adds the eight shifted streams with full adders, a whole vector of cells at a time,
 //!    and [`render`] turns the four planes of the sum into text.
-//! 3. [`detection`] ORs them instead, twice, and counts bits.
+//! 3. [`detector`] ORs them instead, twice, and counts bits.
 //!
 //! The code is written once, and compiled for each instruction set. Departures made for speed:
 //! - A field of up to 64 bytes is a single word, and goes through the same logic in registers.
+//! - Rows with spaces between their cells lose them first, or gain them afterwards, in [`spacing`].
 //! - Very wide rows are cut into [`tiles`].
 
-mod detection;
+mod detector;
 mod hints;
 mod planes;
 mod render;
+mod spacing;
 mod tiles;
 
-use super::label::{self, Labels};
+use fearless_simd::Simd;
+
+use self::hints::{Frame, Kernel};
+use self::planes::Planes;
+use self::render::Glyphs;
+use self::tiles::Tile;
+use super::label::{self, Headings};
 use super::tally::{Answer, Tally};
-use crate::format::Puzzle;
-use crate::io::batch::{Batch, Run};
+use crate::format::{Blank, Description, Neighbours, Puzzle};
+use crate::io::batch::{Batch, Run, Slice};
+use crate::io::buffer::Pool;
 use crate::io::simd::{SimdLevel, vectorized};
 
-pub(crate) use planes::Planes;
+/// A worker's scratch space.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub(super) pool: Pool,
+    planes: Planes,
+    /// Input rows without their spaces, and where each field starts in them.
+    squeezed: Vec<u8>,
+    slices: Vec<Slice>,
+    /// Answer rows that are still to get their spaces.
+    unspread: Vec<u8>,
+}
 
-pub(super) fn answer(batch: &Batch, level: SimdLevel, planes: &mut Planes, answer: &mut Answer) {
-    let (puzzle, labelled) = (batch.format.puzzle(), batch.format.traits().labelled);
-    for run in &batch.runs {
-        match (puzzle, run) {
-            (Puzzle::Hints { .. }, Run::Fields { first, text, slices }) => {
-                let first_label = labelled.then_some(*first);
-                vectorized!(level, simd => hints::fields(simd, text, slices, first_label, planes, &mut answer.text));
+pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+    let (format, planes) = (batch.format, &mut space.planes);
+    let (mine, glyphs) = (format.rows.mine, Glyphs::new(answer.format));
+    match (format.puzzle, format.neighbours) {
+        (Puzzle::Hints, Neighbours::Eight) => answer_hints(Kernel::<true> { mine, glyphs }, batch, level, space, answer),
+        (Puzzle::Hints, Neighbours::Four) => answer_hints(Kernel::<false> { mine, glyphs }, batch, level, space, answer),
+        (Puzzle::Detector, _) => batch.runs.iter().for_each(|run| match run {
+            Run::Fields { first, text, slices } => {
+                vectorized!(level, simd => detector::fields(simd, text, slices, *first, planes, answer));
             }
-            (Puzzle::Hints { .. }, Run::Band { extent, parts }) => {
-                let out = &mut answer.text;
-                // With room for all at once, the buffer does not double on its way.
-                let len = extent.own_in_text().len() * puzzle.stride(extent.size.cols);
-                let room = out.room(label::ROOM + len + hints::OVERRUN);
-                if labelled && extent.starts_field() {
-                    let len = Labels::starting_at(extent.number).write_next(room);
-                    out.advance(len);
-                }
-                tiles::for_each(parts, extent, puzzle, |tile| {
-                    vectorized!(level, simd => hints::tile(simd, tile, planes, out));
-                });
-            }
-            (Puzzle::Detection, Run::Fields { first, text, slices }) => {
-                vectorized!(level, simd => detection::fields(simd, text, slices, *first, planes, answer));
-            }
-            (Puzzle::Detection, Run::Band { extent, parts }) => {
+            Run::Band { extent, parts } => {
                 let mut tally = Tally::default();
-                tiles::for_each(parts, extent, puzzle, |tile| {
-                    tally += vectorized!(level, simd => detection::tile(simd, tile, planes));
+                tiles::for_each(parts, extent, format, |tile| {
+                    tally += vectorized!(level, simd => detector::tile(simd, tile, planes));
                 });
                 answer.push_tally(extent, tally);
             }
+            Run::Positions { .. } => {}
+        }),
+    }
+}
+
+fn answer_hints<const CORNERS: bool>(
+    kernel: Kernel<CORNERS>,
+    batch: &Batch,
+    level: SimdLevel,
+    space: &mut Workspace,
+    answer: &mut Answer,
+) {
+    let (format, output) = (batch.format, answer.format);
+    for run in &batch.runs {
+        match run {
+            Run::Fields { first, text, slices } => {
+                let mut frame = Frame {
+                    headings: output.has_heading().then(|| Headings::starting_at(*first, output)),
+                    blank_after: output.blank == Blank::After,
+                };
+                let room =
+                    text.len() * output.pitch() + slices.len() * (label::room_for(output) + 1);
+                let out = answer.text.room(room + hints::OVERRUN);
+                let (text, slices) = match format.rows.spaced {
+                    true => {
+                        vectorized!(level, simd => squeeze_fields(simd, text, slices, &mut space.squeezed, &mut space.slices))
+                    }
+                    false => (&text[..], &slices[..]),
+                };
+                let len = if output.spaced {
+                    let (plain, mut bare) = (
+                        at_least(&mut space.unspread, text.len()),
+                        Frame { headings: None, blank_after: false },
+                    );
+                    kernel.run_fields(level, text, slices, &mut bare, &mut space.planes, plain);
+                    vectorized!(level, simd => spread_fields(simd, plain, slices, &mut frame, out))
+                } else {
+                    kernel.run_fields(level, text, slices, &mut frame, &mut space.planes, out)
+                };
+                answer.text.advance(len);
+            }
+            Run::Band { extent, parts } => {
+                answer.begin(extent);
+                // With room for all at once, the buffer does not double on its way.
+                answer.text.room(
+                    extent.own_in_text().len() * (extent.cols.len() + 1) * output.pitch()
+                        + hints::OVERRUN,
+                );
+                tiles::for_each(parts, extent, format, |tile| {
+                    vectorized!(level, simd => answer_tile(simd, kernel, tile, format, space, answer));
+                });
+                answer.end(extent);
+            }
+            // Positions are painted as rows before an engine sees them.
+            Run::Positions { .. } => {}
         }
     }
+}
+
+impl<const CORNERS: bool> Kernel<CORNERS> {
+    fn run_fields(
+        self,
+        level: SimdLevel,
+        text: &[u8],
+        slices: &[Slice],
+        frame: &mut Frame,
+        planes: &mut Planes,
+        out: &mut [u8],
+    ) -> usize {
+        vectorized!(level, simd => self.fields(simd, text, slices, frame, planes, out))
+    }
+}
+
+/// Scratch space for `len` bytes, and for whatever a vector writes past them.
+#[inline(always)]
+fn at_least(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
+    let len = len + hints::OVERRUN.max(spacing::OVERRUN);
+    scratch.resize(scratch.len().max(len), 0);
+    &mut scratch[..len]
+}
+
+#[inline(always)]
+fn squeeze_fields<'a, S: Simd>(
+    simd: S,
+    text: &[u8],
+    slices: &[Slice],
+    plain: &'a mut Vec<u8>,
+    moved: &'a mut Vec<Slice>,
+) -> (&'a [u8], &'a [Slice]) {
+    let (plain, mut len) = (at_least(plain, text.len()), 0);
+    moved.clear();
+    for slice in slices {
+        moved.push(Slice::new(len, slice.size()));
+        len += spacing::squeeze(
+            simd,
+            &text[slice.start as usize..],
+            slice.rows as usize,
+            slice.cols as usize,
+            &mut plain[len..],
+        );
+    }
+    (&plain[..len + spacing::OVERRUN], moved)
+}
+
+/// `plain` holds the bare rows of one answer after another.
+#[inline(always)]
+fn spread_fields<S: Simd>(
+    simd: S,
+    mut plain: &[u8],
+    slices: &[Slice],
+    frame: &mut Frame,
+    out: &mut [u8],
+) -> usize {
+    let mut written = 0;
+    for slice in slices {
+        let (rows, cols) = (slice.rows as usize, slice.cols as usize);
+        written += frame.around(
+            &mut out[written..],
+            #[inline(always)]
+            |out| spacing::spread(simd, plain, rows, cols, out),
+        );
+        plain = &plain[rows * (cols + 1)..];
+    }
+    written
+}
+
+#[inline(always)]
+fn answer_tile<S: Simd, const CORNERS: bool>(
+    simd: S,
+    kernel: Kernel<CORNERS>,
+    tile: &Tile,
+    format: &Description,
+    space: &mut Workspace,
+    answer: &mut Answer,
+) {
+    let (Workspace { planes, squeezed, unspread, .. }, out, output) =
+        (space, &mut answer.text, answer.format);
+    let stride = tile.cols + 1;
+    let plain;
+    let parts = if format.rows.spaced {
+        // A part may end anywhere in a row, so the parts are joined first.
+        unspread.clear();
+        tile.parts.iter().for_each(|part| unspread.extend_from_slice(part));
+        let len = spacing::squeeze(
+            simd,
+            unspread,
+            tile.rows,
+            tile.cols,
+            at_least(squeezed, tile.rows * stride),
+        );
+        plain = [&squeezed[..len]];
+        &plain[..]
+    } else {
+        &tile.parts[..]
+    };
+    let own = tile.own_bytes(stride, 1);
+    let room = out.room(own.len() * output.pitch() + hints::OVERRUN);
+    let hints = if output.spaced { at_least(unspread, own.len()) } else { &mut *room };
+    let mut len = kernel.part(simd, parts, stride, own, planes, hints);
+    if output.spaced {
+        len = spacing::spread(simd, unspread, tile.own_rows.len(), tile.own_cols.len(), room);
+        room[len - 1] = if tile.ends_row { b'\n' } else { b' ' };
+    }
+    out.advance(len);
 }

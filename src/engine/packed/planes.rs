@@ -20,9 +20,8 @@ impl<T> Bits for T where
 {
 }
 
-/// A worker's scratch space.
 #[derive(Default)]
-pub(crate) struct Planes {
+pub(super) struct Planes {
     pub(super) planes: [Vec<u8>; 4],
     /// The byte of each plane where the text starts. All before it are zero.
     origin: usize,

@@ -3,28 +3,51 @@
 use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
 use super::planes::little_endian;
-use crate::format::MINE;
+use crate::format::AnswerFormat;
+
+const LINE_END: usize = 10;
+const MINE: usize = 12;
 
 /// A cell's text by its four-bit code. Counts stop at 8, which leaves 12 to 15 for a mine and
 /// 10 and 11 for a line end: setting two planes marks either, whatever was counted there.
-const GLYPHS: [u8; 16] = *b"012345678?\n\n****";
+#[derive(Clone, Copy)]
+pub(super) struct Glyphs([u8; 16]);
 
-/// Writes the hints of the 64 bytes in `block`.
+impl Glyphs {
+    pub fn new(format: &AnswerFormat) -> Self {
+        Self(std::array::from_fn(|code| match code {
+            MINE.. => format.mine,
+            LINE_END.. => b'\n',
+            mines => format.hint(mines as u8),
+        }))
+    }
+}
+
+/// Writes the hints of the 64 bytes in `block`, in which `mine` is a mine.
 #[inline(always)]
-pub(super) fn word<S: Simd>(simd: S, block: u8x64<S>, counts: [u64; 4], out: &mut [u8]) {
+pub(super) fn word<S: Simd>(
+    simd: S,
+    block: u8x64<S>,
+    mine: u8,
+    Glyphs(glyphs): Glyphs,
+    counts: [u64; 4],
+    out: &mut [u8],
+) {
     let mut digits = u8x64::splat(simd, b'0');
     for (plane, weight) in counts.into_iter().zip([1, 2, 4, 8]) {
         digits |= mask8x64::from_bitmask(simd, plane)
             .select(u8x64::splat(simd, weight), u8x64::splat(simd, 0));
     }
-    // Mines and line ends sort below both kinds of safe cell.
-    block.simd_gt(MINE).select(digits, block).store_slice(&mut out[..64]);
+    let hints = digits.simd_eq(b'0').select(u8x64::splat(simd, glyphs[0]), digits);
+    let cells = block.simd_eq(mine).select(u8x64::splat(simd, glyphs[MINE]), hints);
+    block.simd_eq(b'\n').select(block, cells).store_slice(&mut out[..64]);
 }
 
 /// Writes one byte for each bit of a vector.
 #[inline(always)]
 pub(super) fn vector<S: Simd>(
     simd: S,
+    glyphs: Glyphs,
     counts: [S::u64s; 4],
     mines: S::u64s,
     line_ends: S::u64s,
@@ -53,8 +76,8 @@ pub(super) fn vector<S: Simd>(
         let codes: S::u32s = quarter.bitcast();
         let (early, late) = (codes & 0x0f0f_0f0f).interleave((codes >> 4) & 0x0f0f_0f0f);
         let (early_out, late_out) = out.split_at_mut(S::u8s::LEN);
-        glyphs(simd, early.bitcast()).store_slice(early_out);
-        glyphs(simd, late.bitcast()).store_slice(late_out);
+        look_up(simd, glyphs, early.bitcast()).store_slice(early_out);
+        look_up(simd, glyphs, late.bitcast()).store_slice(late_out);
     }
 }
 
@@ -70,12 +93,15 @@ fn bytes<S: Simd>(words: S::u64s) -> S::u8s {
 }
 
 #[inline(always)]
-fn glyphs<S: Simd>(simd: S, codes: S::u8s) -> S::u8s {
+fn look_up<S: Simd>(simd: S, Glyphs(glyphs): Glyphs, codes: S::u8s) -> S::u8s {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if simd.level().as_sse4_2().is_none() {
         // SSE2 has no shuffle.
-        let marks = codes.simd_lt(12).select(S::u8s::splat(simd, b'\n'), S::u8s::splat(simd, MINE));
-        return codes.simd_lt(10).select(codes | b'0', marks);
+        let marks = codes
+            .simd_lt(MINE as u8)
+            .select(S::u8s::splat(simd, b'\n'), S::u8s::splat(simd, glyphs[MINE]));
+        let hints = codes.simd_eq(0).select(S::u8s::splat(simd, glyphs[0]), codes | b'0');
+        return codes.simd_lt(LINE_END as u8).select(hints, marks);
     }
-    S::u8s::block_splat(u8x16::load_array(simd, GLYPHS)).swizzle_dyn_within_blocks(codes)
+    S::u8s::block_splat(u8x16::load_array(simd, glyphs)).swizzle_dyn_within_blocks(codes)
 }

@@ -7,26 +7,33 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use crate::format::Puzzle;
-use crate::io::batch::Extent;
+use crate::format::Description;
+use crate::io::batch::{Extent, stretches};
 
 /// A band with a longer stride than this has about one row to answer, so taking its rows one at a
 /// time costs little.
 const WIDEST_UNCUT: usize = 256 << 10;
-/// The bytes of one row that a tile answers.
+/// The columns of one row that a tile answers.
 const WIDTH: usize = 32 << 10;
 
 /// The text that is packed at once.
 pub(super) struct Tile<'a> {
     pub parts: Vec<&'a [u8]>,
-    pub stride: usize,
-    /// The bytes to answer.
-    pub own: Range<usize>,
+    pub rows: usize,
+    pub cols: usize,
+    /// The cells to answer: whole rows, or some columns of one row.
+    pub own_rows: Range<usize>,
+    pub own_cols: Range<usize>,
+    /// Whether those columns reach the end of the field's row.
+    pub ends_row: bool,
 }
 
 impl Tile<'_> {
-    pub fn len(&self) -> usize {
-        self.parts.iter().map(|part| part.len()).sum()
+    /// The bytes to answer, where rows have this stride and cells this pitch.
+    pub fn own_bytes(&self, stride: usize, pitch: usize) -> Range<usize> {
+        let end = if self.ends_row { stride } else { self.own_cols.end * pitch };
+        self.own_rows.start * stride + self.own_cols.start * pitch
+            ..(self.own_rows.end - 1) * stride + end
     }
 }
 
@@ -34,34 +41,40 @@ impl Tile<'_> {
 pub(super) fn for_each(
     parts: &[Bytes],
     extent: &Extent,
-    puzzle: Puzzle,
+    format: &Description,
     mut visit: impl FnMut(&Tile),
 ) {
-    let (stride, own) = (puzzle.stride(extent.size.cols), extent.own_in_text());
-    if stride <= WIDEST_UNCUT {
+    let (width, own_rows, rows) = (extent.size.cols, extent.own_in_text(), extent.rows_in_text());
+    let (stride, pitch, reach) = (format.stride(width), format.rows.pitch(), format.puzzle.reach());
+    let parts = || parts.iter().map(|part| &part[..]);
+    if stride <= WIDEST_UNCUT && extent.cols.len() == width {
         return visit(&Tile {
-            parts: parts.iter().map(|part| &part[..]).collect(),
-            stride,
-            own: own.start * stride..own.end * stride,
+            parts: parts().collect(),
+            rows,
+            cols: width,
+            own_rows,
+            own_cols: 0..width,
+            ends_row: true,
         });
     }
-    let rows: Vec<&[u8]> = parts.iter().flat_map(|part| part.chunks_exact(stride)).collect();
-    // One cell more than is within reach, since the last byte gives way to a line feed.
-    let margin = (puzzle.reach() + 1) * puzzle.pitch();
-    for row in own {
-        let above = row.min(puzzle.reach());
-        let near = &rows[row - above..rows.len().min(row + puzzle.reach() + 1)];
-        for start in (0..stride).step_by(WIDTH) {
-            let end = stride.min(start + WIDTH);
-            let held = start.saturating_sub(margin)..stride.min(end + margin);
-            let first = above * held.len() + start - held.start;
+    for row in own_rows {
+        let near = row.saturating_sub(reach)..rows.min(row + reach + 1);
+        for start in extent.cols.clone().step_by(WIDTH) {
+            let end = extent.cols.end.min(start + WIDTH);
+            let held = start.saturating_sub(reach)..width.min(end + reach);
+            let cells = |row| {
+                stretches(
+                    parts(),
+                    row * stride + held.start * pitch..row * stride + (held.end - 1) * pitch + 1,
+                )
+            };
             visit(&Tile {
-                parts: near
-                    .iter()
-                    .flat_map(|row| [&row[held.start..held.end - 1], b"\n"])
-                    .collect(),
-                stride: held.len(),
-                own: first..first + end - start,
+                parts: near.clone().flat_map(|row| cells(row).chain([&b"\n"[..]])).collect(),
+                rows: near.len(),
+                cols: held.len(),
+                own_rows: row - near.start..row - near.start + 1,
+                own_cols: start - held.start..end - held.start,
+                ends_row: end == width,
             });
         }
     }

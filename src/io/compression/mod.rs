@@ -1,13 +1,11 @@
 //! gzip and zstd, in both directions, and the names of other packed files.
 
 mod decode;
-#[cfg(feature = "cli")]
 mod encode;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
-#[cfg(feature = "cli")]
 pub(crate) use encode::{Compressor, Effort};
 
 /// The bytes at the start of a file that [`packed_kind`] needs.

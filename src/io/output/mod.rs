@@ -42,16 +42,32 @@ impl Sink {
     }
 }
 
-/// A writer that must be finished, or else leaves its target as it was.
-pub(crate) struct Output {
+/// A file that appears whole or not at all. Dropping it unfinished leaves any old file as it was.
+///
+/// ```
+/// use fieldsweep::{Format, Generator, Input, Output, Solver};
+///
+/// let folder = tempfile::tempdir().unwrap();
+/// let mut output = Output::path(folder.path().join("1.in.zst"))?;
+/// Generator::new(Format::Uva).write(&mut output)?;
+/// output.finish()?;
+/// assert_eq!(Solver::new().validate(Input::path(folder.path().join("1.in.zst"))?)?.fields, 10);
+/// # Ok::<(), fieldsweep::Error>(())
+/// ```
+pub struct Output {
     name: String,
     sink: Sink,
     staged: Option<Staged>,
 }
 
 impl Output {
+    /// Starts the file for `path`. A name that ends in `.gz` or `.zst` is compressed.
+    pub fn path(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Self::create(Endpoint::Path(path.as_ref()), Effort::default())
+    }
+
     /// The output is compressed if its name says so, with `effort`.
-    pub fn create(target: Endpoint, effort: Effort) -> Result<Self, Error> {
+    pub(crate) fn create(target: Endpoint, effort: Effort) -> Result<Self, Error> {
         let name = target.name();
         let compression = match target {
             Endpoint::Path(path) => Compression::for_output(path, effort),
@@ -74,24 +90,25 @@ impl Output {
     }
 
     /// Writes a whole small file.
-    pub fn save(target: Endpoint, bytes: &[u8]) -> Result<(), Error> {
+    pub(crate) fn save(target: Endpoint, bytes: &[u8]) -> Result<(), Error> {
         let mut output = Self::create(target, Effort::default())?;
         output.write_all(bytes).map_err(Error::write)?;
         output.finish()
     }
 
+    /// Puts the file in place.
     pub fn finish(self) -> Result<(), Error> {
         Self::finish_together([self])
     }
 
     /// Puts all the files in place, or none.
-    pub fn finish_together(outputs: impl IntoIterator<Item = Self>) -> Result<(), Error> {
+    pub(crate) fn finish_together(outputs: impl IntoIterator<Item = Self>) -> Result<(), Error> {
         let complete = outputs.into_iter().filter_map(|output| output.complete().transpose());
         Staged::commit(&complete.collect::<Result<Vec<_>, _>>()?)
     }
 
     /// Writes the last bytes, and returns the file if it is still to be put in place.
-    pub fn complete(self) -> Result<Option<Staged>, Error> {
+    pub(crate) fn complete(self) -> Result<Option<Staged>, Error> {
         let Self { name, sink, staged } = self;
         sink.finish().map(|()| staged).map_err(|cause| Error::io("write", cause).in_file(&*name))
     }
@@ -118,6 +135,12 @@ fn open(target: Endpoint) -> io::Result<(Arc<File>, Option<Staged>)> {
         },
     };
     Ok((file.into(), None))
+}
+
+impl std::fmt::Debug for Output {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Output").field("name", &self.name).finish_non_exhaustive()
+    }
 }
 
 impl Write for Output {

@@ -76,11 +76,11 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
 {
     /// Runs until the last item is emitted, or `emit` breaks or fails.
     pub fn run(self, threads: usize) -> Result<(), Error> {
-        self.run_on(threads, 0)
+        self.run_on(threads, 0, SOLO_ITEMS)
     }
 
     /// `cores` is how many threads can run at once, or 0 to ask the system.
-    fn run_on(self, threads: usize, cores: usize) -> Result<(), Error> {
+    fn run_on(self, threads: usize, cores: usize, solo_items: u64) -> Result<(), Error> {
         let schedule = Schedule::new();
         // The schedule lets one worker at a time into each of these, so nobody waits for the locks.
         let (take, order, emit) =
@@ -118,14 +118,20 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
         };
 
         let mut scratch = Scratch::default();
-        serve(&mut scratch, SOLO_ITEMS);
+        serve(&mut scratch, solo_items);
         if let Some(outcome) = schedule.take_outcome() {
             return outcome;
         }
         let workers = thread_count(threads);
         match helpers(workers - 1) {
             Some(pool) => pool.in_place_scope(|scope| {
-                schedule.widen(workers, thread_count(cores));
+                // Items that are known to be long are uneven too, so more are let past a slow one.
+                let cores = thread_count(cores);
+                schedule.widen(
+                    workers,
+                    cores,
+                    if solo_items == 0 { MAX_IN_FLIGHT } else { 2 * workers.min(cores) + 2 },
+                );
                 scope.spawn_broadcast(|_, _| serve(&mut Scratch::default(), u64::MAX));
                 serve(&mut scratch, u64::MAX);
             }),
@@ -133,6 +139,29 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
         }
         schedule.take_outcome().unwrap_or(Ok(()))
     }
+}
+
+/// Runs `work` on several of `items` at once, and `emit` on the results in the items' order.
+pub(crate) fn for_each_in_order<Item: Sync, Done: Send>(
+    items: &[Item],
+    threads: usize,
+    work: impl Fn(&Item) -> Done + Sync,
+    mut emit: impl FnMut(&Item, Done) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
+    let (Some((last, others)), threads) =
+        (items.split_last(), thread_count(threads).min(items.len()))
+    else {
+        return Ok(());
+    };
+    let mut others = others.iter();
+    Stages {
+        take: &mut |_| others.next().map_or(Taken::Last(last), Taken::Item),
+        load: &|(): &mut (), item| item,
+        order: &mut |(), item| Ordered::whole(item, 0),
+        work: &|(), item| (item, work(item)),
+        emit: &mut |(item, done)| emit(item, done).map(std::ops::ControlFlow::Continue),
+    }
+    .run_on(threads, threads, 0)
 }
 
 fn enter<T>(stage: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -192,7 +221,7 @@ mod tests {
             work: &|(), item| item,
             emit: &mut |item| emit(item, ordered.load(SeqCst) - item),
         }
-        .run_on(threads, threads.min(8))
+        .run_on(threads, threads.min(8), SOLO_ITEMS)
     }
 
     #[test]
@@ -234,7 +263,7 @@ mod tests {
                     Ok(ControlFlow::Continue(()))
                 },
             };
-            stages.run_on(threads, threads).unwrap();
+            stages.run_on(threads, threads, SOLO_ITEMS).unwrap();
             assert!(seen.into_iter().eq(0..6000));
         }
     }

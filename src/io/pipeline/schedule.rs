@@ -179,9 +179,9 @@ impl<Loaded, Done> Schedule<Loaded, Done> {
         Self { state: Mutex::new(state), wake: Condvar::new() }
     }
 
-    pub fn widen(&self, workers: usize, cores: usize) {
+    pub fn widen(&self, workers: usize, cores: usize, window: usize) {
         let mut state = self.lock();
-        state.window = (2 * workers.min(cores) + 2).min(MAX_IN_FLIGHT) as u64;
+        state.window = window.min(MAX_IN_FLIGHT) as u64;
         state.surplus = workers.saturating_sub(cores);
     }
 

@@ -1,69 +1,92 @@
 //! The output under judgement, read as a stream.
 
 use crate::error::Error;
-use crate::read::Stream;
+use crate::io::buffer::Pool;
+use crate::io::compression::{SIGNATURE_LEN, packed_kind};
+use crate::io::simd::SimdLevel;
+use crate::read::{LineCounter, LineEnd, Stream, drop_crs};
 
 const READ: usize = 64 << 10;
 /// A line is held up to this much past its expected length. A longer one is wrong in any case.
 const SLACK: usize = 1 << 20;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
-    Lf,
-    Cr,
-    /// The output ends here.
-    None,
-    /// The line goes on, too far to hold.
-    Overlong,
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Written {
+pub(super) struct ActualLine {
     /// Without its line end.
     pub text: Vec<u8>,
-    pub ending: Ending,
     pub number: u64,
+    pub end: LineEnd,
+    /// Whether a line end that starts with CR goes on to an LF.
+    pub has_line_feed: bool,
+    /// The line goes on, too far to hold.
+    pub is_overlong: bool,
 }
 
 fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
-impl Written {
-    pub fn indent(&self) -> usize {
-        self.text.iter().take_while(|byte| is_space(byte)).count()
-    }
+/// The spaces before a line's text, that text, and the spaces after it.
+pub(super) fn split_spaces(line: &[u8]) -> [&[u8]; 3] {
+    let (text, after) =
+        line.split_at(line.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1));
+    let (before, text) = text.split_at(text.iter().take_while(|byte| is_space(byte)).count());
+    [before, text, after]
+}
 
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(is_space).filter(|word| !word.is_empty())
+}
+
+impl ActualLine {
     pub fn trimmed(&self) -> &[u8] {
-        let text = &self.text[self.indent()..];
-        &text[..text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count()]
+        split_spaces(&self.text)[1]
     }
 
     pub fn is_blank(&self) -> bool {
-        self.ending != Ending::Overlong && self.trimmed().is_empty()
-    }
-
-    pub fn reads(&self, expected: &[u8]) -> bool {
-        self.ending != Ending::Overlong && self.trimmed() == expected
+        !self.is_overlong && self.trimmed().is_empty()
     }
 }
 
 pub(super) struct Actual<'a> {
     stream: Stream<'a>,
     name: Option<String>,
+    simd: SimdLevel,
+    pool: Pool,
     /// The unread bytes are `buffer[start..end]`.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
+    counter: LineCounter,
     /// The line last read. Its memory is used again.
-    pub line: Written,
+    pub line: ActualLine,
+    /// That line was only looked at, and is also the next.
+    pub is_line_unread: bool,
 }
 
 impl<'a> Actual<'a> {
-    pub fn new(stream: Stream<'a>, name: Option<String>) -> Self {
-        let line = Written { text: Vec::new(), ending: Ending::None, number: 0 };
-        Self { stream, name, buffer: Vec::new(), start: 0, end: 0, line }
+    pub fn new(stream: Stream<'a>, name: Option<String>, simd: SimdLevel) -> Self {
+        let line = ActualLine {
+            text: Vec::new(),
+            number: 0,
+            end: LineEnd::None,
+            has_line_feed: false,
+            is_overlong: false,
+        };
+        let (pool, counter) = (Pool::default(), LineCounter::starting_at(1));
+        Self {
+            stream,
+            name,
+            simd,
+            pool,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            counter,
+            line,
+            is_line_unread: false,
+        }
     }
 
     /// The unread bytes: at least `len`, unless the output ends first.
@@ -86,50 +109,76 @@ impl<'a> Actual<'a> {
         Ok(&self.buffer[self.start..self.end])
     }
 
-    pub fn skip_bom(&mut self) -> Result<bool, Error> {
-        self.skip(BOM)
+    /// An archive is no answer, right or wrong.
+    pub fn refuse_archive(&mut self) -> Result<(), Error> {
+        let Some(kind) = packed_kind(self.peek(SIGNATURE_LEN)?) else { return Ok(()) };
+        let error =
+            Error::input(format_args!("found {kind}, expected text")).in_file(self.name.as_deref());
+        Err(error.with_help("unpack it first (only gzip and zstd are read)"))
     }
 
-    /// Passes over `expected` if exactly that comes next.
-    pub fn skip(&mut self, expected: &[u8]) -> Result<bool, Error> {
-        let same = self.peek(expected.len())?.starts_with(expected);
-        if same {
-            self.start += expected.len();
-            self.line.number += memchr::memchr_iter(b'\n', expected).count() as u64;
+    pub fn skip_bom(&mut self) -> Result<bool, Error> {
+        let has_bom = self.peek(BOM.len())?.starts_with(BOM);
+        self.start += if has_bom { BOM.len() } else { 0 };
+        Ok(has_bom)
+    }
+
+    /// Passes over the `lines` lines of `expected` if just those come next, or with `allow_crs` if
+    /// they come with CR LF.
+    pub fn skip(&mut self, expected: &[u8], lines: usize, allow_crs: bool) -> Result<bool, Error> {
+        let (simd, mut plain, with_crs) = (self.simd, self.pool.take(), expected.len() + lines);
+        let len = if self.is_line_unread {
+            return Ok(false);
+        } else if allow_crs
+            && let Some(text) = self.peek(with_crs)?.get(..with_crs)
+            && drop_crs(simd, text, &mut plain).is_some()
+            && *plain == *expected
+        {
+            with_crs
+        } else if self.peek(expected.len())?.starts_with(expected) {
+            expected.len()
+        } else {
+            return Ok(false);
+        };
+        self.start += len;
+        if lines > 0 {
+            self.counter.skip(lines as u64);
         }
-        Ok(same)
+        Ok(true)
     }
 
     /// Reads the next line, where one of `expected_len` is due. False at the end of the output.
     pub fn advance(&mut self, expected_len: usize) -> Result<bool, Error> {
-        self.line.text.clear();
-        self.line.number += 1;
-        self.line.ending = loop {
-            if self.peek(1)?.is_empty() {
-                break Ending::None;
-            } else if self.line.text.len() > expected_len + SLACK {
-                break Ending::Overlong;
+        if std::mem::take(&mut self.is_line_unread) {
+            return Ok(true);
+        }
+        let longest = expected_len + SLACK;
+        let mut wanted = 1;
+        loop {
+            let has_ended = self.peek(wanted)?.len() < wanted;
+            let (unread, mut counter) = (&self.buffer[self.start..self.end], self.counter);
+            let mut rest = unread;
+            let line = counter.cut(&mut rest);
+            // A line end is up to three bytes long, so two more must have come after its first.
+            if !has_ended && line.map_or(unread.len() <= longest, |_| rest.len() < 2) {
+                wanted = if line.is_some() {
+                    unread.len() + 1
+                } else {
+                    (2 * unread.len()).min(longest + 1)
+                };
+                continue;
             }
-            let unread = &self.buffer[self.start..self.end];
-            let len = memchr::memchr2(b'\n', b'\r', unread).unwrap_or(unread.len());
-            self.line.text.extend_from_slice(&unread[..len]);
-            self.start += len;
-            match unread.get(len) {
-                None => {}
-                Some(b'\n') => {
-                    self.start += 1;
-                    break Ending::Lf;
-                }
-                Some(_) => {
-                    self.start += match self.peek(3)? {
-                        [_, b'\r', b'\n', ..] => 3,
-                        [_, b'\n', ..] => 2,
-                        _ => 1,
-                    };
-                    break Ending::Cr;
-                }
-            }
-        };
-        Ok(self.line.ending != Ending::None || !self.line.text.is_empty())
+            let text = line.map_or(rest, |line| line.text);
+            let line_feed = counter.take_line_feed(&mut rest);
+            self.line.text.clear();
+            self.line.text.extend_from_slice(&text[..text.len().min(longest + 1)]);
+            self.line.number = self.counter.next;
+            (self.line.end, self.line.has_line_feed) =
+                (line.map_or(LineEnd::None, |line| line.end), line_feed);
+            self.line.is_overlong = text.len() > longest;
+            (self.start, self.counter) =
+                (if line.is_some() { self.end - rest.len() } else { self.end }, counter);
+            return Ok(line.is_some() || !text.is_empty());
+        }
     }
 }

@@ -4,18 +4,18 @@
 
 use std::collections::VecDeque;
 
-use super::actual::{Actual, Ending};
+use super::actual::{Actual, ActualLine, split_spaces, words};
+use super::diagnose::{self, quote};
 use super::picture::{self, Hints, Picture};
-use super::verdict::{Compare, Fault, Finding, Location, Verdict, WhitespaceFault};
+use super::verdict::{Fault, Finding, Location, Verdict};
+use super::whitespace::{Compare, Whitespace};
 use crate::error::Error;
-use crate::format::{Format, MINE, Puzzle};
+use crate::format::{Blank, Description, Puzzle};
 use crate::io::batch::{Batch, Extent, Piece};
-use crate::text::escape;
+use crate::read::LineEnd;
 
 /// The rows drawn above and below a wrong one.
 const CONTEXT: usize = 2;
-/// The most of a line that a sentence quotes.
-const QUOTED: usize = 40;
 
 enum State {
     Agreeing,
@@ -30,35 +30,19 @@ enum State {
 
 pub(super) struct Comparison<'a> {
     actual: Actual<'a>,
-    format: Format,
+    format: &'static Description,
     compare: Compare,
     state: State,
-    /// The first that `compare` does not forgive.
-    whitespace_fault: Option<Box<Finding>>,
+    /// The first fault in whitespace that `compare` does not forgive.
+    whitespace: Option<Box<Finding>>,
+    /// A fault that is forgiven only if no more text follows it.
+    unless_last: Option<Box<Finding>>,
+    /// A CR LF has been dealt with, so more of them change nothing.
+    crs_are_noted: bool,
     /// The last field or band of the batches so far.
     last: Option<Extent>,
     /// The last row of the batch before, if its field goes on.
     last_row: Vec<u8>,
-}
-
-fn quote(text: &[u8]) -> String {
-    escape(&text[..text.len().min(QUOTED)]) + if text.len() > QUOTED { "[...]" } else { "" }
-}
-
-fn is_label(text: &[u8]) -> bool {
-    text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"field"))
-}
-
-fn is_hint_row(text: &[u8]) -> bool {
-    text.iter().all(|&byte| byte == MINE || byte.is_ascii_digit())
-}
-
-fn two_numbers(text: &[u8]) -> Option<[String; 2]> {
-    let (first, second) = std::str::from_utf8(text).ok()?.split_once(' ')?;
-    let number = |word: &str| {
-        word.parse::<i128>().ok().map(|number| number.to_string()).filter(|plain| plain == word)
-    };
-    Some([number(first)?, number(second)?])
 }
 
 /// Takes the next line off a right answer.
@@ -68,11 +52,15 @@ fn next_line<'t>(answer: &mut &'t [u8]) -> &'t [u8] {
     line
 }
 
+fn in_field(number: u64) -> Location {
+    Location { field: Some(number), ..Location::default() }
+}
+
 impl<'a> Comparison<'a> {
     pub fn new(
         actual: Actual<'a>,
-        utf16: bool,
-        format: Format,
+        is_utf16: bool,
+        format: &'static Description,
         compare: Compare,
     ) -> Result<Self, Error> {
         let mut this = Self {
@@ -80,46 +68,40 @@ impl<'a> Comparison<'a> {
             format,
             compare,
             state: State::Agreeing,
-            whitespace_fault: None,
+            whitespace: None,
+            unless_last: None,
+            crs_are_noted: false,
             last: None,
             last_row: Vec::new(),
         };
-        let bom = this.actual.skip_bom()?;
-        if utf16 || bom {
+        if this.actual.skip_bom()? || is_utf16 {
             this.note(
-                if utf16 { WhitespaceFault::Utf16 } else { WhitespaceFault::Bom },
+                if is_utf16 { Whitespace::Utf16 } else { Whitespace::Bom },
                 Location::default(),
-                1,
-                |_| None,
+                None,
             );
         }
         Ok(this)
     }
 
-    pub fn batch(&mut self, batch: &Batch, answer: &[u8]) -> Result<(), Error> {
+    /// `answer` is the right answer to `batch`, and has `lines` lines.
+    pub fn batch(&mut self, batch: &Batch, answer: &[u8], lines: usize) -> Result<(), Error> {
         let same = match self.state {
-            State::Agreeing => self.actual.skip(answer)?,
-            State::Drawing { .. } => false,
+            State::Agreeing if self.unless_last.is_none() => {
+                self.actual.skip(answer, lines, self.crs_are_noted)?
+            }
+            State::Agreeing | State::Drawing { .. } => false,
             State::Wrong(_) => return Ok(()),
         };
-        if !same {
-            let mut rest = answer;
-            for piece in batch.pieces() {
-                match self.format.puzzle() {
-                    _ if matches!(self.state, State::Wrong(_)) => break,
-                    Puzzle::Hints { safe } => self.hints(&piece.extent, safe, &mut rest)?,
-                    Puzzle::Detection if piece.extent.ends_field() => {
-                        self.counts(&piece, next_line(&mut rest))?
-                    }
-                    Puzzle::Detection => {}
-                }
-                self.last = Some(piece.extent);
-            }
+        let mut rest = answer;
+        for piece in batch.pieces().take_while(|_| !same) {
+            self.piece(&piece, &mut rest)?;
+            self.last = Some(piece.extent);
         }
         if let Some(last) = batch.last_extent() {
-            if !last.ends_field() && self.format.puzzle() != Puzzle::Detection {
-                answer[answer.len() - last.size.cols - 1..answer.len() - 1]
-                    .clone_into(&mut self.last_row);
+            if !last.ends_field() && self.format.puzzle == Puzzle::Hints {
+                let len = (last.size.cols - 1) * self.format.answer.pitch() + 1;
+                answer[answer.len() - len - 1..answer.len() - 1].clone_into(&mut self.last_row);
             }
             self.last = Some(last);
         }
@@ -127,109 +109,149 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn finish(mut self) -> Result<Verdict, Error> {
-        if matches!(self.state, State::Agreeing) {
+        if self.is_agreeing() {
             self.expect_end()?;
         }
-        Ok(match (self.state, self.whitespace_fault) {
-            (State::Wrong(finding) | State::Drawing { finding, .. }, _) => {
-                Verdict::WrongAnswer(finding)
-            }
-            (State::Agreeing, Some(whitespace_fault)) => {
-                Verdict::PresentationError(whitespace_fault)
-            }
-            (State::Agreeing, None) => Verdict::Accepted,
-        })
+        Ok(Verdict(match self.state {
+            State::Wrong(finding) | State::Drawing { finding, .. } => Some(finding),
+            State::Agreeing => self.whitespace,
+        }))
     }
 
-    fn note(
-        &mut self,
-        whitespace_fault: WhitespaceFault,
-        location: Location,
-        line: u64,
-        picture: impl FnOnce(&Actual) -> Option<Picture>,
-    ) {
-        if self.whitespace_fault.is_none() && whitespace_fault.forgiven_by() > self.compare {
-            self.whitespace_fault = Some(Box::new(Finding {
-                location,
-                fault: Fault::Whitespace(whitespace_fault),
-                line,
-                picture: picture(&self.actual),
-            }));
+    fn is_agreeing(&self) -> bool {
+        matches!(self.state, State::Agreeing)
+    }
+
+    fn piece(&mut self, piece: &Piece, answer: &mut &[u8]) -> Result<(), Error> {
+        let (extent, format) = (&piece.extent, &self.format.answer);
+        if self.is_agreeing() && extent.starts_field() {
+            if format.blank == Blank::Between && extent.number > 1 {
+                self.seek(next_line(answer), in_field(extent.number))?;
+            }
+            if !format.label.is_empty() {
+                self.label(extent.number, answer)?;
+            }
         }
+        match self.format.puzzle {
+            Puzzle::Hints => self.hints(extent, answer)?,
+            Puzzle::Detector if self.is_agreeing() && extent.ends_field() => {
+                self.counts(piece, next_line(answer))?
+            }
+            Puzzle::Detector => {}
+        }
+        if self.is_agreeing() && extent.ends_field() && format.blank == Blank::After {
+            self.seek(next_line(answer), in_field(extent.number + 1))?;
+        }
+        Ok(())
+    }
+
+    /// Records a fault in the whitespace of the current line, which is drawn if `expected` is given.
+    fn note(&mut self, fault: Whitespace, location: Location, expected: Option<&[u8]>) {
+        if self.whitespace.is_none() && !self.compare.forgives(fault) {
+            let picture = expected.map(|expected| Picture::line(Some(expected), &self.actual.line));
+            let finding = self.finding(location, Fault::Whitespace(fault), picture);
+            let slot = if self.compare.forgives_at_end(fault) {
+                &mut self.unless_last
+            } else {
+                &mut self.whitespace
+            };
+            slot.get_or_insert(finding);
+        }
+        self.crs_are_noted |= fault == Whitespace::CrLf && self.unless_last.is_none();
     }
 
     fn finding(&self, location: Location, fault: Fault, picture: Option<Picture>) -> Box<Finding> {
-        Box::new(Finding { location, fault, line: self.actual.line.number, picture })
+        Box::new(Finding { location, fault, line: self.actual.line.number.max(1), picture })
     }
 
     fn fail(&mut self, location: Location, fault: Fault, picture: Option<Picture>) {
         self.state = State::Wrong(self.finding(location, fault, picture));
     }
 
-    /// Moves to the next line that is not blank, where `expected` is due, after a blank line if
-    /// `gap`. It notes any whitespace out of place on the way. False at the end of the output.
-    fn seek(&mut self, expected: &[u8], gap: bool, location: Location) -> Result<bool, Error> {
-        let mut blanks = 0u64;
+    /// Moves to the line that stands for `expected`, and notes any whitespace out of place on the
+    /// way. It returns false if the output ends first. A blank line that is missing is only noted.
+    fn seek(&mut self, expected: &[u8], location: Location) -> Result<bool, Error> {
+        let [before, text, after] = split_spaces(expected);
         loop {
             if !self.actual.advance(expected.len())? {
-                return Ok(false);
+                if text.is_empty() {
+                    self.note(Whitespace::MissingBlankAtEnd, Location::default(), None);
+                }
+                return Ok(text.is_empty());
             }
-            let line = &self.actual.line;
-            let (number, is_blank) = (line.number, line.is_blank());
-            blanks += u64::from(is_blank);
-            let shown: &[u8] = if is_blank { b"" } else { expected };
-            let misplaced = match (is_blank, blanks.cmp(&gap.into())) {
-                (true, std::cmp::Ordering::Greater) => Some(WhitespaceFault::ExtraBlank),
-                (false, std::cmp::Ordering::Less) => Some(WhitespaceFault::MissingBlank),
-                _ => None,
-            };
-            let indented = !is_blank && line.indent() > 0;
-            let padded = line.text.last().is_some_and(|last| line.trimmed().last() != Some(last));
-            let ragged = [
-                indented.then_some(WhitespaceFault::LeadingSpace),
-                padded.then_some(WhitespaceFault::TrailingSpace),
-                (line.ending == Ending::Cr).then_some(WhitespaceFault::CarriageReturn),
-                (line.ending == Ending::None).then_some(WhitespaceFault::NoFinalLineFeed),
-            ];
-            if let Some(whitespace_fault) = misplaced {
-                self.note(whitespace_fault, location, number, |_| None);
-            }
-            for whitespace_fault in ragged.into_iter().flatten() {
-                self.note(whitespace_fault, location, number, |actual| {
-                    Some(Picture::line(Some(shown), &actual.line))
-                });
-            }
+            let is_blank = self.actual.line.is_blank();
             if !is_blank {
+                self.whitespace = self.whitespace.take().or(self.unless_last.take());
+            }
+            if is_blank == text.is_empty() {
+                break;
+            } else if is_blank {
+                self.note(Whitespace::ExtraBlank, location, None);
+                self.note_line_end(location, b"");
+            } else {
+                self.note(Whitespace::MissingBlank, location, None);
+                self.actual.is_line_unread = true;
                 return Ok(true);
             }
         }
+        let [found_before, _, found_after] = split_spaces(&self.actual.line.text);
+        let trailing = if found_after.len() < after.len() {
+            Whitespace::MissingTrailingSpace
+        } else {
+            Whitespace::TrailingSpace
+        };
+        let faults = [
+            (found_before != before).then_some(Whitespace::LeadingSpace),
+            (found_after != after).then_some(trailing),
+        ];
+        faults.into_iter().flatten().for_each(|fault| self.note(fault, location, Some(expected)));
+        self.note_line_end(location, expected);
+        Ok(true)
+    }
+
+    fn note_line_end(&mut self, location: Location, expected: &[u8]) {
+        let fault = match self.actual.line {
+            ActualLine { end: LineEnd::Lf, .. } | ActualLine { is_overlong: true, .. } => return,
+            ActualLine { end: LineEnd::None, .. } => Whitespace::NoFinalLineFeed,
+            ActualLine { has_line_feed: true, .. } => Whitespace::CrLf,
+            _ => Whitespace::LoneCr,
+        };
+        self.note(fault, location, Some(expected));
+    }
+
+    /// Whether the current line is `expected`, but for whitespace.
+    fn reads(&self, expected: &[u8]) -> bool {
+        let (line, expected) = (&self.actual.line, split_spaces(expected)[1]);
+        let same_words = || {
+            self.compare.forgives(Whitespace::InnerSpace) && words(&line.text).eq(words(expected))
+        };
+        expected.is_empty() || (!line.is_overlong && (line.trimmed() == expected || same_words()))
     }
 
     fn fail_missing_field(&mut self, number: u64) {
-        let fault = if number == 1 { Fault::EmptyOutput } else { Fault::MissingField };
-        self.fail(Location { field: Some(number), ..Location::default() }, fault, None);
+        self.fail(
+            in_field(number),
+            if number == 1 { Fault::EmptyOutput } else { Fault::MissingField },
+            None,
+        );
     }
 
     fn label(&mut self, number: u64, answer: &mut &[u8]) -> Result<(), Error> {
-        if number > 1 {
-            next_line(answer);
-        }
-        let (label, first_row) = (next_line(answer), next_line(&mut { *answer }));
-        let location = Location { field: Some(number), ..Location::default() };
-        if !self.seek(label, number > 1, location)? {
+        let (label, first_row, location) =
+            (next_line(answer), next_line(&mut { *answer }), in_field(number));
+        if !self.seek(label, location)? {
             self.fail_missing_field(number);
-        } else if !self.actual.line.reads(label) {
+        } else if !self.reads(label) {
             let line = self.actual.line.clone();
             let mut finding = self.finding(
                 location,
                 Fault::MissingLabel(quote(label)),
                 Some(Picture::line(Some(label), &line)),
             );
-            if !is_hint_row(line.trimmed()) {
+            if !diagnose::is_hint_row(line.trimmed(), self.format) {
                 finding.fault = Fault::Label { expected: quote(label), got: quote(line.trimmed()) };
             } else if let Some(last) = self.last.clone()
-                && (!line.reads(first_row)
-                    || (self.seek(label, true, location)? && self.actual.line.reads(label)))
+                && (!self.reads(first_row) || (self.seek(label, location)? && self.reads(label)))
             {
                 (finding.location.field, finding.fault) =
                     (Some(last.number), Fault::ExtraRow(last.size.rows));
@@ -239,10 +261,7 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    fn hints(&mut self, extent: &Extent, safe: u8, answer: &mut &[u8]) -> Result<(), Error> {
-        if self.format.traits().labelled && extent.starts_field() {
-            self.label(extent.number, answer)?;
-        }
+    fn hints(&mut self, extent: &Extent, answer: &mut &[u8]) -> Result<(), Error> {
         let last_row = std::mem::take(&mut self.last_row);
         let mut above: VecDeque<&[u8]> =
             (!extent.starts_field()).then_some(&last_row[..]).into_iter().collect();
@@ -250,14 +269,14 @@ impl<'a> Comparison<'a> {
             let expected = next_line(answer);
             match &mut self.state {
                 State::Wrong(_) => break,
-                State::Agreeing => self.row(extent, index, expected, &above, safe)?,
+                State::Agreeing => self.row(extent, index, expected, &above)?,
                 State::Drawing { hints, rows_left, .. } => {
-                    let more = self.actual.line.ending != Ending::Overlong
-                        && self.actual.advance(expected.len())?;
+                    let more =
+                        !self.actual.line.is_overlong && self.actual.advance(expected.len())?;
                     hints.push(
                         index,
                         expected,
-                        if more { self.actual.line.trimmed() } else { b"" },
+                        if more { diagnose::aligned(&self.actual.line, expected) } else { b"" },
                     );
                     *rows_left -= 1;
                 }
@@ -285,72 +304,56 @@ impl<'a> Comparison<'a> {
         index: u64,
         expected: &[u8],
         above: &VecDeque<&[u8]>,
-        safe: u8,
     ) -> Result<(), Error> {
-        let field = Location { field: Some(extent.number), ..Location::default() };
-        let mut location = Location { row: Some(index + 1), ..field };
-        let found = self.seek(expected, false, location)?;
-        let (line, labelled) = (&self.actual.line, self.format.traits().labelled);
-        if found && line.reads(expected) {
+        let mut location = Location { row: Some(index + 1), ..in_field(extent.number) };
+        let found = self.seek(expected, location)?;
+        let line = &self.actual.line;
+        if found && self.reads(expected) {
             return Ok(());
-        } else if !found && index == 0 && !labelled {
+        } else if !found && index == 0 && self.format.answer.label.is_empty() {
             self.fail_missing_field(extent.number);
-            return Ok(());
-        } else if !found || (labelled && is_label(line.trimmed())) {
-            self.fail(field, Fault::MissingRows { expected: extent.size.rows, got: index }, None);
-            return Ok(());
+        } else if !found || diagnose::is_label(line.trimmed(), self.format) {
+            self.fail(
+                in_field(extent.number),
+                Fault::MissingRows { expected: extent.size.rows, got: index },
+                None,
+            );
+        } else {
+            let (fault, at) = diagnose::wrong_row(line, expected, self.format);
+            location.column =
+                matches!(fault, Fault::Cell { .. }).then_some(at / self.format.answer.pitch() + 1);
+            let mut hints = Hints::around(index, at, expected.len(), self.format);
+            above
+                .iter()
+                .zip(index - above.len() as u64..)
+                .for_each(|(row, index)| hints.push(index, row, row));
+            hints.push(index, expected, diagnose::aligned(line, expected));
+            self.state = State::Drawing {
+                finding: self.finding(location, fault, None),
+                hints,
+                rows_left: CONTEXT,
+            };
         }
-        let got = line.trimmed();
-        let column = expected.iter().zip(got).take_while(|(expected, got)| expected == got).count();
-        let got_text =
-            String::from_utf8_lossy(&got[column..got.len().min(column + 4)]).into_owned();
-        let cells = got
-            .utf8_chunks()
-            .map(|chunk| chunk.valid().chars().count() + chunk.invalid().len())
-            .sum::<usize>();
-        let fault = match (expected.get(column), got_text.chars().next()) {
-            _ if line.ending == Ending::Overlong => Fault::EndlessLine,
-            (Some(&wanted), Some(other)) if cells == expected.len() => {
-                location.column = Some(column + 1);
-                let len = if other == char::REPLACEMENT_CHARACTER { 1 } else { other.len_utf8() };
-                let got =
-                    if other == ' ' { "a space".to_owned() } else { escape(&got[column..][..len]) };
-                Fault::Cell { expected: wanted.into(), got }
-            }
-            _ if cells < expected.len() => Fault::ShortRow { expected: expected.len(), got: cells },
-            _ => Fault::LongRow { expected: expected.len(), got: cells },
-        };
-        let mut hints = Hints::around(index, column, expected.len(), safe);
-        for (row, index) in above.iter().zip(index - above.len() as u64..) {
-            hints.push(index, row, row);
-        }
-        hints.push(index, expected, got);
-        self.state = State::Drawing {
-            finding: self.finding(location, fault, None),
-            hints,
-            rows_left: CONTEXT,
-        };
         Ok(())
     }
 
     fn counts(&mut self, piece: &Piece, expected: &[u8]) -> Result<(), Error> {
         let Extent { number, size, .. } = piece.extent;
-        let location = Location { field: Some(number), ..Location::default() };
-        if !self.seek(expected, false, location)? {
+        if !self.seek(expected, in_field(number))? {
             self.fail_missing_field(number);
-        } else if !self.actual.line.reads(expected) {
+        } else if !self.reads(expected) {
             let line = &self.actual.line;
-            if let Some((expected, got)) = two_numbers(expected).zip(two_numbers(line.trimmed())) {
-                let drawn = size.fits(picture::LARGEST_DRAWN) && piece.extent.starts_field();
-                self.fail(
-                    location,
-                    Fault::Counts { expected, got },
-                    drawn.then(|| Picture::detection(&piece.text(), size.cols)),
-                );
+            if let Some((expected, got)) =
+                diagnose::two_numbers(expected).zip(diagnose::two_numbers(line.trimmed()))
+            {
+                let is_drawn = size.fits(picture::LARGEST_DRAWN) && piece.extent.starts_field();
+                let picture =
+                    is_drawn.then(|| Picture::detector(&piece.text(), size.cols, self.format));
+                self.fail(in_field(number), Fault::Counts { expected, got }, picture);
             } else {
                 let fault =
                     Fault::NotCounts { expected: quote(expected), got: quote(line.trimmed()) };
-                self.fail(location, fault, Some(Picture::line(Some(expected), line)));
+                self.fail(in_field(number), fault, Some(Picture::line(Some(expected), line)));
             }
         }
         Ok(())
@@ -360,33 +363,18 @@ impl<'a> Comparison<'a> {
         let last = self.last.clone().unwrap_or(Extent::whole(0, Default::default()));
         while self.actual.advance(last.size.cols)? {
             let line = &self.actual.line;
-            if line.is_blank() {
-                self.note(WhitespaceFault::BlankAtEnd, Location::default(), line.number, |_| None);
-                continue;
+            if !line.is_blank() {
+                let (field, fault) = diagnose::extra_line(line.trimmed(), &last, self.format);
+                self.fail(
+                    Location { field, ..Location::default() },
+                    fault,
+                    Some(Picture::line(None, line)),
+                );
+                break;
             }
-            let (text, labelled) = (line.trimmed(), self.format.traits().labelled);
-            let (field, fault) = match self.format.puzzle() {
-                Puzzle::Detection if two_numbers(text).is_some() => {
-                    (None, Fault::ExtraField(last.number))
-                }
-                Puzzle::Hints { .. }
-                    if is_hint_row(text)
-                        && last.number > 0
-                        && (labelled || text.len() == last.size.cols) =>
-                {
-                    (Some(last.number), Fault::ExtraRow(last.size.rows))
-                }
-                Puzzle::Hints { .. } if is_label(text) || is_hint_row(text) => {
-                    (None, Fault::ExtraField(last.number))
-                }
-                _ => (None, Fault::ExtraText),
-            };
-            self.fail(
-                Location { field, ..Location::default() },
-                fault,
-                Some(Picture::line(None, line)),
-            );
-            break;
+            let fault =
+                if line.text.is_empty() { Whitespace::BlankAtEnd } else { Whitespace::SpacesAtEnd };
+            self.note(fault, Location::default(), None);
         }
         Ok(())
     }

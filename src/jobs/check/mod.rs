@@ -2,34 +2,47 @@
 
 mod actual;
 mod comparison;
+mod diagnose;
 mod picture;
 mod verdict;
+mod whitespace;
 
 use self::actual::Actual;
 use self::comparison::Comparison;
+use crate::engine::{Engine, Joiner, Workspace};
 use crate::error::Error;
-use crate::jobs::solve::Solver;
-use crate::read::{Input, ReadOptions, Reader};
+use crate::io::buffer::Pool;
+use crate::read::{Delivery, Input, ReadOptions, Reader};
 
-pub(crate) use verdict::{Compare, Verdict};
+pub use verdict::Verdict;
+pub use whitespace::Compare;
+pub(crate) use whitespace::Whitespace;
 
 /// `input` is read to its end whatever the verdict, since there is none on a malformed input.
-/// That, or an output that cannot be decompressed, is trouble.
 pub(crate) fn check(
     input: Input,
     output: Input,
     options: &ReadOptions,
     compare: Compare,
 ) -> Result<Verdict, Error> {
-    let judge = || {
-        let reader = Reader::open(input, options)?;
-        let name = output.name.clone();
-        let stream = output.into_stream()?;
-        let utf16 = stream.is_utf16;
-        let mut comparison =
-            Comparison::new(Actual::new(stream, name), utf16, reader.format(), compare)?;
-        Solver::new().answer(reader, &mut |batch, answer| comparison.batch(batch, answer))?;
-        comparison.finish()
-    };
-    judge().map_err(Error::into_usage)
+    let options = ReadOptions { read_to_end: true, ..options.clone() };
+    let reader = Reader::open(input, &options)?;
+    let (name, may_be_packed, simd) = (output.name.clone(), output.may_be_packed, reader.simd());
+    let stream = output.into_stream()?;
+    let is_utf16 = stream.is_utf16;
+    let mut actual = Actual::new(stream, name, simd);
+    if may_be_packed {
+        actual.refuse_archive()?;
+    }
+    let mut comparison = Comparison::new(actual, is_utf16, reader.format().description(), compare)?;
+    let (pool, mut joiner) = (Pool::default(), Joiner::default());
+    reader.run(
+        Delivery::Rows,
+        |space: &mut Workspace, batch| Engine::Packed.answer(batch, simd, space, &pool),
+        |batch, answer| {
+            let answer = joiner.join(answer);
+            comparison.batch(batch, &answer, memchr::memchr_iter(b'\n', &answer).count())
+        },
+    )?;
+    comparison.finish()
 }

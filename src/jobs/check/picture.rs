@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::actual::{Ending, Written};
+use super::actual::ActualLine;
 use crate::engine::{self, Role};
 use crate::field::Size;
-use crate::format::MINE;
+use crate::format::Description;
+use crate::read::LineEnd;
 
 /// The columns of hints that are shown.
 const WINDOW: usize = 17;
@@ -23,12 +24,12 @@ pub(crate) enum Picture {
         expected: Option<String>,
         actual: String,
     },
-    Detection(Vec<Vec<Role>>),
+    Detector(Vec<Vec<Role>>),
 }
 
 #[derive(Debug)]
 pub(crate) struct Hints {
-    safe: u8,
+    format: &'static Description,
     /// From 0, as are rows.
     columns: Range<usize>,
     marked_row: u64,
@@ -40,7 +41,7 @@ pub(crate) struct Hints {
 struct HintRow {
     index: u64,
     expected: Vec<u8>,
-    actual: String,
+    actual: Vec<u8>,
 }
 
 /// One terminal column for each byte, whatever it is.
@@ -54,11 +55,11 @@ fn visible(bytes: &[u8]) -> String {
     bytes.iter().map(show).collect()
 }
 
-fn visible_line(text: &[u8], ending: Ending) -> String {
-    let end = match ending {
-        Ending::Lf => r"\n",
-        Ending::Cr => r"\r",
-        Ending::None | Ending::Overlong => "",
+fn visible_line(text: &[u8], end: LineEnd) -> String {
+    let end = match end {
+        LineEnd::Lf => r"\n",
+        LineEnd::Cr => r"\r",
+        LineEnd::None => "",
     };
     if text.len() <= LINE {
         return visible(text) + end;
@@ -71,32 +72,34 @@ fn visible_line(text: &[u8], ending: Ending) -> String {
 }
 
 impl Picture {
-    pub(super) fn line(expected: Option<&[u8]>, actual: &Written) -> Self {
-        let expected = expected.map(|text| visible_line(text, Ending::Lf));
-        Self::Line { expected, actual: visible_line(&actual.text, actual.ending) }
+    pub(super) fn line(expected: Option<&[u8]>, actual: &ActualLine) -> Self {
+        let expected = expected.map(|text| visible_line(text, LineEnd::Lf));
+        Self::Line { expected, actual: visible_line(&actual.text, actual.end) }
     }
 
-    pub(super) fn detection(text: &[u8], cols: usize) -> Self {
-        Self::Detection(engine::roles(text, cols))
+    pub(super) fn detector(text: &[u8], cols: usize, format: &Description) -> Self {
+        Self::Detector(engine::roles(text, cols, format))
     }
 }
 
 impl Hints {
-    pub(super) fn around(marked_row: u64, marked_column: usize, cols: usize, safe: u8) -> Self {
+    pub(super) fn around(
+        marked_row: u64,
+        marked_column: usize,
+        cols: usize,
+        format: &'static Description,
+    ) -> Self {
         // One more column shows where a row goes on too far.
         let first = marked_column.saturating_sub(WINDOW / 2).min((cols + 1).saturating_sub(WINDOW));
-        Self { safe, columns: first..first + WINDOW, marked_row, marked_column, rows: Vec::new() }
+        let first = first.next_multiple_of(format.answer.pitch()).min(marked_column);
+        Self { format, columns: first..first + WINDOW, marked_row, marked_column, rows: Vec::new() }
     }
 
     pub(super) fn push(&mut self, index: u64, expected: &[u8], actual: &[u8]) {
         let shown = |row: &[u8]| {
             row[self.columns.start.min(row.len())..self.columns.end.min(row.len())].to_vec()
         };
-        self.rows.push(HintRow {
-            index,
-            expected: shown(expected),
-            actual: visible(&shown(actual)),
-        });
+        self.rows.push(HintRow { index, expected: shown(expected), actual: shown(actual) });
     }
 }
 
@@ -110,7 +113,7 @@ impl fmt::Display for Picture {
                     format!("actual    {actual}"),
                 ]
             }
-            Self::Detection(roles) => detection_lines(roles),
+            Self::Detector(roles) => detector_lines(roles),
         };
         let indented: Vec<_> =
             lines.iter().map(|line| format!("  {line}").trim_end().to_owned()).collect();
@@ -119,6 +122,28 @@ impl fmt::Display for Picture {
 }
 
 impl Hints {
+    /// The input's cell for the byte `at` of a row of hints. It is `?` where a mine looks like a count.
+    fn cell(&self, hint: u8, at: usize) -> u8 {
+        let Description { rows, answer, .. } = self.format;
+        match hint {
+            _ if !at.is_multiple_of(answer.pitch()) => b' ',
+            _ if hint != answer.mine => rows.safe,
+            _ if (0..=8).any(|mines| answer.hint(mines) == hint) => b'?',
+            _ => rows.mine,
+        }
+    }
+
+    /// The spaces that belong between hints are left as they are.
+    fn visible(&self, row: &[u8]) -> String {
+        let is_gap =
+            |at: usize| !(self.columns.start + at).is_multiple_of(self.format.answer.pitch());
+        visible(row)
+            .chars()
+            .enumerate()
+            .map(|(at, shown)| if shown == '·' && is_gap(at) { ' ' } else { shown })
+            .collect()
+    }
+
     fn lines(&self) -> Vec<String> {
         let gutter = self.rows.last().map_or(0, |row| (row.index + 1).to_string().len()).max(3);
         let width =
@@ -132,11 +157,12 @@ impl Hints {
             let input: Vec<u8> = row
                 .expected
                 .iter()
-                .map(|&hint| if hint == MINE { MINE } else { self.safe })
+                .zip(self.columns.start..)
+                .map(|(&hint, at)| self.cell(hint, at))
                 .collect();
             lines.push(line(
                 &(row.index + 1).to_string(),
-                [&visible(&input), &visible(&row.expected), &row.actual],
+                [&self.visible(&input), &self.visible(&row.expected), &self.visible(&row.actual)],
             ));
             if row.index == self.marked_row {
                 let caret = " ".repeat(self.marked_column - self.columns.start) + "^";
@@ -144,13 +170,16 @@ impl Hints {
             }
         }
         if self.columns.start > 0 {
-            lines.push(format!("(from column {})", self.columns.start + 1));
+            lines.push(format!(
+                "(from column {})",
+                self.columns.start / self.format.answer.pitch() + 1
+            ));
         }
         lines
     }
 }
 
-fn detection_lines(roles: &[Vec<Role>]) -> Vec<String> {
+fn detector_lines(roles: &[Vec<Role>]) -> Vec<String> {
     let width = (roles.first().map_or(0, Vec::len) * 2).max("input ".len()) + 2;
     let draw = |row: &[Role], panel: usize| {
         let glyphs = |role: &Role| match role {

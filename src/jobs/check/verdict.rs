@@ -2,32 +2,15 @@
 
 use std::fmt;
 
-use thiserror::Error as Wording;
-
 use super::picture::Picture;
+use super::whitespace::Whitespace;
 use crate::text::count;
 
-/// What a judge forgives. Each forgives all that the one before does.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Compare {
-    /// Byte for byte
-    #[default]
-    Exact,
-    /// Forgive a BOM, UTF-16, CR, spaces at line ends, and blank lines or a missing LF at the end
-    Trailing,
-    /// Also forgive blank lines anywhere, and leading spaces
-    Lines,
-}
-
+/// What [`Solver::check`](crate::Solver::check) finds.
+///
+/// It displays as one line. The alternate form, `{:#}`, adds a picture of the cells around a fault.
 #[derive(Debug)]
-pub(crate) enum Verdict {
-    Accepted,
-    PresentationError(Box<Finding>),
-    WrongAnswer(Box<Finding>),
-}
+pub struct Verdict(pub(super) Option<Box<Finding>>);
 
 /// A place in the answer. Rows count from 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,14 +30,20 @@ pub(crate) struct Finding {
 }
 
 /// Text from the output is escaped.
-#[derive(Debug, Wording)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
     #[error("expected {expected}, got {got}")]
-    Cell { expected: char, got: String },
+    Cell { expected: String, got: String },
     #[error("the row is too short: expected {}, got {got}", count(*.expected, "cell"))]
     ShortRow { expected: usize, got: usize },
     #[error("the row is too long: expected {}, got {got}", count(*.expected, "cell"))]
     LongRow { expected: usize, got: usize },
+    #[error("the row is wrong: expected `{expected}`, got `{got}`")]
+    Row { expected: String, got: String },
+    #[error("the hints are right, but there must be {0} between them")]
+    Spacing(&'static str),
+    #[error("{0}; it holds the byte {1}")]
+    WithByte(Box<Fault>, String),
     #[error("the line is far too long")]
     EndlessLine,
     #[error("rows are missing: expected {}, got {got}", count(*.expected, "row"))]
@@ -78,55 +67,53 @@ pub(crate) enum Fault {
     #[error("expected the two counts `{expected}`, got `{got}`")]
     NotCounts { expected: String, got: String },
     #[error(transparent)]
-    Whitespace(WhitespaceFault),
-}
-
-/// A difference in whitespace only.
-#[derive(Clone, Copy, Debug, Wording)]
-pub(crate) enum WhitespaceFault {
-    #[error("the output starts with a byte-order mark")]
-    Bom,
-    #[error("the output is UTF-16")]
-    Utf16,
-    #[error("the line ends with a carriage return")]
-    CarriageReturn,
-    #[error("the line ends with spaces")]
-    TrailingSpace,
-    #[error("the last line has no line feed")]
-    NoFinalLineFeed,
-    #[error("there is a blank line after the last field")]
-    BlankAtEnd,
-    #[error("the line starts with spaces")]
-    LeadingSpace,
-    #[error("there is an extra blank line before it")]
-    ExtraBlank,
-    #[error("the blank line before it is missing")]
-    MissingBlank,
-}
-
-impl WhitespaceFault {
-    pub fn forgiven_by(self) -> Compare {
-        match self {
-            Self::LeadingSpace | Self::ExtraBlank | Self::MissingBlank => Compare::Lines,
-            _ => Compare::Trailing,
-        }
-    }
+    Whitespace(Whitespace),
 }
 
 impl Verdict {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::PresentationError(_) => "presentation error",
-            Self::WrongAnswer(_) => "wrong answer",
+    #[cfg(test)]
+    pub(crate) const ACCEPTED: Self = Self(None);
+
+    /// Whether the output is right, but for any whitespace that the comparison forgives.
+    pub fn is_accepted(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Whether the output is not accepted, though only its whitespace is wrong.
+    pub fn is_presentation_error(&self) -> bool {
+        matches!(self.finding(), Some(Finding { fault: Fault::Whitespace(_), .. }))
+    }
+
+    /// The field at fault, from 1.
+    pub fn field(&self) -> Option<u64> {
+        self.finding()?.location.field
+    }
+
+    /// The row at fault within that field, from 1.
+    pub fn row(&self) -> Option<u64> {
+        self.finding()?.location.row
+    }
+
+    /// The cell at fault within that row, from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.finding()?.location.column.map(|column| column as u64)
+    }
+
+    /// The line of the output at fault, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.finding().map(|finding| finding.line)
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match self.0 {
+            None => "accepted",
+            Some(_) if self.is_presentation_error() => "presentation error",
+            Some(_) => "wrong answer",
         }
     }
 
-    pub fn finding(&self) -> Option<&Finding> {
-        match self {
-            Self::Accepted => None,
-            Self::PresentationError(finding) | Self::WrongAnswer(finding) => Some(finding),
-        }
+    pub(crate) fn finding(&self) -> Option<&Finding> {
+        self.0.as_deref()
     }
 }
 

@@ -1,14 +1,17 @@
 //! A worker's part: from a job to its text and answer.
 
+use std::ops::Range;
+
 use bytes::Bytes;
-use fearless_simd::Simd;
 
 use super::paint::paint;
-use super::plan::{Job, Plan};
-use crate::engine::{Answer, Engine, Planes};
-use crate::field::Header;
+use super::plan::{FieldPlan, Job, Plan};
+use crate::engine::{Answer, Engine, Workspace};
+use crate::error::{Error, Setting};
+use crate::field::MAX_POSITIONS;
+use crate::format::{Header, PositionFormat};
 use crate::io::batch::{Batch, Extent, Run, Slice};
-use crate::io::buffer::Pool;
+use crate::io::buffer::{Buffer, Pool};
 use crate::io::simd::{SimdLevel, vectorized};
 
 /// A larger canvas only serves very wide rows, and each worker would hoard one.
@@ -17,75 +20,121 @@ const LARGEST_KEPT: usize = 1 << 20;
 pub(super) struct Producer<'a> {
     pub plan: &'a Plan,
     pub simd: SimdLevel,
-    pub answered: bool,
+    pub is_answered: bool,
+    pub chunk: usize,
     pub pool: Pool,
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
     canvas: Vec<u8>,
-    planes: Planes,
+    engine: Workspace,
 }
 
+#[derive(Default)]
 pub(super) struct Made {
-    /// To write before `text`, for the first band of a field.
-    pub header: Option<Header>,
+    /// This goes before `text`, for the first band of a field.
+    pub header: Vec<u8>,
     pub text: Bytes,
+    /// Where each field ends in `text`, if it holds positions.
+    pub field_ends: Vec<usize>,
     pub answer: Option<Answer>,
 }
 
 impl Producer<'_> {
-    pub fn make(&self, job: Job, scratch: &mut Scratch) -> Made {
-        let (mut made, run) =
-            vectorized!(self.simd, simd => self.paint(simd, job, &mut scratch.canvas));
-        if scratch.canvas.len() > LARGEST_KEPT {
-            scratch.canvas = Vec::new();
+    pub fn make(&self, job: Job, scratch: &mut Scratch) -> Result<Made, Error> {
+        let (format, canvas) = (self.plan.format, &mut scratch.canvas);
+        let (listed, (mut made, run)) = match job {
+            Job::Fields(indices) => (indices.clone(), self.fields(indices, canvas)),
+            Job::Band { index, rows } => (0..0, self.band(index, rows, canvas)),
+            Job::List(index) => (index..index + 1, Default::default()),
+        };
+        if let Some(positions) = &format.positions {
+            made = self.lists(listed, positions, canvas)?;
         }
-        if self.answered {
-            let batch = Batch { format: self.plan.format, runs: vec![run] };
+        if canvas.len() > LARGEST_KEPT {
+            *canvas = Vec::new();
+        }
+        if self.is_answered {
+            let batch = Batch { format, runs: run.into_iter().collect() };
             made.answer =
-                Some(Engine::Packed.answer(&batch, self.simd, &mut scratch.planes, &self.pool));
+                Some(Engine::Packed.answer(&batch, self.simd, &mut scratch.engine, &self.pool));
         }
-        made
+        Ok(made)
     }
 
-    #[inline(always)]
-    fn paint<S: Simd>(&self, simd: S, job: Job, canvas: &mut Vec<u8>) -> (Made, Run) {
-        let (format, mut text) = (self.plan.format, self.pool.take());
-        match job {
-            Job::Fields(indices) => {
-                let (first, mut slices) = (indices.start + 1, Vec::new());
-                for index in indices {
-                    let field = self.plan.field(index);
-                    text.push(field.size.header().bytes());
-                    slices.extend(self.answered.then(|| Slice::new(text.len(), field.size)));
-                    paint(simd, format, &field, 0..field.size.rows, canvas, &mut text);
-                }
-                let text = text.freeze();
-                (
-                    Made { header: None, text: text.clone(), answer: None },
-                    Run::Fields { first, text, slices },
-                )
-            }
-            Job::Band { index, rows } => {
-                let field = self.plan.field(index);
-                let reach = if self.answered { format.puzzle().reach() as u64 } else { 0 };
-                let held = rows.start.saturating_sub(reach)..field.size.rows.min(rows.end + reach);
-                let extent =
-                    Extent { number: index + 1, size: field.size, held: held.clone(), own: rows };
-                let (stride, own) = (format.stride(field.size.cols), extent.own_in_text());
-                // With room for all at once, the buffer does not double on its way.
-                text.room(extent.rows_in_text() * stride);
-                paint(simd, format, &field, held, canvas, &mut text);
-                let text = text.freeze();
-                let header = extent.starts_field().then(|| field.size.header());
-                let made = Made {
-                    header,
-                    text: text.slice(own.start * stride..own.end * stride),
-                    answer: None,
-                };
-                (made, Run::Band { extent, parts: vec![text] })
-            }
+    fn fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
+        let (format, first) = (self.plan.format, indices.start + 1);
+        if format.positions.is_some() && !self.is_answered {
+            return Default::default();
         }
+        let (mut text, mut header, mut slices) = (self.pool.take(), Vec::new(), Vec::new());
+        vectorized!(self.simd, simd => for index in indices {
+            let field = self.plan.field(index);
+            header.clear();
+            format.header.write(Header { size: field.size, mines: 0 }, &mut header);
+            text.push(&header);
+            slices.extend(self.is_answered.then(|| Slice::new(text.len(), field.size)));
+            paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
+        });
+        let text = text.freeze();
+        (Made { text: text.clone(), ..Made::default() }, Some(Run::Fields { first, text, slices }))
+    }
+
+    fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
+        let (format, mut text) = (self.plan.format, self.pool.take());
+        // With room for all at once, the buffer does not double on its way.
+        text.room((rows.end - rows.start) as usize * format.stride(field.size.cols));
+        vectorized!(self.simd, simd => paint(simd, format.rows, field, rows, canvas, &mut text));
+        text
+    }
+
+    fn band(&self, index: u64, rows: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
+        let (format, field) = (self.plan.format, self.plan.field(index));
+        let reach = if self.is_answered { format.puzzle.reach() } else { 0 };
+        let extent = Extent::whole(index + 1, field.size).band(rows, reach);
+        let text = self.rows(&field, extent.held.clone(), canvas).freeze();
+        let (stride, own) = (format.stride(field.size.cols), extent.own_in_text());
+        let mut made =
+            Made { text: text.slice(own.start * stride..own.end * stride), ..Made::default() };
+        if extent.starts_field() {
+            format.header.write(Header { size: field.size, mines: 0 }, &mut made.header);
+        }
+        (made, Some(Run::Band { extent, parts: [text].into() }))
+    }
+
+    /// Fields as positions. They are found in the same rows that any other format would get.
+    fn lists(
+        &self,
+        indices: Range<u64>,
+        positions: &PositionFormat,
+        canvas: &mut Vec<u8>,
+    ) -> Result<Made, Error> {
+        let (format, mut text, mut field_ends, mut offsets) =
+            (self.plan.format, Vec::new(), Vec::new(), Vec::new());
+        for index in indices {
+            let field = self.plan.field(index);
+            let (size, stride) = (field.size, format.stride(field.size.cols));
+            let band = (self.chunk / stride).max(1);
+            offsets.clear();
+            for row in (0..size.rows).step_by(band) {
+                let rows = self.rows(&field, row..size.rows.min(row + band as u64), canvas);
+                offsets.extend(
+                    memchr::memchr_iter(format.rows.mine, &rows)
+                        .map(|at| row * stride as u64 + at as u64),
+                );
+                if offsets.len() as u64 > MAX_POSITIONS {
+                    let message = format!(
+                        "field {} would have more than {MAX_POSITIONS} positions",
+                        index + 1
+                    );
+                    return Err(Error::bad_setting(Setting::Density, message));
+                }
+            }
+            format.header.write(Header { size, mines: offsets.len() as u64 }, &mut text);
+            positions.write_all(&offsets, size.cols, &mut text);
+            field_ends.push(text.len());
+        }
+        Ok(Made { text: text.into(), field_ends, ..Made::default() })
     }
 }

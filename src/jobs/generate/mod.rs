@@ -5,6 +5,7 @@ mod paint;
 mod pattern;
 mod plan;
 mod random;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -14,20 +15,18 @@ use std::sync::Arc;
 
 use self::make::{Made, Producer};
 use self::plan::{Amount, JobQueue, Plan};
-use self::random::{Chance, Key};
 use crate::engine::Joiner;
-use crate::error::{Error, Setting};
-use crate::field::Size;
-use crate::format::{Format, Puzzle, TERMINATOR};
+use crate::error::Error;
+use crate::format::{Format, Framing};
 use crate::io::buffer::Pool;
-use crate::io::pipeline::{Ordered, Stages, Taken};
+use crate::io::pipeline::{Emitted, Ordered, Stages, Taken};
 use crate::io::simd::SimdLevel;
-use crate::progress::{Observer, Progress, Summary};
+use crate::io::summary::Summary;
+use crate::progress::{Observer, Progress};
 
 pub use pattern::Pattern;
 pub(crate) use random::Random;
 
-const DEFAULT_DETECTORS: f64 = 0.05;
 const CHUNK: usize = 256 << 10;
 
 /// Writes canonical input of any size, in parallel and in bounded memory.
@@ -49,9 +48,10 @@ const CHUNK: usize = 256 << 10;
 #[must_use]
 pub struct Generator {
     format: Format,
-    amount: Amount,
-    rows: RangeInclusive<u64>,
-    cols: RangeInclusive<u64>,
+    /// Where these three are not given, they follow the format.
+    amount: Option<Amount>,
+    rows: Option<RangeInclusive<u64>>,
+    cols: Option<RangeInclusive<u64>>,
     density: RangeInclusive<f64>,
     detectors: Option<f64>,
     pattern: Pattern,
@@ -64,12 +64,15 @@ pub struct Generator {
 
 impl Generator {
     /// Ten random fields of 1 to 100 rows and columns, at density 0.2, from seed 0.
+    ///
+    /// These defaults give way to a format that holds one field, only squares, a fixed size or
+    /// smaller fields. A setting that contradicts the format is an error.
     pub fn new(format: Format) -> Self {
         Self {
             format,
-            amount: Amount::Fields(10),
-            rows: 1..=100,
-            cols: 1..=100,
+            amount: None,
+            rows: None,
+            cols: None,
             density: 0.2..=0.2,
             detectors: None,
             pattern: Pattern::default(),
@@ -83,23 +86,23 @@ impl Generator {
 
     /// Writes this many fields, in place of any [`size`](Self::size).
     pub fn fields(self, count: u64) -> Self {
-        Self { amount: Amount::Fields(count), ..self }
+        Self { amount: Some(Amount::Fields(count)), ..self }
     }
 
     /// Ends with the first field that reaches this many bytes, in place of any count of
     /// [`fields`](Self::fields).
     pub fn size(self, bytes: u64) -> Self {
-        Self { amount: Amount::Bytes(bytes), ..self }
+        Self { amount: Some(Amount::Bytes(bytes)), ..self }
     }
 
     /// Draws each field's height evenly from this range, within 1 to 10^12.
     pub fn rows(self, rows: RangeInclusive<u64>) -> Self {
-        Self { rows, ..self }
+        Self { rows: Some(rows), ..self }
     }
 
     /// Draws each field's width evenly from this range, within 1 to 10,000,000.
     pub fn cols(self, cols: RangeInclusive<u64>) -> Self {
-        Self { cols, ..self }
+        Self { cols: Some(cols), ..self }
     }
 
     /// The share of cells that are mines or bombs, to the nearest 1/65536.
@@ -169,79 +172,76 @@ impl Generator {
         self.plan().map(drop)
     }
 
-    fn plan(&self) -> Result<Plan, Error> {
-        let side = |setting, range: &RangeInclusive<u64>, most: u64| {
-            let (low, high) = (range.start(), range.end());
-            match range {
-                _ if range.is_empty() => Err(Error::bad_setting(
-                    setting,
-                    format_args!("the range {low}..{high} is empty"),
-                )),
-                _ if *low == 0 || *high > most => {
-                    Err(Error::bad_setting(setting, format_args!("expected 1 to {most}")))
-                }
-                _ => Ok(range.clone()),
-            }
-        };
-        let chance = |setting, share: f64| {
-            Chance::new(share).ok_or_else(|| {
-                Error::bad_setting(setting, format_args!("found {share}, expected 0 to 1"))
-            })
-        };
-        let (low, high) = (*self.density.start(), *self.density.end());
-        let density = chance(Setting::Density, low)?..=chance(Setting::Density, high)?;
-        if low > high {
-            return Err(Error::bad_setting(
-                Setting::Density,
-                format_args!("the range {low}..{high} is empty"),
-            ));
-        }
-        let uses_density =
-            matches!(self.pattern, Pattern::Random | Pattern::Clusters | Pattern::Mixed);
-        let room = if uses_density { density.end().complement() } else { Chance::ALWAYS };
-        let detectors = match self.detectors {
-            Some(_) if self.format.puzzle() != Puzzle::Detection => {
-                return Err(Error::bad_setting(
-                    Setting::Detectors,
-                    format_args!("{} has no detectors", self.format),
-                ));
-            }
-            share => chance(Setting::Detectors, share.unwrap_or(DEFAULT_DETECTORS))?,
-        };
-        // Rounding both shares up may overshoot by one step.
-        if self.detectors.is_some() && detectors.0 > room.0 + 1 {
-            return Err(Error::bad_setting(
-                Setting::Detectors,
-                "with the density, they add up to more than 1",
-            ));
-        }
-        Ok(Plan {
-            format: self.format,
-            amount: self.amount,
-            rows: side(Setting::Rows, &self.rows, Size::MAX.rows)?,
-            cols: side(Setting::Cols, &self.cols, Size::MAX.cols as u64)?,
-            density,
-            detectors: detectors.min(room),
-            pattern: self.pattern,
-            key: Key::from_seed(self.seed),
-        })
-    }
-
     fn run(
         &self,
         input: &mut (dyn Write + Send),
         mut answer: Option<&mut (dyn Write + Send)>,
     ) -> Result<Summary, Error> {
-        let plan = self.plan()?;
-        let simd = self.simd.map_or_else(SimdLevel::chosen, Ok)?;
-        let producer =
-            Producer { plan: &plan, simd, answered: answer.is_some(), pool: Pool::default() };
-        let (mut queue, mut joiner, mut bytes) =
-            (JobQueue::new(&plan, self.chunk), Joiner::default(), 0);
+        let mut plan = self.plan()?;
+        let (format, total) = (plan.format, plan.estimated_bytes());
+        if format.framing == Framing::Count || format.positions.is_some() {
+            plan.amount = Amount::Fields(self.count_fields(&plan)?);
+        }
+        let (mut joiner, mut bytes, is_answered) = (Joiner::default(), 0, answer.is_some());
         let mut write = |text: &[u8]| {
             bytes += text.len() as u64;
             input.write_all(text).map_err(Error::write).map(|()| bytes)
         };
+        if let Amount::Fields(count) = plan.amount {
+            write(&format.opening(count))?;
+        }
+        let queue = self.produce(&plan, is_answered, &mut |made| {
+            write(&made.header)?;
+            let done = write(&made.text)?;
+            if let Some((output, made)) = answer.as_mut().zip(made.answer) {
+                output.write_all(&joiner.join(made)).map_err(Error::write)?;
+            }
+            self.observer
+                .advance(Progress { done, total: Some(total.max(done)) })
+                .map(ControlFlow::Continue)
+        })?;
+        write(&format.closing())?;
+        input.flush().and_then(|()| answer.map_or(Ok(()), Write::flush)).map_err(Error::write)?;
+        Ok(Summary { format: self.format, fields: queue.fields, cells: queue.cells, bytes })
+    }
+
+    /// How many fields there will be. To reach a size in bytes, that takes a dry run.
+    fn count_fields(&self, plan: &Plan) -> Result<u64, Error> {
+        let mut left = match plan.amount {
+            Amount::Fields(count) => return Ok(count),
+            Amount::Bytes(bytes) => bytes.max(1),
+        };
+        if plan.format.positions.is_none() {
+            let mut queue = JobQueue::new(plan, self.chunk, false);
+            while !queue.is_finished() {
+                queue.next_job();
+                self.observer.advance(Progress::default())?;
+            }
+            return Ok(queue.fields);
+        }
+        // The length of a list of positions is known only once it has been made.
+        let (endless, mut fields) = (Plan { amount: Amount::Fields(u64::MAX), ..plan.clone() }, 0);
+        self.produce(&endless, false, &mut |made| {
+            let reached = made.field_ends.iter().position(|&end| end as u64 >= left);
+            fields += reached.map_or(made.field_ends.len(), |last| last + 1) as u64;
+            left = left.saturating_sub(made.text.len() as u64);
+            self.observer.advance(Progress::default())?;
+            Ok(if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(fields)
+    }
+
+    /// Makes the fields of `plan` in parallel, and hands them to `emit` in order.
+    fn produce<'a>(
+        &self,
+        plan: &'a Plan,
+        is_answered: bool,
+        emit: &mut (dyn FnMut(Made) -> Emitted + Send),
+    ) -> Result<JobQueue<'a>, Error> {
+        let simd = self.simd.map_or_else(SimdLevel::chosen, Ok)?;
+        let producer =
+            Producer { plan, simd, is_answered, chunk: self.chunk, pool: Pool::default() };
+        let mut queue = JobQueue::new(plan, self.chunk, is_answered);
         Stages {
             take: &mut |_| {
                 let job = queue.next_job();
@@ -250,22 +250,9 @@ impl Generator {
             load: &|_, job| job,
             order: &mut |_, (job, bytes)| Ordered::whole(job, bytes),
             work: &|scratch, job| producer.make(job, scratch),
-            emit: &mut |made: Made| {
-                made.header.map(|header| write(header.bytes())).transpose()?;
-                let done = write(&made.text)?;
-                if let Some((output, made)) = answer.as_mut().zip(made.answer) {
-                    output.write_all(&joiner.join(made)).map_err(Error::write)?;
-                }
-                self.observer
-                    .advance(Progress { done, total: Some(plan.estimated_bytes().max(done)) })?;
-                Ok(ControlFlow::Continue(()))
-            },
+            emit: &mut |made| emit(made?),
         }
         .run(self.threads)?;
-        if self.format.traits().terminated {
-            write(TERMINATOR)?;
-        }
-        input.flush().and_then(|()| answer.map_or(Ok(()), Write::flush)).map_err(Error::write)?;
-        Ok(Summary { format: self.format, fields: queue.fields, cells: queue.cells, bytes })
+        Ok(queue)
     }
 }

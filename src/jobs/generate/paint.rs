@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 use super::pattern::Pattern;
 use super::plan::FieldPlan;
 use super::random::{Chance, Key};
-use crate::format::{DETECTOR, Format, Puzzle};
+use crate::format::RowFormat;
 use crate::io::buffer::Buffer;
 
 /// The words drawn together, so that the compiler can put them in one vector.
@@ -23,7 +23,7 @@ const CLUSTER: Chance = Chance(Chance::ALWAYS.0 / 8 * 7);
 #[inline(always)]
 pub(super) fn paint<S: Simd>(
     simd: S,
-    format: Format,
+    format: RowFormat,
     field: &FieldPlan,
     rows: Range<u64>,
     scratch: &mut Vec<u8>,
@@ -32,32 +32,32 @@ pub(super) fn paint<S: Simd>(
     // The canvas has one byte per cell and a spare one per row, like the text of hints.
     let width = field.size.cols + 1;
     let len = (rows.end - rows.start) as usize * width;
-    let (first, cells) = (rows.start * width as u64, format.traits().cells);
-    match format.puzzle() {
-        Puzzle::Hints { .. } => {
-            let canvas = out.room(len + OVERRUN);
-            lay_pattern(simd, field, rows, [cells[0], cells[1]], canvas);
-            canvas[..len].chunks_exact_mut(width).for_each(|row| row[width - 1] = b'\n');
-            out.advance(len);
-        }
-        Puzzle::Detection => {
-            scratch.resize(scratch.len().max(len + OVERRUN), 0);
-            let canvas = &mut scratch[..len + OVERRUN];
-            lay_pattern(simd, field, rows, [cells[0], cells[1]], canvas);
-            // Detectors take the highest lots and bombs the lowest, so both densities hold.
-            scatter(simd, field.cells, field.detectors.complement(), first, None, DETECTOR, canvas);
-            for row in canvas[..len].chunks_exact(width) {
-                let stride = format.stride(field.size.cols);
-                let text = out.room(stride);
-                text.as_chunks_mut()
-                    .0
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(pair, &cell)| *pair = [cell, b' ']);
-                text[stride - 1] = b'\n';
-                out.advance(stride);
-            }
-        }
+    let (first, stride) = (rows.start * width as u64, format.stride(field.size.cols));
+    scratch.resize(scratch.len().max(if format.spaced { len + OVERRUN } else { 0 }), 0);
+    let canvas =
+        if format.spaced { &mut scratch[..len + OVERRUN] } else { out.room(len + OVERRUN) };
+    lay_pattern(simd, field, rows, [format.safe, format.mine], canvas);
+    if format.detector != format.mine {
+        // Detectors take the highest draws and bombs the lowest, so both densities hold.
+        scatter(
+            simd,
+            field.cells,
+            field.detectors.complement(),
+            first,
+            None,
+            format.detector,
+            canvas,
+        );
+    }
+    if !format.spaced {
+        canvas[..len].chunks_exact_mut(width).for_each(|row| row[width - 1] = b'\n');
+        return out.advance(len);
+    }
+    for row in scratch[..len].chunks_exact(width) {
+        let text = out.room(stride);
+        text.as_chunks_mut().0.iter_mut().zip(row).for_each(|(pair, &cell)| *pair = [cell, b' ']);
+        text[stride - 1] = b'\n';
+        out.advance(stride);
     }
 }
 
@@ -108,7 +108,7 @@ fn lay_pattern<S: Simd>(
     }
 }
 
-/// Writes `inside` on the cells whose lot falls within `chance`, or leaves them if it is `None`,
+/// Writes `inside` on the cells whose draw falls within `chance`, or leaves them if it is `None`,
 /// and `outside` on the rest. The canvas starts at cell `first`, and ends with [`OVERRUN`].
 #[inline(always)]
 fn scatter<S: Simd>(

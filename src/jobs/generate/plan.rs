@@ -1,11 +1,11 @@
-//! Which fields a seed stands for, and how they are dealt out to workers.
+//! Which fields a seed stands for, and how they are divided among workers.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::pattern::Pattern;
 use super::random::{Chance, Key};
 use crate::field::Size;
-use crate::format::Format;
+use crate::format::Description;
 
 /// A band of wide rows has this many, if they fit [`LARGEST_BAND`], since the rows around it are
 /// made twice.
@@ -21,12 +21,13 @@ pub(super) enum Amount {
 }
 
 /// Arguments that have been checked.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Plan {
-    pub format: Format,
+    pub format: &'static Description,
     pub amount: Amount,
     pub rows: RangeInclusive<u64>,
     pub cols: RangeInclusive<u64>,
+    pub is_square: bool,
     pub density: RangeInclusive<Chance>,
     pub detectors: Chance,
     pub pattern: Pattern,
@@ -60,7 +61,8 @@ impl Plan {
         let side = |draw: Draw, range: &RangeInclusive<u64>| {
             key.between(draw as u64, *range.start(), *range.end())
         };
-        Size::new(side(Draw::Rows, &self.rows), side(Draw::Cols, &self.cols) as usize)
+        let rows = side(Draw::Rows, &self.rows);
+        Size::new(rows, if self.is_square { rows } else { side(Draw::Cols, &self.cols) } as usize)
     }
 
     /// `index` counts from 0.
@@ -103,23 +105,26 @@ pub(super) enum Job {
         index: u64,
         rows: Range<u64>,
     },
+    /// The positions of a field too large to paint at once. Its answer follows in bands.
+    List(u64),
 }
 
 /// Walks the fields in order, which is the only way to know where a byte count is reached.
 pub(super) struct JobQueue<'a> {
     plan: &'a Plan,
     chunk: usize,
-    /// The fields dealt in full, and their cells and bytes.
+    is_answered: bool,
+    /// The fields handed out in full, and their cells and bytes.
     pub fields: u64,
     pub cells: u64,
     bytes: u64,
-    /// The rows dealt of a field that is cut into bands.
-    rows: u64,
+    /// The rows handed out of a field that is cut into bands.
+    rows: Option<u64>,
 }
 
 impl<'a> JobQueue<'a> {
-    pub fn new(plan: &'a Plan, chunk: usize) -> Self {
-        Self { plan, chunk, fields: 0, cells: 0, bytes: 0, rows: 0 }
+    pub fn new(plan: &'a Plan, chunk: usize, is_answered: bool) -> Self {
+        Self { plan, chunk, is_answered, fields: 0, cells: 0, bytes: 0, rows: None }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -131,29 +136,44 @@ impl<'a> JobQueue<'a> {
 
     /// The next job, and the bytes that it will make.
     pub fn next_job(&mut self) -> (Job, usize) {
-        let (first, mut dealt) = (self.fields, 0);
-        while dealt < self.chunk && !self.is_finished() {
+        let (first, mut taken) = (self.fields, 0);
+        while taken < self.chunk && !self.is_finished() {
             let size = self.plan.size(self.fields);
             let bytes = self.plan.format.field_bytes(size);
             if bytes > self.chunk as u64 {
-                if dealt == 0 {
+                if taken == 0 {
                     return self.next_band(size);
                 }
                 break;
             }
             self.count(size, bytes);
-            dealt += bytes as usize;
+            taken += bytes as usize;
         }
-        (Job::Fields(first..self.fields), dealt)
+        (Job::Fields(first..self.fields), taken)
     }
 
     fn next_band(&mut self, size: Size) -> (Job, usize) {
         let stride = self.plan.format.stride(size.cols);
-        let wide = (LARGEST_BAND.min(4 * self.chunk) / stride).clamp(1, BAND_ROWS);
-        let rows = self.rows..size.rows.min(self.rows + wide.max(self.chunk / stride) as u64);
-        let (index, bytes) = (self.fields, (rows.end - rows.start) as usize * stride);
-        self.rows = rows.end % size.rows;
-        if self.rows == 0 {
+        let index = self.fields;
+        if self.rows.is_none() && self.plan.format.positions.is_some() {
+            if self.is_answered {
+                self.rows = Some(0)
+            } else {
+                self.count(size, 0)
+            }
+            return (
+                Job::List(index),
+                self.plan.format.field_bytes(size).min(u32::MAX.into()) as usize,
+            );
+        }
+        let (start, wide) = (
+            self.rows.unwrap_or(0),
+            (LARGEST_BAND.min(4 * self.chunk) / stride).clamp(1, BAND_ROWS),
+        );
+        let rows = start..size.rows.min(start + wide.max(self.chunk / stride) as u64);
+        let bytes = (rows.end - rows.start) as usize * stride;
+        self.rows = Some(rows.end).filter(|&end| end < size.rows);
+        if self.rows.is_none() {
             self.count(size, self.plan.format.field_bytes(size));
         }
         (Job::Band { index, rows }, bytes)

@@ -39,7 +39,7 @@ impl Key {
 
     /// Which of the 64 cells in each of `N` words, from `first_word` on, fall within `chance`.
     ///
-    /// Each cell has a 16-bit lot, held one bit per draw, which is compared with the chance from the
+    /// Each cell has a 16-bit random number, made of one bit from each draw, which is compared with the chance from the
     /// lowest bit up. So the cells within a chance are among those within any greater one.
     #[inline(always)]
     pub fn within<const N: usize>(self, first_word: u64, chance: Chance) -> [u64; N] {

@@ -42,7 +42,7 @@ fn assert_rate(hits: impl Iterator<Item = bool>, expected: f64) {
 #[test]
 fn the_bytes_for_a_seed_never_change() {
     let mut hashes = Vec::new();
-    for format in Format::ALL {
+    for format in Format::DETECTED {
         let base = Generator::new(format);
         let mut generators = vec![
             base.clone(),
@@ -67,11 +67,16 @@ fn the_bytes_for_a_seed_never_change() {
 
 #[test]
 fn bytes_and_answers_depend_on_no_tuning() {
-    for (format, pattern) in
-        Format::ALL.into_iter().flat_map(|format| patterns().map(move |pattern| (format, pattern)))
+    let others = Format::built_in().skip(3).map(|format| (format, Pattern::Mixed));
+    for (format, pattern) in Format::DETECTED
+        .into_iter()
+        .flat_map(|format| patterns().map(move |pattern| (format, pattern)))
+        .chain(others)
     {
-        let base =
-            Generator::new(format).size(30_000).rows(1..=40).cols(1..=150).pattern(pattern).seed(3);
+        let mut base = Generator::new(format).pattern(pattern).seed(3);
+        if format.description().framing != Framing::One {
+            base = base.size(30_000).rows(1..=40).cols(1..=150);
+        }
         let (input, mut answer) = (text(&base), Vec::new());
         let summary = Solver::new()
             .format(format)
@@ -193,6 +198,10 @@ fn impossible_settings_are_named() {
         (uva().cols(1..=10_000_001), "cols: "),
         (uva().density(f64::NAN), "density: "),
         (uva().density_range(0.5..=0.1), "density: "),
+        (Generator::new("d625".parse().unwrap()).rows(2..=2).cols(3..=3), "cols: "),
+        (Generator::new("d625".parse().unwrap()).fields(2), "fields: "),
+        (Generator::new("d625".parse().unwrap()).size(99), "size: "),
+        (Generator::new("a867".parse().unwrap()).rows(2..=2), "rows: "),
         (uva().detectors(0.1), "detectors: "),
         (Generator::new(Format::Detector).density(0.8).detectors(0.3), "detectors: "),
     ];
@@ -202,5 +211,42 @@ fn impossible_settings_are_named() {
             error.kind() == crate::ErrorKind::Usage && error.to_string().starts_with(name),
             "{error}"
         );
+    }
+}
+
+#[test]
+fn a_seed_lays_the_same_mines_in_every_hints_format() {
+    let mines = |generator: Generator| {
+        let mine = generator.format.description().rows.mine;
+        grids(&generator.seed(9))
+            .concat()
+            .concat()
+            .into_iter()
+            .map(|cell| cell == mine)
+            .collect::<Vec<_>>()
+    };
+    for format in Format::built_in().filter(|&format| format != Format::Detector) {
+        let size =
+            format.description().header.fixed_size.unwrap_or(crate::field::Size::new(600, 600));
+        let sized = |format| square(format, size.rows).cols(size.cols as u64..=size.cols as u64);
+        assert!(mines(sized(format)) == mines(sized(Format::Uva)), "{format}");
+    }
+}
+
+#[test]
+fn a_size_is_reached_by_just_the_last_field_where_a_count_or_positions_come_first() {
+    for toml in
+        ["fields = 'count'", "fields = 'eof'\nheader = '{size} {mines}'\nposition = '{row} {col}'"]
+    {
+        let generator =
+            Generator::new(Format::from_toml("x", &format!("[input]\n{toml}")).unwrap());
+        let sized = generator.clone().size(700_000);
+        let fields = grids(&sized).len() as u64;
+        assert!(text(&sized) == text(&generator.clone().fields(fields)));
+        let without_count = |fields| {
+            text(&generator.clone().fields(fields)).len()
+                - generator.format.description().opening(fields).len()
+        };
+        assert!(without_count(fields - 1) < 700_000 && without_count(fields) >= 700_000);
     }
 }

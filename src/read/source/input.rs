@@ -15,12 +15,13 @@ const PIPE_WIDTH: usize = 512 << 10;
 
 pub(super) type BoxedReader<'a> = Box<dyn Read + Send + 'a>;
 
-pub(crate) struct Input<'a> {
+/// Bytes for a job to read: a file, a slice or any reader. They may be gzip, zstd or UTF-16.
+pub struct Input<'a> {
     /// Escaped, for messages.
-    pub name: Option<String>,
+    pub(crate) name: Option<String>,
     pub(super) origin: Origin<'a>,
     /// False for what a program printed, since a judge would not decompress that.
-    pub(super) may_be_packed: bool,
+    pub(crate) may_be_packed: bool,
 }
 
 pub(super) enum Origin<'a> {
@@ -45,14 +46,16 @@ impl<'a> Input<'a> {
         Self { name: None, origin, may_be_packed: true }
     }
 
-    pub fn path(path: &Path) -> Result<Self, Error> {
+    /// Opens a file, which all threads then read at once. Errors name it.
+    pub fn path(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
         let name = escape_path(path);
         let file = File::open(path).map_err(|cause| Error::io("open", cause).in_file(&*name))?;
         Self::file(file, name)
     }
 
     /// Reads `file` from its current position.
-    pub fn file(mut file: File, name: String) -> Result<Self, Error> {
+    pub(crate) fn file(mut file: File, name: String) -> Result<Self, Error> {
         let failed = |cause| Error::io("read", cause).in_file(&*name);
         let metadata = file.metadata().map_err(failed)?;
         // Files in /proc claim to be empty.
@@ -66,39 +69,52 @@ impl<'a> Input<'a> {
         Ok(input.named(name))
     }
 
-    pub fn stretch(file: Arc<File>, bytes: Range<u64>) -> Self {
+    pub(crate) fn stretch(file: Arc<File>, bytes: Range<u64>) -> Self {
         Self::new(Origin::Stored(Store::File { file, bytes }))
     }
 
+    /// Bytes in memory.
     pub fn slice(bytes: &'a [u8]) -> Self {
         Self::new(Origin::Stored(Store::Slice(bytes)))
     }
 
+    /// A stream, which is read only as far ahead as bounded memory allows.
     pub fn reader(reader: impl Read + Send + 'a) -> Self {
         Self::new(Origin::Reader { reader: Box::new(reader), can_stall: true })
     }
 
     /// A reader of stored bytes, which never makes anyone wait.
-    pub fn stored_reader(reader: impl Read + Send + 'a) -> Self {
+    pub(crate) fn stored_reader(reader: impl Read + Send + 'a) -> Self {
         Self::new(Origin::Reader { reader: Box::new(reader), can_stall: false })
     }
 
     /// Marks this as what a program printed.
-    pub fn printed(self) -> Self {
+    pub(crate) fn printed(self) -> Self {
         Self { may_be_packed: false, ..self }
     }
 
-    pub fn named(self, name: impl Into<String>) -> Self {
+    pub(crate) fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
+    /// The length of a file or slice, as it is stored.
+    pub(crate) fn stored_len(&self) -> Option<u64> {
+        if let Origin::Stored(store) = &self.origin { Some(store.len()) } else { None }
+    }
+
     /// The bytes as they are stored.
-    pub fn into_reader(self) -> BoxedReader<'a> {
+    pub(crate) fn into_reader(self) -> BoxedReader<'a> {
         match self.origin {
             Origin::Stored(store) => Box::new(store),
             Origin::Device(file) => Box::new(file),
             Origin::Reader { reader, .. } => reader,
         }
+    }
+}
+
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

@@ -14,7 +14,7 @@ use crate::io::compression::{Frame, FrameDecoder};
 use crate::io::pipeline::{Taken, Waiting};
 use crate::progress::Progress;
 
-pub(crate) use input::Input;
+pub use input::Input;
 pub(crate) use stream::{Stream, is_encoded};
 
 /// What is looked for is nearly always in the first few bytes, so the first read is short.

@@ -79,7 +79,7 @@ pub(crate) struct Stream<'a> {
 
 impl<'a> Input<'a> {
     /// The decoded text, for a caller that does not read it as fields.
-    pub fn into_stream(self) -> Result<Stream<'a>, Error> {
+    pub(crate) fn into_stream(self) -> Result<Stream<'a>, Error> {
         let (name, may_be_packed) = (self.name.clone(), self.may_be_packed);
         let (stored_len, device, can_stall) = match &self.origin {
             Origin::Stored(store) => (Some(store.len()), None, false),

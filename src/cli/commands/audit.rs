@@ -1,0 +1,48 @@
+//! `fieldsweep audit`
+
+use crate::cli::args::{Comparing, DatasetArgs};
+use crate::cli::console::{Console, Status};
+use crate::cli::meter::Unit;
+use crate::cli::reports::audit::report;
+use crate::dataset::audit::Auditor;
+use crate::error::Error;
+use crate::text::escape_path;
+
+/// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fieldsweep audit tests
+  fieldsweep audit p2670.zip --single-case --compare trailing --strict
+  fieldsweep audit tests --json")]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    dataset: DatasetArgs,
+    #[command(flatten)]
+    comparing: Comparing,
+    /// Fail if a wrong solution survives, too
+    #[arg(long)]
+    strict: bool,
+    /// Print JSON in place of the report
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Steps("tests"), false);
+        let overrides = self.dataset.overrides(self.comparing.compare)?;
+        let audit =
+            Auditor { overrides, threads: console.threads, observer: console.observer(&meter) }
+                .audit_path(&self.dataset.path)?;
+        drop(meter);
+        if self.json {
+            console.say_json(&audit)?
+        } else {
+            console.say(report(&escape_path(&self.dataset.path), &audit))?
+        }
+        let is_weak = audit.survivors().next().is_some()
+            || audit.subtasks.iter().any(|subtask| !subtask.survivors.is_empty());
+        Ok(Status::of_data(audit.is_sound() && !(self.strict && is_weak)))
+    }
+}

@@ -1,0 +1,197 @@
+//! `fieldsweep dataset`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::builder::RangedU64ValueParser;
+
+use crate::cli::args::{self, PatternArgs, ShapeArgs, SubtaskArgs, WriteFormat};
+use crate::cli::console::{Console, Status, wrap};
+use crate::cli::meter::Unit;
+use crate::dataset::build::{DatasetBuilder, MAX_TESTS};
+use crate::dataset::layouts::Layout;
+use crate::dataset::templates::Lang;
+use crate::error::Error;
+use crate::text::{count, escape, escape_path};
+
+/// What a statement says, which a dataset must keep to.
+#[derive(clap::Args)]
+pub(super) struct ProblemArgs {
+    #[command(flatten)]
+    format: WriteFormat,
+    /// Which judge it is for
+    #[arg(long, default_value = "flat", value_parser = args::one_of::<Layout>(Layout::ALL.map(|layout| layout.judge().name)))]
+    layout: Layout,
+    /// The size of the largest input [default: 512KiB, or more for larger fields]
+    #[arg(long, value_name = "BYTES", value_parser = args::bytes)]
+    max_bytes: Option<u64>,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    subtasks: SubtaskArgs,
+    /// The CPU time that a solution has for each test [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
+    time_limit: Option<Duration>,
+    /// The memory that a solution has [default: 256MiB]
+    #[arg(long, value_name = "SIZE", value_parser = args::memory)]
+    memory: Option<u64>,
+    /// The language of the statement
+    #[arg(long, default_value = "en", ignore_case = true, value_parser = args::one_of::<Lang>(Lang::ALL.map(Lang::name)))]
+    lang: Lang,
+    /// The problem's name
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl ProblemArgs {
+    pub fn builder(&self) -> Result<DatasetBuilder, Error> {
+        let Self { layout, max_bytes, time_limit, memory, lang, .. } = *self;
+        let (format, bounds) =
+            (self.format.given()?, self.shape.bounds(self.format.is_single_case()));
+        let (subtasks, name) = (self.subtasks.subtasks.clone(), self.name.clone());
+        Ok(DatasetBuilder {
+            format,
+            layout,
+            max_bytes,
+            bounds,
+            subtasks,
+            time_limit,
+            memory,
+            lang,
+            name,
+            ..DatasetBuilder::new()
+        })
+    }
+}
+
+/// Write designed tests, their answers and a statement, ready to upload to a judge
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fieldsweep dataset -o tests
+  fieldsweep dataset -o p2670.zip -f p2670 --layout luogu
+  fieldsweep dataset -o mines.zip --layout hydro --subtask 30:rows=1 \\
+    --subtask 70 --lang zh-CN
+  fieldsweep dataset -o better --from my-tests
+
+PATH.manifest.json lists each test's purpose, and the command that makes the same bytes again.")]
+pub(in crate::cli) struct Args {
+    /// A folder, or a zip if it ends in .zip
+    #[arg(long, short, value_name = "PATH")]
+    output: PathBuf,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// The random seed
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Write exactly N tests [default: as many as suit the judge]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_TESTS as u64))]
+    tests: Option<usize>,
+    /// Keep the tests of this dataset, mended, and add only what they miss
+    #[arg(long, value_name = "DATASET")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    patterns: PatternArgs,
+    /// Replace an earlier dataset, if it holds only what its manifest lists
+    #[arg(long)]
+    force: bool,
+    /// The problem's author
+    #[arg(long, value_name = "TEXT")]
+    author: Option<String>,
+    /// The problem's licence, for kattis and domjudge: cc0, "cc by", "cc by-sa" and so on
+    #[arg(long, value_name = "ID")]
+    license: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Steps("steps"), false);
+        let builder = DatasetBuilder {
+            seed: self.seed,
+            tests: self.tests,
+            source: self.from.clone(),
+            patterns: self.patterns.get()?,
+            author: self.author.clone(),
+            license: self.license.clone(),
+            threads: console.threads,
+            observer: console.observer(&meter),
+            ..self.problem.builder()?
+        };
+        let dataset =
+            builder.write_with_command(&self.output, self.force, &self.command(&builder))?;
+        drop(meter);
+
+        let path = escape_path(&self.output.components().collect::<PathBuf>());
+        let (bytes, all) =
+            (dataset.files().map(|(_, bytes)| bytes.len() as u64).sum(), dataset.wrong_solutions);
+        let mut lines: Vec<String> =
+            dataset.changes().iter().map(|change| wrap(&format!("- {change}"), 0)).collect();
+        lines.push(format!(
+            "{path}: {} for {}, {} layout, {}",
+            count(dataset.tests(), "test"),
+            dataset.format,
+            builder.layout,
+            ByteSize(bytes)
+        ));
+        lines.push(format!(
+            "They catch {} of {all} wrong solutions. {path}.manifest.json describes each.",
+            all - dataset.survivors().len()
+        ));
+        lines.push(textwrap::fill(
+            &escape(dataset.upload_advice().as_bytes()),
+            crate::cli::console::WIDTH,
+        ));
+        console.say(lines.join("\n"))?;
+        if let Some(first) = dataset.survivors().first() {
+            let survivors = count(dataset.survivors().len(), "wrong solution");
+            console.warn(format_args!(
+                "{survivors} would pass, such as {first}; raise --tests or --max-bytes"
+            ));
+        }
+        Ok(Status::Success)
+    }
+
+    /// It names the dataset without its folder, so that the manifest does not depend on where it is.
+    fn command(&self, builder: &DatasetBuilder) -> String {
+        fn text(value: Option<impl ToString>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let format = builder.format.map(|format| {
+            if format.aliases().is_some() { format.to_string() } else { format!("{format}.toml") }
+        });
+        let options = [
+            ("--format", format),
+            ("--layout", text(Some(builder.layout))),
+            ("--seed", text(Some(self.seed))),
+            ("--tests", text(self.tests)),
+            ("--max-bytes", text(builder.max_bytes)),
+            ("--max-rows", text(builder.bounds.rows)),
+            ("--max-cols", text(builder.bounds.cols)),
+            ("--max-fields", text(builder.bounds.fields)),
+            ("--time-limit", text(builder.time_limit.map(|time| time.as_secs_f64()))),
+            ("--memory", text(builder.memory.map(|bytes| format!("{bytes}B")))),
+            ("--lang", text(Some(builder.lang).filter(|&lang| lang != Lang::En))),
+            ("--name", builder.name.clone()),
+            ("--author", self.author.clone()),
+            ("--license", self.license.clone()),
+            ("--from", text(self.from.as_ref().map(|path| path.display()))),
+            ("--inputs", self.patterns.inputs.clone()),
+            ("--answers", self.patterns.answers.clone()),
+            ("-o", text(self.output.file_name().map(|name| name.display()))),
+        ];
+        let subtasks = builder.subtasks.iter().map(|subtask| ("--subtask", text(Some(subtask))));
+        let word = |(flag, value): (&str, Option<String>)| {
+            // Quoting fails only on a NUL, which no argument can hold.
+            value.map(|value| {
+                format!(
+                    " {flag}{}{}",
+                    if value.starts_with('-') { '=' } else { ' ' },
+                    shlex::try_quote(&value).unwrap_or_default()
+                )
+            })
+        };
+        "fieldsweep dataset".to_owned()
+            + &subtasks.chain(options).filter_map(word).collect::<String>()
+    }
+}

@@ -1,0 +1,18 @@
+//! One file for each command: its flags, and what it prints.
+
+pub(super) mod audit;
+pub(super) mod bench;
+pub(super) mod check;
+pub(super) mod completions;
+pub(super) mod dataset;
+pub(super) mod formats;
+pub(super) mod generate;
+pub(super) mod judge;
+pub(super) mod solution;
+pub(super) mod solve;
+pub(super) mod split;
+pub(super) mod statement;
+pub(super) mod stats;
+pub(super) mod stress;
+pub(super) mod tidy;
+pub(super) mod validate;

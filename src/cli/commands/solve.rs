@@ -1,0 +1,184 @@
+//! `fieldsweep solve`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+
+use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
+use crate::cli::console::{Console, Status};
+use crate::cli::files;
+use crate::cli::targets::{self, Existing};
+use crate::cli::tree::{Report, Tree};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::io::compression::Effort;
+use crate::io::output::Endpoint;
+use crate::io::pipeline::thread_count;
+use crate::io::simd::SimdLevel;
+use crate::io::summary::Summary;
+use crate::jobs::solve::Solver;
+use crate::read::ReadOptions;
+
+/// Answer every field of an input
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("many").multiple(true)), after_help = "\
+Examples:
+  fieldsweep solve input.txt
+  fieldsweep solve big.in.zst -o big.ans --stats
+  fieldsweep solve tests --out-dir answers --skip-existing
+  fieldsweep solve big.in --fields 7..20
+
+FIELDSWEEP_SIMD caps the vector instructions: sse2, sse4.2, avx2 or avx512.")]
+pub(in crate::cli) struct Args {
+    /// Inputs, which may be gzip, zstd or UTF-16, or folders of files named X.in [default: standard input]
+    #[arg(value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Write to FILE, compressed if it ends in .gz or .zst
+    #[arg(long, short, value_name = "FILE", conflicts_with = "many")]
+    output: Option<PathBuf>,
+    /// Write x.EXT beside each x.in or x.in.gz
+    #[arg(long, value_name = "EXT", group = "many")]
+    out_ext: Option<String>,
+    /// Write the answers into DIR, in the same tree, as x.ans unless --out-ext says otherwise
+    #[arg(long, value_name = "DIR", group = "many")]
+    out_dir: Option<PathBuf>,
+    /// Replace answers that exist
+    #[arg(long, requires = "many")]
+    force: bool,
+    /// Pass over inputs whose answers exist, to resume a run that was stopped
+    #[arg(long, requires = "many", conflicts_with = "force")]
+    skip_existing: bool,
+    #[command(flatten)]
+    level: Level,
+    #[command(flatten)]
+    range: FieldRange,
+    /// Answer as if N-1 fields came before the input
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1 << 62))]
+    first_field: u64,
+    #[command(flatten)]
+    format: ReadFormat,
+    #[command(flatten)]
+    strict: Strict,
+    /// How to count neighbours
+    #[arg(long, value_enum, default_value = "packed")]
+    engine: EngineName,
+    /// Print counts, time and rate on standard error
+    #[arg(long)]
+    stats: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    Packed,
+    Naive,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let (fields, fields_before) = (self.range.fields.clone(), self.first_field - 1);
+        let options = ReadOptions {
+            strictness: self.strict.get(),
+            fields,
+            fields_before,
+            ..console.options(self.format.get()?)
+        };
+        let tree = Tree::of(&self.files)?;
+        let is_many = self.out_dir.is_some() || self.out_ext.is_some();
+        if (tree.has_folder || tree.items.len() > 1)
+            && (!is_many || options.fields.is_some() || fields_before > 0)
+        {
+            return Err(Error::usage(if is_many {
+                "--fields and --first-field need a single file"
+            } else {
+                "several files, or a folder, need --out-ext or --out-dir"
+            }));
+        } else if !is_many {
+            let target = files::target(self.output.as_deref());
+            files::refuse_overwriting(tree.items[0].source(), target)?;
+            return Ok(tree
+                .run(console, &options, files::is_terminal(target), |_, item, options| {
+                    self.solve(item.source(), target, options, console)
+                })?
+                .status);
+        }
+        let extension = self
+            .out_ext
+            .as_deref()
+            .map_or("ans", |extension| extension.strip_prefix('.').unwrap_or(extension));
+        if extension.is_empty() || extension.contains(std::path::is_separator) {
+            return Err(Error::usage("--out-ext: expected an extension, such as `ans`"));
+        }
+        let existing = if self.force {
+            Existing::Replace
+        } else if self.skip_existing {
+            Existing::Skip
+        } else {
+            Existing::Refuse
+        };
+        let targets = targets::plan(&tree.items, self.out_dir.as_deref(), extension, existing);
+        let tally =
+            tree.run(console, &options, false, |index, item, options| match &targets[index] {
+                Ok(Some(target)) => {
+                    self.solve(item.source(), Endpoint::Path(target), options, console)
+                }
+                Ok(None) => Report::saying(Status::Success, None),
+                Err(error) => Report::failed(error, None),
+            })?;
+        if tree.has_folder || self.out_dir.is_some() {
+            tally.summarise(
+                console,
+                ["solved", "failed"],
+                targets.iter().filter(|target| matches!(target, Ok(None))).count(),
+            );
+        }
+        Ok(tally.status)
+    }
+
+    fn solve(
+        &self,
+        source: Endpoint,
+        target: Endpoint,
+        options: ReadOptions,
+        console: &Console,
+    ) -> Report {
+        let (start, effort) =
+            (Instant::now(), Effort { threads: options.threads, ..self.level.effort(console) });
+        let engine = match self.engine {
+            EngineName::Packed => Engine::Packed,
+            EngineName::Naive => Engine::Naive,
+        };
+        let solve = || {
+            let input = files::open(source)?;
+            let summary = files::write_to(target, effort, |output| {
+                Solver { options, engine }.solve(input, output)
+            })?;
+            summary
+                .filter(|_| self.stats)
+                .map(|summary| stats(source, summary, start.elapsed(), engine, console))
+                .transpose()
+        };
+        solve().map_or_else(
+            |error| Report::failed(&error, None),
+            |remark| Report { remark, ..Report::saying(Status::Success, None) },
+        )
+    }
+}
+
+fn stats(
+    source: Endpoint,
+    summary: Summary,
+    time: Duration,
+    engine: Engine,
+    console: &Console,
+) -> Result<String, Error> {
+    let Summary { format, fields, cells, bytes } = summary;
+    let seconds = time.as_secs_f64();
+    let rate = ByteSize((bytes as f64 / seconds) as u64).display().si();
+    let (name, threads, simd) =
+        (source.name(), thread_count(console.threads), SimdLevel::chosen()?.name);
+    Ok(format!(
+        "input:   {name}\nformat:  {format}\nfields:  {fields}\ncells:   {cells}\nbytes:   {bytes}\n\
+         time:    {seconds:.3} s\nrate:    {rate}/s\nthreads: {threads}\nengine:  {engine}\nSIMD:    {simd}"
+    ))
+}

@@ -1,0 +1,90 @@
+//! `fieldsweep split`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::cli::args::{self, Level, ReadFormat, Strict};
+use crate::cli::console::{Console, Status};
+use crate::cli::files;
+use crate::cli::meter::Unit;
+use crate::error::Error;
+use crate::io::output::{Endpoint, Output};
+use crate::jobs::split::{Division, Part, split};
+use crate::read::{Input, ReadOptions};
+
+/// Cut an input into valid parts of whole fields
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("division").required(true)), after_help = "\
+Examples:
+  fieldsweep split big.in --parts 8 -o 'part{}.in.zst'
+
+It prints each part's path, first field and number of fields, with tabs between.
+`fieldsweep solve PART --first-field N` gives answers that `cat` joins into the whole.")]
+pub(in crate::cli) struct Args {
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+    /// Make N parts of about equal size
+    #[arg(long, value_name = "N", group = "division", value_parser = clap::value_parser!(u64).range(1..))]
+    parts: Option<u64>,
+    /// End each part with the first field that reaches this size
+    #[arg(long, value_name = "BYTES", group = "division", value_parser = args::bytes)]
+    size: Option<u64>,
+    /// The path of each part, with {} for its number
+    #[arg(long, short, value_name = "PATTERN")]
+    output: String,
+    #[command(flatten)]
+    level: Level,
+    #[command(flatten)]
+    format: ReadFormat,
+    #[command(flatten)]
+    strict: Strict,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        if !self.output.contains("{}") || self.output.contains(char::is_control) {
+            return Err(Error::usage(
+                "-o: expected a path with {} for each part's number, and no tab or line feed",
+            ));
+        }
+        let (source, path) = (files::source(self.file.as_deref()), |number: u64| {
+            self.output.replace("{}", &number.to_string())
+        });
+        let meter = console.meter(Unit::Bytes, files::is_terminal(source));
+        let options = ReadOptions {
+            strictness: self.strict.get(),
+            ..console.read_options(self.format.get()?, &meter)
+        };
+        let mut create = |number| {
+            let path = path(number);
+            files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
+            Output::create(Endpoint::Path(path.as_ref()), self.level.effort(console))
+        };
+        let parts = if let Some(count) = self.parts {
+            let (file, len) =
+                files::open_stored(source).map(|(file, len)| (Arc::new(file), len))?;
+            split(
+                || Ok(Input::stretch(Arc::clone(&file), 0..len).named(source.name())),
+                &options,
+                Division::Parts(count),
+                &mut create,
+            )?
+        } else {
+            split(
+                || files::open(source),
+                &options,
+                Division::Bytes(self.size.unwrap_or_default()),
+                &mut create,
+            )?
+        };
+        drop(meter);
+        if self.parts.is_some_and(|wanted| wanted > parts.len() as u64) {
+            console
+                .warn(format_args!("the fields make only {} of the parts asked for", parts.len()));
+        }
+        for (Part { first_field, fields }, number) in parts.into_iter().zip(1..) {
+            console.say(format_args!("{}\t{first_field}\t{fields}", path(number)))?;
+        }
+        Ok(Status::Success)
+    }
+}

@@ -1,0 +1,60 @@
+//! `fieldsweep tidy`
+
+use std::path::PathBuf;
+
+use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, format_named};
+use crate::cli::console::{Console, Status};
+use crate::cli::files;
+use crate::cli::meter::Unit;
+use crate::cli::tree::Tree;
+use crate::error::Error;
+use crate::jobs::tidy::tidy;
+use crate::read::ReadOptions;
+
+/// Rewrite inputs as one canonical input, in their format or another
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fieldsweep tidy pasted.txt -o 1.in
+  fieldsweep tidy export.csv --format detector
+  fieldsweep merge a.in b.in -o both.in
+  fieldsweep convert 1.in --to codequest-2019-13")]
+pub(in crate::cli) struct Args {
+    /// The inputs [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The format to write [default: that of the first input]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<std::ffi::OsString>,
+    #[command(flatten)]
+    range: FieldRange,
+    #[command(flatten)]
+    level: Level,
+    /// Write to FILE, compressed if it ends in .gz or .zst
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    format: ReadFormat,
+    #[command(flatten)]
+    strict: Strict,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let (tree, target) = (Tree::of(&self.files)?, files::target(self.output.as_deref()));
+        let sources: Vec<_> = tree.items.iter().map(|item| item.source()).collect();
+        sources.iter().try_for_each(|&source| files::refuse_overwriting(source, target))?;
+        let meter = console
+            .meter(Unit::Bytes, sources.iter().copied().chain([target]).any(files::is_terminal));
+        let options = ReadOptions {
+            strictness: self.strict.get(),
+            fields: self.range.fields,
+            ..console.read_options(self.format.get()?, &meter)
+        };
+        let to = self.to.as_deref().map(format_named).transpose()?;
+        files::write_to(target, self.level.effort(console), |output| {
+            tidy(sources.into_iter().map(files::open), &options, to, output)
+        })?;
+        Ok(Status::Success)
+    }
+}

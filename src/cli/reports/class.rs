@@ -1,0 +1,148 @@
+//! The grades of many programs: a table, a sheet, JSON, and a page for each.
+
+use serde_json::{Value, json};
+
+use super::{failure, mebibytes, sheet, text_cell};
+use crate::cli::console::{BAD, GOOD, plain};
+use crate::cli::wording;
+use crate::dataset::opened::OpenDataset;
+use crate::dataset::templates::{markdown_block, markdown_text};
+use crate::error::Error;
+use crate::programs::grade::{Grade, TestResult};
+use crate::programs::stress::Counterexample;
+
+pub(in crate::cli) struct Graded {
+    pub name: String,
+    pub grade: Grade,
+    /// Its first failure, made small, if a page is to be written.
+    pub shrunk: Option<Counterexample>,
+}
+
+/// The heading, and a row for each program. The last column is there only if a test was skipped.
+fn rows(all: &[Graded], dataset: &OpenDataset, name: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+    let has_skips = all.iter().any(|graded| graded.grade.skipped() > 0);
+    let heading = ["program", "score", "verdict", "passed", "tests", "cpu_seconds", "memory_mib"]
+        .map(str::to_owned)
+        .into_iter();
+    let heading = heading
+        .chain((1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}")))
+        .chain(has_skips.then(|| "skipped".to_owned()));
+    let row = |Graded { name: program, grade, .. }: &Graded| {
+        let (passed, tests, cpu) = (
+            grade.passed().to_string(),
+            dataset.set.tests.len().to_string(),
+            format!("{:.3}", grade.cpu_time().as_secs_f64()),
+        );
+        let cells = [
+            name(program),
+            grade.score.score.to_string(),
+            grade.verdict().to_owned(),
+            passed,
+            tests,
+            cpu,
+            mebibytes(grade.memory()),
+        ];
+        cells
+            .into_iter()
+            .chain(grade.score.subtasks.iter().map(u32::to_string))
+            .chain(has_skips.then(|| grade.skipped().to_string()))
+            .collect()
+    };
+    [heading.collect()].into_iter().chain(all.iter().map(row)).collect()
+}
+
+pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Result<Vec<u8>, Error> {
+    sheet(&rows(all, dataset, text_cell))
+}
+
+pub(in crate::cli) fn table(all: &[Graded], dataset: &OpenDataset) -> String {
+    let mut rows = rows(all, dataset, str::to_owned);
+    rows[0].iter_mut().for_each(|name| {
+        *name = name
+            .replace("cpu_seconds", "CPU s")
+            .replace("memory_mib", "MiB")
+            .replace("subtask_", "#")
+    });
+    for row in &mut rows[1..] {
+        let style = if row[2] == "accepted" { GOOD } else { BAD };
+        row[2] = format!("{style}{}{style:#}", row[2]);
+    }
+    super::table(&rows, &[0, 2])
+}
+
+/// The first failure with the name of its test, or why nothing ran.
+pub(in crate::cli) fn first_failure(grade: &Grade, dataset: &OpenDataset) -> Option<String> {
+    match (grade.first_failure(), &grade.obstacle) {
+        (Some((Some(test), attempt)), _) => Some(format!(
+            "First failure: {}\n{}",
+            dataset.set.tests[test].input.name(),
+            failure::attempt(attempt)
+        )),
+        (Some((None, attempt)), _) => Some(failure::attempt(attempt)),
+        (None, obstacle) => obstacle.as_ref()?.as_ref().err().map(wording::error),
+    }
+}
+
+pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
+    let program = |Graded { name, grade, .. }: &Graded| {
+        let result = |(test, result): (&crate::dataset::test_set::Test, &TestResult)| {
+            let attempt = result.attempt();
+            json!({
+                "name": test.name, "verdict": result.name(),
+                "wall_seconds": attempt.map(|attempt| attempt.wall_time.as_secs_f64()),
+                "cpu_seconds": attempt.map(|attempt| attempt.cpu_time.as_secs_f64()),
+                "memory_mib": attempt.map(|attempt| attempt.memory as f64 / f64::from(1 << 20)),
+            })
+        };
+        json!({
+            "program": name, "score": grade.score.score, "verdict": grade.verdict(), "passed": grade.passed(),
+            "tests": dataset.set.tests.len(), "skipped": grade.skipped(), "cpu_seconds": grade.cpu_time().as_secs_f64(),
+            "memory_mib": grade.memory() as f64 / f64::from(1 << 20), "subtasks": grade.score.subtasks,
+            "first_failure": first_failure(grade, dataset).map(|text| plain(&text)),
+            "results": dataset.set.tests.iter().zip(&grade.results).map(result).collect::<Vec<_>>(),
+        })
+    };
+    json!({ "format": dataset.shape.format.name(), "compare": dataset.compare, "programs": all.iter().map(program).collect::<Vec<_>>() })
+}
+
+pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec<String> {
+    let line = |((subtask, earned), number): ((&crate::Subtask, &u32), usize)| {
+        format!("Subtask {number}: {earned} of {} points", subtask.points)
+    };
+    dataset.scheme.subtasks.iter().zip(&grade.score.subtasks).zip(1..).map(line).collect()
+}
+
+/// A page of Markdown for the program's author.
+pub(in crate::cli) fn feedback(
+    Graded { name, grade, shrunk }: &Graded,
+    dataset: &OpenDataset,
+) -> String {
+    let block = |text: &str| markdown_block(&(plain(text) + "\n"));
+    let (score, passed, tests) = (grade.score.score, grade.passed(), dataset.set.tests.len());
+    let mut parts = vec![
+        format!("# {}", markdown_text(name)),
+        format!(
+            "Score: {score} of 100 ({}). It passed {passed} of {tests} tests.",
+            grade.verdict()
+        ),
+    ];
+    parts.extend(subtask_lines(grade, dataset).into_iter().map(|line| format!("- {line}")));
+    parts.extend(
+        first_failure(grade, dataset).map(|text| format!("## What went wrong\n\n{}", block(&text))),
+    );
+    parts.extend(shrunk.as_ref().map(|found| {
+        format!("## A small input that shows it\n\n{}", block(&failure::counterexample(found)))
+    }));
+    let results: Vec<Vec<String>> = dataset
+        .set
+        .tests
+        .iter()
+        .zip(&grade.results)
+        .map(|(test, result)| vec![test.name.clone(), result.name().to_owned()])
+        .collect();
+    parts.extend(
+        (!results.is_empty())
+            .then(|| format!("## Every test\n\n{}", block(&super::table(&results, &[0, 1])))),
+    );
+    parts.join("\n\n") + "\n"
+}

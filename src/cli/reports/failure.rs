@@ -1,0 +1,108 @@
+//! Why a run failed, in words that a student can act on.
+
+use crate::cli::console::{BAD, ODD, WIDTH, wrap};
+use crate::programs::clues::Clue;
+use crate::programs::judge::{Attempt, Outcome};
+use crate::programs::stress::{Counterexample, Repeatability};
+use crate::text::{count, escape};
+
+/// The most lines of a program's standard error, and of an input, that are shown.
+const STDERR_LINES: usize = 12;
+const INPUT_LINES: usize = 40;
+const LONGEST_LINE: usize = 200;
+
+/// The lines of `text`, escaped and indented, with each run of equal lines folded into one.
+fn folded(text: &[u8]) -> Vec<String> {
+    let lines: Vec<&[u8]> =
+        text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+    let show = |run: &[&[u8]]| {
+        let cut = if run[0].len() > LONGEST_LINE { "[...]" } else { "" };
+        let times = if run.len() > 1 { format!("  [{} times]", run.len()) } else { String::new() };
+        format!("  {}{cut}{times}", escape(&run[0][..run[0].len().min(LONGEST_LINE)]))
+    };
+    lines.chunk_by(|a, b| a == b).map(show).collect()
+}
+
+/// The lines of a compiler's or a sanitizer's report that say what is wrong.
+fn key_lines(attempt: &Attempt) -> Option<Vec<String>> {
+    let lines = folded(&attempt.stderr);
+    let first =
+        |words: &[&str]| lines.iter().position(|line| words.iter().any(|word| line.contains(word)));
+    if !matches!(attempt.outcome, Outcome::CompileError) {
+        return first(&["SUMMARY: ", ": runtime error: "]).map(|at| vec![lines[at].clone()]);
+    }
+    let range = match first(&["SyntaxError", "IndentationError", "TabError"]) {
+        // Python gives the place first, and the fault last.
+        Some(fault) => {
+            lines[..fault].iter().rposition(|line| line.contains("File \"")).unwrap_or(0)..fault + 1
+        }
+        None => first(&["undefined reference", "error"]).map(|at| at..lines.len().min(at + 3))?,
+    };
+    Some(lines[range].to_vec())
+}
+
+fn clue(clue: &Clue) -> String {
+    wrap(
+        &match clue {
+            Clue::OutputStart(start) => return format!("Its output starts:\n{}", folded(start).into_iter().take(6).collect::<Vec<_>>().join("\n")),
+            Clue::OutputIsRight => "The output is right, but a judge also needs the program to end in time, with exit code 0.".to_owned(),
+            Clue::UsesFiles(name) => format!("It seems to use {name}.in and {name}.out. If the problem asks for that, add `--files {name}`."),
+            Clue::NeedsFile(name) => format!("It printed to standard output, but --files expects the answer in {name}."),
+            Clue::OnlyWhitespace(compare) => format!("Only whitespace differs. If the judge forgives that, add `--compare {compare}`."),
+            Clue::Prompts => "It seems to print a prompt. A judge takes all that is printed for the answer.".to_owned(),
+            Clue::Flaky => "The same test also passed, so look for memory that is never set.".to_owned(),
+            Clue::BehavesLike(wrong) => {
+                format!("Its outputs match those of the wrong solution {}, which {}. To see that, try {}.", wrong.name, wrong.mistake, wrong.catch)
+            }
+        },
+        0,
+    )
+}
+
+pub(in crate::cli) fn attempt(attempt: &Attempt) -> String {
+    let mut parts = vec![format!("{BAD}{}:{BAD:#} {}", attempt.outcome.name(), attempt.outcome)];
+    if let Some(lines) = key_lines(attempt) {
+        parts.push(lines.join("\n"));
+    } else if !attempt.stderr.trim_ascii().is_empty() {
+        let lines = folded(&attempt.stderr);
+        parts.push(format!(
+            "The end of its standard error:\n{}",
+            lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
+        ));
+    }
+    parts.extend(attempt.clues.iter().map(clue));
+    parts.join("\n\n")
+}
+
+/// How far an input was shrunk, that input, and why the program fails on it.
+pub(in crate::cli) fn counterexample(found: &Counterexample) -> String {
+    let (size, runs) = (
+        format!("{} in {}", count(found.cells, "cell"), count(found.fields, "field")),
+        count(found.shrink_runs, "run"),
+    );
+    let shrinking = match found.repeatability {
+        Repeatability::Flaky => format!(
+            "{ODD}The failure does not repeat{ODD:#} every time, so its input is not shrunk.\n\
+             Look for uninitialised memory, or a run time close to the limit."
+        ),
+        Repeatability::Repeats if found.is_minimal => {
+            format!("Shrunk to {size}, after {runs} more:")
+        }
+        Repeatability::Repeats => {
+            format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
+        }
+    };
+    let text = String::from_utf8_lossy(&found.input);
+    let cut = |line: &str| {
+        if line.len() + 2 > WIDTH {
+            format!("  {}[...]\n", &line[..WIDTH - 7])
+        } else {
+            format!("  {line}\n")
+        }
+    };
+    let mut input: String = text.lines().take(INPUT_LINES).map(cut).collect();
+    if let Some(hidden @ 1..) = text.lines().count().checked_sub(INPUT_LINES) {
+        input += &format!("  [{} more; `stress --save` writes all of it]\n", count(hidden, "line"));
+    }
+    format!("{shrinking}\n\n{input}\n{}", attempt(&found.attempt))
+}

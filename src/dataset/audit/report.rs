@@ -1,0 +1,113 @@
+//! What an audit finds, as data.
+
+use serde::Serialize;
+
+use super::coverage::Coverage;
+use crate::dataset::problem::Subtask;
+use crate::dataset::score::Score;
+use crate::dataset::wrong::NotApplicable;
+use crate::jobs::check::Compare;
+
+/// What an [`Auditor`](super::Auditor) finds.
+#[derive(Debug, Serialize)]
+pub struct Audit {
+    pub(crate) format: String,
+    pub(crate) compare: Compare,
+    pub(crate) max_rows: u64,
+    pub(crate) max_cols: usize,
+    pub(crate) single_case: bool,
+    pub(crate) tests: Vec<TestReport>,
+    pub(crate) answers_without_input: Vec<String>,
+    pub(crate) unused_files: Vec<String>,
+    pub(crate) coverage: Coverage,
+    #[serde(rename = "models")]
+    pub(crate) solutions: Vec<SolutionReport>,
+    pub(crate) max_fields: Option<u64>,
+    pub(crate) subtasks: Vec<SubtaskReport>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TestReport {
+    pub name: String,
+    pub faults: Vec<Fault>,
+    pub duplicate_of: Option<String>,
+    /// Whether it counts toward the coverage and the matrix: it can be read, and fits the shape.
+    pub rated: bool,
+    pub subtasks: Vec<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Fault {
+    pub kind: FaultKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FaultKind {
+    #[error("invalid input")]
+    InvalidInput,
+    #[error("wrong answer")]
+    WrongAnswer,
+    #[error("missing answer")]
+    MissingAnswer,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SolutionReport {
+    pub name: &'static str,
+    pub mistake: &'static str,
+    pub would_be_caught_by: &'static str,
+    pub status: SolutionStatus,
+    pub not_applicable_because: Option<NotApplicable>,
+    /// The names of tests, in their order.
+    pub caught_by: Vec<String>,
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SubtaskReport {
+    #[serde(flatten)]
+    pub subtask: Subtask,
+    pub tests: usize,
+    /// The wrong solutions that a test within its bounds could catch, and that none of its own does.
+    pub survivors: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SolutionStatus {
+    Caught,
+    Survived,
+    NotApplicable,
+}
+
+impl Audit {
+    /// Whether every input is valid, and every answer there and right.
+    pub fn is_sound(&self) -> bool {
+        self.tests.iter().all(|test| test.faults.is_empty())
+    }
+
+    /// A sentence for each invalid input and each wrong or missing answer.
+    pub fn faults(&self) -> impl Iterator<Item = &str> {
+        self.tests.iter().flat_map(|test| &test.faults).map(|fault| &*fault.message)
+    }
+
+    /// The names of the built-in wrong solutions that no test catches.
+    pub fn survivors(&self) -> impl Iterator<Item = &str> {
+        self.solutions_that(SolutionStatus::Survived).map(|wrong| wrong.name)
+    }
+
+    /// All that was found, as the `audit` command prints it.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default()
+    }
+
+    pub(crate) fn solutions_that(
+        &self,
+        status: SolutionStatus,
+    ) -> impl Iterator<Item = &SolutionReport> {
+        self.solutions.iter().filter(move |wrong| wrong.status == status)
+    }
+}

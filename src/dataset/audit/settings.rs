@@ -1,0 +1,124 @@
+//! What a user can say about an audit.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Audit, audit};
+use crate::dataset::build::Dataset;
+use crate::dataset::layouts;
+use crate::dataset::opened::{OpenDataset, Overrides};
+use crate::dataset::problem::Subtask;
+use crate::dataset::test_set::{Entry, TestSet};
+use crate::error::{Error, Warning};
+use crate::format::Format;
+use crate::jobs::check::Compare;
+use crate::progress::{Observer, Progress};
+
+/// Rates a dataset: its faults, and the built-in wrong solutions that it lets through.
+///
+/// Whatever is not set here comes from the dataset's manifest, or else from its tests.
+///
+/// ```
+/// use fieldsweep::{Auditor, DatasetBuilder};
+///
+/// let weak = DatasetBuilder::new().tests(1).max_bytes(30).build()?;
+/// let audit = Auditor::new().audit(&weak)?;
+/// assert!(audit.is_sound() && audit.survivors().any(|name| name == "no-carry-at-64"));
+/// assert_eq!(Auditor::new().audit_path("data/dataset")?.survivors().count(), 0);
+/// # Ok::<(), fieldsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Auditor {
+    pub(crate) overrides: Overrides,
+    pub(crate) threads: usize,
+    pub(crate) observer: Observer,
+}
+
+impl Auditor {
+    /// An auditor with nothing set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the format.
+    pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
+        self.overrides.format = format.into();
+        self
+    }
+
+    /// Chooses how the judge compares output.
+    pub fn compare(mut self, compare: Compare) -> Self {
+        self.overrides.compare = Some(compare);
+        self
+    }
+
+    /// The most rows in a field.
+    pub fn max_rows(mut self, rows: u64) -> Self {
+        self.overrides.bounds.rows = Some(rows);
+        self
+    }
+
+    /// The most columns in a field.
+    pub fn max_cols(mut self, cols: u64) -> Self {
+        self.overrides.bounds.cols = Some(cols);
+        self
+    }
+
+    /// The most fields in a file.
+    pub fn max_fields(mut self, fields: u64) -> Self {
+        self.overrides.bounds.fields = Some(fields);
+        self
+    }
+
+    /// Adds a subtask, which holds every test within its bounds.
+    pub fn subtask(mut self, subtask: Subtask) -> Self {
+        self.overrides.subtasks.push(subtask);
+        self
+    }
+
+    /// Uses up to this many threads. 0 is one per core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Receives each warning.
+    pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
+        self.observer.on_warning = Some(Arc::new(callback));
+        self
+    }
+
+    /// Receives progress, in tests. Breaking cancels the job.
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.observer.on_progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Audits a dataset in memory.
+    pub fn audit(&self, dataset: &Dataset) -> Result<Audit, Error> {
+        let files = dataset
+            .files
+            .iter()
+            .map(|file| Entry::in_memory(&file.path, file.bytes.clone()))
+            .collect();
+        let set = TestSet::of(files, None, layouts::unpack)?;
+        audit(
+            &OpenDataset::new(set, Some(&dataset.manifest), &self.overrides)?,
+            self.threads,
+            &self.observer,
+        )
+    }
+
+    /// Audits a folder, a zip or a tar archive.
+    pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
+        audit(
+            &OpenDataset::open(path.as_ref(), &self.overrides, &self.observer)?,
+            self.threads,
+            &self.observer,
+        )
+    }
+}

@@ -1,0 +1,114 @@
+//! Taking over the tests of another dataset.
+
+use std::path::Path;
+
+use super::plan::PlannedTest;
+use crate::dataset::designs::Design;
+use crate::dataset::grid::{input_text, read_fields};
+use crate::dataset::opened::{OpenDataset, Overrides};
+use crate::dataset::test_set::{Entry, Patterns, Test};
+use crate::error::{Error, Warning, fault_of};
+use crate::format::Format;
+use crate::jobs::check::{Compare, check};
+use crate::jobs::tidy::tidy;
+use crate::progress::Observer;
+use crate::read::{Input, ReadOptions, Reader};
+use crate::text::count;
+
+/// A test is held in memory several times over.
+const MOST_CELLS: u64 = 1 << 28;
+
+pub(super) struct Source {
+    pub dataset: OpenDataset,
+    pub tests: Vec<PlannedTest>,
+    /// What was wrong with them, in sentences.
+    pub changes: Vec<String>,
+}
+
+impl Source {
+    /// Reads the tests at `path`, and rewrites them in the format `to` if one is given.
+    pub fn open(
+        path: &Path,
+        to: Option<Format>,
+        patterns: Option<Patterns>,
+        observer: &Observer,
+    ) -> Result<Self, Error> {
+        let mut dataset =
+            OpenDataset::open(path, &Overrides { patterns, ..Overrides::default() }, observer)?;
+        let options = |format| ReadOptions {
+            format: Some(format),
+            join: true,
+            observer: Observer { on_progress: None, ..observer.clone() },
+            ..ReadOptions::default()
+        };
+        let reads_as = |format| {
+            let quiet = ReadOptions { observer: Observer::default(), ..options(format) };
+            dataset.set.tests.iter().all(|test| {
+                test.input.with_input(|input| Reader::open(input, &quiet)?.skim()).is_ok()
+            })
+        };
+        // Tests are converted only if they cannot be read as they are.
+        let from = to
+            .filter(|&to| reads_as(to) || !reads_as(dataset.shape.format))
+            .unwrap_or(dataset.shape.format);
+        let (to, mut tests, mut changes) = (to.unwrap_or(from), Vec::new(), Vec::new());
+        if from != to {
+            changes.push(format!("every test is converted from {from} to {to}"));
+        }
+        for test in &dataset.set.tests {
+            let mut text = Vec::new();
+            test.input
+                .with_input(|input| tidy([Ok(input)], &options(from), Some(to), &mut text))?;
+            let (_, fields) = read_fields(
+                Input::slice(&text).named(test.input.name()),
+                &ReadOptions { observer: Observer::default(), ..options(to) },
+                MOST_CELLS,
+            )?;
+            if fields.is_empty() || text == input_text(to, &[]) {
+                changes.push(format!("{} has no field, and is left out", test.input.name()));
+                continue;
+            } else if from == to {
+                changes.extend(changes_to(test, &text, to)?);
+            }
+            let design = Design {
+                name: test.name.clone(),
+                purpose: format!("Kept from {}.", test.input.name()),
+                fields,
+            };
+            tests.push(PlannedTest { kept_text: Some(text), ..PlannedTest::new(design) });
+        }
+        let unused = [&dataset.set.answers_without_input[..], &dataset.set.unused_files].concat();
+        if let Some(first) = unused.first() {
+            observer.warn(&Warning(Error::usage(format_args!(
+                "left out {} in no test, such as {first}",
+                count(unused.len(), "file")
+            ))));
+        }
+        dataset.shape =
+            if dataset.shape.format == to { dataset.shape } else { crate::dataset::Shape::of(to) };
+        Ok(Self { dataset, tests, changes })
+    }
+}
+
+fn changes_to(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
+    let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+    let mut changes = Vec::from_iter(
+        (test.input.text()? != tidied).then(|| format!("{} is tidied", test.input.name())),
+    );
+    changes.extend(
+        test.answers
+            .is_empty()
+            .then(|| format!("{} had no answer, and now has one", test.input.name())),
+    );
+    let judge = |answer: &Entry| {
+        answer.with_input(|output| check(Input::slice(tidied), output, &options, Compare::Exact))
+    };
+    for answer in &test.answers {
+        let fault = fault_of(judge(answer))?.map_or_else(
+            |error| Some(error.message().to_owned()),
+            |verdict| verdict.finding().map(ToString::to_string),
+        );
+        changes.extend(fault.map(|fault| format!("{} is corrected: {fault}", answer.name())));
+    }
+    Ok(changes)
+}

@@ -1,0 +1,134 @@
+//! ZeroJudge: loose files that are picked in a form, or a whole problem in one `.zjson` file.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::caps::{Caps, MIB};
+use super::{Container, DataFile, Judge, Package, Packed, Scoring, in_and_out};
+use crate::dataset::score::shares;
+use crate::dataset::templates::Part;
+use crate::error::Error;
+use crate::jobs::check::Compare;
+
+const USUAL_CAP: usize = 20;
+const DOCUMENT: &str = "problem.zjson";
+
+pub(super) static JUDGE: Judge = Judge {
+    name: "zerojudge",
+    compare: Compare::Zerojudge,
+    caps: Caps {
+        tests: Some(USUAL_CAP),
+        raised_tests: Some(100),
+        unzipped: Some(200 * MIB),
+        output: Some(100 * MIB),
+        time: Some(Duration::from_secs(3)),
+        total_time: Some(Duration::from_secs(40)),
+        memory: 4 * MIB..=512 * MIB,
+        points_total_100: true,
+        zero_points: false,
+        ..Caps::NONE
+    },
+    scoring: Scoring::Shared,
+    document: Some("zjson"),
+    pack,
+    ..Judge::USUAL
+};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Tests {
+    testinfiles: Vec<String>,
+    testoutfiles: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    title: &'a str,
+    author: &'a str,
+    content: String,
+    theinput: String,
+    theoutput: String,
+    sampleinput: &'a str,
+    sampleoutput: &'a str,
+    hint: String,
+    judgemode: &'static str,
+    memorylimit: u64,
+    testfilelength: usize,
+    scores: Vec<u32>,
+    timelimits: Vec<f64>,
+    #[serde(flatten)]
+    tests: Tests,
+}
+
+fn pack(package: &Package) -> Result<Packed, Error> {
+    let (count, statement) = (package.tests.len(), package.statement);
+    let scores: Vec<u32> = package
+        .tests
+        .iter()
+        .zip(shares(100, count))
+        .map(|(test, even)| test.points.unwrap_or(even))
+        .collect();
+    let warnings = Vec::from_iter((count > USUAL_CAP).then(|| {
+        format!("ZeroJudge takes {USUAL_CAP} tests, unless its administrator allows more")
+    }));
+    let shared = if package.problem.subtasks.is_empty() {
+        ""
+    } else {
+        " ZeroJudge has no subtasks, so each one's points are shared among its tests."
+    };
+    if *package.container != Container::Document {
+        let upload = format!(
+            "{} all the files in the problem's upload form, with the patterns {name}_##.in and {name}_##.out. Then set each test's limits to {}, and the scores to {}.{shared} \
+             A dataset whose name ends in .zjson holds these and the statement too.",
+            if package.is_zip() { "ZeroJudge takes no zip, so unpack it and pick" } else { "Pick" },
+            package.limits_in_words(),
+            scores.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
+            name = package.name,
+        );
+        let test_paths =
+            (0..count).map(|index| in_and_out(&format!("{}_{index:02}", package.name))).collect();
+        return Ok(Packed { test_paths, upload, warnings, ..Packed::default() });
+    }
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let (testinfiles, testoutfiles) =
+        package.tests.iter().map(|test| (text(&test.input), text(&test.output))).unzip();
+    let document = Document {
+        title: &package.problem.title,
+        author: package.author.unwrap_or_default(),
+        content: statement.html_part(Part::Story, false),
+        theinput: statement.html_part(Part::Input, false),
+        theoutput: statement.html_part(Part::Output, false),
+        sampleinput: &statement.sample_input,
+        sampleoutput: &statement.sample_output,
+        hint: statement.html_part(Part::Notes, false),
+        judgemode: "Tolerant",
+        memorylimit: package.mebibytes(),
+        testfilelength: count,
+        scores,
+        timelimits: vec![package.problem.time_limit.as_secs_f64(); count],
+        tests: Tests { testinfiles, testoutfiles },
+    };
+    Ok(Packed {
+        test_paths: (0..count).map(|index| in_and_out(&format!("{DOCUMENT}/{index:02}"))).collect(),
+        tests_are_embedded: true,
+        files: vec![DataFile::new(
+            DOCUMENT,
+            serde_json::to_vec(&document).map_err(|cause| Error::write(cause.into()))?,
+        )],
+        upload: format!("Import the file on the page that lists your problems.{shared}"),
+        warnings,
+        ..Packed::default()
+    })
+}
+
+pub(super) fn unpack(json: &[u8]) -> Option<Vec<DataFile>> {
+    let Tests { testinfiles, testoutfiles } = serde_json::from_slice(json).ok()?;
+    let named = |texts: Vec<String>, extension: &'static str| {
+        texts
+            .into_iter()
+            .enumerate()
+            .map(move |(index, text)| DataFile::new(format!("{index:02}.{extension}"), text))
+    };
+    Some(named(testinfiles, "in").chain(named(testoutfiles, "out")).collect())
+}

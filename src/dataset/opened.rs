@@ -1,0 +1,110 @@
+//! A dataset on disk, with what its manifest and its user say about how it is meant.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use super::layouts;
+use super::manifest::Manifest;
+use super::problem::Subtask;
+use super::score::{Scheme, TestWorth};
+use super::shape::{Bounds, Shape};
+use super::test_set::{Entry, Patterns, TestSet};
+use crate::error::{Error, Warning, fault_of};
+use crate::format::Format;
+use crate::jobs::check::Compare;
+use crate::jobs::stats;
+use crate::progress::Observer;
+use crate::read::ReadOptions;
+
+/// What the user says. It wins over the manifest.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    pub format: Option<Format>,
+    pub bounds: Bounds,
+    pub compare: Option<Compare>,
+    pub subtasks: Vec<Subtask>,
+    pub patterns: Option<Patterns>,
+}
+
+pub(crate) struct OpenDataset {
+    pub set: TestSet,
+    pub shape: Shape,
+    pub compare: Compare,
+    pub time_limit: Option<Duration>,
+    pub memory: Option<u64>,
+    pub scheme: Scheme,
+}
+
+impl OpenDataset {
+    pub fn open(path: &Path, overrides: &Overrides, observer: &Observer) -> Result<Self, Error> {
+        let set = TestSet::open(path, overrides.patterns.as_ref(), layouts::unpack)?;
+        let manifest = Manifest::beside(path).unwrap_or_else(|error| {
+            observer.warn(&Warning(error.with_help("it is ignored")));
+            None
+        });
+        Self::new(set, manifest.as_ref(), overrides)
+    }
+
+    pub fn new(
+        mut set: TestSet,
+        manifest: Option<&Manifest>,
+        overrides: &Overrides,
+    ) -> Result<Self, Error> {
+        let stated_format = manifest.map(Manifest::stated_format).transpose()?.flatten();
+        let format = overrides.format.or(stated_format).unwrap_or_else(|| set.detect_format());
+        let stated = manifest.and_then(|manifest| manifest.problem.as_ref());
+        // The bounds of one format may make no sense in another.
+        let bounds = stated
+            .filter(|_| stated_format == Some(format))
+            .map_or_else(Bounds::default, |stated| stated.bounds);
+        let shape = Shape::of(format).with(overrides.bounds.or(bounds))?;
+
+        let mut scheme = Scheme {
+            subtasks: overrides.subtasks.clone(),
+            tests: vec![TestWorth::default(); set.tests.len()],
+        };
+        if !scheme.subtasks.is_empty() {
+            for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
+                let Ok(measured) = fault_of(measure(&test.input, format))? else { continue };
+                worth.subtasks = (1..=scheme.subtasks.len())
+                    .filter(|number| overrides.subtasks[number - 1].bounds.contain(measured))
+                    .collect();
+            }
+        } else if let Some((manifest, stated)) = manifest.zip(stated) {
+            scheme.subtasks.clone_from(&stated.subtasks);
+            let records: HashMap<&[u8], _> =
+                manifest.tests.iter().map(|test| (test.input.path.as_bytes(), test)).collect();
+            for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
+                if let Some(record) = records.get(&test.input.path[..]) {
+                    *worth = TestWorth { subtasks: record.subtasks.clone(), points: record.points };
+                }
+            }
+        }
+        if let Some(manifest) = manifest {
+            set.unused_files
+                .retain(|path| manifest.other_files.iter().all(|known| known.path != *path));
+        }
+        Ok(Self {
+            set,
+            shape,
+            compare: overrides.compare.or(stated.map(|stated| stated.compare)).unwrap_or_default(),
+            time_limit: stated
+                .and_then(|stated| Duration::try_from_secs_f64(stated.time_limit_seconds).ok()),
+            memory: stated.map(|stated| stated.memory_bytes),
+            scheme,
+        })
+    }
+}
+
+/// The tightest bounds that an input keeps to.
+pub(crate) fn measure(input: &Entry, format: Format) -> Result<Bounds, Error> {
+    let options = ReadOptions { format: Some(format), threads: 1, ..ReadOptions::default() };
+    let found = input.with_input(|input| stats::measure(input, &options))?;
+    Ok(Bounds {
+        rows: Some(found.largest.rows),
+        cols: Some(found.largest.cols as u64),
+        fields: Some(found.fields),
+        mines: Some(found.most_mines),
+    })
+}

@@ -1,0 +1,95 @@
+//! The other jobs that read an input, as methods of a [`Solver`], whose settings they share.
+
+use std::io::Write;
+
+use super::check::{Compare, Verdict, check};
+use super::solve::Solver;
+use super::stats::{Stats, stats};
+use super::tidy::tidy;
+use super::validate::validate;
+use crate::error::Error;
+use crate::format::Format;
+use crate::io::summary::Summary;
+use crate::read::{FieldReader, Input};
+
+impl Solver {
+    /// Judges `output` against the right answer to `input`.
+    ///
+    /// A wrong output is a verdict. A malformed `input` is an error of kind
+    /// [`Input`](crate::ErrorKind::Input), as is an `output` that cannot be decompressed.
+    ///
+    /// ```
+    /// use fieldsweep::{Compare, Input, Solver};
+    ///
+    /// let verdict = Solver::new().check(Input::slice(b"1 3\n*??\n"), Input::slice(b"*11\r\n"), Compare::Trailing)?;
+    /// assert_eq!((verdict.is_accepted(), verdict.row(), verdict.column()), (false, Some(1), Some(3)));
+    /// assert_eq!(verdict.to_string(), "wrong answer: field 1, row 1, column 3: expected 0, got 1");
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn check(&self, input: Input, output: Input, compare: Compare) -> Result<Verdict, Error> {
+        check(input, output, &self.options, compare)
+    }
+
+    /// Fails unless `input` is canonical text within the limits of its format.
+    ///
+    /// ```
+    /// use fieldsweep::{Input, Solver};
+    ///
+    /// assert_eq!(Solver::new().validate(Input::path("data/samples/uva.in")?)?.fields, 2);
+    /// let error = Solver::new().validate(Input::slice(b"1 1\r\n?\r\n")).unwrap_err();
+    /// assert_eq!(error.message(), "found a carriage return, expected a line feed");
+    /// assert_eq!(error.help().unwrap(), "tidying rewrites the input as canonical text");
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn validate(&self, input: Input) -> Result<Summary, Error> {
+        validate(input, &self.options)
+    }
+
+    /// Rewrites `input` as canonical text in the format `to`, or with `None` in its own.
+    ///
+    /// ```
+    /// use fieldsweep::{Format, Input, Solver};
+    ///
+    /// let mut text = Vec::new();
+    /// Solver::new().tidy(Input::slice(b"1,2\r\n*,?"), Format::Uva, &mut text)?;
+    /// assert_eq!(text, b"1 2\n*.\n0 0\n");
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn tidy(
+        &self,
+        input: Input,
+        to: impl Into<Option<Format>>,
+        mut output: impl Write + Send,
+    ) -> Result<Summary, Error> {
+        tidy([Ok(input)], &self.options, to.into(), &mut output)
+    }
+
+    /// Counts the fields, mines and hints of `input`.
+    ///
+    /// ```
+    /// use fieldsweep::{Input, Solver};
+    ///
+    /// let stats = Solver::new().stats(Input::slice(b"1 4\n*???\n"))?;
+    /// assert_eq!((stats.mines, stats.density(), stats.cols), (1, 0.25, 4..=4));
+    /// assert_eq!(stats.hints, Some([2, 1, 0, 0, 0, 0, 0, 0, 0]));
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn stats(&self, input: Input) -> Result<Stats, Error> {
+        stats(input, &self.options)
+    }
+
+    /// Reads the fields of `input` one at a time. Memory follows the largest field, and not the input.
+    ///
+    /// ```
+    /// use fieldsweep::{Input, Solver};
+    ///
+    /// let mut fields = Solver::new().fields(Input::reader(&b"2 2\n*.\n..\n0 0\n"[..]))?;
+    /// let field = fields.next().unwrap()?;
+    /// assert_eq!((field.number(), field.rows(), field.cols(), field.cells()), (1, 2, 2, &[1, 0, 0, 0][..]));
+    /// assert!(fields.next().is_none());
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    pub fn fields<'a>(&self, input: Input<'a>) -> Result<FieldReader<'a>, Error> {
+        FieldReader::new(input, &self.options)
+    }
+}

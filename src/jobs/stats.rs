@@ -1,0 +1,121 @@
+//! Counting what an input holds.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::engine::{Census, Workspace};
+use crate::error::Error;
+use crate::field::Size;
+use crate::format::Puzzle;
+use crate::io::summary::Summary;
+use crate::read::{Delivery, Input, ReadOptions, Reader};
+
+/// What an input holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The format, and the numbers of fields, cells and bytes.
+    pub summary: Summary,
+    /// The number of mines, or of bombs.
+    pub mines: u64,
+    /// The least and greatest height of a field. Without fields it is `0..=0`.
+    pub rows: RangeInclusive<u64>,
+    /// The least and greatest width of a field. Without fields it is `0..=0`.
+    pub cols: RangeInclusive<u64>,
+    /// How many safe cells have each hint from 0 to 8. It is `None` for a format without hints.
+    pub hints: Option<[u64; 9]>,
+}
+
+impl Stats {
+    /// The share of the cells that are mines or bombs.
+    pub fn density(&self) -> f64 {
+        self.mines as f64 / self.summary.cells.max(1) as f64
+    }
+
+    /// The stats as the `stats` command prints them for the file `path`, on one line.
+    pub(crate) fn to_json(&self, path: &str) -> serde_json::Value {
+        let range = |range: &RangeInclusive<u64>| {
+            BTreeMap::from([("min", *range.start()), ("max", *range.end())])
+        };
+        let Summary { format, fields, cells, bytes } = self.summary;
+        serde_json::json!({
+            "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,
+            "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.hints,
+        })
+    }
+}
+
+/// The least and the greatest of each side.
+#[derive(Clone, Copy)]
+struct Sides([Size; 2]);
+
+impl Sides {
+    const NONE: Self = Self([Size::MAX, Size::new(0, 0)]);
+
+    fn with(self, Self([least, most]): Self) -> Self {
+        let [own_least, own_most] = self.0;
+        Self([
+            Size::new(own_least.rows.min(least.rows), own_least.cols.min(least.cols)),
+            Size::new(own_most.rows.max(most.rows), own_most.cols.max(most.cols)),
+        ])
+    }
+}
+
+pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error> {
+    let reader = Reader::open(input, options)?;
+    let (simd, mut census, mut sides) = (reader.simd(), Census::default(), Sides::NONE);
+    let summary = reader.run(
+        Delivery::Rows,
+        |space: &mut Workspace, batch| {
+            let sides = batch
+                .pieces()
+                .fold(Sides::NONE, |sides, piece| sides.with(Sides([piece.extent.size; 2])));
+            (Census::of(batch, simd, space), sides)
+        },
+        |_, (more, more_sides)| {
+            census += more;
+            sides = sides.with(more_sides);
+            Ok(())
+        },
+    )?;
+    let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
+    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(census.hints);
+    Ok(Stats {
+        summary,
+        mines: census.mines,
+        rows: least.rows..=most.rows,
+        cols: least.cols as u64..=most.cols as u64,
+        hints,
+    })
+}
+
+/// What decides which subtasks an input belongs to.
+#[derive(Default)]
+pub(crate) struct Measure {
+    pub fields: u64,
+    /// The greatest height and the greatest width.
+    pub largest: Size,
+    pub most_mines: u64,
+}
+
+pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Measure, Error> {
+    let (mut sides, mut mines, mut most_mines) = (Sides::NONE, 0, 0);
+    let summary = Reader::open(input, options)?.run(
+        Delivery::AsGiven,
+        |(): &mut (), _| (),
+        |batch, ()| {
+            for piece in batch.pieces() {
+                let in_rows = piece
+                    .own_rows()
+                    .map(|rows| memchr::memchr_iter(batch.format.rows.mine, rows).count())
+                    .sum();
+                mines = if piece.extent.starts_field() { 0 } else { mines }
+                    + piece.positions().map_or(in_rows, <[u64]>::len) as u64;
+                (sides, most_mines) =
+                    (sides.with(Sides([piece.extent.size; 2])), most_mines.max(mines));
+            }
+            Ok(())
+        },
+    )?;
+    Ok(Measure { fields: summary.fields, largest: sides.0[1], most_mines })
+}

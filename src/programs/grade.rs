@@ -1,0 +1,216 @@
+//! Running one program on every test of a dataset.
+
+use std::time::Duration;
+
+use super::clues::{self, Clue};
+use super::compile::Built;
+use super::judge::{Attempt, Judge, Outcome};
+use crate::dataset::grid::{Grid, read_fields};
+use crate::dataset::opened::OpenDataset;
+use crate::dataset::score::Score;
+use crate::dataset::test_set::Test;
+use crate::error::Error;
+use crate::io::pipeline::for_each_in_order;
+
+/// After this many time-outs in a row, a program is taken to loop.
+const TIME_OUTS_IN_A_ROW: usize = 3;
+/// The wrong solutions are run on this many tests at most, of up to this many cells each.
+const TESTS_COMPARED: usize = 24;
+const CELLS_COMPARED: u64 = 20_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grader<'a> {
+    pub judge: &'a Judge,
+    pub dataset: &'a OpenDataset,
+    pub fail_fast: bool,
+    /// Once a program seems to loop, pass over the tests that are no smaller than one it looped on.
+    pub skip_loops: bool,
+    /// How many times each test is run.
+    pub repeat: u32,
+    /// How many tests run at once.
+    pub width: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum TestResult {
+    Ran(Attempt),
+    Skipped,
+    /// The test itself is at fault.
+    Malformed(Error),
+}
+
+impl TestResult {
+    pub fn attempt(&self) -> Option<&Attempt> {
+        if let Self::Ran(attempt) = self { Some(attempt) } else { None }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.attempt().is_some_and(|attempt| attempt.outcome.is_accepted())
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Ran(attempt) => attempt.outcome.name(),
+            Self::Skipped => "skipped",
+            Self::Malformed(_) => "malformed input",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Grade {
+    /// One for each test. There are none if the program could not be built or started.
+    pub results: Vec<TestResult>,
+    /// Why that is.
+    pub obstacle: Option<Result<Attempt, Error>>,
+    pub score: Score,
+}
+
+impl Grade {
+    pub fn without_runs(obstacle: Result<Attempt, Error>, dataset: &OpenDataset) -> Self {
+        Self {
+            results: Vec::new(),
+            obstacle: Some(obstacle),
+            score: dataset.scheme.score(|_| false),
+        }
+    }
+
+    /// The first attempt that failed, with the index of its test if it got that far.
+    pub fn first_failure(&self) -> Option<(Option<usize>, &Attempt)> {
+        let failed = self.results.iter().enumerate().find_map(|(index, result)| {
+            Some((Some(index), result.attempt().filter(|_| !result.is_accepted())?))
+        });
+        self.obstacle
+            .as_ref()
+            .map_or(failed, |obstacle| obstacle.as_ref().ok().map(|attempt| (None, attempt)))
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        let other = self.results.iter().find(|result| !result.is_accepted()).map(TestResult::name);
+        let failure = self.first_failure().map(|(_, attempt)| attempt.outcome.name());
+        failure.or(other).unwrap_or(if self.obstacle.is_some() { "not run" } else { "accepted" })
+    }
+
+    pub fn passed(&self) -> usize {
+        self.results.iter().filter(|result| result.is_accepted()).count()
+    }
+
+    pub fn skipped(&self) -> usize {
+        self.results.iter().filter(|result| matches!(result, TestResult::Skipped)).count()
+    }
+
+    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.results.iter().filter_map(TestResult::attempt)
+    }
+
+    /// The most that any one test took.
+    pub fn cpu_time(&self) -> Duration {
+        self.attempts().map(|attempt| attempt.cpu_time).max().unwrap_or_default()
+    }
+
+    pub fn wall_time(&self) -> Duration {
+        self.attempts().map(|attempt| attempt.wall_time).max().unwrap_or_default()
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.attempts().map(|attempt| attempt.memory).max().unwrap_or_default()
+    }
+}
+
+impl Grader<'_> {
+    /// `each` is told of every result, in the order of the tests.
+    pub fn grade(
+        self,
+        program: &Built,
+        mut each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+    ) -> Result<Grade, Error> {
+        let (tests, mut results) = (&self.dataset.set.tests, Vec::<TestResult>::new());
+        // The sizes of the inputs that timed out, since the last that did not.
+        let mut time_outs: Vec<u64> = Vec::new();
+        let size = |test: &Test| {
+            self.judge.most_output(&test.input).unwrap_or(0)
+                + test.input.with_input(|input| Ok(input.stored_len())).ok().flatten().unwrap_or(0)
+        };
+        for wave in tests.chunks(self.width.max(1)) {
+            let is_stopped = self.fail_fast && results.iter().any(|result| !result.is_accepted());
+            let loops_from = time_outs
+                .iter()
+                .min()
+                .copied()
+                .filter(|_| self.skip_loops && time_outs.len() >= TIME_OUTS_IN_A_ROW);
+            let run = |test: &Test| match is_stopped
+                || loops_from.is_some_and(|least| size(test) >= least)
+            {
+                true => Ok(TestResult::Skipped),
+                false => self.test(program, test),
+            };
+            for_each_in_order(wave, self.width, run, |test, result| {
+                let result = result?;
+                match result.attempt() {
+                    Some(attempt) if attempt.outcome.is_too_slow() => time_outs.push(size(test)),
+                    Some(_) if loops_from.is_none() => time_outs.clear(),
+                    _ => {}
+                }
+                each(test, &result).map(|()| results.push(result))
+            })?;
+        }
+        self.add_likeness(&mut results);
+        Ok(Grade {
+            score: self.dataset.scheme.score(|test| results[test].is_accepted()),
+            results,
+            obstacle: None,
+        })
+    }
+
+    /// The first run that fails, or else the slowest.
+    fn test(self, program: &Built, test: &Test) -> Result<TestResult, Error> {
+        let mut slowest: Option<Attempt> = None;
+        for _ in 0..self.repeat.max(1) {
+            let mut attempt = match self.judge.attempt(program, &test.input) {
+                Err(error) if error.io_error().is_none() => {
+                    return Ok(TestResult::Malformed(error));
+                }
+                attempt => attempt?,
+            };
+            if !attempt.outcome.is_accepted() {
+                attempt.clues.extend(slowest.map(|_| Clue::Flaky));
+                return Ok(TestResult::Ran(attempt));
+            }
+            slowest =
+                slowest.filter(|slowest| slowest.cpu_time > attempt.cpu_time).or(Some(attempt));
+        }
+        Ok(slowest.map_or(TestResult::Skipped, TestResult::Ran))
+    }
+
+    /// The fields of a test, if it is small enough to simulate or shrink.
+    pub fn fields(self, test: &Test, most_cells: u64) -> Option<Vec<Grid>> {
+        test.input
+            .with_input(|input| read_fields(input, &self.judge.options(), most_cells))
+            .ok()
+            .map(|(_, fields)| fields)
+    }
+
+    fn add_likeness(self, results: &mut [TestResult]) {
+        let Some(first) = results.iter().position(|result| !result.is_accepted()) else { return };
+        let mut pairs: Vec<_> = self
+            .dataset
+            .set
+            .tests
+            .iter()
+            .zip(&*results)
+            .filter_map(|(test, result)| Some((test, result.attempt()?)))
+            .collect();
+        pairs.retain(|(_, attempt)| attempt.output.is_some() || attempt.outcome.is_accepted());
+        // Failures rule out most wrong solutions at once, so they come first.
+        pairs.sort_by_key(|(_, attempt)| attempt.output.is_none());
+        let small = pairs.into_iter().filter_map(|(test, attempt)| {
+            Some((self.fields(test, CELLS_COMPARED)?, attempt.output.as_deref()))
+        });
+        let clue = clues::likeness(self.dataset.shape, small.take(TESTS_COMPARED));
+        if let TestResult::Ran(attempt @ Attempt { outcome: Outcome::Checked(_), .. }) =
+            &mut results[first]
+        {
+            attempt.clues.extend(clue);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What a user means by a program: a source file, an executable, a command line or a class's folder.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Warning};
+use crate::progress::Observer;
+use crate::text::{escape, escape_path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    C,
+    Cpp,
+    Python,
+    Java,
+    Rust,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
+            "py" => Self::Python,
+            "java" => Self::Java,
+            "rs" => Self::Rust,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    /// Escaped, for messages.
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Source(PathBuf, Language),
+    /// The program and its arguments.
+    Command(Vec<OsString>),
+    /// A folder in a class that does not hold exactly one program, and what it does hold.
+    Unclear(String),
+}
+
+impl Program {
+    pub fn command(words: Vec<OsString>) -> Self {
+        Self {
+            name: escape(words.join(OsStr::new(" ")).as_encoded_bytes()),
+            kind: Kind::Command(words),
+        }
+    }
+
+    /// The programs that one argument stands for. Only a folder stands for more than one.
+    pub fn named(argument: &OsStr, observer: &Observer) -> Result<Vec<Self>, Error> {
+        let (path, name) = (Path::new(argument), escape(argument.as_encoded_bytes()));
+        let kind = match (path.metadata(), Language::of(path)) {
+            (Ok(folder), _) if folder.is_dir() => {
+                return class(path, observer).map_err(|error| error.in_file(&*name));
+            }
+            (Ok(_), Some(language)) => Kind::Source(path.to_owned(), language),
+            // A bare name would be looked for on the PATH.
+            (Ok(_), None) => Kind::Command(vec![Path::new(".").join(path).into()]),
+            (Err(cause), language) => match argument.to_str().and_then(shlex::split) {
+                Some(words) if words.len() > 1 || (words.len() == 1 && language.is_none()) => {
+                    Kind::Command(words.into_iter().map(OsString::from).collect())
+                }
+                _ => return Err(Error::io("open", cause).in_file(&*name)),
+            },
+        };
+        Ok(vec![Self { name, kind }])
+    }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
+}
+
+/// Each source file in `folder`, and each subfolder, in natural order.
+fn class(folder: &Path, observer: &Observer) -> Result<Vec<Program>, Error> {
+    let mut programs = Vec::new();
+    for entry in folder.read_dir().map_err(|cause| Error::io("read", cause))? {
+        let entry = entry.map_err(|cause| Error::io("read", cause))?;
+        let (path, name) = (entry.path(), escape(entry.file_name().as_encoded_bytes()));
+        match Language::of(&path) {
+            _ if is_hidden(&entry.file_name()) => {}
+            _ if path.is_dir() => programs.push(Program { name, kind: only_source(&path) }),
+            Some(language) => programs.push(Program { name, kind: Kind::Source(path, language) }),
+            None => observer.warn(&Warning(
+                Error::usage("it is no source file, and is left out").in_file(&*escape_path(&path)),
+            )),
+        }
+    }
+    programs.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    if programs.is_empty() {
+        Err(Error::usage("found no source file in C, C++, Python, Java or Rust"))
+    } else {
+        Ok(programs)
+    }
+}
+
+fn only_source(folder: &Path) -> Kind {
+    let files = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+    let sources: Vec<_> = files
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+        .filter_map(|entry| Some((Language::of(entry.path())?, entry.into_path())))
+        .collect();
+    let names: Vec<String> = sources
+        .iter()
+        .take(5)
+        .map(|(_, path)| escape_path(path.strip_prefix(folder).unwrap_or(path)))
+        .collect();
+    match &sources[..] {
+        [(language, path)] => Kind::Source(path.clone(), *language),
+        [] => Kind::Unclear("found no source file, expected one".to_owned()),
+        _ => Kind::Unclear(format!(
+            "found {} source files ({}), expected one",
+            sources.len(),
+            names.join(", ")
+        )),
+    }
+}

@@ -1,0 +1,345 @@
+//! The words for each fault: what was found, what was expected, and the likely cause.
+
+use super::lines::{Line, LineEnd};
+use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol};
+use crate::error::{Advice, Error};
+use crate::field::{MAX_LINE, Size};
+use crate::format::{Description, Format, Header, HeaderNumber, PositionFormat, Puzzle, Quantity};
+use crate::io::compression::packed_kind;
+use crate::text::count;
+
+const WIDE_TEXT: &str = "this may be UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8";
+
+fn advice(text: &str) -> Option<Advice> {
+    Some(Advice::Text(text.to_owned()))
+}
+
+pub(super) fn looks_like_answer() -> Advice {
+    Advice::Text("this looks like an answer; give the problem's input".into())
+}
+
+pub(super) fn pasted_below() -> Advice {
+    Advice::Text("if an answer or a note is pasted below the input, remove it".into())
+}
+
+/// The header of zeros, quoted.
+pub(super) fn terminator(format: &Description) -> String {
+    format!("`{}`", vec!["0"; format.header.numbers.len()].join(" "))
+}
+
+/// As in `ROWS COLS`.
+fn placeholders(numbers: &[HeaderNumber]) -> String {
+    numbers.iter().map(|number| number.quantity.name().to_uppercase()).collect::<Vec<_>>().join(" ")
+}
+
+/// Refuses a kind of file that is not read, known by its first line.
+pub(super) fn refuse_archive(line: Line) -> Result<(), Error> {
+    let Some(kind) = packed_kind(line.text) else { return Ok(()) };
+    let error = line.point(0, Error::input(format_args!("found {kind}, expected text")));
+    Err(error
+        .with_help(format_args!("this is {kind}; unpack it first (only gzip and zstd are read)")))
+}
+
+pub(super) fn long_line(number: u64) -> Error {
+    let most = MAX_LINE >> 20;
+    Error::input(format_args!("found a line of more than {most} MiB, expected at most {most} MiB"))
+        .on_line(number)
+}
+
+/// Whether a line starts as the label of an answer does, in this format or in `uva`.
+pub(super) fn is_label(text: &[u8], format: &Description) -> bool {
+    let symbols = |text| syntax::marks(text).map(|token| token.symbol);
+    let labels = [format, Format::Uva.description()].map(|format| format.answer.label.first());
+    labels.into_iter().flatten().any(|start| {
+        let len = symbols(start.as_bytes()).count();
+        len > 0 && symbols(text).take(len).eq(symbols(start.as_bytes()))
+    })
+}
+
+fn is_hint_row(text: &[u8], format: &Description) -> bool {
+    let is_hint = |byte| {
+        matches!(byte, b'*' | b'0'..=b'8')
+            || [format.answer.mine, format.answer.zero].contains(&byte)
+    };
+    syntax::marks(text).all(|token| matches!(token.symbol, Symbol::Ascii(byte) if is_hint(byte)))
+}
+
+/// The width of a line as a row of `format`, if it is one.
+fn row_width(text: &[u8], format: &Description) -> Option<usize> {
+    let mut cells = Vec::new();
+    syntax::row(text, format.rows, Size::MAX.cols, &mut cells).ok().map(|()| cells.len())
+}
+
+/// What came before a line that should be a header.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Before {
+    Nothing,
+    /// A title that reads like the label of an answer.
+    Label,
+    Field(Size),
+}
+
+fn not_numbers(line: Line, why: NotNumbers, wanted: usize, expected: &str) -> Error {
+    let (at, found) = match why {
+        NotNumbers::Foreign { at } => (at, line.describe(at)),
+        NotNumbers::TooFew { found } => {
+            let first = syntax::marks(line.text).next().map_or(0, |token| token.at);
+            (first, ["no number", "one number", "two numbers"][found].to_owned())
+        }
+        NotNumbers::TooMany { at } => {
+            (at, format!("a {} number", ["second", "third", "fourth"][wanted - 1]))
+        }
+    };
+    let error = line.point(at, Error::input(format_args!("found {found}, expected {expected}")));
+    error.with_advice(advice(WIDE_TEXT).filter(|_| line.text.contains(&0)))
+}
+
+pub(super) fn bad_count(line: Line, why: NotNumbers) -> Error {
+    not_numbers(line, why, 1, "the number of fields")
+}
+
+pub(super) fn bad_header(
+    line: Line,
+    why: NotNumbers,
+    format: &Description,
+    wanted: &[HeaderNumber],
+    before: Before,
+) -> Error {
+    let (text, header) = (syntax::content(line), placeholders(wanted));
+    let first = syntax::marks(text).next().map(|token| token.symbol);
+    let is_row = |format: &Description| row_width(text, format).is_some();
+    let likely = match (before, why) {
+        _ if text.contains(&0) => None,
+        (Before::Field(_), _)
+            if format.positions.is_some() && syntax::numbers(text, 2, true).is_ok() =>
+        {
+            advice("the field above may have more positions than its header says")
+        }
+        (Before::Field(size), _) if row_width(text, format) == Some(size.cols) => {
+            advice("the field above may have more rows than its header says")
+        }
+        (Before::Field(_), NotNumbers::Foreign { .. }) if syntax::is_worded(text) => {
+            Some(pasted_below())
+        }
+        (Before::Field(_), NotNumbers::Foreign { .. } | NotNumbers::TooFew { .. })
+            if is_hint_row(text, format) =>
+        {
+            Some(pasted_below())
+        }
+        (Before::Label, _) => Some(looks_like_answer()),
+        _ if syntax::is_header_and_rows(text, wanted.len(), format) => advice(
+            "the line ends may have been lost: put the header and each row on a line of its own",
+        ),
+        (Before::Field(_), _) => None,
+        (_, NotNumbers::TooFew { .. }) if first == Some(Symbol::Ascii(b'0')) => {
+            Some(looks_like_answer())
+        }
+        (_, NotNumbers::TooFew { found: 1 }) => advice(
+            "if this is the number of cases, remove it: the input starts with its first header",
+        ),
+        _ if is_row(format) || Format::DETECTED.iter().any(|other| is_row(other.description())) => {
+            advice(&format!("a header, {header}, must stand above the rows"))
+        }
+        (_, NotNumbers::Foreign { .. }) if is_hint_row(text, format) => Some(looks_like_answer()),
+        _ if syntax::is_title(text, format) => advice(&format!(
+            "at most {} title lines may stand above the first header",
+            syntax::MAX_TITLES
+        )),
+        (_, NotNumbers::Foreign { .. })
+            if syntax::is_worded(text) && syntax::ends_in_two_numbers(text) =>
+        {
+            advice("put a header on a line of its own")
+        }
+        _ => None,
+    };
+    not_numbers(line, why, wanted.len(), &format!("a header, {header}")).with_advice(likely)
+}
+
+/// The fault of the first number of a header line that is not within its range.
+pub(super) fn out_of_range(
+    line: Line,
+    wanted: &[HeaderNumber],
+    numbers: &Numbers,
+    limit: Size,
+) -> Option<Error> {
+    let is_outside =
+        |&index: &usize| !wanted[index].quantity.range(limit).contains(&numbers.values[index]);
+    let index = (0..wanted.len()).find(is_outside)?;
+    let (quantity, value) = (wanted[index].quantity, numbers.values[index]);
+    let noun = match quantity {
+        Quantity::Rows | Quantity::Size => "row",
+        Quantity::Cols => "column",
+        Quantity::Mines => "mine",
+    };
+    let (range, over) = (quantity.range(limit), if value == u64::MAX { "at least " } else { "" });
+    let error = Error::input(format_args!(
+        "found {over}{}, expected {} to {}",
+        count(value, noun),
+        range.start(),
+        range.end()
+    ));
+    let could_be_allowed = quantity.range(Size::MAX).contains(&value);
+    Some(
+        line.point(numbers.offsets[index], error)
+            .with_advice(could_be_allowed.then_some(Advice::RaiseLimits)),
+    )
+}
+
+/// Checks what no single number of a header shows.
+pub(super) fn check_header(
+    line: Line,
+    Header { size, mines }: Header,
+    limit: Size,
+) -> Result<(), Error> {
+    let message = if mines > size.cells() {
+        format!(
+            "found {}, expected at most the field's {}",
+            count(mines, "mine"),
+            count(size.cells(), "cell")
+        )
+    } else if !size.fits(limit) {
+        format!("found a field of {size}, expected at most {limit}")
+    } else {
+        return Ok(());
+    };
+    Err(line.point(0, Error::input(message)))
+}
+
+/// `count_line` is the line that gives the number of fields, if that is what has been passed.
+pub(super) fn field_too_many(line: Line, allowed: u64, count_line: Option<u64>) -> Error {
+    let message = match count_line {
+        Some(number) => {
+            format!("found another field, expected only the {allowed} that line {number} gives")
+        }
+        None => "found a second field, expected only one".to_owned(),
+    };
+    line.point(0, Error::input(message))
+}
+
+/// `row` counts from 0.
+pub(super) fn bad_row(
+    line: Line,
+    why: NotRow,
+    format: &Description,
+    size: Size,
+    row: u64,
+) -> Error {
+    let text = syntax::content(line);
+    let at = match why {
+        NotRow::Foreign { at } => return foreign_cell(line, at, format),
+        NotRow::Joined { at } => {
+            return line.point(
+                at,
+                Error::input(
+                    "found two cells joined, expected separators between all cells or none",
+                ),
+            );
+        }
+        NotRow::TooLong { at } => at,
+        NotRow::TooShort => syntax::marks(text).last().map_or(0, |last| {
+            last.at + syntax::first_char(&text[last.at..]).map_or(1, char::len_utf8)
+        }),
+    };
+    let is_cell = |token: &syntax::Token| matches!(token.symbol, Symbol::Ascii(byte) if format.rows.has(byte));
+    let found = syntax::marks(text).take_while(is_cell).count();
+    let sides: Vec<HeaderNumber> = format
+        .header
+        .numbers
+        .iter()
+        .copied()
+        .filter(|number| number.quantity <= Quantity::Cols)
+        .collect();
+    let likely = if found < size.cols
+        && !format.rows.spaced
+        && text.len() == size.cols
+        && text.contains(&b' ')
+    {
+        advice(&format!(
+            "a space is not a cell: write each safe cell as `{}`",
+            char::from(format.rows.safe)
+        ))
+    } else if row == 0 && found as u64 == size.rows && sides.len() == 2 {
+        let swapped = sides.iter().map(|side| {
+            if side.quantity == Quantity::Rows { size.cols as u64 } else { size.rows }.to_string()
+        });
+        let swapped = swapped.collect::<Vec<_>>().join(" ");
+        advice(&format!(
+            "rows and columns may be swapped: a header is {}, so try `{swapped}`",
+            placeholders(&sides)
+        ))
+    } else {
+        None
+    };
+    let message =
+        format!("found {} in row {}, expected {}", count(found, "cell"), row + 1, size.cols);
+    line.point(at, Error::input(message)).with_advice(likely)
+}
+
+fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
+    let text = syntax::content(line);
+    let likely = match Format::DETECTED
+        .into_iter()
+        .find(|other| row_width(text, other.description()).is_some())
+    {
+        Some(other) => Some(Advice::CellOfFormat(other.name())),
+        None if text.contains(&0) => advice(WIDE_TEXT),
+        None => (is_label(text, format)
+            || (format.puzzle == Puzzle::Hints && is_hint_row(text, format)))
+        .then(looks_like_answer),
+    };
+    let cells: Vec<String> =
+        format.rows.kinds().into_iter().map(|cell| format!("`{}`", char::from(cell))).collect();
+    let error =
+        Error::input(format_args!("found {}, expected {}", line.describe(at), cells.join(" or ")));
+    line.point(at, error).with_advice(likely)
+}
+
+pub(super) fn bad_position(line: Line, why: NotNumbers, format: &PositionFormat) -> Error {
+    not_numbers(line, why, 2, &format!("a position, {}", format.reorder(["ROW", "COL"]).join(" ")))
+}
+
+/// A position that is outside its field, or else has been given before.
+pub(super) fn refused_position(
+    line: Line,
+    numbers: &Numbers,
+    format: &PositionFormat,
+    size: Size,
+) -> Error {
+    let (origin, [row, col]) =
+        (format.origin, format.reorder([0, 1].map(|index| numbers.values[index])));
+    for (index, (noun, side)) in
+        format.reorder([("row", size.rows), ("column", size.cols as u64)]).into_iter().enumerate()
+    {
+        let value = numbers.values[index];
+        if !(origin..origin + side).contains(&value) {
+            let error = Error::input(format_args!(
+                "found {noun} {value}, expected {origin} to {}",
+                origin + side - 1
+            ));
+            let is_one_off = value == if origin == 0 { side } else { 0 };
+            let likely = advice(&format!("in this format, rows and columns count from {origin}"))
+                .filter(|_| is_one_off);
+            return line.point(numbers.offsets[index], error).with_advice(likely);
+        }
+    }
+    let error =
+        Error::input(format_args!("found row {row}, column {col} again, expected each mine once"));
+    line.point(numbers.offsets[0], error)
+}
+
+/// Refuses a line that means the same as `canonical`, but is not written so.
+pub(super) fn untidy(line: Line, canonical: &[u8]) -> Error {
+    let canonical = Line { text: canonical, end: LineEnd::Lf, ..line };
+    let at = line
+        .text
+        .iter()
+        .zip(canonical.text)
+        .take_while(|(found, expected)| found == expected)
+        .count();
+    let error = Error::input(format_args!(
+        "found {}, expected {}",
+        line.describe(at),
+        canonical.describe(at)
+    ));
+    line.point(at, error).with_advice(Advice::Tidy)
+}
