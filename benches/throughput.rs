@@ -2,13 +2,12 @@
 
 use std::hint::black_box;
 use std::io::sink;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use fieldsweep::{Engine, Fields, Format, Generator, Solver};
+use fieldsweep::{Compare, Engine, Fields, Format, Generator, Input, Solver};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -21,7 +20,7 @@ struct Workload {
     generator: Generator,
 }
 
-fn workloads(format: Format) -> [Workload; 4] {
+fn workloads(format: Format) -> [Workload; 5] {
     let base = Generator::new(format).size(BYTES);
     let one_field =
         |rows: u64, cols: u64| base.clone().fields(1).rows(rows..=rows).cols(cols..=cols);
@@ -29,6 +28,7 @@ fn workloads(format: Format) -> [Workload; 4] {
         Workload { shape: "tiny", generator: base.clone().rows(1..=8).cols(1..=8) },
         Workload { shape: "judge", generator: base.clone() },
         Workload { shape: "huge", generator: one_field(4096, 4096) },
+        Workload { shape: "wide", generator: one_field(4, 5_000_000) },
         Workload { shape: "column", generator: one_field(BYTES / 2, 1) },
     ]
 }
@@ -71,6 +71,20 @@ fn solve(criterion: &mut Criterion) {
     }
 }
 
+/// Other marks, spaced cells and positions, and `stats`.
+fn other_formats(criterion: &mut Criterion) {
+    for name in ["boj-4108", "beecrowd-2552", "codequest-2019-13"] {
+        let solver = Solver::new().format(name.parse::<Format>().unwrap());
+        let input = text(&Generator::new(name.parse().unwrap()).size(BYTES));
+        measure(criterion, name, BenchmarkId::from_parameter("solve"), input.len(), || {
+            solver.solve_slice(black_box(&input), sink()).unwrap();
+        });
+        measure(criterion, name, BenchmarkId::from_parameter("stats"), input.len(), || {
+            black_box(solver.stats(Input::slice(&input)).unwrap());
+        });
+    }
+}
+
 fn read(criterion: &mut Criterion) {
     let canonical = String::from_utf8(text(&Generator::new(Format::Uva).size(BYTES))).unwrap();
     for (form, line_end) in [
@@ -103,31 +117,24 @@ fn generate(criterion: &mut Criterion) {
     }
 }
 
-/// `check` is not in the library, so this times the command.
 fn check(criterion: &mut Criterion) {
-    let folder = tempfile::tempdir().unwrap();
     for format in FORMATS {
         let (mut input, mut answer) = (Vec::new(), Vec::new());
-        Generator::new(format).size(4 * BYTES).write_with_answer(&mut input, &mut answer).unwrap();
-        std::fs::write(folder.path().join("input"), &input).unwrap();
+        Generator::new(format).size(BYTES).write_with_answer(&mut input, &mut answer).unwrap();
         for (form, line_end) in [("exact", "\n"), ("crlf", "\r\n")] {
-            std::fs::write(
-                folder.path().join("output"),
-                str::from_utf8(&answer).unwrap().replace('\n', line_end),
-            )
-            .unwrap();
-            let mut command = Command::new(env!("CARGO_BIN_EXE_fieldsweep"));
-            command
-                .args(["check", "input", "output", "--compare", "trailing"])
-                .current_dir(&folder)
-                .stdout(Stdio::null());
+            let output = str::from_utf8(&answer).unwrap().replace('\n', line_end);
             measure(
                 criterion,
                 &format!("check {format}"),
                 BenchmarkId::from_parameter(form),
                 input.len(),
                 || {
-                    assert!(command.status().unwrap().success());
+                    let verdict = Solver::new().check(
+                        Input::slice(&input),
+                        Input::slice(output.as_bytes()),
+                        Compare::Trailing,
+                    );
+                    assert!(verdict.unwrap().is_accepted());
                 },
             );
         }
@@ -137,6 +144,6 @@ fn check(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = solve, read, generate, check
+    targets = solve, other_formats, read, generate, check
 }
 criterion_main!(benches);

@@ -12,3 +12,14 @@ need_packages() {
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
+
+# need_venv FOLDER REQUIREMENT... makes a Python environment, unless it is there already.
+need_venv() {
+  local folder=$1
+  shift
+  [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ] || return 0
+  python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+  python3 -m venv --clear "$folder"
+  "$folder/bin/pip" install --quiet "$@"
+  echo "$*" >"$folder/installed"
+}

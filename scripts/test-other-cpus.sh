@@ -14,7 +14,7 @@ arm=aarch64-unknown-linux-gnu
 checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 # The problem setter's tests add no vector code, and take many minutes under emulation. QEMU hides
 # which signals are ignored.
-skipped=(setter:: dataset:: trial:: manual:: under_nohup)
+skipped=(dataset:: programs:: audit:: subtasks:: class:: trial:: manual:: a_dataset_ under_nohup)
 
 # Puts Rust VERSION first on the PATH, with the standard library of each TARGET.
 use_rust() {
@@ -52,7 +52,8 @@ for step; do (
     for target in "${checked[@]}"; do
       # There is no C compiler for these targets, so the build scripts of C libraries are skipped.
       RUSTFLAGS='-D warnings' cargo check --locked --target "$target" \
-        --config "target.$target.zstd.rustc-link-lib=[]" --config "target.$target.mimalloc.rustc-link-lib=[]"
+        --config "target.$target.zstd.rustc-link-lib=[]" --config "target.$target.mimalloc.rustc-link-lib=[]" \
+        --config "target.$target.libdeflate.rustc-link-lib=[]"
     done
     use_rust "$oldest_rust"
     cargo check --locked

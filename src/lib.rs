@@ -1,11 +1,12 @@
 //! Solves Minesweeper-style judge problems at about the speed of copying the file, and generates
 //! input for them.
 //!
-//! - [`Solver`] answers a slice, a file or a stream of any size, in bounded memory.
+//! - [`Solver`] answers, checks, validates, tidies and counts an [`Input`] of any size, in bounded memory.
 //! - [`Generator`] writes seeded input, with its answer if asked.
-//! - [`Fields`] iterates over the fields of a text.
+//! - [`hints`] answers a grid in memory, and [`Fields`] iterates over the fields of a text.
+//! - [`DatasetBuilder`] makes a judge's tests, and [`Auditor`] rates anyone's.
 //!
-//! Each works in any [`Format`]: UVa 10189, NOIP 2015 or ZeroJudge f149.
+//! Each works in any [`Format`]: UVa 10189, NOIP 2015, ZeroJudge f149, or one described in TOML.
 //!
 //! ```
 //! use fieldsweep::{Format, Generator, Solver};
@@ -68,5 +69,5 @@ pub use progress::Progress;
 pub use read::{Field, FieldReader, Fields, Input, OwnedField};
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct ReadmeExample;
+#[doc = include_str!("../docs/library.md")]
+struct ManualExample;

@@ -54,7 +54,7 @@ fn file(random: &mut Random) -> String {
     );
     let output = format!(
         "label = {:?}\nblank = {:?}\nmine = {:?}\nzero = {:?}\nseparator = {:?}",
-        random.pick(&["", "", "Case {n}:", "{n}", "第{n}組 100% \"{n}\"", "---"]),
+        random.pick(&["", "", "Case {k}:", "{k}", "第{k}組 100% \"{k}\"", "---"]),
         random.pick(&["none", "between", "after"]),
         random.pick(&["*", "9", "M", "1"]),
         random.pick(&["0", ".", "-"]),

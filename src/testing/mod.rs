@@ -57,6 +57,14 @@ fn place(error: &Error) -> Place {
     Place { line: error.line(), column: error.column(), field: error.field() }
 }
 
+/// All but the suggestion of other formats. That rests on the text after the fault, for which a
+/// stream is not waited.
+fn whole_message(error: &Error) -> String {
+    let suggestions = ["help: this looks like the format", "help: name the format"];
+    let is_kept = |line: &&str| !suggestions.iter().any(|start| line.starts_with(start));
+    format!("{error:#}").lines().filter(is_kept).collect::<Vec<_>>().join("\n")
+}
+
 impl Way {
     /// The plainest way: the whole input is one chunk.
     fn plain() -> Self {
@@ -88,7 +96,7 @@ impl Way {
             Some(step) => solver.solve_reader(Trickle { rest: input, step }, &mut answer),
             None => solver.solve_slice(input, &mut answer),
         };
-        let fault = result.err().map(|error| (place(&error), format!("{error:#}")));
+        let fault = result.err().map(|error| (place(&error), whole_message(&error)));
         let warnings = warnings.lock().unwrap().clone();
         Outcome { answer: String::from_utf8(answer).unwrap(), fault, warnings }
     }
@@ -123,7 +131,7 @@ impl Way {
         Reader::open(Input::slice(input), &options)
             .and_then(Reader::skim)
             .map(drop)
-            .map_err(|error| format!("{error:#}"))
+            .map_err(|error| whole_message(&error))
     }
 }
 

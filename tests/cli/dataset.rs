@@ -45,13 +45,14 @@ fn each_layout_has_its_judges_names() {
     for layout in ["flat", "luogu", "hydro", "dmoj", "zerojudge", "kattis", "domjudge"] {
         folder.run(&format!("dataset -o {layout} --layout {layout} --tests 2 --name E605 -q")).ok();
     }
-    assert!(["flat", "luogu", "hydro"].iter().all(|layout| paths(&folder, layout) == numbered));
+    assert_eq!(paths(&folder, "flat"), numbered);
+    assert_eq!(paths(&folder, "luogu"), [&numbered[..], &["config.yml"]].concat());
+    assert_eq!(paths(&folder, "hydro/testdata"), [&numbered[..], &["config.yaml"]].concat());
     assert_eq!(
         paths(&folder, "zerojudge"),
         ["e605_00.in", "e605_00.out", "e605_01.in", "e605_01.out"]
     );
-    let init =
-        "test_cases:\n- {in: 1.in, out: 1.out, points: 1}\n- {in: 2.in, out: 2.out, points: 1}\n";
+    let init = "test_cases:\n- in: 1.in\n  out: 1.out\n  points: 50\n- in: 2.in\n  out: 2.out\n  points: 50\n";
     assert_eq!(folder.text("dmoj/init.yml"), init);
     assert_eq!(
         (folder.list("kattis"), folder.tree("kattis/e605")),
@@ -200,7 +201,7 @@ fn names_stay_text_and_inside_the_folder() {
         folder.list("."),
         ["kattis", "kattis.manifest.json", "zerojudge", "zerojudge.manifest.json"]
     );
-    assert_eq!(folder.text("kattis/xkeyinputy/problem.yaml").lines().count(), 5);
+    assert!(!folder.text("kattis/xkeyinputy/problem.yaml").contains("\nkey:"));
     assert!(!folder.text("kattis/xkeyinputy/problem_statement/problem.en.tex").contains("\\input"));
 }
 

@@ -50,13 +50,13 @@ fn every_command_has_examples_completions_and_all_its_flags_in_the_manual() {
     let (folder, manual) =
         (Folder::new(), fs::read_to_string(project("docs/commands.md")).unwrap());
     let help = folder.run("--help").ok().out;
-    let commands =
-        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = commands
+    let listing = help.split("Usage:").nth(1).unwrap().split("Options:").next().unwrap();
+    let commands: Vec<&str> = listing
+        .lines()
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
+        .filter(|name| !name.is_empty())
         .collect();
-    assert_eq!(commands.len(), 11);
+    assert_eq!(commands.len(), 16);
     let completions = folder.run("completions bash").ok().out;
     for command in commands {
         let help = folder

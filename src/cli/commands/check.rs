@@ -99,16 +99,17 @@ impl Args {
                 self.comparing.compare.unwrap_or_default(),
             )
         };
-        let verdict = match judge().map_err(Error::into_usage) {
-            Ok(verdict) => verdict,
-            Err(error) => return Report::failed(
-                &error,
-                self.json.then(|| {
-                    json!({ "path": path, "accepted": false, "error": wording::json(&error) })
-                        .to_string()
-                }),
-            ),
-        };
+        let verdict =
+            match judge().map_err(Error::into_usage) {
+                Ok(verdict) => verdict,
+                Err(error) => return Report::failed(
+                    &error,
+                    self.json.then(|| {
+                        json!({ "path": path, "accepted": false, "error": wording::json(&error) })
+                            .to_string()
+                    }),
+                ),
+            };
         let line = if self.json {
             let message = verdict.finding().map(|finding| finding.fault.to_string());
             json!({

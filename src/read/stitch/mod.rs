@@ -126,6 +126,9 @@ impl<'a> Stitcher<'a> {
             {
                 self.feed(&body.split_to(first_line_len(&body)))?;
             }
+            if body.is_empty() {
+                return Ok(Route::Scan);
+            }
             candidate = self.preparer.candidate(&body, scanner);
         }
         let Some(scan) = self.fitting_scan(&mut candidate, scanner) else {

@@ -407,14 +407,16 @@ impl Grammar {
                 in_field(diagnose::bad_header(line, why, format, wanted, self.before))
             })?,
         };
-        self.require_canonical_numbers(line, &numbers.values[..wanted.len()]).map_err(in_field)?;
+        let only_zeros = partial.header == Header::default()
+            && numbers.values == [0; 3]
+            && format.header.fixed_size.is_none();
+        self.require_canonical_numbers(line, &numbers.values[..wanted.len()])
+            .map_err(|error| if only_zeros { error } else { in_field(error) })?;
         let fault = self
             .unless_terminator
             .take()
             .or_else(|| diagnose::out_of_range(line, wanted, &numbers, limit));
-        let only_zeros = partial.header == Header::default()
-            && numbers.values == [0; 3]
-            && format.header.fixed_size.is_none();
+
         if !only_zeros {
             if !self.has_room_for(1) {
                 let counted = self

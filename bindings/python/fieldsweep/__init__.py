@@ -1,0 +1,176 @@
+"""Solves Minesweeper-style judge problems, and makes judge data for them.
+
+A source is text, as `bytes` or `str`, or a file, as a `pathlib.Path`. A format is a built-in name,
+such as "uva", or the path of a .toml file; None detects it. Long calls release the GIL and stop on
+Ctrl-C. An output file appears whole or not at all, and is compressed if it is named .zst or .gz.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from os import PathLike
+from typing import Any, TypeAlias, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._results import Audit, Dataset, InputError, InputWarning, Summary, Verdict
+
+__all__ = ["audit", "check", "dataset", "fields", "generate", "hints", "solve"]
+__all__ += ["Audit", "Dataset", "InputError", "InputWarning", "Summary", "Verdict"]
+
+_Path: TypeAlias = str | PathLike[str]
+_Source: TypeAlias = str | bytes | bytearray | memoryview | PathLike[str]
+_Number = TypeVar("_Number", int, float)
+
+
+def _source(source: _Source) -> bytes | PathLike[str]:
+    if isinstance(source, str):
+        return source.encode()
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if isinstance(source, PathLike):
+        return source
+    raise TypeError(f"found {type(source).__name__}, expected text or a pathlib.Path")
+
+
+def _range(value: _Number | tuple[_Number, _Number] | None) -> tuple[_Number, _Number] | None:
+    return value if value is None or isinstance(value, tuple) else (value, value)
+
+
+def hints(mines: ArrayLike, neighbours: int = 8) -> NDArray[np.uint8]:
+    """Counts the mines around each cell of a 2-D grid that is true for a mine. A mine gets 9.
+
+    >>> hints([[1, 0, 0], [0, 0, 1]]).tolist()
+    [[9, 2, 1], [1, 2, 9]]
+    """
+    grid = np.asarray(mines)
+    if grid.ndim != 2:
+        raise ValueError(f"found {grid.ndim} dimensions, expected 2")
+    if grid.dtype.kind not in "biuf":
+        raise TypeError(f"found cells of type {grid.dtype}, expected booleans or numbers")
+    # Hints do not depend on which way a grid is turned, so one in column order needs no copy.
+    is_turned = abs(grid.strides[0]) < abs(grid.strides[1])
+    grid = grid.T if is_turned else grid
+    cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).view(np.uint8)
+    result = np.empty(cells.shape, np.uint8)
+    _native.hints(cells, neighbours, result)
+    return result.T if is_turned else result
+
+
+@overload
+def solve(source: str, format: _Path | None = ..., output: None = ..., *, strict: bool = ...) -> str: ...
+@overload
+def solve(
+    source: bytes | bytearray | memoryview | PathLike[str],
+    format: _Path | None = ...,
+    output: None = ...,
+    *,
+    strict: bool = ...,
+) -> bytes: ...
+@overload
+def solve(source: _Source, format: _Path | None = ..., *, output: _Path, strict: bool = ...) -> Summary: ...
+@overload
+def solve(source: _Source, format: _Path | None, output: _Path, *, strict: bool = ...) -> Summary: ...
+def solve(
+    source: _Source, format: _Path | None = None, output: _Path | None = None, *, strict: bool = False
+) -> str | bytes | Summary:
+    r"""Returns the answer, or writes it to the file `output`. `strict` makes each warning an error.
+
+    >>> solve("1 3\n*??\n")
+    '*10\n'
+    """
+    result = _native.solve(_source(source), format, output, strict)
+    if isinstance(result, bytes):
+        return result.decode() if isinstance(source, str) else result
+    return Summary(**result)
+
+
+def generate(
+    format: _Path = "uva",
+    fields: int | None = None,
+    seed: int = 0,
+    output: _Path | None = None,
+    *,
+    size: int | None = None,
+    rows: int | tuple[int, int] | None = None,
+    cols: int | tuple[int, int] | None = None,
+    density: float | tuple[float, float] = 0.2,
+    detectors: float | None = None,
+    pattern: str = "random",
+) -> bytes | Summary:
+    """Returns the bytes that `fieldsweep gen` writes, or writes them to the file `output`.
+
+    There are 10 fields, unless `fields` or a `size` in bytes is given or the format holds only one.
+    A pair is the least and the greatest value.
+    """
+    if fields is not None and size is not None:
+        raise ValueError("found both fields and size, expected at most one")
+    recipe = dict(fields=fields, size=size, seed=seed, pattern=pattern, detectors=detectors)
+    ranges = dict(rows=_range(rows), cols=_range(cols), density=_range(density))
+    result = _native.generate(format, output, {**recipe, **ranges})
+    return result if isinstance(result, bytes) else Summary(**result)
+
+
+def check(source: _Source, actual: _Source, format: _Path | None = None, compare: str = "exact") -> Verdict:
+    r"""Judges the output `actual`. `compare` is "exact", "trailing", "lines" or the name of a judge.
+
+    >>> print(check("1 3\n*??\n", "*11\n"))
+    wrong answer: field 1, row 1, column 3: expected 0, got 1
+    """
+    return Verdict(**_native.check(_source(source), _source(actual), format, compare))
+
+
+def fields(source: _Source, format: _Path | None = None) -> Iterator[NDArray[np.uint8]]:
+    """Yields each field in turn: 0 for a safe cell, 1 for a mine or bomb, and 5 for a detector."""
+    return _native.Fields(_source(source), format)
+
+
+def dataset(
+    path: _Path,
+    format: _Path | None = None,
+    *,
+    layout: str = "flat",
+    subtasks: Sequence[str] = (),
+    seed: int = 0,
+    tests: int | None = None,
+    max_rows: int | None = None,
+    max_cols: int | None = None,
+    max_fields: int | None = None,
+    max_bytes: int | None = None,
+    time_limit: float | None = None,
+    memory: int | None = None,
+    lang: str = "en",
+    name: str | None = None,
+    author: str | None = None,
+    license: str | None = None,
+    source: _Path | None = None,
+    force: bool = False,
+) -> Dataset:
+    """Writes a dataset as `fieldsweep dataset` does, to a folder or a zip.
+
+    A subtask reads "30:rows=10,cols=10". `time_limit` is in seconds and `memory` in bytes. `source`
+    is another dataset, whose tests are kept. `force` replaces a dataset that is at `path`.
+    """
+    problem = dict(format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields)
+    package: dict[str, Any] = dict(layout=layout, seed=seed, tests=tests, max_bytes=max_bytes, memory=memory)
+    package.update(lang=lang, name=name, author=author, license=license, source=source, force=force)
+    package.update(time_limit=None if time_limit is None else timedelta(seconds=time_limit))
+    return Dataset(**_native.dataset(path, problem, package))
+
+
+def audit(
+    path: _Path,
+    format: _Path | None = None,
+    *,
+    compare: str | None = None,
+    subtasks: Sequence[str] = (),
+    max_rows: int | None = None,
+    max_cols: int | None = None,
+    max_fields: int | None = None,
+) -> Audit:
+    """Checks a dataset, and finds the wrong solutions that it misses. Its manifest fills in the rest."""
+    problem = dict(format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields)
+    result = _native.audit(path, problem, compare)
+    return Audit(report=json.loads(result.pop("json")), **result)

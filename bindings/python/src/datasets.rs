@@ -1,0 +1,106 @@
+//! Building and auditing datasets.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use fieldsweep::{Auditor, DatasetBuilder};
+use pyo3::prelude::*;
+
+use crate::arguments::{self, parse, set_given};
+use crate::job::Job;
+
+/// What both jobs need to know about the problem.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Problem {
+    format: Option<PathBuf>,
+    subtasks: Vec<String>,
+    max_rows: Option<u64>,
+    max_cols: Option<u64>,
+    max_fields: Option<u64>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Package {
+    layout: String,
+    seed: u64,
+    tests: Option<usize>,
+    max_bytes: Option<u64>,
+    time_limit: Option<Duration>,
+    memory: Option<u64>,
+    lang: String,
+    name: Option<String>,
+    author: Option<String>,
+    license: Option<String>,
+    source: Option<PathBuf>,
+    force: bool,
+}
+
+#[derive(IntoPyObject)]
+pub struct Dataset {
+    tests: usize,
+    survivors: Vec<&'static str>,
+    upload_advice: String,
+    changes: Vec<String>,
+}
+
+#[derive(IntoPyObject)]
+pub struct Audit {
+    sound: bool,
+    faults: Vec<String>,
+    survivors: Vec<String>,
+    json: String,
+}
+
+#[pyfunction]
+pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) -> PyResult<Dataset> {
+    let job = Job::default();
+    let mut builder = DatasetBuilder::new()
+        .format(arguments::format(problem.format)?)
+        .layout(parse(&package.layout)?)
+        .lang(parse(&package.lang)?)
+        .seed(package.seed)
+        .on_progress(job.on_progress())
+        .on_warning(job.on_warning());
+    set_given!(builder: max_rows = problem.max_rows, max_cols = problem.max_cols, max_fields = problem.max_fields);
+    set_given!(builder: tests = package.tests, max_bytes = package.max_bytes, source = package.source);
+    set_given!(builder: time_limit = package.time_limit, memory = package.memory);
+    set_given!(builder: name = package.name, author = package.author, license = package.license);
+    for subtask in &problem.subtasks {
+        builder = builder.subtask(parse(subtask)?);
+    }
+    let dataset = job.run(py, || builder.write(path, package.force))?;
+    Ok(Dataset {
+        tests: dataset.tests(),
+        survivors: dataset.survivors().to_vec(),
+        upload_advice: dataset.upload_advice().to_owned(),
+        changes: dataset.changes().to_vec(),
+    })
+}
+
+#[pyfunction]
+pub fn audit(
+    py: Python,
+    path: PathBuf,
+    problem: Problem,
+    compare: Option<&str>,
+) -> PyResult<Audit> {
+    let job = Job::default();
+    let mut auditor = Auditor::new()
+        .format(arguments::format(problem.format)?)
+        .on_progress(job.on_progress())
+        .on_warning(job.on_warning());
+    set_given!(auditor: max_rows = problem.max_rows, max_cols = problem.max_cols, max_fields = problem.max_fields);
+    set_given!(auditor: compare = compare.map(parse).transpose()?);
+    for subtask in &problem.subtasks {
+        auditor = auditor.subtask(parse(subtask)?);
+    }
+    let audit = job.run(py, || auditor.audit_path(path))?;
+    Ok(Audit {
+        sound: audit.is_sound(),
+        faults: audit.faults().map(str::to_owned).collect(),
+        survivors: audit.survivors().map(str::to_owned).collect(),
+        json: audit.to_json(),
+    })
+}

@@ -1,0 +1,114 @@
+"""Tests of the installed wheel."""
+
+import doctest
+import pickle
+import signal
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fieldsweep
+
+COMMAND = Path(sysconfig.get_path("scripts"), "fieldsweep")
+
+
+def counted(mines: np.ndarray, neighbours: int) -> np.ndarray:
+    rows, cols = mines.shape
+    padded = np.pad(mines != 0, 1).astype(int)
+    steps = [(r, c) for r in range(3) for c in range(3) if neighbours == 8 or 1 in (r, c)]
+    return np.where(mines != 0, 9, sum(padded[r : r + rows, c : c + cols] for r, c in steps))
+
+
+def test_the_docstrings_are_true() -> None:
+    assert doctest.testmod(fieldsweep) == (0, 3)
+    manual = Path(__file__).parents[3] / "docs/library.md"
+    assert doctest.testfile(str(manual), module_relative=False) == (0, 6)
+
+
+def test_the_command_is_the_native_binary() -> None:
+    assert not COMMAND.read_bytes().startswith(b"#!")
+
+
+@pytest.mark.parametrize("neighbours", [4, 8])
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.int64, float])
+@pytest.mark.parametrize("shape", [(0, 3), (3, 0), (1, 1), (16, 30), (700, 401)])
+def test_hints_of_any_array(shape: tuple[int, int], dtype: type, neighbours: int) -> None:
+    mines = np.random.default_rng(1).choice([0, 0, 0, 1, -2], shape).astype(dtype)
+    for view in [mines, mines.T, mines[::2, ::-3], mines.T[1:, ::2]]:
+        found = fieldsweep.hints(view, neighbours)
+        assert found.dtype == np.uint8 and np.array_equal(found, counted(view, neighbours))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: fieldsweep.hints([1, 0]),
+        lambda: fieldsweep.hints([[1], [0, 1]]),
+        lambda: fieldsweep.hints([["*"]]),
+        lambda: fieldsweep.hints([[1]], 6),
+        lambda: fieldsweep.solve(5),
+        lambda: fieldsweep.solve("", format="chess"),
+        lambda: fieldsweep.generate(fields=-1),
+        lambda: fieldsweep.generate(rows=(5, 1)),
+        lambda: fieldsweep.generate(density=float("nan")),
+        lambda: fieldsweep.generate(pattern="plaid"),
+        lambda: fieldsweep.check("1 1\n?\n", "0\n", compare="kindly"),
+        lambda: fieldsweep.dataset("unwritten", "uva", subtasks=["ten"]),
+        lambda: fieldsweep.dataset("unwritten", "uva", time_limit=-1),
+    ],
+)
+def test_bad_arguments_raise(call: Callable[[], object]) -> None:
+    with pytest.raises((TypeError, ValueError, OverflowError)):
+        call()
+
+
+def test_files_and_text_get_the_bytes_of_the_command(tmp_path: Path) -> None:
+    text = subprocess.check_output([COMMAND, "gen", "--format", "noip", "--seed", "3", "--rows", "2..9"])
+    answer = subprocess.check_output([COMMAND, "solve"], input=text)
+    assert fieldsweep.generate("noip", seed=3, rows=(2, 9)) == text
+    summary = fieldsweep.generate("noip", seed=3, rows=(2, 9), output=tmp_path / "a.zst")
+    assert (summary.fields, summary.bytes) == (10, len(text))
+    assert fieldsweep.solve(tmp_path / "a.zst") == fieldsweep.solve(bytearray(text)) == answer
+    assert fieldsweep.solve(text, output=tmp_path / "a.ans") == summary
+    assert fieldsweep.check(text, tmp_path / "a.ans").accepted
+    grids = [fieldsweep.hints(field) for field in fieldsweep.fields(tmp_path / "a.zst")]
+    rows = ["".join(map(str, row)).replace("9", "*") for grid in grids for row in grid]
+    assert rows == answer.decode().split()
+
+
+def test_faults_say_where_they_are_and_leave_the_old_file(tmp_path: Path) -> None:
+    (tmp_path / "old").write_text("kept")
+    with pytest.raises(fieldsweep.InputError) as raised:
+        fieldsweep.solve("1 1\n?\n1 2\n?x\n", output=tmp_path / "old")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.line, error.column, error.field, (tmp_path / "old").read_text()) == (4, 2, 2, "kept")
+    with pytest.raises(FileNotFoundError):
+        fieldsweep.solve(tmp_path / "missing")
+    with pytest.warns(fieldsweep.InputWarning, match="cut short"):
+        fieldsweep.solve("1 1\n.\n")
+    verdict = fieldsweep.check("2 2\n*?\n??\n", "*1\n10\n")
+    assert (bool(verdict), verdict.field, verdict.row, verdict.column) == (False, 1, 2, 2)
+
+
+def test_a_dataset_passes_its_audit(tmp_path: Path) -> None:
+    (tmp_path / "cross.toml").write_text("neighbours = 4\n")
+    made = fieldsweep.dataset(tmp_path / "set.zip", tmp_path / "cross.toml", subtasks=["40:rows=1", "60"])
+    audit = fieldsweep.audit(tmp_path / "set.zip")
+    assert audit.sound and audit.survivors == made.survivors == []
+    assert len(audit.report["tests"]) == made.tests
+
+
+def test_ctrl_c_stops_a_long_call_while_other_threads_run() -> None:
+    script = """
+import fieldsweep, os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+fieldsweep.generate(size=10**15, output=os.devnull)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert run.returncode == -signal.SIGINT and "KeyboardInterrupt" in run.stderr

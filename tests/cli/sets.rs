@@ -1,0 +1,129 @@
+//! Large sets: compression, folders, `split`, merging and `stats`.
+
+use std::io::Read;
+
+use crate::support::{Folder, UVA, UVA_ANSWER};
+
+#[test]
+fn compressed_output_is_standard_and_the_same_on_any_thread_count() {
+    let folder = Folder::new();
+    let text = folder.run("gen --size 3MB --pattern mixed").ok().bytes;
+    for (name, level) in [("zst", ""), ("zst", "--level 5"), ("gz", ""), ("gz", "--level 6")] {
+        let [one, three] = [1, 3].map(|threads| {
+            folder
+                .run(&format!("gen --size 3MB --pattern mixed -j{threads} {level} -o in.{name}"))
+                .ok();
+            folder.read(&format!("in.{name}"))
+        });
+        let mut decoded = Vec::new();
+        match name {
+            "zst" => decoded = zstd::decode_all(&one[..]).unwrap(),
+            _ => {
+                drop(flate2::read::MultiGzDecoder::new(&one[..]).read_to_end(&mut decoded).unwrap())
+            }
+        }
+        assert!(one == three && decoded == text, "{name} {level}");
+        assert!(folder.run(&format!("tidy in.{name}")).ok().bytes == text);
+        folder.run(&format!("validate in.{name}")).ok();
+    }
+}
+
+#[test]
+fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
+    let folder = Folder::new();
+    for pattern in ["random", "empty", "full", "checker", "border", "clusters", "mixed"] {
+        folder.run(&format!("gen --size 4MB --pattern {pattern} -o in.zst --answer ans.zst")).ok();
+        for ours in ["in.zst", "ans.zst"].map(|name| folder.read(name)) {
+            let plain = zstd::encode_all(&zstd::decode_all(&ours[..]).unwrap()[..], 1).unwrap();
+            assert!(
+                ours.len() * 10 <= plain.len() * 11,
+                "{pattern}: {} against {}",
+                ours.len(),
+                plain.len()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_damaged_frame_is_never_a_wrong_answer() {
+    let folder = Folder::new();
+    folder.run("gen --size 1500KB -o in.zst --answer ans").ok();
+    let (good, answer) = (folder.read("in.zst"), folder.read("ans"));
+    for at in (4..24).chain((24..good.len()).step_by(good.len() / 20)) {
+        let mut bad = good.clone();
+        bad[at] ^= 0x10;
+        let ran = folder.write("bad.zst", bad).run("solve bad.zst -f uva");
+        assert!(
+            answer.starts_with(&ran.bytes) && (ran.code == Some(1) || ran.bytes == answer),
+            "byte {at}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn a_folder_is_mirrored_past_a_bad_file_and_resumed() {
+    let folder = Folder::new();
+    folder
+        .write("set/1.in", UVA)
+        .write("set/2.in", "1 1\nx\n")
+        .write("set/deep/3.in.zst", zstd::encode_all(UVA.as_bytes(), 1).unwrap());
+    folder.run("solve set --out-dir out").exits(1).says("2.in:2:1");
+    assert_eq!(Vec::from_iter(folder.tree("out").into_keys()), ["1.ans", "deep/3.ans"]);
+    assert_eq!(folder.run("validate set --json").exits(1).out.lines().count(), 3);
+
+    folder.write("set/2.in", UVA).write("out/1.ans", "kept\n");
+    folder.run("solve set --out-dir out --skip-existing").exits(0);
+    assert_eq!([folder.text("out/1.ans"), folder.text("out/2.ans")], ["kept\n", UVA_ANSWER]);
+    folder.run("check set out").exits(1).shows("1.");
+    folder.run("solve set --out-dir out --force").exits(0);
+    folder.run("check set out").exits(0);
+}
+
+#[test]
+fn the_parts_answers_join_into_the_whole_answer_and_the_parts_into_the_input() {
+    let folder = Folder::new();
+    for format in ["uva", "noip", "detector", "beecrowd-2552", "codequest-2019-13", "tcss360"] {
+        folder.run(&format!("gen -f {format} --size 700KB -o in --answer ans")).ok();
+        for how in ["--parts 3", "--size 300KB"] {
+            let listing =
+                folder.run(&format!("split in -f {format} {how} -o part{{}}.zst")).ok().out;
+            let parts: Vec<Vec<&str>> =
+                listing.lines().map(|line| line.split('\t').collect()).collect();
+            let answer = |part: &Vec<&str>| {
+                folder
+                    .run(&format!("solve -f {format} {} --first-field {}", part[0], part[1]))
+                    .ok()
+                    .out
+            };
+            assert!(
+                parts.len() == 3
+                    && parts.iter().map(answer).collect::<String>() == folder.text("ans"),
+                "{format} {how}"
+            );
+            assert!(
+                folder.run(&format!("merge -f {format} part1.zst part2.zst part3.zst")).ok().out
+                    == folder.text("in")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_range_of_fields_keeps_their_numbers_and_reads_no_further() {
+    let folder = Folder::new();
+    folder.write("a", UVA).write("b", "1 1\n*\n1 1\nx\n");
+    folder.run("solve a --fields 2").ok().prints("Field #2:\n0\n");
+    folder.run("tidy a b --fields 2..3 -f uva").ok().prints("1 1\n.\n1 1\n*\n0 0\n");
+}
+
+#[test]
+fn stats_agree_with_the_answer() {
+    let folder = Folder::new();
+    folder.run("gen -f noip --size 1MB --density 0..1 -o in --answer ans").ok();
+    let (stats, answer) = (folder.run("stats in --json").ok().json(), folder.read("ans"));
+    let count = |byte| answer.iter().filter(|&&found| found == byte).count();
+    assert_eq!(stats["mines"], count(b'*'));
+    assert_eq!(stats["hints"], serde_json::json!(Vec::from_iter((b'0'..=b'8').map(count))));
+}
