@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Measures the figures in docs/performance.md, and rewrites them and the chart.
 
-It takes about six minutes on an idle Linux machine, and needs dd, GNU time, perf, 16 GiB of
-memory and 12 GiB of temporary space. TMPDIR chooses the disk.
+It takes about six minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
+16 GiB of memory and 12 GiB of temporary space. TMPDIR chooses the disk.
 """
+
 import json
 import os
 import re
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -43,16 +45,18 @@ def words(command: str) -> list[str]:
 
 def run(command: str) -> float:
     """Wall seconds, with standard output sent to the null device."""
-    Path("out").unlink(missing_ok=True)
+    for path in Path().glob("out*"):
+        path.unlink()
+    piped = ["sh", "-c", command.replace("fieldsweep", shlex.quote(BINARY))]
     start = time.perf_counter()
-    subprocess.run(words(command), stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(piped if "|" in command else words(command), stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
 
 
 def best(*commands: str, rounds: int = ROUNDS) -> list[float]:
     """Each command's shortest time. They run in turn, so that a busy spell slows all alike."""
     times = [[run(command) for command in commands] for _ in range(rounds)]
-    return [min(column) for column in zip(*times)]
+    return [min(column) for column in zip(*times, strict=True)]
 
 
 def generate(arguments: str) -> float:
@@ -94,10 +98,19 @@ def levels() -> str:
 def other_commands() -> str:
     generate("--size 1GiB --answer answer")
     read, gen, validate, tidy, check = best(
-        READ, "fieldsweep gen --size 1GiB", "fieldsweep validate in", "fieldsweep tidy in", "fieldsweep check in answer"
+        READ,
+        "fieldsweep gen --size 1GiB",
+        "fieldsweep validate in",
+        "fieldsweep tidy in",
+        "fieldsweep check in answer",
     )
     Path("answer").unlink()
-    reads = {"`gen`": gen / read, "`validate`": validate / read, "`tidy`": tidy / read, "`check`": check / read}
+    reads = {
+        "`gen`": gen / read,
+        "`validate`": validate / read,
+        "`tidy`": tidy / read,
+        "`check`": check / read,
+    }
     for name, old, new in [
         ("CR LF", "\n", "\r\n"),
         ("a space after each line", "\n", " \n"),
@@ -108,7 +121,7 @@ def other_commands() -> str:
             while block := clean.read(1 << 24):
                 saved.write(block.replace(old.encode(), new.encode()))
         os.sync()
-        read, solve = best("dd if=saved bs=256K status=none", "fieldsweep solve saved")
+        read, solve = best("dd if=saved bs=256K status=none", "fieldsweep solve saved", rounds=3)
         reads[f"`solve`, with {name}"] = solve / read
         Path("saved").unlink()
     return table(["Command", "Reads"], [[name, f"{value:.1f}"] for name, value in reads.items()])
@@ -121,7 +134,10 @@ def scale() -> str:
         ("10 GiB, 1..100 a side", "--size 10GiB"),
         ("10 GiB, one field", "--fields 1 --rows 103622 --cols 103622"),
         ("`uva` rows of 10,000,000 cells, 1 GB", "--fields 1 --rows 100 --cols 10000000"),
-        ("`detector` rows of 10,000,000 cells, 1 GB", "--format detector --fields 1 --rows 50 --cols 10000000"),
+        (
+            "`detector` rows of 10,000,000 cells, 1 GB",
+            "--format detector --fields 1 --rows 50 --cols 10000000",
+        ),
     ]:
         generate(arguments)
         read, solve = best(READ, "fieldsweep solve in", rounds=5)
@@ -130,28 +146,77 @@ def scale() -> str:
     return table(["Input", "`solve`, seconds", "Reads", "`solve`, peak MiB", "`gen`, peak MiB"], rows)
 
 
+def other_formats() -> str:
+    rows = []
+    for name, kind in [
+        ("boj-4108", "other marks"),
+        ("beecrowd-2552", "spaced"),
+        ("codequest-2019-13", "positions"),
+    ]:
+        generate(f"--size 512MiB --format {name}")
+        read, solve = best(READ, f"fieldsweep solve in --format {name}", rounds=5)
+        rows.append([f"`{name}`, {kind}", f"{solve / read:.1f}"])
+    return table(["Format", "Reads"], rows)
+
+
+def large_sets() -> str:
+    generate("--size 512MiB")
+    run("fieldsweep tidy in -o in.zst")
+    gen = "fieldsweep gen --size 512MiB"
+    rows = []
+    for name, ours, theirs in [
+        ("`gen` to zstd, against a pipe to `zstd -1`", f"{gen} -o out.zst", f"{gen} | zstd -1 -qT0 >out"),
+        ("`gen` to gzip, against a pipe to `pigz -2`", f"{gen} -o out.gz", f"{gen} | pigz -2 >out"),
+        (
+            "`solve` from zstd to zstd, against pipes",
+            "fieldsweep solve in.zst -o out.zst",
+            "zstd -dc in.zst | fieldsweep solve | zstd -1 -qT0 >out",
+        ),
+        ("`stats`, against a read", "fieldsweep stats in", READ),
+        ("`split`, against a copy", "fieldsweep split in --parts 4 -o out.{}", f"{READ} of=out"),
+    ]:
+        times = best(ours, theirs, rounds=3)
+        rows.append([name, f"{times[0] / times[1]:.2f}"])
+    Path("in.zst").unlink()
+    return table(["Job", "Time"], rows)
+
+
 def start_up() -> str:
     Path("in").write_text("4 9\n" + "*..*....*\n" * 4 + "0 0\n\n\n")
     cat, solve = best("cat in", "fieldsweep solve in", rounds=500)
-    return table(["Command", "Milliseconds"], [["`cat`", f"{cat * 1e3:.2f}"], ["`fieldsweep solve`", f"{solve * 1e3:.2f}"]])
+    return table(
+        ["Command", "Milliseconds"],
+        [["`cat`", f"{cat * 1e3:.2f}"], ["`fieldsweep solve`", f"{solve * 1e3:.2f}"]],
+    )
 
 
 def serial_share(command: str) -> float:
     """The share of one thread's samples that are not in a step known to run in parallel."""
     run(f"perf record --quiet -g -F 10000 -o samples {command} -j1")
-    script = subprocess.run(words("perf script -i samples -F ip,sym"), capture_output=True, text=True, check=True)
+    script = subprocess.run(
+        words("perf script -i samples -F ip,sym"), capture_output=True, text=True, check=True
+    )
     stacks = script.stdout.strip().split("\n\n")
-    parallel = sum(bool(re.search(r"\A.*(vectorize|Preparer|guess_lead)|pread64", stack.strip())) for stack in stacks)
+    parallel = sum(
+        bool(re.search(r"\A.*(vectorize|Preparer|guess_lead)|pread64", stack.strip())) for stack in stacks
+    )
     return 1 - parallel / len(stacks)
 
 
 def serial() -> str:
     generate("--size 1GiB")
     rows = []
-    for name, command in [("To the null device", "fieldsweep solve in"), ("To a file", "fieldsweep solve in -o out")]:
+    for name, command in [
+        ("To the null device", "fieldsweep solve in"),
+        ("To a file", "fieldsweep solve in -o out"),
+    ]:
         share = statistics.median(serial_share(command) for _ in range(5))
-        rows.append([name, f"{share:.0%}", *(f"{1 / (share + (1 - share) / cores):.1f}" for cores in (2, 4, 8, 16))])
-    return table(["Output", "Serial, measured", *(f"{cores} cores, estimated" for cores in (2, 4, 8, 16))], rows)
+        rows.append(
+            [name, f"{share:.0%}", *(f"{1 / (share + (1 - share) / cores):.1f}" for cores in (2, 4, 8, 16))]
+        )
+    return table(
+        ["Output", "Serial, measured", *(f"{cores} cores, estimated" for cores in (2, 4, 8, 16))], rows
+    )
 
 
 def machine() -> dict[str, str]:
@@ -161,19 +226,25 @@ def machine() -> dict[str, str]:
 
 def describe_machine() -> str:
     facts = machine()
-    disk = subprocess.run(words("findmnt -no FSTYPE -T ."), capture_output=True, text=True, check=True).stdout.strip()
+    disk = subprocess.run(
+        words("findmnt -no FSTYPE -T ."), capture_output=True, text=True, check=True
+    ).stdout.strip()
     rust = subprocess.run(["rustc", "-V"], capture_output=True, text=True, check=True).stdout.split()[1]
     linux = ".".join(os.uname().release.split(".")[:2])
-    return f"{facts['cpu']}, {facts['threads']} cores, `{facts['simd']}`; Linux {linux} on {disk}; Rust {rust}."
+    return (
+        f"{facts['cpu']}, {facts['threads']} cores, `{facts['simd']}`; Linux {linux} on {disk}; Rust {rust}."
+    )
 
 
 def chart(rows: list[Row]) -> str:
     left, unit, top = 250, 380 / max(1.0, *(row.copies for row in rows)), 50
     bottom = top + 30 * len(rows)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="700" height="{bottom + 35}" font-family="sans-serif" font-size="14">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="700" height="{bottom + 35}"'
+        ' font-family="sans-serif" font-size="14">',
         '<rect width="100%" height="100%" fill="white"/>',
-        '<text x="15" y="28" font-weight="bold">Time to solve 1 GiB from file to file, as a share of the time to copy it</text>',
+        '<text x="15" y="28" font-weight="bold">'
+        "Time to solve 1 GiB from file to file, as a share of the time to copy it</text>",
         f'<path d="M{left + unit:.0f} {top - 5}V{bottom + 5}" stroke="#555" stroke-dasharray="4"/>',
         f'<text x="{left + unit:.0f}" y="{bottom + 22}" text-anchor="middle">a copy with dd</text>',
     ]
@@ -182,7 +253,8 @@ def chart(rows: list[Row]) -> str:
         parts += [
             f'<text x="{left - 10}" y="{y + 16}" text-anchor="end">{row.name.replace("`", "")}</text>',
             f'<rect x="{left}" y="{y}" width="{width:.0f}" height="22" fill="#3572a5"/>',
-            f'<text x="{left + width - 5:.0f}" y="{y + 16}" text-anchor="end" fill="white">{row.copies:.2f}</text>',
+            f'<text x="{left + width - 5:.0f}" y="{y + 16}" text-anchor="end" fill="white">'
+            f"{row.copies:.2f}</text>",
         ]
     return "\n".join([*parts, "</svg>\n"])
 
@@ -192,12 +264,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         rows = [solve_row(name, arguments) for name, arguments in WORKLOADS.items()]
-        cells = [[r.name, f"{r.rate:.1f}", f"{r.reads:.2f}", f"{r.copies:.2f}", f"{r.over_naive:.0f}"] for r in rows]
+        cells = [
+            [r.name, f"{r.rate:.1f}", f"{r.reads:.2f}", f"{r.copies:.2f}", f"{r.over_naive:.0f}"]
+            for r in rows
+        ]
         figures = {
             "machine": describe_machine(),
             "solve": table(["Input, 1 GiB", "GB/s", "Reads", "Copies", "Times faster than naive"], cells),
             "levels": levels(),
             "commands": other_commands(),
+            "formats": other_formats(),
+            "sets": large_sets(),
             "scale": scale(),
             "start-up": start_up(),
             "serial": serial(),
@@ -206,7 +283,8 @@ def main() -> None:
     text = page.read_text()
     for name, figure in figures.items():
         print(figure, end="\n\n")
-        text = re.sub(rf"(<!-- {name} -->\n).*?(<!-- end -->)", lambda m: f"{m[1]}{figure}\n{m[2]}", text, flags=re.S)
+        before, start, rest = text.partition(f"<!-- {name} -->\n")
+        text = f"{before}{start}{figure}\n{rest[rest.index('<!-- end -->') :]}"
     page.write_text(text)
     (ROOT / "docs/performance.svg").write_text(chart(rows))
 

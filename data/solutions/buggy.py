@@ -1,4 +1,5 @@
 """A solution to UVa 10189 with one bug, for `fieldsweep stress` to find."""
+
 import sys
 
 

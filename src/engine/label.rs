@@ -4,7 +4,7 @@
 
 use crate::format::AnswerFormat;
 
-/// The bytes that [`Headings::write_ready`] overwrites. A longer heading is formatted each time.
+/// The bytes that [`Ready::write`] overwrites. A longer heading is formatted each time.
 pub(super) const ROOM: usize = 32;
 
 const TWO_DIGITS: [[u8; 2]; 100] = {
@@ -26,36 +26,50 @@ pub(super) fn room_for(format: &AnswerFormat) -> usize {
 pub(super) struct Headings<'a> {
     format: &'a AnswerFormat,
     next: u64,
-    /// The heading of a recent field, and where the last two digits of its number stand.
+    ready: Ready,
+    formatted: Vec<u8>,
+}
+
+/// The coming headings that differ from a recent one only in the last two digits of their number.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ready {
+    /// That heading, and where those digits stand in it.
     text: [u8; ROOM],
     len: usize,
     ending_at: usize,
-    /// The coming numbers that differ from it only in their last two digits, by those digits.
     endings: &'static [[u8; 2]],
-    formatted: Vec<u8>,
+}
+
+impl Ready {
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.endings.len()
+    }
+
+    /// Writes the heading that is `ahead` of the next, and returns its length.
+    #[inline(always)]
+    pub fn write(&self, ahead: usize, room: &mut [u8]) -> usize {
+        // These two bounds change nothing, but spare the caller's checks.
+        let ending_at = self.ending_at.min(ROOM - 2);
+        room[..ROOM].copy_from_slice(&self.text);
+        room[ending_at..ending_at + 2].copy_from_slice(&self.endings[ahead]);
+        self.len.min(ROOM)
+    }
 }
 
 impl<'a> Headings<'a> {
     #[inline(always)]
     pub fn starting_at(next: u64, format: &'a AnswerFormat) -> Self {
-        Self {
-            format,
-            next,
-            text: [0; ROOM],
-            len: 0,
-            ending_at: 0,
-            endings: &[],
-            formatted: Vec::new(),
-        }
+        Self { format, next, ready: Ready::default(), formatted: Vec::new() }
     }
 
     /// Writes the next heading, and returns its length.
     #[inline(always)]
     pub fn write_next(&mut self, room: &mut [u8]) -> usize {
-        if self.endings.is_empty() {
+        if self.ready.count() == 0 {
             return self.format_next(room);
         }
-        let len = self.write_ready(0, room);
+        let len = self.ready.write(0, room);
         self.pass(1);
         len
     }
@@ -64,43 +78,36 @@ impl<'a> Headings<'a> {
     fn format_next(&mut self, room: &mut [u8]) -> usize {
         self.formatted.clear();
         self.format.write_heading(self.next, &mut self.formatted);
-        self.len = self.formatted.len();
-        room[..self.len].copy_from_slice(&self.formatted);
+        let len = self.formatted.len();
+        room[..len].copy_from_slice(&self.formatted);
         let ending_at = match &self.format.label[..] {
-            _ if self.next < 10 || self.len > ROOM - 2 => None,
+            _ if self.next < 10 || len > ROOM - 2 => None,
             // Without a number in the heading, the digits are written past its end.
-            [] | [_] => Some(self.len),
-            [_, after] => Some(self.len - after.len() - 3),
+            [] | [_] => Some(len),
+            [_, after] => Some(len - after.len() - 3),
             _ => None,
         };
         if let Some(at) = ending_at {
-            self.text[..self.len].copy_from_slice(&self.formatted);
-            (self.ending_at, self.endings) = (at, &TWO_DIGITS[(self.next % 100) as usize + 1..]);
+            let mut text = [0; ROOM];
+            text[..len].copy_from_slice(&self.formatted);
+            let endings = &TWO_DIGITS[(self.next % 100) as usize + 1..];
+            self.ready = Ready { text, len, ending_at: at, endings };
         }
         self.next = self.next.wrapping_add(1);
-        self.len
+        len
     }
 
-    /// How many headings [`Headings::write_ready`] can write before [`Headings::write_next`] is needed.
+    /// The headings that can be written before [`Headings::write_next`] is needed again. As a copy,
+    /// they stay in registers.
     #[inline(always)]
-    pub fn ready(&self) -> usize {
-        self.endings.len()
-    }
-
-    /// Writes the heading that is `ahead` of the next, and returns its length.
-    #[inline(always)]
-    pub fn write_ready(&self, ahead: usize, room: &mut [u8]) -> usize {
-        // These two bounds change nothing, but spare the caller's checks.
-        let ending_at = self.ending_at.min(ROOM - 2);
-        room[..ROOM].copy_from_slice(&self.text);
-        room[ending_at..ending_at + 2].copy_from_slice(&self.endings[ahead]);
-        self.len.min(ROOM)
+    pub fn ready(&self) -> Ready {
+        self.ready
     }
 
     #[inline(always)]
     pub fn pass(&mut self, count: usize) {
         self.next = self.next.wrapping_add(count as u64);
-        self.endings = &self.endings[count..];
+        self.ready.endings = &self.ready.endings[count..];
     }
 }
 

@@ -54,6 +54,11 @@ impl Answer {
 
     /// Writes what stands above a field's answer, if `extent` starts the field.
     #[inline(always)]
+    /// The text so far, which a [`Joiner`] may add to.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
     pub(super) fn begin(&mut self, extent: &Extent) {
         if self.format.has_heading() && extent.starts_field() {
             self.heading.clear();

@@ -29,6 +29,14 @@ pub(crate) fn is_readable(file: &File) -> Option<bool> {
     }
 }
 
+/// Says that `file` will be read from start to end, so that the system reads further ahead.
+pub(crate) fn expect_sequential_reads(file: &File) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::Sequential);
+    #[cfg(not(target_os = "linux"))]
+    let _ = file;
+}
+
 /// Asks that a pipe hold at least `bytes`. The request fails harmlessly on anything else.
 pub(crate) fn widen_pipe(file: &File, bytes: usize) {
     #[cfg(target_os = "linux")]

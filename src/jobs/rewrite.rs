@@ -167,7 +167,9 @@ impl Rewriter {
         self.write_text(&text, &mut start, ends, sink)?;
         self.cells = self.cells.saturating_add(cells);
         misfit.map_or(Ok(()), |extent| {
-            Err(refusal(&format!("a field of {}", extent.size)).in_field(extent.number))
+            let only = to.header.fixed_size.map_or("squares".to_owned(), |size| size.to_string());
+            Err(refusal(&format!("a field of {}, only {only}", extent.size))
+                .in_field(extent.number))
         })
     }
 

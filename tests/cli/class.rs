@@ -23,7 +23,7 @@ fn a_class_gets_a_sheet_and_feedback_that_explain_each_failure() {
     let programs = [
         ("=right.c", right.clone(), "accepted", "100"),
         ("broken.c", "int main( {".to_owned(), "compile error", "error"),
-        ("exit.c", wrapped("", "return 3"), "runtime error", "the output is right"),
+        ("exit.c", wrapped("", "return 3"), "runtime error", "The output is right"),
         ("files.c", wrapped("freopen(\"mine.out\", \"w\", stdout)", ""), "wrong answer", "--files"),
         (
             "greedy.c",
@@ -46,7 +46,7 @@ fn a_class_gets_a_sheet_and_feedback_that_explain_each_failure() {
     );
     for ((name, _, verdict, clue), row) in programs.iter().zip(sheet.lines().skip(1)) {
         assert!(row.contains(name) && row.split(',').nth(2) == Some(verdict), "{sheet}");
-        let page = folder.text(&format!("pages/{name}.md"));
+        let page = folder.text(&format!("pages/{}.md", name.replace('=', "_")));
         assert!(page.contains(clue), "{page}");
     }
 

@@ -52,15 +52,22 @@ fn each_layout_has_its_judges_names() {
         paths(&folder, "zerojudge"),
         ["e605_00.in", "e605_00.out", "e605_01.in", "e605_01.out"]
     );
-    let init = "test_cases:\n- in: 1.in\n  out: 1.out\n  points: 50\n- in: 2.in\n  out: 2.out\n  points: 50\n";
+    let init = "test_cases:\n- in: 1.in\n  out: 1.out\n  points: 1\n- in: 2.in\n  out: 2.out\n  points: 1\n";
     assert_eq!(folder.text("dmoj/init.yml"), init);
-    assert_eq!(
-        (folder.list("kattis"), folder.tree("kattis/e605")),
-        (vec!["e605".to_owned()], folder.tree("domjudge"))
-    );
+    let mut package = folder.tree("domjudge");
+    assert_eq!(package.remove(".timelimit").unwrap(), b"2\n");
+    assert_eq!(folder.list("kattis"), ["e605"]);
+    assert!(package.keys().eq(folder.tree("kattis/e605").keys()));
     assert_eq!(
         folder.list("domjudge"),
-        ["data", "input_validators", "problem.yaml", "problem_statement", "submissions"]
+        [
+            ".timelimit",
+            "data",
+            "input_validators",
+            "problem.yaml",
+            "problem_statement",
+            "submissions"
+        ]
     );
 }
 

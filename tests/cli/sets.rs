@@ -18,9 +18,7 @@ fn compressed_output_is_standard_and_the_same_on_any_thread_count() {
         let mut decoded = Vec::new();
         match name {
             "zst" => decoded = zstd::decode_all(&one[..]).unwrap(),
-            _ => {
-                drop(flate2::read::MultiGzDecoder::new(&one[..]).read_to_end(&mut decoded).unwrap())
-            }
+            _ => _ = flate2::read::MultiGzDecoder::new(&one[..]).read_to_end(&mut decoded).unwrap(),
         }
         assert!(one == three && decoded == text, "{name} {level}");
         assert!(folder.run(&format!("tidy in.{name}")).ok().bytes == text);

@@ -38,7 +38,7 @@ fn a_solution_that_misses_one_neighbour_passes_at_most_five_of_ten_tests() {
     let folder = Folder::new();
     folder.run("dataset -o set -f p2670 --layout luogu --tests 10").ok();
     let audit = folder.run("audit set --strict --json").ok().json();
-    let solutions = audit["wrong_solutions"].as_array().unwrap().iter();
+    let solutions = audit["models"].as_array().unwrap().iter();
     let missing = solutions.filter(|wrong| wrong["name"].as_str().unwrap().starts_with("misses-"));
     let caught: Vec<usize> =
         missing.map(|wrong| wrong["caught_by"].as_array().unwrap().len()).collect();

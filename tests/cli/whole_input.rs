@@ -42,9 +42,9 @@ fn help_fits_the_fault() {
     folder.pipe("solve", "2 2 *. .. 0 0").exits(1).says("line ends");
     folder.write("in", UVA).write("xz", b"\xfd7zXZ\0\0\x04");
     folder.run("check in xz").exits(2).says("xz");
-    folder.pipe("check in", "Field #1:\n*\x001\n").exits(1).shows("0x00");
+    folder.pipe("check in", "Field #1:\n*\x001\n").exits(1).shows(r"got \x00");
     folder.shell("tar czf x.tar.gz in && fieldsweep solve x.tar.gz").exits(1).says("tar archive");
-    folder.run("solve in -o missing/x").exits(2).says("folder");
+    folder.run("solve in -o missing/x").exits(2).says("No such file or directory");
 }
 
 #[test]
@@ -61,5 +61,5 @@ fn gzip_may_be_padded_with_zeros() {
 fn bench_times_the_text_of_a_compressed_file() {
     let folder = Folder::new();
     folder.run("gen --size 200KB -o in.zst").ok();
-    folder.run("bench in.zst").exits(0).shows("decompress");
+    folder.run("bench in.zst").exits(0).shows("201.3 kB");
 }

@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 
 SCRIPTS = Path("target/wheel-data/scripts")
 
@@ -25,9 +25,9 @@ def build_wheel(
     SCRIPTS.mkdir(parents=True, exist_ok=True)
     shutil.copy(command, SCRIPTS)
     settings = {"maturin.build-args": maturin.get_maturin_pep517_args(config_settings) + profile}
-    return maturin.build_wheel(wheel_directory, settings, metadata_directory)
+    return str(maturin.build_wheel(wheel_directory, settings, metadata_directory))
 
 
 def build_sdist(sdist_directory: str, config_settings: dict[str, Any] | None = None) -> str:
     SCRIPTS.mkdir(parents=True, exist_ok=True)
-    return maturin.build_sdist(sdist_directory, config_settings)
+    return str(maturin.build_sdist(sdist_directory, config_settings))

@@ -153,7 +153,9 @@ def dataset(
     A subtask reads "30:rows=10,cols=10". `time_limit` is in seconds and `memory` in bytes. `source`
     is another dataset, whose tests are kept. `force` replaces a dataset that is at `path`.
     """
-    problem = dict(format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields)
+    problem = dict(
+        format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields
+    )
     package: dict[str, Any] = dict(layout=layout, seed=seed, tests=tests, max_bytes=max_bytes, memory=memory)
     package.update(lang=lang, name=name, author=author, license=license, source=source, force=force)
     package.update(time_limit=None if time_limit is None else timedelta(seconds=time_limit))
@@ -171,6 +173,8 @@ def audit(
     max_fields: int | None = None,
 ) -> Audit:
     """Checks a dataset, and finds the wrong solutions that it misses. Its manifest fills in the rest."""
-    problem = dict(format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields)
+    problem = dict(
+        format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields
+    )
     result = _native.audit(path, problem, compare)
     return Audit(report=json.loads(result.pop("json")), **result)

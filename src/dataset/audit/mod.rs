@@ -108,6 +108,7 @@ fn audit(dataset: &OpenDataset, threads: usize, observer: &Observer) -> Result<A
         let own = subtask.shape(*shape).unwrap_or(*shape);
         let survives = |wrong: &WrongSolution| {
             !is_out_of_scope(wrong, own)
+                && !wrong.hides_beyond(own, *shape)
                 && scheme.members(number).all(|test| !caught[wrong.name][test])
         };
         let survivors = pool::applicable(own, *compare)

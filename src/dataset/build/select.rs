@@ -72,27 +72,55 @@ impl Selection<'_> {
         };
         self.kept.iter().for_each(|test| add(&mut times_caught, &self.catches(&solutions, test)));
 
-        // Take in turn the test that catches the most that is still uncaught. Once nothing is, count
-        // what has been caught the fewest times, so that every wrong solution scores little.
-        let mut ranking = Ranking { tests: Vec::new(), needed: 0 };
-        loop {
-            let worth = |(catches, is_taken, test): &(Vec<bool>, bool, Design)| {
-                let mut by_times = vec![0; times_caught.iter().max().map_or(1, |most| most + 1)];
+        // Take in turn the test that catches the most that is still uncaught.
+        let gain =
+            |catches: &[bool], times_caught: &[usize], weight: fn(usize) -> usize| -> usize {
                 catches
                     .iter()
-                    .zip(&times_caught)
-                    .for_each(|(&caught, &times)| by_times[times] += usize::from(caught));
-                (by_times[0] > 0, !is_taken, by_times[0], by_times, test.cells())
+                    .zip(times_caught)
+                    .filter(|(caught, _)| **caught)
+                    .map(|(_, &times)| weight(times))
+                    .sum()
             };
-            let Some(best) = (0..rated.len()).max_by_key(|&index| worth(&rated[index])) else {
-                return Ok(ranking);
-            };
-            let is_needed = worth(&rated[best]).0;
-            let (catches, is_taken, test) = rated.remove(best);
-            add(&mut times_caught, &catches);
-            ranking.needed += usize::from(is_needed);
-            ranking.tests.extend((is_needed || !is_taken).then_some(test));
+        let uncaught = |times| usize::from(times == 0);
+        let rarity = |times| (1 << 16) / (times + 1);
+        let mut chosen = Vec::new();
+        while let Some(best) = (0..rated.len())
+            .filter(|&index| gain(&rated[index].0, &times_caught, uncaught) > 0)
+            .max_by_key(|&index| {
+                let (catches, is_taken, test) = &rated[index];
+                (
+                    !is_taken,
+                    gain(catches, &times_caught, uncaught),
+                    gain(catches, &times_caught, rarity),
+                    test.cells(),
+                )
+            })
+        {
+            add(&mut times_caught, &rated[best].0);
+            chosen.push(rated.remove(best));
         }
+        // Later tests may between them have made an earlier one needless.
+        for index in (0..chosen.len()).rev() {
+            if gain(&chosen[index].0, &times_caught, |times| usize::from(times == 1)) == 0 {
+                times_caught
+                    .iter_mut()
+                    .zip(&chosen[index].0)
+                    .for_each(|(times, &caught)| *times -= usize::from(caught));
+                rated.push(chosen.remove(index));
+            }
+        }
+        // The rest follow by what they add, where a catch counts for less each time that it is
+        // repeated, so that every wrong solution scores little.
+        let needed = chosen.len();
+        rated.retain(|(_, is_taken, _)| !is_taken);
+        while let Some(best) = (0..rated.len()).max_by_key(|&index| {
+            (gain(&rated[index].0, &times_caught, rarity), rated[index].2.cells())
+        }) {
+            add(&mut times_caught, &rated[best].0);
+            chosen.push(rated.remove(best));
+        }
+        Ok(Ranking { tests: chosen.into_iter().map(|(.., test)| test).collect(), needed })
     }
 
     /// Whether `test` catches each of `solutions`, and then whether it reaches each bound.

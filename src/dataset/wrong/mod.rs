@@ -77,6 +77,16 @@ impl WrongSolution {
         }
     }
 
+    /// Whether it shows only at a bound of the whole `problem` that `subtask` stops short of.
+    pub(super) fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
+        match self.bug {
+            Bug::NoRoomForWidest => subtask.limit.cols < problem.limit.cols,
+            Bug::NoRoomForTallest => subtask.limit.rows < problem.limit.rows,
+            Bug::NoRoomForLargest => subtask.limit != problem.limit,
+            _ => false,
+        }
+    }
+
     pub(crate) fn solution(&self, shape: Shape) -> Solution {
         Solution::new(Some(self.bug), shape)
     }

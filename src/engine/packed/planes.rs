@@ -1,6 +1,6 @@
 //! Planes of bits, one bit per byte of text, that can be read at any bit offset.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
 use fearless_simd::{prelude::*, u8x64};
 
@@ -124,6 +124,14 @@ impl Planes {
             words(plane, at + blocks.len() * 8, 1)[0] =
                 (bits_of(rest, kind) & low_bits(len % 64)).to_le_bytes();
         }
+    }
+
+    /// Clears a plane throughout `bits`, and then sets `bit`.
+    #[inline(always)]
+    pub(super) fn mark_only(&mut self, plane: usize, bits: Range<usize>, bit: usize) {
+        let plane = &mut self.planes[plane][self.origin..];
+        plane[bits.start / 8..bits.end.div_ceil(8)].fill(0);
+        plane[bit / 8] = 1 << (bit % 8);
     }
 
     /// Zeroes a plane for a stride past the word that holds the last of its `len` bits.

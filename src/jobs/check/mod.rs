@@ -36,12 +36,21 @@ pub(crate) fn check(
     }
     let mut comparison = Comparison::new(actual, is_utf16, reader.format().description(), compare)?;
     let (pool, mut joiner) = (Pool::default(), Joiner::default());
+    let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
     reader.run(
         Delivery::Rows,
-        |space: &mut Workspace, batch| Engine::Packed.answer(batch, simd, space, &pool),
-        |batch, answer| {
+        |space: &mut Workspace, batch| {
+            let answer = Engine::Packed.answer(batch, simd, space, &pool);
+            (count_lines(answer.text()), answer.text().len(), answer)
+        },
+        |batch, (lines, len, answer)| {
+            // Joining may add the line of a `detector` field that came in bands.
             let answer = joiner.join(answer);
-            comparison.batch(batch, &answer, memchr::memchr_iter(b'\n', &answer).count())
+            comparison.batch(
+                batch,
+                &answer,
+                if answer.len() == len { lines } else { count_lines(&answer) },
+            )
         },
     )?;
     comparison.finish()

@@ -61,6 +61,7 @@ impl<'a> Input<'a> {
         // Files in /proc claim to be empty.
         let input = if metadata.is_file() && metadata.len() > 0 {
             let start = file.stream_position().map_err(failed)?.min(metadata.len());
+            os::expect_sequential_reads(&file);
             Self::stretch(file.into(), start..metadata.len())
         } else {
             os::widen_pipe(&file, PIPE_WIDTH);

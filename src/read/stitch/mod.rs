@@ -132,7 +132,9 @@ impl<'a> Stitcher<'a> {
             candidate = self.preparer.candidate(&body, scanner);
         }
         let Some(scan) = self.fitting_scan(&mut candidate, scanner) else {
-            return self.feed(&body).map(|()| Route::Grammar);
+            // Normalising leaves nothing of blank lines, so there was nothing to scan.
+            let route = if candidate.text.is_empty() { Route::Normalise } else { Route::Grammar };
+            return self.feed(&body).map(|()| route);
         };
         let Candidate { text, body_lines, .. } = candidate;
         let (grammar, Scan { lead, fields, cells, open, lines }) = (&mut self.grammar, scan);
