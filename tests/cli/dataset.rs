@@ -56,6 +56,7 @@ fn each_layout_has_its_judges_names() {
     assert_eq!(folder.text("dmoj/init.yml"), init);
     let mut package = folder.tree("domjudge");
     assert_eq!(package.remove(".timelimit").unwrap(), b"2\n");
+    assert!(package.remove("problem_statement/problem.html").is_some());
     assert_eq!(folder.list("kattis"), ["e605"]);
     assert!(package.keys().eq(folder.tree("kattis/e605").keys()));
     assert_eq!(

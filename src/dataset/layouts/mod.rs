@@ -255,10 +255,10 @@ fn in_and_out(stem: &str) -> [String; 2] {
 /// The tests within a file that holds a whole problem, as files in a folder of its name.
 pub(crate) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
     let is = |extension: &str| entry.path.to_ascii_lowercase().ends_with(extension.as_bytes());
-    let readers: [(&str, fn(&[u8]) -> _); 2] =
-        [(".xml", hustoj::unpack), (".zjson", zerojudge::unpack)];
-    let Some((_, read)) = readers.into_iter().find(|(extension, _)| is(extension)) else {
-        return Ok(None);
+    let read = match (is(".xml"), is(".zjson")) {
+        (true, _) => hustoj::unpack,
+        (_, true) => zerojudge::unpack,
+        _ => return Ok(None),
     };
     let files = fault_of(entry.text())?.ok().and_then(|text| read(&text));
     let within =

@@ -21,31 +21,6 @@ pub(super) struct Kernel<const CORNERS: bool> {
     pub glyphs: Glyphs,
 }
 
-/// The most fields of one word that are answered together: whole vectors, for the 99 headings that
-/// can be ready.
-const WORDS: usize = 104;
-
-/// Fields of up to 64 bytes, one word each.
-struct Words {
-    above: [u64; WORDS],
-    mines: [u64; WORDS],
-    below: [u64; WORDS],
-    line_ends: [u64; WORDS],
-    lens: [u8; WORDS],
-    hints: [[u8; 64]; WORDS],
-}
-
-impl Words {
-    const EMPTY: Self = Self {
-        above: [0; WORDS],
-        mines: [0; WORDS],
-        below: [0; WORDS],
-        line_ends: [0; WORDS],
-        lens: [0; WORDS],
-        hints: [[0; 64]; WORDS],
-    };
-}
-
 /// What is written around each field's rows.
 pub(super) struct Frame<'a> {
     pub headings: Option<Headings<'a>>,
@@ -76,9 +51,9 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
-        let (mut written, mut words) = (0, Words::EMPTY);
+        let mut written = 0;
         loop {
-            written += self.words(simd, text, &mut slices, frame, &mut words, &mut out[written..]);
+            written += self.words(simd, text, &mut slices, frame, &mut out[written..]);
             let Some(slice) = slices.split_off_first() else { return written };
             let stride = slice.cols as usize + 1;
             let len = slice.rows as usize * stride;
@@ -116,7 +91,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
 
     /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
     ///
-    /// The words of many fields are laid side by side, so that they are summed a vector at a time.
+    /// It is a loop of its own, free of calls, so that its state stays in registers.
     #[inline(always)]
     fn words<S: Simd>(
         self,
@@ -124,55 +99,42 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         text: &[u8],
         slices: &mut &[Slice],
         frame: &mut Frame,
-        words: &mut Words,
         out: &mut [u8],
     ) -> usize {
-        let headings = frame.headings.as_ref().map(Headings::ready);
-        let (ready, mut count) = (headings.as_ref().map_or(WORDS, Ready::count), 0);
-        for (slice, index) in slices.iter().zip(0..ready.min(WORDS)) {
-            let (start, len) =
-                (slice.start as usize, slice.rows as usize * (slice.cols as usize + 1));
-            let (..=64, Some(block)) = (len, text.get(start..start + 64)) else { break };
+        let (mut written, mut done) = (0, 0);
+        let (headings, footing) =
+            (frame.headings.as_ref().map(Headings::ready), usize::from(frame.blank_after));
+        let ready = headings.as_ref().map_or(usize::MAX, Ready::count);
+        for slice in &slices[..ready.min(slices.len())] {
+            let len = slice.rows as usize * (slice.cols as usize + 1);
+            let (start, room) = (slice.start as usize, written..written + label::ROOM + 65);
+            let (..=64, Some(block), Some(room)) =
+                (len, text.get(start..start + 64), out.get_mut(room))
+            else {
+                break;
+            };
+            let heading =
+                if let Some(headings) = &headings { headings.write(done, room) } else { 0 };
             let block = u8x64::from_slice(simd, block);
             let mines = bits_of(block, self.mine) & low_bits(len);
-            (words.above[index], words.below[index]) =
-                (mines << 1 << slice.cols, mines >> 1 >> slice.cols);
-            (words.mines[index], words.line_ends[index]) = (mines, bits_of(block, b'\n'));
-            words.lens[index] = len as u8;
-            count = index + 1;
-        }
-        for first in (0..count).step_by(S::u64s::LEN) {
-            let lanes = first..first + S::u64s::LEN;
-            let above = S::u64s::from_slice(simd, &words.above[lanes.clone()]);
-            let mines = S::u64s::from_slice(simd, &words.mines[lanes.clone()]);
-            let below = S::u64s::from_slice(simd, &words.below[lanes.clone()]);
-            let line_ends = S::u64s::from_slice(simd, &words.line_ends[lanes.clone()]);
+            let (above, below) = (mines << 1 << slice.cols, mines >> 1 >> slice.cols);
             // The cell itself is counted too. That only matters on a mine, whose count is not shown.
-            let column = full_add(above, mines, below);
-            let [ones, twos] = if CORNERS { column } else { [mines, S::u64s::splat(simd, 0)] };
-            let counts = add_three([[ones << 1, twos << 1], column, [ones >> 1, twos >> 1]]);
-            render::vector(
-                simd,
-                self.glyphs,
-                counts,
-                mines,
-                line_ends,
-                words.hints[lanes].as_flattened_mut(),
-            );
-        }
-        let (mut written, footing) = (0, usize::from(frame.blank_after));
-        for (index, (hints, &len)) in words.hints[..count].iter().zip(&words.lens).enumerate() {
-            let room = &mut out[written..written + label::ROOM + 65];
-            let heading = headings.as_ref().map_or(0, |headings| headings.write(index, room));
-            let end = heading + usize::from(len).min(64);
-            room[heading..heading + 64].copy_from_slice(hints);
-            room[end] = b'\n';
-            written += end + footing;
+            let column @ [ones, twos] = full_add(above, mines, below);
+            let [side_ones, side_twos] = if CORNERS { [ones, twos] } else { [mines, 0] };
+            let counts = add_three([
+                [side_ones << 1, side_twos << 1],
+                column,
+                [side_ones >> 1, side_twos >> 1],
+            ]);
+            render::word(simd, block, self.mine, self.glyphs, counts, &mut room[heading..]);
+            room[heading + len] = b'\n';
+            written += heading + len + footing;
+            done += 1;
         }
         if let Some(headings) = &mut frame.headings {
-            headings.pass(count);
+            headings.pass(done);
         }
-        *slices = &slices[count..];
+        *slices = &slices[done..];
         written
     }
 

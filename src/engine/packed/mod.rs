@@ -11,7 +11,7 @@
 //! 3. [`detector`] ORs them instead, twice, and counts bits.
 //!
 //! The code is written once, and compiled for each instruction set. Departures made for speed:
-//! - A field of up to 64 bytes is a single word. Many such words go through the same logic at once.
+//! - A field of up to 64 bytes is a single word, and goes through the same logic in registers.
 //! - Rows with spaces between their cells lose them first, or gain them afterwards, in [`spacing`].
 //! - Very wide rows are cut into [`tiles`].
 

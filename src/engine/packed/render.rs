@@ -1,6 +1,6 @@
 //! From the four planes of a sum to text.
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
 use super::planes::little_endian;
 use crate::format::AnswerFormat;
@@ -21,6 +21,26 @@ impl Glyphs {
             mines => format.hint(mines as u8),
         }))
     }
+}
+
+/// Writes the hints of the 64 bytes in `block`, in which `mine` is a mine.
+#[inline(always)]
+pub(super) fn word<S: Simd>(
+    simd: S,
+    block: u8x64<S>,
+    mine: u8,
+    Glyphs(glyphs): Glyphs,
+    counts: [u64; 4],
+    out: &mut [u8],
+) {
+    let mut digits = u8x64::splat(simd, b'0');
+    for (plane, weight) in counts.into_iter().zip([1, 2, 4, 8]) {
+        digits |= mask8x64::from_bitmask(simd, plane)
+            .select(u8x64::splat(simd, weight), u8x64::splat(simd, 0));
+    }
+    let hints = digits.simd_eq(b'0').select(u8x64::splat(simd, glyphs[0]), digits);
+    let cells = block.simd_eq(mine).select(u8x64::splat(simd, glyphs[MINE]), hints);
+    block.simd_eq(b'\n').select(block, cells).store_slice(&mut out[..64]);
 }
 
 /// Writes one byte for each bit of a vector.

@@ -139,25 +139,33 @@ impl<'a> Hop<'a> {
     /// Passes over fields for as long as they are in the table. It always leaves some text.
     #[inline(always)]
     pub fn tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
-        let before = fields.len();
-        while let Some(&[a, b, c, d, ..]) = self.text.get(self.at..self.at + 5 + 2 * WINDOW) {
-            let [rows, cols] =
-                table.digits_at.map(|at| usize::from(self.text[self.at + at % 4] % 16));
+        // Each field's place waits for the one before, so that sum must stay in a register.
+        let (before, text, mut at) = (fields.len(), self.text, self.at);
+        let (mut missing, mut lines, mut cells, mut cells_in_headers) = (0, 0, 0, 0);
+        let shifts = table.digits_at.map(|at| at as u32 * 8);
+        while let Some(&[a, b, c, d, ..]) = text.get(at..at + 5 + 2 * WINDOW) {
+            let header = u32::from_le_bytes([a, b, c, d]);
+            let [rows, cols] = shifts.map(|shift| (header >> (shift % 32) & 15) as usize);
             let TinyField { row_ends: [first, second], cells_in_header } =
                 table.fields[rows * 16 + cols];
-            if u32::from_le_bytes([a, b, c, d]) & table.shape_mask != table.shape
+            if header & table.shape_mask != table.shape
                 || first == 0
                 || fields.len() == fields.capacity()
             {
                 break;
             }
-            self.at += table.header_len;
-            fields.push(Slice::new(self.at, Size::new(rows as u64, cols)));
-            self.missing_line_feeds |= (first & !self.window(0)) | (second & !self.window(WINDOW));
-            self.cells_in_headers += cells_in_header;
-            self.count_rows(rows, cols);
-            self.at += rows * self.rows.stride(cols);
+            at += table.header_len;
+            fields.push(Slice::new(at, Size::new(rows as u64, cols)));
+            let found = [0, WINDOW].map(|ahead| window(self.line_feeds, self.origin + at + ahead));
+            missing |= (first & !found[0]) | (second & !found[1]);
+            (lines, cells) = (lines + rows, cells + rows * cols);
+            cells_in_headers += cells_in_header;
+            at += rows * self.rows.stride(cols);
         }
+        (self.at, self.lines, self.cells) =
+            (at, self.lines + lines as u64, self.cells + cells as u64);
+        self.missing_line_feeds |= missing;
+        self.cells_in_headers += cells_in_headers;
         let header_lines =
             self.rules.format.header.numbers.iter().filter(|number| number.ends_line).count();
         self.lines += ((fields.len() - before) * header_lines) as u64;
@@ -199,10 +207,10 @@ impl<'a> Hop<'a> {
         let end = self.at + rows * stride;
         if let Some(ends) = ROW_ENDS.get(stride) {
             while end - self.at > ends.len {
-                self.missing_line_feeds |= ends.bits & !self.window(0);
+                self.missing_line_feeds |= ends.bits & !self.window();
                 self.at += ends.len;
             }
-            self.missing_line_feeds |= ends.bits & low_bits(end - self.at) & !self.window(0);
+            self.missing_line_feeds |= ends.bits & low_bits(end - self.at) & !self.window();
         } else {
             // Four at a time. Past the last row, that one is checked again.
             let text = &self.text[self.at..end];
@@ -227,9 +235,9 @@ impl<'a> Hop<'a> {
         self.cells += (rows * cols) as u64;
     }
 
-    /// The line feeds of the window that starts `ahead` bytes on.
+    /// The line feeds of the window that starts here.
     #[inline(always)]
-    fn window(&self, ahead: usize) -> u64 {
-        window(self.line_feeds, self.origin + self.at + ahead)
+    fn window(&self) -> u64 {
+        window(self.line_feeds, self.origin + self.at)
     }
 }

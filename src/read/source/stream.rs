@@ -143,12 +143,11 @@ impl<'a> Stream<'a> {
     }
 
     fn read_once(&mut self, buffer: &mut [u8]) -> usize {
-        match self
-            .decoder
-            .as_mut()
-            .map_or_else(|| &mut self.reader as &mut dyn Read, |decoder| decoder)
-            .read(buffer)
-        {
+        let reader: &mut dyn Read = match &mut self.decoder {
+            Some(decoder) => decoder,
+            None => &mut self.reader,
+        };
+        match reader.read(buffer) {
             Ok(0) => self.end = Some(Ok(())),
             Ok(count) => return count,
             Err(cause) => self.fail(cause),
