@@ -25,7 +25,7 @@ use crate::io::pipeline::{Ordered, Stages, Taken, thread_count};
 const PIECE: usize = 512 << 10;
 /// The sample of a piece is this many stretches of this many bytes.
 const SAMPLES: usize = 4;
-const SAMPLE_LEN: usize = 4 << 10;
+const SAMPLE_LEN: usize = 2 << 10;
 /// Text that shrinks to less than this share would be spoiled by starting a frame for each piece.
 /// It compresses so fast that one thread can carry a frame on from piece to piece.
 const REPETITIVE: usize = 12;
