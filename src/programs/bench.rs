@@ -210,7 +210,7 @@ impl Bench {
 
     pub fn report(&self, workloads: Vec<Workload>) -> Result<Report, Error> {
         let cpu = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
-            let line = info.lines().find(|line| line.starts_with("wrong name"))?;
+            let line = info.lines().find(|line| line.starts_with("model name"))?;
             Some(line.split_once(':')?.1.trim().to_owned())
         });
         let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);

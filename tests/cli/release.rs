@@ -196,7 +196,8 @@ fn assert_keys(json: &Value, keys: &str) {
 fn json_keeps_its_keys() {
     let folder = Folder::new();
     let bench = folder.write("t/1.in", UVA).run("bench t/1.in --json").json();
-    assert!(bench["machine"].get("cpu").is_some());
+    let cpu = bench["machine"].get("cpu").unwrap();
+    assert!(cpu.is_string() || !cfg!(all(target_os = "linux", target_arch = "x86_64")));
     assert_keys(
         &bench,
         "fieldsweep_version:string machine/os:string machine/arch:string machine/threads:number
