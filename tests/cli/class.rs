@@ -79,3 +79,13 @@ fn bench_times_only_programs_whose_output_is_right() {
     assert!(folder.text("plot.svg").contains("a&lt;b&gt;.c"));
     folder.run("bench --against solutions/buggy.c --sizes 20KB").exits(1).shows("wrong answer");
 }
+
+#[test]
+fn repeat_catches_a_program_that_fails_only_the_second_time() {
+    let (folder, program) = (Folder::new(), crate::support::program_in_shell());
+    folder.write("set/1.in", crate::support::UVA).write("set/1.out", crate::support::UVA_ANSWER);
+    folder.write("once.sh", format!("mkdir ran && {program} solve"));
+    folder.run("judge set --repeat 2 -- sh once.sh").exits(1).shows("runtime error");
+    std::fs::remove_dir(folder.path("ran")).unwrap();
+    folder.run("judge set -- sh once.sh").ok();
+}

@@ -99,3 +99,12 @@ fn a_small_set_keeps_its_sample_and_a_crowded_one_has_no_duplicates() {
     folder.write("handmade/1.in", UVA);
     assert!(!folder.run("dataset -o handmade/ --tests 1").exits(2).err.contains("--force"));
 }
+
+#[test]
+fn patterns_pair_unusual_names_and_max_fields_bounds_a_test() {
+    let folder = Folder::new();
+    folder.write("set/q1.txt", UVA).write("set/a1.txt", crate::support::UVA_ANSWER);
+    let audit = "audit set --inputs q*.txt --answers a*.txt";
+    folder.run(&format!("{audit} --max-fields 2")).ok().shows("0 faults");
+    folder.run(&format!("{audit} --max-fields 1")).exits(1);
+}
