@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # On x86-64 Debian: runs the tests under emulation on CPUs with only SSE2, only SSE4.2, and NEON,
-# then type-checks for Windows, macOS and the oldest supported Rust.
+# and a MinGW build for Windows under Wine. Then it type-checks for Windows with MSVC, for macOS and
+# with the oldest supported Rust.
 #
-# Usage: test-other-cpus.sh [sse2] [sse4.2] [neon] [check]     (default: all)
+# Usage: test-other-cpus.sh [sse2] [sse4.2] [neon] [wine] [check]     (default: all)
 # The other toolchains come from conda-forge, through micromamba, into target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -33,7 +34,22 @@ emulate() {
   cargo test --locked --quiet --lib --test cli "$@" -- "${skipped[@]/#/--skip=}"
 }
 
-[ $# -gt 0 ] || set -- sse2 sse4.2 neon check
+# No standard library is packaged for this target, so it is built from its source.
+test_under_wine() {
+  local target=x86_64-pc-windows-gnu sysroot object
+  sysroot=$(rustc --print sysroot)
+  local library=$sysroot/lib/rustlib/src/rust/library objects=$sysroot/lib/rustlib/$target/lib
+  [ -d "$library" ] || micromamba install --quiet -y -p "$sysroot" -c conda-forge "rust-src=$cross_rust"
+  export RUSTC_BOOTSTRAP=1 WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  mkdir -p "$objects"
+  for object in rsbegin rsend; do
+    rustc --target $target --emit obj -o "$objects/$object.o" "$library/rtstartup/$object.rs"
+  done
+  cargo test --locked --quiet -Zbuild-std --target $target --no-fail-fast --lib --test cli
+}
+
+[ $# -gt 0 ] || set -- sse2 sse4.2 neon wine check
 for step; do (
   echo "== $step"
   case $step in
@@ -46,6 +62,11 @@ for step; do (
     use_rust $cross_rust $arm "${checked[@]}"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     emulate neon $arm 'qemu-aarch64 -L /usr/aarch64-linux-gnu' --target $arm
+    ;;
+  wine)
+    need_packages wine wine64 gcc-mingw-w64-x86-64
+    use_rust $cross_rust $arm "${checked[@]}"
+    test_under_wine
     ;;
   check)
     use_rust $cross_rust $arm "${checked[@]}"

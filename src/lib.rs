@@ -6,7 +6,8 @@
 //! - [`hints`] answers a grid in memory, and [`Fields`] iterates over the fields of a text.
 //! - [`DatasetBuilder`] makes a judge's tests, and [`Auditor`] rates anyone's.
 //!
-//! Each works in any [`Format`]: UVa 10189, NOIP 2015, ZeroJudge f149, or one described in TOML.
+//! A [`Format`] is UVa 10189, NOIP 2015 or ZeroJudge f149. A [`FormatSpec`] is one of those, another
+//! built-in format, or one described in TOML.
 //!
 //! ```
 //! use fieldsweep::{Format, Generator, Solver};
@@ -57,7 +58,7 @@ pub use dataset::problem::Subtask;
 pub use dataset::templates::Lang;
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Warning};
-pub use format::{CustomFormat, Format, Neighbours};
+pub use format::{Format, FormatSpec, Neighbours};
 pub use io::output::Output;
 pub use io::summary::Summary;
 pub use jobs::check::{Compare, Verdict};

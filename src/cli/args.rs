@@ -15,16 +15,16 @@ use crate::dataset::problem::Subtask;
 use crate::dataset::test_set::Patterns;
 use crate::error::Error;
 use crate::field::Size;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::compression::Effort;
 use crate::jobs::check::Compare;
 use crate::read::Strictness;
 
 /// A built-in format, or a path that ends in `.toml`.
-pub(super) fn format_named(name: &OsStr) -> Result<Format, Error> {
+pub(super) fn format_named(name: &OsStr) -> Result<FormatSpec, Error> {
     let is_file =
         Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    if is_file { Format::from_path(name) } else { name.to_string_lossy().parse() }
+    if is_file { FormatSpec::from_path(name) } else { name.to_string_lossy().parse() }
 }
 
 /// Takes any text, and offers the built-in names to a shell's completion.
@@ -44,7 +44,7 @@ impl TypedValueParser for FormatName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Format::built_in_names().map(PossibleValue::new)))
+        Some(Box::new(FormatSpec::built_in_names().map(PossibleValue::new)))
     }
 }
 
@@ -61,7 +61,7 @@ pub(super) struct ReadFormat {
 }
 
 impl ReadFormat {
-    pub fn get(&self) -> Result<Option<Format>, Error> {
+    pub fn get(&self) -> Result<Option<FormatSpec>, Error> {
         (!self.format.eq_ignore_ascii_case("auto")).then(|| format_named(&self.format)).transpose()
     }
 }
@@ -74,12 +74,12 @@ pub(super) struct WriteFormat {
 }
 
 impl WriteFormat {
-    pub fn given(&self) -> Result<Option<Format>, Error> {
+    pub fn given(&self) -> Result<Option<FormatSpec>, Error> {
         self.format.as_deref().map(format_named).transpose()
     }
 
-    pub fn get(&self) -> Result<Format, Error> {
-        Ok(self.given()?.unwrap_or(Format::Uva))
+    pub fn get(&self) -> Result<FormatSpec, Error> {
+        Ok(self.given()?.unwrap_or(FormatSpec::UVA))
     }
 
     pub fn is_single_case(&self) -> bool {

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use super::meter::{self, ProgressMeter};
 use super::wording;
 use crate::error::{Error, ErrorKind};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::compression::Effort;
 use crate::progress::Observer;
 use crate::read::ReadOptions;
@@ -127,17 +127,16 @@ impl Console {
         }
     }
 
-    pub fn options(&self, format: Option<Format>) -> ReadOptions {
-        ReadOptions { format, threads: self.threads, ..ReadOptions::default() }
-    }
-
-    pub fn read_options(&self, format: Option<Format>, meter: &ProgressMeter) -> ReadOptions {
+    pub fn options(&self, format: Option<FormatSpec>) -> ReadOptions {
         ReadOptions {
-            format,
+            format: format.map(Into::into),
             threads: self.threads,
-            observer: self.observer(meter),
             ..ReadOptions::default()
         }
+    }
+
+    pub fn read_options(&self, format: Option<FormatSpec>, meter: &ProgressMeter) -> ReadOptions {
+        ReadOptions { observer: self.observer(meter), ..self.options(format) }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::args::{self, Comparing};
 use crate::dataset::build::DEFAULT_MEMORY;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::check::Compare;
 use crate::programs::compile::Compiler;
 use crate::programs::judge::Judge;
@@ -69,7 +69,7 @@ pub(super) fn own_path() -> Result<OsString, Error> {
 }
 
 impl RunArgs {
-    pub fn judge(&self, format: Format, usual: Usual, threads: usize) -> Result<Judge, Error> {
+    pub fn judge(&self, format: FormatSpec, usual: Usual, threads: usize) -> Result<Judge, Error> {
         let cpu_time = self.time_limit.or(usual.time_limit);
         let wall_time = self
             .timeout

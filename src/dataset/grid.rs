@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::error::Error;
 use crate::field::Size;
-use crate::format::{Format, Header};
+use crate::format::{FormatSpec, Header};
 use crate::io::batch::Batch;
 use crate::jobs::generate::Random;
 use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
@@ -79,7 +79,7 @@ impl Grid {
     }
 
     /// From the canonical rows of a whole field.
-    pub fn parse(text: &[u8], size: Size, format: Format) -> Self {
+    pub fn parse(text: &[u8], size: Size, format: FormatSpec) -> Self {
         let rows = format.description().rows;
         let (stride, pitch) = (rows.stride(size.cols), rows.pitch());
         Self::from_fn(size, |at| match text[at.row * stride + at.col * pitch] {
@@ -140,7 +140,7 @@ impl IndexMut<Position> for Grid {
 const MOST_IN_ORDER: usize = 8;
 
 /// The canonical input that holds `fields`.
-pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
+pub(crate) fn input_text(format: FormatSpec, fields: &[Grid]) -> Vec<u8> {
     let format = format.description();
     let (mut text, kinds) = (format.opening(fields.len() as u64), format.rows.kinds());
     for grid in fields {
@@ -171,7 +171,7 @@ pub(crate) fn read_fields(
     input: Input,
     options: &ReadOptions,
     most_cells: u64,
-) -> Result<(Format, Vec<Grid>), Error> {
+) -> Result<(FormatSpec, Vec<Grid>), Error> {
     let name = input.name.clone();
     let options = ReadOptions {
         tuning: Tuning { hold: 2 * most_cells as usize, ..Tuning::default() },

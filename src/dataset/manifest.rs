@@ -10,7 +10,7 @@ use super::layouts::{Judge, Package, Packed, Scoring};
 use super::problem::Subtask;
 use super::shape::Bounds;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::checksum::Checksum;
 use crate::jobs::check::Compare;
 use crate::text::escape_path;
@@ -130,11 +130,11 @@ impl Manifest {
         manifest.map_err(|error| error.in_file(&*escape_path(&path)))
     }
 
-    pub fn stated_format(&self) -> Result<Option<Format>, Error> {
+    pub fn stated_format(&self) -> Result<Option<FormatSpec>, Error> {
         let format = self
             .problem
             .as_ref()
-            .map(|problem| Format::from_toml(&self.format, &problem.format_file));
+            .map(|problem| FormatSpec::from_toml(&self.format, &problem.format_file));
         format.transpose().map_err(|error| error.in_file("the manifest's format"))
     }
 

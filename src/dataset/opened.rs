@@ -11,7 +11,7 @@ use super::score::{Scheme, TestWorth};
 use super::shape::{Bounds, Shape};
 use super::test_set::{Entry, Patterns, TestSet};
 use crate::error::{Error, Warning, fault_of};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::check::Compare;
 use crate::jobs::stats;
 use crate::progress::Observer;
@@ -20,7 +20,7 @@ use crate::read::ReadOptions;
 /// What the user says. It wins over the manifest.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
-    pub format: Option<Format>,
+    pub format: Option<FormatSpec>,
     pub bounds: Bounds,
     pub compare: Option<Compare>,
     pub subtasks: Vec<Subtask>,
@@ -98,8 +98,8 @@ impl OpenDataset {
 }
 
 /// The tightest bounds that an input keeps to.
-pub(crate) fn measure(input: &Entry, format: Format) -> Result<Bounds, Error> {
-    let options = ReadOptions { format: Some(format), threads: 1, ..ReadOptions::default() };
+pub(crate) fn measure(input: &Entry, format: FormatSpec) -> Result<Bounds, Error> {
+    let options = ReadOptions { format: Some(format.into()), threads: 1, ..ReadOptions::default() };
     let found = input.with_input(|input| stats::measure(input, &options))?;
     Ok(Bounds {
         rows: Some(found.largest.rows),

@@ -84,12 +84,12 @@ pub(crate) fn applicability(
     compare: Compare,
 ) -> Vec<(WrongSolution, Option<NotApplicable>)> {
     let format = shape.description();
-    let is_plain = shape.max_mines.is_none() && crate::Format::DETECTED.contains(&shape.format);
+    let is_plain = shape.max_mines.is_none() && crate::FormatSpec::DETECTED.contains(&shape.format);
     let unseen = if is_plain { Vec::new() } else { tests(shape, 0, None).1 };
     let reason = if shape.max_mines.is_some() || format.limit != shape.limit {
         NotApplicable::Limits
     } else {
-        NotApplicable::Format
+        NotApplicable::FormatSpec
     };
     let with_reason = |wrong: WrongSolution| {
         let is_unseen = unseen.iter().any(|other| other.name == wrong.name);

@@ -2,12 +2,12 @@
 
 use crate::error::{Error, Setting};
 use crate::field::{MAX_POSITIONS, Size, decimal_len};
-use crate::format::{Description, Format, Header};
+use crate::format::{Description, FormatSpec, Header};
 use crate::read::ReadOptions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    pub format: Format,
+    pub format: FormatSpec,
     pub limit: Size,
     /// The most fields in a file, and the most mines or bombs in a field.
     pub max_fields: Option<u64>,
@@ -41,7 +41,7 @@ impl Bounds {
 
 impl Shape {
     /// As on the format's own judge.
-    pub fn of(format: Format) -> Self {
+    pub fn of(format: FormatSpec) -> Self {
         let description = format.description();
         Self {
             format,
@@ -143,7 +143,7 @@ impl Shape {
     pub fn read_options(self, threads: usize) -> ReadOptions {
         let (max_rows, max_cols) = (Some(self.limit.rows), Some(self.limit.cols));
         ReadOptions {
-            format: Some(self.format),
+            format: Some(self.format.into()),
             max_rows,
             max_cols,
             threads,

@@ -114,7 +114,7 @@ impl<'a> Headings<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::Format;
+    use crate::format::FormatSpec;
 
     #[test]
     fn labels_count_on_across_every_power_of_ten() {
@@ -126,9 +126,11 @@ mod tests {
             "{k} of {k}",
             "A label that is too long to keep ready, {k}",
         ] {
-            let format =
-                Format::from_toml("x", &format!("[output]\nblank = 'between'\nlabel = '{label}'"))
-                    .unwrap();
+            let format = FormatSpec::from_toml(
+                "x",
+                &format!("[output]\nblank = 'between'\nlabel = '{label}'"),
+            )
+            .unwrap();
             let format = &format.description().answer;
             for first in (1..20).map(|power| 10u64.pow(power).saturating_sub(150).max(2)) {
                 let (mut headings, mut room) =

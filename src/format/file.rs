@@ -336,14 +336,14 @@ impl<'a> File<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::Format;
+    use crate::format::FormatSpec;
 
     #[test]
     fn every_built_in_format_is_the_one_its_own_file_describes() {
-        for format in Format::built_in() {
+        for format in FormatSpec::built_in() {
             assert!(!format.description().title.is_empty());
-            assert_eq!(Format::from_toml(format.name(), format.toml()).unwrap(), format);
-            assert_eq!(format.to_string().parse::<Format>().unwrap(), format);
+            assert_eq!(FormatSpec::from_toml(format.name(), format.toml()).unwrap(), format);
+            assert_eq!(format.to_string().parse::<FormatSpec>().unwrap(), format);
         }
     }
 

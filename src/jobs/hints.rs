@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::error::Error;
 use crate::field::Size;
-use crate::format::{Format, Neighbours};
+use crate::format::{FormatSpec, Neighbours};
 use crate::io::batch::{Batch, Extent, Run};
 use crate::io::buffer::Pool;
 use crate::io::pipeline::for_each_in_order;
@@ -39,15 +39,16 @@ pub fn hints<Cell>(
 where
     Cell: Copy + Default + PartialEq + Sync,
 {
-    static FORMATS: LazyLock<[Option<Format>; 2]> = LazyLock::new(|| {
+    static FORMATS: LazyLock<[Option<FormatSpec>; 2]> = LazyLock::new(|| {
         [4, 8].map(|count| {
-            Format::from_toml("grid", &format!("neighbours = {count}\n[output]\nmine = '9'")).ok()
+            FormatSpec::from_toml("grid", &format!("neighbours = {count}\n[output]\nmine = '9'"))
+                .ok()
         })
     });
     let format = FORMATS[usize::from(neighbours == Neighbours::Eight)];
     let Some(format) = format
         .filter(|_| mines.len() == hints.len() && mines.len().is_multiple_of(cols))
-        .map(Format::description)
+        .map(FormatSpec::description)
     else {
         return Err(Error::usage(format_args!(
             "found {} cells and room for {} hints, expected the same whole rows of {cols}",

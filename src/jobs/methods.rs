@@ -8,7 +8,7 @@ use super::stats::{Stats, stats};
 use super::tidy::tidy;
 use super::validate::validate;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::summary::Summary;
 use crate::read::{FieldReader, Input};
 
@@ -48,17 +48,17 @@ impl Solver {
     /// Rewrites `input` as canonical text in the format `to`, or with `None` in its own.
     ///
     /// ```
-    /// use fieldsweep::{Format, Input, Solver};
+    /// use fieldsweep::{FormatSpec, Input, Solver};
     ///
     /// let mut text = Vec::new();
-    /// Solver::new().tidy(Input::slice(b"1,2\r\n*,?"), Format::Uva, &mut text)?;
+    /// Solver::new().tidy(Input::slice(b"1,2\r\n*,?"), FormatSpec::UVA, &mut text)?;
     /// assert_eq!(text, b"1 2\n*.\n0 0\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     pub fn tidy(
         &self,
         input: Input,
-        to: impl Into<Option<Format>>,
+        to: impl Into<Option<FormatSpec>>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
         tidy([Ok(input)], &self.options, to.into(), &mut output)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::error::{Error, Warning};
-use crate::format::{Blank, Format};
+use crate::format::{Blank, Format, FormatChoice, FormatSpec};
 use crate::io::batch::Batch;
 use crate::io::buffer::Pool;
 use crate::io::summary::Summary;
@@ -46,7 +46,13 @@ impl Solver {
 
     /// Names the format. `None` detects it from the first cell that is not a mine.
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
-        self.options.format = format.into();
+        self.options.format = format.into().map(FormatChoice::from);
+        self
+    }
+
+    /// As [`format`](Self::format), for any format.
+    pub fn format_spec(mut self, format: impl Into<Option<FormatSpec>>) -> Self {
+        self.options.format = format.into().map(FormatChoice::from);
         self
     }
 

@@ -37,7 +37,7 @@ impl Stats {
         let range = |range: &RangeInclusive<u64>| {
             BTreeMap::from([("min", *range.start()), ("max", *range.end())])
         };
-        let Summary { format, fields, cells, bytes } = self.summary;
+        let Summary { format_spec: format, fields, cells, bytes, .. } = self.summary;
         serde_json::json!({
             "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,
             "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.hints,
@@ -79,7 +79,7 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
         },
     )?;
     let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
-    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(census.hints);
+    let hints = (summary.format_spec.description().puzzle == Puzzle::Hints).then_some(census.hints);
     Ok(Stats {
         summary,
         mines: census.mines,

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::rewrite::{Framer, Rewriter, Rewritten, Sink};
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::buffer::Pool;
 use crate::io::summary::Summary;
 use crate::jobs::solve::TextWriter;
@@ -15,7 +15,7 @@ use crate::read::{Input, ReadOptions, Reader};
 pub(crate) fn tidy<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
     options: &ReadOptions,
-    to: Option<Format>,
+    to: Option<FormatSpec>,
     output: &mut (dyn Write + Send),
 ) -> Result<Summary, Error> {
     let mut tidied =
@@ -37,7 +37,7 @@ impl Tidied<'_> {
         &mut self,
         inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
         options: &ReadOptions,
-        mut to: Option<Format>,
+        mut to: Option<FormatSpec>,
     ) -> Result<Summary, Error> {
         let (mut inputs, mut fields_read) = (inputs.into_iter(), 0);
         while options.fields.as_ref().is_none_or(|wanted| fields_read < *wanted.end())
@@ -62,10 +62,15 @@ impl Tidied<'_> {
             .take()
             .map(|framer| framer.finish(rewriter.fields, &mut self.output))
             .transpose()?;
-        Ok(Summary { format, fields: rewriter.fields, cells: rewriter.cells, bytes: self.bytes })
+        Ok(Summary {
+            fields: rewriter.fields,
+            cells: rewriter.cells,
+            bytes: self.bytes,
+            ..Summary::empty(format)
+        })
     }
 
-    fn write_one(&mut self, reader: Reader, to: Format) -> Result<Summary, Error> {
+    fn write_one(&mut self, reader: Reader, to: FormatSpec) -> Result<Summary, Error> {
         let (from, to, pool) = (reader.format().description(), to.description(), Pool::default());
         let delivery = Rewriter::delivery(from, to)?;
         self.framer = Some(self.framer.take().map_or_else(|| Framer::new(to), Ok)?);

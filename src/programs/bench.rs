@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::format::{Format, Framing};
+use crate::format::{FormatSpec, Framing};
 use crate::io::checksum::Checksum;
 use crate::io::pipeline::thread_count;
 use crate::io::simd::SimdLevel;
@@ -116,7 +116,7 @@ impl Workload {
         results.iter_mut().for_each(|timing| timing.speedup = base / timing.median_seconds);
         Self {
             name,
-            format: summary.format.to_string(),
+            format: summary.format_spec.to_string(),
             fields: summary.fields,
             bytes: summary.bytes,
             results,
@@ -132,8 +132,8 @@ pub(super) fn is_enough(times: &[Duration]) -> bool {
 }
 
 /// Fields within the judge's limits, to about `bytes` in all. A format of one field gets one of that size.
-pub(crate) fn judge_sized(format: Format, bytes: u64) -> Generator {
-    let (description, generator) = (format.description(), Generator::new(format));
+pub(crate) fn judge_sized(format: FormatSpec, bytes: u64) -> Generator {
+    let (description, generator) = (format.description(), Generator::from_spec(format));
     match description.header.fixed_size {
         None if description.framing == Framing::One => one_field(format, bytes),
         Some(_) if description.framing == Framing::One => generator,
@@ -141,10 +141,10 @@ pub(crate) fn judge_sized(format: Format, bytes: u64) -> Generator {
     }
 }
 
-fn one_field(format: Format, bytes: u64) -> Generator {
+fn one_field(format: FormatSpec, bytes: u64) -> Generator {
     let most = if format.description().positions.is_some() { 6000 } else { 1_000_000 };
     let side = (bytes / format.description().rows.pitch() as u64).isqrt().clamp(1, most);
-    Generator::new(format).fields(1).rows(side..=side).cols(side..=side)
+    Generator::from_spec(format).fields(1).rows(side..=side).cols(side..=side)
 }
 
 /// A file that can be read many times.
@@ -160,7 +160,7 @@ enum Contender {
 }
 
 pub(crate) struct Bench {
-    pub format: Option<Format>,
+    pub format: Option<FormatSpec>,
     pub threads: usize,
     pub observer: Observer,
 }
@@ -183,9 +183,9 @@ impl Bench {
 
     /// Tiny fields, judge-sized fields and one huge field, of about `bytes` each.
     pub fn generated(&self, bytes: u64) -> Result<Report, Error> {
-        let format = self.format.unwrap_or(Format::Uva);
+        let format = self.format.unwrap_or(FormatSpec::UVA);
         let mut generators = vec![
-            ("tiny fields", Generator::new(format).size(bytes).rows(1..=8).cols(1..=8)),
+            ("tiny fields", Generator::from_spec(format).size(bytes).rows(1..=8).cols(1..=8)),
             ("judge-sized fields", judge_sized(format, bytes)),
             ("one huge field", one_field(format, bytes)),
         ];
@@ -234,7 +234,7 @@ impl Bench {
     }
 
     fn solver(&self, engine: Engine, threads: usize) -> Solver {
-        Solver::new().format(self.format).engine(engine).threads(threads)
+        Solver::new().format_spec(self.format).engine(engine).threads(threads)
     }
 
     /// This is workload `index` of `total`.

@@ -12,7 +12,7 @@ use super::runner::{Run, Runner};
 use super::supervisor::Exit;
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
@@ -26,7 +26,7 @@ const OUTPUT_KEPT: u64 = 128 << 10;
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
     pub runner: Runner,
-    pub format: Format,
+    pub format: FormatSpec,
     pub compare: Compare,
     pub threads: usize,
 }
@@ -58,7 +58,11 @@ pub(crate) enum Outcome {
 
 impl Judge {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { format: Some(self.format), threads: self.threads, ..ReadOptions::default() }
+        ReadOptions {
+            format: Some(self.format.into()),
+            threads: self.threads,
+            ..ReadOptions::default()
+        }
     }
 
     /// The most that a program may print for `input`. A malformed input is an error of usage.

@@ -8,7 +8,7 @@ use super::text::lines::{Line, LineJoiner};
 use super::{Input, ReadOptions, guess_format};
 use crate::error::{Error, Warning};
 use crate::field::Size;
-use crate::format::{DETECTOR, Format, Puzzle};
+use crate::format::{DETECTOR, FormatChoice, FormatSpec, Puzzle};
 use crate::io::buffer::Pool;
 use crate::io::compression::FrameDecoder;
 use crate::io::pipeline::{Taken, Waiting};
@@ -25,7 +25,7 @@ pub struct FieldReader<'a> {
     pool: Pool,
     lines: LineJoiner,
     collector: Collector,
-    format: Format,
+    format: FormatSpec,
     observer: Observer,
     /// How the input ended. An error is handed out once, after the fields before it.
     end: Option<Result<(), Error>>,
@@ -113,7 +113,7 @@ impl<'a> FieldReader<'a> {
             let mut source = Source::open(input)?;
             let format = options.format.map_or_else(
                 || guess_format(&mut source, &options.observer).map(|guess| guess.format),
-                Ok,
+                FormatChoice::spec,
             )?;
             Ok((source, format))
         };
@@ -139,7 +139,7 @@ impl<'a> FieldReader<'a> {
     }
 
     /// The format, given or detected.
-    pub fn format(&self) -> Format {
+    pub fn format_spec(&self) -> FormatSpec {
         self.format
     }
 

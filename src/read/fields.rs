@@ -8,7 +8,7 @@ use super::text::lines::Lines;
 use super::text::syntax;
 use crate::error::Error;
 use crate::field::Size;
-use crate::format::Format;
+use crate::format::{Format, FormatChoice, FormatSpec};
 
 /// An iterator over the fields of a text, which borrow from it.
 ///
@@ -27,9 +27,10 @@ use crate::format::Format;
 /// ```
 pub struct Fields<'a> {
     lines: Lines<'a>,
-    format: Format,
+    format: FormatSpec,
     grammar: Grammar,
-    finished: bool,
+    /// How the iteration ends, once that is known. An error is handed out once.
+    end: Option<Result<(), Error>>,
 }
 
 /// One field of [`Fields`], already checked.
@@ -37,7 +38,7 @@ pub struct Fields<'a> {
 pub struct Field<'a> {
     number: u64,
     size: Size,
-    format: Format,
+    format: FormatSpec,
     /// The lines after the header.
     text: &'a [u8],
 }
@@ -45,25 +46,32 @@ pub struct Field<'a> {
 impl<'a> Fields<'a> {
     /// Reads `input` in `format`, or with `None` in the format that it shows.
     pub fn new(input: &'a [u8], format: impl Into<Option<Format>>) -> Self {
-        let format = format.into().unwrap_or_else(|| {
+        match format.into().map(|format| FormatChoice::from(format).spec()).transpose() {
+            Ok(format) => Self::of_spec(input, format),
+            Err(error) => Self { end: Some(Err(error)), ..Self::of_spec(b"", None) },
+        }
+    }
+
+    pub(crate) fn of_spec(input: &'a [u8], format: Option<FormatSpec>) -> Self {
+        let format = format.unwrap_or_else(|| {
             let mut guesser = Guesser::new();
             input
                 .chunks(4096)
                 .chain([&[][..]])
                 .find_map(|piece| guesser.feed(piece))
-                .map_or(Format::Uva, |guess| guess.format)
+                .map_or(FormatSpec::UVA, |guess| guess.format)
         });
         Self {
             lines: Lines::new(input, 1),
             format,
             grammar: Grammar::new(Rules::lenient(format.description())),
-            finished: false,
+            end: None,
         }
     }
 
     /// The format, given or detected.
     pub fn format(&self) -> Format {
-        self.format
+        Format::of(self.format)
     }
 
     fn read_field(&mut self) -> Result<Option<Field<'a>>, Error> {
@@ -98,11 +106,11 @@ impl<'a> Iterator for Fields<'a> {
     type Item = Result<Field<'a>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.finished {
-            return None;
+        if let Some(end) = &mut self.end {
+            return std::mem::replace(end, Ok(())).err().map(Err);
         }
         let next = self.read_field().transpose();
-        self.finished = !matches!(next, Some(Ok(_)));
+        self.end = (!matches!(next, Some(Ok(_)))).then_some(Ok(()));
         next
     }
 }

@@ -28,7 +28,7 @@ use self::text::grammar::Rules;
 use self::text::guess::{Doubt, Guess, Guesser};
 use crate::error::{Advice, Error, Warning};
 use crate::field::Size;
-use crate::format::Format;
+use crate::format::{FormatChoice, FormatSpec};
 use crate::io::batch::Batch;
 use crate::io::compression::{Compression, FrameDecoder};
 use crate::io::pipeline::{Ordered, Stages};
@@ -51,7 +51,7 @@ pub(crate) use text::lines::{LineCounter, LineEnd};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     /// `None` guesses it.
-    pub format: Option<Format>,
+    pub format: Option<FormatChoice>,
     pub strictness: Strictness,
     pub max_rows: Option<u64>,
     pub max_cols: Option<usize>,
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
             }
             let guess = options.format.map_or_else(
                 || guess_format(&mut source, &options.observer),
-                |format| Ok(Guess::sure(format)),
+                |format| format.spec().map(Guess::sure),
             )?;
             Ok((source, guess))
         };
@@ -119,12 +119,12 @@ impl<'a> Reader<'a> {
         Ok(Self { name, source, guess, simd, options })
     }
 
-    pub fn format(&self) -> Format {
+    pub fn format(&self) -> FormatSpec {
         self.guess.format
     }
 
     /// The format, unless the input has only mines to go by.
-    pub fn shown_format(&self) -> Option<Format> {
+    pub fn shown_format(&self) -> Option<FormatSpec> {
         (self.guess.doubt != Some(Doubt::OnlyMines)).then_some(self.guess.format)
     }
 

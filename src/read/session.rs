@@ -185,10 +185,10 @@ impl<'a> Session<'a> {
     pub fn summary(&self) -> Summary {
         let grammar = &self.stitcher.grammar;
         Summary {
-            format: self.guess.format,
             fields: grammar.fields,
             cells: grammar.cells,
             bytes: self.bytes,
+            ..Summary::empty(self.guess.format)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Formats made up from a number, so that tests reach combinations that no judge uses.
 
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::generate::Random;
 
 /// For where a strategy per byte would be too slow.
@@ -15,10 +15,10 @@ impl Random {
 }
 
 /// The built-in formats come first. Each later number gives a valid format file.
-pub(crate) fn numbered(number: u16) -> Format {
-    Format::built_in().nth(number.into()).unwrap_or_else(|| {
+pub(crate) fn numbered(number: u16) -> FormatSpec {
+    FormatSpec::built_in().nth(number.into()).unwrap_or_else(|| {
         let random = &mut Random::new(number.into());
-        std::iter::repeat_with(|| Format::from_toml("random", &file(random)))
+        std::iter::repeat_with(|| FormatSpec::from_toml("random", &file(random)))
             .find_map(Result::ok)
             .unwrap()
     })

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex};
 use self::reference::Place;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::simd::SimdLevel;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::solve::Solver;
@@ -77,9 +77,9 @@ impl Way {
         }
     }
 
-    fn options(self, format: Option<Format>) -> ReadOptions {
+    fn options(self, format: Option<FormatSpec>) -> ReadOptions {
         ReadOptions {
-            format,
+            format: format.map(Into::into),
             threads: self.threads,
             simd: Some(self.simd),
             tuning: self.tuning,
@@ -87,7 +87,7 @@ impl Way {
         }
     }
 
-    fn solve(self, input: &[u8], format: Option<Format>) -> Outcome {
+    fn solve(self, input: &[u8], format: Option<FormatSpec>) -> Outcome {
         let (mut answer, warnings) = (Vec::new(), Arc::new(Mutex::new(Vec::new())));
         let sink = Arc::clone(&warnings);
         let solver = Solver { options: self.options(format), engine: self.engine }
@@ -102,7 +102,7 @@ impl Way {
     }
 
     /// `check` must accept the answer, and refuse it with the byte at `place` changed or cut off.
-    fn check_answers(self, input: &[u8], format: Format, answer: &str, place: usize) {
+    fn check_answers(self, input: &[u8], format: FormatSpec, answer: &str, place: usize) {
         let accepts = |output: &[u8], compare| {
             let verdict = check(
                 Input::slice(input),
@@ -125,7 +125,7 @@ impl Way {
         }
     }
 
-    fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
+    fn validate(self, input: &[u8], format: FormatSpec) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
         Reader::open(Input::slice(input), &options)
@@ -176,7 +176,7 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     assert_eq!(outcome.fault.as_ref().map(|fault| fault.0), expected.fault, "{outcome:?}");
     // Whether a `5` in a broken field counts as seen is left open.
     let may_differ =
-        format.is_none() && outcome.fault.is_some() && expected.format == Format::Detector;
+        format.is_none() && outcome.fault.is_some() && expected.format == FormatSpec::DETECTOR;
     assert!(outcome.warnings.len() == expected.warnings || may_differ, "{outcome:?}");
     if outcome.fault.is_none() {
         seamed.check_answers(
@@ -211,7 +211,7 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         "{validity:?}"
     );
 
-    let fields = Fields::new(input, format).map_while(Result::ok);
+    let fields = Fields::of_spec(input, format).map_while(Result::ok);
     assert!(
         fields
             .map(|field| field.cells().map(|row| row.to_vec()).collect::<Vec<_>>())

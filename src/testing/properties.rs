@@ -9,7 +9,7 @@ use super::samples::{self, Mix, Sample, damaged, mixed};
 use super::{Way, cross_check, formats};
 use crate::engine::Engine;
 use crate::field::Size;
-use crate::format::{Format, Framing};
+use crate::format::{FormatSpec, Framing};
 use crate::io::simd::SimdLevel;
 use crate::jobs::generate::Random;
 use crate::read::Tuning;
@@ -46,7 +46,7 @@ fn assert_answered(sample: &Sample, input: &[u8], ways: impl IntoIterator<Item =
 }
 
 /// The first format of each kind that holds many fields of any size.
-fn formats_of_any_size() -> impl Iterator<Item = (u16, Format)> {
+fn formats_of_any_size() -> impl Iterator<Item = (u16, FormatSpec)> {
     let mut kinds = std::collections::HashSet::new();
     (0..400).map(|number| (number, formats::numbered(number))).filter(move |(_, format)| {
         let format = format.description();

@@ -3,7 +3,7 @@
 use crate::support::{Folder, project, tree};
 
 pub fn built_in() -> Vec<String> {
-    fieldsweep::Format::built_in().map(|format| format.to_string()).collect()
+    fieldsweep::FormatSpec::built_in().map(|format| format.to_string()).collect()
 }
 
 #[test]
@@ -78,4 +78,23 @@ fn a_dataset_needs_no_format_file() {
         #[cfg(unix)]
         folder.run(&format!("judge {name} {name}/submissions/accepted/sol.c")).ok();
     }
+}
+
+#[test]
+fn a_summary_of_another_format_cannot_be_mistaken_for_a_known_one() {
+    use fieldsweep::{ErrorKind, Fields, Format, FormatSpec, Generator, Input, Solver};
+
+    let (input, sink) = (b"1 2\n*.\n", std::io::sink);
+    let spec = FormatSpec::from_toml("cross", "neighbours = 4").unwrap();
+    let summary = Solver::new().format_spec(spec).solve_slice(input, sink()).unwrap();
+    assert_eq!((summary.format, summary.format_spec), (Format::Other, spec));
+    let errors = [
+        Solver::new().format(summary.format).solve_slice(input, sink()).unwrap_err(),
+        Solver::new().format(summary.format).fields(Input::slice(input)).unwrap_err(),
+        Generator::new(summary.format).write(sink()).unwrap_err(),
+        Fields::new(input, summary.format).next().unwrap().unwrap_err(),
+        "a867".parse::<Format>().unwrap_err(),
+        "other".parse::<Format>().unwrap_err(),
+    ];
+    assert_eq!(errors.map(|error| error.kind()), [ErrorKind::Usage; 6]);
 }

@@ -41,6 +41,7 @@ fn the_types_keep_their_traits() {
 fn formats_keep_their_names() {
     const FORMATS: [Format; 3] = [Format::Uva, Format::Noip, Format::Detector];
     assert_eq!(HashSet::from(FORMATS).len(), 3);
+    assert_eq!(FORMATS.map(|format| format as usize), [0, 1, 2]);
     assert_eq!(FORMATS.map(|format| format.to_string()), ["uva", "noip", "detector"]);
     for (format, names) in
         FORMATS.into_iter().zip(["UVA e605 10189", "noip p2670", "detector f149"])

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use fieldsweep::{Error, Format, Input, Pattern};
+use fieldsweep::{Error, FormatSpec, Input, Pattern};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -37,9 +37,9 @@ pub fn parse<T: FromStr<Err = Error>>(name: &str) -> PyResult<T> {
 }
 
 /// A built-in name, or the path of a format file.
-pub fn format(name: Option<PathBuf>) -> PyResult<Option<Format>> {
+pub fn format(name: Option<PathBuf>) -> PyResult<Option<FormatSpec>> {
     let read = |name: PathBuf| match name.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("toml") => Format::from_path(name),
+        Some(extension) if extension.eq_ignore_ascii_case("toml") => FormatSpec::from_path(name),
         _ => name.to_string_lossy().parse(),
     };
     name.map(read).transpose().map_err(exception)

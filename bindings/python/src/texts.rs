@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use fieldsweep::{Error, Format, Generator, Output};
+use fieldsweep::{Error, FormatSpec, Generator, Output};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -107,7 +107,7 @@ pub fn generate(
     recipe: Recipe,
 ) -> PyResult<Written> {
     let job = Job::default();
-    let mut generator = Generator::new(arguments::format(format)?.unwrap_or(Format::Uva))
+    let mut generator = Generator::from_spec(arguments::format(format)?.unwrap_or(FormatSpec::UVA))
         .density_range(recipe.density[0]..=recipe.density[1])
         .pattern(arguments::pattern(&recipe.pattern)?)
         .seed(recipe.seed)

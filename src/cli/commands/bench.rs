@@ -14,7 +14,7 @@ use crate::cli::reports::{failure, plot, timings};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::output::{Endpoint, Output};
 use crate::io::pipeline::thread_count;
 use crate::programs::bench::{self, Bench, Report, Subject};
@@ -126,7 +126,7 @@ impl Args {
     ) -> Result<(Report, Vec<(String, Attempt)>), Error> {
         let folder = temporary_folder()?;
         let (input, description) = (folder.path().join("input"), folder.path().join("format.toml"));
-        let mut format = bench.format.unwrap_or(Format::Uva);
+        let mut format = bench.format.unwrap_or(FormatSpec::UVA);
         if let Some(source) = source {
             files::write_to(Endpoint::Path(&input), console.effort(), |output| {
                 files::open(source)?.into_stream()?.copy_to(output)

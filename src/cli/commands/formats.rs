@@ -6,7 +6,7 @@ use crate::cli::args::format_named;
 use crate::cli::console::{Console, Status};
 use crate::cli::reports::table;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::FormatSpec;
 
 /// List the built-in formats, or print one as a file to start from
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ impl Args {
         if let Some(name) = &self.name {
             return console.print(format_named(name)?.toml()).map(|()| Status::Success);
         }
-        let row = |format: Format| {
+        let row = |format: FormatSpec| {
             let aliases = format
                 .aliases()
                 .filter(|names| !names.is_empty())
@@ -35,7 +35,7 @@ impl Args {
             ]
         };
         console
-            .say(table(&Format::built_in().map(row).collect::<Vec<_>>(), &[0, 1]))
+            .say(table(&FormatSpec::built_in().map(row).collect::<Vec<_>>(), &[0, 1]))
             .map(|()| Status::Success)
     }
 }

@@ -115,7 +115,7 @@ impl Args {
             PatternName::Clusters => Pattern::Clusters,
             PatternName::Mixed => Pattern::Mixed,
         };
-        let mut generator = Generator::new(self.format.get()?)
+        let mut generator = Generator::from_spec(self.format.get()?)
             .density_range(self.density.clone())
             .pattern(pattern)
             .seed(self.seed);

@@ -63,8 +63,13 @@ impl Args {
 }
 
 fn report(name: &str, stats: &Stats) -> String {
-    let Stats { summary: Summary { format, fields, cells, bytes }, mines, rows, cols, hints } =
-        stats;
+    let Stats {
+        summary: Summary { format_spec: format, fields, cells, bytes, .. },
+        mines,
+        rows,
+        cols,
+        hints,
+    } = stats;
     let mut text = format!(
         "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  cells:   {cells}\n  bytes:   {bytes}\n  mines:   {mines}\n  \
          density: {:.4}\n  rows:    {}..{}\n  cols:    {}..{}",

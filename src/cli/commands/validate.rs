@@ -47,11 +47,11 @@ impl Args {
         let tally = tree.run(console, &options, false, |_, item, options| {
             let (source, path) = (item.source(), item.source().name());
             match files::refuse_overwriting(source, Endpoint::Stdout).and_then(|()| validate(files::open(source)?, &options)) {
-                Ok(Summary { format, fields, cells, bytes }) if self.json => {
+                Ok(Summary { format_spec: format, fields, cells, bytes, .. }) if self.json => {
                     let line = json!({ "path": path, "valid": true, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes });
                     Report::saying(Status::Success, line.to_string())
                 }
-                Ok(Summary { format, fields, cells, bytes }) => {
+                Ok(Summary { format_spec: format, fields, cells, bytes, .. }) => {
                     let (fields, cells, bytes) = (count(fields, "field"), count(cells, "cell"), count(bytes, "byte"));
                     Report::saying(Status::Success, format!("{path}: {GOOD}valid{GOOD:#} {format}, {fields}, {cells}, {bytes}"))
                 }

@@ -11,7 +11,7 @@ use crate::dataset::opened::{OpenDataset, Overrides};
 use crate::dataset::problem::Subtask;
 use crate::dataset::test_set::{Entry, TestSet};
 use crate::error::{Error, Warning};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::check::Compare;
 use crate::progress::{Observer, Progress};
 
@@ -43,7 +43,7 @@ impl Auditor {
     }
 
     /// Names the format.
-    pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
+    pub fn format_spec(mut self, format: impl Into<Option<FormatSpec>>) -> Self {
         self.overrides.format = format.into();
         self
     }

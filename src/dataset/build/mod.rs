@@ -25,7 +25,7 @@ use super::store::{self, Destination};
 use super::templates::{Statement, StatementStyle};
 use crate::engine::Engine;
 use crate::error::{Advice, Error, Setting, Warning};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::checksum::Checksum;
 use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
@@ -52,7 +52,7 @@ pub struct Dataset {
     pub(super) zipped: Option<Vec<u8>>,
     /// A file that the judge wants next to the zip.
     pub(super) beside: Option<DataFile>,
-    pub(crate) format: Format,
+    pub(crate) format: FormatSpec,
     /// How many wrong solutions this judge could catch, and those of them that these tests do not.
     pub(crate) wrong_solutions: usize,
     survivors: Vec<&'static str>,
@@ -116,7 +116,7 @@ impl DatasetBuilder {
 
     /// The statement of the problem in Markdown, with a sample and its explanation.
     pub fn statement(&self) -> Result<String, Error> {
-        let problem = self.problem(Shape::of(self.format.unwrap_or(Format::Uva)), &[])?;
+        let problem = self.problem(Shape::of(self.format.unwrap_or(FormatSpec::UVA)), &[])?;
         Ok(self.statement_of(&problem)?.markdown().to_owned())
     }
 
@@ -219,7 +219,7 @@ impl DatasetBuilder {
                 (dataset.shape, tests, changes, this)
             }
             None => (
-                Shape::of(self.format.unwrap_or(Format::Uva)),
+                Shape::of(self.format.unwrap_or(FormatSpec::UVA)),
                 Vec::new(),
                 Vec::new(),
                 self.clone(),

@@ -11,7 +11,7 @@ use crate::dataset::shape::Bounds;
 use crate::dataset::templates::Lang;
 use crate::dataset::test_set::Patterns;
 use crate::error::Warning;
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::progress::{Observer, Progress};
 
 /// Makes designed tests and their answers, laid out for a judge.
@@ -19,9 +19,9 @@ use crate::progress::{Observer, Progress};
 /// Impossible settings are an error of kind [`Usage`](crate::ErrorKind::Usage) when it builds.
 ///
 /// ```
-/// use fieldsweep::{DatasetBuilder, Format, Layout};
+/// use fieldsweep::{DatasetBuilder, FormatSpec, Layout};
 ///
-/// let builder = DatasetBuilder::new().format(Format::Noip).layout(Layout::Luogu).max_rows(9).max_cols(9);
+/// let builder = DatasetBuilder::new().format_spec(FormatSpec::NOIP).layout(Layout::Luogu).max_rows(9).max_cols(9);
 /// let dataset = builder.subtask("30:rows=1".parse()?).subtask("70".parse()?).max_bytes(5000).build()?;
 /// assert!(dataset.survivors().is_empty());
 /// assert!(dataset.files().any(|(path, _)| path == "config.yml"));
@@ -30,7 +30,7 @@ use crate::progress::{Observer, Progress};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DatasetBuilder {
-    pub(crate) format: Option<Format>,
+    pub(crate) format: Option<FormatSpec>,
     pub(crate) layout: Layout,
     pub(crate) seed: u64,
     pub(crate) tests: Option<usize>,
@@ -56,7 +56,7 @@ impl DatasetBuilder {
     }
 
     /// Names the format. `None` is `uva`, or that of the [`source`](Self::source).
-    pub fn format(self, format: impl Into<Option<Format>>) -> Self {
+    pub fn format_spec(self, format: impl Into<Option<FormatSpec>>) -> Self {
         Self { format: format.into(), ..self }
     }
 

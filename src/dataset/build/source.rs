@@ -8,7 +8,7 @@ use crate::dataset::grid::{input_text, read_fields};
 use crate::dataset::opened::{OpenDataset, Overrides};
 use crate::dataset::test_set::{Entry, Patterns, Test};
 use crate::error::{Error, Warning, fault_of};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::progress::Observer;
@@ -29,14 +29,14 @@ impl Source {
     /// Reads the tests at `path`, and rewrites them in the format `to` if one is given.
     pub fn open(
         path: &Path,
-        to: Option<Format>,
+        to: Option<FormatSpec>,
         patterns: Option<Patterns>,
         observer: &Observer,
     ) -> Result<Self, Error> {
         let mut dataset =
             OpenDataset::open(path, &Overrides { patterns, ..Overrides::default() }, observer)?;
-        let options = |format| ReadOptions {
-            format: Some(format),
+        let options = |format: FormatSpec| ReadOptions {
+            format: Some(format.into()),
             join: true,
             observer: Observer { on_progress: None, ..observer.clone() },
             ..ReadOptions::default()
@@ -90,8 +90,8 @@ impl Source {
     }
 }
 
-fn changes_to(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
-    let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+fn changes_to(test: &Test, tidied: &[u8], format: FormatSpec) -> Result<Vec<String>, Error> {
+    let options = ReadOptions { format: Some(format.into()), ..ReadOptions::default() };
     let mut changes = Vec::from_iter(
         (test.input.text()? != tidied).then(|| format!("{} is tidied", test.input.name())),
     );

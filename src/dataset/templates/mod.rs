@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::shape::Shape;
 use crate::error::Error;
-use crate::format::{Blank, Format, Framing, Neighbours, Puzzle, Quantity};
+use crate::format::{Blank, FormatSpec, Framing, Neighbours, Puzzle, Quantity};
 
 pub(crate) use markup::{markdown_block, markdown_text};
 pub use statement::Lang;
@@ -186,7 +186,7 @@ struct SolutionOptions {
 }
 
 /// A plain, right solution.
-pub(crate) fn solution(format: Format, language: SolutionLanguage) -> Result<String, Error> {
+pub(crate) fn solution(format: FormatSpec, language: SolutionLanguage) -> Result<String, Error> {
     let template = match language {
         SolutionLanguage::C | SolutionLanguage::Cpp => include_str!("solution.c.j2"),
         SolutionLanguage::Python => include_str!("solution.py.j2"),

@@ -11,7 +11,7 @@ use crate::dataset::problem::Problem;
 use crate::dataset::wrong::Solution;
 use crate::engine::{Role, roles};
 use crate::error::Error;
-use crate::format::{Format, Neighbours, Puzzle};
+use crate::format::{FormatSpec, Neighbours, Puzzle};
 
 /// The language of a statement. The Chinese was written by a language model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -133,7 +133,7 @@ impl Sample {
         let mut sample = Self { input, output, fields: fields.len(), ..Self::default() };
         let Some(grid) = fields.first() else { return sample };
         if shape.description().puzzle == Puzzle::Detector {
-            let text = input_text(Format::Detector, &fields[..1]);
+            let text = input_text(FormatSpec::DETECTOR, &fields[..1]);
             let roles =
                 roles(&text[text.len() - grid.cells.len() * 2..], grid.cols, shape.description())
                     .concat();

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::error::{Advice, Error};
-use crate::format::Format;
+use crate::format::FormatSpec;
 use crate::io::output::folder_of;
 use crate::read::{ReadOptions, Reader};
 use crate::text::{escape, escape_path};
@@ -132,14 +132,14 @@ impl TestSet {
     }
 
     /// The format that most inputs show. One that has only mines shows none.
-    pub fn detect_format(&self) -> Format {
+    pub fn detect_format(&self) -> FormatSpec {
         let options = ReadOptions::default();
         let shown = |test: &Test| {
             test.input.with_input(|input| Ok(Reader::open(input, &options)?.shown_format())).ok()?
         };
-        let shown: Vec<Format> = self.tests.iter().filter_map(shown).collect();
-        let votes = |format: &Format| shown.iter().filter(|shown| *shown == format).count();
-        let candidates = Format::DETECTED.into_iter().rev().filter(|format| votes(format) > 0);
-        candidates.max_by_key(votes).unwrap_or(Format::Noip)
+        let shown: Vec<FormatSpec> = self.tests.iter().filter_map(shown).collect();
+        let votes = |format: &FormatSpec| shown.iter().filter(|shown| *shown == format).count();
+        let candidates = FormatSpec::DETECTED.into_iter().rev().filter(|format| votes(format) > 0);
+        candidates.max_by_key(votes).unwrap_or(FormatSpec::NOIP)
     }
 }

@@ -12,7 +12,7 @@ use self::bug::Bug;
 use super::grid::Grid;
 use super::shape::Shape;
 use crate::field::Size;
-use crate::format::{Description, Format, Puzzle};
+use crate::format::{Description, FormatSpec, Puzzle};
 use crate::jobs::check::{Compare, Whitespace};
 
 pub(crate) use solution::Solution;
@@ -46,11 +46,11 @@ pub(crate) enum NotApplicable {
     #[error("the comparison forgives it")]
     Forgiven,
     #[error("the format makes it right")]
-    Format,
+    FormatSpec,
 }
 
 impl WrongSolution {
-    pub fn all(format: Format) -> Vec<Self> {
+    pub fn all(format: FormatSpec) -> Vec<Self> {
         catalogue::of(format.description())
     }
 
@@ -64,7 +64,7 @@ impl WrongSolution {
             if is_one_line { compare.forgives_at_end(fault) } else { compare.forgives(fault) }
         };
         if self.bug.is_right_in(format) {
-            Some(NotApplicable::Format)
+            Some(NotApplicable::FormatSpec)
         } else if self.needs_fields > 1 && shape.is_single_case() {
             Some(NotApplicable::SingleCase)
         } else if !self.needs.iter().any(|size| size.fits(shape.limit))

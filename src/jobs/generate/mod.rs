@@ -17,7 +17,7 @@ use self::make::{Made, Producer};
 use self::plan::{Amount, JobQueue, Plan};
 use crate::engine::Joiner;
 use crate::error::Error;
-use crate::format::{Format, Framing};
+use crate::format::{Format, FormatChoice, FormatSpec, Framing};
 use crate::io::buffer::Pool;
 use crate::io::pipeline::{Emitted, Ordered, Stages, Taken};
 use crate::io::simd::SimdLevel;
@@ -47,7 +47,7 @@ const CHUNK: usize = 256 << 10;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
-    format: Format,
+    format: FormatChoice,
     /// Where these three are not given, they follow the format.
     amount: Option<Amount>,
     rows: Option<RangeInclusive<u64>>,
@@ -64,10 +64,19 @@ pub struct Generator {
 
 impl Generator {
     /// Ten random fields of 1 to 100 rows and columns, at density 0.2, from seed 0.
-    ///
-    /// These defaults give way to a format that holds one field, only squares, a fixed size or
-    /// smaller fields. A setting that contradicts the format is an error.
     pub fn new(format: Format) -> Self {
+        Self::with_defaults(format.into())
+    }
+
+    /// As [`new`](Self::new), in any format.
+    ///
+    /// The defaults give way to a format that holds one field, only squares, a fixed size or
+    /// smaller fields. A setting that contradicts the format is an error.
+    pub fn from_spec(format: FormatSpec) -> Self {
+        Self::with_defaults(format.into())
+    }
+
+    fn with_defaults(format: FormatChoice) -> Self {
         Self {
             format,
             amount: None,
@@ -202,7 +211,12 @@ impl Generator {
         })?;
         write(&format.closing())?;
         input.flush().and_then(|()| answer.map_or(Ok(()), Write::flush)).map_err(Error::write)?;
-        Ok(Summary { format: self.format, fields: queue.fields, cells: queue.cells, bytes })
+        Ok(Summary {
+            fields: queue.fields,
+            cells: queue.cells,
+            bytes,
+            ..Summary::empty(self.format.spec()?)
+        })
     }
 
     /// How many fields there will be. To reach a size in bytes, that takes a dry run.

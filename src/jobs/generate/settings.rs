@@ -7,7 +7,7 @@ use super::random::{Chance, Key};
 use super::{Generator, Pattern};
 use crate::error::{Error, Setting};
 use crate::field::Size;
-use crate::format::{Framing, Puzzle};
+use crate::format::{Description, Framing, Puzzle};
 
 const DEFAULT_FIELDS: u64 = 10;
 const DEFAULT_SIDE: u64 = 100;
@@ -15,7 +15,7 @@ const DEFAULT_DETECTORS: f64 = 0.05;
 
 impl Generator {
     pub(super) fn plan(&self) -> Result<Plan, Error> {
-        let format = self.format.description();
+        let format = self.format.spec()?.description();
         let chance = |setting, share: f64| {
             Chance::new(share).ok_or_else(|| {
                 Error::bad_setting(setting, format_args!("found {share}, expected 0 to 1"))
@@ -36,7 +36,7 @@ impl Generator {
             Some(_) if format.puzzle != Puzzle::Detector => {
                 return Err(Error::bad_setting(
                     Setting::Detectors,
-                    format_args!("{} has no detectors", self.format),
+                    format_args!("{} has no detectors", format.name),
                 ));
             }
             share => chance(Setting::Detectors, share.unwrap_or(DEFAULT_DETECTORS))?,
@@ -48,10 +48,10 @@ impl Generator {
                 "with the density, they add up to more than 1",
             ));
         }
-        let [rows, cols] = self.sides()?;
+        let [rows, cols] = self.sides(format)?;
         Ok(Plan {
             format,
-            amount: self.amount()?,
+            amount: self.amount(format)?,
             rows,
             cols,
             is_square: format.header.is_square(),
@@ -62,15 +62,15 @@ impl Generator {
         })
     }
 
-    fn amount(&self) -> Result<Amount, Error> {
+    fn amount(&self, format: &Description) -> Result<Amount, Error> {
         let refusal = |setting| {
             Error::bad_setting(
                 setting,
-                format_args!("{} input holds exactly one field", self.format),
+                format_args!("{} input holds exactly one field", format.name),
             )
         };
         match self.amount {
-            amount if self.format.description().framing != Framing::One => {
+            amount if format.framing != Framing::One => {
                 Ok(amount.unwrap_or(Amount::Fields(DEFAULT_FIELDS)))
             }
             None | Some(Amount::Fields(1)) => Ok(Amount::Fields(1)),
@@ -80,8 +80,8 @@ impl Generator {
     }
 
     /// The ranges of the rows and of the columns.
-    fn sides(&self) -> Result<[RangeInclusive<u64>; 2], Error> {
-        let (format, name) = (self.format.description(), self.format);
+    fn sides(&self, format: &Description) -> Result<[RangeInclusive<u64>; 2], Error> {
+        let name = &format.name;
         let is_square = format.header.is_square();
         if is_square
             && self.rows.is_some()

@@ -4,7 +4,9 @@ use super::lines::{Line, LineEnd};
 use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol};
 use crate::error::{Advice, Error};
 use crate::field::{MAX_LINE, Size};
-use crate::format::{Description, Format, Header, HeaderNumber, PositionFormat, Puzzle, Quantity};
+use crate::format::{
+    Description, FormatSpec, Header, HeaderNumber, PositionFormat, Puzzle, Quantity,
+};
 use crate::io::compression::packed_kind;
 use crate::text::count;
 
@@ -49,7 +51,7 @@ pub(super) fn long_line(number: u64) -> Error {
 /// Whether a line starts as the label of an answer does, in this format or in `uva`.
 pub(super) fn is_label(text: &[u8], format: &Description) -> bool {
     let symbols = |text| syntax::marks(text).map(|token| token.symbol);
-    let labels = [format, Format::Uva.description()].map(|format| format.answer.label.first());
+    let labels = [format, FormatSpec::UVA.description()].map(|format| format.answer.label.first());
     labels.into_iter().flatten().any(|start| {
         let len = symbols(start.as_bytes()).count();
         len > 0 && symbols(text).take(len).eq(symbols(start.as_bytes()))
@@ -137,7 +139,9 @@ pub(super) fn bad_header(
         (_, NotNumbers::TooFew { found: 1 }) => advice(
             "if this is the number of cases, remove it: the input starts with its first header",
         ),
-        _ if is_row(format) || Format::DETECTED.iter().any(|other| is_row(other.description())) => {
+        _ if is_row(format)
+            || FormatSpec::DETECTED.iter().any(|other| is_row(other.description())) =>
+        {
             advice(&format!("a header, {header}, must stand above the rows"))
         }
         (_, NotNumbers::Foreign { .. }) if is_hint_row(text, format) => Some(looks_like_answer()),
@@ -277,7 +281,7 @@ pub(super) fn bad_row(
 
 fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
     let text = syntax::content(line);
-    let likely = match Format::DETECTED
+    let likely = match FormatSpec::DETECTED
         .into_iter()
         .find(|other| row_width(text, other.description()).is_some())
     {

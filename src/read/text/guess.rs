@@ -5,7 +5,7 @@ use super::lines::{LineJoiner, Lines};
 use super::syntax::{self, NotNumbers, Symbol};
 use crate::error::{Advice, Error};
 use crate::field::MAX_LINE;
-use crate::format::{Format, Framing};
+use crate::format::{FormatSpec, Framing};
 
 /// A line that is this long is a row, so its start can be judged before its end has come.
 const SURELY_A_ROW: usize = 64 << 10;
@@ -13,7 +13,7 @@ const MINE: u8 = b'*';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::read) struct Guess {
-    pub format: Format,
+    pub format: FormatSpec,
     pub doubt: Option<Doubt>,
 }
 
@@ -26,7 +26,7 @@ pub(in crate::read) enum Doubt {
 }
 
 impl Guess {
-    pub const fn sure(format: Format) -> Self {
+    pub const fn sure(format: FormatSpec) -> Self {
         Self { format, doubt: None }
     }
 }
@@ -48,7 +48,7 @@ enum Seen {
     OnlyMines,
 }
 
-/// Chooses among [`Format::DETECTED`] by the first cell that is not a mine.
+/// Chooses among [`FormatSpec::DETECTED`] by the first cell that is not a mine.
 pub(in crate::read) struct Guesser {
     lines: LineJoiner,
     seen: Seen,
@@ -56,7 +56,7 @@ pub(in crate::read) struct Guesser {
 }
 
 /// This is also the guess for malformed input, whose fault the grammar then explains.
-const DEFAULT: Guess = Guess::sure(Format::Uva);
+const DEFAULT: Guess = Guess::sure(FormatSpec::UVA);
 
 impl Guesser {
     pub fn new() -> Self {
@@ -67,7 +67,7 @@ impl Guesser {
     pub fn feed(&mut self, text: &[u8]) -> Option<Guess> {
         if text.is_empty() {
             let guess = self.lines.last().and_then(|last| self.seen.line(syntax::content(last)));
-            let only_mines = Guess { format: Format::Noip, doubt: Some(Doubt::OnlyMines) };
+            let only_mines = Guess { format: FormatSpec::NOIP, doubt: Some(Doubt::OnlyMines) };
             return guess.or(Some(if matches!(self.seen, Seen::OnlyMines) {
                 only_mines
             } else {
@@ -109,7 +109,7 @@ impl Seen {
             (Self::Titles(_), Ok(_)) => Self::Header,
             (Self::Titles(count), _)
                 if count < syntax::MAX_TITLES
-                    && syntax::is_title(text, Format::Uva.description()) =>
+                    && syntax::is_title(text, FormatSpec::UVA.description()) =>
             {
                 Self::Titles(count + 1)
             }
@@ -131,8 +131,8 @@ impl Seen {
         let (mines, token) = syntax::marks(row)
             .enumerate()
             .find(|(_, token)| token.symbol != Symbol::Ascii(MINE))?;
-        let has_it = |format: &Format| matches!(token.symbol, Symbol::Ascii(cell) if format.description().rows.has(cell));
-        Some(match Format::DETECTED.into_iter().find(has_it) {
+        let has_it = |format: &FormatSpec| matches!(token.symbol, Symbol::Ascii(cell) if format.description().rows.has(cell));
+        Some(match FormatSpec::DETECTED.into_iter().find(has_it) {
             Some(format) if !format.description().has_digit_cells() => Guess::sure(format),
             Some(format) if mines == 0 && matches!(self, Self::Header) => {
                 Guess { format, doubt: Some(Doubt::NoDetector) }
@@ -148,9 +148,9 @@ pub(in crate::read) fn formats_that_fit(
     start: &[u8],
     is_whole: bool,
     fields: u64,
-    tried: Format,
+    tried: FormatSpec,
 ) -> Vec<&'static str> {
-    let fits = |format: &Format| {
+    let fits = |format: &FormatSpec| {
         let (format, mut has_cells) = (format.description(), false);
         let mut grammar = Grammar::new(Rules::lenient(format));
         let read = Lines::new(start, 1)
@@ -163,5 +163,9 @@ pub(in crate::read) fn formats_that_fit(
         };
         read.is_ok() && has_cells && may_end_well && grammar.warnings.is_empty()
     };
-    Format::built_in().filter(|&format| format != tried).filter(fits).map(Format::name).collect()
+    FormatSpec::built_in()
+        .filter(|&format| format != tried)
+        .filter(fits)
+        .map(FormatSpec::name)
+        .collect()
 }

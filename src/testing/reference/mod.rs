@@ -5,7 +5,7 @@ mod lines;
 mod write;
 
 use self::lines::{Line, lines};
-use crate::format::{Format, Framing, Quantity};
+use crate::format::{FormatSpec, Framing, Quantity};
 
 pub(super) use write::{answer, canonical};
 
@@ -22,7 +22,7 @@ pub(super) struct Place {
 }
 
 pub(super) struct Reading {
-    pub format: Format,
+    pub format: FormatSpec,
     /// The fields before any fault.
     pub fields: Vec<Grid>,
     /// The mines of each, in the order given.
@@ -44,33 +44,36 @@ struct Header {
 }
 
 /// The format, and whether it rests on mines alone. `lines` start at the first header.
-fn detect(lines: &[Line]) -> (Format, bool) {
+fn detect(lines: &[Line]) -> (FormatSpec, bool) {
     let is_terminator = |line: &Line| {
         line.numbers(2, false).ok().map(|numbers| numbers.iter().all(|number| number.value == 0))
     };
     if lines.len() < 2 || is_terminator(&lines[0]) != Some(false) {
-        return (Format::Uva, false);
+        return (FormatSpec::UVA, false);
     } else if "015".contains(lines[1].words[0][0].character) {
-        return (Format::Detector, false);
+        return (FormatSpec::DETECTOR, false);
     }
     for (index, line) in lines.iter().enumerate().skip(1) {
         match (
             is_terminator(line).filter(|_| index > 1),
             line.marks().iter().find(|mark| mark.character != '*'),
         ) {
-            (Some(true), _) => return (Format::Uva, false),
+            (Some(true), _) => return (FormatSpec::UVA, false),
             (Some(_), _) | (None, None) => {}
             (None, Some(mark)) => {
-                return (if mark.character == '?' { Format::Noip } else { Format::Uva }, false);
+                return (
+                    if mark.character == '?' { FormatSpec::NOIP } else { FormatSpec::UVA },
+                    false,
+                );
             }
         }
     }
-    (Format::Noip, true)
+    (FormatSpec::NOIP, true)
 }
 
-pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
+pub(super) fn read(input: &[u8], given: Option<FormatSpec>) -> Reading {
     let all = lines(input);
-    let cells = given.unwrap_or(Format::Uva).description().rows.kinds();
+    let cells = given.unwrap_or(FormatSpec::UVA).description().rows.kinds();
     let (titles, lines) =
         all.split_at(all.iter().take(10).take_while(|line| line.is_title(&cells)).count());
     let (detected, only_mines) = detect(lines);
@@ -89,7 +92,7 @@ pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
         Some(first) if first.is_archive => Some(first.at(1, None)),
         _ => reading.read_fields(&mut lines.iter().peekable(), titles.first()).err(),
     };
-    let no_detector = format == Format::Detector && !reading.has_detector;
+    let no_detector = format == FormatSpec::DETECTOR && !reading.has_detector;
     reading.warnings += usize::from(given.is_none() && (only_mines || no_detector));
     reading
 }
