@@ -62,12 +62,13 @@ pub use format::{Format, FormatSpec, Neighbours};
 pub use io::output::Output;
 pub use io::summary::Summary;
 pub use jobs::check::{Compare, Verdict};
+pub use jobs::fields::{FieldReader, OwnedField};
 pub use jobs::generate::{Generator, Pattern};
 pub use jobs::hints::hints;
 pub use jobs::solve::Solver;
 pub use jobs::stats::Stats;
 pub use progress::Progress;
-pub use read::{Field, FieldReader, Fields, Input, OwnedField};
+pub use read::{Field, Fields, Input};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -86,6 +86,12 @@ impl PositionFormat {
         if self.col_first { [second, first] } else { [first, second] }
     }
 
+    /// The row and column, from 0, that a line's two numbers give. Below the origin they wrap around.
+    #[inline(always)]
+    pub fn cell(&self, numbers: [u64; 2]) -> [u64; 2] {
+        self.reorder(numbers.map(|number| number.wrapping_sub(self.origin)))
+    }
+
     /// Appends the line for a row and a column that count from 0.
     #[inline]
     pub fn write(&self, cell: [u64; 2], text: &mut Vec<u8>) {

@@ -4,7 +4,7 @@
 //! trust it.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -116,6 +116,17 @@ impl Run {
             Self::Fields { first, .. } => first,
             Self::Band { extent, .. } | Self::Positions { extent, .. } => &mut extent.number,
         }
+    }
+
+    /// Drops the fields whose numbers are not `wanted`, and returns whether any is left.
+    pub fn retain_fields(&mut self, wanted: &RangeInclusive<u64>) -> bool {
+        let (first, len) = (*self.number_mut(), self.len() as u64);
+        let index = |number: u64| number.saturating_sub(first).min(len) as usize;
+        let kept = index(*wanted.start())..index(wanted.end().saturating_add(1));
+        if let Self::Fields { first, slices, .. } = self {
+            (*first, *slices) = (*first + kept.start as u64, slices[kept.clone()].to_vec());
+        }
+        !kept.is_empty()
     }
 
     fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::check::{Compare, Verdict, check};
+use super::fields::FieldReader;
 use super::solve::Solver;
 use super::stats::{Stats, stats};
 use super::tidy::tidy;
@@ -10,7 +11,7 @@ use super::validate::validate;
 use crate::error::Error;
 use crate::format::FormatSpec;
 use crate::io::summary::Summary;
-use crate::read::{FieldReader, Input};
+use crate::read::{Input, Reader};
 
 impl Solver {
     /// Judges `output` against the right answer to `input`.
@@ -90,6 +91,6 @@ impl Solver {
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     pub fn fields<'a>(&self, input: Input<'a>) -> Result<FieldReader<'a>, Error> {
-        FieldReader::new(input, &self.options)
+        Reader::open(input, &self.options).map(FieldReader::new)
     }
 }

@@ -1,6 +1,7 @@
 //! The jobs that stream through an input or make one.
 
 pub(crate) mod check;
+pub(crate) mod fields;
 pub(crate) mod generate;
 pub(crate) mod hints;
 mod methods;

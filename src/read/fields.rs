@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::text::grammar::{Expect, Grammar, Rules};
+use super::options::{ReadOptions, Rules};
+use super::text::grammar::{Expect, Grammar};
 use super::text::guess::Guesser;
 use super::text::lines::Lines;
 use super::text::syntax;
@@ -13,7 +14,8 @@ use crate::format::{Format, FormatChoice, FormatSpec};
 /// An iterator over the fields of a text, which borrow from it.
 ///
 /// It accepts what a [`Solver`](crate::Solver) does, except compressed and UTF-16 input, and passes
-/// over warnings. It ends after its first error.
+/// over warnings. It ends after its first error. [`Solver::fields`](crate::Solver::fields) reads any
+/// input in any format.
 ///
 /// ```
 /// use fieldsweep::{Fields, Format};
@@ -46,27 +48,16 @@ pub struct Field<'a> {
 impl<'a> Fields<'a> {
     /// Reads `input` in `format`, or with `None` in the format that it shows.
     pub fn new(input: &'a [u8], format: impl Into<Option<Format>>) -> Self {
-        match format.into().map(|format| FormatChoice::from(format).spec()).transpose() {
-            Ok(format) => Self::of_spec(input, format),
-            Err(error) => Self { end: Some(Err(error)), ..Self::of_spec(b"", None) },
-        }
-    }
-
-    pub(crate) fn of_spec(input: &'a [u8], format: Option<FormatSpec>) -> Self {
-        let format = format.unwrap_or_else(|| {
-            let mut guesser = Guesser::new();
-            input
-                .chunks(4096)
-                .chain([&[][..]])
+        let guess = || {
+            let (mut guesser, mut pieces) = (Guesser::new(), input.chunks(4096).chain([&[][..]]));
+            Ok(pieces
                 .find_map(|piece| guesser.feed(piece))
-                .map_or(FormatSpec::UVA, |guess| guess.format)
-        });
-        Self {
-            lines: Lines::new(input, 1),
-            format,
-            grammar: Grammar::new(Rules::lenient(format.description())),
-            end: None,
-        }
+                .map_or(FormatSpec::UVA, |guess| guess.format))
+        };
+        let chosen = format.into().map_or_else(guess, |format| FormatChoice::from(format).spec());
+        let format = *chosen.as_ref().unwrap_or(&FormatSpec::UVA);
+        let grammar = Grammar::new(Rules::new(format.description(), &ReadOptions::default()));
+        Self { lines: Lines::new(input, 1), format, grammar, end: chosen.err().map(Err) }
     }
 
     /// The format, given or detected.
@@ -77,25 +68,16 @@ impl<'a> Fields<'a> {
     fn read_field(&mut self) -> Result<Option<Field<'a>>, Error> {
         let mut body = self.lines.rest;
         while self.grammar.expect != Expect::Nothing
-            && let (before, Some(line)) = (self.lines.rest, self.lines.next())
+            && let Some(line) = self.lines.next()
         {
-            let was_open = self.grammar.open_field().is_some();
-            let event = self.grammar.line(line)?;
-            if !was_open {
-                body = if self.grammar.rules.format.header.is_empty() {
-                    before
-                } else {
-                    self.lines.rest
-                };
-            }
-            if let Some(event) = event.filter(|_| self.grammar.open_field().is_none()) {
-                let text = &body[..body.len() - self.lines.rest.len()];
-                return Ok(Some(Field {
-                    number: self.grammar.fields,
-                    size: event.size(),
-                    format: self.format,
-                    text,
-                }));
+            match (self.grammar.line(line)?, self.grammar.expect) {
+                (None, Expect::Rows { seen: 0, .. }) => body = self.lines.rest,
+                (Some(size), Expect::Header(_)) => {
+                    let (number, text) =
+                        (self.grammar.fields, &body[..body.len() - self.lines.rest.len()]);
+                    return Ok(Some(Field { number, size, format: self.format, text }));
+                }
+                _ => {}
             }
         }
         self.grammar.finish().map(|()| None)
@@ -140,29 +122,16 @@ impl<'a> Field<'a> {
     }
 
     /// Each row as one ASCII byte per cell. A row that is written so is borrowed from the input.
-    /// Mines that are given by position are drawn with the format's two cells.
     pub fn cells(&self) -> impl Iterator<Item = Cow<'a, [u8]>> + use<'a> {
-        let (format, size) = (self.format.description(), self.size);
-        let mut lines =
-            Lines::new(self.text, 1).map(syntax::content).filter(|text| !syntax::is_blank(text));
-        let mut mines = Vec::new();
-        if let Some(positions) = &format.positions {
-            let numbers = lines.by_ref().filter_map(|text| syntax::numbers(text, 2, true).ok());
-            mines.extend(numbers.map(|found| {
-                positions.reorder([0, 1].map(|index| found.values[index] - positions.origin))
-            }));
-            mines.sort_unstable_by(|a, b| b.cmp(a));
-        }
-        (0..size.rows).map(move |row| {
+        let (format, cols) = (self.format.description().rows, self.size.cols);
+        let lines = Lines::new(self.text, 1).map(syntax::content);
+        lines.filter(|text| !syntax::is_blank(text)).map(move |text| {
+            if format.are_cells(text) {
+                return Cow::Borrowed(text);
+            }
             let mut cells = Vec::new();
-            match lines.next() {
-                Some(text) if format.rows.are_cells(text) => return Cow::Borrowed(text),
-                Some(text) => drop(syntax::row(text, format.rows, size.cols, &mut cells)),
-                None => cells.resize(size.cols, format.rows.safe),
-            }
-            while let Some([_, col]) = mines.pop_if(|mine| mine[0] == row) {
-                cells[col as usize] = format.rows.mine;
-            }
+            // The grammar has read this row, so it cannot fail.
+            let _ = syntax::row(text, format, cols, &mut cells);
             Cow::Owned(cells)
         })
     }

@@ -10,113 +10,80 @@
 //! input is the one reported, and all that comes before it has been handed on.
 
 mod fast;
-mod field_reader;
 mod fields;
+mod options;
 mod session;
 mod source;
 mod stitch;
 mod text;
 
-use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 
-use self::fast::{Prepared, Preparer, Scanner};
+use self::fast::{Scanned, Scanner};
+use self::options::Rules;
 use self::session::{Notices, Session};
 use self::source::{Chunk, Claim, LOOKAHEAD, Source};
-use self::text::grammar::Rules;
 use self::text::guess::{Doubt, Guess, Guesser};
-use crate::error::{Advice, Error, Warning};
-use crate::field::Size;
-use crate::format::{FormatChoice, FormatSpec};
+use crate::error::{Advice, Error};
+use crate::format::FormatSpec;
 use crate::io::batch::Batch;
 use crate::io::compression::{Compression, FrameDecoder};
-use crate::io::pipeline::{Ordered, Stages};
+use crate::io::pipeline::{Ordered, Stages, Taken, Waiting};
 use crate::io::simd::SimdLevel;
 use crate::io::summary::Summary;
 use crate::progress::{Observer, Progress};
 
-pub(crate) use fast::{Route, normalise::drop_crs};
-pub use field_reader::{FieldReader, OwnedField};
+pub(crate) use fast::drop_crs;
 pub use fields::{Field, Fields};
+#[cfg(test)]
+pub(crate) use options::Route;
+pub(crate) use options::{ReadOptions, Strictness, Tuning};
 pub use source::Input;
 pub(crate) use source::Stream;
 #[cfg(any(test, fuzzing))]
 pub(crate) use source::is_encoded;
-pub(crate) use stitch::{Delivery, Tuning};
-pub(crate) use text::grammar::Strictness;
+pub(crate) use stitch::Delivery;
 pub(crate) use text::lines::{LineCounter, LineEnd};
-
-/// How to read, for every job.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ReadOptions {
-    /// `None` guesses it.
-    pub format: Option<FormatChoice>,
-    pub strictness: Strictness,
-    pub max_rows: Option<u64>,
-    pub max_cols: Option<usize>,
-    /// Refuse a second field.
-    pub single_case: bool,
-    /// Read the fields that follow a terminator too.
-    pub join: bool,
-    /// Wait for a stream's end even after its terminator.
-    pub read_to_end: bool,
-    /// Hand on only the fields with these numbers, and read no further.
-    pub fields: Option<RangeInclusive<u64>>,
-    /// Number the fields that are handed on as if this many came before the input.
-    pub fields_before: u64,
-    /// 0 is one per core.
-    pub threads: usize,
-    /// `None` is the best allowed.
-    pub simd: Option<SimdLevel>,
-    pub tuning: Tuning,
-    pub observer: Observer,
-    /// Lets tests see that input stays on the fast routes.
-    pub route_log: Option<Sender<Route>>,
-}
 
 /// An input whose format is settled.
 pub(crate) struct Reader<'a> {
     name: Option<String>,
     source: Source<'a>,
     guess: Guess,
-    simd: SimdLevel,
-    options: &'a ReadOptions,
+    scanner: Scanner,
+    options: ReadOptions,
 }
 
 /// What a worker keeps between chunks.
 #[derive(Default)]
 struct Scratch<Work> {
     decoder: FrameDecoder,
-    scanner: Scanner,
     work: Work,
 }
 
 impl<'a> Reader<'a> {
-    pub fn open(input: Input<'a>, options: &'a ReadOptions) -> Result<Self, Error> {
+    pub fn open(input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
         let open = || {
-            let mut source = Source::open(input)?;
-            if let Some(stream) =
-                source.stream().filter(|_| options.strictness == Strictness::Canonical)
-            {
-                // A file may be compressed for storage, if its name says so.
-                let named = name.as_ref().and_then(|name| Compression::of_name(name.as_ref()));
-                let hidden =
-                    stream.compression.filter(|&found| Some(found) != named).map(Compression::name);
-                if let Some(found) = hidden.or(stream.is_utf16.then_some("UTF-16")) {
-                    let error = Error::input(format_args!("found {found}, expected plain text"));
-                    return Err(error.on_line(1).with_advice(Advice::Tidy));
-                }
+            let (mut source, mut options) = (Source::open(input)?, options.clone());
+            if options.strictness == Strictness::Canonical {
+                source.stream().map_or(Ok(()), |stream| require_plain(stream, name.as_deref()))?;
             }
-            let guess = options.format.map_or_else(
-                || guess_format(&mut source, &options.observer),
-                |format| format.spec().map(Guess::sure),
-            )?;
-            Ok((source, guess))
+            let guess = match options.format {
+                Some(format) => Guess::sure(format.spec()?),
+                None => guess_format(&mut source, &options.observer)?,
+            };
+            let rules = Rules::new(guess.format.description(), &options);
+            // Only a plain `solve` leaves a stream at its terminator. Otherwise what follows can change
+            // the outcome, or a decoder holds text or a checksum that polling would not show.
+            options.read_to_end |= rules.join
+                || rules.strictness != Strictness::Lenient
+                || rules.terminator_may_be_row()
+                || source.stream().is_some_and(|text| text.compression.is_some() || text.is_utf16);
+            let scanner = Scanner::new(rules, simd, options.tuning.chunk);
+            Ok(Self { name: name.clone(), source, guess, scanner, options })
         };
-        let (source, guess) = open().map_err(|error| error.in_file(name.as_deref()))?;
-        Ok(Self { name, source, guess, simd, options })
+        open().map_err(|error: Error| error.in_file(name.as_deref()))
     }
 
     pub fn format(&self) -> FormatSpec {
@@ -129,7 +96,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn simd(&self) -> SimdLevel {
-        self.simd
+        self.scanner.simd
     }
 
     /// Whether the input may pause, so that output should not wait in a buffer.
@@ -142,24 +109,6 @@ impl<'a> Reader<'a> {
         self.source.stream().is_none()
     }
 
-    fn rules(&self) -> Rules {
-        let ReadOptions { strictness, max_rows, max_cols, single_case, join, .. } = *self.options;
-        let format = self.format().description();
-        let is_limited = strictness == Strictness::Canonical && format.limits_are_confirmed;
-        let usual = if is_limited { format.limit } else { Size::MAX };
-        let limit = Size::new(
-            max_rows.unwrap_or(usual.rows).min(Size::MAX.rows),
-            max_cols.unwrap_or(usual.cols).min(Size::MAX.cols),
-        );
-        Rules {
-            format,
-            strictness,
-            limit,
-            single_case: single_case || (is_limited && format.single_case),
-            join,
-        }
-    }
-
     /// Checks every byte, and does nothing with the fields.
     pub fn skim(self) -> Result<Summary, Error> {
         self.run(Delivery::AsGiven, |(): &mut (), _| (), |_, ()| Ok(()))
@@ -168,72 +117,71 @@ impl<'a> Reader<'a> {
     /// Runs `work` on every batch in parallel, and `emit` on its results in input order.
     /// Batches before a fault are emitted before it is returned.
     pub fn run<Work: Default, Done: Send>(
-        mut self,
+        self,
         delivery: Delivery,
         work: impl Fn(&mut Work, &Batch) -> Done + Sync,
         mut emit: impl FnMut(&Batch, Done) -> Result<(), Error> + Send,
     ) -> Result<Summary, Error> {
-        let ReadOptions { tuning, threads, ref observer, .. } = *self.options;
-        let (rules, name) = (self.rules(), self.name.as_deref());
-        let preparer = Preparer::new(rules, self.simd, tuning.chunk);
-        // Only a plain `solve` leaves a stream at its terminator. Otherwise what follows can change
-        // the outcome, or a decoder holds text or a checksum that polling would not show.
-        let read_to_end = self.options.read_to_end
-            || rules.join
-            || rules.strictness != Strictness::Lenient
-            || rules.terminator_may_be_row()
-            || self
-                .source
-                .stream()
-                .is_some_and(|stream| stream.compression.is_some() || stream.is_utf16);
-        let mut session = Session::new(&preparer, self.options, self.guess, delivery, read_to_end);
-        // A pipe is locked against its writer for as long as a read takes.
-        let chunk = if self.source.can_stall() { tuning.chunk.div_ceil(2) } else { tuning.chunk };
-        let stop_if_idle = AtomicBool::new(false);
+        let Self { name, mut source, guess, scanner, options } = self;
+        let mut session = Session::new(&scanner, &options, guess, delivery);
+        let (pool, stop_if_idle) = (&scanner.pool, AtomicBool::new(false));
+        let chunk = options.tuning.chunk;
         Stages {
-            take: &mut |waiting| {
-                self.source.claim(chunk, waiting, stop_if_idle.load(Relaxed), &preparer.pool)
-            },
+            take: &mut |waiting| source.claim(chunk, waiting, stop_if_idle.load(Relaxed), pool),
             load: &|scratch: &mut Scratch<Work>, claim: Chunk<Claim>| {
-                let Chunk { content, end, progress } =
-                    claim.fetch(&mut scratch.decoder, &preparer.pool);
-                Some(Chunk {
-                    content: preparer.prepare(content, &mut scratch.scanner),
-                    end,
-                    progress,
-                })
+                Some(claim.fetch(&mut scratch.decoder, pool, |text| scanner.scan_chunk(text)))
             },
             // A chunk that makes several batches comes back as `None` for each after the first.
-            order: &mut |scratch, chunk: Option<Chunk<Prepared>>| {
-                chunk.into_iter().for_each(|chunk| session.add(chunk, &mut scratch.scanner));
+            order: &mut |_, chunk: Option<Chunk<Scanned>>| {
+                chunk.into_iter().for_each(|chunk| session.add(chunk));
                 stop_if_idle.store(session.is_terminated(), Relaxed);
                 let (batch, bytes, notices) = session.next_batch();
                 Ordered { rest: notices.is_none().then_some(None), part: (batch, notices), bytes }
             },
-            work: &|scratch, (batch, notices): (Batch, _)| {
-                let batch = if delivery == Delivery::AsGiven {
-                    batch
-                } else {
-                    batch.painted(&preparer.pool)
-                };
+            work: &|scratch, (batch, notices): (Batch, Option<Notices>)| {
+                let batch = if delivery == Delivery::AsGiven { batch } else { batch.painted(pool) };
                 (work(&mut scratch.work, &batch), batch, notices)
             },
             emit: &mut |(done, batch, notices)| {
                 emit(&batch, done)?;
-                let Some(Notices { warnings, end, progress }) = notices else {
-                    return Ok(ControlFlow::Continue(()));
-                };
-                warnings
-                    .into_iter()
-                    .for_each(|Warning(warning)| observer.warn(&Warning(warning.in_file(name))));
-                let end = end.transpose().map_err(|error| error.in_file(name))?;
-                observer.advance(progress)?;
-                Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+                notices.unwrap_or_default().tell(&options.observer, name.as_deref())
             },
         }
-        .run(threads)?;
+        .run(options.threads)?;
         Ok(session.summary())
     }
+
+    /// The same steps on the caller's thread, for a caller that pulls batches of whole rows.
+    pub fn into_batches(self) -> impl Iterator<Item = Result<Batch, Error>> + Send + 'a {
+        let Self { name, mut source, guess, scanner, options } = self;
+        let mut session = Session::new(&scanner, &options, guess, Delivery::Rows);
+        let (mut decoder, mut due) = (FrameDecoder::default(), Some(Notices::default()));
+        let mut next = move || {
+            let (pool, chunk) = (&scanner.pool, options.tuning.chunk);
+            if let Some(notices) = due.take() {
+                if notices.tell(&options.observer, name.as_deref())?.is_break() {
+                    return Ok(None);
+                }
+                let claim = source.claim(chunk, Waiting::Allowed, session.is_terminated(), pool);
+                if let Taken::Item(claim) | Taken::Last(claim) = claim {
+                    session.add(claim.fetch(&mut decoder, pool, |text| scanner.scan_chunk(text)));
+                }
+            }
+            let (batch, _, notices) = session.next_batch();
+            due = notices;
+            Ok(Some(batch.painted(pool)))
+        };
+        std::iter::from_fn(move || next().transpose())
+    }
+}
+
+/// Refuses text that has to be decoded. A file may be compressed for storage, if its name says so.
+fn require_plain(stream: &Stream, name: Option<&str>) -> Result<(), Error> {
+    let named = name.and_then(|name| Compression::of_name(name.as_ref()));
+    let hidden = stream.compression.filter(|&found| Some(found) != named).map(Compression::name);
+    let Some(found) = hidden.or(stream.is_utf16.then_some("UTF-16")) else { return Ok(()) };
+    let error = Error::input(format_args!("found {found}, expected plain text"));
+    Err(error.on_line(1).with_advice(Advice::Tidy))
 }
 
 fn guess_format(source: &mut Source, observer: &Observer) -> Result<Guess, Error> {

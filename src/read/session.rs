@@ -1,70 +1,65 @@
 //! One reading of one input: when it ends, and what is said about it.
 
-use super::ReadOptions;
-use super::fast::{Prepared, Preparer, Scanner};
+use std::ops::ControlFlow;
+
+use super::fast::{Scanned, Scanner};
+use super::options::ReadOptions;
 use super::source::Chunk;
 use super::stitch::{Delivery, RunQueue, Stitcher};
 use super::text::grammar::Expect;
-use super::text::guess::{Doubt, Guess, formats_that_fit};
-use super::text::lines::whole_lines_len;
-use crate::error::{Advice, Error, Warning};
+use super::text::guess::{Doubt, Guess, suggest_formats};
+use crate::error::{Error, Warning};
 use crate::format::DETECTOR;
-use crate::io::batch::{Batch, Run};
+use crate::io::batch::Batch;
+use crate::io::pipeline::Emitted;
 use crate::io::summary::Summary;
-use crate::progress::Progress;
+use crate::progress::{Observer, Progress};
 
 /// How much of an input is kept, to try other formats on if something is wrong with it.
 const START_KEPT: usize = 32 << 10;
 
 /// What is to be said once the batches of a chunk have been emitted.
 #[derive(Default)]
-pub(super) struct Notices {
-    pub warnings: Vec<Warning>,
+pub struct Notices {
+    warnings: Vec<Warning>,
     /// How the input ends, if it does.
-    pub end: Option<Result<(), Error>>,
-    pub progress: Progress,
+    end: Option<Result<(), Error>>,
+    progress: Option<Progress>,
 }
 
-pub(super) struct Session<'a> {
-    options: &'a ReadOptions,
-    stitcher: Stitcher<'a>,
+impl Notices {
+    /// Passes on what there is to say about the file `name`, and breaks if it has ended.
+    pub fn tell(self, observer: &Observer, name: Option<&str>) -> Emitted {
+        for Warning(warning) in self.warnings {
+            observer.warn(&Warning(warning.in_file(name)));
+        }
+        let end = self.end.transpose().map_err(|error| error.in_file(name))?;
+        self.progress.map_or(Ok(()), |progress| observer.advance(progress))?;
+        Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+    }
+}
+
+pub struct Session {
+    options: ReadOptions,
+    stitcher: Stitcher,
     queue: RunQueue,
     notices: Notices,
     guess: Guess,
-    /// Read on even after the terminator.
-    read_to_end: bool,
     start: Vec<u8>,
     bytes: u64,
     has_ended: bool,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(
-        preparer: &'a Preparer,
-        options: &'a ReadOptions,
-        guess: Guess,
-        delivery: Delivery,
-        read_to_end: bool,
-    ) -> Self {
-        Self {
-            options,
-            stitcher: Stitcher::new(preparer, options.tuning),
-            queue: RunQueue::new(preparer.rules.format, delivery, options.tuning),
-            notices: Notices::default(),
-            guess,
-            read_to_end,
-            start: Vec::new(),
-            bytes: 0,
-            has_ended: false,
-        }
+impl Session {
+    pub fn new(scanner: &Scanner, options: &ReadOptions, guess: Guess, delivery: Delivery) -> Self {
+        let stitcher = Stitcher::new(scanner.clone(), options.tuning);
+        let queue = RunQueue::new(scanner.rules.format, delivery, options.tuning);
+        let (options, notices, start) = (options.clone(), Notices::default(), Vec::new());
+        Self { options, stitcher, queue, notices, guess, start, bytes: 0, has_ended: false }
     }
 
     /// Takes the next chunk. Its batches must all be taken before another is added.
-    pub fn add(
-        &mut self,
-        Chunk { content, end, progress }: Chunk<Prepared>,
-        scanner: &mut Scanner,
-    ) {
+    pub fn add(&mut self, Chunk { content, mut end, progress }: Chunk<Scanned>) {
         if self.has_ended {
             // Workers had read ahead.
             return;
@@ -73,19 +68,21 @@ impl<'a> Session<'a> {
             self.bytes += text.len() as u64;
             self.start.extend_from_slice(&text[..text.len().min(START_KEPT - self.start.len())]);
         }
-        let is_all_read = matches!(end, Some(Ok(())));
-        let placed = self.stitcher.chunk(content, scanner);
-        if let (Ok(Some(route)), Some(log)) = (&placed, &self.options.route_log) {
-            let _ = log.send(*route);
-        }
-        let end = match placed {
-            Err(error) => Some(Err(error)),
-            Ok(_) if self.stitcher.grammar.expect == Expect::Nothing && !self.read_to_end => {
-                Some(Ok(()))
+        let is_whole = matches!(end, Some(Ok(()))) && self.bytes == self.start.len() as u64;
+        match self.stitcher.chunk(content) {
+            Err(error) => end = Some(Err(error)),
+            Ok(route) => {
+                self.options
+                    .route_log
+                    .iter()
+                    .zip(route)
+                    .for_each(|(log, route)| _ = log.send(route));
+                if self.stitcher.grammar.expect == Expect::Nothing && !self.options.read_to_end {
+                    end = Some(Ok(()));
+                }
             }
-            Ok(_) => end,
-        };
-        let mut end = end.map(|end| end.and_then(|()| self.stitcher.finish()));
+        }
+        end = end.map(|end| end.and_then(|()| self.stitcher.finish()));
         self.queue_runs();
         let grammar = &mut self.stitcher.grammar;
         let complete = grammar.fields - u64::from(grammar.open_field().is_some());
@@ -93,24 +90,19 @@ impl<'a> Session<'a> {
             // Whatever is wrong further on was only seen because a whole chunk is read at a time.
             grammar
                 .warnings
-                .retain(|warning| warning.0.line().is_some() && warning.0.advice().is_empty());
+                .retain(|Warning(said)| said.line().is_some() && said.advice().is_empty());
             end = Some(Ok(()));
         } else {
-            end = end.map(|end| self.conclude(end, is_all_read));
+            end = end.map(|end| self.conclude(end, is_whole));
         }
         self.has_ended = end.is_some();
-        self.notices = Notices {
-            warnings: std::mem::take(&mut self.stitcher.grammar.warnings),
-            end,
-            progress,
-        };
+        let warnings = std::mem::take(&mut self.stitcher.grammar.warnings);
+        self.notices = Notices { warnings, end, progress: Some(progress) };
     }
 
     fn queue_runs(&mut self) {
-        let mut batch = Batch {
-            format: self.stitcher.grammar.rules.format,
-            runs: self.stitcher.assembler.take(),
-        };
+        let format = self.stitcher.grammar.rules.format;
+        let mut batch = Batch { format, runs: self.stitcher.assembler.take() };
         let has_detector = |text: &[u8]| memchr::memchr(DETECTOR, text).is_some();
         if self.guess.doubt == Some(Doubt::NoDetector)
             && batch.pieces().any(|piece| piece.own_rows().any(has_detector))
@@ -118,22 +110,15 @@ impl<'a> Session<'a> {
             self.guess.doubt = None;
         }
         if let Some(wanted) = &self.options.fields {
-            batch.runs.retain_mut(|run| {
-                let (first, len) = (*run.number_mut(), run.len() as u64);
-                let index = |number: u64| number.saturating_sub(first).min(len) as usize;
-                let kept = index(*wanted.start())..index(wanted.end().saturating_add(1));
-                if let Run::Fields { first, slices, .. } = run {
-                    (*first, *slices) = (*first + kept.start as u64, slices[kept.clone()].to_vec());
-                }
-                !kept.is_empty()
-            });
+            batch.runs.retain_mut(|run| run.retain_fields(wanted));
         }
         batch.runs.iter_mut().for_each(|run| *run.number_mut() += self.options.fields_before);
         self.queue.runs.extend(batch.runs);
     }
 
     /// Warns if the format was a doubtful guess, and names any built-in format that fits better.
-    fn conclude(&mut self, mut end: Result<(), Error>, is_all_read: bool) -> Result<(), Error> {
+    /// `is_whole` says that the whole input has been kept.
+    fn conclude(&mut self, mut end: Result<(), Error>, is_whole: bool) -> Result<(), Error> {
         let grammar = &mut self.stitcher.grammar;
         match self.guess.doubt.map(Doubt::warning) {
             // Validation is about the text, which is not at fault.
@@ -143,31 +128,11 @@ impl<'a> Session<'a> {
             Some(warning) => end = grammar.warn(warning),
             None => {}
         }
-        let is_whole = is_all_read && self.bytes == self.start.len() as u64;
-        let start =
-            if is_whole { &self.start } else { &self.start[..whole_lines_len(&self.start)] };
-        let (fields, format) = (grammar.fields, self.guess.format);
-        let name_better_formats = |remark: &mut Error| {
-            let is_near = remark
-                .line()
-                .is_none_or(|line| line <= memchr::memchr_iter(b'\n', start).count() as u64 + 1);
-            let is_explained = |advice: &Advice| {
-                matches!(advice, Advice::CellOfFormat(_) | Advice::RaiseLimits | Advice::Tidy)
-            };
-            if remark.kind() == crate::ErrorKind::Input
-                && is_near
-                && !remark.advice().iter().any(is_explained)
-            {
-                remark.suggest_formats(formats_that_fit(start, is_whole, fields, format));
-            }
-        };
         // Only a warning about the whole input, which has no line, can be due to its format.
-        let about_all = grammar
-            .warnings
-            .last_mut()
-            .map(|warning| &mut warning.0)
-            .filter(|warning| warning.line().is_none());
-        end.as_mut().err().or(about_all).map(name_better_formats);
+        let last = grammar.warnings.last_mut().map(|Warning(warning)| warning);
+        if let Some(remark) = end.as_mut().err().or(last.filter(|last| last.line().is_none())) {
+            suggest_formats(remark, &self.start, is_whole, grammar.fields, self.guess.format);
+        }
         end
     }
 
@@ -179,16 +144,11 @@ impl<'a> Session<'a> {
 
     /// Whether no more input is worth waiting for.
     pub fn is_terminated(&self) -> bool {
-        self.stitcher.grammar.expect == Expect::End && !self.read_to_end
+        self.stitcher.grammar.expect == Expect::End && !self.options.read_to_end
     }
 
     pub fn summary(&self) -> Summary {
-        let grammar = &self.stitcher.grammar;
-        Summary {
-            fields: grammar.fields,
-            cells: grammar.cells,
-            bytes: self.bytes,
-            ..Summary::empty(self.guess.format)
-        }
+        let (fields, cells) = (self.stitcher.grammar.fields, self.stitcher.grammar.cells);
+        Summary { fields, cells, bytes: self.bytes, ..Summary::empty(self.guess.format) }
     }
 }

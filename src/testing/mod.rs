@@ -15,11 +15,12 @@ use std::sync::{Arc, Mutex};
 use self::reference::Place;
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind};
-use crate::format::FormatSpec;
+use crate::format::{Format, FormatSpec};
 use crate::io::simd::SimdLevel;
 use crate::jobs::check::{Compare, check};
+use crate::jobs::fields::OwnedField;
 use crate::jobs::solve::Solver;
-use crate::read::{Fields, Input, ReadOptions, Reader, Strictness, Tuning};
+use crate::read::{Field, Fields, Input, ReadOptions, Reader, Strictness, Tuning};
 
 /// One way to run the solver. None of it may change the outcome, but for `tuning.hold`.
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +126,15 @@ impl Way {
         }
     }
 
+    /// The rows of each field before the first fault.
+    fn fields(self, input: &[u8], format: Option<FormatSpec>) -> Vec<Vec<Vec<u8>>> {
+        let mut options = self.options(format);
+        options.tuning.hold = self.tuning.chunk % 16;
+        let fields = Solver { options, engine: self.engine }.fields(Input::slice(input)).unwrap();
+        let format = fields.format_spec();
+        fields.map_while(Result::ok).map(|field| rows_of(&field, format)).collect()
+    }
+
     fn validate(self, input: &[u8], format: FormatSpec) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
@@ -211,10 +221,19 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         "{validity:?}"
     );
 
-    let fields = Fields::of_spec(input, format).map_while(Result::ok);
-    assert!(
-        fields
-            .map(|field| field.cells().map(|row| row.to_vec()).collect::<Vec<_>>())
-            .eq(expected.fields)
-    );
+    assert_eq!(seamed.fields(input, format), expected.fields, "{seamed:?}");
+    if Format::of(expected.format) != Format::Other {
+        let fields = Fields::new(input, format.map(Format::of)).map_while(Result::ok);
+        let rows = |field: Field| field.cells().map(Vec::from).collect::<Vec<_>>();
+        assert!(fields.map(rows).eq(expected.fields));
+    }
+}
+
+/// The rows of a field, with the cells of `format`.
+pub(crate) fn rows_of(field: &OwnedField, format: FormatSpec) -> Vec<Vec<u8>> {
+    let rows = format.description().rows;
+    let cell = |&code: &u8| {
+        [rows.safe, rows.mine].get(usize::from(code)).copied().unwrap_or(rows.detector)
+    };
+    field.cells().chunks(field.cols()).map(|row| row.iter().map(cell).collect()).collect()
 }

@@ -3,7 +3,7 @@ use sha2::{Digest, Sha256};
 use super::*;
 use crate::engine::Engine;
 use crate::jobs::solve::Solver;
-use crate::read::Fields;
+use crate::read::Input;
 
 fn patterns() -> impl Iterator<Item = Pattern> {
     Pattern::MIXED.into_iter().chain([Pattern::Mixed])
@@ -17,10 +17,9 @@ fn text(generator: &Generator) -> Vec<u8> {
 
 /// The rows of each field.
 fn grids(generator: &Generator) -> Vec<Vec<Vec<u8>>> {
-    let text = text(generator);
-    Fields::of_spec(&text, generator.format.spec().ok())
-        .map(|field| field.unwrap().cells().map(Vec::from).collect())
-        .collect()
+    let (text, format) = (text(generator), generator.format.spec().unwrap());
+    let fields = crate::Solver::new().format_spec(format).fields(Input::slice(&text)).unwrap();
+    fields.map(|field| crate::testing::rows_of(&field.unwrap(), format)).collect()
 }
 
 fn square(format: FormatSpec, side: u64) -> Generator {

@@ -4,7 +4,7 @@ use crate::field::Size;
 use crate::format::{Header, PartialHeader, Quantity, RowFormat};
 use crate::io::batch::Slice;
 use crate::io::simd::{low_bits, window};
-use crate::read::text::grammar::Rules;
+use crate::read::options::Rules;
 use crate::read::text::syntax;
 
 /// The bits that one unaligned load of a word is sure to hold.
@@ -181,11 +181,8 @@ impl<'a> Hop<'a> {
             let numbers = syntax::numbers(&self.text[self.at..], wanted.len(), false).ok()?;
             let line = self.text.get(self.at..=self.at + numbers.len)?;
             for (number, value) in wanted.iter().zip(numbers.values) {
-                number
-                    .quantity
-                    .range(self.rules.limit)
-                    .contains(&value)
-                    .then(|| partial.push(number.quantity, value))?;
+                let is_allowed = number.quantity.range(self.rules.limit).contains(&value);
+                is_allowed.then(|| partial.push(number.quantity, value))?;
             }
             if self.rules.is_canonical() {
                 self.canonical_header.clear();
@@ -226,11 +223,7 @@ impl<'a> Hop<'a> {
             }
         }
         self.at = end;
-        self.count_rows(rows, cols);
-    }
 
-    #[inline(always)]
-    fn count_rows(&mut self, rows: usize, cols: usize) {
         self.lines += rows as u64;
         self.cells += (rows * cols) as u64;
     }

@@ -12,7 +12,7 @@ use crate::read::text::lines::{Lines, is_line_end};
 
 /// The quickest way, for text that is canonical but for CR LF. It returns the number of lines, or
 /// `None` if any CR has no LF after it.
-pub(crate) fn drop_crs(level: SimdLevel, text: &[u8], out: &mut Buffer) -> Option<u64> {
+pub fn drop_crs(level: SimdLevel, text: &[u8], out: &mut Buffer) -> Option<u64> {
     vectorized!(level, simd => drop_crs_with(simd, text, out))
 }
 

@@ -6,37 +6,24 @@
 use fearless_simd::prelude::*;
 
 use crate::format::{PositionFormat, SEPARATORS};
-use crate::io::simd::{SimdLevel, bits_of, load, low_bits, vectorized, window};
+use crate::io::simd::{bits_of, load, low_bits, window};
 
 /// A line that ends with a line feed.
 #[derive(Clone, Copy)]
-pub(in crate::read) struct PairLine {
+pub struct PairLine {
     /// The offset of the next line.
     pub end: u32,
-    numbers: [u32; 2],
-}
-
-impl PairLine {
-    const NONE: [u32; 2] = [u32::MAX; 2];
-
     /// The two numbers as they stand, if the line is plainly a position.
-    #[inline(always)]
-    pub fn numbers(self) -> Option<[u64; 2]> {
-        (self.numbers[0] != u32::MAX).then(|| self.numbers.map(u64::from))
-    }
+    pub numbers: Option<[u32; 2]>,
 }
 
-pub(super) fn find(
-    level: SimdLevel,
-    text: &[u8],
-    format: &PositionFormat,
-    only_canonical: bool,
-) -> Vec<PairLine> {
-    vectorized!(level, simd => find_with(simd, text, Some(format).filter(|_| only_canonical)))
-}
-
+/// With `canonical`, only positions that are written just so are taken.
 #[inline(always)]
-fn find_with<S: Simd>(simd: S, text: &[u8], canonical: Option<&PositionFormat>) -> Vec<PairLine> {
+pub(super) fn find<S: Simd>(
+    simd: S,
+    text: &[u8],
+    canonical: Option<&PositionFormat>,
+) -> Vec<PairLine> {
     let words = text.len().div_ceil(64);
     let (mut digits, mut others, mut line_feeds) =
         (vec![[0; 8]; words + 2], vec![[0; 8]; words + 2], vec![0; words]);
@@ -62,18 +49,10 @@ fn find_with<S: Simd>(simd: S, text: &[u8], canonical: Option<&PositionFormat>) 
             let is_plain = len < 56
                 && (start + len == end
                     || (canonical.is_none() && text[start + len..end] == *b"\r"));
-            let numbers = if is_plain {
-                pair(
-                    &text[start..],
-                    window(digits.as_flattened(), start) & low_bits(len),
-                    len,
-                    canonical,
-                )
-            } else {
-                None
-            };
-            lines
-                .push(PairLine { end: end as u32 + 1, numbers: numbers.unwrap_or(PairLine::NONE) });
+            let digits = window(digits.as_flattened(), start) & low_bits(len);
+            let numbers =
+                if is_plain { pair(&text[start..], digits, len, canonical) } else { None };
+            lines.push(PairLine { end: end as u32 + 1, numbers });
             (start, bits) = (end + 1, bits & (bits - 1));
         }
     }

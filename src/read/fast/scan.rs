@@ -4,38 +4,39 @@
 //! header, since a field's length follows from its size, and checks that a line feed ends each row.
 //! The bytes left over must all be cells, and they are if the count agrees.
 
+use bytes::Bytes;
 use fearless_simd::{prelude::*, u8x64};
 
+use super::Scanner;
 use super::hop::{self, Hop, TinyFields};
 use crate::field::Size;
 use crate::format::{Description, PartialHeader, RowFormat};
 use crate::io::batch::Slice;
-use crate::io::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
-use crate::read::text::grammar::Rules;
+use crate::io::simd::{bits_of, load, low_bits, vectorized};
+use crate::read::options::Route;
 
-/// A worker's scratch space.
-#[derive(Default)]
-pub(in crate::read) struct Scanner {
-    line_feeds: Vec<u8>,
-    /// The next text probably has as many fields as the last.
-    last_fields: usize,
-}
+/// This many fields show about how many a text has.
+const SAMPLE: usize = 256;
 
-/// What a text holds, in order.
+/// What some whole lines hold, in order.
 #[derive(Debug)]
-pub(in crate::read) struct Scan {
+pub struct Scan {
+    pub route: Route,
+    /// The lines themselves, or their normalised copy.
+    pub text: Bytes,
     /// The rows before the first header, which belong to a field begun earlier.
     pub lead: Size,
     pub fields: Vec<Slice>,
     /// The cells in `fields`.
     pub cells: u64,
     pub open: Option<OpenField>,
+    /// The number of lines, blank ones included.
     pub lines: u64,
 }
 
 /// A field that ends after the text.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::read) struct OpenField {
+pub struct OpenField {
     pub header: PartialHeader,
     /// The number of lines in the text before that header.
     pub line: u64,
@@ -45,87 +46,81 @@ pub(in crate::read) struct OpenField {
 }
 
 impl Scan {
+    /// As many of the rows `due` as a text of `len` bytes has room for.
+    pub fn lead_within(due: Size, len: usize, rows: RowFormat) -> Size {
+        let room = if due.cols == 0 { 0 } else { len / rows.stride(due.cols) };
+        Size::new(due.rows.min(room as u64), due.cols)
+    }
+
     /// Without headers, a scan finds only rows. This divides them into fields of `size`, of which
     /// the first has only `rows_due` rows still to come.
     pub fn divide(&mut self, format: &Description, size: Size, rows_due: u64) {
         let (rows, stride) = (self.lead.rows, format.stride(size.cols));
         self.lead.rows = rows.min(rows_due);
-        let (whole, rest) =
-            ((rows - self.lead.rows) / size.rows, (rows - self.lead.rows) % size.rows);
+        let after_lead = rows - self.lead.rows;
+        let (whole, rest) = (after_lead / size.rows, after_lead % size.rows);
         let start = |field: u64| (self.lead.rows + field * size.rows) as usize * stride;
         self.fields = (0..whole).map(|field| Slice::new(start(field), size)).collect();
         self.cells = whole * size.cells();
-        self.open = (rest > 0).then(|| OpenField {
-            header: format.header.start(),
-            line: rows - rest,
-            start: start(whole),
-            rows: rest,
-        });
+        let (header, line) = (format.header.start(), rows - rest);
+        self.open = (rest > 0).then(|| OpenField { header, line, start: start(whole), rows: rest });
     }
 }
 
 impl Scanner {
-    pub(super) fn scan(
-        &mut self,
-        level: SimdLevel,
-        text: &[u8],
-        rules: Rules,
-        tiny: Option<&TinyFields>,
-        lead: Option<Size>,
-    ) -> Option<Scan> {
+    pub(super) fn scan(&self, text: Bytes, due: Option<Size>) -> Option<Scan> {
         // Most text that is not canonical shows it at the end of its first line.
-        let last = *text[..memchr::memchr(b'\n', text)?].last()?;
-        (rules.format.rows.has(last) || last.is_ascii_digit()).then_some(())?;
-        let scan = match rules.format.rows.spaced {
-            true => {
-                vectorized!(level, simd => self.scan_as::<_, true>(simd, text, rules, tiny, lead))
-            }
+        if !text.is_empty() && !self.may_end_line(*text[..memchr::memchr(b'\n', &text)?].last()?) {
+            return None;
+        }
+        let make_table = || self.tiny_fields.get_or_init(|| TinyFields::new(self.rules)).as_ref();
+        let tiny = (text.len() > self.short_text).then(make_table).flatten();
+        match self.rules.format.rows.spaced {
+            true => vectorized!(self.simd, simd => self.scan_as::<_, true>(simd, text, due, tiny)),
             false => {
-                vectorized!(level, simd => self.scan_as::<_, false>(simd, text, rules, tiny, lead))
+                vectorized!(self.simd, simd => self.scan_as::<_, false>(simd, text, due, tiny))
             }
-        }?;
-        self.last_fields = scan.fields.len();
-        Some(scan)
+        }
     }
 
     #[inline(always)]
     fn scan_as<S: Simd, const SPACED: bool>(
-        &mut self,
+        &self,
         simd: S,
-        text: &[u8],
-        rules: Rules,
+        bytes: Bytes,
+        due: Option<Size>,
         tiny: Option<&TinyFields>,
-        lead: Option<Size>,
     ) -> Option<Scan> {
         // The spacing is a constant here, so that the compiler can simplify each stride.
-        let rows = RowFormat { spaced: SPACED, ..rules.format.rows };
+        let (text, rows) = (&bytes[..], RowFormat { spaced: SPACED, ..self.rules.format.rows });
         // Vectors that straddle cache lines cost two loads, so the count starts with a short block.
         let head = text.as_ptr().align_offset(64).min(text.len()).min(64);
-        let (counts, first_other) = self.count(simd, text, head, rows);
-        let lead = lead.unwrap_or_else(|| guess_lead(text, first_other, rules.format));
-        let mut hop = Hop::new(text, &self.line_feeds, 64 - head, rules, rows);
-        if lead.rows > 0 {
-            (lead.cols > 0 && lead.rows <= (text.len() / rows.stride(lead.cols)) as u64)
-                .then_some(())?;
-            hop.rows(lead.rows as usize, lead.cols);
-        }
-        let (mut fields, mut open) =
-            (Vec::with_capacity(self.last_fields + self.last_fields / 8 + 8), None);
+        let (mut bitmap, mut counts) = (self.bitmaps.take(), Counts::default());
+        let line_feeds = bitmap.room((text.len() / 64 + 2) * 8 + hop::OVERREAD);
+        let first_other = counts.add_text(simd, text, head, rows, line_feeds);
+        let due = due.unwrap_or_else(|| guess_lead(text, first_other, self.rules.format));
+        let lead = Scan::lead_within(due, text.len(), rows);
+        let mut hop = Hop::new(text, line_feeds, 64 - head, self.rules, rows);
+        hop.rows(lead.rows as usize, lead.cols);
+        let (mut fields, mut open) = (Vec::new(), None);
         while hop.at < text.len() {
             if let Some(tiny) = tiny {
                 hop.tiny_fields(tiny, &mut fields);
             }
             let (line, header) = (hop.lines, hop.header()?);
-            let (size, left) = (header.header.size, text.len() - hop.at);
-            if left == 0 || size.rows.saturating_mul(rows.stride(size.cols) as u64) > left as u64 {
-                let rows_here = left.checked_div(rows.stride(size.cols)).unwrap_or(0);
-                open = Some(OpenField { header, line, start: hop.at, rows: rows_here as u64 });
-                if rows_here > 0 {
-                    hop.rows(rows_here, size.cols);
-                }
+            let (size, start) = (header.header.size, hop.at);
+            let len = size.rows.saturating_mul(rows.stride(size.cols) as u64);
+            if start == text.len() || len > (text.len() - start) as u64 {
+                let here = Scan::lead_within(size, text.len() - start, rows);
+                open = Some(OpenField { header, line, start, rows: here.rows });
+                hop.rows(here.rows as usize, here.cols);
                 break;
             }
-            fields.push(Slice::new(hop.at, size));
+            if fields.len() == fields.capacity() && fields.len() >= SAMPLE {
+                // The rest of the text probably has fields of the same sizes.
+                fields.reserve_exact(fields.len() * (text.len() - start) / start * 9 / 8 + SAMPLE);
+            }
+            fields.push(Slice::new(start, size));
             hop.rows(size.rows as usize, size.cols);
         }
         let is_right = hop.at == text.len()
@@ -133,50 +128,16 @@ impl Scanner {
             && counts.cells == hop.cells + hop.cells_in_headers
             && (!SPACED || counts.line_feeds == hop.lines);
         let open_cells = open.map_or(0, |open| open.rows * open.header.header.size.cols as u64);
-        is_right.then(|| Scan {
+        let (cells, lines) = (hop.cells - lead.cells() - open_cells, hop.lines);
+        is_right.then_some(Scan {
+            route: Route::Scan,
+            text: bytes,
             lead,
             fields,
-            cells: hop.cells - lead.cells() - open_cells,
+            cells,
             open,
-            lines: hop.lines,
+            lines,
         })
-    }
-
-    /// Marks the line feeds, of which the `head` bytes take the highest bits of the first word.
-    /// Also returns the offset of the first byte that no row has.
-    #[inline(always)]
-    fn count<S: Simd>(
-        &mut self,
-        simd: S,
-        text: &[u8],
-        head: usize,
-        rows: RowFormat,
-    ) -> (Counts, usize) {
-        let (blocks, rest) = text[head..].as_chunks::<64>();
-        let needed = (blocks.len() + 2) * 8 + hop::OVERREAD;
-        if self.line_feeds.len() < needed {
-            self.line_feeds.resize(needed, 0);
-        }
-        let (words, _) = self.line_feeds.as_chunks_mut::<8>();
-        let (mut counts, mut first) = (Counts::default(), [0; 64]);
-        first[64 - head..].copy_from_slice(&text[..head]);
-        let mut others =
-            counts.add(u8x64::load_array(simd, first), rows, &mut words[0]) & !low_bits(64 - head);
-        let (mut pairs, mut clean_blocks) = (blocks.iter().zip(&mut words[1..]), 0);
-        while others == 0
-            && let Some((block, word)) = pairs.next()
-        {
-            others = counts.add(u8x64::load_array_ref(simd, block), rows, word);
-            clean_blocks += 1;
-        }
-        for (block, word) in pairs {
-            counts.add(u8x64::load_array_ref(simd, block), rows, word);
-        }
-        let last = counts.add(load(simd, rest), rows, &mut words[blocks.len() + 1]);
-        let bit = clean_blocks * 64
-            + if others == 0 { 64 + last.trailing_zeros() } else { others.trailing_zeros() }
-                as usize;
-        (counts, bit + head - 64)
     }
 }
 
@@ -208,6 +169,36 @@ struct Counts {
 }
 
 impl Counts {
+    /// Marks the line feeds, of which the `head` bytes take the highest bits of the first word.
+    /// Returns the offset of the first byte that no row has.
+    #[inline(always)]
+    fn add_text<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        head: usize,
+        rows: RowFormat,
+        line_feeds: &mut [u8],
+    ) -> usize {
+        let (blocks, rest) = text[head..].as_chunks::<64>();
+        let (words, mut first) = (line_feeds.as_chunks_mut::<8>().0, [0; 64]);
+        first[64 - head..].copy_from_slice(&text[..head]);
+        let mut others = self.add(load(simd, &first), rows, &mut words[0]) & !low_bits(64 - head);
+        let (mut pairs, mut clean_blocks) = (blocks.iter().zip(&mut words[1..]), 0);
+        while others == 0
+            && let Some((block, word)) = pairs.next()
+        {
+            others = self.add(u8x64::load_array_ref(simd, block), rows, word);
+            clean_blocks += 1;
+        }
+        for (block, word) in pairs {
+            self.add(u8x64::load_array_ref(simd, block), rows, word);
+        }
+        let last = self.add(load(simd, rest), rows, &mut words[blocks.len() + 1]);
+        let bit = if others == 0 { 64 + last.trailing_zeros() } else { others.trailing_zeros() };
+        clean_blocks * 64 + bit as usize + head - 64
+    }
+
     /// Stores the line feeds of `block` in `word`, and returns the bytes that no row has.
     #[inline(always)]
     fn add<S: Simd>(&mut self, block: u8x64<S>, rows: RowFormat, word: &mut [u8; 8]) -> u64 {
@@ -218,10 +209,8 @@ impl Counts {
             self.cells += u64::from(is_cell.to_bitmask().count_ones());
             return !(is_cell.to_bitmask() | line_feeds);
         }
-        let (cells, gaps) = (
-            (is_cell | block.simd_eq(rows.detector)).to_bitmask(),
-            line_feeds | bits_of(block, b' '),
-        );
+        let cells = (is_cell | block.simd_eq(rows.detector)).to_bitmask();
+        let gaps = line_feeds | bits_of(block, b' ');
         let after_cell = cells << 1 | std::mem::replace(&mut self.ends_in_cell, cells >> 63);
         self.cells += u64::from((after_cell & gaps).count_ones());
         self.line_feeds += u64::from(line_feeds.count_ones());

@@ -32,8 +32,8 @@ pub(super) enum Source<'a> {
     Stream(Box<Stream<'a>>),
 }
 
-/// A stretch of the input. Its `Content` is first a [`Claim`], then text, and then what a worker
-/// has found in that text.
+/// A stretch of the input. Its `Content` is first a [`Claim`], and then what a worker has found
+/// in the text.
 pub(super) struct Chunk<Content> {
     pub content: Content,
     /// How the input ends after this chunk, if it does.
@@ -109,23 +109,20 @@ impl<'a> Source<'a> {
         stop_if_idle: bool,
         pool: &Pool,
     ) -> Taken<Chunk<Claim<'a>>> {
+        // A pipe is locked against its writer for as long as a read takes.
+        let len = if self.can_stall() { len.div_ceil(2) } else { len };
         let (content, end, progress) = match self {
             Self::Stored { rest, len: total } => {
                 let claim = Claim::Stored(rest.split_off_front(len));
-                (
-                    claim,
-                    (rest.len() == 0).then_some(Ok(())),
-                    Progress { done: *total - rest.len(), total: Some(*total) },
-                )
+                let progress = Progress { done: *total - rest.len(), total: Some(*total) };
+                (claim, (rest.len() == 0).then_some(Ok(())), progress)
             }
             Self::Stream(stream) => match stream.take_frame(waiting) {
                 Some(frame) => (Claim::Compressed(frame), None, stream.progress()),
                 None => {
                     let mut text = pool.take();
-                    let len = stream.fill(
-                        text.room(len),
-                        if stop_if_idle { Waiting::Forbidden } else { waiting },
-                    );
+                    let patience = if stop_if_idle { Waiting::Forbidden } else { waiting };
+                    let len = stream.fill(text.room(len), patience);
                     text.advance(len);
                     let end = match stream.take_end() {
                         None if len == 0 && waiting == Waiting::Forbidden => return Taken::NotYet,
@@ -146,21 +143,29 @@ fn read_failed(cause: std::io::Error) -> Error {
 }
 
 impl Chunk<Claim<'_>> {
-    /// Reads or decompresses the text. If that fails, the chunk is empty and ends the input.
-    pub fn fetch(self, decoder: &mut FrameDecoder, pool: &Pool) -> Chunk<Bytes> {
+    /// Reads or decompresses the text, for `scan`. If that fails, the chunk is empty and ends the input.
+    pub fn fetch<T>(
+        self,
+        decoder: &mut FrameDecoder,
+        pool: &Pool,
+        scan: impl FnOnce(Bytes) -> T,
+    ) -> Chunk<T> {
         let Self { content, end, progress } = self;
-        let mut text = match content {
-            Claim::Read(content) => return Chunk { content, end, progress },
-            _ => pool.take(),
+        let text = match content {
+            Claim::Read(text) => Ok(text),
+            Claim::Stored(mut store) => {
+                let mut text = pool.take();
+                let read = store.read(text.room(store.len() as usize)).map_err(read_failed);
+                read.map(|len| text.advance(len)).map(|()| text.freeze())
+            }
+            Claim::Compressed(frame) => {
+                let mut text = pool.take();
+                decoder.decode(&frame, &mut text).map(|()| text.freeze())
+            }
         };
-        let fetched = match content {
-            Claim::Stored(mut store) => store
-                .read(text.room(store.len() as usize))
-                .map(|len| text.advance(len))
-                .map_err(read_failed),
-            Claim::Compressed(frame) => decoder.decode(&frame, &mut text),
-            Claim::Read(_) => Ok(()),
-        };
-        Chunk { content: text.freeze(), end: fetched.err().map(Err).or(end), progress }
+        match text {
+            Ok(text) => Chunk { content: scan(text), end, progress },
+            Err(error) => Chunk { content: scan(Bytes::new()), end: Some(Err(error)), progress },
+        }
     }
 }

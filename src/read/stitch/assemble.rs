@@ -5,23 +5,11 @@ use bytes::Bytes;
 use crate::field::Size;
 use crate::format::Description;
 use crate::io::batch::{Extent, Run};
-
-/// How the input is cut up. Tests make these tiny, to put a boundary on every byte.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tuning {
-    /// The bytes that a worker reads at a time.
-    pub chunk: usize,
-    /// A field up to this many bytes is answered whole or not at all.
-    pub hold: usize,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self { chunk: 256 << 10, hold: 1 << 20 }
-    }
-}
+use crate::read::options::Tuning;
+use crate::read::text::grammar::Grammar;
 
 /// Text in slices of the buffers that it was read into.
+#[derive(Default)]
 pub(super) struct Rope {
     parts: Vec<Bytes>,
     /// A slice keeps its whole buffer alive, so short ones are copied here instead.
@@ -32,12 +20,7 @@ pub(super) struct Rope {
 
 impl Rope {
     pub fn new(tuning: Tuning) -> Self {
-        Self {
-            parts: Vec::new(),
-            copied: Vec::new(),
-            shortest_shared: (tuning.chunk / 16).max(1),
-            parts_len: 0,
-        }
+        Self { shortest_shared: (tuning.chunk / 16).max(1), ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -77,13 +60,13 @@ impl Rope {
     }
 }
 
-pub(in crate::read) struct Assembler {
+pub struct Assembler {
     format: &'static Description,
     hold: usize,
     /// The open field. `held` is the rows in the rope, and `own` those not yet in any band.
     open: Option<Extent>,
     rope: Rope,
-    runs: Vec<Run>,
+    pub(super) runs: Vec<Run>,
 }
 
 impl Assembler {
@@ -92,7 +75,7 @@ impl Assembler {
     }
 
     /// Adds the text of `count` canonical rows to field `number`.
-    pub(super) fn rows(
+    pub fn rows(
         &mut self,
         number: u64,
         size: Size,
@@ -107,18 +90,16 @@ impl Assembler {
         }
     }
 
-    pub(super) fn row_of_cells(&mut self, number: u64, size: Size, cells: &[u8]) {
-        self.format.rows.write(cells, &mut self.rope.copied);
-        self.rows(number, size, [], 1);
-    }
-
-    pub(super) fn positions(&mut self, number: u64, size: Size, offsets: Vec<u64>) {
-        self.runs
-            .push(Run::Positions { extent: Extent::whole(number, size), offsets: offsets.into() });
-    }
-
-    pub(super) fn push(&mut self, run: Run) {
-        self.runs.push(run);
+    /// Takes the cells that the grammar has just read, if it has found any for a field of `size`.
+    pub(super) fn take_cells(&mut self, size: Option<Size>, grammar: &mut Grammar) {
+        let Some(size) = size else { return };
+        if self.format.positions.is_some() {
+            let offsets = std::mem::take(&mut grammar.mines).offsets.into();
+            self.runs.push(Run::Positions { extent: Extent::whole(grammar.fields, size), offsets });
+        } else {
+            self.format.rows.write(&grammar.row, &mut self.rope.copied);
+            self.rows(grammar.fields, size, [], 1);
+        }
     }
 
     /// All that can be answered now. That depends only on the rows read so far, and not on where
@@ -131,10 +112,8 @@ impl Assembler {
             if open.held.end * stride as u64 > self.hold as u64 && settled > open.own.start {
                 let extent = Extent { own: open.own.start..settled, ..open.clone() };
                 (open.own.start, open.held.start) = (settled, settled.saturating_sub(reach));
-                self.runs.push(Run::Band {
-                    extent,
-                    parts: self.rope.take_but_keep(open.rows_in_text() * stride).into(),
-                });
+                let parts = self.rope.take_but_keep(open.rows_in_text() * stride).into();
+                self.runs.push(Run::Band { extent, parts });
             }
         }
         std::mem::take(&mut self.runs)

@@ -6,13 +6,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::assemble::Tuning;
 use crate::format::Description;
 use crate::io::batch::{Batch, Extent, Run};
+use crate::read::options::Tuning;
 
 /// The form in which a job takes its fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Delivery {
+pub enum Delivery {
     /// Rows as rows, and positions as positions.
     AsGiven,
     /// Whole rows.
@@ -21,7 +21,7 @@ pub(crate) enum Delivery {
     Tiles,
 }
 
-pub(in crate::read) struct RunQueue {
+pub struct RunQueue {
     format: &'static Description,
     delivery: Delivery,
     tuning: Tuning,
@@ -68,12 +68,9 @@ impl RunQueue {
                 if extent.starts_field() {
                     Arc::make_mut(offsets).sort_unstable();
                 }
-                let rest = Run::Positions {
-                    extent: extent.band(cut..extent.own.end, reach),
-                    offsets: Arc::clone(offsets),
-                };
+                let rest = extent.band(cut..extent.own.end, reach);
                 *extent = extent.band(extent.own.start..cut, reach);
-                Some(rest)
+                Some(Run::Positions { extent: rest, offsets: Arc::clone(offsets) })
             }
             Run::Band { extent, parts }
                 if self.delivery == Delivery::Tiles

@@ -1,7 +1,7 @@
 //! The words for each fault: what was found, what was expected, and the likely cause.
 
 use super::lines::{Line, LineEnd};
-use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol};
+use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol, symbols};
 use crate::error::{Advice, Error};
 use crate::field::{MAX_LINE, Size};
 use crate::format::{
@@ -37,9 +37,8 @@ fn placeholders(numbers: &[HeaderNumber]) -> String {
 /// Refuses a kind of file that is not read, known by its first line.
 pub(super) fn refuse_archive(line: Line) -> Result<(), Error> {
     let Some(kind) = packed_kind(line.text) else { return Ok(()) };
-    let error = line.point(0, Error::input(format_args!("found {kind}, expected text")));
-    Err(error
-        .with_help(format_args!("this is {kind}; unpack it first (only gzip and zstd are read)")))
+    let error = line.fault(0, format!("found {kind}, expected text"));
+    Err(error.with_help(format!("this is {kind}; unpack it first (only gzip and zstd are read)")))
 }
 
 pub(super) fn long_line(number: u64) -> Error {
@@ -50,7 +49,6 @@ pub(super) fn long_line(number: u64) -> Error {
 
 /// Whether a line starts as the label of an answer does, in this format or in `uva`.
 pub(super) fn is_label(text: &[u8], format: &Description) -> bool {
-    let symbols = |text| syntax::marks(text).map(|token| token.symbol);
     let labels = [format, FormatSpec::UVA.description()].map(|format| format.answer.label.first());
     labels.into_iter().flatten().any(|start| {
         let len = symbols(start.as_bytes()).count();
@@ -63,7 +61,7 @@ fn is_hint_row(text: &[u8], format: &Description) -> bool {
         matches!(byte, b'*' | b'0'..=b'8')
             || [format.answer.mine, format.answer.zero].contains(&byte)
     };
-    syntax::marks(text).all(|token| matches!(token.symbol, Symbol::Ascii(byte) if is_hint(byte)))
+    symbols(text).all(|symbol| matches!(symbol, Symbol::Ascii(byte) if is_hint(byte)))
 }
 
 /// The width of a line as a row of `format`, if it is one.
@@ -92,7 +90,7 @@ fn not_numbers(line: Line, why: NotNumbers, wanted: usize, expected: &str) -> Er
             (at, format!("a {} number", ["second", "third", "fourth"][wanted - 1]))
         }
     };
-    let error = line.point(at, Error::input(format_args!("found {found}, expected {expected}")));
+    let error = line.fault(at, format!("found {found}, expected {expected}"));
     error.with_advice(advice(WIDE_TEXT).filter(|_| line.text.contains(&0)))
 }
 
@@ -108,7 +106,7 @@ pub(super) fn bad_header(
     before: Before,
 ) -> Error {
     let (text, header) = (syntax::content(line), placeholders(wanted));
-    let first = syntax::marks(text).next().map(|token| token.symbol);
+    let first = symbols(text).next();
     let is_row = |format: &Description| row_width(text, format).is_some();
     let likely = match (before, why) {
         _ if text.contains(&0) => None,
@@ -176,17 +174,10 @@ pub(super) fn out_of_range(
         Quantity::Mines => "mine",
     };
     let (range, over) = (quantity.range(limit), if value == u64::MAX { "at least " } else { "" });
-    let error = Error::input(format_args!(
-        "found {over}{}, expected {} to {}",
-        count(value, noun),
-        range.start(),
-        range.end()
-    ));
-    let could_be_allowed = quantity.range(Size::MAX).contains(&value);
-    Some(
-        line.point(numbers.offsets[index], error)
-            .with_advice(could_be_allowed.then_some(Advice::RaiseLimits)),
-    )
+    let (found, least, most) = (count(value, noun), range.start(), range.end());
+    let message = format!("found {over}{found}, expected {least} to {most}");
+    let advice = quantity.range(Size::MAX).contains(&value).then_some(Advice::RaiseLimits);
+    Some(line.fault(numbers.offsets[index], message).with_advice(advice))
 }
 
 /// Checks what no single number of a header shows.
@@ -196,28 +187,14 @@ pub(super) fn check_header(
     limit: Size,
 ) -> Result<(), Error> {
     let message = if mines > size.cells() {
-        format!(
-            "found {}, expected at most the field's {}",
-            count(mines, "mine"),
-            count(size.cells(), "cell")
-        )
+        let (mines, cells) = (count(mines, "mine"), count(size.cells(), "cell"));
+        format!("found {mines}, expected at most the field's {cells}")
     } else if !size.fits(limit) {
         format!("found a field of {size}, expected at most {limit}")
     } else {
         return Ok(());
     };
-    Err(line.point(0, Error::input(message)))
-}
-
-/// `count_line` is the line that gives the number of fields, if that is what has been passed.
-pub(super) fn field_too_many(line: Line, allowed: u64, count_line: Option<u64>) -> Error {
-    let message = match count_line {
-        Some(number) => {
-            format!("found another field, expected only the {allowed} that line {number} gives")
-        }
-        None => "found a second field, expected only one".to_owned(),
-    };
-    line.point(0, Error::input(message))
+    Err(line.fault(0, message))
 }
 
 /// `row` counts from 0.
@@ -232,70 +209,53 @@ pub(super) fn bad_row(
     let at = match why {
         NotRow::Foreign { at } => return foreign_cell(line, at, format),
         NotRow::Joined { at } => {
-            return line.point(
-                at,
-                Error::input(
-                    "found two cells joined, expected separators between all cells or none",
-                ),
-            );
+            let message = "found two cells joined, expected separators between all cells or none";
+            return line.fault(at, message);
         }
         NotRow::TooLong { at } => at,
         NotRow::TooShort => syntax::marks(text).last().map_or(0, |last| {
             last.at + syntax::first_char(&text[last.at..]).map_or(1, char::len_utf8)
         }),
     };
-    let is_cell = |token: &syntax::Token| matches!(token.symbol, Symbol::Ascii(byte) if format.rows.has(byte));
-    let found = syntax::marks(text).take_while(is_cell).count();
-    let sides: Vec<HeaderNumber> = format
-        .header
-        .numbers
-        .iter()
-        .copied()
-        .filter(|number| number.quantity <= Quantity::Cols)
-        .collect();
-    let likely = if found < size.cols
-        && !format.rows.spaced
-        && text.len() == size.cols
-        && text.contains(&b' ')
-    {
-        advice(&format!(
-            "a space is not a cell: write each safe cell as `{}`",
-            char::from(format.rows.safe)
-        ))
+    let found = symbols(text).take_while(|symbol| symbol.is_cell(format)).count();
+    let is_side = |number: &HeaderNumber| number.quantity <= Quantity::Cols;
+    let sides: Vec<HeaderNumber> = format.header.numbers.iter().copied().filter(is_side).collect();
+    let has_gaps = found < size.cols && text.len() == size.cols && text.contains(&b' ');
+    let likely = if has_gaps && !format.rows.spaced {
+        let safe = char::from(format.rows.safe);
+        advice(&format!("a space is not a cell: write each safe cell as `{safe}`"))
     } else if row == 0 && found as u64 == size.rows && sides.len() == 2 {
-        let swapped = sides.iter().map(|side| {
-            if side.quantity == Quantity::Rows { size.cols as u64 } else { size.rows }.to_string()
-        });
-        let swapped = swapped.collect::<Vec<_>>().join(" ");
+        let (header, Size { rows, cols }) = (placeholders(&sides), size);
+        let swapped = if sides[0].quantity == Quantity::Rows {
+            format!("{cols} {rows}")
+        } else {
+            format!("{rows} {cols}")
+        };
         advice(&format!(
-            "rows and columns may be swapped: a header is {}, so try `{swapped}`",
-            placeholders(&sides)
+            "rows and columns may be swapped: a header is {header}, so try `{swapped}`"
         ))
     } else {
         None
     };
     let message =
         format!("found {} in row {}, expected {}", count(found, "cell"), row + 1, size.cols);
-    line.point(at, Error::input(message)).with_advice(likely)
+    line.fault(at, message).with_advice(likely)
 }
 
 fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
     let text = syntax::content(line);
-    let likely = match FormatSpec::DETECTED
-        .into_iter()
-        .find(|other| row_width(text, other.description()).is_some())
-    {
+    let is_row = |other: &FormatSpec| row_width(text, other.description()).is_some();
+    let is_answer =
+        is_label(text, format) || (format.puzzle == Puzzle::Hints && is_hint_row(text, format));
+    let likely = match FormatSpec::DETECTED.into_iter().find(is_row) {
         Some(other) => Some(Advice::CellOfFormat(other.name())),
         None if text.contains(&0) => advice(WIDE_TEXT),
-        None => (is_label(text, format)
-            || (format.puzzle == Puzzle::Hints && is_hint_row(text, format)))
-        .then(looks_like_answer),
+        None => is_answer.then(looks_like_answer),
     };
     let cells: Vec<String> =
         format.rows.kinds().into_iter().map(|cell| format!("`{}`", char::from(cell))).collect();
-    let error =
-        Error::input(format_args!("found {}, expected {}", line.describe(at), cells.join(" or ")));
-    line.point(at, error).with_advice(likely)
+    let (found, expected) = (line.describe(at), cells.join(" or "));
+    line.fault(at, format!("found {found}, expected {expected}")).with_advice(likely)
 }
 
 pub(super) fn bad_position(line: Line, why: NotNumbers, format: &PositionFormat) -> Error {
@@ -309,41 +269,27 @@ pub(super) fn refused_position(
     format: &PositionFormat,
     size: Size,
 ) -> Error {
-    let (origin, [row, col]) =
-        (format.origin, format.reorder([0, 1].map(|index| numbers.values[index])));
-    for (index, (noun, side)) in
-        format.reorder([("row", size.rows), ("column", size.cols as u64)]).into_iter().enumerate()
-    {
-        let value = numbers.values[index];
-        if !(origin..origin + side).contains(&value) {
-            let error = Error::input(format_args!(
-                "found {noun} {value}, expected {origin} to {}",
-                origin + side - 1
-            ));
+    let (origin, [first, second, _]) = (format.origin, numbers.values);
+    let sides = format.reorder([("row", size.rows), ("column", size.cols as u64)]);
+    for (index, (noun, side)) in sides.into_iter().enumerate() {
+        let (value, last) = (numbers.values[index], origin + side - 1);
+        if !(origin..=last).contains(&value) {
             let is_one_off = value == if origin == 0 { side } else { 0 };
-            let likely = advice(&format!("in this format, rows and columns count from {origin}"))
-                .filter(|_| is_one_off);
-            return line.point(numbers.offsets[index], error).with_advice(likely);
+            let likely = advice(&format!("in this format, rows and columns count from {origin}"));
+            let message = format!("found {noun} {value}, expected {origin} to {last}");
+            let error = line.fault(numbers.offsets[index], message);
+            return error.with_advice(likely.filter(|_| is_one_off));
         }
     }
-    let error =
-        Error::input(format_args!("found row {row}, column {col} again, expected each mine once"));
-    line.point(numbers.offsets[0], error)
+    let [row, col] = format.reorder([first, second]);
+    let message = format!("found row {row}, column {col} again, expected each mine once");
+    line.fault(numbers.offsets[0], message)
 }
 
 /// Refuses a line that means the same as `canonical`, but is not written so.
 pub(super) fn untidy(line: Line, canonical: &[u8]) -> Error {
-    let canonical = Line { text: canonical, end: LineEnd::Lf, ..line };
-    let at = line
-        .text
-        .iter()
-        .zip(canonical.text)
-        .take_while(|(found, expected)| found == expected)
-        .count();
-    let error = Error::input(format_args!(
-        "found {}, expected {}",
-        line.describe(at),
-        canonical.describe(at)
-    ));
-    line.point(at, error).with_advice(Advice::Tidy)
+    let at = line.text.iter().zip(canonical).take_while(|(found, due)| found == due).count();
+    let expected = Line { text: canonical, end: LineEnd::Lf, ..line }.describe(at);
+    let message = format!("found {}, expected {expected}", line.describe(at));
+    line.fault(at, message).with_advice(Advice::Tidy)
 }

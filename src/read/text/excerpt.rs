@@ -1,5 +1,7 @@
 //! Pointing at one character of a line.
 
+use std::fmt::Display;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::lines::{Line, LineEnd};
@@ -35,8 +37,8 @@ fn side<'a>(characters: impl Iterator<Item = &'a [u8]>) -> Vec<String> {
 }
 
 impl Line<'_> {
-    /// Places `error` at the byte `at` of this line.
-    pub fn point(self, at: usize, error: Error) -> Error {
+    /// An error that points at the byte `at` of this line.
+    pub fn fault(self, at: usize, message: impl Display) -> Error {
         let (mut before, after) = self.text.split_at(at);
         if self.number == 1 {
             // Editors do not show it.
@@ -50,7 +52,7 @@ impl Line<'_> {
             caret: left.width(),
             text: left + &side(characters(after)).concat(),
         };
-        error.on_line(self.number).with_excerpt(excerpt)
+        Error::input(message).on_line(self.number).with_excerpt(excerpt)
     }
 
     /// Names what stands at the byte `at`.

@@ -1,25 +1,26 @@
 //! Guessing the format of an input that does not name it.
 
-use super::grammar::{Grammar, Rules};
-use super::lines::{LineJoiner, Lines};
+use super::grammar::Grammar;
+use super::lines::{LineJoiner, Lines, whole_lines_len};
 use super::syntax::{self, NotNumbers, Symbol};
-use crate::error::{Advice, Error};
+use crate::error::{Advice, Error, ErrorKind};
 use crate::field::MAX_LINE;
 use crate::format::{FormatSpec, Framing};
+use crate::read::options::{ReadOptions, Rules};
 
 /// A line that is this long is a row, so its start can be judged before its end has come.
 const SURELY_A_ROW: usize = 64 << 10;
 const MINE: u8 = b'*';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) struct Guess {
+pub struct Guess {
     pub format: FormatSpec,
     pub doubt: Option<Doubt>,
 }
 
 /// Why a guess may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) enum Doubt {
+pub enum Doubt {
     OnlyMines,
     /// This holds until a detector is seen.
     NoDetector,
@@ -49,7 +50,7 @@ enum Seen {
 }
 
 /// Chooses among [`FormatSpec::DETECTED`] by the first cell that is not a mine.
-pub(in crate::read) struct Guesser {
+pub struct Guesser {
     lines: LineJoiner,
     seen: Seen,
     probed_line: u64,
@@ -68,11 +69,9 @@ impl Guesser {
         if text.is_empty() {
             let guess = self.lines.last().and_then(|last| self.seen.line(syntax::content(last)));
             let only_mines = Guess { format: FormatSpec::NOIP, doubt: Some(Doubt::OnlyMines) };
-            return guess.or(Some(if matches!(self.seen, Seen::OnlyMines) {
-                only_mines
-            } else {
-                DEFAULT
-            }));
+            let last_resort =
+                if matches!(self.seen, Seen::OnlyMines) { only_mines } else { DEFAULT };
+            return guess.or(Some(last_resort));
         } else if let Ok(Some(guess)) = self.lines.feed(text, |line| Ok(self.seen.line(line.text)))
         {
             return Some(guess);
@@ -128,10 +127,9 @@ impl Seen {
         if row.iter().fold(true, |all, &byte| all & (byte == MINE)) {
             return None;
         }
-        let (mines, token) = syntax::marks(row)
-            .enumerate()
-            .find(|(_, token)| token.symbol != Symbol::Ascii(MINE))?;
-        let has_it = |format: &FormatSpec| matches!(token.symbol, Symbol::Ascii(cell) if format.description().rows.has(cell));
+        let mut symbols = syntax::symbols(row).enumerate();
+        let (mines, first) = symbols.find(|&(_, symbol)| symbol != Symbol::Ascii(MINE))?;
+        let has_it = |format: &FormatSpec| first.is_cell(format.description());
         Some(match FormatSpec::DETECTED.into_iter().find(has_it) {
             Some(format) if !format.description().has_digit_cells() => Guess::sure(format),
             Some(format) if mines == 0 && matches!(self, Self::Header) => {
@@ -142,19 +140,31 @@ impl Seen {
     }
 }
 
-/// The other built-in formats in which `start` reads without a fault or a warning. Unless it is
-/// the whole input, it must end with a whole line, and `fields` must say how many the input has.
-pub(in crate::read) fn formats_that_fit(
+/// Adds to `remark` the other built-in formats in which `start` reads without a fault or a warning.
+/// Unless that is the whole input, `fields` must say how many the input has.
+pub fn suggest_formats(
+    remark: &mut Error,
     start: &[u8],
     is_whole: bool,
     fields: u64,
     tried: FormatSpec,
-) -> Vec<&'static str> {
+) {
+    let start = if is_whole { start } else { &start[..whole_lines_len(start)] };
+    let is_far = |line| line > memchr::memchr_iter(b'\n', start).count() as u64 + 1;
+    let explains = |advice: &Advice| {
+        matches!(advice, Advice::CellOfFormat(_) | Advice::RaiseLimits | Advice::Tidy)
+    };
+    if remark.kind() != ErrorKind::Input
+        || remark.line().is_some_and(is_far)
+        || remark.advice().iter().any(explains)
+    {
+        return;
+    }
     let fits = |format: &FormatSpec| {
         let (format, mut has_cells) = (format.description(), false);
-        let mut grammar = Grammar::new(Rules::lenient(format));
+        let mut grammar = Grammar::new(Rules::new(format, &ReadOptions::default()));
         let read = Lines::new(start, 1)
-            .try_for_each(|line| grammar.line(line).map(|event| has_cells |= event.is_some()));
+            .try_for_each(|line| grammar.line(line).map(|cells| has_cells |= cells.is_some()));
         let may_end_well = match format.framing {
             _ if is_whole => grammar.finish().is_ok(),
             Framing::One => fields <= 1,
@@ -163,9 +173,6 @@ pub(in crate::read) fn formats_that_fit(
         };
         read.is_ok() && has_cells && may_end_well && grammar.warnings.is_empty()
     };
-    FormatSpec::built_in()
-        .filter(|&format| format != tried)
-        .filter(fits)
-        .map(FormatSpec::name)
-        .collect()
+    let others = FormatSpec::built_in().filter(|&format| format != tried);
+    remark.suggest_formats(others.filter(fits).map(FormatSpec::name).collect());
 }

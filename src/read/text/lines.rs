@@ -70,9 +70,11 @@ impl LineCounter {
         }
     }
 
-    /// Passes over `count` whole lines that someone else has read. No LF may stand first in them.
-    pub fn skip(&mut self, count: u64) {
+    /// Passes over `count` whole lines that someone else has read, and returns the number of the
+    /// first. No LF may stand first in them.
+    pub fn skip(&mut self, count: u64) -> u64 {
         self.next += count + u64::from(std::mem::take(&mut self.open_crs) == 2);
+        self.next - count
     }
 
     /// Takes the rest of the last line's end off `text` at once, for a caller that has looked ahead.

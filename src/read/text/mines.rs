@@ -9,7 +9,7 @@ const SMALL_AREA: u64 = 1 << 20;
 
 /// Each mine is the offset that it would have in the field's rows.
 #[derive(Default)]
-pub(in crate::read) struct MineList {
+pub struct MineList {
     /// In the order given.
     pub offsets: Vec<u64>,
     size: Size,

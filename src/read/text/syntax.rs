@@ -29,7 +29,7 @@ const LOOK_ALIKES: [LookAlike; 19] = [
 ];
 const CTRL_Z: u8 = 0x1a;
 /// How many title lines may stand above the first header.
-pub(in crate::read) const MAX_TITLES: usize = 10;
+pub const MAX_TITLES: usize = 10;
 
 #[derive(Clone, Copy)]
 struct LookAlike {
@@ -55,7 +55,7 @@ impl LookAlike {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::read) enum Symbol {
+pub enum Symbol {
     Separator,
     /// An ASCII character, or a look-alike of one.
     Ascii(u8),
@@ -64,6 +64,14 @@ pub(in crate::read) enum Symbol {
 }
 
 impl Symbol {
+    pub fn is_digit(self) -> bool {
+        matches!(self, Self::Ascii(b'0'..=b'9'))
+    }
+
+    pub fn is_cell(self, format: &Description) -> bool {
+        matches!(self, Self::Ascii(byte) if format.rows.has(byte))
+    }
+
     #[inline(always)]
     fn of_ascii(byte: u8) -> Self {
         let is_separator =
@@ -73,20 +81,20 @@ impl Symbol {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::read) struct Token {
+pub struct Token {
     /// The offset in the line.
     pub at: usize,
     pub symbol: Symbol,
 }
 
-pub(in crate::read) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a [u8],
     at: usize,
     /// How much has been yielded of the text that the character at `at` stands for.
     yielded: usize,
 }
 
-pub(in crate::read) fn tokens(text: &[u8]) -> Tokens<'_> {
+pub fn tokens(text: &[u8]) -> Tokens<'_> {
     Tokens { text, at: 0, yielded: 0 }
 }
 
@@ -119,17 +127,22 @@ impl Iterator for Tokens<'_> {
 }
 
 /// `None` where `text` does not start with UTF-8.
-pub(in crate::read) fn first_char(text: &[u8]) -> Option<char> {
+pub fn first_char(text: &[u8]) -> Option<char> {
     text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
 
 /// The tokens that are not separators.
-pub(in crate::read) fn marks(text: &[u8]) -> impl Iterator<Item = Token> {
+pub fn marks(text: &[u8]) -> impl Iterator<Item = Token> {
     tokens(text).filter(|token| token.symbol != Symbol::Separator)
 }
 
+/// What those tokens stand for.
+pub fn symbols(text: &[u8]) -> impl Iterator<Item = Symbol> {
+    marks(text).map(|token| token.symbol)
+}
+
 /// The text of a line, without a Ctrl-Z that ends the input.
-pub(in crate::read) fn content(line: Line<'_>) -> &[u8] {
+pub fn content(line: Line<'_>) -> &[u8] {
     match (line.text, line.end) {
         ([text @ .., CTRL_Z], LineEnd::None) => text,
         (text, _) => text,
@@ -137,13 +150,13 @@ pub(in crate::read) fn content(line: Line<'_>) -> &[u8] {
 }
 
 /// Whether a line is empty, only separators or a Markdown fence.
-pub(in crate::read) fn is_blank(text: &[u8]) -> bool {
+pub fn is_blank(text: &[u8]) -> bool {
     marks(text).next().is_none_or(|first| text[first.at..].starts_with(b"```"))
 }
 
 /// The numbers on a line.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::read) struct Numbers {
+pub struct Numbers {
     /// They saturate, and are zero past the last.
     pub values: [u64; 3],
     pub offsets: [usize; 3],
@@ -153,7 +166,7 @@ pub(in crate::read) struct Numbers {
 
 /// Why a line is not the numbers wanted.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::read) enum NotNumbers {
+pub enum NotNumbers {
     Foreign { at: usize },
     TooFew { found: usize },
     TooMany { at: usize },
@@ -162,11 +175,7 @@ pub(in crate::read) enum NotNumbers {
 /// Reads the first line of `text` as `wanted` numbers, which is at most three. Every header, count
 /// and position is read by this, except the plainest, which the fast routes look up.
 #[inline(always)]
-pub(in crate::read) fn numbers(
-    text: &[u8],
-    wanted: usize,
-    allow_brackets: bool,
-) -> Result<Numbers, NotNumbers> {
+pub fn numbers(text: &[u8], wanted: usize, allow_brackets: bool) -> Result<Numbers, NotNumbers> {
     let mut numbers = Numbers { len: text.len(), ..Numbers::default() };
     let (mut found, mut in_number) = (0, false);
     for Token { at, symbol } in tokens(text) {
@@ -194,90 +203,73 @@ pub(in crate::read) fn numbers(
 }
 
 /// Appends the canonical line that holds `values`.
-pub(in crate::read) fn write_numbers(values: &[u64], text: &mut Vec<u8>) {
+pub fn write_numbers(values: &[u64], text: &mut Vec<u8>) {
     for (index, &value) in values.iter().enumerate() {
         push_decimal(value, text);
         text.push(if index + 1 == values.len() { b'\n' } else { b' ' });
     }
 }
 
-pub(in crate::read) fn first_header_line(
-    text: &[u8],
-    format: &Description,
-) -> Result<Numbers, NotNumbers> {
-    numbers(text, format.header.next_line(format.header.start()).len(), false)
+/// Whether a line could be the first of a header.
+pub fn starts_header(text: &[u8], format: &Description) -> bool {
+    numbers(text, format.header.next_line(format.header.start()).len(), false).is_ok()
 }
 
 /// Whether a line is `wanted` numbers, and then cells and perhaps more numbers.
-pub(in crate::read) fn is_header_and_rows(
-    text: &[u8],
-    wanted: usize,
-    format: &Description,
-) -> bool {
+pub fn is_header_and_rows(text: &[u8], wanted: usize, format: &Description) -> bool {
     let (Err(NotNumbers::Foreign { at } | NotNumbers::TooMany { at }), None) =
         (numbers(text, wanted, false), &format.positions)
     else {
         return false;
     };
-    let is_cell = |token: &Token| matches!(token.symbol, Symbol::Ascii(byte) if format.rows.has(byte) || byte == b'?');
-    let rest = || marks(&text[at..]);
+    let is_cell = |symbol: &Symbol| symbol.is_cell(format) || *symbol == Symbol::Ascii(b'?');
+    let rest = || symbols(&text[at..]);
     numbers(&text[..at], wanted, false).is_ok()
         && rest().take(2).filter(is_cell).count() == 2
-        && rest().all(|token| is_cell(&token) || matches!(token.symbol, Symbol::Ascii(b'0'..=b'9')))
+        && rest().all(|symbol| is_cell(&symbol) || symbol.is_digit())
 }
 
 /// Whether a line has a letter or a foreign character.
-pub(in crate::read) fn is_worded(text: &[u8]) -> bool {
-    marks(text).any(
-        |token| matches!(token.symbol, Symbol::Other | Symbol::Ascii(b'a'..=b'z' | b'A'..=b'Z')),
-    )
+pub fn is_worded(text: &[u8]) -> bool {
+    symbols(text)
+        .any(|mark| matches!(mark, Symbol::Other | Symbol::Ascii(b'a'..=b'z' | b'A'..=b'Z')))
 }
 
-pub(in crate::read) fn ends_in_two_numbers(text: &[u8]) -> bool {
+pub fn ends_in_two_numbers(text: &[u8]) -> bool {
     let (mut numbers, mut in_number) = (0, false);
     for Token { symbol, .. } in tokens(text) {
-        let is_digit = matches!(symbol, Symbol::Ascii(b'0'..=b'9'));
-        if is_digit {
+        if symbol.is_digit() {
             numbers += usize::from(!in_number);
         } else if symbol != Symbol::Separator {
             numbers = 0;
         }
-        in_number = is_digit;
+        in_number = symbol.is_digit();
     }
     numbers >= 2
 }
 
-pub(in crate::read) fn is_title(text: &[u8], format: &Description) -> bool {
-    let numbered =
-        marks(text).next().is_some_and(|first| matches!(first.symbol, Symbol::Ascii(b'0'..=b'9')));
-    let is_cell =
-        |token: Token| matches!(token.symbol, Symbol::Ascii(byte) if format.rows.has(byte));
-    !numbered && is_worded(text) && !ends_in_two_numbers(text) && !marks(text).all(is_cell)
+pub fn is_title(text: &[u8], format: &Description) -> bool {
+    !symbols(text).next().is_some_and(Symbol::is_digit)
+        && is_worded(text)
+        && !ends_in_two_numbers(text)
+        && !symbols(text).all(|symbol| symbol.is_cell(format))
 }
 
 /// Why a line is not a row.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::read) enum NotRow {
-    Foreign {
-        at: usize,
-    },
+pub enum NotRow {
+    /// A character is no cell.
+    Foreign { at: usize },
     /// A digit cell touches the one before, in a row that also has separators between cells.
-    Joined {
-        at: usize,
-    },
-    TooLong {
-        at: usize,
-    },
+    Joined { at: usize },
+    /// A cell stands past the row's end.
+    TooLong { at: usize },
+    /// The row ends early.
     TooShort,
 }
 
 /// Reads up to `most` cells into `cells`, one byte each.
-pub(in crate::read) fn row(
-    text: &[u8],
-    format: RowFormat,
-    most: usize,
-    cells: &mut Vec<u8>,
-) -> Result<(), NotRow> {
+pub fn row(text: &[u8], format: RowFormat, most: usize, cells: &mut Vec<u8>) -> Result<(), NotRow> {
     // Most untidy rows are plain cells up to near their end.
     let start = &text[..text.len().min(most)];
     let blocks = start.chunks(16).take_while(|block| format.are_cells(block)).count();

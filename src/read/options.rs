@@ -1,0 +1,106 @@
+//! What a job asks of the reader, and the rules that follow from it.
+
+use std::ops::RangeInclusive;
+use std::sync::mpsc::Sender;
+
+use crate::field::Size;
+use crate::format::{Description, FormatChoice, Framing};
+use crate::io::simd::SimdLevel;
+use crate::progress::Observer;
+
+/// How to read, for every job.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    /// `None` guesses it.
+    pub format: Option<FormatChoice>,
+    pub strictness: Strictness,
+    pub max_rows: Option<u64>,
+    pub max_cols: Option<usize>,
+    /// Refuse a second field.
+    pub single_case: bool,
+    /// Read the fields that follow a terminator too.
+    pub join: bool,
+    /// Wait for a stream's end even after its terminator.
+    pub read_to_end: bool,
+    /// Hand on only the fields with these numbers, and read no further.
+    pub fields: Option<RangeInclusive<u64>>,
+    /// Number the fields that are handed on as if this many came before the input.
+    pub fields_before: u64,
+    /// 0 is one per core.
+    pub threads: usize,
+    /// `None` is the best allowed.
+    pub simd: Option<SimdLevel>,
+    pub tuning: Tuning,
+    pub observer: Observer,
+    /// Lets tests see that input stays on the fast routes.
+    pub route_log: Option<Sender<Route>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    /// Every accepted form is read, some with a warning.
+    #[default]
+    Lenient,
+    /// Every warning is an error.
+    Strict,
+    /// Only what a judge would give is read.
+    Canonical,
+}
+
+/// How the input is cut up. Tests make these tiny, to put a boundary on every byte.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// The bytes that a worker reads at a time.
+    pub chunk: usize,
+    /// A field up to this many bytes is answered whole or not at all.
+    pub hold: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { chunk: 256 << 10, hold: 1 << 20 }
+    }
+}
+
+/// How the whole lines of a chunk were read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// They were scanned where they lay.
+    Scan,
+    /// They were copied as canonical text, which was scanned.
+    Normalise,
+    /// They went through the grammar one by one, which is far slower.
+    Grammar,
+}
+
+/// What an input must be like, once its format is known.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    pub format: &'static Description,
+    pub strictness: Strictness,
+    pub limit: Size,
+    pub single_case: bool,
+    pub join: bool,
+}
+
+impl Rules {
+    pub fn new(format: &'static Description, options: &ReadOptions) -> Self {
+        let ReadOptions { strictness, max_rows, max_cols, single_case, join, .. } = *options;
+        let is_limited = strictness == Strictness::Canonical && format.limits_are_confirmed;
+        let usual = if is_limited { format.limit } else { Size::MAX };
+        let rows = max_rows.unwrap_or(usual.rows).min(Size::MAX.rows);
+        let cols = max_cols.unwrap_or(usual.cols).min(Size::MAX.cols);
+        let single_case = single_case || (is_limited && format.single_case);
+        Self { format, strictness, limit: Size::new(rows, cols), single_case, join }
+    }
+
+    pub fn is_canonical(self) -> bool {
+        self.strictness == Strictness::Canonical
+    }
+
+    /// Whether a terminator may really be a row, below a header that gives too few.
+    pub fn terminator_may_be_row(self) -> bool {
+        let format = self.format;
+        format.has_digit_cells() && format.rows.has(b'0') && format.framing != Framing::Zeros
+    }
+}
