@@ -46,6 +46,9 @@ test_under_wine() {
   for object in rsbegin rsend; do
     rustc --target $target --emit obj -o "$objects/$object.o" "$library/rtstartup/$object.rs"
   done
+  local shim=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+  wine wineboot
+  [ -e "$shim" ] || x86_64-w64-mingw32-gcc -shared -o "$shim" scripts/process-prng.c -ladvapi32
   cargo test --locked --quiet -Zbuild-std --target $target --no-fail-fast --lib --test cli
 }
 

@@ -39,9 +39,10 @@ pub(super) fn open_file(source: Endpoint) -> Result<File, Error> {
 pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
     let mut file = open_file(source)?;
     let mut store = || {
-        let found = file.metadata()?;
-        if found.is_file() && found.len() > 0 && file.stream_position()? == 0 {
-            return Ok((file.try_clone()?, found.len()));
+        if let Some(len @ 1..) = os::regular_len(&file)?
+            && file.stream_position()? == 0
+        {
+            return Ok((file.try_clone()?, len));
         }
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut file, &mut copy).map(|len| (copy, len))

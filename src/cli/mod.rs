@@ -4,12 +4,13 @@ mod args;
 mod commands;
 mod console;
 mod files;
+mod listing;
+mod many;
 mod meter;
 mod reports;
 mod run_args;
 mod signals;
 mod targets;
-mod tree;
 mod wording;
 
 use std::path::PathBuf;

@@ -4,6 +4,24 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+/// The length of a regular file. It is `None` for a pipe, a terminal or a device.
+pub(crate) fn regular_len(file: &File) -> io::Result<Option<u64>> {
+    // On Windows a pipe either has no metadata, or passes for a file of the bytes that have arrived.
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file)?.is_disk() {
+        return Ok(None);
+    }
+    file.metadata().map(|found| found.is_file().then_some(found.len()))
+}
+
+/// Whether `path` names a device or a pipe by its spelling, as `NUL` does on Windows. Such a path
+/// has no metadata to say so.
+pub(crate) fn is_device_name(path: &Path) -> bool {
+    let is_device =
+        |full: std::path::PathBuf| full.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+    cfg!(windows) && std::path::absolute(path).is_ok_and(is_device)
+}
+
 /// Reads at `offset`, safely beside other threads that do the same.
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]

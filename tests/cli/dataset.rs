@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use sha2::{Digest, Sha256};
-
 use crate::support::{FORMATS, Folder, Ran, project, tree};
 
 const SMALL: &str = "--tests 4 --max-bytes 2000 --quiet";
@@ -72,6 +70,7 @@ fn each_layout_has_its_judges_names() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_packages_submissions_get_the_verdicts_that_their_folders_promise() {
     for format in FORMATS {
@@ -108,7 +107,7 @@ fn the_manifests_command_makes_the_same_bytes_and_its_sums_hold() {
         assert!(first.tree(".") == second.tree("."));
         assert_eq!(manifest["format_version"], 1);
         for test in manifest["tests"].as_array().unwrap().iter().filter(|_| name == "set") {
-            let sum = Sha256::digest(
+            let sum = <sha2::Sha256 as sha2::Digest>::digest(
                 first.read(&format!("set/{}", test["output"]["path"].as_str().unwrap())),
             );
             assert_eq!(

@@ -125,3 +125,27 @@ fn stats_agree_with_the_answer() {
     assert_eq!(stats["mines"], count(b'*'));
     assert_eq!(stats["hints"], serde_json::json!(Vec::from_iter((b'0'..=b'8').map(count))));
 }
+
+#[test]
+fn a_folders_files_come_in_natural_order_with_its_own_before_its_subfolders() {
+    let (folder, names) =
+        (Folder::new(), ["2.in", "10.in", "z.in", "a/1.in", "a/b/1.in", "b2/1.in", "b10/1.in"]);
+    names.iter().rev().for_each(|name| _ = folder.write(&format!("set/{name}"), UVA));
+    let report = folder.run("validate set").exits(0).out.replace('\\', "/");
+    let listed: Vec<&str> = report.lines().map(|line| &line[4..line.find(':').unwrap()]).collect();
+    assert_eq!(listed, names);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_in_a_folder_is_solved_even_if_its_name_is_not_unicode() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = Folder::new();
+    folder.write("set/a/1.in", UVA);
+    let name = |name: &[u8]| std::ffi::OsStr::from_bytes(name).to_owned();
+    std::fs::write(folder.path("set/a").join(name(b"\xff.in")), UVA).unwrap();
+    folder.run("solve set --out-dir out").exits(0).says("2 solved");
+    let answer = std::fs::read_to_string(folder.path("out/a").join(name(b"\xff.ans")));
+    assert_eq!(answer.unwrap(), crate::support::UVA_ANSWER);
+}

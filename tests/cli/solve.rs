@@ -290,3 +290,10 @@ fn usage_and_missing_files_are_trouble() {
     capped.env("FIELDSWEEP_SIMD", "mmx");
     Ran::of(capped, UVA.as_bytes()).exits(2).says("FIELDSWEEP_SIMD");
 }
+
+#[test]
+fn the_answer_can_go_to_the_null_device() {
+    let (folder, device) = (Folder::new(), if cfg!(windows) { "NUL" } else { "/dev/null" });
+    folder.pipe(&format!("solve -o {device}"), UVA).ok().prints("");
+    assert!(folder.list(".").is_empty());
+}

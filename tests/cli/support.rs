@@ -84,6 +84,7 @@ impl Folder {
     }
 
     /// Compiles C `source` into the program `name`.
+    #[cfg(unix)]
     pub fn compile(&self, name: &str, source: &str) -> &Self {
         let mut compiler = Command::new("cc");
         compiler.args(["-O1", "-w", "-x", "c", "-", "-o"]).arg(self.path(name));

@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::cli::args::{Comparing, ReadFormat};
 use crate::cli::console::{BAD, Console, GOOD, Status};
 use crate::cli::files;
-use crate::cli::tree::{Item, Report, Tree};
+use crate::cli::listing::{Item, Listing};
+use crate::cli::many::Report;
 use crate::cli::wording;
 use crate::error::Error;
 use crate::io::compression::uncompressed_name;
@@ -38,32 +39,32 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let (tree, options) =
-            (Tree::of(std::slice::from_ref(&self.input))?, console.options(self.format.get()?));
+        let (inputs, options) =
+            (Listing::of(std::slice::from_ref(&self.input))?, console.options(self.format.get()?));
         let (folder, given) =
             (self.output.as_deref().unwrap_or(&self.input), files::source(self.output.as_deref()));
-        if tree.has_folder != folder.is_dir() {
+        if inputs.has_folder != folder.is_dir() {
             return Err(Error::usage("INPUT and OUTPUT must both be files, or both be folders"));
-        } else if !tree.has_folder
-            && matches!([tree.items[0].source(), given], [Endpoint::Stdin, Endpoint::Stdin])
+        } else if !inputs.has_folder
+            && matches!([inputs.item(0).source(), given], [Endpoint::Stdin, Endpoint::Stdin])
         {
             return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
         }
-        let tally = tree.run(
+        let tally = inputs.run(
             console,
             &options,
-            !tree.has_folder && files::is_terminal(given),
+            !inputs.has_folder && files::is_terminal(given),
             |_, item, options| {
-                let found = output_in(folder, item).filter(|_| tree.has_folder);
-                let output = if tree.has_folder {
+                let found = output_in(folder, item).filter(|_| inputs.has_folder);
+                let output = if inputs.has_folder {
                     found.as_deref().map(Endpoint::Path)
                 } else {
                     Some(given)
                 };
-                self.check(item.source(), output, &options, tree.has_folder)
+                self.check(item.source(), output, &options, inputs.has_folder)
             },
         )?;
-        if tree.has_folder {
+        if inputs.has_folder {
             tally.summarise(console, ["accepted", "not accepted"], 0);
         }
         Ok(tally.status)

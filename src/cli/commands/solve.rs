@@ -8,8 +8,9 @@ use bytesize::ByteSize;
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
-use crate::cli::targets::{self, Existing};
-use crate::cli::tree::{Report, Tree};
+use crate::cli::listing::Listing;
+use crate::cli::many::Report;
+use crate::cli::targets::{Existing, Targets};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::io::compression::Effort;
@@ -83,9 +84,9 @@ impl Args {
             fields_before,
             ..console.options(self.format.get()?)
         };
-        let tree = Tree::of(&self.files)?;
+        let inputs = Listing::of(&self.files)?;
         let is_many = self.out_dir.is_some() || self.out_ext.is_some();
-        if (tree.has_folder || tree.items.len() > 1)
+        if (inputs.has_folder || inputs.len() > 1)
             && (!is_many || options.fields.is_some() || fields_before > 0)
         {
             return Err(Error::usage(if is_many {
@@ -95,8 +96,8 @@ impl Args {
             }));
         } else if !is_many {
             let target = files::target(self.output.as_deref());
-            files::refuse_overwriting(tree.items[0].source(), target)?;
-            return Ok(tree
+            files::refuse_overwriting(inputs.item(0).source(), target)?;
+            return Ok(inputs
                 .run(console, &options, files::is_terminal(target), |_, item, options| {
                     self.solve(item.source(), target, options, console)
                 })?
@@ -116,21 +117,18 @@ impl Args {
         } else {
             Existing::Refuse
         };
-        let targets = targets::plan(&tree.items, self.out_dir.as_deref(), extension, existing);
-        let tally =
-            tree.run(console, &options, false, |index, item, options| match &targets[index] {
+        let targets = Targets::plan(&inputs, self.out_dir.as_deref(), extension, existing);
+        let tally = inputs.run(console, &options, false, |index, item, options| {
+            match targets.get(index, item) {
                 Ok(Some(target)) => {
-                    self.solve(item.source(), Endpoint::Path(target), options, console)
+                    self.solve(item.source(), Endpoint::Path(&target), options, console)
                 }
                 Ok(None) => Report::saying(Status::Success, None),
-                Err(error) => Report::failed(error, None),
-            })?;
-        if tree.has_folder || self.out_dir.is_some() {
-            tally.summarise(
-                console,
-                ["solved", "failed"],
-                targets.iter().filter(|target| matches!(target, Ok(None))).count(),
-            );
+                Err(error) => Report::failed(&error, None),
+            }
+        })?;
+        if inputs.has_folder || self.out_dir.is_some() {
+            tally.summarise(console, ["solved", "failed"], targets.skipped());
         }
         Ok(tally.status)
     }

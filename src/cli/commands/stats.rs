@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
+use crate::cli::listing::Listing;
+use crate::cli::many::Report;
 use crate::cli::reports::{bar, table};
-use crate::cli::tree::{Report, Tree};
 use crate::cli::{files, wording};
 use crate::error::Error;
 use crate::io::output::Endpoint;
@@ -31,9 +32,12 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let tree = Tree::of(&self.paths)?;
-        let tally =
-            tree.run(console, &console.options(self.format.get()?), false, |_, item, options| {
+        let inputs = Listing::of(&self.paths)?;
+        let tally = inputs.run(
+            console,
+            &console.options(self.format.get()?),
+            false,
+            |_, item, options| {
                 let (source, name) = (item.source(), item.source().name());
                 match files::refuse_overwriting(source, Endpoint::Stdout)
                     .and_then(|()| stats(files::open(source)?, &options))
@@ -54,8 +58,9 @@ impl Args {
                         }),
                     ),
                 }
-            })?;
-        if tree.has_folder {
+            },
+        )?;
+        if inputs.has_folder {
             tally.summarise(console, ["read", "failed"], 0);
         }
         Ok(tally.status)

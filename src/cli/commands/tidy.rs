@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, format_named};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
+use crate::cli::listing::Listing;
 use crate::cli::meter::Unit;
-use crate::cli::tree::Tree;
 use crate::error::Error;
 use crate::jobs::tidy::tidy;
 use crate::read::ReadOptions;
@@ -41,11 +41,10 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let (tree, target) = (Tree::of(&self.files)?, files::target(self.output.as_deref()));
-        let sources: Vec<_> = tree.items.iter().map(|item| item.source()).collect();
-        sources.iter().try_for_each(|&source| files::refuse_overwriting(source, target))?;
-        let meter = console
-            .meter(Unit::Bytes, sources.iter().copied().chain([target]).any(files::is_terminal));
+        let (inputs, target) = (Listing::of(&self.files)?, files::target(self.output.as_deref()));
+        inputs.items().try_for_each(|item| files::refuse_overwriting(item.source(), target))?;
+        let meter =
+            console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
         let options = ReadOptions {
             strictness: self.strict.get(),
             fields: self.range.fields,
@@ -53,7 +52,7 @@ impl Args {
         };
         let to = self.to.as_deref().map(format_named).transpose()?;
         files::write_to(target, self.level.effort(console), |output| {
-            tidy(sources.into_iter().map(files::open), &options, to, output)
+            tidy(inputs.items().map(|item| files::open(item.source())), &options, to, output)
         })?;
         Ok(Status::Success)
     }

@@ -7,7 +7,8 @@ use serde_json::json;
 use crate::cli::args::{Limits, ReadFormat};
 use crate::cli::console::{Console, GOOD, Status};
 use crate::cli::files;
-use crate::cli::tree::{Report, Tree};
+use crate::cli::listing::Listing;
+use crate::cli::many::Report;
 use crate::cli::wording;
 use crate::error::Error;
 use crate::io::output::Endpoint;
@@ -40,11 +41,11 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let Limits { single_case, max_rows, max_cols } = self.limits;
-        let (tree, options) = (
-            Tree::of(&self.files)?,
+        let (inputs, options) = (
+            Listing::of(&self.files)?,
             ReadOptions { single_case, max_rows, max_cols, ..console.options(self.format.get()?) },
         );
-        let tally = tree.run(console, &options, false, |_, item, options| {
+        let tally = inputs.run(console, &options, false, |_, item, options| {
             let (source, path) = (item.source(), item.source().name());
             match files::refuse_overwriting(source, Endpoint::Stdout).and_then(|()| validate(files::open(source)?, &options)) {
                 Ok(Summary { format_spec: format, fields, cells, bytes, .. }) if self.json => {
@@ -58,7 +59,7 @@ impl Args {
                 Err(error) => Report::failed(&error, self.json.then(|| json!({ "path": path, "valid": false, "error": wording::json(&error) }).to_string())),
             }
         })?;
-        if tree.has_folder {
+        if inputs.has_folder {
             tally.summarise(console, ["valid", "not valid"], 0);
         }
         Ok(tally.status)

@@ -6,6 +6,7 @@ use std::{fs, io};
 use file_id::FileId;
 use same_file::Handle;
 
+use crate::io::os;
 use crate::text::escape_path;
 
 /// As in Linux.
@@ -35,9 +36,7 @@ impl Endpoint<'_> {
             // Opening a FIFO would block.
             Self::Path(path) => path.is_file().then(|| Handle::from_path(path))?,
         };
-        handle
-            .ok()
-            .filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+        handle.ok().filter(|handle| matches!(os::regular_len(handle.as_file()), Ok(Some(_))))
     }
 
     /// Whether both are one regular file, or would be once written.
@@ -63,6 +62,7 @@ impl Identity {
     /// `None` for what is not a regular file, and for a path in a folder that does not exist.
     pub fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
+            _ if os::is_device_name(path) => None,
             Ok(metadata) if metadata.is_file() => {
                 file_id::get_file_id(path).ok().map(Self::Existing)
             }

@@ -79,7 +79,7 @@ impl Output {
             let sink = match (compression, &staged) {
                 (Some(kind), _) => Sink::Compressed(Box::new(Compressor::new(kind, effort, file))),
                 (None, Some(staged)) => Sink::Regular(BlockWriter::new(file, !staged.replaces)),
-                (None, None) if file.metadata()?.is_file() => {
+                (None, None) if os::regular_len(&file)?.is_some() => {
                     Sink::Regular(BlockWriter::new(file, false))
                 }
                 (None, None) => Sink::Stream(PipeWriter::new(file)),
@@ -124,6 +124,7 @@ fn open(target: Endpoint) -> io::Result<(Arc<File>, Option<Staged>)> {
         return Ok((os::duplicate(io::stdout())?.into(), None));
     };
     let file = match fs::metadata(path) {
+        _ if os::is_device_name(path) => File::options().write(true).open(path)?,
         Ok(metadata) if !metadata.is_file() => File::options().write(true).open(path)?,
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         // Replacing the file behind a descriptor would lose what else is written to it.

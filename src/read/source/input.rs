@@ -57,12 +57,11 @@ impl<'a> Input<'a> {
     /// Reads `file` from its current position.
     pub(crate) fn file(mut file: File, name: String) -> Result<Self, Error> {
         let failed = |cause| Error::io("read", cause).in_file(&*name);
-        let metadata = file.metadata().map_err(failed)?;
         // Files in /proc claim to be empty.
-        let input = if metadata.is_file() && metadata.len() > 0 {
-            let start = file.stream_position().map_err(failed)?.min(metadata.len());
+        let input = if let Some(len @ 1..) = os::regular_len(&file).map_err(failed)? {
+            let start = file.stream_position().map_err(failed)?.min(len);
             os::expect_sequential_reads(&file);
-            Self::stretch(file.into(), start..metadata.len())
+            Self::stretch(file.into(), start..len)
         } else {
             os::widen_pipe(&file, PIPE_WIDTH);
             Self::new(Origin::Device(file.into()))
