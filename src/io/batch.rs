@@ -22,13 +22,27 @@ pub(crate) struct Batch {
 #[derive(Debug)]
 pub(crate) enum Run {
     /// Whole fields that lie in one text, numbered from `first`.
-    Fields { first: u64, text: Bytes, slices: Vec<Slice> },
+    Fields { first: u64, text: Bytes, slices: Vec<Slice>, marks: Option<Marks> },
     /// A field that crosses a boundary between chunks, or some rows of one that is too large to
     /// hold. Its text may be cut into parts anywhere.
     Band { extent: Extent, parts: Arc<[Bytes]> },
     /// A field, or some rows of one, that is given by the positions of its mines. Each is the
     /// offset that the mine would have in the field's rows. Unless the field is whole, they are sorted.
     Positions { extent: Extent, offsets: Arc<Vec<u64>> },
+}
+
+/// One bit for each byte of a text, which the reader makes anyway and the engine need not make again.
+#[derive(Debug)]
+pub(crate) struct Marks {
+    pub mines: Bytes,
+    pub line_feeds: Bytes,
+    /// The bit at which the text starts.
+    pub origin: usize,
+}
+
+impl Marks {
+    /// Both bitmaps go on for this many bytes past the text, with any bits, so that vectors can be read.
+    pub const OVERREAD: usize = 128;
 }
 
 /// Where the rows of a whole field start in their text.
@@ -131,7 +145,7 @@ impl Run {
 
     fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {
         let (extent, content) = match self {
-            Self::Fields { first, text, slices } => {
+            Self::Fields { first, text, slices, .. } => {
                 let slice = slices[index];
                 let len = slice.rows as usize * format.stride(slice.cols as usize);
                 (

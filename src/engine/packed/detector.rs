@@ -99,7 +99,7 @@ fn stream<S: Simd>(
     let origin = planes.origin();
     let [detectors, _, spaces, working] = &mut planes.planes;
     let vectors = len.div_ceil(vector_cells::<S>());
-    let near = Neighbourhood::new::<S>(detectors, spaces, origin, stride, vectors);
+    let near = Neighbourhood::new::<S>(detectors, spaces, origin, stride, len);
     let working = &mut working[origin / 8..][..vectors * S::u8s::LEN];
     for (i, working) in working.chunks_exact_mut(S::u8s::LEN).enumerate() {
         let alone = near.level.get(simd, i, 2) & !near.any(simd, i);
@@ -109,8 +109,8 @@ fn stream<S: Simd>(
 
     let [_, bombs, spaces, working] = &planes.planes;
     let vectors = own.len().div_ceil(vector_cells::<S>());
-    let near = Neighbourhood::new::<S>(working, spaces, origin + own.start, stride, vectors);
-    let bombs = Stream::new::<S>(bombs, origin + own.start, vectors);
+    let near = Neighbourhood::new::<S>(working, spaces, origin + own.start, stride, own.len());
+    let bombs = Stream::new::<S>(bombs, origin + own.start, own.len());
     let (mut all, mut detected) = (S::u64s::splat(simd, 0), S::u64s::splat(simd, 0));
     for i in 0..vectors {
         let mut bombs = bombs.get(simd, i, 0);
@@ -149,13 +149,13 @@ impl<'a> Neighbourhood<'a> {
         spaces: &'a [u8],
         start: usize,
         stride: usize,
-        vectors: usize,
+        len: usize,
     ) -> Self {
         Self {
-            above: Stream::new::<S>(plane, start - 2 - stride, vectors),
-            level: Stream::new::<S>(plane, start - 2, vectors),
-            below: Stream::new::<S>(plane, start - 2 + stride, vectors),
-            spaces: Stream::new::<S>(spaces, start - 1, vectors),
+            above: Stream::new::<S>(plane, start - 2 - stride, len),
+            level: Stream::new::<S>(plane, start - 2, len),
+            below: Stream::new::<S>(plane, start - 2 + stride, len),
+            spaces: Stream::new::<S>(spaces, start - 1, len),
         }
     }
 

@@ -7,8 +7,8 @@ use fearless_simd::{prelude::*, u8x64};
 use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
 use super::render::{self, Glyphs};
 use crate::engine::label::{self, Headings, Ready};
-use crate::io::batch::Slice;
-use crate::io::simd::{bits_of, low_bits};
+use crate::io::batch::{Marks, Slice};
+use crate::io::simd::bits_of;
 
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
 pub(super) const OVERRUN: usize = VECTOR * 8;
@@ -19,6 +19,14 @@ pub(super) struct Kernel<const CORNERS: bool> {
     /// The mine of the input.
     pub mine: u8,
     pub glyphs: Glyphs,
+}
+
+/// Whole fields, without spaces.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'a> {
+    pub text: &'a [u8],
+    pub slices: &'a [Slice],
+    pub marks: Option<&'a Marks>,
 }
 
 /// What is written around each field's rows.
@@ -45,8 +53,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     pub fn fields<S: Simd>(
         self,
         simd: S,
-        text: &[u8],
-        mut slices: &[Slice],
+        Fields { text, mut slices, marks }: Fields,
         frame: &mut Frame,
         planes: &mut Planes,
         out: &mut [u8],
@@ -55,14 +62,20 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         loop {
             written += self.words(simd, text, &mut slices, frame, &mut out[written..]);
             let Some(slice) = slices.split_off_first() else { return written };
-            let stride = slice.cols as usize + 1;
+            let (start, stride) = (slice.start as usize, slice.cols as usize + 1);
             let len = slice.rows as usize * stride;
             planes.fit(2, len, stride);
-            planes.pack(simd, &text[slice.start as usize..], len, stride, [self.mine, b'\n']);
+            let (bit, line_ends) = if let Some(Marks { mines, line_feeds, origin }) = marks {
+                let line_ends = Stream::new::<S>(line_feeds, origin + start, len);
+                (planes.copy(mines, origin + start, len, stride), line_ends)
+            } else {
+                planes.pack(simd, &text[start..], len, stride, [self.mine, b'\n']);
+                (planes.origin(), Stream::new::<S>(&planes.planes[1], planes.origin(), len))
+            };
             written += frame.around(
                 &mut out[written..],
                 #[inline(always)]
-                |out| self.stream(simd, planes, 0..len, stride, out),
+                |out| self.stream(simd, planes, bit..bit + len, line_ends, stride, out),
             );
         }
     }
@@ -86,7 +99,9 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         } else {
             planes.pack_parts(simd, parts, stride, [self.mine, b'\n']);
         }
-        self.stream(simd, planes, own, stride, out)
+        let bits = planes.origin() + own.start..planes.origin() + own.end;
+        let line_ends = Stream::new::<S>(&planes.planes[1], bits.start, bits.len());
+        self.stream(simd, planes, bits, line_ends, stride, out)
     }
 
     /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
@@ -116,7 +131,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
             let heading =
                 if let Some(headings) = &headings { headings.write(done, room) } else { 0 };
             let block = u8x64::from_slice(simd, block);
-            let mines = bits_of(block, self.mine) & low_bits(len);
+            let mines = bits_of(block, self.mine) & (u64::MAX >> (len.wrapping_neg() % 64));
             let (above, below) = (mines << 1 << slice.cols, mines >> 1 >> slice.cols);
             // The cell itself is counted too. That only matters on a mine, whose count is not shown.
             let column @ [ones, twos] = full_add(above, mines, below);
@@ -126,7 +141,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
                 column,
                 [side_ones >> 1, side_twos >> 1],
             ]);
-            render::word(simd, block, self.mine, self.glyphs, counts, &mut room[heading..]);
+            render::word(simd, block, self.glyphs, counts, mines, &mut room[heading..]);
             room[heading + len] = b'\n';
             written += heading + len + footing;
             done += 1;
@@ -138,24 +153,22 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         written
     }
 
-    /// Answers the packed bytes in `own`, and returns their number.
+    /// Answers these `bits` of the plane of mines, and returns their number.
     #[inline(always)]
     fn stream<S: Simd>(
         self,
         simd: S,
         planes: &Planes,
-        own: Range<usize>,
+        bits: Range<usize>,
+        line_ends: Stream,
         stride: usize,
         out: &mut [u8],
     ) -> usize {
-        let [mines, line_ends, ..] = &planes.planes;
-        let start = planes.origin() + own.start;
-        let vectors = own.len().div_ceil(vector_cells::<S>());
-        let above = Stream::new::<S>(mines, start - 1 - stride, vectors);
-        let level = Stream::new::<S>(mines, start - 1, vectors);
-        let below = Stream::new::<S>(mines, start - 1 + stride, vectors);
-        let line_ends = Stream::new::<S>(line_ends, start, vectors);
-        let out = &mut out[..vectors * vector_cells::<S>()];
+        let (mines, start, len) = (&planes.planes[0], bits.start, bits.len());
+        let above = Stream::new::<S>(mines, start - 1 - stride, len);
+        let level = Stream::new::<S>(mines, start - 1, len);
+        let below = Stream::new::<S>(mines, start - 1 + stride, len);
+        let out = &mut out[..len.next_multiple_of(vector_cells::<S>())];
         for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
             let (left, right) = (level.get(simd, i, 0), level.get(simd, i, 2));
             let counts = add_three([
@@ -172,7 +185,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
                 out,
             );
         }
-        own.len()
+        len
     }
 
     /// The neighbours in the row above or below, as ones and twos.

@@ -11,6 +11,7 @@
 //! 3. [`detector`] ORs them instead, twice, and counts bits.
 //!
 //! The code is written once, and compiled for each instruction set. Departures made for speed:
+//! - Where the reader has marked the text already, the first step only copies those bits.
 //! - A field of up to 64 bytes is a single word, and goes through the same logic in registers.
 //! - Rows with spaces between their cells lose them first, or gain them afterwards, in [`spacing`].
 //! - Very wide rows are cut into [`tiles`].
@@ -24,7 +25,7 @@ mod tiles;
 
 use fearless_simd::Simd;
 
-use self::hints::{Frame, Kernel};
+use self::hints::{Fields, Frame, Kernel};
 use self::planes::Planes;
 use self::render::Glyphs;
 use self::tiles::Tile;
@@ -54,7 +55,7 @@ pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, ans
         (Puzzle::Hints, Neighbours::Eight) => answer_hints(Kernel::<true> { mine, glyphs }, batch, level, space, answer),
         (Puzzle::Hints, Neighbours::Four) => answer_hints(Kernel::<false> { mine, glyphs }, batch, level, space, answer),
         (Puzzle::Detector, _) => batch.runs.iter().for_each(|run| match run {
-            Run::Fields { first, text, slices } => {
+            Run::Fields { first, text, slices, .. } => {
                 vectorized!(level, simd => detector::fields(simd, text, slices, *first, planes, answer));
             }
             Run::Band { extent, parts } => {
@@ -79,7 +80,7 @@ fn answer_hints<const CORNERS: bool>(
     let (format, output) = (batch.format, answer.format);
     for run in &batch.runs {
         match run {
-            Run::Fields { first, text, slices } => {
+            Run::Fields { first, text, slices, marks } => {
                 let mut frame = Frame {
                     headings: output.has_heading().then(|| Headings::starting_at(*first, output)),
                     blank_after: output.blank == Blank::After,
@@ -87,21 +88,21 @@ fn answer_hints<const CORNERS: bool>(
                 let room =
                     text.len() * output.pitch() + slices.len() * (label::room_for(output) + 1);
                 let out = answer.text.room(room + hints::OVERRUN);
-                let (text, slices) = match format.rows.spaced {
+                let fields = match format.rows.spaced {
                     true => {
                         vectorized!(level, simd => squeeze_fields(simd, text, slices, &mut space.squeezed, &mut space.slices))
                     }
-                    false => (&text[..], &slices[..]),
+                    false => Fields { text, slices, marks: marks.as_ref() },
                 };
                 let len = if output.spaced {
                     let (plain, mut bare) = (
-                        at_least(&mut space.unspread, text.len()),
+                        at_least(&mut space.unspread, fields.text.len()),
                         Frame { headings: None, blank_after: false },
                     );
-                    kernel.run_fields(level, text, slices, &mut bare, &mut space.planes, plain);
-                    vectorized!(level, simd => spread_fields(simd, plain, slices, &mut frame, out))
+                    kernel.run_fields(level, fields, &mut bare, &mut space.planes, plain);
+                    vectorized!(level, simd => spread_fields(simd, plain, fields.slices, &mut frame, out))
                 } else {
-                    kernel.run_fields(level, text, slices, &mut frame, &mut space.planes, out)
+                    kernel.run_fields(level, fields, &mut frame, &mut space.planes, out)
                 };
                 answer.text.advance(len);
             }
@@ -127,13 +128,12 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     fn run_fields(
         self,
         level: SimdLevel,
-        text: &[u8],
-        slices: &[Slice],
+        fields: Fields,
         frame: &mut Frame,
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
-        vectorized!(level, simd => self.fields(simd, text, slices, frame, planes, out))
+        vectorized!(level, simd => self.fields(simd, fields, frame, planes, out))
     }
 }
 
@@ -152,7 +152,7 @@ fn squeeze_fields<'a, S: Simd>(
     slices: &[Slice],
     plain: &'a mut Vec<u8>,
     moved: &'a mut Vec<Slice>,
-) -> (&'a [u8], &'a [Slice]) {
+) -> Fields<'a> {
     let (plain, mut len) = (at_least(plain, text.len()), 0);
     moved.clear();
     for slice in slices {
@@ -165,7 +165,7 @@ fn squeeze_fields<'a, S: Simd>(
             &mut plain[len..],
         );
     }
-    (&plain[..len + spacing::OVERRUN], moved)
+    Fields { text: &plain[..len + spacing::OVERRUN], slices: moved, marks: None }
 }
 
 /// `plain` holds the bare rows of one answer after another.

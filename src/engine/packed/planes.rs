@@ -66,6 +66,22 @@ impl Planes {
         self.clear_after(0, len, stride);
     }
 
+    /// As [`Planes::pack`] for the first plane, from these bits of a bitmap. They keep their place
+    /// within a byte, so it returns the bit at which they start.
+    #[inline(always)]
+    pub(super) fn copy(&mut self, bitmap: &[u8], start: usize, len: usize, stride: usize) -> usize {
+        let (first, end) = (start % 8, start % 8 + len);
+        let from = &bitmap[start / 8..];
+        let plane = &mut self.planes[0][self.origin..][..end / 8 + VECTOR];
+        for (to, from) in plane.as_chunks_mut::<VECTOR>().0.iter_mut().zip(from.as_chunks().0) {
+            *to = *from;
+        }
+        plane[end / 8] = from[end / 8] & low_bits(end % 8) as u8;
+        plane[0] &= !low_bits(first) as u8;
+        self.clear_from(0, end / 8 + 1, stride);
+        self.origin() + first
+    }
+
     /// As [`Planes::pack`], for text in several parts.
     #[inline(always)]
     pub(super) fn pack_parts<S: Simd, const N: usize>(
@@ -137,7 +153,12 @@ impl Planes {
     /// Zeroes a plane for a stride past the word that holds the last of its `len` bits.
     #[inline(always)]
     pub(super) fn clear_after(&mut self, plane: usize, len: usize, stride: usize) {
-        let after = &mut self.planes[plane][self.origin + len.div_ceil(64) * 8..];
+        self.clear_from(plane, len.div_ceil(64) * 8, stride);
+    }
+
+    #[inline(always)]
+    fn clear_from(&mut self, plane: usize, byte: usize, stride: usize) {
+        let after = &mut self.planes[plane][self.origin + byte..];
         let (near, far) = after[..margin(stride)].split_at_mut(VECTOR);
         near.fill(0);
         if stride >= 8 * VECTOR - 2 {
@@ -165,9 +186,10 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    /// Starts at `bit`, for `vectors` vectors.
+    /// Starts at `bit`, for as many vectors as hold `len` bits.
     #[inline(always)]
-    pub fn new<S: Simd>(plane: &'a [u8], bit: usize, vectors: usize) -> Self {
+    pub fn new<S: Simd>(plane: &'a [u8], bit: usize, len: usize) -> Self {
+        let vectors = len.div_ceil(vector_cells::<S>());
         Self { bytes: &plane[bit / 8..][..vectors * S::u8s::LEN + 2], shift: (bit % 8) as u32 }
     }
 

@@ -23,24 +23,29 @@ impl Glyphs {
     }
 }
 
-/// Writes the hints of the 64 bytes in `block`, in which `mine` is a mine.
+/// Writes the hints of the 64 bytes in `block`.
 #[inline(always)]
 pub(super) fn word<S: Simd>(
     simd: S,
     block: u8x64<S>,
-    mine: u8,
-    Glyphs(glyphs): Glyphs,
+    glyphs: Glyphs,
     counts: [u64; 4],
+    mines: u64,
     out: &mut [u8],
 ) {
-    let mut digits = u8x64::splat(simd, b'0');
-    for (plane, weight) in counts.into_iter().zip([1, 2, 4, 8]) {
-        digits |= mask8x64::from_bitmask(simd, plane)
-            .select(u8x64::splat(simd, weight), u8x64::splat(simd, 0));
+    let [ones, twos, fours, eights] = counts;
+    let mut codes = u8x64::splat(simd, 0);
+    for plane in [eights | mines, fours | mines, twos, ones] {
+        codes += codes;
+        codes = mask8x64::from_bitmask(simd, plane).select(codes + 1, codes);
     }
-    let hints = digits.simd_eq(b'0').select(u8x64::splat(simd, glyphs[0]), digits);
-    let cells = block.simd_eq(mine).select(u8x64::splat(simd, glyphs[MINE]), hints);
-    block.simd_eq(b'\n').select(block, cells).store_slice(&mut out[..64]);
+    for at in (0..64).step_by(S::u8s::LEN) {
+        let part = at..at + S::u8s::LEN;
+        let text = S::u8s::from_slice(simd, &block.as_array()[part.clone()]);
+        let hints =
+            look_up(simd, glyphs, S::u8s::from_slice(simd, &codes.as_array()[part.clone()]));
+        text.simd_eq(b'\n').select(text, hints).store_slice(&mut out[part]);
+    }
 }
 
 /// Writes one byte for each bit of a vector.
@@ -84,7 +89,8 @@ pub(super) fn vector<S: Simd>(
 /// Swaps the bits of `b` under `mask` with the bits of `a` that lie `distance` higher.
 #[inline(always)]
 fn swap_bits<S: Simd>(a: S::u64s, b: S::u64s, distance: u32, mask: u64) -> [S::u64s; 2] {
-    [(a & mask) | ((b << distance) & !mask), ((a >> distance) & mask) | (b & !mask)]
+    let differ = ((a >> distance) ^ b) & mask;
+    [a ^ (differ << distance), b ^ differ]
 }
 
 #[inline(always)]

@@ -78,7 +78,10 @@ impl Producer<'_> {
             paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
         });
         let text = text.freeze();
-        (Made { text: text.clone(), ..Made::default() }, Some(Run::Fields { first, text, slices }))
+        (
+            Made { text: text.clone(), ..Made::default() },
+            Some(Run::Fields { first, text, slices, marks: None }),
+        )
     }
 
     fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {

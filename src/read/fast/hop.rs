@@ -2,15 +2,13 @@
 
 use crate::field::Size;
 use crate::format::{Header, PartialHeader, Quantity, RowFormat};
-use crate::io::batch::Slice;
+use crate::io::batch::{Marks, Slice};
 use crate::io::simd::{low_bits, window};
 use crate::read::options::Rules;
 use crate::read::text::syntax;
 
 /// The bits that one unaligned load of a word is sure to hold.
 const WINDOW: usize = 56;
-/// The bytes that may be read past the last line-feed bit.
-pub(super) const OVERREAD: usize = 16;
 /// Up to this stride, rows are checked a window at a time. Longer ones go faster one by one.
 const SHORT_ROW: usize = 18;
 
@@ -42,58 +40,58 @@ pub(super) struct TinyFields {
     header_len: usize,
     /// Where the digits of the rows and of the columns stand in a header.
     digits_at: [usize; 2],
-    /// The first four bytes of every such header, as a word, and the bits of it that never vary.
-    shape: u32,
-    shape_mask: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct TinyField {
-    /// The line feeds of its rows, in two windows. Zero marks a size that is not in the table.
+    /// Its header, as a word. For a size that is not in the table, it is one that no text has.
+    header: u64,
+    /// The line feeds of its rows, in two windows.
     row_ends: [u64; 2],
-    cells_in_header: u64,
+    counts: Passed,
+}
+
+/// What the walk has passed over. A text is far shorter than 4 GiB.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Passed {
+    pub lines: u32,
+    pub cells: u32,
+    /// The bytes of headers that the scan's count takes for cells.
+    pub cells_in_headers: u32,
 }
 
 impl TinyFields {
     pub fn new(rules: Rules) -> Option<Self> {
         let (format, numbers) = (rules.format, &rules.format.header.numbers);
-        let at = |other_side| {
-            numbers.iter().position(|number| number.quantity != other_side).map(|index| 2 * index)
-        };
-        let (mut fields, digits_at) =
-            ([TinyField::default(); 256], [at(Quantity::Cols)?, at(Quantity::Rows)?]);
+        let at =
+            |other_side| Some(2 * numbers.iter().position(|number| number.quantity != other_side)?);
+        let digits_at = [at(Quantity::Cols)?, at(Quantity::Rows)?];
+        let mut fields =
+            [TinyField { header: u64::MAX, row_ends: [0; 2], counts: Passed::default() }; 256];
         let sizes = (1..=9).flat_map(|rows| (1..=9).map(move |cols| Size::new(rows, cols)));
         for size in sizes.filter(|&size| size.fits(rules.limit) && format.header.can_give(size)) {
-            let (rows, stride, mut header) =
-                (size.rows as usize, format.stride(size.cols), Vec::new());
+            let (rows, stride) = (size.rows as usize, format.stride(size.cols));
             if rows * stride <= 2 * WINDOW {
-                let field = &mut fields[rows * 16 + size.cols];
-                (1..=rows)
-                    .map(|row| row * stride - 1)
-                    .for_each(|bit| field.row_ends[bit / WINDOW] |= 1 << (bit % WINDOW));
+                let (field, mut header) = (&mut fields[rows * 16 + size.cols], Vec::new());
+                for bit in (1..=rows).map(|row| row * stride - 1) {
+                    field.row_ends[bit / WINDOW] |= 1 << (bit % WINDOW);
+                }
                 format.header.write(Header { size, mines: 0 }, &mut header);
-                field.cells_in_header = counted_as_cells(&header, format.rows);
+                field.header = header.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+                let lines = (rows + memchr::memchr_iter(b'\n', &header).count()) as u32;
+                let cells_in_headers = counted_as_cells(&header, format.rows);
+                field.counts = Passed { lines, cells: size.cells() as u32, cells_in_headers };
             }
         }
-        let mut shape = format.header.terminator()?;
-        let header_len = shape.len();
-        shape.resize(4, 0);
-        let shape_mask = 0xfff0_fff0 & low_bits(8 * header_len) as u32;
-        Some(Self {
-            fields,
-            header_len,
-            digits_at,
-            shape: u32::from_le_bytes(*shape.first_chunk()?),
-            shape_mask,
-        })
+        Some(Self { fields, header_len: 2 * numbers.len(), digits_at })
     }
 }
 
 /// How many bytes of a header the scan's count takes for cells.
-fn counted_as_cells(header: &[u8], rows: RowFormat) -> u64 {
+fn counted_as_cells(header: &[u8], rows: RowFormat) -> u32 {
     let is_counted =
         |pair: &&[u8]| rows.has(pair[0]) && (!rows.spaced || matches!(pair[1], b' ' | b'\n'));
-    header.windows(2).filter(is_counted).count() as u64
+    header.windows(2).filter(is_counted).count() as u32
 }
 
 pub(super) struct Hop<'a> {
@@ -103,72 +101,48 @@ pub(super) struct Hop<'a> {
     origin: usize,
     rules: Rules,
     rows: RowFormat,
-    canonical_header: Vec<u8>,
     pub at: usize,
     /// This is not zero if any row lacks its line feed. It is gathered without branching.
     pub missing_line_feeds: u64,
-    pub lines: u64,
-    pub cells: u64,
-    pub cells_in_headers: u64,
+    pub passed: Passed,
 }
 
 impl<'a> Hop<'a> {
     #[inline(always)]
-    pub fn new(
-        text: &'a [u8],
-        line_feeds: &'a [u8],
-        origin: usize,
-        rules: Rules,
-        rows: RowFormat,
-    ) -> Self {
-        Self {
-            text,
-            line_feeds,
-            origin,
-            rules,
-            rows,
-            canonical_header: Vec::new(),
-            at: 0,
-            missing_line_feeds: 0,
-            lines: 0,
-            cells: 0,
-            cells_in_headers: 0,
-        }
+    pub fn new(text: &'a [u8], marks: &'a Marks, rules: Rules, rows: RowFormat) -> Self {
+        let (line_feeds, origin, passed) = (&marks.line_feeds[..], marks.origin, Passed::default());
+        Self { text, line_feeds, origin, rules, rows, at: 0, missing_line_feeds: 0, passed }
     }
 
     /// Passes over fields for as long as they are in the table. It always leaves some text.
     #[inline(always)]
     pub fn tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
-        // Each field's place waits for the one before, so that sum must stay in a register.
-        let (before, text, mut at) = (fields.len(), self.text, self.at);
-        let (mut missing, mut lines, mut cells, mut cells_in_headers) = (0, 0, 0, 0);
-        let shifts = table.digits_at.map(|at| at as u32 * 8);
-        while let Some(&[a, b, c, d, ..]) = text.get(at..at + 5 + 2 * WINDOW) {
-            let header = u32::from_le_bytes([a, b, c, d]);
-            let [rows, cols] = shifts.map(|shift| (header >> (shift % 32) & 15) as usize);
-            let TinyField { row_ends: [first, second], cells_in_header } =
-                table.fields[rows * 16 + cols];
-            if header & table.shape_mask != table.shape
-                || first == 0
-                || fields.len() == fields.capacity()
-            {
+        let mask = low_bits(8 * table.header_len) as u32;
+        let [rows_at, cols_at] = table.digits_at.map(|at| at % 4);
+        let (mut at, mut missing, mut passed) = (self.at, 0, self.passed);
+        // Each field's place waits for the one before, so the way from its digits to that is short.
+        while let Some(text) = self.text.get(at..at + 5 + 2 * WINDOW)
+            && fields.len() < fields.capacity()
+        {
+            let [rows, cols] = [rows_at, cols_at].map(|at| usize::from(text[at] & 15));
+            let TinyField { header, row_ends, counts } = &table.fields[rows * 16 + cols];
+            let (start, bit) = (at + table.header_len, self.origin + at + table.header_len);
+            let found = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & mask;
+            let (true, Some(bits)) =
+                (u64::from(found) == *header, self.line_feeds.get(bit / 8..bit / 8 + 15))
+            else {
                 break;
-            }
-            at += table.header_len;
-            fields.push(Slice::new(at, Size::new(rows as u64, cols)));
-            let found = [0, WINDOW].map(|ahead| window(self.line_feeds, self.origin + at + ahead));
-            missing |= (first & !found[0]) | (second & !found[1]);
-            (lines, cells) = (lines + rows, cells + rows * cols);
-            cells_in_headers += cells_in_header;
-            at += rows * self.rows.stride(cols);
+            };
+            fields.push(Slice::new(start, Size::new(rows as u64, cols)));
+            missing |= row_ends[0] & !window(bits, bit % 8);
+            missing |= row_ends[1] & !window(&bits[WINDOW / 8..], bit % 8);
+            passed.lines += counts.lines;
+            passed.cells += counts.cells;
+            passed.cells_in_headers += counts.cells_in_headers;
+            at = start + rows * self.rows.stride(cols);
         }
-        (self.at, self.lines, self.cells) =
-            (at, self.lines + lines as u64, self.cells + cells as u64);
+        (self.at, self.passed) = (at, passed);
         self.missing_line_feeds |= missing;
-        self.cells_in_headers += cells_in_headers;
-        let header_lines =
-            self.rules.format.header.numbers.iter().filter(|number| number.ends_line).count();
-        self.lines += ((fields.len() - before) * header_lines) as u64;
     }
 
     /// Passes over a header that gives a size within the limits, or as much of one as the text holds.
@@ -184,15 +158,12 @@ impl<'a> Hop<'a> {
                 let is_allowed = number.quantity.range(self.rules.limit).contains(&value);
                 is_allowed.then(|| partial.push(number.quantity, value))?;
             }
-            if self.rules.is_canonical() {
-                self.canonical_header.clear();
-                syntax::write_numbers(&numbers.values[..wanted.len()], &mut self.canonical_header);
-                (line == self.canonical_header).then_some(())?;
-            }
+            (!self.rules.is_canonical() || numbers.are_canonical(line, wanted.len()))
+                .then_some(())?;
             if self.rows.safe.is_ascii_digit() | self.rows.mine.is_ascii_digit() {
-                self.cells_in_headers += counted_as_cells(line, self.rows);
+                self.passed.cells_in_headers += counted_as_cells(line, self.rows);
             }
-            (self.at, self.lines) = (self.at + line.len(), self.lines + 1);
+            (self.at, self.passed.lines) = (self.at + line.len(), self.passed.lines + 1);
         }
         (partial.read > 0).then_some(partial)
     }
@@ -224,8 +195,8 @@ impl<'a> Hop<'a> {
         }
         self.at = end;
 
-        self.lines += rows as u64;
-        self.cells += (rows * cols) as u64;
+        self.passed.lines += rows as u32;
+        self.passed.cells += (rows * cols) as u32;
     }
 
     /// The line feeds of the window that starts here.

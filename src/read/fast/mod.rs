@@ -4,6 +4,7 @@
 //! lines are right. Whatever they cannot vouch for is left to the grammar.
 
 mod hop;
+mod marks;
 mod normalise;
 mod positions;
 mod scan;
@@ -48,7 +49,7 @@ pub struct Fragment {
 pub struct Scanner {
     pub rules: Rules,
     pub simd: SimdLevel,
-    /// The buffers for text, and those for the bits that mark its line feeds.
+    /// The buffers for text, and those for its marks.
     pub pool: Pool,
     bitmaps: Pool,
     /// This table is made only for a text longer than `short_text`, where it pays.

@@ -110,7 +110,8 @@ impl Stitcher {
             }
             guessed = None;
         }
-        let Some(Scan { route, text, lead, fields, cells, open, lines }) = self.fit(&body, guessed)
+        let Some(Scan { route, text, marks, lead, fields, cells, open, lines }) =
+            self.fit(&body, guessed)
         else {
             return self.feed(&body).map(|()| Route::Grammar);
         };
@@ -120,7 +121,8 @@ impl Stitcher {
         if let Some(last) = fields.last() {
             let first = self.grammar.fields + 1;
             self.grammar.skip_fields(fields.len() as u64, cells, last.size());
-            self.assembler.runs.push(Run::Fields { first, text: text.clone(), slices: fields });
+            let text = text.clone();
+            self.assembler.runs.push(Run::Fields { first, text, slices: fields, marks });
         }
         if let Some(open) = open {
             let place = HeaderPlace { text: body, first_line, index: open.line as usize };

@@ -2,7 +2,7 @@
 //! accepted form.
 
 use super::lines::{Line, LineEnd};
-use crate::field::push_decimal;
+use crate::field::{decimal_len, push_decimal};
 use crate::format::{Description, RowFormat, SEPARATORS};
 
 /// The characters that stand for ASCII text. A space here is any separator.
@@ -162,6 +162,16 @@ pub struct Numbers {
     pub offsets: [usize; 3],
     /// The length of the line.
     pub len: usize,
+}
+
+impl Numbers {
+    /// Whether `line`, from which `count` numbers were read, is as [`write_numbers`] writes them.
+    #[inline(always)]
+    pub fn are_canonical(&self, line: &[u8], count: usize) -> bool {
+        let shortest: usize =
+            self.values[..count].iter().map(|&value| decimal_len(value) + 1).sum();
+        line.len() == shortest && self.offsets[1..count].iter().all(|&at| line[at - 1] == b' ')
+    }
 }
 
 /// Why a line is not the numbers wanted.
