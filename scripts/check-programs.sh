@@ -60,3 +60,8 @@ right.c,accepted
 right.cpp,accepted
 right.py,accepted
 END
+
+# The overrun is too small to crash this program, so only the sanitizer sees it.
+{ sed 's/int main(/int solve(/' uva/sol.c; echo 'int main(int n) { volatile char row[1]; row[n] = 1; return solve(); }'; } >overrun.c
+fieldsweep judge uva.zip overrun.c --sanitize --fail-fast >log || [ $? = 1 ]
+grep -E 'overrun.c.*(out of bounds|stack-buffer-overflow)' log

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the figures in docs/performance.md, and rewrites them and the chart.
 
-It takes about six minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
+It takes about nine minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
 16 GiB of memory and 12 GiB of temporary space. TMPDIR chooses the disk.
 """
 
@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -46,7 +47,7 @@ def words(command: str) -> list[str]:
 def run(command: str) -> float:
     """Wall seconds, with standard output sent to the null device."""
     for path in Path().glob("out*"):
-        path.unlink()
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
     piped = ["sh", "-c", command.replace("fieldsweep", shlex.quote(BINARY))]
     start = time.perf_counter()
     subprocess.run(piped if "|" in command else words(command), stdout=subprocess.DEVNULL, check=True)
@@ -181,6 +182,46 @@ def large_sets() -> str:
     return table(["Job", "Time"], rows)
 
 
+def growth() -> str:
+    """Each job on a large set, and on one of ten times the size."""
+    jobs = {
+        "`gen` to zstd": "gen --size {}MiB -o out.zst",
+        "`gen` to gzip": "gen --size {}MiB -o out.gz",
+        "`solve` from zstd to zstd": "solve in.zst -o out.zst",
+        "`stats`": "stats in",
+        "`split`": "split in --parts 8 -o out.{{}}",
+        "`split` from zstd to zstd": "split in.zst --parts 8 -o out.{{}}.zst",
+        "`solve` of a folder": "solve folder --out-dir out --quiet",
+    }
+    rows = [[name] for name in jobs]
+    for times in (1, 10):
+        generate(f"--fields {20_000 * times} --rows 30 --cols 30")
+        Path("folder").mkdir()
+        run("fieldsweep split in --size 1 -o folder/{}.in")
+        generate(f"--size {512 * times}MiB")
+        run("fieldsweep tidy in -o in.zst")
+        os.sync()
+        for row, job in zip(rows, jobs.values(), strict=True):
+            command = "fieldsweep " + job.format(512 * times)
+            (seconds,) = best(f"/usr/bin/time -f %M -o peak {command}", rounds=2)
+            row += [f"{seconds:.2f}", f"{int(Path('peak').read_text()) / 1024:.0f}"]
+        shutil.rmtree("folder")
+    Path("in.zst").unlink()
+    return table(["Job", "Seconds", "Peak MiB", "Seconds at ten times", "Peak MiB at ten times"], rows)
+
+
+def uncached() -> str:
+    def cold(command: str) -> float:
+        run("dd if=in iflag=nocache count=0 status=none")
+        return run(command)
+
+    generate("--size 2GiB")
+    commands = [READ, "fieldsweep solve in -j1", "fieldsweep solve in"]
+    times = [[cold(command) for command in commands] for _ in range(5)]
+    read, one, every = (statistics.median(column) for column in zip(*times, strict=True))
+    return table(["Threads", "Reads"], [["One", f"{one / read:.2f}"], ["All", f"{every / read:.2f}"]])
+
+
 def start_up() -> str:
     Path("in").write_text("4 9\n" + "*..*....*\n" * 4 + "0 0\n\n\n")
     cat, solve = best("cat in", "fieldsweep solve in", rounds=500)
@@ -198,7 +239,7 @@ def serial_share(command: str) -> float:
     )
     stacks = script.stdout.strip().split("\n\n")
     parallel = sum(
-        bool(re.search(r"\A.*(vectorize|Preparer|guess_lead)|pread64", stack.strip())) for stack in stacks
+        bool(re.search(r"\A.*(vectorize|Scanner|guess_lead)|pread64", stack.strip())) for stack in stacks
     )
     return 1 - parallel / len(stacks)
 
@@ -275,6 +316,8 @@ def main() -> None:
             "commands": other_commands(),
             "formats": other_formats(),
             "sets": large_sets(),
+            "growth": growth(),
+            "uncached": uncached(),
             "scale": scale(),
             "start-up": start_up(),
             "serial": serial(),

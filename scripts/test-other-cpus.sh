@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# On x86-64 Debian: runs the tests under emulation on CPUs with only SSE2, only SSE4.2, and NEON,
-# and a MinGW build for Windows under Wine. Then it type-checks for Windows with MSVC, for macOS and
-# with the oldest supported Rust.
+# On x86-64 Debian: runs the tests under emulation on CPUs with only SSE2, only SSE4.2, AVX-512
+# and NEON, and a MinGW build for Windows under Wine. Then it type-checks for Windows with MSVC, for
+# macOS and with the oldest supported Rust.
 #
-# Usage: test-other-cpus.sh [sse2] [sse4.2] [neon] [wine] [check]     (default: all)
+# Usage: test-other-cpus.sh [sse2] [sse4.2] [avx512] [neon] [wine] [check]     (default: all)
 # The other toolchains come from conda-forge, through micromamba, into target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -52,13 +52,19 @@ test_under_wine() {
   cargo test --locked --quiet -Zbuild-std --target $target --no-fail-fast --lib --test cli
 }
 
-[ $# -gt 0 ] || set -- sse2 sse4.2 neon wine check
+[ $# -gt 0 ] || set -- sse2 sse4.2 avx512 neon wine check
 for step; do (
   echo "== $step"
   case $step in
   sse2 | sse4.2)
     need_packages qemu-user
     emulate "$step" x86_64-unknown-linux-gnu "qemu-x86_64 -cpu $([ "$step" = sse2 ] && echo qemu64 || echo Nehalem)"
+    ;;
+  avx512)
+    # Bochs is far slower than QEMU, so it runs only the tests that compare SIMD levels.
+    export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=$PWD/scripts/run-in-bochs.sh
+    cargo run --locked -- solve --stats 2>&1 | grep -x 'SIMD: *avx512'
+    cargo test --locked --lib -- testing:: jobs::generate:: jobs::hints::
     ;;
   neon)
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross

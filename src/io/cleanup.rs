@@ -1,14 +1,15 @@
 //! The list of temporary files and folders, so that whoever handles a signal can remove them.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const PREFIX: &str = ".fieldsweep-";
 
-static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
+fn paths() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -30,7 +31,7 @@ impl Temporary {
         // The lock keeps a signal from coming between the creation and the listing.
         let mut listed = paths();
         let (value, path) = create_hidden(folder, create)?;
-        listed.push(path.clone());
+        listed.insert(path.clone());
         Ok((value, Self(path)))
     }
 
@@ -50,7 +51,7 @@ impl Temporary {
 impl Drop for Temporary {
     fn drop(&mut self) {
         remove(&self.0);
-        paths().retain(|path| *path != self.0);
+        paths().remove(&self.0);
     }
 }
 

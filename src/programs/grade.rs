@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use super::clues::{self, Clue};
-use super::compile::Built;
+use super::compile::{Built, Compiler};
 use super::judge::{Attempt, Judge, Outcome};
+use super::program::Program;
+use super::stress::{Counterexample, Stress};
+use crate::dataset::designs::Design;
 use crate::dataset::grid::{Grid, read_fields};
 use crate::dataset::opened::OpenDataset;
 use crate::dataset::score::Score;
@@ -17,11 +20,17 @@ const TIME_OUTS_IN_A_ROW: usize = 3;
 /// The wrong solutions are run on this many tests at most, of up to this many cells each.
 const TESTS_COMPARED: usize = 24;
 const CELLS_COMPARED: u64 = 20_000;
+/// A failed test of up to this many cells is shrunk, in up to this many runs.
+const CELLS_SHRUNK: u64 = 1 << 20;
+const SHRINK_RUNS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grader<'a> {
     pub judge: &'a Judge,
     pub dataset: &'a OpenDataset,
+    pub compiler: Compiler<'a>,
+    /// Make a small input of the first test that fails.
+    pub shrinks: bool,
     pub fail_fast: bool,
     /// Once a program seems to loop, pass over the tests that are no smaller than one it looped on.
     pub skip_loops: bool,
@@ -66,13 +75,16 @@ pub(crate) struct Grade {
     pub score: Score,
 }
 
+pub(crate) struct Graded {
+    pub name: String,
+    pub grade: Grade,
+    /// Its first failure, made small, if that was asked for.
+    pub shrunk: Option<Counterexample>,
+}
+
 impl Grade {
-    pub fn without_runs(obstacle: Result<Attempt, Error>, dataset: &OpenDataset) -> Self {
-        Self {
-            results: Vec::new(),
-            obstacle: Some(obstacle),
-            score: dataset.scheme.score(|_| false),
-        }
+    pub fn is_accepted(&self) -> bool {
+        self.obstacle.is_none() && self.results.iter().all(TestResult::is_accepted)
     }
 
     /// The first attempt that failed, with the index of its test if it got that far.
@@ -118,8 +130,44 @@ impl Grade {
 }
 
 impl Grader<'_> {
-    /// `each` is told of every result, in the order of the tests.
+    /// Builds `program` and runs it. `each` is told of every result, in the order of the tests.
     pub fn grade(
+        self,
+        program: &Program,
+        each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+    ) -> Result<Graded, Error> {
+        let built = match self.compiler.build(program)? {
+            Ok(built) => built,
+            Err(report) => {
+                return Ok(self.without_runs(program, Ok(Attempt::compile_error(report))));
+            }
+        };
+        let grade = self.run_tests(&built, each)?;
+        let shrunk = if self.shrinks { self.shrink(&built, &grade)? } else { None };
+        Ok(Graded { name: program.name.clone(), grade, shrunk })
+    }
+
+    pub fn without_runs(self, program: &Program, obstacle: Result<Attempt, Error>) -> Graded {
+        let score = self.dataset.scheme.score(|_| false);
+        let grade = Grade { results: Vec::new(), obstacle: Some(obstacle), score };
+        Graded { name: program.name.clone(), grade, shrunk: None }
+    }
+
+    fn shrink(self, program: &Built, grade: &Grade) -> Result<Option<Counterexample>, Error> {
+        // Shrinking a run that passes a limit would cost that limit again and again.
+        let Some((Some(index), Attempt { outcome: Outcome::Checked(_) | Outcome::Crashed(_), .. })) =
+            grade.first_failure()
+        else {
+            return Ok(None);
+        };
+        let test = &self.dataset.set.tests[index];
+        let Some(fields) = self.fields(test, CELLS_SHRUNK) else { return Ok(None) };
+        let from = Some(Design { name: test.name.clone(), purpose: String::new(), fields });
+        Stress { from, most_shrink_runs: SHRINK_RUNS, ..Stress::new(self.dataset.shape) }
+            .run(self.judge, program)
+    }
+
+    fn run_tests(
         self,
         program: &Built,
         mut each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
@@ -131,8 +179,9 @@ impl Grader<'_> {
             self.judge.most_output(&test.input).unwrap_or(0)
                 + test.input.with_input(|input| Ok(input.stored_len())).ok().flatten().unwrap_or(0)
         };
+        let mut has_stopped = false;
         for wave in tests.chunks(self.width.max(1)) {
-            let is_stopped = self.fail_fast && results.iter().any(|result| !result.is_accepted());
+            let is_stopped = has_stopped;
             let loops_from = time_outs
                 .iter()
                 .min()
@@ -145,7 +194,9 @@ impl Grader<'_> {
                 false => self.test(program, test),
             };
             for_each_in_order(wave, self.width, run, |test, result| {
-                let result = result?;
+                // A test that ran beside the first failure does not count, so the grade is the same at any width.
+                let result = if has_stopped { TestResult::Skipped } else { result? };
+                has_stopped = self.fail_fast && !result.is_accepted();
                 match result.attempt() {
                     Some(attempt) if attempt.outcome.is_too_slow() => time_outs.push(size(test)),
                     Some(_) if loops_from.is_none() => time_outs.clear(),
@@ -183,7 +234,7 @@ impl Grader<'_> {
     }
 
     /// The fields of a test, if it is small enough to simulate or shrink.
-    pub fn fields(self, test: &Test, most_cells: u64) -> Option<Vec<Grid>> {
+    fn fields(self, test: &Test, most_cells: u64) -> Option<Vec<Grid>> {
         test.input
             .with_input(|input| read_fields(input, &self.judge.options(), most_cells))
             .ok()

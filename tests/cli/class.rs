@@ -89,3 +89,13 @@ fn repeat_catches_a_program_that_fails_only_the_second_time() {
     std::fs::remove_dir(folder.path("ran")).unwrap();
     folder.run("judge set -- sh once.sh").ok();
 }
+
+#[test]
+fn fail_fast_counts_one_failure_however_many_tests_run_side_by_side() {
+    let folder = with_dataset();
+    folder.write("silent.c", "int main(void) { return 0; }");
+    let report =
+        folder.run("judge dataset silent.c --fail-fast --threads 4 --json").exits(1).json();
+    let program = &report["programs"][0];
+    assert_eq!(program["skipped"].as_u64().unwrap() + 1, program["tests"]);
+}

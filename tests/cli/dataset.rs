@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{FORMATS, Folder, Ran, project, tree};
+use crate::support::{Folder, Ran, project, tree};
 
 const SMALL: &str = "--tests 4 --max-bytes 2000 --quiet";
 
@@ -73,7 +73,7 @@ fn each_layout_has_its_judges_names() {
 #[cfg(unix)]
 #[test]
 fn a_packages_submissions_get_the_verdicts_that_their_folders_promise() {
-    for format in FORMATS {
+    for format in crate::support::FORMATS {
         let folder = Folder::new();
         folder
             .run(&format!(

@@ -249,7 +249,10 @@ fn format_overrides_detection_in_every_command_that_reads() {
         ("audit .", "", 1),
         ("judge .", " -- cat 1.ans", 2),
     ];
-    for (command, program, code) in commands {
+    // Only Unix has `cat`.
+    for (command, program, code) in
+        commands.into_iter().filter(|test| cfg!(unix) || test.1.is_empty())
+    {
         folder.run(&format!("{command} --format uva{program}")).ok();
         let ran = folder.run(&format!("{command} --format noip{program}")).exits(code);
         assert!((ran.out + &ran.err).contains("1.in:2:2: field 1: found `.`"), "{command}");

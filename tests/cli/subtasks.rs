@@ -108,3 +108,19 @@ fn patterns_pair_unusual_names_and_max_fields_bounds_a_test() {
     folder.run(&format!("{audit} --max-fields 2")).ok().shows("0 faults");
     folder.run(&format!("{audit} --max-fields 1")).exits(1);
 }
+
+#[test]
+fn a_zjson_file_holds_the_same_tests_as_zerojudges_folder() {
+    let folder = Folder::new();
+    for name in ["set", "set.zjson"] {
+        folder
+            .run(&format!(
+                "dataset -o {name} --layout zerojudge --name p --max-rows 6 --max-cols 6 -q"
+            ))
+            .ok();
+    }
+    folder.run("audit set.zjson --strict --max-rows 6 --max-cols 6").exits(0);
+    let problem = folder.json("set.zjson");
+    assert_eq!(problem["testinfiles"][0], folder.text("set/p_00.in"));
+    assert_eq!(problem["testoutfiles"][1], folder.text("set/p_01.out"));
+}

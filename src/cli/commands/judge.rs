@@ -1,6 +1,6 @@
 //! `fieldsweep judge`
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -9,27 +9,20 @@ use std::time::Duration;
 use crate::cli::args::DatasetArgs;
 use crate::cli::console::{BAD, Console, GOOD, Status, wrap};
 use crate::cli::meter::Unit;
-use crate::cli::reports::class::{self, Graded};
-use crate::cli::reports::{audit::unused_note, mebibytes};
+use crate::cli::reports::{audit::unused_note, class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
-use crate::dataset::designs::Design;
 use crate::dataset::opened::OpenDataset;
-use crate::dataset::test_set::Test;
 use crate::error::Error;
 use crate::io::output::{Endpoint, Output};
 use crate::io::pipeline::{for_each_in_order, thread_count};
-use crate::programs::grade::{Grade, Grader, TestResult};
-use crate::programs::judge::{Attempt, Outcome};
+use crate::programs::grade::{Graded, Grader, TestResult};
+use crate::programs::judge::Attempt;
 use crate::programs::program::{Kind, Program};
-use crate::programs::stress::Stress;
 use crate::progress::{Observer, Progress};
-use crate::text::{count, escape_path};
+use crate::text::escape_path;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
-/// For a feedback page, a test of up to this many cells is shrunk, in up to this many runs.
-const CELLS_SHRUNK: u64 = 1 << 20;
-const SHRINK_RUNS: usize = 200;
 
 /// Run programs, or a whole class's folder of them, on every test of a dataset
 #[derive(clap::Args)]
@@ -97,6 +90,8 @@ impl Args {
             skip_loops: !self.programs.is_empty(),
             repeat: self.repeat,
             width: 1,
+            compiler: self.run.compiler(&judge),
+            shrinks: self.feedback.is_some(),
         };
         let unused = [&dataset.set.answers_without_input[..], &dataset.set.unused_files].concat();
         unused_note(&unused)
@@ -106,7 +101,7 @@ impl Args {
 
         let all = match &programs[..] {
             [only] if !is_class => vec![self.judge_one(only, grader, console, &observer)?],
-            _ => self.judge_class(&programs, grader, console, &observer)?,
+            _ => judge_class(&programs, grader, console, &observer)?,
         };
         drop(meter);
         if self.json {
@@ -114,21 +109,24 @@ impl Args {
         } else if is_class {
             console.say(class::table(&all, &dataset))?;
         } else {
-            all.iter().try_for_each(|graded| console.say(summary(&graded.grade, &dataset)))?;
+            all.iter()
+                .try_for_each(|graded| console.say(class::summary(&graded.grade, &dataset)))?;
         }
         if let Some(mut sheet) = sheet {
             std::io::Write::write_all(&mut sheet, &class::csv(&all, &dataset)?)
                 .map_err(Error::write)?;
             sheet.finish()?;
         }
-        self.feedback.iter().try_for_each(|folder| write_pages(folder, &all, &dataset))?;
+        self.feedback
+            .iter()
+            .try_for_each(|folder| feedback::write_pages(folder, &all, &dataset))?;
         let status = |Graded { grade, .. }: &Graded| {
             let is_malformed =
                 grade.results.iter().any(|result| matches!(result, TestResult::Malformed(_)));
             if is_malformed || matches!(grade.obstacle, Some(Err(_))) {
                 Status::Failure
             } else {
-                Status::of_data(grade.verdict() == "accepted")
+                Status::of_data(grade.is_accepted())
             }
         };
         Ok(all.iter().map(status).max().unwrap_or(Status::Success))
@@ -170,7 +168,7 @@ impl Args {
         } else {
             1
         };
-        self.grade(program, Grader { width: at_once, ..grader }, |test, result| {
+        Grader { width: at_once, ..grader }.grade(program, |test, result| {
             match result {
                 TestResult::Malformed(error) => drop(console.report(error)),
                 TestResult::Ran(Attempt { outcome, wall_time, cpu_time, memory, .. }) if !self.json => {
@@ -184,128 +182,37 @@ impl Args {
             observer.advance(Progress { done, total: Some(tests.len() as u64) })
         })
     }
-
-    /// One program's failure never stops the others.
-    fn judge_class(
-        &self,
-        programs: &[Program],
-        grader: Grader,
-        console: &Console,
-        observer: &Observer,
-    ) -> Result<Vec<Graded>, Error> {
-        let (mut all, current_folder, mut malformed) = (Vec::new(), Mutex::new(()), HashSet::new());
-        observer.advance(Progress { done: 0, total: Some(programs.len() as u64) })?;
-        let grade = |program: &Program| {
-            // Commands run in the current folder, where they could disturb each other.
-            let _turn = matches!(program.kind, Kind::Command(_))
-                .then(|| current_folder.lock().unwrap_or_else(PoisonError::into_inner));
-            self.grade(program, grader, |_, _| Ok(()))
-        };
-        for_each_in_order(programs, console.threads, grade, |program, graded| {
-            let graded = graded.unwrap_or_else(|error| {
-                console.report(&error);
-                Graded {
-                    name: program.name.clone(),
-                    grade: Grade::without_runs(Err(error), grader.dataset),
-                    shrunk: None,
-                }
-            });
-            for (index, result) in graded.grade.results.iter().enumerate() {
-                if let TestResult::Malformed(error) = result
-                    && malformed.insert(index)
-                {
-                    console.report(error);
-                }
-            }
-            all.push(graded);
-            observer
-                .advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
-        })?;
-        Ok(all)
-    }
-
-    fn grade(
-        &self,
-        program: &Program,
-        grader: Grader,
-        each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
-    ) -> Result<Graded, Error> {
-        let (name, dataset) = (program.name.clone(), grader.dataset);
-        let built = match self.run.compiler(grader.judge).build(program)? {
-            Ok(built) => built,
-            Err(report) => {
-                return Ok(Graded {
-                    name,
-                    grade: Grade::without_runs(Ok(Attempt::compile_error(report)), dataset),
-                    shrunk: None,
-                });
-            }
-        };
-        let grade = grader.grade(&built, each)?;
-        // Shrinking a run that passes a limit would cost that limit again and again.
-        let is_quick = |attempt: &Attempt| {
-            self.feedback.is_some()
-                && matches!(attempt.outcome, Outcome::Checked(_) | Outcome::Crashed(_))
-        };
-        let test = grade
-            .first_failure()
-            .filter(|(_, attempt)| is_quick(attempt))
-            .and_then(|(test, _)| dataset.set.tests.get(test?));
-        let from = test.and_then(|test| {
-            Some(Design {
-                name: test.name.clone(),
-                purpose: String::new(),
-                fields: grader.fields(test, CELLS_SHRUNK)?,
-            })
-        });
-        let stress = from.map(|from| Stress {
-            from: Some(from),
-            most_shrink_runs: SHRINK_RUNS,
-            ..Stress::new(dataset.shape)
-        });
-        let shrunk = stress.map(|stress| stress.run(grader.judge, &built)).transpose()?.flatten();
-        Ok(Graded { name, grade, shrunk })
-    }
 }
 
-fn summary(grade: &Grade, dataset: &OpenDataset) -> String {
-    let failure = class::first_failure(grade, dataset);
-    if grade.results.is_empty() {
-        return failure.unwrap_or_default();
-    }
-    let mut others = BTreeMap::<&str, usize>::new();
-    grade
-        .results
-        .iter()
-        .filter(|result| !result.is_accepted())
-        .for_each(|result| *others.entry(result.name()).or_default() += 1);
-    let others: String =
-        others.iter().map(|(verdict, times)| format!(", {times} {verdict}")).collect();
-    let mut lines = class::subtask_lines(grade, dataset);
-    lines.extend((!lines.is_empty()).then(|| format!("Score: {} of 100", grade.score.score)));
-    let (passed, tests, slowest) =
-        (grade.passed(), count(grade.results.len(), "test"), grade.wall_time().as_secs_f64());
-    lines.push(format!("{passed} of {tests} accepted{others}; the slowest took {slowest:.3} s"));
-    format!("{}\n{}", failure.map_or(String::new(), |text| format!("\n{text}\n")), lines.join("\n"))
-}
-
-fn write_pages(folder: &Path, all: &[Graded], dataset: &OpenDataset) -> Result<(), Error> {
-    let mut taken = HashSet::new();
-    for graded in all {
-        let safe = |letter: char| {
-            if letter.is_alphanumeric() || ".-+".contains(letter) { letter } else { '_' }
-        };
-        let stem: String =
-            graded.name.trim_start_matches(['.', '/']).chars().map(safe).take(60).collect();
-        let names = (1..).map(|number| {
-            if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") }
+/// One program's failure never stops the others.
+fn judge_class(
+    programs: &[Program],
+    grader: Grader,
+    console: &Console,
+    observer: &Observer,
+) -> Result<Vec<Graded>, Error> {
+    let (mut all, current_folder, mut malformed) = (Vec::new(), Mutex::new(()), HashSet::new());
+    observer.advance(Progress { done: 0, total: Some(programs.len() as u64) })?;
+    let grade = |program: &Program| {
+        // Commands run in the current folder, where they could disturb each other.
+        let _turn = matches!(program.kind, Kind::Command(_))
+            .then(|| current_folder.lock().unwrap_or_else(PoisonError::into_inner));
+        grader.grade(program, |_, _| Ok(()))
+    };
+    for_each_in_order(programs, console.threads, grade, |program, graded| {
+        let graded = graded.unwrap_or_else(|error| {
+            console.report(&error);
+            grader.without_runs(program, Err(error))
         });
-        let name =
-            names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        Output::save(
-            Endpoint::Path(&folder.join(name)),
-            class::feedback(graded, dataset).as_bytes(),
-        )?;
-    }
-    Ok(())
+        for (index, result) in graded.grade.results.iter().enumerate() {
+            if let TestResult::Malformed(error) = result
+                && malformed.insert(index)
+            {
+                console.report(error);
+            }
+        }
+        all.push(graded);
+        observer.advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
+    })?;
+    Ok(all)
 }

@@ -1,4 +1,6 @@
-//! The grades of many programs: a table, a sheet, JSON, and a page for each.
+//! The grades of many programs: a table, a sheet and JSON.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
@@ -6,17 +8,9 @@ use super::{failure, mebibytes, sheet, text_cell};
 use crate::cli::console::{BAD, GOOD, plain};
 use crate::cli::wording;
 use crate::dataset::opened::OpenDataset;
-use crate::dataset::templates::{markdown_block, markdown_text};
 use crate::error::Error;
-use crate::programs::grade::{Grade, TestResult};
-use crate::programs::stress::Counterexample;
-
-pub(in crate::cli) struct Graded {
-    pub name: String,
-    pub grade: Grade,
-    /// Its first failure, made small, if a page is to be written.
-    pub shrunk: Option<Counterexample>,
-}
+use crate::programs::grade::{Grade, Graded, TestResult};
+use crate::text::count;
 
 /// The heading, and a row for each program. The last column is there only if a test was skipped.
 fn rows(all: &[Graded], dataset: &OpenDataset, name: impl Fn(&str) -> String) -> Vec<Vec<String>> {
@@ -63,8 +57,8 @@ pub(in crate::cli) fn table(all: &[Graded], dataset: &OpenDataset) -> String {
             .replace("memory_mib", "MiB")
             .replace("subtask_", "#")
     });
-    for row in &mut rows[1..] {
-        let style = if row[2] == "accepted" { GOOD } else { BAD };
+    for (row, graded) in rows[1..].iter_mut().zip(all) {
+        let style = if graded.grade.is_accepted() { GOOD } else { BAD };
         row[2] = format!("{style}{}{style:#}", row[2]);
     }
     super::table(&rows, &[0, 2])
@@ -112,37 +106,24 @@ pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec
     dataset.scheme.subtasks.iter().zip(&grade.score.subtasks).zip(1..).map(line).collect()
 }
 
-/// A page of Markdown for the program's author.
-pub(in crate::cli) fn feedback(
-    Graded { name, grade, shrunk }: &Graded,
-    dataset: &OpenDataset,
-) -> String {
-    let block = |text: &str| markdown_block(&(plain(text) + "\n"));
-    let (score, passed, tests) = (grade.score.score, grade.passed(), dataset.set.tests.len());
-    let mut parts = vec![
-        format!("# {}", markdown_text(name)),
-        format!(
-            "Score: {score} of 100 ({}). It passed {passed} of {tests} tests.",
-            grade.verdict()
-        ),
-    ];
-    parts.extend(subtask_lines(grade, dataset).into_iter().map(|line| format!("- {line}")));
-    parts.extend(
-        first_failure(grade, dataset).map(|text| format!("## What went wrong\n\n{}", block(&text))),
-    );
-    parts.extend(shrunk.as_ref().map(|found| {
-        format!("## A small input that shows it\n\n{}", block(&failure::counterexample(found)))
-    }));
-    let results: Vec<Vec<String>> = dataset
-        .set
-        .tests
+/// What is printed after the lines for the tests of a single program.
+pub(in crate::cli) fn summary(grade: &Grade, dataset: &OpenDataset) -> String {
+    let failure = first_failure(grade, dataset);
+    if grade.results.is_empty() {
+        return failure.unwrap_or_default();
+    }
+    let mut others = BTreeMap::<&str, usize>::new();
+    grade
+        .results
         .iter()
-        .zip(&grade.results)
-        .map(|(test, result)| vec![test.name.clone(), result.name().to_owned()])
-        .collect();
-    parts.extend(
-        (!results.is_empty())
-            .then(|| format!("## Every test\n\n{}", block(&super::table(&results, &[0, 1])))),
-    );
-    parts.join("\n\n") + "\n"
+        .filter(|result| !result.is_accepted())
+        .for_each(|result| *others.entry(result.name()).or_default() += 1);
+    let others: String =
+        others.iter().map(|(verdict, times)| format!(", {times} {verdict}")).collect();
+    let mut lines = subtask_lines(grade, dataset);
+    lines.extend((!lines.is_empty()).then(|| format!("Score: {} of 100", grade.score.score)));
+    let (passed, tests, slowest) =
+        (grade.passed(), count(grade.results.len(), "test"), grade.wall_time().as_secs_f64());
+    lines.push(format!("{passed} of {tests} accepted{others}; the slowest took {slowest:.3} s"));
+    format!("{}\n{}", failure.map_or(String::new(), |text| format!("\n{text}\n")), lines.join("\n"))
 }

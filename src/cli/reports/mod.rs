@@ -3,6 +3,7 @@
 pub(super) mod audit;
 pub(super) mod class;
 pub(super) mod failure;
+pub(super) mod feedback;
 pub(super) mod plot;
 pub(super) mod timings;
 
