@@ -8,6 +8,7 @@ use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::error::Error;
+use crate::io::compression::Compression;
 use crate::io::output::{Endpoint, Output};
 use crate::jobs::split::{Division, Part, split};
 use crate::read::{Input, ReadOptions};
@@ -58,6 +59,10 @@ impl Args {
         let mut create = |number| {
             let path = path(number);
             files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
+            if Compression::of_name(path.as_ref()).is_some() {
+                // Each part has a compressor of its own, and the allocator would keep the last one's memory for a second.
+                mimalloc::collect(true);
+            }
             Output::create(Endpoint::Path(path.as_ref()), self.level.effort(console))
         };
         let parts = if let Some(count) = self.parts {

@@ -70,6 +70,7 @@ pub(crate) struct Compressor {
     method: Method,
     threads: usize,
     file: Arc<File>,
+    pieces: Pool,
     piece: Buffer,
     state: State,
 }
@@ -88,6 +89,7 @@ enum State {
 struct Method {
     compression: Compression,
     level: Option<i32>,
+    /// The buffers for compressed bytes are kept apart from those for text, since most of each is never touched.
     pool: Pool,
 }
 
@@ -111,11 +113,12 @@ impl Compressor {
         file: Arc<File>,
     ) -> Self {
         let method = Method { compression, level, pool: Pool::default() };
-        Self { piece: method.pool.take(), method, threads, file, state: State::Empty }
+        let pieces = Pool::default();
+        Self { piece: pieces.take(), pieces, method, threads, file, state: State::Empty }
     }
 
     fn pass_piece(&mut self, is_last: bool) -> io::Result<()> {
-        let piece = std::mem::replace(&mut self.piece, self.method.pool.take());
+        let piece = std::mem::replace(&mut self.piece, self.pieces.take());
         if let State::Empty = self.state {
             let writer = FrameWriter { file: Arc::clone(&self.file), open_frame: None };
             self.state = if is_last || thread_count(self.threads) == 1 {
@@ -159,6 +162,8 @@ impl Compressor {
 impl Write for Compressor {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let len = bytes.len().min(PIECE - self.piece.len());
+        // With room for all at once, the buffer does not double on its way.
+        self.piece.room(PIECE - self.piece.len());
         self.piece.push(&bytes[..len]);
         if self.piece.len() == PIECE {
             self.pass_piece(false)?;

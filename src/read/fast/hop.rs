@@ -44,8 +44,8 @@ pub(super) struct TinyFields {
 
 #[derive(Clone, Copy)]
 struct TinyField {
-    /// Its header, as a word. For a size that is not in the table, it is one that no text has.
-    header: u64,
+    /// Its header, as a word. For a size that is not in the table, it is one with other digits.
+    header: u32,
     /// The line feeds of its rows, in two windows.
     row_ends: [u64; 2],
     counts: Passed,
@@ -66,8 +66,11 @@ impl TinyFields {
         let at =
             |other_side| Some(2 * numbers.iter().position(|number| number.quantity != other_side)?);
         let digits_at = [at(Quantity::Cols)?, at(Quantity::Rows)?];
-        let mut fields =
-            [TinyField { header: u64::MAX, row_ends: [0; 2], counts: Passed::default() }; 256];
+        let mut fields = std::array::from_fn(|index| TinyField {
+            header: if index == 0 { u32::MAX } else { 0 },
+            row_ends: [0; 2],
+            counts: Passed::default(),
+        });
         let sizes = (1..=9).flat_map(|rows| (1..=9).map(move |cols| Size::new(rows, cols)));
         for size in sizes.filter(|&size| size.fits(rules.limit) && format.header.can_give(size)) {
             let (rows, stride) = (size.rows as usize, format.stride(size.cols));
@@ -77,7 +80,7 @@ impl TinyFields {
                     field.row_ends[bit / WINDOW] |= 1 << (bit % WINDOW);
                 }
                 format.header.write(Header { size, mines: 0 }, &mut header);
-                field.header = header.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+                field.header = header.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
                 let lines = (rows + memchr::memchr_iter(b'\n', &header).count()) as u32;
                 let cells_in_headers = counted_as_cells(&header, format.rows);
                 field.counts = Passed { lines, cells: size.cells() as u32, cells_in_headers };
@@ -124,12 +127,11 @@ impl<'a> Hop<'a> {
         while let Some(text) = self.text.get(at..at + 5 + 2 * WINDOW)
             && fields.len() < fields.capacity()
         {
-            let [rows, cols] = [rows_at, cols_at].map(|at| usize::from(text[at] & 15));
+            let found = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & mask;
+            let [rows, cols] = [rows_at, cols_at].map(|at| (found >> (8 * at) & 15) as usize);
             let TinyField { header, row_ends, counts } = &table.fields[rows * 16 + cols];
             let (start, bit) = (at + table.header_len, self.origin + at + table.header_len);
-            let found = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & mask;
-            let (true, Some(bits)) =
-                (u64::from(found) == *header, self.line_feeds.get(bit / 8..bit / 8 + 15))
+            let (true, Some(bits)) = (found == *header, self.line_feeds.get(bit / 8..bit / 8 + 15))
             else {
                 break;
             };
