@@ -89,7 +89,7 @@ pub(crate) fn applicability(
     let reason = if shape.max_mines.is_some() || format.limit != shape.limit {
         NotApplicable::Limits
     } else {
-        NotApplicable::FormatSpec
+        NotApplicable::Format
     };
     let with_reason = |wrong: WrongSolution| {
         let is_unseen = unseen.iter().any(|other| other.name == wrong.name);

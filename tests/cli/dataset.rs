@@ -41,7 +41,11 @@ fn each_layout_has_its_judges_names() {
     let folder = Folder::new();
     let numbered = ["1.in", "1.out", "2.in", "2.out"];
     for layout in ["flat", "luogu", "hydro", "dmoj", "zerojudge", "kattis", "domjudge"] {
-        folder.run(&format!("dataset -o {layout} --layout {layout} --tests 2 --name E605 -q")).ok();
+        folder
+            .run(&format!(
+                "dataset -o {layout} --layout {layout} --tests 2 --name E605 --max-bytes 2000 -q"
+            ))
+            .ok();
     }
     assert_eq!(paths(&folder, "flat"), numbered);
     assert_eq!(paths(&folder, "luogu"), [&numbered[..], &["config.yml"]].concat());
@@ -182,7 +186,17 @@ fn a_version_1_manifest_still_opens() {
 fn a_set_that_breaks_its_layouts_limits_is_not_written() {
     let folder = Folder::new();
     folder.run("dataset -o set --layout hydro --tests 50").exits(2).says("at most 49 tests");
-    folder.run("dataset -o set.zip --layout kattis --max-bytes 9MiB").exits(2).says("8.0 MiB");
+    // Long labels make a large output from few cells.
+    let format = Folder::new();
+    format.write(
+        "long.toml",
+        format!("[input]\nfields = 'eof'\n[output]\nlabel = '{}'", "x".repeat(200)),
+    );
+    let mut large =
+        folder.command("dataset -o set.zip --layout kattis --max-bytes 300KB".split(' '));
+    large.args(["--max-rows", "1", "--max-cols", "1", "--max-fields", "45000", "--format"]);
+    large.arg(format.path("long.toml"));
+    Ran::of(large, b"").exits(2).says("8.0 MiB");
     folder.run("dataset -o set --max-bytes 5").exits(2).says("--max-bytes");
     assert!(folder.list(".").is_empty());
 }

@@ -46,7 +46,7 @@ pub(crate) enum NotApplicable {
     #[error("the comparison forgives it")]
     Forgiven,
     #[error("the format makes it right")]
-    FormatSpec,
+    Format,
 }
 
 impl WrongSolution {
@@ -64,7 +64,7 @@ impl WrongSolution {
             if is_one_line { compare.forgives_at_end(fault) } else { compare.forgives(fault) }
         };
         if self.bug.is_right_in(format) {
-            Some(NotApplicable::FormatSpec)
+            Some(NotApplicable::Format)
         } else if self.needs_fields > 1 && shape.is_single_case() {
             Some(NotApplicable::SingleCase)
         } else if !self.needs.iter().any(|size| size.fits(shape.limit))
