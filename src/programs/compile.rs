@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::java;
-use super::program::{Kind, Language, Program};
+use super::program::{Kind, Language, Program, split_words};
 use super::runner::{DEFAULT_STACK, Executable, Runner, temporary_folder};
 use super::supervisor::{Exit, Limits};
 use crate::error::Error;
@@ -48,7 +48,7 @@ fn words(variable: &str, usual: &str) -> Vec<OsString> {
         .ok()
         .filter(|text| !text.trim().is_empty())
         .unwrap_or_else(|| usual.to_owned());
-    shlex::split(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect()
+    split_words(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect()
 }
 
 fn command<const N: usize>(parts: [&dyn AsRef<std::ffi::OsStr>; N]) -> Vec<OsString> {
@@ -131,8 +131,16 @@ impl Compiler<'_> {
         folder: &Path,
     ) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
         let (variable, usual, flags, name, old_standard) = match language {
-            Language::C => ("CC", "cc", "CFLAGS", "c", "-std=gnu99"),
-            _ => ("CXX", "c++", "CXXFLAGS", "c++", "-std=gnu++11"),
+            Language::C => {
+                ("CC", if cfg!(windows) { "gcc" } else { "cc" }, "CFLAGS", "c", "-std=gnu99")
+            }
+            _ => (
+                "CXX",
+                if cfg!(windows) { "g++" } else { "c++" },
+                "CXXFLAGS",
+                "c++",
+                "-std=gnu++11",
+            ),
         };
         let program = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let sanitizers = if self.sanitize {

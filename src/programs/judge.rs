@@ -93,7 +93,11 @@ impl Judge {
 
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
         let most_output = self.most_output(input)?;
-        let (run, limits) = (self.run(program, input, most_output)?, self.runner.limits);
+        let (mut run, limits) = (self.run(program, input, most_output)?, self.runner.limits);
+        if cfg!(windows) {
+            // Here every language prints `\n` as CR LF, which the same program would not on a judge.
+            run.unify_line_ends()?;
+        }
         let verdict = |compare| {
             let output =
                 if run.output.is_file() { Input::path(&run.output)? } else { Input::slice(b"") };

@@ -63,7 +63,7 @@ impl Program {
             (Ok(_), Some(language)) => Kind::Source(path.to_owned(), language),
             // A bare name would be looked for on the PATH.
             (Ok(_), None) => Kind::Command(vec![Path::new(".").join(path).into()]),
-            (Err(cause), language) => match argument.to_str().and_then(shlex::split) {
+            (Err(cause), language) => match argument.to_str().and_then(split_words) {
                 Some(words) if words.len() > 1 || (words.len() == 1 && language.is_none()) => {
                     Kind::Command(words.into_iter().map(OsString::from).collect())
                 }
@@ -72,6 +72,13 @@ impl Program {
         };
         Ok(vec![Self { name, kind }])
     }
+}
+
+/// The words of a command line, as a shell reads them. On Windows a backslash is part of a path.
+pub(super) fn split_words(line: &str) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so it can stand in.
+    let hidden = if cfg!(windows) { line.replace('\\', "\0") } else { line.to_owned() };
+    Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 fn is_hidden(name: &OsStr) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -137,6 +137,26 @@ impl Run {
             text.splice(KEPT..text.len() - KEPT, *b"\n");
         }
         text
+    }
+
+    /// Replaces each CR LF in the output by LF.
+    pub fn unify_line_ends(&mut self) -> Result<(), Error> {
+        let Ok(printed) = File::open(&self.output) else { return Ok(()) };
+        self.output = self.folder.path().join("unified");
+        let copy = || {
+            let (mut printed, mut line) = (BufReader::new(printed), Vec::new());
+            let mut unified =
+                BufWriter::new(cleanup::uninterrupted(|| File::create(&self.output))?);
+            while printed.read_until(b'\n', &mut line)? > 0 {
+                if line.ends_with(b"\r\n") {
+                    line.remove(line.len() - 2);
+                }
+                unified.write_all(&line)?;
+                line.clear();
+            }
+            unified.flush()
+        };
+        copy().map_err(temporary_failed)
     }
 
     /// The first bytes of the output.

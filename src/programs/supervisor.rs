@@ -246,12 +246,17 @@ mod system {
     pub fn prepare(_command: &mut Command, _order: &Order) {}
 
     pub fn stop(id: u32) {
-        let mut kill = Command::new("taskkill");
-        let _ = kill
-            .args(["/F", "/T", "/PID", &id.to_string()])
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status();
+        let kill = |scope: &[&str]| {
+            let mut command = Command::new("taskkill");
+            command.args(scope).args(["/F", "/PID", &id.to_string()]);
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .status()
+                .is_ok_and(|status| status.success())
+        };
+        // If its whole tree cannot be stopped, the process itself still must be.
+        let _ = kill(&["/T"]) || kill(&[]);
     }
 
     /// The number of a process that has ended may already belong to another.

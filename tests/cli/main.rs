@@ -24,3 +24,5 @@ mod trial;
 mod validate;
 #[cfg(unix)]
 mod whole_input;
+#[cfg(windows)]
+mod windows;
