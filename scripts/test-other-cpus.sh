@@ -34,6 +34,21 @@ emulate() {
   cargo test --locked --quiet --lib --test cli "$@" -- "${skipped[@]/#/--skip=}"
 }
 
+# Bochs is far slower than QEMU, so it runs only the tests that compare SIMD levels. Version 2.7 also
+# gets VPCOMPRESSB wrong, so they are built with a copy of fearless_simd that has a loop in its place.
+test_in_bochs() {
+  local original copy=$PWD/target/bochs-build/fearless_simd
+  original=$(cargo metadata --locked --format-version 1 | grep -o '/[^"]*/fearless_simd-[0-9.]*/' | sort -u)
+  mkdir -p "$copy"
+  cp -rp "$original." "$copy"
+  local loop='{ let (mut kept, bits) = ([0; 64], u64::from(mask.val)); (0..64).filter(|at| bits >> at \& 1 == 1)'
+  loop+='.zip(0..).for_each(|(from, to): (usize, usize)| kept[to] = values[from]); kept }'
+  sed -i "s/_mm512_maskz_compress_epi8(.*values.into())$/($loop)/" "$copy/src/generated/avx512.rs"
+  export CARGO_TARGET_DIR=$PWD/target/bochs-build CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=$PWD/scripts/run-in-bochs.sh
+  cargo run --locked --config "paths=['$copy']" -- solve --stats 2>&1 | grep -x 'SIMD: *avx512'
+  cargo test --locked --config "paths=['$copy']" --lib -- testing:: jobs::generate:: jobs::hints::
+}
+
 # No standard library is packaged for this target, so it is built from its source.
 test_under_wine() {
   local target=x86_64-pc-windows-gnu sysroot object
@@ -61,10 +76,7 @@ for step; do (
     emulate "$step" x86_64-unknown-linux-gnu "qemu-x86_64 -cpu $([ "$step" = sse2 ] && echo qemu64 || echo Nehalem)"
     ;;
   avx512)
-    # Bochs is far slower than QEMU, so it runs only the tests that compare SIMD levels.
-    export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=$PWD/scripts/run-in-bochs.sh
-    cargo run --locked -- solve --stats 2>&1 | grep -x 'SIMD: *avx512'
-    cargo test --locked --lib -- testing:: jobs::generate:: jobs::hints::
+    test_in_bochs
     ;;
   neon)
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross

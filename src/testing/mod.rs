@@ -147,8 +147,8 @@ impl Way {
 
 /// Panics unless every way of reading `input` agrees with the reference, and with the others.
 ///
-/// `format` numbers a format, built in or made up. `chunk` and `variety` pick the ways: seams, SIMD
-/// level, engine, threads, and whether the format is named.
+/// `format` numbers a format, built in or made up. `chunk` and `variety` pick the ways: chunk size,
+/// SIMD level, engine, threads, and whether the format is named.
 pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     let levels = SimdLevel::available();
     let format = (format > 2 || variety % 4 != 3).then(|| formats::numbered(format));
@@ -158,7 +158,7 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         return;
     }
     let plain = Way::plain();
-    let seamed = Way {
+    let chunked = Way {
         engine: if variety >> 2 & 3 == 0 { Engine::Naive } else { Engine::Packed },
         simd: levels[usize::from(variety >> 4 & 3) % levels.len()],
         tuning: Tuning { chunk: chunk.max(1), ..Tuning::default() },
@@ -168,18 +168,18 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     let outcome = plain.solve(input, format);
     if crate::read::is_encoded(input) {
         // What a decoder yields before it fails depends on how much is asked of it.
-        let other = seamed.solve(input, format);
+        let other = chunked.solve(input, format);
         assert!(
             other == outcome || (other.fault.is_some() && outcome.fault.is_some()),
-            "{seamed:?}"
+            "{chunked:?}"
         );
         return;
     }
-    assert_eq!(seamed.solve(input, format), outcome, "{seamed:?}");
+    assert_eq!(chunked.solve(input, format), outcome, "{chunked:?}");
     assert_eq!(
-        Way { tuning: plain.tuning, ..seamed }.solve(input, format),
+        Way { tuning: plain.tuning, ..chunked }.solve(input, format),
         outcome,
-        "{seamed:?} in one chunk"
+        "{chunked:?} in one chunk"
     );
 
     assert_eq!(outcome.answer, expected.answer());
@@ -189,7 +189,7 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         format.is_none() && outcome.fault.is_some() && expected.format == FormatSpec::DETECTOR;
     assert!(outcome.warnings.len() == expected.warnings || may_differ, "{outcome:?}");
     if outcome.fault.is_none() {
-        seamed.check_answers(
+        chunked.check_answers(
             input,
             expected.format,
             &outcome.answer,
@@ -199,29 +199,29 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
 
     // A stream is not waited for after `0 0`, so what follows that may go unseen.
     if !expected.text_after_end {
-        let trickled = Way { trickle: Some(chunk % 7 + 1), ..seamed };
+        let trickled = Way { trickle: Some(chunk % 7 + 1), ..chunked };
         assert_eq!(trickled.solve(input, format), outcome, "{trickled:?}");
     }
 
     let in_bands = |way: Way| {
         Way { tuning: Tuning { hold: chunk % 16, ..way.tuning }, ..way }.solve(input, format)
     };
-    let banded = in_bands(seamed);
-    assert_eq!(banded, in_bands(plain), "{seamed:?} in bands");
+    let banded = in_bands(chunked);
+    assert_eq!(banded, in_bands(plain), "{chunked:?} in bands");
     assert!(
         banded.answer.starts_with(&outcome.answer) && (banded.fault.is_some() || banded == outcome)
     );
     assert_eq!(banded.fault, outcome.fault);
 
     let validity = plain.validate(input, expected.format);
-    assert_eq!(seamed.validate(input, expected.format), validity, "{seamed:?}");
+    assert_eq!(chunked.validate(input, expected.format), validity, "{chunked:?}");
     assert_eq!(
         validity.is_ok(),
         expected.is_valid() && input == expected.canonical(),
         "{validity:?}"
     );
 
-    assert_eq!(seamed.fields(input, format), expected.fields, "{seamed:?}");
+    assert_eq!(chunked.fields(input, format), expected.fields, "{chunked:?}");
     if Format::of(expected.format) != Format::Other {
         let fields = Fields::new(input, format.map(Format::of)).map_while(Result::ok);
         let rows = |field: Field| field.cells().map(Vec::from).collect::<Vec<_>>();

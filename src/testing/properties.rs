@@ -138,7 +138,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn a_seam_on_any_byte_changes_nothing(sample in samples::samples((1..7usize, 1..7usize), 5), seed: u64) {
+    fn a_chunk_boundary_on_any_byte_changes_nothing(sample in samples::samples((1..7usize, 1..7usize), 5), seed: u64) {
         for input in [sample.text(), sample.dirtied(seed).into_bytes()] {
             let tunings = (1..input.len().min(150)).map(|chunk| Tuning { chunk, hold: chunk % 3 * 20 });
             let ways = tunings.flat_map(|tuning| packed_ways(tuning, if tuning.chunk % 8 == 1 { 3 } else { 1 }));
