@@ -82,6 +82,8 @@ for step; do (
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     use_rust $cross_rust $arm "${checked[@]}"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    # `judge` starts a second copy of itself, which QEMU cannot do for another architecture.
+    skipped+=(every_flag_keeps_its_exit_codes format_overrides_detection every_long_command)
     emulate neon $arm 'qemu-aarch64 -L /usr/aarch64-linux-gnu' --target $arm
     ;;
   wine)

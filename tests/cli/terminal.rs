@@ -41,7 +41,8 @@ impl OnTerminal {
         let (mut seen, mut byte) = (Vec::new(), [0]);
         while !seen.ends_with(end.as_bytes()) {
             let mut screen = [PollFd::new(&self.screen, PollFlags::IN)];
-            let ready = poll(&mut screen, Some(&PATIENCE.try_into().unwrap())).unwrap();
+            let patience = PATIENCE.try_into().unwrap();
+            let ready = rustix::io::retry_on_intr(|| poll(&mut screen, Some(&patience))).unwrap();
             assert_eq!(ready, 1, "no {end:?} after {:?}", String::from_utf8_lossy(&seen));
             self.screen.read_exact(&mut byte).unwrap();
             seen.extend(byte);
