@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the figures in docs/performance.md, and rewrites them and the chart.
 
-It takes about nine minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
+It takes about twelve minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
 16 GiB of memory and 12 GiB of temporary space. TMPDIR chooses the disk.
 """
 
@@ -300,36 +300,40 @@ def chart(rows: list[Row]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
+def solving() -> str:
+    """Also draws the chart."""
+    rows = [solve_row(name, arguments) for name, arguments in WORKLOADS.items()]
+    (ROOT / "docs/performance.svg").write_text(chart(rows))
+    cells = [
+        [r.name, f"{r.rate:.1f}", f"{r.reads:.2f}", f"{r.copies:.2f}", f"{r.over_naive:.0f}"] for r in rows
+    ]
+    return table(["Input, 1 GiB", "GB/s", "Reads", "Copies", "Times faster than naive"], cells)
+
+
 def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    figures = {
+        "machine": describe_machine,
+        "growth": growth,
+        "uncached": uncached,
+        "solve": solving,
+        "levels": levels,
+        "commands": other_commands,
+        "formats": other_formats,
+        "sets": large_sets,
+        "scale": scale,
+        "start-up": start_up,
+        "serial": serial,
+    }
+    page = ROOT / "docs/performance.md"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        rows = [solve_row(name, arguments) for name, arguments in WORKLOADS.items()]
-        cells = [
-            [r.name, f"{r.rate:.1f}", f"{r.reads:.2f}", f"{r.copies:.2f}", f"{r.over_naive:.0f}"]
-            for r in rows
-        ]
-        figures = {
-            "machine": describe_machine(),
-            "solve": table(["Input, 1 GiB", "GB/s", "Reads", "Copies", "Times faster than naive"], cells),
-            "levels": levels(),
-            "commands": other_commands(),
-            "formats": other_formats(),
-            "sets": large_sets(),
-            "growth": growth(),
-            "uncached": uncached(),
-            "scale": scale(),
-            "start-up": start_up(),
-            "serial": serial(),
-        }
-    page = ROOT / "docs/performance.md"
-    text = page.read_text()
-    for name, figure in figures.items():
-        print(figure, end="\n\n")
-        before, start, rest = text.partition(f"<!-- {name} -->\n")
-        text = f"{before}{start}{figure}\n{rest[rest.index('<!-- end -->') :]}"
-    page.write_text(text)
-    (ROOT / "docs/performance.svg").write_text(chart(rows))
+        # Each table is stored as soon as it is measured, so that a stopped run loses little.
+        for name, measure in figures.items():
+            figure = measure()
+            print(figure, end="\n\n", flush=True)
+            before, start, rest = page.read_text().partition(f"<!-- {name} -->\n")
+            page.write_text(f"{before}{start}{figure}\n{rest[rest.index('<!-- end -->') :]}")
 
 
 if __name__ == "__main__":
