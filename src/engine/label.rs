@@ -7,8 +7,9 @@ use crate::format::AnswerFormat;
 /// The bytes that [`Ready::write`] overwrites. A longer heading is formatted each time.
 pub(super) const ROOM: usize = 32;
 
-const TWO_DIGITS: [[u8; 2]; 100] = {
-    let mut pairs = [[0; 2]; 100];
+/// It goes on past 99, so that a heading which is not ready can be written too, and then dropped.
+const TWO_DIGITS: [[u8; 2]; 128] = {
+    let mut pairs = [[0; 2]; 128];
     let mut n = 0;
     while n < 100 {
         pairs[n] = [b'0' + n as u8 / 10, b'0' + n as u8 % 10];
@@ -37,23 +38,23 @@ pub(super) struct Ready {
     text: [u8; ROOM],
     len: usize,
     ending_at: usize,
-    endings: &'static [[u8; 2]],
+    pub count: usize,
 }
 
 impl Ready {
+    /// The length of each.
     #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.endings.len()
+    pub fn len(&self) -> usize {
+        // The bounds here and below change nothing, but spare checks.
+        self.len.min(ROOM)
     }
 
-    /// Writes the heading that is `ahead` of the next, and returns its length.
+    /// Writes the heading that is `ahead` of the next.
     #[inline(always)]
-    pub fn write(&self, ahead: usize, room: &mut [u8]) -> usize {
-        // These two bounds change nothing, but spare the caller's checks.
-        let ending_at = self.ending_at.min(ROOM - 2);
+    pub fn write(&self, ahead: usize, room: &mut [u8]) {
+        let (at, ending) = (self.ending_at.min(ROOM - 2), 100 - self.count + ahead);
         room[..ROOM].copy_from_slice(&self.text);
-        room[ending_at..ending_at + 2].copy_from_slice(&self.endings[ahead]);
-        self.len.min(ROOM)
+        room[at..at + 2].copy_from_slice(&TWO_DIGITS[ending % TWO_DIGITS.len()]);
     }
 }
 
@@ -66,12 +67,12 @@ impl<'a> Headings<'a> {
     /// Writes the next heading, and returns its length.
     #[inline(always)]
     pub fn write_next(&mut self, room: &mut [u8]) -> usize {
-        if self.ready.count() == 0 {
+        if self.ready.count == 0 {
             return self.format_next(room);
         }
-        let len = self.ready.write(0, room);
+        self.ready.write(0, room);
         self.pass(1);
-        len
+        self.ready.len()
     }
 
     #[cold]
@@ -90,8 +91,8 @@ impl<'a> Headings<'a> {
         if let Some(at) = ending_at {
             let mut text = [0; ROOM];
             text[..len].copy_from_slice(&self.formatted);
-            let endings = &TWO_DIGITS[(self.next % 100) as usize + 1..];
-            self.ready = Ready { text, len, ending_at: at, endings };
+            let count = 99 - (self.next % 100) as usize;
+            self.ready = Ready { text, len, ending_at: at, count };
         }
         self.next = self.next.wrapping_add(1);
         len
@@ -107,7 +108,7 @@ impl<'a> Headings<'a> {
     #[inline(always)]
     pub fn pass(&mut self, count: usize) {
         self.next = self.next.wrapping_add(count as u64);
-        self.ready.endings = &self.ready.endings[count..];
+        self.ready.count -= count;
     }
 }
 

@@ -52,13 +52,13 @@ impl Answer {
         Self { text, format, heading: Vec::new(), bands: Vec::new() }
     }
 
-    /// Writes what stands above a field's answer, if `extent` starts the field.
-    #[inline(always)]
     /// The text so far, which a [`Joiner`] may add to.
     pub fn text(&self) -> &[u8] {
         &self.text
     }
 
+    /// Writes what stands above a field's answer, if `extent` starts the field.
+    #[inline(always)]
     pub(super) fn begin(&mut self, extent: &Extent) {
         if self.format.has_heading() && extent.starts_field() {
             self.heading.clear();

@@ -110,6 +110,21 @@ fn every_width_around_words_and_vectors_is_answered_at_every_level() {
 }
 
 #[test]
+fn runs_of_fields_around_one_word_are_answered_at_every_level() {
+    let sizes = (1..=33).flat_map(|rows| (1..=66).map(move |cols| (rows, cols)));
+    let (words, larger): (Vec<_>, Vec<_>) = sizes.partition(|(rows, cols)| rows * (cols + 1) < 64);
+    let edges = larger.into_iter().filter(|(rows, cols)| rows * (cols + 1) <= 66);
+    // One run is longer than the kernel holds at a time. The others end in each lane of a vector.
+    let short_runs = edges.zip(1..).flat_map(|(edge, len)| [&words[..len], &[edge]].concat());
+    let sizes: Vec<_> = words.iter().copied().chain(short_runs).collect();
+    for (number, format) in formats_of_any_size() {
+        let grid = |(&(rows, cols), seed)| samples::grid(format, rows, cols, seed);
+        let sample = Sample { format, number, fields: sizes.iter().zip(0..).map(grid).collect() };
+        assert_answered(&sample, &sample.text(), packed_ways(Tuning::default(), 1));
+    }
+}
+
+#[test]
 fn very_wide_rows_are_answered_in_tiles() {
     for (number, format) in formats_of_any_size() {
         // The last tile holds a line feed alone, part of a margin, or more.

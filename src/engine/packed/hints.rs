@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
 use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
 use super::render::{self, Glyphs};
-use crate::engine::label::{self, Headings, Ready};
+use super::words::{Group, LANES, Margins, Words};
+use crate::engine::label::{self, Headings};
 use crate::io::batch::{Marks, Slice};
-use crate::io::simd::bits_of;
 
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
 pub(super) const OVERRUN: usize = VECTOR * 8;
@@ -58,9 +58,9 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
-        let mut written = 0;
+        let (mut written, mut words) = (0, Words::EMPTY);
         loop {
-            written += self.words(simd, text, &mut slices, frame, &mut out[written..]);
+            written += self.words(simd, text, &mut slices, frame, &mut words, &mut out[written..]);
             let Some(slice) = slices.split_off_first() else { return written };
             let (start, stride) = (slice.start as usize, slice.cols as usize + 1);
             let len = slice.rows as usize * stride;
@@ -106,7 +106,8 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
 
     /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
     ///
-    /// It is a loop of its own, free of calls, so that its state stays in registers.
+    /// Each lane of a vector takes one field. Its loops are free of calls, so that their state stays
+    /// in registers.
     #[inline(always)]
     fn words<S: Simd>(
         self,
@@ -114,43 +115,37 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         text: &[u8],
         slices: &mut &[Slice],
         frame: &mut Frame,
+        words: &mut Words,
         out: &mut [u8],
     ) -> usize {
-        let (mut written, mut done) = (0, 0);
-        let (headings, footing) =
-            (frame.headings.as_ref().map(Headings::ready), usize::from(frame.blank_after));
-        let ready = headings.as_ref().map_or(usize::MAX, Ready::count);
-        for slice in &slices[..ready.min(slices.len())] {
-            let len = slice.rows as usize * (slice.cols as usize + 1);
-            let (start, room) = (slice.start as usize, written..written + label::ROOM + 65);
-            let (..=64, Some(block), Some(room)) =
-                (len, text.get(start..start + 64), out.get_mut(room))
-            else {
-                break;
-            };
-            let heading =
-                if let Some(headings) = &headings { headings.write(done, room) } else { 0 };
-            let block = u8x64::from_slice(simd, block);
-            let mines = bits_of(block, self.mine) & (u64::MAX >> (len.wrapping_neg() % 64));
-            let (above, below) = (mines << 1 << slice.cols, mines >> 1 >> slice.cols);
+        let headings = frame.headings.as_ref().map(Headings::ready);
+        let (ready, heading) =
+            headings.as_ref().map_or((usize::MAX, 0), |ready| (ready.count, ready.len()));
+        let margins = Margins { heading, footing: frame.blank_after.into() };
+        let count =
+            words.gather(simd, text, &slices[..ready.min(slices.len())], self.mine, margins);
+        for first in (0..count).step_by(S::u64s::LEN) {
+            let Group { mines, cols, line_ends, starts } = words.group(simd, first);
             // The cell itself is counted too. That only matters on a mine, whose count is not shown.
-            let column @ [ones, twos] = full_add(above, mines, below);
-            let [side_ones, side_twos] = if CORNERS { [ones, twos] } else { [mines, 0] };
-            let counts = add_three([
-                [side_ones << 1, side_twos << 1],
-                column,
-                [side_ones >> 1, side_twos >> 1],
-            ]);
-            render::word(simd, block, self.glyphs, counts, mines, &mut room[heading..]);
-            room[heading + len] = b'\n';
-            written += heading + len + footing;
-            done += 1;
+            let column = full_add(mines << 1 << cols, mines, mines >> 1 >> cols);
+            let [ones, twos] = if CORNERS { column } else { [mines, S::u64s::splat(simd, 0)] };
+            let counts = add_three([[ones << 1, twos << 1], column, [ones >> 1, twos >> 1]]);
+            let mut hints = [[0; 64]; LANES];
+            render::vector(simd, self.glyphs, counts, mines, line_ends, hints.as_flattened_mut());
+            // Each answer overwrites what the one before has written past its end.
+            for (lane, (&start, hints)) in starts.iter().zip(&hints).enumerate() {
+                let room = &mut out[start.into()..usize::from(start) + label::ROOM + 64];
+                if let Some(headings) = &headings {
+                    headings.write(first + lane, room);
+                }
+                room[heading..][..64].copy_from_slice(hints);
+            }
         }
         if let Some(headings) = &mut frame.headings {
-            headings.pass(done);
+            headings.pass(count);
         }
-        *slices = &slices[done..];
-        written
+        *slices = &slices[count..];
+        words.answer_len(count)
     }
 
     /// Answers these `bits` of the plane of mines, and returns their number.

@@ -12,7 +12,7 @@
 //!
 //! The code is written once, and compiled for each instruction set. Departures made for speed:
 //! - Where the reader has marked the text already, the first step only copies those bits.
-//! - A field of up to 64 bytes is a single word, and goes through the same logic in registers.
+//! - Fields of up to 64 bytes are [`words`], and go through the same steps several at a time.
 //! - Rows with spaces between their cells lose them first, or gain them afterwards, in [`spacing`].
 //! - Very wide rows are cut into [`tiles`].
 
@@ -22,6 +22,7 @@ mod planes;
 mod render;
 mod spacing;
 mod tiles;
+mod words;
 
 use fearless_simd::Simd;
 
@@ -49,24 +50,33 @@ pub(crate) struct Workspace {
 }
 
 pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
-    let (format, planes) = (batch.format, &mut space.planes);
-    let (mine, glyphs) = (format.rows.mine, Glyphs::new(answer.format));
-    match (format.puzzle, format.neighbours) {
-        (Puzzle::Hints, Neighbours::Eight) => answer_hints(Kernel::<true> { mine, glyphs }, batch, level, space, answer),
-        (Puzzle::Hints, Neighbours::Four) => answer_hints(Kernel::<false> { mine, glyphs }, batch, level, space, answer),
-        (Puzzle::Detector, _) => batch.runs.iter().for_each(|run| match run {
-            Run::Fields { first, text, slices, .. } => {
-                vectorized!(level, simd => detector::fields(simd, text, slices, *first, planes, answer));
-            }
+    let (mine, glyphs) = (batch.format.rows.mine, Glyphs::new(answer.format));
+    match (batch.format.puzzle, batch.format.neighbours) {
+        (Puzzle::Hints, Neighbours::Eight) => {
+            answer_hints(Kernel::<true> { mine, glyphs }, batch, level, space, answer);
+        }
+        (Puzzle::Hints, Neighbours::Four) => {
+            answer_hints(Kernel::<false> { mine, glyphs }, batch, level, space, answer);
+        }
+        (Puzzle::Detector, _) => answer_detector(batch, level, &mut space.planes, answer),
+    }
+}
+
+fn answer_detector(batch: &Batch, level: SimdLevel, planes: &mut Planes, answer: &mut Answer) {
+    for run in &batch.runs {
+        match run {
+            Run::Fields { first, text, slices, .. } => vectorized!(level, simd => {
+                detector::fields(simd, text, slices, *first, planes, answer)
+            }),
             Run::Band { extent, parts } => {
                 let mut tally = Tally::default();
-                tiles::for_each(parts, extent, format, |tile| {
+                tiles::for_each(parts, extent, batch.format, |tile| {
                     tally += vectorized!(level, simd => detector::tile(simd, tile, planes));
                 });
                 answer.push_tally(extent, tally);
             }
             Run::Positions { .. } => {}
-        }),
+        }
     }
 }
 
@@ -89,9 +99,9 @@ fn answer_hints<const CORNERS: bool>(
                     text.len() * output.pitch() + slices.len() * (label::room_for(output) + 1);
                 let out = answer.text.room(room + hints::OVERRUN);
                 let fields = match format.rows.spaced {
-                    true => {
-                        vectorized!(level, simd => squeeze_fields(simd, text, slices, &mut space.squeezed, &mut space.slices))
-                    }
+                    true => vectorized!(level, simd => {
+                        squeeze_fields(simd, text, slices, &mut space.squeezed, &mut space.slices)
+                    }),
                     false => Fields { text, slices, marks: marks.as_ref() },
                 };
                 let len = if output.spaced {
@@ -100,7 +110,9 @@ fn answer_hints<const CORNERS: bool>(
                         Frame { headings: None, blank_after: false },
                     );
                     kernel.run_fields(level, fields, &mut bare, &mut space.planes, plain);
-                    vectorized!(level, simd => spread_fields(simd, plain, fields.slices, &mut frame, out))
+                    vectorized!(level, simd => {
+                        spread_fields(simd, plain, fields.slices, &mut frame, out)
+                    })
                 } else {
                     kernel.run_fields(level, fields, &mut frame, &mut space.planes, out)
                 };

@@ -1,6 +1,6 @@
 //! From the four planes of a sum to text.
 
-use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
+use fearless_simd::{prelude::*, u8x16};
 
 use super::planes::little_endian;
 use crate::format::AnswerFormat;
@@ -20,31 +20,6 @@ impl Glyphs {
             LINE_END.. => b'\n',
             mines => format.hint(mines as u8),
         }))
-    }
-}
-
-/// Writes the hints of the 64 bytes in `block`.
-#[inline(always)]
-pub(super) fn word<S: Simd>(
-    simd: S,
-    block: u8x64<S>,
-    glyphs: Glyphs,
-    counts: [u64; 4],
-    mines: u64,
-    out: &mut [u8],
-) {
-    let [ones, twos, fours, eights] = counts;
-    let mut codes = u8x64::splat(simd, 0);
-    for plane in [eights | mines, fours | mines, twos, ones] {
-        codes += codes;
-        codes = mask8x64::from_bitmask(simd, plane).select(codes + 1, codes);
-    }
-    for at in (0..64).step_by(S::u8s::LEN) {
-        let part = at..at + S::u8s::LEN;
-        let text = S::u8s::from_slice(simd, &block.as_array()[part.clone()]);
-        let hints =
-            look_up(simd, glyphs, S::u8s::from_slice(simd, &codes.as_array()[part.clone()]));
-        text.simd_eq(b'\n').select(text, hints).store_slice(&mut out[part]);
     }
 }
 
