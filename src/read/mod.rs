@@ -19,10 +19,10 @@ mod text;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use self::fast::{Scanned, Scanner};
+use self::fast::Scanner;
 use self::options::Rules;
 use self::session::{Notices, Session};
-use self::source::{Chunk, Claim, LOOKAHEAD, Source};
+use self::source::{LOOKAHEAD, Source};
 use self::text::guess::{Doubt, Guess, Guesser};
 use crate::error::{Advice, Error};
 use crate::format::FormatSpec;
@@ -47,18 +47,10 @@ pub(crate) use text::lines::{LineCounter, LineEnd};
 
 /// An input whose format is settled.
 pub(crate) struct Reader<'a> {
-    name: Option<String>,
     source: Source<'a>,
-    guess: Guess,
     scanner: Scanner,
+    session: Session,
     options: ReadOptions,
-}
-
-/// What a worker keeps between chunks.
-#[derive(Default)]
-struct Scratch<Work> {
-    decoder: FrameDecoder,
-    work: Work,
 }
 
 impl<'a> Reader<'a> {
@@ -81,18 +73,19 @@ impl<'a> Reader<'a> {
                 || rules.terminator_may_be_row()
                 || source.stream().is_some_and(|text| text.compression.is_some() || text.is_utf16);
             let scanner = Scanner::new(rules, simd, options.tuning.chunk);
-            Ok(Self { name: name.clone(), source, guess, scanner, options })
+            let session = Session::new(name.clone(), &scanner, &options, guess);
+            Ok(Self { source, scanner, session, options })
         };
         open().map_err(|error: Error| error.in_file(name.as_deref()))
     }
 
     pub fn format(&self) -> FormatSpec {
-        self.guess.format
+        self.session.guess.format
     }
 
     /// The format, unless the input has only mines to go by.
     pub fn shown_format(&self) -> Option<FormatSpec> {
-        (self.guess.doubt != Some(Doubt::OnlyMines)).then_some(self.guess.format)
+        (self.session.guess.doubt != Some(Doubt::OnlyMines)).then_some(self.format())
     }
 
     pub fn simd(&self) -> SimdLevel {
@@ -122,52 +115,49 @@ impl<'a> Reader<'a> {
         work: impl Fn(&mut Work, &Batch) -> Done + Sync,
         mut emit: impl FnMut(&Batch, Done) -> Result<(), Error> + Send,
     ) -> Result<Summary, Error> {
-        let Self { name, mut source, guess, scanner, options } = self;
-        let mut session = Session::new(&scanner, &options, guess, delivery);
+        let Self { mut source, scanner, mut session, options } = self;
         let (pool, stop_if_idle) = (&scanner.pool, AtomicBool::new(false));
         let chunk = options.tuning.chunk;
         Stages {
             take: &mut |waiting| source.claim(chunk, waiting, stop_if_idle.load(Relaxed), pool),
-            load: &|scratch: &mut Scratch<Work>, claim: Chunk<Claim>| {
-                Some(claim.fetch(&mut scratch.decoder, pool, |text| scanner.scan_chunk(text)))
+            load: &|(decoder, _): &mut (FrameDecoder, Work), claim| {
+                Some(scanner.load(claim, decoder))
             },
             // A chunk that makes several batches comes back as `None` for each after the first.
-            order: &mut |_, chunk: Option<Chunk<Scanned>>| {
-                chunk.into_iter().for_each(|chunk| session.add(chunk));
+            order: &mut |_, chunk| {
+                let (batch, bytes, notices) = session.next_batch(chunk, delivery);
                 stop_if_idle.store(session.is_terminated(), Relaxed);
-                let (batch, bytes, notices) = session.next_batch();
                 Ordered { rest: notices.is_none().then_some(None), part: (batch, notices), bytes }
             },
-            work: &|scratch, (batch, notices): (Batch, Option<Notices>)| {
+            work: &|(_, scratch), (batch, notices): (Batch, Option<Notices>)| {
                 let batch = if delivery == Delivery::AsGiven { batch } else { batch.painted(pool) };
-                (work(&mut scratch.work, &batch), batch, notices)
+                (work(scratch, &batch), batch, notices)
             },
             emit: &mut |(done, batch, notices)| {
                 emit(&batch, done)?;
-                notices.unwrap_or_default().tell(&options.observer, name.as_deref())
+                notices.unwrap_or_default().tell(&options.observer)
             },
         }
         .run(options.threads)?;
         Ok(session.summary())
     }
 
-    /// The same steps on the caller's thread, for a caller that pulls batches of whole rows.
+    /// Batches of whole rows, read on the thread of a caller that pulls them.
     pub fn into_batches(self) -> impl Iterator<Item = Result<Batch, Error>> + Send + 'a {
-        let Self { name, mut source, guess, scanner, options } = self;
-        let mut session = Session::new(&scanner, &options, guess, Delivery::Rows);
+        let Self { mut source, scanner, mut session, options } = self;
         let (mut decoder, mut due) = (FrameDecoder::default(), Some(Notices::default()));
         let mut next = move || {
-            let (pool, chunk) = (&scanner.pool, options.tuning.chunk);
+            let (pool, len, mut chunk) = (&scanner.pool, options.tuning.chunk, None);
             if let Some(notices) = due.take() {
-                if notices.tell(&options.observer, name.as_deref())?.is_break() {
+                if notices.tell(&options.observer)?.is_break() {
                     return Ok(None);
-                }
-                let claim = source.claim(chunk, Waiting::Allowed, session.is_terminated(), pool);
-                if let Taken::Item(claim) | Taken::Last(claim) = claim {
-                    session.add(claim.fetch(&mut decoder, pool, |text| scanner.scan_chunk(text)));
+                } else if let Taken::Item(claim) | Taken::Last(claim) =
+                    source.claim(len, Waiting::Allowed, session.is_terminated(), pool)
+                {
+                    chunk = Some(scanner.load(claim, &mut decoder));
                 }
             }
-            let (batch, _, notices) = session.next_batch();
+            let (batch, _, notices) = session.next_batch(chunk, Delivery::Rows);
             due = notices;
             Ok(Some(batch.painted(pool)))
         };

@@ -28,42 +28,56 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// Passes on what there is to say about the file `name`, and breaks if it has ended.
-    pub fn tell(self, observer: &Observer, name: Option<&str>) -> Emitted {
-        for Warning(warning) in self.warnings {
-            observer.warn(&Warning(warning.in_file(name)));
-        }
-        let end = self.end.transpose().map_err(|error| error.in_file(name))?;
+    /// Passes on what there is to say, and breaks if the input has ended.
+    pub fn tell(self, observer: &Observer) -> Emitted {
+        self.warnings.iter().for_each(|warning| observer.warn(warning));
+        let end = self.end.transpose()?;
         self.progress.map_or(Ok(()), |progress| observer.advance(progress))?;
         Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     }
 }
 
 pub struct Session {
+    name: Option<String>,
     options: ReadOptions,
+    pub guess: Guess,
     stitcher: Stitcher,
     queue: RunQueue,
     notices: Notices,
-    guess: Guess,
     start: Vec<u8>,
     bytes: u64,
     has_ended: bool,
 }
 
 impl Session {
-    pub fn new(scanner: &Scanner, options: &ReadOptions, guess: Guess, delivery: Delivery) -> Self {
+    pub fn new(
+        name: Option<String>,
+        scanner: &Scanner,
+        options: &ReadOptions,
+        guess: Guess,
+    ) -> Self {
         let stitcher = Stitcher::new(scanner.clone(), options.tuning);
-        let queue = RunQueue::new(scanner.rules.format, delivery, options.tuning);
-        let (options, notices, start) = (options.clone(), Notices::default(), Vec::new());
-        Self { options, stitcher, queue, notices, guess, start, bytes: 0, has_ended: false }
+        let queue = RunQueue::new(scanner.rules.format, options.tuning);
+        let (options, (notices, start, bytes, has_ended)) = (options.clone(), Default::default());
+        Self { name, options, guess, stitcher, queue, notices, start, bytes, has_ended }
     }
 
-    /// Takes the next chunk. Its batches must all be taken before another is added.
-    pub fn add(&mut self, Chunk { content, mut end, progress }: Chunk<Scanned>) {
-        if self.has_ended {
-            // Workers had read ahead.
-            return;
+    /// The next batch and its bytes. The last batch of a chunk comes with the chunk's notices, and
+    /// only then may the next `chunk` be given.
+    pub fn next_batch(
+        &mut self,
+        chunk: Option<Chunk<Scanned>>,
+        delivery: Delivery,
+    ) -> (Batch, usize, Option<Notices>) {
+        // Workers may have read past the end.
+        if let Some(chunk) = chunk.filter(|_| !self.has_ended) {
+            self.add(chunk);
         }
+        let (batch, bytes) = self.queue.next_batch(delivery);
+        (batch, bytes, self.queue.runs.is_empty().then(|| std::mem::take(&mut self.notices)))
+    }
+
+    fn add(&mut self, Chunk { content, mut end, progress }: Chunk<Scanned>) {
         for text in [&content.head.text, &content.body, &content.tail.text] {
             self.bytes += text.len() as u64;
             self.start.extend_from_slice(&text[..text.len().min(START_KEPT - self.start.len())]);
@@ -72,11 +86,9 @@ impl Session {
         match self.stitcher.chunk(content) {
             Err(error) => end = Some(Err(error)),
             Ok(route) => {
-                self.options
-                    .route_log
-                    .iter()
-                    .zip(route)
-                    .for_each(|(log, route)| _ = log.send(route));
+                if let (Some(log), Some(route)) = (&self.options.route_log, route) {
+                    _ = log.send(route);
+                }
                 if self.stitcher.grammar.expect == Expect::Nothing && !self.options.read_to_end {
                     end = Some(Ok(()));
                 }
@@ -96,7 +108,10 @@ impl Session {
             end = end.map(|end| self.conclude(end, is_whole));
         }
         self.has_ended = end.is_some();
-        let warnings = std::mem::take(&mut self.stitcher.grammar.warnings);
+        let named = |error: Error| error.in_file(self.name.as_deref());
+        let warnings = self.stitcher.grammar.warnings.drain(..);
+        let warnings = warnings.map(|Warning(warning)| Warning(named(warning))).collect();
+        let end = end.map(|end| end.map_err(named));
         self.notices = Notices { warnings, end, progress: Some(progress) };
     }
 
@@ -134,12 +149,6 @@ impl Session {
             suggest_formats(remark, &self.start, is_whole, grammar.fields, self.guess.format);
         }
         end
-    }
-
-    /// The next batch and its bytes. The last batch of a chunk comes with the chunk's notices.
-    pub fn next_batch(&mut self) -> (Batch, usize, Option<Notices>) {
-        let (batch, bytes) = self.queue.next_batch();
-        (batch, bytes, self.queue.runs.is_empty().then(|| std::mem::take(&mut self.notices)))
     }
 
     /// Whether no more input is worth waiting for.

@@ -1,6 +1,6 @@
 //! The scan's vector pass, which marks the mines and line feeds of a text and counts its cells.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use crate::format::RowFormat;
 use crate::io::batch::Marks;
@@ -39,8 +39,7 @@ impl Counts {
             let block = u8x64::load_array_ref(simd, block);
             let (is_safe, line_feeds) = (block.simd_eq(rows.safe), bits_of(block, b'\n'));
             let counted = if rows.spaced {
-                let cells = (is_safe | block.simd_eq(rows.mine) | block.simd_eq(rows.detector))
-                    .to_bitmask();
+                let cells = cells_of(block, rows).to_bitmask();
                 let after_cell =
                     cells << 1 | std::mem::replace(&mut self.ends_in_cell, cells >> 63);
                 after_cell & (line_feeds | bits_of(block, b' '))
@@ -84,12 +83,16 @@ pub(super) fn first_other<S: Simd>(simd: S, text: &[u8], rows: RowFormat) -> usi
     let gap = if rows.spaced { b' ' } else { b'\n' };
     for start in (0..text.len()).step_by(64) {
         let block = load(simd, &text[start..]);
-        let is_cell =
-            block.simd_eq(rows.safe) | block.simd_eq(rows.mine) | block.simd_eq(rows.detector);
-        let others = !(is_cell | block.simd_eq(gap) | block.simd_eq(b'\n')).to_bitmask();
+        let others =
+            !(cells_of(block, rows) | block.simd_eq(gap) | block.simd_eq(b'\n')).to_bitmask();
         if others != 0 {
             return start + others.trailing_zeros() as usize;
         }
     }
     text.len()
+}
+
+#[inline(always)]
+fn cells_of<S: Simd>(block: u8x64<S>, rows: RowFormat) -> mask8x64<S> {
+    block.simd_eq(rows.safe) | block.simd_eq(rows.mine) | block.simd_eq(rows.detector)
 }

@@ -15,9 +15,11 @@ use bytes::Bytes;
 
 use self::hop::TinyFields;
 use super::options::{Route, Rules};
+use super::source::{Chunk, Claim};
 use super::text::lines::{first_line_len, is_line_end, whole_lines_len};
 use crate::field::Size;
 use crate::io::buffer::{Buffer, Pool};
+use crate::io::compression::FrameDecoder;
 use crate::io::simd::{SimdLevel, vectorized};
 
 pub use normalise::drop_crs;
@@ -40,8 +42,8 @@ pub struct Scanned {
 
 pub struct Fragment {
     pub text: Bytes,
-    /// Whether all before its line end could be a stretch of a canonical row.
-    pub is_part_of_row: bool,
+    /// The length of all before its line end, if that could be a stretch of a canonical row.
+    pub row_len: Option<usize>,
 }
 
 /// What the workers of one job share.
@@ -55,15 +57,26 @@ pub struct Scanner {
     /// This table is made only for a text longer than `short_text`, where it pays.
     tiny_fields: Arc<OnceLock<Option<TinyFields>>>,
     short_text: usize,
+    terminator: Option<Vec<u8>>,
 }
 
 impl Scanner {
     pub fn new(rules: Rules, simd: SimdLevel, chunk: usize) -> Self {
         let (pool, bitmaps, tiny_fields) = Default::default();
-        Self { rules, simd, pool, bitmaps, tiny_fields, short_text: chunk / 16 }
+        let (short_text, terminator) = (chunk / 16, rules.format.header.terminator());
+        Self { rules, simd, pool, bitmaps, tiny_fields, short_text, terminator }
     }
 
-    pub fn scan_chunk(&self, mut body: Bytes) -> Scanned {
+    /// Fetches a chunk's text and scans it. If that fails, the chunk is empty and ends the input.
+    pub fn load(&self, chunk: Chunk<Claim>, decoder: &mut FrameDecoder) -> Chunk<Scanned> {
+        let (text, end) = match chunk.content.fetch(decoder, &self.pool) {
+            Ok(text) => (text, chunk.end),
+            Err(error) => (Bytes::new(), Some(Err(error))),
+        };
+        Chunk { content: self.scan_chunk(text), end, progress: chunk.progress }
+    }
+
+    fn scan_chunk(&self, mut body: Bytes) -> Scanned {
         let head = self.fragment(body.split_to(first_line_len(&body)));
         let tail = self.fragment(body.split_off(self.body_len(&body)));
         let (scan, pairs) = match &self.rules.format.positions {
@@ -80,14 +93,14 @@ impl Scanner {
         let len = text.iter().rposition(|byte| !is_line_end(byte)).map_or(0, |last| last + 1);
         let rows = self.rules.format.rows;
         let is_part_of_row = vectorized!(self.simd, _simd => rows.is_part_of_row(&text[..len]));
-        Fragment { text, is_part_of_row }
+        Fragment { text, row_len: is_part_of_row.then_some(len) }
     }
 
     /// The length of the whole lines in `text`, less a last terminator, which would fail the scan.
     fn body_len(&self, text: &[u8]) -> usize {
         let lines = &text[..whole_lines_len(text)];
-        let zeros = self.rules.format.header.terminator();
-        match zeros.and_then(|zeros| lines.trim_ascii_end().strip_suffix(zeros.trim_ascii_end())) {
+        let strip = |zeros: &Vec<u8>| lines.trim_ascii_end().strip_suffix(zeros.trim_ascii_end());
+        match self.terminator.as_ref().and_then(strip) {
             Some(before) if before.last().is_none_or(is_line_end) => before.len(),
             _ => lines.len(),
         }

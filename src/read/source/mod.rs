@@ -142,30 +142,21 @@ fn read_failed(cause: std::io::Error) -> Error {
     Error::io("read", cause)
 }
 
-impl Chunk<Claim<'_>> {
-    /// Reads or decompresses the text, for `scan`. If that fails, the chunk is empty and ends the input.
-    pub fn fetch<T>(
-        self,
-        decoder: &mut FrameDecoder,
-        pool: &Pool,
-        scan: impl FnOnce(Bytes) -> T,
-    ) -> Chunk<T> {
-        let Self { content, end, progress } = self;
-        let text = match content {
-            Claim::Read(text) => Ok(text),
-            Claim::Stored(mut store) => {
+impl Claim<'_> {
+    /// Reads or decompresses the text.
+    pub fn fetch(self, decoder: &mut FrameDecoder, pool: &Pool) -> Result<Bytes, Error> {
+        match self {
+            Self::Read(text) => Ok(text),
+            Self::Stored(mut store) => {
                 let mut text = pool.take();
-                let read = store.read(text.room(store.len() as usize)).map_err(read_failed);
-                read.map(|len| text.advance(len)).map(|()| text.freeze())
+                let len = store.read(text.room(store.len() as usize)).map_err(read_failed)?;
+                text.advance(len);
+                Ok(text.freeze())
             }
-            Claim::Compressed(frame) => {
+            Self::Compressed(frame) => {
                 let mut text = pool.take();
                 decoder.decode(&frame, &mut text).map(|()| text.freeze())
             }
-        };
-        match text {
-            Ok(text) => Chunk { content: scan(text), end, progress },
-            Err(error) => Chunk { content: scan(Bytes::new()), end: Some(Err(error)), progress },
         }
     }
 }

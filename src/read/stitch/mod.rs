@@ -13,7 +13,7 @@ use self::assemble::{Assembler, Rope};
 use super::fast::{Fragment, PairLine, Scan, Scanned, Scanner};
 use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
-use super::text::lines::{LineJoiner, first_line_len, is_line_end};
+use super::text::lines::{LineJoiner, first_line_len};
 use crate::error::Error;
 use crate::field::Size;
 use crate::io::batch::Run;
@@ -72,14 +72,15 @@ impl Stitcher {
 
     /// Joins the parts of a row without copying or checking them again, since a row may be many
     /// chunks long.
-    fn fragment(&mut self, Fragment { text, is_part_of_row }: Fragment) -> Result<(), Error> {
+    fn fragment(&mut self, Fragment { text, row_len }: Fragment) -> Result<(), Error> {
         let (rules, held) = (self.grammar.rules, self.row_start.len());
-        let Expect::Rows { size, .. } = self.grammar.expect else { return self.feed(&text) };
-        let len = text.iter().rposition(|byte| !is_line_end(byte)).map_or(0, |last| last + 1);
+        let (Expect::Rows { size, .. }, Some(len)) = (self.grammar.expect, row_len) else {
+            return self.feed(&text);
+        };
         let is_in_step =
             len == 0 || rules.format.rows.has(text[0]) == (held % rules.format.rows.pitch() == 0);
         let missing = (rules.format.stride(size.cols) - 1).checked_sub(held + len);
-        let goes_on = is_part_of_row && is_in_step && self.lines.partial.is_empty();
+        let goes_on = is_in_step && self.lines.partial.is_empty();
         match (missing.filter(|_| goes_on), &text[len..]) {
             (Some(_), b"") => self.row_start.push(text),
             (Some(0), end) if end == b"\n" || (end == b"\r\n" && !rules.is_canonical()) => {

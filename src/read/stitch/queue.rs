@@ -23,23 +23,22 @@ pub enum Delivery {
 
 pub struct RunQueue {
     format: &'static Description,
-    delivery: Delivery,
     tuning: Tuning,
     pub runs: VecDeque<Run>,
 }
 
 impl RunQueue {
-    pub fn new(format: &'static Description, delivery: Delivery, tuning: Tuning) -> Self {
-        Self { format, delivery, tuning, runs: VecDeque::new() }
+    pub fn new(format: &'static Description, tuning: Tuning) -> Self {
+        Self { format, tuning, runs: VecDeque::new() }
     }
 
     /// The next batch, and the bytes that its rows take.
-    pub fn next_batch(&mut self) -> (Batch, usize) {
+    pub fn next_batch(&mut self, delivery: Delivery) -> (Batch, usize) {
         let (mut runs, mut bytes) = (Vec::new(), 0);
         while let Some(mut run) = self.runs.pop_front() {
-            let is_cut = self.split(&mut run).map(|rest| self.runs.push_front(rest)).is_some();
-            let is_painted =
-                matches!(run, Run::Positions { .. }) && self.delivery != Delivery::AsGiven;
+            let is_cut =
+                self.split(&mut run, delivery).map(|rest| self.runs.push_front(rest)).is_some();
+            let is_painted = matches!(run, Run::Positions { .. }) && delivery != Delivery::AsGiven;
             bytes += match &run {
                 Run::Fields { text, .. } => text.len(),
                 Run::Positions { offsets, .. } if !is_painted => offsets.len() * size_of::<u64>(),
@@ -56,10 +55,10 @@ impl RunQueue {
     }
 
     /// Cuts `run` down to its first band or tile if it is too large, and returns the rest.
-    fn split(&self, run: &mut Run) -> Option<Run> {
+    fn split(&self, run: &mut Run, delivery: Delivery) -> Option<Run> {
         let Tuning { chunk, hold } = self.tuning;
         match run {
-            Run::Positions { extent, offsets } if self.delivery != Delivery::AsGiven => {
+            Run::Positions { extent, offsets } if delivery != Delivery::AsGiven => {
                 let (stride, reach) =
                     (self.format.stride(extent.size.cols), self.format.puzzle.reach());
                 let is_small = extent.size.rows.saturating_mul(stride as u64) <= hold as u64;
@@ -73,7 +72,7 @@ impl RunQueue {
                 Some(Run::Positions { extent: rest, offsets: Arc::clone(offsets) })
             }
             Run::Band { extent, parts }
-                if self.delivery == Delivery::Tiles
+                if delivery == Delivery::Tiles
                     && self.format.stride(extent.size.cols) > 2 * chunk =>
             {
                 // The columns of what is left say where its first row goes on.
