@@ -93,6 +93,8 @@ impl Folder {
     }
 
     pub fn command<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Command {
+        #[cfg(unix)]
+        heed_signals();
         let program = program();
         let mut command = Command::new(&program[0]);
         command
@@ -193,4 +195,18 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
         assert!(start.elapsed() < PATIENCE, "waited in vain");
         std::thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// Tests that run in the background or under `nohup` start with signals ignored, and so would the
+/// commands that they send those signals to. A signal that is caught is not passed on as ignored.
+#[cfg(unix)]
+fn heed_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT, SIGQUIT] {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
+    });
 }
