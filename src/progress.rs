@@ -17,7 +17,7 @@ pub struct Progress {
 }
 
 type OnWarning = dyn Fn(&Warning) + Send + Sync;
-type OnProgress = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
+pub(crate) type OnProgress = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
 /// The caller's callbacks.
 #[derive(Clone, Default)]

@@ -54,6 +54,11 @@ pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
     Input::file(open_file(source)?, source.name())
 }
 
+/// Opens an input that is reported on, unless standard output would write into it.
+pub(super) fn open_for_report(source: Endpoint) -> Result<Input<'static>, Error> {
+    refuse_overwriting(source, Endpoint::Stdout).and_then(|()| open(source))
+}
+
 pub(super) fn is_terminal(place: Endpoint) -> bool {
     match place {
         Endpoint::Stdin => io::stdin().is_terminal(),

@@ -1,7 +1,8 @@
 //! Working through many files: small ones side by side, with one bar and a summary.
 
-use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::iter::from_fn;
+use std::ops::ControlFlow;
+use std::sync::{Arc, mpsc};
 
 use super::console::{Console, Status};
 use super::listing::{Item, Listing};
@@ -9,7 +10,7 @@ use super::meter::Unit;
 use super::wording;
 use crate::error::Error;
 use crate::io::pipeline::for_each_in_order;
-use crate::progress::{Observer, Progress};
+use crate::progress::{Observer, OnProgress, Progress};
 use crate::read::ReadOptions;
 use crate::text::count;
 
@@ -24,136 +25,125 @@ pub(super) struct Report {
     /// For standard output and for standard error.
     pub result: Option<String>,
     pub remark: Option<String>,
+    pub is_skipped: bool,
 }
 
 impl Report {
     pub fn saying(status: Status, result: impl Into<Option<String>>) -> Self {
-        Self { status, result: result.into(), remark: None }
+        Self { status, result: result.into(), remark: None, is_skipped: false }
     }
 
     pub fn failed(error: &Error, result: Option<String>) -> Self {
-        Self {
-            status: Status::of_error(error),
-            result,
-            remark: Some(wording::error_with_prefix(error)),
-        }
+        let remark = Some(wording::error_with_prefix(error));
+        Self { remark, ..Self::saying(Status::of_error(error), result) }
+    }
+
+    pub fn skipped() -> Self {
+        Self { is_skipped: true, ..Self::saying(Status::Success, None) }
     }
 }
 
-impl Listing {
-    /// The indices of each run of small files, and of each other file by itself.
-    fn groups(&self) -> impl Iterator<Item = Range<usize>> {
-        let is_small = |&index: &usize| self.file_len(index).is_some_and(|len| len < SMALL);
-        let mut rest = 0..self.len();
-        std::iter::from_fn(move || {
-            let (start, len) = (rest.start, rest.clone().take_while(is_small).count().max(1));
-            rest.nth(len - 1).map(|last| start..last + 1)
-        })
-    }
+/// The report on a file that was worked on beside others. Its warnings wait, so that they come in
+/// the files' order.
+struct Held {
+    report: Report,
+    warnings: Vec<String>,
+    len: u64,
+}
 
-    /// Runs `job` on every item, with its index, and prints the reports in order. A bad file does not
-    /// stop the rest. `shows_data` says that results go to the terminal, where a bar would be.
+impl Held {
+    fn of(item: &Item, options: &ReadOptions, job: impl Fn(&Item, ReadOptions) -> Report) -> Self {
+        let (sink, warnings) = mpsc::channel();
+        let on_warning = move |warning: &_| _ = sink.send(wording::warning(warning));
+        let observer = Observer { on_warning: Some(Arc::new(on_warning)), on_progress: None };
+        let report = job(item, ReadOptions { observer, threads: 1, ..options.clone() });
+        Self { report, warnings: warnings.try_iter().collect(), len: item.len.unwrap_or(0) }
+    }
+}
+
+fn is_small(item: &Result<Item, Error>) -> bool {
+    item.as_ref().is_ok_and(|item| item.len.is_some_and(|len| len < SMALL))
+}
+
+impl Listing {
+    /// Runs `job` on every item, and prints the reports in order. A bad file does not stop the rest.
+    /// `shows_data` says that results go to the terminal, where a bar would be.
     pub fn run(
         &self,
         console: &Console,
         options: &ReadOptions,
         shows_data: bool,
-        job: impl Fn(usize, &Item, ReadOptions) -> Report + Sync,
+        job: impl Fn(&Item, ReadOptions) -> Report + Sync,
     ) -> Result<Tally, Error> {
         let meter = console.meter(Unit::Bytes, shows_data || self.reads_terminal());
-        let (bar, total) = (
-            meter.observer(),
-            (0..self.len()).map(|index| self.file_len(index)).sum::<Option<u64>>(),
-        );
-        let (mut tally, mut done) =
-            (Tally { files: self.len(), failed: 0, status: Status::Success }, 0);
-        let mut print = |report: Report| {
-            (tally.status, tally.failed) = (
-                tally.status.max(report.status),
-                tally.failed + usize::from(report.status != Status::Success),
-            );
-            report.remark.iter().for_each(|remark| console.inform(remark));
-            report.result.map_or(Ok(()), |result| console.say(result))
-        };
-        for group in self.groups() {
-            if group.len() == 1 {
-                let (bar, item) = (bar.clone(), self.item(group.start));
-                let on_progress = move |progress: Progress| {
-                    let whole = Progress {
-                        done: done + progress.done,
-                        total: total.or(progress.total.map(|own| done + own)),
-                    };
-                    bar.on_progress
-                        .as_ref()
-                        .map_or(std::ops::ControlFlow::Continue(()), |show| show(whole))
-                };
-                let observer = Observer {
-                    on_progress: Some(Arc::new(on_progress)),
-                    ..console.observer(&meter)
-                };
-                print(job(group.start, &item, ReadOptions { observer, ..options.clone() }))?;
-                done += item.len.unwrap_or(0);
+        let (bar, mut progress) = (meter.observer(), Progress { done: 0, total: self.total_len });
+        let mut tally = Tally { files: self.files, failed: 0, skipped: 0, status: Status::Success };
+        let mut items = self.items().peekable();
+        while let Some(first) = items.next() {
+            if !is_small(&first) || !items.peek().is_some_and(is_small) {
+                let item = first?;
+                let on_progress = Some(progress_after(progress, &bar));
+                let observer = Observer { on_progress, ..console.observer(&meter) };
+                tally.print(job(&item, ReadOptions { observer, ..options.clone() }), console)?;
+                progress.done += item.len.unwrap_or(0);
                 continue;
             }
-            let alone = |index| {
-                // Warnings wait, so that they come in the files' order.
-                let warnings = Arc::new(Mutex::new(Vec::new()));
-                let sink = Arc::clone(&warnings);
-                let on_warning = move |warning: &_| {
-                    sink.lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push(wording::warning(warning))
-                };
-                let observer =
-                    Observer { on_warning: Some(Arc::new(on_warning)), on_progress: None };
-                let report = job(
-                    index,
-                    &self.item(index),
-                    ReadOptions { observer, threads: 1, ..options.clone() },
-                );
-                (
-                    std::mem::take(&mut *warnings.lock().unwrap_or_else(PoisonError::into_inner)),
-                    report,
-                )
+            // The bundles grow, so that even a few small files are shared among the threads.
+            let mut small =
+                [first].into_iter().chain(from_fn(|| items.next_if(is_small))).flatten();
+            let bundles = (0..).map_while(|number| {
+                let bundle: Vec<_> = small.by_ref().take(BUNDLE.min(1 + number / 16)).collect();
+                (!bundle.is_empty()).then_some(bundle)
+            });
+            let work = |bundle: Vec<Item>| -> Vec<_> {
+                bundle.iter().map(|item| Held::of(item, options, &job)).collect()
             };
-            let (step, end) = ((group.len() / 64).clamp(1, BUNDLE), group.end);
-            let bundles: Vec<_> =
-                group.step_by(step).map(|start| start..end.min(start + step)).collect();
-            for_each_in_order(
-                &bundles,
-                console.threads,
-                |bundle| bundle.clone().map(alone).collect::<Vec<_>>(),
-                |bundle, reports| {
-                    for (warnings, report) in reports {
-                        warnings.iter().for_each(|warning| console.warn(warning));
-                        print(report)?;
-                    }
-                    done += bundle.clone().filter_map(|index| self.file_len(index)).sum::<u64>();
-                    bar.advance(Progress { done, total })
-                },
-            )?;
+            for_each_in_order(bundles, console.threads, work, |reports| {
+                for Held { report, warnings, len } in reports {
+                    warnings.iter().for_each(|warning| console.warn(warning));
+                    tally.print(report, console)?;
+                    progress.done += len;
+                }
+                bar.advance(progress)
+            })?;
         }
         Ok(tally)
     }
 }
 
+/// Shows one file's progress on `bar` as a part of the whole, of which `before` has been done.
+fn progress_after(before: Progress, bar: &Observer) -> Arc<OnProgress> {
+    let show = bar.on_progress.clone();
+    Arc::new(move |own: Progress| {
+        let total = before.total.or(own.total.map(|own| before.done + own));
+        let whole = Progress { done: before.done + own.done, total };
+        show.as_ref().map_or(ControlFlow::Continue(()), |show| show(whole))
+    })
+}
+
 pub(super) struct Tally {
     files: usize,
     failed: usize,
+    skipped: usize,
     pub status: Status,
 }
 
 impl Tally {
-    /// Says how many files were `good`, how many were not, and how many were `skipped`.
-    pub fn summarise(&self, console: &Console, [good, bad]: [&str; 2], skipped: usize) {
+    fn print(&mut self, report: Report, console: &Console) -> Result<(), Error> {
+        self.status = self.status.max(report.status);
+        self.failed += usize::from(report.status != Status::Success);
+        self.skipped += usize::from(report.is_skipped);
+        report.remark.iter().for_each(|remark| console.inform(remark));
+        report.result.map_or(Ok(()), |result| console.say(result))
+    }
+
+    /// Says how many files were `good`, how many were `bad`, and how many were skipped.
+    pub fn summarise(&self, console: &Console, [good, bad]: [&str; 2]) {
+        let Self { files, failed, skipped, .. } = *self;
         let skips = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+        let (passed, files) = (files - failed - skipped, count(files, "file"));
         if !console.quiet {
-            console.inform(format_args!(
-                "{}: {} {good}, {} {bad}{skips}",
-                count(self.files, "file"),
-                self.files - self.failed - skipped,
-                self.failed
-            ));
+            console.inform(format_args!("{files}: {passed} {good}, {failed} {bad}{skips}"));
         }
     }
 }

@@ -10,6 +10,7 @@ mod meter;
 mod reports;
 mod run_args;
 mod signals;
+mod sorter;
 mod targets;
 mod wording;
 

@@ -1,8 +1,8 @@
 //! The hints of a grid in memory.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-use crate::engine::{Engine, Joiner, Workspace};
+use crate::engine::{Engine, Workspace};
 use crate::error::Error;
 use crate::field::Size;
 use crate::format::{FormatSpec, Neighbours};
@@ -62,44 +62,44 @@ where
     let (level, whole) =
         (SimdLevel::chosen()?, Extent::whole(1, Size::new((mines.len() / cols) as u64, cols)));
     let band_rows = BAND.div_ceil(cols);
-    let shares: Vec<_> = hints
-        .chunks_mut(band_rows * BANDS_IN_SHARE * cols)
-        .map(Mutex::new)
-        .zip((0..).step_by(band_rows * BANDS_IN_SHARE))
-        .collect();
-    let answer_share = |(share, first_row): &(Mutex<&mut [u8]>, u64)| {
-        let (mut share, mut space, pool) = (
-            share.lock().unwrap_or_else(PoisonError::into_inner),
-            Workspace::default(),
-            Pool::default(),
-        );
-        for (hints, row) in
-            share.chunks_mut(band_rows * cols).zip((*first_row..).step_by(band_rows))
+    let share_rows = band_rows * BANDS_IN_SHARE;
+    let answer_share = |(share, first_row): (&mut [u8], u64)| {
+        let (mut space, pool) = (Workspace::default(), Pool::default());
+        for (hints, row) in share.chunks_mut(band_rows * cols).zip((first_row..).step_by(band_rows))
         {
-            let (extent, mut text) =
-                (whole.band(row..row + (hints.len() / cols) as u64, 1), pool.take());
+            let extent = whole.band(row..row + (hints.len() / cols) as u64, 1);
             let cells = &mines[extent.held.start as usize * cols..extent.held.end as usize * cols];
-            let lines = text.room(extent.rows_in_text() * (cols + 1));
-            vectorized!(level, _simd => for (line, cells) in lines.chunks_exact_mut(cols + 1).zip(cells.chunks_exact(cols)) {
-                line.iter_mut().zip(cells).for_each(|(byte, &cell)| *byte = if cell == Cell::default() { b'.' } else { b'*' });
-                line[cols] = b'\n';
-            });
-            text.advance(extent.rows_in_text() * (cols + 1));
-            let batch =
-                Batch { format, runs: vec![Run::Band { extent, parts: [text.freeze()].into() }] };
-            let answer =
-                Joiner::default().join(Engine::Packed.answer(&batch, level, &mut space, &pool));
-            vectorized!(level, _simd => for (hints, line) in hints.chunks_exact_mut(cols).zip(answer.chunks_exact(cols + 1)) {
-                hints.iter_mut().zip(line).for_each(|(hint, digit)| *hint = digit & 0x0f);
-            });
+            let (mut text, len) = (pool.take(), extent.rows_in_text() * (cols + 1));
+            vectorized!(level, _simd => write_rows(cells, cols, text.room(len)));
+            text.advance(len);
+            let band = Run::Band { extent, parts: [text.freeze()].into() };
+            let batch = Batch { format, runs: vec![band] };
+            let answer = Engine::Packed.answer(&batch, level, &mut space, &pool);
+            vectorized!(level, _simd => read_hints(answer.text(), cols, hints));
         }
     };
-    match &shares[..] {
-        [only] => {
-            answer_share(only);
-            Ok(())
+    if hints.len() <= share_rows * cols {
+        answer_share((hints, 0));
+        return Ok(());
+    }
+    let shares = hints.chunks_mut(share_rows * cols).zip((0..).step_by(share_rows));
+    for_each_in_order(shares, 0, answer_share, Ok)
+}
+
+#[inline(always)]
+fn write_rows<Cell: Copy + Default + PartialEq>(cells: &[Cell], cols: usize, text: &mut [u8]) {
+    for (line, cells) in text.chunks_exact_mut(cols + 1).zip(cells.chunks_exact(cols)) {
+        for (byte, &cell) in line.iter_mut().zip(cells) {
+            *byte = if cell == Cell::default() { b'.' } else { b'*' };
         }
-        all => for_each_in_order(all, 0, answer_share, |_, ()| Ok(())),
+        line[cols] = b'\n';
+    }
+}
+
+#[inline(always)]
+fn read_hints(answer: &[u8], cols: usize, hints: &mut [u8]) {
+    for (hints, line) in hints.chunks_exact_mut(cols).zip(answer.chunks_exact(cols + 1)) {
+        hints.iter_mut().zip(line).for_each(|(hint, digit)| *hint = digit & 0x0f);
     }
 }
 

@@ -187,14 +187,14 @@ impl Grader<'_> {
                 .min()
                 .copied()
                 .filter(|_| self.skip_loops && time_outs.len() >= TIME_OUTS_IN_A_ROW);
-            let run = |test: &Test| match is_stopped
-                || loops_from.is_some_and(|least| size(test) >= least)
+            let run = |test| match is_stopped || loops_from.is_some_and(|least| size(test) >= least)
             {
-                true => Ok(TestResult::Skipped),
-                false => self.test(program, test),
+                true => (test, Ok(TestResult::Skipped)),
+                false => (test, self.test(program, test)),
             };
-            for_each_in_order(wave, self.width, run, |test, result| {
-                // A test that ran beside the first failure does not count, so the grade is the same at any width.
+            for_each_in_order(wave, self.width, run, |(test, result)| {
+                // A test that ran beside the first failure does not count, so that the grade is the
+                // same at any width.
                 let result = if has_stopped { TestResult::Skipped } else { result? };
                 has_stopped = self.fail_fast && !result.is_accepted();
                 match result.attempt() {

@@ -136,6 +136,24 @@ fn a_folders_files_come_in_natural_order_with_its_own_before_its_subfolders() {
     assert_eq!(listed, names);
 }
 
+#[test]
+fn a_list_too_long_for_memory_keeps_its_order_and_its_guards() {
+    let (folder, last) = (Folder::new(), 4500);
+    (1..=last).for_each(|number| _ = folder.write(&format!("set/{number}.in"), UVA));
+    folder.write("set/7.in.zst", zstd::encode_all(UVA.as_bytes(), 1).unwrap());
+    let solved = folder.run("solve set --out-dir out").exits(2).says("4500 solved, 1 failed");
+    solved.says("7.ans: two inputs would share this output");
+    std::fs::remove_file(folder.path("set/7.in.zst")).unwrap();
+    let report = folder.run("check set out").exits(0).out;
+    let numbers = report.lines().map(|line| line[4..line.find('.').unwrap()].parse().unwrap());
+    assert_eq!(numbers.collect::<Vec<u32>>(), Vec::from_iter(1..=last));
+
+    std::fs::remove_file(folder.path("out/1.ans")).unwrap();
+    std::fs::hard_link(folder.path("set/4500.in"), folder.path("out/1.ans")).unwrap();
+    let resumed = folder.run("solve set --out-dir out --skip-existing").exits(2);
+    resumed.says("1.ans: the output is the same file as an input").says("4499 skipped");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_file_in_a_folder_is_solved_even_if_its_name_is_not_unicode() {

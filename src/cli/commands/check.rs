@@ -39,89 +39,71 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let (inputs, options) =
-            (Listing::of(std::slice::from_ref(&self.input))?, console.options(self.format.get()?));
-        let (folder, given) =
-            (self.output.as_deref().unwrap_or(&self.input), files::source(self.output.as_deref()));
+        let inputs = Listing::of(std::slice::from_ref(&self.input))?;
+        let options = console.options(self.format.get()?);
+        let folder = self.output.as_deref().unwrap_or(&self.input);
+        let given = files::source(self.output.as_deref());
         if inputs.has_folder != folder.is_dir() {
             return Err(Error::usage("INPUT and OUTPUT must both be files, or both be folders"));
-        } else if !inputs.has_folder
-            && matches!([inputs.item(0).source(), given], [Endpoint::Stdin, Endpoint::Stdin])
+        } else if let [Endpoint::Stdin, Endpoint::Stdin] = [files::source(Some(&self.input)), given]
         {
             return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
+        } else if !inputs.has_folder {
+            let job = |item: &Item, options| self.check(item.source(), given, &options, report);
+            return Ok(inputs.run(console, &options, files::is_terminal(given), job)?.status);
         }
-        let tally = inputs.run(
-            console,
-            &options,
-            !inputs.has_folder && files::is_terminal(given),
-            |_, item, options| {
-                let found = output_in(folder, item).filter(|_| inputs.has_folder);
-                let output = if inputs.has_folder {
-                    found.as_deref().map(Endpoint::Path)
-                } else {
-                    Some(given)
-                };
-                self.check(item.source(), output, &options, inputs.has_folder)
-            },
-        )?;
-        if inputs.has_folder {
-            tally.summarise(console, ["accepted", "not accepted"], 0);
-        }
+        let tally = inputs.run(console, &options, false, |item, options| {
+            let path = item.source().name();
+            let Some(output) = output_in(folder, item) else { return self.missing_output(&path) };
+            let first_line = |verdict: &Verdict| {
+                format!("{path}: {}", report(verdict).lines().next().unwrap_or_default())
+            };
+            self.check(item.source(), Endpoint::Path(&output), &options, first_line)
+        })?;
+        tally.summarise(console, ["accepted", "not accepted"]);
         Ok(tally.status)
     }
 
+    fn missing_output(&self, path: &str) -> Report {
+        let line = if self.json {
+            json!({ "path": path, "output": null, "verdict": "missing output", "accepted": false })
+                .to_string()
+        } else {
+            format!("{path}: {BAD}missing output{BAD:#}")
+        };
+        Report::saying(Status::DataFault, line)
+    }
+
+    /// Without `--json`, the report is what `describe` says of the verdict.
     fn check(
         &self,
         input: Endpoint,
-        output: Option<Endpoint>,
+        output: Endpoint,
         options: &ReadOptions,
-        is_one_of_many: bool,
+        describe: impl Fn(&Verdict) -> String,
     ) -> Report {
-        let path = input.name();
-        let Some(output) = output else {
-            let line = json!({ "path": path, "output": null, "verdict": "missing output", "accepted": false });
-            return Report::saying(
-                Status::DataFault,
-                if self.json {
-                    line.to_string()
-                } else {
-                    format!("{path}: {BAD}missing output{BAD:#}")
-                },
-            );
-        };
+        let (path, compare) = (input.name(), self.comparing.compare.unwrap_or_default());
         let judge = || {
-            [input, output]
-                .iter()
-                .try_for_each(|&source| files::refuse_overwriting(source, Endpoint::Stdout))?;
-            check(
-                files::open(input)?,
-                files::open(output)?,
-                options,
-                self.comparing.compare.unwrap_or_default(),
-            )
+            check(files::open_for_report(input)?, files::open_for_report(output)?, options, compare)
         };
-        let verdict =
-            match judge().map_err(Error::into_usage) {
-                Ok(verdict) => verdict,
-                Err(error) => return Report::failed(
-                    &error,
-                    self.json.then(|| {
-                        json!({ "path": path, "accepted": false, "error": wording::json(&error) })
-                            .to_string()
-                    }),
-                ),
-            };
+        let verdict = match judge().map_err(Error::into_usage) {
+            Ok(verdict) => verdict,
+            Err(error) => {
+                let why = wording::json(&error);
+                let line = json!({ "path": path, "accepted": false, "error": why });
+                return Report::failed(&error, self.json.then(|| line.to_string()));
+            }
+        };
         let line = if self.json {
             let message = verdict.finding().map(|finding| finding.fault.to_string());
-            json!({
-                "path": path, "output": output.name(), "verdict": verdict.name(), "accepted": verdict.is_accepted(), "message": message,
-                "field": verdict.field(), "row": verdict.row(), "column": verdict.column(), "line": verdict.line(),
-            })
-            .to_string()
-        } else if is_one_of_many {
-            format!("{path}: {}", report(&verdict).lines().next().unwrap_or_default())
+            let line = json!({
+                "path": path, "output": output.name(), "verdict": verdict.name(),
+                "accepted": verdict.is_accepted(), "message": message, "field": verdict.field(),
+                "row": verdict.row(), "column": verdict.column(), "line": verdict.line(),
+            });
+            line.to_string()
         } else {
-            report(&verdict)
+            describe(&verdict)
         };
         Report::saying(Status::of_data(verdict.is_accepted()), line)
     }

@@ -171,10 +171,18 @@ impl Args {
         Grader { width: at_once, ..grader }.grade(program, |test, result| {
             match result {
                 TestResult::Malformed(error) => drop(console.report(error)),
-                TestResult::Ran(Attempt { outcome, wall_time, cpu_time, memory, .. }) if !self.json => {
-                    let (style, verdict) = (if outcome.is_accepted() { GOOD } else { BAD }, outcome.name());
-                    let (wall, cpu, memory) = (wall_time.as_secs_f64(), cpu_time.as_secs_f64(), mebibytes(*memory));
-                    console.say(format_args!("{:width$}  {style}{verdict:21}{style:#} {wall:6.3} s {cpu:7.3} s CPU {memory:>7} MiB", test.name))?;
+                TestResult::Ran(Attempt { outcome, wall_time, cpu_time, memory, .. })
+                    if !self.json =>
+                {
+                    let (style, verdict) =
+                        (if outcome.is_accepted() { GOOD } else { BAD }, outcome.name());
+                    let (wall, cpu, memory) =
+                        (wall_time.as_secs_f64(), cpu_time.as_secs_f64(), mebibytes(*memory));
+                    let costs = format!("{wall:6.3} s {cpu:7.3} s CPU {memory:>7} MiB");
+                    console.say(format_args!(
+                        "{:width$}  {style}{verdict:21}{style:#} {costs}",
+                        test.name
+                    ))?;
                 }
                 _ => {}
             }
@@ -199,20 +207,26 @@ fn judge_class(
             .then(|| current_folder.lock().unwrap_or_else(PoisonError::into_inner));
         grader.grade(program, |_, _| Ok(()))
     };
-    for_each_in_order(programs, console.threads, grade, |program, graded| {
-        let graded = graded.unwrap_or_else(|error| {
-            console.report(&error);
-            grader.without_runs(program, Err(error))
-        });
-        for (index, result) in graded.grade.results.iter().enumerate() {
-            if let TestResult::Malformed(error) = result
-                && malformed.insert(index)
-            {
-                console.report(error);
+    for_each_in_order(
+        programs,
+        console.threads,
+        |program| (program, grade(program)),
+        |(program, graded)| {
+            let graded = graded.unwrap_or_else(|error| {
+                console.report(&error);
+                grader.without_runs(program, Err(error))
+            });
+            for (index, result) in graded.grade.results.iter().enumerate() {
+                if let TestResult::Malformed(error) = result
+                    && malformed.insert(index)
+                {
+                    console.report(error);
+                }
             }
-        }
-        all.push(graded);
-        observer.advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
-    })?;
+            all.push(graded);
+            observer
+                .advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
+        },
+    )?;
     Ok(all)
 }

@@ -86,7 +86,7 @@ impl Args {
         };
         let inputs = Listing::of(&self.files)?;
         let is_many = self.out_dir.is_some() || self.out_ext.is_some();
-        if (inputs.has_folder || inputs.len() > 1)
+        if (inputs.has_folder || inputs.files > 1)
             && (!is_many || options.fields.is_some() || fields_before > 0)
         {
             return Err(Error::usage(if is_many {
@@ -96,9 +96,12 @@ impl Args {
             }));
         } else if !is_many {
             let target = files::target(self.output.as_deref());
-            files::refuse_overwriting(inputs.item(0).source(), target)?;
+            files::refuse_overwriting(
+                files::source(self.files.first().map(PathBuf::as_path)),
+                target,
+            )?;
             return Ok(inputs
-                .run(console, &options, files::is_terminal(target), |_, item, options| {
+                .run(console, &options, files::is_terminal(target), |item, options| {
                     self.solve(item.source(), target, options, console)
                 })?
                 .status);
@@ -117,18 +120,17 @@ impl Args {
         } else {
             Existing::Refuse
         };
-        let targets = Targets::plan(&inputs, self.out_dir.as_deref(), extension, existing);
-        let tally = inputs.run(console, &options, false, |index, item, options| {
-            match targets.get(index, item) {
+        let targets = Targets::plan(&inputs, self.out_dir.as_deref(), extension, existing)?;
+        let tally =
+            inputs.run(console, &options, false, |item, options| match targets.get(item) {
                 Ok(Some(target)) => {
                     self.solve(item.source(), Endpoint::Path(&target), options, console)
                 }
-                Ok(None) => Report::saying(Status::Success, None),
+                Ok(None) => Report::skipped(),
                 Err(error) => Report::failed(&error, None),
-            }
-        })?;
+            })?;
         if inputs.has_folder || self.out_dir.is_some() {
-            tally.summarise(console, ["solved", "failed"], targets.skipped());
+            tally.summarise(console, ["solved", "failed"]);
         }
         Ok(tally.status)
     }

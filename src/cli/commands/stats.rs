@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
-use crate::cli::listing::Listing;
+use crate::cli::listing::{Item, Listing};
 use crate::cli::many::Report;
 use crate::cli::reports::{bar, table};
 use crate::cli::{files, wording};
@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::io::output::Endpoint;
 use crate::io::summary::Summary;
 use crate::jobs::stats::{Stats, stats};
+use crate::read::ReadOptions;
 
 /// Count the fields, cells, mines and hints of inputs
 #[derive(clap::Args)]
@@ -33,37 +34,27 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let inputs = Listing::of(&self.paths)?;
-        let tally = inputs.run(
-            console,
-            &console.options(self.format.get()?),
-            false,
-            |_, item, options| {
-                let (source, name) = (item.source(), item.source().name());
-                match files::refuse_overwriting(source, Endpoint::Stdout)
-                    .and_then(|()| stats(files::open(source)?, &options))
-                {
-                    Ok(stats) => Report::saying(
-                        Status::Success,
-                        if self.json {
-                            stats.to_json(&name).to_string()
-                        } else {
-                            report(&name, &stats)
-                        },
-                    ),
-                    Err(error) => Report::failed(
-                        &error,
-                        self.json.then(|| {
-                            serde_json::json!({ "path": name, "error": wording::json(&error) })
-                                .to_string()
-                        }),
-                    ),
-                }
-            },
-        )?;
+        let options = console.options(self.format.get()?);
+        let job = |item: &Item, options| self.count(item.source(), &options);
+        let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {
-            tally.summarise(console, ["read", "failed"], 0);
+            tally.summarise(console, ["read", "failed"]);
         }
         Ok(tally.status)
+    }
+
+    fn count(&self, source: Endpoint, options: &ReadOptions) -> Report {
+        let path = source.name();
+        match files::open_for_report(source).and_then(|input| stats(input, options)) {
+            Ok(stats) if self.json => {
+                Report::saying(Status::Success, stats.to_json(&path).to_string())
+            }
+            Ok(stats) => Report::saying(Status::Success, report(&path, &stats)),
+            Err(error) => {
+                let line = serde_json::json!({ "path": path, "error": wording::json(&error) });
+                Report::failed(&error, self.json.then(|| line.to_string()))
+            }
+        }
     }
 }
 
@@ -76,7 +67,8 @@ fn report(name: &str, stats: &Stats) -> String {
         hints,
     } = stats;
     let mut text = format!(
-        "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  cells:   {cells}\n  bytes:   {bytes}\n  mines:   {mines}\n  \
+        "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  \
+         cells:   {cells}\n  bytes:   {bytes}\n  mines:   {mines}\n  \
          density: {:.4}\n  rows:    {}..{}\n  cols:    {}..{}",
         stats.density(),
         rows.start(),

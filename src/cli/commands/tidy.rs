@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let (inputs, target) = (Listing::of(&self.files)?, files::target(self.output.as_deref()));
-        inputs.items().try_for_each(|item| files::refuse_overwriting(item.source(), target))?;
+        inputs.items().try_for_each(|item| files::refuse_overwriting(item?.source(), target))?;
         let meter =
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
         let options = ReadOptions {
@@ -52,7 +52,7 @@ impl Args {
         };
         let to = self.to.as_deref().map(format_named).transpose()?;
         files::write_to(target, self.level.effort(console), |output| {
-            tidy(inputs.items().map(|item| files::open(item.source())), &options, to, output)
+            tidy(inputs.items().map(|item| files::open(item?.source())), &options, to, output)
         })?;
         Ok(Status::Success)
     }

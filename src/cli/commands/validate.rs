@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::cli::args::{Limits, ReadFormat};
 use crate::cli::console::{Console, GOOD, Status};
 use crate::cli::files;
-use crate::cli::listing::Listing;
+use crate::cli::listing::{Item, Listing};
 use crate::cli::many::Report;
 use crate::cli::wording;
 use crate::error::Error;
@@ -41,27 +41,38 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let Limits { single_case, max_rows, max_cols } = self.limits;
-        let (inputs, options) = (
-            Listing::of(&self.files)?,
-            ReadOptions { single_case, max_rows, max_cols, ..console.options(self.format.get()?) },
-        );
-        let tally = inputs.run(console, &options, false, |_, item, options| {
-            let (source, path) = (item.source(), item.source().name());
-            match files::refuse_overwriting(source, Endpoint::Stdout).and_then(|()| validate(files::open(source)?, &options)) {
-                Ok(Summary { format_spec: format, fields, cells, bytes, .. }) if self.json => {
-                    let line = json!({ "path": path, "valid": true, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes });
-                    Report::saying(Status::Success, line.to_string())
-                }
-                Ok(Summary { format_spec: format, fields, cells, bytes, .. }) => {
-                    let (fields, cells, bytes) = (count(fields, "field"), count(cells, "cell"), count(bytes, "byte"));
-                    Report::saying(Status::Success, format!("{path}: {GOOD}valid{GOOD:#} {format}, {fields}, {cells}, {bytes}"))
-                }
-                Err(error) => Report::failed(&error, self.json.then(|| json!({ "path": path, "valid": false, "error": wording::json(&error) }).to_string())),
-            }
-        })?;
+        let inputs = Listing::of(&self.files)?;
+        let options = console.options(self.format.get()?);
+        let options = ReadOptions { single_case, max_rows, max_cols, ..options };
+        let job = |item: &Item, options| self.validate(item.source(), &options);
+        let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {
-            tally.summarise(console, ["valid", "not valid"], 0);
+            tally.summarise(console, ["valid", "not valid"]);
         }
         Ok(tally.status)
+    }
+
+    fn validate(&self, source: Endpoint, options: &ReadOptions) -> Report {
+        let path = source.name();
+        let read = files::open_for_report(source).and_then(|input| validate(input, options));
+        let Summary { format_spec: format, fields, cells, bytes, .. } = match read {
+            Ok(summary) => summary,
+            Err(error) => {
+                let line = json!({ "path": path, "valid": false, "error": wording::json(&error) });
+                return Report::failed(&error, self.json.then(|| line.to_string()));
+            }
+        };
+        let line = if self.json {
+            let line = json!({
+                "path": path, "valid": true, "format": format.name(),
+                "fields": fields, "cells": cells, "bytes": bytes,
+            });
+            line.to_string()
+        } else {
+            let (fields, cells) = (count(fields, "field"), count(cells, "cell"));
+            let bytes = count(bytes, "byte");
+            format!("{path}: {GOOD}valid{GOOD:#} {format}, {fields}, {cells}, {bytes}")
+        };
+        Report::saying(Status::Success, line)
     }
 }

@@ -44,15 +44,38 @@ fn key_lines(attempt: &Attempt) -> Option<Vec<String>> {
 fn clue(clue: &Clue) -> String {
     wrap(
         &match clue {
-            Clue::OutputStart(start) => return format!("Its output starts:\n{}", folded(start).into_iter().take(6).collect::<Vec<_>>().join("\n")),
-            Clue::OutputIsRight => "The output is right, but a judge also needs the program to end in time, with exit code 0.".to_owned(),
-            Clue::UsesFiles(name) => format!("It seems to use {name}.in and {name}.out. If the problem asks for that, add `--files {name}`."),
-            Clue::NeedsFile(name) => format!("It printed to standard output, but --files expects the answer in {name}."),
-            Clue::OnlyWhitespace(compare) => format!("Only whitespace differs. If the judge forgives that, add `--compare {compare}`."),
-            Clue::Prompts => "It seems to print a prompt. A judge takes all that is printed for the answer.".to_owned(),
-            Clue::Flaky => "The same test also passed, so look for memory that is never set.".to_owned(),
+            Clue::OutputStart(start) => {
+                let lines: Vec<_> = folded(start).into_iter().take(6).collect();
+                return format!("Its output starts:\n{}", lines.join("\n"));
+            }
+            Clue::OutputIsRight => {
+                "The output is right, but a judge also needs the program to end in \
+             time, with exit code 0."
+                    .to_owned()
+            }
+            Clue::UsesFiles(name) => format!(
+                "It seems to use {name}.in and {name}.out. If the problem asks for that, \
+             add `--files {name}`."
+            ),
+            Clue::NeedsFile(name) => {
+                format!("It printed to standard output, but --files expects the answer in {name}.")
+            }
+            Clue::OnlyWhitespace(compare) => format!(
+                "Only whitespace differs. If the judge forgives that, add `--compare {compare}`."
+            ),
+            Clue::Prompts => {
+                "It seems to print a prompt. A judge takes all that is printed for the answer."
+                    .to_owned()
+            }
+            Clue::Flaky => {
+                "The same test also passed, so look for memory that is never set.".to_owned()
+            }
             Clue::BehavesLike(wrong) => {
-                format!("Its outputs match those of the wrong solution {}, which {}. To see that, try {}.", wrong.name, wrong.mistake, wrong.catch)
+                format!(
+                    "Its outputs match those of the wrong solution {}, which {}. \
+                 To see that, try {}.",
+                    wrong.name, wrong.mistake, wrong.catch
+                )
             }
         },
         0,

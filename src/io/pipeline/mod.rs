@@ -142,24 +142,23 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
 }
 
 /// Runs `work` on several of `items` at once, and `emit` on the results in the items' order.
-pub(crate) fn for_each_in_order<Item: Sync, Done: Send>(
-    items: &[Item],
+pub(crate) fn for_each_in_order<Item: Send, Done: Send>(
+    items: impl IntoIterator<Item = Item, IntoIter: Send>,
     threads: usize,
-    work: impl Fn(&Item) -> Done + Sync,
-    mut emit: impl FnMut(&Item, Done) -> Result<(), Error> + Send,
+    work: impl Fn(Item) -> Done + Sync,
+    mut emit: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let (Some((last, others)), threads) =
-        (items.split_last(), thread_count(threads).min(items.len()))
-    else {
-        return Ok(());
-    };
-    let mut others = others.iter();
+    let mut items = items.into_iter().peekable();
+    let threads = thread_count(threads).min(items.size_hint().1.unwrap_or(usize::MAX)).max(1);
     Stages {
-        take: &mut |_| others.next().map_or(Taken::Last(last), Taken::Item),
+        take: &mut |_| match (items.next(), items.peek()) {
+            (item, Some(_)) => Taken::Item(item),
+            (item, None) => Taken::Last(item),
+        },
         load: &|(): &mut (), item| item,
         order: &mut |(), item| Ordered::whole(item, 0),
-        work: &|(), item| (item, work(item)),
-        emit: &mut |(item, done)| emit(item, done).map(std::ops::ControlFlow::Continue),
+        work: &|(), item| item.map(&work),
+        emit: &mut |done| done.map_or(Ok(()), &mut emit).map(std::ops::ControlFlow::Continue),
     }
     .run_on(threads, threads, 0)
 }
