@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::console::is_closed_pipe;
 use crate::error::Error;
-use crate::io::compression::Effort;
+use crate::io::compression::{Compression, Effort};
 use crate::io::os;
 use crate::io::output::{Endpoint, Output};
 use crate::read::Input;
@@ -74,6 +74,15 @@ pub(super) fn refuse_overwriting(source: Endpoint, target: Endpoint) -> Result<(
         );
     }
     Ok(())
+}
+
+pub(super) fn is_compressed(target: Endpoint) -> bool {
+    matches!(target, Endpoint::Path(path) if Compression::of_name(path).is_some())
+}
+
+/// The threads for a job that writes to `target` with `effort`.
+pub(super) fn threads_into(target: Endpoint, effort: Effort) -> usize {
+    if is_compressed(target) { effort.feeding_threads() } else { effort.threads }
 }
 
 /// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a

@@ -29,13 +29,20 @@ fn compressed_output_is_standard_and_the_same_on_any_thread_count() {
 #[test]
 fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
     let folder = Folder::new();
-    for pattern in ["random", "empty", "full", "checker", "border", "clusters", "mixed"] {
-        folder.run(&format!("gen --size 4MB --pattern {pattern} -o in.zst --answer ans.zst")).ok();
+    let patterns = ["random", "empty", "full", "checker", "border", "clusters", "mixed"];
+    let hard_cases = [
+        "--rows 1..8 --cols 1..8 --density 0.1",
+        "-f noip --rows 4 --cols 4 --density 0.5",
+        "-f beecrowd-2552 --rows 7 --cols 7 --pattern border",
+    ];
+    let patterns = patterns.map(|pattern| format!("--size 4MB --pattern {pattern}"));
+    for case in patterns.into_iter().chain(hard_cases.map(|case| format!("--size 2MB {case}"))) {
+        folder.run(&format!("gen {case} -o in.zst --answer ans.zst")).ok();
         for ours in ["in.zst", "ans.zst"].map(|name| folder.read(name)) {
             let plain = zstd::encode_all(&zstd::decode_all(&ours[..]).unwrap()[..], 1).unwrap();
             assert!(
                 ours.len() * 10 <= plain.len() * 11,
-                "{pattern}: {} against {}",
+                "{case}: {} against {}",
                 ours.len(),
                 plain.len()
             );

@@ -73,7 +73,7 @@ enum PatternName {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let mut generator = self.generator()?.threads(console.threads);
+        let mut generator = self.generator()?;
         generator.check()?;
         let target = files::target(self.output.as_deref());
         let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
@@ -88,10 +88,18 @@ impl Args {
         );
         generator.observer = console.observer(&meter);
 
-        let mut output = Output::create(target, self.level.effort(console))?;
-        let mut answer = answer_target
-            .map(|target| Output::create(target, self.level.effort(console)))
-            .transpose()?;
+        let targets = [target].into_iter().chain(answer_target);
+        let (compressed, effort) = (
+            targets.filter(|&target| files::is_compressed(target)).count(),
+            self.level.effort(console),
+        );
+        let generator = generator.threads(if compressed > 0 {
+            effort.feeding_threads()
+        } else {
+            effort.threads
+        });
+        let create = |target| Output::create(target, effort.shared_by(compressed));
+        let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
         let written = match &mut answer {
             Some(answer) => generator.write_with_answer(&mut output, answer),
             None => generator.write(&mut output),

@@ -142,8 +142,9 @@ impl Args {
         options: ReadOptions,
         console: &Console,
     ) -> Report {
-        let (start, effort) =
-            (Instant::now(), Effort { threads: options.threads, ..self.level.effort(console) });
+        let start = Instant::now();
+        let effort = Effort { threads: options.threads, ..self.level.effort(console) };
+        let options = ReadOptions { threads: files::threads_into(target, effort), ..options };
         let engine = match self.engine {
             EngineName::Packed => Engine::Packed,
             EngineName::Naive => Engine::Naive,

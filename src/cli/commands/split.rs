@@ -8,7 +8,6 @@ use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::error::Error;
-use crate::io::compression::Compression;
 use crate::io::output::{Endpoint, Output};
 use crate::jobs::split::{Division, Part, split};
 use crate::read::{Input, ReadOptions};
@@ -52,18 +51,21 @@ impl Args {
             self.output.replace("{}", &number.to_string())
         });
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
+        let (pattern, effort) = (Endpoint::Path(self.output.as_ref()), self.level.effort(console));
         let options = ReadOptions {
+            threads: files::threads_into(pattern, effort),
             strictness: self.strict.get(),
             ..console.read_options(self.format.get()?, &meter)
         };
         let mut create = |number| {
             let path = path(number);
             files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
-            if Compression::of_name(path.as_ref()).is_some() {
-                // Each part has a compressor of its own, and the allocator would keep the last one's memory for a second.
+            if files::is_compressed(pattern) {
+                // Each part has a compressor of its own, and the allocator would keep the last
+                // one's memory for a second.
                 mimalloc::collect(true);
             }
-            Output::create(Endpoint::Path(path.as_ref()), self.level.effort(console))
+            Output::create(Endpoint::Path(path.as_ref()), effort)
         };
         let parts = if let Some(count) = self.parts {
             let (file, len) =

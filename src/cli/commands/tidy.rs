@@ -45,13 +45,15 @@ impl Args {
         inputs.items().try_for_each(|item| files::refuse_overwriting(item?.source(), target))?;
         let meter =
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
+        let effort = self.level.effort(console);
         let options = ReadOptions {
+            threads: files::threads_into(target, effort),
             strictness: self.strict.get(),
             fields: self.range.fields,
             ..console.read_options(self.format.get()?, &meter)
         };
         let to = self.to.as_deref().map(format_named).transpose()?;
-        files::write_to(target, self.level.effort(console), |output| {
+        files::write_to(target, effort, |output| {
             tidy(inputs.items().map(|item| files::open(item?.source())), &options, to, output)
         })?;
         Ok(Status::Success)

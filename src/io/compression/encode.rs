@@ -2,68 +2,22 @@
 //!
 //! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its
 //! own. So the bytes depend on neither the thread count nor the timing of writes.
-//!
-//! Looking for matches finds nothing in random fields. By default, zstd is therefore tried on a
-//! sample of each piece, and where matches do not pay it only codes single bytes, which is two to
-//! four times as fast.
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::{ControlFlow, RangeInclusive};
-use std::path::Path;
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 
-use zstd::zstd_safe::{self, CParameter, ParamSwitch};
-
-use super::{Compression, names_other_packing};
+use super::piece::{Contexts, Method, PIECE, Piece};
+use super::{Compression, Effort};
 use crate::error::Error;
 use crate::io::buffer::{Buffer, Pool};
-use crate::io::pipeline::{Ordered, Stages, Taken, thread_count};
+use crate::io::pipeline::{Ordered, Stages, Taken};
 
-const PIECE: usize = 512 << 10;
-/// The sample of a piece is this many stretches of this many bytes.
-const SAMPLES: usize = 4;
-const SAMPLE_LEN: usize = 2 << 10;
-/// Text that shrinks to less than this share would be spoiled by starting a frame for each piece.
-/// It compresses so fast that one thread can carry a frame on from piece to piece.
-const REPETITIVE: usize = 12;
-
-/// How hard to compress.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
-    /// `None` is the fastest way that gives about the size of `zstd -1` or `gzip -1`.
-    pub level: Option<i32>,
-    /// 0 is one per core.
-    pub threads: usize,
-}
-
-impl Compression {
-    /// The compression that the name of an output asks for.
-    pub fn for_output(path: &Path, effort: Effort) -> Result<Option<Self>, Error> {
-        if names_other_packing(path) {
-            let error = Error::usage("the name promises a kind of file that is not written");
-            return Err(error.with_help("a name that ends in .gz or .zst is compressed"));
-        }
-        match (Self::of_name(path), effort.level) {
-            (Some(kind), Some(level)) if !kind.levels().contains(&level) => {
-                let (name, low, high) = (kind.name(), *kind.levels().start(), *kind.levels().end());
-                Err(Error::usage(format_args!(
-                    "found level {level}, expected {low} to {high} for {name}"
-                )))
-            }
-            (kind, _) => Ok(kind),
-        }
-    }
-
-    fn levels(self) -> RangeInclusive<i32> {
-        match self {
-            Self::Gzip => 1..=9,
-            Self::Zstd => 1..=22,
-        }
-    }
-}
+/// The pieces that may wait for a thread. With fewer, threads wait for pieces.
+const QUEUE: usize = 8;
 
 /// A writer that compresses into a file. It must be finished.
 pub(crate) struct Compressor {
@@ -72,76 +26,90 @@ pub(crate) struct Compressor {
     file: Arc<File>,
     pieces: Pool,
     piece: Buffer,
+    contexts: Contexts,
     state: State,
 }
 
 enum State {
     /// Nothing has been compressed. An output of one piece never starts a thread.
     Empty,
-    OnThisThread(Box<(Contexts, FrameWriter)>),
+    OnThisThread(FrameWriter),
     InPipeline {
-        pieces: SyncSender<Buffer>,
+        pieces: SyncSender<Queued>,
         thread: JoinHandle<Result<(), Error>>,
     },
 }
 
-#[derive(Clone)]
-struct Method {
-    compression: Compression,
-    level: Option<i32>,
-    /// The buffers for compressed bytes are kept apart from those for text, since most of each is never touched.
-    pool: Pool,
+/// A piece on its way to the pipeline.
+enum Queued {
+    Text(Buffer),
+    Done(Piece),
 }
 
-/// What a worker keeps from one piece to the next.
-#[derive(Default)]
-struct Contexts {
-    gzip: Option<libdeflater::Compressor>,
-    zstd: Option<zstd::bulk::Compressor<'static>>,
-}
-
-enum Piece {
-    Compressed(Buffer),
-    /// Text for the frame that is carried on.
-    Repetitive(Buffer),
+impl Queued {
+    fn compress(self, method: &Method, contexts: &mut Contexts) -> io::Result<Piece> {
+        match self {
+            Self::Text(text) => method.compress(text, contexts),
+            Self::Done(piece) => Ok(piece),
+        }
+    }
 }
 
 impl Compressor {
-    pub fn new(
-        compression: Compression,
-        Effort { level, threads }: Effort,
-        file: Arc<File>,
-    ) -> Self {
-        let method = Method { compression, level, pool: Pool::default() };
+    pub fn new(compression: Compression, effort: Effort, file: Arc<File>) -> Self {
+        let Effort { level, threads } = effort.shared_by(1);
+        let method = Method::new(compression, level);
         let pieces = Pool::default();
-        Self { piece: pieces.take(), pieces, method, threads, file, state: State::Empty }
+        Self {
+            piece: pieces.take(),
+            pieces,
+            method,
+            threads,
+            file,
+            contexts: Contexts::default(),
+            state: State::Empty,
+        }
     }
 
     fn pass_piece(&mut self, is_last: bool) -> io::Result<()> {
-        let piece = std::mem::replace(&mut self.piece, self.pieces.take());
+        let text = std::mem::replace(&mut self.piece, self.pieces.take());
+        let ends_long_text = is_last && !matches!(self.state, State::Empty);
+        let piece = if ends_long_text && self.method.carries_last_piece() {
+            Queued::Done(Piece::Carried(text))
+        } else {
+            Queued::Text(text)
+        };
         if let State::Empty = self.state {
             let writer = FrameWriter { file: Arc::clone(&self.file), open_frame: None };
-            self.state = if is_last || thread_count(self.threads) == 1 {
-                State::OnThisThread(Box::new((Contexts::default(), writer)))
+            self.state = if is_last || self.threads == 1 {
+                State::OnThisThread(writer)
             } else {
-                let (pieces, queue) = mpsc::sync_channel(2);
-                let (method, threads) = (self.method.clone(), self.threads);
+                let (pieces, queue) = mpsc::sync_channel(QUEUE.max(self.threads));
+                let (method, threads) = (self.method.clone(), self.threads - 1);
                 let run = move || method.run_pipeline(queue, writer, threads);
                 State::InPipeline { pieces, thread: std::thread::Builder::new().spawn(run)? }
             };
         }
-        match &mut self.state {
-            State::OnThisThread(both) => both.1.write(self.method.compress(piece, &mut both.0)?),
-            State::InPipeline { pieces, .. } if pieces.send(piece).is_ok() => Ok(()),
-            // The pipeline has stopped, and its thread has the reason.
-            _ => self.stop().and(Err(io::ErrorKind::WriteZero.into())),
-        }
+        let mut compress = |piece: Queued| piece.compress(&self.method, &mut self.contexts);
+        let is_sent = match &mut self.state {
+            State::OnThisThread(writer) => return writer.write(compress(piece)?),
+            State::InPipeline { pieces, .. } => match pieces.try_send(piece) {
+                // This thread works instead of waiting, which spares the cost of waking it.
+                Err(TrySendError::Full(piece)) => {
+                    pieces.send(Queued::Done(compress(piece)?)).is_ok()
+                }
+                sent => sent.is_ok(),
+            },
+            State::Empty => false,
+        };
+        // If the pipeline has stopped, its thread has the reason.
+        if is_sent { Ok(()) } else { self.stop().and(Err(io::ErrorKind::WriteZero.into())) }
     }
 
     fn stop(&mut self) -> io::Result<()> {
         match std::mem::replace(&mut self.state, State::Empty) {
             State::Empty => Ok(()),
-            State::OnThisThread(mut both) => both.1.end_frame(),
+            State::OnThisThread(mut writer) => writer.end_frame(),
             State::InPipeline { pieces, thread } => {
                 drop(pieces);
                 let outcome =
@@ -180,7 +148,7 @@ impl Write for Compressor {
 impl Method {
     fn run_pipeline(
         &self,
-        queue: Receiver<Buffer>,
+        queue: Receiver<Queued>,
         mut writer: FrameWriter,
         threads: usize,
     ) -> Result<(), Error> {
@@ -191,8 +159,8 @@ impl Method {
             },
             load: &|_, piece| piece,
             order: &mut |_, piece| Ordered::whole(piece, PIECE),
-            work: &|contexts, piece: Option<Buffer>| {
-                piece.map(|piece| self.compress(piece, contexts))
+            work: &|contexts, piece: Option<Queued>| {
+                piece.map(|piece| piece.compress(self, contexts))
             },
             emit: &mut |piece| {
                 let written = match piece {
@@ -204,66 +172,6 @@ impl Method {
         }
         .run(threads)
     }
-
-    fn compress(&self, text: Buffer, contexts: &mut Contexts) -> io::Result<Piece> {
-        let mut out = self.pool.take();
-        let len = match self.compression {
-            Compression::Gzip => {
-                let level =
-                    libdeflater::CompressionLvl::new(self.level.unwrap_or(1)).unwrap_or_default();
-                let gzip = contexts.gzip.get_or_insert_with(|| libdeflater::Compressor::new(level));
-                let room = out.room(gzip.gzip_compress_bound(text.len()));
-                gzip.gzip_compress(&text, room).map_err(io::Error::other)?
-            }
-            Compression::Zstd => {
-                let zstd = contexts.zstd.take().map_or_else(zstd_context, Ok)?;
-                let zstd = contexts.zstd.insert(zstd);
-                let room = out.room(zstd_safe::compress_bound(text.len()));
-                let level = self.level.map_or_else(|| choose_level(&text, zstd, room), Ok)?;
-                let len = compress_at(level, &text, zstd, room)?;
-                if self.level.is_none() && len < text.len() / REPETITIVE {
-                    return Ok(Piece::Repetitive(text));
-                }
-                len
-            }
-        };
-        out.advance(len);
-        Ok(Piece::Compressed(out))
-    }
-}
-
-fn zstd_context() -> io::Result<zstd::bulk::Compressor<'static>> {
-    let mut zstd = zstd::bulk::Compressor::new(1)?;
-    zstd.include_checksum(true)?;
-    // The negative levels would otherwise leave single bytes uncoded too.
-    zstd.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-    Ok(zstd)
-}
-
-fn compress_at(
-    level: i32,
-    text: &[u8],
-    zstd: &mut zstd::bulk::Compressor,
-    room: &mut [u8],
-) -> io::Result<usize> {
-    zstd.set_parameter(CParameter::CompressionLevel(level))?;
-    zstd.compress_to_buffer(text, room)
-}
-
-/// Level 1, or the level that looks for no matches where that is about as good.
-fn choose_level(
-    text: &[u8],
-    zstd: &mut zstd::bulk::Compressor,
-    room: &mut [u8],
-) -> io::Result<i32> {
-    if text.len() < PIECE {
-        return Ok(1);
-    }
-    let stretches = text.chunks(PIECE / SAMPLES).map(|part| &part[..SAMPLE_LEN]);
-    let (sample, no_matches) = (stretches.collect::<Vec<_>>().concat(), zstd_safe::min_c_level());
-    let (with, without) =
-        (compress_at(1, &sample, zstd, room)?, compress_at(no_matches, &sample, zstd, room)?);
-    Ok(if without * 100 <= with * 102 { no_matches } else { 1 })
 }
 
 /// Writes the pieces in order.
@@ -276,7 +184,7 @@ impl FrameWriter {
     fn write(&mut self, piece: Piece) -> io::Result<()> {
         match piece {
             Piece::Compressed(bytes) => self.end_frame().and_then(|()| self.file.write_all(&bytes)),
-            Piece::Repetitive(text) => {
+            Piece::Carried(text) => {
                 let start = || {
                     let mut frame = zstd::Encoder::new(Arc::clone(&self.file), 1)?;
                     frame.include_checksum(true).map(|()| frame)

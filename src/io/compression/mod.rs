@@ -1,12 +1,15 @@
 //! gzip and zstd, in both directions, and the names of other packed files.
 
 mod decode;
+mod effort;
 mod encode;
+mod piece;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
-pub(crate) use encode::{Compressor, Effort};
+pub(crate) use effort::Effort;
+pub(crate) use encode::Compressor;
 
 /// The bytes at the start of a file that [`packed_kind`] needs.
 pub(crate) const SIGNATURE_LEN: usize = 262;
