@@ -2,7 +2,8 @@
 """Measures the figures in docs/performance.md, and rewrites them and the chart.
 
 It takes about twelve minutes on an idle Linux machine, and needs dd, GNU time, perf, zstd, pigz,
-16 GiB of memory and 12 GiB of temporary space. TMPDIR chooses the disk.
+a C compiler, 16 GiB of memory and 12 GiB of temporary space. TMPDIR chooses the disk. Arguments name
+the only tables to measure, as the page's comments do.
 """
 
 import json
@@ -12,6 +13,7 @@ import shlex
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -29,6 +31,17 @@ WORKLOADS = {
     "`detector`, 1..100 a side": "--size 1GiB --format detector",
 }
 READ = "dd if=in bs=256K status=none"
+# A library that tells a program that it may use CORES cores.
+MORE_CORES = """
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdlib.h>
+int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set) {
+    CPU_ZERO_S(size, set);
+    for (int core = 0; core < atoi(getenv("CORES")); core++) CPU_SET_S(core, size, set);
+    return 0;
+}
+"""
 
 
 @dataclass
@@ -185,13 +198,14 @@ def large_sets() -> str:
 def growth() -> str:
     """Each job on a large set, and on one of ten times the size."""
     jobs = {
-        "`gen` to zstd": "gen --size {}MiB -o out.zst",
-        "`gen` to gzip": "gen --size {}MiB -o out.gz",
-        "`solve` from zstd to zstd": "solve in.zst -o out.zst",
-        "`stats`": "stats in",
-        "`split`": "split in --parts 8 -o out.{{}}",
-        "`split` from zstd to zstd": "split in.zst --parts 8 -o out.{{}}.zst",
-        "`solve` of a folder": "solve folder --out-dir out --quiet",
+        "`gen` to zstd": "fieldsweep gen --size {}MiB -o out.zst",
+        "`gen` to gzip": "fieldsweep gen --size {}MiB -o out.gz",
+        "`solve` from zstd to zstd": "fieldsweep solve in.zst -o out.zst",
+        "`stats`": "fieldsweep stats in",
+        "`split`": "fieldsweep split in --parts 8 -o out.{{}}",
+        "A copy with `dd`, to compare": f"{READ} of=out",
+        "`split` from zstd to zstd": "fieldsweep split in.zst --parts 8 -o out.{{}}.zst",
+        "`solve` of a folder": "fieldsweep solve folder --out-dir out --quiet",
     }
     rows = [[name] for name in jobs]
     for times in (1, 10):
@@ -202,12 +216,31 @@ def growth() -> str:
         run("fieldsweep tidy in -o in.zst")
         os.sync()
         for row, job in zip(rows, jobs.values(), strict=True):
-            command = "fieldsweep " + job.format(512 * times)
+            command = job.format(512 * times)
             (seconds,) = best(f"/usr/bin/time -f %M -o peak {command}", rounds=2)
             row += [f"{seconds:.2f}", f"{int(Path('peak').read_text()) / 1024:.0f}"]
         shutil.rmtree("folder")
     Path("in.zst").unlink()
     return table(["Job", "Seconds", "Peak MiB", "Seconds at ten times", "Peak MiB at ten times"], rows)
+
+
+def more_cores() -> str:
+    """Peak memory with the threads and buffers that a larger machine would get."""
+    subprocess.run(words("cc -shared -fPIC -x c - -o cores.so"), input=MORE_CORES, text=True, check=True)
+    counts, rows = (2, 4, 8, 16, 64), []
+    for name, shape in [("1..100 a side", ""), ("1..8 a side", "--rows 1..8 --cols 1..8")]:
+        generate(f"--size 256MiB {shape}")
+        run("fieldsweep tidy in -o in.zst")
+        for job, command in [
+            ("`solve`", "solve in -o out"),
+            ("`solve` from zstd", "solve in.zst -o out"),
+            ("`solve` from zstd to zstd", "solve in.zst -o out.zst"),
+            ("`gen` to zstd", f"gen --size 256MiB {shape} -o out.zst"),
+        ]:
+            peaks = [peak_mib(f"env CORES={n} LD_PRELOAD=./cores.so fieldsweep {command}") for n in counts]
+            rows.append([f"{job}, {name}", *(f"{peak:.0f}" for peak in peaks)])
+    Path("in.zst").unlink()
+    return table(["Peak MiB", *(f"{n} cores" for n in counts)], rows)
 
 
 def uncached() -> str:
@@ -315,6 +348,7 @@ def main() -> None:
     figures = {
         "machine": describe_machine,
         "growth": growth,
+        "cores": more_cores,
         "uncached": uncached,
         "solve": solving,
         "levels": levels,
@@ -329,8 +363,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         # Each table is stored as soon as it is measured, so that a stopped run loses little.
-        for name, measure in figures.items():
-            figure = measure()
+        for name in sys.argv[1:] or figures:
+            figure = figures[name]()
             print(figure, end="\n\n", flush=True)
             before, start, rest = page.read_text().partition(f"<!-- {name} -->\n")
             page.write_text(f"{before}{start}{figure}\n{rest[rest.index('<!-- end -->') :]}")

@@ -129,13 +129,13 @@ impl<'a> Targets<'a> {
             Some(Refusal::IsInput) => Err(refusal("the output is the same file as an input")),
             Some(Refusal::IsShared) => Err(refusal("two inputs would share this output")),
             Some(Refusal::Folder(cause)) => {
-                let name = match self.folder {
-                    Some(_) => escape_path(folder_of(&target)),
-                    None => item.source().name(),
+                let (action, name) = match self.folder {
+                    Some(_) => ("make the folder", escape_path(folder_of(&target))),
+                    None => ("open", item.source().name()),
                 };
                 let cause =
                     cause.raw_os_error().map_or(cause.kind().into(), io::Error::from_raw_os_error);
-                Err(Error::io("open", cause).in_file(&*name))
+                Err(Error::io(action, cause).in_file(&*name))
             }
             None if self.existing == Existing::Replace || !target.exists() => Ok(Some(target)),
             None if self.existing == Existing::Skip => Ok(None),

@@ -146,7 +146,8 @@ impl Session {
         // Only a warning about the whole input, which has no line, can be due to its format.
         let last = grammar.warnings.last_mut().map(|Warning(warning)| warning);
         if let Some(remark) = end.as_mut().err().or(last.filter(|last| last.line().is_none())) {
-            suggest_formats(remark, &self.start, is_whole, grammar.fields, self.guess.format);
+            let (fields, tried) = (grammar.fields, self.guess.format);
+            suggest_formats(remark, &self.start, is_whole, fields, tried, &self.options);
         }
         end
     }

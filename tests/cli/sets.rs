@@ -84,6 +84,7 @@ fn a_folder_is_mirrored_past_a_bad_file_and_resumed() {
     folder.run("check set out").exits(1).shows("1.");
     folder.run("solve set --out-dir out --force").exits(0);
     folder.run("check set out").exits(0);
+    folder.run("solve set --out-dir out/1.ans").exits(2).says("1.ans: cannot make the folder");
 }
 
 #[test]

@@ -56,3 +56,9 @@ fn limits_are_the_judges_unless_given() {
     folder.run("validate detector.in --max-rows 15").exits(1).says("expected 1 to 15");
     folder.run("validate uva.in missing.in").exits(2);
 }
+
+#[test]
+fn a_second_field_under_single_case_is_not_blamed_on_the_format() {
+    let refused = Folder::new().pipe("validate --single-case", "1 1\n.\n1 1\n.\n0 0\n").exits(1);
+    assert!(!refused.says("found a second field").err.contains("--format"));
+}

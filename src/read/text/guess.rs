@@ -148,6 +148,7 @@ pub fn suggest_formats(
     is_whole: bool,
     fields: u64,
     tried: FormatSpec,
+    options: &ReadOptions,
 ) {
     let start = if is_whole { start } else { &start[..whole_lines_len(start)] };
     let is_far = |line| line > memchr::memchr_iter(b'\n', start).count() as u64 + 1;
@@ -160,9 +161,11 @@ pub fn suggest_formats(
     {
         return;
     }
+    // A bound that the caller has set holds in any format.
+    let lenient = ReadOptions { single_case: options.single_case, ..ReadOptions::default() };
     let fits = |format: &FormatSpec| {
         let (format, mut has_cells) = (format.description(), false);
-        let mut grammar = Grammar::new(Rules::new(format, &ReadOptions::default()));
+        let mut grammar = Grammar::new(Rules::new(format, &lenient));
         let read = Lines::new(start, 1)
             .try_for_each(|line| grammar.line(line).map(|cells| has_cells |= cells.is_some()));
         let may_end_well = match format.framing {
