@@ -149,6 +149,18 @@ fn a_joined_detector_row_is_never_taken_for_a_header() {
     assert_eq!((&*outcome.answer, outcome.fault.unwrap().0.line), ("0 0\n0 1\n", Some(5)));
 }
 
+#[test]
+fn a_separator_beside_a_foreign_character_still_parts_a_headers_numbers() {
+    let (ones, gaps) = (["1", "１", "\u{feff}1", "1\u{200b}"], ["", " ", ",", "\u{a0}"]);
+    let parts = || ones.into_iter().flat_map(|one| gaps.map(|gap| format!("{one}{gap}")));
+    for start in parts().flat_map(|first| parts().map(move |second| format!("{first}{second}"))) {
+        // Each is the field that the header would give, if two of its numbers were joined.
+        for rows in [".\n".repeat(11), ".".repeat(11) + "\n"] {
+            cross_check(format!("1 1\n.\n{start}1\n{rows}0 0\n").as_bytes(), 0, 4096, 4);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

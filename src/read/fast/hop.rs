@@ -155,7 +155,9 @@ impl<'a> Hop<'a> {
             && self.at < self.text.len()
         {
             let numbers = syntax::numbers(&self.text[self.at..], wanted.len(), false).ok()?;
-            let line = self.text.get(self.at..=self.at + numbers.len)?;
+            // A normalised copy has lost the separators beside any character that is not ASCII.
+            let line =
+                self.text.get(self.at..=self.at + numbers.len).filter(|line| line.is_ascii())?;
             for (number, value) in wanted.iter().zip(numbers.values) {
                 let is_allowed = number.quantity.range(self.rules.limit).contains(&value);
                 is_allowed.then(|| partial.push(number.quantity, value))?;
