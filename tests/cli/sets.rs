@@ -51,6 +51,18 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
 }
 
 #[test]
+fn a_short_output_is_compressed_as_by_level_1() {
+    let folder = Folder::new();
+    for case in ["--rows 9 --cols 9 --pattern checker", "--pattern mixed"] {
+        folder.run(&format!("gen -f noip --size 30KB {case} -o in.zst")).ok();
+        let ours = folder.read("in.zst");
+        let plain = zstd::bulk::compress(&zstd::decode_all(&ours[..]).unwrap(), 1).unwrap();
+        let checksum_len = 4;
+        assert_eq!(ours.len(), plain.len() + checksum_len, "{case}");
+    }
+}
+
+#[test]
 fn a_damaged_frame_is_never_a_wrong_answer() {
     let folder = Folder::new();
     folder.run("gen --size 1500KB -o in.zst --answer ans").ok();

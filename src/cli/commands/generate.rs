@@ -89,15 +89,10 @@ impl Args {
         generator.observer = console.observer(&meter);
 
         let targets = [target].into_iter().chain(answer_target);
-        let (compressed, effort) = (
-            targets.filter(|&target| files::is_compressed(target)).count(),
-            self.level.effort(console),
-        );
-        let generator = generator.threads(if compressed > 0 {
-            effort.feeding_threads()
-        } else {
-            effort.threads
-        });
+        let compressed = targets.filter(|&target| files::is_compressed(target)).count();
+        let effort = self.level.effort(console);
+        let threads = if compressed > 0 { effort.feeding_threads() } else { effort.threads };
+        let generator = generator.threads(threads);
         let create = |target| Output::create(target, effort.shared_by(compressed));
         let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
         let written = match &mut answer {

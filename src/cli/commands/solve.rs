@@ -96,15 +96,10 @@ impl Args {
             }));
         } else if !is_many {
             let target = files::target(self.output.as_deref());
-            files::refuse_overwriting(
-                files::source(self.files.first().map(PathBuf::as_path)),
-                target,
-            )?;
-            return Ok(inputs
-                .run(console, &options, files::is_terminal(target), |item, options| {
-                    self.solve(item.source(), target, options, console)
-                })?
-                .status);
+            let source = files::source(self.files.first().map(PathBuf::as_path));
+            files::refuse_overwriting(source, target)?;
+            let job = |_: &_, options| self.solve(source, target, options, console);
+            return Ok(inputs.run(console, &options, files::is_terminal(target), job)?.status);
         }
         let extension = self
             .out_ext

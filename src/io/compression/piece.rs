@@ -15,9 +15,7 @@ use crate::io::buffer::{Buffer, Pool};
 pub(super) const PIECE: usize = 256 << 10;
 /// Without matches, short blocks lose nothing, and stay in the nearest cache.
 const SHORT_BLOCK: u32 = 32 << 10;
-/// The shortest match of level 1 on a long text. zstd would take shorter ones in a piece or a sample,
-/// which cost more than they save here.
-const SHORTEST_MATCH: u32 = 7;
+const LONG_MATCH: u32 = 7;
 /// The sample of a piece is this many stretches of this many bytes.
 const SAMPLES: usize = 4;
 const SAMPLE_LEN: usize = 1 << 10;
@@ -64,12 +62,16 @@ impl Method {
                 gzip.gzip_compress(&text, room).map_err(io::Error::other)?
             }
             Compression::Zstd => {
-                let zstd = contexts.zstd.take().map_or_else(|| self.zstd_context(), Ok)?;
+                let zstd = contexts.zstd.take().map_or_else(zstd_context, Ok)?;
                 let zstd = contexts.zstd.insert(zstd);
                 let room = out.room(zstd_safe::compress_bound(text.len()));
-                let level = self.level.map_or_else(|| choose_level(&text, zstd, room), Ok)?;
-                let len = compress_at(level, &text, zstd, room)?;
-                if self.level.is_none() && len < text.len() / REPETITIVE {
+                let search = match self.level {
+                    Some(level) => Search::Level(level),
+                    None if text.len() < PIECE => Search::Level(1),
+                    None => choose_search(&text, zstd, room)?,
+                };
+                let len = compress_with(search, &text, zstd, room)?;
+                if !matches!(search, Search::Level(_)) && len < text.len() / REPETITIVE {
                     return Ok(Piece::Carried(text));
                 }
                 len
@@ -83,45 +85,56 @@ impl Method {
     pub fn carries_last_piece(&self) -> bool {
         self.compression == Compression::Zstd && self.level.is_none()
     }
-
-    fn zstd_context(&self) -> io::Result<zstd::bulk::Compressor<'static>> {
-        let mut zstd = zstd::bulk::Compressor::new(1)?;
-        zstd.include_checksum(true)?;
-        if self.level.is_none() {
-            zstd.set_parameter(CParameter::MinMatch(SHORTEST_MATCH))?;
-            // The negative levels would otherwise leave single bytes uncoded too.
-            zstd.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-        }
-        Ok(zstd)
-    }
 }
 
-fn compress_at(
-    level: i32,
+/// How zstd looks for matches.
+#[derive(Clone, Copy)]
+enum Search {
+    Level(i32),
+    /// As level 1 does in a long text. In a piece or a sample it would take shorter matches, which
+    /// cost more than they save here.
+    LongMatches,
+    NoMatches,
+}
+
+fn zstd_context() -> io::Result<zstd::bulk::Compressor<'static>> {
+    let mut zstd = zstd::bulk::Compressor::new(1)?;
+    zstd.include_checksum(true)?;
+    // The negative levels would otherwise leave single bytes uncoded too.
+    zstd.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+    Ok(zstd)
+}
+
+fn compress_with(
+    search: Search,
     text: &[u8],
     zstd: &mut zstd::bulk::Compressor,
     room: &mut [u8],
 ) -> io::Result<usize> {
+    // Zero leaves a parameter to the level.
+    let (level, shortest_match, longest_block) = match search {
+        Search::Level(level) => (level, 0, 0),
+        Search::LongMatches => (1, LONG_MATCH, 0),
+        Search::NoMatches => (zstd_safe::min_c_level(), LONG_MATCH, SHORT_BLOCK),
+    };
     zstd.set_parameter(CParameter::CompressionLevel(level))?;
-    zstd.set_parameter(CParameter::MaxBlockSize(if level < 0 { SHORT_BLOCK } else { 0 }))?;
+    zstd.set_parameter(CParameter::MinMatch(shortest_match))?;
+    zstd.set_parameter(CParameter::MaxBlockSize(longest_block))?;
     zstd.compress_to_buffer(text, room)
 }
 
-/// Level 1, or the level that looks for no matches where that is about as good.
-fn choose_level(
-    text: &[u8],
+/// Looks for no matches in a whole piece where that is about as good.
+fn choose_search(
+    piece: &[u8],
     zstd: &mut zstd::bulk::Compressor,
     room: &mut [u8],
-) -> io::Result<i32> {
-    if text.len() < PIECE {
-        return Ok(1);
-    }
-    let stretches = text.chunks(PIECE / SAMPLES).map(|part| &part[..SAMPLE_LEN]);
-    let (sample, no_matches) = (stretches.collect::<Vec<_>>().concat(), zstd_safe::min_c_level());
+) -> io::Result<Search> {
+    let stretches = piece.chunks(PIECE / SAMPLES).map(|part| &part[..SAMPLE_LEN]);
+    let sample = stretches.collect::<Vec<_>>().concat();
     if memchr::memchr_iter(b'\n', &sample).count() * SHORT_LINE > sample.len() {
-        return Ok(1);
+        return Ok(Search::LongMatches);
     }
-    let (with, without) =
-        (compress_at(1, &sample, zstd, room)?, compress_at(no_matches, &sample, zstd, room)?);
-    Ok(if without * 100 <= with * 102 { no_matches } else { 1 })
+    let with = compress_with(Search::LongMatches, &sample, zstd, room)?;
+    let without = compress_with(Search::NoMatches, &sample, zstd, room)?;
+    Ok(if without * 100 <= with * 102 { Search::NoMatches } else { Search::LongMatches })
 }
