@@ -78,9 +78,13 @@ impl Session {
     }
 
     fn add(&mut self, Chunk { content, mut end, progress }: Chunk<Scanned>) {
+        let bytes_before = self.bytes;
         for text in [&content.head.text, &content.body, &content.tail.text] {
             self.bytes += text.len() as u64;
             self.start.extend_from_slice(&text[..text.len().min(START_KEPT - self.start.len())]);
+        }
+        if self.is_terminated() && self.bytes == bytes_before {
+            self.stitcher.leave();
         }
         let is_whole = matches!(end, Some(Ok(()))) && self.bytes == self.start.len() as u64;
         match self.stitcher.chunk(content) {

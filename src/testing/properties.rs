@@ -161,6 +161,17 @@ fn a_separator_beside_a_foreign_character_still_parts_a_headers_numbers() {
     }
 }
 
+#[test]
+fn a_stream_that_is_left_within_a_blank_line_gives_no_warning() {
+    for blank in ["```", " ```text", "\u{a0}\u{3000}", "\u{feff},\u{200b}"] {
+        for trickle in 1..20 {
+            let way = Way { trickle: Some(trickle), ..Way::plain() };
+            let outcome = way.solve(format!("1 1\n*\n0 0\n{blank}\n").as_bytes(), None);
+            assert_eq!(outcome, way.solve(b"1 1\n*\n0 0\n", None), "{blank:?} by {trickle}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

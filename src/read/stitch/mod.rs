@@ -14,6 +14,7 @@ use super::fast::{Fragment, PairLine, Scan, Scanned, Scanner};
 use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
 use super::text::lines::{LineJoiner, first_line_len};
+use super::text::syntax::may_become_blank;
 use crate::error::Error;
 use crate::field::Size;
 use crate::io::batch::Run;
@@ -45,6 +46,13 @@ impl Stitcher {
             Some(_) => Some(self.positions(&chunk.body, &chunk.pairs)?),
         };
         self.fragment(chunk.tail).map(|()| route)
+    }
+
+    /// Takes note that a stream is not waited for, so that its last line may be incomplete.
+    pub fn leave(&mut self) {
+        if may_become_blank(&self.lines.partial) {
+            self.lines.partial.clear();
+        }
     }
 
     /// Takes note that the input has ended.

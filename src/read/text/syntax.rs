@@ -28,6 +28,7 @@ const LOOK_ALIKES: [LookAlike; 19] = [
     LookAlike::new("９", "9"),
 ];
 const CTRL_Z: u8 = 0x1a;
+const FENCE: &[u8] = b"```";
 /// How many title lines may stand above the first header.
 pub const MAX_TITLES: usize = 10;
 
@@ -151,7 +152,14 @@ pub fn content(line: Line<'_>) -> &[u8] {
 
 /// Whether a line is empty, only separators or a Markdown fence.
 pub fn is_blank(text: &[u8]) -> bool {
-    marks(text).next().is_none_or(|first| text[first.at..].starts_with(b"```"))
+    marks(text).next().is_none_or(|first| text[first.at..].starts_with(FENCE))
+}
+
+/// Whether the start of a line stops within a fence or a character, before anything that is not blank.
+pub fn may_become_blank(start: &[u8]) -> bool {
+    let rest = marks(start).next().map_or(&[][..], |first| &start[first.at..]);
+    let is_cut = |why: std::str::Utf8Error| why.valid_up_to() == 0 && why.error_len().is_none();
+    FENCE.starts_with(rest) || std::str::from_utf8(rest).is_err_and(is_cut)
 }
 
 /// The numbers on a line.
