@@ -250,9 +250,13 @@ def uncached() -> str:
 
     generate("--size 2GiB")
     commands = [READ, "fieldsweep solve in -j1", "fieldsweep solve in"]
-    times = [[cold(command) for command in commands] for _ in range(5)]
-    read, one, every = (statistics.median(column) for column in zip(*times, strict=True))
-    return table(["Threads", "Reads"], [["One", f"{one / read:.2f}"], ["All", f"{every / read:.2f}"]])
+    times = [[cold(command) for command in commands] for _ in range(15)]
+    columns = list(zip(*times, strict=True))
+    rows = [
+        [name, f"{min(column):.2f}", f"{statistics.median(column):.2f}", f"{max(column):.2f}"]
+        for name, column in zip(["`dd`", "`solve`, one thread", "`solve`, all threads"], columns, strict=True)
+    ]
+    return table(["Seconds", "Best", "Median", "Worst"], rows)
 
 
 def start_up() -> str:
