@@ -187,3 +187,46 @@ fn a_file_in_a_folder_is_solved_even_if_its_name_is_not_unicode() {
     let answer = std::fs::read_to_string(folder.path("out/a").join(name(b"\xff.ans")));
     assert_eq!(answer.unwrap(), crate::support::UVA_ANSWER);
 }
+
+#[test]
+fn check_pairs_each_input_with_its_out_file_and_prints_a_line_for_each() {
+    let folder = Folder::new();
+    folder.write("set/1.in", UVA).write("set/a/2.in", UVA).write("set/a/3.in", UVA);
+    folder.run("solve set --out-dir out --out-ext out").exits(0);
+    assert_eq!(Vec::from_iter(folder.tree("out").into_keys()), ["1.out", "a/2.out", "a/3.out"]);
+    std::fs::remove_file(folder.path("out/a/3.out")).unwrap();
+    let report = folder.write("out/a/2.out", "wrong\n").run("check set out --json").exits(1).out;
+    let verdict = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["verdict"].take();
+    let verdicts: Vec<_> = report.lines().map(verdict).collect();
+    assert_eq!(verdicts, ["accepted", "wrong answer", "missing output"]);
+}
+
+#[test]
+fn stats_of_a_folder_give_each_files_counts_and_sides() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1 3\n*..\n2 1\n.\n.\n0 0\n");
+    let stats = folder.run("stats set --json").exits(0).json();
+    let expected = serde_json::json!({
+        "path": stats["path"], "format": "uva", "fields": 2, "cells": 5, "bytes": 20, "mines": 1,
+        "density": 0.2, "rows": { "min": 1, "max": 2 }, "cols": { "min": 1, "max": 3 },
+        "hints": [3, 1, 0, 0, 0, 0, 0, 0, 0],
+    });
+    assert_eq!(stats, expected);
+}
+
+#[test]
+fn a_stream_is_split_into_a_given_number_of_parts() {
+    let folder = Folder::new();
+    let listing = folder.pipe("split --parts 2 -o part{}", "1 1\n*\n1 1\n.\n0 0\n");
+    listing.ok().prints("part1\t1\t1\npart2\t2\t1\n");
+    assert_eq!([folder.text("part1"), folder.text("part2")], ["1 1\n*\n0 0\n", "1 1\n.\n0 0\n"]);
+}
+
+#[test]
+fn a_level_out_of_range_and_compression_that_a_name_hides_are_refused() {
+    let folder = Folder::new();
+    folder.run("gen --level 10 -o in.gz").exits(2).says("expected 1 to 9 for gzip");
+    folder.run("gen --level 23 -o in.zst").exits(2).says("expected 1 to 22 for zstd");
+    folder.write("in", zstd::encode_all(UVA.as_bytes(), 1).unwrap());
+    folder.run("validate in").exits(1).says("found zstd, expected plain text");
+}

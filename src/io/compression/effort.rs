@@ -60,3 +60,16 @@ impl Compression {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_default_level_compresses_on_fewer_threads_than_are_given() {
+        let default = Effort { level: None, threads: 16 };
+        assert_eq!([1, 2].map(|outputs| default.shared_by(outputs).threads), [10, 5]);
+        assert_eq!(Effort { level: Some(3), ..default }.shared_by(2).threads, 16);
+        assert_eq!([2, 16].map(|threads| Effort { threads, ..default }.feeding_threads()), [2, 3]);
+    }
+}
