@@ -1,4 +1,4 @@
-//! Compressing on all threads.
+//! Compressing on several threads.
 //!
 //! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its
 //! own. So the bytes depend on neither the thread count nor the timing of writes.
