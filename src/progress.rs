@@ -35,10 +35,12 @@ impl Observer {
 
     /// Fails if the caller cancels.
     pub fn advance(&self, progress: Progress) -> Result<(), Error> {
-        match &self.on_progress {
-            Some(callback) if callback(progress).is_break() => Err(Error::cancelled()),
-            _ => Ok(()),
-        }
+        if self.show(progress).is_break() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    /// Passes on `progress`, and returns what the caller says to it.
+    pub fn show(&self, progress: Progress) -> ControlFlow<()> {
+        self.on_progress.as_ref().map_or(ControlFlow::Continue(()), |callback| callback(progress))
     }
 }
 

@@ -80,9 +80,13 @@ pub(super) fn is_compressed(target: Endpoint) -> bool {
     matches!(target, Endpoint::Path(path) if Compression::of_name(path).is_some())
 }
 
-/// The threads for a job that writes to `target` with `effort`.
-pub(super) fn threads_into(target: Endpoint, effort: Effort) -> usize {
-    if is_compressed(target) { effort.feeding_threads() } else { effort.threads }
+/// The threads for a job that writes to `targets` with `effort`.
+pub(super) fn threads_into(targets: &[Endpoint], effort: Effort) -> usize {
+    if targets.iter().copied().any(is_compressed) {
+        effort.feeding_threads()
+    } else {
+        effort.threads
+    }
 }
 
 /// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a

@@ -42,7 +42,7 @@ pub(super) struct Listing {
     pub has_folder: bool,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 struct Entry {
     argument: usize,
     /// Where the input lies within its argument. Both are empty if the argument is the input.
@@ -110,7 +110,7 @@ impl Listing {
         let (mut entries, mut files, mut total_len) = (Sorter::new(), 0, Some(0u64));
         let mut has_folder = false;
         for (argument, top) in arguments.iter().enumerate() {
-            let is_stdin = top.as_os_str() == "-";
+            let is_stdin = matches!(files::source(Some(top)), Endpoint::Stdin);
             let mut add = |path: &Path| {
                 let found = path.metadata().ok().filter(|found| found.is_file() && !is_stdin);
                 let len = found.map(|found| found.len());

@@ -1,7 +1,6 @@
 //! Working through many files: small ones side by side, with one bar and a summary.
 
 use std::iter::from_fn;
-use std::ops::ControlFlow;
 use std::sync::{Arc, mpsc};
 
 use super::console::{Console, Status};
@@ -91,7 +90,8 @@ impl Listing {
             // The bundles grow, so that even a few small files are shared among the threads.
             let mut small =
                 [first].into_iter().chain(from_fn(|| items.next_if(is_small))).flatten();
-            let bundles = (0..).map_while(|number| {
+            // With a bound on their number, no more threads start than there are files.
+            let bundles = (0..self.files).map_while(|number| {
                 let bundle: Vec<_> = small.by_ref().take(BUNDLE.min(1 + number / 16)).collect();
                 (!bundle.is_empty()).then_some(bundle)
             });
@@ -113,11 +113,10 @@ impl Listing {
 
 /// Shows one file's progress on `bar` as a part of the whole, of which `before` has been done.
 fn progress_after(before: Progress, bar: &Observer) -> Arc<OnProgress> {
-    let show = bar.on_progress.clone();
+    let bar = bar.clone();
     Arc::new(move |own: Progress| {
         let total = before.total.or(own.total.map(|own| before.done + own));
-        let whole = Progress { done: before.done + own.done, total };
-        show.as_ref().map_or(ControlFlow::Continue(()), |show| show(whole))
+        bar.show(Progress { done: before.done + own.done, total })
     })
 }
 

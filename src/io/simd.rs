@@ -102,6 +102,16 @@ pub(crate) const fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
+/// A word that marks the last byte of each row, where a row takes `stride` bytes.
+pub(crate) const fn row_ends(stride: usize) -> u64 {
+    let (mut bits, mut end) = (0, stride);
+    while end <= 64 {
+        bits |= 1 << (end - 1);
+        end += stride;
+    }
+    bits
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -39,10 +39,7 @@ pub(crate) fn split<'a>(
     let watched = Arc::clone(&done);
     let on_progress = move |progress: Progress| {
         watched.store(progress.done, Relaxed);
-        outer
-            .on_progress
-            .as_ref()
-            .map_or(std::ops::ControlFlow::Continue(()), |callback| callback(progress))
+        outer.show(progress)
     };
     let observer =
         Observer { on_progress: Some(Arc::new(on_progress)), ..options.observer.clone() };

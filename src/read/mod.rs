@@ -53,6 +53,13 @@ pub(crate) struct Reader<'a> {
     options: ReadOptions,
 }
 
+/// What a worker keeps between chunks.
+#[derive(Default)]
+struct Scratch<Work> {
+    decoder: FrameDecoder,
+    work: Work,
+}
+
 impl<'a> Reader<'a> {
     pub fn open(input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
@@ -120,8 +127,8 @@ impl<'a> Reader<'a> {
         let chunk = options.tuning.chunk;
         Stages {
             take: &mut |waiting| source.claim(chunk, waiting, stop_if_idle.load(Relaxed), pool),
-            load: &|(decoder, _): &mut (FrameDecoder, Work), claim| {
-                Some(scanner.load(claim, decoder))
+            load: &|scratch: &mut Scratch<Work>, claim| {
+                Some(scanner.load(claim, &mut scratch.decoder))
             },
             // A chunk that makes several batches comes back as `None` for each after the first.
             order: &mut |_, chunk| {
@@ -129,9 +136,9 @@ impl<'a> Reader<'a> {
                 stop_if_idle.store(session.is_terminated(), Relaxed);
                 Ordered { rest: notices.is_none().then_some(None), part: (batch, notices), bytes }
             },
-            work: &|(_, scratch), (batch, notices): (Batch, Option<Notices>)| {
+            work: &|scratch, (batch, notices): (Batch, Option<Notices>)| {
                 let batch = if delivery == Delivery::AsGiven { batch } else { batch.painted(pool) };
-                (work(scratch, &batch), batch, notices)
+                (work(&mut scratch.work, &batch), batch, notices)
             },
             emit: &mut |(done, batch, notices)| {
                 emit(&batch, done)?;

@@ -88,11 +88,10 @@ impl Args {
         );
         generator.observer = console.observer(&meter);
 
-        let targets = [target].into_iter().chain(answer_target);
-        let compressed = targets.filter(|&target| files::is_compressed(target)).count();
+        let targets: Vec<_> = [target].into_iter().chain(answer_target).collect();
+        let compressed = targets.iter().filter(|&&target| files::is_compressed(target)).count();
         let effort = self.level.effort(console);
-        let threads = if compressed > 0 { effort.feeding_threads() } else { effort.threads };
-        let generator = generator.threads(threads);
+        let generator = generator.threads(files::threads_into(&targets, effort));
         let create = |target| Output::create(target, effort.shared_by(compressed));
         let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
         let written = match &mut answer {

@@ -207,26 +207,21 @@ fn judge_class(
             .then(|| current_folder.lock().unwrap_or_else(PoisonError::into_inner));
         grader.grade(program, |_, _| Ok(()))
     };
-    for_each_in_order(
-        programs,
-        console.threads,
-        |program| (program, grade(program)),
-        |(program, graded)| {
-            let graded = graded.unwrap_or_else(|error| {
-                console.report(&error);
-                grader.without_runs(program, Err(error))
-            });
-            for (index, result) in graded.grade.results.iter().enumerate() {
-                if let TestResult::Malformed(error) = result
-                    && malformed.insert(index)
-                {
-                    console.report(error);
-                }
+    let work = |program| (program, grade(program));
+    for_each_in_order(programs, console.threads, work, |(program, graded)| {
+        let graded = graded.unwrap_or_else(|error| {
+            console.report(&error);
+            grader.without_runs(program, Err(error))
+        });
+        for (index, result) in graded.grade.results.iter().enumerate() {
+            if let TestResult::Malformed(error) = result
+                && malformed.insert(index)
+            {
+                console.report(error);
             }
-            all.push(graded);
-            observer
-                .advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
-        },
-    )?;
+        }
+        all.push(graded);
+        observer.advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
+    })?;
     Ok(all)
 }

@@ -53,7 +53,7 @@ impl Args {
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
         let (pattern, effort) = (Endpoint::Path(self.output.as_ref()), self.level.effort(console));
         let options = ReadOptions {
-            threads: files::threads_into(pattern, effort),
+            threads: files::threads_into(&[pattern], effort),
             strictness: self.strict.get(),
             ..console.read_options(self.format.get()?, &meter)
         };

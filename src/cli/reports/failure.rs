@@ -50,12 +50,12 @@ fn clue(clue: &Clue) -> String {
             }
             Clue::OutputIsRight => {
                 "The output is right, but a judge also needs the program to end in \
-             time, with exit code 0."
+                 time, with exit code 0."
                     .to_owned()
             }
             Clue::UsesFiles(name) => format!(
                 "It seems to use {name}.in and {name}.out. If the problem asks for that, \
-             add `--files {name}`."
+                 add `--files {name}`."
             ),
             Clue::NeedsFile(name) => {
                 format!("It printed to standard output, but --files expects the answer in {name}.")
@@ -73,7 +73,7 @@ fn clue(clue: &Clue) -> String {
             Clue::BehavesLike(wrong) => {
                 format!(
                     "Its outputs match those of the wrong solution {}, which {}. \
-                 To see that, try {}.",
+                     To see that, try {}.",
                     wrong.name, wrong.mistake, wrong.catch
                 )
             }

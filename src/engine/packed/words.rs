@@ -4,7 +4,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::planes::VECTOR;
 use crate::io::batch::Slice;
-use crate::io::simd::bits_of;
+use crate::io::simd::{bits_of, row_ends};
 
 /// The words in the widest vector.
 pub(super) const LANES: usize = VECTOR / 8;
@@ -15,11 +15,7 @@ const HELD: usize = 128;
 static LINE_ENDS: [u64; 64] = {
     let (mut table, mut cols) = ([0; 64], 0);
     while cols < 64 {
-        let mut bit = cols;
-        while bit < 64 {
-            table[cols] |= 1 << bit;
-            bit += cols + 1;
-        }
+        table[cols] = row_ends(cols + 1);
         cols += 1;
     }
     table

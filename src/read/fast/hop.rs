@@ -3,7 +3,7 @@
 use crate::field::Size;
 use crate::format::{Header, PartialHeader, Quantity, RowFormat};
 use crate::io::batch::{Marks, Slice};
-use crate::io::simd::{low_bits, window};
+use crate::io::simd::{low_bits, row_ends, window};
 use crate::read::options::Rules;
 use crate::read::text::syntax;
 
@@ -23,10 +23,8 @@ static ROW_ENDS: [RowEnds; SHORT_ROW + 1] = {
     let mut table = [RowEnds { bits: 0, len: 0 }; SHORT_ROW + 1];
     let mut stride = 1;
     while stride <= SHORT_ROW {
-        while table[stride].len + stride <= WINDOW {
-            table[stride].len += stride;
-            table[stride].bits |= 1 << (table[stride].len - 1);
-        }
+        let len = WINDOW / stride * stride;
+        table[stride] = RowEnds { bits: row_ends(stride) & low_bits(len), len };
         stride += 1;
     }
     table
