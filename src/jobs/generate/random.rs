@@ -9,6 +9,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 /// What SplitMix64 adds to its state for each number.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 const CHANCE_BITS: u64 = 16;
+/// The bits above these decide all of a few hundred cells, most of the time.
+const LOW_BITS: u64 = 5;
 
 /// Names one stream of SplitMix64.
 #[derive(Clone, Copy, Debug)]
@@ -39,19 +41,27 @@ impl Key {
 
     /// Which of the 64 cells in each of `N` words, from `first_word` on, fall within `chance`.
     ///
-    /// Each cell has a 16-bit random number, made of one bit from each draw, which is compared with the chance from the
-    /// lowest bit up. So the cells within a chance are among those within any greater one.
+    /// Each cell has a 16-bit random number, made of one bit from each draw, which is compared with
+    /// the chance. So the cells within a chance are among those within any greater one. The highest
+    /// bit that differs decides, so the lowest bits are only drawn if some cell is still undecided.
     #[inline(always)]
     pub fn within<const N: usize>(self, first_word: u64, chance: Chance) -> [u64; N] {
         if chance == Chance::ALWAYS {
             return [u64::MAX; N];
         }
-        let mut words = [0; N];
-        for bit in u64::from(chance.0.trailing_zeros())..CHANCE_BITS {
-            let either = if chance.0 >> bit & 1 == 1 { u64::MAX } else { 0 };
-            for (word, index) in words.iter_mut().zip(0..) {
-                let draw = self.draw((first_word + index) * CHANCE_BITS + bit);
-                *word = (*word & draw) | (either & (*word | draw));
+        let (mut words, mut undecided) = ([0; N], [u64::MAX; N]);
+        let lowest = u64::from(chance.0.trailing_zeros());
+        for bits in [lowest.max(LOW_BITS)..CHANCE_BITS, lowest..LOW_BITS] {
+            for bit in bits.rev() {
+                let is_set = if chance.0 >> bit & 1 == 1 { u64::MAX } else { 0 };
+                for index in 0..N {
+                    let draw = self.draw((first_word + index as u64) * CHANCE_BITS + bit);
+                    words[index] |= undecided[index] & draw & is_set;
+                    undecided[index] &= draw ^ is_set;
+                }
+            }
+            if lowest >= LOW_BITS || undecided.iter().fold(0, |any, cells| any | cells) == 0 {
+                break;
             }
         }
         words
@@ -98,5 +108,31 @@ impl Chance {
     #[inline(always)]
     pub fn happens(self, draw: u64) -> bool {
         draw >> (64 - CHANCE_BITS) < self.0.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_within_a_chance_if_its_whole_number_is_below_it() {
+        let key = Key::from_seed(1);
+        // A bit of a cell's number is set where that of the draw is clear.
+        let number = |word: u64, cell: u64| -> u32 {
+            let bit_at = |bit| (!key.draw(word * CHANCE_BITS + bit) >> cell & 1) << bit;
+            (0..CHANCE_BITS).map(bit_at).sum::<u64>() as u32
+        };
+        for first in (0..400).step_by(8) {
+            let own = number(first, 0);
+            for chance in [0, 1, 31, 32, 33, 13_107, 1 << 15, 65_535, 65_536, own, own + 1] {
+                let expected: [u64; 8] = std::array::from_fn(|index| {
+                    let is_within = |&cell: &u64| number(first + index as u64, cell) < chance;
+                    (0..64).filter(is_within).map(|cell| 1 << cell).sum()
+                });
+                assert_eq!(key.within::<8>(first, Chance(chance)), expected);
+                assert_eq!(key.within::<1>(first, Chance(chance)), expected[..1]);
+            }
+        }
     }
 }
