@@ -11,10 +11,12 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 
 use super::piece::{Contexts, Method, PIECE, Piece};
+use super::writer::FrameWriter;
 use super::{Compression, Effort};
 use crate::error::Error;
 use crate::io::buffer::{Buffer, Pool};
 use crate::io::pipeline::{Ordered, Stages, Taken};
+use crate::io::simd::SimdLevel;
 
 /// The pieces that may wait for a thread. With fewer, threads wait for pieces.
 const QUEUE: usize = 8;
@@ -56,9 +58,9 @@ impl Queued {
 }
 
 impl Compressor {
-    pub fn new(compression: Compression, effort: Effort, file: Arc<File>) -> Self {
+    pub fn new(compression: Compression, effort: Effort, simd: SimdLevel, file: Arc<File>) -> Self {
         let Effort { level, threads } = effort.shared_by(1);
-        let method = Method::new(compression, level);
+        let method = Method::new(compression, level, simd);
         let pieces = Pool::default();
         Self {
             piece: pieces.take(),
@@ -72,15 +74,9 @@ impl Compressor {
     }
 
     fn pass_piece(&mut self, is_last: bool) -> io::Result<()> {
-        let text = std::mem::replace(&mut self.piece, self.pieces.take());
-        let ends_long_text = is_last && !matches!(self.state, State::Empty);
-        let piece = if ends_long_text && self.method.carries_last_piece() {
-            Queued::Done(Piece::Carried(text))
-        } else {
-            Queued::Text(text)
-        };
+        let piece = Queued::Text(std::mem::replace(&mut self.piece, self.pieces.take()));
         if let State::Empty = self.state {
-            let writer = FrameWriter { file: Arc::clone(&self.file), open_frame: None };
+            let writer = FrameWriter::new(Arc::clone(&self.file));
             self.state = if is_last || self.threads == 1 {
                 State::OnThisThread(writer)
             } else {
@@ -109,7 +105,7 @@ impl Compressor {
     fn stop(&mut self) -> io::Result<()> {
         match std::mem::replace(&mut self.state, State::Empty) {
             State::Empty => Ok(()),
-            State::OnThisThread(mut writer) => writer.end_frame(),
+            State::OnThisThread(mut writer) => writer.finish(),
             State::InPipeline { pieces, thread } => {
                 drop(pieces);
                 let outcome =
@@ -165,37 +161,11 @@ impl Method {
             emit: &mut |piece| {
                 let written = match piece {
                     Some(piece) => piece.and_then(|piece| writer.write(piece)),
-                    None => writer.end_frame(),
+                    None => writer.finish(),
                 };
                 written.map(ControlFlow::Continue).map_err(Error::write)
             },
         }
         .run(threads)
-    }
-}
-
-/// Writes the pieces in order.
-struct FrameWriter {
-    file: Arc<File>,
-    open_frame: Option<zstd::Encoder<'static, Arc<File>>>,
-}
-
-impl FrameWriter {
-    fn write(&mut self, piece: Piece) -> io::Result<()> {
-        match piece {
-            Piece::Compressed(bytes) => self.end_frame().and_then(|()| self.file.write_all(&bytes)),
-            Piece::Carried(text) => {
-                let start = || {
-                    let mut frame = zstd::Encoder::new(Arc::clone(&self.file), 1)?;
-                    frame.include_checksum(true).map(|()| frame)
-                };
-                let frame = self.open_frame.take().map_or_else(start, Ok)?;
-                self.open_frame.insert(frame).write_all(&text)
-            }
-        }
-    }
-
-    fn end_frame(&mut self) -> io::Result<()> {
-        self.open_frame.take().map_or(Ok(()), |frame| frame.finish().map(drop))
     }
 }

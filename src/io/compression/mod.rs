@@ -3,7 +3,10 @@
 mod decode;
 mod effort;
 mod encode;
+mod huffman;
+mod literals;
 mod piece;
+mod writer;
 
 use std::path::{Path, PathBuf};
 

@@ -1,34 +1,35 @@
 //! Compressing one piece of text, as a zstd frame or a gzip member of its own.
 //!
 //! Looking for matches finds nothing in random fields. By default, zstd is therefore tried on a
-//! sample of each piece, and where matches do not pay it only codes single bytes, which is two to
-//! four times as fast.
+//! sample of each piece, and where matches do not pay it only codes single bytes, which is many
+//! times as fast.
 
 use std::io;
 
-use zstd::zstd_safe::{self, CParameter, ParamSwitch};
+use zstd::zstd_safe::{self, CParameter};
 
 use super::Compression;
+use super::huffman::{Code, Counts};
+use super::literals::{BLOCK, LiteralCoder};
 use crate::io::buffer::{Buffer, Pool};
+use crate::io::simd::SimdLevel;
 
 /// As long as the reader's chunks, so that reading the frames again takes no more memory than text does.
-pub(super) const PIECE: usize = 256 << 10;
-/// Without matches, short blocks lose nothing, and stay in the nearest cache.
-const SHORT_BLOCK: u32 = 32 << 10;
-const LONG_MATCH: u32 = 7;
+pub(super) const PIECE: usize = 2 * BLOCK;
+pub(super) const LONG_MATCH: u32 = 7;
 /// The sample of a piece is this many stretches of this many bytes.
 const SAMPLES: usize = 4;
 const SAMPLE_LEN: usize = 1 << 10;
+/// About what the headers and the code's description add to a frame of the sample.
+const SAMPLE_OVERHEAD: usize = 40;
 /// Runs of lines this short come again within a piece, though too seldom for a sample to show it.
 const SHORT_LINE: usize = 10;
-/// Text that shrinks to less than this share would be spoiled by starting a frame for each piece.
-/// It compresses so fast that one thread can carry a frame on from piece to piece.
-const REPETITIVE: usize = 12;
 
 #[derive(Clone)]
 pub(super) struct Method {
     compression: Compression,
     level: Option<i32>,
+    simd: SimdLevel,
     /// The buffers for compressed bytes. Most of each is never touched, so text does not use them.
     pool: Pool,
 }
@@ -38,52 +39,57 @@ pub(super) struct Method {
 pub(super) struct Contexts {
     gzip: Option<libdeflater::Compressor>,
     zstd: Option<zstd::bulk::Compressor<'static>>,
+    literals: Option<LiteralCoder>,
 }
 
-pub(super) enum Piece {
-    Compressed(Buffer),
-    /// Text for the frame that is carried on.
-    Carried(Buffer),
+pub(super) struct Piece {
+    pub frame: Buffer,
+    /// Kept where the writer may put it in a longer frame instead.
+    pub text: Option<Buffer>,
 }
 
 impl Method {
-    pub fn new(compression: Compression, level: Option<i32>) -> Self {
-        Self { compression, level, pool: Pool::default() }
+    pub fn new(compression: Compression, level: Option<i32>, simd: SimdLevel) -> Self {
+        Self { compression, level, simd, pool: Pool::default() }
     }
 
     pub fn compress(&self, text: Buffer, contexts: &mut Contexts) -> io::Result<Piece> {
-        let mut out = self.pool.take();
+        let mut frame = self.pool.take();
         let len = match self.compression {
             Compression::Gzip => {
                 let level =
                     libdeflater::CompressionLvl::new(self.level.unwrap_or(1)).unwrap_or_default();
                 let gzip = contexts.gzip.get_or_insert_with(|| libdeflater::Compressor::new(level));
-                let room = out.room(gzip.gzip_compress_bound(text.len()));
+                let room = frame.room(gzip.gzip_compress_bound(text.len()));
                 gzip.gzip_compress(&text, room).map_err(io::Error::other)?
             }
             Compression::Zstd => {
-                let zstd = contexts.zstd.take().map_or_else(zstd_context, Ok)?;
-                let zstd = contexts.zstd.insert(zstd);
-                let room = out.room(zstd_safe::compress_bound(text.len()));
-                let search = match self.level {
-                    Some(level) => Search::Level(level),
-                    None if text.len() < PIECE => Search::Level(1),
-                    None => choose_search(&text, zstd, room)?,
-                };
-                let len = compress_with(search, &text, zstd, room)?;
-                if !matches!(search, Search::Level(_)) && len < text.len() / REPETITIVE {
-                    return Ok(Piece::Carried(text));
-                }
-                len
+                self.zstd_frame(&text, contexts, frame.room(zstd_safe::compress_bound(text.len())))?
             }
         };
-        out.advance(len);
-        Ok(Piece::Compressed(out))
+        frame.advance(len);
+        let is_default_zstd = self.compression == Compression::Zstd && self.level.is_none();
+        Ok(Piece { frame, text: is_default_zstd.then_some(text) })
     }
 
-    /// Whether the short piece that ends a longer text is best given to the frame that is carried on.
-    pub fn carries_last_piece(&self) -> bool {
-        self.compression == Compression::Zstd && self.level.is_none()
+    fn zstd_frame(
+        &self,
+        text: &[u8],
+        contexts: &mut Contexts,
+        room: &mut [u8],
+    ) -> io::Result<usize> {
+        let zstd = contexts.zstd.take().map_or_else(zstd_context, Ok)?;
+        let zstd = contexts.zstd.insert(zstd);
+        if self.level.is_some() || text.len() < PIECE {
+            return compress_with(Search::Level(self.level.unwrap_or(1)), text, zstd, room);
+        }
+        if !matches_pay(text, zstd, room)?
+            && let Some(len) =
+                contexts.literals.get_or_insert_default().frame(self.simd, text, room)
+        {
+            return Ok(len);
+        }
+        compress_with(Search::LongMatches, text, zstd, room)
     }
 }
 
@@ -94,14 +100,11 @@ enum Search {
     /// As level 1 does in a long text. In a piece or a sample it would take shorter matches, which
     /// cost more than they save here.
     LongMatches,
-    NoMatches,
 }
 
 fn zstd_context() -> io::Result<zstd::bulk::Compressor<'static>> {
     let mut zstd = zstd::bulk::Compressor::new(1)?;
     zstd.include_checksum(true)?;
-    // The negative levels would otherwise leave single bytes uncoded too.
-    zstd.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
     Ok(zstd)
 }
 
@@ -112,29 +115,28 @@ fn compress_with(
     room: &mut [u8],
 ) -> io::Result<usize> {
     // Zero leaves a parameter to the level.
-    let (level, shortest_match, longest_block) = match search {
-        Search::Level(level) => (level, 0, 0),
-        Search::LongMatches => (1, LONG_MATCH, 0),
-        Search::NoMatches => (zstd_safe::min_c_level(), LONG_MATCH, SHORT_BLOCK),
+    let (level, shortest_match) = match search {
+        Search::Level(level) => (level, 0),
+        Search::LongMatches => (1, LONG_MATCH),
     };
     zstd.set_parameter(CParameter::CompressionLevel(level))?;
     zstd.set_parameter(CParameter::MinMatch(shortest_match))?;
-    zstd.set_parameter(CParameter::MaxBlockSize(longest_block))?;
     zstd.compress_to_buffer(text, room)
 }
 
-/// Looks for no matches in a whole piece where that is about as good.
-fn choose_search(
+/// Whether a sample of a whole piece is over a fiftieth larger without matches than with them.
+fn matches_pay(
     piece: &[u8],
     zstd: &mut zstd::bulk::Compressor,
     room: &mut [u8],
-) -> io::Result<Search> {
+) -> io::Result<bool> {
     let stretches = piece.chunks(PIECE / SAMPLES).map(|part| &part[..SAMPLE_LEN]);
     let sample = stretches.collect::<Vec<_>>().concat();
     if memchr::memchr_iter(b'\n', &sample).count() * SHORT_LINE > sample.len() {
-        return Ok(Search::LongMatches);
+        return Ok(true);
     }
+    let counts = Counts::of(&sample);
+    let Some(code) = Code::new(&counts) else { return Ok(true) };
     let with = compress_with(Search::LongMatches, &sample, zstd, room)?;
-    let without = compress_with(Search::NoMatches, &sample, zstd, room)?;
-    Ok(if without * 100 <= with * 102 { Search::NoMatches } else { Search::LongMatches })
+    Ok((code.coded_len(&counts) + SAMPLE_OVERHEAD) * 100 > with * 102)
 }

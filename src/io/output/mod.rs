@@ -14,6 +14,7 @@ use self::pipe::PipeWriter;
 use crate::error::Error;
 use crate::io::compression::{Compression, Compressor, Effort};
 use crate::io::os;
+use crate::io::simd::SimdLevel;
 
 pub(crate) use endpoint::{Endpoint, Identity, folder_of};
 pub(crate) use staged::Staged;
@@ -74,10 +75,13 @@ impl Output {
             _ => Ok(None),
         };
         let compression = compression.map_err(|error| error.in_file(&*name))?;
+        let simd = compression.map(|_| SimdLevel::chosen()).transpose()?;
         let create = || {
             let (file, staged) = open(target)?;
-            let sink = match (compression, &staged) {
-                (Some(kind), _) => Sink::Compressed(Box::new(Compressor::new(kind, effort, file))),
+            let sink = match (compression.zip(simd), &staged) {
+                (Some((kind, simd)), _) => {
+                    Sink::Compressed(Box::new(Compressor::new(kind, effort, simd, file)))
+                }
                 (None, Some(staged)) => Sink::Regular(BlockWriter::new(file, !staged.replaces)),
                 (None, None) if os::regular_len(&file)?.is_some() => {
                     Sink::Regular(BlockWriter::new(file, false))
