@@ -7,12 +7,14 @@ use crate::support::{Folder, UVA, UVA_ANSWER};
 #[test]
 fn compressed_output_is_standard_and_the_same_on_any_thread_count() {
     let folder = Folder::new();
-    let text = folder.run("gen --size 3MB --pattern mixed").ok().bytes;
-    for (name, level) in [("zst", ""), ("zst", "--level 5"), ("gz", ""), ("gz", "--level 6")] {
+    let levels = [("zst", ""), ("zst", "--level 5"), ("gz", ""), ("gz", "--level 6")];
+    // By default, each of these patterns is compressed in another way.
+    let others = ["random", "checker"].map(|pattern| (pattern, levels[0]));
+    for (pattern, (name, level)) in levels.map(|level| ("mixed", level)).into_iter().chain(others) {
+        let command = format!("gen --size 3MB --pattern {pattern}");
+        let text = folder.run(&command).ok().bytes;
         let [one, three] = [1, 3].map(|threads| {
-            folder
-                .run(&format!("gen --size 3MB --pattern mixed -j{threads} {level} -o in.{name}"))
-                .ok();
+            folder.run(&format!("{command} -j{threads} {level} -o in.{name}")).ok();
             folder.read(&format!("in.{name}"))
         });
         let mut decoded = Vec::new();
@@ -20,10 +22,19 @@ fn compressed_output_is_standard_and_the_same_on_any_thread_count() {
             "zst" => decoded = zstd::decode_all(&one[..]).unwrap(),
             _ => _ = flate2::read::MultiGzDecoder::new(&one[..]).read_to_end(&mut decoded).unwrap(),
         }
-        assert!(one == three && decoded == text, "{name} {level}");
+        assert!(one == three && decoded == text, "{pattern} {name} {level}");
         assert!(folder.run(&format!("tidy in.{name}")).ok().bytes == text);
         folder.run(&format!("validate in.{name}")).ok();
     }
+}
+
+fn len_at_level_1(compressed: &[u8]) -> usize {
+    zstd::encode_all(&zstd::decode_all(compressed).unwrap()[..], 1).unwrap().len()
+}
+
+fn assert_within_a_tenth(ours: &[u8], case: &str) {
+    let plain = len_at_level_1(ours);
+    assert!(ours.len() * 10 <= plain * 11, "{case}: {} against {plain}", ours.len());
 }
 
 #[test]
@@ -39,14 +50,35 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
     for case in patterns.into_iter().chain(hard_cases.map(|case| format!("--size 2MB {case}"))) {
         folder.run(&format!("gen {case} -o in.zst --answer ans.zst")).ok();
         for ours in ["in.zst", "ans.zst"].map(|name| folder.read(name)) {
-            let plain = zstd::encode_all(&zstd::decode_all(&ours[..]).unwrap()[..], 1).unwrap();
-            assert!(
-                ours.len() * 10 <= plain.len() * 11,
-                "{case}: {} against {}",
-                ours.len(),
-                plain.len()
-            );
+            assert_within_a_tenth(&ours, &case);
         }
+    }
+}
+
+#[test]
+fn a_block_of_fields_that_is_repeated_is_at_most_a_tenth_larger_than_level_1() {
+    let folder = Folder::new();
+    for size in [10_000, 100_000, 400_000] {
+        let block = folder.run(&format!("gen --size {size}")).ok().bytes;
+        let fields = block.strip_suffix(b"0 0\n").unwrap().repeat(4_000_000 / size);
+        folder.write("in", [&fields[..], b"0 0\n"].concat());
+        for command in ["tidy", "solve"] {
+            folder.run(&format!("{command} in -o out.zst")).ok();
+            assert_within_a_tenth(&folder.read("out.zst"), &format!("{command} {size}"));
+        }
+    }
+}
+
+/// These are texts on which level 1 settles on poor matches in one stream. The `zstd` command starts
+/// afresh every 2 MiB, and so makes them 0.3 to 0.5 times as large as its library does.
+#[test]
+fn periodic_text_is_not_left_to_poor_matches() {
+    let folder = Folder::new();
+    for format in ["noip", "beecrowd-2552"] {
+        let case = format!("-f {format} --rows 7 --cols 7 --pattern empty --size 3MB");
+        folder.run(&format!("gen {case} -o in --answer ans.zst")).ok();
+        let ours = folder.read("ans.zst");
+        assert!(ours.len() * 4 <= len_at_level_1(&ours), "{case}: {}", ours.len());
     }
 }
 

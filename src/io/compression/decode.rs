@@ -6,9 +6,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::GzDecoder;
 use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer};
 
-use super::Compression;
+use super::{Compression, zstd_failure};
 use crate::error::Error;
-use crate::io::buffer::Buffer;
+use crate::io::buffer::{Buffer, Pool};
 
 /// A zstd window of 128 MiB.
 const MAX_WINDOW_LOG: u32 = 27;
@@ -32,8 +32,8 @@ impl<R: Read> Decoder<R> {
                 Self::Gzip(Some(Box::new(GzDecoder::new(BufReader::with_capacity(READ, reader)))))
             }
             Compression::Zstd => {
-                let context = context()?;
-                Self::Zstd(Zstd { reader, context, held: Vec::new(), start: 0, in_frame: false })
+                let (context, (held, frames)) = (context()?, Default::default());
+                Self::Zstd(Zstd { reader, context, held, start: 0, in_frame: false, frames })
             }
         })
     }
@@ -82,13 +82,9 @@ fn skip_zeros(reader: &mut impl BufRead) -> io::Result<bool> {
     }
 }
 
-fn failure(code: usize) -> io::Error {
-    io::Error::other(zstd_safe::get_error_name(code))
-}
-
 fn context() -> io::Result<DCtx<'static>> {
     let mut context = DCtx::try_create().ok_or(io::ErrorKind::OutOfMemory)?;
-    context.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG)).map_err(failure)?;
+    context.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG)).map_err(zstd_failure)?;
     Ok(context)
 }
 
@@ -111,6 +107,8 @@ pub(crate) struct Zstd<R> {
     held: Vec<u8>,
     start: usize,
     in_frame: bool,
+    /// The buffers for the frames that are taken out.
+    frames: Pool,
 }
 
 impl<R: Read> Zstd<R> {
@@ -144,8 +142,10 @@ impl<R: Read> Zstd<R> {
         loop {
             let next = &self.held[self.start..];
             if let Ok(len) = zstd_safe::find_frame_compressed_size(next) {
+                let mut bytes = self.frames.take();
+                bytes.push(&next[..len]);
                 self.start += len;
-                return Ok(Some(Frame { bytes: next[..len].to_vec(), text_len }));
+                return Ok(Some(Frame { bytes, text_len }));
             } else if next.len() > LONGEST_FRAME || !self.hold(next.len() + 1)? {
                 // The stream decoder will say what is wrong with it.
                 return Ok(None);
@@ -159,8 +159,10 @@ impl<R: Read> Zstd<R> {
             if self.in_frame || self.start < self.held.len() {
                 let mut input = InBuffer::around(&self.held[self.start..]);
                 let mut output = OutBuffer::around(&mut *buffer);
-                let hint =
-                    self.context.decompress_stream(&mut output, &mut input).map_err(failure)?;
+                let hint = self
+                    .context
+                    .decompress_stream(&mut output, &mut input)
+                    .map_err(zstd_failure)?;
                 (self.start, self.in_frame) = (self.start + input.pos(), hint != 0);
                 if output.pos() > 0 {
                     return Ok(output.pos());
@@ -180,7 +182,7 @@ impl<R: Read> Zstd<R> {
 
 /// One whole zstd frame.
 pub(crate) struct Frame {
-    bytes: Vec<u8>,
+    bytes: Buffer,
     text_len: usize,
 }
 
@@ -196,7 +198,7 @@ impl FrameDecoder {
             self.0
                 .insert(context)
                 .decompress(text.room(frame.text_len), &frame.bytes)
-                .map_err(failure)
+                .map_err(zstd_failure)
         };
         let len = decode().map_err(|cause| Compression::Zstd.explain(&cause))?;
         text.advance(len);

@@ -9,7 +9,7 @@ use crate::io::pipeline::thread_count;
 
 /// A job that compresses at the default level stays within 32 MiB with this many threads that
 /// compress, and this many that make the text. Those are enough, since making text is far faster.
-const MOST_COMPRESSING: usize = 10;
+const MOST_COMPRESSING: usize = 8;
 const MOST_FEEDING: usize = 3;
 
 /// How hard to compress.
@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn only_the_default_level_compresses_on_fewer_threads_than_are_given() {
         let default = Effort { level: None, threads: 16 };
-        assert_eq!([1, 2].map(|outputs| default.shared_by(outputs).threads), [10, 5]);
+        assert_eq!([1, 2].map(|outputs| default.shared_by(outputs).threads), [8, 4]);
         assert_eq!(Effort { level: Some(3), ..default }.shared_by(2).threads, 16);
         assert_eq!([2, 16].map(|threads| Effort { threads, ..default }.feeding_threads()), [2, 3]);
     }

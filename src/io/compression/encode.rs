@@ -18,8 +18,8 @@ use crate::io::buffer::{Buffer, Pool};
 use crate::io::pipeline::{Ordered, Stages, Taken};
 use crate::io::simd::SimdLevel;
 
-/// The pieces that may wait for a thread. With fewer, threads wait for pieces.
-const QUEUE: usize = 8;
+/// This many pieces may wait for a thread, or one for each thread. With fewer, threads wait for pieces.
+const QUEUE: usize = 6;
 
 /// A writer that compresses into a file. It must be finished.
 pub(crate) struct Compressor {
@@ -166,6 +166,6 @@ impl Method {
                 written.map(ControlFlow::Continue).map_err(Error::write)
             },
         }
-        .run(threads)
+        .run_even(threads)
     }
 }

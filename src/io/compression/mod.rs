@@ -5,9 +5,11 @@ mod effort;
 mod encode;
 mod huffman;
 mod literals;
+mod long_frame;
 mod piece;
 mod writer;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
@@ -67,6 +69,10 @@ pub(crate) fn names_other_packing(path: &Path) -> bool {
         "txz", "tbz", "tbz2", "tzst",
     ];
     OTHERS.contains(&&*extension(&uncompressed_name(path)))
+}
+
+fn zstd_failure(code: usize) -> io::Error {
+    io::Error::other(zstd::zstd_safe::get_error_name(code))
 }
 
 /// Names the kind of packed file that starts with these bytes, with its article.

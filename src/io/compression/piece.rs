@@ -16,7 +16,7 @@ use crate::io::simd::SimdLevel;
 
 /// As long as the reader's chunks, so that reading the frames again takes no more memory than text does.
 pub(super) const PIECE: usize = 2 * BLOCK;
-pub(super) const LONG_MATCH: u32 = 7;
+const LONG_MATCH: u32 = 7;
 /// The sample of a piece is this many stretches of this many bytes.
 const SAMPLES: usize = 4;
 const SAMPLE_LEN: usize = 1 << 10;

@@ -8,9 +8,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use zstd::zstd_safe::CParameter;
-
-use super::piece::{LONG_MATCH, PIECE, Piece};
+use super::long_frame::LongFrame;
+use super::piece::{PIECE, Piece};
 
 /// The pieces in a trial. They span twice as much text as `zstd -1` looks back over.
 const TRIAL_PIECES: usize = 4;
@@ -18,71 +17,60 @@ const TRIAL_PIECES: usize = 4;
 const TRIAL_GROWTH: u64 = 8;
 /// A piece that shrinks to less than this share is repetitive, and starts a trial at once.
 const REPETITIVE: usize = 24;
-/// The levels that a long frame is tried at, each with the log of its window. On periodic text, any
-/// one level now and then settles on poor matches, and gives a frame several times as large.
-const FIRST_TRY: Setting = Setting { level: 1, window_log: 21 };
-const SECOND_TRY: Setting = Setting { level: 3, window_log: 20 };
-
-#[derive(Clone, Copy)]
-struct Setting {
-    level: i32,
-    window_log: u32,
-}
-
-type LongFrame = zstd::Encoder<'static, Vec<u8>>;
+/// A long frame is made and read on one thread, so it has to save one part in this many.
+const LONG_SAVES: usize = 20;
+/// The same for a thorough search, against a fast one.
+const THOROUGH_SAVES: usize = 5;
 
 pub(super) struct FrameWriter {
-    file: Arc<File>,
-    written: u64,
+    output: CountedFile,
     /// The size of the file at which the next trial is due.
     next_trial: u64,
     state: State,
+    /// The pieces' own frames, during a trial.
+    separate: Vec<u8>,
+    /// The fast one, and then the thorough one. Each is made when a trial first needs it.
+    long: Vec<LongFrame>,
 }
 
+#[derive(Clone, Copy)]
 enum State {
     /// Each piece is written as its own frame.
     Separate,
-    Trial(Trial),
-    Long {
-        frame: LongFrame,
-        /// The pieces in a row that gained nothing from it.
-        pieces_without_gain: usize,
-    },
-}
-
-struct Trial {
-    /// The pieces' own frames.
-    separate: Vec<u8>,
-    long: Vec<LongFrame>,
-    pieces: usize,
+    /// The first `frames` of the long frames take part.
+    Trial { frames: usize, pieces: usize },
+    /// `idle` is the number of pieces in a row that gained nothing.
+    Long { frame: usize, idle: usize },
 }
 
 impl FrameWriter {
     pub fn new(file: Arc<File>) -> Self {
-        Self { file, written: 0, next_trial: 0, state: State::Separate }
+        let (output, state) = (CountedFile { file, len: 0 }, State::Separate);
+        Self { output, next_trial: 0, state, separate: Vec::new(), long: Vec::new() }
     }
 
     pub fn write(&mut self, Piece { frame: own, text }: Piece) -> io::Result<()> {
-        let Some(text) = text else { return self.put(&own) };
+        let Some(text) = text else { return self.output.put(&own) };
         let is_repetitive = own.len() < text.len() / REPETITIVE;
-        let is_due = is_repetitive || self.written >= self.next_trial;
+        let is_due = is_repetitive || self.output.len >= self.next_trial;
         if matches!(self.state, State::Separate) && is_due && text.len() == PIECE {
-            self.state = State::Trial(Trial::new(is_repetitive)?);
+            self.start_trial(is_repetitive)?;
         }
         match &mut self.state {
-            State::Separate => self.put(&own),
-            State::Trial(trial) => {
-                trial.add(&text, &own)?;
-                if trial.pieces == TRIAL_PIECES { self.end_trial(is_repetitive) } else { Ok(()) }
+            State::Separate => self.output.put(&own),
+            State::Trial { frames, pieces } => {
+                self.separate.extend_from_slice(&own);
+                self.long[..*frames].iter_mut().try_for_each(|long| long.extend(&text))?;
+                *pieces += 1;
+                if *pieces == TRIAL_PIECES { self.end_trial(is_repetitive) } else { Ok(()) }
             }
-            State::Long { frame, pieces_without_gain } => {
-                extend(frame, &text)?;
-                let bytes = std::mem::take(frame.get_mut());
-                let gains = is_repetitive || is_clearly_smaller(bytes.len(), own.len());
-                *pieces_without_gain = if gains { 0 } else { *pieces_without_gain + 1 };
-                let is_over = *pieces_without_gain == TRIAL_PIECES;
-                self.put(&bytes)?;
-                if is_over { self.finish() } else { Ok(()) }
+            State::Long { frame, idle } => {
+                let long = &mut self.long[*frame];
+                long.extend(&text)?;
+                let gains = is_repetitive || saves(LONG_SAVES, &long.bytes, &own);
+                *idle = if gains { 0 } else { *idle + 1 };
+                self.output.drain(&mut long.bytes)?;
+                if *idle == TRIAL_PIECES { self.finish() } else { Ok(()) }
             }
         }
     }
@@ -90,66 +78,124 @@ impl FrameWriter {
     /// Writes all that is held, and ends any long frame.
     pub fn finish(&mut self) -> io::Result<()> {
         self.end_trial(false)?;
-        match std::mem::replace(&mut self.state, State::Separate) {
-            State::Long { frame, .. } => self.put(&frame.finish()?),
-            _ => Ok(()),
+        if let State::Long { frame, .. } = std::mem::replace(&mut self.state, State::Separate) {
+            self.long[frame].end()?;
+            self.output.drain(&mut self.long[frame].bytes)?;
         }
+        Ok(())
+    }
+
+    fn start_trial(&mut self, is_repetitive: bool) -> io::Result<()> {
+        let frames = if is_repetitive { 2 } else { 1 };
+        for make in [LongFrame::fast, LongFrame::thorough].iter().take(frames).skip(self.long.len())
+        {
+            self.long.push(make()?);
+        }
+        self.state = State::Trial { frames, pieces: 0 };
+        self.separate.clear();
+        self.long.iter_mut().try_for_each(LongFrame::restart)
     }
 
     /// Repetitive text keeps a long frame even without a gain, since it would only start new trials.
     fn end_trial(&mut self, is_repetitive: bool) -> io::Result<()> {
-        let State::Trial(Trial { separate, long, .. }) = &mut self.state else { return Ok(()) };
-        let best = long.drain(..).min_by_key(|frame| frame.get_ref().len()).filter(|frame| {
-            is_repetitive || is_clearly_smaller(frame.get_ref().len(), separate.len())
-        });
-        let (bytes, state) = match best {
-            Some(mut frame) => {
-                (std::mem::take(frame.get_mut()), State::Long { frame, pieces_without_gain: 0 })
-            }
-            None => (std::mem::take(separate), State::Separate),
+        let State::Trial { frames, .. } = self.state else { return Ok(()) };
+        let frame = match &self.long[..frames] {
+            [fast, thorough] if saves(THOROUGH_SAVES, &thorough.bytes, &fast.bytes) => 1,
+            _ => 0,
         };
-        self.state = state;
-        self.put(&bytes)?;
-        self.next_trial = self.written.saturating_mul(TRIAL_GROWTH);
+        let (long, separate) = (&mut self.long[frame].bytes, &mut self.separate);
+        let is_kept = is_repetitive || saves(LONG_SAVES, long, separate);
+        self.state = if is_kept { State::Long { frame, idle: 0 } } else { State::Separate };
+        self.output.drain(if is_kept { long } else { separate })?;
+        self.next_trial = self.output.len.saturating_mul(TRIAL_GROWTH);
         Ok(())
     }
+}
 
+/// Whether `new` is shorter than `old` by more than one part in `parts`.
+fn saves(parts: usize, new: &[u8], old: &[u8]) -> bool {
+    new.len() < old.len() - old.len() / parts
+}
+
+struct CountedFile {
+    file: Arc<File>,
+    len: u64,
+}
+
+impl CountedFile {
     fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.written += bytes.len() as u64;
+        self.len += bytes.len() as u64;
         self.file.write_all(bytes)
     }
-}
 
-impl Trial {
-    fn new(is_repetitive: bool) -> io::Result<Self> {
-        let settings = [FIRST_TRY].into_iter().chain(is_repetitive.then_some(SECOND_TRY));
-        let long = settings.map(Setting::start_frame).collect::<io::Result<_>>()?;
-        Ok(Self { separate: Vec::new(), long, pieces: 0 })
-    }
-
-    fn add(&mut self, text: &[u8], own_frame: &[u8]) -> io::Result<()> {
-        self.pieces += 1;
-        self.separate.extend_from_slice(own_frame);
-        self.long.iter_mut().try_for_each(|frame| extend(frame, text))
+    fn drain(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        self.put(bytes).map(|()| bytes.clear())
     }
 }
 
-impl Setting {
-    fn start_frame(self) -> io::Result<LongFrame> {
-        let mut frame = LongFrame::new(Vec::new(), self.level)?;
-        frame.include_checksum(true)?;
-        frame.set_parameter(CParameter::WindowLog(self.window_log))?;
-        frame.set_parameter(CParameter::MinMatch(LONG_MATCH))?;
-        Ok(frame)
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::SplitMix64;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    use zstd::zstd_safe;
+
+    use super::super::{Compression, Compressor, Effort};
+    use super::*;
+    use crate::io::simd::SimdLevel;
+
+    /// Rows of random cells, which no frame has seen before.
+    fn rows(random: &mut SplitMix64, len: usize) -> Vec<u8> {
+        let cell =
+            |at| if at % 50 == 49 { b'\n' } else { b"*0112234"[random.next_u32() as usize % 8] };
+        (0..len).map(cell).collect()
     }
-}
 
-/// Flushing holds nothing back, so the frame's size can be compared.
-fn extend(frame: &mut LongFrame, text: &[u8]) -> io::Result<()> {
-    frame.write_all(text).and_then(|()| frame.flush())
-}
+    /// The whole pieces in each frame that `text` is written as.
+    fn pieces_per_frame(text: &[u8]) -> Vec<usize> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (simd, effort) = (SimdLevel::chosen().unwrap(), Effort { level: None, threads: 2 });
+        let mut output =
+            Compressor::new(Compression::Zstd, effort, simd, file.reopen().unwrap().into());
+        output.write_all(text).and_then(|()| output.finish()).unwrap();
+        let (stored, mut frames) = (std::fs::read(file.path()).unwrap(), Vec::new());
+        let mut rest = &stored[..];
+        while !rest.is_empty() {
+            let len = zstd_safe::find_frame_compressed_size(rest).unwrap();
+            frames.push(zstd::decode_all(rest.split_off(..len).unwrap()).unwrap());
+        }
+        assert!(frames.concat() == text);
+        frames.iter().map(|frame| frame.len() / PIECE).collect()
+    }
 
-/// A long frame is made and read on one thread, so it has to save a twentieth.
-fn is_clearly_smaller(long: usize, separate: usize) -> bool {
-    long < separate - separate / 20
+    #[test]
+    fn text_that_ends_anywhere_in_a_trial_is_written_whole() {
+        let mut random = SplitMix64::seed_from_u64(1);
+        let block = rows(&mut random, 10_000);
+        for pieces in 1..=TRIAL_PIECES + 1 {
+            for tail in [0, 7] {
+                let len = pieces * PIECE + tail;
+                let separate = [vec![1; pieces], vec![0; tail.min(1)]].concat();
+                assert_eq!(pieces_per_frame(&rows(&mut random, len)), separate);
+                assert_eq!(pieces_per_frame(&block.repeat(200)[..len]), [pieces]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_frame_starts_with_repetitive_text_and_ends_soon_after_it() {
+        let mut random = SplitMix64::seed_from_u64(2);
+        let text =
+            [rows(&mut random, 5 * PIECE), b"....\n".repeat(PIECE), rows(&mut random, 6 * PIECE)];
+        assert_eq!(pieces_per_frame(&text.concat()), [1, 1, 1, 1, 1, 5 + TRIAL_PIECES, 1, 1]);
+    }
+
+    #[test]
+    fn a_later_trial_finds_repeats_that_start_late() {
+        let mut random = SplitMix64::seed_from_u64(3);
+        let text =
+            [rows(&mut random, TRIAL_PIECES * PIECE), rows(&mut random, 10_000).repeat(1100)];
+        let frames = pieces_per_frame(&text.concat());
+        assert!(frames.len() <= TRIAL_PIECES * TRIAL_GROWTH as usize + 2, "{frames:?}");
+        assert!(frames.last() > Some(&TRIAL_PIECES), "{frames:?}");
+    }
 }

@@ -21,8 +21,31 @@ use crate::error::Error;
 
 pub(crate) use schedule::Emitted;
 
-/// The items that the calling thread handles alone.
-const SOLO_ITEMS: u64 = 2;
+/// How a job uses threads and memory.
+#[derive(Clone, Copy)]
+struct Plan {
+    /// Here and in `cores`, 0 asks the system.
+    threads: usize,
+    /// How many threads can run at once.
+    cores: usize,
+    /// The items that the calling thread handles alone.
+    solo_items: u64,
+    /// The items in flight for each worker that can run, and for all of them together.
+    items_per_worker: usize,
+    most_items: usize,
+}
+
+impl Plan {
+    /// For the chunks of one text. This many of them, with their answers, fit in 32 MiB.
+    const STREAM: Self =
+        Self { threads: 0, cores: 0, solo_items: 2, items_per_worker: 2, most_items: 16 };
+
+    /// Items that are known to be long are uneven too, so more are let past a slow one.
+    fn long_items(threads: usize) -> Self {
+        let (items_per_worker, most_items) = (MAX_IN_FLIGHT, MAX_IN_FLIGHT);
+        Self { threads, cores: threads, solo_items: 0, items_per_worker, most_items }
+    }
+}
 
 /// The threads that a job uses when asked for `wanted`, where 0 means one per core.
 pub(crate) fn thread_count(wanted: usize) -> usize {
@@ -76,11 +99,15 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
 {
     /// Runs until the last item is emitted, or `emit` breaks or fails.
     pub fn run(self, threads: usize) -> Result<(), Error> {
-        self.run_on(threads, 0, SOLO_ITEMS)
+        self.run_on(Plan { threads, ..Plan::STREAM })
     }
 
-    /// `cores` is how many threads can run at once, or 0 to ask the system.
-    fn run_on(self, threads: usize, cores: usize, solo_items: u64) -> Result<(), Error> {
+    /// The same for items that all take about as long, so that few wait behind a slow one.
+    pub fn run_even(self, threads: usize) -> Result<(), Error> {
+        self.run_on(Plan { threads, items_per_worker: 1, ..Plan::STREAM })
+    }
+
+    fn run_on(self, plan: Plan) -> Result<(), Error> {
         let schedule = Schedule::new();
         // The schedule lets one worker at a time into each of these, so nobody waits for the locks.
         let (take, order, emit) =
@@ -118,20 +145,16 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
         };
 
         let mut scratch = Scratch::default();
-        serve(&mut scratch, solo_items);
+        serve(&mut scratch, plan.solo_items);
         if let Some(outcome) = schedule.take_outcome() {
             return outcome;
         }
-        let workers = thread_count(threads);
+        let workers = thread_count(plan.threads).min(plan.most_items);
         match helpers(workers - 1) {
             Some(pool) => pool.in_place_scope(|scope| {
-                // Items that are known to be long are uneven too, so more are let past a slow one.
-                let cores = thread_count(cores);
-                schedule.widen(
-                    workers,
-                    cores,
-                    if solo_items == 0 { MAX_IN_FLIGHT } else { 2 * workers.min(cores) + 2 },
-                );
+                let cores = thread_count(plan.cores);
+                let window = plan.items_per_worker * workers.min(cores) + 2;
+                schedule.widen(workers, cores, window.min(plan.most_items));
                 scope.spawn_broadcast(|_, _| serve(&mut Scratch::default(), u64::MAX));
                 serve(&mut scratch, u64::MAX);
             }),
@@ -160,7 +183,7 @@ pub(crate) fn for_each_in_order<Item: Send, Done: Send>(
         work: &|(), item| item.map(&work),
         emit: &mut |done| done.map_or(Ok(()), &mut emit).map(std::ops::ControlFlow::Continue),
     }
-    .run_on(threads, threads, 0)
+    .run_on(Plan::long_items(threads))
 }
 
 fn enter<T>(stage: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -220,13 +243,13 @@ mod tests {
             work: &|(), item| item,
             emit: &mut |item| emit(item, ordered.load(SeqCst) - item),
         }
-        .run_on(threads, threads.min(8), SOLO_ITEMS)
+        .run_on(Plan { threads, cores: threads.min(8), ..Plan::STREAM })
     }
 
     #[test]
     fn items_leave_in_order_and_few_are_in_flight() {
         for threads in [1, 2, 3, 64] {
-            for (bytes, most) in [(0, MAX_IN_FLIGHT as u64), (MAX_WEIGHT, 1)] {
+            for (bytes, most) in [(0, Plan::STREAM.most_items as u64), (MAX_WEIGHT, 1)] {
                 let mut seen = Vec::new();
                 let mut emit = |item, in_flight| {
                     assert!(in_flight <= most);
@@ -262,7 +285,7 @@ mod tests {
                     Ok(ControlFlow::Continue(()))
                 },
             };
-            stages.run_on(threads, threads, SOLO_ITEMS).unwrap();
+            stages.run_on(Plan { threads, cores: threads, ..Plan::STREAM }).unwrap();
             assert!(seen.into_iter().eq(0..6000));
         }
     }

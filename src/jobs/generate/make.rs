@@ -68,7 +68,10 @@ impl Producer<'_> {
         if format.positions.is_some() && !self.is_answered {
             return Default::default();
         }
-        let (mut text, mut header, mut slices) = (self.pool.take(), Vec::new(), Vec::new());
+        let (mut text, mut header) = (self.pool.take(), Vec::new());
+        // With room for all at once, the list does not double on its way.
+        let count = if self.is_answered { (indices.end - indices.start) as usize } else { 0 };
+        let mut slices = Vec::with_capacity(count.next_power_of_two());
         vectorized!(self.simd, simd => for index in indices {
             let field = self.plan.field(index);
             header.clear();

@@ -253,9 +253,10 @@ impl Generator {
         emit: &mut (dyn FnMut(Made) -> Emitted + Send),
     ) -> Result<JobQueue<'a>, Error> {
         let simd = self.simd.map_or_else(SimdLevel::chosen, Ok)?;
-        let producer =
-            Producer { plan, simd, is_answered, chunk: self.chunk, pool: Pool::default() };
-        let mut queue = JobQueue::new(plan, self.chunk, is_answered);
+        // A job's text and its answer together take about the memory of one chunk.
+        let chunk = if is_answered { self.chunk.div_ceil(2) } else { self.chunk };
+        let producer = Producer { plan, simd, is_answered, chunk, pool: Pool::default() };
+        let mut queue = JobQueue::new(plan, chunk, is_answered);
         Stages {
             take: &mut |_| {
                 let job = queue.next_job();

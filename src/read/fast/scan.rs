@@ -120,8 +120,10 @@ impl Scanner {
                 break;
             }
             if fields.len() == fields.capacity() && fields.len() >= SAMPLE {
-                // The rest of the text probably has fields of the same sizes.
-                fields.reserve_exact(fields.len() * (text.len() - start) / start * 9 / 8 + SAMPLE);
+                // The rest of the text probably has fields of the same sizes. The allocator keeps
+                // memory for each size that a thread asks for, so the size is rounded.
+                let expected = fields.len() * text.len() / start * 9 / 8 + SAMPLE;
+                fields.reserve_exact(expected.next_power_of_two() - fields.len());
             }
             fields.push(Slice::new(start, size));
             hop.rows(size.rows as usize, size.cols);
