@@ -89,6 +89,12 @@ pub(super) fn threads_into(targets: &[Endpoint], effort: Effort) -> usize {
     }
 }
 
+/// For a command that makes one compressor after another. The allocator would keep the memory of
+/// each for a second.
+pub(super) fn release_memory() {
+    mimalloc::collect(true);
+}
+
 /// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a
 /// pipe has lost interest.
 pub(super) fn write_to<T>(

@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::format::{FormatSpec, Framing};
 use crate::io::checksum::Checksum;
-use crate::io::pipeline::thread_count;
+use crate::io::pipeline::stream_thread_count;
 use crate::io::simd::SimdLevel;
 use crate::io::summary::Summary;
 use crate::jobs::generate::Generator;
@@ -218,7 +218,7 @@ impl Bench {
             cpu,
             os,
             arch,
-            threads: thread_count(self.threads),
+            threads: stream_thread_count(self.threads),
             simd: SimdLevel::chosen()?.name,
         };
         Ok(Report { fieldsweep_version: env!("CARGO_PKG_VERSION"), machine, workloads })
@@ -226,7 +226,7 @@ impl Bench {
 
     /// Naive on one thread comes first.
     fn contenders(&self) -> Vec<Contender> {
-        let mut thread_counts = vec![1, thread_count(self.threads)];
+        let mut thread_counts = vec![1, stream_thread_count(self.threads)];
         thread_counts.dedup();
         let on_each =
             |engine| thread_counts.iter().map(move |&threads| Contender::Solve { engine, threads });

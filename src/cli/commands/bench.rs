@@ -16,7 +16,7 @@ use crate::dataset::test_set::Entry;
 use crate::error::Error;
 use crate::format::FormatSpec;
 use crate::io::output::{Endpoint, Output};
-use crate::io::pipeline::thread_count;
+use crate::io::pipeline::stream_thread_count;
 use crate::programs::bench::{self, Bench, Report, Subject};
 use crate::programs::judge::Attempt;
 use crate::programs::program::Program;
@@ -147,7 +147,7 @@ impl Args {
             observer: &bench.observer,
         };
         let mut programs = Vec::new();
-        for (engine, threads) in [("naive", 1), ("packed", thread_count(console.threads))] {
+        for (engine, threads) in [("naive", 1), ("packed", stream_thread_count(console.threads))] {
             let flags = [
                 "solve",
                 "--quiet",

@@ -9,13 +9,13 @@ use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::listing::Listing;
-use crate::cli::many::Report;
+use crate::cli::many::{Report, SMALL};
 use crate::cli::targets::{Existing, Targets};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::io::compression::Effort;
 use crate::io::output::Endpoint;
-use crate::io::pipeline::thread_count;
+use crate::io::pipeline::stream_thread_count;
 use crate::io::simd::SimdLevel;
 use crate::io::summary::Summary;
 use crate::jobs::solve::Solver;
@@ -149,6 +149,9 @@ impl Args {
             let summary = files::write_to(target, effort, |output| {
                 Solver { options, engine }.solve(input, output)
             })?;
+            if files::is_compressed(target) && summary.is_some_and(|read| read.bytes >= SMALL) {
+                files::release_memory();
+            }
             summary
                 .filter(|_| self.stats)
                 .map(|summary| stats(source, summary, start.elapsed(), engine, console))
@@ -172,7 +175,7 @@ fn stats(
     let seconds = time.as_secs_f64();
     let rate = ByteSize((bytes as f64 / seconds) as u64).display().si();
     let (name, threads, simd) =
-        (source.name(), thread_count(console.threads), SimdLevel::chosen()?.name);
+        (source.name(), stream_thread_count(console.threads), SimdLevel::chosen()?.name);
     Ok(format!(
         "input:   {name}\nformat:  {format}\nfields:  {fields}\ncells:   {cells}\nbytes:   {bytes}\n\
          time:    {seconds:.3} s\nrate:    {rate}/s\nthreads: {threads}\nengine:  {engine}\nSIMD:    {simd}"

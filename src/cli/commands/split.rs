@@ -61,9 +61,7 @@ impl Args {
             let path = path(number);
             files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
             if files::is_compressed(pattern) {
-                // Each part has a compressor of its own, and the allocator would keep the last
-                // one's memory for a second.
-                mimalloc::collect(true);
+                files::release_memory();
             }
             Output::create(Endpoint::Path(path.as_ref()), effort)
         };

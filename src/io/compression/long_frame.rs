@@ -1,6 +1,7 @@
 //! A zstd frame that goes on from piece to piece, so that it can refer to the text before.
 
 use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use zstd::zstd_safe::zstd_sys::ZSTD_EndDirective;
 use zstd::zstd_safe::{self, CCtx, CParameter, InBuffer, OutBuffer};
@@ -22,15 +23,40 @@ pub(super) struct LongFrame {
     pub bytes: Vec<u8>,
 }
 
+/// The frames of outputs that have ended. If each of a folder's many outputs made its own, the
+/// allocator would hold several times the memory that is in use.
+static SPARES: Mutex<Vec<Vec<LongFrame>>> = Mutex::new(Vec::new());
+
+fn spares() -> MutexGuard<'static, Vec<Vec<LongFrame>>> {
+    SPARES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The long frames of one output: the fast one, and then the thorough one.
+#[derive(Default)]
+pub(super) struct LongFrames(pub Vec<LongFrame>);
+
+impl LongFrames {
+    /// Starts the first `count` afresh. Each is made when it is first needed.
+    pub fn start(&mut self, count: usize) -> io::Result<()> {
+        if self.0.is_empty() {
+            self.0 = spares().pop().unwrap_or_default();
+        }
+        for parameters in [FAST, THOROUGH].iter().take(count).skip(self.0.len()) {
+            self.0.push(LongFrame::new(parameters)?);
+        }
+        self.0.iter_mut().try_for_each(LongFrame::restart)
+    }
+}
+
+impl Drop for LongFrames {
+    fn drop(&mut self) {
+        if !self.0.is_empty() {
+            spares().push(std::mem::take(&mut self.0));
+        }
+    }
+}
+
 impl LongFrame {
-    pub fn fast() -> io::Result<Self> {
-        Self::new(FAST)
-    }
-
-    pub fn thorough() -> io::Result<Self> {
-        Self::new(THOROUGH)
-    }
-
     fn new(parameters: &[CParameter]) -> io::Result<Self> {
         let mut context = CCtx::try_create().ok_or(io::ErrorKind::OutOfMemory)?;
         for &parameter in parameters.iter().chain(&[CParameter::ChecksumFlag(true)]) {
@@ -40,7 +66,7 @@ impl LongFrame {
     }
 
     /// Forgets the frame so far.
-    pub fn restart(&mut self) -> io::Result<()> {
+    fn restart(&mut self) -> io::Result<()> {
         self.bytes.clear();
         self.context.reset(zstd_safe::ResetDirective::SessionOnly).map(drop).map_err(zstd_failure)
     }

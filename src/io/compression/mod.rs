@@ -7,6 +7,7 @@ mod huffman;
 mod literals;
 mod long_frame;
 mod piece;
+mod repeats;
 mod writer;
 
 use std::io;

@@ -46,6 +46,14 @@ pub(super) struct Piece {
     pub frame: Buffer,
     /// Kept where the writer may put it in a longer frame instead.
     pub text: Option<Buffer>,
+    pub search: Search,
+}
+
+/// Whether matches were looked for within a piece.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    Matches,
+    NoMatches,
 }
 
 impl Method {
@@ -55,13 +63,13 @@ impl Method {
 
     pub fn compress(&self, text: Buffer, contexts: &mut Contexts) -> io::Result<Piece> {
         let mut frame = self.pool.take();
-        let len = match self.compression {
+        let (len, search) = match self.compression {
             Compression::Gzip => {
                 let level =
                     libdeflater::CompressionLvl::new(self.level.unwrap_or(1)).unwrap_or_default();
                 let gzip = contexts.gzip.get_or_insert_with(|| libdeflater::Compressor::new(level));
                 let room = frame.room(gzip.gzip_compress_bound(text.len()));
-                gzip.gzip_compress(&text, room).map_err(io::Error::other)?
+                (gzip.gzip_compress(&text, room).map_err(io::Error::other)?, Search::Matches)
             }
             Compression::Zstd => {
                 self.zstd_frame(&text, contexts, frame.room(zstd_safe::compress_bound(text.len())))?
@@ -69,33 +77,36 @@ impl Method {
         };
         frame.advance(len);
         let is_default_zstd = self.compression == Compression::Zstd && self.level.is_none();
-        Ok(Piece { frame, text: is_default_zstd.then_some(text) })
+        Ok(Piece { frame, text: is_default_zstd.then_some(text), search })
     }
 
+    /// Returns the frame's length, and how it was made.
     fn zstd_frame(
         &self,
         text: &[u8],
         contexts: &mut Contexts,
         room: &mut [u8],
-    ) -> io::Result<usize> {
+    ) -> io::Result<(usize, Search)> {
         let zstd = contexts.zstd.take().map_or_else(zstd_context, Ok)?;
         let zstd = contexts.zstd.insert(zstd);
-        if self.level.is_some() || text.len() < PIECE {
-            return compress_with(Search::Level(self.level.unwrap_or(1)), text, zstd, room);
-        }
-        if !matches_pay(text, zstd, room)?
+        let setting = match self.level {
+            None if text.len() == PIECE => Setting::LongMatches,
+            level => Setting::Level(level.unwrap_or(1)),
+        };
+        if matches!(setting, Setting::LongMatches)
+            && !matches_pay(text, zstd, room)?
             && let Some(len) =
                 contexts.literals.get_or_insert_default().frame(self.simd, text, room)
         {
-            return Ok(len);
+            return Ok((len, Search::NoMatches));
         }
-        compress_with(Search::LongMatches, text, zstd, room)
+        Ok((compress_with(setting, text, zstd, room)?, Search::Matches))
     }
 }
 
 /// How zstd looks for matches.
 #[derive(Clone, Copy)]
-enum Search {
+enum Setting {
     Level(i32),
     /// As level 1 does in a long text. In a piece or a sample it would take shorter matches, which
     /// cost more than they save here.
@@ -109,15 +120,15 @@ fn zstd_context() -> io::Result<zstd::bulk::Compressor<'static>> {
 }
 
 fn compress_with(
-    search: Search,
+    setting: Setting,
     text: &[u8],
     zstd: &mut zstd::bulk::Compressor,
     room: &mut [u8],
 ) -> io::Result<usize> {
     // Zero leaves a parameter to the level.
-    let (level, shortest_match) = match search {
-        Search::Level(level) => (level, 0),
-        Search::LongMatches => (1, LONG_MATCH),
+    let (level, shortest_match) = match setting {
+        Setting::Level(level) => (level, 0),
+        Setting::LongMatches => (1, LONG_MATCH),
     };
     zstd.set_parameter(CParameter::CompressionLevel(level))?;
     zstd.set_parameter(CParameter::MinMatch(shortest_match))?;
@@ -137,6 +148,6 @@ fn matches_pay(
     }
     let counts = Counts::of(&sample);
     let Some(code) = Code::new(&counts) else { return Ok(true) };
-    let with = compress_with(Search::LongMatches, &sample, zstd, room)?;
+    let with = compress_with(Setting::LongMatches, &sample, zstd, room)?;
     Ok((code.coded_len(&counts) + SAMPLE_OVERHEAD) * 100 > with * 102)
 }

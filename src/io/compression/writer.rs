@@ -8,12 +8,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::long_frame::LongFrame;
-use super::piece::{PIECE, Piece};
+use super::long_frame::LongFrames;
+use super::piece::{PIECE, Piece, Search};
+use super::repeats::RepeatFinder;
 
 /// The pieces in a trial. They span twice as much text as `zstd -1` looks back over.
 const TRIAL_PIECES: usize = 4;
-/// A trial is held at the start, and each time that the file has grown this many times as large.
+/// After a trial, the next is not due until the file has grown this many times as large.
 const TRIAL_GROWTH: u64 = 8;
 /// A piece that shrinks to less than this share is repetitive, and starts a trial at once.
 const REPETITIVE: usize = 24;
@@ -26,11 +27,11 @@ pub(super) struct FrameWriter {
     output: CountedFile,
     /// The size of the file at which the next trial is due.
     next_trial: u64,
+    repeats: RepeatFinder,
     state: State,
     /// The pieces' own frames, during a trial.
     separate: Vec<u8>,
-    /// The fast one, and then the thorough one. Each is made when a trial first needs it.
-    long: Vec<LongFrame>,
+    long: LongFrames,
 }
 
 #[derive(Clone, Copy)]
@@ -45,27 +46,34 @@ enum State {
 
 impl FrameWriter {
     pub fn new(file: Arc<File>) -> Self {
-        let (output, state) = (CountedFile { file, len: 0 }, State::Separate);
-        Self { output, next_trial: 0, state, separate: Vec::new(), long: Vec::new() }
+        let (output, (repeats, separate, long)) =
+            (CountedFile { file, len: 0 }, Default::default());
+        Self { output, next_trial: 0, repeats, state: State::Separate, separate, long }
     }
 
-    pub fn write(&mut self, Piece { frame: own, text }: Piece) -> io::Result<()> {
+    pub fn write(&mut self, Piece { frame: own, text, search }: Piece) -> io::Result<()> {
         let Some(text) = text else { return self.output.put(&own) };
         let is_repetitive = own.len() < text.len() / REPETITIVE;
-        let is_due = is_repetitive || self.output.len >= self.next_trial;
-        if matches!(self.state, State::Separate) && is_due && text.len() == PIECE {
-            self.start_trial(is_repetitive)?;
+        let could_start = matches!(self.state, State::Separate) && text.len() == PIECE;
+        let is_due = self.output.len >= self.next_trial;
+        // Beside coding single bytes a trial is slow, so there it needs a sign of a repeat.
+        let mut may_repeat = || search == Search::Matches || self.repeats.finds_repeat(&text);
+        if could_start && (is_repetitive || (is_due && may_repeat())) {
+            let frames = if is_repetitive { 2 } else { 1 };
+            self.long.start(frames)?;
+            self.separate.clear();
+            self.state = State::Trial { frames, pieces: 0 };
         }
         match &mut self.state {
             State::Separate => self.output.put(&own),
             State::Trial { frames, pieces } => {
                 self.separate.extend_from_slice(&own);
-                self.long[..*frames].iter_mut().try_for_each(|long| long.extend(&text))?;
+                self.long.0[..*frames].iter_mut().try_for_each(|long| long.extend(&text))?;
                 *pieces += 1;
                 if *pieces == TRIAL_PIECES { self.end_trial(is_repetitive) } else { Ok(()) }
             }
             State::Long { frame, idle } => {
-                let long = &mut self.long[*frame];
+                let long = &mut self.long.0[*frame];
                 long.extend(&text)?;
                 let gains = is_repetitive || saves(LONG_SAVES, &long.bytes, &own);
                 *idle = if gains { 0 } else { *idle + 1 };
@@ -79,31 +87,20 @@ impl FrameWriter {
     pub fn finish(&mut self) -> io::Result<()> {
         self.end_trial(false)?;
         if let State::Long { frame, .. } = std::mem::replace(&mut self.state, State::Separate) {
-            self.long[frame].end()?;
-            self.output.drain(&mut self.long[frame].bytes)?;
+            self.long.0[frame].end()?;
+            self.output.drain(&mut self.long.0[frame].bytes)?;
         }
         Ok(())
-    }
-
-    fn start_trial(&mut self, is_repetitive: bool) -> io::Result<()> {
-        let frames = if is_repetitive { 2 } else { 1 };
-        for make in [LongFrame::fast, LongFrame::thorough].iter().take(frames).skip(self.long.len())
-        {
-            self.long.push(make()?);
-        }
-        self.state = State::Trial { frames, pieces: 0 };
-        self.separate.clear();
-        self.long.iter_mut().try_for_each(LongFrame::restart)
     }
 
     /// Repetitive text keeps a long frame even without a gain, since it would only start new trials.
     fn end_trial(&mut self, is_repetitive: bool) -> io::Result<()> {
         let State::Trial { frames, .. } = self.state else { return Ok(()) };
-        let frame = match &self.long[..frames] {
+        let frame = match &self.long.0[..frames] {
             [fast, thorough] if saves(THOROUGH_SAVES, &thorough.bytes, &fast.bytes) => 1,
             _ => 0,
         };
-        let (long, separate) = (&mut self.long[frame].bytes, &mut self.separate);
+        let (long, separate) = (&mut self.long.0[frame].bytes, &mut self.separate);
         let is_kept = is_repetitive || saves(LONG_SAVES, long, separate);
         self.state = if is_kept { State::Long { frame, idle: 0 } } else { State::Separate };
         self.output.drain(if is_kept { long } else { separate })?;
@@ -190,12 +187,12 @@ mod tests {
     }
 
     #[test]
-    fn a_later_trial_finds_repeats_that_start_late() {
+    fn a_repeat_is_found_at_any_distance_and_wherever_it_starts() {
         let mut random = SplitMix64::seed_from_u64(3);
-        let text =
-            [rows(&mut random, TRIAL_PIECES * PIECE), rows(&mut random, 10_000).repeat(1100)];
-        let frames = pieces_per_frame(&text.concat());
-        assert!(frames.len() <= TRIAL_PIECES * TRIAL_GROWTH as usize + 2, "{frames:?}");
-        assert!(frames.last() > Some(&TRIAL_PIECES), "{frames:?}");
+        for (period, separate_pieces) in [(10_000, 3), (100_003, 3), (PIECE + 7000, 4)] {
+            let block = rows(&mut random, period).repeat(10 * PIECE / period);
+            let frames = pieces_per_frame(&[rows(&mut random, 3 * PIECE), block].concat());
+            assert_eq!(frames.len(), separate_pieces + 1, "{period}: {frames:?}");
+        }
     }
 }

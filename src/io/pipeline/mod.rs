@@ -53,6 +53,11 @@ pub(crate) fn thread_count(wanted: usize) -> usize {
     NonZeroUsize::new(wanted).map_or_else(cores, NonZeroUsize::get).min(MAX_IN_FLIGHT)
 }
 
+/// The same for a job on one text.
+pub(crate) fn stream_thread_count(wanted: usize) -> usize {
+    thread_count(wanted).min(Plan::STREAM.most_items)
+}
+
 /// Whether `take` may wait for its input.
 ///
 /// It may only when nothing is in flight. Otherwise an item could end the job while a worker
