@@ -42,12 +42,18 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
     let folder = Folder::new();
     let patterns = ["random", "empty", "full", "checker", "border", "clusters", "mixed"];
     let hard_cases = [
-        "--rows 1..8 --cols 1..8 --density 0.1",
-        "-f noip --rows 4 --cols 4 --density 0.5",
-        "-f beecrowd-2552 --rows 7 --cols 7 --pattern border",
+        "--size 2MB --rows 1..8 --cols 1..8 --density 0.1",
+        "--size 2MB -f noip --rows 4 --cols 4 --density 0.5",
+        "--size 2MB -f beecrowd-2552 --rows 7 --cols 7 --pattern border",
+        // The long frame settles on poor matches after its trial.
+        "--size 2417860 -f beecrowd-2552 --rows 1..1447 --cols 1..590 --pattern checker --seed 79",
+        // The text ends within a trial, which the thorough search wins by a little.
+        "--size 344191 -f beecrowd-2552 --rows 2110 --cols 28 --pattern mixed --seed 52",
+        // A field with matches is short enough to lie between a few samples.
+        "--size 432919 --rows 2854 --cols 1..31 --pattern mixed --density 0.2286 --seed 71",
     ];
     let patterns = patterns.map(|pattern| format!("--size 4MB --pattern {pattern}"));
-    for case in patterns.into_iter().chain(hard_cases.map(|case| format!("--size 2MB {case}"))) {
+    for case in patterns.into_iter().chain(hard_cases.map(String::from)) {
         folder.run(&format!("gen {case} -o in.zst --answer ans.zst")).ok();
         for ours in ["in.zst", "ans.zst"].map(|name| folder.read(name)) {
             assert_within_a_tenth(&ours, &case);

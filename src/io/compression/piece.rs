@@ -18,8 +18,8 @@ use crate::io::simd::SimdLevel;
 pub(super) const PIECE: usize = 2 * BLOCK;
 const LONG_MATCH: u32 = 7;
 /// The sample of a piece is this many stretches of this many bytes.
-const SAMPLES: usize = 4;
-const SAMPLE_LEN: usize = 1 << 10;
+const SAMPLES: usize = 16;
+const SAMPLE_LEN: usize = 256;
 /// About what the headers and the code's description add to a frame of the sample.
 const SAMPLE_OVERHEAD: usize = 40;
 /// Runs of lines this short come again within a piece, though too seldom for a sample to show it.

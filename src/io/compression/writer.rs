@@ -22,6 +22,8 @@ const REPETITIVE: usize = 24;
 const LONG_SAVES: usize = 20;
 /// The same for a thorough search, against a fast one.
 const THOROUGH_SAVES: usize = 5;
+/// A long frame can settle on poor matches. It ends where separate frames save one part in this many.
+const SEPARATE_SAVES: usize = 8;
 
 pub(super) struct FrameWriter {
     output: CountedFile,
@@ -42,6 +44,16 @@ enum State {
     Trial { frames: usize, pieces: usize },
     /// `idle` is the number of pieces in a row that gained nothing.
     Long { frame: usize, idle: usize },
+}
+
+/// The text that is likely to follow a trial.
+#[derive(Clone, Copy)]
+enum Next {
+    Varied,
+    /// It keeps a long frame even without a gain, since it would only start new trials.
+    Repetitive,
+    /// The speed of a search no longer matters.
+    Nothing,
 }
 
 impl FrameWriter {
@@ -70,11 +82,15 @@ impl FrameWriter {
                 self.separate.extend_from_slice(&own);
                 self.long.0[..*frames].iter_mut().try_for_each(|long| long.extend(&text))?;
                 *pieces += 1;
-                if *pieces == TRIAL_PIECES { self.end_trial(is_repetitive) } else { Ok(()) }
+                let next = if is_repetitive { Next::Repetitive } else { Next::Varied };
+                if *pieces == TRIAL_PIECES { self.end_trial(next) } else { Ok(()) }
             }
             State::Long { frame, idle } => {
                 let long = &mut self.long.0[*frame];
-                long.extend(&text)?;
+                if !long.extend_if(&text, |added| !saves(SEPARATE_SAVES, &own, added))? {
+                    self.finish()?;
+                    return self.output.put(&own);
+                }
                 let gains = is_repetitive || saves(LONG_SAVES, &long.bytes, &own);
                 *idle = if gains { 0 } else { *idle + 1 };
                 self.output.drain(&mut long.bytes)?;
@@ -85,23 +101,26 @@ impl FrameWriter {
 
     /// Writes all that is held, and ends any long frame.
     pub fn finish(&mut self) -> io::Result<()> {
-        self.end_trial(false)?;
+        self.end_trial(Next::Nothing)?;
         if let State::Long { frame, .. } = std::mem::replace(&mut self.state, State::Separate) {
-            self.long.0[frame].end()?;
+            self.long.0[frame].end();
             self.output.drain(&mut self.long.0[frame].bytes)?;
         }
         Ok(())
     }
 
-    /// Repetitive text keeps a long frame even without a gain, since it would only start new trials.
-    fn end_trial(&mut self, is_repetitive: bool) -> io::Result<()> {
+    fn end_trial(&mut self, next: Next) -> io::Result<()> {
         let State::Trial { frames, .. } = self.state else { return Ok(()) };
-        let frame = match &self.long.0[..frames] {
-            [fast, thorough] if saves(THOROUGH_SAVES, &thorough.bytes, &fast.bytes) => 1,
+        let frame = match (&self.long.0[..frames], next) {
+            ([fast, thorough], Next::Nothing) if thorough.bytes.len() < fast.bytes.len() => 1,
+            ([fast, thorough], _) if saves(THOROUGH_SAVES, &thorough.bytes, &fast.bytes) => 1,
             _ => 0,
         };
         let (long, separate) = (&mut self.long.0[frame].bytes, &mut self.separate);
-        let is_kept = is_repetitive || saves(LONG_SAVES, long, separate);
+        let is_kept = match next {
+            Next::Repetitive => !saves(SEPARATE_SAVES, separate, long),
+            Next::Varied | Next::Nothing => saves(LONG_SAVES, long, separate),
+        };
         self.state = if is_kept { State::Long { frame, idle: 0 } } else { State::Separate };
         self.output.drain(if is_kept { long } else { separate })?;
         self.next_trial = self.output.len.saturating_mul(TRIAL_GROWTH);
