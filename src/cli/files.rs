@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Seek};
 use std::path::Path;
 
 use super::console::is_closed_pipe;
+use super::memory;
 use crate::error::Error;
 use crate::io::compression::{Compression, Effort};
 use crate::io::os;
@@ -50,7 +51,9 @@ pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
     store().map_err(|cause| Error::io("copy it", cause).in_file(&*source.name()))
 }
 
+/// Every job on an input starts here, so this is where the memory of the last one is given back.
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
+    memory::release_if_due();
     Input::file(open_file(source)?, source.name())
 }
 
@@ -87,12 +90,6 @@ pub(super) fn threads_into(targets: &[Endpoint], effort: Effort) -> usize {
     } else {
         effort.threads
     }
-}
-
-/// For a command that makes one compressor after another. The allocator would keep the memory of
-/// each for a second.
-pub(super) fn release_memory() {
-    mimalloc::collect(true);
 }
 
 /// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a

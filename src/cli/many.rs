@@ -14,7 +14,7 @@ use crate::read::ReadOptions;
 use crate::text::count;
 
 /// A file below this size gets one thread, and is worked on beside others.
-pub(super) const SMALL: u64 = 1 << 20;
+const SMALL: u64 = 1 << 20;
 /// The most small files that a thread takes at a time.
 const BUNDLE: usize = 32;
 

@@ -9,7 +9,7 @@ use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::listing::Listing;
-use crate::cli::many::{Report, SMALL};
+use crate::cli::many::Report;
 use crate::cli::targets::{Existing, Targets};
 use crate::engine::Engine;
 use crate::error::Error;
@@ -149,9 +149,6 @@ impl Args {
             let summary = files::write_to(target, effort, |output| {
                 Solver { options, engine }.solve(input, output)
             })?;
-            if files::is_compressed(target) && summary.is_some_and(|read| read.bytes >= SMALL) {
-                files::release_memory();
-            }
             summary
                 .filter(|_| self.stats)
                 .map(|summary| stats(source, summary, start.elapsed(), engine, console))

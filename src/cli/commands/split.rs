@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::cli::args::{self, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
-use crate::cli::files;
 use crate::cli::meter::Unit;
+use crate::cli::{files, memory};
 use crate::error::Error;
 use crate::io::output::{Endpoint, Output};
 use crate::jobs::split::{Division, Part, split};
@@ -61,7 +61,8 @@ impl Args {
             let path = path(number);
             files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
             if files::is_compressed(pattern) {
-                files::release_memory();
+                // Each part has a compressor of its own.
+                memory::release();
             }
             Output::create(Endpoint::Path(path.as_ref()), effort)
         };
