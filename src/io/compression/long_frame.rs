@@ -32,7 +32,7 @@ pub(super) struct LongFrame {
 }
 
 /// The frames of outputs that have ended. If each of a folder's many outputs made its own, the
-/// allocator would hold several times the memory that is in use.
+/// allocator would hold about a MiB more for each thread, and four threads would pass 32 MiB.
 static SPARES: Mutex<Vec<Vec<LongFrame>>> = Mutex::new(Vec::new());
 
 fn spares() -> MutexGuard<'static, Vec<Vec<LongFrame>>> {

@@ -58,9 +58,14 @@ enum Next {
 
 impl FrameWriter {
     pub fn new(file: Arc<File>) -> Self {
-        let (output, (repeats, separate, long)) =
-            (CountedFile { file, len: 0 }, Default::default());
-        Self { output, next_trial: 0, repeats, state: State::Separate, separate, long }
+        Self {
+            output: CountedFile { file, len: 0 },
+            next_trial: 0,
+            repeats: RepeatFinder::default(),
+            state: State::Separate,
+            separate: Vec::new(),
+            long: LongFrames::default(),
+        }
     }
 
     pub fn write(&mut self, Piece { frame: own, text, search }: Piece) -> io::Result<()> {
