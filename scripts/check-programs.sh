@@ -65,3 +65,30 @@ END
 { sed 's/int main(/int solve(/' uva/sol.c; echo 'int main(int n) { volatile char row[1]; row[n] = 1; return solve(); }'; } >overrun.c
 fieldsweep judge uva.zip overrun.c --sanitize --fail-fast >log || [ $? = 1 ]
 grep -E 'overrun.c.*(out of bounds|stack-buffer-overflow)' log
+
+# Right programs that only a careful judge accepts, beside files named like words of their commands.
+fieldsweep dataset -o small --tests 1 --max-bytes 1000 >/dev/null
+mkdir careful
+touch Main
+echo 'class InputStream {}' >StandardCharsets.java
+holding() {
+  local hold="static Object junk; static byte[][] held = new byte[$1][1 << 20];"
+  hold+=" static { for (int i = 0; i < 2000; i++) junk = new byte[1 << 19]; }"
+  sed "s/^public class Main {/& $hold/" uva/Main.java
+}
+holding 120 >careful/holds-120.java
+holding 220 >careful/holds-220.java
+holding 270 >careful/holds-270.java
+{ echo '// A comment'; sed 's/class Main/class Sweep/' uva/Main.java; } | tr '\n' '\r' >careful/Sweep.java
+{ echo '#include <ranges>'; echo 'auto digits = std::views::iota(0, 9);'; cat uva/sol.cpp; } >careful/new.cpp
+{ cat uva/sol.cpp; echo 'void old() throw(int) { int requires; }'; } >careful/old.cpp
+fieldsweep judge small careful --csv sheet.csv || [ $? = 1 ]
+diff <(cut -d, -f1,3 sheet.csv) - <<'END'
+program,verdict
+Sweep.java,accepted
+holds-120.java,accepted
+holds-220.java,accepted
+holds-270.java,memory limit exceeded
+new.cpp,accepted
+old.cpp,accepted
+END

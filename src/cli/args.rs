@@ -9,22 +9,36 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
+use super::files;
 use crate::dataset::Bounds;
-use crate::dataset::opened::Overrides;
+use crate::dataset::opened::{OpenDataset, Overrides};
 use crate::dataset::problem::Subtask;
 use crate::dataset::test_set::Patterns;
 use crate::error::Error;
 use crate::field::Size;
 use crate::format::FormatSpec;
 use crate::io::compression::Effort;
+use crate::io::output::Endpoint;
 use crate::jobs::check::Compare;
+use crate::progress::Observer;
 use crate::read::Strictness;
+use crate::text::{escape, escape_path};
 
 /// A built-in format, or a path that ends in `.toml`.
-pub(super) fn format_named(name: &OsStr) -> Result<FormatSpec, Error> {
-    let is_file =
-        Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    if is_file { FormatSpec::from_path(name) } else { name.to_string_lossy().parse() }
+pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec, Error> {
+    let path = Path::new(name);
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return name.to_string_lossy().parse();
+    }
+    files::LEDGER.read_all([path])?;
+    let format = FormatSpec::from_path(path)?;
+    if let Some(word) = format.description().answer.unknown_placeholder() {
+        let (path, word) = (escape_path(path), escape(word.as_bytes()));
+        console.warn(format_args!(
+            "{path}: output.label: `{{{word}}}` is printed as it is, since only `{{k}}` is replaced"
+        ));
+    }
+    Ok(format)
 }
 
 /// Takes any text, and offers the built-in names to a shell's completion.
@@ -61,8 +75,10 @@ pub(super) struct ReadFormat {
 }
 
 impl ReadFormat {
-    pub fn get(&self) -> Result<Option<FormatSpec>, Error> {
-        (!self.format.eq_ignore_ascii_case("auto")).then(|| format_named(&self.format)).transpose()
+    pub fn get(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
+        (!self.format.eq_ignore_ascii_case("auto"))
+            .then(|| format_named(&self.format, console))
+            .transpose()
     }
 }
 
@@ -74,12 +90,12 @@ pub(super) struct WriteFormat {
 }
 
 impl WriteFormat {
-    pub fn given(&self) -> Result<Option<FormatSpec>, Error> {
-        self.format.as_deref().map(format_named).transpose()
+    pub fn given(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
+        self.format.as_deref().map(|name| format_named(name, console)).transpose()
     }
 
-    pub fn get(&self) -> Result<FormatSpec, Error> {
-        Ok(self.given()?.unwrap_or(FormatSpec::UVA))
+    pub fn get(&self, console: &Console) -> Result<FormatSpec, Error> {
+        Ok(self.given(console)?.unwrap_or(FormatSpec::UVA))
     }
 
     pub fn is_single_case(&self) -> bool {
@@ -95,8 +111,19 @@ pub(super) struct Level {
 }
 
 impl Level {
-    pub fn effort(&self, console: &Console) -> Effort {
-        Effort { level: self.level, ..console.effort() }
+    /// The effort for outputs with these names. A level that none of them uses draws a warning.
+    pub fn effort(&self, targets: &[Endpoint], console: &Console) -> Result<Effort, Error> {
+        if let Some(level) =
+            self.level.filter(|_| !targets.iter().copied().any(files::is_compressed))
+        {
+            if !(1..=22).contains(&level) {
+                return Err(Error::usage(format_args!(
+                    "--level: found level {level}, expected 1 to 9 for gzip or 1 to 22 for zstd"
+                )));
+            }
+            console.warn("--level has no effect, since no output's name ends in .gz or .zst");
+        }
+        Ok(Effort { level: self.level, ..console.effort() })
     }
 }
 
@@ -202,10 +229,21 @@ pub(super) struct DatasetArgs {
 }
 
 impl DatasetArgs {
-    pub fn overrides(&self, compare: Option<Compare>) -> Result<Overrides, Error> {
+    /// Opens the dataset, and enters its files in the ledger.
+    pub fn open(
+        &self,
+        compare: Option<Compare>,
+        console: &Console,
+        observer: &Observer,
+    ) -> Result<OpenDataset, Error> {
+        let dataset = OpenDataset::open(&self.path, &self.overrides(compare, console)?, observer)?;
+        files::LEDGER.read_all(&dataset.files).map(|()| dataset)
+    }
+
+    fn overrides(&self, compare: Option<Compare>, console: &Console) -> Result<Overrides, Error> {
         let (bounds, subtasks) = (self.shape.bounds(false), self.subtasks.subtasks.clone());
         Ok(Overrides {
-            format: self.format.get()?,
+            format: self.format.get(console)?,
             bounds,
             compare,
             subtasks,

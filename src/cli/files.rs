@@ -3,14 +3,19 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::console::is_closed_pipe;
 use super::memory;
 use crate::error::Error;
 use crate::io::compression::{Compression, Effort};
 use crate::io::os;
-use crate::io::output::{Endpoint, Output};
+use crate::io::output::{Endpoint, Ledger, Output};
 use crate::read::Input;
+
+/// Every file that this command reads or writes. Files are opened through this module, which enters
+/// them here.
+pub(super) static LEDGER: LazyLock<Ledger> = LazyLock::new(Ledger::with_stdout);
 
 fn place<'a>(path: Option<&'a Path>, standard: Endpoint<'a>) -> Endpoint<'a> {
     path.filter(|path| path.as_os_str() != "-").map_or(standard, Endpoint::Path)
@@ -26,7 +31,7 @@ pub(super) fn target(path: Option<&Path>) -> Endpoint<'_> {
     place(path, Endpoint::Stdout)
 }
 
-pub(super) fn open_file(source: Endpoint) -> Result<File, Error> {
+fn open_file(source: Endpoint) -> Result<File, Error> {
     let file = if let Endpoint::Path(path) = source {
         File::open(path)
     } else {
@@ -38,6 +43,7 @@ pub(super) fn open_file(source: Endpoint) -> Result<File, Error> {
 /// A file that can be read many times from its start, and its length. Anything else is copied to
 /// an unnamed temporary file.
 pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
+    LEDGER.read(source)?;
     let mut file = open_file(source)?;
     let mut store = || {
         if let Some(len @ 1..) = os::regular_len(&file)?
@@ -51,15 +57,25 @@ pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
     store().map_err(|cause| Error::io("copy it", cause).in_file(&*source.name()))
 }
 
-/// Every job on an input starts here, so this is where the memory of the last one is given back.
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
+    LEDGER.read(source).and_then(|()| open_listed(source))
+}
+
+/// Opens an input that is in the ledger already. Every job on an input starts here, so this is where
+/// the memory of the last one is given back.
+pub(super) fn open_listed(source: Endpoint) -> Result<Input<'static>, Error> {
     memory::release_if_due();
     Input::file(open_file(source)?, source.name())
 }
 
-/// Opens an input that is reported on, unless standard output would write into it.
-pub(super) fn open_for_report(source: Endpoint) -> Result<Input<'static>, Error> {
-    refuse_overwriting(source, Endpoint::Stdout).and_then(|()| open(source))
+/// Starts an output of a command that also prints a report.
+pub(super) fn create(target: Endpoint, effort: Effort) -> Result<Output, Error> {
+    LEDGER.write_beside_report(target).and_then(|()| Output::create(target, effort))
+}
+
+/// For the failure to print a report once the files that it describes have been written.
+pub(super) fn only_report_is_lost(error: Error) -> Error {
+    error.with_help("the new files are complete and in place; only the report on them is lost")
 }
 
 pub(super) fn is_terminal(place: Endpoint) -> bool {
@@ -68,15 +84,6 @@ pub(super) fn is_terminal(place: Endpoint) -> bool {
         Endpoint::Stdout => io::stdout().is_terminal(),
         Endpoint::Path(_) => false,
     }
-}
-
-pub(super) fn refuse_overwriting(source: Endpoint, target: Endpoint) -> Result<(), Error> {
-    if source.is_same_file(target) {
-        return Err(
-            Error::usage("the output is the same file as the input").in_file(&*target.name())
-        );
-    }
-    Ok(())
 }
 
 pub(super) fn is_compressed(target: Endpoint) -> bool {
@@ -92,8 +99,8 @@ pub(super) fn threads_into(targets: &[Endpoint], effort: Effort) -> usize {
     }
 }
 
-/// Runs `job` into `target`, which is kept only if it succeeds. `None` means that the reader of a
-/// pipe has lost interest.
+/// Runs `job` into `target`, which must be in the ledger, and is kept only if the job succeeds.
+/// `None` means that the reader of a pipe has lost interest.
 pub(super) fn write_to<T>(
     target: Endpoint,
     effort: Effort,

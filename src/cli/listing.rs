@@ -1,151 +1,211 @@
-//! The files that arguments name, where a folder stands for each `X.in` in it.
+//! The inputs that a command's arguments name. A folder or an archive stands for the inputs of its
+//! tests, which are found by the same rule as in `audit`.
 //!
-//! The list is made before any file is worked on, so that new files cannot join it. It may hold
-//! millions of names, so it is kept by a [`Sorter`].
+//! The list is made before any file is worked on, so that new files cannot join it.
 
-use std::cmp::Ordering;
-use std::ffi::{OsStr, OsString};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+use super::console::Console;
 use super::files;
-use super::sorter::{Sorted, Sorter};
+use crate::dataset::layouts;
+use crate::dataset::test_set::{self, Entry, Links, Test, TestSet, Unpack, left_out_note};
 use crate::error::Error;
 use crate::io::compression::uncompressed_name;
 use crate::io::output::Endpoint;
+use crate::read::Input;
 use crate::text::escape_path;
+
+/// A file that was named, or found in a folder or an archive.
+pub(super) struct ListedFile {
+    /// For a file in an archive, this is the archive's path and then its own.
+    path: PathBuf,
+    /// It is `None` for a file on disk, and for standard input.
+    archived: Option<Entry>,
+}
+
+impl ListedFile {
+    pub fn named(path: Option<&Path>) -> Self {
+        Self { path: path.unwrap_or("-".as_ref()).to_owned(), archived: None }
+    }
+
+    fn within(top: &Path, entry: Entry) -> Self {
+        match entry.on_disk_path() {
+            Some(path) => Self::named(Some(path)),
+            None => Self { path: top.join(entry.name()), archived: Some(entry) },
+        }
+    }
+
+    pub fn endpoint(&self) -> Endpoint<'_> {
+        files::source(Some(&self.path))
+    }
+
+    pub fn name(&self) -> String {
+        self.endpoint().name()
+    }
+
+    pub fn is_archived(&self) -> bool {
+        self.archived.is_some()
+    }
+
+    pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
+        match &self.archived {
+            Some(entry) => entry.with_input_named(&self.name(), job),
+            None => job(files::open_listed(self.endpoint())?),
+        }
+    }
+}
 
 /// One input.
 pub(super) struct Item {
     /// Its place in the list, from 0.
     pub index: usize,
-    path: PathBuf,
+    pub input: ListedFile,
     /// Its path within the folder that was named, or else its own name.
     pub relative: PathBuf,
-    /// It is `None` for anything but a regular file.
+    /// It is `None` for anything but a regular file on disk.
     pub len: Option<u64>,
+    /// Its answer, and the names of any other files that could be that.
+    pub answer: Option<ListedFile>,
+    pub other_answers: Vec<String>,
 }
 
-impl Item {
-    pub fn source(&self) -> Endpoint<'_> {
-        files::source(Some(&self.path))
-    }
+/// Whether a command reads the tests within archives and within files that hold a whole problem.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Archives {
+    Read,
+    /// The command needs its inputs to be files on disk.
+    Leave,
 }
 
+#[derive(Default)]
 pub(super) struct Listing {
-    arguments: Vec<PathBuf>,
-    entries: Sorted<Entry>,
-    pub files: usize,
-    /// The length of all the files, if all are regular.
-    pub total_len: Option<u64>,
+    pub items: Vec<Item>,
+    /// The names of the files in folders and archives that belong to no test.
+    pub left_out: Vec<String>,
     pub has_folder: bool,
 }
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-struct Entry {
-    argument: usize,
-    /// Where the input lies within its argument. Both are empty if the argument is the input.
-    folder: OsString,
-    name: OsString,
-    len: Option<u64>,
+/// Whether `path` is a folder, or a file whose name says that it is an archive of tests.
+pub(super) fn holds_tests(path: &Path, archives: Archives) -> bool {
+    let extension = uncompressed_name(path).extension().unwrap_or_default().to_ascii_lowercase();
+    let is_archive =
+        ["zip", "kpp", "tar", "tgz", "tzst", "zjson"].iter().any(|known| extension == *known);
+    path.as_os_str() != "-"
+        && (path.is_dir() || (archives == Archives::Read && is_archive && path.is_file()))
 }
 
-/// Names are in natural order, and each folder's own files come before its subfolders'.
-impl Ord for Entry {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let by_argument = self.argument.cmp(&other.argument);
-        let by_folder = by_argument.then_with(|| natural_order(&self.folder, &other.folder));
-        by_folder.then_with(|| natural_order(&self.name, &other.name))
-    }
-}
-
-impl PartialOrd for Entry {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-fn natural_order(a: &OsStr, b: &OsStr) -> Ordering {
-    match a.cmp(b) {
-        Ordering::Equal => Ordering::Equal,
-        by_bytes => {
-            alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy()).then(by_bytes)
-        }
-    }
-}
-
-fn is_input(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    !is_hidden
-        && uncompressed_name(path).extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))
-}
-
-/// Hands `add` the path of each input under `top`, in any order.
-fn walk(top: &Path, mut add: impl FnMut(&Path)) -> Result<(), Error> {
-    let mut has_input = false;
-    for entry in walkdir::WalkDir::new(top).follow_links(true) {
-        let path = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry.into_path(),
-            // A broken link with an input's name is reported when it is opened.
-            Err(cause) if cause.path().is_some_and(Path::is_symlink) => {
-                cause.path().unwrap_or(top).to_owned()
-            }
-            Err(cause) => return Err(Error::io("read", cause.into())),
-        };
-        if is_input(&path) {
-            has_input = true;
-            add(&path);
-        }
-    }
-    let empty = || Error::usage("found no input in the folder, expected files named X.in");
-    has_input.then_some(()).ok_or_else(empty)
+fn entries_of(top: &Path) -> Result<Vec<Entry>, Error> {
+    let name = top.file_name().unwrap_or_default().to_string_lossy();
+    Ok(test_set::list(top, Links::Follow)?.unwrap_or_else(|| vec![Entry::on_disk(&name, top)]))
 }
 
 impl Listing {
     /// Without `paths` it is standard input.
-    pub fn of(paths: &[PathBuf]) -> Result<Self, Error> {
-        let arguments = if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() };
-        let (mut entries, mut files, mut total_len) = (Sorter::new(), 0, Some(0u64));
-        let mut has_folder = false;
-        for (argument, top) in arguments.iter().enumerate() {
-            let is_stdin = matches!(files::source(Some(top)), Endpoint::Stdin);
-            let mut add = |path: &Path| {
-                let found = path.metadata().ok().filter(|found| found.is_file() && !is_stdin);
-                let len = found.map(|found| found.len());
-                let within = path.strip_prefix(top).unwrap_or(path);
-                let folder = within.parent().map(OsString::from).unwrap_or_default();
-                let name = within.file_name().unwrap_or_default().into();
-                entries.push(Entry { argument, folder, name, len });
-                files += 1;
-                total_len = total_len.zip(len).map(|(total, len)| total.saturating_add(len));
-            };
-            if top.is_dir() && !is_stdin {
-                has_folder = true;
-                walk(top, add).map_err(|error| error.in_file(&*escape_path(top)))?;
+    pub fn of(paths: &[PathBuf], archives: Archives, console: &Console) -> Result<Self, Error> {
+        let mut listing = Self::default();
+        let unpack: Unpack =
+            if archives == Archives::Read { layouts::unpack } else { |_| Ok(None) };
+        for top in
+            paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some("-".as_ref()))
+        {
+            if holds_tests(top, archives) {
+                listing.add_tests(top, top, TestSet::of(entries_of(top)?, None, unpack)?)?;
             } else {
-                add(top);
+                listing.add(
+                    ListedFile::named(Some(top)),
+                    top.file_name().unwrap_or_default().into(),
+                    None,
+                    Vec::new(),
+                )?;
             }
         }
-        Ok(Self { arguments, entries: entries.finish(), files, total_len, has_folder })
+        Ok(listing.reported(console))
     }
 
-    pub fn items(&self) -> impl Iterator<Item = Result<Item, Error>> + Send {
-        self.entries.iter().enumerate().map(|(index, entry)| {
-            let Entry { argument, folder, name, len } = entry?;
-            let top = &self.arguments[argument];
-            let (path, relative) = if name.is_empty() {
-                (top.clone(), top.file_name().unwrap_or_default().into())
-            } else {
-                let relative = Path::new(&folder).join(name);
-                (top.join(&relative), relative)
-            };
-            Ok(Item { index, path, relative, len })
-        })
+    /// The inputs in one folder or archive, with their answers in another.
+    pub fn across(inputs: &Path, outputs: &Path, console: &Console) -> Result<Self, Error> {
+        let mut listing = Self::default();
+        files::LEDGER.read_all([outputs])?;
+        let set = TestSet::across(entries_of(inputs)?, entries_of(outputs)?, layouts::unpack)?;
+        files::LEDGER.read_all(&set.files)?;
+        listing.add_tests(inputs, outputs, set)?;
+        Ok(listing.reported(console))
+    }
+
+    fn reported(self, console: &Console) -> Self {
+        left_out_note(&self.left_out).inspect(|note| console.warn(note));
+        self
+    }
+
+    fn add(
+        &mut self,
+        input: ListedFile,
+        relative: PathBuf,
+        answer: Option<ListedFile>,
+        other_answers: Vec<String>,
+    ) -> Result<(), Error> {
+        let len = match input.endpoint() {
+            Endpoint::Path(path) => {
+                path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
+            }
+            _ => None,
+        };
+        if !input.is_archived() {
+            files::LEDGER.read(input.endpoint())?;
+        }
+        self.items.push(Item {
+            index: self.items.len(),
+            input,
+            relative,
+            len,
+            answer,
+            other_answers,
+        });
+        Ok(())
+    }
+
+    fn add_tests(&mut self, top: &Path, answers_top: &Path, set: TestSet) -> Result<(), Error> {
+        let TestSet { mut tests, answers_without_input, unused_files, .. } = set;
+        if tests.is_empty() {
+            let error = Error::usage("found no input in the folder, expected files named X.in");
+            return Err(error.in_file(&*escape_path(top)));
+        }
+        files::LEDGER.read_all([top])?;
+        self.has_folder = true;
+        let in_tests: HashSet<&String> = tests.iter().flat_map(|test| &test.passed_over).collect();
+        let unused = answers_without_input
+            .iter()
+            .chain(&unused_files)
+            .filter(|name| !in_tests.contains(name));
+        let entries = tests.iter().flat_map(|test| test.answers.iter().chain([&test.input]));
+        self.left_out.extend(unused.cloned());
+        self.left_out.extend(
+            entries
+                .filter(|entry| !entry.is_file())
+                .map(|entry| entry.name() + " (not a regular file)"),
+        );
+        // The tests are in natural order, which this stable sort keeps within each folder.
+        let folder =
+            |test: &Test| test.name.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let mut by_folder: Vec<_> = tests
+            .drain(..)
+            .filter(|test| test.input.is_file())
+            .map(|test| (folder(&test), test))
+            .collect();
+        by_folder.sort_by(|a, b| alphanumeric_sort::compare_str(&a.0, &b.0));
+        for (_, Test { input, answers, mut passed_over, .. }) in by_folder {
+            let relative = input.on_disk_path().and_then(|path| path.strip_prefix(top).ok());
+            let relative = relative.map_or_else(|| input.name().into(), Path::to_owned);
+            let mut answers = answers.into_iter().filter(Entry::is_file);
+            let answer = answers.next().map(|answer| ListedFile::within(answers_top, answer));
+            passed_over.extend(answers.map(|answer| answer.name()));
+            self.add(ListedFile::within(top, input), relative, answer, passed_over)?;
+        }
+        Ok(())
     }
 
     pub fn reads_terminal(&self) -> bool {
-        self.arguments.iter().any(|path| files::is_terminal(files::source(Some(path))))
+        self.items.iter().any(|item| files::is_terminal(item.input.endpoint()))
     }
 }

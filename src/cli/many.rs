@@ -60,8 +60,8 @@ impl Held {
     }
 }
 
-fn is_small(item: &Result<Item, Error>) -> bool {
-    item.as_ref().is_ok_and(|item| item.len.is_some_and(|len| len < SMALL))
+fn is_small(item: &&Item) -> bool {
+    item.len.is_some_and(|len| len < SMALL)
 }
 
 impl Listing {
@@ -75,27 +75,32 @@ impl Listing {
         job: impl Fn(&Item, ReadOptions) -> Report + Sync,
     ) -> Result<Tally, Error> {
         let meter = console.meter(Unit::Bytes, shows_data || self.reads_terminal());
-        let (bar, mut progress) = (meter.observer(), Progress { done: 0, total: self.total_len });
-        let mut tally = Tally { files: self.files, failed: 0, skipped: 0, status: Status::Success };
-        let mut items = self.items().peekable();
-        while let Some(first) = items.next() {
-            if !is_small(&first) || !items.peek().is_some_and(is_small) {
-                let item = first?;
+        let total = self.items.iter().map(|item| item.len).sum();
+        let (bar, mut progress) = (meter.observer(), Progress { done: 0, total });
+        let mut tally = Tally {
+            files: self.items.len(),
+            failed: 0,
+            skipped: 0,
+            left_out: self.left_out.len(),
+            status: Status::Success,
+        };
+        let mut items = self.items.iter().peekable();
+        while let Some(item) = items.next() {
+            if !is_small(&item) || !items.peek().is_some_and(is_small) {
                 let on_progress = Some(progress_after(progress, &bar));
                 let observer = Observer { on_progress, ..console.observer(&meter) };
-                tally.print(job(&item, ReadOptions { observer, ..options.clone() }), console)?;
+                tally.print(job(item, ReadOptions { observer, ..options.clone() }), console)?;
                 progress.done += item.len.unwrap_or(0);
                 continue;
             }
             // The bundles grow, so that even a few small files are shared among the threads.
-            let mut small =
-                [first].into_iter().chain(from_fn(|| items.next_if(is_small))).flatten();
+            let mut small = [item].into_iter().chain(from_fn(|| items.next_if(is_small)));
             // With a bound on their number, no more threads start than there are files.
-            let bundles = (0..self.files).map_while(|number| {
+            let bundles = (0..self.items.len()).map_while(|number| {
                 let bundle: Vec<_> = small.by_ref().take(BUNDLE.min(1 + number / 16)).collect();
                 (!bundle.is_empty()).then_some(bundle)
             });
-            let work = |bundle: Vec<Item>| -> Vec<_> {
+            let work = |bundle: Vec<&Item>| -> Vec<_> {
                 bundle.iter().map(|item| Held::of(item, options, &job)).collect()
             };
             for_each_in_order(bundles, console.threads, work, |reports| {
@@ -124,6 +129,7 @@ pub(super) struct Tally {
     files: usize,
     failed: usize,
     skipped: usize,
+    left_out: usize,
     pub status: Status,
 }
 
@@ -138,8 +144,11 @@ impl Tally {
 
     /// Says how many files were `good`, how many were `bad`, and how many were skipped.
     pub fn summarise(&self, console: &Console, [good, bad]: [&str; 2]) {
-        let Self { files, failed, skipped, .. } = *self;
-        let skips = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+        let Self { files, failed, skipped, left_out, .. } = *self;
+        let mut skips = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+        if left_out > 0 {
+            skips += &format!("; {left_out} more left out");
+        }
         let (passed, files) = (files - failed - skipped, count(files, "file"));
         if !console.quiet {
             console.inform(format_args!("{files}: {passed} {good}, {failed} {bad}{skips}"));

@@ -11,7 +11,7 @@ mod meter;
 mod reports;
 mod run_args;
 mod signals;
-mod sorter;
+
 mod targets;
 mod wording;
 

@@ -104,5 +104,6 @@ pub(super) fn programs(
         programs.extend(Program::named(argument, observer)?);
     }
     programs.extend((!command.is_empty()).then(|| Program::command(command.to_vec())));
+    super::files::LEDGER.read_all(programs.iter().flat_map(Program::files))?;
     Ok(programs)
 }

@@ -122,7 +122,13 @@ impl Manifest {
     /// The manifest of the dataset at `path`, if it has one.
     pub fn beside(path: &Path) -> Result<Option<Self>, Error> {
         let Some(path) = Self::path_for(path) else { return Ok(None) };
-        let manifest = match std::fs::read(&path) {
+        let manifest = match path.metadata().and_then(|found| {
+            if found.is_file() {
+                std::fs::read(&path)
+            } else {
+                Err(std::io::Error::other("it is not a regular file"))
+            }
+        }) {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", cause)),
             Ok(json) => Self::parse(&json).map(Some),

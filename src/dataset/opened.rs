@@ -1,7 +1,7 @@
 //! A dataset on disk, with what its manifest and its user say about how it is meant.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::layouts;
@@ -29,6 +29,8 @@ pub(crate) struct Overrides {
 
 pub(crate) struct OpenDataset {
     pub set: TestSet,
+    /// The files on disk that make up the dataset, its manifest included.
+    pub files: Vec<PathBuf>,
     pub shape: Shape,
     pub compare: Compare,
     pub time_limit: Option<Duration>,
@@ -43,7 +45,16 @@ impl OpenDataset {
             observer.warn(&Warning(error.with_help("it is ignored")));
             None
         });
-        Self::new(set, manifest.as_ref(), overrides)
+        let mut files = set.files.clone();
+        files.extend(manifest.iter().flat_map(Manifest::files).map(|file| path.join(&file.path)));
+        files.extend(
+            manifest
+                .iter()
+                .flat_map(|manifest| &manifest.file_beside)
+                .map(|file| path.with_file_name(&file.path)),
+        );
+        files.extend(Manifest::path_for(path).into_iter().chain([path.to_owned()]));
+        Ok(Self { files, ..Self::new(set, manifest.as_ref(), overrides)? })
     }
 
     pub fn new(
@@ -87,6 +98,7 @@ impl OpenDataset {
         }
         Ok(Self {
             set,
+            files: Vec::new(),
             shape,
             compare: overrides.compare.or(stated.map(|stated| stated.compare)).unwrap_or_default(),
             time_limit: stated

@@ -33,6 +33,16 @@ impl Scheme {
         (0..self.tests.len()).filter(move |&test| self.tests[test].subtasks.contains(&number))
     }
 
+    /// Whether the result of `test` could still change the score, given the tests that have `failed`.
+    pub fn can_count(&self, test: usize, failed: &[usize]) -> bool {
+        let is_open = |&number: &usize| {
+            let is_shared = self.members(number).all(|member| self.tests[member].points.is_some());
+            is_shared || !failed.iter().any(|&other| self.tests[other].subtasks.contains(&number))
+        };
+        self.subtasks.iter().all(|subtask| subtask.points == 0)
+            || self.tests[test].subtasks.iter().any(is_open)
+    }
+
     /// `passed` says whether the test with an index was passed.
     pub fn score(&self, passed: impl Fn(usize) -> bool) -> Score {
         let earned = |(subtask, number): (&Subtask, usize)| {

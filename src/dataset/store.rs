@@ -12,7 +12,7 @@ use super::manifest::Manifest;
 use super::test_set::{self, Entry, Links};
 use crate::error::{Advice, Error};
 use crate::io::compression::{Compression, names_other_packing};
-use crate::io::output::{Staged, folder_of};
+use crate::io::output::{Endpoint, Ledger, Staged, folder_of};
 use crate::text::escape_path;
 
 /// The name that DMOJ needs for the file next to its zip.
@@ -52,6 +52,7 @@ impl Destination {
         force: bool,
         layout: Layout,
         source: Option<&Path>,
+        ledger: &Ledger,
     ) -> Result<Self, Error> {
         let refusal = |why: &str| Error::usage(why).in_file(&*escape_path(path));
         let Some(name) = path.file_name().filter(|_| path.as_os_str() != "-") else {
@@ -106,14 +107,26 @@ impl Destination {
                 .with_help("write somewhere else"));
         }
         let destination = Self { path, container, force };
-        destination.check_replaceable().map(|()| destination)
+        let replaced = destination.check_replaceable()?;
+        let manifest = Manifest::path_for(&destination.path);
+        let mut within = replaced
+            .iter()
+            .filter_map(Entry::on_disk_path)
+            .filter(|&file| file != destination.path);
+        within.try_for_each(|file| ledger.remove(file))?;
+        manifest
+            .iter()
+            .chain([&destination.path])
+            .try_for_each(|path| ledger.write_beside_report(Endpoint::Path(path)))?;
+        Ok(destination)
     }
 
-    fn check_replaceable(&self) -> Result<(), Error> {
+    /// Returns the files that would be replaced.
+    fn check_replaceable(&self) -> Result<Vec<Entry>, Error> {
         let refusal = |why: &str| Error::usage(why).in_file(&*escape_path(&self.path));
         let manifest = Manifest::beside(&self.path)?;
         if !self.path.exists() {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let entries = match &self.container {
             Container::Folder if self.path.is_dir() => test_set::list(&self.path, Links::Keep)?,
@@ -134,7 +147,8 @@ impl Destination {
             .flat_map(Manifest::files)
             .map(|record| (record.path.as_bytes(), &*record.sha256))
             .collect();
-        for entry in entries.ok_or_else(|| refusal("it exists, and is not a dataset"))? {
+        let entries = entries.ok_or_else(|| refusal("it exists, and is not a dataset"))?;
+        for entry in &entries {
             let why = match records.get(&entry.path[..]) {
                 None if manifest.is_none() => {
                     "fieldsweep did not write, since there is no manifest beside it"
@@ -149,10 +163,10 @@ impl Destination {
             return Err(error.with_help("move that file away, or write somewhere else"));
         }
         // Only now is it known that forcing would work.
-        if self.force { Ok(()) } else { Err(refusal("it exists").with_advice(Advice::Force)) }
+        if self.force { Ok(entries) } else { Err(refusal("it exists").with_advice(Advice::Force)) }
     }
 
-    pub fn write(&self, dataset: &Dataset) -> Result<(), Error> {
+    pub fn write(&self, dataset: &Dataset, ledger: &Ledger) -> Result<(), Error> {
         // Making the tests took time.
         self.check_replaceable()?;
         let stage = |path: &Path, bytes: Option<&[u8]>| {
@@ -181,6 +195,7 @@ impl Destination {
                 return Err(Error::usage("it exists, and this dataset did not write it")
                     .in_file(&*escape_path(&path)));
             }
+            ledger.write_beside_report(Endpoint::Path(&path))?;
             all.push(stage(&path, Some(bytes))?);
         }
         let document = dataset

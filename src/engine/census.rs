@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 
 use super::packed::{self, Workspace};
 use super::tally::Answer;
-use crate::format::{AnswerFormat, Blank, Puzzle};
+use crate::field::Size;
+use crate::format::{AnswerFormat, Blank, Neighbours, Puzzle};
 use crate::io::batch::Batch;
 use crate::io::simd::{SimdLevel, vectorized};
 
@@ -23,7 +24,10 @@ pub(crate) struct Census {
 impl AddAssign for Census {
     fn add_assign(&mut self, more: Self) {
         self.mines += more.mines;
-        self.hints.iter_mut().zip(more.hints).for_each(|(count, more)| *count += more);
+        self.hints
+            .iter_mut()
+            .zip(more.hints)
+            .for_each(|(count, more)| *count = count.saturating_add(more));
     }
 }
 
@@ -36,11 +40,54 @@ impl Census {
                 .sum();
             return Self { mines, ..Self::default() };
         }
-        let mut answer = Answer::new(space.pool.take(), &BARE);
+        let (mut census, mut answer) = (Self::default(), Answer::new(space.pool.take(), &BARE));
         packed::answer(batch, level, space, &mut answer);
+        let mut painted_cells = 0;
+        for piece in batch.pieces() {
+            match piece.positions() {
+                Some(offsets) => {
+                    census +=
+                        Self::of_positions(offsets, piece.extent.size, batch.format.neighbours)
+                }
+                None => painted_cells += piece.extent.own_cells(),
+            }
+        }
         let hints = vectorized!(level, simd => count_digits(simd, &answer.text));
-        let cells: u64 = batch.pieces().map(|piece| piece.extent.own_cells()).sum();
-        Self { mines: cells - hints.iter().sum::<u64>(), hints }
+        census += Self { mines: painted_cells - hints.iter().sum::<u64>(), hints };
+        census
+    }
+
+    /// Counts the hints around each mine, in a time that does not depend on the field's size.
+    fn of_positions(offsets: &[u64], size: Size, neighbours: Neighbours) -> Self {
+        let (stride, mut mines) = (size.cols as u64 + 1, offsets.to_vec());
+        mines.sort_unstable();
+        let step = |from: u64, [down, right]: [isize; 2]| {
+            let (row, col) = (
+                (from / stride).checked_add_signed(down as i64)?,
+                (from % stride).checked_add_signed(right as i64)?,
+            );
+            (row < size.rows && col < size.cols as u64).then(|| row * stride + col)
+        };
+        let is_mine = |cell: &u64| mines.binary_search(cell).is_ok();
+        let mut hints = [0; 9];
+        for &mine in &mines {
+            let counting_it =
+                neighbours.offsets().iter().filter_map(|[down, right]| step(mine, [-down, -right]));
+            for cell in counting_it.filter(|cell| !is_mine(cell)) {
+                let mut around = neighbours
+                    .offsets()
+                    .iter()
+                    .filter_map(|&offset| step(cell, offset))
+                    .filter(is_mine);
+                // A cell is counted once, for the first of the mines around it.
+                if around.next() == Some(mine) {
+                    hints[1 + around.count()] += 1;
+                }
+            }
+        }
+        let mines = mines.len() as u64;
+        hints[0] = size.cells() - mines - hints.iter().sum::<u64>();
+        Self { mines, hints }
     }
 }
 

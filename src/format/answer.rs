@@ -32,6 +32,15 @@ impl AnswerFormat {
         1 + usize::from(self.spaced)
     }
 
+    /// The first word in braces that the label holds. Only `{k}` is replaced, so it is printed as it is.
+    pub fn unknown_placeholder(&self) -> Option<&str> {
+        let after_braces = self.label.iter().flat_map(|part| part.split('{').skip(1));
+        let mut words = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
+        words.find(|word| {
+            word.chars().all(|letter| letter.is_alphanumeric() || " _".contains(letter))
+        })
+    }
+
     /// Whether anything ever stands above an answer's first row.
     pub fn has_heading(&self) -> bool {
         !self.label.is_empty() || self.blank == Blank::Between

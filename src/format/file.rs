@@ -13,7 +13,10 @@ use crate::error::Error;
 use crate::field::Size;
 use crate::text::escape;
 
+/// The most bytes in a label and in a position, which are written again and again, and in any other text.
 const LONGEST_LABEL: usize = 200;
+const LONGEST_POSITION: usize = 100;
+const LONGEST_TEXT: usize = 4096;
 const USUAL_LIMIT: Size = Size::new(100, 100);
 /// Each table, with its keys.
 const KEYS: [(&str, &[&str]); 4] = [
@@ -138,6 +141,14 @@ impl<'a> File<'a> {
         expected: &str,
         convert: impl FnOnce(&DeValue<'a>) -> Option<T>,
     ) -> Result<Option<T>, Error> {
+        let longest = if key == "input.position" { LONGEST_POSITION } else { LONGEST_TEXT };
+        if self
+            .get(key)
+            .and_then(|value| value.get_ref().as_str())
+            .is_some_and(|text| text.len() > longest)
+        {
+            return Err(self.refusal(key, &format!("at most {longest} bytes")));
+        }
         self.get(key)
             .map(|value| convert(value.get_ref()).ok_or_else(|| self.refusal(key, expected)))
             .transpose()

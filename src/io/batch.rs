@@ -91,11 +91,17 @@ impl Batch {
         Some(run.piece(run.len().checked_sub(1)?, self.format).extent)
     }
 
-    /// The same batch, with rows in place of positions.
-    pub fn painted(self, pool: &Pool) -> Self {
+    /// The same batch, with rows in place of positions wherever `paints` says so of a field's extent
+    /// and number of mines.
+    pub fn painted(self, pool: &Pool, paints: impl Fn(&Extent, usize) -> bool) -> Self {
         let Self { format, runs } = self;
         let paint = |run| {
-            let Run::Positions { extent, offsets } = run else { return run };
+            let (extent, offsets) = match run {
+                Run::Positions { extent, offsets } if paints(&extent, offsets.len()) => {
+                    (extent, offsets)
+                }
+                run => return run,
+            };
             let (stride, mut text) = (extent.size.cols + 1, pool.take());
             let (start, len) = (extent.held.start * stride as u64, extent.rows_in_text() * stride);
             let rows = text.room(len);

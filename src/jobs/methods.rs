@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::check::{Compare, Verdict, check};
+use super::check::{Compare, Verdict, check_with};
 use super::fields::FieldReader;
 use super::solve::Solver;
 use super::stats::{Stats, stats};
@@ -28,7 +28,7 @@ impl Solver {
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     pub fn check(&self, input: Input, output: Input, compare: Compare) -> Result<Verdict, Error> {
-        check(input, output, &self.options, compare)
+        check_with(self.engine, input, output, &self.options, compare)
     }
 
     /// Fails unless `input` is canonical text within the limits of its format.

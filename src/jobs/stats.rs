@@ -65,7 +65,7 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
     let reader = Reader::open(input, options)?;
     let (simd, mut census, mut sides) = (reader.simd(), Census::default(), Sides::NONE);
     let summary = reader.run(
-        Delivery::Rows,
+        Delivery::RowsUnlessSparse,
         |space: &mut Workspace, batch| {
             let sides = batch
                 .pieces()

@@ -3,7 +3,8 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use super::java;
@@ -12,6 +13,7 @@ use super::runner::{DEFAULT_STACK, Executable, Runner, temporary_folder};
 use super::supervisor::{Exit, Limits};
 use crate::error::Error;
 use crate::io::cleanup::{self, Temporary};
+use crate::io::compression::{SIGNATURE_LEN, packed_kind};
 use crate::text::{escape, escape_path};
 
 const LIMITS: Limits = Limits {
@@ -21,6 +23,15 @@ const LIMITS: Limits = Limits {
 };
 /// The sanitizers keep about this many bytes for each that a program uses.
 const SANITIZER_OVERHEAD: u64 = 4;
+/// What the JVM may use beside its heap.
+const JVM_MEMORY: u64 = 128 << 20;
+const PAST_LIMITS: &[u8] = b"error: the compiler ran past its limits of time or memory";
+/// The standards to try in turn. Of each list, only the first that the compiler knows is tried. An
+/// empty one is the compiler's default, and the last is for old programs, which call `gets`.
+const CPP_STANDARDS: [&[&str]; 3] =
+    [&["-std=gnu++2c", "-std=gnu++2b", "-std=gnu++2a"], &[""], &["-std=gnu++11"]];
+/// The newest C changes the meaning of some old programs, so it comes after the default.
+const C_STANDARDS: [&[&str]; 3] = [&[""], &["-std=gnu2x"], &["-std=gnu99"]];
 /// Checks the syntax, and prints the interpreter's own path, which may start faster than a shim.
 const PYTHON_CHECK: &str = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); sys.stdout.buffer.write(sys.executable.encode())";
 
@@ -48,7 +59,16 @@ fn words(variable: &str, usual: &str) -> Vec<OsString> {
         .ok()
         .filter(|text| !text.trim().is_empty())
         .unwrap_or_else(|| usual.to_owned());
-    split_words(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect()
+    let mut words: Vec<OsString> =
+        split_words(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect();
+    // An interpreter that is given by a relative path must be found from a run's own folder too.
+    if let Some(first) = words
+        .first_mut()
+        .filter(|first| Path::new(first).components().count() > 1 && Path::new(first).is_file())
+    {
+        *first = std::path::absolute(&*first).map_or(first.clone(), OsString::from);
+    }
+    words
 }
 
 fn command<const N: usize>(parts: [&dyn AsRef<std::ffi::OsStr>; N]) -> Vec<OsString> {
@@ -61,7 +81,9 @@ impl Compiler<'_> {
         let (path, language) = match &program.kind {
             Kind::Command(words) => {
                 return Ok(Ok(Built {
-                    executable: Executable::new(words.clone()),
+                    executable: self
+                        .user_command(words)
+                        .map_err(|error| error.in_file(&*program.name))?,
                     opens_file: None,
                     _folder: None,
                 }));
@@ -91,9 +113,43 @@ impl Compiler<'_> {
                 } else {
                     1
                 };
+            executable.runtime_memory = if language == Language::Java { JVM_MEMORY } else { 0 };
             Built { executable, opens_file: file_mentioned(&text), _folder: Some(folder) }
         };
         Ok(built.map_err(|error| error.in_file(&*program.name))?.map(ready))
+    }
+
+    /// A command as the user typed it. One that reads and writes named files runs in a folder of its
+    /// own, so its words must be made to work from there.
+    fn user_command(self, words: &[OsString]) -> Result<Executable, Error> {
+        let mut executable = Executable::new(words.to_vec());
+        let mut has_program = false;
+        for (index, word) in executable.command.iter_mut().enumerate() {
+            let path = PathBuf::from(&*word);
+            if !path.is_file() || (index == 0 && path.components().count() == 1) {
+                continue;
+            } else if index == 0 {
+                refuse_archive(&path)?;
+            }
+            let Some(name) = &self.runner.files else { continue };
+            let names: Vec<_> =
+                path.components().filter(|part| *part != Component::CurDir).collect();
+            if matches!(names[..], [only] if ["in", "out"].iter().any(|end| only.as_os_str() == &*format!("{name}.{end}")))
+            {
+                continue;
+            }
+            // The program stays where it is, beside what it imports. It gets a copy of any other
+            // file, so that it cannot overwrite the user's.
+            let is_program =
+                !std::mem::replace(&mut has_program, true) || Language::of(&path).is_some();
+            if is_program || !names.iter().all(|part| matches!(part, Component::Normal(_))) {
+                *word =
+                    std::path::absolute(&path).map_err(|cause| Error::io("find it", cause))?.into();
+            } else {
+                executable.copied_files.push(path);
+            }
+        }
+        Ok(executable)
     }
 
     /// Runs a compiler, and returns its standard output or its report.
@@ -120,7 +176,7 @@ impl Compiler<'_> {
         Ok(match run.usage.exit {
             Exit::Success => Ok(run.output_start(4096)),
             Exit::Failure(_) => Err(run.stderr()),
-            _ => Err(b"error: the compiler ran past its limits of time or memory".to_vec()),
+            _ => Err(PAST_LIMITS.to_vec()),
         })
     }
 
@@ -130,16 +186,16 @@ impl Compiler<'_> {
         language: Language,
         folder: &Path,
     ) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
-        let (variable, usual, flags, name, old_standard) = match language {
+        let (variable, usual, flags, name, standards) = match language {
             Language::C => {
-                ("CC", if cfg!(windows) { "gcc" } else { "cc" }, "CFLAGS", "c", "-std=gnu99")
+                ("CC", if cfg!(windows) { "gcc" } else { "cc" }, "CFLAGS", "c", &C_STANDARDS[..])
             }
             _ => (
                 "CXX",
                 if cfg!(windows) { "g++" } else { "c++" },
                 "CXXFLAGS",
                 "c++",
-                "-std=gnu++11",
+                &CPP_STANDARDS[..],
             ),
         };
         let program = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
@@ -165,14 +221,28 @@ impl Compiler<'_> {
                 variable,
             )
         };
-        let compiled = match compile(Vec::new())? {
-            // Old programs call `gets`, which only the old standards have.
-            Err(report) if memchr::memmem::find(&report, b"gets").is_some() => {
-                compile(command([&old_standard]))?.or(Err(report))
+        let mut first_report = None;
+        for alternatives in standards {
+            for standard in *alternatives {
+                match compile(standard.split_whitespace().map(OsString::from).collect())? {
+                    Ok(_) => return Ok(Ok(command([&program]))),
+                    Err(report) if report == PAST_LIMITS => return Ok(Err(report)),
+                    // The compiler does not know this standard.
+                    Err(report)
+                        if !standard.is_empty()
+                            && memchr::memmem::find(
+                                report.split(|&byte| byte == b'\n').next().unwrap_or_default(),
+                                standard.as_bytes(),
+                            )
+                            .is_some() => {}
+                    Err(report) => {
+                        first_report.get_or_insert(report);
+                        break;
+                    }
+                }
             }
-            compiled => compiled,
-        };
-        Ok(compiled.map(|_| command([&program])))
+        }
+        Ok(Err(first_report.unwrap_or_default()))
     }
 
     fn python(self, source: &Path, folder: &Path) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
@@ -204,16 +274,29 @@ impl Compiler<'_> {
         }
         let compile = [
             words("JAVAC", "javac"),
-            command([&"-J-XX:-UsePerfData", &"-encoding", &"UTF-8", &"-d", &folder, &source]),
+            command([
+                &"-J-XX:-UsePerfData",
+                &"-encoding",
+                &"UTF-8",
+                &"-cp",
+                &folder,
+                &"-d",
+                &folder,
+                &source,
+            ]),
         ]
         .concat();
         let memory = self.runner.limits.memory;
         let stack =
             format!("-Xss{}k", memory.unwrap_or(DEFAULT_STACK).clamp(1 << 20, 1 << 30) >> 10);
-        let heap = Vec::from_iter(
-            memory.map(|bytes| OsString::from(format!("-Xmx{}k", bytes.max(8 << 20) >> 10))),
-        );
+        // The heap is the limit. Its young generation is small, so that one array can fill most of it.
+        let heap = memory.map(|bytes| bytes.max(8 << 20) >> 10);
+        let heap = heap.map_or(Vec::new(), |kib| {
+            command([&format!("-Xmx{kib}k"), &format!("-Xmn{}k", (kib / 16).max(1024))])
+        });
         let options = command([
+            &"-XX:+ExitOnOutOfMemoryError",
+            &"-XX:+DisplayVMOutputToStderr",
             &"-XX:+UseSerialGC",
             &"-XX:-UsePerfData",
             &"-Dfile.encoding=UTF-8",
@@ -242,6 +325,19 @@ impl Compiler<'_> {
         Ok(self
             .run([words("RUSTC", "rustc"), own, words("RUSTFLAGS", "")].concat(), folder, "RUSTC")?
             .map(|_| command([&program])))
+    }
+}
+
+/// An archive is never executed, since the system might hand it to a shell.
+fn refuse_archive(path: &Path) -> Result<(), Error> {
+    let mut start = Vec::new();
+    let _ = fs::File::open(path)
+        .and_then(|file| file.take(SIGNATURE_LEN as u64).read_to_end(&mut start));
+    let is_named_zip = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("zip"));
+    match packed_kind(&start).or(is_named_zip.then_some("a zip archive")) {
+        Some(kind) => Err(Error::usage(format_args!("found {kind}, expected a program"))
+            .with_help("unpack it, and give its folder")),
+        None => Ok(()),
     }
 }
 

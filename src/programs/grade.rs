@@ -6,6 +6,7 @@ use super::clues::{self, Clue};
 use super::compile::{Built, Compiler};
 use super::judge::{Attempt, Judge, Outcome};
 use super::program::Program;
+use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
 use crate::dataset::designs::Design;
 use crate::dataset::grid::{Grid, read_fields};
@@ -13,10 +14,7 @@ use crate::dataset::opened::OpenDataset;
 use crate::dataset::score::Score;
 use crate::dataset::test_set::Test;
 use crate::error::Error;
-use crate::io::pipeline::for_each_in_order;
 
-/// After this many time-outs in a row, a program is taken to loop.
-const TIME_OUTS_IN_A_ROW: usize = 3;
 /// The wrong solutions are run on this many tests at most, of up to this many cells each.
 const TESTS_COMPARED: usize = 24;
 const CELLS_COMPARED: u64 = 20_000;
@@ -31,9 +29,7 @@ pub(crate) struct Grader<'a> {
     pub compiler: Compiler<'a>,
     /// Make a small input of the first test that fails.
     pub shrinks: bool,
-    pub fail_fast: bool,
-    /// Once a program seems to loop, pass over the tests that are no smaller than one it looped on.
-    pub skip_loops: bool,
+    pub skipping: Skipping,
     /// How many times each test is run.
     pub repeat: u32,
     /// How many tests run at once.
@@ -172,39 +168,18 @@ impl Grader<'_> {
         program: &Built,
         mut each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Grade, Error> {
-        let (tests, mut results) = (&self.dataset.set.tests, Vec::<TestResult>::new());
-        // The sizes of the inputs that timed out, since the last that did not.
-        let mut time_outs: Vec<u64> = Vec::new();
-        let size = |test: &Test| {
-            self.judge.most_output(&test.input).unwrap_or(0)
-                + test.input.with_input(|input| Ok(input.stored_len())).ok().flatten().unwrap_or(0)
+        let tests = &self.dataset.set.tests;
+        let size = |test: usize| self.judge.most_output(&tests[test].input).unwrap_or(0);
+        let plan = TestPlan {
+            scheme: &self.dataset.scheme,
+            skipping: self.skipping,
+            width: self.width,
+            size: &size,
         };
-        let mut has_stopped = false;
-        for wave in tests.chunks(self.width.max(1)) {
-            let is_stopped = has_stopped;
-            let loops_from = time_outs
-                .iter()
-                .min()
-                .copied()
-                .filter(|_| self.skip_loops && time_outs.len() >= TIME_OUTS_IN_A_ROW);
-            let run = |test| match is_stopped || loops_from.is_some_and(|least| size(test) >= least)
-            {
-                true => (test, Ok(TestResult::Skipped)),
-                false => (test, self.test(program, test)),
-            };
-            for_each_in_order(wave, self.width, run, |(test, result)| {
-                // A test that ran beside the first failure does not count, so that the grade is the
-                // same at any width.
-                let result = if has_stopped { TestResult::Skipped } else { result? };
-                has_stopped = self.fail_fast && !result.is_accepted();
-                match result.attempt() {
-                    Some(attempt) if attempt.outcome.is_too_slow() => time_outs.push(size(test)),
-                    Some(_) if loops_from.is_none() => time_outs.clear(),
-                    _ => {}
-                }
-                each(test, &result).map(|()| results.push(result))
-            })?;
-        }
+        let mut results = plan.run(
+            |test| self.test(program, &tests[test]),
+            |test, result| each(&tests[test], result),
+        )?;
         self.add_likeness(&mut results);
         Ok(Grade {
             score: self.dataset.scheme.score(|test| results[test].is_accepted()),

@@ -16,7 +16,7 @@ fn tokens(source: &str) -> Vec<&str> {
             rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len())
         };
         let len = match first {
-            '/' if rest.starts_with("//") => past(2, "\n"),
+            '/' if rest.starts_with("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
             '/' if rest.starts_with("/*") => past(2, "*/"),
             '"' if rest.starts_with("\"\"\"") => past(3, "\"\"\""),
             '"' | '\'' => {
@@ -72,6 +72,7 @@ mod tests {
             public final class Mines { static class Inner {} public static void main(String[] a) {} }"#;
         let Names { file, main_class } = names(source);
         assert_eq!([file, main_class], ["Mines", "a.b.Mines"]);
+        assert_eq!(names("// Lone CRs end lines.\rpublic class Sweep {}").file, "Sweep");
         assert_eq!(names("class A {} class B { static void main(String[] a) {} }").main_class, "B");
     }
 }

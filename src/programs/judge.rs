@@ -12,9 +12,11 @@ use super::runner::{Run, Runner};
 use super::supervisor::Exit;
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
-use crate::format::FormatSpec;
+use crate::field::decimal_len;
+use crate::format::{FormatSpec, Puzzle};
+use crate::io::batch::{Batch, Extent};
 use crate::jobs::check::{Compare, Verdict, check};
-use crate::jobs::solve::Solver;
+
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 /// Output is endless once it is this many times the right answer, plus [`OUTPUT_SLACK`].
@@ -67,25 +69,37 @@ impl Judge {
 
     /// The most that a program may print for `input`. A malformed input is an error of usage.
     pub(super) fn most_output(&self, input: &Entry) -> Result<u64, Error> {
-        let (options, mut len) = (self.options(), 0);
-        let mut add = |_: &_, answer: &[u8]| {
-            len += answer.len() as u64;
+        let (options, answer, mut len) = (self.options(), &self.format.description().answer, 0u64);
+        let (is_hints, mut heading) =
+            (self.format.description().puzzle == Puzzle::Hints, Vec::new());
+        // The length follows from the sizes, so no field is solved, however large.
+        let add = |batch: &Batch, ()| {
+            for Extent { number, size, .. } in
+                batch.pieces().map(|piece| piece.extent).filter(Extent::starts_field)
+            {
+                heading.clear();
+                answer.write_heading(number, &mut heading);
+                let row = if answer.spaced { 2 * size.cols } else { size.cols + 1 };
+                let rows = if is_hints {
+                    size.rows.saturating_mul(row as u64)
+                } else {
+                    2 * decimal_len(size.cells()) as u64 + 2
+                };
+                len = len
+                    .saturating_add(rows)
+                    .saturating_add((heading.len() + answer.footing().len()) as u64);
+            }
             Ok(())
         };
         input
             .with_input(|input| {
-                Solver::new().answer(Reader::open(input, &options)?, Delivery::Tiles, &mut add)
+                Reader::open(input, &options)?.run(Delivery::AsGiven, |(): &mut (), _| (), add)
             })
             .map_err(Error::into_usage)?;
-        Ok(len * OUTPUT_FACTOR + OUTPUT_SLACK)
+        Ok(len.saturating_mul(OUTPUT_FACTOR).saturating_add(OUTPUT_SLACK))
     }
 
-    pub(super) fn run(
-        &self,
-        program: &Built,
-        input: &Entry,
-        most_output: u64,
-    ) -> Result<Run, Error> {
+    fn run(&self, program: &Built, input: &Entry, most_output: u64) -> Result<Run, Error> {
         let write_input =
             |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
         self.runner.run(&program.executable, write_input, most_output)

@@ -9,5 +9,6 @@ pub(crate) mod judge;
 pub(crate) mod program;
 pub(crate) mod race;
 pub(crate) mod runner;
+pub(crate) mod skipping;
 pub(crate) mod stress;
 pub(crate) mod supervisor;

@@ -17,7 +17,7 @@ pub(crate) enum Language {
 }
 
 impl Language {
-    fn of(path: &Path) -> Option<Self> {
+    pub(super) fn of(path: &Path) -> Option<Self> {
         Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
             "c" => Self::C,
             "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
@@ -34,6 +34,8 @@ pub(crate) struct Program {
     /// Escaped, for messages.
     pub name: String,
     pub kind: Kind,
+    /// The folder that it was handed in as.
+    pub folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +52,32 @@ impl Program {
         Self {
             name: escape(words.join(OsStr::new(" ")).as_encoded_bytes()),
             kind: Kind::Command(words),
+            folder: None,
         }
+    }
+
+    /// The files that belong to it: its source and what that includes, the rest of its folder, and
+    /// whatever the words of its command name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files: Vec<PathBuf> = match &self.kind {
+            Kind::Source(path, _) => with_includes(path),
+            Kind::Command(words) => {
+                words.iter().map(PathBuf::from).filter(|word| word.is_file()).collect()
+            }
+            Kind::Unclear(_) => Vec::new(),
+        };
+        let within = self
+            .folder
+            .iter()
+            .flat_map(walkdir::WalkDir::new)
+            .flatten()
+            .map(walkdir::DirEntry::into_path);
+        let within: Vec<PathBuf> = within.collect();
+        // A folder without any source, such as one of earlier feedback pages, is no submission.
+        if within.iter().any(|path| Language::of(path).is_some()) {
+            files.extend(within);
+        }
+        files
     }
 
     /// The programs that one argument stands for. Only a folder stands for more than one.
@@ -59,6 +86,9 @@ impl Program {
         let kind = match (path.metadata(), Language::of(path)) {
             (Ok(folder), _) if folder.is_dir() => {
                 return class(path, observer).map_err(|error| error.in_file(&*name));
+            }
+            (Ok(file), _) if !file.is_file() => {
+                return Err(Error::usage("it is not a regular file").in_file(&*name));
             }
             (Ok(_), Some(language)) => Kind::Source(path.to_owned(), language),
             // A bare name would be looked for on the PATH.
@@ -70,8 +100,29 @@ impl Program {
                 _ => return Err(Error::io("open", cause).in_file(&*name)),
             },
         };
-        Ok(vec![Self { name, kind }])
+        Ok(vec![Self { name, kind, folder: None }])
     }
+}
+
+/// `source`, and the files that it names in `#include "..."`, at any depth.
+fn with_includes(source: &Path) -> Vec<PathBuf> {
+    let (mut files, mut next) = (vec![source.to_owned()], 0);
+    while let Some(path) = files.get(next).cloned() {
+        let text = std::fs::read(&path).unwrap_or_default();
+        for line in
+            String::from_utf8_lossy(&text).lines().filter(|line| line.trim_start().starts_with('#'))
+        {
+            let included = line
+                .split('"')
+                .nth(1)
+                .and_then(|name| path.with_file_name(name).canonicalize().ok());
+            let is_new =
+                included.as_ref().is_some_and(|file| file.is_file() && !files.contains(file));
+            files.extend(included.filter(|_| is_new));
+        }
+        next += 1;
+    }
+    files
 }
 
 /// The words of a command line, as a shell reads them. On Windows a backslash is part of a path.
@@ -93,9 +144,13 @@ fn class(folder: &Path, observer: &Observer) -> Result<Vec<Program>, Error> {
         let (path, name) = (entry.path(), escape(entry.file_name().as_encoded_bytes()));
         match Language::of(&path) {
             _ if is_hidden(&entry.file_name()) => {}
-            _ if path.is_dir() => programs.push(Program { name, kind: only_source(&path) }),
-            Some(language) => programs.push(Program { name, kind: Kind::Source(path, language) }),
-            None => observer.warn(&Warning(
+            _ if path.is_dir() => {
+                programs.push(Program { name, kind: only_source(&path), folder: Some(path) })
+            }
+            Some(language) if path.is_file() => {
+                programs.push(Program { name, kind: Kind::Source(path, language), folder: None })
+            }
+            _ => observer.warn(&Warning(
                 Error::usage("it is no source file, and is left out").in_file(&*escape_path(&path)),
             )),
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::bench::{Dropped, Timing, Workload, is_enough};
 use super::compile::Built;
 use super::judge::{Attempt, Judge};
-use super::supervisor::Exit;
+
 use crate::dataset::test_set::Entry;
 use crate::error::Error;
 use crate::progress::{Observer, Progress};
@@ -16,8 +16,8 @@ pub(crate) struct Entrant {
     pub threads: usize,
     /// `None` once it has dropped out.
     pub program: Option<Built>,
-    /// The input's bytes and the wall time, at the last size.
-    pub last_run: Option<(u64, Duration)>,
+    /// The input's bytes and the wall time, at each size so far.
+    pub earlier_runs: Vec<(u64, Duration)>,
 }
 
 pub(crate) struct Race<'a> {
@@ -49,7 +49,7 @@ impl Race<'_> {
     ) -> Result<Workload, Error> {
         let summary =
             input.with_input(|input| Reader::open(input, &self.judge.options())?.skim())?;
-        let (limits, most_output) = (self.judge.runner.limits, self.judge.most_output(input)?);
+        let limits = self.judge.runner.limits;
         let limit = limits.cpu_time.unwrap_or(limits.wall_time).min(limits.wall_time);
         let (mut dropped, mut runs, count) = (Vec::new(), Vec::new(), self.entrants.len());
         for (place, entrant) in self.entrants.iter_mut().enumerate() {
@@ -59,17 +59,13 @@ impl Race<'_> {
             })?;
             runs.push(Runs::default());
             let Some(program) = &entrant.program else { continue };
-            // Start-up time does not grow with the input, so this errs on the side of trying.
-            let expected = entrant.last_run.map_or(0.0, |(bytes, time)| {
-                time.saturating_sub(START_UP).as_secs_f64() * summary.bytes as f64
-                    / bytes.max(1) as f64
-            });
+            let expected = extrapolate(&entrant.earlier_runs, summary.bytes);
             let reason = if expected > limit.as_secs_f64() {
                 format!("too slow: it would take about {expected:.0} s")
             } else {
                 let attempt = self.judge.attempt(program, input)?;
                 if attempt.outcome.is_accepted() {
-                    entrant.last_run = Some((summary.bytes, attempt.wall_time));
+                    entrant.earlier_runs.push((summary.bytes, attempt.wall_time));
                     continue;
                 }
                 let reason = if attempt.outcome.is_too_slow() {
@@ -98,17 +94,19 @@ impl Race<'_> {
                 .filter(|(_, runs)| !is_enough(&runs.wall_times))
             {
                 let Some(program) = &entrant.program else { continue };
-                let usage = self.judge.run(program, input, most_output)?.usage;
-                if usage.exit != Exit::Success {
-                    dropped.push(Dropped {
-                        name: entrant.name.clone(),
-                        reason: "it passed once, and then failed or ran past a limit".to_owned(),
-                    });
+                let attempt = self.judge.attempt(program, input)?;
+                runs.wall_times.push(attempt.wall_time);
+                runs.cpu_times.push(attempt.cpu_time);
+                runs.memory = runs.memory.max(attempt.memory);
+                if !attempt.outcome.is_accepted() {
+                    let reason =
+                        format!("it passed at first, and then got {}", attempt.outcome.name());
+                    dropped.push(Dropped { name: entrant.name.clone(), reason });
                     entrant.program = None;
+                    self.failures.extend(
+                        (!attempt.outcome.is_too_slow()).then(|| (entrant.name.clone(), attempt)),
+                    );
                 }
-                runs.wall_times.push(usage.wall_time);
-                runs.cpu_times.push(usage.cpu_time);
-                runs.memory = runs.memory.max(usage.memory);
             }
         }
         let timing = |(entrant, runs): (&Entrant, Runs)| Timing {
@@ -127,5 +125,23 @@ impl Race<'_> {
     }
 }
 
-/// About what Java takes to start.
-const START_UP: Duration = Duration::from_millis(100);
+/// The seconds that `bytes` would take, on the line through the last two runs. One run cannot tell
+/// start-up time from work, so it predicts nothing.
+fn extrapolate(runs: &[(u64, Duration)], bytes: u64) -> f64 {
+    let [.., (small, quick), (large, slow)] = *runs else { return 0.0 };
+    let per_byte =
+        slow.saturating_sub(quick).as_secs_f64() / large.saturating_sub(small).max(1) as f64;
+    slow.as_secs_f64() + per_byte * bytes.saturating_sub(large) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn start_up_time_is_not_taken_to_grow_with_the_input() {
+        let runs = [(1000, Duration::from_millis(500)), (2000, Duration::from_millis(625))];
+        assert_eq!(extrapolate(&runs[..1], 1_000_000), 0.0);
+        assert_eq!(extrapolate(&runs, 10_000), 1.625);
+    }
+}

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::supervisor::{Limits, Order, Reply, STDERR, STDIN, STDOUT, Usage};
 use crate::error::Error;
 use crate::io::cleanup::{self, Temporary};
+use crate::io::output::folder_of;
 use crate::text::escape;
 
 /// The stack of a program that has no memory limit.
@@ -22,13 +23,23 @@ pub(crate) struct Executable {
     /// Whether it runs in an empty folder of its own, and not in the current one.
     pub own_folder: bool,
     pub environment: Vec<(OsString, OsString)>,
-    /// How many times the memory limit it may use.
+    /// Files that are copied into its own folder, by their relative paths.
+    pub copied_files: Vec<PathBuf>,
+    /// It may use this many times the memory limit, and this many bytes more for its runtime.
     pub memory_factor: u64,
+    pub runtime_memory: u64,
 }
 
 impl Executable {
     pub fn new(command: Vec<OsString>) -> Self {
-        Self { command, own_folder: false, environment: Vec::new(), memory_factor: 1 }
+        Self {
+            command,
+            own_folder: false,
+            environment: Vec::new(),
+            copied_files: Vec::new(),
+            memory_factor: 1,
+            runtime_memory: 0,
+        }
     }
 }
 
@@ -67,25 +78,19 @@ impl Runner {
             |extension| self.files.as_ref().map(|name| work.join(format!("{name}.{extension}")));
         let create = || {
             fs::create_dir(&work)?;
+            for path in &program.copied_files {
+                fs::create_dir_all(folder_of(&work.join(path)))?;
+                fs::copy(path, work.join(path))?;
+            }
             let stdin = File::create(top.join(STDIN))?;
             named("in").map_or(Ok(stdin), File::create)
         };
         write_input(&mut cleanup::uninterrupted(create).map_err(temporary_failed)?)?;
         let output = named("out").unwrap_or_else(|| top.join(STDOUT));
 
-        let (mut command, own_folder) =
-            (program.command.clone(), program.own_folder || self.files.is_some());
-        if own_folder {
-            // Words that name a file must still do so from the other folder.
-            for (index, word) in command.iter_mut().enumerate() {
-                let path = Path::new(word);
-                if path.is_file() && (index > 0 || path.components().count() > 1) {
-                    *word = std::path::absolute(path).map_err(temporary_failed)?.into();
-                }
-            }
-        }
+        let own_folder = program.own_folder || self.files.is_some();
         let order = Order {
-            command,
+            command: program.command.clone(),
             folder: top.into(),
             working_folder: own_folder.then(|| work.clone().into()),
             output: output.clone().into(),
@@ -93,7 +98,11 @@ impl Runner {
             stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
             environment: program.environment.clone(),
             limits: Limits {
-                memory: self.limits.memory.map(|bytes| bytes.saturating_mul(program.memory_factor)),
+                memory: self.limits.memory.map(|bytes| {
+                    bytes
+                        .saturating_mul(program.memory_factor)
+                        .saturating_add(program.runtime_memory)
+                }),
                 ..self.limits
             },
         };

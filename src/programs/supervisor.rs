@@ -122,7 +122,7 @@ impl Order {
                     break (usage.inspect_err(|_| system::stop(id))?, end);
                 }
                 Ok(Event::Abandoned) | Err(RecvTimeoutError::Disconnected) => is_abandoned = true,
-                Err(RecvTimeoutError::Timeout) => peak = peak.max(system::measure(id)),
+                Err(RecvTimeoutError::Timeout) => peak = peak.max(system::measure()),
             }
             stopped_for = stopped_for.or_else(|| self.limit_passed(start.elapsed(), peak));
             if is_abandoned || stopped_for.is_some() {
@@ -135,12 +135,16 @@ impl Order {
                     .and_then(|file| file.set_len(STDERR_START));
             }
         };
+        // Processes that the program did not wait for are not in its own usage.
+        let unwaited = system::measure().cpu_time;
         system::stop_leftovers(id);
         if is_abandoned {
             fs::remove_dir_all(folder)?;
         }
-        let peak =
-            peak.max(Measure { cpu_time: rusage.utime + rusage.stime, memory: rusage.maxrss });
+        let peak = peak.max(Measure {
+            cpu_time: rusage.utime + rusage.stime + unwaited,
+            memory: rusage.maxrss,
+        });
         let exit = stopped_for
             .or_else(|| self.limit_passed(Duration::ZERO, peak))
             .unwrap_or_else(|| exit_of(status));
@@ -185,7 +189,7 @@ mod system {
     use std::os::unix::process::CommandExt;
 
     use rustix::process::{
-        Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit,
+        Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit,
     };
 
     use super::*;
@@ -203,6 +207,9 @@ mod system {
         command.process_group(0);
         limit(Resource::Stack, order.stack);
         limit(Resource::Core, 0);
+        // Orphans become this process's children, so none escapes being measured and stopped.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     }
 
     pub fn stop(leader: u32) {
@@ -211,28 +218,75 @@ mod system {
         }
     }
 
-    pub use stop as stop_leftovers;
-
-    /// The CPU time of a process and its descendants, and the memory of the largest. Without
-    /// Linux's /proc it is nothing, and the limits are checked only once the program has ended.
-    pub fn measure(id: u32) -> Measure {
-        let (mut total, mut pending) = (Measure::default(), vec![id.to_string()]);
-        while let Some(id) = pending.pop() {
-            let read =
-                |name: &str| fs::read_to_string(format!("/proc/{id}/{name}")).unwrap_or_default();
-            // The numbers follow the program's name, from the state, which is the third field.
-            let stat = read("stat");
-            let numbers = stat.rsplit(") ").next().unwrap_or_default().split(' ');
-            let numbers: Vec<u64> = numbers.map(|word| word.parse().unwrap_or(0)).collect();
-            if let (Some(ticks), Some(pages)) = (numbers.get(11..15), numbers.get(21)) {
-                total.cpu_time += Duration::from_secs(ticks.iter().sum())
-                    / rustix::param::clock_ticks_per_second() as u32;
-                total.memory = total.memory.max(pages * rustix::param::page_size() as u64);
+    /// A process that has left the group is found among the descendants.
+    pub fn stop_leftovers(leader: u32) {
+        stop(leader);
+        for _ in 0..MOST_SWEEPS {
+            let alive = descendants().into_iter().filter(|process| process.is_alive);
+            let killed = alive
+                .filter_map(|process| kill_process(Pid::from_raw(process.id)?, Signal::KILL).ok());
+            if killed.count() == 0 {
+                return;
             }
-            pending
-                .extend(read(&format!("task/{id}/children")).split_whitespace().map(str::to_owned));
+            std::thread::sleep(Duration::from_millis(1));
         }
-        total
+    }
+
+    /// A process that is stuck in the kernel may never end.
+    const MOST_SWEEPS: usize = 2000;
+
+    struct Process {
+        id: i32,
+        is_alive: bool,
+        used: Measure,
+    }
+
+    /// Every process below this one, whichever thread started it. Without Linux's /proc there is none.
+    fn descendants() -> Vec<Process> {
+        let (mut found, mut parents) = (Vec::new(), vec!["self".to_owned()]);
+        while let Some(parent) = parents.pop() {
+            let threads =
+                fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+            let children =
+                threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+            for child in children.collect::<String>().split_whitespace() {
+                found.extend(read_process(child));
+                parents.push(child.to_owned());
+            }
+        }
+        found
+    }
+
+    fn read_process(id: &str) -> Option<Process> {
+        // The fields follow the program's name, from the state, which is the third in proc(5).
+        let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+        let fields: Vec<&str> = stat.rsplit(") ").next()?.split(' ').collect();
+        let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
+        let ticks = (14..=17).map(number).sum::<Option<u64>>()?;
+        let used = Measure {
+            cpu_time: Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32,
+            memory: number(24)? * rustix::param::page_size() as u64,
+        };
+        Some(Process { id: id.parse().ok()?, is_alive: fields[0] != "Z" || number(20)? > 1, used })
+    }
+
+    /// A process's resident memory, with each shared page divided among the processes that have it.
+    fn proportional_memory(process: &Process) -> Option<u64> {
+        let totals = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.id)).ok()?;
+        let line = totals.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+        line.split_whitespace().next()?.parse::<u64>().ok().map(|kibibytes| kibibytes << 10)
+    }
+
+    /// What the program and all its descendants use together. Without /proc it is nothing, and the
+    /// limits are checked only once the program has ended.
+    pub fn measure() -> Measure {
+        let processes = descendants();
+        let memory = match &processes[..] {
+            [only] => only.used.memory,
+            // A forked child shares most of its parent's pages, which must count only once.
+            several => several.iter().filter_map(proportional_memory).sum(),
+        };
+        Measure { cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(), memory }
     }
 }
 
@@ -262,7 +316,7 @@ mod system {
     /// The number of a process that has ended may already belong to another.
     pub fn stop_leftovers(_id: u32) {}
 
-    pub fn measure(_id: u32) -> Measure {
+    pub fn measure() -> Measure {
         Measure::default()
     }
 }

@@ -17,6 +17,7 @@ mod source;
 mod stitch;
 mod text;
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::fast::Scanner;
@@ -28,7 +29,7 @@ use crate::error::{Advice, Error};
 use crate::format::FormatSpec;
 use crate::io::batch::Batch;
 use crate::io::compression::{Compression, FrameDecoder};
-use crate::io::pipeline::{Ordered, Stages, Taken, Waiting};
+use crate::io::pipeline::{Emitted, Ordered, Stages, Taken, Waiting};
 use crate::io::simd::SimdLevel;
 use crate::io::summary::Summary;
 use crate::progress::{Observer, Progress};
@@ -49,7 +50,7 @@ pub(crate) use text::lines::{LineCounter, LineEnd};
 pub(crate) struct Reader<'a> {
     source: Source<'a>,
     scanner: Scanner,
-    session: Session,
+    session: Session<'a>,
     options: ReadOptions,
 }
 
@@ -64,13 +65,18 @@ impl<'a> Reader<'a> {
     pub fn open(input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
         let open = || {
+            let again = input.reopen();
             let (mut source, mut options) = (Source::open(input)?, options.clone());
             if options.strictness == Strictness::Canonical {
                 source.stream().map_or(Ok(()), |stream| require_plain(stream, name.as_deref()))?;
             }
             let guess = match options.format {
                 Some(format) => Guess::sure(format.spec()?),
-                None => guess_format(&mut source, &options.observer)?,
+                None => guess_format(
+                    &mut source,
+                    again.as_ref().and_then(Input::reopen),
+                    &options.observer,
+                )?,
             };
             let rules = Rules::new(guess.format.description(), &options);
             // Only a plain `solve` leaves a stream at its terminator. Otherwise what follows can change
@@ -78,9 +84,24 @@ impl<'a> Reader<'a> {
             options.read_to_end |= rules.join
                 || rules.strictness != Strictness::Lenient
                 || rules.terminator_may_be_row()
-                || source.stream().is_some_and(|text| text.compression.is_some() || text.is_utf16);
+                || source.stream().is_some_and(|text| {
+                    text.compression.is_some() || text.is_utf16 || !text.can_stall
+                });
             let scanner = Scanner::new(rules, simd, options.tuning.chunk);
-            let session = Session::new(name.clone(), &scanner, &options, guess);
+            let trial = ReadOptions {
+                strictness: Strictness::Strict,
+                single_case: options.single_case,
+                threads: options.threads,
+                is_trial: true,
+                ..ReadOptions::default()
+            };
+            let reads_whole = move |format: FormatSpec| {
+                let options = ReadOptions { format: Some(format.into()), ..trial.clone() };
+                let input = again.as_ref()?.reopen()?;
+                Some(Reader::open(input, &options).and_then(Reader::skim).is_ok())
+            };
+            let session =
+                Session::new(name.clone(), &scanner, &options, guess, Box::new(reads_whole));
             Ok(Self { source, scanner, session, options })
         };
         open().map_err(|error: Error| error.in_file(name.as_deref()))
@@ -122,6 +143,18 @@ impl<'a> Reader<'a> {
         work: impl Fn(&mut Work, &Batch) -> Done + Sync,
         mut emit: impl FnMut(&Batch, Done) -> Result<(), Error> + Send,
     ) -> Result<Summary, Error> {
+        self.run_while(delivery, work, |batch, done| emit(batch, done).map(ControlFlow::Continue))
+    }
+
+    /// As [`Reader::run`], until `emit` breaks. The rest of the input is then only checked, which
+    /// takes no time for the rows of a field that is given by positions.
+    pub fn run_while<Work: Default, Done: Send>(
+        self,
+        delivery: Delivery,
+        work: impl Fn(&mut Work, &Batch) -> Done + Sync,
+        mut emit: impl FnMut(&Batch, Done) -> Emitted + Send,
+    ) -> Result<Summary, Error> {
+        let is_wanted = AtomicBool::new(true);
         let Self { mut source, scanner, mut session, options } = self;
         let (pool, stop_if_idle) = (&scanner.pool, AtomicBool::new(false));
         let chunk = options.tuning.chunk;
@@ -132,21 +165,29 @@ impl<'a> Reader<'a> {
             },
             // A chunk that makes several batches comes back as `None` for each after the first.
             order: &mut |_, chunk| {
+                let delivery = if is_wanted.load(Relaxed) { delivery } else { Delivery::AsGiven };
                 let (batch, bytes, notices) = session.next_batch(chunk, delivery);
                 stop_if_idle.store(session.is_terminated(), Relaxed);
                 Ordered { rest: notices.is_none().then_some(None), part: (batch, notices), bytes }
             },
             work: &|scratch, (batch, notices): (Batch, Option<Notices>)| {
-                let batch = if delivery == Delivery::AsGiven { batch } else { batch.painted(pool) };
-                (work(&mut scratch.work, &batch), batch, notices)
+                let worked = is_wanted.load(Relaxed).then(|| {
+                    let batch = batch.painted(pool, |extent, mines| delivery.paints(extent, mines));
+                    (work(&mut scratch.work, &batch), batch)
+                });
+                (worked, notices)
             },
-            emit: &mut |(done, batch, notices)| {
-                emit(&batch, done)?;
+            emit: &mut |(worked, notices)| {
+                if let Some((done, batch)) = worked.filter(|_| is_wanted.load(Relaxed)) {
+                    is_wanted.store(emit(&batch, done)?.is_continue(), Relaxed);
+                }
                 notices.unwrap_or_default().tell(&options.observer)
             },
         }
         .run(options.threads)?;
-        Ok(session.summary())
+        let summary = session.summary();
+        source.verify(summary.bytes).map_err(|error| session.named(error))?;
+        Ok(summary)
     }
 
     /// Batches of whole rows, read on the thread of a caller that pulls them.
@@ -166,7 +207,7 @@ impl<'a> Reader<'a> {
             }
             let (batch, _, notices) = session.next_batch(chunk, Delivery::Rows);
             due = notices;
-            Ok(Some(batch.painted(pool)))
+            Ok(Some(batch.painted(pool, |_, _| true)))
         };
         std::iter::from_fn(move || next().transpose())
     }
@@ -181,9 +222,13 @@ fn require_plain(stream: &Stream, name: Option<&str>) -> Result<(), Error> {
     Err(error.on_line(1).with_advice(Advice::Tidy))
 }
 
-fn guess_format(source: &mut Source, observer: &Observer) -> Result<Guess, Error> {
+fn guess_format<'a>(
+    source: &mut Source<'a>,
+    again: Option<Input<'a>>,
+    observer: &Observer,
+) -> Result<Guess, Error> {
     let mut guesser = Guesser::new();
-    let guess = source.look_ahead(|text| match guesser.feed(text) {
+    let guess = source.look_ahead(again, |text| match guesser.feed(text) {
         None => observer.advance(Progress::default()).map(|()| None),
         guess => Ok(guess),
     })?;

@@ -32,6 +32,8 @@ pub(crate) struct ReadOptions {
     pub simd: Option<SimdLevel>,
     pub tuning: Tuning,
     pub observer: Observer,
+    /// The input is only read to see whether this format fits, so no other format is suggested.
+    pub is_trial: bool,
     /// Lets tests see that input stays on the fast routes.
     pub route_log: Option<Sender<Route>>,
 }

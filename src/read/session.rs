@@ -7,9 +7,9 @@ use super::options::ReadOptions;
 use super::source::Chunk;
 use super::stitch::{Delivery, RunQueue, Stitcher};
 use super::text::grammar::Expect;
-use super::text::guess::{Doubt, Guess, suggest_formats};
+use super::text::guess::{Doubt, Guess, Text, reads_well, suggest_formats};
 use crate::error::{Error, Warning};
-use crate::format::DETECTOR;
+use crate::format::{DETECTOR, FormatSpec};
 use crate::io::batch::Batch;
 use crate::io::pipeline::Emitted;
 use crate::io::summary::Summary;
@@ -37,7 +37,11 @@ impl Notices {
     }
 }
 
-pub struct Session {
+/// Whether the whole input reads well in a format. It is `None` if the input cannot be read twice.
+type ReadsWhole<'a> = Box<dyn Fn(FormatSpec) -> Option<bool> + Send + 'a>;
+
+pub struct Session<'a> {
+    reads_whole: ReadsWhole<'a>,
     name: Option<String>,
     options: ReadOptions,
     pub guess: Guess,
@@ -49,17 +53,29 @@ pub struct Session {
     has_ended: bool,
 }
 
-impl Session {
+impl<'a> Session<'a> {
     pub fn new(
         name: Option<String>,
         scanner: &Scanner,
         options: &ReadOptions,
         guess: Guess,
+        reads_whole: ReadsWhole<'a>,
     ) -> Self {
         let stitcher = Stitcher::new(scanner.clone(), options.tuning);
         let queue = RunQueue::new(scanner.rules.format, options.tuning);
         let (options, (notices, start, bytes, has_ended)) = (options.clone(), Default::default());
-        Self { name, options, guess, stitcher, queue, notices, start, bytes, has_ended }
+        Self {
+            reads_whole,
+            name,
+            options,
+            guess,
+            stitcher,
+            queue,
+            notices,
+            start,
+            bytes,
+            has_ended,
+        }
     }
 
     /// The next batch and its bytes. The last batch of a chunk comes with the chunk's notices, and
@@ -86,7 +102,7 @@ impl Session {
         if self.is_terminated() && self.bytes == bytes_before {
             self.stitcher.leave();
         }
-        let is_whole = matches!(end, Some(Ok(()))) && self.bytes == self.start.len() as u64;
+        let is_broken = matches!(end, Some(Err(_)));
         match self.stitcher.chunk(content) {
             Err(error) => end = Some(Err(error)),
             Ok(route) => {
@@ -109,7 +125,7 @@ impl Session {
                 .retain(|Warning(said)| said.line().is_some() && said.advice().is_empty());
             end = Some(Ok(()));
         } else {
-            end = end.map(|end| self.conclude(end, is_whole));
+            end = end.map(|end| self.conclude(end, is_broken));
         }
         self.has_ended = end.is_some();
         let named = |error: Error| error.in_file(self.name.as_deref());
@@ -136,8 +152,8 @@ impl Session {
     }
 
     /// Warns if the format was a doubtful guess, and names any built-in format that fits better.
-    /// `is_whole` says that the whole input has been kept.
-    fn conclude(&mut self, mut end: Result<(), Error>, is_whole: bool) -> Result<(), Error> {
+    /// `is_broken` says that the stream itself failed, which no other format would mend.
+    fn conclude(&mut self, mut end: Result<(), Error>, is_broken: bool) -> Result<(), Error> {
         let grammar = &mut self.stitcher.grammar;
         match self.guess.doubt.map(Doubt::warning) {
             // Validation is about the text, which is not at fault.
@@ -149,11 +165,23 @@ impl Session {
         }
         // Only a warning about the whole input, which has no line, can be due to its format.
         let last = grammar.warnings.last_mut().map(|Warning(warning)| warning);
-        if let Some(remark) = end.as_mut().err().or(last.filter(|last| last.line().is_none())) {
-            let (fields, tried) = (grammar.fields, self.guess.format);
-            suggest_formats(remark, &self.start, is_whole, fields, tried, &self.options);
+        if let Some(remark) = end.as_mut().err().or(last.filter(|last| last.line().is_none()))
+            && !is_broken
+            && !self.options.is_trial
+        {
+            let is_all_kept = self.bytes == self.start.len() as u64;
+            let reads_whole = |format| {
+                (self.reads_whole)(format).unwrap_or_else(|| {
+                    is_all_kept && reads_well(&self.start, format, &self.options, Text::Whole)
+                })
+            };
+            suggest_formats(remark, &self.start, self.guess.format, &self.options, reads_whole);
         }
         end
+    }
+
+    pub fn named(&self, error: Error) -> Error {
+        error.in_file(self.name.as_deref())
     }
 
     /// Whether no more input is worth waiting for.

@@ -5,12 +5,19 @@ mod bench;
 mod check;
 #[cfg(unix)]
 mod class;
+mod damage;
 mod dataset;
+mod folders;
 mod formats;
 mod generate;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod overwriting;
+mod real_judges;
 mod release;
+#[cfg(unix)]
+mod right_programs;
 #[cfg(unix)]
 mod safety;
 mod sets;

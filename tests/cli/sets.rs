@@ -195,12 +195,12 @@ fn a_folders_files_come_in_natural_order_with_its_own_before_its_subfolders() {
 }
 
 #[test]
-fn a_list_too_long_for_memory_keeps_its_order_and_its_guards() {
+fn a_long_list_keeps_its_order_and_its_guards() {
     let (folder, last) = (Folder::new(), 4500);
     (1..=last).for_each(|number| _ = folder.write(&format!("set/{number}.in"), UVA));
     folder.write("set/7.in.zst", zstd::encode_all(UVA.as_bytes(), 1).unwrap());
     let solved = folder.run("solve set --out-dir out").exits(2).says("4500 solved, 1 failed");
-    solved.says("7.ans: two inputs would share this output");
+    solved.says("7.ans: two results would share this output");
     std::fs::remove_file(folder.path("set/7.in.zst")).unwrap();
     let report = folder.run("check set out").exits(0).out;
     let numbers = report.lines().map(|line| line[4..line.find('.').unwrap()].parse().unwrap());

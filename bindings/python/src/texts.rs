@@ -78,11 +78,12 @@ fn write<'py>(
         })
         .map(Written::Text);
     };
-    let fieldsweep::Summary { format, fields, cells, bytes, .. } = job.run(py, || {
-        let mut file = Output::path(path)?;
-        let summary = work(&mut file)?;
-        file.finish().map(|()| summary)
-    })?;
+    let fieldsweep::Summary { format_spec: format, fields, cells, bytes, .. } =
+        job.run(py, || {
+            let mut file = Output::path(path)?;
+            let summary = work(&mut file)?;
+            file.finish().map(|()| summary)
+        })?;
     Ok(Written::File(Summary { format: format.to_string(), fields, cells, bytes }))
 }
 

@@ -112,3 +112,7 @@ fieldsweep.generate(size=10**15, output=os.devnull)
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert run.returncode == -signal.SIGINT and "KeyboardInterrupt" in run.stderr
+
+
+def test_a_summary_names_its_format_as_the_command_does(tmp_path: Path) -> None:
+    assert fieldsweep.generate("d625", output=tmp_path / "1.in").format == "d625"

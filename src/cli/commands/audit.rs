@@ -4,7 +4,7 @@ use crate::cli::args::{Comparing, DatasetArgs};
 use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
-use crate::dataset::audit::Auditor;
+use crate::dataset::audit::audit;
 use crate::error::Error;
 use crate::text::escape_path;
 
@@ -31,10 +31,9 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("tests"), false);
-        let overrides = self.dataset.overrides(self.comparing.compare)?;
-        let audit =
-            Auditor { overrides, threads: console.threads, observer: console.observer(&meter) }
-                .audit_path(&self.dataset.path)?;
+        let observer = console.observer(&meter);
+        let dataset = self.dataset.open(self.comparing.compare, console, &observer)?;
+        let audit = audit(&dataset, console.threads, &observer)?;
         drop(meter);
         if self.json {
             console.say_json(&audit)?

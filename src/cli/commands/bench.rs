@@ -65,7 +65,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("steps"), false);
         let bench = Bench {
-            format: self.format.get()?,
+            format: self.format.get(console)?,
             threads: console.threads,
             observer: console.observer(&meter),
         };
@@ -73,13 +73,9 @@ impl Args {
         // The outputs are opened first, so that a wrong path does not waste the runs.
         let [csv, svg] = [&self.csv, &self.plot]
             .map(|path| path.as_deref().map(|path| files::target(Some(path))));
-        for (other, target) in
-            [source.zip(csv), source.zip(svg), csv.zip(svg)].into_iter().flatten()
-        {
-            files::refuse_overwriting(other, target)?;
-        }
+        source.map(|source| files::LEDGER.read(source)).transpose()?;
         let open = |target: Option<Endpoint>| {
-            target.map(|target| Output::create(target, console.effort())).transpose()
+            target.map(|target| files::create(target, console.effort())).transpose()
         };
         let (mut csv, mut svg) = (open(csv)?, open(svg)?);
 
@@ -104,11 +100,11 @@ impl Args {
         for (name, attempt) in &failures {
             console.inform(format_args!(
                 "\n{HEADING}{name}{HEADING:#}\n{}",
-                failure::attempt(attempt)
+                failure::attempt(attempt, failure::Audience::User)
             ));
         }
         csv.iter_mut().try_for_each(|output| {
-            output.write_all(&timings::csv(&report)?).map_err(Error::write)
+            output.write_all(&timings::csv(&report)).map_err(Error::write)
         })?;
         svg.iter_mut().try_for_each(|output| {
             output.write_all(plot::svg(&report)?.as_bytes()).map_err(Error::write)
@@ -185,7 +181,7 @@ impl Args {
                     name: program.name,
                     threads,
                     program: Some(built),
-                    last_run: None,
+                    earlier_runs: Vec::new(),
                 }),
                 Err(report) => race.failures.push((program.name, Attempt::compile_error(report))),
             }

@@ -1,17 +1,16 @@
 //! `fieldsweep check`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
 use crate::cli::args::{Comparing, ReadFormat};
 use crate::cli::console::{BAD, Console, GOOD, Status};
 use crate::cli::files;
-use crate::cli::listing::{Item, Listing};
+use crate::cli::listing::{Archives, Item, ListedFile, Listing, holds_tests};
 use crate::cli::many::Report;
 use crate::cli::wording;
-use crate::error::Error;
-use crate::io::compression::uncompressed_name;
+use crate::error::{Error, Warning};
 use crate::io::output::Endpoint;
 use crate::jobs::check::{Verdict, check};
 use crate::read::ReadOptions;
@@ -39,26 +38,51 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let inputs = Listing::of(std::slice::from_ref(&self.input))?;
-        let options = console.options(self.format.get()?);
+        let options = console.options(self.format.get(console)?);
+        let is_folder = holds_tests(&self.input, Archives::Read);
         let folder = self.output.as_deref().unwrap_or(&self.input);
-        let given = files::source(self.output.as_deref());
-        if inputs.has_folder != folder.is_dir() {
+        if is_folder && holds_tests(folder, Archives::Read) {
+            return self.check_folder(
+                &Listing::across(&self.input, folder, console)?,
+                &options,
+                console,
+            );
+        } else if self.input.is_dir() || folder.is_dir() {
             return Err(Error::usage("INPUT and OUTPUT must both be files, or both be folders"));
-        } else if let [Endpoint::Stdin, Endpoint::Stdin] = [files::source(Some(&self.input)), given]
+        }
+        let inputs = Listing::of(std::slice::from_ref(&self.input), Archives::Leave, console)?;
+        let output = ListedFile::named(self.output.as_deref());
+        if let [Endpoint::Stdin, Endpoint::Stdin] =
+            [files::source(Some(&self.input)), output.endpoint()]
         {
             return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
-        } else if !inputs.has_folder {
-            let job = |item: &Item, options| self.check(item.source(), given, &options, report);
-            return Ok(inputs.run(console, &options, files::is_terminal(given), job)?.status);
         }
-        let tally = inputs.run(console, &options, false, |item, options| {
-            let path = item.source().name();
-            let Some(output) = output_in(folder, item) else { return self.missing_output(&path) };
+        files::LEDGER.read(output.endpoint())?;
+        let job = |item: &Item, options| self.check(&item.input, &output, &options, report);
+        Ok(inputs.run(console, &options, files::is_terminal(output.endpoint()), job)?.status)
+    }
+
+    fn check_folder(
+        &self,
+        inputs: &Listing,
+        options: &ReadOptions,
+        console: &Console,
+    ) -> Result<Status, Error> {
+        let tally = inputs.run(console, options, false, |item, options| {
+            let path = item.input.name();
+            let Some(output) = &item.answer else { return self.missing_output(&path) };
+            if !item.other_answers.is_empty() {
+                let choice = format!(
+                    "{} is judged, and not {}",
+                    output.name(),
+                    item.other_answers.join(" or ")
+                );
+                options.observer.warn(&Warning(Error::usage(choice).in_file(&*path)));
+            }
             let first_line = |verdict: &Verdict| {
                 format!("{path}: {}", report(verdict).lines().next().unwrap_or_default())
             };
-            self.check(item.source(), Endpoint::Path(&output), &options, first_line)
+            self.check(&item.input, output, &options, first_line)
         })?;
         tally.summarise(console, ["accepted", "not accepted"]);
         Ok(tally.status)
@@ -77,16 +101,15 @@ impl Args {
     /// Without `--json`, the report is what `describe` says of the verdict.
     fn check(
         &self,
-        input: Endpoint,
-        output: Endpoint,
+        input: &ListedFile,
+        output: &ListedFile,
         options: &ReadOptions,
         describe: impl Fn(&Verdict) -> String,
     ) -> Report {
         let (path, compare) = (input.name(), self.comparing.compare.unwrap_or_default());
-        let judge = || {
-            check(files::open_for_report(input)?, files::open_for_report(output)?, options, compare)
-        };
-        let verdict = match judge().map_err(Error::into_usage) {
+        let judged = input
+            .with_input(|input| output.with_input(|output| check(input, output, options, compare)));
+        let verdict = match judged.map_err(Error::into_usage) {
             Ok(verdict) => verdict,
             Err(error) => {
                 let why = wording::json(&error);
@@ -107,16 +130,6 @@ impl Args {
         };
         Report::saying(Status::of_data(verdict.is_accepted()), line)
     }
-}
-
-/// The output for `item` that lies at the same place in `folder`.
-fn output_in(folder: &Path, item: &Item) -> Option<PathBuf> {
-    let input = uncompressed_name(&folder.join(&item.relative));
-    let extensions = ["ans", "ans.zst", "ans.gz", "out", "out.zst", "out.gz", "ANS", "OUT"];
-    extensions
-        .into_iter()
-        .map(|extension| input.with_extension(extension))
-        .find(|path| path.symlink_metadata().is_ok())
 }
 
 fn report(verdict: &Verdict) -> String {

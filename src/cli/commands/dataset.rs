@@ -8,6 +8,7 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::cli::args::{self, PatternArgs, ShapeArgs, SubtaskArgs, WriteFormat};
 use crate::cli::console::{Console, Status, wrap};
+use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::dataset::build::{DatasetBuilder, MAX_TESTS};
 use crate::dataset::layouts::Layout;
@@ -45,10 +46,10 @@ pub(super) struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    pub fn builder(&self) -> Result<DatasetBuilder, Error> {
+    pub fn builder(&self, console: &Console) -> Result<DatasetBuilder, Error> {
         let Self { layout, max_bytes, time_limit, memory, lang, .. } = *self;
         let (format, bounds) =
-            (self.format.given()?, self.shape.bounds(self.format.is_single_case()));
+            (self.format.given(console)?, self.shape.bounds(self.format.is_single_case()));
         let (subtasks, name) = (self.subtasks.subtasks.clone(), self.name.clone());
         Ok(DatasetBuilder {
             format,
@@ -116,7 +117,8 @@ impl Args {
             license: self.license.clone(),
             threads: console.threads,
             observer: console.observer(&meter),
-            ..self.problem.builder()?
+            ledger: Some(files::LEDGER.clone()),
+            ..self.problem.builder(console)?
         };
         let dataset =
             builder.write_with_command(&self.output, self.force, &self.command(&builder))?;
@@ -142,12 +144,15 @@ impl Args {
             &escape(dataset.upload_advice().as_bytes()),
             crate::cli::console::WIDTH,
         ));
-        console.say(lines.join("\n"))?;
+        console.say(lines.join("\n")).map_err(files::only_report_is_lost)?;
         if let Some(first) = dataset.survivors().first() {
             let survivors = count(dataset.survivors().len(), "wrong solution");
-            console.warn(format_args!(
-                "{survivors} would pass, such as {first}; raise --tests or --max-bytes"
-            ));
+            let advice = if dataset.stops_short_of_bounds {
+                "no subtask reaches the problem's bounds, so add one without bounds, or lower --max-rows, --max-cols or --max-fields"
+            } else {
+                "raise --tests or --max-bytes"
+            };
+            console.warn(format_args!("{survivors} would pass, such as {first}; {advice}"));
         }
         Ok(Status::Success)
     }

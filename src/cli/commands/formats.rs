@@ -22,7 +22,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         if let Some(name) = &self.name {
-            return console.print(format_named(name)?.toml()).map(|()| Status::Success);
+            return console.print(format_named(name, console)?.toml()).map(|()| Status::Success);
         }
         let row = |format: FormatSpec| {
             let aliases = format

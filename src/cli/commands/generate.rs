@@ -73,7 +73,7 @@ enum PatternName {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let mut generator = self.generator()?;
+        let mut generator = self.generator(console)?;
         generator.check()?;
         let target = files::target(self.output.as_deref());
         let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
@@ -90,7 +90,8 @@ impl Args {
 
         let targets: Vec<_> = [target].into_iter().chain(answer_target).collect();
         let compressed = targets.iter().filter(|&&target| files::is_compressed(target)).count();
-        let effort = self.level.effort(console);
+        targets.iter().try_for_each(|&target| files::LEDGER.write(target))?;
+        let effort = self.level.effort(&targets, console)?;
         let generator = generator.threads(files::threads_into(&targets, effort));
         let create = |target| Output::create(target, effort.shared_by(compressed));
         let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
@@ -107,7 +108,7 @@ impl Args {
         }
     }
 
-    fn generator(&self) -> Result<Generator, Error> {
+    fn generator(&self, console: &Console) -> Result<Generator, Error> {
         let pattern = match self.pattern {
             PatternName::Random => Pattern::Random,
             PatternName::Empty => Pattern::Empty,
@@ -117,7 +118,7 @@ impl Args {
             PatternName::Clusters => Pattern::Clusters,
             PatternName::Mixed => Pattern::Mixed,
         };
-        let mut generator = Generator::from_spec(self.format.get()?)
+        let mut generator = Generator::from_spec(self.format.get(console)?)
             .density_range(self.density.clone())
             .pattern(pattern)
             .seed(self.seed);

@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use crate::cli::args::DatasetArgs;
 use crate::cli::console::{BAD, Console, GOOD, Status, wrap};
+use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::cli::reports::{audit::unused_note, class, feedback, mebibytes};
+use crate::cli::reports::{class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
-use crate::dataset::opened::OpenDataset;
 use crate::error::Error;
-use crate::io::output::{Endpoint, Output};
+use crate::io::output::Staged;
 use crate::io::pipeline::{for_each_in_order, thread_count};
 use crate::programs::grade::{Graded, Grader, TestResult};
 use crate::programs::judge::Attempt;
 use crate::programs::program::{Kind, Program};
+use crate::programs::skipping::Skipping;
 use crate::progress::{Observer, Progress};
-use crate::text::escape_path;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -67,11 +67,7 @@ impl Args {
             || self.programs.iter().any(|path| Path::new(path).is_dir());
         let meter = console.meter(Unit::Steps(if is_class { "programs" } else { "tests" }), false);
         let observer = console.observer(&meter);
-        let dataset = OpenDataset::open(
-            &self.dataset.path,
-            &self.dataset.overrides(self.run.comparing.compare)?,
-            &observer,
-        )?;
+        let dataset = self.dataset.open(self.run.comparing.compare, console, &observer)?;
         let programs = run_args::programs(&self.programs, &self.command, &observer)?;
         let time_limit = dataset
             .time_limit
@@ -82,22 +78,35 @@ impl Args {
             memory: dataset.memory.or(run_args::usual_memory(&self.command)),
         };
         let judge = self.run.judge(dataset.shape.format, usual, 1)?;
-        let sheet = self.open_sheet(&programs, console)?;
+        // The outputs are opened first, so that a wrong path does not waste the runs.
+        let pages = self
+            .feedback
+            .as_deref()
+            .map(|folder| feedback::page_paths(folder, &programs))
+            .transpose()?;
+        let sheet = self
+            .csv
+            .as_deref()
+            .map(|path| files::create(files::target(Some(path)), console.effort()))
+            .transpose()?;
         let grader = Grader {
             judge: &judge,
             dataset: &dataset,
-            fail_fast: self.fail_fast,
-            skip_loops: !self.programs.is_empty(),
+            skipping: match (self.fail_fast, self.programs.is_empty()) {
+                (true, _) => Skipping::AfterFailure,
+                (false, false) => Skipping::Loops,
+                (false, true) => Skipping::Never,
+            },
             repeat: self.repeat,
             width: 1,
             compiler: self.run.compiler(&judge),
             shrinks: self.feedback.is_some(),
         };
-        let unused = [&dataset.set.answers_without_input[..], &dataset.set.unused_files].concat();
-        unused_note(&unused)
-            .filter(|_| !self.json)
-            .map(|note| console.say(wrap(&note, 0)))
-            .transpose()?;
+        match dataset.set.left_out() {
+            Some(note) if self.json => console.warn(note),
+            Some(note) => console.say(wrap(&note, 0))?,
+            None => {}
+        }
 
         let all = match &programs[..] {
             [only] if !is_class => vec![self.judge_one(only, grader, console, &observer)?],
@@ -112,14 +121,16 @@ impl Args {
             all.iter()
                 .try_for_each(|graded| console.say(class::summary(&graded.grade, &dataset)))?;
         }
+        let mut staged = Vec::new();
         if let Some(mut sheet) = sheet {
-            std::io::Write::write_all(&mut sheet, &class::csv(&all, &dataset)?)
+            std::io::Write::write_all(&mut sheet, &class::csv(&all, &dataset))
                 .map_err(Error::write)?;
-            sheet.finish()?;
+            staged.extend(sheet.complete()?);
         }
-        self.feedback
-            .iter()
-            .try_for_each(|folder| feedback::write_pages(folder, &all, &dataset))?;
+        for (path, graded) in pages.iter().flatten().zip(&all) {
+            staged.extend(feedback::stage_page(path, graded, &dataset)?);
+        }
+        Staged::commit(&staged)?;
         let status = |Graded { grade, .. }: &Graded| {
             let is_malformed =
                 grade.results.iter().any(|result| matches!(result, TestResult::Malformed(_)));
@@ -130,25 +141,6 @@ impl Args {
             }
         };
         Ok(all.iter().map(status).max().unwrap_or(Status::Success))
-    }
-
-    /// The outputs are opened first, so that a wrong path does not waste the runs.
-    fn open_sheet(&self, programs: &[Program], console: &Console) -> Result<Option<Output>, Error> {
-        if let Some(folder) = &self.feedback {
-            std::fs::create_dir_all(folder)
-                .map_err(|cause| Error::io("create", cause).in_file(&*escape_path(folder)))?;
-        }
-        let Some(target) = self.csv.as_deref().map(|path| crate::cli::files::target(Some(path)))
-        else {
-            return Ok(None);
-        };
-        let sources = programs.iter().filter_map(|program| {
-            if let Kind::Source(path, _) = &program.kind { Some(path) } else { None }
-        });
-        sources.chain([&self.dataset.path]).try_for_each(|path| {
-            crate::cli::files::refuse_overwriting(Endpoint::Path(path), target)
-        })?;
-        Output::create(target, console.effort()).map(Some)
     }
 
     /// Prints a line for each test as it ends.
@@ -163,11 +155,8 @@ impl Args {
         let (width, mut done) =
             (tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0), 0);
         observer.advance(Progress { done, total: Some(tests.len() as u64) })?;
-        let at_once = if matches!(program.kind, Kind::Source(..)) {
-            thread_count(console.threads)
-        } else {
-            1
-        };
+        let at_once =
+            if matches!(program.kind, Kind::Source(..)) { runs_at_once(console) } else { 1 };
         Grader { width: at_once, ..grader }.grade(program, |test, result| {
             match result {
                 TestResult::Malformed(error) => drop(console.report(error)),
@@ -192,6 +181,11 @@ impl Args {
     }
 }
 
+/// More runs than cores would slow each other past the limit on wall time, and so change scores.
+fn runs_at_once(console: &Console) -> usize {
+    thread_count(console.threads).min(thread_count(0))
+}
+
 /// One program's failure never stops the others.
 fn judge_class(
     programs: &[Program],
@@ -208,7 +202,7 @@ fn judge_class(
         grader.grade(program, |_, _| Ok(()))
     };
     let work = |program| (program, grade(program));
-    for_each_in_order(programs, console.threads, work, |(program, graded)| {
+    for_each_in_order(programs, runs_at_once(console), work, |(program, graded)| {
         let graded = graded.unwrap_or_else(|error| {
             console.report(&error);
             grader.without_runs(program, Err(error))

@@ -35,6 +35,6 @@ impl Args {
             LanguageName::Python => SolutionLanguage::Python,
             LanguageName::Java => SolutionLanguage::Java,
         };
-        console.print(solution(self.format.get()?, language)?).map(|()| Status::Success)
+        console.print(solution(self.format.get(console)?, language)?).map(|()| Status::Success)
     }
 }

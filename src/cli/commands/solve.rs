@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
-use crate::cli::listing::Listing;
+use crate::cli::listing::{Archives, Item, ListedFile, Listing};
 use crate::cli::many::Report;
 use crate::cli::targets::{Existing, Targets};
 use crate::engine::Engine;
@@ -19,7 +19,7 @@ use crate::io::pipeline::stream_thread_count;
 use crate::io::simd::SimdLevel;
 use crate::io::summary::Summary;
 use crate::jobs::solve::Solver;
-use crate::read::ReadOptions;
+use crate::read::{Input, ReadOptions};
 
 /// Answer every field of an input
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub(in crate::cli) struct Args {
     /// Replace answers that exist
     #[arg(long, requires = "many")]
     force: bool,
-    /// Pass over inputs whose answers exist, to resume a run that was stopped
+    /// Pass over inputs whose answers are there and up to date, to resume a run that was stopped
     #[arg(long, requires = "many", conflicts_with = "force")]
     skip_existing: bool,
     #[command(flatten)]
@@ -82,11 +82,15 @@ impl Args {
             strictness: self.strict.get(),
             fields,
             fields_before,
-            ..console.options(self.format.get()?)
+            ..console.options(self.format.get(console)?)
         };
-        let inputs = Listing::of(&self.files)?;
+        let inputs = Listing::of(
+            &self.files,
+            if self.out_dir.is_some() { Archives::Read } else { Archives::Leave },
+            console,
+        )?;
         let is_many = self.out_dir.is_some() || self.out_ext.is_some();
-        if (inputs.has_folder || inputs.files > 1)
+        if (inputs.has_folder || inputs.items.len() > 1)
             && (!is_many || options.fields.is_some() || fields_before > 0)
         {
             return Err(Error::usage(if is_many {
@@ -96,9 +100,10 @@ impl Args {
             }));
         } else if !is_many {
             let target = files::target(self.output.as_deref());
-            let source = files::source(self.files.first().map(PathBuf::as_path));
-            files::refuse_overwriting(source, target)?;
-            let job = |_: &_, options| self.solve(source, target, options, console);
+            files::LEDGER.write(target)?;
+            let effort = self.level.effort(&[target], console)?;
+            let job =
+                |item: &Item, options| self.solve(&item.input, target, effort, options, console);
             return Ok(inputs.run(console, &options, files::is_terminal(target), job)?.status);
         }
         let extension = self
@@ -115,14 +120,17 @@ impl Args {
         } else {
             Existing::Refuse
         };
-        let targets = Targets::plan(&inputs, self.out_dir.as_deref(), extension, existing)?;
+        let effort =
+            self.level.effort(&[Endpoint::Path(format!("x.{extension}").as_ref())], console)?;
+        let targets =
+            Targets { folder: self.out_dir.as_deref(), extension, existing }.plan(&inputs);
         let tally =
-            inputs.run(console, &options, false, |item, options| match targets.get(item) {
+            inputs.run(console, &options, false, |item, options| match &targets[item.index] {
                 Ok(Some(target)) => {
-                    self.solve(item.source(), Endpoint::Path(&target), options, console)
+                    self.solve(&item.input, Endpoint::Path(target), effort, options, console)
                 }
                 Ok(None) => Report::skipped(),
-                Err(error) => Report::failed(&error, None),
+                Err(error) => Report::failed(error, None),
             })?;
         if inputs.has_folder || self.out_dir.is_some() {
             tally.summarise(console, ["solved", "failed"]);
@@ -132,29 +140,29 @@ impl Args {
 
     fn solve(
         &self,
-        source: Endpoint,
+        source: &ListedFile,
         target: Endpoint,
+        effort: Effort,
         options: ReadOptions,
         console: &Console,
     ) -> Report {
         let start = Instant::now();
-        let effort = Effort { threads: options.threads, ..self.level.effort(console) };
+        let effort = Effort { threads: options.threads, ..effort };
         let options = ReadOptions { threads: files::threads_into(&[target], effort), ..options };
         let engine = match self.engine {
             EngineName::Packed => Engine::Packed,
             EngineName::Naive => Engine::Naive,
         };
-        let solve = || {
-            let input = files::open(source)?;
+        let solve = |input: Input| {
             let summary = files::write_to(target, effort, |output| {
                 Solver { options, engine }.solve(input, output)
             })?;
             summary
                 .filter(|_| self.stats)
-                .map(|summary| stats(source, summary, start.elapsed(), engine, console))
+                .map(|summary| stats(source.endpoint(), summary, start.elapsed(), engine, console))
                 .transpose()
         };
-        solve().map_or_else(
+        source.with_input(solve).map_or_else(
             |error| Report::failed(&error, None),
             |remark| Report { remark, ..Report::saying(Status::Success, None) },
         )

@@ -8,9 +8,10 @@ use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::{files, memory};
 use crate::error::Error;
-use crate::io::output::{Endpoint, Output};
+use crate::io::output::Endpoint;
 use crate::jobs::split::{Division, Part, split};
 use crate::read::{Input, ReadOptions};
+use crate::text::escape;
 
 /// Cut an input into valid parts of whole fields
 #[derive(clap::Args)]
@@ -51,20 +52,21 @@ impl Args {
             self.output.replace("{}", &number.to_string())
         });
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
-        let (pattern, effort) = (Endpoint::Path(self.output.as_ref()), self.level.effort(console));
+        let pattern = Endpoint::Path(self.output.as_ref());
+        let effort = self.level.effort(&[pattern], console)?;
         let options = ReadOptions {
             threads: files::threads_into(&[pattern], effort),
             strictness: self.strict.get(),
-            ..console.read_options(self.format.get()?, &meter)
+            ..console.read_options(self.format.get(console)?, &meter)
         };
         let mut create = |number| {
             let path = path(number);
-            files::refuse_overwriting(source, Endpoint::Path(path.as_ref()))?;
+
             if files::is_compressed(pattern) {
                 // Each part has a compressor of its own.
                 memory::release();
             }
-            Output::create(Endpoint::Path(path.as_ref()), effort)
+            files::create(Endpoint::Path(path.as_ref()), effort)
         };
         let parts = if let Some(count) = self.parts {
             let (file, len) =
@@ -88,8 +90,19 @@ impl Args {
             console
                 .warn(format_args!("the fields make only {} of the parts asked for", parts.len()));
         }
+        let is_there = |path: &String| std::fs::symlink_metadata(path).is_ok();
+        let stale: Vec<String> =
+            (parts.len() as u64 + 1..).map(path).take_while(is_there).collect();
+        if !stale.is_empty() {
+            let names = escape(stale.join(", ").as_bytes());
+            console.warn(format_args!(
+                "these files are no part of this split, and are left as they were: {names}"
+            ));
+        }
         for (Part { first_field, fields }, number) in parts.into_iter().zip(1..) {
-            console.say(format_args!("{}\t{first_field}\t{fields}", path(number)))?;
+            console
+                .say(format_args!("{}\t{first_field}\t{fields}", path(number)))
+                .map_err(files::only_report_is_lost)?;
         }
         Ok(Status::Success)
     }

@@ -17,6 +17,6 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        console.print(self.problem.builder()?.statement()?).map(|()| Status::Success)
+        console.print(self.problem.builder(console)?.statement()?).map(|()| Status::Success)
     }
 }

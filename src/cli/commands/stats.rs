@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
-use crate::cli::listing::{Item, Listing};
+use crate::cli::listing::{Archives, Item, ListedFile, Listing};
 use crate::cli::many::Report;
 use crate::cli::reports::{bar, table};
-use crate::cli::{files, wording};
+use crate::cli::wording;
 use crate::error::Error;
-use crate::io::output::Endpoint;
+
 use crate::io::summary::Summary;
 use crate::jobs::stats::{Stats, stats};
 use crate::read::ReadOptions;
@@ -33,9 +33,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let inputs = Listing::of(&self.paths)?;
-        let options = console.options(self.format.get()?);
-        let job = |item: &Item, options| self.count(item.source(), &options);
+        let inputs = Listing::of(&self.paths, Archives::Read, console)?;
+        let options = console.options(self.format.get(console)?);
+        let job = |item: &Item, options| self.count(&item.input, &options);
         let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["read", "failed"]);
@@ -43,9 +43,9 @@ impl Args {
         Ok(tally.status)
     }
 
-    fn count(&self, source: Endpoint, options: &ReadOptions) -> Report {
+    fn count(&self, source: &ListedFile, options: &ReadOptions) -> Report {
         let path = source.name();
-        match files::open_for_report(source).and_then(|input| stats(input, options)) {
+        match source.with_input(|input| stats(input, options)) {
             Ok(stats) if self.json => {
                 Report::saying(Status::Success, stats.to_json(&path).to_string())
             }

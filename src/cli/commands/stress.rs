@@ -7,13 +7,13 @@ use crate::cli::args::{ShapeArgs, WriteFormat};
 use crate::cli::console::{Console, GOOD, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::cli::reports::failure;
+use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::dataset::Shape;
-use crate::dataset::designs::Design;
+use crate::dataset::designs::{Design, require_room};
 use crate::dataset::grid::read_fields;
 use crate::error::Error;
-use crate::io::output::Output;
+use crate::format::FormatSpec;
 use crate::programs::judge::Attempt;
 use crate::programs::stress::{DEFAULT_RUNS, Stress};
 use crate::text::count;
@@ -58,17 +58,19 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("runs"), false);
-        let (mut format, mut from, observer) = (self.format.get()?, None, console.observer(&meter));
+        let given = self.format.given(console)?;
+        let (mut format, mut from, observer) =
+            (given.unwrap_or(FormatSpec::UVA), None, console.observer(&meter));
         let target = self.save.as_deref().map(|path| files::target(Some(path)));
         if let Some(source) = self.from.as_deref().map(|path| files::source(Some(path))) {
-            target.map(|target| files::refuse_overwriting(source, target)).transpose()?;
-            let options = console.read_options(self.format.given()?, &meter);
+            let options = console.read_options(given, &meter);
             let (found, fields) = read_fields(files::open(source)?, &options, MOST_CELLS)
                 .map_err(Error::into_usage)?;
             (format, from) =
                 (found, Some(Design { name: source.name(), purpose: String::new(), fields }));
         }
         let shape = Shape::of(format).with(self.shape.bounds(self.format.is_single_case()))?;
+        require_room(shape)?;
         let judge = self.run.judge(
             format,
             Usual { memory: run_args::usual_memory(&self.command), ..Usual::default() },
@@ -78,12 +80,12 @@ impl Args {
         else {
             return Err(Error::usage("expected one program, and not a folder of them"));
         };
-        let output = target.map(|target| Output::create(target, console.effort())).transpose()?;
+        let output = target.map(|target| files::create(target, console.effort())).transpose()?;
         let built = match self.run.compiler(&judge).build(program)? {
             Ok(built) => built,
             Err(report) => {
                 return console
-                    .say(failure::attempt(&Attempt::compile_error(report)))
+                    .say(failure::attempt(&Attempt::compile_error(report), Audience::User))
                     .map(|()| Status::DataFault);
             }
         };
@@ -108,11 +110,14 @@ impl Args {
         } else {
             format!("Run {run} failed (seed {seed}, test {test}, {before}).")
         };
-        console.say(format_args!("{opening}\n{}", failure::counterexample(&found)))?;
+        console
+            .say(format_args!("{opening}\n{}", failure::counterexample(&found, Audience::User)))?;
         if let Some((mut output, target)) = output.zip(target) {
             std::io::Write::write_all(&mut output, &found.input).map_err(Error::write)?;
             output.finish()?;
-            console.say(format_args!("\nThe input is saved in {}.", target.name()))?;
+            console
+                .say(format_args!("\nThe input is saved in {}.", target.name()))
+                .map_err(files::only_report_is_lost)?;
         }
         Ok(Status::DataFault)
     }

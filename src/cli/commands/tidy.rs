@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, format_named};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
-use crate::cli::listing::Listing;
+use crate::cli::listing::{Archives, Listing};
 use crate::cli::meter::Unit;
 use crate::error::Error;
 use crate::jobs::tidy::tidy;
@@ -41,20 +41,28 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let (inputs, target) = (Listing::of(&self.files)?, files::target(self.output.as_deref()));
-        inputs.items().try_for_each(|item| files::refuse_overwriting(item?.source(), target))?;
+        let (inputs, target) = (
+            Listing::of(&self.files, Archives::Leave, console)?,
+            files::target(self.output.as_deref()),
+        );
+        files::LEDGER.write(target)?;
         let meter =
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
-        let effort = self.level.effort(console);
+        let effort = self.level.effort(&[target], console)?;
         let options = ReadOptions {
             threads: files::threads_into(&[target], effort),
             strictness: self.strict.get(),
             fields: self.range.fields,
-            ..console.read_options(self.format.get()?, &meter)
+            ..console.read_options(self.format.get(console)?, &meter)
         };
-        let to = self.to.as_deref().map(format_named).transpose()?;
+        let to = self.to.as_deref().map(|name| format_named(name, console)).transpose()?;
         files::write_to(target, effort, |output| {
-            tidy(inputs.items().map(|item| files::open(item?.source())), &options, to, output)
+            tidy(
+                inputs.items.iter().map(|item| files::open_listed(item.input.endpoint())),
+                &options,
+                to,
+                output,
+            )
         })?;
         Ok(Status::Success)
     }

@@ -6,12 +6,11 @@ use serde_json::json;
 
 use crate::cli::args::{Limits, ReadFormat};
 use crate::cli::console::{Console, GOOD, Status};
-use crate::cli::files;
-use crate::cli::listing::{Item, Listing};
+use crate::cli::listing::{Archives, Item, ListedFile, Listing};
 use crate::cli::many::Report;
 use crate::cli::wording;
 use crate::error::Error;
-use crate::io::output::Endpoint;
+
 use crate::io::summary::Summary;
 use crate::jobs::validate::validate;
 use crate::read::ReadOptions;
@@ -41,10 +40,10 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let Limits { single_case, max_rows, max_cols } = self.limits;
-        let inputs = Listing::of(&self.files)?;
-        let options = console.options(self.format.get()?);
+        let inputs = Listing::of(&self.files, Archives::Read, console)?;
+        let options = console.options(self.format.get(console)?);
         let options = ReadOptions { single_case, max_rows, max_cols, ..options };
-        let job = |item: &Item, options| self.validate(item.source(), &options);
+        let job = |item: &Item, options| self.validate(&item.input, &options);
         let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["valid", "not valid"]);
@@ -52,9 +51,9 @@ impl Args {
         Ok(tally.status)
     }
 
-    fn validate(&self, source: Endpoint, options: &ReadOptions) -> Report {
+    fn validate(&self, source: &ListedFile, options: &ReadOptions) -> Report {
         let path = source.name();
-        let read = files::open_for_report(source).and_then(|input| validate(input, options));
+        let read = source.with_input(|input| validate(input, options));
         let Summary { format_spec: format, fields, cells, bytes, .. } = match read {
             Ok(summary) => summary,
             Err(error) => {

@@ -4,6 +4,7 @@ use crate::cli::console::{BAD, GOOD, HEADING, ODD, WIDTH, wrap};
 use crate::dataset::audit::{
     Audit, Coverage, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
 };
+use crate::dataset::test_set::left_out_note;
 use crate::text::count;
 
 /// The tests in one block of the matrix.
@@ -87,16 +88,16 @@ fn notes(audit: &Audit) -> Vec<String> {
         .map(|test| format!("{} is left out of the coverage below", test.name));
     let stray = audit.answers_without_input.iter().map(|name| format!("{name} has no input"));
     let mut notes = listed(stray.chain(unrated).chain(audit.tests.iter().filter_map(duplicate)));
-    notes.extend(unused_note(&audit.unused_files).map(|note| wrap(&note, 2)));
+    notes.extend(left_out_note(&audit.unused_files).map(|note| wrap(&shortened(note), 2)));
     notes
 }
 
-pub(in crate::cli) fn unused_note(files: &[String]) -> Option<String> {
-    let verb = if files.len() == 1 { "is" } else { "are" };
-    let named = files[..files.len().min(MOST_NAMED)].join(", ");
-    let more = if files.len() > MOST_NAMED { ", ..." } else { "" };
-    (!files.is_empty())
-        .then(|| format!("{} {verb} in no test: {named}{more}", count(files.len(), "file")))
+/// A list of names, cut after the first few.
+fn shortened(mut names: String) -> String {
+    if let Some((at, _)) = names.match_indices(", ").nth(MOST_NAMED - 1) {
+        names.replace_range(at.., ", and more, which --json lists");
+    }
+    names
 }
 
 fn listed(mut items: impl Iterator<Item = String>) -> Vec<String> {

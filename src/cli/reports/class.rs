@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{failure, mebibytes, sheet, text_cell};
+use super::failure::{self, Audience};
+use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{BAD, GOOD, plain};
 use crate::cli::wording;
 use crate::dataset::opened::OpenDataset;
-use crate::error::Error;
+
 use crate::programs::grade::{Grade, Graded, TestResult};
 use crate::text::count;
 
@@ -45,7 +46,7 @@ fn rows(all: &[Graded], dataset: &OpenDataset, name: impl Fn(&str) -> String) ->
     [heading.collect()].into_iter().chain(all.iter().map(row)).collect()
 }
 
-pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Result<Vec<u8>, Error> {
+pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Vec<u8> {
     sheet(&rows(all, dataset, text_cell))
 }
 
@@ -65,14 +66,18 @@ pub(in crate::cli) fn table(all: &[Graded], dataset: &OpenDataset) -> String {
 }
 
 /// The first failure with the name of its test, or why nothing ran.
-pub(in crate::cli) fn first_failure(grade: &Grade, dataset: &OpenDataset) -> Option<String> {
+pub(in crate::cli) fn first_failure(
+    grade: &Grade,
+    dataset: &OpenDataset,
+    audience: Audience,
+) -> Option<String> {
     match (grade.first_failure(), &grade.obstacle) {
         (Some((Some(test), attempt)), _) => Some(format!(
             "First failure: {}\n{}",
             dataset.set.tests[test].input.name(),
-            failure::attempt(attempt)
+            failure::attempt(attempt, audience)
         )),
-        (Some((None, attempt)), _) => Some(failure::attempt(attempt)),
+        (Some((None, attempt)), _) => Some(failure::attempt(attempt, audience)),
         (None, obstacle) => obstacle.as_ref()?.as_ref().err().map(wording::error),
     }
 }
@@ -92,7 +97,7 @@ pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
             "program": name, "score": grade.score.score, "verdict": grade.verdict(), "passed": grade.passed(),
             "tests": dataset.set.tests.len(), "skipped": grade.skipped(), "cpu_seconds": grade.cpu_time().as_secs_f64(),
             "memory_mib": grade.memory() as f64 / f64::from(1 << 20), "subtasks": grade.score.subtasks,
-            "first_failure": first_failure(grade, dataset).map(|text| plain(&text)),
+            "first_failure": first_failure(grade, dataset, Audience::User).map(|text| plain(&text)),
             "results": dataset.set.tests.iter().zip(&grade.results).map(result).collect::<Vec<_>>(),
         })
     };
@@ -108,7 +113,7 @@ pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec
 
 /// What is printed after the lines for the tests of a single program.
 pub(in crate::cli) fn summary(grade: &Grade, dataset: &OpenDataset) -> String {
-    let failure = first_failure(grade, dataset);
+    let failure = first_failure(grade, dataset, Audience::User);
     if grade.results.is_empty() {
         return failure.unwrap_or_default();
     }

@@ -11,6 +11,15 @@ const STDERR_LINES: usize = 12;
 const INPUT_LINES: usize = 40;
 const LONGEST_LINE: usize = 200;
 
+/// Who a report is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::cli) enum Audience {
+    /// The person who ran the command, and can run it again with other flags.
+    User,
+    /// A program's author, who has only the page.
+    Student,
+}
+
 /// The lines of `text`, escaped and indented, with each run of equal lines folded into one.
 fn folded(text: &[u8]) -> Vec<String> {
     let lines: Vec<&[u8]> =
@@ -41,7 +50,7 @@ fn key_lines(attempt: &Attempt) -> Option<Vec<String>> {
     Some(lines[range].to_vec())
 }
 
-fn clue(clue: &Clue) -> String {
+fn clue(clue: &Clue, audience: Audience) -> String {
     wrap(
         &match clue {
             Clue::OutputStart(start) => {
@@ -52,6 +61,15 @@ fn clue(clue: &Clue) -> String {
                 "The output is right, but a judge also needs the program to end in \
                  time, with exit code 0."
                     .to_owned()
+            }
+            Clue::UsesFiles(name) if audience == Audience::Student => format!(
+                "It seems to use {name}.in and {name}.out, which are not where this problem has its input and output."
+            ),
+            Clue::NeedsFile(name) if audience == Audience::Student => {
+                format!("It printed to standard output, but the answer belongs in {name}.")
+            }
+            Clue::OnlyWhitespace(_) if audience == Audience::Student => {
+                "Only whitespace differs, but it has to match too.".to_owned()
             }
             Clue::UsesFiles(name) => format!(
                 "It seems to use {name}.in and {name}.out. If the problem asks for that, \
@@ -82,7 +100,7 @@ fn clue(clue: &Clue) -> String {
     )
 }
 
-pub(in crate::cli) fn attempt(attempt: &Attempt) -> String {
+pub(in crate::cli) fn attempt(attempt: &Attempt, audience: Audience) -> String {
     let mut parts = vec![format!("{BAD}{}:{BAD:#} {}", attempt.outcome.name(), attempt.outcome)];
     if let Some(lines) = key_lines(attempt) {
         parts.push(lines.join("\n"));
@@ -93,12 +111,12 @@ pub(in crate::cli) fn attempt(attempt: &Attempt) -> String {
             lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
         ));
     }
-    parts.extend(attempt.clues.iter().map(clue));
+    parts.extend(attempt.clues.iter().map(|found| clue(found, audience)));
     parts.join("\n\n")
 }
 
 /// How far an input was shrunk, that input, and why the program fails on it.
-pub(in crate::cli) fn counterexample(found: &Counterexample) -> String {
+pub(in crate::cli) fn counterexample(found: &Counterexample, audience: Audience) -> String {
     let (size, runs) = (
         format!("{} in {}", count(found.cells, "cell"), count(found.fields, "field")),
         count(found.shrink_runs, "run"),
@@ -116,6 +134,11 @@ pub(in crate::cli) fn counterexample(found: &Counterexample) -> String {
         }
     };
     let text = String::from_utf8_lossy(&found.input);
+    let failure = attempt(&found.attempt, audience);
+    if audience == Audience::Student {
+        // The page is the only copy that a student gets, so it holds all of the input.
+        return format!("{shrinking}\n\n{text}\n{failure}");
+    }
     let cut = |line: &str| {
         if line.len() + 2 > WIDTH {
             format!("  {}[...]\n", &line[..WIDTH - 7])
@@ -127,5 +150,5 @@ pub(in crate::cli) fn counterexample(found: &Counterexample) -> String {
     if let Some(hidden @ 1..) = text.lines().count().checked_sub(INPUT_LINES) {
         input += &format!("  [{} more; `stress --save` writes all of it]\n", count(hidden, "line"));
     }
-    format!("{shrinking}\n\n{input}\n{}", attempt(&found.attempt))
+    format!("{shrinking}\n\n{input}\n{failure}")
 }

@@ -1,38 +1,56 @@
 //! A page of Markdown for the author of each program.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use super::class::{first_failure, subtask_lines};
-use super::failure;
+use super::failure::{self, Audience};
 use crate::cli::console::plain;
+use crate::cli::files::LEDGER;
 use crate::dataset::opened::OpenDataset;
 use crate::dataset::templates::{markdown_block, markdown_text};
 use crate::error::Error;
-use crate::io::output::{Endpoint, Output};
+use crate::io::output::{Endpoint, Output, Staged};
 use crate::programs::grade::Graded;
+use crate::programs::program::Program;
+use crate::text::escape_path;
 
 /// Each page is named after its program, as far as that makes a safe name that no other page has.
-pub(in crate::cli) fn write_pages(
+pub(in crate::cli) fn page_paths(
     folder: &Path,
-    all: &[Graded],
-    dataset: &OpenDataset,
-) -> Result<(), Error> {
-    let mut taken = HashSet::new();
-    for graded in all {
+    programs: &[Program],
+) -> Result<Vec<PathBuf>, Error> {
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Error::io("create", cause).in_file(&*escape_path(folder)))?;
+    let (mut taken, mut paths) = (HashSet::new(), Vec::new());
+    for program in programs {
         let safe = |letter: char| {
             if letter.is_alphanumeric() || ".-+".contains(letter) { letter } else { '_' }
         };
         let stem: String =
-            graded.name.trim_start_matches(['.', '/']).chars().map(safe).take(60).collect();
+            program.name.trim_start_matches(['.', '/']).chars().map(safe).take(60).collect();
         let names = (1..).map(|number| {
             if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") }
         });
         let name =
             names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        Output::save(Endpoint::Path(&folder.join(name)), page(graded, dataset).as_bytes())?;
+        let path = folder.join(name);
+        LEDGER.write_beside_report(Endpoint::Path(&path))?;
+        paths.push(path);
     }
-    Ok(())
+    Ok(paths)
+}
+
+/// Writes a page, which is still to be put in place.
+pub(in crate::cli) fn stage_page(
+    path: &Path,
+    graded: &Graded,
+    dataset: &OpenDataset,
+) -> Result<Option<Staged>, Error> {
+    let mut output = Output::path(path)?;
+    output.write_all(page(graded, dataset).as_bytes()).map_err(Error::write)?;
+    output.complete()?.map(Staged::close).transpose().map_err(Error::write)
 }
 
 fn page(Graded { name, grade, shrunk }: &Graded, dataset: &OpenDataset) -> String {
@@ -47,10 +65,14 @@ fn page(Graded { name, grade, shrunk }: &Graded, dataset: &OpenDataset) -> Strin
     ];
     parts.extend(subtask_lines(grade, dataset).into_iter().map(|line| format!("- {line}")));
     parts.extend(
-        first_failure(grade, dataset).map(|text| format!("## What went wrong\n\n{}", block(&text))),
+        first_failure(grade, dataset, Audience::Student)
+            .map(|text| format!("## What went wrong\n\n{}", block(&text))),
     );
     parts.extend(shrunk.as_ref().map(|found| {
-        format!("## A small input that shows it\n\n{}", block(&failure::counterexample(found)))
+        format!(
+            "## A small input that shows it\n\n{}",
+            block(&failure::counterexample(found, Audience::Student))
+        )
     }));
     let results: Vec<Vec<String>> = dataset
         .set

@@ -7,16 +7,16 @@ pub(super) mod feedback;
 pub(super) mod plot;
 pub(super) mod timings;
 
-use crate::error::Error;
-
-/// A CSV file, with the byte-order mark that a spreadsheet needs to read anything but ASCII.
-pub(super) fn sheet(rows: &[Vec<String>]) -> Result<Vec<u8>, Error> {
-    let is_ascii = rows.iter().flatten().all(|cell| cell.is_ascii());
-    let mut writer = csv::Writer::from_writer(Vec::from(if is_ascii { "" } else { "\u{feff}" }));
-    rows.iter()
-        .try_for_each(|row| writer.write_record(row))
-        .map_err(|cause| Error::write(cause.into()))?;
-    writer.into_inner().map_err(|cause| Error::write(cause.into_error()))
+/// A CSV file, with the byte-order mark that a spreadsheet needs to read anything but ASCII. A cell
+/// is quoted if it holds any character at which spreadsheets are usually told to split.
+pub(super) fn sheet(rows: &[Vec<String>]) -> Vec<u8> {
+    let quote = |cell: &String| match cell.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.clone(),
+    };
+    let text: String =
+        rows.iter().map(|row| Vec::from_iter(row.iter().map(quote)).join(",") + "\n").collect();
+    (if text.is_ascii() { text } else { format!("\u{feff}{text}") }).into_bytes()
 }
 
 /// A name that a spreadsheet will take for neither a formula nor a number.

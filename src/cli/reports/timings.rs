@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 
 use super::{bar, mebibytes, sheet, text_cell};
 use crate::cli::console::{HEADING, ODD, wrap};
-use crate::error::Error;
+
 use crate::programs::bench::{Machine, Report, Timing, Workload};
 use crate::text::count;
 
@@ -84,7 +84,7 @@ fn table(workload: &Workload, are_processes: bool) -> String {
     lines.join("\n")
 }
 
-pub(in crate::cli) fn csv(report: &Report) -> Result<Vec<u8>, Error> {
+pub(in crate::cli) fn csv(report: &Report) -> Vec<u8> {
     let heading = [
         "workload",
         "bytes",

@@ -39,8 +39,13 @@ struct Inspection<'a> {
     threads: usize,
 }
 
-fn audit(dataset: &OpenDataset, threads: usize, observer: &Observer) -> Result<Audit, Error> {
+pub(crate) fn audit(
+    dataset: &OpenDataset,
+    threads: usize,
+    observer: &Observer,
+) -> Result<Audit, Error> {
     let OpenDataset { set, shape, compare, scheme, .. } = dataset;
+    super::designs::require_room(*shape)?;
     let inspection = Inspection { dataset, shape: *shape, compare: *compare, threads };
     let all = pool::applicability(*shape, *compare);
     let solutions: Vec<WrongSolution> =
@@ -219,7 +224,7 @@ impl Inspection<'_> {
             (Simulation::new(solutions, self.shape), coverage.clone(), true);
         wider.begin_test();
         let read = input.with_input(|input| {
-            Reader::open(input, &options)?.run(
+            Reader::open(input, &options)?.run_while(
                 Delivery::Rows,
                 |(): &mut (), _| (),
                 |batch, ()| {
@@ -232,7 +237,11 @@ impl Inspection<'_> {
                         .collect();
                     fields.iter().for_each(|grid| wider.add(grid));
                     simulation.feed(&fields, pool);
-                    Ok(())
+                    Ok(if all_whole {
+                        std::ops::ControlFlow::Continue(())
+                    } else {
+                        std::ops::ControlFlow::Break(())
+                    })
                 },
             )
         });

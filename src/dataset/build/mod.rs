@@ -19,7 +19,7 @@ use super::grid::input_text;
 use super::layouts::{Container, DataFile, Package, PackedTest, Scoring};
 use super::manifest::Manifest;
 use super::pool;
-use super::problem::Problem;
+use super::problem::{Problem, Subtask};
 use super::shape::Shape;
 use super::store::{self, Destination};
 use super::templates::{Statement, StatementStyle};
@@ -27,6 +27,7 @@ use crate::engine::Engine;
 use crate::error::{Advice, Error, Setting, Warning};
 use crate::format::FormatSpec;
 use crate::io::checksum::Checksum;
+use crate::io::output::Ledger;
 use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
 use crate::progress::Progress;
@@ -56,6 +57,8 @@ pub struct Dataset {
     /// How many wrong solutions this judge could catch, and those of them that these tests do not.
     pub(crate) wrong_solutions: usize,
     survivors: Vec<&'static str>,
+    /// No subtask allows all that the problem does, so more tests might not catch the survivors.
+    pub(crate) stops_short_of_bounds: bool,
     upload: String,
     changes: Vec<String>,
 }
@@ -90,7 +93,7 @@ impl Dataset {
 impl DatasetBuilder {
     /// Makes the dataset in memory, as the files of a folder.
     pub fn build(&self) -> Result<Dataset, Error> {
-        self.build_as(&Container::Folder, "")
+        self.build_as(&Container::Folder, "", &Ledger::default())
     }
 
     /// Makes the dataset and stores it at `path`, with its manifest beside it, whole or not at all.
@@ -108,10 +111,12 @@ impl DatasetBuilder {
         force: bool,
         command: &str,
     ) -> Result<Dataset, Error> {
-        let destination = Destination::new(path, force, self.layout, self.source.as_deref())?;
-        let dataset = self.build_as(&destination.container, command)?;
+        let ledger = self.ledger.clone().unwrap_or_default();
+        let destination =
+            Destination::new(path, force, self.layout, self.source.as_deref(), &ledger)?;
+        let dataset = self.build_as(&destination.container, command, &ledger)?;
         // This is the last step, so that a signal during the slow ones leaves any old dataset.
-        destination.write(&dataset).map(|()| dataset)
+        destination.write(&dataset, &ledger).map(|()| dataset)
     }
 
     /// The statement of the problem in Markdown, with a sample and its explanation.
@@ -144,6 +149,7 @@ impl DatasetBuilder {
             ));
         }
         let mut shape = usual.with(self.bounds)?;
+        designs::require_room(shape)?;
         let for_bytes = self.max_bytes.map(|bytes| bytes.div_ceil(shape.field_bytes(shape.limit)));
         let wanted = kept
             .iter()
@@ -196,11 +202,18 @@ impl DatasetBuilder {
         judge.check(&problem, self.tests).map(|()| problem)
     }
 
-    fn build_as(&self, container: &Container, command: &str) -> Result<Dataset, Error> {
+    fn build_as(
+        &self,
+        container: &Container,
+        command: &str,
+        ledger: &Ledger,
+    ) -> Result<Dataset, Error> {
         let source = self
             .source
             .as_ref()
-            .map(|path| Source::open(path, self.format, self.patterns.clone(), &self.observer))
+            .map(|path| {
+                Source::open(path, self.format, self.patterns.clone(), ledger, &self.observer)
+            })
             .transpose()?;
         let (usual, kept, mut changes, this) = match source {
             // What the other dataset's manifest states holds here too, unless the user says otherwise.
@@ -227,6 +240,7 @@ impl DatasetBuilder {
         };
         let (problem, is_mending) = (this.problem(usual, &kept)?, !kept.is_empty());
         let planned = Self { time_limit: Some(problem.time_limit), ..this }.plan(&problem, kept)?;
+        self.layout.judge().check(&problem, Some(planned.len()))?;
         let added = planned.iter().filter(|test| is_mending && test.kept_text.is_none());
         changes.extend(
             added.map(|test| format!("added {}: {}", test.design.name, test.design.purpose)),
@@ -275,7 +289,11 @@ impl DatasetBuilder {
             problem.shape,
             planned.iter().map(|test| &test.design),
         );
+        let reaches_bounds =
+            |subtask: &Subtask| subtask.shape(problem.shape).is_ok_and(|own| own == problem.shape);
         Ok(Dataset {
+            stops_short_of_bounds: !problem.subtasks.is_empty()
+                && !problem.subtasks.iter().any(reaches_bounds),
             files,
             manifest,
             zipped: zipped.filter(|_| is_zip),

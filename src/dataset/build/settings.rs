@@ -12,6 +12,7 @@ use crate::dataset::templates::Lang;
 use crate::dataset::test_set::Patterns;
 use crate::error::Warning;
 use crate::format::FormatSpec;
+use crate::io::output::Ledger;
 use crate::progress::{Observer, Progress};
 
 /// Makes designed tests and their answers, laid out for a judge.
@@ -47,6 +48,8 @@ pub struct DatasetBuilder {
     pub(crate) patterns: Option<Patterns>,
     pub(crate) threads: usize,
     pub(crate) observer: Observer,
+    /// The files of the command that this is part of. Without one, each job has its own.
+    pub(crate) ledger: Option<Ledger>,
 }
 
 impl DatasetBuilder {

@@ -9,11 +9,11 @@ use crate::dataset::opened::{OpenDataset, Overrides};
 use crate::dataset::test_set::{Entry, Patterns, Test};
 use crate::error::{Error, Warning, fault_of};
 use crate::format::FormatSpec;
+use crate::io::output::Ledger;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::progress::Observer;
 use crate::read::{Input, ReadOptions, Reader};
-use crate::text::count;
 
 /// A test is held in memory several times over.
 const MOST_CELLS: u64 = 1 << 28;
@@ -31,10 +31,12 @@ impl Source {
         path: &Path,
         to: Option<FormatSpec>,
         patterns: Option<Patterns>,
+        ledger: &Ledger,
         observer: &Observer,
     ) -> Result<Self, Error> {
         let mut dataset =
             OpenDataset::open(path, &Overrides { patterns, ..Overrides::default() }, observer)?;
+        ledger.read_all(&dataset.files)?;
         let options = |format: FormatSpec| ReadOptions {
             format: Some(format.into()),
             join: true,
@@ -56,6 +58,14 @@ impl Source {
             changes.push(format!("every test is converted from {from} to {to}"));
         }
         for test in &dataset.set.tests {
+            let quiet = ReadOptions { observer: Observer::default(), ..options(from) };
+            let cells = test.input.with_input(|input| Reader::open(input, &quiet)?.skim())?.cells;
+            if cells > MOST_CELLS {
+                let message = format!(
+                    "found {cells} cells, and a test that is kept may have at most {MOST_CELLS}"
+                );
+                return Err(Error::usage(message).in_file(&*test.input.name()));
+            }
             let mut text = Vec::new();
             test.input
                 .with_input(|input| tidy([Ok(input)], &options(from), Some(to), &mut text))?;
@@ -77,13 +87,7 @@ impl Source {
             };
             tests.push(PlannedTest { kept_text: Some(text), ..PlannedTest::new(design) });
         }
-        let unused = [&dataset.set.answers_without_input[..], &dataset.set.unused_files].concat();
-        if let Some(first) = unused.first() {
-            observer.warn(&Warning(Error::usage(format_args!(
-                "left out {} in no test, such as {first}",
-                count(unused.len(), "file")
-            ))));
-        }
+        dataset.set.left_out().inspect(|note| observer.warn(&Warning(Error::usage(note))));
         dataset.shape =
             if dataset.shape.format == to { dataset.shape } else { crate::dataset::Shape::of(to) };
         Ok(Self { dataset, tests, changes })

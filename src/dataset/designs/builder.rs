@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Design;
 use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::dataset::shape::Shape;
+use crate::error::Error;
 use crate::field::Size;
 use crate::format::Puzzle;
 use crate::jobs::generate::Random;
@@ -30,6 +31,17 @@ pub(crate) fn input_bytes<'a>(shape: Shape, fields: impl IntoIterator<Item = &'a
 /// Enough for a few of the largest fields, within reason.
 pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
     shape.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
+}
+
+/// Refuses a format whose one size of field is too large to design tests for.
+pub(crate) fn require_room(shape: Shape) -> Result<(), Error> {
+    match shape.description().header.fixed_size {
+        Some(size) if size.cells() > LARGEST_DESIGN => Err(Error::usage(format_args!(
+            "every {} field is {size}, and tests can be designed only for fields of up to {LARGEST_DESIGN} cells",
+            shape.format
+        ))),
+        _ => Ok(()),
+    }
 }
 
 pub(super) struct TestBuilder {

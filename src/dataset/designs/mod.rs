@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::shape::Shape;
 use crate::format::Puzzle;
 
-pub(crate) use builder::{default_max_bytes, input_bytes};
+pub(crate) use builder::{default_max_bytes, input_bytes, require_room};
 pub(crate) use detector::{Triple, triples};
 
 pub(crate) const SAMPLE: &str = "sample";

@@ -19,6 +19,8 @@ pub(crate) struct Caps {
     pub tests: Option<usize>,
     /// What an administrator can raise `tests` to.
     pub raised_tests: Option<usize>,
+    /// The most tests of a problem that has subtasks.
+    pub tests_with_subtasks: Option<usize>,
     pub zipped: Option<u64>,
     pub unzipped: Option<u64>,
     /// Of one test.
@@ -26,21 +28,30 @@ pub(crate) struct Caps {
     pub time: Option<Duration>,
     /// The time limits of all tests together.
     pub total_time: Option<Duration>,
+    /// The judge adds those limits up as floating-point seconds, so that 25 times 1.6 is over 40.
+    pub sums_time_as_float: bool,
     pub whole_seconds: bool,
     pub memory: std::ops::RangeInclusive<u64>,
     pub points_total_100: bool,
     pub zero_points: bool,
 }
 
+/// The number that a judge reads from a time limit written in decimal.
+pub(super) fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
 impl Caps {
     pub(super) const NONE: Self = Self {
         tests: None,
         raised_tests: None,
+        tests_with_subtasks: None,
         zipped: None,
         unzipped: None,
         output: None,
         time: None,
         total_time: None,
+        sums_time_as_float: false,
         whole_seconds: false,
         memory: MIB..=u64::MAX,
         points_total_100: false,
@@ -49,10 +60,11 @@ impl Caps {
 
     /// `is_asked_for` says that the user has given a number, and can have the cap raised.
     pub fn most_tests(&self, time_limit: Option<Duration>, is_asked_for: bool) -> usize {
-        let by_time = self
-            .total_time
-            .zip(time_limit)
-            .map(|(total, each)| (total.as_millis() / each.as_millis().max(1)) as usize);
+        let by_time = self.total_time.zip(time_limit).map(|(total, each)| {
+            let tests = (total.as_millis() / each.as_millis().max(1)) as usize;
+            let sum: f64 = std::iter::repeat_n(seconds(each), tests).sum();
+            tests - usize::from(self.sums_time_as_float && sum > seconds(total))
+        });
         self.raised_tests
             .filter(|_| is_asked_for)
             .or(self.tests)
@@ -65,7 +77,9 @@ impl Caps {
     /// The `usual` time limit, or less if the caps need that.
     pub fn fitting_time(&self, usual: Duration, tests: Option<usize>) -> Duration {
         let share = |(total, tests): (Duration, usize)| {
-            TIME_STEP * (total.as_millis() / TIME_STEP.as_millis() / tests as u128).max(1) as u32
+            let steps = (total.as_millis() / TIME_STEP.as_millis() / tests as u128) as u32;
+            let fits = self.most_tests(Some(TIME_STEP * steps), true) >= tests;
+            TIME_STEP * steps.saturating_sub(u32::from(!fits)).max(1)
         };
         self.time
             .into_iter()
@@ -90,6 +104,13 @@ impl Judge {
                     count(most_tests, "test"),
                     tests.unwrap_or_default()
                 ),
+            )
+        } else if let Some(most) =
+            caps.tests_with_subtasks.filter(|&most| is_scored && tests > Some(most))
+        {
+            (
+                Setting::Tests,
+                format!("at most {most} tests with subtasks, since it sorts their names as text"),
             )
         } else if time < TIME_STEP || !time.subsec_nanos().is_multiple_of(1_000_000) {
             (Setting::TimeLimit, "whole milliseconds, from 0.1 s".to_owned())

@@ -2,12 +2,20 @@
 
 use serde::Serialize;
 
+use super::caps::Caps;
 use super::{DataFile, Judge, Package, Packed};
 use crate::dataset::templates::Lang;
 use crate::error::Error;
 use crate::jobs::check::Compare;
 
-pub(super) static JUDGE: Judge = Judge { name: "cms", compare: Compare::Cms, pack, ..Judge::USUAL };
+pub(super) static JUDGE: Judge = Judge {
+    name: "cms",
+    compare: Compare::Cms,
+    // It names tests `000`, `001` and so on, and counts off subtasks in the order of those strings.
+    caps: Caps { tests_with_subtasks: Some(1000), ..Caps::NONE },
+    pack,
+    ..Judge::USUAL
+};
 
 #[derive(Serialize)]
 struct Task<'a> {

@@ -2,7 +2,7 @@
 //! since LaTeX is not read.
 
 use super::caps::{Caps, MB, MIB};
-use super::kattis::{self, GraderFlags};
+use super::kattis::{self, Dialect};
 use super::{Container, DataFile, Judge, Package, Packed};
 use crate::error::Error;
 
@@ -26,7 +26,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         );
         return Err(error.with_help(format_args!("call it {}.zip", package.name)));
     }
-    let mut packed = kattis::contents(package, GraderFlags { sample: "sum", secret: "sum" })?;
+    let mut packed = kattis::contents(package, Dialect::Domjudge)?;
     packed.files.extend([
         DataFile::new(".timelimit", format!("{}\n", package.problem.time_limit.as_secs_f64())),
         DataFile::new("problem_statement/problem.html", package.statement.html_page()),

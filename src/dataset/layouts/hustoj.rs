@@ -16,8 +16,7 @@ const DOCUMENT: &str = "problem.xml";
 
 pub(super) static JUDGE: Judge = Judge {
     name: "hustoj",
-    // Its comparison has not been studied, so every wrong solution is taken to count.
-    compare: Compare::Exact,
+    compare: Compare::Hustoj,
     caps: Caps { points_total_100: true, zero_points: false, ..Caps::NONE },
     scoring: Scoring::Summed,
     document: Some("xml"),
@@ -43,7 +42,11 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         test_paths: names.iter().map(|name| in_and_out(&format!("{DOCUMENT}/{name}"))).collect(),
         tests_are_embedded: true,
         files: vec![DataFile::new(DOCUMENT, document(package, &names).map_err(Error::write)?)],
-        upload: format!("Import {what} on the administrator's page for importing problems.{mode}"),
+        upload: format!(
+            "Import {what} on the administrator's page for importing problems.{mode} The time limit is meant for each test, \
+             but by default HUSTOJ applies it to all tests together. Set OJ_TIME_LIMIT_TO_TOTAL=0, or raise the limit to {} s.",
+            package.problem.time_limit.saturating_mul(package.tests.len() as u32).as_secs_f64()
+        ),
         ..Packed::default()
     })
 }

@@ -80,10 +80,11 @@ struct Group {
     input_validator_flags: String,
 }
 
-/// The `grader_flags` of the sample's group, and of the group that holds the subtasks.
-pub(super) struct GraderFlags {
-    pub sample: &'static str,
-    pub secret: &'static str,
+/// The judge that reads a package. The two differ in how they score.
+#[derive(Clone, Copy)]
+pub(super) enum Dialect {
+    Kattis,
+    Domjudge,
 }
 
 fn pack(package: &Package) -> Result<Packed, Error> {
@@ -99,10 +100,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         );
         return Err(error.with_help(format_args!("call it {}.zip", package.name)));
     }
-    let mut packed = contents(
-        package,
-        GraderFlags { sample: "first_error", secret: "first_error accept_if_any_accepted" },
-    )?;
+    let mut packed = contents(package, Dialect::Kattis)?;
     let paths = packed
         .test_paths
         .iter_mut()
@@ -116,7 +114,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
 }
 
 /// The files of a package, from its top.
-pub(super) fn contents(package: &Package, flags: GraderFlags) -> Result<Packed, Error> {
+pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<Packed, Error> {
     let problem = package.problem;
     let language = if problem.lang == Lang::En { "en" } else { "zh" };
     let mut files = vec![
@@ -130,7 +128,7 @@ pub(super) fn contents(package: &Package, flags: GraderFlags) -> Result<Packed, 
             templates::validator(problem.shape, problem.max_cells)?,
         ),
     ];
-    files.extend(groups(package, flags)?.into_iter().chain(submissions(package)?));
+    files.extend(groups(package, dialect)?.into_iter().chain(submissions(package, dialect)?));
 
     let digits = package.tests.len().to_string().len().max(2);
     let test_paths = package.tests.iter().zip(1..).map(|(test, number)| {
@@ -208,7 +206,7 @@ fn group_folder(package: &Package, number: usize) -> String {
     )
 }
 
-fn groups(package: &Package, flags: GraderFlags) -> Result<Vec<DataFile>, Error> {
+fn groups(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
     let (problem, total) = (package.problem, package.problem.total_points());
     let outer = |points, accept_score, grader_flags| Group {
         on_reject: "continue",
@@ -217,16 +215,20 @@ fn groups(package: &Package, flags: GraderFlags) -> Result<Vec<DataFile>, Error>
         grader_flags,
         input_validator_flags: String::new(),
     };
+    let (sample_flags, secret_flags) = match dialect {
+        Dialect::Kattis => ("first_error", "first_error accept_if_any_accepted"),
+        Dialect::Domjudge => ("sum", "sum"),
+    };
     let mut groups = Vec::new();
     if total > 0 {
         groups.extend([
             ("data".to_owned(), outer(total, None, "ignore_sample")),
-            ("data/secret".to_owned(), outer(total, None, flags.secret)),
+            ("data/secret".to_owned(), outer(total, None, secret_flags)),
         ]);
         groups.extend(
             package.tests[0]
                 .is_sample
-                .then(|| ("data/sample".to_owned(), outer(0, Some(0), flags.sample))),
+                .then(|| ("data/sample".to_owned(), outer(0, Some(0), sample_flags))),
         );
     }
     for (number, subtask, _) in package.groups() {
@@ -248,7 +250,7 @@ fn groups(package: &Package, flags: GraderFlags) -> Result<Vec<DataFile>, Error>
         .collect()
 }
 
-fn submissions(package: &Package) -> Result<Vec<DataFile>, Error> {
+fn submissions(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
     let (problem, shape) = (package.problem, package.problem.shape);
     let accepted = templates::solution(shape.format, SolutionLanguage::C)?;
     let mut files = Vec::new();
@@ -291,14 +293,20 @@ fn submissions(package: &Package) -> Result<Vec<DataFile>, Error> {
                 && other.shape(shape).is_ok_and(|other| !full(own).contain(full(other)))
         };
         if problem.subtasks.iter().any(is_harder) {
+            let (verdict, expected) = match dialect {
+                Dialect::Kattis => ("partially_accepted", String::new()),
+                // DOMjudge has no partial verdict, and reads the score from a comment.
+                Dialect::Domjudge => {
+                    let passed = problem.subtasks.iter().filter(|other| !is_harder(other));
+                    let points: u64 = passed.map(|other| u64::from(other.points)).sum();
+                    ("wrong_answer", format!("// @EXPECTED_SCORE@: {points}\n"))
+                }
+            };
             let source = format!(
-                "/* It gives up on any input past the bounds of subtask {number}. */\n{}",
+                "/* It gives up on any input past the bounds of subtask {number}. */\n{expected}{}",
                 templates::partial_solution(own)?
             );
-            files.push(DataFile::new(
-                format!("submissions/partially_accepted/subtask{number}.c"),
-                source,
-            ));
+            files.push(DataFile::new(format!("submissions/{verdict}/subtask{number}.c"), source));
         }
     }
     files.push(DataFile::new("submissions/accepted/sol.c", accepted));

@@ -9,8 +9,7 @@ use crate::jobs::check::Compare;
 
 pub(super) static JUDGE: Judge = Judge {
     name: "uoj",
-    // Its `lcmp` checker compares the words of each line, as CMS does.
-    compare: Compare::Cms,
+    compare: Compare::Uoj,
     caps: Caps { whole_seconds: true, points_total_100: true, ..Caps::NONE },
     usual_tests: Some(21),
     shows_sample: true,

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::caps::{Caps, MIB};
+use super::caps::{Caps, MIB, seconds};
 use super::{Container, DataFile, Judge, Package, Packed, Scoring, in_and_out};
 use crate::dataset::score::shares;
-use crate::dataset::templates::Part;
+use crate::dataset::templates::{Lang, Part};
 use crate::error::Error;
 use crate::jobs::check::Compare;
 
@@ -24,6 +24,7 @@ pub(super) static JUDGE: Judge = Judge {
         output: Some(100 * MIB),
         time: Some(Duration::from_secs(3)),
         total_time: Some(Duration::from_secs(40)),
+        sums_time_as_float: true,
         memory: 4 * MIB..=512 * MIB,
         points_total_100: true,
         zero_points: false,
@@ -52,6 +53,9 @@ struct Document<'a> {
     sampleinput: &'a str,
     sampleoutput: &'a str,
     hint: String,
+    locale: &'static str,
+    /// The importer fails without this list. Every other key that is not written has a default.
+    problemimages: [(); 0],
     judgemode: &'static str,
     memorylimit: u64,
     testfilelength: usize,
@@ -102,11 +106,17 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         sampleinput: &statement.sample_input,
         sampleoutput: &statement.sample_output,
         hint: statement.html_part(Part::Notes, false),
+        locale: match package.problem.lang {
+            Lang::En => "en_US",
+            Lang::ZhCn => "zh_CN",
+            Lang::ZhTw => "zh_TW",
+        },
+        problemimages: [],
         judgemode: "Tolerant",
         memorylimit: package.mebibytes(),
         testfilelength: count,
         scores,
-        timelimits: vec![package.problem.time_limit.as_secs_f64(); count],
+        timelimits: vec![seconds(package.problem.time_limit); count],
         tests: Tests { testinfiles, testoutfiles },
     };
     Ok(Packed {

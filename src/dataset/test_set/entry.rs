@@ -14,6 +14,8 @@ use crate::io::checksum::Checksum;
 use crate::read::Input;
 use crate::text::escape;
 
+const LONGEST_TEXT: usize = 1 << 30;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// From the top of the dataset, with `/` between folders. It need not be UTF-8.
@@ -36,7 +38,11 @@ pub(super) enum Content {
     Memory(Bytes),
     /// A link within an archive, with the path that it holds.
     Link(Vec<u8>),
-    /// Something with a name but no bytes to read, and the reason.
+    /// A named pipe, a device or a socket. Opening one could wait for ever.
+    NotAFile,
+    /// A link on disk that leads to no file.
+    BrokenLink(PathBuf),
+    /// Anything else with a name but no bytes to read, and the reason.
     Unreadable(&'static str),
 }
 
@@ -78,6 +84,20 @@ impl Entry {
         Self { path: path.into(), content: Content::File(file.into()) }
     }
 
+    /// Where it is, unless it lies within another file.
+    pub fn on_disk_path(&self) -> Option<&std::path::Path> {
+        if let Content::File(path) | Content::BrokenLink(path) = &self.content {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    /// False for a named pipe, a device or a socket.
+    pub fn is_file(&self) -> bool {
+        !matches!(self.content, Content::NotAFile)
+    }
+
     /// The path, escaped for messages.
     pub fn name(&self) -> String {
         escape(&self.path)
@@ -85,7 +105,11 @@ impl Entry {
 
     /// The SHA-256 of the bytes as they are stored, or `None` for what is no regular file.
     pub fn checksum(&self) -> Result<Option<String>, Error> {
-        if let Content::Link(_) | Content::Unreadable(_) = self.content {
+        if let Content::Link(_)
+        | Content::NotAFile
+        | Content::BrokenLink(_)
+        | Content::Unreadable(_) = self.content
+        {
             return Ok(None);
         }
         self.with_input(|input| {
@@ -94,10 +118,19 @@ impl Entry {
         .map(Some)
     }
 
-    /// The whole text, decompressed and decoded.
+    /// The whole text, decompressed and decoded. More than [`LONGEST_TEXT`] is an error.
     pub fn text(&self) -> Result<Vec<u8>, Error> {
-        let mut text = Vec::new();
-        self.with_input(|input| input.into_stream()?.copy_to(&mut text)).map(|_| text)
+        self.with_input(|input| {
+            let (mut stream, mut text, mut buffer) =
+                (input.into_stream()?, Vec::new(), vec![0; 64 << 10]);
+            while let len @ 1.. = stream.read(&mut buffer)? {
+                if text.len() + len > LONGEST_TEXT {
+                    return Err(Error::usage("it is over 1 GiB, which is too much to hold"));
+                }
+                text.extend_from_slice(&buffer[..len]);
+            }
+            Ok(text)
+        })
     }
 
     fn failed(&self, cause: io::Error) -> Error {
@@ -106,9 +139,17 @@ impl Entry {
 
     /// Lends the stored bytes to `job`. Having none is a fault in the data.
     pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
-        let job = |input: Input| {
-            job(input.named(self.name())).map_err(|error| error.in_file(&*self.name()))
-        };
+        self.with_input_named(&self.name(), job)
+    }
+
+    /// The same, with `name` in any message.
+    pub fn with_input_named<T>(
+        &self,
+        name: &str,
+        job: impl FnOnce(Input) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let job = |input: Input| job(input.named(name)).map_err(|error| error.in_file(name));
+        let unreadable = |why: &str| Err(Error::input(why).in_file(name));
         match &self.content {
             Content::File(path) => job(Input::path(path)?),
             Content::Memory(bytes) => job(Input::slice(bytes)),
@@ -120,8 +161,10 @@ impl Entry {
                 zip.with_open(|zip| Ok(lend(&mut zip.by_index(*index)?)))
                     .map_err(|cause| self.failed(cause))?
             }
-            Content::Link(_) => Err(Error::input("it is a link").in_file(&*self.name())),
-            Content::Unreadable(why) => Err(Error::input(why).in_file(&*self.name())),
+            Content::Link(_) => unreadable("it is a link"),
+            Content::NotAFile => unreadable("it is not a regular file"),
+            Content::BrokenLink(_) => unreadable("it is a link that leads to no file"),
+            Content::Unreadable(why) => unreadable(why),
         }
     }
 }

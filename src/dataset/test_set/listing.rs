@@ -9,13 +9,12 @@ use std::sync::Arc;
 use super::entry::{Content, Entry, Zip};
 use crate::error::Error;
 use crate::io::compression::{self, Compression, Decoder, SIGNATURE_LEN};
-use crate::text::escape_path;
+use crate::text::{escape, escape_path};
 
 const MAX_LINKS: usize = 40;
 /// Links to folders can multiply the files of a small archive without end.
 const MAX_LINKED_FILES: usize = 1_000_000;
-const BROKEN_LINK: &str = "it is a link that leads to no file";
-const NOT_A_FILE: &str = "it is not a regular file";
+const TAR_BLOCK: u64 = 512;
 const SAME_NAME: &str = "the archive holds several files of this name";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,11 +29,15 @@ pub(crate) fn list(top: &Path, links: Links) -> Result<Option<Vec<Entry>>, Error
     let listed = top.metadata().and_then(|metadata| {
         if metadata.is_dir() {
             list_folder(top, links, usize::MAX).map(Some)
-        } else {
+        } else if metadata.is_file() {
             list_archive(top, links)
+        } else {
+            Err(io::Error::other("it is neither a folder nor a regular file"))
         }
     });
-    listed.map_err(|cause| Error::io("read", cause).in_file(&*escape_path(top)))
+    let explain =
+        |cause: io::Error| cause.downcast().unwrap_or_else(|cause| Error::io("read", cause));
+    listed.map_err(|cause| explain(cause).in_file(&*escape_path(top)))
 }
 
 pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<Vec<Entry>> {
@@ -60,10 +63,10 @@ pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<
             Ok(found)
                 if found.file_type().is_dir()
                     && (links == Links::Follow || found.path().read_dir()?.next().is_some()) => {}
-            Ok(found) => add(found.path(), Content::Unreadable(NOT_A_FILE)),
+            Ok(found) => add(found.path(), Content::NotAFile),
             Err(cause) => {
                 match cause.path().filter(|path| cause.depth() > 0 && path.is_symlink()) {
-                    Some(link) => add(link, Content::Unreadable(BROKEN_LINK)),
+                    Some(link) => add(link, Content::BrokenLink(link.into())),
                     None => return Err(cause.into()),
                 }
             }
@@ -87,7 +90,7 @@ fn list_archive(path: &Path, links: Links) -> io::Result<Option<Vec<Entry>>> {
             return Ok(None);
         }
         let mut copy = tempfile::tempfile()?;
-        io::copy(&mut Decoder::new(kind, open()?)?, &mut copy)?;
+        io::copy(&mut Decoder::new(kind, open()?)?, &mut copy).map_err(damaged)?;
         copy.rewind().and_then(|()| list_tar(copy))?
     } else if compression::is_tar(&start) {
         list_tar(open()?)?
@@ -118,11 +121,27 @@ fn list_archive(path: &Path, links: Links) -> io::Result<Option<Vec<Entry>>> {
     Ok(Some(entries))
 }
 
+/// Marks a failure that is not the system's as a fault in the data.
+fn damaged(cause: io::Error) -> io::Error {
+    match cause.raw_os_error() {
+        Some(_) => cause,
+        None => io::Error::other(Error::input(format_args!(
+            "the archive is broken: {}",
+            escape(cause.to_string().as_bytes())
+        ))),
+    }
+}
+
 fn list_tar(file: File) -> io::Result<Vec<Entry>> {
-    let (file, mut entries) = (Arc::new(file), Vec::new());
+    let (file, mut entries, mut end) = (Arc::new(file), Vec::new(), 0);
     for found in tar::Archive::new(&*file).entries_with_seek()? {
-        let found = found?;
+        let found = found.map_err(damaged)?;
         let (kind, start) = (found.header().entry_type(), found.raw_file_position());
+        end = start.saturating_add(if kind.is_gnu_sparse() {
+            found.header().entry_size()?
+        } else {
+            found.size()
+        });
         let (path, target) =
             (found.path_bytes().into_owned(), found.link_name_bytes().unwrap_or_default());
         let content = if kind.is_file() {
@@ -142,9 +161,13 @@ fn list_tar(file: File) -> io::Result<Vec<Entry>> {
         } else if kind.is_dir() || kind.is_pax_global_extensions() {
             continue;
         } else {
-            Content::Unreadable(NOT_A_FILE)
+            Content::NotAFile
         };
         entries.push(Entry { path, content });
+    }
+    // Blocks of zeros follow the last entry. Nothing else shows that none is missing.
+    if file.metadata()?.len() / TAR_BLOCK <= end.div_ceil(TAR_BLOCK) {
+        return Err(damaged(io::Error::other("it has no end mark, so it has been cut short")));
     }
     Ok(entries)
 }

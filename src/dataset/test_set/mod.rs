@@ -5,13 +5,13 @@ mod listing;
 mod pairing;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Advice, Error};
 use crate::format::FormatSpec;
 use crate::io::output::folder_of;
 use crate::read::{ReadOptions, Reader};
-use crate::text::{escape, escape_path};
+use crate::text::{count, escape, escape_path};
 
 pub(crate) use entry::Entry;
 pub(crate) use listing::{Links, list};
@@ -27,26 +27,41 @@ pub(crate) struct Test {
     pub name: String,
     pub input: Entry,
     pub answers: Vec<Entry>,
+    /// The names of files such as `X.out` beside `X.ans`, which are not taken for its answer.
+    pub passed_over: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct TestSet {
     /// In natural order: 2 before 10.
     pub tests: Vec<Test>,
     /// The paths of the files that belong to no test, escaped.
     pub answers_without_input: Vec<String>,
     pub unused_files: Vec<String>,
+    /// The files on disk that hold tests or are named as answers.
+    pub files: Vec<PathBuf>,
 }
 
-type Unpack = fn(&Entry) -> Result<Option<Vec<Entry>>, Error>;
+/// Finds the tests in a file that holds a whole problem.
+pub(crate) type Unpack = fn(&Entry) -> Result<Option<Vec<Entry>>, Error>;
 
 fn names(entry: &Entry) -> Vec<&[u8]> {
     entry.path.split(|&byte| byte == b'/').collect()
 }
 
+fn unpacked(files: Vec<Entry>, unpack: Unpack) -> Result<Vec<Entry>, Error> {
+    let each = files.into_iter().map(|file| Ok(unpack(&file)?.unwrap_or_else(|| vec![file])));
+    each.collect::<Result<Vec<_>, Error>>().map(|lists| lists.concat())
+}
+
+pub(crate) fn left_out_note(names: &[String]) -> Option<String> {
+    let verb = if names.len() == 1 { "is" } else { "are" };
+    (!names.is_empty())
+        .then(|| format!("{} {verb} in no test: {}", count(names.len(), "file"), names.join(", ")))
+}
+
 impl TestSet {
-    /// `top` may also be one input, whose answer is then looked for beside it. `unpack` finds the
-    /// tests in a file that holds a whole problem.
+    /// `top` may also be one input, whose answer is then looked for beside it.
     pub fn open(top: &Path, patterns: Option<&Patterns>, unpack: Unpack) -> Result<Self, Error> {
         let set = if let Some(entries) = list(top, Links::Follow)? {
             Self::of(entries, patterns, unpack)?
@@ -62,7 +77,9 @@ impl TestSet {
             tests.retain(|test| {
                 test.input.path == top.file_name().unwrap_or_default().as_encoded_bytes()
             });
-            Self { tests, answers_without_input: Vec::new(), unused_files: Vec::new() }
+            let entries = tests.iter().flat_map(|test| test.answers.iter().chain([&test.input]));
+            let files = entries.filter_map(Entry::on_disk_path).map(Path::to_owned).collect();
+            Self { tests, files, ..Self::default() }
         };
         if set.tests.is_empty() {
             let examples: Vec<&str> = set.unused_files.iter().take(3).map(String::as_str).collect();
@@ -84,9 +101,13 @@ impl TestSet {
         patterns: Option<&Patterns>,
         unpack: Unpack,
     ) -> Result<Self, Error> {
-        let mut entries = Vec::new();
+        let (mut entries, mut on_disk) = (Vec::new(), Vec::new());
         for file in files {
-            entries.extend(unpack(&file)?.unwrap_or_else(|| vec![file]));
+            let unpacked = unpack(&file)?;
+            if unpacked.is_some() || pairing::has_answer_extension(&file.path) {
+                on_disk.extend(file.on_disk_path().map(Path::to_owned));
+            }
+            entries.extend(unpacked.unwrap_or_else(|| vec![file]));
         }
         // macOS adds these to zips and foreign disks.
         entries.retain(|entry| {
@@ -112,6 +133,7 @@ impl TestSet {
                 name,
                 input,
                 answers: pair.answers.iter().map(|&index| entries[index].clone()).collect(),
+                passed_over: pair.passed_over.iter().map(|&index| entries[index].name()).collect(),
             });
             used.extend(pair.answers.into_iter().chain([pair.input]));
         }
@@ -124,11 +146,44 @@ impl TestSet {
             pairing::has_answer_extension(&entry.path)
                 && !stems.contains(&pairing::stem(&entry.path))
         });
+        let in_tests = used
+            .iter()
+            .map(|&index| &entries[index])
+            .filter(|entry| !pairing::has_answer_extension(&entry.path));
+        on_disk.extend(in_tests.filter_map(Entry::on_disk_path).map(Path::to_owned));
         Ok(Self {
+            files: on_disk,
             tests,
             answers_without_input: answers.into_iter().map(Entry::name).collect(),
             unused_files: unused.into_iter().chain(&others).map(Entry::name).collect(),
         })
+    }
+
+    /// The inputs among `inputs`, each with its answer from among `outputs`, as if both lay in one folder.
+    pub fn across(inputs: Vec<Entry>, outputs: Vec<Entry>, unpack: Unpack) -> Result<Self, Error> {
+        let paths = |entries: &mut dyn Iterator<Item = &Entry>| -> HashSet<Vec<u8>> {
+            entries.map(|entry| entry.path.clone()).collect()
+        };
+        let (own, theirs) =
+            (Self::of(inputs.clone(), None, unpack)?, Self::of(outputs.clone(), None, unpack)?);
+        let not_inputs = paths(&mut own.tests.iter().flat_map(|test| &test.answers));
+        let mut files = unpacked(inputs, unpack)?;
+        files.retain(|file| {
+            !not_inputs.contains(&file.path) && !pairing::has_answer_extension(&file.path)
+        });
+        let not_outputs =
+            paths(&mut files.iter().chain(theirs.tests.iter().map(|test| &test.input)));
+        files.extend(
+            unpacked(outputs, unpack)?.into_iter().filter(|file| !not_outputs.contains(&file.path)),
+        );
+        let mut set = Self::of(files, None, |_| Ok(None))?;
+        set.files.extend(own.files);
+        Ok(set)
+    }
+
+    /// A sentence that counts and names the files that belong to no test, if there are any.
+    pub fn left_out(&self) -> Option<String> {
+        left_out_note(&[&self.answers_without_input[..], &self.unused_files].concat())
     }
 
     /// The format that most inputs show. One that has only mines shows none.

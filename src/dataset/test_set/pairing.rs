@@ -3,7 +3,7 @@
 //! Each rule gives a file a role and a key, and files with one key make a test. The rules go from
 //! the surest to the loosest, and each sees only the inputs and answers that are still unpaired.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -137,6 +137,8 @@ fn by_bare_input(path: &[u8]) -> Option<(Role, Vec<u8>)> {
 pub(super) struct Pair {
     pub input: usize,
     pub answers: Vec<usize>,
+    /// Files such as `X.out` beside `X.ans`, whose names are less likely to mean the answer.
+    pub passed_over: Vec<usize>,
 }
 
 type Rule<'a> = &'a dyn Fn(&[u8]) -> Option<(Role, Vec<u8>)>;
@@ -149,6 +151,8 @@ pub(super) fn pair(paths: &[&[u8]], patterns: Option<&Patterns>) -> Vec<Pair> {
         None => &[&by_extension, &by_extension_in_any_case, &by_words, &by_bare_input],
     };
     let (mut is_taken, mut pairs) = (vec![false; paths.len()], Vec::new());
+    // Each rule's number, with the extensions of the inputs that it has paired.
+    let mut proven = HashSet::new();
     for (number, rule) in rules.iter().enumerate() {
         let mut groups = HashMap::<Vec<u8>, Vec<(Role, usize)>>::new();
         for (index, path) in paths.iter().enumerate().filter(|&(index, _)| !is_taken[index]) {
@@ -168,27 +172,38 @@ pub(super) fn pair(paths: &[&[u8]], patterns: Option<&Patterns>) -> Vec<Pair> {
                 best.filter(|_| inputs.len() == 1 || (number == 0 && inputs.len() > 1))
             {
                 group.iter().for_each(|&(_, index)| is_taken[index] = true);
-                pairs.extend(
-                    inputs
-                        .into_iter()
-                        .map(|input| Pair { input, answers: with_role(best).collect() }),
-                );
+                proven.extend(inputs.iter().map(|&input| (number, extension(paths[input]))));
+                let others = group.iter().filter(|(role, _)| *role > best).map(|(_, index)| *index);
+                pairs.extend(inputs.into_iter().map(|input| Pair {
+                    input,
+                    answers: with_role(best).collect(),
+                    passed_over: others.clone().collect(),
+                }));
             }
         }
     }
-    // `X.in` is a test even without an answer. A looser name is one only where nothing else is.
+    // `X.in` is a test even without an answer. A looser name is one only where nothing else is, or
+    // where other inputs that are named like it have answers.
     for (number, rule) in rules.iter().enumerate().take(3) {
-        if number == 0 || pairs.is_empty() {
-            let is_input = |index: &usize| {
-                !is_taken[*index] && matches!(rule(paths[*index]), Some((Role::Input, _)))
-            };
-            pairs.extend(
-                (0..paths.len()).filter(is_input).map(|input| Pair { input, answers: Vec::new() }),
-            );
+        let takes_any = number == 0 || pairs.is_empty();
+        for (input, path) in paths.iter().enumerate() {
+            if !is_taken[input]
+                && (takes_any || proven.contains(&(number, extension(path))))
+                && matches!(rule(path), Some((Role::Input, _)))
+            {
+                is_taken[input] = true;
+                pairs.push(Pair { input, answers: Vec::new(), passed_over: Vec::new() });
+            }
         }
     }
     pairs.sort_unstable_by_key(|pair| pair.input);
     pairs
+}
+
+fn extension(path: &[u8]) -> &[u8] {
+    let name =
+        strip_ending(path, &COMPRESSED).rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    name.iter().rposition(|&byte| byte == b'.').map_or(&[], |dot| &name[dot..])
 }
 
 /// The path of an input without the extensions that only say what it is.
@@ -233,6 +248,10 @@ mod tests {
     #[test]
     fn what_is_unclear_is_not_paired() {
         assert_eq!(paired("1.in 1.out 1.ans 2.in input4.txt", None), "1.in=1.ans 2.in");
+        assert_eq!(
+            paired("in/1.txt in/2.txt in/README.md out/1.txt", None),
+            "in/1.txt=out/1.txt in/2.txt"
+        );
         assert_eq!(paired("a.in A.in a.out A.out", None), "a.in=a.out A.in=A.out");
         assert_eq!(paired("x-1.in x_1.in out/x1.txt", None), "x-1.in x_1.in");
     }

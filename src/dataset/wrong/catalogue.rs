@@ -209,7 +209,7 @@ const HINTS: &[WrongSolution] = &[
         .does("counts while it reads, and so misses the cells that come later", "a safe cell before a mine"),
     wrong("spaces-between-hints", Prints(Change::Spaced(true)), &[size(1, 2)])
         .does("prints a space between hints", "a field of two or more columns"),
-    wrong("prints-nul", PrintsNul, ANY)
+    wrong("prints-nul", PrintsNul, ANY).only_whitespace(Whitespace::ControlByte)
         .does("prints the NUL that ends each row's string", "any field"),
     wrong("stops-at-thin-field", StopsAtThinField, ANY)
         .does("takes a side of 1 for the end of the input", "a field of one row or one column"),

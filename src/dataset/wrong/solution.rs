@@ -388,9 +388,10 @@ impl Solution {
         }
         text.extend_from_slice(self.format.footing());
         if self.has(Bug::NoFinalLineFeed) {
-            // It ends each field's last line only when the next field begins.
-            text.pop();
-            text.splice(..0, (self.fields > 1).then_some(b'\n'));
+            // It prints the line feeds after each field's last line only when the next field begins.
+            let line_feeds = [b"\n", self.format.footing()].concat();
+            text.truncate(text.len().saturating_sub(line_feeds.len()));
+            text.splice(..0, line_feeds.into_iter().filter(|_| self.fields > 1));
         }
         text
     }

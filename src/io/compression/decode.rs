@@ -20,7 +20,7 @@ const LONGEST_FRAME: usize = 2 << 20;
 const LONGEST_FRAME_HEADER: usize = 18;
 
 pub(crate) enum Decoder<R> {
-    /// It is `None` after the last member.
+    /// It is `None` after the last member. A member that has ended stays until the next is asked for.
     Gzip(Option<Box<GzDecoder<BufReader<R>>>>),
     Zstd(Zstd<R>),
 }
@@ -38,9 +38,31 @@ impl<R: Read> Decoder<R> {
         })
     }
 
-    /// Whether the bytes already read start a frame that [`Decoder::take_frame`] would take.
-    pub fn is_at_frame(&self) -> bool {
-        matches!(self, Self::Zstd(zstd) if zstd.text_len().is_some())
+    /// Reads from the current gzip member or zstd frame. It returns 0 once that has ended and its
+    /// checksum has been verified.
+    pub fn read_member(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Gzip(member) => member.as_mut().map_or(Ok(0), |member| member.read(buffer)),
+            Self::Zstd(zstd) if zstd.in_frame => zstd.read(buffer),
+            Self::Zstd(_) => Ok(0),
+        }
+    }
+
+    /// Moves on from a member or frame that has ended. It returns false if that was the last.
+    pub fn next_member(&mut self) -> io::Result<bool> {
+        match self {
+            Self::Gzip(member) => {
+                let Some(mut rest) = member.take().map(|member| member.into_inner()) else {
+                    return Ok(false);
+                };
+                *member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
+                Ok(member.is_some())
+            }
+            Self::Zstd(zstd) => {
+                zstd.in_frame = zstd.hold(1)?;
+                Ok(zstd.in_frame)
+            }
+        }
     }
 
     /// The next frame, if one starts here that can be decompressed apart.
@@ -54,20 +76,12 @@ impl<R: Read> Decoder<R> {
 
 impl<R: Read> Read for Decoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let member = match self {
-            Self::Zstd(zstd) => return zstd.read(buffer),
-            Self::Gzip(member) => member,
-        };
-        while let Some(mut decoder) = member.take() {
-            let len = decoder.read(buffer)?;
-            if len > 0 || buffer.is_empty() {
-                *member = Some(decoder);
+        loop {
+            let len = self.read_member(buffer)?;
+            if len > 0 || buffer.is_empty() || !self.next_member()? {
                 return Ok(len);
             }
-            let mut rest = decoder.into_inner();
-            *member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
         }
-        Ok(0)
     }
 }
 
@@ -153,37 +167,28 @@ impl<R: Read> Zstd<R> {
         }
     }
 
-    /// One read never goes past the end of a frame.
+    /// Reads from the frame that has been begun.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !buffer.is_empty() {
-            if self.in_frame || self.start < self.held.len() {
-                let mut input = InBuffer::around(&self.held[self.start..]);
-                let mut output = OutBuffer::around(&mut *buffer);
-                let hint = self
-                    .context
-                    .decompress_stream(&mut output, &mut input)
-                    .map_err(zstd_failure)?;
-                (self.start, self.in_frame) = (self.start + input.pos(), hint != 0);
-                if output.pos() > 0 {
-                    return Ok(output.pos());
-                }
-            }
-            if !self.hold(1)? {
-                return if self.in_frame {
-                    Err(io::Error::other("incomplete frame"))
-                } else {
-                    Ok(0)
-                };
+        loop {
+            let mut input = InBuffer::around(&self.held[self.start..]);
+            let mut output = OutBuffer::around(&mut *buffer);
+            let hint =
+                self.context.decompress_stream(&mut output, &mut input).map_err(zstd_failure)?;
+            (self.start, self.in_frame) = (self.start + input.pos(), hint != 0);
+            let len = output.pos();
+            if len > 0 || !self.in_frame || buffer.is_empty() {
+                return Ok(len);
+            } else if !self.hold(1)? {
+                return Err(io::Error::other("incomplete frame"));
             }
         }
-        Ok(0)
     }
 }
 
 /// One whole zstd frame.
 pub(crate) struct Frame {
     bytes: Buffer,
-    text_len: usize,
+    pub text_len: usize,
 }
 
 /// A worker's context for decompressing frames.

@@ -13,6 +13,8 @@ mod writer;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::error::Error;
+
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
 pub(crate) use effort::Effort;
 pub(crate) use encode::Compressor;
@@ -74,6 +76,21 @@ pub(crate) fn names_other_packing(path: &Path) -> bool {
 
 fn zstd_failure(code: usize) -> io::Error {
     io::Error::other(zstd::zstd_safe::get_error_name(code))
+}
+
+/// The error for a file that starts with these bytes, if it is known not to hold a test's text.
+pub(crate) fn foreign_file(start: &[u8]) -> Option<Error> {
+    let (kind, help) = match packed_kind(start) {
+        Some(kind) => (kind, "unpack it first (only gzip and zstd are read)"),
+        None if start.starts_with(b"version https://git-lfs") => {
+            ("a Git LFS pointer", "`git lfs pull` fetches the file itself")
+        }
+        None => return None,
+    };
+    Some(
+        Error::input(format_args!("found {kind}, expected text"))
+            .with_help(format_args!("this is {kind}; {help}")),
+    )
 }
 
 /// Names the kind of packed file that starts with these bytes, with its article.

@@ -63,6 +63,12 @@ impl Identity {
     pub fn of(path: &Path) -> Option<Self> {
         match path.metadata() {
             _ if os::is_device_name(path) => None,
+            #[cfg(unix)]
+            Ok(metadata) if metadata.is_file() => {
+                use std::os::unix::fs::MetadataExt;
+                Some(Self::Existing(FileId::new_inode(metadata.dev(), metadata.ino())))
+            }
+            #[cfg(not(unix))]
             Ok(metadata) if metadata.is_file() => {
                 file_id::get_file_id(path).ok().map(Self::Existing)
             }

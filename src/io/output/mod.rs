@@ -2,6 +2,7 @@
 
 mod blocks;
 mod endpoint;
+mod ledger;
 mod pipe;
 mod staged;
 
@@ -16,7 +17,8 @@ use crate::io::compression::{Compression, Compressor, Effort};
 use crate::io::os;
 use crate::io::simd::SimdLevel;
 
-pub(crate) use endpoint::{Endpoint, Identity, folder_of};
+pub(crate) use endpoint::{Endpoint, folder_of};
+pub(crate) use ledger::Ledger;
 pub(crate) use staged::Staged;
 
 enum Sink {

@@ -1,8 +1,9 @@
 //! The output under judgement, read as a stream.
 
+use super::whitespace::Compare;
 use crate::error::Error;
 use crate::io::buffer::Pool;
-use crate::io::compression::{SIGNATURE_LEN, packed_kind};
+use crate::io::compression::{SIGNATURE_LEN, foreign_file};
 use crate::io::simd::SimdLevel;
 use crate::read::{LineCounter, LineEnd, Stream, drop_crs};
 
@@ -17,8 +18,9 @@ pub(super) struct ActualLine {
     pub text: Vec<u8>,
     pub number: u64,
     pub end: LineEnd,
-    /// Whether a line end that starts with CR goes on to an LF.
+    /// Whether a line end that starts with CR goes on to an LF, and whether it has two CRs.
     pub has_line_feed: bool,
+    pub has_two_crs: bool,
     /// The line goes on, too far to hold.
     pub is_overlong: bool,
 }
@@ -53,7 +55,10 @@ pub(super) struct Actual<'a> {
     stream: Stream<'a>,
     name: Option<String>,
     simd: SimdLevel,
+    compare: Compare,
     pool: Pool,
+    /// The bytes read from the stream.
+    read: u64,
     /// The unread bytes are `buffer[start..end]`.
     buffer: Vec<u8>,
     start: usize,
@@ -66,12 +71,18 @@ pub(super) struct Actual<'a> {
 }
 
 impl<'a> Actual<'a> {
-    pub fn new(stream: Stream<'a>, name: Option<String>, simd: SimdLevel) -> Self {
+    pub fn new(
+        stream: Stream<'a>,
+        name: Option<String>,
+        simd: SimdLevel,
+        compare: Compare,
+    ) -> Self {
         let line = ActualLine {
             text: Vec::new(),
             number: 0,
             end: LineEnd::None,
             has_line_feed: false,
+            has_two_crs: false,
             is_overlong: false,
         };
         let (pool, counter) = (Pool::default(), LineCounter::starting_at(1));
@@ -79,7 +90,9 @@ impl<'a> Actual<'a> {
             stream,
             name,
             simd,
+            compare,
             pool,
+            read: 0,
             buffer: Vec::new(),
             start: 0,
             end: 0,
@@ -102,7 +115,7 @@ impl<'a> Actual<'a> {
                 let read = self.stream.read(&mut self.buffer[self.end..wanted]);
                 match read.map_err(|error| error.in_file(self.name.as_deref()))? {
                     0 => break,
-                    count => self.end += count,
+                    count => (self.end, self.read) = (self.end + count, self.read + count as u64),
                 }
             }
         }
@@ -111,10 +124,25 @@ impl<'a> Actual<'a> {
 
     /// An archive is no answer, right or wrong.
     pub fn refuse_archive(&mut self) -> Result<(), Error> {
-        let Some(kind) = packed_kind(self.peek(SIGNATURE_LEN)?) else { return Ok(()) };
-        let error =
-            Error::input(format_args!("found {kind}, expected text")).in_file(self.name.as_deref());
-        Err(error.with_help("unpack it first (only gzip and zstd are read)"))
+        let error = foreign_file(self.peek(SIGNATURE_LEN)?);
+        error.map_or(Ok(()), |error| Err(error.in_file(self.name.as_deref())))
+    }
+
+    /// Fails if what has been read so far came from a damaged gzip member or zstd frame.
+    pub fn verify(&mut self) -> Result<(), Error> {
+        self.stream.verify(self.read).map_err(|error| error.in_file(self.name.as_deref()))
+    }
+
+    /// Takes a CR for a space if only spaces follow it on its line, as a judge does that cuts lines
+    /// at LF alone. The current line must have ended with that CR.
+    pub fn join_rest_of_line(&mut self) -> Result<(), Error> {
+        let rest = self.peek(READ)?;
+        let spaces = rest.iter().take_while(|&byte| is_space(byte) || *byte == b'\r').count();
+        if let None | Some(b'\n') = rest.get(spaces) {
+            self.start += rest.len().min(spaces + 1);
+            self.line.has_line_feed = true;
+        }
+        Ok(())
     }
 
     pub fn skip_bom(&mut self) -> Result<bool, Error> {
@@ -143,6 +171,7 @@ impl<'a> Actual<'a> {
         self.start += len;
         if lines > 0 {
             self.counter.skip(lines as u64);
+            self.line.text.clear();
         }
         Ok(true)
     }
@@ -169,9 +198,12 @@ impl<'a> Actual<'a> {
                 continue;
             }
             let text = line.map_or(rest, |line| line.text);
+            let starts_with_cr = rest.starts_with(b"\r");
             let line_feed = counter.take_line_feed(&mut rest);
+            self.line.has_two_crs = line_feed && starts_with_cr;
             self.line.text.clear();
             self.line.text.extend_from_slice(&text[..text.len().min(longest + 1)]);
+            self.compare.replace_other_spaces(&mut self.line.text);
             self.line.number = self.counter.next;
             (self.line.end, self.line.has_line_feed) =
                 (line.map_or(LineEnd::None, |line| line.end), line_feed);

@@ -3,6 +3,7 @@
 //! A batch's answer is first compared as one block. Only where that fails is it taken line by line.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
 use super::actual::{Actual, ActualLine, split_spaces, words};
 use super::diagnose::{self, quote};
@@ -12,6 +13,7 @@ use super::whitespace::{Compare, Whitespace};
 use crate::error::Error;
 use crate::format::{Blank, Description, Puzzle};
 use crate::io::batch::{Batch, Extent, Piece};
+use crate::io::pipeline::Emitted;
 use crate::read::LineEnd;
 
 /// The rows drawn above and below a wrong one.
@@ -84,14 +86,14 @@ impl<'a> Comparison<'a> {
         Ok(this)
     }
 
-    /// `answer` is the right answer to `batch`, and has `lines` lines.
-    pub fn batch(&mut self, batch: &Batch, answer: &[u8], lines: usize) -> Result<(), Error> {
+    /// `answer` is the right answer to `batch`, and has `lines` lines. It breaks once the verdict is known.
+    pub fn batch(&mut self, batch: &Batch, answer: &[u8], lines: usize) -> Emitted {
         let same = match self.state {
             State::Agreeing if self.unless_last.is_none() => {
                 self.actual.skip(answer, lines, self.crs_are_noted)?
             }
             State::Agreeing | State::Drawing { .. } => false,
-            State::Wrong(_) => return Ok(()),
+            State::Wrong(_) => return Ok(ControlFlow::Break(())),
         };
         let mut rest = answer;
         for piece in batch.pieces().take_while(|_| !same) {
@@ -105,13 +107,14 @@ impl<'a> Comparison<'a> {
             }
             self.last = Some(last);
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     pub fn finish(mut self) -> Result<Verdict, Error> {
         if self.is_agreeing() {
             self.expect_end()?;
         }
+        self.actual.verify()?;
         Ok(Verdict(match self.state {
             State::Wrong(finding) | State::Drawing { finding, .. } => Some(finding),
             State::Agreeing => self.whitespace,
@@ -172,14 +175,31 @@ impl<'a> Comparison<'a> {
     /// way. It returns false if the output ends first. A blank line that is missing is only noted.
     fn seek(&mut self, expected: &[u8], location: Location) -> Result<bool, Error> {
         let [before, text, after] = split_spaces(expected);
+        // ZeroJudge passes over empty lines on both sides, but not over lines of spaces.
+        let skips_empty = !self.compare.forgives(Whitespace::LineOfSpaces);
+        if skips_empty && expected.is_empty() {
+            return Ok(true);
+        }
         loop {
-            if !self.actual.advance(expected.len())? {
+            if !self.advance(expected.len())? {
                 if text.is_empty() {
                     self.note(Whitespace::MissingBlankAtEnd, Location::default(), None);
+                    self.note(Whitespace::LineOfSpaces, location, None);
                 }
                 return Ok(text.is_empty());
             }
-            let is_blank = self.actual.line.is_blank();
+            let line = &self.actual.line;
+            let (is_blank, is_lone_cr) =
+                (line.is_blank(), line.end == LineEnd::Cr && !line.has_line_feed);
+            if skips_empty && line.text.is_empty() {
+                self.note_line_end(location, b"");
+                continue;
+            } else if is_blank && is_lone_cr && self.compare == Compare::Cms {
+                // To CMS, this is whitespace at the start of the next line.
+                continue;
+            } else if is_blank != text.is_empty() {
+                self.note(Whitespace::LineOfSpaces, location, None);
+            }
             if !is_blank {
                 self.whitespace = self.whitespace.take().or(self.unless_last.take());
             }
@@ -209,6 +229,17 @@ impl<'a> Comparison<'a> {
         Ok(true)
     }
 
+    /// Reads the next line of the output, as this comparison cuts lines.
+    fn advance(&mut self, expected_len: usize) -> Result<bool, Error> {
+        let has_line = self.actual.advance(expected_len)?;
+        if let ActualLine { end: LineEnd::Cr, has_line_feed: false, .. } = self.actual.line
+            && self.compare.takes_cr_for_space()
+        {
+            self.actual.join_rest_of_line()?;
+        }
+        Ok(has_line)
+    }
+
     fn note_line_end(&mut self, location: Location, expected: &[u8]) {
         let fault = match self.actual.line {
             ActualLine { end: LineEnd::Lf, .. } | ActualLine { is_overlong: true, .. } => return,
@@ -217,6 +248,9 @@ impl<'a> Comparison<'a> {
             _ => Whitespace::LoneCr,
         };
         self.note(fault, location, Some(expected));
+        if self.actual.line.has_two_crs {
+            self.note(Whitespace::TwoCrs, location, Some(expected));
+        }
     }
 
     /// Whether the current line is `expected`, but for whitespace.
@@ -361,7 +395,14 @@ impl<'a> Comparison<'a> {
 
     fn expect_end(&mut self) -> Result<(), Error> {
         let last = self.last.clone().unwrap_or(Extent::whole(0, Default::default()));
-        while self.actual.advance(last.size.cols)? {
+        let ActualLine { text, .. } = &self.actual.line;
+        if self.format.answer.blank == Blank::After
+            && !text.is_empty()
+            && self.actual.line.is_blank()
+        {
+            self.note(Whitespace::SpacesAtEnd, Location::default(), None);
+        }
+        while self.advance(last.size.cols)? {
             let line = &self.actual.line;
             if !line.is_blank() {
                 let (field, fault) = diagnose::extra_line(line.trimmed(), &last, self.format);

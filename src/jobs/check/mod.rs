@@ -18,8 +18,19 @@ pub use verdict::Verdict;
 pub use whitespace::Compare;
 pub(crate) use whitespace::Whitespace;
 
-/// `input` is read to its end whatever the verdict, since there is none on a malformed input.
+/// [`check_with`] the packed engine.
 pub(crate) fn check(
+    input: Input,
+    output: Input,
+    options: &ReadOptions,
+    compare: Compare,
+) -> Result<Verdict, Error> {
+    check_with(Engine::Packed, input, output, options, compare)
+}
+
+/// `input` is read to its end whatever the verdict, since there is none on a malformed input.
+pub(crate) fn check_with(
+    engine: Engine,
     input: Input,
     output: Input,
     options: &ReadOptions,
@@ -30,17 +41,17 @@ pub(crate) fn check(
     let (name, may_be_packed, simd) = (output.name.clone(), output.may_be_packed, reader.simd());
     let stream = output.into_stream()?;
     let is_utf16 = stream.is_utf16;
-    let mut actual = Actual::new(stream, name, simd);
+    let mut actual = Actual::new(stream, name, simd, compare);
     if may_be_packed {
         actual.refuse_archive()?;
     }
     let mut comparison = Comparison::new(actual, is_utf16, reader.format().description(), compare)?;
     let (pool, mut joiner) = (Pool::default(), Joiner::default());
     let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
-    reader.run(
+    reader.run_while(
         Delivery::Rows,
         |space: &mut Workspace, batch| {
-            let answer = Engine::Packed.answer(batch, simd, space, &pool);
+            let answer = engine.answer(batch, simd, space, &pool);
             (count_lines(answer.text()), answer.text().len(), answer)
         },
         |batch, (lines, len, answer)| {

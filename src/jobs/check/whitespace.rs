@@ -30,6 +30,10 @@ pub enum Compare {
     Cms,
     /// QDUOJ's rule, which forgives whitespace only at the very end.
     Qduoj,
+    /// HUSTOJ's rule.
+    Hustoj,
+    /// UOJ's `lcmp` checker.
+    Uoj,
 }
 
 /// A difference in whitespace only.
@@ -43,6 +47,13 @@ pub(crate) enum Whitespace {
     CrLf,
     #[error("the line ends with a carriage return, and no line feed")]
     LoneCr,
+    #[error("the line ends with two carriage returns")]
+    TwoCrs,
+    #[error("an empty line and a line of spaces are mixed up")]
+    LineOfSpaces,
+    /// Unless it is forgiven, this is a wrong answer.
+    #[error("the line ends with a control character")]
+    ControlByte,
     #[error("the line ends with spaces")]
     TrailingSpace,
     #[error("the spaces at the end of the line are missing")]
@@ -67,7 +78,7 @@ pub(crate) enum Whitespace {
 }
 
 impl Compare {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Exact,
         Self::Trailing,
         Self::Lines,
@@ -77,11 +88,24 @@ impl Compare {
         Self::Luogu,
         Self::Cms,
         Self::Qduoj,
+        Self::Hustoj,
+        Self::Uoj,
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["exact", "trailing", "lines", "hydro", "dmoj", "zerojudge", "luogu", "cms", "qduoj"]
-            [self as usize]
+        [
+            "exact",
+            "trailing",
+            "lines",
+            "hydro",
+            "dmoj",
+            "zerojudge",
+            "luogu",
+            "cms",
+            "qduoj",
+            "hustoj",
+            "uoj",
+        ][self as usize]
     }
 
     pub(crate) fn forgives(self, fault: Whitespace) -> bool {
@@ -91,11 +115,39 @@ impl Compare {
             Bom | Utf16 => matches!(self, Trailing | Lines),
             LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
             CrLf | TrailingSpace | MissingTrailingSpace => !matches!(self, Exact | Qduoj),
+            TwoCrs => !matches!(self, Exact | Qduoj | Uoj),
             NoFinalLineFeed | BlankAtEnd | MissingBlankAtEnd => self != Exact,
-            SpacesAtEnd => !matches!(self, Exact | Hydro),
-            LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms),
+            SpacesAtEnd => !matches!(self, Exact | Hydro | Zerojudge),
+            LineOfSpaces => self != Zerojudge,
+            ControlByte => self == Zerojudge,
+            LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms | Uoj),
             ExtraBlank | MissingBlank => matches!(self, Lines | Dmoj | Zerojudge),
-            InnerSpace => matches!(self, Dmoj | Cms),
+            InnerSpace => matches!(self, Dmoj | Cms | Uoj),
+        }
+    }
+
+    /// Whether a CR ends a line only together with an LF, and is otherwise a space.
+    pub(super) fn takes_cr_for_space(self) -> bool {
+        matches!(self, Self::Cms | Self::Hydro)
+    }
+
+    /// Replaces by spaces the other bytes of `line` that this judge takes for whitespace.
+    pub(super) fn replace_other_spaces(self, line: &mut [u8]) {
+        let is_c_space = |byte: &&mut u8| matches!(**byte, b' ' | b'\t' | 0x0b | 0x0c);
+        let replace = |byte: &mut u8| *byte = b' ';
+        match self {
+            // Java's `trim` takes every byte up to 32 off both ends.
+            Self::Zerojudge => {
+                line.iter_mut().take_while(|byte| **byte <= b' ').for_each(replace);
+                line.iter_mut().rev().take_while(|byte| **byte <= b' ').for_each(replace);
+            }
+            Self::Cms | Self::Dmoj | Self::Uoj => {
+                line.iter_mut().filter(is_c_space).for_each(replace)
+            }
+            Self::Qduoj | Self::Hustoj => {
+                line.iter_mut().rev().take_while(is_c_space).for_each(replace)
+            }
+            Self::Exact | Self::Trailing | Self::Lines | Self::Hydro | Self::Luogu => {}
         }
     }
 
@@ -103,8 +155,8 @@ impl Compare {
     pub(crate) fn forgives_at_end(self, fault: Whitespace) -> bool {
         use Whitespace::*;
         self.forgives(fault)
-            || (self == Self::Qduoj
-                && matches!(fault, CrLf | LoneCr | TrailingSpace | MissingTrailingSpace))
+            || (matches!(self, Self::Qduoj | Self::Hustoj | Self::Uoj)
+                && matches!(fault, CrLf | TwoCrs | LoneCr | TrailingSpace | MissingTrailingSpace))
     }
 }
 

@@ -102,6 +102,12 @@ impl<'a> Input<'a> {
         if let Origin::Stored(store) = &self.origin { Some(store.len()) } else { None }
     }
 
+    /// A second input of the same bytes, if they can be read twice.
+    pub(crate) fn reopen(&self) -> Option<Self> {
+        let Origin::Stored(store) = &self.origin else { return None };
+        Some(Self { name: self.name.clone(), origin: Origin::Stored(store.clone()), ..*self })
+    }
+
     /// The bytes as they are stored.
     pub(crate) fn into_reader(self) -> BoxedReader<'a> {
         match self.origin {

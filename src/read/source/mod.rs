@@ -53,7 +53,7 @@ impl<'a> Source<'a> {
         if let Origin::Stored(store) = &input.origin {
             let mut start = [0; stream::MAGIC_LEN];
             let len = store.clone().read(&mut start).map_err(read_failed)?;
-            if !is_encoded(&start[..len]) {
+            if len > 0 && !is_encoded(&start[..len]) {
                 return Ok(Self::Stored { rest: store.clone(), len: store.len() });
             }
         }
@@ -70,9 +70,11 @@ impl<'a> Source<'a> {
     }
 
     /// Shows `look` the text piece by piece, and then an empty piece at the end, until it has a
-    /// result. There is none if a stream is too long to hold. The text is handed out again.
+    /// result. The text is handed out again. A stream that is too long to hold starts afresh from
+    /// `again`, and without that gives no result.
     pub fn look_ahead<T>(
         &mut self,
+        again: Option<Input<'a>>,
         mut look: impl FnMut(&[u8]) -> Result<Option<T>, Error>,
     ) -> Result<Option<T>, Error> {
         let mut store =
@@ -81,7 +83,8 @@ impl<'a> Source<'a> {
         let result = loop {
             let len = match self {
                 Self::Stored { .. } => store.read(&mut buffer).map_err(read_failed)?,
-                Self::Stream(_) if held.len() > LOOKAHEAD => break None,
+                Self::Stream(_) if held.len() > LOOKAHEAD && again.is_none() => break None,
+                Self::Stream(stream) if held.len() > LOOKAHEAD => stream.read(&mut buffer)?,
                 Self::Stream(stream) => {
                     let wanted = buffer.len().min(LOOKAHEAD + 1 - held.len());
                     let len = stream.read(&mut buffer[..wanted])?;
@@ -94,10 +97,17 @@ impl<'a> Source<'a> {
                 result => break result,
             }
         };
-        if let Self::Stream(stream) = self {
+        if let Some(input) = again.filter(|_| held.len() > LOOKAHEAD) {
+            *self = Self::open(input)?;
+        } else if let Self::Stream(stream) = self {
             stream.unread(held);
         }
         Ok(result)
+    }
+
+    /// See [`Stream::verify`].
+    pub fn verify(&mut self, used: u64) -> Result<(), Error> {
+        if let Self::Stream(stream) = self { stream.verify(used) } else { Ok(()) }
     }
 
     /// Claims the next chunk, of about `len` bytes. With `stop_if_idle`, a stream ends where it

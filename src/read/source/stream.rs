@@ -17,6 +17,7 @@ use crate::progress::Progress;
 
 /// The bytes that tell one encoding from another.
 pub(super) const MAGIC_LEN: usize = 4;
+const COPY_BUFFER: usize = 64 << 10;
 
 fn utf16_of(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     let (encoding, _) = encoding_rs::Encoding::for_bom(start)?;
@@ -64,7 +65,7 @@ pub(crate) struct Stream<'a> {
     pub compression: Option<Compression>,
     pub is_utf16: bool,
     /// Whether the next text may be long in coming.
-    pub(super) can_stall: bool,
+    pub can_stall: bool,
     /// The text comes from `decoder` if there is one, and otherwise from `reader`.
     decoder: Option<Decoder<BoxedReader<'a>>>,
     reader: BoxedReader<'a>,
@@ -75,6 +76,11 @@ pub(crate) struct Stream<'a> {
     ahead: Bytes,
     /// How the reader ended. An error is handed out once.
     end: Option<Result<(), Error>>,
+    /// The bytes of text decompressed so far, and how many of them a checksum has covered.
+    decompressed: u64,
+    verified: u64,
+    /// Why reading failed, kept for [`Stream::verify`].
+    failure: Option<io::Error>,
 }
 
 impl<'a> Input<'a> {
@@ -98,9 +104,15 @@ impl<'a> Input<'a> {
             device,
             ahead: Bytes::new(),
             end: None,
+            decompressed: 0,
+            verified: 0,
+            failure: None,
         };
         stream
             .add_decoders(may_be_packed)
+            .and_then(|()| {
+                stream.refuse_empty_compressed_file(name.as_deref().filter(|_| may_be_packed))
+            })
             .map(|()| stream)
             .map_err(|error| error.in_file(name.as_deref()))
     }
@@ -124,6 +136,16 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
+    /// Compressing nothing still writes a header, so an empty file with such a name has been cut short.
+    fn refuse_empty_compressed_file(&self, name: Option<&str>) -> Result<(), Error> {
+        match name.and_then(|name| Compression::of_name(name.as_ref())) {
+            Some(kind) if self.raw_reads.bytes.load(Relaxed) == 0 => {
+                Err(kind.explain(&io::Error::other("the file is empty")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// All that is still to be read, for a decoder to be put on top.
     fn take_reader(&mut self) -> BoxedReader<'a> {
         let reader = std::mem::replace(&mut self.reader, Box::new(io::empty()));
@@ -136,32 +158,69 @@ impl<'a> Stream<'a> {
     fn read_start(&mut self) -> Result<(), Error> {
         let (mut start, mut len) = (vec![0; 4096], 0);
         while len < MAGIC_LEN && self.end.is_none() {
-            len += self.read_once(&mut start[len..]);
+            len += self.read_once(&mut start[len..], true);
         }
         self.ahead = Bytes::from(start).slice(..len);
         self.end.take_if(|end| end.is_err()).unwrap_or(Ok(()))
     }
 
-    fn read_once(&mut self, buffer: &mut [u8]) -> usize {
-        let reader: &mut dyn Read = match &mut self.decoder {
-            Some(decoder) => decoder,
-            None => &mut self.reader,
+    /// Returns 0 at the end, after a failure, and at the end of a gzip member or zstd frame unless
+    /// `may_cross` allows going on to the next.
+    fn read_once(&mut self, buffer: &mut [u8], may_cross: bool) -> usize {
+        let mut read = || {
+            let Some(decoder) = &mut self.decoder else {
+                return self.reader.read(buffer).map(|len| (len > 0).then_some(len));
+            };
+            loop {
+                let len = decoder.read_member(buffer)?;
+                self.decompressed += len as u64;
+                if len == 0 {
+                    self.verified = self.decompressed;
+                }
+                if len > 0 || !may_cross {
+                    return Ok(Some(len));
+                } else if !decoder.next_member()? {
+                    return Ok(None);
+                }
+            }
         };
-        match reader.read(buffer) {
-            Ok(0) => self.end = Some(Ok(())),
-            Ok(count) => return count,
+        match read() {
+            Ok(Some(len)) => return len,
+            Ok(None) => self.end = Some(Ok(())),
             Err(cause) => self.fail(cause),
         }
         0
     }
 
     fn fail(&mut self, cause: io::Error) {
-        self.end = Some(Err(match self.compression {
+        self.failure = Some(io::Error::new(cause.kind(), cause.to_string()));
+        self.end = Some(Err(self.explain(cause)));
+    }
+
+    fn explain(&self, cause: io::Error) -> Error {
+        match self.compression {
             Some(compression) if !self.raw_reads.failed.load(Relaxed) => {
                 compression.explain(&cause)
             }
             _ => Error::io("read", cause),
-        }));
+        }
+    }
+
+    /// For a job that stops after `used` bytes of text: reads on to the end of the gzip member or
+    /// zstd frame that they end in, and fails unless its checksum holds.
+    pub fn verify(&mut self, used: u64) -> Result<(), Error> {
+        // Below a UTF-16 decoder the members cannot be seen, so that text is read to its end.
+        let (used, mut discarded) = (if self.is_utf16 { u64::MAX } else { used }, Vec::new());
+        while self.compression.is_some() && self.verified < used {
+            if let Some(cause) = self.failure.take() {
+                return Err(self.explain(cause));
+            } else if self.end.is_some() {
+                break;
+            }
+            discarded.resize(COPY_BUFFER, 0);
+            self.read_once(&mut discarded, false);
+        }
+        Ok(())
     }
 
     /// Whether to read on. Where the system cannot tell if a read would block, a guess is good
@@ -177,18 +236,24 @@ impl<'a> Stream<'a> {
     pub(super) fn take_frame(&mut self, waiting: Waiting) -> Option<Frame> {
         (self.decoder.is_some() && self.ahead.is_empty() && self.should_read(waiting, true))
             .then_some(())?;
-        self.decoder.as_mut()?.take_frame().map_err(|cause| self.fail(cause)).ok()?
+        let frame =
+            self.decoder.as_mut()?.take_frame().map_err(|cause| self.fail(cause)).ok()??;
+        // The worker that decompresses the frame verifies it.
+        self.decompressed += frame.text_len as u64;
+        self.verified = self.decompressed;
+        Some(frame)
     }
 
-    /// Fills `buffer` with what has arrived. If allowed, it waits for the first byte.
+    /// Fills `buffer` with what has arrived, up to the end of a member or frame. If allowed, it waits
+    /// for the first byte.
     pub(super) fn fill(&mut self, buffer: &mut [u8], waiting: Waiting) -> usize {
         let mut len = self.ahead.len().min(buffer.len());
         buffer[..len].copy_from_slice(&self.ahead.split_to(len));
-        while len < buffer.len()
-            && self.should_read(waiting, len == 0)
-            && !(len > 0 && self.decoder.as_ref().is_some_and(Decoder::is_at_frame))
-        {
-            len += self.read_once(&mut buffer[len..]);
+        while len < buffer.len() && self.should_read(waiting, len == 0) {
+            match self.read_once(&mut buffer[len..], len == 0) {
+                0 => break,
+                more => len += more,
+            }
         }
         len
     }
@@ -208,7 +273,7 @@ impl<'a> Stream<'a> {
     }
 
     pub fn copy_to(&mut self, mut output: impl Write) -> Result<(), Error> {
-        let mut buffer = vec![0; 64 << 10];
+        let mut buffer = vec![0; COPY_BUFFER];
         while let len @ 1.. = self.read(&mut buffer)? {
             output.write_all(&buffer[..len]).map_err(Error::write)?;
         }

@@ -19,6 +19,20 @@ pub enum Delivery {
     Rows,
     /// Rows, of which very wide ones come a few columns at a time.
     Tiles,
+    /// Whole rows, except for a large field with so few mines that its positions are quicker to use.
+    RowsUnlessSparse,
+}
+
+impl Delivery {
+    /// Whether a field that is given by the positions of this many mines is painted into rows.
+    pub fn paints(self, extent: &Extent, mines: usize) -> bool {
+        const SPARSE_CELLS_PER_MINE: u64 = 1 << 14;
+        match self {
+            Self::AsGiven => false,
+            Self::Rows | Self::Tiles => true,
+            Self::RowsUnlessSparse => extent.size.cells() / SPARSE_CELLS_PER_MINE <= mines as u64,
+        }
+    }
 }
 
 pub struct RunQueue {
@@ -38,7 +52,7 @@ impl RunQueue {
         while let Some(mut run) = self.runs.pop_front() {
             let is_cut =
                 self.split(&mut run, delivery).map(|rest| self.runs.push_front(rest)).is_some();
-            let is_painted = matches!(run, Run::Positions { .. }) && delivery != Delivery::AsGiven;
+            let is_painted = matches!(&run, Run::Positions { extent, offsets } if delivery.paints(extent, offsets.len()));
             bytes += match &run {
                 Run::Fields { text, .. } => text.len(),
                 Run::Positions { offsets, .. } if !is_painted => offsets.len() * size_of::<u64>(),
@@ -58,7 +72,7 @@ impl RunQueue {
     fn split(&self, run: &mut Run, delivery: Delivery) -> Option<Run> {
         let Tuning { chunk, hold } = self.tuning;
         match run {
-            Run::Positions { extent, offsets } if delivery != Delivery::AsGiven => {
+            Run::Positions { extent, offsets } if delivery.paints(extent, offsets.len()) => {
                 let (stride, reach) =
                     (self.format.stride(extent.size.cols), self.format.puzzle.reach());
                 let is_small = extent.size.rows.saturating_mul(stride as u64) <= hold as u64;

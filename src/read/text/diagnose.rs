@@ -7,7 +7,7 @@ use crate::field::{MAX_LINE, Size};
 use crate::format::{
     Description, FormatSpec, Header, HeaderNumber, PositionFormat, Puzzle, Quantity,
 };
-use crate::io::compression::packed_kind;
+use crate::io::compression::foreign_file;
 use crate::text::count;
 
 const WIDE_TEXT: &str = "this may be UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8";
@@ -36,9 +36,8 @@ fn placeholders(numbers: &[HeaderNumber]) -> String {
 
 /// Refuses a kind of file that is not read, known by its first line.
 pub(super) fn refuse_archive(line: Line) -> Result<(), Error> {
-    let Some(kind) = packed_kind(line.text) else { return Ok(()) };
-    let error = line.fault(0, format!("found {kind}, expected text"));
-    Err(error.with_help(format!("this is {kind}; unpack it first (only gzip and zstd are read)")))
+    let Some(error) = foreign_file(line.text) else { return Ok(()) };
+    Err(line.fault(0, error.message()).with_help(error.help().unwrap_or_default()))
 }
 
 pub(super) fn long_line(number: u64) -> Error {

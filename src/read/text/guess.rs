@@ -5,7 +5,7 @@ use super::lines::{LineJoiner, Lines, whole_lines_len};
 use super::syntax::{self, NotNumbers, Symbol};
 use crate::error::{Advice, Error, ErrorKind};
 use crate::field::MAX_LINE;
-use crate::format::{FormatSpec, Framing};
+use crate::format::FormatSpec;
 use crate::read::options::{ReadOptions, Rules};
 
 /// A line that is this long is a row, so its start can be judged before its end has come.
@@ -140,17 +140,34 @@ impl Seen {
     }
 }
 
-/// Adds to `remark` the other built-in formats in which `start` reads without a fault or a warning.
-/// Unless that is the whole input, `fields` must say how many the input has.
+/// How much of an input a text is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Text {
+    Start,
+    Whole,
+}
+
+/// Whether `text` reads in `format` without a fault or a warning.
+pub fn reads_well(text: &[u8], format: FormatSpec, options: &ReadOptions, part: Text) -> bool {
+    // A bound that the caller has set holds in any format.
+    let lenient = ReadOptions { single_case: options.single_case, ..ReadOptions::default() };
+    let mut grammar = Grammar::new(Rules::new(format.description(), &lenient));
+    let text = if part == Text::Whole { text } else { &text[..whole_lines_len(text)] };
+    Lines::new(text, 1).all(|line| grammar.line(line).is_ok())
+        && grammar.fields > 0
+        && (part == Text::Start || grammar.finish().is_ok())
+        && grammar.warnings.is_empty()
+}
+
+/// Adds to `remark` the other built-in formats that read the whole input. Its `start` rules most
+/// of them out quickly.
 pub fn suggest_formats(
     remark: &mut Error,
     start: &[u8],
-    is_whole: bool,
-    fields: u64,
     tried: FormatSpec,
     options: &ReadOptions,
+    reads_whole: impl Fn(FormatSpec) -> bool,
 ) {
-    let start = if is_whole { start } else { &start[..whole_lines_len(start)] };
     let is_far = |line| line > memchr::memchr_iter(b'\n', start).count() as u64 + 1;
     let explains = |advice: &Advice| {
         matches!(advice, Advice::CellOfFormat(_) | Advice::RaiseLimits | Advice::Tidy)
@@ -161,21 +178,8 @@ pub fn suggest_formats(
     {
         return;
     }
-    // A bound that the caller has set holds in any format.
-    let lenient = ReadOptions { single_case: options.single_case, ..ReadOptions::default() };
-    let fits = |format: &FormatSpec| {
-        let (format, mut has_cells) = (format.description(), false);
-        let mut grammar = Grammar::new(Rules::new(format, &lenient));
-        let read = Lines::new(start, 1)
-            .try_for_each(|line| grammar.line(line).map(|cells| has_cells |= cells.is_some()));
-        let may_end_well = match format.framing {
-            _ if is_whole => grammar.finish().is_ok(),
-            Framing::One => fields <= 1,
-            Framing::Zeros => false,
-            Framing::EndOfFile | Framing::Count => true,
-        };
-        read.is_ok() && has_cells && may_end_well && grammar.warnings.is_empty()
+    let fits = |&format: &FormatSpec| {
+        format != tried && reads_well(start, format, options, Text::Start) && reads_whole(format)
     };
-    let others = FormatSpec::built_in().filter(|&format| format != tried);
-    remark.suggest_formats(others.filter(fits).map(FormatSpec::name).collect());
+    remark.suggest_formats(FormatSpec::built_in().filter(fits).map(FormatSpec::name).collect());
 }
