@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::console::is_closed_pipe;
-use super::memory;
+
 use crate::error::Error;
 use crate::io::compression::{Compression, Effort};
 use crate::io::os;
@@ -61,10 +61,8 @@ pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
     LEDGER.read(source).and_then(|()| open_listed(source))
 }
 
-/// Opens an input that is in the ledger already. Every job on an input starts here, so this is where
-/// the memory of the last one is given back.
+/// Opens an input that is in the ledger already.
 pub(super) fn open_listed(source: Endpoint) -> Result<Input<'static>, Error> {
-    memory::release_if_due();
     Input::file(open_file(source)?, source.name())
 }
 
@@ -88,15 +86,6 @@ pub(super) fn is_terminal(place: Endpoint) -> bool {
 
 pub(super) fn is_compressed(target: Endpoint) -> bool {
     matches!(target, Endpoint::Path(path) if Compression::of_name(path).is_some())
-}
-
-/// The threads for a job that writes to `targets` with `effort`.
-pub(super) fn threads_into(targets: &[Endpoint], effort: Effort) -> usize {
-    if targets.iter().copied().any(is_compressed) {
-        effort.feeding_threads()
-    } else {
-        effort.threads
-    }
 }
 
 /// Runs `job` into `target`, which must be in the ledger, and is kept only if the job succeeds.

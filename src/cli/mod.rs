@@ -6,7 +6,7 @@ mod console;
 mod files;
 mod listing;
 mod many;
-mod memory;
+
 mod meter;
 mod reports;
 mod run_args;

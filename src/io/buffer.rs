@@ -57,6 +57,11 @@ impl Buffer {
         &mut self.bytes[self.len..end]
     }
 
+    /// Makes room for `len` more bytes at once, so that the buffer is not copied as it fills.
+    pub fn reserve(&mut self, len: usize) {
+        self.room(len);
+    }
+
     #[cold]
     fn grow(&mut self, len: usize) {
         let mut larger = vec![0; len.max(self.len * 2) + len / 16];

@@ -45,10 +45,6 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
         "--size 2MB --rows 1..8 --cols 1..8 --density 0.1",
         "--size 2MB -f noip --rows 4 --cols 4 --density 0.5",
         "--size 2MB -f beecrowd-2552 --rows 7 --cols 7 --pattern border",
-        // The long frame settles on poor matches after its trial.
-        "--size 2417860 -f beecrowd-2552 --rows 1..1447 --cols 1..590 --pattern checker --seed 79",
-        // The text ends within a trial, which the thorough search wins by a little.
-        "--size 344191 -f beecrowd-2552 --rows 2110 --cols 28 --pattern mixed --seed 52",
         // A field with matches is short enough to lie between a few samples.
         "--size 432919 --rows 2854 --cols 1..31 --pattern mixed --density 0.2286 --seed 71",
     ];
@@ -62,29 +58,56 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
 }
 
 #[test]
-fn a_block_of_fields_that_is_repeated_is_at_most_a_tenth_larger_than_level_1() {
+fn with_a_level_a_repeated_block_is_at_most_a_tenth_larger_than_level_1() {
     let folder = Folder::new();
-    for size in [10_000, 100_000, 400_000] {
+    for size in [10_000, 100_000, 300_000, 400_000] {
         let block = folder.run(&format!("gen --size {size}")).ok().bytes;
         let fields = block.strip_suffix(b"0 0\n").unwrap().repeat(4_000_000 / size);
         folder.write("in", [&fields[..], b"0 0\n"].concat());
-        for command in ["tidy", "solve"] {
+        for command in ["tidy --level 1", "solve --level 1", "tidy --level 9", "solve --level 9"] {
             folder.run(&format!("{command} in -o out.zst")).ok();
             assert_within_a_tenth(&folder.read("out.zst"), &format!("{command} {size}"));
         }
     }
 }
 
-/// These are texts on which level 1 settles on poor matches in one stream. The `zstd` command starts
-/// afresh every 2 MiB, and so makes them 0.3 to 0.5 times as large as its library does.
+/// These are texts on which level 1 settles on poor matches.
 #[test]
-fn periodic_text_is_not_left_to_poor_matches() {
+fn with_a_higher_level_periodic_text_is_not_left_to_poor_matches() {
     let folder = Folder::new();
     for format in ["noip", "beecrowd-2552"] {
-        let case = format!("-f {format} --rows 7 --cols 7 --pattern empty --size 3MB");
+        let case = format!("-f {format} --rows 7 --cols 7 --pattern empty --size 3MB --level 9");
         folder.run(&format!("gen {case} -o in --answer ans.zst")).ok();
         let ours = folder.read("ans.zst");
         assert!(ours.len() * 4 <= len_at_level_1(&ours), "{case}: {}", ours.len());
+    }
+    let hard_cases = [
+        "--size 2417860 --rows 1..1447 --cols 1..590 --pattern checker --seed 79",
+        "--size 344191 --rows 2110 --cols 28 --pattern mixed --seed 52",
+    ];
+    for case in hard_cases {
+        folder
+            .run(&format!("gen -f beecrowd-2552 {case} --level 9 -o in.zst --answer ans.zst"))
+            .ok();
+        for name in ["in.zst", "ans.zst"] {
+            assert_within_a_tenth(&folder.read(name), case);
+        }
+    }
+}
+
+#[test]
+fn every_form_of_compressed_file_that_a_release_wrote_is_still_read() {
+    let stored = crate::support::tree(&crate::support::project("tests/stored/compressed-1"));
+    let cases = [
+        ("literals.in.zst", "--size 263KB --rows 90..100 --cols 90..100"),
+        ("pieces.in.zst", "--size 263KB --rows 1..3 --cols 1..3 --density 0.02"),
+        ("long-frame.in.zst", "--size 1200KB --rows 9 --cols 9 --pattern checker"),
+        ("members.in.gz", "--size 263KB --density 0.01"),
+    ];
+    let folder = Folder::new();
+    for (name, arguments) in cases {
+        let text = folder.write(name, &stored[name]).run(&format!("tidy {name}")).ok().bytes;
+        assert!(text == folder.run(&format!("gen {arguments}")).ok().bytes, "{name}");
     }
 }
 

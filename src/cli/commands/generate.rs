@@ -89,11 +89,11 @@ impl Args {
         generator.observer = console.observer(&meter);
 
         let targets: Vec<_> = [target].into_iter().chain(answer_target).collect();
-        let compressed = targets.iter().filter(|&&target| files::is_compressed(target)).count();
+
         targets.iter().try_for_each(|&target| files::LEDGER.write(target))?;
         let effort = self.level.effort(&targets, console)?;
-        let generator = generator.threads(files::threads_into(&targets, effort));
-        let create = |target| Output::create(target, effort.shared_by(compressed));
+        let generator = generator.threads(console.threads);
+        let create = |target| Output::create(target, effort);
         let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
         let written = match &mut answer {
             Some(answer) => generator.write_with_answer(&mut output, answer),

@@ -148,7 +148,7 @@ impl Args {
     ) -> Report {
         let start = Instant::now();
         let effort = Effort { threads: options.threads, ..effort };
-        let options = ReadOptions { threads: files::threads_into(&[target], effort), ..options };
+
         let engine = match self.engine {
             EngineName::Packed => Engine::Packed,
             EngineName::Naive => Engine::Naive,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::cli::args::{self, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
+use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::cli::{files, memory};
 use crate::error::Error;
 use crate::io::output::Endpoint;
 use crate::jobs::split::{Division, Part, split};
@@ -55,19 +55,10 @@ impl Args {
         let pattern = Endpoint::Path(self.output.as_ref());
         let effort = self.level.effort(&[pattern], console)?;
         let options = ReadOptions {
-            threads: files::threads_into(&[pattern], effort),
             strictness: self.strict.get(),
             ..console.read_options(self.format.get(console)?, &meter)
         };
-        let mut create = |number| {
-            let path = path(number);
-
-            if files::is_compressed(pattern) {
-                // Each part has a compressor of its own.
-                memory::release();
-            }
-            files::create(Endpoint::Path(path.as_ref()), effort)
-        };
+        let mut create = |number| files::create(Endpoint::Path(path(number).as_ref()), effort);
         let parts = if let Some(count) = self.parts {
             let (file, len) =
                 files::open_stored(source).map(|(file, len)| (Arc::new(file), len))?;

@@ -50,7 +50,6 @@ impl Args {
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
         let effort = self.level.effort(&[target], console)?;
         let options = ReadOptions {
-            threads: files::threads_into(&[target], effort),
             strictness: self.strict.get(),
             fields: self.range.fields,
             ..console.read_options(self.format.get(console)?, &meter)

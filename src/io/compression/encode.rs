@@ -1,136 +1,127 @@
-//! Compressing on several threads.
+//! Compressing on several threads, into bytes that depend on neither the thread count nor the timing
+//! of writes.
 //!
-//! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its
-//! own. So the bytes depend on neither the thread count nor the timing of writes.
+//! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its own.
+//! Only zstd at a given level is one stream, which can refer to text from far back.
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
 
-use super::piece::{Contexts, Method, PIECE, Piece};
-use super::writer::FrameWriter;
+use zstd::zstd_safe::CParameter;
+
+use super::piece::{self, PIECE};
 use super::{Compression, Effort};
 use crate::error::Error;
 use crate::io::buffer::{Buffer, Pool};
-use crate::io::pipeline::{Ordered, Stages, Taken};
-use crate::io::simd::SimdLevel;
+use crate::io::pipeline::{for_each_in_order, stream_thread_count};
 
-/// This many pieces may wait for a thread, or one for each thread. With fewer, threads wait for pieces.
+/// This many pieces may wait for a thread. With fewer, threads wait for pieces.
 const QUEUE: usize = 6;
+/// In a stream of unknown length, the levels above this would take a gigabyte for each thread, so
+/// they get this level's window and tables.
+const LAST_ORDINARY_LEVEL: i32 = 19;
+const ORDINARY_TABLES: [CParameter; 3] =
+    [CParameter::WindowLog(23), CParameter::HashLog(22), CParameter::ChainLog(24)];
 
 /// A writer that compresses into a file. It must be finished.
 pub(crate) struct Compressor {
-    method: Method,
-    threads: usize,
+    kind: Compression,
+    effort: Effort,
     file: Arc<File>,
-    pieces: Pool,
+    pool: Pool,
     piece: Buffer,
-    contexts: Contexts,
-    state: State,
+    /// Where whole pieces go. An output of less than one piece never starts a thread.
+    sink: Option<Sink>,
 }
 
-enum State {
-    /// Nothing has been compressed. An output of one piece never starts a thread.
-    Empty,
-    OnThisThread(FrameWriter),
-    InPipeline {
-        pieces: SyncSender<Queued>,
-        thread: JoinHandle<Result<(), Error>>,
-    },
-}
-
-/// A piece on its way to the pipeline.
-enum Queued {
-    Text(Buffer),
-    Done(Piece),
-}
-
-impl Queued {
-    fn compress(self, method: &Method, contexts: &mut Contexts) -> io::Result<Piece> {
-        match self {
-            Self::Text(text) => method.compress(text, contexts),
-            Self::Done(piece) => Ok(piece),
-        }
-    }
+enum Sink {
+    Pieces { queue: SyncSender<Buffer>, thread: JoinHandle<Result<(), Error>> },
+    Stream(zstd::Encoder<'static, Arc<File>>),
 }
 
 impl Compressor {
-    pub fn new(compression: Compression, effort: Effort, simd: SimdLevel, file: Arc<File>) -> Self {
-        let Effort { level, threads } = effort.shared_by(1);
-        let method = Method::new(compression, level, simd);
-        let pieces = Pool::default();
-        Self {
-            piece: pieces.take(),
-            pieces,
-            method,
-            threads,
-            file,
-            contexts: Contexts::default(),
-            state: State::Empty,
-        }
+    pub fn new(kind: Compression, effort: Effort, file: Arc<File>) -> Self {
+        let pool = Pool::default();
+        Self { kind, effort, file, piece: pool.take(), pool, sink: None }
     }
 
-    fn pass_piece(&mut self, is_last: bool) -> io::Result<()> {
-        let piece = Queued::Text(std::mem::replace(&mut self.piece, self.pieces.take()));
-        if let State::Empty = self.state {
-            let writer = FrameWriter::new(Arc::clone(&self.file));
-            self.state = if is_last || self.threads == 1 {
-                State::OnThisThread(writer)
-            } else {
-                let (pieces, queue) = mpsc::sync_channel(QUEUE.max(self.threads));
-                let (method, threads) = (self.method.clone(), self.threads - 1);
-                let run = move || method.run_pipeline(queue, writer, threads);
-                State::InPipeline { pieces, thread: std::thread::Builder::new().spawn(run)? }
-            };
-        }
-        let mut compress = |piece: Queued| piece.compress(&self.method, &mut self.contexts);
-        let is_sent = match &mut self.state {
-            State::OnThisThread(writer) => return writer.write(compress(piece)?),
-            State::InPipeline { pieces, .. } => match pieces.try_send(piece) {
-                // This thread works instead of waiting, which spares the cost of waking it.
-                Err(TrySendError::Full(piece)) => {
-                    pieces.send(Queued::Done(compress(piece)?)).is_ok()
-                }
-                sent => sent.is_ok(),
-            },
-            State::Empty => false,
-        };
-        // If the pipeline has stopped, its thread has the reason.
-        if is_sent { Ok(()) } else { self.stop().and(Err(io::ErrorKind::WriteZero.into())) }
-    }
-
-    fn stop(&mut self) -> io::Result<()> {
-        match std::mem::replace(&mut self.state, State::Empty) {
-            State::Empty => Ok(()),
-            State::OnThisThread(mut writer) => writer.finish(),
-            State::InPipeline { pieces, thread } => {
-                drop(pieces);
-                let outcome =
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                outcome.map_err(Error::into_io)
+    fn start(&self) -> io::Result<Sink> {
+        let (kind, level, mut file) = (self.kind, self.effort.level, Arc::clone(&self.file));
+        let threads = stream_thread_count(self.effort.threads);
+        if let (Compression::Zstd, Some(level)) = (kind, level) {
+            let mut stream = zstd::Encoder::new(file, level)?;
+            stream.include_checksum(true)?;
+            // The library gives the same bytes with any number of workers, but not with none.
+            stream.multithread(threads as u32)?;
+            // Each worker sees a whole window of the text before its own.
+            stream.set_parameter(CParameter::OverlapSizeLog(9))?;
+            for parameter in ORDINARY_TABLES.into_iter().filter(|_| level > LAST_ORDINARY_LEVEL) {
+                stream.set_parameter(parameter)?;
             }
+            return Ok(Sink::Stream(stream));
         }
+        let (queue, pieces) = mpsc::sync_channel(QUEUE);
+        let compress = move |text: Buffer| piece::compress(kind, level, &text);
+        let write = move |bytes: io::Result<Vec<u8>>| {
+            bytes.and_then(|bytes| file.write_all(&bytes)).map_err(Error::write)
+        };
+        let thread = std::thread::Builder::new()
+            .spawn(move || for_each_in_order(pieces, threads, compress, write))?;
+        Ok(Sink::Pieces { queue, thread })
+    }
+
+    fn pass_piece(&mut self) -> io::Result<()> {
+        let piece = std::mem::replace(&mut self.piece, self.pool.take());
+        let mut sink = self.sink.take().map_or_else(|| self.start(), Ok)?;
+        match &mut sink {
+            Sink::Stream(stream) => stream.write_all(&piece)?,
+            Sink::Pieces { queue, .. } if queue.send(piece).is_ok() => {}
+            // The thread has stopped, and has the reason.
+            Sink::Pieces { .. } => return sink.finish().and(Err(io::ErrorKind::WriteZero.into())),
+        }
+        self.sink = Some(sink);
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        if !self.piece.is_empty() || matches!(self.state, State::Empty) {
-            self.pass_piece(true)?;
+        if self.sink.is_none() {
+            return self.file.write_all(&piece::compress(
+                self.kind,
+                self.effort.level,
+                &self.piece,
+            )?);
+        } else if !self.piece.is_empty() {
+            self.pass_piece()?;
         }
-        self.stop()
+        self.sink.map_or(Ok(()), Sink::finish)
+    }
+}
+
+impl Sink {
+    fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Stream(stream) => stream.finish().map(drop),
+            Self::Pieces { queue, thread } => {
+                drop(queue);
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                    .map_err(Error::into_io)
+            }
+        }
     }
 }
 
 impl Write for Compressor {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let len = bytes.len().min(PIECE - self.piece.len());
-        // With room for all at once, the buffer does not double on its way.
-        self.piece.room(PIECE - self.piece.len());
+        self.piece.reserve(PIECE - self.piece.len());
         self.piece.push(&bytes[..len]);
         if self.piece.len() == PIECE {
-            self.pass_piece(false)?;
+            self.pass_piece()?;
         }
         Ok(len)
     }
@@ -138,34 +129,5 @@ impl Write for Compressor {
     /// This does nothing, since cutting a piece short would make the bytes depend on timing.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl Method {
-    fn run_pipeline(
-        &self,
-        queue: Receiver<Queued>,
-        mut writer: FrameWriter,
-        threads: usize,
-    ) -> Result<(), Error> {
-        Stages {
-            // Waiting here cannot hang a job that has failed: the next piece, or the end, is near.
-            take: &mut move |_| {
-                queue.recv().map_or(Taken::Last(None), |piece| Taken::Item(Some(piece)))
-            },
-            load: &|_, piece| piece,
-            order: &mut |_, piece| Ordered::whole(piece, PIECE),
-            work: &|contexts, piece: Option<Queued>| {
-                piece.map(|piece| piece.compress(self, contexts))
-            },
-            emit: &mut |piece| {
-                let written = match piece {
-                    Some(piece) => piece.and_then(|piece| writer.write(piece)),
-                    None => writer.finish(),
-                };
-                written.map(ControlFlow::Continue).map_err(Error::write)
-            },
-        }
-        .run_even(threads)
     }
 }

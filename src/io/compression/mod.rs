@@ -1,14 +1,8 @@
 //! gzip and zstd, in both directions, and the names of other packed files.
 
 mod decode;
-mod effort;
 mod encode;
-mod huffman;
-mod literals;
-mod long_frame;
 mod piece;
-mod repeats;
-mod writer;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Error;
 
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
-pub(crate) use effort::Effort;
+
 pub(crate) use encode::Compressor;
 
 /// The bytes at the start of a file that [`packed_kind`] needs.
@@ -28,7 +22,33 @@ pub(crate) enum Compression {
     Zstd,
 }
 
+/// How hard to compress.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    /// `None` is the fastest way that gives about the size of `zstd -1` or `gzip -1`.
+    pub level: Option<i32>,
+    /// 0 is one per core.
+    pub threads: usize,
+}
+
 impl Compression {
+    /// The compression that the name of an output asks for.
+    pub fn for_output(path: &Path, level: Option<i32>) -> Result<Option<Self>, Error> {
+        if names_other_packing(path) {
+            let error = Error::usage("the name promises a kind of file that is not written");
+            return Err(error.with_help("a name that ends in .gz or .zst is compressed"));
+        }
+        let Some(kind) = Self::of_name(path) else { return Ok(None) };
+        let highest = if kind == Self::Gzip { 9 } else { 22 };
+        match level.filter(|level| !(1..=highest).contains(level)) {
+            Some(level) => Err(Error::usage(format_args!(
+                "found level {level}, expected 1 to {highest} for {}",
+                kind.name()
+            ))),
+            None => Ok(Some(kind)),
+        }
+    }
+
     /// Goes by the first four bytes.
     pub fn of_content(start: &[u8]) -> Option<Self> {
         match start {

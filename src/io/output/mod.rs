@@ -15,7 +15,6 @@ use self::pipe::PipeWriter;
 use crate::error::Error;
 use crate::io::compression::{Compression, Compressor, Effort};
 use crate::io::os;
-use crate::io::simd::SimdLevel;
 
 pub(crate) use endpoint::{Endpoint, folder_of};
 pub(crate) use ledger::Ledger;
@@ -73,17 +72,15 @@ impl Output {
     pub(crate) fn create(target: Endpoint, effort: Effort) -> Result<Self, Error> {
         let name = target.name();
         let compression = match target {
-            Endpoint::Path(path) => Compression::for_output(path, effort),
+            Endpoint::Path(path) => Compression::for_output(path, effort.level),
             _ => Ok(None),
         };
         let compression = compression.map_err(|error| error.in_file(&*name))?;
-        let simd = compression.map(|_| SimdLevel::chosen()).transpose()?;
+
         let create = || {
             let (file, staged) = open(target)?;
-            let sink = match (compression.zip(simd), &staged) {
-                (Some((kind, simd)), _) => {
-                    Sink::Compressed(Box::new(Compressor::new(kind, effort, simd, file)))
-                }
+            let sink = match (compression, &staged) {
+                (Some(kind), _) => Sink::Compressed(Box::new(Compressor::new(kind, effort, file))),
                 (None, Some(staged)) => Sink::Regular(BlockWriter::new(file, !staged.replaces)),
                 (None, None) if os::regular_len(&file)?.is_some() => {
                     Sink::Regular(BlockWriter::new(file, false))

@@ -107,11 +107,6 @@ impl<Scratch: Default, Raw, Loaded: Send, Part, Done: Send>
         self.run_on(Plan { threads, ..Plan::STREAM })
     }
 
-    /// The same for items that all take about as long, so that few wait behind a slow one.
-    pub fn run_even(self, threads: usize) -> Result<(), Error> {
-        self.run_on(Plan { threads, items_per_worker: 1, ..Plan::STREAM })
-    }
-
     fn run_on(self, plan: Plan) -> Result<(), Error> {
         let schedule = Schedule::new();
         // The schedule lets one worker at a time into each of these, so nobody waits for the locks.
