@@ -8,7 +8,6 @@ the only tables to measure, as the page's comments do.
 
 import json
 import os
-import random
 import re
 import shlex
 import shutil
@@ -32,17 +31,6 @@ WORKLOADS = {
     "`detector`, 1..100 a side": "--size 1GiB --format detector",
 }
 READ = "dd if=in bs=256K status=none"
-# A library that tells a program that it may use CORES cores.
-MORE_CORES = """
-#define _GNU_SOURCE
-#include <sched.h>
-#include <stdlib.h>
-int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set) {
-    CPU_ZERO_S(size, set);
-    for (int core = 0; core < atoi(getenv("CORES")); core++) CPU_SET_S(core, size, set);
-    return 0;
-}
-"""
 
 
 @dataclass
@@ -225,60 +213,6 @@ def growth() -> str:
     return table(["Job", "Seconds", "Peak MiB", "Seconds at ten times", "Peak MiB at ten times"], rows)
 
 
-def zstd_size() -> str:
-    """The default zstd against `zstd -1`, on the inputs and answers for settings drawn at random."""
-    draw = random.Random(0)
-
-    def side() -> str:
-        most = int(2 ** draw.uniform(0, 11.5))
-        return draw.choice([f"{most}", f"{most}", f"1..{most}"])
-
-    def ratio(name: str) -> float:
-        run(f"zstd -dqf {name} -o text")
-        plain = subprocess.run(words("zstd -1 -c text"), capture_output=True, check=True).stdout
-        return Path(name).stat().st_size / len(plain)
-
-    rows = []
-    for pattern in ["random", "empty", "full", "checker", "border", "clusters", "mixed"]:
-        ratios: list[float] = []
-        for seed in range(100):
-            name = draw.choice(["uva", "noip", "detector", "beecrowd-2552"])
-            size, density = int(2 ** draw.uniform(17, 24)), 10 ** draw.uniform(-3, -0.3)
-            settings = f"--rows {side()} --cols {side()} --pattern {pattern} --density {density:.4f}"
-            run(f"fieldsweep gen -qf {name} {settings} --size {size} --seed {seed} -o a.zst --answer b.zst")
-            ratios += map(ratio, ["a.zst", "b.zst"])
-        over = sum(ratio > 1.1 for ratio in ratios)
-        rows.append([f"`{pattern}`", f"{statistics.median(ratios):.2f}", f"{max(ratios):.2f}", f"{over}"])
-    return table(["Pattern", "Median", "Worst", "Files over 1.1"], rows)
-
-
-def more_cores() -> str:
-    """Peak memory with the threads and buffers that a larger machine would get."""
-    subprocess.run(words("cc -shared -fPIC -x c - -o cores.so"), input=MORE_CORES, text=True, check=True)
-    counts, rows = (2, 4, 8, 16, 64), []
-    for name, shape in [("1..100 a side", ""), ("1..8 a side", "--rows 1..8 --cols 1..8")]:
-        generate(f"--size 256MiB {shape}")
-        run("fieldsweep tidy in -o in.zst")
-        for job, command in [
-            ("`solve`", "solve in -o out"),
-            ("`solve` from zstd", "solve in.zst -o out"),
-            ("`solve` from zstd to zstd", "solve in.zst -o out.zst"),
-            ("`gen` to zstd", f"gen --size 256MiB {shape} -o out.zst"),
-            ("`gen` with its answer, to zstd", f"gen --size 256MiB {shape} -o out.zst --answer out2.zst"),
-        ]:
-            peaks = [peak_mib(f"env CORES={n} LD_PRELOAD=./cores.so fieldsweep {command}") for n in counts]
-            rows.append([f"{job}, {name}", *(f"{peak:.0f}" for peak in peaks)])
-    Path("folder").mkdir()
-    run("fieldsweep split in --size 900KB -o folder/{}.in")
-    for job, extension in [("`solve` of 900 KB files", "ans"), ("`solve` of 900 KB files, to zstd", "zst")]:
-        command = f"solve folder --out-dir out --out-ext {extension} --quiet"
-        peaks = [peak_mib(f"env CORES={n} LD_PRELOAD=./cores.so fieldsweep {command}") for n in counts]
-        rows.append([f"{job}, 1..8 a side", *(f"{peak:.0f}" for peak in peaks)])
-    shutil.rmtree("folder")
-    Path("in.zst").unlink()
-    return table(["Peak MiB", *(f"{n} cores" for n in counts)], rows)
-
-
 def uncached() -> str:
     def cold(command: str) -> float:
         run("dd if=in iflag=nocache count=0 status=none")
@@ -388,14 +322,12 @@ def main() -> None:
     figures = {
         "machine": describe_machine,
         "growth": growth,
-        "cores": more_cores,
         "uncached": uncached,
         "solve": solving,
         "levels": levels,
         "commands": other_commands,
         "formats": other_formats,
         "sets": large_sets,
-        "zstd-size": zstd_size,
         "scale": scale,
         "start-up": start_up,
         "serial": serial,

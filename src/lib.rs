@@ -32,18 +32,19 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod compress;
+mod corpus;
 mod dataset;
 mod engine;
-mod error;
-mod field;
-mod format;
-mod io;
 mod jobs;
+mod model;
+mod os;
+mod output;
+mod pipeline;
 #[cfg(feature = "cli")]
 mod programs;
-mod progress;
 mod read;
-mod text;
+mod simd;
 
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -52,22 +53,22 @@ pub mod testing;
 mod testing;
 
 pub use dataset::audit::{Audit, Auditor};
-pub use dataset::build::{Dataset, DatasetBuilder};
+pub use dataset::lang::Lang;
 pub use dataset::layouts::Layout;
-pub use dataset::problem::Subtask;
-pub use dataset::templates::Lang;
+pub use dataset::plan::{Dataset, DatasetBuilder};
 pub use engine::Engine;
-pub use error::{Error, ErrorKind, Warning};
-pub use format::{Format, FormatSpec, Neighbours};
-pub use io::output::Output;
-pub use io::summary::Summary;
 pub use jobs::check::{Compare, Verdict};
 pub use jobs::fields::{FieldReader, OwnedField};
 pub use jobs::generate::{Generator, Pattern};
 pub use jobs::hints::hints;
 pub use jobs::solve::Solver;
 pub use jobs::stats::Stats;
-pub use progress::Progress;
+pub use model::bounds::Subtask;
+pub use model::error::{Error, ErrorKind, Warning};
+pub use model::format::{Format, FormatSpec, Neighbours};
+pub use model::progress::Progress;
+pub use model::summary::Summary;
+pub use output::Output;
 pub use read::{Field, Fields, Input};
 
 #[cfg(doctest)]

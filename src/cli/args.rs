@@ -10,19 +10,20 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
 use super::files;
-use crate::dataset::Bounds;
-use crate::dataset::opened::{OpenDataset, Overrides};
-use crate::dataset::problem::Subtask;
-use crate::dataset::test_set::Patterns;
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::FormatSpec;
-use crate::io::compression::Effort;
-use crate::io::output::Endpoint;
+use crate::compress::Effort;
+use crate::corpus::Globs;
+use crate::dataset::open::{OpenDataset, Overrides};
 use crate::jobs::check::Compare;
-use crate::progress::Observer;
+use crate::model::bounds::Bounds;
+use crate::model::bounds::Subtask;
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::FormatSpec;
+use crate::model::names::{Named, parse_name};
+use crate::model::progress::Observer;
+use crate::model::text::{escape, escape_path};
+use crate::output::Endpoint;
 use crate::read::Strictness;
-use crate::text::{escape, escape_path};
 
 /// A built-in format, or a path that ends in `.toml`.
 pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec, Error> {
@@ -62,7 +63,7 @@ impl TypedValueParser for FormatName {
     }
 }
 
-/// The judge of this name gives one field in a file, though its format is that of `noip`.
+/// Luogu P2670 has the format `noip`, but only one field in a file.
 fn is_single_case_name(name: &OsStr) -> bool {
     name.eq_ignore_ascii_case("p2670")
 }
@@ -150,28 +151,38 @@ impl Strict {
 #[derive(clap::Args)]
 pub(super) struct Comparing {
     /// What differences in whitespace to forgive [default: the manifest's, or else exact]
-    #[arg(long, value_name = "C", value_parser = one_of::<Compare>(Compare::ALL.map(Compare::name)))]
+    #[arg(long, value_name = "C", value_parser = one_of::<Compare>())]
     pub compare: Option<Compare>,
 }
 
 #[derive(clap::Args)]
-pub(super) struct Limits {
+pub(super) struct SizeArgs {
     /// Allow only one field in a file
     #[arg(long)]
-    pub single_case: bool,
+    single_case: bool,
     /// The most rows in a field [default: the judge's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Size::MAX.rows))]
-    pub max_rows: Option<u64>,
+    max_rows: Option<u64>,
     /// The most columns in a field [default: the judge's]
-    #[arg(long, value_name = "N", value_parser =
-        clap::builder::RangedU64ValueParser::<usize>::new().range(1..=Size::MAX.cols as u64))]
-    pub max_cols: Option<usize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Size::MAX.cols as u64))]
+    max_cols: Option<u64>,
+}
+
+impl SizeArgs {
+    pub fn bounds(&self) -> Bounds {
+        Bounds {
+            rows: self.max_rows,
+            cols: self.max_cols,
+            fields: self.single_case.then_some(1),
+            mines: None,
+        }
+    }
 }
 
 #[derive(clap::Args)]
 pub(super) struct ShapeArgs {
     #[command(flatten)]
-    limits: Limits,
+    limits: SizeArgs,
     /// The most fields in a file [default: 1000 in a new dataset]
     #[arg(long, value_name = "N", conflicts_with = "single_case", value_parser = clap::value_parser!(u64).range(1..))]
     max_fields: Option<u64>,
@@ -179,9 +190,8 @@ pub(super) struct ShapeArgs {
 
 impl ShapeArgs {
     pub fn bounds(&self, is_single_case: bool) -> Bounds {
-        let Limits { single_case, max_rows, max_cols } = self.limits;
-        let fields = self.max_fields.or((single_case || is_single_case).then_some(1));
-        Bounds { rows: max_rows, cols: max_cols.map(|cols| cols as u64), fields, mines: None }
+        let fields = self.max_fields.or(is_single_case.then_some(1));
+        Bounds { fields, ..Bounds::default() }.or(self.limits.bounds())
     }
 }
 
@@ -193,7 +203,7 @@ pub(super) struct SubtaskArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct PatternArgs {
+pub(super) struct GlobArgs {
     /// A pattern for the tests' inputs, such as 'q*.txt', where their names are unusual
     #[arg(long, value_name = "GLOB", requires = "answers")]
     pub inputs: Option<String>,
@@ -202,12 +212,12 @@ pub(super) struct PatternArgs {
     pub answers: Option<String>,
 }
 
-impl PatternArgs {
-    pub fn get(&self) -> Result<Option<Patterns>, Error> {
+impl GlobArgs {
+    pub fn get(&self) -> Result<Option<Globs>, Error> {
         self.inputs
             .as_ref()
             .zip(self.answers.as_ref())
-            .map(|(inputs, answers)| Patterns::new(inputs, answers))
+            .map(|(inputs, answers)| Globs::new(inputs, answers))
             .transpose()
     }
 }
@@ -225,7 +235,7 @@ pub(super) struct DatasetArgs {
     #[command(flatten)]
     subtasks: SubtaskArgs,
     #[command(flatten)]
-    patterns: PatternArgs,
+    patterns: GlobArgs,
 }
 
 impl DatasetArgs {
@@ -252,14 +262,10 @@ impl DatasetArgs {
     }
 }
 
-/// A parser for a type that has these names.
-pub(super) fn one_of<T>(
-    names: impl IntoIterator<Item = &'static str>,
-) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
+/// A parser for an enum, by the names of its variants.
+pub(super) fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into()))
+        .try_map(|name| parse_name::<T>("value", &name))
 }
 
 #[derive(Debug, thiserror::Error)]

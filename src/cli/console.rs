@@ -8,12 +8,12 @@ use anstyle::{AnsiColor, Style};
 
 use super::meter::{self, ProgressMeter};
 use super::wording;
-use crate::error::{Error, ErrorKind};
-use crate::format::FormatSpec;
-use crate::io::compression::Effort;
-use crate::progress::Observer;
+use crate::compress::Effort;
+use crate::model::error::{Error, ErrorKind};
+use crate::model::format::FormatSpec;
+use crate::model::progress::Observer;
+use crate::model::text::escape;
 use crate::read::ReadOptions;
-use crate::text::escape;
 
 /// The columns that reports keep within.
 pub(super) const WIDTH: usize = 80;
@@ -62,6 +62,10 @@ pub(super) fn wrap(text: &str, indent: usize) -> String {
     )
 }
 
+pub(super) fn error_with_prefix(error: &Error) -> String {
+    format!("{BAD}error:{BAD:#} {}", wording::error(error))
+}
+
 /// `text` without its colours.
 pub(super) fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
@@ -94,7 +98,7 @@ impl Console {
         self.say(serde_json::to_string_pretty(value).map_err(|cause| Error::write(cause.into()))?)
     }
 
-    /// Prints what the user asked for, but is not the result.
+    /// Prints on standard error, even with `--quiet`.
     pub fn inform(&self, text: impl Display) {
         remark(text);
     }
@@ -110,11 +114,12 @@ impl Console {
     }
 
     pub fn report(&self, error: &Error) -> Status {
-        remark(wording::error_with_prefix(error));
+        remark(error_with_prefix(error));
         Status::of_error(error)
     }
 
-    /// A progress bar, which stays hidden if `crowded`: when data is typed or shown where it would be.
+    /// A progress bar. It stays hidden if `crowded`, which means that the terminal is used for the
+    /// job's input or output.
     pub fn meter(&self, unit: meter::Unit, crowded: bool) -> ProgressMeter {
         ProgressMeter::start(unit, !self.quiet && !crowded)
     }
@@ -128,11 +133,7 @@ impl Console {
     }
 
     pub fn options(&self, format: Option<FormatSpec>) -> ReadOptions {
-        ReadOptions {
-            format: format.map(Into::into),
-            threads: self.threads,
-            ..ReadOptions::default()
-        }
+        ReadOptions { format, threads: self.threads, ..ReadOptions::default() }
     }
 
     pub fn read_options(&self, format: Option<FormatSpec>, meter: &ProgressMeter) -> ReadOptions {

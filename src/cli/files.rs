@@ -1,16 +1,16 @@
 //! The files that a command's arguments name.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Seek};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::sync::LazyLock;
 
 use super::console::is_closed_pipe;
 
-use crate::error::Error;
-use crate::io::compression::{Compression, Effort};
-use crate::io::os;
-use crate::io::output::{Endpoint, Ledger, Output};
+use crate::compress::{Compression, Effort};
+use crate::model::error::Error;
+use crate::os;
+use crate::output::{Endpoint, Ledger, Output};
 use crate::read::Input;
 
 /// Every file that this command reads or writes. Files are opened through this module, which enters
@@ -40,21 +40,19 @@ fn open_file(source: Endpoint) -> Result<File, Error> {
     file.map_err(|cause| Error::io("open", cause).in_file(&*source.name()))
 }
 
-/// A file that can be read many times from its start, and its length. Anything else is copied to
-/// an unnamed temporary file.
-pub(super) fn open_stored(source: Endpoint) -> Result<(File, u64), Error> {
-    LEDGER.read(source)?;
-    let mut file = open_file(source)?;
-    let mut store = || {
-        if let Some(len @ 1..) = os::regular_len(&file)?
-            && file.stream_position()? == 0
-        {
-            return Ok((file.try_clone()?, len));
-        }
-        let mut copy = tempfile::tempfile()?;
-        io::copy(&mut file, &mut copy).map(|len| (copy, len))
+/// An input that can be reopened. A stream is copied to an unnamed temporary file.
+pub(super) fn open_stored(source: Endpoint) -> Result<Input<'static>, Error> {
+    let input = open(source)?;
+    if input.stored_len().is_some() {
+        return Ok(input);
+    }
+    let copy = || {
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut input.into_reader(), &mut file).map(|len| Input::stretch(file.into(), 0..len))
     };
-    store().map_err(|cause| Error::io("copy it", cause).in_file(&*source.name()))
+    Ok(copy()
+        .map_err(|cause| Error::io("copy it", cause).in_file(&*source.name()))?
+        .named(source.name()))
 }
 
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
@@ -89,7 +87,7 @@ pub(super) fn is_compressed(target: Endpoint) -> bool {
 }
 
 /// Runs `job` into `target`, which must be in the ledger, and is kept only if the job succeeds.
-/// `None` means that the reader of a pipe has lost interest.
+/// `None` means that the output was a pipe whose reader has closed it.
 pub(super) fn write_to<T>(
     target: Endpoint,
     effort: Effort,

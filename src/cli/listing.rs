@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::files;
+use crate::compress::uncompressed_name;
+use crate::corpus::{self, Entry, Links, Test, TestSet, Unpack, left_out_note};
 use crate::dataset::layouts;
-use crate::dataset::test_set::{self, Entry, Links, Test, TestSet, Unpack, left_out_note};
-use crate::error::Error;
-use crate::io::compression::uncompressed_name;
-use crate::io::output::Endpoint;
+use crate::model::error::Error;
+use crate::model::text::escape_path;
+use crate::output::Endpoint;
 use crate::read::Input;
-use crate::text::escape_path;
 
 /// A file that was named, or found in a folder or an archive.
 pub(super) struct ListedFile {
@@ -97,7 +97,7 @@ pub(super) fn holds_tests(path: &Path, archives: Archives) -> bool {
 
 fn entries_of(top: &Path) -> Result<Vec<Entry>, Error> {
     let name = top.file_name().unwrap_or_default().to_string_lossy();
-    Ok(test_set::list(top, Links::Follow)?.unwrap_or_else(|| vec![Entry::on_disk(&name, top)]))
+    Ok(corpus::list(top, Links::Follow)?.unwrap_or_else(|| vec![Entry::on_disk(&name, top)]))
 }
 
 impl Listing {

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::progress::{Observer, Progress};
+use crate::model::progress::{Observer, Progress};
 
 /// Shorter work shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 
-/// The bar that messages have to step around.
+/// The bar on the screen, which is hidden while a message is printed.
 static CURRENT: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 fn set_current(bar: Option<ProgressBar>) {

@@ -3,9 +3,9 @@
 mod args;
 mod commands;
 mod console;
+mod file_queue;
 mod files;
 mod listing;
-mod many;
 
 mod meter;
 mod reports;
@@ -23,7 +23,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::commands::*;
 use self::console::{Console, HEADING, Status, wrap};
 use self::run_args::SUPERVISE;
-use crate::error::Error;
+use crate::model::error::Error;
 
 /// The commands by what they are used for, as `--help` lists them.
 const GROUPS: [(&str, &[&str]); 4] = [
@@ -145,7 +145,8 @@ pub fn main() -> ExitCode {
         return crate::programs::supervisor::serve()
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    // Without a handler, which takes a thread and two descriptors, signals only act as they always do.
+    // Installing the handler needs a thread and two descriptors. If it fails, signals keep their
+    // default action.
     let _ = signals::install();
     let status =
         match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {

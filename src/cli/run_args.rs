@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use super::args::{self, Comparing};
-use crate::dataset::build::DEFAULT_MEMORY;
-use crate::error::Error;
-use crate::format::FormatSpec;
+use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+use crate::model::progress::Observer;
 use crate::programs::compile::Compiler;
 use crate::programs::judge::Judge;
 use crate::programs::program::Program;
 use crate::programs::runner::Runner;
-use crate::programs::supervisor::Limits;
-use crate::progress::Observer;
+use crate::programs::supervisor::RunLimits;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
 pub(super) const SUPERVISE: &str = "--supervise-one-run";
@@ -49,7 +49,7 @@ fn plain_name(name: &str) -> Result<String, &'static str> {
     }
 }
 
-/// What holds where no flag says otherwise.
+/// The defaults for the flags of [`RunArgs`].
 #[derive(Default)]
 pub(super) struct Usual {
     pub compare: Compare,
@@ -74,7 +74,7 @@ impl RunArgs {
         let wall_time = self
             .timeout
             .unwrap_or(USUAL_TIMEOUT.max(cpu_time.unwrap_or_default().saturating_mul(3)));
-        let limits = Limits { wall_time, cpu_time, memory: self.memory.or(usual.memory) };
+        let limits = RunLimits { wall_time, cpu_time, memory: self.memory.or(usual.memory) };
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
             limits,

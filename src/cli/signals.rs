@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::io::cleanup;
+use crate::output::cleanup;
 
 /// A signal that the parent ignores, as `nohup` does SIGHUP, stays ignored.
 #[cfg(unix)]

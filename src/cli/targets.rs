@@ -4,10 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use super::files::LEDGER;
 use super::listing::{Item, Listing};
-use crate::error::{Advice, Error};
-use crate::io::compression::uncompressed_name;
-use crate::io::output::{Endpoint, folder_of};
-use crate::text::escape_path;
+use crate::compress::uncompressed_name;
+use crate::model::error::{Advice, Error};
+use crate::model::text::escape_path;
+use crate::output::{Endpoint, folder_of};
 
 /// What to do about an answer that is there already.
 #[derive(Clone, Copy, PartialEq, Eq)]

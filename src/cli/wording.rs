@@ -1,25 +1,9 @@
 //! Errors and warnings in the command's words, which name flags and other commands.
 
-use super::console::BAD;
-use crate::error::{Advice, Error, Setting, Warning};
+use crate::model::error::{Advice, Error, Setting, Warning};
 
-fn flag(setting: Setting) -> &'static str {
-    match setting {
-        Setting::Rows => "--rows",
-        Setting::Cols => "--cols",
-        Setting::Fields => "--fields",
-        Setting::Size => "--size",
-        Setting::Density => "--density",
-        Setting::Detectors => "--detectors",
-        Setting::MaxRows => "--max-rows",
-        Setting::MaxCols => "--max-cols",
-        Setting::MaxFields => "--max-fields",
-        Setting::Tests => "--tests",
-        Setting::MaxBytes => "--max-bytes",
-        Setting::Subtask => "--subtask",
-        Setting::TimeLimit => "--time-limit",
-        Setting::Memory => "--memory",
-    }
+fn flag(setting: Setting) -> String {
+    format!("--{}", setting.to_string().replace(' ', "-"))
 }
 
 fn advice(advice: &Advice) -> String {
@@ -58,10 +42,6 @@ pub(super) fn error(error: &Error) -> String {
 pub(super) fn warning(Warning(warning): &Warning) -> String {
     let help = warning.advice().iter().map(|help| format!("; {}", advice(help)));
     headline(warning) + &help.collect::<String>()
-}
-
-pub(super) fn error_with_prefix(failure: &Error) -> String {
-    format!("{BAD}error:{BAD:#} {}", error(failure))
 }
 
 pub(super) fn json(error: &Error) -> serde_json::Value {

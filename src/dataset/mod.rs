@@ -1,22 +1,20 @@
 //! Making datasets for judges, and rating anyone's.
 
 pub(crate) mod audit;
-pub(crate) mod build;
 pub(crate) mod designs;
 pub(crate) mod grid;
+mod known_tests;
+pub(crate) mod lang;
 pub(crate) mod layouts;
-mod manifest;
-pub(crate) mod opened;
-mod pool;
+pub(crate) mod open;
+pub(crate) mod plan;
 pub(crate) mod problem;
 pub(crate) mod score;
 mod shape;
 pub(crate) mod shrink;
-mod store;
 pub(crate) mod templates;
-pub(crate) mod test_set;
 pub(crate) mod wrong;
 
 #[cfg(test)]
-pub(crate) use pool::applicable;
-pub(crate) use shape::{Bounds, Shape};
+pub(crate) use known_tests::applicable;
+pub(crate) use shape::Shape;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::problem::Subtask;
+use crate::model::bounds::Subtask;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scheme {

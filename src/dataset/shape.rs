@@ -1,10 +1,12 @@
 //! What a problem allows in one input.
 
-use crate::error::{Error, Setting};
-use crate::field::{MAX_POSITIONS, Size, decimal_len};
-use crate::format::{Description, FormatSpec, Header};
+use crate::model::bounds::Bounds;
+use crate::model::error::{Error, Setting};
+use crate::model::field::{MAX_POSITIONS, Size, decimal_len};
+use crate::model::format::{Description, FormatSpec, Header};
 use crate::read::ReadOptions;
 
+/// A format with the [`Bounds`] of a problem, checked against it and with its own limits filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub format: FormatSpec,
@@ -12,31 +14,6 @@ pub(crate) struct Shape {
     /// The most fields in a file, and the most mines or bombs in a field.
     pub max_fields: Option<u64>,
     pub max_mines: Option<u64>,
-}
-
-/// Maxima that a user gives, for a whole problem or for one subtask.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Bounds {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rows: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cols: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fields: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mines: Option<u64>,
-}
-
-impl Bounds {
-    /// These bounds, and those of `others` where these give none.
-    pub fn or(self, others: Self) -> Self {
-        Self {
-            rows: self.rows.or(others.rows),
-            cols: self.cols.or(others.cols),
-            fields: self.fields.or(others.fields),
-            mines: self.mines.or(others.mines),
-        }
-    }
 }
 
 impl Shape {
@@ -141,13 +118,7 @@ impl Shape {
 
     /// Reads this format, and refuses fields past the limit.
     pub fn read_options(self, threads: usize) -> ReadOptions {
-        let (max_rows, max_cols) = (Some(self.limit.rows), Some(self.limit.cols));
-        ReadOptions {
-            format: Some(self.format.into()),
-            max_rows,
-            max_cols,
-            threads,
-            ..ReadOptions::default()
-        }
+        let bounds = Bounds { fields: None, ..self.bounds() };
+        ReadOptions { bounds, threads, ..ReadOptions::of(self.format) }
     }
 }

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 use super::shape::Shape;
 use crate::dataset::grid::{Cell, Grid, at};
-use crate::error::Error;
-use crate::field::Size;
+use crate::model::error::Error;
+use crate::model::field::Size;
 
 /// The most inputs that are usually tried.
 pub(crate) const MAX_RUNS: usize = 3000;
@@ -82,7 +82,8 @@ impl Reduction {
         }
     }
 
-    /// Spots, without making it, a candidate that is no change or the same as the one before.
+    /// Whether the candidate would equal the input or the last candidate, so that it need not be
+    /// built.
     fn is_pointless(self, fields: &[Grid], items: &Range<usize>) -> bool {
         match self {
             Self::DropFields if items.len() == fields.len() => true,
@@ -151,7 +152,7 @@ pub(crate) fn shrink(
         hasher,
         progress: 0,
     };
-    // Coarse steps of every kind come first, as they make the fine ones few.
+    // Large steps of every kind come first, since they leave fewer items for the small ones.
     for finest in [2, 8, usize::MAX] {
         while shrinker.round(finest)? {}
     }
@@ -173,7 +174,7 @@ impl Shrinker<'_> {
             self.axes
                 .iter()
                 .try_for_each(|&axis| self.sweep(Reduction::Drop(axis, field), finest))?;
-            // Where many fields are needed, this would be a run or more for each.
+            // Coarse rounds stop after a few fields, since each field costs at least one run.
             if finest < usize::MAX && field >= finest {
                 break;
             }

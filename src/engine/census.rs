@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 
 use super::packed::{self, Workspace};
 use super::tally::Answer;
-use crate::field::Size;
-use crate::format::{AnswerFormat, Blank, Neighbours, Puzzle};
-use crate::io::batch::Batch;
-use crate::io::simd::{SimdLevel, vectorized};
+use crate::model::batch::Batch;
+use crate::model::field::Size;
+use crate::model::format::{AnswerFormat, Blank, Neighbours, Puzzle};
+use crate::simd::{SimdLevel, vectorized};
 
 /// An answer that holds nothing but hints, mines and line feeds.
 static BARE: AnswerFormat =

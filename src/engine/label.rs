@@ -2,7 +2,7 @@
 //!
 //! A heading is what stands above an answer's rows: a blank line, a label, both or neither.
 
-use crate::format::AnswerFormat;
+use crate::model::format::AnswerFormat;
 
 /// The bytes that [`Ready::write`] overwrites. A longer heading is formatted each time.
 pub(super) const ROOM: usize = 32;
@@ -115,7 +115,7 @@ impl<'a> Headings<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::FormatSpec;
+    use crate::model::format::FormatSpec;
 
     #[test]
     fn labels_count_on_across_every_power_of_ten() {

@@ -6,11 +6,11 @@ mod naive;
 mod packed;
 mod tally;
 
-use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::io::batch::Batch;
-use crate::io::buffer::Pool;
-use crate::io::simd::SimdLevel;
+use crate::model::batch::Batch;
+use crate::pipeline::buffer::Pool;
+use crate::simd::SimdLevel;
 
 pub(crate) use census::Census;
 pub(crate) use naive::{Role, roles};
@@ -18,7 +18,8 @@ pub(crate) use packed::Workspace;
 pub(crate) use tally::{Answer, Joiner};
 
 /// How neighbours are counted. Every engine gives the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
     /// One bit per cell, summed with the CPU's vector instructions.
@@ -42,14 +43,5 @@ impl Engine {
             Self::Naive => naive::answer(batch, &mut answer),
         }
         answer
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Packed => "packed",
-            Self::Naive => "naive",
-        })
     }
 }

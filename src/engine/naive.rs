@@ -2,8 +2,8 @@
 //! against it.
 
 use super::tally::{Answer, Tally};
-use crate::format::{BOMB, DETECTOR, Description, Neighbours, Puzzle};
-use crate::io::batch::Batch;
+use crate::model::batch::Batch;
+use crate::model::format::{BOMB, DETECTOR, Description, Neighbours, Puzzle};
 
 /// The first four share a side with the cell.
 const AROUND: [[isize; 2]; 8] =

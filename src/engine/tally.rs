@@ -2,10 +2,10 @@
 
 use std::ops::AddAssign;
 
-use crate::field::write_decimal;
-use crate::format::AnswerFormat;
-use crate::io::batch::Extent;
-use crate::io::buffer::Buffer;
+use crate::model::batch::Extent;
+use crate::model::field::write_decimal;
+use crate::model::format::AnswerFormat;
+use crate::pipeline::buffer::Buffer;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::{DETECTOR, FormatSpec, Puzzle};
-use crate::io::batch::{Batch, Piece};
+use crate::model::batch::{Batch, Piece};
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::{DETECTOR, FormatSpec, Puzzle};
 use crate::read::Reader;
 
 type Batches<'a> = Box<dyn Iterator<Item = Result<Batch, Error>> + Send + 'a>;

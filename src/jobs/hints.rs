@@ -3,17 +3,16 @@
 use std::sync::LazyLock;
 
 use crate::engine::{Engine, Workspace};
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::{FormatSpec, Neighbours};
-use crate::io::batch::{Batch, Extent, Run};
-use crate::io::buffer::Pool;
-use crate::io::pipeline::for_each_in_order;
-use crate::io::simd::{SimdLevel, vectorized};
+use crate::model::batch::{Batch, Extent, Run};
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::{FormatSpec, Neighbours};
+use crate::pipeline::buffer::Pool;
+use crate::pipeline::for_each_in_order;
+use crate::simd::{SimdLevel, vectorized};
 
 /// The cells that are answered at once, so that their text stays in the cache.
 const BAND: usize = 128 << 10;
-/// The bands that one thread takes at a time.
 const BANDS_IN_SHARE: usize = 16;
 
 /// Writes the hint of every cell of a grid into `hints`, and 9 for each mine.

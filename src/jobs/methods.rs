@@ -8,9 +8,9 @@ use super::solve::Solver;
 use super::stats::{Stats, stats};
 use super::tidy::tidy;
 use super::validate::validate;
-use crate::error::Error;
-use crate::format::FormatSpec;
-use crate::io::summary::Summary;
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+use crate::model::summary::Summary;
 use crate::read::{Input, Reader};
 
 impl Solver {

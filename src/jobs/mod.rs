@@ -12,9 +12,9 @@ pub(crate) mod stats;
 pub(crate) mod tidy;
 pub(crate) mod validate;
 
-use crate::error::{Error, Setting};
+use crate::model::error::{Error, Setting};
+use crate::model::text::count;
 use crate::read::ReadOptions;
-use crate::text::count;
 
 /// Refuses a range of fields that starts after the last of the `fields` that were read.
 fn require_fields(options: &ReadOptions, fields: u64) -> Result<(), Error> {

@@ -3,20 +3,21 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
-use crate::error::Error;
-use crate::field::MAX_POSITIONS;
-use crate::format::{Description, Framing, Header, RowFormat};
-use crate::io::batch::{Batch, Extent, Piece};
-use crate::io::buffer::{Buffer, Pool};
+use crate::model::batch::{Batch, Extent, Piece};
+use crate::model::error::Error;
+use crate::model::field::MAX_POSITIONS;
+use crate::model::format::{Description, Framing, Header, RowFormat};
+use crate::pipeline::buffer::{Buffer, Pool};
 use crate::read::Delivery;
 
-/// A worker's part: the text of a batch.
+/// The text of one batch, which is made in parallel.
 pub(super) struct Rewritten {
     text: Buffer,
     /// Where fields end in `text`.
     ends: Vec<u32>,
-    /// Each band that is to be given by positions, with its place in `text` and its mines. Its field's header cannot be
-    /// written until the last band has come, so such a band has no text.
+    /// The bands of a large field that is being converted to positions, each with its offset in
+    /// `text` and its mines. They have no text yet, since the field's header needs the count of all
+    /// its mines.
     bands: Vec<(Extent, usize, Vec<u64>)>,
     cells: u64,
     /// The first field of a size that the format cannot hold.
@@ -105,8 +106,8 @@ fn write_list(extent: &Extent, offsets: &[u64], to: &Description, text: &mut Vec
 }
 
 /// Where rewritten fields go.
-pub(super) trait Sink {
-    /// How many more bytes it takes before it wants to be told of a field's end.
+pub(super) trait FieldSink {
+    /// How many more bytes it accepts before a write should stop at the end of a field.
     fn room(&self) -> u64 {
         u64::MAX
     }
@@ -115,7 +116,7 @@ pub(super) trait Sink {
     fn write(&mut self, text: &[u8], fields: u64, is_at_end: bool) -> Result<(), Error>;
 }
 
-/// The part that sees the batches in order.
+/// The serial stage, which writes the batches in order.
 pub(super) struct Rewriter {
     to: &'static Description,
     /// The mines so far of a field that comes in bands.
@@ -141,7 +142,7 @@ impl Rewriter {
         Ok(if to.positions.is_some() { Delivery::AsGiven } else { Delivery::Rows })
     }
 
-    pub fn write(&mut self, rewritten: Rewritten, sink: &mut dyn Sink) -> Result<(), Error> {
+    pub fn write(&mut self, rewritten: Rewritten, sink: &mut dyn FieldSink) -> Result<(), Error> {
         let Rewritten { text, ends, bands, cells, misfit } = rewritten;
         let to = self.to;
         let refusal = |what: &str| Error::input(format_args!("{} cannot hold {what}", to.name));
@@ -179,7 +180,7 @@ impl Rewriter {
         text: &[u8],
         start: &mut usize,
         mut ends: &[u32],
-        sink: &mut dyn Sink,
+        sink: &mut dyn FieldSink,
     ) -> Result<(), Error> {
         while *start < text.len() {
             let short_of_room =
@@ -207,7 +208,7 @@ impl Rewriter {
 /// Writes what stands before and after the fields of one input.
 pub(super) struct Framer {
     format: &'static Description,
-    /// Where the fields wait until their number, which must come first, is known.
+    /// A temporary file for the fields, in a format where their count must be written before them.
     spool: Option<BufWriter<File>>,
 }
 

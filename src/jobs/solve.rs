@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::engine::{Engine, Joiner, Workspace};
-use crate::error::{Error, Warning};
-use crate::format::{Blank, Format, FormatChoice, FormatSpec};
-use crate::io::batch::Batch;
-use crate::io::buffer::Pool;
-use crate::io::summary::Summary;
-use crate::progress::Progress;
+use crate::model::batch::Batch;
+use crate::model::error::{Error, Warning};
+use crate::model::format::{Blank, Format, FormatSpec};
+use crate::model::progress::Progress;
+use crate::model::summary::Summary;
+use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader, Strictness};
 
 /// Short answers are gathered up to this size. Longer ones are written as they are.
@@ -46,13 +46,13 @@ impl Solver {
 
     /// Names the format. `None` detects it from the first cell that is not a mine.
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
-        self.options.format = format.into().map(FormatChoice::from);
+        self.options.format = format.into().map(Format::spec);
         self
     }
 
     /// As [`format`](Self::format), for any format.
     pub fn format_spec(mut self, format: impl Into<Option<FormatSpec>>) -> Self {
-        self.options.format = format.into().map(FormatChoice::from);
+        self.options.format = format.into();
         self
     }
 
@@ -162,7 +162,7 @@ impl Solver {
         // Tiles keep the answer to a very wide row in the cache. The naive engine takes whole rows.
         let delivery = if self.engine == Engine::Packed { Delivery::Tiles } else { Delivery::Rows };
         let (range, mut fields, mut cells) = (self.options.fields.as_ref(), 0, 0);
-        // The first answer of a range has none above it, to be kept apart from by a blank line.
+        // The first answer of a range needs no blank line above it.
         let is_between = reader.format().description().answer.blank == Blank::Between;
         let mut drops_blank = is_between
             && range.is_some_and(|range| *range.start() > 1)

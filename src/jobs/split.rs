@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::rewrite::{Framer, Rewriter, Rewritten, Sink};
+use super::rewrite::{FieldSink, Framer, Rewriter, Rewritten};
 use super::tidy::tidy;
-use crate::error::Error;
-use crate::format::Description;
-use crate::io::buffer::Pool;
-use crate::io::output::{Output, Staged};
-use crate::progress::{Observer, Progress};
+use crate::model::error::Error;
+use crate::model::format::Description;
+use crate::model::progress::{Observer, Progress};
+use crate::output::{Output, Staged};
+use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
-/// A plain file of this size is not measured first, since that would take a third as long again.
+/// The output size of a plain file this large is estimated, since measuring it would add a third to
+/// the time.
 const LARGE: u64 = 32 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,10 +28,10 @@ pub(crate) struct Part {
     pub fields: u64,
 }
 
-/// `open` opens the input, which is done twice for [`Division::Parts`]. `create` makes the output
-/// for a part's number, from 1. The parts are put in place together, or not at all.
-pub(crate) fn split<'a>(
-    open: impl Fn() -> Result<Input<'a>, Error>,
+/// For [`Division::Parts`], `input` must be a file or a slice. `create` makes the output for a part's
+/// number, from 1. The parts are put in place together, or not at all.
+pub(crate) fn split(
+    input: Input,
     options: &ReadOptions,
     division: Division,
     create: &mut (dyn FnMut(u64) -> Result<Output, Error> + Send),
@@ -43,8 +44,8 @@ pub(crate) fn split<'a>(
     };
     let observer =
         Observer { on_progress: Some(Arc::new(on_progress)), ..options.observer.clone() };
-    let (options, input) = (ReadOptions { join: true, observer, ..options.clone() }, open()?);
-    let stored = input.stored_len();
+    let options = ReadOptions { join: true, observer, ..options.clone() };
+    let (stored, again) = (input.stored_len(), input.reopen());
     let reader = Reader::open(input, &options)?;
     let total = match (division, stored.filter(|&len| len >= LARGE && reader.is_plain())) {
         (Division::Bytes(_), _) => Total::Unknown,
@@ -57,7 +58,7 @@ pub(crate) fn split<'a>(
                 ReadOptions { observer: Observer::default(), ..options.clone() },
             );
             Total::Known {
-                fields: tidy([open()], &quiet, None, &mut counter)?.fields,
+                fields: tidy(again.map(Ok), &quiet, None, &mut counter)?.fields,
                 bytes: counter.0,
             }
         }
@@ -109,7 +110,8 @@ enum Total<'a> {
         bytes: u64,
         fields: u64,
     },
-    /// It is taken to be to the stored file as what has been written is to what has been read.
+    /// Estimates the total by scaling the output so far by the share of the file that has been
+    /// read.
     Estimated {
         stored: u64,
         done: &'a AtomicU64,
@@ -134,7 +136,7 @@ struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    /// How many bytes the open part is short of its share.
+    /// How many more bytes the open part needs to reach its share.
     fn shortfall(&self) -> u64 {
         let (parts, number) = match self.division {
             Division::Bytes(bytes) => return bytes.saturating_sub(self.written - self.part_start),
@@ -149,7 +151,8 @@ impl Parts<'_> {
             Total::Known { bytes, .. } => bytes,
             Total::Estimated { stored, done_before: 0, .. } => stored,
             Total::Estimated { stored, done_before, written_before, .. } => {
-                // A large field is written late, so the first estimates are held within reason.
+                // A large field is written long after it starts to be read, so the ratio has a
+                // floor.
                 (stored as f64 * (written_before as f64 / done_before as f64).max(0.05)) as u64
             }
             Total::Unknown => u64::MAX,
@@ -171,7 +174,7 @@ impl Parts<'_> {
     }
 }
 
-impl Sink for Parts<'_> {
+impl FieldSink for Parts<'_> {
     fn room(&self) -> u64 {
         if matches!(self.total, Total::Known { .. }) { 0 } else { self.shortfall() }
     }

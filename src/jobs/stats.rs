@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::engine::{Census, Workspace};
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::Puzzle;
-use crate::io::summary::Summary;
+use crate::model::bounds::Bounds;
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::Puzzle;
+use crate::model::summary::Summary;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 /// What an input holds.
@@ -89,16 +90,8 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
     })
 }
 
-/// What decides which subtasks an input belongs to.
-#[derive(Default)]
-pub(crate) struct Measure {
-    pub fields: u64,
-    /// The greatest height and the greatest width.
-    pub largest: Size,
-    pub most_mines: u64,
-}
-
-pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Measure, Error> {
+/// The tightest bounds that an input keeps to.
+pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Bounds, Error> {
     let (mut sides, mut mines, mut most_mines) = (Sides::NONE, 0, 0);
     let summary = Reader::open(input, options)?.run(
         Delivery::AsGiven,
@@ -117,5 +110,11 @@ pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Measure, Er
             Ok(())
         },
     )?;
-    Ok(Measure { fields: summary.fields, largest: sides.0[1], most_mines })
+    let Size { rows, cols } = sides.0[1];
+    Ok(Bounds {
+        rows: Some(rows),
+        cols: Some(cols as u64),
+        fields: Some(summary.fields),
+        mines: Some(most_mines),
+    })
 }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use super::rewrite::{Framer, Rewriter, Rewritten, Sink};
-use crate::error::Error;
-use crate::format::FormatSpec;
-use crate::io::buffer::Pool;
-use crate::io::summary::Summary;
+use super::rewrite::{FieldSink, Framer, Rewriter, Rewritten};
 use crate::jobs::solve::TextWriter;
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+use crate::model::summary::Summary;
+use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
 /// Writes the fields of `inputs` as one input in the format `to`, or else in that of the first.
@@ -86,7 +86,7 @@ impl Tidied<'_> {
     }
 }
 
-impl Sink for Tidied<'_> {
+impl FieldSink for Tidied<'_> {
     fn write(&mut self, text: &[u8], _fields: u64, _is_at_end: bool) -> Result<(), Error> {
         self.framer.iter_mut().try_for_each(|framer| framer.write(text, &mut self.output))
     }

@@ -1,7 +1,7 @@
 //! Checking that an input is exactly what a judge would give.
 
-use crate::error::Error;
-use crate::io::summary::Summary;
+use crate::model::error::Error;
+use crate::model::summary::Summary;
 use crate::read::{Input, ReadOptions, Reader, Strictness};
 
 pub(crate) fn validate(input: Input, options: &ReadOptions) -> Result<Summary, Error> {

@@ -10,13 +10,13 @@ use std::time::Duration;
 use super::java;
 use super::program::{Kind, Language, Program, split_words};
 use super::runner::{DEFAULT_STACK, Executable, Runner, temporary_folder};
-use super::supervisor::{Exit, Limits};
-use crate::error::Error;
-use crate::io::cleanup::{self, Temporary};
-use crate::io::compression::{SIGNATURE_LEN, packed_kind};
-use crate::text::{escape, escape_path};
+use super::supervisor::{Exit, RunLimits};
+use crate::compress::{SIGNATURE_LEN, packed_kind};
+use crate::model::error::Error;
+use crate::model::text::{escape, escape_path};
+use crate::output::cleanup::{self, Temporary};
 
-const LIMITS: Limits = Limits {
+const LIMITS: RunLimits = RunLimits {
     wall_time: Duration::from_secs(120),
     cpu_time: Some(Duration::from_secs(60)),
     memory: Some(4 << 30),

@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use super::clues::{self, Clue};
+use super::attempt::{Attempt, Clue, Outcome, TestResult};
 use super::compile::{Built, Compiler};
-use super::judge::{Attempt, Judge, Outcome};
+use super::judge::Judge;
+use super::likely_cause;
 use super::program::Program;
 use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
+use crate::corpus::Test;
 use crate::dataset::designs::Design;
 use crate::dataset::grid::{Grid, read_fields};
-use crate::dataset::opened::OpenDataset;
+use crate::dataset::open::OpenDataset;
 use crate::dataset::score::Score;
-use crate::dataset::test_set::Test;
-use crate::error::Error;
+use crate::model::error::Error;
 
 /// The wrong solutions are run on this many tests at most, of up to this many cells each.
 const TESTS_COMPARED: usize = 24;
@@ -34,32 +35,6 @@ pub(crate) struct Grader<'a> {
     pub repeat: u32,
     /// How many tests run at once.
     pub width: usize,
-}
-
-#[derive(Debug)]
-pub(crate) enum TestResult {
-    Ran(Attempt),
-    Skipped,
-    /// The test itself is at fault.
-    Malformed(Error),
-}
-
-impl TestResult {
-    pub fn attempt(&self) -> Option<&Attempt> {
-        if let Self::Ran(attempt) = self { Some(attempt) } else { None }
-    }
-
-    pub fn is_accepted(&self) -> bool {
-        self.attempt().is_some_and(|attempt| attempt.outcome.is_accepted())
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Ran(attempt) => attempt.outcome.name(),
-            Self::Skipped => "skipped",
-            Self::Malformed(_) => "malformed input",
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -232,7 +207,7 @@ impl Grader<'_> {
         let small = pairs.into_iter().filter_map(|(test, attempt)| {
             Some((self.fields(test, CELLS_COMPARED)?, attempt.output.as_deref()))
         });
-        let clue = clues::likeness(self.dataset.shape, small.take(TESTS_COMPARED));
+        let clue = likely_cause::likeness(self.dataset.shape, small.take(TESTS_COMPARED));
         if let TestResult::Ran(attempt @ Attempt { outcome: Outcome::Checked(_), .. }) =
             &mut results[first]
         {

@@ -1,21 +1,18 @@
 //! The verdict on one run of a program.
 
-use std::fmt;
 use std::fs::File;
-use std::time::Duration;
 
-use bytesize::ByteSize;
-
-use super::clues::{self, Clue};
+use super::attempt::{Attempt, Outcome};
 use super::compile::Built;
-use super::runner::{Run, Runner};
+use super::likely_cause;
+use super::runner::{FinishedRun, Runner};
 use super::supervisor::Exit;
-use crate::dataset::test_set::Entry;
-use crate::error::Error;
-use crate::field::decimal_len;
-use crate::format::{FormatSpec, Puzzle};
-use crate::io::batch::{Batch, Extent};
-use crate::jobs::check::{Compare, Verdict, check};
+use crate::corpus::Entry;
+use crate::jobs::check::{Compare, check};
+use crate::model::batch::{Batch, Extent};
+use crate::model::error::Error;
+use crate::model::field::decimal_len;
+use crate::model::format::{FormatSpec, Puzzle};
 
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
@@ -33,38 +30,9 @@ pub(crate) struct Judge {
     pub threads: usize,
 }
 
-#[derive(Debug)]
-pub(crate) struct Attempt {
-    pub outcome: Outcome,
-    pub wall_time: Duration,
-    pub cpu_time: Duration,
-    pub memory: u64,
-    /// These three are kept only for a failure. For a compile error, `stderr` is the compiler's.
-    pub stderr: Vec<u8>,
-    pub output: Option<Vec<u8>>,
-    pub clues: Vec<Clue>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Outcome {
-    Checked(Verdict),
-    CompileError,
-    /// With the exit code or signal, in words.
-    Crashed(String),
-    TimedOut(Duration),
-    OutOfCpuTime(Duration),
-    /// Past this many bytes.
-    OutOfMemory(u64),
-    TooMuchOutput(u64),
-}
-
 impl Judge {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions {
-            format: Some(self.format.into()),
-            threads: self.threads,
-            ..ReadOptions::default()
-        }
+        ReadOptions { threads: self.threads, ..ReadOptions::of(self.format) }
     }
 
     /// The most that a program may print for `input`. A malformed input is an error of usage.
@@ -99,7 +67,7 @@ impl Judge {
         Ok(len.saturating_mul(OUTPUT_FACTOR).saturating_add(OUTPUT_SLACK))
     }
 
-    fn run(&self, program: &Built, input: &Entry, most_output: u64) -> Result<Run, Error> {
+    fn run(&self, program: &Built, input: &Entry, most_output: u64) -> Result<FinishedRun, Error> {
         let write_input =
             |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
         self.runner.run(&program.executable, write_input, most_output)
@@ -139,7 +107,15 @@ impl Judge {
             ..Attempt::of(outcome)
         };
         if !attempt.outcome.is_accepted() {
-            attempt.clues = clues::of_run(self, program, &run, &attempt.outcome, verdict)?;
+            attempt.clues = likely_cause::of_run(
+                &self.runner,
+                self.format,
+                self.compare,
+                program,
+                &run,
+                &attempt.outcome,
+                verdict,
+            )?;
             attempt.stderr = run.stderr();
             let is_whole = |output: &Vec<u8>| {
                 matches!(attempt.outcome, Outcome::Checked(_))
@@ -148,70 +124,5 @@ impl Judge {
             attempt.output = Some(run.output_start(OUTPUT_KEPT)).filter(is_whole);
         }
         Ok(attempt)
-    }
-}
-
-impl Attempt {
-    pub fn of(outcome: Outcome) -> Self {
-        Self {
-            outcome,
-            wall_time: Duration::ZERO,
-            cpu_time: Duration::ZERO,
-            memory: 0,
-            stderr: Vec::new(),
-            output: None,
-            clues: Vec::new(),
-        }
-    }
-
-    pub fn compile_error(report: Vec<u8>) -> Self {
-        Self { stderr: report, ..Self::of(Outcome::CompileError) }
-    }
-}
-
-impl Outcome {
-    pub fn is_accepted(&self) -> bool {
-        matches!(self, Self::Checked(verdict) if verdict.is_accepted())
-    }
-
-    pub fn is_too_slow(&self) -> bool {
-        matches!(self, Self::TimedOut(_) | Self::OutOfCpuTime(_))
-    }
-
-    /// Outcomes of one name are one kind of failure.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Checked(verdict) => verdict.name(),
-            Self::CompileError => "compile error",
-            Self::Crashed(_) => "runtime error",
-            Self::TimedOut(_) | Self::OutOfCpuTime(_) => "time limit exceeded",
-            Self::OutOfMemory(_) => "memory limit exceeded",
-            Self::TooMuchOutput(_) => "output limit exceeded",
-        }
-    }
-}
-
-/// What follows the name in a report.
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Checked(verdict) => {
-                verdict.finding().map_or(Ok(()), |finding| write!(f, "{finding:#}"))
-            }
-            Self::CompileError => f.write_str("the program could not be built"),
-            Self::Crashed(status) => write!(f, "the program ended with {status}"),
-            Self::TimedOut(limit) => {
-                write!(f, "the program was stopped after {} s", limit.as_secs_f64())
-            }
-            Self::OutOfCpuTime(limit) => {
-                write!(f, "the program used more than {} s of CPU time", limit.as_secs_f64())
-            }
-            Self::OutOfMemory(bytes) => {
-                write!(f, "the program needed more than {}", ByteSize(*bytes))
-            }
-            Self::TooMuchOutput(bytes) => {
-                write!(f, "the program was stopped after {} of output", ByteSize(*bytes))
-            }
-        }
     }
 }

@@ -3,9 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Warning};
-use crate::progress::Observer;
-use crate::text::{escape, escape_path};
+use crate::model::error::{Error, Warning};
+use crate::model::progress::Observer;
+use crate::model::text::{escape, escape_path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {

@@ -1,4 +1,4 @@
-//! The one way in which a program is run: as a judge would, but without a sandbox.
+//! Running a program once, in the way that a judge would.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -6,11 +6,11 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::supervisor::{Limits, Order, Reply, STDERR, STDIN, STDOUT, Usage};
-use crate::error::Error;
-use crate::io::cleanup::{self, Temporary};
-use crate::io::output::folder_of;
-use crate::text::escape;
+use super::supervisor::{Order, Reply, RunLimits, STDERR, STDIN, STDOUT, Usage};
+use crate::model::error::Error;
+use crate::model::text::escape;
+use crate::output::cleanup::{self, Temporary};
+use crate::output::folder_of;
 
 /// The stack of a program that has no memory limit.
 pub(super) const DEFAULT_STACK: u64 = 256 << 20;
@@ -47,13 +47,13 @@ impl Executable {
 pub(crate) struct Runner {
     /// The command that starts a process which calls [`serve`](super::supervisor::serve).
     pub supervisor: Vec<OsString>,
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// With a `NAME` here, the program reads `NAME.in` and writes `NAME.out`.
     pub files: Option<String>,
 }
 
 /// A finished run. Its files last as long as this does.
-pub(super) struct Run {
+pub(super) struct FinishedRun {
     pub usage: Usage,
     folder: Temporary,
     /// The file that the program was to write its answer in. It may not exist.
@@ -71,7 +71,7 @@ impl Runner {
         program: &Executable,
         write_input: impl FnOnce(&mut File) -> Result<(), Error>,
         most_output: u64,
-    ) -> Result<Run, Error> {
+    ) -> Result<FinishedRun, Error> {
         let folder = temporary_folder()?;
         let (top, work) = (folder.path(), folder.path().join("work"));
         let named =
@@ -97,7 +97,7 @@ impl Runner {
             most_output,
             stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
             environment: program.environment.clone(),
-            limits: Limits {
+            limits: RunLimits {
                 memory: self.limits.memory.map(|bytes| {
                     bytes
                         .saturating_mul(program.memory_factor)
@@ -111,7 +111,7 @@ impl Runner {
             self.supervise(&order).map_err(|cause| Error::io("run it", cause).in_file(&*name))?;
         let usage =
             reply.map_err(|why| Error::io("start it", io::Error::other(why)).in_file(&*name))?;
-        Ok(Run { usage, folder, output })
+        Ok(FinishedRun { usage, folder, output })
     }
 
     fn supervise(&self, order: &Order) -> io::Result<Reply> {
@@ -137,7 +137,7 @@ pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
         .map_err(temporary_failed)
 }
 
-impl Run {
+impl FinishedRun {
     /// What the program wrote on standard error, without the middle of a very long text.
     pub fn stderr(&self) -> Vec<u8> {
         const KEPT: usize = super::supervisor::STDERR_START as usize / 2;

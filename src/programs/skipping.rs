@@ -5,10 +5,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::grade::TestResult;
+use super::attempt::TestResult;
 use crate::dataset::score::Scheme;
-use crate::error::Error;
-use crate::io::pipeline::for_each_in_order;
+use crate::model::error::Error;
+use crate::pipeline::for_each_in_order;
 
 /// After this many time-outs, a program is taken to loop.
 const TIME_OUTS_OF_A_LOOP: usize = 3;
@@ -88,7 +88,7 @@ mod tests {
     use crate::dataset::score::TestWorth;
     use crate::jobs::check::Verdict;
     use crate::jobs::generate::Random;
-    use crate::programs::judge::{Attempt, Outcome};
+    use crate::programs::attempt::{Attempt, Outcome};
 
     #[test]
     fn a_score_depends_on_neither_the_order_of_tests_nor_the_width() {

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use super::clues;
+use super::attempt::Attempt;
 use super::compile::Built;
-use super::judge::{Attempt, Judge};
+use super::judge::Judge;
+use super::likely_cause;
+use crate::corpus::Entry;
 use crate::dataset::Shape;
 use crate::dataset::designs::{self, Design};
 use crate::dataset::grid::{Grid, input_text};
 use crate::dataset::shrink::{MAX_RUNS, Shrunk, shrink};
-use crate::dataset::test_set::Entry;
-use crate::error::Error;
-use crate::progress::{Observer, Progress};
+use crate::model::error::Error;
+use crate::model::progress::{Observer, Progress};
 
 pub(crate) const DEFAULT_RUNS: u64 = 500;
 /// How often a failure is run again to see whether it repeats.
@@ -80,13 +81,15 @@ impl Stress {
         })
     }
 
-    /// The designs, then each height and width, then random input that grows. Most of it is small, as most bugs are.
+    /// The designs, then each height and width, then random input that grows. Most inputs are
+    /// small, since small inputs show most bugs.
     fn inputs(&self) -> impl Iterator<Item = Design> {
         let side = |index: u64| {
             if index % 10 == 9 { 2 + index as usize / 5 } else { 2 + (index as usize / 40).min(18) }
         };
         let (shape, seed, is_generated) = (self.shape, self.seed, self.from.is_none());
-        // Large limits have more sides than there are runs, so half are kept for random input.
+        // With large limits there are more heights and widths than runs, so they may use only half
+        // of the runs.
         let sides = designs::every_side(shape, seed).take(self.runs.max(DEFAULT_RUNS) as usize / 2);
         let generated = is_generated.then(|| {
             designs::all(shape, seed, None)
@@ -148,7 +151,7 @@ impl Stress {
                 repeatability = Repeatability::Flaky;
             }
         }
-        let clue = clues::likeness(
+        let clue = likely_cause::likeness(
             self.shape,
             [(best.fields.clone(), attempt.output.as_deref()), (original.0, original.1.as_deref())]
                 .into_iter()
@@ -175,10 +178,10 @@ mod tests {
     use super::*;
     use crate::dataset::grid::Cell;
     use crate::dataset::wrong::WrongSolution;
-    use crate::field::Size;
-    use crate::format::FormatSpec;
     use crate::jobs::check::{Compare, Verdict, check};
-    use crate::programs::judge::Outcome;
+    use crate::model::field::Size;
+    use crate::model::format::FormatSpec;
+    use crate::programs::attempt::Outcome;
     use crate::read::Input;
 
     fn attempt(outcome: Outcome) -> Result<Attempt, Error> {

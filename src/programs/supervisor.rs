@@ -1,12 +1,13 @@
-//! The process that stands between fieldsweep and each run of a user's program.
+//! The supervisor: a process that starts one run of a user's program, measures it and enforces its
+//! limits.
 //!
-//! It is a second, small copy of the command, for three reasons. Limits can be set on it and
+//! It is a second, small copy of the command, for three reasons. RunLimits can be set on it and
 //! inherited, which needs no `unsafe`. A child's peak memory starts from its parent's, which is
 //! here a few megabytes. And it has a process group of its own, so it stops the program on time
 //! even if fieldsweep is suspended or killed.
 //!
 //! It reads an [`Order`] from its standard input, and prints a [`Usage`]. When that input closes,
-//! fieldsweep is gone or has lost interest, so it stops the program and removes the run's folder.
+//! fieldsweep has ended or cancelled the run, so it stops the program and removes the run's folder.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -29,7 +30,7 @@ pub(super) const STDERR_START: u64 = 64 << 10;
 const POLL: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Limits {
+pub(crate) struct RunLimits {
     pub wall_time: Duration,
     pub cpu_time: Option<Duration>,
     /// The peak resident set, in bytes.
@@ -48,7 +49,7 @@ pub(super) struct Order {
     pub output: OsString,
     pub most_output: u64,
     pub stack: u64,
-    pub limits: Limits,
+    pub limits: RunLimits,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,7 +116,7 @@ impl Order {
             .spawn(move || ended.send(Event::Ended(child.wait4(), Instant::now())));
         waiter.inspect_err(|_| system::stop(id))?;
 
-        let (mut stopped_for, mut is_abandoned, mut peak) = (None, false, Measure::default());
+        let (mut stopped_for, mut is_abandoned, mut peak) = (None, false, Resources::default());
         let (ResUse { status, rusage }, end) = loop {
             match events.recv_timeout(POLL) {
                 Ok(Event::Ended(usage, end)) => {
@@ -141,7 +142,7 @@ impl Order {
         if is_abandoned {
             fs::remove_dir_all(folder)?;
         }
-        let peak = peak.max(Measure {
+        let peak = peak.max(Resources {
             cpu_time: rusage.utime + rusage.stime + unwaited,
             memory: rusage.maxrss,
         });
@@ -151,7 +152,7 @@ impl Order {
         Ok(Usage { exit, wall_time: end - start, cpu_time: peak.cpu_time, memory: peak.memory })
     }
 
-    fn limit_passed(&self, wall_time: Duration, peak: Measure) -> Option<Exit> {
+    fn limit_passed(&self, wall_time: Duration, peak: Resources) -> Option<Exit> {
         let is_long =
             |path: &Path| fs::metadata(path).is_ok_and(|file| file.len() > self.most_output);
         if self.limits.memory.is_some_and(|most| peak.memory > most) {
@@ -173,12 +174,12 @@ fn exit_of(status: ExitStatus) -> Exit {
 
 /// What a program has used so far.
 #[derive(Clone, Copy, Default)]
-struct Measure {
+struct Resources {
     cpu_time: Duration,
     memory: u64,
 }
 
-impl Measure {
+impl Resources {
     fn max(self, other: Self) -> Self {
         Self { cpu_time: self.cpu_time.max(other.cpu_time), memory: self.memory.max(other.memory) }
     }
@@ -238,7 +239,7 @@ mod system {
     struct Process {
         id: i32,
         is_alive: bool,
-        used: Measure,
+        used: Resources,
     }
 
     /// Every process below this one, whichever thread started it. Without Linux's /proc there is none.
@@ -263,7 +264,7 @@ mod system {
         let fields: Vec<&str> = stat.rsplit(") ").next()?.split(' ').collect();
         let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
         let ticks = (14..=17).map(number).sum::<Option<u64>>()?;
-        let used = Measure {
+        let used = Resources {
             cpu_time: Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32,
             memory: number(24)? * rustix::param::page_size() as u64,
         };
@@ -279,14 +280,14 @@ mod system {
 
     /// What the program and all its descendants use together. Without /proc it is nothing, and the
     /// limits are checked only once the program has ended.
-    pub fn measure() -> Measure {
+    pub fn measure() -> Resources {
         let processes = descendants();
         let memory = match &processes[..] {
             [only] => only.used.memory,
             // A forked child shares most of its parent's pages, which must count only once.
             several => several.iter().filter_map(proportional_memory).sum(),
         };
-        Measure { cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(), memory }
+        Resources { cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(), memory }
     }
 }
 
@@ -316,7 +317,7 @@ mod system {
     /// The number of a process that has ended may already belong to another.
     pub fn stop_leftovers(_id: u32) {}
 
-    pub fn measure() -> Measure {
-        Measure::default()
+    pub fn measure() -> Resources {
+        Resources::default()
     }
 }

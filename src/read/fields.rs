@@ -7,9 +7,9 @@ use super::text::grammar::{Expect, Grammar};
 use super::text::guess::Guesser;
 use super::text::lines::Lines;
 use super::text::syntax;
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::{Format, FormatChoice, FormatSpec};
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::{Format, FormatSpec};
 
 /// An iterator over the fields of a text, which borrow from it.
 ///
@@ -54,7 +54,7 @@ impl<'a> Fields<'a> {
                 .find_map(|piece| guesser.feed(piece))
                 .map_or(FormatSpec::UVA, |guess| guess.format))
         };
-        let chosen = format.into().map_or_else(guess, |format| FormatChoice::from(format).spec());
+        let chosen = format.into().map_or_else(guess, |format| format.spec().checked());
         let format = *chosen.as_ref().unwrap_or(&FormatSpec::UVA);
         let grammar = Grammar::new(Rules::new(format.description(), &ReadOptions::default()));
         Self { lines: Lines::new(input, 1), format, grammar, end: chosen.err().map(Err) }

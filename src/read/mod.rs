@@ -12,6 +12,7 @@
 mod fast;
 mod fields;
 mod options;
+mod paint;
 mod session;
 mod source;
 mod stitch;
@@ -25,14 +26,14 @@ use self::options::Rules;
 use self::session::{Notices, Session};
 use self::source::{LOOKAHEAD, Source};
 use self::text::guess::{Doubt, Guess, Guesser};
-use crate::error::{Advice, Error};
-use crate::format::FormatSpec;
-use crate::io::batch::Batch;
-use crate::io::compression::{Compression, FrameDecoder};
-use crate::io::pipeline::{Emitted, Ordered, Stages, Taken, Waiting};
-use crate::io::simd::SimdLevel;
-use crate::io::summary::Summary;
-use crate::progress::{Observer, Progress};
+use crate::compress::{Compression, FrameDecoder};
+use crate::model::batch::Batch;
+use crate::model::error::{Advice, Error};
+use crate::model::format::FormatSpec;
+use crate::model::progress::{Observer, Progress};
+use crate::model::summary::Summary;
+use crate::pipeline::{Emitted, Ordered, Stages, Taken, Waiting};
+use crate::simd::SimdLevel;
 
 pub(crate) use fast::drop_crs;
 pub use fields::{Field, Fields};
@@ -71,7 +72,7 @@ impl<'a> Reader<'a> {
                 source.stream().map_or(Ok(()), |stream| require_plain(stream, name.as_deref()))?;
             }
             let guess = match options.format {
-                Some(format) => Guess::sure(format.spec()?),
+                Some(format) => Guess::sure(format.checked()?),
                 None => guess_format(
                     &mut source,
                     again.as_ref().and_then(Input::reopen),
@@ -79,8 +80,8 @@ impl<'a> Reader<'a> {
                 )?,
             };
             let rules = Rules::new(guess.format.description(), &options);
-            // Only a plain `solve` leaves a stream at its terminator. Otherwise what follows can change
-            // the outcome, or a decoder holds text or a checksum that polling would not show.
+            // Only a lenient `solve` of a plain pipe stops at the terminator. In other jobs the
+            // text after it can change the outcome, and a decoder must reach its checksum.
             options.read_to_end |= rules.join
                 || rules.strictness != Strictness::Lenient
                 || rules.terminator_may_be_row()
@@ -90,13 +91,13 @@ impl<'a> Reader<'a> {
             let scanner = Scanner::new(rules, simd, options.tuning.chunk);
             let trial = ReadOptions {
                 strictness: Strictness::Strict,
-                single_case: options.single_case,
+                bounds: options.bounds,
                 threads: options.threads,
                 is_trial: true,
                 ..ReadOptions::default()
             };
             let reads_whole = move |format: FormatSpec| {
-                let options = ReadOptions { format: Some(format.into()), ..trial.clone() };
+                let options = ReadOptions { format: Some(format), ..trial.clone() };
                 let input = again.as_ref()?.reopen()?;
                 Some(Reader::open(input, &options).and_then(Reader::skim).is_ok())
             };
@@ -172,7 +173,7 @@ impl<'a> Reader<'a> {
             },
             work: &|scratch, (batch, notices): (Batch, Option<Notices>)| {
                 let worked = is_wanted.load(Relaxed).then(|| {
-                    let batch = batch.painted(pool, |extent, mines| delivery.paints(extent, mines));
+                    let batch = paint::painted(batch, delivery, pool);
                     (work(&mut scratch.work, &batch), batch)
                 });
                 (worked, notices)
@@ -207,7 +208,7 @@ impl<'a> Reader<'a> {
             }
             let (batch, _, notices) = session.next_batch(chunk, Delivery::Rows);
             due = notices;
-            Ok(Some(batch.painted(pool, |_, _| true)))
+            Ok(Some(paint::painted(batch, Delivery::Rows, pool)))
         };
         std::iter::from_fn(move || next().transpose())
     }

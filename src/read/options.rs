@@ -3,21 +3,20 @@
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Sender;
 
-use crate::field::Size;
-use crate::format::{Description, FormatChoice, Framing};
-use crate::io::simd::SimdLevel;
-use crate::progress::Observer;
+use crate::model::bounds::Bounds;
+use crate::model::field::Size;
+use crate::model::format::{Description, FormatSpec, Framing};
+use crate::model::progress::Observer;
+use crate::simd::SimdLevel;
 
 /// How to read, for every job.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     /// `None` guesses it.
-    pub format: Option<FormatChoice>,
+    pub format: Option<FormatSpec>,
     pub strictness: Strictness,
-    pub max_rows: Option<u64>,
-    pub max_cols: Option<usize>,
-    /// Refuse a second field.
-    pub single_case: bool,
+    /// The reader refuses a field with more rows or columns, and a second field if only one is allowed.
+    pub bounds: Bounds,
     /// Read the fields that follow a terminator too.
     pub join: bool,
     /// Wait for a stream's end even after its terminator.
@@ -36,6 +35,12 @@ pub(crate) struct ReadOptions {
     pub is_trial: bool,
     /// Lets tests see that input stays on the fast routes.
     pub route_log: Option<Sender<Route>>,
+}
+
+impl ReadOptions {
+    pub fn of(format: FormatSpec) -> Self {
+        Self { format: Some(format), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,12 +92,12 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(format: &'static Description, options: &ReadOptions) -> Self {
-        let ReadOptions { strictness, max_rows, max_cols, single_case, join, .. } = *options;
+        let ReadOptions { strictness, bounds, join, .. } = *options;
         let is_limited = strictness == Strictness::Canonical && format.limits_are_confirmed;
         let usual = if is_limited { format.limit } else { Size::MAX };
-        let rows = max_rows.unwrap_or(usual.rows).min(Size::MAX.rows);
-        let cols = max_cols.unwrap_or(usual.cols).min(Size::MAX.cols);
-        let single_case = single_case || (is_limited && format.single_case);
+        let rows = bounds.rows.unwrap_or(usual.rows).min(Size::MAX.rows);
+        let cols = bounds.cols.map_or(usual.cols, |cols| cols.min(Size::MAX.cols as u64) as usize);
+        let single_case = bounds.fields == Some(1) || (is_limited && format.single_case);
         Self { format, strictness, limit: Size::new(rows, cols), single_case, join }
     }
 

@@ -1,4 +1,4 @@
-//! One reading of one input: when it ends, and what is said about it.
+//! The state of reading one input: where it ends, and the warnings and errors that it draws.
 
 use std::ops::ControlFlow;
 
@@ -8,17 +8,17 @@ use super::source::Chunk;
 use super::stitch::{Delivery, RunQueue, Stitcher};
 use super::text::grammar::Expect;
 use super::text::guess::{Doubt, Guess, Text, reads_well, suggest_formats};
-use crate::error::{Error, Warning};
-use crate::format::{DETECTOR, FormatSpec};
-use crate::io::batch::Batch;
-use crate::io::pipeline::Emitted;
-use crate::io::summary::Summary;
-use crate::progress::{Observer, Progress};
+use crate::model::batch::Batch;
+use crate::model::error::{Error, Warning};
+use crate::model::format::{DETECTOR, FormatSpec};
+use crate::model::progress::{Observer, Progress};
+use crate::model::summary::Summary;
+use crate::pipeline::Emitted;
 
 /// How much of an input is kept, to try other formats on if something is wrong with it.
 const START_KEPT: usize = 32 << 10;
 
-/// What is to be said once the batches of a chunk have been emitted.
+/// The warnings, progress and outcome to report once the batches of a chunk have been emitted.
 #[derive(Default)]
 pub struct Notices {
     warnings: Vec<Warning>,
@@ -28,7 +28,7 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// Passes on what there is to say, and breaks if the input has ended.
+    /// Reports them, and breaks if the input has ended.
     pub fn tell(self, observer: &Observer) -> Emitted {
         self.warnings.iter().for_each(|warning| observer.warn(warning));
         let end = self.end.transpose()?;
@@ -119,7 +119,8 @@ impl<'a> Session<'a> {
         let grammar = &mut self.stitcher.grammar;
         let complete = grammar.fields - u64::from(grammar.open_field().is_some());
         if self.options.fields.as_ref().is_some_and(|wanted| complete >= *wanted.end()) {
-            // Whatever is wrong further on was only seen because a whole chunk is read at a time.
+            // Faults after the last wanted field are ignored: they were only seen because a whole
+            // chunk is read at a time.
             grammar
                 .warnings
                 .retain(|Warning(said)| said.line().is_some() && said.advice().is_empty());
@@ -156,7 +157,7 @@ impl<'a> Session<'a> {
     fn conclude(&mut self, mut end: Result<(), Error>, is_broken: bool) -> Result<(), Error> {
         let grammar = &mut self.stitcher.grammar;
         match self.guess.doubt.map(Doubt::warning) {
-            // Validation is about the text, which is not at fault.
+            // A doubtful guess is no fault in the text, so it never fails validation.
             Some(warning) if end.is_err() || grammar.rules.is_canonical() => {
                 grammar.warnings.push(Warning(warning))
             }
@@ -184,7 +185,7 @@ impl<'a> Session<'a> {
         error.in_file(self.name.as_deref())
     }
 
-    /// Whether no more input is worth waiting for.
+    /// Whether the terminator has been read, and the job need not wait for more input.
     pub fn is_terminated(&self) -> bool {
         self.stitcher.grammar.expect == Expect::End && !self.options.read_to_end
     }

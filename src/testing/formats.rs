@@ -1,7 +1,7 @@
 //! Formats made up from a number, so that tests reach combinations that no judge uses.
 
-use crate::format::FormatSpec;
 use crate::jobs::generate::Random;
+use crate::model::format::FormatSpec;
 
 /// For where a strategy per byte would be too slow.
 impl Random {

@@ -14,13 +14,13 @@ use std::sync::{Arc, Mutex};
 
 use self::reference::Place;
 use crate::engine::Engine;
-use crate::error::{Error, ErrorKind};
-use crate::format::{Format, FormatSpec};
-use crate::io::simd::SimdLevel;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::fields::OwnedField;
 use crate::jobs::solve::Solver;
+use crate::model::error::{Error, ErrorKind};
+use crate::model::format::{Format, FormatSpec};
 use crate::read::{Field, Fields, Input, ReadOptions, Reader, Strictness, Tuning};
+use crate::simd::SimdLevel;
 
 /// One way to run the solver. None of it may change the outcome, but for `tuning.hold`.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +80,7 @@ impl Way {
 
     fn options(self, format: Option<FormatSpec>) -> ReadOptions {
         ReadOptions {
-            format: format.map(Into::into),
+            format,
             threads: self.threads,
             simd: Some(self.simd),
             tuning: self.tuning,

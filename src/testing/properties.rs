@@ -8,11 +8,11 @@ use proptest::test_runner::{Config, RngSeed};
 use super::samples::{self, Mix, Sample, damaged, mixed};
 use super::{Way, cross_check, formats};
 use crate::engine::Engine;
-use crate::field::Size;
-use crate::format::{FormatSpec, Framing};
-use crate::io::simd::SimdLevel;
 use crate::jobs::generate::Random;
+use crate::model::field::Size;
+use crate::model::format::{FormatSpec, Framing};
 use crate::read::Tuning;
+use crate::simd::SimdLevel;
 
 fn seeded(cases: u32) -> Config {
     Config {

@@ -2,16 +2,16 @@
 
 use std::sync::mpsc;
 
-use crate::format::FormatSpec;
-use crate::io::simd::SimdLevel;
 use crate::jobs::generate::Generator;
+use crate::model::format::FormatSpec;
 use crate::read::{Input, ReadOptions, Reader, Route, Tuning};
+use crate::simd::SimdLevel;
 
 /// The route of each chunk of `input`.
 fn routes(input: &str, format: FormatSpec, simd: SimdLevel) -> Vec<Route> {
     let (log, routes) = mpsc::channel();
     let options = ReadOptions {
-        format: Some(format.into()),
+        format: Some(format),
         simd: Some(simd),
         tuning: Tuning { chunk: 4096, ..Tuning::default() },
         route_log: Some(log),

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::formats;
 use super::reference::{self, Grid};
-use crate::format::{FormatSpec, Framing};
 use crate::jobs::generate::Random;
+use crate::model::format::{FormatSpec, Framing};
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {

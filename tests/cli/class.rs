@@ -24,7 +24,12 @@ fn a_class_gets_a_sheet_and_feedback_that_explain_each_failure() {
         ("=right.c", right.clone(), "accepted", "100"),
         ("broken.c", "int main( {".to_owned(), "compile error", "error"),
         ("exit.c", wrapped("", "return 3"), "runtime error", "The output is right"),
-        ("files.c", wrapped("freopen(\"mine.out\", \"w\", stdout)", ""), "wrong answer", "--files"),
+        (
+            "files.c",
+            wrapped("freopen(\"mine.out\", \"w\", stdout)", ""),
+            "wrong answer",
+            "use mine.in and mine.out",
+        ),
         (
             "greedy.c",
             wrapped("for (;;) { char *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }", ""),
@@ -32,7 +37,7 @@ fn a_class_gets_a_sheet_and_feedback_that_explain_each_failure() {
             "MiB",
         ),
         ("loop.c", wrapped("for (volatile int i = 0;; i = 1)", ""), "time limit exceeded", "CPU"),
-        ("space.c", wrapped("", "puts(\"\")"), "presentation error", "--compare"),
+        ("space.c", wrapped("", "puts(\"\")"), "presentation error", "Only whitespace differs"),
     ];
     for (name, source, ..) in &programs {
         folder.write(&format!("class/{name}"), source);

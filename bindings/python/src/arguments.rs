@@ -46,16 +46,7 @@ pub fn format(name: Option<PathBuf>) -> PyResult<Option<FormatSpec>> {
 }
 
 pub fn pattern(name: &str) -> PyResult<Pattern> {
-    Ok(match name {
-        "random" => Pattern::Random,
-        "empty" => Pattern::Empty,
-        "full" => Pattern::Full,
-        "checker" => Pattern::Checker,
-        "border" => Pattern::Border,
-        "clusters" => Pattern::Clusters,
-        "mixed" => Pattern::Mixed,
-        _ => return Err(PyValueError::new_err(format!("no pattern is called {name:?}"))),
-    })
+    name.parse().map_err(|error: Error| PyValueError::new_err(error.to_string()))
 }
 
 /// Applies each setting that is not `None` to a builder.

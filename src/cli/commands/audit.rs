@@ -5,8 +5,8 @@ use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
 use crate::dataset::audit::audit;
-use crate::error::Error;
-use crate::text::escape_path;
+use crate::model::error::Error;
+use crate::model::text::escape_path;
 
 /// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
 #[derive(clap::Args)]

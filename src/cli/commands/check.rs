@@ -6,13 +6,13 @@ use serde_json::json;
 
 use crate::cli::args::{Comparing, ReadFormat};
 use crate::cli::console::{BAD, Console, GOOD, Status};
+use crate::cli::file_queue::FileReport;
 use crate::cli::files;
 use crate::cli::listing::{Archives, Item, ListedFile, Listing, holds_tests};
-use crate::cli::many::Report;
 use crate::cli::wording;
-use crate::error::{Error, Warning};
-use crate::io::output::Endpoint;
 use crate::jobs::check::{Verdict, check};
+use crate::model::error::{Error, Warning};
+use crate::output::Endpoint;
 use crate::read::ReadOptions;
 
 /// Judge an output against the right answer, and show the first wrong cell
@@ -88,14 +88,14 @@ impl Args {
         Ok(tally.status)
     }
 
-    fn missing_output(&self, path: &str) -> Report {
+    fn missing_output(&self, path: &str) -> FileReport {
         let line = if self.json {
             json!({ "path": path, "output": null, "verdict": "missing output", "accepted": false })
                 .to_string()
         } else {
             format!("{path}: {BAD}missing output{BAD:#}")
         };
-        Report::saying(Status::DataFault, line)
+        FileReport::saying(Status::DataFault, line)
     }
 
     /// Without `--json`, the report is what `describe` says of the verdict.
@@ -105,7 +105,7 @@ impl Args {
         output: &ListedFile,
         options: &ReadOptions,
         describe: impl Fn(&Verdict) -> String,
-    ) -> Report {
+    ) -> FileReport {
         let (path, compare) = (input.name(), self.comparing.compare.unwrap_or_default());
         let judged = input
             .with_input(|input| output.with_input(|output| check(input, output, options, compare)));
@@ -114,7 +114,7 @@ impl Args {
             Err(error) => {
                 let why = wording::json(&error);
                 let line = json!({ "path": path, "accepted": false, "error": why });
-                return Report::failed(&error, self.json.then(|| line.to_string()));
+                return FileReport::failed(&error, self.json.then(|| line.to_string()));
             }
         };
         let line = if self.json {
@@ -128,7 +128,7 @@ impl Args {
         } else {
             describe(&verdict)
         };
-        Report::saying(Status::of_data(verdict.is_accepted()), line)
+        FileReport::saying(Status::of_data(verdict.is_accepted()), line)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `fieldsweep completions`
 
 use crate::cli::console::{Console, Status};
-use crate::error::Error;
+use crate::model::error::Error;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

@@ -6,23 +6,23 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::args::{self, PatternArgs, ShapeArgs, SubtaskArgs, WriteFormat};
+use crate::cli::args::{self, GlobArgs, ShapeArgs, SubtaskArgs, WriteFormat};
 use crate::cli::console::{Console, Status, wrap};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::dataset::build::{DatasetBuilder, MAX_TESTS};
+use crate::dataset::lang::Lang;
 use crate::dataset::layouts::Layout;
-use crate::dataset::templates::Lang;
-use crate::error::Error;
-use crate::text::{count, escape, escape_path};
+use crate::dataset::plan::{DatasetBuilder, MAX_TESTS};
+use crate::model::error::Error;
+use crate::model::text::{count, escape, escape_path};
 
-/// What a statement says, which a dataset must keep to.
+/// The flags that describe a problem, for both its statement and its dataset.
 #[derive(clap::Args)]
 pub(super) struct ProblemArgs {
     #[command(flatten)]
     format: WriteFormat,
     /// Which judge it is for
-    #[arg(long, default_value = "flat", value_parser = args::one_of::<Layout>(Layout::ALL.map(|layout| layout.judge().name)))]
+    #[arg(long, default_value = "flat", value_parser = args::one_of::<Layout>())]
     layout: Layout,
     /// The size of the largest input [default: 512KiB, or more for larger fields]
     #[arg(long, value_name = "BYTES", value_parser = args::bytes)]
@@ -38,7 +38,7 @@ pub(super) struct ProblemArgs {
     #[arg(long, value_name = "SIZE", value_parser = args::memory)]
     memory: Option<u64>,
     /// The language of the statement
-    #[arg(long, default_value = "en", ignore_case = true, value_parser = args::one_of::<Lang>(Lang::ALL.map(Lang::name)))]
+    #[arg(long, default_value = "en", ignore_case = true, value_parser = args::one_of::<Lang>())]
     lang: Lang,
     /// The problem's name
     #[arg(long)]
@@ -93,7 +93,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DATASET")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    patterns: PatternArgs,
+    patterns: GlobArgs,
     /// Replace an earlier dataset, if it holds only what its manifest lists
     #[arg(long)]
     force: bool,

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use crate::cli::args::format_named;
 use crate::cli::console::{Console, Status};
 use crate::cli::reports::table;
-use crate::error::Error;
-use crate::format::FormatSpec;
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
 
 /// List the built-in formats, or print one as a file to start from
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use crate::cli::args::{self, Level, WriteFormat};
 use crate::cli::console::{Console, Status, is_closed_pipe};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::error::Error;
-use crate::io::output::{Endpoint, Output};
-use crate::jobs::generate::{Generator, Pattern};
+use crate::jobs::generate::{Amount, Generator, Pattern};
+use crate::model::error::Error;
+use crate::output::{Endpoint, Output};
 
 /// Generate input of any size, and its expected output
 #[derive(clap::Args)]
@@ -45,8 +45,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "P")]
     detectors: Option<f64>,
     /// Where mines or bombs go
-    #[arg(long, value_name = "NAME", value_enum, default_value = "random")]
-    pattern: PatternName,
+    #[arg(long, value_name = "NAME", default_value = "random", value_parser = args::one_of::<Pattern>())]
+    pattern: Pattern,
     /// The random seed
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -58,17 +58,6 @@ pub(in crate::cli) struct Args {
     answer: Option<PathBuf>,
     #[command(flatten)]
     level: Level,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PatternName {
-    Random,
-    Empty,
-    Full,
-    Checker,
-    Border,
-    Clusters,
-    Mixed,
 }
 
 impl Args {
@@ -109,34 +98,10 @@ impl Args {
     }
 
     fn generator(&self, console: &Console) -> Result<Generator, Error> {
-        let pattern = match self.pattern {
-            PatternName::Random => Pattern::Random,
-            PatternName::Empty => Pattern::Empty,
-            PatternName::Full => Pattern::Full,
-            PatternName::Checker => Pattern::Checker,
-            PatternName::Border => Pattern::Border,
-            PatternName::Clusters => Pattern::Clusters,
-            PatternName::Mixed => Pattern::Mixed,
-        };
-        let mut generator = Generator::from_spec(self.format.get(console)?)
-            .density_range(self.density.clone())
-            .pattern(pattern)
-            .seed(self.seed);
-        if let Some(count) = self.fields {
-            generator = generator.fields(count);
-        }
-        if let Some(rows) = self.rows.clone() {
-            generator = generator.rows(rows);
-        }
-        if let Some(cols) = self.cols.clone() {
-            generator = generator.cols(cols);
-        }
-        if let Some(bytes) = self.size {
-            generator = generator.size(bytes);
-        }
-        if let Some(share) = self.detectors {
-            generator = generator.detectors(share);
-        }
-        Ok(generator)
+        let generator = Generator::from_spec(self.format.get(console)?);
+        let amount = self.fields.map(Amount::Fields).or(self.size.map(Amount::Bytes));
+        let (rows, cols, density) = (self.rows.clone(), self.cols.clone(), self.density.clone());
+        let Self { detectors, pattern, seed, .. } = *self;
+        Ok(Generator { amount, rows, cols, density, detectors, pattern, seed, ..generator })
     }
 }

@@ -12,14 +12,15 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::{class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
-use crate::error::Error;
-use crate::io::output::Staged;
-use crate::io::pipeline::{for_each_in_order, thread_count};
-use crate::programs::grade::{Graded, Grader, TestResult};
-use crate::programs::judge::Attempt;
+use crate::model::error::Error;
+use crate::model::progress::{Observer, Progress};
+use crate::output::Staged;
+use crate::pipeline::{for_each_in_order, thread_count};
+use crate::programs::attempt::Attempt;
+use crate::programs::attempt::TestResult;
+use crate::programs::grade::{Graded, Grader};
 use crate::programs::program::{Kind, Program};
 use crate::programs::skipping::Skipping;
-use crate::progress::{Observer, Progress};
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -122,10 +123,8 @@ impl Args {
                 .try_for_each(|graded| console.say(class::summary(&graded.grade, &dataset)))?;
         }
         let mut staged = Vec::new();
-        if let Some(mut sheet) = sheet {
-            std::io::Write::write_all(&mut sheet, &class::csv(&all, &dataset))
-                .map_err(Error::write)?;
-            staged.extend(sheet.complete()?);
+        if let Some(sheet) = sheet {
+            staged.extend(sheet.with_bytes(&class::csv(&all, &dataset))?.complete()?);
         }
         for (path, graded) in pages.iter().flatten().zip(&all) {
             staged.extend(feedback::stage_page(path, graded, &dataset)?);

@@ -5,21 +5,21 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use crate::cli::args::{FieldRange, Level, ReadFormat, Strict};
+use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, one_of};
 use crate::cli::console::{Console, Status};
+use crate::cli::file_queue::FileReport;
 use crate::cli::files;
 use crate::cli::listing::{Archives, Item, ListedFile, Listing};
-use crate::cli::many::Report;
 use crate::cli::targets::{Existing, Targets};
+use crate::compress::Effort;
 use crate::engine::Engine;
-use crate::error::Error;
-use crate::io::compression::Effort;
-use crate::io::output::Endpoint;
-use crate::io::pipeline::stream_thread_count;
-use crate::io::simd::SimdLevel;
-use crate::io::summary::Summary;
 use crate::jobs::solve::Solver;
+use crate::model::error::Error;
+use crate::model::summary::Summary;
+use crate::output::Endpoint;
+use crate::pipeline::stream_thread_count;
 use crate::read::{Input, ReadOptions};
+use crate::simd::SimdLevel;
 
 /// Answer every field of an input
 #[derive(clap::Args)]
@@ -62,17 +62,11 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     strict: Strict,
     /// How to count neighbours
-    #[arg(long, value_enum, default_value = "packed")]
-    engine: EngineName,
+    #[arg(long, default_value = "packed", value_parser = one_of::<Engine>())]
+    engine: Engine,
     /// Print counts, time and rate on standard error
     #[arg(long)]
     stats: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum EngineName {
-    Packed,
-    Naive,
 }
 
 impl Args {
@@ -129,8 +123,8 @@ impl Args {
                 Ok(Some(target)) => {
                     self.solve(&item.input, Endpoint::Path(target), effort, options, console)
                 }
-                Ok(None) => Report::skipped(),
-                Err(error) => Report::failed(error, None),
+                Ok(None) => FileReport::skipped(),
+                Err(error) => FileReport::failed(error, None),
             })?;
         if inputs.has_folder || self.out_dir.is_some() {
             tally.summarise(console, ["solved", "failed"]);
@@ -145,14 +139,11 @@ impl Args {
         effort: Effort,
         options: ReadOptions,
         console: &Console,
-    ) -> Report {
+    ) -> FileReport {
         let start = Instant::now();
         let effort = Effort { threads: options.threads, ..effort };
 
-        let engine = match self.engine {
-            EngineName::Packed => Engine::Packed,
-            EngineName::Naive => Engine::Naive,
-        };
+        let engine = self.engine;
         let solve = |input: Input| {
             let summary = files::write_to(target, effort, |output| {
                 Solver { options, engine }.solve(input, output)
@@ -163,8 +154,8 @@ impl Args {
                 .transpose()
         };
         source.with_input(solve).map_or_else(
-            |error| Report::failed(&error, None),
-            |remark| Report { remark, ..Report::saying(Status::Success, None) },
+            |error| FileReport::failed(&error, None),
+            |remark| FileReport { remark, ..FileReport::saying(Status::Success, None) },
         )
     }
 }

@@ -1,17 +1,16 @@
 //! `fieldsweep split`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use crate::cli::args::{self, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::error::Error;
-use crate::io::output::Endpoint;
 use crate::jobs::split::{Division, Part, split};
-use crate::read::{Input, ReadOptions};
-use crate::text::escape;
+use crate::model::error::Error;
+use crate::model::text::escape;
+use crate::output::Endpoint;
+use crate::read::ReadOptions;
 
 /// Cut an input into valid parts of whole fields
 #[derive(clap::Args)]
@@ -59,23 +58,12 @@ impl Args {
             ..console.read_options(self.format.get(console)?, &meter)
         };
         let mut create = |number| files::create(Endpoint::Path(path(number).as_ref()), effort);
-        let parts = if let Some(count) = self.parts {
-            let (file, len) =
-                files::open_stored(source).map(|(file, len)| (Arc::new(file), len))?;
-            split(
-                || Ok(Input::stretch(Arc::clone(&file), 0..len).named(source.name())),
-                &options,
-                Division::Parts(count),
-                &mut create,
-            )?
-        } else {
-            split(
-                || files::open(source),
-                &options,
-                Division::Bytes(self.size.unwrap_or_default()),
-                &mut create,
-            )?
-        };
+        let division =
+            self.parts.map_or(Division::Bytes(self.size.unwrap_or_default()), Division::Parts);
+        // Equal parts need the input twice.
+        let input =
+            if self.parts.is_some() { files::open_stored(source) } else { files::open(source) };
+        let parts = split(input?, &options, division, &mut create)?;
         drop(meter);
         if self.parts.is_some_and(|wanted| wanted > parts.len() as u64) {
             console

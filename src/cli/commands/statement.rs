@@ -2,7 +2,7 @@
 
 use super::dataset::ProblemArgs;
 use crate::cli::console::{Console, Status};
-use crate::error::Error;
+use crate::model::error::Error;
 
 /// Print the problem's statement in Markdown, in English or Chinese
 #[derive(clap::Args)]

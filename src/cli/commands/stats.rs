@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
+use crate::cli::file_queue::FileReport;
 use crate::cli::listing::{Archives, Item, ListedFile, Listing};
-use crate::cli::many::Report;
 use crate::cli::reports::{bar, table};
 use crate::cli::wording;
-use crate::error::Error;
+use crate::model::error::Error;
 
-use crate::io::summary::Summary;
 use crate::jobs::stats::{Stats, stats};
+use crate::model::summary::Summary;
 use crate::read::ReadOptions;
 
 /// Count the fields, cells, mines and hints of inputs
@@ -43,16 +43,16 @@ impl Args {
         Ok(tally.status)
     }
 
-    fn count(&self, source: &ListedFile, options: &ReadOptions) -> Report {
+    fn count(&self, source: &ListedFile, options: &ReadOptions) -> FileReport {
         let path = source.name();
         match source.with_input(|input| stats(input, options)) {
             Ok(stats) if self.json => {
-                Report::saying(Status::Success, stats.to_json(&path).to_string())
+                FileReport::saying(Status::Success, stats.to_json(&path).to_string())
             }
-            Ok(stats) => Report::saying(Status::Success, report(&path, &stats)),
+            Ok(stats) => FileReport::saying(Status::Success, report(&path, &stats)),
             Err(error) => {
                 let line = serde_json::json!({ "path": path, "error": wording::json(&error) });
-                Report::failed(&error, self.json.then(|| line.to_string()))
+                FileReport::failed(&error, self.json.then(|| line.to_string()))
             }
         }
     }

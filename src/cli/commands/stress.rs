@@ -12,11 +12,11 @@ use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::dataset::Shape;
 use crate::dataset::designs::{Design, require_room};
 use crate::dataset::grid::read_fields;
-use crate::error::Error;
-use crate::format::FormatSpec;
-use crate::programs::judge::Attempt;
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+use crate::model::text::count;
+use crate::programs::attempt::Attempt;
 use crate::programs::stress::{DEFAULT_RUNS, Stress};
-use crate::text::count;
 
 /// Each step of shrinking copies the input, so a larger one is refused.
 const MOST_CELLS: u64 = 1 << 26;
@@ -112,9 +112,8 @@ impl Args {
         };
         console
             .say(format_args!("{opening}\n{}", failure::counterexample(&found, Audience::User)))?;
-        if let Some((mut output, target)) = output.zip(target) {
-            std::io::Write::write_all(&mut output, &found.input).map_err(Error::write)?;
-            output.finish()?;
+        if let Some((output, target)) = output.zip(target) {
+            output.with_bytes(&found.input)?.finish()?;
             console
                 .say(format_args!("\nThe input is saved in {}.", target.name()))
                 .map_err(files::only_report_is_lost)?;

@@ -7,8 +7,8 @@ use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::listing::{Archives, Listing};
 use crate::cli::meter::Unit;
-use crate::error::Error;
 use crate::jobs::tidy::tidy;
+use crate::model::error::Error;
 use crate::read::ReadOptions;
 
 /// Rewrite inputs as one canonical input, in their format or another

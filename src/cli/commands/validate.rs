@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::args::{Limits, ReadFormat};
+use crate::cli::args::{ReadFormat, SizeArgs};
 use crate::cli::console::{Console, GOOD, Status};
+use crate::cli::file_queue::FileReport;
 use crate::cli::listing::{Archives, Item, ListedFile, Listing};
-use crate::cli::many::Report;
 use crate::cli::wording;
-use crate::error::Error;
+use crate::model::error::Error;
 
-use crate::io::summary::Summary;
 use crate::jobs::validate::validate;
+use crate::model::summary::Summary;
+use crate::model::text::count;
 use crate::read::ReadOptions;
-use crate::text::count;
 
 /// Check that inputs are canonical and within the judge's limits
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     format: ReadFormat,
     #[command(flatten)]
-    limits: Limits,
+    limits: SizeArgs,
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
@@ -39,10 +39,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let Limits { single_case, max_rows, max_cols } = self.limits;
         let inputs = Listing::of(&self.files, Archives::Read, console)?;
         let options = console.options(self.format.get(console)?);
-        let options = ReadOptions { single_case, max_rows, max_cols, ..options };
+        let options = ReadOptions { bounds: self.limits.bounds(), ..options };
         let job = |item: &Item, options| self.validate(&item.input, &options);
         let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {
@@ -51,14 +50,14 @@ impl Args {
         Ok(tally.status)
     }
 
-    fn validate(&self, source: &ListedFile, options: &ReadOptions) -> Report {
+    fn validate(&self, source: &ListedFile, options: &ReadOptions) -> FileReport {
         let path = source.name();
         let read = source.with_input(|input| validate(input, options));
         let Summary { format_spec: format, fields, cells, bytes, .. } = match read {
             Ok(summary) => summary,
             Err(error) => {
                 let line = json!({ "path": path, "valid": false, "error": wording::json(&error) });
-                return Report::failed(&error, self.json.then(|| line.to_string()));
+                return FileReport::failed(&error, self.json.then(|| line.to_string()));
             }
         };
         let line = if self.json {
@@ -72,6 +71,6 @@ impl Args {
             let bytes = count(bytes, "byte");
             format!("{path}: {GOOD}valid{GOOD:#} {format}, {fields}, {cells}, {bytes}")
         };
-        Report::saying(Status::Success, line)
+        FileReport::saying(Status::Success, line)
     }
 }

@@ -1,11 +1,11 @@
 //! An audit, as a report that fits a few screens.
 
 use crate::cli::console::{BAD, GOOD, HEADING, ODD, WIDTH, wrap};
+use crate::corpus::left_out_note;
 use crate::dataset::audit::{
     Audit, Coverage, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
 };
-use crate::dataset::test_set::left_out_note;
-use crate::text::count;
+use crate::model::text::count;
 
 /// The tests in one block of the matrix.
 const COLUMNS: usize = 50;

@@ -8,10 +8,12 @@ use super::failure::{self, Audience};
 use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{BAD, GOOD, plain};
 use crate::cli::wording;
-use crate::dataset::opened::OpenDataset;
+use crate::dataset::open::OpenDataset;
+use crate::model::bounds::Subtask;
 
-use crate::programs::grade::{Grade, Graded, TestResult};
-use crate::text::count;
+use crate::model::text::count;
+use crate::programs::attempt::TestResult;
+use crate::programs::grade::{Grade, Graded};
 
 /// The heading, and a row for each program. The last column is there only if a test was skipped.
 fn rows(all: &[Graded], dataset: &OpenDataset, name: impl Fn(&str) -> String) -> Vec<Vec<String>> {
@@ -84,7 +86,7 @@ pub(in crate::cli) fn first_failure(
 
 pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
     let program = |Graded { name, grade, .. }: &Graded| {
-        let result = |(test, result): (&crate::dataset::test_set::Test, &TestResult)| {
+        let result = |(test, result): (&crate::corpus::Test, &TestResult)| {
             let attempt = result.attempt();
             json!({
                 "name": test.name, "verdict": result.name(),
@@ -105,7 +107,7 @@ pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
 }
 
 pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec<String> {
-    let line = |((subtask, earned), number): ((&crate::Subtask, &u32), usize)| {
+    let line = |((subtask, earned), number): ((&Subtask, &u32), usize)| {
         format!("Subtask {number}: {earned} of {} points", subtask.points)
     };
     dataset.scheme.subtasks.iter().zip(&grade.score.subtasks).zip(1..).map(line).collect()

@@ -1,10 +1,10 @@
 //! Why a run failed, in words that a student can act on.
 
 use crate::cli::console::{BAD, ODD, WIDTH, wrap};
-use crate::programs::clues::Clue;
-use crate::programs::judge::{Attempt, Outcome};
+use crate::model::text::{count, escape};
+use crate::programs::attempt::Clue;
+use crate::programs::attempt::{Attempt, Outcome};
 use crate::programs::stress::{Counterexample, Repeatability};
-use crate::text::{count, escape};
 
 /// The most lines of a program's standard error, and of an input, that are shown.
 const STDERR_LINES: usize = 12;

@@ -1,20 +1,20 @@
 //! A page of Markdown for the author of each program.
 
 use std::collections::HashSet;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use super::class::{first_failure, subtask_lines};
 use super::failure::{self, Audience};
 use crate::cli::console::plain;
 use crate::cli::files::LEDGER;
-use crate::dataset::opened::OpenDataset;
+use crate::dataset::open::OpenDataset;
 use crate::dataset::templates::{markdown_block, markdown_text};
-use crate::error::Error;
-use crate::io::output::{Endpoint, Output, Staged};
+use crate::model::error::Error;
+use crate::model::text::escape_path;
+use crate::output::{Endpoint, Output, Staged};
 use crate::programs::grade::Graded;
 use crate::programs::program::Program;
-use crate::text::escape_path;
 
 /// Each page is named after its program, as far as that makes a safe name that no other page has.
 pub(in crate::cli) fn page_paths(
@@ -48,9 +48,12 @@ pub(in crate::cli) fn stage_page(
     graded: &Graded,
     dataset: &OpenDataset,
 ) -> Result<Option<Staged>, Error> {
-    let mut output = Output::path(path)?;
-    output.write_all(page(graded, dataset).as_bytes()).map_err(Error::write)?;
-    output.complete()?.map(Staged::close).transpose().map_err(Error::write)
+    Output::path(path)?
+        .with_bytes(page(graded, dataset).as_bytes())?
+        .complete()?
+        .map(Staged::close)
+        .transpose()
+        .map_err(Error::write)
 }
 
 fn page(Graded { name, grade, shrunk }: &Graded, dataset: &OpenDataset) -> String {

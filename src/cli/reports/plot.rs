@@ -5,8 +5,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use plotters::prelude::*;
 
-use crate::error::Error;
-use crate::programs::bench::Report;
+use crate::model::error::Error;
+use crate::programs::bench::report::Report;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -34,7 +34,7 @@ pub(in crate::cli) fn svg(report: &Report) -> Result<String, Error> {
         let name = if timing.cpu_seconds.is_some() {
             timing.name.clone()
         } else {
-            format!("{}, {}", timing.name, crate::text::count(timing.threads, "thread"))
+            format!("{}, {}", timing.name, crate::model::text::count(timing.threads, "thread"))
         };
         let point = (workload.bytes.max(1) as f64, timing.median_seconds);
         match series.iter_mut().find(|(known, _)| *known == name) {

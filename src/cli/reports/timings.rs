@@ -7,8 +7,8 @@ use bytesize::ByteSize;
 use super::{bar, mebibytes, sheet, text_cell};
 use crate::cli::console::{HEADING, ODD, wrap};
 
-use crate::programs::bench::{Machine, Report, Timing, Workload};
-use crate::text::count;
+use crate::model::text::count;
+use crate::programs::bench::report::{Machine, Report, Timing, Workload};
 
 pub(in crate::cli) fn machine(Machine { cpu, os, arch, threads, simd }: &Machine) -> String {
     let cpu = cpu.as_ref().map_or(String::new(), |cpu| format!("{cpu}, "));

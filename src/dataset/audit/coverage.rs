@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::dataset::designs::{Triple, triples};
 use crate::dataset::grid::{AROUND, Cell, Grid, Offset, Position};
 use crate::dataset::shape::Shape;
-use crate::field::Size;
-use crate::format::{Neighbours, Puzzle};
+use crate::model::field::Size;
+use crate::model::format::{Neighbours, Puzzle};
 
 /// Something that a dataset should hold, and whether it does.
 #[derive(Debug, Serialize)]
@@ -18,7 +18,7 @@ pub(crate) struct Bound {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Patterns {
+pub(crate) struct PatternCount {
     pub name: &'static str,
     pub seen: usize,
     pub of: usize,
@@ -32,7 +32,7 @@ pub(crate) struct Coverage {
     /// The hints in the answers, or for `detector` the cells in the inputs.
     pub digits: Vec<u8>,
     pub missing_digits: Vec<u8>,
-    pub patterns: Vec<Patterns>,
+    pub patterns: Vec<PatternCount>,
 }
 
 /// The digits that stand for the cells of `detector`.
@@ -145,7 +145,7 @@ impl CoverageCounter {
                 .filter(|(present, _)| present.count_ones() == neighbours);
             let seen =
                 tables.flat_map(|(_, table)| table).map(|bits| bits.count_ones() as usize).sum();
-            Patterns { name, seen, of: places << (neighbours + 1) }
+            PatternCount { name, seen, of: places << (neighbours + 1) }
         };
         let (possible, patterns): (Vec<u8>, _) = match self.shape.description().puzzle {
             Puzzle::Hints => (
@@ -158,7 +158,7 @@ impl CoverageCounter {
             ),
             Puzzle::Detector => {
                 let of = triples().len();
-                let patterns = Patterns {
+                let patterns = PatternCount {
                     name: "positions of two detectors and a bomb",
                     seen: of - self.missing_triples.len(),
                     of,

@@ -7,24 +7,25 @@ mod settings;
 use std::collections::HashMap;
 
 use self::coverage::CoverageCounter;
-use super::build::DEFAULT_MAX_FIELDS;
 use super::grid::Grid;
-use super::opened::{OpenDataset, measure};
-use super::pool;
+use super::known_tests;
+use super::open::{OpenDataset, measure};
 use super::shape::Shape;
-use super::test_set::{Entry, Test};
 use super::wrong::{NotApplicable, Simulation, WrongSolution};
-use crate::error::{Error, fault_of};
-use crate::io::pipeline::thread_count;
+use crate::corpus::{Entry, Test};
+use crate::dataset::plan::DEFAULT_MAX_FIELDS;
 use crate::jobs::check::{Compare, check};
 use crate::jobs::validate::validate;
-use crate::progress::{Observer, Progress};
+use crate::model::bounds::Subtask;
+use crate::model::error::{Error, fault_of};
+use crate::model::progress::{Observer, Progress};
+use crate::pipeline::thread_count;
 use crate::read::{Delivery, ReadOptions, Reader, Tuning};
 
 pub(crate) use coverage::Coverage;
 pub use report::Audit;
 pub(crate) use report::{
-    Fault, FaultKind, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
+    FaultKind, SolutionReport, SolutionStatus, SubtaskReport, TestFault, TestReport,
 };
 pub use settings::Auditor;
 
@@ -47,7 +48,7 @@ pub(crate) fn audit(
     let OpenDataset { set, shape, compare, scheme, .. } = dataset;
     super::designs::require_room(*shape)?;
     let inspection = Inspection { dataset, shape: *shape, compare: *compare, threads };
-    let all = pool::applicability(*shape, *compare);
+    let all = known_tests::applicability(*shape, *compare);
     let solutions: Vec<WrongSolution> =
         all.iter().filter(|(_, reason)| reason.is_none()).map(|(wrong, _)| *wrong).collect();
     let workers = rayon::ThreadPoolBuilder::new().num_threads(thread_count(threads)).build().ok();
@@ -58,7 +59,7 @@ pub(crate) fn audit(
         all.iter().map(|(wrong, _)| (wrong.name, vec![false; set.tests.len()])).collect();
     for (index, (test, worth)) in set.tests.iter().zip(&scheme.tests).enumerate() {
         observer.advance(Progress { done: index as u64, total: Some(set.tests.len() as u64) })?;
-        // Two subtasks may well need the same test.
+        // The same test in two different subtasks is no duplicate.
         let first = test
             .input
             .checksum()?
@@ -77,7 +78,8 @@ pub(crate) fn audit(
             subtasks: worth.subtasks.clone(),
         });
     }
-    // Where no bound on the fields is known, a set is not blamed for lacking an enormous number.
+    // If the number of fields has no bound, wrong solutions that need more than the default number
+    // do not count.
     let is_out_of_scope = |wrong: &WrongSolution, shape: Shape| {
         shape.max_fields.is_none() && wrong.needs_fields > DEFAULT_MAX_FIELDS
     };
@@ -109,14 +111,14 @@ pub(crate) fn audit(
             score,
         }
     };
-    let subtask_report = |(&subtask, number): (&super::problem::Subtask, usize)| {
+    let subtask_report = |(&subtask, number): (&Subtask, usize)| {
         let own = subtask.shape(*shape).unwrap_or(*shape);
         let survives = |wrong: &WrongSolution| {
             !is_out_of_scope(wrong, own)
                 && !wrong.hides_beyond(own, *shape)
                 && scheme.members(number).all(|test| !caught[wrong.name][test])
         };
-        let survivors = pool::applicable(own, *compare)
+        let survivors = known_tests::applicable(own, *compare)
             .into_iter()
             .filter(survives)
             .map(|wrong| wrong.name)
@@ -140,11 +142,11 @@ pub(crate) fn audit(
 }
 
 impl Inspection<'_> {
-    fn faults(&self, test: &Test, subtasks: &[usize]) -> Result<Vec<Fault>, Error> {
+    fn faults(&self, test: &Test, subtasks: &[usize]) -> Result<Vec<TestFault>, Error> {
         let mut faults = Vec::new();
-        let mut note = |kind, message: String| faults.push(Fault { kind, message });
+        let mut note = |kind, message: String| faults.push(TestFault { kind, message });
         let within_limits = self.shape.read_options(self.threads);
-        let any_size = ReadOptions { max_rows: None, max_cols: None, ..within_limits.clone() };
+        let any_size = ReadOptions { bounds: Default::default(), ..within_limits.clone() };
         let mut is_readable = true;
         match fault_of(test.input.with_input(|input| validate(input, &within_limits)))? {
             Ok(summary) if !self.shape.allows_fields(summary.fields as usize) => {
@@ -161,7 +163,7 @@ impl Inspection<'_> {
             Ok(_) => {}
             Err(first) => {
                 note(FaultKind::InvalidInput, first.to_string());
-                // Mere untidiness may hide a worse fault further on.
+                // The first fault may be only untidy text, so a lenient read looks for a worse one.
                 let read = test.input.with_input(|input| Reader::open(input, &any_size)?.skim());
                 if let Err(worse) = fault_of(read)? {
                     is_readable = false;

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::coverage::Coverage;
-use crate::dataset::problem::Subtask;
 use crate::dataset::score::Score;
 use crate::dataset::wrong::NotApplicable;
 use crate::jobs::check::Compare;
+use crate::model::bounds::Subtask;
 
 /// What an [`Auditor`](super::Auditor) finds.
 #[derive(Debug, Serialize)]
@@ -29,7 +29,7 @@ pub struct Audit {
 #[derive(Debug, Serialize)]
 pub(crate) struct TestReport {
     pub name: String,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<TestFault>,
     pub duplicate_of: Option<String>,
     /// Whether it counts toward the coverage and the matrix: it can be read, and fits the shape.
     pub rated: bool,
@@ -37,7 +37,7 @@ pub(crate) struct TestReport {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Fault {
+pub(crate) struct TestFault {
     pub kind: FaultKind,
     pub message: String,
 }

@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Audit, audit};
-use crate::dataset::build::Dataset;
+use crate::corpus::{Entry, TestSet};
 use crate::dataset::layouts;
-use crate::dataset::opened::{OpenDataset, Overrides};
-use crate::dataset::problem::Subtask;
-use crate::dataset::test_set::{Entry, TestSet};
-use crate::error::{Error, Warning};
-use crate::format::FormatSpec;
+use crate::dataset::open::{OpenDataset, Overrides};
+use crate::dataset::plan::Dataset;
 use crate::jobs::check::Compare;
-use crate::progress::{Observer, Progress};
+use crate::model::bounds::Subtask;
+use crate::model::error::{Error, Warning};
+use crate::model::format::FormatSpec;
+use crate::model::progress::{Observer, Progress};
 
 /// Rates a dataset: its faults, and the built-in wrong solutions that it lets through.
 ///
@@ -106,19 +106,13 @@ impl Auditor {
             .map(|file| Entry::in_memory(&file.path, file.bytes.clone()))
             .collect();
         let set = TestSet::of(files, None, layouts::unpack)?;
-        audit(
-            &OpenDataset::new(set, Some(&dataset.manifest), &self.overrides)?,
-            self.threads,
-            &self.observer,
-        )
+        let dataset = OpenDataset::new(set, Some(&dataset.manifest), &self.overrides)?;
+        audit(&dataset, self.threads, &self.observer)
     }
 
     /// Audits a folder, a zip or a tar archive.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
-        audit(
-            &OpenDataset::open(path.as_ref(), &self.overrides, &self.observer)?,
-            self.threads,
-            &self.observer,
-        )
+        let dataset = OpenDataset::open(path.as_ref(), &self.overrides, &self.observer)?;
+        audit(&dataset, self.threads, &self.observer)
     }
 }

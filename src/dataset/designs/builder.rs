@@ -1,14 +1,14 @@
-//! The tools that designs are made with. They keep every test within the shape and the byte limit.
+//! Helpers for building designed tests, which keep every test within the shape and the byte limit.
 
 use std::collections::HashSet;
 
 use super::Design;
 use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::dataset::shape::Shape;
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::Puzzle;
 use crate::jobs::generate::Random;
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::Puzzle;
 
 const USUAL_BYTES: u64 = 512 << 10;
 /// Only the one bulk test grows beyond this.
@@ -28,7 +28,7 @@ pub(crate) fn input_bytes<'a>(shape: Shape, fields: impl IntoIterator<Item = &'a
     bytes + shape.framing_bytes(count)
 }
 
-/// Enough for a few of the largest fields, within reason.
+/// Room for three of the largest fields, but between 512 KiB and 16 MiB.
 pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
     shape.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
 }

@@ -1,12 +1,12 @@
 //! The designed tests for `detector`.
 //!
-//! An answer is only two counts, so opposite errors could cancel. Most tests here hold cases that
-//! a mistake can push only one way.
+//! An answer is only two counts, so opposite errors could cancel. In most tests here, a given
+//! mistake can only raise a count or only lower it.
 
 use super::builder::TestBuilder;
 use crate::dataset::grid::Cell::{self, Detector, Mine, Safe};
 use crate::dataset::grid::{AROUND, Grid, Offset, Position, at};
-use crate::field::Size;
+use crate::model::field::Size;
 
 const MAX: usize = usize::MAX;
 

@@ -3,10 +3,10 @@
 use super::builder::TestBuilder;
 use crate::dataset::grid::Cell::{Mine, Safe};
 use crate::dataset::grid::{Grid, at};
-use crate::field::Size;
+use crate::model::field::Size;
 
 const MAX: usize = usize::MAX;
-/// Lengths at which words, vectors, digits and round buffers end.
+/// Lengths just below, at and above the sizes of words, vectors and common buffers.
 const CRITICAL: [usize; 16] = [7, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 99, 50, 51];
 
 pub(super) fn design(builder: &mut TestBuilder) {

@@ -7,7 +7,7 @@ mod hints;
 use self::builder::TestBuilder;
 use super::grid::Grid;
 use super::shape::Shape;
-use crate::format::Puzzle;
+use crate::model::format::Puzzle;
 
 pub(crate) use builder::{default_max_bytes, input_bytes, require_room};
 pub(crate) use detector::{Triple, triples};

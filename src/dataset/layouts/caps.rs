@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::{Judge, PackedTest};
+use super::{OnlineJudge, PackedTest};
 use crate::dataset::problem::Problem;
-use crate::error::{Advice, Error, Setting};
-use crate::text::count;
+use crate::model::error::{Advice, Error, Setting};
+use crate::model::text::count;
 
 pub(super) const MB: u64 = 1_000_000;
 pub(super) const MIB: u64 = 1 << 20;
@@ -88,7 +88,7 @@ impl Caps {
     }
 }
 
-impl Judge {
+impl OnlineJudge {
     /// Refuses what this judge cannot hold, whatever the tests turn out to be.
     pub fn check(&self, problem: &Problem, tests: Option<usize>) -> Result<(), Error> {
         let (caps, time, points) = (&self.caps, problem.time_limit, problem.total_points());

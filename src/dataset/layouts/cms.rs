@@ -3,18 +3,18 @@
 use serde::Serialize;
 
 use super::caps::Caps;
-use super::{DataFile, Judge, Package, Packed};
-use crate::dataset::templates::Lang;
-use crate::error::Error;
+use super::{DataFile, OnlineJudge, Package, Packed};
+use crate::dataset::lang::Lang;
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "cms",
     compare: Compare::Cms,
     // It names tests `000`, `001` and so on, and counts off subtasks in the order of those strings.
     caps: Caps { tests_with_subtasks: Some(1000), ..Caps::NONE },
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 #[derive(Serialize)]

@@ -4,17 +4,18 @@
 use serde::Serialize;
 
 use super::caps::{Caps, MIB};
-use super::{Container, DataFile, Judge, Package, Packed};
-use crate::error::Error;
+use super::{Container, DataFile, OnlineJudge, Package, Packed};
 use crate::jobs::check::Compare;
+use crate::model::bounds::Subtask;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "dmoj",
     compare: Compare::Dmoj,
     // Failing a batch of 0 points stops all that follows.
     caps: Caps { output: Some(24 * MIB), zero_points: false, ..Caps::NONE },
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 #[derive(Serialize)]
@@ -46,7 +47,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         out: &test_paths[test][1],
         points,
     };
-    let batch = |(_, subtask, tests): (_, &crate::Subtask, Vec<usize>)| Case::Batch {
+    let batch = |(_, subtask, tests): (_, &Subtask, Vec<usize>)| Case::Batch {
         points: subtask.points,
         batched: tests.into_iter().map(|test| single(test, None)).collect(),
     };

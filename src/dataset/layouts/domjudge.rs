@@ -3,16 +3,16 @@
 
 use super::caps::{Caps, MB, MIB};
 use super::kattis::{self, Dialect};
-use super::{Container, DataFile, Judge, Package, Packed};
-use crate::error::Error;
+use super::{Container, DataFile, OnlineJudge, Package, Packed};
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "domjudge",
     caps: Caps { zipped: Some(256 * MB), output: Some(8 * MIB), ..Caps::NONE },
     usual_tests: None,
     shows_sample: true,
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 fn pack(package: &Package) -> Result<Packed, Error> {

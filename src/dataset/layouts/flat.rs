@@ -1,12 +1,14 @@
 //! Numbered files and nothing else, as QDUOJ and local tools take them.
 
-use super::{Judge, Package, Packed};
-use crate::error::Error;
+use super::{OnlineJudge, Package, Packed};
+use crate::model::bounds::Subtask;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge { name: "flat", usual_tests: None, pack, ..Judge::USUAL };
+pub(super) static JUDGE: OnlineJudge =
+    OnlineJudge { name: "flat", usual_tests: None, pack, ..OnlineJudge::USUAL };
 
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let span = |(number, subtask, tests): (usize, &crate::Subtask, Vec<usize>)| {
+    let span = |(number, subtask, tests): (usize, &Subtask, Vec<usize>)| {
         let (first, last) = (tests.first().unwrap_or(&0) + 1, tests.last().unwrap_or(&0) + 1);
         format!(" Subtask {number} is tests {first} to {last}, for {} points.", subtask.points)
     };

@@ -7,21 +7,21 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::{Reader, Writer};
 
 use super::caps::Caps;
-use super::{Container, DataFile, Judge, Package, Packed, Scoring, in_and_out};
-use crate::dataset::templates::Part;
-use crate::error::Error;
+use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
+use crate::dataset::templates::StatementPart;
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
 const DOCUMENT: &str = "problem.xml";
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hustoj",
     compare: Compare::Hustoj,
     caps: Caps { points_total_100: true, zero_points: false, ..Caps::NONE },
     scoring: Scoring::Summed,
     document: Some("xml"),
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 fn pack(package: &Package) -> Result<Packed, Error> {
@@ -78,10 +78,10 @@ fn document(package: &Package, names: &[String]) -> std::io::Result<Vec<u8>> {
         }
         element("memory_limit", Some(("unit", "mb")), &package.mebibytes().to_string())?;
         for (tag, part) in [
-            ("description", Part::Story),
-            ("input", Part::Input),
-            ("output", Part::Output),
-            ("hint", Part::Notes),
+            ("description", StatementPart::Story),
+            ("input", StatementPart::Input),
+            ("output", StatementPart::Output),
+            ("hint", StatementPart::Notes),
         ] {
             element(tag, None, &statement.html_part(part, is_scored))?;
         }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::caps::{Caps, MIB};
-use super::{DataFile, Judge, Package, Packed};
-use crate::error::Error;
+use super::{DataFile, OnlineJudge, Package, Packed};
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hydro",
     compare: Compare::Hydro,
     caps: Caps {
@@ -24,7 +24,7 @@ pub(super) static JUDGE: Judge = Judge {
         ..Caps::NONE
     },
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 #[derive(Serialize)]
@@ -38,11 +38,11 @@ struct Config {
     time: String,
     memory: String,
     checker_type: &'static str,
-    subtasks: Vec<Group>,
+    subtasks: Vec<ConfigSubtask>,
 }
 
 #[derive(Serialize)]
-struct Group {
+struct ConfigSubtask {
     id: usize,
     score: u32,
     r#type: &'static str,
@@ -64,9 +64,9 @@ fn pack(package: &Package) -> Result<Packed, Error> {
             .map(|[input, output]| Case { input, output })
             .collect()
     };
-    let mut subtasks: Vec<Group> = package
+    let mut subtasks: Vec<ConfigSubtask> = package
         .groups()
-        .map(|(id, subtask, tests)| Group {
+        .map(|(id, subtask, tests)| ConfigSubtask {
             id,
             score: subtask.points,
             r#type: "min",
@@ -74,7 +74,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         })
         .collect();
     if subtasks.is_empty() {
-        subtasks.push(Group {
+        subtasks.push(ConfigSubtask {
             id: 1,
             score: 100,
             r#type: "sum",

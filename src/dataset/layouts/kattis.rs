@@ -3,21 +3,24 @@
 use serde::Serialize;
 
 use super::caps::{Caps, MIB};
-use super::{Container, DataFile, Judge, Package, Packed};
-use crate::dataset::pool::survivors;
-use crate::dataset::templates::{self, Lang, SolutionLanguage};
+use super::{Container, DataFile, OnlineJudge, Package, Packed};
+use crate::dataset::Shape;
+use crate::dataset::known_tests::survivors;
+use crate::dataset::lang::Lang;
+use crate::dataset::templates::{self, SolutionLanguage};
 use crate::dataset::wrong::WrongSolution;
-use crate::error::Error;
-use crate::io::checksum::Checksum;
+use crate::model::bounds::{Bounds, Subtask};
+use crate::model::error::Error;
+use crate::output::checksum::Checksum;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "kattis",
     caps: Caps { output: Some(8 * MIB), ..Caps::NONE },
     usual_tests: None,
     shows_sample: true,
     derives_time: true,
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 const LICENSES: [&str; 7] =
@@ -54,13 +57,13 @@ struct Config<'a> {
     uuid: String,
     r#type: &'static str,
     validator_flags: &'static str,
-    limits: Limits,
+    limits: MemoryLimit,
     #[serde(skip_serializing_if = "Option::is_none")]
     grading: Option<Grading>,
 }
 
 #[derive(Serialize)]
-struct Limits {
+struct MemoryLimit {
     memory: u64,
 }
 
@@ -70,7 +73,7 @@ struct Grading {
 }
 
 #[derive(Serialize)]
-struct Group {
+struct TestGroup {
     on_reject: &'static str,
     range: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -193,7 +196,7 @@ fn config<'a>(package: &Package<'a>) -> Config<'a> {
         ),
         r#type: if is_scored { "scoring" } else { "pass-fail" },
         validator_flags: "case_sensitive space_change_sensitive",
-        limits: Limits { memory: package.mebibytes() },
+        limits: MemoryLimit { memory: package.mebibytes() },
         grading: is_scored.then_some(Grading { show_test_data_groups: true }),
     }
 }
@@ -208,7 +211,7 @@ fn group_folder(package: &Package, number: usize) -> String {
 
 fn groups(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
     let (problem, total) = (package.problem, package.problem.total_points());
-    let outer = |points, accept_score, grader_flags| Group {
+    let outer = |points, accept_score, grader_flags| TestGroup {
         on_reject: "continue",
         range: format!("0 {points}"),
         accept_score,
@@ -237,7 +240,7 @@ fn groups(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
             .iter()
             .map(|(key, most)| format!("{key}={most}"))
             .collect();
-        let group = Group {
+        let group = TestGroup {
             on_reject: "break",
             input_validator_flags: bounds.join(" "),
             ..outer(subtask.points.into(), Some(subtask.points), "min")
@@ -284,11 +287,8 @@ fn submissions(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Err
     }
     for (number, subtask, _) in package.groups().filter(|(_, subtask, _)| subtask.points > 0) {
         let own = subtask.shape(shape)?;
-        let full = |shape: crate::dataset::Shape| crate::dataset::Bounds {
-            mines: Some(shape.most_mines()),
-            ..shape.bounds()
-        };
-        let is_harder = |other: &crate::Subtask| {
+        let full = |shape: Shape| Bounds { mines: Some(shape.most_mines()), ..shape.bounds() };
+        let is_harder = |other: &Subtask| {
             other.points > 0
                 && other.shape(shape).is_ok_and(|other| !full(own).contain(full(other)))
         };

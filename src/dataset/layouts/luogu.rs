@@ -4,21 +4,21 @@
 use serde::Serialize;
 
 use super::caps::{Caps, MB};
-use super::{DataFile, Judge, Package, Packed};
-use crate::error::Error;
+use super::{DataFile, OnlineJudge, Package, Packed};
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "luogu",
     compare: Compare::Luogu,
     caps: Caps { zipped: Some(50 * MB), unzipped: Some(100 * MB), ..Caps::NONE },
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Test {
+struct TestSettings {
     time_limit: u64,
     memory_limit: u64,
     /// Each test has its whole subtask's points, of which the judge is to take the least.
@@ -29,7 +29,7 @@ struct Test {
 }
 
 /// A map that keeps the order of the tests.
-struct Config<'a>(Vec<(&'a str, Test)>);
+struct Config<'a>(Vec<(&'a str, TestSettings)>);
 
 impl Serialize for Config<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -43,7 +43,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         let score = test.subtask.map(|number| problem.subtasks[number - 1].points);
         (
             &**input,
-            Test {
+            TestSettings {
                 time_limit: problem.time_limit.as_millis() as u64,
                 memory_limit: problem.memory >> 10,
                 score,

@@ -12,22 +12,25 @@ mod luogu;
 mod uoj;
 mod zerojudge;
 
-use std::fmt;
 use std::str::FromStr;
 
 use bytes::Bytes;
 use serde::Serialize;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use self::caps::Caps;
 use super::designs::Design;
-use super::problem::{Problem, Subtask};
+use super::problem::Problem;
 use super::templates::Statement;
-use super::test_set::Entry;
-use crate::error::{Error, fault_of};
+use crate::corpus::Entry;
 use crate::jobs::check::Compare;
+use crate::model::bounds::Subtask;
+use crate::model::error::{Error, fault_of};
+use crate::model::names::parse_name;
 
 /// The judge that a dataset is laid out for. It parses from its name in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Layout {
     /// `1.in`, `1.out` and so on, for QDUOJ and for local tools.
@@ -54,20 +57,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    pub(crate) const ALL: [Self; 10] = [
-        Self::Flat,
-        Self::Luogu,
-        Self::Hydro,
-        Self::Dmoj,
-        Self::Zerojudge,
-        Self::Kattis,
-        Self::Domjudge,
-        Self::Cms,
-        Self::Uoj,
-        Self::Hustoj,
-    ];
-
-    pub(crate) fn judge(self) -> &'static Judge {
+    pub(crate) fn judge(self) -> &'static OnlineJudge {
         match self {
             Self::Flat => &flat::JUDGE,
             Self::Luogu => &luogu::JUDGE,
@@ -83,30 +73,22 @@ impl Layout {
     }
 }
 
-impl fmt::Display for Layout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.judge().name)
-    }
-}
-
 impl FromStr for Layout {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|layout| layout.judge().name == name).ok_or_else(|| {
-            let names = Self::ALL.map(|layout| layout.judge().name).join(", ");
-            Error::usage(format_args!("no layout is called {name:?}, expected one of {names}"))
-        })
+        parse_name("layout", name)
     }
 }
 
-pub(crate) struct Judge {
+pub(crate) struct OnlineJudge {
     pub name: &'static str,
     /// How it compares output, by default or as the files written tell it to.
     pub compare: Compare,
     pub caps: Caps,
     pub scoring: Scoring,
-    /// Where each test scores by itself, fewer and stronger tests leave a wrong solution less.
+    /// The default number of tests. Where each test scores by itself, a few strong tests give a
+    /// wrong solution fewer points than many weak ones.
     pub usual_tests: Option<usize>,
     /// It keeps a sample apart from the other tests.
     pub shows_sample: bool,
@@ -128,8 +110,7 @@ pub(crate) enum Scoring {
     Shared,
 }
 
-impl Judge {
-    /// What most judges have in common.
+impl OnlineJudge {
     const USUAL: Self = Self {
         name: "",
         compare: Compare::Exact,

@@ -2,19 +2,19 @@
 //! extra test.
 
 use super::caps::Caps;
-use super::{DataFile, Judge, Package, Packed, in_and_out};
+use super::{DataFile, OnlineJudge, Package, Packed, in_and_out};
 use crate::dataset::score::shares;
-use crate::error::Error;
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "uoj",
     compare: Compare::Uoj,
     caps: Caps { whole_seconds: true, points_total_100: true, ..Caps::NONE },
     usual_tests: Some(21),
     shows_sample: true,
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 fn pack(package: &Package) -> Result<Packed, Error> {

@@ -5,16 +5,17 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::caps::{Caps, MIB, seconds};
-use super::{Container, DataFile, Judge, Package, Packed, Scoring, in_and_out};
+use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
+use crate::dataset::lang::Lang;
 use crate::dataset::score::shares;
-use crate::dataset::templates::{Lang, Part};
-use crate::error::Error;
+use crate::dataset::templates::StatementPart;
 use crate::jobs::check::Compare;
+use crate::model::error::Error;
 
 const USUAL_CAP: usize = 20;
 const DOCUMENT: &str = "problem.zjson";
 
-pub(super) static JUDGE: Judge = Judge {
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "zerojudge",
     compare: Compare::Zerojudge,
     caps: Caps {
@@ -33,7 +34,7 @@ pub(super) static JUDGE: Judge = Judge {
     scoring: Scoring::Shared,
     document: Some("zjson"),
     pack,
-    ..Judge::USUAL
+    ..OnlineJudge::USUAL
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -100,12 +101,12 @@ fn pack(package: &Package) -> Result<Packed, Error> {
     let document = Document {
         title: &package.problem.title,
         author: package.author.unwrap_or_default(),
-        content: statement.html_part(Part::Story, false),
-        theinput: statement.html_part(Part::Input, false),
-        theoutput: statement.html_part(Part::Output, false),
+        content: statement.html_part(StatementPart::Story, false),
+        theinput: statement.html_part(StatementPart::Input, false),
+        theoutput: statement.html_part(StatementPart::Output, false),
         sampleinput: &statement.sample_input,
         sampleoutput: &statement.sample_output,
-        hint: statement.html_part(Part::Notes, false),
+        hint: statement.html_part(StatementPart::Notes, false),
         locale: match package.problem.lang {
             Lang::En => "en_US",
             Lang::ZhCn => "zh_CN",

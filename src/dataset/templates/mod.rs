@@ -10,15 +10,16 @@ use minijinja::{Environment, Value};
 use serde::Serialize;
 
 use super::shape::Shape;
-use crate::error::Error;
-use crate::format::{Blank, FormatSpec, Framing, Neighbours, Puzzle, Quantity};
+use crate::model::bounds::Bounds;
+use crate::model::error::Error;
+use crate::model::format::{FormatSpec, Framing, Neighbours, Puzzle, Quantity};
 
 pub(crate) use markup::{markdown_block, markdown_text};
-pub use statement::Lang;
-pub(crate) use statement::{Part, Statement, StatementStyle};
+pub(crate) use statement::{Statement, StatementPart, StatementStyle};
 
 /// A language that solutions are written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum SolutionLanguage {
     C,
     Cpp,
@@ -101,11 +102,7 @@ impl Facts {
             spaced: format.rows.spaced,
             positions,
             label: &format.answer.label,
-            blank: match format.answer.blank {
-                Blank::None => "none",
-                Blank::Between => "between",
-                Blank::After => "after",
-            },
+            blank: format.answer.blank.into(),
             mine_hint: format.answer.mine.into(),
             zero: format.answer.zero.into(),
             spaced_hints: format.answer.spaced,
@@ -182,7 +179,7 @@ fn template_failed(cause: minijinja::Error) -> Error {
 #[derive(Default, Serialize)]
 struct SolutionOptions {
     cpp: bool,
-    partial: Option<super::Bounds>,
+    partial: Option<Bounds>,
 }
 
 /// A plain, right solution.
@@ -201,7 +198,7 @@ pub(crate) fn solution(format: FormatSpec, language: SolutionLanguage) -> Result
 
 /// A solution in C that gives up on any input that `shape` does not allow.
 pub(crate) fn partial_solution(shape: Shape) -> Result<String, Error> {
-    let partial = Some(super::Bounds { mines: Some(shape.most_mines()), ..shape.bounds() });
+    let partial = Some(Bounds { mines: Some(shape.most_mines()), ..shape.bounds() });
     render(include_str!("solution.c.j2"), shape, SolutionOptions { cpp: false, partial })
 }
 

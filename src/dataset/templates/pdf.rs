@@ -6,7 +6,7 @@
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo};
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
 
-use super::Lang;
+use crate::dataset::lang::Lang;
 
 const PAGE: [f32; 2] = [595.0, 842.0];
 const MARGIN: f32 = 56.0;

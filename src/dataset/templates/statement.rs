@@ -1,67 +1,19 @@
 //! A problem's statement, which is true of its format and limits.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::Serialize;
 
 use super::{markup, pdf, render};
 use crate::dataset::grid::{Cell, Grid, at, input_text};
+use crate::dataset::lang::Lang;
 use crate::dataset::problem::Problem;
 use crate::dataset::wrong::Solution;
 use crate::engine::{Role, roles};
-use crate::error::Error;
-use crate::format::{FormatSpec, Neighbours, Puzzle};
-
-/// The language of a statement. The Chinese was written by a language model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Lang {
-    /// English, `en`.
-    #[default]
-    En,
-    /// Simplified Chinese, `zh-CN`.
-    ZhCn,
-    /// Traditional Chinese, `zh-TW`.
-    ZhTw,
-}
-
-impl Lang {
-    pub(crate) const ALL: [Self; 3] = [Self::En, Self::ZhCn, Self::ZhTw];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["en", "zh-CN", "zh-TW"][self as usize]
-    }
-
-    pub(crate) fn default_title(self, puzzle: Puzzle) -> &'static str {
-        match puzzle {
-            Puzzle::Hints => ["Minesweeper", "扫雷", "踩地雷"][self as usize],
-            Puzzle::Detector => ["Bomb Detectors", "炸弹侦测器", "炸彈偵測器"][self as usize],
-        }
-    }
-}
-
-impl fmt::Display for Lang {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Lang {
-    type Err = Error;
-
-    /// Reads `en`, `zh-CN` or `zh-TW`, in either case.
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|lang| lang.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| {
-            Error::usage(format_args!("found the language {name:?}, expected en, zh-CN or zh-TW"))
-        })
-    }
-}
+use crate::model::error::Error;
+use crate::model::format::{FormatSpec, Puzzle};
 
 /// The parts of a statement, for judges that have a box for each.
 #[derive(Clone, Copy)]
-pub(crate) enum Part {
+pub(crate) enum StatementPart {
     Story,
     Input,
     Output,
@@ -142,13 +94,13 @@ impl Sample {
                 [Role::Working, Role::Failed, Role::Detected, Role::Undetected].map(count);
             return sample;
         }
-        let has_corners = shape.description().neighbours == Neighbours::Eight;
         let mines = |cell| {
-            let steps = crate::dataset::grid::AROUND
-                .into_iter()
-                .filter(|[down, right]| has_corners || down * right == 0);
-            steps
-                .filter_map(|step| grid.step(cell, step))
+            shape
+                .description()
+                .neighbours
+                .offsets()
+                .iter()
+                .filter_map(|&step| grid.step(cell, step))
                 .filter(|&near| grid[near] == Cell::Mine)
                 .count()
         };
@@ -225,15 +177,15 @@ impl Statement {
         )
     }
 
-    pub fn html_part(&self, part: Part, with_sample: bool) -> String {
+    pub fn html_part(&self, part: StatementPart, with_sample: bool) -> String {
         // Any sample, which could hold such a line, comes after the first three headings.
         let text = self.body(with_sample).splitn(4, "\n## ").nth(part as usize).unwrap_or_default();
         markup::html(&match part {
-            Part::Story => text.to_owned(),
-            Part::Input | Part::Output => {
+            StatementPart::Story => text.to_owned(),
+            StatementPart::Input | StatementPart::Output => {
                 text.split_once('\n').map_or("", |(_, rest)| rest).to_owned()
             }
-            Part::Notes => format!("## {text}"),
+            StatementPart::Notes => format!("## {text}"),
         })
     }
 

@@ -1,8 +1,8 @@
 //! The mistakes that the plain solver can be told to make. The catalogue says what each means.
 
 use crate::dataset::grid::{AROUND, Grid, Offset, Position, at};
-use crate::field::Size;
-use crate::format::{AnswerFormat, Blank, Description, Neighbours};
+use crate::model::field::Size;
+use crate::model::format::{AnswerFormat, Blank, Description, Neighbours};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bug {

@@ -4,16 +4,19 @@ use super::WrongSolution;
 use super::bug::Bug::{self, *};
 use super::bug::Change;
 use super::bug::Look::*;
-use crate::field::Size;
-use crate::format::{Blank, Description, Framing, Neighbours, Puzzle};
 use crate::jobs::check::Whitespace;
+use crate::model::field::Size;
+use crate::model::format::{Blank, Description, Framing, Neighbours, Puzzle};
 
 /// The mistakes that a solution to this format could make.
 pub(super) fn of(format: &Description) -> Vec<WrongSolution> {
-    let mut all =
-        [EVERY_FORMAT, if format.puzzle == Puzzle::Hints { HINTS } else { DETECTOR }, INVITED]
-            .concat();
-    all.retain(|wrong| (wrong.is_invited)(format));
+    let mut all = [
+        EVERY_FORMAT,
+        if format.puzzle == Puzzle::Hints { HINTS } else { DETECTOR },
+        FORMAT_SPECIFIC,
+    ]
+    .concat();
+    all.retain(|wrong| (wrong.applies_to)(format));
     all
 }
 
@@ -57,7 +60,7 @@ const fn wrong(name: &'static str, bug: Bug, needs: &'static [Size]) -> WrongSol
         needs,
         needs_fields: 1,
         whitespace: None,
-        is_invited: |_| true,
+        applies_to: |_| true,
     }
 }
 
@@ -70,8 +73,8 @@ impl WrongSolution {
         Self { needs_fields, ..self }
     }
 
-    const fn only_if(self, is_invited: fn(&Description) -> bool) -> Self {
-        Self { is_invited, ..self }
+    const fn only_if(self, applies_to: fn(&Description) -> bool) -> Self {
+        Self { applies_to, ..self }
     }
 
     const fn only_whitespace(self, fault: Whitespace) -> Self {
@@ -215,9 +218,9 @@ const HINTS: &[WrongSolution] = &[
         .does("takes a side of 1 for the end of the input", "a field of one row or one column"),
 ];
 
-/// The mistakes that only some formats leave room for.
+/// The mistakes that are possible only in some formats.
 #[rustfmt::skip]
-const INVITED: &[WrongSolution] = &[
+const FORMAT_SPECIFIC: &[WrongSolution] = &[
     wrong("label-from-zero", LabelFromZero, ANY).only_if(is_numbered)
         .does("numbers fields from 0", "any field"),
     wrong("label-without-colon", Prints(Change::LabelWithoutColon), ANY).only_if(is_labelled)

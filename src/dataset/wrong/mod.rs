@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use self::bug::Bug;
 use super::grid::Grid;
 use super::shape::Shape;
-use crate::field::Size;
-use crate::format::{Description, FormatSpec, Puzzle};
 use crate::jobs::check::{Compare, Whitespace};
+use crate::model::field::Size;
+use crate::model::format::{Description, FormatSpec, Puzzle};
 
 pub(crate) use solution::Solution;
 
@@ -25,17 +25,17 @@ pub(crate) struct WrongSolution {
     /// What test would catch it.
     pub catch: &'static str,
     bug: Bug,
-    /// It can be caught if any of these fits the limit.
+    /// The smallest fields that can show the bug. At least one must fit the problem's bounds.
     needs: &'static [Size],
     /// The fewest fields in a file that can show it.
     pub needs_fields: u64,
     /// The fault, where only its whitespace is wrong.
     whitespace: Option<Whitespace>,
     /// Whether a solution to a format could make the mistake at all.
-    is_invited: fn(&Description) -> bool,
+    applies_to: fn(&Description) -> bool,
 }
 
-/// Why no test can catch a wrong.
+/// Why no test can catch a wrong solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum NotApplicable {
@@ -77,7 +77,8 @@ impl WrongSolution {
         }
     }
 
-    /// Whether it shows only at a bound of the whole `problem` that `subtask` stops short of.
+    /// Whether the bug shows only at a bound of `problem` that the fields of `subtask` cannot
+    /// reach.
     pub(super) fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
         match self.bug {
             Bug::NoRoomForWidest => subtask.limit.cols < problem.limit.cols,
@@ -131,7 +132,7 @@ impl Simulation {
         }
     }
 
-    /// Whether each wrong was caught.
+    /// Whether each wrong solution was caught.
     pub fn finish(self) -> Vec<bool> {
         self.uncaught
             .iter()

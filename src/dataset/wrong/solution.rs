@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::bug::{Bug, Look};
 use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::dataset::shape::Shape;
-use crate::field::Size;
-use crate::format::{AnswerFormat, Blank, Neighbours, Puzzle};
+use crate::model::field::Size;
+use crate::model::format::{AnswerFormat, Blank, Neighbours, Puzzle};
 
 /// The hints of one field, or any other bytes by row and column.
 #[derive(Clone, Default)]

@@ -1,6 +1,6 @@
 use super::*;
 use crate::dataset::grid::input_text;
-use crate::dataset::{designs, pool};
+use crate::dataset::{designs, known_tests};
 use crate::jobs::check::{Verdict, check};
 use crate::read::{Input, ReadOptions};
 
@@ -11,7 +11,7 @@ fn verdict(
     compare: Compare,
 ) -> Verdict {
     let (input, output) = (input_text(format, fields), solution.output(fields));
-    let options = ReadOptions { format: Some(format.into()), threads: 1, ..ReadOptions::default() };
+    let options = ReadOptions { format: Some(format), threads: 1, ..ReadOptions::default() };
     check(Input::slice(&input), Input::slice(&output), &options, compare).unwrap()
 }
 
@@ -60,7 +60,7 @@ fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
 #[test]
 fn every_format_has_dozens_of_distinct_models() {
     for shape in FormatSpec::DETECTED.map(Shape::of) {
-        let solutions = pool::applicable(shape, Compare::Exact);
+        let solutions = known_tests::applicable(shape, Compare::Exact);
         assert!(solutions.len() >= 50);
         for (index, wrong) in solutions.iter().enumerate() {
             assert!(!wrong.mistake.is_empty() && !wrong.catch.is_empty());

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::planes::{Bits, Planes, Stream, little_endian, vector_cells};
+use super::planes::{BitStream, Bits, Planes, little_endian, vector_cells};
 use super::tiles::Tile;
 use crate::engine::tally::{Answer, Tally};
-use crate::format::{BOMB, DETECTOR};
-use crate::io::batch::{Extent, Slice};
-use crate::io::simd::{bits_of, load, low_bits};
+use crate::model::batch::{Extent, Slice};
+use crate::model::format::{BOMB, DETECTOR};
+use crate::simd::{bits_of, load, low_bits};
 
 const KINDS: [u8; 3] = [DETECTOR, BOMB, b' '];
 /// The plane of working detectors.
@@ -110,7 +110,7 @@ fn stream<S: Simd>(
     let [_, bombs, spaces, working] = &planes.planes;
     let vectors = own.len().div_ceil(vector_cells::<S>());
     let near = Neighbourhood::new::<S>(working, spaces, origin + own.start, stride, own.len());
-    let bombs = Stream::new::<S>(bombs, origin + own.start, own.len());
+    let bombs = BitStream::new::<S>(bombs, origin + own.start, own.len());
     let (mut all, mut detected) = (S::u64s::splat(simd, 0), S::u64s::splat(simd, 0));
     for i in 0..vectors {
         let mut bombs = bombs.get(simd, i, 0);
@@ -136,10 +136,10 @@ fn first_bits<S: Simd>(simd: S, count: usize) -> S::u64s {
 
 /// The streams that hold every neighbour of the cells from one bit on.
 struct Neighbourhood<'a> {
-    above: Stream<'a>,
-    level: Stream<'a>,
-    below: Stream<'a>,
-    spaces: Stream<'a>,
+    above: BitStream<'a>,
+    level: BitStream<'a>,
+    below: BitStream<'a>,
+    spaces: BitStream<'a>,
 }
 
 impl<'a> Neighbourhood<'a> {
@@ -152,10 +152,10 @@ impl<'a> Neighbourhood<'a> {
         len: usize,
     ) -> Self {
         Self {
-            above: Stream::new::<S>(plane, start - 2 - stride, len),
-            level: Stream::new::<S>(plane, start - 2, len),
-            below: Stream::new::<S>(plane, start - 2 + stride, len),
-            spaces: Stream::new::<S>(spaces, start - 1, len),
+            above: BitStream::new::<S>(plane, start - 2 - stride, len),
+            level: BitStream::new::<S>(plane, start - 2, len),
+            below: BitStream::new::<S>(plane, start - 2 + stride, len),
+            spaces: BitStream::new::<S>(spaces, start - 1, len),
         }
     }
 

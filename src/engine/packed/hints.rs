@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::planes::{Bits, Planes, Stream, VECTOR, vector_cells};
+use super::planes::{BitStream, Bits, Planes, VECTOR, vector_cells};
 use super::render::{self, Glyphs};
-use super::words::{Group, LANES, Margins, Words};
+use super::words::{LANES, Margins, WordVector, Words};
 use crate::engine::label::{self, Headings};
-use crate::io::batch::{Marks, Slice};
+use crate::model::batch::{Marks, Slice};
 
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
 pub(super) const OVERRUN: usize = VECTOR * 8;
@@ -23,19 +23,19 @@ pub(super) struct Kernel<const CORNERS: bool> {
 
 /// Whole fields, without spaces.
 #[derive(Clone, Copy)]
-pub(super) struct Fields<'a> {
+pub(super) struct PlainFields<'a> {
     pub text: &'a [u8],
     pub slices: &'a [Slice],
     pub marks: Option<&'a Marks>,
 }
 
 /// What is written around each field's rows.
-pub(super) struct Frame<'a> {
+pub(super) struct AnswerFrame<'a> {
     pub headings: Option<Headings<'a>>,
     pub blank_after: bool,
 }
 
-impl Frame<'_> {
+impl AnswerFrame<'_> {
     /// Writes one answer, whose rows `rows` writes, and returns its length.
     #[inline(always)]
     pub fn around(&mut self, out: &mut [u8], rows: impl FnOnce(&mut [u8]) -> usize) -> usize {
@@ -53,8 +53,8 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     pub fn fields<S: Simd>(
         self,
         simd: S,
-        Fields { text, mut slices, marks }: Fields,
-        frame: &mut Frame,
+        PlainFields { text, mut slices, marks }: PlainFields,
+        frame: &mut AnswerFrame,
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
@@ -66,11 +66,11 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
             let len = slice.rows as usize * stride;
             planes.fit(2, len, stride);
             let (bit, line_ends) = if let Some(Marks { mines, line_feeds, origin }) = marks {
-                let line_ends = Stream::new::<S>(line_feeds, origin + start, len);
+                let line_ends = BitStream::new::<S>(line_feeds, origin + start, len);
                 (planes.copy(mines, origin + start, len, stride), line_ends)
             } else {
                 planes.pack(simd, &text[start..], len, stride, [self.mine, b'\n']);
-                (planes.origin(), Stream::new::<S>(&planes.planes[1], planes.origin(), len))
+                (planes.origin(), BitStream::new::<S>(&planes.planes[1], planes.origin(), len))
             };
             written += frame.around(
                 &mut out[written..],
@@ -100,7 +100,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
             planes.pack_parts(simd, parts, stride, [self.mine, b'\n']);
         }
         let bits = planes.origin() + own.start..planes.origin() + own.end;
-        let line_ends = Stream::new::<S>(&planes.planes[1], bits.start, bits.len());
+        let line_ends = BitStream::new::<S>(&planes.planes[1], bits.start, bits.len());
         self.stream(simd, planes, bits, line_ends, stride, out)
     }
 
@@ -114,7 +114,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         simd: S,
         text: &[u8],
         slices: &mut &[Slice],
-        frame: &mut Frame,
+        frame: &mut AnswerFrame,
         words: &mut Words,
         out: &mut [u8],
     ) -> usize {
@@ -125,7 +125,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         let count =
             words.gather(simd, text, &slices[..ready.min(slices.len())], self.mine, margins);
         for first in (0..count).step_by(S::u64s::LEN) {
-            let Group { mines, cols, line_ends, starts } = words.group(simd, first);
+            let WordVector { mines, cols, line_ends, starts } = words.group(simd, first);
             // The cell itself is counted too. That only matters on a mine, whose count is not shown.
             let column = full_add(mines << 1 << cols, mines, mines >> 1 >> cols);
             let [ones, twos] = if CORNERS { column } else { [mines, S::u64s::splat(simd, 0)] };
@@ -155,14 +155,14 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         simd: S,
         planes: &Planes,
         bits: Range<usize>,
-        line_ends: Stream,
+        line_ends: BitStream,
         stride: usize,
         out: &mut [u8],
     ) -> usize {
         let (mines, start, len) = (&planes.planes[0], bits.start, bits.len());
-        let above = Stream::new::<S>(mines, start - 1 - stride, len);
-        let level = Stream::new::<S>(mines, start - 1, len);
-        let below = Stream::new::<S>(mines, start - 1 + stride, len);
+        let above = BitStream::new::<S>(mines, start - 1 - stride, len);
+        let level = BitStream::new::<S>(mines, start - 1, len);
+        let below = BitStream::new::<S>(mines, start - 1 + stride, len);
         let out = &mut out[..len.next_multiple_of(vector_cells::<S>())];
         for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
             let (left, right) = (level.get(simd, i, 0), level.get(simd, i, 2));
@@ -185,7 +185,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
 
     /// The neighbours in the row above or below, as ones and twos.
     #[inline(always)]
-    fn row_sum<S: Simd>(simd: S, row: Stream, i: usize) -> [S::u64s; 2] {
+    fn row_sum<S: Simd>(simd: S, row: BitStream, i: usize) -> [S::u64s; 2] {
         let middle = row.get(simd, i, 1);
         if CORNERS {
             full_add(row.get(simd, i, 0), middle, row.get(simd, i, 2))

@@ -26,16 +26,16 @@ mod words;
 
 use fearless_simd::Simd;
 
-use self::hints::{Fields, Frame, Kernel};
+use self::hints::{AnswerFrame, Kernel, PlainFields};
 use self::planes::Planes;
 use self::render::Glyphs;
 use self::tiles::Tile;
 use super::label::{self, Headings};
 use super::tally::{Answer, Tally};
-use crate::format::{Blank, Description, Neighbours, Puzzle};
-use crate::io::batch::{Batch, Run, Slice};
-use crate::io::buffer::Pool;
-use crate::io::simd::{SimdLevel, vectorized};
+use crate::model::batch::{Batch, Run, Slice};
+use crate::model::format::{Blank, Description, Neighbours, Puzzle};
+use crate::pipeline::buffer::Pool;
+use crate::simd::{SimdLevel, vectorized};
 
 /// A worker's scratch space.
 #[derive(Default)]
@@ -91,7 +91,7 @@ fn answer_hints<const CORNERS: bool>(
     for run in &batch.runs {
         match run {
             Run::Fields { first, text, slices, marks } => {
-                let mut frame = Frame {
+                let mut frame = AnswerFrame {
                     headings: output.has_heading().then(|| Headings::starting_at(*first, output)),
                     blank_after: output.blank == Blank::After,
                 };
@@ -102,12 +102,12 @@ fn answer_hints<const CORNERS: bool>(
                     true => vectorized!(level, simd => {
                         squeeze_fields(simd, text, slices, &mut space.squeezed, &mut space.slices)
                     }),
-                    false => Fields { text, slices, marks: marks.as_ref() },
+                    false => PlainFields { text, slices, marks: marks.as_ref() },
                 };
                 let len = if output.spaced {
                     let (plain, mut bare) = (
                         at_least(&mut space.unspread, fields.text.len()),
-                        Frame { headings: None, blank_after: false },
+                        AnswerFrame { headings: None, blank_after: false },
                     );
                     kernel.run_fields(level, fields, &mut bare, &mut space.planes, plain);
                     vectorized!(level, simd => {
@@ -120,8 +120,7 @@ fn answer_hints<const CORNERS: bool>(
             }
             Run::Band { extent, parts } => {
                 answer.begin(extent);
-                // With room for all at once, the buffer does not double on its way.
-                answer.text.room(
+                answer.text.reserve(
                     extent.own_in_text().len() * (extent.cols.len() + 1) * output.pitch()
                         + hints::OVERRUN,
                 );
@@ -140,8 +139,8 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     fn run_fields(
         self,
         level: SimdLevel,
-        fields: Fields,
-        frame: &mut Frame,
+        fields: PlainFields,
+        frame: &mut AnswerFrame,
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
@@ -164,7 +163,7 @@ fn squeeze_fields<'a, S: Simd>(
     slices: &[Slice],
     plain: &'a mut Vec<u8>,
     moved: &'a mut Vec<Slice>,
-) -> Fields<'a> {
+) -> PlainFields<'a> {
     let (plain, mut len) = (at_least(plain, text.len()), 0);
     moved.clear();
     for slice in slices {
@@ -177,7 +176,7 @@ fn squeeze_fields<'a, S: Simd>(
             &mut plain[len..],
         );
     }
-    Fields { text: &plain[..len + spacing::OVERRUN], slices: moved, marks: None }
+    PlainFields { text: &plain[..len + spacing::OVERRUN], slices: moved, marks: None }
 }
 
 /// `plain` holds the bare rows of one answer after another.
@@ -186,7 +185,7 @@ fn spread_fields<S: Simd>(
     simd: S,
     mut plain: &[u8],
     slices: &[Slice],
-    frame: &mut Frame,
+    frame: &mut AnswerFrame,
     out: &mut [u8],
 ) -> usize {
     let mut written = 0;

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::io::simd::{bits_of, load, low_bits};
+use crate::simd::{bits_of, load, low_bits};
 
 /// The bytes in the widest vector.
 pub(super) const VECTOR: usize = 64;
@@ -180,12 +180,12 @@ fn words(plane: &mut [u8], at: usize, count: usize) -> &mut [[u8; 8]] {
 
 /// Reads a plane a vector at a time from any bit, also shifted on by up to eight more bits.
 #[derive(Clone, Copy)]
-pub(super) struct Stream<'a> {
+pub(super) struct BitStream<'a> {
     bytes: &'a [u8],
     shift: u32,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> BitStream<'a> {
     /// Starts at `bit`, for as many vectors as hold `len` bits.
     #[inline(always)]
     pub fn new<S: Simd>(plane: &'a [u8], bit: usize, len: usize) -> Self {

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x16};
 
 use super::planes::little_endian;
-use crate::format::AnswerFormat;
+use crate::model::format::AnswerFormat;
 
 const LINE_END: usize = 10;
 const MINE: usize = 12;

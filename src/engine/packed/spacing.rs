@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::io::simd::load;
+use crate::simd::load;
 
 pub(super) const OVERRUN: usize = 128;
 

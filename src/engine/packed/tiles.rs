@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use crate::format::Description;
-use crate::io::batch::{Extent, stretches};
+use crate::model::batch::{Extent, stretches};
+use crate::model::format::Description;
 
 /// A band with a longer stride than this has about one row to answer, so taking its rows one at a
 /// time costs little.

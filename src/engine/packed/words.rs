@@ -3,8 +3,8 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::planes::VECTOR;
-use crate::io::batch::Slice;
-use crate::io::simd::{bits_of, row_ends};
+use crate::model::batch::Slice;
+use crate::simd::{bits_of, row_ends};
 
 /// The words in the widest vector.
 pub(super) const LANES: usize = VECTOR / 8;
@@ -38,7 +38,7 @@ pub(super) struct Margins {
 }
 
 /// As many fields as fill a vector.
-pub(super) struct Group<'a, S: Simd> {
+pub(super) struct WordVector<'a, S: Simd> {
     pub mines: S::u64s,
     pub cols: S::u64s,
     pub line_ends: S::u64s,
@@ -84,10 +84,10 @@ impl Words {
 
     /// The fields from `first` on.
     #[inline(always)]
-    pub fn group<S: Simd>(&self, simd: S, first: usize) -> Group<'_, S> {
+    pub fn group<S: Simd>(&self, simd: S, first: usize) -> WordVector<'_, S> {
         let first = first.min(HELD - S::u64s::LEN);
         let lanes = first..first + S::u64s::LEN;
-        Group {
+        WordVector {
             mines: S::u64s::from_slice(simd, &self.mines[lanes.clone()]),
             cols: S::u64s::from_slice(simd, &self.cols[lanes.clone()]),
             line_ends: S::u64s::from_slice(simd, &self.line_ends[lanes.clone()]),

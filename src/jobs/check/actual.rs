@@ -1,11 +1,11 @@
-//! The output under judgement, read as a stream.
+//! The output that is being judged, read as a stream of lines.
 
 use super::whitespace::Compare;
-use crate::error::Error;
-use crate::io::buffer::Pool;
-use crate::io::compression::{SIGNATURE_LEN, foreign_file};
-use crate::io::simd::SimdLevel;
+use crate::compress::{SIGNATURE_LEN, foreign_file};
+use crate::model::error::Error;
+use crate::pipeline::buffer::Pool;
 use crate::read::{LineCounter, LineEnd, Stream, drop_crs};
+use crate::simd::SimdLevel;
 
 const READ: usize = 64 << 10;
 /// A line is held up to this much past its expected length. A longer one is wrong in any case.

@@ -10,10 +10,10 @@ use super::diagnose::{self, quote};
 use super::picture::{self, Hints, Picture};
 use super::verdict::{Fault, Finding, Location, Verdict};
 use super::whitespace::{Compare, Whitespace};
-use crate::error::Error;
-use crate::format::{Blank, Description, Puzzle};
-use crate::io::batch::{Batch, Extent, Piece};
-use crate::io::pipeline::Emitted;
+use crate::model::batch::{Batch, Extent, Piece};
+use crate::model::error::Error;
+use crate::model::format::{Blank, Description, Puzzle};
+use crate::pipeline::Emitted;
 use crate::read::LineEnd;
 
 /// The rows drawn above and below a wrong one.
@@ -39,7 +39,7 @@ pub(super) struct Comparison<'a> {
     whitespace: Option<Box<Finding>>,
     /// A fault that is forgiven only if no more text follows it.
     unless_last: Option<Box<Finding>>,
-    /// A CR LF has been dealt with, so more of them change nothing.
+    /// A CR LF has been forgiven or recorded, so later ones can be passed over in bulk.
     crs_are_noted: bool,
     /// The last field or band of the batches so far.
     last: Option<Extent>,

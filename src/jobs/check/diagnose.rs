@@ -2,9 +2,9 @@
 
 use super::actual::{ActualLine, words};
 use super::verdict::Fault;
-use crate::format::{Description, Puzzle};
-use crate::io::batch::Extent;
-use crate::text::escape;
+use crate::model::batch::Extent;
+use crate::model::format::{Description, Puzzle};
+use crate::model::text::escape;
 
 /// The most of a line that a sentence quotes.
 const QUOTED: usize = 40;

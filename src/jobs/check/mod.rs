@@ -10,8 +10,8 @@ mod whitespace;
 use self::actual::Actual;
 use self::comparison::Comparison;
 use crate::engine::{Engine, Joiner, Workspace};
-use crate::error::Error;
-use crate::io::buffer::Pool;
+use crate::model::error::Error;
+use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 pub use verdict::Verdict;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::actual::ActualLine;
 use crate::engine::{self, Role};
-use crate::field::Size;
-use crate::format::Description;
+use crate::model::field::Size;
+use crate::model::format::Description;
 use crate::read::LineEnd;
 
 /// The columns of hints that are shown.

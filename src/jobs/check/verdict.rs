@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::picture::Picture;
 use super::whitespace::Whitespace;
-use crate::text::count;
+use crate::model::text::count;
 
 /// What [`Solver::check`](crate::Solver::check) finds.
 ///
@@ -71,7 +71,6 @@ pub(crate) enum Fault {
 }
 
 impl Verdict {
-    #[cfg(test)]
     pub(crate) const ACCEPTED: Self = Self(None);
 
     /// Whether the output is right, but for any whitespace that the comparison forgives.

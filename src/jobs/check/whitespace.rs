@@ -1,13 +1,28 @@
 //! The ways in which only the whitespace of an output can be wrong, and who forgives which.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Error;
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use crate::model::error::Error;
+use crate::model::names::parse_name;
 
 /// How an output is compared with the right answer. The rules differ only in the whitespace that
 /// they forgive. Those named after a judge follow its default comparison.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Compare {
@@ -78,36 +93,6 @@ pub(crate) enum Whitespace {
 }
 
 impl Compare {
-    pub(crate) const ALL: [Self; 11] = [
-        Self::Exact,
-        Self::Trailing,
-        Self::Lines,
-        Self::Hydro,
-        Self::Dmoj,
-        Self::Zerojudge,
-        Self::Luogu,
-        Self::Cms,
-        Self::Qduoj,
-        Self::Hustoj,
-        Self::Uoj,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        [
-            "exact",
-            "trailing",
-            "lines",
-            "hydro",
-            "dmoj",
-            "zerojudge",
-            "luogu",
-            "cms",
-            "qduoj",
-            "hustoj",
-            "uoj",
-        ][self as usize]
-    }
-
     pub(crate) fn forgives(self, fault: Whitespace) -> bool {
         use Compare::*;
         use Whitespace::*;
@@ -160,20 +145,11 @@ impl Compare {
     }
 }
 
-impl fmt::Display for Compare {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 impl FromStr for Compare {
     type Err = Error;
 
-    /// Reads the name of a variant, in lower case.
+    /// Reads the name of a variant.
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|compare| compare.name() == name).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::usage(format_args!("no comparison is called {name:?}, expected one of {names}"))
-        })
+        parse_name("comparison", name)
     }
 }

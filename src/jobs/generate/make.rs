@@ -1,4 +1,4 @@
-//! A worker's part: from a job to its text and answer.
+//! The parallel stage of generating: from a job to its text and answer.
 
 use std::ops::Range;
 
@@ -7,14 +7,14 @@ use bytes::Bytes;
 use super::paint::paint;
 use super::plan::{FieldPlan, Job, Plan};
 use crate::engine::{Answer, Engine, Workspace};
-use crate::error::{Error, Setting};
-use crate::field::MAX_POSITIONS;
-use crate::format::{Header, PositionFormat};
-use crate::io::batch::{Batch, Extent, Run, Slice};
-use crate::io::buffer::{Buffer, Pool};
-use crate::io::simd::{SimdLevel, vectorized};
+use crate::model::batch::{Batch, Extent, Run, Slice};
+use crate::model::error::{Error, Setting};
+use crate::model::field::MAX_POSITIONS;
+use crate::model::format::{Header, PositionFormat};
+use crate::pipeline::buffer::{Buffer, Pool};
+use crate::simd::{SimdLevel, vectorized};
 
-/// A larger canvas only serves very wide rows, and each worker would hoard one.
+/// A larger canvas is only needed for very wide rows, so workers do not keep one.
 const LARGEST_KEPT: usize = 1 << 20;
 
 pub(super) struct Producer<'a> {
@@ -69,7 +69,7 @@ impl Producer<'_> {
             return Default::default();
         }
         let (mut text, mut header) = (self.pool.take(), Vec::new());
-        // With room for all at once, the list does not double on its way.
+
         let count = if self.is_answered { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(count.next_power_of_two());
         vectorized!(self.simd, simd => for index in indices {
@@ -89,8 +89,7 @@ impl Producer<'_> {
 
     fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
         let (format, mut text) = (self.plan.format, self.pool.take());
-        // With room for all at once, the buffer does not double on its way.
-        text.room((rows.end - rows.start) as usize * format.stride(field.size.cols));
+        text.reserve((rows.end - rows.start) as usize * format.stride(field.size.cols));
         vectorized!(self.simd, simd => paint(simd, format.rows, field, rows, canvas, &mut text));
         text
     }

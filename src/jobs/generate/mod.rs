@@ -14,17 +14,18 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
 use self::make::{Made, Producer};
-use self::plan::{Amount, JobQueue, Plan};
+use self::plan::{JobQueue, Plan};
 use crate::engine::Joiner;
-use crate::error::Error;
-use crate::format::{Format, FormatChoice, FormatSpec, Framing};
-use crate::io::buffer::Pool;
-use crate::io::pipeline::{Emitted, Ordered, Stages, Taken};
-use crate::io::simd::SimdLevel;
-use crate::io::summary::Summary;
-use crate::progress::{Observer, Progress};
+use crate::model::error::Error;
+use crate::model::format::{Format, FormatSpec, Framing};
+use crate::model::progress::{Observer, Progress};
+use crate::model::summary::Summary;
+use crate::pipeline::buffer::Pool;
+use crate::pipeline::{Emitted, Ordered, Stages, Taken};
+use crate::simd::SimdLevel;
 
 pub use pattern::Pattern;
+pub(crate) use plan::Amount;
 pub(crate) use random::Random;
 
 const CHUNK: usize = 256 << 10;
@@ -47,25 +48,25 @@ const CHUNK: usize = 256 << 10;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
-    format: FormatChoice,
+    pub(crate) format: FormatSpec,
     /// Where these three are not given, they follow the format.
-    amount: Option<Amount>,
-    rows: Option<RangeInclusive<u64>>,
-    cols: Option<RangeInclusive<u64>>,
-    density: RangeInclusive<f64>,
-    detectors: Option<f64>,
-    pattern: Pattern,
-    seed: u64,
-    threads: usize,
+    pub(crate) amount: Option<Amount>,
+    pub(crate) rows: Option<RangeInclusive<u64>>,
+    pub(crate) cols: Option<RangeInclusive<u64>>,
+    pub(crate) density: RangeInclusive<f64>,
+    pub(crate) detectors: Option<f64>,
+    pub(crate) pattern: Pattern,
+    pub(crate) seed: u64,
+    pub(crate) threads: usize,
     pub(crate) observer: Observer,
-    simd: Option<SimdLevel>,
-    chunk: usize,
+    pub(crate) simd: Option<SimdLevel>,
+    pub(crate) chunk: usize,
 }
 
 impl Generator {
     /// Ten random fields of 1 to 100 rows and columns, at density 0.2, from seed 0.
     pub fn new(format: Format) -> Self {
-        Self::with_defaults(format.into())
+        Self::from_spec(format.spec())
     }
 
     /// As [`new`](Self::new), in any format.
@@ -73,10 +74,6 @@ impl Generator {
     /// The defaults give way to a format that holds one field, only squares, a fixed size or
     /// smaller fields. A setting that contradicts the format is an error.
     pub fn from_spec(format: FormatSpec) -> Self {
-        Self::with_defaults(format.into())
-    }
-
-    fn with_defaults(format: FormatChoice) -> Self {
         Self {
             format,
             amount: None,
@@ -215,7 +212,7 @@ impl Generator {
             fields: queue.fields,
             cells: queue.cells,
             bytes,
-            ..Summary::empty(self.format.spec()?)
+            ..Summary::empty(self.format)
         })
     }
 

@@ -7,8 +7,8 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 use super::pattern::Pattern;
 use super::plan::FieldPlan;
 use super::random::{Chance, Key};
-use crate::format::RowFormat;
-use crate::io::buffer::Buffer;
+use crate::model::format::RowFormat;
+use crate::pipeline::buffer::Buffer;
 
 /// The words drawn together, so that the compiler can put them in one vector.
 const GROUP: usize = 8;

@@ -1,7 +1,13 @@
 //! The patterns of generated fields.
 
+use strum::{Display, IntoStaticStr, VariantArray};
+
+use crate::model::error::Error;
+use crate::model::names::parse_name;
+
 /// Where a [`Generator`](crate::Generator) puts mines or bombs. Detectors are scattered over every pattern.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Pattern {
     /// Each cell on its own, at the density.
@@ -19,6 +25,15 @@ pub enum Pattern {
     Clusters,
     /// One of the other six for each field.
     Mixed,
+}
+
+impl std::str::FromStr for Pattern {
+    type Err = Error;
+
+    /// Reads the name of a variant.
+    fn from_str(name: &str) -> Result<Self, Error> {
+        parse_name("pattern", name)
+    }
 }
 
 impl Pattern {

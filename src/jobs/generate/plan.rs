@@ -4,23 +4,23 @@ use std::ops::{Range, RangeInclusive};
 
 use super::pattern::Pattern;
 use super::random::{Chance, Key};
-use crate::field::Size;
-use crate::format::Description;
+use crate::model::field::Size;
+use crate::model::format::Description;
 
-/// A band of wide rows has this many, if they fit [`LARGEST_BAND`], since the rows around it are
-/// made twice.
+/// The rows in a band of wide rows, if they fit [`LARGEST_BAND`]. The rows above and below a band
+/// are generated twice, so thin bands waste work.
 const BAND_ROWS: usize = 16;
 const LARGEST_BAND: usize = 1 << 20;
 
 /// How much to generate.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Amount {
+pub(crate) enum Amount {
     Fields(u64),
     /// Up to the first field that reaches this many bytes.
     Bytes(u64),
 }
 
-/// Arguments that have been checked.
+/// A generator's settings, once they have been checked.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub format: &'static Description,
@@ -44,7 +44,7 @@ pub(super) struct FieldPlan {
     pub tiles: Key,
 }
 
-/// The draws of a field's key.
+/// The indices, in a field's random stream, of the numbers that decide it.
 enum Draw {
     Rows,
     Cols,

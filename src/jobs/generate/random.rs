@@ -9,7 +9,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 /// What SplitMix64 adds to its state for each number.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 const CHANCE_BITS: u64 = 16;
-/// The bits above these decide all of a few hundred cells, most of the time.
+/// The lowest bits of a cell's number. The higher ones usually decide a few hundred cells without
+/// them.
 const LOW_BITS: u64 = 5;
 
 /// Names one stream of SplitMix64.

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::plan::{Amount, Plan};
 use super::random::{Chance, Key};
 use super::{Generator, Pattern};
-use crate::error::{Error, Setting};
-use crate::field::Size;
-use crate::format::{Description, Framing, Puzzle};
+use crate::model::error::{Error, Setting};
+use crate::model::field::Size;
+use crate::model::format::{Description, Framing, Puzzle};
 
 const DEFAULT_FIELDS: u64 = 10;
 const DEFAULT_SIDE: u64 = 100;
@@ -15,7 +15,7 @@ const DEFAULT_DETECTORS: f64 = 0.05;
 
 impl Generator {
     pub(super) fn plan(&self) -> Result<Plan, Error> {
-        let format = self.format.spec()?.description();
+        let format = self.format.checked()?.description();
         let chance = |setting, share: f64| {
             Chance::new(share).ok_or_else(|| {
                 Error::bad_setting(setting, format_args!("found {share}, expected 0 to 1"))
@@ -41,7 +41,7 @@ impl Generator {
             }
             share => chance(Setting::Detectors, share.unwrap_or(DEFAULT_DETECTORS))?,
         };
-        // Rounding both shares up may overshoot by one step.
+        // Both shares are rounded to 1/65536, so their sum may be one unit over 1.
         if self.detectors.is_some() && detectors.0 > room.0 + 1 {
             return Err(Error::bad_setting(
                 Setting::Detectors,

@@ -6,7 +6,7 @@ use crate::jobs::solve::Solver;
 use crate::read::Input;
 
 fn patterns() -> impl Iterator<Item = Pattern> {
-    Pattern::MIXED.into_iter().chain([Pattern::Mixed])
+    <Pattern as strum::VariantArray>::VARIANTS.iter().copied()
 }
 
 fn text(generator: &Generator) -> Vec<u8> {
@@ -17,7 +17,7 @@ fn text(generator: &Generator) -> Vec<u8> {
 
 /// The rows of each field.
 fn grids(generator: &Generator) -> Vec<Vec<Vec<u8>>> {
-    let (text, format) = (text(generator), generator.format.spec().unwrap());
+    let (text, format) = (text(generator), generator.format);
     let fields = crate::Solver::new().format_spec(format).fields(Input::slice(&text)).unwrap();
     fields.map(|field| crate::testing::rows_of(&field.unwrap(), format)).collect()
 }
@@ -218,7 +218,7 @@ fn impossible_settings_are_named() {
 #[test]
 fn a_seed_lays_the_same_mines_in_every_hints_format() {
     let mines = |generator: Generator| {
-        let mine = generator.format.spec().unwrap().description().rows.mine;
+        let mine = generator.format.description().rows.mine;
         grids(&generator.seed(9))
             .concat()
             .concat()
@@ -227,8 +227,11 @@ fn a_seed_lays_the_same_mines_in_every_hints_format() {
             .collect::<Vec<_>>()
     };
     for format in FormatSpec::built_in().filter(|&format| format != FormatSpec::DETECTOR) {
-        let size =
-            format.description().header.fixed_size.unwrap_or(crate::field::Size::new(600, 600));
+        let size = format
+            .description()
+            .header
+            .fixed_size
+            .unwrap_or(crate::model::field::Size::new(600, 600));
         let sized = |format| square(format, size.rows).cols(size.cols as u64..=size.cols as u64);
         assert!(mines(sized(format)) == mines(sized(FormatSpec::UVA)), "{format}");
     }
@@ -246,7 +249,7 @@ fn a_size_is_reached_by_just_the_last_field_where_a_count_or_positions_come_firs
         assert!(text(&sized) == text(&generator.clone().fields(fields)));
         let without_count = |fields| {
             text(&generator.clone().fields(fields)).len()
-                - generator.format.spec().unwrap().description().opening(fields).len()
+                - generator.format.description().opening(fields).len()
         };
         assert!(without_count(fields - 1) < 700_000 && without_count(fields) >= 700_000);
     }

@@ -1,13 +1,14 @@
-//! The scan's walk from header to header, which checks that a line feed ends each row.
+//! The scan's second pass. It hops from header to header, and checks that a line feed ends each
+//! row.
 
-use crate::field::Size;
-use crate::format::{Header, PartialHeader, Quantity, RowFormat};
-use crate::io::batch::{Marks, Slice};
-use crate::io::simd::{low_bits, row_ends, window};
+use crate::model::batch::{Marks, Slice};
+use crate::model::field::Size;
+use crate::model::format::{Header, PartialHeader, Quantity, RowFormat};
 use crate::read::options::Rules;
 use crate::read::text::syntax;
+use crate::simd::{low_bits, row_ends, window};
 
-/// The bits that one unaligned load of a word is sure to hold.
+/// A window is the bits that one 64-bit load from any bit offset is sure to hold.
 const WINDOW: usize = 56;
 /// Up to this stride, rows are checked a window at a time. Longer ones go faster one by one.
 const SHORT_ROW: usize = 18;
@@ -54,7 +55,7 @@ struct TinyField {
 pub(super) struct Passed {
     pub lines: u32,
     pub cells: u32,
-    /// The bytes of headers that the scan's count takes for cells.
+    /// The bytes of headers that the first pass counted as cells, where cells are digits.
     pub cells_in_headers: u32,
 }
 
@@ -121,7 +122,8 @@ impl<'a> Hop<'a> {
         let mask = low_bits(8 * table.header_len) as u32;
         let [rows_at, cols_at] = table.digits_at.map(|at| at % 4);
         let (mut at, mut missing, mut passed) = (self.at, 0, self.passed);
-        // Each field's place waits for the one before, so the way from its digits to that is short.
+        // Each offset depends on the last, so keep the path from header digits to next offset
+        // short.
         while let Some(text) = self.text.get(at..at + 5 + 2 * WINDOW)
             && fields.len() < fields.capacity()
         {

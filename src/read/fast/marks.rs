@@ -2,10 +2,10 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use crate::format::RowFormat;
-use crate::io::batch::Marks;
-use crate::io::buffer::Pool;
-use crate::io::simd::{bits_of, load};
+use crate::model::batch::Marks;
+use crate::model::format::RowFormat;
+use crate::pipeline::buffer::Pool;
+use crate::simd::{bits_of, load};
 
 #[derive(Default)]
 pub(super) struct Counts {

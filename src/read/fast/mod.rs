@@ -1,7 +1,7 @@
 //! What a worker can learn about a chunk before the chunk in front of it has been read.
 //!
-//! The whole lines of a chunk take one of three [`Route`]s. The two here only ever say that the
-//! lines are right. Whatever they cannot vouch for is left to the grammar.
+//! The whole lines of a chunk take one of three [`Route`]s. The two fast routes here only accept
+//! lines, and never report a fault. Any other lines go to the grammar.
 
 mod hop;
 mod marks;
@@ -17,10 +17,10 @@ use self::hop::TinyFields;
 use super::options::{Route, Rules};
 use super::source::{Chunk, Claim};
 use super::text::lines::{first_line_len, is_line_end, whole_lines_len};
-use crate::field::Size;
-use crate::io::buffer::{Buffer, Pool};
-use crate::io::compression::FrameDecoder;
-use crate::io::simd::{SimdLevel, vectorized};
+use crate::compress::FrameDecoder;
+use crate::model::field::Size;
+use crate::pipeline::buffer::{Buffer, Pool};
+use crate::simd::{SimdLevel, vectorized};
 
 pub use normalise::drop_crs;
 pub use positions::PairLine;
@@ -42,7 +42,7 @@ pub struct Scanned {
 
 pub struct Fragment {
     pub text: Bytes,
-    /// The length of all before its line end, if that could be a stretch of a canonical row.
+    /// The length of the text before its line end, if that could be part of a canonical row.
     pub row_len: Option<usize>,
 }
 
@@ -54,7 +54,7 @@ pub struct Scanner {
     /// The buffers for text, and those for its marks.
     pub pool: Pool,
     bitmaps: Pool,
-    /// This table is made only for a text longer than `short_text`, where it pays.
+    /// This table takes time to build, so it is only used for a text longer than `short_text`.
     tiny_fields: Arc<OnceLock<Option<TinyFields>>>,
     short_text: usize,
     terminator: Option<Vec<u8>>,

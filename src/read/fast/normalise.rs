@@ -5,10 +5,10 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use crate::format::SEPARATORS;
-use crate::io::buffer::Buffer;
-use crate::io::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
+use crate::model::format::SEPARATORS;
+use crate::pipeline::buffer::Buffer;
 use crate::read::text::lines::{Lines, is_line_end};
+use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
 
 /// The quickest way, for text that is canonical but for CR LF. It returns the number of lines, or
 /// `None` if any CR has no LF after it.
@@ -123,8 +123,8 @@ fn drop_separators_with<S: Simd>(
 struct Carry(bool);
 
 impl Carry {
-    /// Lets the bit after each of `bits` ripple through separators, as a carry does. It clears the
-    /// separators that it passes, and sets the first byte that is none.
+    /// Moves the bit after each of `bits` past any separators, by the carry of an addition. It
+    /// clears the separators that it passes, and sets the first byte that is none.
     #[inline(always)]
     fn over(&mut self, bits: u64, separators: u64) -> u64 {
         let (sum, carried) = (bits << 1 | u64::from(self.0)).overflowing_add(separators);

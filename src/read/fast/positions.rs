@@ -5,8 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::format::{PositionFormat, SEPARATORS};
-use crate::io::simd::{bits_of, load, low_bits, window};
+use crate::model::format::{PositionFormat, SEPARATORS};
+use crate::simd::{bits_of, load, low_bits, window};
 
 /// A line that ends with a line feed.
 #[derive(Clone, Copy)]

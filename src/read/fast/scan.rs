@@ -10,13 +10,13 @@ use fearless_simd::Simd;
 use super::Scanner;
 use super::hop::{Hop, TinyFields};
 use super::marks::{first_other, mark};
-use crate::field::Size;
-use crate::format::{Description, PartialHeader, RowFormat};
-use crate::io::batch::{Marks, Slice};
-use crate::io::simd::vectorized;
+use crate::model::batch::{Marks, Slice};
+use crate::model::field::Size;
+use crate::model::format::{Description, PartialHeader, RowFormat};
 use crate::read::options::Route;
+use crate::simd::vectorized;
 
-/// This many fields show about how many a text has.
+/// After this many fields, the number in the whole text is estimated, to reserve room for them.
 const SAMPLE: usize = 256;
 
 /// What some whole lines hold, in order.

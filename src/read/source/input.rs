@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::Error;
-use crate::io::os;
-use crate::text::escape_path;
+use crate::model::error::Error;
+use crate::model::text::escape_path;
+use crate::os;
 
 /// Room for a few reads, so that the writer at the other end seldom waits.
 const PIPE_WIDTH: usize = 512 << 10;
@@ -34,7 +34,8 @@ pub(super) enum Origin<'a> {
     },
 }
 
-/// Bytes of a known length that every worker can read at once. As a reader, it gives up its front.
+/// Bytes of a known length that every worker can read at once. Reading consumes them from the
+/// front.
 #[derive(Clone)]
 pub(crate) enum Store<'a> {
     File { file: Arc<File>, bytes: Range<u64> },
@@ -83,7 +84,7 @@ impl<'a> Input<'a> {
         Self::new(Origin::Reader { reader: Box::new(reader), can_stall: true })
     }
 
-    /// A reader of stored bytes, which never makes anyone wait.
+    /// A reader of stored bytes, such as an entry of a zip, which never waits for a writer.
     pub(crate) fn stored_reader(reader: impl Read + Send + 'a) -> Self {
         Self::new(Origin::Reader { reader: Box::new(reader), can_stall: false })
     }

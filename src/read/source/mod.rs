@@ -8,16 +8,16 @@ use std::io::Read;
 use bytes::Bytes;
 
 use self::input::{Origin, Store};
-use crate::error::Error;
-use crate::io::buffer::Pool;
-use crate::io::compression::{Frame, FrameDecoder};
-use crate::io::pipeline::{Taken, Waiting};
-use crate::progress::Progress;
+use crate::compress::{Frame, FrameDecoder};
+use crate::model::error::Error;
+use crate::model::progress::Progress;
+use crate::pipeline::buffer::Pool;
+use crate::pipeline::{Taken, Waiting};
 
 pub use input::Input;
 pub(crate) use stream::{Stream, is_encoded};
 
-/// What is looked for is nearly always in the first few bytes, so the first read is short.
+/// The format nearly always shows in the first few bytes, so the first read is short.
 const FIRST_LOOK: usize = 4 << 10;
 const LONGEST_LOOK: usize = 256 << 10;
 /// How much of a stream can be looked at and then handed out again.
@@ -41,7 +41,7 @@ pub(super) struct Chunk<Content> {
     pub progress: Progress,
 }
 
-/// Text that a worker has yet to fetch.
+/// A chunk's text, which a worker may still have to read or decompress.
 pub(super) enum Claim<'a> {
     Stored(Store<'a>),
     Compressed(Frame),
@@ -119,7 +119,7 @@ impl<'a> Source<'a> {
         stop_if_idle: bool,
         pool: &Pool,
     ) -> Taken<Chunk<Claim<'a>>> {
-        // A pipe is locked against its writer for as long as a read takes.
+        // A read blocks a pipe's writer while it lasts, so reads from a pipe are shorter.
         let len = if self.can_stall() { len.div_ceil(2) } else { len };
         let (content, end, progress) = match self {
             Self::Stored { rest, len: total } => {

@@ -9,15 +9,15 @@ use bytes::Bytes;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::input::{BoxedReader, Input, Origin};
-use crate::error::Error;
-use crate::io::compression::{Compression, Decoder, Frame};
-use crate::io::os;
-use crate::io::pipeline::Waiting;
-use crate::progress::Progress;
+use crate::compress::{Compression, Decoder, Frame};
+use crate::model::error::Error;
+use crate::model::progress::Progress;
+use crate::os;
+use crate::pipeline::Waiting;
 
 /// The bytes that tell one encoding from another.
 pub(super) const MAGIC_LEN: usize = 4;
-const COPY_BUFFER: usize = 64 << 10;
+const COPY_BUFFER: usize = 256 << 10;
 
 fn utf16_of(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     let (encoding, _) = encoding_rs::Encoding::for_bom(start)?;
@@ -29,7 +29,7 @@ pub(crate) fn is_encoded(start: &[u8]) -> bool {
     Compression::of_content(start).is_some() || utf16_of(start).is_some()
 }
 
-/// What has been seen of the reads below the decoders.
+/// Facts about the reads of the raw bytes, before any decoding.
 #[derive(Default)]
 struct RawReads {
     bytes: AtomicU64,
@@ -223,8 +223,8 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    /// Whether to read on. Where the system cannot tell if a read would block, a guess is good
-    /// enough for the first read of a chunk. A wrong guess for a later one would hold back text.
+    /// Whether to read again. Where the system cannot tell if a read would block, the first read of
+    /// a chunk may guess. A later one may not, since blocking would delay the text already read.
     fn should_read(&self, waiting: Waiting, is_first: bool) -> bool {
         let guess = || is_first && self.raw_reads.filled_buffer.load(Relaxed);
         let has_arrived = || self.device.as_deref().and_then(os::is_readable).unwrap_or_else(guess);

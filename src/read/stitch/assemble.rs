@@ -2,13 +2,13 @@
 
 use bytes::Bytes;
 
-use crate::field::Size;
-use crate::format::Description;
-use crate::io::batch::{Extent, Run};
+use crate::model::batch::{Extent, Run};
+use crate::model::field::Size;
+use crate::model::format::Description;
 use crate::read::options::Tuning;
 use crate::read::text::grammar::Grammar;
 
-/// Text in slices of the buffers that it was read into.
+/// A text that is kept as slices of the buffers that it was read into, to avoid copying it.
 #[derive(Default)]
 pub(super) struct Rope {
     parts: Vec<Bytes>,
@@ -63,7 +63,7 @@ impl Rope {
 pub struct Assembler {
     format: &'static Description,
     hold: usize,
-    /// The open field. `held` is the rows in the rope, and `own` those not yet in any band.
+    /// The field being read. `held` is the rows in the rope, and `own` those not yet in any band.
     open: Option<Extent>,
     rope: Rope,
     pub(super) runs: Vec<Run>,

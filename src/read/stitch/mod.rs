@@ -15,9 +15,9 @@ use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
 use super::text::lines::{LineJoiner, first_line_len};
 use super::text::syntax::may_become_blank;
-use crate::error::Error;
-use crate::field::Size;
-use crate::io::batch::Run;
+use crate::model::batch::Run;
+use crate::model::error::Error;
+use crate::model::field::Size;
 
 pub use queue::{Delivery, RunQueue};
 
@@ -48,7 +48,7 @@ impl Stitcher {
         self.fragment(chunk.tail).map(|()| route)
     }
 
-    /// Takes note that a stream is not waited for, so that its last line may be incomplete.
+    /// Records that reading stops before the stream's end, so its last line may be incomplete.
     pub fn leave(&mut self) {
         if may_become_blank(&self.lines.partial) {
             self.lines.partial.clear();
@@ -141,7 +141,8 @@ impl Stitcher {
         Ok(route)
     }
 
-    /// The worker's scan if it guessed right, or else a second one, if that is what may come next.
+    /// A scan of `body` that fits what the grammar expects next: the worker's if it guessed right,
+    /// or else a new one.
     fn fit(&self, body: &Bytes, guessed: Option<Scan>) -> Option<Scan> {
         let Grammar { rules, expect, .. } = self.grammar;
         let (format, fixed) = (rules.format, rules.format.header.fixed_size);

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::format::Description;
-use crate::io::batch::{Batch, Extent, Run};
+use crate::model::batch::{Batch, Extent, Run};
+use crate::model::format::Description;
 use crate::read::options::Tuning;
 
 /// The form in which a job takes its fields.
@@ -89,7 +89,7 @@ impl RunQueue {
                 if delivery == Delivery::Tiles
                     && self.format.stride(extent.size.cols) > 2 * chunk =>
             {
-                // The columns of what is left say where its first row goes on.
+                // In the rest, `cols` starts at the column where its first row continues.
                 let Extent { size, own, cols, .. } = extent.clone();
                 let end = size.cols.min(cols.start + chunk.div_ceil(self.format.rows.pitch()));
                 let (row, col) =

@@ -1,14 +1,14 @@
-//! The words for each fault: what was found, what was expected, and the likely cause.
+//! The message for each fault: what was found, what was expected, and the likely cause.
 
 use super::lines::{Line, LineEnd};
 use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol, symbols};
-use crate::error::{Advice, Error};
-use crate::field::{MAX_LINE, Size};
-use crate::format::{
+use crate::compress::foreign_file;
+use crate::model::error::{Advice, Error};
+use crate::model::field::{MAX_LINE, Size};
+use crate::model::format::{
     Description, FormatSpec, Header, HeaderNumber, PositionFormat, Puzzle, Quantity,
 };
-use crate::io::compression::foreign_file;
-use crate::text::count;
+use crate::model::text::count;
 
 const WIDE_TEXT: &str = "this may be UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8";
 

@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::lines::{Line, LineEnd};
 use super::syntax::first_char;
-use crate::error::{Error, Excerpt};
-use crate::text::escape;
+use crate::model::error::{Error, Excerpt};
+use crate::model::text::escape;
 
 /// The most terminal columns shown on each side of the caret.
 const CONTEXT: usize = 32;

@@ -3,12 +3,13 @@
 use super::grammar::Grammar;
 use super::lines::{LineJoiner, Lines, whole_lines_len};
 use super::syntax::{self, NotNumbers, Symbol};
-use crate::error::{Advice, Error, ErrorKind};
-use crate::field::MAX_LINE;
-use crate::format::FormatSpec;
+use crate::model::bounds::Bounds;
+use crate::model::error::{Advice, Error, ErrorKind};
+use crate::model::field::MAX_LINE;
+use crate::model::format::FormatSpec;
 use crate::read::options::{ReadOptions, Rules};
 
-/// A line that is this long is a row, so its start can be judged before its end has come.
+/// A line this long must be a row, so the format can be guessed before the line ends.
 const SURELY_A_ROW: usize = 64 << 10;
 const MINE: u8 = b'*';
 
@@ -86,7 +87,8 @@ impl Guesser {
             return None;
         }
         self.probed_line = number;
-        // Only a third mark shows that a line with a great many separators is no header or fence.
+        // A header may be padded with any number of separators, so a row needs at least three other
+        // characters.
         let start = &partial[..partial.iter().rposition(u8::is_ascii)?];
         let is_row = !syntax::is_blank(start) && syntax::marks(start).nth(2).is_some();
         let may_be_header =
@@ -150,7 +152,10 @@ pub enum Text {
 /// Whether `text` reads in `format` without a fault or a warning.
 pub fn reads_well(text: &[u8], format: FormatSpec, options: &ReadOptions, part: Text) -> bool {
     // A bound that the caller has set holds in any format.
-    let lenient = ReadOptions { single_case: options.single_case, ..ReadOptions::default() };
+    let lenient = ReadOptions {
+        bounds: Bounds { fields: options.bounds.fields, ..Bounds::default() },
+        ..ReadOptions::default()
+    };
     let mut grammar = Grammar::new(Rules::new(format.description(), &lenient));
     let text = if part == Text::Whole { text } else { &text[..whole_lines_len(text)] };
     Lines::new(text, 1).all(|line| grammar.line(line).is_ok())

@@ -3,7 +3,7 @@
 //! A line ends with LF, CR LF, CR CR LF or a lone CR. [`LineCounter::cut`] is the only code that
 //! knows this rule. Other code knows only that nothing of a line end comes after an LF.
 
-use crate::error::Error;
+use crate::model::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LineEnd {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::field::Size;
+use crate::model::field::Size;
 
 /// Up to this many cells, one bit for each takes less time than hashing.
 const SMALL_AREA: u64 = 1 << 20;
@@ -14,15 +14,15 @@ pub struct MineList {
     pub offsets: Vec<u64>,
     size: Size,
     /// Positions in reading order cannot repeat, so this is built only once they leave that order.
-    seen: Option<Seen>,
+    seen: Option<MineSet>,
 }
 
-enum Seen {
+enum MineSet {
     Bits(Vec<u64>),
     Hashed(HashSet<u64>),
 }
 
-impl Seen {
+impl MineSet {
     #[inline]
     fn insert(&mut self, offset: u64) -> bool {
         match self {
@@ -60,8 +60,8 @@ impl MineList {
     fn look_up(&mut self, offset: u64) -> bool {
         let seen = self.seen.get_or_insert_with(|| {
             let mut seen = match self.size.cells() + self.size.rows {
-                area @ ..=SMALL_AREA => Seen::Bits(vec![0; area.div_ceil(64) as usize]),
-                _ => Seen::Hashed(HashSet::new()),
+                area @ ..=SMALL_AREA => MineSet::Bits(vec![0; area.div_ceil(64) as usize]),
+                _ => MineSet::Hashed(HashSet::new()),
             };
             self.offsets.iter().for_each(|&offset| _ = seen.insert(offset));
             seen

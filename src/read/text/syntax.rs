@@ -2,8 +2,8 @@
 //! accepted form.
 
 use super::lines::{Line, LineEnd};
-use crate::field::{decimal_len, push_decimal};
-use crate::format::{Description, RowFormat, SEPARATORS};
+use crate::model::field::{decimal_len, push_decimal};
+use crate::model::format::{Description, RowFormat, SEPARATORS};
 
 /// The characters that stand for ASCII text. A space here is any separator.
 const LOOK_ALIKES: [LookAlike; 19] = [
@@ -247,7 +247,7 @@ pub fn is_header_and_rows(text: &[u8], wanted: usize, format: &Description) -> b
         && rest().all(|symbol| is_cell(&symbol) || symbol.is_digit())
 }
 
-/// Whether a line has a letter or a foreign character.
+/// Whether a line has a letter or a character that is not ASCII.
 pub fn is_worded(text: &[u8]) -> bool {
     symbols(text)
         .any(|mark| matches!(mark, Symbol::Other | Symbol::Ascii(b'a'..=b'z' | b'A'..=b'Z')))

@@ -5,7 +5,7 @@ mod lines;
 mod write;
 
 use self::lines::{Line, lines};
-use crate::format::{FormatSpec, Framing, Quantity};
+use crate::model::format::{FormatSpec, Framing, Quantity};
 
 pub(super) use write::{answer, canonical};
 
@@ -172,7 +172,7 @@ impl Reading {
                         (Header { rows: value, cols: value, ..header }, 1..=10_000_000)
                     }
                     Quantity::Mines => {
-                        (Header { mines: value, ..header }, 0..=crate::field::MAX_POSITIONS)
+                        (Header { mines: value, ..header }, 0..=crate::model::field::MAX_POSITIONS)
                     }
                 };
                 only_zeros &= value == 0;

@@ -1,7 +1,7 @@
 //! Canonical input and its answer.
 
 use super::Grid;
-use crate::format::{Blank, FormatSpec, Framing, Neighbours, Puzzle, Quantity};
+use crate::model::format::{Blank, FormatSpec, Framing, Neighbours, Puzzle, Quantity};
 
 fn row(cells: impl Iterator<Item = u8>, spaced: bool) -> String {
     cells.map(|cell| char::from(cell).to_string()).collect::<Vec<_>>().join(if spaced {

@@ -1,15 +1,15 @@
 //! The lines of a field: its header, and then its rows or the positions of its mines.
 
 use super::{Expect, Grammar, HeaderPlace};
-use crate::error::Error;
-use crate::field::Size;
-use crate::format::{Header, PartialHeader, PositionFormat};
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::format::{Header, PartialHeader, PositionFormat};
+use crate::model::text::count;
 use crate::read::options::Rules;
 use crate::read::text::diagnose::{self, Before};
 use crate::read::text::lines::Line;
 use crate::read::text::mines::MineList;
 use crate::read::text::syntax::{self, NotRow, Numbers};
-use crate::text::count;
 
 impl Grammar {
     /// Takes a header, or its first lines, as read.

@@ -1,13 +1,13 @@
 //! What stands around the fields: titles, their count, the terminator and the end of the input.
 
 use super::{Expect, Grammar, HeaderPlace};
-use crate::error::{Advice, Error};
-use crate::field::Size;
-use crate::format::{Framing, PartialHeader, Puzzle};
+use crate::model::error::{Advice, Error};
+use crate::model::field::Size;
+use crate::model::format::{Framing, PartialHeader, Puzzle};
+use crate::model::text::count;
 use crate::read::text::diagnose::{self, Before};
 use crate::read::text::lines::Line;
 use crate::read::text::syntax;
-use crate::text::count;
 
 impl Grammar {
     pub(super) fn is_title(&self, line: Line) -> bool {

@@ -14,9 +14,9 @@ use super::diagnose::{self, Before};
 use super::lines::{Line, LineEnd, Lines};
 use super::mines::MineList;
 use super::syntax;
-use crate::error::{Advice, Error, Warning};
-use crate::field::{MAX_LINE, Size};
-use crate::format::{Framing, Header, PartialHeader};
+use crate::model::error::{Advice, Error, Warning};
+use crate::model::field::{MAX_LINE, Size};
+use crate::model::format::{Framing, Header, PartialHeader};
 use crate::read::options::{Rules, Strictness};
 
 /// Enough of a header line for its excerpt.
@@ -76,9 +76,10 @@ pub struct Grammar {
     titles: usize,
     /// The warning about titles, which waits until a field shows that they were titles.
     title_warning: Option<Error>,
-    /// The fault that the header so far has, unless it goes on to be the terminator.
+    /// The fault in a header whose numbers so far are zeros. It is dropped if the header turns out
+    /// to be the terminator.
     unless_terminator: Option<Error>,
-    /// Each of the two warnings about what follows a terminator is given once.
+    /// The two warnings about text after a terminator are each given only once.
     warned_of_join: bool,
     warned_of_text: bool,
 }

@@ -1,0 +1,163 @@
+//! Working through many files: small ones side by side, with one bar and a summary.
+
+use std::iter::from_fn;
+use std::sync::{Arc, mpsc};
+
+use super::console::{Console, Status, error_with_prefix};
+use super::listing::{Item, Listing};
+use super::meter::Unit;
+use super::wording;
+use crate::model::error::Error;
+use crate::model::progress::{Observer, OnProgress, Progress};
+use crate::model::text::count;
+use crate::pipeline::for_each_in_order;
+use crate::read::ReadOptions;
+
+/// A file below this size gets one thread, and is worked on beside others.
+const SMALL: u64 = 1 << 20;
+/// The most small files that a thread takes at a time.
+const BUNDLE: usize = 32;
+
+/// The outcome of the job on one file.
+pub(super) struct FileReport {
+    pub status: Status,
+    /// For standard output and for standard error.
+    pub result: Option<String>,
+    pub remark: Option<String>,
+    pub is_skipped: bool,
+}
+
+impl FileReport {
+    pub fn saying(status: Status, result: impl Into<Option<String>>) -> Self {
+        Self { status, result: result.into(), remark: None, is_skipped: false }
+    }
+
+    pub fn failed(error: &Error, result: Option<String>) -> Self {
+        let remark = Some(error_with_prefix(error));
+        Self { remark, ..Self::saying(Status::of_error(error), result) }
+    }
+
+    pub fn skipped() -> Self {
+        Self { is_skipped: true, ..Self::saying(Status::Success, None) }
+    }
+}
+
+/// The report on a file that was worked on beside others. Its warnings wait, so that they come in
+/// the files' order.
+struct Held {
+    report: FileReport,
+    warnings: Vec<String>,
+    len: u64,
+}
+
+impl Held {
+    fn of(
+        item: &Item,
+        options: &ReadOptions,
+        job: impl Fn(&Item, ReadOptions) -> FileReport,
+    ) -> Self {
+        let (sink, warnings) = mpsc::channel();
+        let on_warning = move |warning: &_| _ = sink.send(wording::warning(warning));
+        let observer = Observer { on_warning: Some(Arc::new(on_warning)), on_progress: None };
+        let report = job(item, ReadOptions { observer, threads: 1, ..options.clone() });
+        Self { report, warnings: warnings.try_iter().collect(), len: item.len.unwrap_or(0) }
+    }
+}
+
+fn is_small(item: &&Item) -> bool {
+    item.len.is_some_and(|len| len < SMALL)
+}
+
+impl Listing {
+    /// Runs `job` on every item, and prints the reports in order. A bad file does not stop the rest.
+    /// `shows_data` says that results go to the terminal, where a bar would be.
+    pub fn run(
+        &self,
+        console: &Console,
+        options: &ReadOptions,
+        shows_data: bool,
+        job: impl Fn(&Item, ReadOptions) -> FileReport + Sync,
+    ) -> Result<FileCounts, Error> {
+        let meter = console.meter(Unit::Bytes, shows_data || self.reads_terminal());
+        let total = self.items.iter().map(|item| item.len).sum();
+        let (bar, mut progress) = (meter.observer(), Progress { done: 0, total });
+        let mut tally = FileCounts {
+            files: self.items.len(),
+            failed: 0,
+            skipped: 0,
+            left_out: self.left_out.len(),
+            status: Status::Success,
+        };
+        let mut items = self.items.iter().peekable();
+        while let Some(item) = items.next() {
+            if !is_small(&item) || !items.peek().is_some_and(is_small) {
+                let on_progress = Some(progress_after(progress, &bar));
+                let observer = Observer { on_progress, ..console.observer(&meter) };
+                tally.print(job(item, ReadOptions { observer, ..options.clone() }), console)?;
+                progress.done += item.len.unwrap_or(0);
+                continue;
+            }
+            // The first bundles have one file each, so that even a few small files are shared among
+            // the threads.
+            let mut small = [item].into_iter().chain(from_fn(|| items.next_if(is_small)));
+            // The range bounds the iterator's size hint, so that no more threads start than there
+            // are files.
+            let bundles = (0..self.items.len()).map_while(|number| {
+                let bundle: Vec<_> = small.by_ref().take(BUNDLE.min(1 + number / 16)).collect();
+                (!bundle.is_empty()).then_some(bundle)
+            });
+            let work = |bundle: Vec<&Item>| -> Vec<_> {
+                bundle.iter().map(|item| Held::of(item, options, &job)).collect()
+            };
+            for_each_in_order(bundles, console.threads, work, |reports| {
+                for Held { report, warnings, len } in reports {
+                    warnings.iter().for_each(|warning| console.warn(warning));
+                    tally.print(report, console)?;
+                    progress.done += len;
+                }
+                bar.advance(progress)
+            })?;
+        }
+        Ok(tally)
+    }
+}
+
+/// Shows one file's progress on `bar` as a part of the whole, of which `before` has been done.
+fn progress_after(before: Progress, bar: &Observer) -> Arc<OnProgress> {
+    let bar = bar.clone();
+    Arc::new(move |own: Progress| {
+        let total = before.total.or(own.total.map(|own| before.done + own));
+        bar.show(Progress { done: before.done + own.done, total })
+    })
+}
+
+pub(super) struct FileCounts {
+    files: usize,
+    failed: usize,
+    skipped: usize,
+    left_out: usize,
+    pub status: Status,
+}
+
+impl FileCounts {
+    fn print(&mut self, report: FileReport, console: &Console) -> Result<(), Error> {
+        self.status = self.status.max(report.status);
+        self.failed += usize::from(report.status != Status::Success);
+        self.skipped += usize::from(report.is_skipped);
+        report.remark.iter().for_each(|remark| console.inform(remark));
+        report.result.map_or(Ok(()), |result| console.say(result))
+    }
+
+    /// Says how many files were `good`, how many were `bad`, and how many were skipped.
+    pub fn summarise(&self, console: &Console, [good, bad]: [&str; 2]) {
+        let Self { files, failed, skipped, left_out, .. } = *self;
+        let mut skips = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+        if left_out > 0 {
+            skips += &format!("; {left_out} more left out");
+        }
+        let (passed, files) = (files - failed - skipped, count(files, "file"));
+        if !console.quiet {
+            console.inform(format_args!("{files}: {passed} {good}, {failed} {bad}{skips}"));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! One file of a dataset, wherever it is kept.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bytes::Bytes;
+use zip::ZipArchive;
+
+use crate::model::error::Error;
+use crate::model::text::escape;
+use crate::output::checksum::Checksum;
+use crate::read::Input;
+
+const LONGEST_TEXT: usize = 1 << 30;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// From the top of the dataset, with `/` between folders. It need not be UTF-8.
+    pub path: Vec<u8>,
+    pub(super) content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    File(PathBuf),
+    Zipped {
+        zip: Arc<Zip>,
+        index: usize,
+    },
+    /// A stretch of an uncompressed tar archive.
+    Stretch {
+        file: Arc<File>,
+        bytes: Range<u64>,
+    },
+    Memory(Bytes),
+    /// A link within an archive, with the path that it holds.
+    Link(Vec<u8>),
+    /// A named pipe, a device or a socket. Opening one could wait for ever.
+    NotAFile,
+    /// A link on disk that leads to no file.
+    BrokenLink(PathBuf),
+    /// Anything else with a name but no bytes to read, and the reason.
+    Unreadable(&'static str),
+}
+
+/// A zip of which several entries can be read at once.
+#[derive(Debug)]
+pub(super) struct Zip {
+    path: PathBuf,
+    /// Opening reads the whole directory, which is too slow to do for each entry.
+    idle: Mutex<Vec<ZipArchive<BufReader<File>>>>,
+}
+
+impl Zip {
+    pub fn new(path: PathBuf) -> Arc<Self> {
+        Arc::new(Self { path, idle: Mutex::default() })
+    }
+
+    pub fn with_open<T>(
+        &self,
+        job: impl FnOnce(&mut ZipArchive<BufReader<File>>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut zip = match spare {
+            Some(zip) => zip,
+            None => ZipArchive::new(BufReader::new(File::open(&self.path)?))?,
+        };
+        let result = job(&mut zip);
+        idle().push(zip);
+        result
+    }
+}
+
+impl Entry {
+    pub fn in_memory(path: &str, bytes: impl Into<Bytes>) -> Self {
+        Self { path: path.into(), content: Content::Memory(bytes.into()) }
+    }
+
+    pub fn on_disk(path: &str, file: &std::path::Path) -> Self {
+        Self { path: path.into(), content: Content::File(file.into()) }
+    }
+
+    /// Where it is, unless it lies within another file.
+    pub fn on_disk_path(&self) -> Option<&std::path::Path> {
+        if let Content::File(path) | Content::BrokenLink(path) = &self.content {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    /// False for a named pipe, a device or a socket.
+    pub fn is_file(&self) -> bool {
+        !matches!(self.content, Content::NotAFile)
+    }
+
+    /// The path, escaped for messages.
+    pub fn name(&self) -> String {
+        escape(&self.path)
+    }
+
+    /// The SHA-256 of the bytes as they are stored, or `None` for what is no regular file.
+    pub fn checksum(&self) -> Result<Option<String>, Error> {
+        if let Content::Link(_)
+        | Content::NotAFile
+        | Content::BrokenLink(_)
+        | Content::Unreadable(_) = self.content
+        {
+            return Ok(None);
+        }
+        self.with_input(|input| {
+            Checksum::of_reader(input.into_reader()).map_err(|cause| self.failed(cause))
+        })
+        .map(Some)
+    }
+
+    /// The whole text, decompressed and decoded. More than [`LONGEST_TEXT`] is an error.
+    pub fn text(&self) -> Result<Vec<u8>, Error> {
+        self.with_input(|input| {
+            let (mut stream, mut text, mut buffer) =
+                (input.into_stream()?, Vec::new(), vec![0; 64 << 10]);
+            while let len @ 1.. = stream.read(&mut buffer)? {
+                if text.len() + len > LONGEST_TEXT {
+                    return Err(Error::usage("it is over 1 GiB, which is too much to hold"));
+                }
+                text.extend_from_slice(&buffer[..len]);
+            }
+            Ok(text)
+        })
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::io("read", cause).in_file(&*self.name())
+    }
+
+    /// Lends the stored bytes to `job`. Having none is a fault in the data.
+    pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
+        self.with_input_named(&self.name(), job)
+    }
+
+    /// The same, with `name` in any message.
+    pub fn with_input_named<T>(
+        &self,
+        name: &str,
+        job: impl FnOnce(Input) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let job = |input: Input| job(input.named(name)).map_err(|error| error.in_file(name));
+        let unreadable = |why: &str| Err(Error::input(why).in_file(name));
+        match &self.content {
+            Content::File(path) => job(Input::path(path)?),
+            Content::Memory(bytes) => job(Input::slice(bytes)),
+            Content::Stretch { file, bytes } => {
+                job(Input::stretch(Arc::clone(file), bytes.clone()))
+            }
+            Content::Zipped { zip, index } => {
+                let lend = |bytes: &mut (dyn Read + Send)| job(Input::stored_reader(bytes));
+                zip.with_open(|zip| Ok(lend(&mut zip.by_index(*index)?)))
+                    .map_err(|cause| self.failed(cause))?
+            }
+            Content::Link(_) => unreadable("it is a link"),
+            Content::NotAFile => unreadable("it is not a regular file"),
+            Content::BrokenLink(_) => unreadable("it is a link that leads to no file"),
+            Content::Unreadable(why) => unreadable(why),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! What a user can say about a dataset.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::corpus::Globs;
+use crate::dataset::lang::Lang;
+use crate::dataset::layouts::Layout;
+use crate::model::bounds::Bounds;
+use crate::model::bounds::Subtask;
+use crate::model::error::Warning;
+use crate::model::format::FormatSpec;
+use crate::model::progress::{Observer, Progress};
+use crate::output::Ledger;
+
+/// Makes designed tests and their answers, laid out for a judge.
+///
+/// Impossible settings are an error of kind [`Usage`](crate::ErrorKind::Usage) when it builds.
+///
+/// ```
+/// use fieldsweep::{DatasetBuilder, FormatSpec, Layout};
+///
+/// let builder = DatasetBuilder::new().format_spec(FormatSpec::NOIP).layout(Layout::Luogu).max_rows(9).max_cols(9);
+/// let dataset = builder.subtask("30:rows=1".parse()?).subtask("70".parse()?).max_bytes(5000).build()?;
+/// assert!(dataset.survivors().is_empty());
+/// assert!(dataset.files().any(|(path, _)| path == "config.yml"));
+/// # Ok::<(), fieldsweep::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct DatasetBuilder {
+    pub(crate) format: Option<FormatSpec>,
+    pub(crate) layout: Layout,
+    pub(crate) seed: u64,
+    pub(crate) tests: Option<usize>,
+    pub(crate) max_bytes: Option<u64>,
+    pub(crate) bounds: Bounds,
+    pub(crate) subtasks: Vec<Subtask>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) lang: Lang,
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) license: Option<String>,
+    pub(crate) source: Option<PathBuf>,
+    pub(crate) patterns: Option<Globs>,
+    pub(crate) threads: usize,
+    pub(crate) observer: Observer,
+    /// The files of the command that this is part of. Without one, each job has its own.
+    pub(crate) ledger: Option<Ledger>,
+}
+
+impl DatasetBuilder {
+    /// As many `uva` tests as the designs need, in the flat layout, from seed 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the format. `None` is `uva`, or that of the [`source`](Self::source).
+    pub fn format_spec(self, format: impl Into<Option<FormatSpec>>) -> Self {
+        Self { format: format.into(), ..self }
+    }
+
+    /// Chooses the judge.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// Chooses the seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes exactly this many tests, up to 10,000.
+    pub fn tests(self, tests: usize) -> Self {
+        Self { tests: Some(tests), ..self }
+    }
+
+    /// The size of the largest input, up to 1 GiB. The default is 512 KiB, or more for large fields.
+    pub fn max_bytes(self, bytes: u64) -> Self {
+        Self { max_bytes: Some(bytes), ..self }
+    }
+
+    /// The most rows in a field. The default is the format's limit.
+    pub fn max_rows(mut self, rows: u64) -> Self {
+        self.bounds.rows = Some(rows);
+        self
+    }
+
+    /// The most columns in a field. The default is the format's limit.
+    pub fn max_cols(mut self, cols: u64) -> Self {
+        self.bounds.cols = Some(cols);
+        self
+    }
+
+    /// The most fields in a file. The default is 1,000, or 1 where the format says so.
+    pub fn max_fields(mut self, fields: u64) -> Self {
+        self.bounds.fields = Some(fields);
+        self
+    }
+
+    /// Adds a subtask after those added before.
+    pub fn subtask(mut self, subtask: Subtask) -> Self {
+        self.subtasks.push(subtask);
+        self
+    }
+
+    /// The CPU time that a solution has for each test. The default is 2 seconds.
+    pub fn time_limit(self, time: Duration) -> Self {
+        Self { time_limit: Some(time), ..self }
+    }
+
+    /// The bytes of memory that a solution has. The default is 256 MiB.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Chooses the language of the statement.
+    pub fn lang(self, lang: Lang) -> Self {
+        Self { lang, ..self }
+    }
+
+    /// The problem's name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The problem's author.
+    pub fn author(self, author: impl Into<String>) -> Self {
+        Self { author: Some(author.into()), ..self }
+    }
+
+    /// The problem's licence, for Kattis and DOMjudge.
+    pub fn license(self, license: impl Into<String>) -> Self {
+        Self { license: Some(license.into()), ..self }
+    }
+
+    /// Keeps the tests of the dataset at `path`, tidied and with right answers, and adds only the
+    /// tests that catch what they miss.
+    pub fn source(self, path: impl Into<PathBuf>) -> Self {
+        Self { source: Some(path.into()), ..self }
+    }
+
+    /// Uses up to this many threads, the caller's included. 0 is one per core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Receives each warning.
+    pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
+        self.observer.on_warning = Some(Arc::new(callback));
+        self
+    }
+
+    /// Receives progress, in subtasks and then in tests. Breaking cancels the job.
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.observer.on_progress = Some(Arc::new(callback));
+        self
+    }
+}

@@ -1,0 +1,72 @@
+//! The parts of an error that the library and the command word differently.
+//!
+//! The library names a setting in plain words, where the command names its flag. An error holds
+//! these as data, so that each caller can word them.
+
+use std::fmt;
+
+/// An option of a job. Its flag is its name with hyphens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Setting {
+    Rows,
+    Cols,
+    Fields,
+    Size,
+    Density,
+    Detectors,
+    #[strum(serialize = "max rows")]
+    MaxRows,
+    #[strum(serialize = "max cols")]
+    MaxCols,
+    #[strum(serialize = "max fields")]
+    MaxFields,
+    Tests,
+    #[strum(serialize = "max bytes")]
+    MaxBytes,
+    Subtask,
+    #[strum(serialize = "time limit")]
+    TimeLimit,
+    Memory,
+}
+
+/// What to do about an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Advice {
+    /// Words that suit every caller.
+    Text(String),
+    /// The format was guessed, or could not be.
+    NameFormat,
+    /// The row holds a cell of the built-in format with this name.
+    CellOfFormat(&'static str),
+    /// The input reads well in the built-in formats with these names.
+    TryFormats(Vec<&'static str>),
+    RaiseLimits,
+    Tidy,
+    /// More fields may follow the header of zeros that ends the input.
+    Join,
+    ShrinkDataset,
+    UseGenerator,
+    NamePatterns,
+    Force,
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::NameFormat => f.write_str("name the format"),
+            Self::CellOfFormat(name) => write!(f, "that is a cell of another format; try {name}"),
+            Self::TryFormats(names) => {
+                write!(f, "this looks like the format {}", names.join(" or "))
+            }
+            Self::RaiseLimits => f.write_str("the limits on rows and columns can be raised"),
+            Self::Tidy => f.write_str("tidying rewrites the input as canonical text"),
+            Self::Join => f.write_str("tidying joins the fields that follow it"),
+            Self::ShrinkDataset => f.write_str("ask for smaller tests, or fewer"),
+            Self::UseGenerator => f.write_str("the generator makes larger files"),
+            Self::Force => f.write_str("it can be replaced by force"),
+            Self::NamePatterns => f.write_str("name the tests X.in and X.out"),
+        }
+    }
+}

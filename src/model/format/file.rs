@@ -1,0 +1,417 @@
+//! Reading a format file.
+//!
+//! This is a stored format: every file that a release accepted must keep its meaning.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::answer::{AnswerFormat, Blank};
+use super::description::{Description, Framing, Neighbours, PositionFormat, Puzzle};
+use super::header::{HeaderFormat, HeaderNumber, Quantity};
+use super::rows::{RowFormat, SEPARATORS};
+use crate::model::error::Error;
+use crate::model::field::Size;
+use crate::model::names::Named;
+use crate::model::text::escape;
+
+/// The most bytes in a label and in a position, which are written again and again, and in any other text.
+const LONGEST_LABEL: usize = 200;
+const LONGEST_POSITION: usize = 100;
+const LONGEST_TEXT: usize = 4096;
+const USUAL_LIMIT: Size = Size::new(100, 100);
+/// Each table, with its keys.
+const KEYS: [(&str, &[&str]); 4] = [
+    ("", &["version", "title", "puzzle", "neighbours", "input", "output", "limits"]),
+    ("input", &["header", "fields", "mine", "safe", "separator", "size", "position", "origin"]),
+    ("output", &["label", "blank", "mine", "zero", "separator"]),
+    ("limits", &["rows", "cols", "single_case", "confirmed"]),
+];
+
+/// A parsed file. Its methods take a key with its table, such as `input.mine`.
+struct File<'a> {
+    text: &'a str,
+    top: DeTable<'a>,
+}
+
+pub(super) fn parse(name: &str, text: &str) -> Result<Description, Error> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let top = DeTable::parse(text).map_err(|cause| {
+        let error =
+            Error::usage(format_args!("this is not TOML: {}", escape(cause.message().as_bytes())));
+        error.on_line(line_of(text, cause.span().map_or(0, |span| span.start)))
+    })?;
+    let file = File { text, top: top.into_inner() };
+    file.read("version", "1; a newer fieldsweep may read other versions", |value| {
+        (number(value)? == 1).then_some(())
+    })?;
+    file.refuse_unknown_keys()?;
+
+    let puzzle = file.variant("puzzle")?.unwrap_or(Puzzle::Hints);
+    let neighbours = file.read("neighbours", "4 or 8", |value| match number(value)? {
+        4 => Some(Neighbours::Four),
+        8 => Some(Neighbours::Eight),
+        _ => None,
+    })?;
+    let framing = file.variant("input.fields")?.unwrap_or(Framing::One);
+    let positions = file.positions()?;
+    let header = file.header(positions.is_some())?;
+    if framing == Framing::Zeros && header.fixed_size.is_some() {
+        return Err(file
+            .refusal("input.fields", r#""one", "eof" or "count", since no header gives a size"#));
+    }
+    let rows = match puzzle {
+        Puzzle::Hints => file.rows()?,
+        Puzzle::Detector => file.detector_rows(neighbours)?,
+    };
+    let boolean = |key| file.read(key, "true or false", DeValue::as_bool);
+    Ok(Description {
+        name: name.to_owned(),
+        title: file.read("title", "one line of text", one_line)?.unwrap_or_default(),
+        toml: text.to_owned(),
+        puzzle,
+        neighbours: neighbours.unwrap_or_default(),
+        limit: file.limit(&header)?,
+        header,
+        framing,
+        rows,
+        positions,
+        answer: file.answer(rows)?,
+        single_case: boolean("limits.single_case")?.unwrap_or(false) || framing == Framing::One,
+        limits_are_confirmed: boolean("limits.confirmed")?.unwrap_or(true),
+    })
+}
+
+fn line_of(text: &str, offset: usize) -> u64 {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64 + 1
+}
+
+fn number(value: &DeValue) -> Option<u64> {
+    let integer = value.as_integer()?;
+    u64::from_str_radix(integer.as_str(), integer.radix()).ok()
+}
+
+fn one_line(value: &DeValue) -> Option<String> {
+    value.as_str().filter(|text| !text.contains(char::is_control)).map(str::to_owned)
+}
+
+fn printable(value: &DeValue) -> Option<u8> {
+    if let [byte @ b' '..=b'~'] = value.as_str()?.as_bytes() { Some(*byte) } else { None }
+}
+
+/// `a, b or c`
+fn alternatives(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+impl<'a> File<'a> {
+    fn get(&self, key: &str) -> Option<&Spanned<DeValue<'a>>> {
+        match key.split_once('.') {
+            Some((table, key)) => self.top.get(table)?.get_ref().get(key),
+            None => self.top.get(key),
+        }
+    }
+
+    /// The error for a key that is in the file.
+    fn refusal(&self, key: &str, expected: &str) -> Error {
+        let span = self.get(key).map_or(0..0, Spanned::span);
+        let found: String =
+            self.text.get(span.clone()).unwrap_or_default().chars().take(40).collect();
+        let error = Error::usage(format_args!(
+            "{key}: found {}, expected {expected}",
+            escape(found.as_bytes())
+        ));
+        error.on_line(line_of(self.text, span.start))
+    }
+
+    /// `None` if the key is not given. `convert` refuses a value by returning `None`.
+    fn read<T>(
+        &self,
+        key: &str,
+        expected: &str,
+        convert: impl FnOnce(&DeValue<'a>) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let longest = if key == "input.position" { LONGEST_POSITION } else { LONGEST_TEXT };
+        if self
+            .get(key)
+            .and_then(|value| value.get_ref().as_str())
+            .is_some_and(|text| text.len() > longest)
+        {
+            return Err(self.refusal(key, &format!("at most {longest} bytes")));
+        }
+        self.get(key)
+            .map(|value| convert(value.get_ref()).ok_or_else(|| self.refusal(key, expected)))
+            .transpose()
+    }
+
+    fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {
+        let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
+        self.read(key, &alternatives(&names), |value| {
+            choices.iter().find(|(name, _)| value.as_str() == Some(name)).map(|&(_, choice)| choice)
+        })
+    }
+
+    fn variant<T: Named>(&self, key: &str) -> Result<Option<T>, Error> {
+        self.choice(
+            key,
+            &Vec::from_iter(T::VARIANTS.iter().map(|&variant| (variant.into(), variant))),
+        )
+    }
+
+    fn is_spaced(&self, key: &str) -> Result<Option<bool>, Error> {
+        self.choice(key, &[("", false), (" ", true)])
+    }
+
+    fn forbid(&self, key: &str, because: &str) -> Result<(), Error> {
+        self.get(key)
+            .map_or(Ok(()), |_| Err(self.refusal(key, &format!("no such key, since {because}"))))
+    }
+
+    fn refuse_unknown_keys(&self) -> Result<(), Error> {
+        for (name, known) in KEYS {
+            let table = match self.get(name).map(|value| value.get_ref().as_table()) {
+                _ if name.is_empty() => &self.top,
+                Some(table) => {
+                    table.ok_or_else(|| self.refusal(name, &format!("a table, [{name}]")))?
+                }
+                None => continue,
+            };
+            if let Some(key) = table.keys().find(|key| !known.contains(&&**key.get_ref())) {
+                let within = if name.is_empty() { String::new() } else { format!(" in [{name}]") };
+                let (found, expected) = (escape(key.get_ref().as_bytes()), alternatives(known));
+                let error = Error::usage(format_args!(
+                    "found the key `{found}`{within}, expected {expected}"
+                ));
+                return Err(error.on_line(line_of(self.text, key.span().start)));
+            }
+        }
+        Ok(())
+    }
+
+    fn header(&self, has_positions: bool) -> Result<HeaderFormat, Error> {
+        const KEY: &str = "input.header";
+        let expected = r#"{rows} and {cols}, or {size}, or "" with `size`; and {mines} with `position`; each once, with a space or "\n" between"#;
+        let numbers = self.read(KEY, expected, |value| {
+            let mut numbers = Vec::new();
+            for word in value.as_str()?.split_inclusive([' ', '\n']) {
+                let name = word.trim_end().strip_prefix('{')?.strip_suffix('}')?;
+                numbers.push(HeaderNumber {
+                    quantity: name.parse().ok()?,
+                    ends_line: !word.ends_with(' '),
+                });
+            }
+            (value.as_str()?.trim_end() == value.as_str()?).then_some(numbers)
+        })?;
+        let usual = [(Quantity::Rows, false), (Quantity::Cols, true)];
+        let numbers = numbers.unwrap_or(
+            usual.map(|(quantity, ends_line)| HeaderNumber { quantity, ends_line }).into(),
+        );
+        let fixed_size = self.read(
+            "input.size",
+            "[ROWS, COLS], from 1, with at most 10,000,000 columns",
+            |value| {
+                let [rows, cols] = &value.as_array()?[..] else { return None };
+                let size =
+                    Size::new(number(rows.get_ref())?, number(cols.get_ref())?.try_into().ok()?);
+                (size.fits(Size::MAX) && size.cells() > 0).then_some(size)
+            },
+        )?;
+
+        let mut sides: Vec<Quantity> = numbers.iter().map(|number| number.quantity).collect();
+        sides.sort_unstable();
+        let has_mines = sides.pop_if(|last| *last == Quantity::Mines).is_some();
+        match (&sides[..], fixed_size) {
+            ([Quantity::Rows, Quantity::Cols] | [Quantity::Size], Some(_)) => {
+                self.forbid(
+                    "input.size",
+                    r#"the header gives the size; set header = "" for a fixed one"#,
+                )?;
+            }
+            ([Quantity::Rows, Quantity::Cols] | [Quantity::Size], None) | ([], Some(_)) => {}
+            _ => return Err(self.refusal(KEY, expected)),
+        }
+        match (has_mines, has_positions) {
+            (true, false) => Err(self.refusal(KEY, "no {mines}, since there is no `position`")),
+            (false, true) => Err(self.refusal("input.position", "a header with {mines} beside it")),
+            _ => Ok(HeaderFormat { numbers, fixed_size }),
+        }
+    }
+
+    fn positions(&self) -> Result<Option<PositionFormat>, Error> {
+        let origin = self
+            .read("input.origin", "0 or 1", |value| number(value).filter(|&origin| origin <= 1))?;
+        let expected =
+            "{row} and {col}, with spaces, commas or round brackets between and around them";
+        let positions = self.read("input.position", expected, |value| {
+            let in_order = |first, second| {
+                let (before, rest) = value.as_str()?.split_once(first)?;
+                rest.split_once(second)
+                    .map(|(between, after)| [before, between, after].map(str::to_owned))
+            };
+            let row_first = in_order("{row}", "{col}");
+            let (col_first, around) =
+                (row_first.is_none(), row_first.or_else(|| in_order("{col}", "{row}"))?);
+            let is_plain = around.concat().chars().all(|character| " ,()".contains(character));
+            (is_plain && !around[1].is_empty()).then(|| PositionFormat {
+                around,
+                col_first,
+                origin: origin.unwrap_or(0),
+            })
+        })?;
+        if positions.is_none() {
+            self.forbid("input.origin", "there is no `position`")?;
+        } else if self.is_spaced("input.separator")? == Some(true) {
+            self.forbid("input.separator", "`position` takes the place of rows")?;
+        }
+        Ok(positions)
+    }
+
+    fn rows(&self) -> Result<RowFormat, Error> {
+        let cell = |key, usual| {
+            let expected = "one printable ASCII character, but no space, comma, semicolon, double quote or backtick";
+            let is_free = |cell: &u8| !SEPARATORS.contains(cell) && *cell != b'`';
+            self.read(key, expected, |value| printable(value).filter(is_free))
+                .map(|cell| cell.unwrap_or(usual))
+        };
+        let (safe, mine) = (cell("input.safe", b'.')?, cell("input.mine", b'*')?);
+        if safe == mine {
+            let key = if self.get("input.safe").is_some() { "input.safe" } else { "input.mine" };
+            return Err(self.refusal(key, "different characters for `mine` and `safe`"));
+        }
+        Ok(RowFormat::hints(safe, mine, self.is_spaced("input.separator")?.unwrap_or(false)))
+    }
+
+    fn detector_rows(&self, neighbours: Option<Neighbours>) -> Result<RowFormat, Error> {
+        let because = "the detector puzzle fixes the cells, the neighbours and the numbers printed";
+        let fixed = ["input.mine", "input.safe", "input.position", "output.mine", "output.zero"];
+        fixed.iter().try_for_each(|key| self.forbid(key, because))?;
+        if neighbours == Some(Neighbours::Four) {
+            self.forbid("neighbours", because)?;
+        }
+        for key in ["input.separator", "output.separator"] {
+            if self.is_spaced(key)? == Some(false) {
+                return Err(self.refusal(key, &format!(r#"" ", since {because}"#)));
+            }
+        }
+        Ok(RowFormat::DETECTOR)
+    }
+
+    fn answer(&self, rows: RowFormat) -> Result<AnswerFormat, Error> {
+        let expected =
+            format!("one line of up to {LONGEST_LABEL} bytes, with {{k}} for the field's number");
+        let is_fit = |label: &String| {
+            label.len() <= LONGEST_LABEL && (label.is_empty() || !label.trim().is_empty())
+        };
+        let label = self.read("output.label", &expected, |value| one_line(value).filter(is_fit))?;
+        let label =
+            label.iter().filter(|label| !label.is_empty()).flat_map(|label| label.split("{k}"));
+        let glyph = |key| self.read(key, "one printable ASCII character", printable);
+
+        Ok(AnswerFormat {
+            label: label.map(str::to_owned).collect(),
+            blank: self.variant("output.blank")?.unwrap_or(Blank::None),
+            mine: glyph("output.mine")?.unwrap_or(rows.mine),
+            zero: glyph("output.zero")?.unwrap_or(b'0'),
+            spaced: self.is_spaced("output.separator")?.unwrap_or(false),
+        })
+    }
+
+    fn limit(&self, header: &HeaderFormat) -> Result<Size, Error> {
+        let least = header.fixed_size.unwrap_or(Size::new(1, 1));
+        let side = |key, least: u64, most: u64| {
+            self.read(key, &format!("{least} to {most}"), |value| {
+                number(value).filter(|side| (least..=most).contains(side))
+            })
+        };
+        let rows = side("limits.rows", least.rows, Size::MAX.rows)?;
+        let cols = side("limits.cols", least.cols as u64, Size::MAX.cols as u64)?;
+        if header.is_square() {
+            let side = rows
+                .into_iter()
+                .chain(cols)
+                .min()
+                .unwrap_or(USUAL_LIMIT.rows)
+                .min(Size::MAX.cols as u64);
+            return Ok(Size::new(side, side as usize));
+        }
+        let given = Size::new(
+            rows.unwrap_or(USUAL_LIMIT.rows),
+            cols.map_or(USUAL_LIMIT.cols, |cols| cols as usize),
+        );
+        Ok(header.fixed_size.unwrap_or(given))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::format::FormatSpec;
+
+    #[test]
+    fn every_built_in_format_is_the_one_its_own_file_describes() {
+        for format in FormatSpec::built_in() {
+            assert!(!format.description().title.is_empty());
+            assert_eq!(FormatSpec::from_toml(format.name(), format.toml()).unwrap(), format);
+            assert_eq!(format.to_string().parse::<FormatSpec>().unwrap(), format);
+        }
+    }
+
+    #[test]
+    fn a_fault_has_its_line_its_key_and_the_values_allowed() {
+        let cases = [
+            (
+                "\nneighbors = 4",
+                "2: found the key `neighbors`, expected version, title, puzzle, neighbours",
+            ),
+            ("[output]\n\nsafe = 1", "3: found the key `safe` in [output], expected label, blank"),
+            ("input = 3", "1: input: found 3, expected a table"),
+            ("title = 'a'\ntitle = ", "2: this is not TOML"),
+            ("version = 2\nnew = 1", "1: version: found 2, expected 1; a newer"),
+            ("neighbours = 6", "1: neighbours: found 6, expected 4 or 8"),
+            (
+                "[input]\nfields = 'all'",
+                r#"2: input.fields: found 'all', expected "one", "eof", "count" or "zeros""#,
+            ),
+            ("[input]\nmine = ','", "2: input.mine: found ',', expected one printable"),
+            ("[input]\nmine = '雷'", "2: input.mine: found '雷', expected one printable"),
+            ("[input]\nmine = '.'", "2: input.mine: found '.', expected different"),
+            (
+                "[input]\nheader = '{rows}'",
+                "2: input.header: found '{rows}', expected {rows} and {cols}",
+            ),
+            ("[input]\nheader = '{size} {size}'", "2: input.header: "),
+            ("[input]\nheader = '{rows},{cols}'", "2: input.header: "),
+            ("[input]\nheader = '{size} '", "2: input.header: "),
+            ("[input]\nheader = ''", "2: input.header: "),
+            (
+                "[input]\nheader = '{size} {mines}'",
+                "2: input.header: found '{size} {mines}', expected no {mines}",
+            ),
+            ("[input]\nsize = [2, 2]", "2: input.size: found [2, 2], expected no such key"),
+            ("[input]\nheader = ''\nsize = [0, 2]", "3: input.size: "),
+            ("[input]\nheader = ''\nsize = [2, 2]\nfields = 'zeros'", "4: input.fields: "),
+            (
+                "[input]\nposition = '{row} {col}'",
+                "2: input.position: found '{row} {col}', expected a header with {mines}",
+            ),
+            ("[input]\nposition = '{row}{col}'", "2: input.position: "),
+            ("[input]\norigin = 1", "2: input.origin: found 1, expected no such key"),
+            (
+                "puzzle = 'detector'\n[input]\nmine = 'x'",
+                "3: input.mine: found 'x', expected no such key",
+            ),
+            ("[output]\nlabel = \"a\\nb\"", "2: output.label: "),
+            ("[limits]\nrows = -1", "2: limits.rows: found -1, expected 1 to "),
+        ];
+        for (toml, start) in cases {
+            let error = parse("x", toml).unwrap_err();
+            assert!(
+                error.kind() == crate::ErrorKind::Usage && error.to_string().starts_with(start),
+                "{error}"
+            );
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The vocabulary that every other module shares. Nothing here reads input or starts a thread.
+
+pub(crate) mod batch;
+pub(crate) mod bounds;
+pub(crate) mod error;
+pub(crate) mod field;
+pub(crate) mod format;
+pub(crate) mod names;
+pub(crate) mod progress;
+pub(crate) mod summary;
+pub(crate) mod text;

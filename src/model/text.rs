@@ -1,0 +1,49 @@
+//! Wording helpers, and escaping that makes foreign bytes safe to show on a terminal.
+
+use std::path::Path;
+
+/// `bytes` with control characters, invisible characters and invalid UTF-8 escaped.
+pub(crate) fn escape(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\0'..='\x1f' | '\x7f' => {
+                    text.extend((character as u8).escape_ascii().map(char::from))
+                }
+                '\u{80}'..='\u{9f}'
+                | '\u{ad}'
+                | '\u{61c}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{2069}'
+                | '\u{feff}' => text.extend(character.escape_unicode()),
+                _ => text.push(character),
+            }
+        }
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    text
+}
+
+pub(crate) fn escape_path(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes())
+}
+
+/// Shows as `1 row` or `2 rows`.
+pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_drives_a_terminal_survives_escaping() {
+        let hostile = "a\x1b[2J\t\u{9b}\u{202e}样".as_bytes();
+        assert_eq!(escape(hostile), r"a\x1b[2J\t\u{9b}\u{202e}样");
+        assert_eq!(escape(b"\xff\r\n"), r"\xff\r\n");
+    }
+}

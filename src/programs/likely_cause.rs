@@ -1,0 +1,101 @@
+//! Working out the likely causes of a failure.
+
+use super::attempt::{Clue, Outcome};
+use super::compile::Built;
+use super::runner::{FinishedRun, Runner};
+use crate::dataset::Shape;
+use crate::dataset::grid::Grid;
+use crate::dataset::wrong::{Solution, WrongSolution};
+use crate::jobs::check::{Compare, Verdict};
+use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+
+/// How much of an endless output is shown, and how much of any is searched for a prompt.
+const START: u64 = 400;
+const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
+
+/// What one failed run shows. `verdict` judges its output.
+pub(super) fn of_run(
+    runner: &Runner,
+    format: FormatSpec,
+    compare: Compare,
+    program: &Built,
+    run: &FinishedRun,
+    outcome: &Outcome,
+    verdict: impl Fn(Compare) -> Result<Verdict, Error>,
+) -> Result<Vec<Clue>, Error> {
+    let (start, mut clues) = (run.output_start(START), Vec::new());
+    match outcome {
+        Outcome::Crashed(_) | Outcome::TimedOut(_) | Outcome::OutOfCpuTime(_)
+            if !start.is_empty() && verdict(compare)?.is_accepted() =>
+        {
+            clues.push(Clue::OutputIsRight);
+        }
+        Outcome::TooMuchOutput(_) => clues.push(Clue::OutputStart(start.clone())),
+        Outcome::Checked(found) if found.is_presentation_error() => {
+            clues.push(Clue::OnlyWhitespace(if verdict(Compare::Trailing)?.is_accepted() {
+                Compare::Trailing
+            } else {
+                Compare::Lines
+            }));
+        }
+        Outcome::Checked(_) => {
+            let text = String::from_utf8_lossy(&start).to_lowercase();
+            let label = format.description().answer.label.concat().to_lowercase();
+            clues.extend(
+                PROMPT_WORDS
+                    .iter()
+                    .any(|word| text.contains(word) && !label.contains(word))
+                    .then_some(Clue::Prompts),
+            );
+        }
+        _ => {}
+    }
+    let written = run
+        .files_written()
+        .into_iter()
+        .find_map(|name| name.strip_suffix(".out").map(str::to_owned));
+    match (&runner.files, written.or_else(|| program.opens_file.clone())) {
+        (_, _) if !start.is_empty() => {}
+        (Some(name), _) if run.printed_anything() => {
+            clues.push(Clue::NeedsFile(format!("{name}.out")))
+        }
+        (given, Some(name)) if given.as_ref() != Some(&name) => clues.push(Clue::UsesFiles(name)),
+        _ => {}
+    }
+    Ok(clues)
+}
+
+/// The first built-in wrong solution that prints what a program did. Each input comes with the
+/// program's wrong output, or with `None` if the program was right.
+pub(super) fn likeness<'a>(
+    shape: Shape,
+    attempts: impl IntoIterator<Item = (Vec<Grid>, Option<&'a [u8]>)>,
+) -> Option<Clue> {
+    let words = |text: &[u8]| {
+        text.split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
+            .map(<[u8]>::to_vec)
+            .collect::<Vec<_>>()
+    };
+    let (mut candidates, mut has_failure) = (WrongSolution::all(shape.format), false);
+    for (fields, output) in attempts {
+        let right = Solution::right(shape).output(&fields);
+        match output {
+            // If more than whitespace is wrong, whitespace is ignored, so that a second mistake in
+            // it does not hide the first.
+            Some(output) if words(output) != words(&right) => candidates
+                .retain(|wrong| words(&wrong.solution(shape).output(&fields)) == words(output)),
+            Some(output) => {
+                candidates.retain(|wrong| wrong.solution(shape).output(&fields) == output)
+            }
+            None => candidates
+                .retain(|wrong| words(&wrong.solution(shape).output(&fields)) == words(&right)),
+        }
+        // An empty output matches too many wrong solutions to point to one.
+        has_failure |= output.is_some_and(|output| !output.is_empty());
+        candidates.first()?;
+    }
+    candidates.first().copied().filter(|_| has_failure).map(Clue::BehavesLike)
+}
