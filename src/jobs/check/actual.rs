@@ -12,7 +12,7 @@ const READ: usize = 64 << 10;
 const SLACK: usize = 1 << 20;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ActualLine {
     /// Without its line end.
     pub text: Vec<u8>,
@@ -77,14 +77,6 @@ impl<'a> Actual<'a> {
         simd: SimdLevel,
         compare: Compare,
     ) -> Self {
-        let line = ActualLine {
-            text: Vec::new(),
-            number: 0,
-            end: LineEnd::None,
-            has_line_feed: false,
-            has_two_crs: false,
-            is_overlong: false,
-        };
         let (pool, counter) = (Pool::default(), LineCounter::starting_at(1));
         Self {
             stream,
@@ -97,7 +89,7 @@ impl<'a> Actual<'a> {
             start: 0,
             end: 0,
             counter,
-            line,
+            line: ActualLine::default(),
             is_line_unread: false,
         }
     }

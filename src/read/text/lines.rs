@@ -5,12 +5,13 @@
 
 use crate::model::error::Error;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LineEnd {
     Lf,
     /// Any line end that starts with CR.
     Cr,
     /// The input ends here.
+    #[default]
     None,
 }
 
