@@ -1,5 +1,6 @@
 //! Bytes of input per second. `FIELDSWEEP_SIMD=avx2 cargo bench` measures a lower SIMD level.
 
+use std::fs::File;
 use std::hint::black_box;
 use std::io::sink;
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use fieldsweep::{Compare, Engine, Fields, Format, FormatSpec, Generator, Input, Solver};
+use fieldsweep::{Auditor, Compare, Engine, Fields, Format, FormatSpec, Generator, Input, Solver};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -141,12 +142,39 @@ fn check(criterion: &mut Criterion) {
     }
 }
 
+/// Twice [`BYTES`] is past the size that is rated exactly by default.
+fn audit(criterion: &mut Criterion) {
+    for format in [Format::Uva, Format::Noip] {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, answer] =
+            ["1.in", "1.ans"].map(|name| File::create(folder.path().join(name)).unwrap());
+        let bytes =
+            Generator::new(format).size(2 * BYTES).write_with_answer(input, answer).unwrap().bytes;
+        let usual = Auditor::new;
+        for (rating, auditor) in [
+            ("faults only", usual().faults_only()),
+            ("sample", usual()),
+            ("exhaustive", usual().exhaustive()),
+        ] {
+            measure(
+                criterion,
+                &format!("audit {format}"),
+                BenchmarkId::from_parameter(rating),
+                bytes as usize,
+                || {
+                    assert!(auditor.audit_path(folder.path()).unwrap().is_sound());
+                },
+            );
+        }
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    targets = solve, other_formats, read, generate, check
+    targets = solve, other_formats, read, generate, check, audit
 }
 criterion_main!(benches);

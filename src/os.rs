@@ -108,7 +108,7 @@ pub(crate) fn create_unnamed(folder: &Path) -> Option<File> {
         use rustix::fs::{Mode, OFlags};
         static CAN_LINK: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         CAN_LINK.get_or_init(|| Path::new("/proc/self/fd").exists()).then_some(())?;
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
         rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok().map(File::from)
     }
     #[cfg(not(target_os = "linux"))]

@@ -90,6 +90,16 @@ pub(crate) fn bits_of<S: Simd>(block: u8x64<S>, byte: u8) -> u64 {
     block.simd_eq(byte).to_bitmask()
 }
 
+/// The line feeds in the first 64 bytes of a field's rows, by its number of columns.
+pub(crate) static ROW_ENDS: [u64; 64] = {
+    let (mut table, mut cols) = ([0; 64], 0);
+    while cols < 64 {
+        table[cols] = row_ends(cols + 1);
+        cols += 1;
+    }
+    table
+};
+
 /// The bits of a bitmap from `bit` on. At least the first 57 are there.
 #[inline(always)]
 pub(crate) fn window(bitmap: &[u8], bit: usize) -> u64 {

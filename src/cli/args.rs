@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -12,23 +13,37 @@ use super::console::Console;
 use super::files;
 use crate::compress::Effort;
 use crate::corpus::Globs;
+use crate::corpus::manifest::Manifest;
 use crate::dataset::open::{OpenDataset, Overrides};
 use crate::jobs::check::Compare;
-use crate::model::bounds::Bounds;
-use crate::model::bounds::Subtask;
+use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
-use crate::model::field::Size;
+use crate::model::field::{FieldList, Size};
 use crate::model::format::FormatSpec;
 use crate::model::names::{Named, parse_name};
 use crate::model::progress::Observer;
-use crate::model::text::{escape, escape_path};
+use crate::model::text::{escape, escape_path, parse_range as range};
 use crate::output::Endpoint;
 use crate::read::Strictness;
 
-/// A built-in format, or a path that ends in `.toml`.
+fn is_manifest(name: &OsStr) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+fn manifest_at(path: &Path) -> Result<Arc<Manifest>, Error> {
+    files::LEDGER.read_all([path]).and_then(|()| Manifest::open(path)).map(Arc::new)
+}
+
+/// A built-in format, a path that ends in `.toml`, or a manifest whose tests have one format.
 pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec, Error> {
     let path = Path::new(name);
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if is_manifest(name) {
+        let several = || {
+            Error::usage("its tests have several formats, and one is needed here")
+                .in_file(&*escape_path(path))
+        };
+        return manifest_at(path)?.only_format()?.ok_or_else(several);
+    } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return name.to_string_lossy().parse();
     }
     files::LEDGER.read_all([path])?;
@@ -70,13 +85,26 @@ fn is_single_case_name(name: &OsStr) -> bool {
 
 #[derive(clap::Args)]
 pub(super) struct ReadFormat {
-    /// A name that `fieldsweep formats` lists, or a format file that ends in .toml
+    /// A name that `fieldsweep formats` lists, a format file that ends in .toml, or a manifest
     #[arg(long, short, value_name = "F", default_value = "auto", value_parser = FormatName, hide_possible_values = true)]
     format: OsString,
+    /// The manifest of the tests [default: the one beside their folder or archive, or at its top]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
 }
 
 impl ReadFormat {
+    /// The format of every input, if the arguments settle it. It also gives `console` any manifest that they name.
     pub fn get(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
+        let as_format = is_manifest(&self.format).then(|| Path::new(&self.format));
+        if let Some(manifest) =
+            self.manifest.as_deref().or(as_format).map(manifest_at).transpose()?
+        {
+            let only = console.manifest.get_or_init(|| manifest).only_format()?;
+            if as_format.is_some() {
+                return Ok(only);
+            }
+        }
         (!self.format.eq_ignore_ascii_case("auto"))
             .then(|| format_named(&self.format, console))
             .transpose()
@@ -130,9 +158,9 @@ impl Level {
 
 #[derive(clap::Args)]
 pub(super) struct FieldRange {
-    /// Keep only these fields, such as 7 or 7..20, and read no further
-    #[arg(long, value_name = "RANGE", value_parser = field_numbers)]
-    pub fields: Option<RangeInclusive<u64>>,
+    /// Keep only these fields, such as 7 or 3,7..9,20.., and read no further
+    #[arg(long, value_name = "LIST", value_parser = field_numbers)]
+    pub fields: Option<FieldList>,
 }
 
 #[derive(clap::Args)]
@@ -258,6 +286,7 @@ impl DatasetArgs {
             compare,
             subtasks,
             patterns: self.patterns.get()?,
+            manifest: console.manifest.get().cloned(),
         })
     }
 }
@@ -274,6 +303,8 @@ pub(super) enum BadValue {
     Size,
     #[error("expected a number, or a range such as {0}")]
     Range(&'static str),
+    #[error("expected fields in rising order, each only once")]
+    Order,
     #[error("expected a number of seconds above 0")]
     Seconds,
     #[error("expected at least 1MiB, such as 256MiB")]
@@ -281,12 +312,7 @@ pub(super) enum BadValue {
 }
 
 pub(super) fn bytes(text: &str) -> Result<u64, BadValue> {
-    // A size that is too large saturates.
-    text.parse::<bytesize::ByteSize>()
-        .ok()
-        .map(|size| size.0)
-        .filter(|&size| size < u64::MAX)
-        .ok_or(BadValue::Size)
+    crate::model::text::parse_bytes(text).ok_or(BadValue::Size)
 }
 
 /// As on judges, `256M`, `256MB` and a bare `256` all mean 256 MiB. Only `B` gives bytes.
@@ -300,23 +326,23 @@ pub(super) fn memory(text: &str) -> Result<u64, BadValue> {
     bytes(&format!("{number}{unit}")).ok().filter(|&bytes| bytes >= 1 << 20).ok_or(BadValue::Memory)
 }
 
-fn field_numbers(text: &str) -> Result<RangeInclusive<u64>, BadValue> {
-    let open_ended =
-        text.strip_suffix("..").and_then(|first| first.parse().ok()).map(|first| first..=u64::MAX);
-    open_ended
-        .or_else(|| range(text))
-        .filter(|range| !range.is_empty() && *range.start() > 0)
-        .ok_or(BadValue::Range("7..20, counted from 1"))
+fn field_numbers(text: &str) -> Result<FieldList, BadValue> {
+    let one = |text: &str| {
+        let open_ended = text
+            .strip_suffix("..")
+            .and_then(|first| first.parse().ok())
+            .map(|first| first..=u64::MAX);
+        open_ended.or_else(|| range(text)).filter(|range| !range.is_empty() && *range.start() > 0)
+    };
+    let ranges: Option<Vec<_>> = text.split(',').map(|part| one(part.trim())).collect();
+    let ranges = ranges.ok_or(BadValue::Range("7..20, counted from 1"))?;
+    let is_rising = ranges.is_sorted_by(|earlier, later| earlier.end() < later.start());
+    is_rising.then_some(FieldList(ranges)).ok_or(BadValue::Order)
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, BadValue> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or(BadValue::Seconds)
-}
-
-fn range<T: FromStr>(text: &str) -> Option<RangeInclusive<T>> {
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    Some(low.parse().ok()?..=high.strip_prefix('=').unwrap_or(high).parse().ok()?)
 }
 
 pub(super) fn sides(text: &str) -> Result<RangeInclusive<u64>, BadValue> {

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anstyle::{AnsiColor, Style};
 
 use super::meter::{self, ProgressMeter};
 use super::wording;
 use crate::compress::Effort;
+use crate::corpus::manifest::Manifest;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
@@ -42,8 +43,10 @@ impl Status {
 }
 
 /// The options that every command takes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(super) struct Console {
+    /// The manifest that the arguments name, which gives each input its format.
+    pub manifest: OnceLock<Arc<Manifest>>,
     pub quiet: bool,
     pub threads: usize,
 }
@@ -125,7 +128,7 @@ impl Console {
     }
 
     pub fn observer(&self, meter: &ProgressMeter) -> Observer {
-        let console = *self;
+        let console = self.clone();
         Observer {
             on_warning: Some(Arc::new(move |warning| console.warn(wording::warning(warning)))),
             ..meter.observer()
@@ -151,8 +154,7 @@ pub(super) fn report_usage(error: &clap::Error) -> Status {
     } else if let Err(cause) = error.print().and_then(|()| io::stdout().flush())
         && cause.kind() != io::ErrorKind::BrokenPipe
     {
-        return Console { quiet: false, threads: 0 }
-            .report(&Error::io("write", cause).in_file("<stdout>"));
+        return Console::default().report(&Error::io("write", cause).in_file("<stdout>"));
     }
     if error.use_stderr() { Status::Failure } else { Status::Success }
 }

@@ -9,9 +9,11 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::files;
 use crate::compress::uncompressed_name;
+use crate::corpus::manifest::Manifest;
 use crate::corpus::{self, Entry, Links, Test, TestSet, Unpack, left_out_note};
 use crate::dataset::layouts;
 use crate::model::error::Error;
+use crate::model::format::FormatSpec;
 use crate::model::text::escape_path;
 use crate::output::Endpoint;
 use crate::read::Input;
@@ -22,17 +24,21 @@ pub(super) struct ListedFile {
     path: PathBuf,
     /// It is `None` for a file on disk, and for standard input.
     archived: Option<Entry>,
+    /// The format that a manifest gives it.
+    format: Option<FormatSpec>,
 }
 
 impl ListedFile {
     pub fn named(path: Option<&Path>) -> Self {
-        Self { path: path.unwrap_or("-".as_ref()).to_owned(), archived: None }
+        Self { path: path.unwrap_or("-".as_ref()).to_owned(), archived: None, format: None }
     }
 
     fn within(top: &Path, entry: Entry) -> Self {
         match entry.on_disk_path() {
-            Some(path) => Self::named(Some(path)),
-            None => Self { path: top.join(entry.name()), archived: Some(entry) },
+            Some(path) => Self { format: entry.format, ..Self::named(Some(path)) },
+            None => {
+                Self { path: top.join(entry.name()), format: entry.format, archived: Some(entry) }
+            }
         }
     }
 
@@ -51,8 +57,13 @@ impl ListedFile {
     pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
         match &self.archived {
             Some(entry) => entry.with_input_named(&self.name(), job),
-            None => job(files::open_listed(self.endpoint())?),
+            None => job(self.open()?),
         }
+    }
+
+    /// Opens a file that is in no archive.
+    pub fn open(&self) -> Result<Input<'static>, Error> {
+        Ok(files::open_listed(self.endpoint())?.in_format(self.format))
     }
 }
 
@@ -110,10 +121,21 @@ impl Listing {
             paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some("-".as_ref()))
         {
             if holds_tests(top, archives) {
-                listing.add_tests(top, top, TestSet::of(entries_of(top)?, None, unpack)?)?;
+                listing.add_tests(
+                    top,
+                    top,
+                    TestSet::of(entries_of(top)?, None, unpack)?,
+                    console,
+                )?;
             } else {
+                let format = console
+                    .manifest
+                    .get()
+                    .map(|manifest| manifest.format_of(top))
+                    .transpose()?
+                    .flatten();
                 listing.add(
-                    ListedFile::named(Some(top)),
+                    ListedFile { format, ..ListedFile::named(Some(top)) },
                     top.file_name().unwrap_or_default().into(),
                     None,
                     Vec::new(),
@@ -129,7 +151,7 @@ impl Listing {
         files::LEDGER.read_all([outputs])?;
         let set = TestSet::across(entries_of(inputs)?, entries_of(outputs)?, layouts::unpack)?;
         files::LEDGER.read_all(&set.files)?;
-        listing.add_tests(inputs, outputs, set)?;
+        listing.add_tests(inputs, outputs, set, console)?;
         Ok(listing.reported(console))
     }
 
@@ -165,7 +187,19 @@ impl Listing {
         Ok(())
     }
 
-    fn add_tests(&mut self, top: &Path, answers_top: &Path, set: TestSet) -> Result<(), Error> {
+    fn add_tests(
+        &mut self,
+        top: &Path,
+        answers_top: &Path,
+        set: TestSet,
+        console: &Console,
+    ) -> Result<(), Error> {
+        let set = set.with_manifest_of(
+            top,
+            console.manifest.get().cloned(),
+            &console.options(None).observer,
+        )?;
+        files::LEDGER.read_all(Manifest::path_for(top).filter(|path| path.is_file()))?;
         let TestSet { mut tests, answers_without_input, unused_files, .. } = set;
         if tests.is_empty() {
             let error = Error::usage("found no input in the folder, expected files named X.in");

@@ -1,11 +1,12 @@
-//! Decompressing. A zstd frame that states a modest size can be taken out whole, for any thread to
-//! decompress. Everything else is decompressed as one stream.
+//! Decompressing. A zstd frame or a gzip member that states a modest size can be taken out whole, for
+//! any thread to decompress. Everything else is decompressed as one stream.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 use flate2::bufread::GzDecoder;
 use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer};
 
+use super::piece::{GZIP_FLAGS, GZIP_HEADER, HAS_EXTRA_FIELD, LENGTH_FIELD};
 use super::{Compression, zstd_failure};
 use crate::model::error::Error;
 use crate::pipeline::buffer::{Buffer, Pool};
@@ -18,24 +19,21 @@ const READ: usize = 64 << 10;
 const FRAME_TEXT: std::ops::RangeInclusive<u64> = 32 << 10..=1 << 20;
 /// No frame of such text needs this many bytes, unless it is padded with empty blocks.
 const LONGEST_FRAME: usize = 2 << 20;
-const LONGEST_FRAME_HEADER: usize = 18;
+const LONGEST_FRAME_HEADER: usize = 20;
 
 pub(crate) enum Decoder<R> {
-    /// It is `None` after the last member. A member that has ended stays until the next is asked for.
-    Gzip(Option<Box<GzDecoder<BufReader<R>>>>),
+    Gzip(Gzip<R>),
     Zstd(Zstd<R>),
 }
 
 impl<R: Read> Decoder<R> {
     pub fn new(compression: Compression, reader: R) -> io::Result<Self> {
+        let input = Lookahead { reader, held: Vec::new(), start: 0, frames: Pool::default() };
         Ok(match compression {
             Compression::Gzip => {
-                Self::Gzip(Some(Box::new(GzDecoder::new(BufReader::with_capacity(READ, reader)))))
+                Self::Gzip(Gzip { between: Some(input), member: None, peeked: None })
             }
-            Compression::Zstd => {
-                let (context, (held, frames)) = (context()?, Default::default());
-                Self::Zstd(Zstd { reader, context, held, start: 0, in_frame: false, frames })
-            }
+            Compression::Zstd => Self::Zstd(Zstd { input, context: context()?, in_frame: false }),
         })
     }
 
@@ -43,7 +41,7 @@ impl<R: Read> Decoder<R> {
     /// checksum has been verified.
     pub fn read_member(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
-            Self::Gzip(member) => member.as_mut().map_or(Ok(0), |member| member.read(buffer)),
+            Self::Gzip(gzip) => gzip.read(buffer),
             Self::Zstd(zstd) if zstd.in_frame => zstd.read(buffer),
             Self::Zstd(_) => Ok(0),
         }
@@ -52,24 +50,22 @@ impl<R: Read> Decoder<R> {
     /// Moves on from a member or frame that has ended. It returns false if that was the last.
     pub fn next_member(&mut self) -> io::Result<bool> {
         match self {
-            Self::Gzip(member) => {
-                let Some(mut rest) = member.take().map(|member| member.into_inner()) else {
-                    return Ok(false);
-                };
-                *member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
-                Ok(member.is_some())
+            Self::Gzip(gzip) => {
+                let Some(mut rest) = gzip.between.take() else { return Ok(false) };
+                gzip.member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
+                Ok(gzip.member.is_some())
             }
             Self::Zstd(zstd) => {
-                zstd.in_frame = zstd.hold(1)?;
+                zstd.in_frame = zstd.input.hold(1)?;
                 Ok(zstd.in_frame)
             }
         }
     }
 
-    /// The next frame, if one starts here that can be decompressed apart.
+    /// The next frame or member, if one starts here that can be decompressed apart.
     pub fn take_frame(&mut self) -> io::Result<Option<Frame>> {
         match self {
-            Self::Gzip(_) => Ok(None),
+            Self::Gzip(gzip) => gzip.take_frame(),
             Self::Zstd(zstd) => zstd.take_frame(),
         }
     }
@@ -115,21 +111,20 @@ impl Compression {
     }
 }
 
-pub(crate) struct Zstd<R> {
+/// A buffered reader that can look a whole frame ahead.
+struct Lookahead<R> {
     reader: R,
-    context: DCtx<'static>,
     /// The bytes read but not yet decoded are `held[start..]`.
     held: Vec<u8>,
     start: usize,
-    in_frame: bool,
     /// The buffers for the frames that are taken out.
     frames: Pool,
 }
 
-impl<R: Read> Zstd<R> {
+impl<R: Read> Lookahead<R> {
     /// Reads until `len` bytes are held, and returns false if the input ends first.
     fn hold(&mut self, len: usize) -> io::Result<bool> {
-        while self.held.len() - self.start < len {
+        while self.next().len() < len {
             self.held.drain(..std::mem::take(&mut self.start));
             let end = self.held.len();
             self.held.resize(end + READ.max(len - end), 0);
@@ -142,26 +137,98 @@ impl<R: Read> Zstd<R> {
         Ok(true)
     }
 
-    /// The size of text that the next frame states, if that is within [`FRAME_TEXT`].
-    fn text_len(&self) -> Option<usize> {
-        let next = Some(&self.held[self.start..]).filter(|_| !self.in_frame)?;
-        let len = zstd_safe::get_frame_content_size(next).ok()??;
-        FRAME_TEXT.contains(&len).then_some(len as usize)
+    fn next(&self) -> &[u8] {
+        &self.held[self.start..]
+    }
+
+    /// Takes out the next `len` bytes, which are held.
+    fn take_frame(&mut self, kind: Compression, len: usize, text_len: u64) -> Frame {
+        let mut bytes = self.frames.take();
+        bytes.push(&self.next()[..len]);
+        self.start += len;
+        Frame { kind, bytes, text_len: text_len as usize }
+    }
+}
+
+impl<R: Read> Read for Lookahead<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?.read(buffer).inspect(|&len| self.consume(len))
+    }
+}
+
+impl<R: Read> BufRead for Lookahead<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.hold(1).map(|_| self.next())
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.start += len;
+    }
+}
+
+/// The input is in `between` or in `member`, and after the last member in neither.
+pub(crate) struct Gzip<R> {
+    between: Option<Lookahead<R>>,
+    member: Option<Box<GzDecoder<Lookahead<R>>>>,
+    /// A byte of text that was read to learn whether the member has ended.
+    peeked: Option<u8>,
+}
+
+impl<R: Read> Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some((first, member)) = buffer.first_mut().zip(self.member.as_mut()) else {
+            return Ok(0);
+        };
+        if let Some(byte) = self.peeked.take() {
+            *first = byte;
+            return Ok(1);
+        }
+        let len = member.read(buffer)?;
+        if len == 0 {
+            self.between = self.member.take().map(|member| member.into_inner());
+        }
+        Ok(len)
     }
 
     fn take_frame(&mut self) -> io::Result<Option<Frame>> {
-        if self.in_frame || !self.hold(LONGEST_FRAME_HEADER)? {
+        let mut byte = [0];
+        self.peeked = (self.read(&mut byte)? > 0).then_some(byte[0]);
+        let Some(input) = &mut self.between else { return Ok(None) };
+        input.hold(LONGEST_FRAME_HEADER)?;
+        let number = |bytes: &[u8]| bytes.first_chunk().map(|bytes| u32::from_le_bytes(*bytes));
+        let extra =
+            input.next().get(GZIP_HEADER..).filter(|_| input.next()[GZIP_FLAGS] == HAS_EXTRA_FIELD);
+        let len = extra.and_then(|extra| number(extra.strip_prefix(&LENGTH_FIELD)?)).unwrap_or(0)
+            as usize;
+        if !(LONGEST_FRAME_HEADER..=LONGEST_FRAME).contains(&len) || !input.hold(len)? {
             return Ok(None);
         }
-        let Some(text_len) = self.text_len() else { return Ok(None) };
+        // A member ends with the length of its text.
+        let text_len =
+            number(&input.next()[len - 4..]).map(u64::from).filter(|len| FRAME_TEXT.contains(len));
+        Ok(text_len.map(|text_len| input.take_frame(Compression::Gzip, len, text_len)))
+    }
+}
+
+pub(crate) struct Zstd<R> {
+    input: Lookahead<R>,
+    context: DCtx<'static>,
+    in_frame: bool,
+}
+
+impl<R: Read> Zstd<R> {
+    fn take_frame(&mut self) -> io::Result<Option<Frame>> {
+        let input = &mut self.input;
+        if self.in_frame || !input.hold(LONGEST_FRAME_HEADER)? {
+            return Ok(None);
+        }
+        let stated = zstd_safe::get_frame_content_size(input.next()).ok().flatten();
+        let Some(text_len) = stated.filter(|len| FRAME_TEXT.contains(len)) else { return Ok(None) };
         loop {
-            let next = &self.held[self.start..];
-            if let Ok(len) = zstd_safe::find_frame_compressed_size(next) {
-                let mut bytes = self.frames.take();
-                bytes.push(&next[..len]);
-                self.start += len;
-                return Ok(Some(Frame { bytes, text_len }));
-            } else if next.len() > LONGEST_FRAME || !self.hold(next.len() + 1)? {
+            let held = input.next().len();
+            if let Ok(len) = zstd_safe::find_frame_compressed_size(input.next()) {
+                return Ok(Some(input.take_frame(Compression::Zstd, len, text_len)));
+            } else if held > LONGEST_FRAME || !input.hold(held + 1)? {
                 // The stream decoder will say what is wrong with it.
                 return Ok(None);
             }
@@ -171,23 +238,25 @@ impl<R: Read> Zstd<R> {
     /// Reads from the frame that has been begun.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let mut input = InBuffer::around(&self.held[self.start..]);
-            let mut output = OutBuffer::around(&mut *buffer);
+            let (mut input, mut output) =
+                (InBuffer::around(self.input.next()), OutBuffer::around(&mut *buffer));
             let hint =
                 self.context.decompress_stream(&mut output, &mut input).map_err(zstd_failure)?;
-            (self.start, self.in_frame) = (self.start + input.pos(), hint != 0);
-            let len = output.pos();
+            let (used, len) = (input.pos(), output.pos());
+            self.input.consume(used);
+            self.in_frame = hint != 0;
             if len > 0 || !self.in_frame || buffer.is_empty() {
                 return Ok(len);
-            } else if !self.hold(1)? {
+            } else if !self.input.hold(1)? {
                 return Err(io::Error::other("incomplete frame"));
             }
         }
     }
 }
 
-/// One whole zstd frame.
+/// One whole zstd frame or gzip member.
 pub(crate) struct Frame {
+    kind: Compression,
     bytes: Buffer,
     pub text_len: usize,
 }
@@ -199,14 +268,28 @@ pub(crate) struct FrameDecoder(Option<DCtx<'static>>);
 impl FrameDecoder {
     /// Appends the frame's text to `text`. Nothing is appended unless its size and checksum hold.
     pub fn decode(&mut self, frame: &Frame, text: &mut Buffer) -> Result<(), Error> {
-        let mut decode = || {
-            let context = self.0.take().map_or_else(context, Ok)?;
-            self.0
-                .insert(context)
-                .decompress(text.room(frame.text_len), &frame.bytes)
-                .map_err(zstd_failure)
+        let room = text.room(frame.text_len);
+        let mut decode = || match frame.kind {
+            Compression::Gzip => {
+                let len = libdeflater::Decompressor::new()
+                    .gzip_decompress(&frame.bytes, room)
+                    .map_err(io::Error::other)?;
+                // The library passes over bytes after a member, so this shows that the stated length was its own.
+                let trailer = [libdeflater::crc32(&room[..len]), len as u32].map(u32::to_le_bytes);
+                let is_one_member = memchr::memmem::find(&frame.bytes, trailer.as_flattened())
+                    == Some(frame.bytes.len() - 8);
+                if is_one_member {
+                    Ok(len)
+                } else {
+                    Err(io::Error::other("a member is not of the length that it states"))
+                }
+            }
+            Compression::Zstd => {
+                let context = self.0.take().map_or_else(context, Ok)?;
+                self.0.insert(context).decompress(room, &frame.bytes).map_err(zstd_failure)
+            }
         };
-        let len = decode().map_err(|cause| Compression::Zstd.explain(&cause))?;
+        let len = decode().map_err(|cause| frame.kind.explain(&cause))?;
         text.advance(len);
         Ok(())
     }

@@ -18,6 +18,13 @@ const SAMPLE_LEN: usize = 256;
 /// Runs of lines this short come again within a piece, though too seldom for a sample to show it.
 const SHORT_LINE: usize = 10;
 
+/// The length of a gzip header without options, the place of its flags, and one of them (RFC 1952).
+pub(super) const GZIP_HEADER: usize = 10;
+pub(super) const GZIP_FLAGS: usize = 3;
+pub(super) const HAS_EXTRA_FIELD: u8 = 4;
+/// The start of an extra field of 8 bytes. It has one part, `FS`, whose 4 bytes follow.
+pub(super) const LENGTH_FIELD: [u8; 6] = [8, 0, b'F', b'S', 4, 0];
+
 /// What level 1 does in a long text. In a piece it would also take shorter matches, which cost more
 /// than they save here.
 const LONG_MATCHES: [CParameter; 2] = [CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
@@ -48,6 +55,11 @@ fn gzip_member(text: &[u8], level: i32) -> io::Result<Vec<u8>> {
     let mut member = vec![0; gzip.gzip_compress_bound(text.len())];
     let len = gzip.gzip_compress(text, &mut member).map_err(io::Error::other)?;
     member.truncate(len);
+    // An extra field gives the member's length, so that a reader can hop to the next without decompressing.
+    let extra =
+        LENGTH_FIELD.into_iter().chain(((len + LENGTH_FIELD.len() + 4) as u32).to_le_bytes());
+    member.splice(GZIP_HEADER..GZIP_HEADER, extra);
+    member[GZIP_FLAGS] |= HAS_EXTRA_FIELD;
     Ok(member)
 }
 

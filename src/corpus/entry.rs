@@ -10,6 +10,7 @@ use bytes::Bytes;
 use zip::ZipArchive;
 
 use crate::model::error::Error;
+use crate::model::format::FormatSpec;
 use crate::model::text::escape;
 use crate::output::checksum::Checksum;
 use crate::read::Input;
@@ -21,6 +22,8 @@ pub(crate) struct Entry {
     /// From the top of the dataset, with `/` between folders. It need not be UTF-8.
     pub path: Vec<u8>,
     pub(super) content: Content,
+    /// The format that a manifest gives it.
+    pub format: Option<FormatSpec>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,12 +79,29 @@ impl Zip {
 }
 
 impl Entry {
+    pub(super) fn new(path: Vec<u8>, content: Content) -> Self {
+        Self { path, content, format: None }
+    }
+
     pub fn in_memory(path: &str, bytes: impl Into<Bytes>) -> Self {
-        Self { path: path.into(), content: Content::Memory(bytes.into()) }
+        Self::new(path.into(), Content::Memory(bytes.into()))
     }
 
     pub fn on_disk(path: &str, file: &std::path::Path) -> Self {
-        Self { path: path.into(), content: Content::File(file.into()) }
+        Self::new(path.into(), Content::File(file.into()))
+    }
+
+    /// The number of bytes as they are stored, where that is known without reading them.
+    pub fn stored_len(&self) -> Option<u64> {
+        match &self.content {
+            Content::File(path) => path.metadata().ok().map(|found| found.len()),
+            Content::Zipped { zip, index } => {
+                zip.with_open(|zip| Ok(zip.by_index_raw(*index)?.size())).ok()
+            }
+            Content::Stretch { bytes, .. } => Some(bytes.end - bytes.start),
+            Content::Memory(bytes) => Some(bytes.len() as u64),
+            _ => None,
+        }
     }
 
     /// Where it is, unless it lies within another file.
@@ -148,7 +168,9 @@ impl Entry {
         name: &str,
         job: impl FnOnce(Input) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let job = |input: Input| job(input.named(name)).map_err(|error| error.in_file(name));
+        let job = |input: Input| {
+            job(input.named(name).in_format(self.format)).map_err(|error| error.in_file(name))
+        };
         let unreadable = |why: &str| Err(Error::input(why).in_file(name));
         match &self.content {
             Content::File(path) => job(Input::path(path)?),

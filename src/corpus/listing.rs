@@ -49,7 +49,7 @@ pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<
             .iter()
             .map(|name| name.as_encoded_bytes())
             .collect();
-        entries.push(Entry { path: names.join(&b'/'), content });
+        entries.push(Entry::new(names.join(&b'/'), content));
     };
     for found in walkdir::WalkDir::new(top)
         .follow_links(links == Links::Follow)
@@ -104,7 +104,7 @@ fn list_archive(path: &Path, links: Links) -> io::Result<Option<Vec<Entry>>> {
         }
     };
     let mut tree = Tree::new();
-    for Entry { path, content } in files {
+    for Entry { path, content, .. } in files {
         let names: Vec<&[u8]> =
             path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b".")).collect();
         tree.entry(names.join(&b'/'))
@@ -115,7 +115,7 @@ fn list_archive(path: &Path, links: Links) -> io::Result<Option<Vec<Entry>>> {
     if links == Links::Follow {
         follow_links(&tree, &mut Vec::new(), b"", b"", &mut entries)?;
     } else {
-        entries.extend(tree.into_iter().map(|(path, content)| Entry { path, content }));
+        entries.extend(tree.into_iter().map(|(path, content)| Entry::new(path, content)));
     }
     Ok(Some(entries))
 }
@@ -162,7 +162,7 @@ fn list_tar(file: File) -> io::Result<Vec<Entry>> {
         } else {
             Content::NotAFile
         };
-        entries.push(Entry { path, content });
+        entries.push(Entry::new(path, content));
     }
     // Blocks of zeros follow the last entry. Nothing else shows that none is missing.
     if file.metadata()?.len() / TAR_BLOCK <= end.div_ceil(TAR_BLOCK) {
@@ -192,7 +192,7 @@ fn list_zip(path: &Path) -> io::Result<Vec<Entry>> {
             } else {
                 Content::Zipped { zip: Arc::clone(&zip), index }
             };
-            entries.push(Entry { path, content });
+            entries.push(Entry::new(path, content));
         }
         Ok(entries)
     })
@@ -246,23 +246,23 @@ fn follow_links(
         }
         let path = [shown_as, &real[folder.len()..]].concat();
         let Content::Link(_) = content else {
-            entries.push(Entry { path, content: content.clone() });
+            entries.push(Entry::new(path, content.clone()));
             continue;
         };
         let target = resolve(tree, real);
         let before = entries.len();
         if let Some(content) = target.as_ref().and_then(|target| tree.get(target)) {
-            entries.push(Entry { path: path.clone(), content: content.clone() });
+            entries.push(Entry::new(path.clone(), content.clone()));
         } else if let Some(inner) = target.map(|target| [&target[..], b"/"].concat())
             && !(real.starts_with(&inner) || open.contains(&inner) || open.len() > MAX_LINKS)
         {
             follow_links(tree, open, &inner, &[&path[..], b"/"].concat(), entries)?;
         }
         if entries.len() == before {
-            entries.push(Entry {
+            entries.push(Entry::new(
                 path,
-                content: Content::Unreadable("it is a link that leads to no file in the archive"),
-            });
+                Content::Unreadable("it is a link that leads to no file in the archive"),
+            ));
         }
     }
     open.pop();

@@ -2,6 +2,7 @@
 //!
 //! This is a stored format. Fields may be added; every version written must stay readable.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,12 +11,13 @@ use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
-use crate::model::text::escape_path;
-use crate::output::checksum::Checksum;
+use crate::model::text::{escape, escape_path};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The name of a manifest that lies within its folder or archive.
+pub(crate) const NAME_AT_TOP: &str = "fieldsweep.manifest.json";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format_version: u32,
     /// The release that, with `command`, makes the same bytes.
@@ -31,9 +33,12 @@ pub(crate) struct Manifest {
     /// A file that was written next to the dataset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_beside: Option<FileRecord>,
+    /// The inputs that a recipe asks for, and that an interrupted run did not get to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ProblemRecord {
     /// The whole text of the format's file.
     pub format_file: String,
@@ -44,7 +49,7 @@ pub(crate) struct ProblemRecord {
     pub subtasks: Vec<Subtask>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TestRecord {
     pub name: String,
     pub purpose: String,
@@ -55,20 +60,41 @@ pub(crate) struct TestRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<u32>,
     pub input: FileRecord,
-    pub output: FileRecord,
+    /// A recipe may ask for no answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<FileRecord>,
+    #[serde(flatten)]
+    pub generated: Option<Origin>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// How a test of a recipe was made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// The command that gives the same input.
+    pub command: String,
+    /// The name of its format, and the whole text of that format's file.
+    pub format: String,
+    pub format_file: String,
+    pub max_rows: u64,
+    pub max_cols: usize,
+    pub is_one_field: bool,
+}
+
+impl TestRecord {
+    pub fn files(&self) -> impl Iterator<Item = &FileRecord> {
+        [&self.input].into_iter().chain(&self.output)
+    }
+}
+
+fn format_from(name: &str, file: &str) -> Result<FormatSpec, Error> {
+    FormatSpec::from_toml(name, file).map_err(|error| error.in_file("the manifest's format"))
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FileRecord {
     pub path: String,
     pub bytes: u64,
     pub sha256: String,
-}
-
-impl FileRecord {
-    pub fn of(path: &str, bytes: &[u8]) -> Self {
-        Self { path: path.to_owned(), bytes: bytes.len() as u64, sha256: Checksum::of(bytes) }
-    }
 }
 
 impl Manifest {
@@ -83,27 +109,69 @@ impl Manifest {
 
     /// The manifest of the dataset at `path`, if it has one.
     pub fn beside(path: &Path) -> Result<Option<Self>, Error> {
-        let Some(path) = Self::path_for(path) else { return Ok(None) };
-        let manifest = match path.metadata().and_then(|found| {
-            if found.is_file() {
-                std::fs::read(&path)
-            } else {
-                Err(std::io::Error::other("it is not a regular file"))
-            }
-        }) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-            Err(cause) => Err(Error::io("read", cause)),
-            Ok(json) => Self::parse(&json).map(Some),
-        };
-        manifest.map_err(|error| error.in_file(&*escape_path(&path)))
+        Self::path_for(path).filter(|path| path.exists()).map(|path| Self::open(&path)).transpose()
     }
 
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let read = |found: std::fs::Metadata| match found.is_file() {
+            true => std::fs::read(path),
+            false => Err(std::io::Error::other("it is not a regular file")),
+        };
+        let json = path.metadata().and_then(read).map_err(|cause| Error::io("read", cause));
+        json.and_then(|json| Self::parse(&json)).map_err(|error| error.in_file(&*escape_path(path)))
+    }
+
+    pub fn to_json(&self) -> Result<String, Error> {
+        serde_json::to_string_pretty(self)
+            .map(|json| json + "\n")
+            .map_err(|cause| Error::write(cause.into()))
+    }
+
+    /// The format of the problem, or else that of the first test.
     pub fn stated_format(&self) -> Result<Option<FormatSpec>, Error> {
-        let format = self
-            .problem
-            .as_ref()
-            .map(|problem| FormatSpec::from_toml(&self.format, &problem.format_file));
-        format.transpose().map_err(|error| error.in_file("the manifest's format"))
+        match (&self.problem, self.tests.first().and_then(|test| test.generated.as_ref())) {
+            (Some(problem), _) => format_from(&self.format, &problem.format_file).map(Some),
+            (None, Some(first)) => format_from(&first.format, &first.format_file).map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// The format of each test, where the manifest gives it.
+    pub fn formats(&self) -> Result<Vec<Option<FormatSpec>>, Error> {
+        let (stated, mut known) = (self.stated_format()?, HashMap::new());
+        let format = |test| {
+            let &TestRecord { generated: Some(Origin { ref format, ref format_file, .. }), .. } =
+                test
+            else {
+                return Ok(stated);
+            };
+            Ok(Some(match known.entry((format, format_file)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(format_from(format, format_file)?),
+            }))
+        };
+        self.tests.iter().map(format).collect()
+    }
+
+    /// The format of the test whose input is the file at `path`, or else the one that all the tests have.
+    pub fn format_of(&self, path: &Path) -> Result<Option<FormatSpec>, Error> {
+        let path = std::path::absolute(path).unwrap_or_default();
+        match self.tests.iter().position(|test| path.ends_with(&test.input.path)) {
+            Some(index) => Ok(self.formats()?[index]),
+            None => self.only_format(),
+        }
+    }
+
+    /// The format that all the tests have, if they have one.
+    pub fn only_format(&self) -> Result<Option<FormatSpec>, Error> {
+        let first = self.stated_format()?.or_else(|| self.format.parse().ok());
+        Ok(self
+            .formats()?
+            .into_iter()
+            .flatten()
+            .all(|own| Some(own) == first)
+            .then_some(first)
+            .flatten())
     }
 
     pub fn parse(json: &[u8]) -> Result<Self, Error> {
@@ -111,14 +179,16 @@ impl Manifest {
         struct Versioned {
             format_version: u32,
         }
-        let foreign = |cause| {
-            Error::usage(format_args!(
+        let foreign = |cause: serde_json::Error| {
+            let message = format!(
                 "this is not a fieldsweep manifest: {}",
-                crate::model::text::escape(format!("{cause}").as_bytes())
-            ))
+                escape(cause.to_string().as_bytes())
+            );
+            Error::usage(message).on_line(cause.line().max(1) as u64)
         };
-        match serde_json::from_slice::<Versioned>(json).map_err(foreign)?.format_version {
-            FORMAT_VERSION => serde_json::from_slice(json).map_err(foreign),
+        let json = encoding_rs::UTF_8.decode(json).0;
+        match serde_json::from_str::<Versioned>(&json).map_err(foreign)?.format_version {
+            FORMAT_VERSION => serde_json::from_str(&json).map_err(foreign),
             other => Err(Error::usage(format_args!(
                 "found manifest version {other}, expected {FORMAT_VERSION}; a newer fieldsweep may read it"
             ))),
@@ -126,6 +196,6 @@ impl Manifest {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &FileRecord> {
-        self.tests.iter().flat_map(|test| [&test.input, &test.output]).chain(&self.other_files)
+        self.tests.iter().flat_map(TestRecord::files).chain(&self.other_files)
     }
 }

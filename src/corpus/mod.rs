@@ -4,9 +4,14 @@ mod entry;
 mod listing;
 pub(crate) mod manifest;
 mod pairing;
+pub(crate) mod recipe;
+mod verify;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::manifest::Manifest;
 
 use crate::model::error::{Advice, Error};
 use crate::model::format::FormatSpec;
@@ -17,6 +22,7 @@ use crate::read::{ReadOptions, Reader};
 pub(crate) use entry::Entry;
 pub(crate) use listing::{Links, list};
 pub(crate) use pairing::Globs;
+pub(crate) use verify::Verification;
 
 /// The folders of a Kattis package whose `X.in` test its validators, and are no tests.
 const NOT_TESTS: [&str; 5] =
@@ -30,6 +36,8 @@ pub(crate) struct Test {
     pub answers: Vec<Entry>,
     /// The names of files such as `X.out` beside `X.ans`, which are not taken for its answer.
     pub passed_over: Vec<String>,
+    /// Its place among the tests of the manifest.
+    record: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -41,6 +49,11 @@ pub(crate) struct TestSet {
     pub unused_files: Vec<String>,
     /// The files on disk that hold tests or are named as answers.
     pub files: Vec<PathBuf>,
+    pub manifest: Option<Arc<Manifest>>,
+    /// What stands before each path of the manifest in the paths of the entries.
+    prefix: Vec<u8>,
+    /// Every file that is no test's input or answer.
+    other_entries: Vec<Entry>,
 }
 
 /// Finds the tests in a file that holds a whole problem.
@@ -67,9 +80,12 @@ impl TestSet {
         let set = if let Some(entries) = list(top, Links::Follow)? {
             Self::of(entries, patterns, unpack)?
         } else if let Some(extension) = top.extension().and_then(|last| last.to_str())
-            && let Some(entries) = unpack(&Entry::on_disk(&format!("problem.{extension}"), top))?
+            && let document = Entry::on_disk(&format!("problem.{}", extension.to_lowercase()), top)
+            && let Some(entries) = unpack(&document)?
         {
-            Self::of(entries, patterns, |_| Ok(None))?
+            let mut set = Self::of(entries, patterns, |_| Ok(None))?;
+            set.other_entries.push(document);
+            set
         } else {
             let siblings = listing::list_folder(folder_of(top), Links::Follow, 1);
             let siblings =
@@ -98,13 +114,19 @@ impl TestSet {
     }
 
     pub fn of(files: Vec<Entry>, patterns: Option<&Globs>, unpack: Unpack) -> Result<Self, Error> {
-        let (mut entries, mut on_disk) = (Vec::new(), Vec::new());
+        let (mut entries, mut on_disk, mut other_entries) = (Vec::new(), Vec::new(), Vec::new());
         for file in files {
             let unpacked = unpack(&file)?;
             if unpacked.is_some() || pairing::has_answer_extension(&file.path) {
                 on_disk.extend(file.on_disk_path().map(Path::to_owned));
             }
-            entries.extend(unpacked.unwrap_or_else(|| vec![file]));
+            match unpacked {
+                Some(tests) => {
+                    entries.extend(tests);
+                    other_entries.push(file);
+                }
+                None => entries.push(file),
+            }
         }
         // macOS adds these to zips and foreign disks.
         entries.retain(|entry| {
@@ -129,6 +151,7 @@ impl TestSet {
             tests.push(Test {
                 name,
                 input,
+                record: None,
                 answers: pair.answers.iter().map(|&index| entries[index].clone()).collect(),
                 passed_over: pair.passed_over.iter().map(|&index| entries[index].name()).collect(),
             });
@@ -148,7 +171,11 @@ impl TestSet {
             .map(|&index| &entries[index])
             .filter(|entry| !pairing::has_answer_extension(&entry.path));
         on_disk.extend(in_tests.filter_map(Entry::on_disk_path).map(Path::to_owned));
+        other_entries.extend(answers.iter().chain(&unused).copied().chain(&others).cloned());
         Ok(Self {
+            manifest: None,
+            prefix: Vec::new(),
+            other_entries,
             files: on_disk,
             tests,
             answers_without_input: answers.into_iter().map(Entry::name).collect(),

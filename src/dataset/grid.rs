@@ -34,6 +34,9 @@ pub(crate) type Offset = [isize; 2];
 
 pub(crate) const AROUND: [Offset; 8] = Neighbours::AROUND;
 
+/// The furthest that a solution looks, in rows or in columns.
+pub(crate) const REACH: usize = 2;
+
 /// It has at least one row and one column.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Grid {
@@ -45,11 +48,9 @@ pub(crate) struct Grid {
 impl Grid {
     pub fn from_fn(size: Size, mut cell: impl FnMut(Position) -> Cell) -> Self {
         let (rows, cols) = (size.rows as usize, size.cols);
-        Self {
-            rows,
-            cols,
-            cells: (0..rows * cols).map(|index| cell(at(index / cols, index % cols))).collect(),
-        }
+        let mut cells = Vec::with_capacity(rows * cols);
+        (0..rows).for_each(|row| cells.extend((0..cols).map(|col| cell(at(row, col)))));
+        Self { rows, cols, cells }
     }
 
     pub fn filled(size: Size, cell: Cell) -> Self {
@@ -80,12 +81,21 @@ impl Grid {
     /// From the canonical rows of a whole field.
     pub fn parse(text: &[u8], size: Size, format: FormatSpec) -> Self {
         let rows = format.description().rows;
-        let (stride, pitch) = (rows.stride(size.cols), rows.pitch());
-        Self::from_fn(size, |at| match text[at.row * stride + at.col * pitch] {
-            byte if byte == rows.safe => Cell::Safe,
-            byte if byte == rows.mine => Cell::Mine,
+        let (stride, mut cells) =
+            (rows.stride(size.cols), Vec::with_capacity(size.cells() as usize));
+        let cell = move |byte: u8| match (byte == rows.safe, byte == rows.mine) {
+            (true, _) => Cell::Safe,
+            (_, true) => Cell::Mine,
             _ => Cell::Detector,
-        })
+        };
+        for row in text.chunks(stride).take(size.rows as usize) {
+            if rows.spaced {
+                cells.extend(row.as_chunks::<2>().0.iter().map(|pair| cell(pair[0])));
+            } else {
+                cells.extend(row[..size.cols].iter().map(|&byte| cell(byte)));
+            }
+        }
+        Self { rows: size.rows as usize, cols: size.cols, cells }
     }
 
     pub fn size(&self) -> Size {
@@ -98,7 +108,36 @@ impl Grid {
     }
 
     pub fn count(&self, kind: Cell) -> usize {
-        self.cells.iter().filter(|&&cell| cell == kind).count()
+        // Sums in one byte are taken a vector at a time.
+        let in_part = |part: &[Cell]| part.iter().map(|&cell| u8::from(cell == kind)).sum::<u8>();
+        self.cells.chunks(128).map(|part| usize::from(in_part(part))).sum()
+    }
+
+    /// For each cell, the sum of the weights of those `steps` that lead from it to a mine. No step
+    /// may go further than [`REACH`].
+    pub fn sum_around(&self, steps: impl IntoIterator<Item = (Offset, u8)>) -> Vec<u8> {
+        // With an empty margin around the rows, each step is one pass over flat bytes.
+        let width = self.cols + REACH;
+        let (origin, len) = (REACH * width + REACH, self.rows * width);
+        let mut mines = vec![0u8; len + 2 * origin];
+        for (masks, row) in mines[origin..].chunks_mut(width).zip(self.cells.chunks(self.cols)) {
+            masks
+                .iter_mut()
+                .zip(row)
+                .for_each(|(mask, &cell)| *mask = if cell == Cell::Mine { u8::MAX } else { 0 });
+        }
+        let mut sums = vec![0u8; len];
+        for ([down, right], weight) in steps {
+            let masks = &mines[origin.wrapping_add_signed(down * width as isize + right)..];
+            sums.iter_mut()
+                .zip(masks)
+                .for_each(|(sum, mask)| *sum = sum.wrapping_add(mask & weight));
+        }
+        (1..self.rows).for_each(|row| {
+            sums.copy_within(row * width..row * width + self.cols, row * self.cols)
+        });
+        sums.truncate(self.cells.len());
+        sums
     }
 
     /// Where `step` leads, if that is within the grid.

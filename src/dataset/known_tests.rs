@@ -11,6 +11,16 @@ use crate::model::format::FormatSpec;
 /// The random tests that are tried in search of one that catches a survivor.
 const SEARCH: usize = 1500;
 
+/// Which of `solutions` a test catches. Of a test that is too large to hold, only its start is looked at.
+pub(crate) fn catches(solutions: &[WrongSolution], shape: Shape, test: &Design) -> Vec<bool> {
+    let mut catches = Simulation::catches(solutions, shape, &test.fields);
+    for (is_caught, wrong) in catches.iter_mut().zip(solutions) {
+        *is_caught |=
+            test.stream.is_some_and(|stream| wrong.loses_last_cell(stream.size, shape.limit));
+    }
+    catches
+}
+
 /// The `solutions` that none of `tests` catches.
 pub(crate) fn survivors<'a>(
     mut solutions: Vec<WrongSolution>,
@@ -18,7 +28,7 @@ pub(crate) fn survivors<'a>(
     tests: impl IntoIterator<Item = &'a Design>,
 ) -> Vec<WrongSolution> {
     for test in tests {
-        let mut caught = Simulation::catches(&solutions, shape, &test.fields).into_iter();
+        let mut caught = catches(&solutions, shape, test).into_iter();
         solutions.retain(|_| caught.next() == Some(false));
     }
     solutions
@@ -64,7 +74,12 @@ pub(crate) fn tests(
             if let Some(fields) = fields.filter(|fields| has_few_mines(fields)) {
                 let purpose =
                     format!("Found by search, to catch a solution that {}.", wrong.mistake);
-                tests.push(Design { name: format!("catches-{}", wrong.name), purpose, fields });
+                tests.push(Design {
+                    name: format!("catches-{}", wrong.name),
+                    purpose,
+                    fields,
+                    stream: None,
+                });
                 alive = survivors(alive, shape, tests.last());
             }
         }

@@ -1,19 +1,19 @@
 //! A dataset on disk, with what its manifest and its user say about how it is meant.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::layouts;
 use super::score::{Scheme, TestWorth};
 use super::shape::Shape;
 use crate::corpus::manifest::Manifest;
-use crate::corpus::{Entry, Globs, TestSet};
+use crate::corpus::{Entry, Globs, Test, TestSet};
 use crate::jobs::check::Compare;
 use crate::jobs::stats;
-use crate::model::bounds::Bounds;
-use crate::model::bounds::Subtask;
+use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::{Error, Warning, fault_of};
+use crate::model::field::Size;
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
 use crate::read::ReadOptions;
@@ -26,6 +26,8 @@ pub(crate) struct Overrides {
     pub compare: Option<Compare>,
     pub subtasks: Vec<Subtask>,
     pub patterns: Option<Globs>,
+    /// A manifest to use in place of the dataset's own.
+    pub manifest: Option<Arc<Manifest>>,
 }
 
 pub(crate) struct OpenDataset {
@@ -37,32 +39,24 @@ pub(crate) struct OpenDataset {
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
     pub scheme: Scheme,
+    overrides: Overrides,
 }
 
 impl OpenDataset {
     pub fn open(path: &Path, overrides: &Overrides, observer: &Observer) -> Result<Self, Error> {
         let set = TestSet::open(path, overrides.patterns.as_ref(), layouts::unpack)?;
-        let manifest = Manifest::beside(path).unwrap_or_else(|error| {
-            observer.warn(&Warning(error.with_help("it is ignored")));
-            None
-        });
+        let set = set.with_manifest_of(path, overrides.manifest.clone(), observer)?;
         let mut files = set.files.clone();
-        files.extend(manifest.iter().flat_map(Manifest::files).map(|file| path.join(&file.path)));
-        files.extend(
-            manifest
-                .iter()
-                .flat_map(|manifest| &manifest.file_beside)
-                .map(|file| path.with_file_name(&file.path)),
-        );
+        if let Some(manifest) = &set.manifest {
+            files.extend(manifest.files().map(|file| path.join(&file.path)));
+            files.extend(manifest.file_beside.iter().map(|file| path.with_file_name(&file.path)));
+        }
         files.extend(Manifest::path_for(path).into_iter().chain([path.to_owned()]));
-        Ok(Self { files, ..Self::new(set, manifest.as_ref(), overrides)? })
+        Ok(Self { files, ..Self::new(set, overrides)? })
     }
 
-    pub fn new(
-        mut set: TestSet,
-        manifest: Option<&Manifest>,
-        overrides: &Overrides,
-    ) -> Result<Self, Error> {
+    pub fn new(set: TestSet, overrides: &Overrides) -> Result<Self, Error> {
+        let manifest = set.manifest.as_deref();
         let stated_format = manifest.map(Manifest::stated_format).transpose()?.flatten();
         let format = overrides.format.or(stated_format).unwrap_or_else(|| set.detect_format());
         let stated = manifest.and_then(|manifest| manifest.problem.as_ref());
@@ -70,7 +64,7 @@ impl OpenDataset {
         let bounds = stated
             .filter(|_| stated_format == Some(format))
             .map_or_else(Bounds::default, |stated| stated.bounds);
-        let shape = Shape::of(format).with(overrides.bounds.or(bounds))?;
+        let shape = allowed_shape(format, manifest).with(overrides.bounds.or(bounds))?;
 
         let mut scheme = Scheme {
             subtasks: overrides.subtasks.clone(),
@@ -83,22 +77,16 @@ impl OpenDataset {
                     .filter(|number| overrides.subtasks[number - 1].bounds.contain(measured))
                     .collect();
             }
-        } else if let Some((manifest, stated)) = manifest.zip(stated) {
+        } else if let Some(stated) = stated {
             scheme.subtasks.clone_from(&stated.subtasks);
-            let records: HashMap<&[u8], _> =
-                manifest.tests.iter().map(|test| (test.input.path.as_bytes(), test)).collect();
             for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
-                if let Some(record) = records.get(&test.input.path[..]) {
+                if let Some(record) = set.record_of(test) {
                     *worth = TestWorth { subtasks: record.subtasks.clone(), points: record.points };
                 }
             }
         }
-        if let Some(manifest) = manifest {
-            set.unused_files
-                .retain(|path| manifest.other_files.iter().all(|known| known.path != *path));
-        }
         Ok(Self {
-            set,
+            overrides: overrides.clone(),
             files: Vec::new(),
             shape,
             compare: overrides.compare.or(stated.map(|stated| stated.compare)).unwrap_or_default(),
@@ -106,8 +94,50 @@ impl OpenDataset {
                 .and_then(|stated| Duration::try_from_secs_f64(stated.time_limit_seconds).ok()),
             memory: stated.map(|stated| stated.memory_bytes),
             scheme,
+            set,
         })
     }
+
+    /// The shape that a test must keep to. It is the dataset's, unless the manifest gives the test another format.
+    pub fn shape_of(&self, test: &Test) -> Shape {
+        match test
+            .input
+            .format
+            .filter(|&own| self.overrides.format.is_none() && own != self.shape.format)
+        {
+            Some(own) => {
+                let shape = allowed_shape(own, self.set.manifest.as_deref());
+                shape.with(self.overrides.bounds).unwrap_or(shape)
+            }
+            None => self.shape,
+        }
+    }
+
+    /// Warns of each way in which the files are not as the manifest lists them.
+    pub fn warn_of_changes(&self, threads: usize, observer: &Observer) -> Result<(), Error> {
+        let found = self.set.verify(threads, &Observer::default())?;
+        for sentence in
+            found.iter().flat_map(|found| found.faults.iter().cloned().chain(found.notes()))
+        {
+            observer.warn(&Warning(Error::input(sentence)));
+        }
+        Ok(())
+    }
+}
+
+/// The judge's own shape, widened to hold all that a recipe asks for in this format.
+fn allowed_shape(format: FormatSpec, manifest: Option<&Manifest>) -> Shape {
+    let mut shape = Shape::of(format);
+    let origins = manifest
+        .iter()
+        .flat_map(|manifest| &manifest.tests)
+        .filter_map(|test| test.generated.as_ref());
+    for origin in origins.filter(|origin| origin.format_file == format.toml()) {
+        shape.limit =
+            Size::new(shape.limit.rows.max(origin.max_rows), shape.limit.cols.max(origin.max_cols));
+        shape.max_fields = shape.max_fields.filter(|_| origin.is_one_field);
+    }
+    shape
 }
 
 /// The tightest bounds that an input keeps to.

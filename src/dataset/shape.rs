@@ -118,7 +118,9 @@ impl Shape {
 
     /// Reads this format, and refuses fields past the limit.
     pub fn read_options(self, threads: usize) -> ReadOptions {
-        let bounds = Bounds { fields: None, ..self.bounds() };
+        // Any bound but the format's own is left to the caller, who counts the fields.
+        let bounds =
+            Bounds { fields: self.max_fields.is_none().then_some(u64::MAX), ..self.bounds() };
         ReadOptions { bounds, threads, ..ReadOptions::of(self.format) }
     }
 }

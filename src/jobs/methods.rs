@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::check::{Compare, Verdict, check_with};
+use super::check::{Compare, Reporting, Verdict, check_with};
 use super::fields::FieldReader;
 use super::solve::Solver;
 use super::stats::{Stats, stats};
@@ -28,7 +28,7 @@ impl Solver {
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     pub fn check(&self, input: Input, output: Input, compare: Compare) -> Result<Verdict, Error> {
-        check_with(self.engine, input, output, &self.options, compare)
+        check_with(self.engine, input, output, &self.options, compare, Reporting::FirstFault)
     }
 
     /// Fails unless `input` is canonical text within the limits of its format.
@@ -62,7 +62,7 @@ impl Solver {
         to: impl Into<Option<FormatSpec>>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        tidy([Ok(input)], &self.options, to.into(), &mut output)
+        tidy([Ok(input)], &self.options, to.into(), None, &mut output)
     }
 
     /// Counts the fields, mines and hints of `input`.

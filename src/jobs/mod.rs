@@ -6,6 +6,7 @@ pub(crate) mod generate;
 pub(crate) mod hints;
 mod methods;
 mod rewrite;
+mod sample;
 pub(crate) mod solve;
 pub(crate) mod split;
 pub(crate) mod stats;
@@ -18,8 +19,8 @@ use crate::read::ReadOptions;
 
 /// Refuses a range of fields that starts after the last of the `fields` that were read.
 fn require_fields(options: &ReadOptions, fields: u64) -> Result<(), Error> {
-    match &options.fields {
-        Some(wanted) if *wanted.start() > fields => {
+    match options.fields.iter().flat_map(|list| &list.0).find(|range| *range.start() > fields) {
+        Some(wanted) => {
             let message = format!(
                 "there is no field {}: the input has {}",
                 wanted.start(),

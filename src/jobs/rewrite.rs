@@ -108,9 +108,7 @@ fn write_list(extent: &Extent, offsets: &[u64], to: &Description, text: &mut Vec
 /// Where rewritten fields go.
 pub(super) trait FieldSink {
     /// How many more bytes it accepts before a write should stop at the end of a field.
-    fn room(&self) -> u64 {
-        u64::MAX
-    }
+    fn room(&self) -> u64;
 
     /// Takes text in which `fields` fields end. With `is_at_end`, the last ends just where it does.
     fn write(&mut self, text: &[u8], fields: u64, is_at_end: bool) -> Result<(), Error>;

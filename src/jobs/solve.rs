@@ -165,7 +165,7 @@ impl Solver {
         // The first answer of a range needs no blank line above it.
         let is_between = reader.format().description().answer.blank == Blank::Between;
         let mut drops_blank = is_between
-            && range.is_some_and(|range| *range.start() > 1)
+            && range.is_some_and(|range| range.first() > 1)
             && self.options.fields_before == 0;
         let outcome = self.answer(reader, delivery, &mut |batch, text| {
             for piece in batch.pieces().take_while(|_| range.is_some()) {

@@ -58,7 +58,7 @@ pub(crate) fn split(
                 ReadOptions { observer: Observer::default(), ..options.clone() },
             );
             Total::Known {
-                fields: tidy(again.map(Ok), &quiet, None, &mut counter)?.fields,
+                fields: tidy(again.map(Ok), &quiet, None, None, &mut counter)?.fields,
                 bytes: counter.0,
             }
         }

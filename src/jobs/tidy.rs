@@ -3,6 +3,8 @@
 use std::io::Write;
 
 use super::rewrite::{FieldSink, Framer, Rewriter, Rewritten};
+use super::sample::Reservoir;
+pub(crate) use super::sample::Sample;
 use crate::jobs::solve::TextWriter;
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
@@ -16,10 +18,16 @@ pub(crate) fn tidy<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
     options: &ReadOptions,
     to: Option<FormatSpec>,
+    sample: Option<Sample>,
     output: &mut (dyn Write + Send),
 ) -> Result<Summary, Error> {
-    let mut tidied =
-        Tidied { output: TextWriter::new(output), framer: None, rewriter: None, bytes: 0 };
+    let mut tidied = Tidied {
+        output: TextWriter::new(output),
+        framer: None,
+        rewriter: None,
+        reservoir: sample.map(Reservoir::new),
+        bytes: 0,
+    };
     let outcome = tidied.write_all(inputs, options, to);
     tidied.output.finish(outcome)
 }
@@ -29,6 +37,8 @@ struct Tidied<'a> {
     /// These two are made once the first input has shown the format.
     framer: Option<Framer>,
     rewriter: Option<Rewriter>,
+    /// Where fields wait until the end, if only a sample of them is written.
+    reservoir: Option<Reservoir>,
     bytes: u64,
 }
 
@@ -40,12 +50,10 @@ impl Tidied<'_> {
         mut to: Option<FormatSpec>,
     ) -> Result<Summary, Error> {
         let (mut inputs, mut fields_read) = (inputs.into_iter(), 0);
-        while options.fields.as_ref().is_none_or(|wanted| fields_read < *wanted.end())
+        while options.fields.as_ref().is_none_or(|wanted| fields_read < wanted.last())
             && let Some(input) = inputs.next()
         {
-            let fields = options.fields.as_ref().map(|wanted| {
-                wanted.start().saturating_sub(fields_read)..=wanted.end() - fields_read
-            });
+            let fields = options.fields.as_ref().map(|wanted| wanted.after(fields_read));
             let (input, options) = (input?, ReadOptions { fields, join: true, ..options.clone() });
             let name = input.name.clone();
             let reader = Reader::open(input, &options)?;
@@ -58,16 +66,13 @@ impl Tidied<'_> {
             return Err(Error::usage("there is no input"));
         };
         super::require_fields(options, fields_read)?;
-        self.framer
-            .take()
-            .map(|framer| framer.finish(rewriter.fields, &mut self.output))
-            .transpose()?;
-        Ok(Summary {
-            fields: rewriter.fields,
-            cells: rewriter.cells,
-            bytes: self.bytes,
-            ..Summary::empty(format)
-        })
+        let (mut fields, cells) = (rewriter.fields, rewriter.cells);
+        if let Some(kept) = self.reservoir.take().map(Reservoir::finish) {
+            fields = kept.len() as u64;
+            kept.iter().try_for_each(|text| self.write(text, 1, true))?;
+        }
+        self.framer.take().map(|framer| framer.finish(fields, &mut self.output)).transpose()?;
+        Ok(Summary { fields, cells, bytes: self.bytes, ..Summary::empty(format) })
     }
 
     fn write_one(&mut self, reader: Reader, to: FormatSpec) -> Result<Summary, Error> {
@@ -87,7 +92,15 @@ impl Tidied<'_> {
 }
 
 impl FieldSink for Tidied<'_> {
-    fn write(&mut self, text: &[u8], _fields: u64, _is_at_end: bool) -> Result<(), Error> {
+    fn room(&self) -> u64 {
+        if self.reservoir.is_some() { 1 } else { u64::MAX }
+    }
+
+    fn write(&mut self, text: &[u8], _fields: u64, is_at_end: bool) -> Result<(), Error> {
+        if let Some(reservoir) = &mut self.reservoir {
+            reservoir.add(text, is_at_end);
+            return Ok(());
+        }
         self.framer.iter_mut().try_for_each(|framer| framer.write(text, &mut self.output))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Batch {
     pub runs: Vec<Run>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Run {
     /// Whole fields that lie in one text, numbered from `first`.
     Fields { first: u64, text: Bytes, slices: Vec<Slice>, marks: Option<Marks> },
@@ -31,7 +31,7 @@ pub(crate) enum Run {
 }
 
 /// One bit for each byte of a text, which the reader makes anyway and the engine need not make again.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Marks {
     pub mines: Bytes,
     pub line_feeds: Bytes,
@@ -108,15 +108,19 @@ impl Run {
         }
     }
 
-    /// Drops the fields whose numbers are not `wanted`, and returns whether any is left.
-    pub fn retain_fields(&mut self, wanted: &RangeInclusive<u64>) -> bool {
-        let (first, len) = (*self.number_mut(), self.len() as u64);
-        let index = |number: u64| number.saturating_sub(first).min(len) as usize;
+    /// The part of the run whose numbers are `wanted`, if it has any.
+    pub fn within(&self, wanted: &RangeInclusive<u64>) -> Option<Self> {
+        let Self::Fields { first, text, slices, marks } = self else {
+            return matches!(self, Self::Band { extent, .. } | Self::Positions { extent, .. } if wanted.contains(&extent.number)).then(|| self.clone());
+        };
+        let index = |number: u64| number.saturating_sub(*first).min(slices.len() as u64) as usize;
         let kept = index(*wanted.start())..index(wanted.end().saturating_add(1));
-        if let Self::Fields { first, slices, .. } = self {
-            (*first, *slices) = (*first + kept.start as u64, slices[kept.clone()].to_vec());
-        }
-        !kept.is_empty()
+        (!kept.is_empty()).then(|| Self::Fields {
+            first: first + kept.start as u64,
+            text: text.clone(),
+            slices: slices[kept].to_vec(),
+            marks: marks.clone(),
+        })
     }
 
     fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {

@@ -1,6 +1,7 @@
 //! The size of a field, and the limits on it.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// The longest line that is read, in bytes after decompression.
 pub(crate) const MAX_LINE: usize = 64 << 20;
@@ -69,5 +70,27 @@ pub(crate) fn push_decimal(number: u64, text: &mut Vec<u8>) {
             let len = write_decimal(number, &mut digits);
             text.extend_from_slice(&digits[..len]);
         }
+    }
+}
+
+/// Numbers of fields, from 1, as ranges in rising order that do not overlap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FieldList(pub Vec<RangeInclusive<u64>>);
+
+impl FieldList {
+    pub fn first(&self) -> u64 {
+        self.0.first().map_or(1, |range| *range.start())
+    }
+
+    pub fn last(&self) -> u64 {
+        self.0.last().map_or(0, |range| *range.end())
+    }
+
+    /// The same fields, in an input that follows this many others.
+    pub fn after(&self, fields: u64) -> Self {
+        let left = self.0.iter().filter(|range| *range.end() > fields);
+        Self(
+            left.map(|range| range.start().saturating_sub(fields)..=range.end() - fields).collect(),
+        )
     }
 }

@@ -7,5 +7,6 @@ pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod names;
 pub(crate) mod progress;
+pub(crate) mod small_file;
 pub(crate) mod summary;
 pub(crate) mod text;

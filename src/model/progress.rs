@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::model::error::{Error, Warning};
 
@@ -52,5 +53,35 @@ impl Observer {
 impl fmt::Debug for Observer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Observer").finish_non_exhaustive()
+    }
+}
+
+/// The progress of a job whose parts run side by side.
+#[derive(Clone)]
+pub(crate) struct SharedProgress {
+    done: Arc<AtomicU64>,
+    total: Option<u64>,
+    observer: Observer,
+}
+
+impl SharedProgress {
+    pub fn new(total: Option<u64>, observer: &Observer) -> Self {
+        Self { done: Arc::default(), total, observer: observer.clone() }
+    }
+
+    /// Fails if the caller cancels.
+    pub fn add(&self, more: u64) -> Result<(), Error> {
+        let done = self.done.fetch_add(more, Relaxed).saturating_add(more);
+        self.observer.advance(Progress { done, total: self.total.map(|total| total.max(done)) })
+    }
+
+    /// An observer for one part, which adds that part's progress to the whole.
+    pub fn part(&self) -> Observer {
+        let (whole, own) = (self.clone(), AtomicU64::new(0));
+        let on_progress = move |progress: Progress| {
+            let more = progress.done.saturating_sub(own.fetch_max(progress.done, Relaxed));
+            if whole.add(more).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        Observer { on_progress: Some(Arc::new(on_progress)), on_warning: None }
     }
 }

@@ -36,6 +36,18 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Reads `7`, `1..100` or `1..=100`. Both ends are included.
+pub(crate) fn parse_range<T: std::str::FromStr>(text: &str) -> Option<std::ops::RangeInclusive<T>> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    Some(low.parse().ok()?..=high.strip_prefix('=').unwrap_or(high).parse().ok()?)
+}
+
+/// Reads a size such as `1000`, `64KiB` or `1GB`.
+pub(crate) fn parse_bytes(text: &str) -> Option<u64> {
+    // A size that is too large saturates.
+    text.parse::<bytesize::ByteSize>().ok().map(|size| size.0).filter(|&size| size < u64::MAX)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

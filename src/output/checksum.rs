@@ -13,9 +13,10 @@ impl Checksum {
         Self(Sha256::new_with_prefix(bytes)).hex()
     }
 
-    pub fn of_reader(mut reader: impl Read) -> io::Result<String> {
+    pub fn of_reader(reader: impl Read) -> io::Result<String> {
         let mut checksum = Self::default();
-        io::copy(&mut reader, &mut checksum).map(|_| checksum.hex())
+        io::copy(&mut io::BufReader::with_capacity(128 << 10, reader), &mut checksum)
+            .map(|_| checksum.hex())
     }
 
     pub fn hex(self) -> String {

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::checksum::Checksum;
 use super::endpoint::{folder_of, follow_links};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
@@ -65,19 +66,31 @@ impl Staged {
         Ok((file, Self { path: path.to_owned(), target, replaces: old.is_some(), content }))
     }
 
-    /// A folder that holds `files`, each given by its path within the folder and its bytes.
+    /// The length and the checksum of a complete file.
+    pub fn measure(&self) -> io::Result<(u64, String)> {
+        let mut file = match &self.content {
+            StagedContent::Unnamed(file) => file.try_clone()?,
+            StagedContent::Named(temporary) | StagedContent::Folder(temporary) => {
+                File::open(temporary.path())?
+            }
+        };
+        io::Seek::rewind(&mut file)?;
+        Ok((file.metadata()?.len(), Checksum::of_reader(file)?))
+    }
+
+    /// A folder that holds `files`, each given by its path within the folder and a function that fills it.
     pub fn folder<'a>(
         path: &Path,
-        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        files: impl IntoIterator<Item = (&'a str, impl FnOnce(&mut File) -> io::Result<()>)>,
     ) -> io::Result<Self> {
         let target = follow_links(path)?;
         let temporary = Temporary::folder(folder_of(&target))?;
         let new = temporary.path().join("new");
-        for (name, bytes) in files {
+        for (name, fill) in files {
             let path = new.join(name);
             // Otherwise a folder could be made again just after a signal has removed it.
             let create = || fs::create_dir_all(folder_of(&path)).and_then(|()| File::create(&path));
-            io::Write::write_all(&mut cleanup::uninterrupted(create)?, bytes)?;
+            fill(&mut cleanup::uninterrupted(create)?)?;
         }
         let old = target.metadata().ok();
         old.iter().try_for_each(|old| fs::set_permissions(&new, old.permissions()))?;
@@ -201,7 +214,9 @@ mod tests {
             let (mut file, staged) = Staged::file(&path(name)).unwrap();
             file.write_all(b"new").map(|()| staged).unwrap()
         };
-        let folder = Staged::folder(&path("folder"), [("b", &b"new"[..])]).unwrap();
+        let folder =
+            Staged::folder(&path("folder"), [("b", |file: &mut File| file.write_all(b"new"))])
+                .unwrap();
         let all = [file("file"), file("fresh"), folder, file("blocked")];
         fs::create_dir(path("blocked")).unwrap();
         assert!(Staged::commit(&all).unwrap_err().to_string().contains("blocked"));

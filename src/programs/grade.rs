@@ -133,7 +133,8 @@ impl Grader<'_> {
         };
         let test = &self.dataset.set.tests[index];
         let Some(fields) = self.fields(test, CELLS_SHRUNK) else { return Ok(None) };
-        let from = Some(Design { name: test.name.clone(), purpose: String::new(), fields });
+        let from =
+            Some(Design { stream: None, name: test.name.clone(), purpose: String::new(), fields });
         Stress { from, most_shrink_runs: SHRINK_RUNS, ..Stress::new(self.dataset.shape) }
             .run(self.judge, program)
     }

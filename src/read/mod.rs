@@ -66,12 +66,12 @@ impl<'a> Reader<'a> {
     pub fn open(input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
         let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
         let open = || {
-            let again = input.reopen();
+            let (again, format) = (input.reopen(), options.format.or(input.format));
             let (mut source, mut options) = (Source::open(input)?, options.clone());
             if options.strictness == Strictness::Canonical {
                 source.stream().map_or(Ok(()), |stream| require_plain(stream, name.as_deref()))?;
             }
-            let guess = match options.format {
+            let guess = match format {
                 Some(format) => Guess::sure(format.checked()?),
                 None => guess_format(
                     &mut source,

@@ -1,10 +1,9 @@
 //! What a job asks of the reader, and the rules that follow from it.
 
-use std::ops::RangeInclusive;
 use std::sync::mpsc::Sender;
 
 use crate::model::bounds::Bounds;
-use crate::model::field::Size;
+use crate::model::field::{FieldList, Size};
 use crate::model::format::{Description, FormatSpec, Framing};
 use crate::model::progress::Observer;
 use crate::simd::SimdLevel;
@@ -22,7 +21,7 @@ pub(crate) struct ReadOptions {
     /// Wait for a stream's end even after its terminator.
     pub read_to_end: bool,
     /// Hand on only the fields with these numbers, and read no further.
-    pub fields: Option<RangeInclusive<u64>>,
+    pub fields: Option<FieldList>,
     /// Number the fields that are handed on as if this many came before the input.
     pub fields_before: u64,
     /// 0 is one per core.
@@ -97,7 +96,7 @@ impl Rules {
         let usual = if is_limited { format.limit } else { Size::MAX };
         let rows = bounds.rows.unwrap_or(usual.rows).min(Size::MAX.rows);
         let cols = bounds.cols.map_or(usual.cols, |cols| cols.min(Size::MAX.cols as u64) as usize);
-        let single_case = bounds.fields == Some(1) || (is_limited && format.single_case);
+        let single_case = bounds.fields.map_or(is_limited && format.single_case, |most| most == 1);
         Self { format, strictness, limit: Size::new(rows, cols), single_case, join }
     }
 

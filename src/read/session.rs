@@ -118,7 +118,7 @@ impl<'a> Session<'a> {
         self.queue_runs();
         let grammar = &mut self.stitcher.grammar;
         let complete = grammar.fields - u64::from(grammar.open_field().is_some());
-        if self.options.fields.as_ref().is_some_and(|wanted| complete >= *wanted.end()) {
+        if self.options.fields.as_ref().is_some_and(|wanted| complete >= wanted.last()) {
             // Faults after the last wanted field are ignored: they were only seen because a whole
             // chunk is read at a time.
             grammar
@@ -146,7 +146,11 @@ impl<'a> Session<'a> {
             self.guess.doubt = None;
         }
         if let Some(wanted) = &self.options.fields {
-            batch.runs.retain_mut(|run| run.retain_fields(wanted));
+            batch.runs = batch
+                .runs
+                .iter()
+                .flat_map(|run| wanted.0.iter().filter_map(|range| run.within(range)))
+                .collect();
         }
         batch.runs.iter_mut().for_each(|run| *run.number_mut() += self.options.fields_before);
         self.queue.runs.extend(batch.runs);

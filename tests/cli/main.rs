@@ -10,11 +10,13 @@ mod dataset;
 mod folders;
 mod formats;
 mod generate;
+mod large;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod overwriting;
 mod real_judges;
+mod recipes;
 mod release;
 #[cfg(unix)]
 mod right_programs;

@@ -46,7 +46,7 @@ fn the_default_zstd_is_at_most_a_tenth_larger_than_level_1() {
     let hard_cases = [
         "--size 2MB --rows 1..8 --cols 1..8 --density 0.1",
         "--size 2MB -f noip --rows 4 --cols 4 --density 0.5",
-        "--size 2MB -f beecrowd-2552 --rows 7 --cols 7 --pattern border",
+        "--size 2MB -f beecrowd-2552 --rows 7 --cols 7 --pattern border --level 1",
         // A field with matches is short enough to lie between a few samples.
         "--size 432919 --rows 2854 --cols 1..31 --pattern mixed --density 0.2286 --seed 71",
     ];

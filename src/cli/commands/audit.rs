@@ -4,8 +4,9 @@ use crate::cli::args::{Comparing, DatasetArgs};
 use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
-use crate::dataset::audit::audit;
-use crate::model::error::Error;
+use crate::dataset::audit::{Rating, audit};
+use crate::model::error::{Error, Warning};
+use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 
 /// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
@@ -14,6 +15,7 @@ use crate::model::text::escape_path;
 Examples:
   fieldsweep audit tests
   fieldsweep audit p2670.zip --single-case --compare trailing --strict
+  fieldsweep audit corpus --faults-only
   fieldsweep audit tests --json")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
@@ -23,6 +25,12 @@ pub(in crate::cli) struct Args {
     /// Fail if a wrong solution survives, too
     #[arg(long)]
     strict: bool,
+    /// Check the manifest, the inputs and the answers, and rate nothing
+    #[arg(long, conflicts_with_all = ["exhaustive", "strict"])]
+    faults_only: bool,
+    /// Run the wrong solutions on every field [default: on a sample, past 16 MiB of input]
+    #[arg(long)]
+    exhaustive: bool,
     /// Print JSON in place of the report
     #[arg(long)]
     json: bool,
@@ -30,10 +38,24 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let meter = console.meter(Unit::Steps("tests"), false);
+        let meter = console.meter(Unit::Bytes, false);
         let observer = console.observer(&meter);
-        let dataset = self.dataset.open(self.comparing.compare, console, &observer)?;
-        let audit = audit(&dataset, console.threads, &observer)?;
+        let dataset = self.dataset.open(self.comparing.compare, console, &Observer::default())?;
+        if dataset.set.manifest.is_none()
+            && let Err(error) = dataset.set.find_manifest(&self.dataset.path)
+        {
+            // Other commands do without a manifest that is damaged, but an audit would then pass unseen damage.
+            if error.io_error().is_none() {
+                return Err(error);
+            }
+            observer.warn(&Warning(error.with_help("it is ignored")));
+        }
+        let rating = match (self.faults_only, self.exhaustive) {
+            (true, _) => Rating::None,
+            (_, true) => Rating::Exact,
+            _ => Rating::Sample,
+        };
+        let audit = audit(&dataset, rating, console.threads, [&Observer::default(), &observer])?;
         drop(meter);
         if self.json {
             console.say_json(&audit)?

@@ -10,8 +10,10 @@ use crate::cli::file_queue::FileReport;
 use crate::cli::files;
 use crate::cli::listing::{Archives, Item, ListedFile, Listing, holds_tests};
 use crate::cli::wording;
-use crate::jobs::check::{Verdict, check};
+use crate::engine::Engine;
+use crate::jobs::check::{Reporting, Verdict, WrongFields, check_with};
 use crate::model::error::{Error, Warning};
+use crate::model::text::count;
 use crate::output::Endpoint;
 use crate::read::ReadOptions;
 
@@ -31,6 +33,9 @@ pub(in crate::cli) struct Args {
     format: ReadFormat,
     #[command(flatten)]
     comparing: Comparing,
+    /// Go on past the first wrong field: count the wrong ones, and list the first twenty
+    #[arg(long)]
+    all: bool,
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
@@ -80,7 +85,15 @@ impl Args {
                 options.observer.warn(&Warning(Error::usage(choice).in_file(&*path)));
             }
             let first_line = |verdict: &Verdict| {
-                format!("{path}: {}", report(verdict).lines().next().unwrap_or_default())
+                let total = verdict
+                    .wrong_fields()
+                    .filter(|wrong| wrong.count > 0)
+                    .map(|wrong| format!(" ({})", total(wrong)));
+                format!(
+                    "{path}: {}{}",
+                    report(verdict).lines().next().unwrap_or_default(),
+                    total.unwrap_or_default()
+                )
             };
             self.check(&item.input, output, &options, first_line)
         })?;
@@ -107,8 +120,12 @@ impl Args {
         describe: impl Fn(&Verdict) -> String,
     ) -> FileReport {
         let (path, compare) = (input.name(), self.comparing.compare.unwrap_or_default());
-        let judged = input
-            .with_input(|input| output.with_input(|output| check(input, output, options, compare)));
+        let reporting = if self.all { Reporting::EveryField } else { Reporting::FirstFault };
+        let judged = input.with_input(|input| {
+            output.with_input(|output| {
+                check_with(Engine::Packed, input, output, options, compare, reporting)
+            })
+        });
         let verdict = match judged.map_err(Error::into_usage) {
             Ok(verdict) => verdict,
             Err(error) => {
@@ -119,11 +136,16 @@ impl Args {
         };
         let line = if self.json {
             let message = verdict.finding().map(|finding| finding.fault.to_string());
-            let line = json!({
+            let mut line = json!({
                 "path": path, "output": output.name(), "verdict": verdict.name(),
                 "accepted": verdict.is_accepted(), "message": message, "field": verdict.field(),
-                "row": verdict.row(), "column": verdict.column(), "line": verdict.line(),
-            });
+                "row": verdict.row(), "column": verdict.column(), "line": verdict.line(),            });
+            if let Some(wrong) = verdict.wrong_fields() {
+                let listed = wrong.listed.iter().map(|(at, message)| json!({ "field": at.field, "row": at.row, "column": at.column, "message": message }));
+                line["wrong_fields"] = wrong.count.into();
+                line["first_wrong_fields"] = listed.collect();
+                line["stopped_at_line"] = wrong.stopped_at.into();
+            }
             line.to_string()
         } else {
             describe(&verdict)
@@ -132,9 +154,19 @@ impl Args {
     }
 }
 
+fn total(wrong: &WrongFields) -> String {
+    let stop = wrong.stopped_at.map(|line| format!("; stopped at line {line} of the output, where its lines no longer line up with the fields"));
+    count(wrong.count, "wrong field") + &stop.unwrap_or_default()
+}
+
 fn report(verdict: &Verdict) -> String {
-    match verdict.finding() {
-        None => format!("{GOOD}{verdict}{GOOD:#}"),
-        Some(finding) => format!("{BAD}{}:{BAD:#} {finding:#}", verdict.name()),
+    match (verdict.finding(), verdict.wrong_fields().filter(|wrong| wrong.count > 0)) {
+        (Some(finding), Some(wrong)) => {
+            let others: String =
+                wrong.listed.iter().skip(1).map(|(_, line)| format!("  {line}\n")).collect();
+            format!("{BAD}{}:{BAD:#} {finding}\n{others}{}", verdict.name(), total(wrong))
+        }
+        (None, _) => format!("{GOOD}{verdict}{GOOD:#}"),
+        (Some(finding), None) => format!("{BAD}{}:{BAD:#} {finding:#}", verdict.name()),
     }
 }

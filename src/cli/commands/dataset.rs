@@ -126,7 +126,7 @@ impl Args {
 
         let path = escape_path(&self.output.components().collect::<PathBuf>());
         let (bytes, all) =
-            (dataset.files().map(|(_, bytes)| bytes.len() as u64).sum(), dataset.wrong_solutions);
+            (dataset.files.iter().map(|file| file.content.len()).sum(), dataset.wrong_solutions);
         let mut lines: Vec<String> =
             dataset.changes().iter().map(|change| wrap(&format!("- {change}"), 0)).collect();
         lines.push(format!(

@@ -1,7 +1,12 @@
 //! `fieldsweep gen`
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+use crate::corpus::recipe::{RecipeJob, RecipeSummary};
+use crate::model::text::{count, escape_path};
 
 use crate::cli::args::{self, Level, WriteFormat};
 use crate::cli::console::{Console, Status, is_closed_pipe};
@@ -20,6 +25,7 @@ Examples:
   fieldsweep gen --fields 3 --rows 2..4 --cols 10 --seed 7
   fieldsweep gen --size 1GB -o big.in --answer big.ans
   fieldsweep gen --fields 1 --rows 30000 --cols 30000 -o huge.in.zst
+  fieldsweep gen --recipe corpus.toml -o corpus
 
 The same arguments give the same bytes on every machine, thread count and later release."
 )]
@@ -58,10 +64,19 @@ pub(in crate::cli) struct Args {
     answer: Option<PathBuf>,
     #[command(flatten)]
     level: Level,
+    /// Make every set that this TOML file describes, in the folder that -o names. A later run makes only what is missing, damaged or changed
+    #[arg(long, value_name = "FILE.toml", requires = "output", conflicts_with_all = ["format", "fields", "size", "rows", "cols", "density", "detectors", "pattern", "seed", "answer", "level"])]
+    recipe: Option<PathBuf>,
+    /// Let a recipe replace files that it did not make
+    #[arg(long, requires = "recipe")]
+    force: bool,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
+        if let Some((recipe, folder)) = self.recipe.as_deref().zip(self.output.as_deref()) {
+            return self.follow_recipe(recipe, folder, console);
+        }
         let mut generator = self.generator(console)?;
         generator.check()?;
         let target = files::target(self.output.as_deref());
@@ -95,6 +110,27 @@ impl Args {
             }
             outcome => outcome.map(|()| Status::Success),
         }
+    }
+
+    fn follow_recipe(
+        &self,
+        recipe: &Path,
+        folder: &Path,
+        console: &Console,
+    ) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Bytes, false);
+        let (force, threads, observer) = (self.force, console.threads, console.observer(&meter));
+        let RecipeSummary { made, kept, bytes } =
+            RecipeJob { recipe, folder, force, threads, observer, ledger: &files::LEDGER }.run()?;
+        drop(meter);
+        if !console.quiet {
+            let (folder, tests) = (escape_path(folder), count(made + kept, "test"));
+            console.inform(format_args!(
+                "{folder}: {tests}, {}; {made} made, {kept} already there",
+                ByteSize(bytes).display().si()
+            ));
+        }
+        Ok(Status::Success)
     }
 
     fn generator(&self, console: &Console) -> Result<Generator, Error> {

@@ -69,6 +69,7 @@ impl Args {
         let meter = console.meter(Unit::Steps(if is_class { "programs" } else { "tests" }), false);
         let observer = console.observer(&meter);
         let dataset = self.dataset.open(self.run.comparing.compare, console, &observer)?;
+        dataset.warn_of_changes(console.threads, &observer)?;
         let programs = run_args::programs(&self.programs, &self.command, &observer)?;
         let time_limit = dataset
             .time_limit

@@ -53,10 +53,12 @@ impl Args {
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
         let pattern = Endpoint::Path(self.output.as_ref());
         let effort = self.level.effort(&[pattern], console)?;
-        let options = ReadOptions {
-            strictness: self.strict.get(),
-            ..console.read_options(self.format.get(console)?, &meter)
-        };
+        let (named, listed) =
+            (self.format.get(console)?, console.manifest.get().zip(self.file.as_deref()));
+        let format = named
+            .or(listed.map(|(manifest, path)| manifest.format_of(path)).transpose()?.flatten());
+        let options =
+            ReadOptions { strictness: self.strict.get(), ..console.read_options(format, &meter) };
         let mut create = |number| files::create(Endpoint::Path(path(number).as_ref()), effort);
         let division =
             self.parts.map_or(Division::Bytes(self.size.unwrap_or_default()), Division::Parts);

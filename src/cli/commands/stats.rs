@@ -33,8 +33,8 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let inputs = Listing::of(&self.paths, Archives::Read, console)?;
         let options = console.options(self.format.get(console)?);
+        let inputs = Listing::of(&self.paths, Archives::Read, console)?;
         let job = |item: &Item, options| self.count(&item.input, &options);
         let tally = inputs.run(console, &options, false, job)?;
         if inputs.has_folder {

@@ -66,8 +66,10 @@ impl Args {
             let options = console.read_options(given, &meter);
             let (found, fields) = read_fields(files::open(source)?, &options, MOST_CELLS)
                 .map_err(Error::into_usage)?;
-            (format, from) =
-                (found, Some(Design { name: source.name(), purpose: String::new(), fields }));
+            (format, from) = (
+                found,
+                Some(Design { stream: None, name: source.name(), purpose: String::new(), fields }),
+            );
         }
         let shape = Shape::of(format).with(self.shape.bounds(self.format.is_single_case()))?;
         require_room(shape)?;

@@ -39,8 +39,8 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let inputs = Listing::of(&self.files, Archives::Read, console)?;
         let options = console.options(self.format.get(console)?);
+        let inputs = Listing::of(&self.files, Archives::Read, console)?;
         let options = ReadOptions { bounds: self.limits.bounds(), ..options };
         let job = |item: &Item, options| self.validate(&item.input, &options);
         let tally = inputs.run(console, &options, false, job)?;

@@ -3,7 +3,7 @@
 use crate::cli::console::{BAD, GOOD, HEADING, ODD, WIDTH, wrap};
 use crate::corpus::left_out_note;
 use crate::dataset::audit::{
-    Audit, Coverage, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
+    Audit, Coverage, Rating, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
 };
 use crate::model::text::count;
 
@@ -30,11 +30,18 @@ pub(in crate::cli) fn report(path: &str, audit: &Audit) -> String {
         );
     };
     let faults = audit.tests.iter().flat_map(|test| &test.faults);
-    section(
-        "Faults",
-        listed(faults.map(|fault| format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message))),
-    );
+    let faults = faults.map(|fault| format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message));
+    let changes = audit
+        .manifest
+        .iter()
+        .flat_map(|manifest| &manifest.faults)
+        .map(|fault| format!("{BAD}manifest:{BAD:#} {fault}"));
+    section("Faults", listed(changes.chain(faults)));
     section("Notes", notes(audit));
+    if audit.rating == Rating::None {
+        sections.push(summary(audit));
+        return sections.join("\n\n");
+    }
     let subtask = |(report, number): (&SubtaskReport, usize)| {
         let missed = if report.survivors.is_empty() {
             "no survivor".to_owned()
@@ -84,10 +91,13 @@ fn notes(audit: &Audit) -> Vec<String> {
     let unrated = audit
         .tests
         .iter()
-        .filter(|test| !test.rated)
+        .filter(|test| !test.rated && audit.rating != Rating::None)
         .map(|test| format!("{} is left out of the coverage below", test.name));
     let stray = audit.answers_without_input.iter().map(|name| format!("{name} has no input"));
-    let mut notes = listed(stray.chain(unrated).chain(audit.tests.iter().filter_map(duplicate)));
+    let unlisted = audit.manifest.iter().flat_map(|manifest| manifest.notes());
+    let mut notes = listed(
+        unlisted.chain(stray).chain(unrated).chain(audit.tests.iter().filter_map(duplicate)),
+    );
     notes.extend(left_out_note(&audit.unused_files).map(|note| wrap(&shortened(note), 2)));
     notes
 }
@@ -194,12 +204,21 @@ fn matrix(audit: &Audit) -> Vec<String> {
 fn summary(audit: &Audit) -> String {
     let [caught, survived] = [SolutionStatus::Caught, SolutionStatus::Survived]
         .map(|status| audit.solutions_that(status).count());
-    let faults = audit.tests.iter().map(|test| test.faults.len()).sum::<usize>();
+    let faults = audit.faults().count();
     let (soundness, strength) =
         (if faults == 0 { GOOD } else { BAD }, if survived == 0 { GOOD } else { ODD });
     let all = caught + survived;
+    let rating = match (audit.rating, &audit.manifest) {
+        (Rating::None, Some(manifest)) => {
+            format!("{} compared with the manifest", count(manifest.files, "file"))
+        }
+        (Rating::None, None) => "there is no manifest to compare the files with".to_owned(),
+        _ => format!("{strength}{caught} of {all}{strength:#} wrong solutions caught"),
+    };
+    let sampled = "Every input and answer was checked in full. Survivors were tried on a sample of\nthe fields; --exhaustive runs them on all.\n";
     format!(
-        "{soundness}{}{soundness:#}; {strength}{caught} of {all}{strength:#} wrong solutions caught",
+        "{}{soundness}{}{soundness:#}; {rating}",
+        if audit.is_sampled() { sampled } else { "" },
         count(faults, "fault")
     )
 }

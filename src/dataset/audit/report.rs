@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::coverage::Coverage;
+use crate::corpus::Verification;
 use crate::dataset::score::Score;
 use crate::dataset::wrong::NotApplicable;
 use crate::jobs::check::Compare;
@@ -24,6 +25,22 @@ pub struct Audit {
     pub(crate) solutions: Vec<SolutionReport>,
     pub(crate) max_fields: Option<u64>,
     pub(crate) subtasks: Vec<SubtaskReport>,
+    pub(crate) rating: Rating,
+    /// It is `None` for a set that has no manifest.
+    pub(crate) manifest: Option<Verification>,
+}
+
+/// Which fields the wrong solutions are run on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Rating {
+    /// Only faults are looked for.
+    None,
+    /// A bounded choice of each test's fields. A small set gets an exact rating all the same.
+    #[default]
+    Sample,
+    /// Every field.
+    Exact,
 }
 
 #[derive(Debug, Serialize)]
@@ -84,14 +101,25 @@ pub(crate) enum SolutionStatus {
 }
 
 impl Audit {
-    /// Whether every input is valid, and every answer there and right.
+    /// Whether every input is valid, every answer there and right, and every file as any manifest lists it.
     pub fn is_sound(&self) -> bool {
-        self.tests.iter().all(|test| test.faults.is_empty())
+        self.faults().next().is_none()
     }
 
-    /// A sentence for each invalid input and each wrong or missing answer.
+    /// A sentence for each file that is not as the manifest lists it, each invalid input, and each wrong or
+    /// missing answer.
     pub fn faults(&self) -> impl Iterator<Item = &str> {
-        self.tests.iter().flat_map(|test| &test.faults).map(|fault| &*fault.message)
+        let in_tests = self.tests.iter().flat_map(|test| &test.faults).map(|fault| &fault.message);
+        self.manifest
+            .iter()
+            .flat_map(|manifest| &manifest.faults)
+            .chain(in_tests)
+            .map(String::as_str)
+    }
+
+    /// Whether the wrong solutions were run on only a sample of the fields, so that a survivor may not be one.
+    pub fn is_sampled(&self) -> bool {
+        self.rating == Rating::Sample
     }
 
     /// The names of the built-in wrong solutions that no test catches.

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Audit, audit};
+use super::{Audit, Rating, audit};
+use crate::corpus::manifest::Manifest;
 use crate::corpus::{Entry, TestSet};
 use crate::dataset::layouts;
 use crate::dataset::open::{OpenDataset, Overrides};
@@ -32,6 +33,7 @@ use crate::model::progress::{Observer, Progress};
 #[must_use]
 pub struct Auditor {
     pub(crate) overrides: Overrides,
+    rating: Rating,
     pub(crate) threads: usize,
     pub(crate) observer: Observer,
 }
@@ -78,6 +80,16 @@ impl Auditor {
         self
     }
 
+    /// Checks the manifest, the inputs and the answers, and rates nothing.
+    pub fn faults_only(self) -> Self {
+        Self { rating: Rating::None, ..self }
+    }
+
+    /// Runs the wrong solutions on every field. Without this, a set of over 16 MiB is rated on a sample.
+    pub fn exhaustive(self) -> Self {
+        Self { rating: Rating::Exact, ..self }
+    }
+
     /// Uses up to this many threads. 0 is one per core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -103,16 +115,25 @@ impl Auditor {
         let files = dataset
             .files
             .iter()
-            .map(|file| Entry::in_memory(&file.path, file.bytes.clone()))
+            .map(|file| Entry::in_memory(&file.path, file.content.bytes().clone()))
             .collect();
-        let set = TestSet::of(files, None, layouts::unpack)?;
-        let dataset = OpenDataset::new(set, Some(&dataset.manifest), &self.overrides)?;
-        audit(&dataset, self.threads, &self.observer)
+        let set = TestSet::of(files, None, layouts::unpack)?
+            .with_manifest(Some(dataset.manifest.clone().into()))?;
+        audit(
+            &OpenDataset::new(set, &self.overrides)?,
+            self.rating,
+            self.threads,
+            [&self.observer, &Observer::default()],
+        )
     }
 
     /// Audits a folder, a zip or a tar archive.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
-        let dataset = OpenDataset::open(path.as_ref(), &self.overrides, &self.observer)?;
-        audit(&dataset, self.threads, &self.observer)
+        let overrides = Overrides {
+            manifest: Manifest::beside(path.as_ref())?.map(Arc::new),
+            ..self.overrides.clone()
+        };
+        let dataset = OpenDataset::open(path.as_ref(), &overrides, &self.observer)?;
+        audit(&dataset, self.rating, self.threads, [&self.observer, &Observer::default()])
     }
 }

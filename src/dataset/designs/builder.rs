@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Design;
+use super::stream::Stream;
 use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::dataset::shape::Shape;
 use crate::jobs::generate::Random;
@@ -47,6 +48,7 @@ pub(crate) fn require_room(shape: Shape) -> Result<(), Error> {
 pub(super) struct TestBuilder {
     pub shape: Shape,
     pub random: Random,
+    seed: u64,
     /// The bytes for the fields of a designed test, and for those of the bulk test.
     room: u64,
     bulk_room: u64,
@@ -61,6 +63,7 @@ impl TestBuilder {
         Self {
             shape,
             random: Random::new(seed),
+            seed,
             room: room(bulk.min(usual)),
             bulk_room: room(bulk),
             designs: Vec::new(),
@@ -242,7 +245,7 @@ impl TestBuilder {
         let numbered = parts.len() > 1;
         self.designs.extend(parts.into_iter().zip(1..=MOST_PARTS).map(|(fields, part)| {
             let name = if numbered { format!("{name}-{part}") } else { name.to_owned() };
-            Design { name, purpose: purpose.to_owned(), fields }
+            Design { name, purpose: purpose.to_owned(), fields, stream: None }
         }));
     }
 
@@ -282,7 +285,7 @@ impl TestBuilder {
     pub fn random_test(&mut self, number: u64, longest: usize) -> Design {
         let count = if self.shape.is_single_case() { 1 } else { self.random.between(1, 8) };
         let (fields, purpose) = self.random_fields(number as usize, count, 1, longest);
-        Design { name: format!("extra-random-{number}"), purpose, fields }
+        Design { name: format!("extra-random-{number}"), purpose, fields, stream: None }
     }
 
     pub fn add_random_tests(&mut self) {
@@ -296,6 +299,14 @@ impl TestBuilder {
         } else {
             0
         };
+        let words =
+            ["bulk", "As much random input as is allowed, for slow solutions and small buffers."];
+        let size = self.fit_within(usize::MAX, usize::MAX, self.bulk_room);
+        let count = (self.bulk_room / self.shape.field_bytes(size))
+            .min(self.shape.max_fields.unwrap_or(u64::MAX));
+        if let Some(design) = Stream::design(self.shape, count, size, self.seed, words) {
+            return self.designs.push(design);
+        }
         let (mut fields, mut room) = (Vec::new(), self.bulk_room);
         while self.shape.allows_fields(fields.len() + 1) {
             let size = self.fit_within(usize::MAX, usize::MAX, room);
@@ -304,12 +315,7 @@ impl TestBuilder {
             fields.push(self.scatter(size, mines, detectors));
             room = left;
         }
-        self.add_within(
-            "bulk",
-            "As much random input as is allowed, for slow solutions and small buffers.",
-            fields,
-            self.bulk_room,
-        );
+        self.add_within(words[0], words[1], fields, self.bulk_room);
     }
 
     /// Tests that reach the bounds on fields and mines, which no other design aims at.
@@ -317,14 +323,15 @@ impl TestBuilder {
         if let Some(most) = self.shape.max_fields.filter(|&most| most > 1) {
             let count = most.min(self.bulk_room / 2) as usize;
             let size = self.fit_within(3, 3, self.bulk_room / count.max(1) as u64);
-            let fields: Vec<Grid> = (0..count).map(|_| self.scatter(size, 40, 0)).collect();
-            let fields = self.first_that_fit(fields, self.bulk_room);
-            self.add_within(
-                "fields-at-bound",
-                "As many fields as a file may hold.",
-                fields,
-                self.bulk_room,
-            );
+            let words = ["fields-at-bound", "As many fields as a file may hold."];
+            let fitting = (self.bulk_room / self.shape.field_bytes(size)).min(count as u64);
+            if let Some(design) = Stream::design(self.shape, fitting, size, !self.seed, words) {
+                self.designs.push(design);
+            } else {
+                let fields: Vec<Grid> = (0..count).map(|_| self.scatter(size, 40, 0)).collect();
+                let fields = self.first_that_fit(fields, self.bulk_room);
+                self.add_within(words[0], words[1], fields, self.bulk_room);
+            }
         }
         if self.shape.max_mines.is_some() {
             let grid = self.scatter(self.largest(), 100, 0);
@@ -351,6 +358,7 @@ impl TestBuilder {
             name: format!("size-{size}"),
             purpose: format!("A field of {size}."),
             fields: vec![grid],
+            stream: None,
         })
     }
 
@@ -364,7 +372,7 @@ impl TestBuilder {
             self.designs.iter().map(|design| seen.insert(&design.fields)).collect();
         let mut is_new = is_new.into_iter();
         self.designs.retain(|_| is_new.next() == Some(true));
-        self.designs.sort_by_cached_key(|design| input_bytes(self.shape, &design.fields));
+        self.designs.sort_by_cached_key(|design| design.bytes(self.shape));
         self.designs
     }
 }

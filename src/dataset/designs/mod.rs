@@ -3,10 +3,13 @@
 mod builder;
 mod detector;
 mod hints;
+mod stream;
 
 use self::builder::TestBuilder;
+use self::stream::Stream;
 use super::grid::Grid;
 use super::shape::Shape;
+use crate::model::field::Size;
 use crate::model::format::Puzzle;
 
 pub(crate) use builder::{default_max_bytes, input_bytes, require_room};
@@ -22,12 +25,32 @@ pub(crate) struct Design {
     /// Lower-case words and numbers, joined by hyphens.
     pub name: String,
     pub purpose: String,
+    /// All its fields, or with a `stream` the first few.
     pub fields: Vec<Grid>,
+    pub stream: Option<Stream>,
 }
 
 impl Design {
     pub fn cells(&self) -> usize {
-        self.fields.iter().map(|grid| grid.cells.len()).sum()
+        let held = || self.fields.iter().map(|grid| grid.cells.len()).sum();
+        self.stream.map_or_else(held, |stream| (stream.fields * stream.size.cells()) as usize)
+    }
+
+    pub fn field_count(&self) -> u64 {
+        self.stream.map_or(self.fields.len() as u64, |stream| stream.fields)
+    }
+
+    /// The most bytes that its input takes.
+    pub fn bytes(&self, shape: Shape) -> u64 {
+        let streamed = |stream: Stream| {
+            stream.fields * shape.field_bytes(stream.size) + shape.framing_bytes(stream.fields)
+        };
+        self.stream.map_or_else(|| input_bytes(shape, &self.fields), streamed)
+    }
+
+    pub fn has_field_of(&self, size: Size) -> bool {
+        self.stream.is_some_and(|stream| stream.size == size)
+            || self.fields.iter().any(|grid| grid.size() == size)
     }
 }
 

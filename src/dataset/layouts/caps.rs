@@ -144,16 +144,16 @@ impl OnlineJudge {
         &self,
         tests: &[PackedTest],
         unzipped: u64,
-        zipped: Option<&[u8]>,
+        zipped: Option<u64>,
     ) -> Result<(), Error> {
         let sizes = [
             (
                 "the output of a test",
-                tests.iter().map(|test| test.output.len() as u64).max(),
+                tests.iter().map(|test| test.output.len()).max(),
                 self.caps.output,
             ),
             ("the dataset", Some(unzipped), self.caps.unzipped),
-            ("the zip", zipped.map(|zip| zip.len() as u64), self.caps.zipped),
+            ("the zip", zipped, self.caps.zipped),
         ];
         for (what, bytes, cap) in sizes {
             if let Some((bytes, cap)) = bytes.zip(cap).filter(|(bytes, cap)| bytes > cap) {

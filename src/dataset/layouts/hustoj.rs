@@ -90,8 +90,16 @@ fn document(package: &Package, names: &[String]) -> std::io::Result<Vec<u8>> {
             element("sample_output", None, &statement.sample_output)?;
         }
         for (test, name) in package.tests.iter().zip(names) {
-            element("test_input", Some(("name", name)), &String::from_utf8_lossy(&test.input))?;
-            element("test_output", Some(("name", name)), &String::from_utf8_lossy(&test.output))?;
+            element(
+                "test_input",
+                Some(("name", name)),
+                &String::from_utf8_lossy(test.input.bytes()),
+            )?;
+            element(
+                "test_output",
+                Some(("name", name)),
+                &String::from_utf8_lossy(test.output.bytes()),
+            )?;
         }
         element("source", None, package.author.unwrap_or_default())
     };

@@ -19,6 +19,7 @@ use serde::Serialize;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use self::caps::Caps;
+use super::content::Content;
 use super::designs::Design;
 use super::problem::Problem;
 use super::templates::Statement;
@@ -140,12 +141,12 @@ pub(crate) enum Container {
 pub(crate) struct DataFile {
     /// Made of plain names only, with `/` between folders.
     pub path: String,
-    pub bytes: Bytes,
+    pub content: Content,
 }
 
 impl DataFile {
     pub fn new(path: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
-        Self { path: path.into(), bytes: bytes.into() }
+        Self { path: path.into(), content: Content::Held(bytes.into()) }
     }
 
     fn yaml(path: impl Into<String>, value: &impl Serialize) -> Result<Self, Error> {
@@ -157,8 +158,8 @@ impl DataFile {
 
 pub(crate) struct PackedTest<'a> {
     pub design: &'a Design,
-    pub input: Bytes,
-    pub output: Bytes,
+    pub input: Content,
+    pub output: Content,
     /// From 1. The tests of a subtask come one after another.
     pub subtask: Option<usize>,
     pub points: Option<u32>,
@@ -242,7 +243,8 @@ pub(crate) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
         _ => return Ok(None),
     };
     let files = fault_of(entry.text())?.ok().and_then(|text| read(&text));
-    let within =
-        |file: DataFile| Entry::in_memory(&format!("{}/{}", entry.name(), file.path), file.bytes);
+    let within = |file: DataFile| {
+        Entry::in_memory(&format!("{}/{}", entry.name(), file.path), file.content.bytes().clone())
+    };
     Ok(files.map(|files| files.into_iter().map(within).collect()))
 }

@@ -27,7 +27,11 @@ fn pack(package: &Package) -> Result<Packed, Error> {
          input_pre {name}\ninput_suf in\noutput_pre {name}\noutput_suf out\ntime_limit {}\nmemory_limit {}\noutput_limit {}\n",
         problem.time_limit.as_secs(),
         package.mebibytes(),
-        package.tests.iter().map(|test| (test.output.len() >> 19) + 1).fold(64, usize::max),
+        package
+            .tests
+            .iter()
+            .map(|test| (test.output.len() >> 19) as usize + 1)
+            .fold(64, usize::max),
     );
     if problem.subtasks.is_empty() {
         conf.extend(

@@ -96,8 +96,11 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         return Ok(Packed { test_paths, upload, warnings, ..Packed::default() });
     }
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (testinfiles, testoutfiles) =
-        package.tests.iter().map(|test| (text(&test.input), text(&test.output))).unzip();
+    let (testinfiles, testoutfiles) = package
+        .tests
+        .iter()
+        .map(|test| (text(test.input.bytes()), text(test.output.bytes())))
+        .unzip();
     let document = Document {
         title: &package.problem.title,
         author: package.author.unwrap_or_default(),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::DatasetBuilder;
 use super::select::Selection;
-use crate::dataset::designs::{self, Design, input_bytes};
+use crate::dataset::designs::{self, Design};
 use crate::dataset::grid::Cell;
 use crate::dataset::layouts::Scoring;
 use crate::dataset::problem::Problem;
@@ -173,7 +173,7 @@ impl DatasetBuilder {
                 false,
             )
             .pad(&mut ranked, added)?;
-            ranked.sort_by_cached_key(|test| input_bytes(shape, &test.fields));
+            ranked.sort_by_cached_key(|test| test.bytes(shape));
             taken.extend(ranked.iter().filter(|_| is_scored).map(|test| test.fields.clone()));
             let points = subtask
                 .filter(|_| judge.scoring != Scoring::Subtasks)

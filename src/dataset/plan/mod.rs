@@ -1,4 +1,4 @@
-//! Making a dataset that is ready to upload. All of it is made and verified in memory.
+//! Making a dataset that is ready to upload. It is verified before any of it is stored.
 
 mod groups;
 mod record;
@@ -12,11 +12,10 @@ mod tests;
 use std::path::Path;
 use std::time::Duration;
 
-use bytes::Bytes;
-
 use self::groups::PlannedTest;
 use self::source::KeptTests;
 use self::store::Destination;
+use super::content::Content;
 use super::grid::input_text;
 use super::known_tests;
 use super::layouts::{Container, DataFile, Package, PackedTest, Scoring};
@@ -34,11 +33,11 @@ use crate::model::format::FormatSpec;
 use crate::model::progress::Progress;
 use crate::output::Ledger;
 use crate::output::checksum::Checksum;
-use crate::read::Input;
+use crate::read::{Input, ReadOptions};
 
 pub use settings::DatasetBuilder;
 
-/// These bound the memory that a dataset takes to make.
+/// No judge takes more than these.
 pub(crate) const MAX_TESTS: usize = 10_000;
 const MAX_BYTES: u64 = 1 << 30;
 pub(crate) const DEFAULT_MAX_FIELDS: u64 = 1000;
@@ -48,13 +47,13 @@ const DEFAULT_SECONDS: u64 = 2;
 /// than half of that.
 const CELLS_IN_SECOND: u64 = 500_000;
 
-/// A dataset in memory, from a [`DatasetBuilder`].
+/// A dataset, from a [`DatasetBuilder`].
 #[derive(Debug)]
 pub struct Dataset {
     pub(crate) files: Vec<DataFile>,
     pub(crate) manifest: Manifest,
     /// The zip of `files`, if the dataset is to be stored as one.
-    pub(super) zipped: Option<Vec<u8>>,
+    pub(super) zipped: Option<std::fs::File>,
     /// A file that the judge wants next to the zip.
     pub(super) beside: Option<DataFile>,
     pub(crate) format: FormatSpec,
@@ -68,9 +67,9 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// The path and bytes of each file.
+    /// The path and bytes of each file. A large test is put in memory only when this reaches it.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|file| (&*file.path, &*file.bytes))
+        self.files.iter().map(|file| (&*file.path, &**file.content.bytes()))
     }
 
     /// The number of tests.
@@ -250,6 +249,12 @@ impl DatasetBuilder {
             added.map(|test| format!("added {}: {}", test.design.name, test.design.purpose)),
         );
         let (judge, tests) = (self.layout.judge(), self.answered(&problem, &planned)?);
+        // The tests alone may be past a cap, which is known long before they are packed and zipped.
+        judge.check_sizes(
+            &tests,
+            tests.iter().map(|test| test.input.len() + test.output.len()).sum(),
+            None,
+        )?;
 
         let (name, statement) = (short_name(&problem), self.statement_of(&problem)?);
         let (author, license) =
@@ -274,19 +279,21 @@ impl DatasetBuilder {
             tests.iter().zip(&packed.test_paths).filter(|_| !packed.tests_are_embedded)
         {
             files.extend([
-                DataFile::new(input, test.input.clone()),
-                DataFile::new(output, test.output.clone()),
+                DataFile { path: input.clone(), content: test.input.clone() },
+                DataFile { path: output.clone(), content: test.output.clone() },
             ]);
         }
         files.extend(packed.files);
 
-        let bytes = files.iter().map(|file| file.bytes.len() as u64).sum();
+        let bytes = files.iter().map(|file| file.content.len()).sum();
         let is_zip = matches!(container, Container::Zip { .. });
         let zipped = (is_zip || judge.caps.zipped.is_some_and(|most| bytes > most))
             .then(|| store::zip(&files))
             .transpose()
             .map_err(Error::write)?;
-        judge.check_sizes(&tests, bytes, zipped.as_deref())?;
+        let zipped_len =
+            zipped.as_ref().map(|zip| zip.metadata().map_err(Error::write)).transpose()?;
+        judge.check_sizes(&tests, bytes, zipped_len.map(|found| found.len()))?;
         let solutions = known_tests::applicable(problem.shape, judge.compare);
         let survivors = known_tests::survivors(
             solutions.clone(),
@@ -322,25 +329,22 @@ impl DatasetBuilder {
                 done: tests.len() as u64,
                 total: Some(planned.len() as u64),
             })?;
-            let input = Bytes::from(
-                kept_text
-                    .clone()
-                    .unwrap_or_else(|| input_text(problem.shape.format, &design.fields)),
-            );
-            let open = || Input::slice(&input).named(&design.name);
-            validate(open(), &options)?;
-            let (mut answer, mut naive) = (Vec::new(), Checksum::default());
-            Solver { options: options.clone(), ..Solver::new() }.solve(open(), &mut answer)?;
-            Solver { options: options.clone(), ..Solver::new() }
-                .engine(Engine::Naive)
-                .solve(open(), &mut naive)?;
-            if naive.hex() != Checksum::of(&answer) {
-                return Err(Error::engines_disagree().in_file(&*design.name));
-            }
+            let contents = match &design.stream {
+                Some(stream) => {
+                    Content::generated(&stream.generator(problem.shape).threads(self.threads))
+                }
+                None => with_answer(
+                    kept_text
+                        .clone()
+                        .unwrap_or_else(|| input_text(problem.shape.format, &design.fields)),
+                    &options,
+                ),
+            };
+            let [input, output] = contents.map_err(|error| error.in_file(&*design.name))?;
             tests.push(PackedTest {
                 design,
                 input,
-                output: answer.into(),
+                output,
                 subtask: *subtask,
                 points: *points,
                 is_sample: *is_sample,
@@ -348,6 +352,19 @@ impl DatasetBuilder {
         }
         Ok(tests)
     }
+}
+
+/// A text, once it is validated, and the answer that both engines give to it.
+fn with_answer(text: Vec<u8>, options: &ReadOptions) -> Result<[Content; 2], Error> {
+    validate(Input::slice(&text), options)?;
+    let (solver, mut answer, mut naive) =
+        (Solver { options: options.clone(), ..Solver::new() }, Vec::new(), Checksum::default());
+    solver.solve(Input::slice(&text), &mut answer)?;
+    solver.engine(Engine::Naive).solve(Input::slice(&text), &mut naive)?;
+    if naive.hex() != Checksum::of(&answer) {
+        return Err(Error::engines_disagree());
+    }
+    Ok([text, answer].map(|bytes| Content::Held(bytes.into())))
 }
 
 /// Control characters, and the two that XML forbids, have no place in a name.

@@ -1,6 +1,6 @@
 //! The manifest of a new dataset.
 
-use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, ProblemRecord, TestRecord};
+use crate::corpus::manifest::{FORMAT_VERSION, Manifest, ProblemRecord, TestRecord};
 use crate::dataset::layouts::{OnlineJudge, Package, Packed, Scoring};
 
 pub(super) fn manifest(
@@ -16,8 +16,9 @@ pub(super) fn manifest(
             purpose: test.design.purpose.clone(),
             subtasks: Vec::from_iter(test.subtask),
             points: test.points.filter(|_| judge.scoring == Scoring::Shared),
-            input: FileRecord::of(input, &test.input),
-            output: FileRecord::of(output, &test.output),
+            input: test.input.record(input),
+            output: Some(test.output.record(output)),
+            generated: None,
         });
     Manifest {
         format_version: FORMAT_VERSION,
@@ -34,11 +35,8 @@ pub(super) fn manifest(
             subtasks: problem.subtasks.clone(),
         }),
         tests: tests.collect(),
-        other_files: packed
-            .files
-            .iter()
-            .map(|file| FileRecord::of(&file.path, &file.bytes))
-            .collect(),
-        file_beside: packed.beside.as_ref().map(|file| FileRecord::of(&file.path, &file.bytes)),
+        unfinished: Vec::new(),
+        other_files: packed.files.iter().map(|file| file.content.record(&file.path)).collect(),
+        file_beside: packed.beside.as_ref().map(|file| file.content.record(&file.path)),
     }
 }

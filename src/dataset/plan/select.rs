@@ -7,7 +7,7 @@ use crate::dataset::designs::{self, Design, SAMPLE, default_max_bytes, input_byt
 use crate::dataset::grid::{Cell, Grid};
 use crate::dataset::known_tests;
 use crate::dataset::shape::Shape;
-use crate::dataset::wrong::{Simulation, WrongSolution};
+use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::error::{Error, Setting};
 use crate::model::text::count;
@@ -42,6 +42,7 @@ fn join(mut group: Vec<Design>) -> Option<Design> {
         name: format!("{}-and-more", last.name),
         purpose: format!("Joins {}.", names.join(", ")),
         fields: group.into_iter().flat_map(|test| test.fields).collect(),
+        stream: None,
     })
 }
 
@@ -128,12 +129,12 @@ impl Selection<'_> {
         let (Shape { limit, max_fields, max_mines, .. }, any) =
             (self.shape, |is: &dyn Fn(&Grid) -> bool| test.fields.iter().any(is));
         let bounds = [
-            any(&|grid| grid.size() == limit),
-            Some(test.fields.len() as u64) == max_fields,
+            test.has_field_of(limit),
+            Some(test.field_count()) == max_fields,
             max_mines.is_some()
                 && any(&|grid| grid.count(Cell::Mine) as u64 == self.shape.most_mines()),
         ];
-        let mut catches = Simulation::catches(solutions, self.shape, &test.fields);
+        let mut catches = known_tests::catches(solutions, self.shape, test);
         catches.extend(bounds.into_iter().filter(|_| self.must_reach_bounds));
         catches
     }
@@ -150,11 +151,16 @@ impl Selection<'_> {
         fn fields(group: &[Design]) -> impl Iterator<Item = &Grid> {
             group.iter().flat_map(|test| &test.fields)
         }
+        let bytes = |group: &[Design]| match group {
+            [only] => only.bytes(self.shape),
+            _ => input_bytes(self.shape, fields(group)),
+        };
         while groups.len() > wanted {
-            groups.sort_by_cached_key(|group| input_bytes(self.shape, fields(group)));
+            groups.sort_by_cached_key(|group| bytes(group));
             let can_join = |&(first, second): &(usize, usize)| {
                 let both = || fields(&groups[first]).chain(fields(&groups[second]));
-                self.shape.allows_fields(both().count())
+                [first, second].iter().all(|&index| groups[index][0].stream.is_none())
+                    && self.shape.allows_fields(both().count())
                     && input_bytes(self.shape, both()) <= max_bytes
             };
             let Some((first, second)) = (1..groups.len())
@@ -166,7 +172,7 @@ impl Selection<'_> {
             let later = groups.remove(second);
             groups[first].extend(later);
         }
-        groups.sort_by_cached_key(|group| Reverse(input_bytes(self.shape, fields(group))));
+        groups.sort_by_cached_key(|group| Reverse(bytes(group)));
         tests.extend(groups.into_iter().filter_map(join));
     }
 

@@ -60,7 +60,8 @@ impl KeptTests {
             }
             let mut text = Vec::new();
             let options = ReadOptions { observer: observer.warnings_only(), ..quiet(from) };
-            test.input.with_input(|input| tidy([Ok(input)], &options, Some(to), &mut text))?;
+            test.input
+                .with_input(|input| tidy([Ok(input)], &options, Some(to), None, &mut text))?;
             let (_, fields) = read_fields(Input::slice(&text), &quiet(to), MOST_CELLS)?;
             if fields.is_empty() || text == input_text(to, &[]) {
                 changes.push(format!("{} has no field, and is left out", test.input.name()));
@@ -69,6 +70,7 @@ impl KeptTests {
                 changes.extend(changes_to(test, &text, to)?);
             }
             let design = Design {
+                stream: None,
                 name: test.name.clone(),
                 purpose: format!("Kept from {}.", test.input.name()),
                 fields,

@@ -1,7 +1,8 @@
 //! Putting a dataset on disk, whole or not at all, and never over anything that it did not write.
 
 use std::collections::HashMap;
-use std::io::{self, Cursor, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use strum::VariantArray;
@@ -19,20 +20,20 @@ use crate::output::{Endpoint, Ledger, Staged, folder_of};
 /// The name that DMOJ needs for the file next to its zip.
 const CONFIG_NAME: &str = "init.yml";
 
-/// The same files always give the same bytes.
-pub(super) fn zip(files: &[DataFile]) -> io::Result<Vec<u8>> {
+/// A temporary file with the zip of `files`. The same files always give the same bytes.
+pub(super) fn zip(files: &[DataFile]) -> io::Result<File> {
     let options = SimpleFileOptions::default()
         .compression_method(zip::CompressionMethod::Deflated)
         .compression_level(Some(4))
         .last_modified_time(zip::DateTime::DEFAULT)
         .system(zip::System::Unix)
         .unix_permissions(0o644);
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut zip = zip::ZipWriter::new(io::BufWriter::new(tempfile::tempfile()?));
     for file in files {
         zip.start_file(&file.path, options)?;
-        zip.write_all(&file.bytes)?;
+        file.content.write_to(&mut zip)?;
     }
-    Ok(zip.finish()?.into_inner())
+    Ok(zip.finish()?.into_inner()?)
 }
 
 /// A place that a dataset may be written to.
@@ -168,22 +169,18 @@ impl Destination {
     pub fn write(&self, dataset: &Dataset, ledger: &Ledger) -> Result<(), Error> {
         // Making the tests took time.
         self.check_replaceable()?;
-        let stage = |path: &Path, bytes: Option<&[u8]>| {
-            let staged = match bytes {
-                Some(bytes) => Staged::file(path)
-                    .and_then(|(mut file, staged)| file.write_all(bytes).map(|()| staged)),
-                None => Staged::folder(path, dataset.files()),
-            };
-            staged.map_err(|cause| Error::io("write", cause).in_file(&*escape_path(path)))
+        let failed = |path: &Path, cause| Error::io("write", cause).in_file(&*escape_path(path));
+        let stage = |path: &Path, fill: &dyn Fn(&File) -> io::Result<()>| {
+            Staged::file(path)
+                .and_then(|(file, staged)| fill(&file).map(|()| staged))
+                .map_err(|cause| failed(path, cause))
         };
-        let json = serde_json::to_string_pretty(&dataset.manifest)
-            .map_err(|cause| Error::write(cause.into()))?
-            + "\n";
-        let mut all = vec![stage(
-            &Manifest::path_for(&self.path).unwrap_or_default(),
-            Some(json.as_bytes()),
-        )?];
-        if let Some(DataFile { path, bytes }) = &dataset.beside {
+        let json = dataset.manifest.to_json()?;
+        let mut all =
+            vec![stage(&Manifest::path_for(&self.path).unwrap_or_default(), &|mut file| {
+                file.write_all(json.as_bytes())
+            })?];
+        if let Some(DataFile { path, content }) = &dataset.beside {
             let (path, old) = (
                 self.path.with_file_name(path),
                 Manifest::beside(&self.path)?.and_then(|old| old.file_beside),
@@ -195,14 +192,22 @@ impl Destination {
                     .in_file(&*escape_path(&path)));
             }
             ledger.write_beside_report(Endpoint::Path(&path))?;
-            all.push(stage(&path, Some(bytes))?);
+            all.push(stage(&path, &|file| content.write_to(file))?);
         }
-        let document = dataset
+        let files = dataset
             .files
-            .first()
-            .filter(|_| self.container == Container::Document)
-            .map(|file| &*file.bytes);
-        all.push(stage(&self.path, dataset.zipped.as_deref().or(document))?);
+            .iter()
+            .map(|file| (&*file.path, |output: &mut File| file.content.write_to(output)));
+        all.push(match (dataset.zipped.as_ref(), dataset.files.first()) {
+            (Some(zip), _) => stage(&self.path, &|mut file| {
+                let mut zip = zip;
+                zip.rewind().and_then(|()| io::copy(&mut zip, &mut file)).map(drop)
+            })?,
+            (None, Some(document)) if self.container == Container::Document => {
+                stage(&self.path, &|file| document.content.write_to(file))?
+            }
+            _ => Staged::folder(&self.path, files).map_err(|cause| failed(&self.path, cause))?,
+        });
         Staged::commit(&all)
     }
 }

@@ -1,6 +1,6 @@
 //! The mistakes that the plain solver can be told to make. The catalogue says what each means.
 
-use crate::dataset::grid::{AROUND, Grid, Offset, Position, at};
+use crate::dataset::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, Blank, Description, Neighbours};
 
@@ -33,7 +33,7 @@ pub(super) enum Bug {
     NeedsTwoRows,
     NeedsTwoColumns,
     LoneMine,
-    WrapsAt(u8),
+    KeepsLowBits(u8),
     StopsAt(u8),
     CountsOnMines,
     ErasesMines,
@@ -170,17 +170,57 @@ pub(super) enum Look {
 const TWO_FAR: [Offset; 4] = [[-2, 0], [0, -2], [0, 2], [2, 0]];
 
 impl Look {
+    /// The steps that it takes from a cell, where the right ones lead to `neighbours`.
+    pub fn steps(self, neighbours: Neighbours) -> Vec<Offset> {
+        let mut steps = neighbours.offsets().to_vec();
+        match self {
+            Self::Misses(missed) => steps.retain(|&step| step != missed),
+            Self::NoDiagonals => steps.retain(|[down, right]| down * right == 0),
+            Self::Diagonals => steps = AROUND.to_vec(),
+            Self::Twice(step) => steps.push(step),
+            Self::OnlyEarlier => steps.retain(|&step| step <= [0, 0]),
+            Self::TwoFar => steps.extend(TWO_FAR),
+            _ => {}
+        }
+        steps
+    }
+
+    /// The cells that it finds by taking `steps` from one.
     pub fn around(
         self,
-        neighbours: Neighbours,
+        steps: &[Offset],
         grid: &Grid,
         from: Position,
     ) -> impl Iterator<Item = Position> {
-        let far: &[Offset] = if self == Self::TwoFar { &TWO_FAR } else { &[] };
-        let again = if let Self::Twice(step) = self { Some(step) } else { None };
-        let has_corners = neighbours == Neighbours::Eight || self == Self::Diagonals;
-        let near = AROUND.iter().filter(move |[down, right]| has_corners || down * right == 0);
-        near.chain(far).copied().chain(again).filter_map(move |step| self.follow(grid, from, step))
+        steps.iter().filter_map(move |&step| self.follow(grid, from, step))
+    }
+
+    /// For each cell, the mines that it finds by taking `steps`.
+    pub fn counts(self, steps: &[Offset], grid: &Grid) -> Vec<u8> {
+        let mut counts = grid.sum_around(steps.iter().map(|&step| (step, 1)));
+        // Those sums hold wherever every step leads where it should.
+        let is_near_end = |index: usize, len: usize| index <= REACH || index + REACH + 1 >= len;
+        let may_stray = |at: &Position| match self {
+            Self::RowsAgainstWidth => at.row + REACH >= grid.cols,
+            Self::ColumnsAgainstHeight => at.col + REACH >= grid.rows,
+            Self::WithinWords(bits) => is_near_end(at.col % bits, bits),
+            _ => is_near_end(at.row, grid.rows) || is_near_end(at.col, grid.cols),
+        };
+        let never_strays = matches!(
+            self,
+            Self::Right
+                | Self::Misses(_)
+                | Self::NoDiagonals
+                | Self::Diagonals
+                | Self::Twice(_)
+                | Self::OnlyEarlier
+                | Self::TwoFar
+        );
+        for cell in grid.places().take_while(|_| !never_strays).filter(may_stray) {
+            let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
+            counts[cell.row * grid.cols + cell.col] = mines.count() as u8;
+        }
+        counts
     }
 
     fn follow(self, grid: &Grid, from: Position, step @ [down, right]: Offset) -> Option<Position> {
@@ -197,10 +237,8 @@ impl Look {
             Self::Clamped => [row.clamp(0, rows - 1), col.clamp(0, cols - 1)],
             _ => [row, col],
         };
-        let to = grid.step(at(0, 0), to).filter(|&to| to != from)?;
+        let to = grid.step(at(0, 0), to).filter(|&to| to != from || step == [0, 0])?;
         let missed = match self {
-            Self::Misses(missed) => step == missed,
-            Self::NoDiagonals => down != 0 && right != 0,
             Self::NotFirstRow => to.row == 0,
             Self::NotLastRow => to.row + 1 == grid.rows,
             Self::NotFirstColumn => to.col == 0,
@@ -209,14 +247,7 @@ impl Look {
             Self::RowsAgainstWidth => to.row >= grid.cols,
             Self::ColumnsAgainstHeight => to.col >= grid.rows,
             Self::WithinWords(bits) => to.col / bits != from.col / bits,
-            Self::OnlyEarlier => to > from,
-            Self::Right
-            | Self::Diagonals
-            | Self::Twice(_)
-            | Self::TwoFar
-            | Self::FlatIndex
-            | Self::NegativeIndex
-            | Self::Clamped => false,
+            _ => false,
         };
         (!missed).then_some(to)
     }

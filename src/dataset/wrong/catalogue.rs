@@ -170,7 +170,7 @@ const HINTS: &[WrongSolution] = &[
         .does("counts nothing in a field of one column", "one column, with a mine beside a safe cell"),
     wrong("lone-mine", LoneMine, ANY)
         .does("prints 0 for any 1 by 1 field", "a 1 by 1 field that is a mine"),
-    wrong("never-prints-8", WrapsAt(8), &[size(3, 3)])
+    wrong("never-prints-8", KeepsLowBits(3), &[size(3, 3)])
         .does("counts in three bits, so 8 becomes 0", "a safe cell with eight mines around it"),
     wrong("stops-at-4", StopsAt(4), &[size(2, 3), size(3, 2)])
         .does("never counts past 4", "a safe cell with five or more mines around it"),

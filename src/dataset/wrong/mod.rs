@@ -88,6 +88,39 @@ impl WrongSolution {
         }
     }
 
+    /// Whether a field of this size shows the bug, if all that is known is a mine in its last cell.
+    pub(super) fn loses_last_cell(&self, size: Size, limit: Size) -> bool {
+        match self.bug {
+            Bug::NoRoomForWidest => size.cols == limit.cols,
+            Bug::NoRoomForTallest => size.rows == limit.rows,
+            Bug::NoRoomForLargest => size == limit,
+            _ => false,
+        }
+    }
+
+    /// Whether a field is of the rare kind that the bug waits for. A sample includes such fields.
+    pub(super) fn waits_for(
+        &self,
+        number: u64,
+        size: Size,
+        previous: Option<Size>,
+        limit: Size,
+    ) -> bool {
+        let is_just_inside = |side: u64, most: u64| side + 1 == most;
+        match self.bug {
+            Bug::CachesBySize => previous == Some(size),
+            Bug::LeftoverFarEdge => previous.is_some_and(|previous| {
+                (previous.rows == limit.rows && is_just_inside(size.rows, limit.rows))
+                    || (previous.cols == limit.cols
+                        && is_just_inside(size.cols as u64, limit.cols as u64))
+            }),
+            Bug::NoRoomForNul(width) => size.cols == width && size.rows > 1,
+            Bug::RowCountAsCell => size.rows == 42 && size.cols >= 78,
+            Bug::LoneMine => size.cells() == 1,
+            _ => self.loses_last_cell(size, limit) || number == self.needs_fields,
+        }
+    }
+
     pub(crate) fn solution(&self, shape: Shape) -> Solution {
         Solution::new(Some(self.bug), shape)
     }
@@ -111,25 +144,35 @@ impl Simulation {
     /// Which of `solutions` the input that holds `fields` catches.
     pub fn catches(solutions: &[WrongSolution], shape: Shape, fields: &[Grid]) -> Vec<bool> {
         let mut simulation = Self::new(solutions, shape);
-        simulation.feed(fields, None);
+        simulation.feed(&(1..).zip(fields).collect::<Vec<_>>(), None);
         simulation.finish()
     }
 
-    /// With a `pool`, the solutions run in parallel.
-    pub fn feed(&mut self, fields: &[Grid], pool: Option<&rayon::ThreadPool>) {
-        if self.uncaught.iter().all(Option::is_none) {
+    /// Each field comes with its number, and numbers may be skipped. With a `pool`, the solutions run in parallel.
+    pub fn feed(&mut self, fields: &[(u64, &Grid)], pool: Option<&rayon::ThreadPool>) {
+        if fields.is_empty() || self.uncaught.iter().all(Option::is_none) {
             return;
         }
-        let answers: Vec<Vec<u8>> = fields.iter().map(|grid| self.right.answer(grid)).collect();
+        let answer = |solution: &mut Solution, &(number, grid): &(u64, &Grid)| {
+            solution.skip_to(number);
+            solution.answer(grid)
+        };
+        let answers: Vec<Vec<u8>> =
+            fields.iter().map(|field| answer(&mut self.right, field)).collect();
         let run = |candidate: &mut Option<Solution>| {
             candidate.take_if(|solution| {
-                fields.iter().zip(&answers).any(|(grid, right)| solution.answer(grid) != *right)
+                fields.iter().zip(&answers).any(|(field, right)| answer(solution, field) != *right)
             });
         };
         match pool {
             Some(pool) => pool.install(|| self.uncaught.par_iter_mut().for_each(run)),
             None => self.uncaught.iter_mut().for_each(run),
         }
+    }
+
+    /// Whether the solution at `index` has printed the right answers so far.
+    pub fn is_uncaught(&self, index: usize) -> bool {
+        self.uncaught[index].is_some()
     }
 
     /// Whether each wrong solution was caught.

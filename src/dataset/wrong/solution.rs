@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::bug::{Bug, Look};
-use crate::dataset::grid::{Cell, Grid, Position, at};
+use crate::dataset::grid::{Cell, Grid, Offset, Position, REACH, at};
 use crate::dataset::shape::Shape;
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Neighbours, Puzzle};
+use crate::model::format::{AnswerFormat, Blank, Puzzle};
 
 /// The hints of one field, or any other bytes by row and column.
 #[derive(Clone, Default)]
@@ -18,11 +18,16 @@ struct Table {
 
 impl Table {
     fn from_fn(rows: usize, cols: usize, mut byte: impl FnMut(Position) -> u8) -> Self {
-        Self {
-            rows,
-            cols,
-            bytes: (0..rows * cols).map(|index| byte(at(index / cols, index % cols))).collect(),
-        }
+        let mut bytes = Vec::with_capacity(rows * cols);
+        (0..rows).for_each(|row| bytes.extend((0..cols).map(|col| byte(at(row, col)))));
+        Self { rows, cols, bytes }
+    }
+
+    /// The bytes of a row from a column on. There are none outside the table.
+    fn rest_of_row(&self, from: Position) -> &[u8] {
+        self.bytes
+            .get(from.row * self.cols + from.col..(from.row + 1) * self.cols)
+            .unwrap_or_default()
     }
 
     fn get(&self, at: Position) -> Option<u8> {
@@ -35,7 +40,9 @@ pub(crate) struct Solution {
     bug: Option<Bug>,
     shape: Shape,
     format: AnswerFormat,
-    neighbours: Neighbours,
+    /// The steps to a cell's neighbours, and those that this solution takes.
+    right_steps: Vec<Offset>,
+    steps: Vec<Offset>,
     fields: u64,
     stopped: bool,
     /// What earlier fields left in a global array, the latest last. One that a later field covers
@@ -58,7 +65,11 @@ impl Solution {
             bug,
             shape,
             format,
-            neighbours: description.neighbours,
+            right_steps: Look::Right.steps(description.neighbours),
+            steps: match bug {
+                Some(Bug::Looks(look) | Bug::Jams(look)) => look.steps(description.neighbours),
+                _ => Look::Right.steps(description.neighbours),
+            },
             fields: 0,
             stopped: false,
             leftovers: Vec::new(),
@@ -71,10 +82,19 @@ impl Solution {
         Self::new(None, shape)
     }
 
+    /// Goes on with field `number`. If that skips any, it forgets what earlier fields left behind, so
+    /// that it then makes only mistakes that it would also make without skipping.
+    pub fn skip_to(&mut self, number: u64) {
+        if self.fields + 1 != number {
+            (self.fields, self.last_size, self.last_hints) = (number - 1, None, Table::default());
+            self.leftovers.clear();
+        }
+    }
+
     /// What it prints for the next field.
     pub fn answer(&mut self, grid: &Grid) -> Vec<u8> {
         self.stopped |= match self.bug {
-            Some(Bug::FieldsAtMost(most)) => self.fields == most,
+            Some(Bug::FieldsAtMost(most)) => self.fields >= most,
             Some(Bug::StopsAtThinField) => grid.rows == 1 || grid.cols == 1,
             Some(Bug::SizeDigits(digits)) => grid.rows.max(grid.cols) >= 10usize.pow(digits),
             Some(Bug::IgnoresCount) => true,
@@ -85,9 +105,8 @@ impl Solution {
         }
         self.fields += 1;
         let read = self.read(grid);
-        let mines = grid.count(Cell::Mine);
-        let is_skipped = (self.has(Bug::SkipsEmpty) && mines == 0)
-            || (self.has(Bug::SkipsFull) && mines == grid.cells.len());
+        let is_skipped = (self.has(Bug::SkipsEmpty) && !grid.cells.contains(&Cell::Mine))
+            || (self.has(Bug::SkipsFull) && grid.cells.iter().all(|&cell| cell == Cell::Mine));
         let lines = match self.shape.description().puzzle {
             _ if is_skipped => Vec::new(),
             Puzzle::Hints => self.hint_lines(&read),
@@ -153,12 +172,16 @@ impl Solution {
                     |index: usize| index.wrapping_add_signed(if is_from_zero { 1 } else { -1 });
                 Cow::Owned(Grid::mined(grid.size(), |to| is_mine(shift(to.row), shift(to.col))))
             }
-            (Some(Bug::HoldsOnly { rows, cols }), _) => {
+            (Some(Bug::HoldsOnly { rows, cols }), _) if grid.rows > rows || grid.cols > cols => {
                 losing(&mut |at| at.row >= rows || at.col >= cols)
             }
-            (Some(Bug::NoRoomForWidest), _) => losing(&mut |at| is_last_col(at)),
-            (Some(Bug::NoRoomForTallest), _) => losing(&mut |at| is_last_row(at)),
-            (Some(Bug::NoRoomForLargest), _) => {
+            (Some(Bug::NoRoomForWidest), _) if grid.cols >= limit.cols => {
+                losing(&mut |at| is_last_col(at))
+            }
+            (Some(Bug::NoRoomForTallest), _) if grid.rows as u64 >= limit.rows => {
+                losing(&mut |at| is_last_row(at))
+            }
+            (Some(Bug::NoRoomForLargest), _) if limit.fits(grid.size()) => {
                 losing(&mut |at| is_last_row(at) && is_last_col(at))
             }
             (Some(Bug::LeftoverBorder), Some(last)) => {
@@ -173,21 +196,26 @@ impl Solution {
             }
             (Some(Bug::ErasesMines), _) => losing(&mut |at| {
                 Look::Right
-                    .around(self.neighbours, grid, at)
+                    .around(&self.right_steps, grid, at)
                     .any(|other| other < at && grid[other] == Cell::Mine)
             }),
             (Some(bug @ (Bug::LeftoverMines | Bug::LeftoverFarEdge)), _) => {
-                self.leave_over(Table::from_fn(grid.rows, grid.cols, |at| {
-                    u8::from(grid[at] == Cell::Mine)
-                }));
-                Cow::Owned(Grid::mined(Size::new(grid.rows as u64 + 1, grid.cols + 1), |at| {
-                    let is_own = at.row < grid.rows && at.col < grid.cols;
-                    self.leftover(at) == 1
-                        && (is_own
-                            || bug == Bug::LeftoverMines
-                            || is_last_row(at)
-                            || is_last_col(at))
-                }))
+                let bytes = grid.cells.iter().map(|&cell| u8::from(cell == Cell::Mine)).collect();
+                self.leave_over(Table { rows: grid.rows, cols: grid.cols, bytes });
+                // It also reads a margin below and to the right of the field.
+                let is_left = |at: Position| {
+                    (bug == Bug::LeftoverMines || is_last_row(at) || is_last_col(at))
+                        && self.leftover(at) == 1
+                };
+                let margin = |at| if is_left(at) { Cell::Mine } else { Cell::Safe };
+                let mut cells = Vec::with_capacity((grid.rows + REACH) * (grid.cols + REACH));
+                for row in 0..grid.rows + REACH {
+                    let own =
+                        grid.cells.get(row * grid.cols..(row + 1) * grid.cols).unwrap_or_default();
+                    cells.extend_from_slice(own);
+                    cells.extend((own.len()..grid.cols + REACH).map(|col| margin(at(row, col))));
+                }
+                Cow::Owned(Grid { rows: grid.rows + REACH, cols: grid.cols + REACH, cells })
             }
             _ => Cow::Borrowed(grid),
         }
@@ -207,9 +235,9 @@ impl Solution {
     }
 
     fn hint_lines(&mut self, grid: &Grid) -> Vec<u8> {
-        // These two read one row and column past the field, and do not print them.
-        let margin =
-            usize::from(matches!(self.bug, Some(Bug::LeftoverMines | Bug::LeftoverFarEdge)));
+        // These two read past the field, and do not print that margin.
+        let margin = REACH
+            * usize::from(matches!(self.bug, Some(Bug::LeftoverMines | Bug::LeftoverFarEdge)));
         let rows = grid.rows - margin - usize::from(self.has(Bug::DropsLastRow));
         let cols = grid.cols - margin - usize::from(self.has(Bug::DropsLastColumn));
         let hints = match self.bug {
@@ -217,89 +245,101 @@ impl Solution {
                 self.last_hints.clone()
             }
             Some(Bug::Transposes) => {
-                Table::from_fn(cols, rows, |to| self.hint(grid, at(to.col, to.row)))
+                let hints = self.hints(grid);
+                Table::from_fn(cols, rows, |to| hints[to.col * grid.cols + to.row])
             }
-            _ => Table::from_fn(rows, cols, |at| self.hint(grid, at)),
+            _ => {
+                let mut bytes = self.hints(grid);
+                if cols < grid.cols {
+                    (1..rows).for_each(|row| {
+                        bytes.copy_within(row * grid.cols..row * grid.cols + cols, row * cols)
+                    });
+                }
+                bytes.truncate(rows * cols);
+                Table { rows, cols, bytes }
+            }
         };
-        let mut lines = Vec::new();
+        let mut lines = Vec::with_capacity(hints.rows * (hints.cols * self.format.pitch() + 2));
         for row in 0..hints.rows {
             let tail = match self.bug {
-                Some(Bug::LeftoverRowText) => (&self.last_hints, at(row, cols)),
-                Some(Bug::NoRoomForNul(width)) if width == cols => (&hints, at(row + 1, 0)),
-                _ => (&hints, at(row, hints.cols)),
+                Some(Bug::LeftoverRowText) => self.last_hints.rest_of_row(at(row, cols)),
+                Some(Bug::NoRoomForNul(width)) if width == cols => {
+                    hints.rest_of_row(at(row + 1, 0))
+                }
+                _ => &[],
             };
-            let rest = (tail.1.col..).map_while(|col| tail.0.get(at(tail.1.row, col)));
-            for (col, hint) in hints.bytes[row * hints.cols..][..hints.cols]
-                .iter()
-                .copied()
-                .chain(rest)
-                .enumerate()
-            {
-                lines.extend(
-                    (self.format.spaced && col > 0).then_some(b' ').into_iter().chain([hint]),
-                );
+            let own = hints.rest_of_row(at(row, 0));
+            if self.format.spaced {
+                lines.extend(own.iter().chain(tail).flat_map(|&hint| [b' ', hint]).skip(1));
+            } else {
+                [own, tail].iter().for_each(|part| lines.extend_from_slice(part));
             }
-            lines.extend(self.has(Bug::PrintsNul).then_some(0).into_iter().chain([b'\n']));
+            lines.extend_from_slice(if self.has(Bug::PrintsNul) { b"\0\n" } else { b"\n" });
         }
-        match self.bug {
-            Some(Bug::CachesBySize | Bug::LeftoverRowText) => self.last_hints = hints,
-            Some(Bug::LeftoverCounts) => {
-                self.leave_over(Table::from_fn(rows, cols, |at| match grid[at] {
-                    Cell::Mine => self.leftover(at),
-                    _ => {
-                        (self.leftover(at)
-                            + self
-                                .look()
-                                .around(self.neighbours, grid, at)
-                                .filter(|&near| grid[near] == Cell::Mine)
-                                .count() as u8)
-                            % 10
-                    }
-                }))
-            }
-            _ => {}
+        if let Some(Bug::CachesBySize | Bug::LeftoverRowText) = self.bug {
+            self.last_hints = hints;
         }
         lines
     }
 
-    fn hint(&self, grid: &Grid, cell: Position) -> u8 {
-        let mines = |look: Look, of: Position| {
-            look.around(self.neighbours, grid, of).filter(|&at| grid[at] == Cell::Mine)
+    /// What it prints for each cell, row by row.
+    fn hints(&mut self, grid: &Grid) -> Vec<u8> {
+        let mut counts = self.look().counts(&self.steps, grid);
+        let mut change = |count: &dyn Fn(Position, u8) -> u8| {
+            grid.places().zip(&mut counts).for_each(|(at, own)| *own = count(at, *own));
         };
-        let mut count = mines(self.look(), cell).count() as u8;
-        let on_border = cell.row == 0
-            || cell.col == 0
-            || cell.row + 1 == grid.rows
-            || cell.col + 1 == grid.cols;
+        let is_on_border = |at: Position| {
+            at.row == 0 || at.col == 0 || at.row + 1 == grid.rows || at.col + 1 == grid.cols
+        };
+        let mines_around = |of| {
+            Look::Right.around(&self.right_steps, grid, of).filter(|&at| grid[at] == Cell::Mine)
+        };
         match self.bug {
-            Some(Bug::CountsOnMines) if grid[cell] == Cell::Mine => {
-                return self.format.mine + count;
+            Some(Bug::LoneMine) if grid.cells.len() == 1 => return vec![b'0'],
+            Some(Bug::RowCountAsCell) if grid.rows == 42 => {
+                change(&|at, count| count + u8::from(at.row == 41 && at.col >= 77))
             }
-            Some(Bug::LoneMine) if grid.cells.len() == 1 => return b'0',
-            _ if grid[cell] == Cell::Mine => return self.format.mine,
-            Some(Bug::KeepsSafeCells) => return self.shape.description().rows.safe,
-            Some(Bug::RowCountAsCell) if grid.rows == 42 && cell.row == 41 && cell.col >= 77 => {
-                count += 1
+            Some(Bug::SkipsBorder) => change(&|at, count| if is_on_border(at) { 0 } else { count }),
+            Some(Bug::NeedsTwoRows) if grid.rows == 1 => counts.fill(0),
+            Some(Bug::NeedsTwoColumns) if grid.cols == 1 => counts.fill(0),
+            Some(Bug::KeepsLowBits(bits)) => {
+                counts.iter_mut().for_each(|count| *count &= (1 << bits) - 1)
             }
-            Some(Bug::SkipsBorder) if on_border => count = 0,
-            Some(Bug::NeedsTwoRows) if grid.rows == 1 => count = 0,
-            Some(Bug::NeedsTwoColumns) if grid.cols == 1 => count = 0,
-            Some(Bug::WrapsAt(modulus)) => count %= modulus,
-            Some(Bug::StopsAt(most)) => count = count.min(most),
-            Some(Bug::DoublesAdjacentMines) => {
-                count += mines(Look::Right, cell)
-                    .filter(|&mine| mines(Look::Right, mine).next().is_some())
-                    .count() as u8;
+            Some(Bug::StopsAt(most)) => {
+                counts.iter_mut().for_each(|count| *count = most.min(*count))
             }
-            Some(Bug::LeftoverCounts) => count = (count + self.leftover(cell)) % 10,
+            Some(Bug::DoublesAdjacentMines) => change(&|at, count| {
+                count
+                    + mines_around(at)
+                        .filter(|&mine| mines_around(mine).any(|other| other != mine))
+                        .count() as u8
+            }),
+            Some(Bug::LeftoverCounts) => {
+                change(&|at, count| {
+                    (self.leftover(at) + if grid[at] == Cell::Mine { 0 } else { count }) % 10
+                });
+                self.leave_over(Table { rows: grid.rows, cols: grid.cols, bytes: counts.clone() });
+            }
             _ => {}
         }
-        self.format.hint(count)
+        let (mine, zero) = (self.format.mine, self.format.zero);
+        let adds_to_mines = if self.has(Bug::CountsOnMines) { u8::MAX } else { 0 };
+        let kept = self.has(Bug::KeepsSafeCells).then_some(self.shape.description().rows.safe);
+        for (count, &cell) in counts.iter_mut().zip(&grid.cells) {
+            let hint = kept.unwrap_or(if *count == 0 { zero } else { b'0' + *count });
+            *count =
+                if cell == Cell::Mine { mine.wrapping_add(*count & adds_to_mines) } else { hint };
+        }
+        counts
     }
 
     /// `grid` with only its working detectors left.
     fn without_failed(&self, grid: &Grid) -> Grid {
-        let look = if let Some(Bug::Jams(look)) = self.bug { look } else { Look::Right };
+        let (look, steps) = match self.bug {
+            Some(Bug::Jams(look)) => (look, &self.steps),
+            _ => (Look::Right, &self.right_steps),
+        };
+        let mut jammers = Vec::new();
         let (mut left, first) =
             (grid.clone(), grid.places().find(|&at| grid[at] == Cell::Detector));
         for detector in grid.places().filter(|&at| grid[at] == Cell::Detector) {
@@ -311,8 +351,8 @@ impl Solution {
             let jams = |at: &Position| {
                 seen[*at] == Cell::Detector || (self.has(Bug::BombsJam) && seen[*at] == Cell::Mine)
             };
-            let jammers: Vec<Position> =
-                look.around(self.neighbours, grid, detector).filter(jams).collect();
+            jammers.clear();
+            jammers.extend(look.around(steps, grid, detector).filter(jams));
             let fails = match self.bug {
                 Some(Bug::NeverJams) => false,
                 Some(Bug::JamsOnlyInTwos) => jammers.len() == 1,
@@ -323,38 +363,38 @@ impl Solution {
             if fails && left[detector] == Cell::Detector {
                 left[detector] = Cell::Safe;
                 if self.has(Bug::FailedStopsJamming) {
-                    jammers.into_iter().for_each(|at| left[at] = Cell::Safe);
+                    jammers.iter().for_each(|&at| left[at] = Cell::Safe);
                 }
             }
         }
         left
     }
 
+    /// The cells of one kind that it finds around a bomb.
+    fn near(&self, grid: &Grid, of: Position, kind: Cell) -> impl Iterator<Item = Position> {
+        let steps = if let Some(Bug::Jams(_)) = self.bug { &self.right_steps } else { &self.steps };
+        self.look().around(steps, grid, of).filter(move |&at| grid[at] == kind)
+    }
+
     fn counts(&self, grid: &Grid) -> Vec<u8> {
         let working = self.without_failed(grid);
-        let near = |grid: &Grid, of: Position, kind: Cell| {
-            self.look()
-                .around(self.neighbours, grid, of)
-                .filter(|&at| grid[at] == kind)
-                .collect::<Vec<Position>>()
-        };
         let (mut detected, mut undetected) = (0, 0);
         for bomb in grid.places().filter(|&at| grid[at] == Cell::Mine) {
+            let seers_of = |bomb| self.near(&working, bomb, Cell::Detector);
             let (seers, detectors) =
-                (near(&working, bomb, Cell::Detector), near(grid, bomb, Cell::Detector).len());
+                (seers_of(bomb).count(), || self.near(grid, bomb, Cell::Detector).count());
             let times = match self.bug {
-                Some(Bug::IgnoresFarBombs) if detectors == 0 => continue,
-                Some(Bug::CountsPerDetector) => seers.len(),
-                Some(Bug::TogglesBombs) => seers.len() % 2,
-                Some(Bug::FailedHidesBombs) if detectors > seers.len() => 0,
-                Some(Bug::OneBombPerDetector) => {
-                    seers.iter().any(|&at| near(grid, at, Cell::Mine)[0] == bomb).into()
-                }
-                Some(Bug::BombsSetOffBombs) if seers.is_empty() => near(grid, bomb, Cell::Mine)
-                    .iter()
-                    .any(|&at| !near(&working, at, Cell::Detector).is_empty())
+                Some(Bug::IgnoresFarBombs) if detectors() == 0 => continue,
+                Some(Bug::CountsPerDetector) => seers,
+                Some(Bug::TogglesBombs) => seers % 2,
+                Some(Bug::FailedHidesBombs) if detectors() > seers => 0,
+                Some(Bug::OneBombPerDetector) => seers_of(bomb)
+                    .any(|at| self.near(grid, at, Cell::Mine).next() == Some(bomb))
                     .into(),
-                _ => seers.len().min(1),
+                Some(Bug::BombsSetOffBombs) if seers == 0 => {
+                    self.near(grid, bomb, Cell::Mine).any(|at| seers_of(at).next().is_some()).into()
+                }
+                _ => seers.min(1),
             };
             detected += times;
             undetected += usize::from(times == 0);
@@ -382,9 +422,13 @@ impl Solution {
         };
         let mut text = Vec::from(if blank { "\n" } else { "" });
         self.format.write_label(number, &mut text);
-        for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            text.extend_from_slice(&line[..line.len() - 1]);
-            text.extend_from_slice(if self.has(Bug::TrailingSpace) { b" \n" } else { b"\n" });
+        if self.has(Bug::TrailingSpace) {
+            let spaced = lines
+                .split_inclusive(|&byte| byte == b'\n')
+                .flat_map(|line| [&line[..line.len() - 1], b" \n"]);
+            text.extend(spaced.flatten());
+        } else {
+            text.extend_from_slice(lines);
         }
         text.extend_from_slice(self.format.footing());
         if self.has(Bug::NoFinalLineFeed) {

@@ -4,22 +4,12 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::planes::VECTOR;
 use crate::model::batch::Slice;
-use crate::simd::{bits_of, row_ends};
+use crate::simd::{ROW_ENDS, bits_of};
 
 /// The words in the widest vector.
 pub(super) const LANES: usize = VECTOR / 8;
 /// The words that are held at a time. The last [`LANES`] only fill up a vector.
 const HELD: usize = 128;
-
-/// The line ends of a field, by its number of columns.
-static LINE_ENDS: [u64; 64] = {
-    let (mut table, mut cols) = ([0; 64], 0);
-    while cols < 64 {
-        table[cols] = row_ends(cols + 1);
-        cols += 1;
-    }
-    table
-};
 
 #[repr(align(64))]
 pub(super) struct Words {
@@ -68,7 +58,7 @@ impl Words {
             let (own, word) = (u64::MAX >> (len.wrapping_neg() % 64), count % HELD);
             self.mines[word] = bits_of(u8x64::from_slice(simd, block), mine) & own;
             self.cols[word] = cols as u64;
-            self.line_ends[word] = LINE_ENDS[cols % 64] | !own;
+            self.line_ends[word] = ROW_ENDS[cols % 64] | !own;
             self.starts[word] = end as u16;
             (count, end) = (count + 1, end + heading + len + footing);
         }

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::actual::{Actual, ActualLine, split_spaces, words};
 use super::diagnose::{self, quote};
 use super::picture::{self, Hints, Picture};
-use super::verdict::{Fault, Finding, Location, Verdict};
+use super::verdict::{Fault, Finding, Location, Reporting, Verdict, WrongFields};
 use super::whitespace::{Compare, Whitespace};
 use crate::model::batch::{Batch, Extent, Piece};
 use crate::model::error::Error;
@@ -45,6 +45,11 @@ pub(super) struct Comparison<'a> {
     last: Option<Extent>,
     /// The last row of the batch before, if its field goes on.
     last_row: Vec<u8>,
+    /// These are kept only by a comparison that goes on past the first wrong field.
+    wrong_fields: Option<WrongFields>,
+    first_wrong: Option<Box<Finding>>,
+    /// The widths of the fields before and after the current one, where they are known.
+    widths_around: [Option<usize>; 2],
 }
 
 /// Takes the next line off a right answer.
@@ -64,6 +69,7 @@ impl<'a> Comparison<'a> {
         is_utf16: bool,
         format: &'static Description,
         compare: Compare,
+        reporting: Reporting,
     ) -> Result<Self, Error> {
         let mut this = Self {
             actual,
@@ -75,6 +81,9 @@ impl<'a> Comparison<'a> {
             crs_are_noted: false,
             last: None,
             last_row: Vec::new(),
+            wrong_fields: (reporting == Reporting::EveryField).then(WrongFields::default),
+            first_wrong: None,
+            widths_around: [None; 2],
         };
         if this.actual.skip_bom()? || is_utf16 {
             this.note(
@@ -96,7 +105,10 @@ impl<'a> Comparison<'a> {
             State::Wrong(_) => return Ok(ControlFlow::Break(())),
         };
         let mut rest = answer;
-        for piece in batch.pieces().take_while(|_| !same) {
+        let mut pieces = batch.pieces().take_while(|_| !same).peekable();
+        while let Some(piece) = pieces.next() {
+            self.widths_around = [self.last.as_ref(), pieces.peek().map(|next| &next.extent)]
+                .map(|field| field.map(|field| field.size.cols));
             self.piece(&piece, &mut rest)?;
             self.last = Some(piece.extent);
         }
@@ -115,10 +127,15 @@ impl<'a> Comparison<'a> {
             self.expect_end()?;
         }
         self.actual.verify()?;
-        Ok(Verdict(match self.state {
+        let last = match self.state {
             State::Wrong(finding) | State::Drawing { finding, .. } => Some(finding),
-            State::Agreeing => self.whitespace,
-        }))
+            State::Agreeing => None,
+        };
+        if let Some((wrong, last)) = self.wrong_fields.as_mut().zip(last.as_ref()) {
+            wrong.add(last);
+            wrong.stopped_at = Some(last.line);
+        }
+        Ok(Verdict(self.first_wrong.or(last).or(self.whitespace), self.wrong_fields))
     }
 
     fn is_agreeing(&self) -> bool {
@@ -168,7 +185,18 @@ impl<'a> Comparison<'a> {
     }
 
     fn fail(&mut self, location: Location, fault: Fault, picture: Option<Picture>) {
-        self.state = State::Wrong(self.finding(location, fault, picture));
+        self.record(self.finding(location, fault, picture));
+    }
+
+    /// Ends the comparison with `finding`, unless it is to go on and can.
+    fn record(&mut self, finding: Box<Finding>) {
+        match &mut self.wrong_fields {
+            Some(wrong) if finding.fault.keeps_lines_aligned() => {
+                wrong.add(&finding);
+                self.first_wrong.get_or_insert(finding);
+            }
+            _ => self.state = State::Wrong(finding),
+        }
     }
 
     /// Moves to the line that stands for `expected`, and notes any whitespace out of place on the
@@ -290,7 +318,7 @@ impl<'a> Comparison<'a> {
                 (finding.location.field, finding.fault) =
                     (Some(last.number), Fault::ExtraRow(last.size.rows));
             }
-            self.state = State::Wrong(finding);
+            self.record(finding);
         }
         Ok(())
     }
@@ -353,9 +381,22 @@ impl<'a> Comparison<'a> {
                 None,
             );
         } else {
+            // Without labels, the only sign of a lost or extra row is a row of a neighbouring field's width.
+            let width = line.trimmed().len().div_ceil(self.format.answer.pitch());
+            let is_shifted = self.format.answer.label.is_empty()
+                && width != extent.size.cols
+                && self.widths_around.contains(&Some(width));
+            let goes_on = !is_shifted && !line.is_overlong;
+            if goes_on && self.wrong_fields.as_ref().is_some_and(|wrong| wrong.has(extent.number)) {
+                return Ok(());
+            }
             let (fault, at) = diagnose::wrong_row(line, expected, self.format);
             location.column =
                 matches!(fault, Fault::Cell { .. }).then_some(at / self.format.answer.pitch() + 1);
+            if goes_on && self.wrong_fields.is_some() {
+                self.fail(location, fault, None);
+                return Ok(());
+            }
             let mut hints = Hints::around(index, at, expected.len(), self.format);
             above
                 .iter()

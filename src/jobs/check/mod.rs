@@ -15,6 +15,7 @@ use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 pub use verdict::Verdict;
+pub(crate) use verdict::{Reporting, WrongFields};
 pub use whitespace::Compare;
 pub(crate) use whitespace::Whitespace;
 
@@ -25,7 +26,7 @@ pub(crate) fn check(
     options: &ReadOptions,
     compare: Compare,
 ) -> Result<Verdict, Error> {
-    check_with(Engine::Packed, input, output, options, compare)
+    check_with(Engine::Packed, input, output, options, compare, Reporting::FirstFault)
 }
 
 /// `input` is read to its end whatever the verdict, since there is none on a malformed input.
@@ -35,6 +36,7 @@ pub(crate) fn check_with(
     output: Input,
     options: &ReadOptions,
     compare: Compare,
+    reporting: Reporting,
 ) -> Result<Verdict, Error> {
     let options = ReadOptions { read_to_end: true, ..options.clone() };
     let reader = Reader::open(input, &options)?;
@@ -45,7 +47,8 @@ pub(crate) fn check_with(
     if may_be_packed {
         actual.refuse_archive()?;
     }
-    let mut comparison = Comparison::new(actual, is_utf16, reader.format().description(), compare)?;
+    let mut comparison =
+        Comparison::new(actual, is_utf16, reader.format().description(), compare, reporting)?;
     let (pool, mut joiner) = (Pool::default(), Joiner::default());
     let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
     reader.run_while(

@@ -10,7 +10,7 @@ use crate::model::text::count;
 ///
 /// It displays as one line. The alternate form, `{:#}`, adds a picture of the cells around a fault.
 #[derive(Debug)]
-pub struct Verdict(pub(super) Option<Box<Finding>>);
+pub struct Verdict(pub(super) Option<Box<Finding>>, pub(super) Option<WrongFields>);
 
 /// A place in the answer. Rows count from 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,7 +71,7 @@ pub(crate) enum Fault {
 }
 
 impl Verdict {
-    pub(crate) const ACCEPTED: Self = Self(None);
+    pub(crate) const ACCEPTED: Self = Self(None, None);
 
     /// Whether the output is right, but for any whitespace that the comparison forgives.
     pub fn is_accepted(&self) -> bool {
@@ -111,6 +111,11 @@ impl Verdict {
         }
     }
 
+    /// The wrong fields, if the comparison went on past the first.
+    pub(crate) fn wrong_fields(&self) -> Option<&WrongFields> {
+        self.1.as_ref()
+    }
+
     pub(crate) fn finding(&self) -> Option<&Finding> {
         self.0.as_deref()
     }
@@ -144,5 +149,60 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
         self.finding().map_or(Ok(()), |finding| f.write_str(": ").and_then(|()| finding.fmt(f)))
+    }
+}
+
+/// The most wrong fields that are described.
+const MOST_LISTED: usize = 20;
+
+/// How far a comparison goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reporting {
+    FirstFault,
+    EveryField,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct WrongFields {
+    pub count: u64,
+    /// The place and the sentence of the first fault in each of the first few.
+    pub listed: Vec<(Location, String)>,
+    /// The line of the output at which the lines stop matching the fields, if they do.
+    pub stopped_at: Option<u64>,
+    last_field: Option<u64>,
+}
+
+impl WrongFields {
+    pub(super) fn add(&mut self, finding: &Finding) {
+        let is_past_the_end = matches!(finding.fault, Fault::ExtraField(_) | Fault::ExtraText);
+        if finding.location.field > self.last_field && !is_past_the_end {
+            (self.count, self.last_field) = (self.count + 1, finding.location.field);
+            if self.listed.len() < MOST_LISTED {
+                self.listed.push((finding.location, finding.to_string()));
+            }
+        }
+    }
+
+    /// Whether this field is already counted.
+    pub(super) fn has(&self, field: u64) -> bool {
+        self.last_field == Some(field)
+    }
+}
+
+impl Fault {
+    /// Whether the next line of the output still stands for the next line of the answer.
+    pub(super) fn keeps_lines_aligned(&self) -> bool {
+        match self {
+            Self::WithByte(fault, _) => fault.keeps_lines_aligned(),
+            Self::Cell { .. }
+            | Self::ShortRow { .. }
+            | Self::LongRow { .. }
+            | Self::Row { .. }
+            | Self::Spacing(_)
+            | Self::Label { .. }
+            | Self::Counts { .. }
+            | Self::Whitespace(_) => true,
+            _ => false,
+        }
     }
 }

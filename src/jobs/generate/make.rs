@@ -20,7 +20,8 @@ const LARGEST_KEPT: usize = 1 << 20;
 pub(super) struct Producer<'a> {
     pub plan: &'a Plan,
     pub simd: SimdLevel,
-    pub is_answered: bool,
+    /// The engine that answers the fields, if they are answered.
+    pub engine: Option<Engine>,
     pub chunk: usize,
     pub pool: Pool,
 }
@@ -55,29 +56,28 @@ impl Producer<'_> {
         if canvas.len() > LARGEST_KEPT {
             *canvas = Vec::new();
         }
-        if self.is_answered {
+        if let Some(engine) = self.engine {
             let batch = Batch { format, runs: run.into_iter().collect() };
-            made.answer =
-                Some(Engine::Packed.answer(&batch, self.simd, &mut scratch.engine, &self.pool));
+            made.answer = Some(engine.answer(&batch, self.simd, &mut scratch.engine, &self.pool));
         }
         Ok(made)
     }
 
     fn fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
         let (format, first) = (self.plan.format, indices.start + 1);
-        if format.positions.is_some() && !self.is_answered {
+        if format.positions.is_some() && self.engine.is_none() {
             return Default::default();
         }
         let (mut text, mut header) = (self.pool.take(), Vec::new());
 
-        let count = if self.is_answered { (indices.end - indices.start) as usize } else { 0 };
+        let count = if self.engine.is_some() { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(count.next_power_of_two());
         vectorized!(self.simd, simd => for index in indices {
             let field = self.plan.field(index);
             header.clear();
             format.header.write(Header { size: field.size, mines: 0 }, &mut header);
             text.push(&header);
-            slices.extend(self.is_answered.then(|| Slice::new(text.len(), field.size)));
+            slices.extend(self.engine.is_some().then(|| Slice::new(text.len(), field.size)));
             paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
         });
         let text = text.freeze();
@@ -87,7 +87,7 @@ impl Producer<'_> {
         )
     }
 
-    fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
+    pub fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
         let (format, mut text) = (self.plan.format, self.pool.take());
         text.reserve((rows.end - rows.start) as usize * format.stride(field.size.cols));
         vectorized!(self.simd, simd => paint(simd, format.rows, field, rows, canvas, &mut text));
@@ -96,7 +96,7 @@ impl Producer<'_> {
 
     fn band(&self, index: u64, rows: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
         let (format, field) = (self.plan.format, self.plan.field(index));
-        let reach = if self.is_answered { format.puzzle.reach() } else { 0 };
+        let reach = if self.engine.is_some() { format.puzzle.reach() } else { 0 };
         let extent = Extent::whole(index + 1, field.size).band(rows, reach);
         let text = self.rows(&field, extent.held.clone(), canvas).freeze();
         let (stride, own) = (format.stride(field.size.cols), extent.own_in_text());

@@ -15,8 +15,9 @@ use std::sync::Arc;
 
 use self::make::{Made, Producer};
 use self::plan::{JobQueue, Plan};
-use crate::engine::Joiner;
+use crate::engine::{Engine, Joiner};
 use crate::model::error::Error;
+use crate::model::field::Size;
 use crate::model::format::{Format, FormatSpec, Framing};
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
@@ -61,6 +62,7 @@ pub struct Generator {
     pub(crate) observer: Observer,
     pub(crate) simd: Option<SimdLevel>,
     pub(crate) chunk: usize,
+    pub(crate) engine: Engine,
 }
 
 impl Generator {
@@ -87,6 +89,7 @@ impl Generator {
             observer: Observer::default(),
             simd: None,
             chunk: CHUNK,
+            engine: Engine::Packed,
         }
     }
 
@@ -173,9 +176,49 @@ impl Generator {
         self.run(&mut input, Some(&mut answer))
     }
 
-    /// Fails as writing would for impossible settings.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        self.plan().map(drop)
+    /// Fails as writing would for impossible settings, and else returns the largest size of a field.
+    pub(crate) fn check(&self) -> Result<Size, Error> {
+        self.plan().map(|plan| Size::new(*plan.rows.end(), *plan.cols.end() as usize))
+    }
+
+    pub(crate) fn estimated_bytes(&self) -> u64 {
+        self.plan().map_or(0, |plan| plan.estimated_bytes())
+    }
+
+    /// Whether the last cell of the first field is a mine. Only its row is generated.
+    pub(crate) fn ends_first_field_with_mine(&self) -> Result<bool, Error> {
+        let (plan, simd) = (self.plan()?, self.simd.map_or_else(SimdLevel::chosen, Ok)?);
+        let producer =
+            Producer { plan: &plan, simd, engine: None, chunk: self.chunk, pool: Pool::default() };
+        let field = plan.field(0);
+        let row = producer.rows(&field, field.size.rows - 1..field.size.rows, &mut Vec::new());
+        Ok(row.ends_with(&[plan.format.rows.mine, b'\n']))
+    }
+
+    /// The command that gives the same input, where `format` is what `--format` takes.
+    pub(crate) fn command(&self, format: &str) -> String {
+        fn range<T: std::fmt::Display + PartialEq>(range: &RangeInclusive<T>) -> String {
+            let (low, high) = (range.start(), range.end());
+            if low == high { low.to_string() } else { format!("{low}..{high}") }
+        }
+        let amount = self.amount.map(|amount| match amount {
+            Amount::Fields(count) => format!("--fields {count}"),
+            Amount::Bytes(bytes) => format!("--size {bytes}"),
+        });
+        let flags = [
+            Some(format!("--format {}", shlex::try_quote(format).unwrap_or_default())),
+            amount,
+            self.rows.as_ref().map(|rows| format!("--rows {}", range(rows))),
+            self.cols.as_ref().map(|cols| format!("--cols {}", range(cols))),
+            Some(format!("--density {}", range(&self.density))),
+            self.detectors.map(|share| format!("--detectors {share}")),
+            (self.pattern != Pattern::default()).then(|| format!("--pattern {}", self.pattern)),
+            Some(format!("--seed {}", self.seed)),
+        ];
+        flags
+            .into_iter()
+            .flatten()
+            .fold("fieldsweep gen".to_owned(), |command, flag| command + " " + &flag)
     }
 
     fn run(
@@ -252,7 +295,13 @@ impl Generator {
         let simd = self.simd.map_or_else(SimdLevel::chosen, Ok)?;
         // A job's text and its answer together take about the memory of one chunk.
         let chunk = if is_answered { self.chunk.div_ceil(2) } else { self.chunk };
-        let producer = Producer { plan, simd, is_answered, chunk, pool: Pool::default() };
+        let producer = Producer {
+            plan,
+            simd,
+            engine: is_answered.then_some(self.engine),
+            chunk,
+            pool: Pool::default(),
+        };
         let mut queue = JobQueue::new(plan, chunk, is_answered);
         Stages {
             take: &mut |_| {

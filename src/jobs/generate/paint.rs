@@ -9,6 +9,7 @@ use super::plan::FieldPlan;
 use super::random::{Chance, Key};
 use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Buffer;
+use crate::simd::ROW_ENDS;
 
 /// The words drawn together, so that the compiler can put them in one vector.
 const GROUP: usize = 8;
@@ -50,7 +51,15 @@ pub(super) fn paint<S: Simd>(
         );
     }
     if !format.spaced {
-        canvas[..len].chunks_exact_mut(width).for_each(|row| row[width - 1] = b'\n');
+        if len <= 64 && width <= 64 {
+            // A loop of a few rows would mostly mispredict its end.
+            let (block, ends) =
+                (&mut canvas[..64], mask8x64::from_bitmask(simd, ROW_ENDS[width - 1]));
+            ends.select(u8x64::splat(simd, b'\n'), u8x64::from_slice(simd, block))
+                .store_slice(block);
+        } else {
+            canvas[..len].chunks_exact_mut(width).for_each(|row| row[width - 1] = b'\n');
+        }
         return out.advance(len);
     }
     for row in scratch[..len].chunks_exact(width) {
@@ -124,7 +133,7 @@ fn scatter<S: Simd>(
     let (mut word, mut skip, mut at) = (first / 64, (first % 64) as usize, 0);
     while at < len {
         let (words, count) = match (len - at + skip).div_ceil(64) {
-            ..=2 => ([key.within::<1>(word, chance)[0]; GROUP], 1),
+            ..=2 => ([key.word_within(word, chance); GROUP], 1),
             wanted => (key.within::<GROUP>(word, chance), wanted.min(GROUP)),
         };
         for bits in &words[..count] {

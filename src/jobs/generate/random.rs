@@ -3,9 +3,6 @@
 //! Every cell is a function of the seed, its field and its place, so the bytes depend on no batch
 //! size or thread count. Stored seeds depend on all of this: it must never change.
 
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
-
 /// What SplitMix64 adds to its state for each number.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 const CHANCE_BITS: u64 = 16;
@@ -25,7 +22,11 @@ impl Key {
     /// The number at `index` in this stream.
     #[inline(always)]
     pub fn draw(self, index: u64) -> u64 {
-        SplitMix64::seed_from_u64(self.0.wrapping_add(index.wrapping_mul(GAMMA))).next_u64()
+        // These steps are here, and not in a crate, so that they are inlined into vector code.
+        let state = self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GAMMA));
+        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
     }
 
     /// An independent stream for each `index`.
@@ -38,6 +39,19 @@ impl Key {
     #[inline(always)]
     pub fn between(self, index: u64, low: u64, high: u64) -> u64 {
         low + ((u128::from(self.draw(index)) * (u128::from(high - low) + 1)) >> 64) as u64
+    }
+
+    /// As [`Key::within`] for one word. Here it is the draws for its bits that fill a vector.
+    #[inline(always)]
+    pub fn word_within(self, word: u64, chance: Chance) -> u64 {
+        let draws: [u64; CHANCE_BITS as usize] =
+            std::array::from_fn(|bit| self.draw(word * CHANCE_BITS + bit as u64));
+        // From the lowest bit up, a higher one that differs overrules those before it.
+        let below = draws.into_iter().enumerate().fold(0, |below, (bit, draw)| {
+            let is_set = u64::from(chance.0 >> bit & 1).wrapping_neg();
+            (below & draw) | (is_set & (below | draw))
+        });
+        if chance == Chance::ALWAYS { u64::MAX } else { below }
     }
 
     /// Which of the 64 cells in each of `N` words, from `first_word` on, fall within `chance`.
@@ -132,7 +146,7 @@ mod tests {
                     (0..64).filter(is_within).map(|cell| 1 << cell).sum()
                 });
                 assert_eq!(key.within::<8>(first, Chance(chance)), expected);
-                assert_eq!(key.within::<1>(first, Chance(chance)), expected[..1]);
+                assert_eq!(key.word_within(first, Chance(chance)), expected[0]);
             }
         }
     }

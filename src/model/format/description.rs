@@ -139,6 +139,10 @@ impl Description {
         size.rows.saturating_mul(self.stride(size.cols) as u64).saturating_add(header as u64)
     }
 
+    pub fn holds_one_field(&self) -> bool {
+        self.framing == Framing::One
+    }
+
     /// What stands before the first of `fields` fields.
     pub fn opening(&self, fields: u64) -> Vec<u8> {
         if self.framing == Framing::Count { format!("{fields}\n").into_bytes() } else { Vec::new() }

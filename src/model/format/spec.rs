@@ -9,6 +9,7 @@ use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use super::description::Description;
 use super::file;
 use crate::model::error::Error;
+use crate::model::small_file::read_small_file;
 use crate::model::text::{escape, escape_path};
 
 /// Any format: one that is [built in](Self::built_in), or one [described in TOML](Self::from_toml).
@@ -127,22 +128,7 @@ impl FormatSpec {
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let read = || {
-            let mut bytes = Vec::new();
-            let file = std::fs::File::open(path).map_err(|cause| Error::io("open", cause))?;
-            std::io::Read::read_to_end(
-                &mut std::io::Read::take(file, LARGEST_FILE + 1),
-                &mut bytes,
-            )
-            .map_err(|cause| Error::io("read", cause))?;
-            let (toml, _, has_faults) = encoding_rs::UTF_8.decode(&bytes);
-            if bytes.len() as u64 > LARGEST_FILE {
-                return Err(Error::usage("found more than 64 KiB, expected a format file"));
-            } else if has_faults {
-                let line = toml.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
-                return Err(
-                    Error::usage("found another encoding, expected UTF-8").on_line(line as u64)
-                );
-            }
+            let toml = read_small_file(path, "a format file", LARGEST_FILE)?;
             Self::from_toml(&path.file_stem().unwrap_or_default().to_string_lossy(), &toml)
         };
         read().map_err(|error| error.in_file(&*escape_path(path)))

@@ -32,6 +32,6 @@ impl FieldShape {
             Self::Judge if description.header.fixed_size.is_some() => base,
             Self::Judge | Self::Huge => base.fields(1).rows(side..=side).cols(side..=side),
         };
-        generator.check().ok().map(|()| generator)
+        generator.check().ok().map(|_| generator)
     }
 }

@@ -82,8 +82,11 @@ impl Scanner {
         let (scan, pairs) = match &self.rules.format.positions {
             None => (self.scan_lines(&body, None), Vec::new()),
             Some(format) => {
-                let canonical = self.rules.is_canonical().then_some(format);
-                (None, vectorized!(self.simd, simd => positions::find(simd, &body, canonical)))
+                let allows_cr = !self.rules.is_canonical();
+                (
+                    None,
+                    vectorized!(self.simd, simd => positions::find(simd, &body, format, allows_cr)),
+                )
             }
         };
         Scanned { head, body, tail, scan, pairs }

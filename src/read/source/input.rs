@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::model::error::Error;
+use crate::model::format::FormatSpec;
 use crate::model::text::escape_path;
 use crate::os;
 
@@ -22,6 +23,8 @@ pub struct Input<'a> {
     pub(super) origin: Origin<'a>,
     /// False for what a program printed, since a judge would not decompress that.
     pub(crate) may_be_packed: bool,
+    /// The format that a manifest gives it, which spares the reader a guess.
+    pub(crate) format: Option<FormatSpec>,
 }
 
 pub(super) enum Origin<'a> {
@@ -44,7 +47,7 @@ pub(crate) enum Store<'a> {
 
 impl<'a> Input<'a> {
     fn new(origin: Origin<'a>) -> Self {
-        Self { name: None, origin, may_be_packed: true }
+        Self { name: None, origin, may_be_packed: true, format: None }
     }
 
     /// Opens a file, which all threads then read at once. Errors name it.
@@ -92,6 +95,10 @@ impl<'a> Input<'a> {
     /// Marks this as what a program printed.
     pub(crate) fn printed(self) -> Self {
         Self { may_be_packed: false, ..self }
+    }
+
+    pub(crate) fn in_format(self, format: Option<FormatSpec>) -> Self {
+        Self { format, ..self }
     }
 
     pub(crate) fn named(self, name: impl Into<String>) -> Self {

@@ -171,7 +171,7 @@ impl Stitcher {
     fn positions(&mut self, body: &[u8], mut lines: &[PairLine]) -> Result<Route, Error> {
         let (mut start, mut route) = (0, Route::Grammar);
         while let Some(next) = lines.first() {
-            let taken = self.grammar.skip_positions(lines.iter().map_while(|line| line.numbers));
+            let taken = self.grammar.skip_positions(lines.iter().map_while(PairLine::numbers));
             if taken == 0 {
                 self.feed(&body[start..next.end as usize])?;
             } else {

@@ -41,6 +41,31 @@ impl MineList {
         Self { offsets: Vec::with_capacity(mines.min(4096) as usize), size, seen: None }
     }
 
+    /// Adds mines for as long as [`MineList::push`] would, and returns their number.
+    #[inline(always)]
+    pub fn extend(&mut self, mut cells: impl Iterator<Item = [u64; 2]>) -> usize {
+        let (before, Size { rows, cols }) = (self.offsets.len(), self.size);
+        // This loop is for mines in reading order, and keeps its state in registers.
+        let mut least = if self.seen.is_some() {
+            u64::MAX
+        } else {
+            self.offsets.last().map_or(0, |last| last + 1)
+        };
+        let mut offsets = std::mem::take(&mut self.offsets);
+        let out_of_order = cells.find(|&[row, col]| {
+            let offset = row.wrapping_mul(cols as u64 + 1).wrapping_add(col);
+            let is_next = (row < rows) & (col < cols as u64) & (offset >= least);
+            if is_next {
+                offsets.push(offset);
+                least = offset + 1;
+            }
+            !is_next
+        });
+        self.offsets = offsets;
+        _ = out_of_order.is_some_and(|cell| self.push(cell) && cells.all(|cell| self.push(cell)));
+        self.offsets.len() - before
+    }
+
     /// Adds a mine, unless its cell is outside the field or has one already.
     #[inline(always)]
     pub fn push(&mut self, [row, col]: [u64; 2]) -> bool {

@@ -44,7 +44,7 @@ impl Grammar {
         let Some(format) = &self.rules.format.positions else { return 0 };
         let Expect::Positions(header) = self.expect else { return 0 };
         let due = header.mines as usize - self.mines.offsets.len();
-        pairs.take(due).take_while(|pair| self.mines.push(format.cell(pair.map(u64::from)))).count()
+        self.mines.extend(pairs.take(due).map(|pair| format.cell(pair.map(u64::from))))
     }
 
     /// Takes `count` more fields as read, with all their cells and the size of the last.
