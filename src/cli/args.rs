@@ -94,6 +94,10 @@ pub(super) struct ReadFormat {
 }
 
 impl ReadFormat {
+    pub fn as_typed(&self) -> Option<String> {
+        (!self.format.eq_ignore_ascii_case("auto")).then(|| escape(self.format.as_encoded_bytes()))
+    }
+
     /// The format of every input, if the arguments settle it. It also gives `console` any manifest that they name.
     pub fn get(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
         let as_format = is_manifest(&self.format).then(|| Path::new(&self.format));

@@ -41,6 +41,7 @@ pub(crate) struct Built {
     pub executable: Executable,
     /// The `NAME` of a file `NAME.in` that the source mentions.
     pub opens_file: Option<String>,
+    pub build_command: Option<String>,
     _folder: Option<Temporary>,
 }
 
@@ -85,6 +86,7 @@ impl Compiler<'_> {
                         .user_command(words)
                         .map_err(|error| error.in_file(&*program.name))?,
                     opens_file: None,
+                    build_command: None,
                     _folder: None,
                 }));
             }
@@ -114,7 +116,12 @@ impl Compiler<'_> {
                     1
                 };
             executable.runtime_memory = if language == Language::Java { JVM_MEMORY } else { 0 };
-            Built { executable, opens_file: file_mentioned(&text), _folder: Some(folder) }
+            Built {
+                executable,
+                opens_file: file_mentioned(&text),
+                build_command: fs::read_to_string(folder.path().join("command")).ok(),
+                _folder: Some(folder),
+            }
         };
         Ok(built.map_err(|error| error.in_file(&*program.name))?.map(ready))
     }
@@ -162,6 +169,7 @@ impl Compiler<'_> {
         let name = escape(command.first().map_or(b"", |word| word.as_encoded_bytes()));
         let environment =
             vec![("TMPDIR".into(), folder.into()), ("ONLINE_JUDGE".into(), "1".into())];
+        _ = fs::write(folder.join("command"), crate::model::text::command_line(command.clone()));
         let runner = Runner { limits: LIMITS, files: None, ..self.runner.clone() };
         let run = runner
             .run(&Executable { environment, ..Executable::new(command) }, |_| Ok(()), 1 << 20)

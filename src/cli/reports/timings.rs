@@ -1,120 +1,242 @@
-//! What `bench` measured, as tables and as a sheet.
+//! What `bench` measured, as tables, as a sheet and as a page.
 
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
 use super::{bar, mebibytes, sheet, text_cell};
-use crate::cli::console::{HEADING, ODD, wrap};
-
+use crate::cli::console::{HEADING, wrap};
+use crate::dataset::templates::markdown_code;
 use crate::model::text::count;
-use crate::programs::bench::report::{Machine, Report, Timing, Workload};
+use crate::programs::bench::report::{Growth, Machine, Report, Role, Timing, Workload};
+use crate::programs::bench::statistics::RUNS_FOR_INTERVAL;
+
+/// How a name is set: as it is, or as Markdown code.
+type Quote = fn(&str) -> String;
 
 pub(in crate::cli) fn machine(Machine { cpu, os, arch, threads, simd }: &Machine) -> String {
     let cpu = cpu.as_ref().map_or(String::new(), |cpu| format!("{cpu}, "));
     format!("{cpu}{arch} {os}, {}, {simd}", count(*threads, "thread"))
 }
 
-pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
-    let method = match are_processes {
-        true => "Each output was verified first. All run as processes, from file to file.",
-        false => "The engines' outputs are identical. A plain read is the limit on one thread.",
+fn method(report: &Report, are_processes: bool, quote: Quote) -> String {
+    let how = match are_processes {
+        true => "Every output was verified. Programs run as processes, from file to file.",
+        false => {
+            "The engines' outputs are identical. They are discarded, so a plain read is the limit on one thread."
+        }
     };
-    let tables: Vec<String> =
-        report.workloads.iter().map(|workload| table(workload, are_processes)).collect();
-    format!("{}\n{method}\n\n{}", machine(&report.machine), tables.join("\n\n"))
+    format!(
+        "{how} A time is a median. A speed-up is over {}, with its 99% interval.",
+        quote(&report.baseline)
+    )
 }
 
-fn table(workload: &Workload, are_processes: bool) -> String {
-    let Workload { name, format, fields, bytes, results, dropped } = workload;
-    let fastest = results.iter().map(|timing| timing.speedup).fold(0.0, f64::max);
-    let time = |seconds: f64| format!("{:.1?}", Duration::from_secs_f64(seconds));
+/// Three significant digits, or a whole number.
+fn figure(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize)
+}
+
+/// The heading, and a row for each timing.
+fn rows(workload: &Workload, are_processes: bool, quote: Quote) -> Vec<Vec<String>> {
     let row = |timing: &Timing| {
-        let Timing { name, threads, median_seconds, speedup, .. } = timing;
-        let spread =
-            format!("±{:.0}%", (timing.max_seconds - timing.min_seconds) / median_seconds * 50.0);
-        let speedup = format!("{speedup:.digits$}x", digits = if *speedup < 1.0 { 3 } else { 1 });
-        if let Some((cpu, memory)) = timing.cpu_seconds.zip(timing.memory_bytes) {
-            return vec![
-                name.clone(),
-                time(*median_seconds),
-                spread,
-                time(cpu),
-                mebibytes(memory),
-                speedup,
-            ];
-        }
-        let rate = format!("{}/s", ByteSize(timing.bytes_per_second as u64).display().si());
-        let (median, length) = (time(*median_seconds), bar(timing.speedup / fastest));
-        vec![format!(
-            "{name:<6} {threads:>7} {median:>9} {spread:>7} {rate:>11} {speedup:>9}  {length}"
-        )]
+        let (unit, scale) = if timing.median_seconds < 1.0 { ("ms", 1e3) } else { ("s", 1.0) };
+        let time = |seconds: f64| figure(seconds * scale);
+        let details = if are_processes {
+            [
+                timing
+                    .cpu_seconds
+                    .map(|cpu| format!("{:.0?}", Duration::from_millis((cpu * 1e3) as u64)))
+                    .unwrap_or_default(),
+                timing.memory_bytes.map(mebibytes).unwrap_or_default(),
+            ]
+        } else {
+            [
+                timing.threads.to_string(),
+                format!("{}/s", ByteSize(timing.bytes_per_second as u64).display().si()),
+            ]
+        };
+        let [first, second] = details;
+        vec![
+            quote(&timing.name),
+            format!("{} {unit}", time(timing.median_seconds)),
+            format!("{}..{}", time(timing.min_seconds), time(timing.max_seconds)),
+            first,
+            second,
+            timing.speedup.map(|speedup| figure(speedup) + "x").unwrap_or_default(),
+            timing
+                .speedup_interval
+                .map(|[low, high]| format!("{}..{}", figure(low), figure(high)))
+                .unwrap_or_default(),
+        ]
     };
-    let heading: &[&str] = if are_processes {
-        &["program", "wall time", "spread", "CPU time", "peak MiB", "speed-up"]
-    } else {
-        &["engine threads    median  spread        rate  speed-up"]
-    };
-    let rows: Vec<Vec<String>> = [heading.iter().map(|&name| name.to_owned()).collect()]
+    let [who, first, second] =
+        if are_processes { ["program", "CPU", "MiB"] } else { ["engine", "threads", "rate"] };
+    let heading = [who, "wall time", "range", first, second, "speed-up", "interval"];
+    [heading.map(str::to_owned).to_vec()]
         .into_iter()
-        .chain(results.iter().map(row))
-        .collect();
-    let mut lines = vec![format!(
-        "{HEADING}{name}{HEADING:#}: {format}, {}, {}",
-        count(*fields, "field"),
-        ByteSize(*bytes).display().si()
-    )];
-    lines.push(textwrap::indent(&super::table(&rows, &[0]), "  "));
-    lines.extend(
-        dropped
-            .iter()
-            .map(|dropped| wrap(&format!("{} is dropped: {}", dropped.name, dropped.reason), 2)),
-    );
-    let unsteady: Vec<&str> = results
+        .chain(workload.results.iter().map(row))
+        .collect()
+}
+
+fn about(Workload { format, fields, bytes, .. }: &Workload, quote: Quote) -> String {
+    format!("{}, {}, {}", quote(format), count(*fields, "field"), ByteSize(*bytes).display().si())
+}
+
+/// The sentences below a table.
+fn remarks(report: &Report, workload: &Workload, quote: Quote) -> Vec<String> {
+    let mut lines: Vec<String> = workload
+        .dropped
         .iter()
-        .filter(|timing| are_processes && !timing.is_steady)
-        .map(|timing| &*timing.name)
+        .map(|dropped| format!("{} is dropped: {}", quote(&dropped.name), dropped.reason))
         .collect();
-    lines.extend((!unsteady.is_empty()).then(|| {
-        wrap(
-            &format!("{ODD}The spread is too wide to trust{ODD:#} for {}.", unsteady.join(", ")),
-            2,
-        )
+    lines.extend(
+        workload
+            .no_speedup_because
+            .iter()
+            .map(|why| format!("There is no speed-up, since {}.", quote(why))),
+    );
+    let alike =
+        workload.results.iter().filter(|timing| timing.differs_from_baseline == Some(false));
+    lines.extend(alike.map(|timing| {
+        format!("{} and {} cannot be told apart.", quote(&timing.label), quote(&report.baseline))
     }));
-    lines.join("\n")
+    let unsteady = workload
+        .results
+        .iter()
+        .filter(|timing| timing.role != Role::Reference && !timing.is_steady);
+    lines.extend(
+        unsteady.map(|timing| {
+            format!("The times of {} differ too much to trust.", quote(&timing.label))
+        }),
+    );
+    if workload.results.iter().any(|timing| timing.runs < RUNS_FOR_INTERVAL) {
+        lines.push(format!(
+            "With fewer than {RUNS_FOR_INTERVAL} runs, an interval is less certain."
+        ));
+    }
+    lines
+}
+
+fn growth(Growth { shape, name, exponent }: &Growth, quote: Quote) -> String {
+    let kind = match exponent {
+        ..0.75 => "less than linear, so start-up time still counts",
+        ..1.3 => "linear",
+        ..1.7 => "worse than linear",
+        _ => "quadratic or worse",
+    };
+    format!("{} on {} grows as size^{exponent:.2}: {kind}", quote(name), quote(shape))
+}
+
+pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
+    let plain: Quote = str::to_owned;
+    let mut sections = vec![format!(
+        "{}\n{}",
+        wrap(&machine(&report.machine), 0),
+        textwrap::fill(&method(report, are_processes, plain), crate::cli::console::WIDTH)
+    )];
+    for workload in &report.workloads {
+        let mut rows = rows(workload, are_processes, plain);
+        if !are_processes {
+            let fastest =
+                workload.results.iter().map(|timing| timing.bytes_per_second).fold(0.0, f64::max);
+            let bars =
+                workload.results.iter().map(|timing| bar(timing.bytes_per_second / fastest / 5.0));
+            rows.iter_mut()
+                .zip([String::new()].into_iter().chain(bars))
+                .for_each(|(row, bar)| row.push(bar));
+        }
+        let mut lines =
+            vec![format!("{HEADING}{}{HEADING:#}: {}", workload.name, about(workload, plain))];
+        lines.push(textwrap::indent(
+            &super::table(&rows, &[0, 7]),
+            if are_processes { "  " } else { "" },
+        ));
+        lines.extend(remarks(report, workload, plain).iter().map(|remark| wrap(remark, 2)));
+        sections.push(lines.join("\n"));
+    }
+    let lines: Vec<String> =
+        report.growth.iter().map(|each| wrap(&growth(each, plain), 2)).collect();
+    sections
+        .extend((!lines.is_empty()).then(|| {
+            format!("{HEADING}Growth of time with size{HEADING:#}\n{}", lines.join("\n"))
+        }));
+    sections.join("\n\n")
+}
+
+pub(in crate::cli) fn markdown(report: &Report, are_processes: bool) -> String {
+    let list =
+        |items: Vec<String>| items.iter().map(|item| format!("- {item}\n")).collect::<String>();
+    let mut page = format!("# Benchmark\n\n{}\n", method(report, are_processes, markdown_code));
+    for workload in &report.workloads {
+        page += &format!(
+            "\n## {}\n\n{}\n\n",
+            markdown_code(&workload.name),
+            about(workload, markdown_code)
+        );
+        for (index, row) in rows(workload, are_processes, markdown_code).iter().enumerate() {
+            let cells: Vec<String> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
+            page += &format!("| {} |\n", cells.join(" | "));
+            page += &if index == 0 {
+                format!("| --- |{}\n", " ---: |".repeat(row.len() - 1))
+            } else {
+                String::new()
+            };
+        }
+        let input = format!("Input: {}", markdown_code(&workload.input));
+        page += &format!(
+            "\n{}",
+            list(remarks(report, workload, markdown_code).into_iter().chain([input]).collect())
+        );
+    }
+    if !report.growth.is_empty() {
+        page += &format!(
+            "\n## Growth of time with size\n\n{}",
+            list(report.growth.iter().map(|each| growth(each, markdown_code)).collect())
+        );
+    }
+    let facts = [
+        format!(
+            "fieldsweep {}, on {}",
+            report.fieldsweep_version,
+            markdown_code(&machine(&report.machine))
+        ),
+        format!("Command: {}", markdown_code(&report.command)),
+    ];
+    let builds = report.builds.iter().map(|build| {
+        format!("{} was built with {}", markdown_code(&build.name), markdown_code(&build.command))
+    });
+    page + "\n## To repeat it\n\n" + &list(facts.into_iter().chain(builds).collect())
 }
 
 pub(in crate::cli) fn csv(report: &Report) -> Vec<u8> {
-    let heading = [
-        "workload",
-        "bytes",
-        "program",
-        "threads",
-        "runs",
-        "wall_seconds",
-        "cpu_seconds",
-        "memory_mib",
-        "speedup",
-        "steady",
-    ];
-    let mut rows = vec![heading.map(str::to_owned).to_vec()];
+    let heading = "workload bytes program threads runs wall_seconds cpu_seconds memory_mib speedup steady \
+        input baseline shape min_seconds max_seconds speedup_low speedup_high";
+    let mut rows = vec![heading.split(' ').map(str::to_owned).collect()];
+    let (seconds, ratio) = (
+        |seconds: f64| format!("{seconds:.6}"),
+        |ratio: Option<f64>| ratio.map(|ratio| format!("{ratio:.4}")).unwrap_or_default(),
+    );
     for workload in &report.workloads {
         rows.extend(workload.results.iter().map(|timing| {
-            let (cpu, memory) = (
-                timing.cpu_seconds.map(|seconds| format!("{seconds:.6}")),
-                timing.memory_bytes.map(mebibytes),
-            );
             vec![
                 text_cell(&workload.name),
                 workload.bytes.to_string(),
                 text_cell(&timing.name),
                 timing.threads.to_string(),
                 timing.runs.to_string(),
-                format!("{:.6}", timing.median_seconds),
-                cpu.unwrap_or_default(),
-                memory.unwrap_or_default(),
-                format!("{:.4}", timing.speedup),
+                seconds(timing.median_seconds),
+                timing.cpu_seconds.map(seconds).unwrap_or_default(),
+                timing.memory_bytes.map(mebibytes).unwrap_or_default(),
+                ratio(timing.speedup),
                 timing.is_steady.to_string(),
+                text_cell(&workload.input),
+                text_cell(&report.baseline),
+                text_cell(&workload.shape),
+                seconds(timing.min_seconds),
+                seconds(timing.max_seconds),
+                ratio(timing.speedup_interval.map(|[low, _]| low)),
+                ratio(timing.speedup_interval.map(|[_, high]| high)),
             ]
         }));
     }

@@ -20,7 +20,7 @@ fn fence(text: &str, least: usize) -> String {
     )
 }
 
-pub(super) fn markdown_code(text: &str) -> String {
+pub(crate) fn markdown_code(text: &str) -> String {
     // Markdown drops one space from each end, if both have one.
     let pad =
         if text.contains('`') || text.starts_with(' ') && text.ends_with(' ') { " " } else { "" };

@@ -14,7 +14,7 @@ use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 use crate::model::format::{FormatSpec, Framing, Neighbours, Puzzle, Quantity};
 
-pub(crate) use markup::{markdown_block, markdown_text};
+pub(crate) use markup::{markdown_block, markdown_code, markdown_text};
 pub(crate) use statement::{Statement, StatementPart, StatementStyle};
 
 /// A language that solutions are written in.

@@ -1,12 +1,15 @@
 //! The one timing loop. Its contestants are engines, in this process, or programs.
 
 pub(crate) mod report;
+pub(crate) mod statistics;
 pub(crate) mod workloads;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use self::report::{Dropped, Timing, Workload};
+use self::report::{Dropped, Role, Timing, Workload};
+use self::statistics::RUNS_FOR_INTERVAL;
+use self::workloads::BenchInput;
 use super::attempt::{Attempt, Outcome};
 use super::compile::Built;
 use super::judge::Judge;
@@ -16,42 +19,74 @@ use crate::jobs::check::Verdict;
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
+use crate::model::text::count;
 use crate::output::checksum::Checksum;
 use crate::read::{ReadOptions, Reader};
 
-/// Contestants take turns, so that a busy spell slows all alike. Each runs at least [`FEWEST_RUNS`]
-/// times, and then until it has had [`TIME_EACH`].
-const FEWEST_RUNS: usize = 3;
+/// Unless the user gives a number of runs, each contestant has enough for an interval, and then more until it
+/// has had [`TIME_EACH`].
 const MOST_RUNS: usize = 15;
-const TIME_EACH: Duration = Duration::from_millis(800);
+const TIME_EACH: Duration = Duration::from_millis(1500);
 
 pub(crate) enum Method {
     /// It runs in this process, and its output is discarded.
     Engine(Engine),
     /// Only reading the text, through any decoder.
     Read,
+    /// Copying the text to a file.
+    Copy,
     /// It runs as a process, from file to file, and every output is checked.
-    Program(Built),
+    Program(Box<Built>),
+    /// A program that could not be built.
+    Unbuilt,
 }
 
 pub(crate) struct Contestant {
-    name: String,
+    pub name: String,
     threads: usize,
-    /// It is `None` once the contestant has been dropped.
-    method: Option<Method>,
-    /// The input's bytes and the wall time, at each size so far.
+    method: Method,
+    pub role: Role,
+    /// For the current shape: the bytes from which it is not run, and why.
+    dropped: Option<(u64, String)>,
+    /// The input's bytes and the wall time, at each size of that shape so far.
     earlier: Vec<(u64, Duration)>,
 }
 
 impl Contestant {
     pub fn new(name: impl ToString, threads: usize, method: Method) -> Self {
-        Self { name: name.to_string(), threads, method: Some(method), earlier: Vec::new() }
+        Self {
+            name: name.to_string(),
+            threads,
+            method,
+            role: Role::Reference,
+            dropped: None,
+            earlier: Vec::new(),
+        }
+    }
+
+    /// Its name, with its threads where an engine runs on several numbers of them.
+    pub fn label(&self) -> String {
+        match self.method {
+            Method::Engine(_) => format!("{}, {}", self.name, count(self.threads, "thread")),
+            _ => self.name.clone(),
+        }
+    }
+
+    fn why_dropped_at(&self, bytes: u64) -> Option<&str> {
+        match (&self.method, &self.dropped) {
+            (Method::Unbuilt, _) => Some("compile error"),
+            (_, Some((from, reason))) if bytes >= *from => Some(reason),
+            _ => None,
+        }
     }
 
     /// The seconds that `bytes` would take, on the line through the last two sizes. One size cannot
     /// tell start-up time from work, so it predicts nothing.
     fn expected_seconds(&self, bytes: u64) -> f64 {
         let [.., (small, quick), (large, slow)] = *self.earlier else { return 0.0 };
+        if large < 2 * small {
+            return 0.0;
+        }
         let per_byte =
             slow.saturating_sub(quick).as_secs_f64() / large.saturating_sub(small).max(1) as f64;
         slow.as_secs_f64() + per_byte * bytes.saturating_sub(large) as f64
@@ -60,40 +95,61 @@ impl Contestant {
 
 pub(crate) struct Bench {
     pub judge: Judge,
-    /// The first is the one that speed-ups are measured against.
     pub contestants: Vec<Contestant>,
+    /// The timed runs of each contestant on each input, if the user gives a number.
+    pub runs: Option<usize>,
     /// The programs that failed, other than by being slow.
     pub failures: Vec<(String, Attempt)>,
     pub observer: Observer,
 }
 
 impl Bench {
-    /// Verifies each contestant on `input`, and then times them in turn. Inputs must come from the
-    /// smallest to the largest. `before` counts the inputs that have been timed, and all of them.
-    pub fn time(&mut self, input: &Entry, before: Progress) -> Result<Workload, Error> {
+    /// Forgets who was too slow, since the next inputs have another shape.
+    pub fn start_shape(&mut self) {
+        self.contestants
+            .iter_mut()
+            .for_each(|contestant| (contestant.dropped, contestant.earlier) = Default::default());
+    }
+
+    /// Verifies each contestant on `input`, which is also its warm-up. Then they take turns, so that a busy
+    /// spell slows all alike. `before` counts the inputs that have been timed, and all of them.
+    pub fn time(
+        &mut self,
+        about: &BenchInput,
+        input: &Entry,
+        before: Progress,
+    ) -> Result<Workload, Error> {
         let options =
             ReadOptions { observer: self.observer.warnings_only(), ..self.judge.options() };
         let summary = input.with_input(|input| Reader::open(input, &options)?.skim())?;
-        let limits = self.judge.runner.limits;
+        let (limits, bytes) = (self.judge.runner.limits, summary.bytes);
         let limit = limits.cpu_time.unwrap_or(limits.wall_time).min(limits.wall_time);
         let (mut dropped, mut checksums) = (Vec::new(), Vec::new());
         let mut runs: Vec<Vec<Attempt>> = self.contestants.iter().map(|_| Vec::new()).collect();
         // Round 0 is the warm-up, which is not timed.
-        for round in 0..=MOST_RUNS {
-            let rounds = FEWEST_RUNS as u64 + 1;
+        let last_round = self.runs.unwrap_or(MOST_RUNS);
+        for round in 0..=last_round {
+            let rounds = last_round as u64 + 1;
             self.observer.advance(Progress {
-                done: before.done * rounds + rounds.min(round as u64),
+                done: before.done * rounds + round as u64,
                 total: before.total.map(|total| total * rounds),
             })?;
-            for (contestant, runs) in self.contestants.iter_mut().zip(&mut runs) {
-                let Some(method) = contestant.method.as_ref().filter(|_| !is_enough(runs)) else {
+            // Each round starts with another contestant, so that none always follows the same slow one.
+            for index in (0..runs.len())
+                .map(|turn| (turn + round) % self.contestants.len())
+                .collect::<Vec<_>>()
+            {
+                let (contestant, runs) = (&mut self.contestants[index], &mut runs[index]);
+                if contestant.why_dropped_at(bytes).is_some()
+                    || (self.runs.is_none() && is_enough(runs))
+                {
                     continue;
-                };
-                let expected = contestant.expected_seconds(summary.bytes);
-                let reason = if matches!(method, Method::Program(_))
+                }
+                let (method, expected) = (&contestant.method, contestant.expected_seconds(bytes));
+                let (from, reason) = if matches!(method, Method::Program(_))
                     && expected > limit.as_secs_f64()
                 {
-                    format!("too slow: it would take about {expected:.0} s")
+                    (bytes, format!("too slow: it would take about {expected:.0} s"))
                 } else {
                     let mut checksum =
                         (round == 0 && matches!(method, Method::Engine(_))).then(Checksum::default);
@@ -104,41 +160,89 @@ impl Bench {
                         runs.extend((round > 0).then_some(attempt));
                         continue;
                     } else if attempt.outcome.is_too_slow() {
-                        format!("too slow: {}", attempt.outcome)
+                        (bytes, format!("too slow: {}", attempt.outcome))
                     } else {
                         let reason = format!("{} in run {}", attempt.outcome.name(), round + 1);
                         self.failures.push((contestant.name.clone(), attempt));
-                        reason
+                        (0, reason)
                     }
                 };
-                dropped.push(Dropped { name: contestant.name.clone(), reason });
-                contestant.method = None;
+                dropped.push(Dropped { name: contestant.name.clone(), reason: reason.clone() });
+                // Files of one folder are often of about one size.
+                (contestant.dropped, *runs) = (Some((from - from / 10, reason)), Vec::new());
             }
             if checksums.iter().any(|checksum| *checksum != checksums[0]) {
                 return Err(Error::engines_disagree().in_file(&*input.name()));
             }
         }
+        let baseline = self
+            .contestants
+            .iter()
+            .position(|contestant| contestant.role == Role::Baseline)
+            .unwrap_or(0);
+        let no_speedup_because = self.contestants[baseline].why_dropped_at(bytes).map(|why| {
+            format!("the baseline, {}, was dropped ({why})", self.contestants[baseline].name)
+        });
         let mut results = Vec::new();
-        for (contestant, runs) in self.contestants.iter_mut().zip(runs) {
-            let Some(method) = &contestant.method else { continue };
-            let timing = Timing::new(
-                &contestant.name,
-                contestant.threads,
-                &runs,
-                matches!(method, Method::Program(_)),
-                summary.bytes,
-            );
-            contestant
-                .earlier
-                .push((summary.bytes, Duration::from_secs_f64(timing.median_seconds)));
+        for (index, contestant) in
+            self.contestants.iter_mut().enumerate().filter(|(index, _)| !runs[*index].is_empty())
+        {
+            let timing = Timing::new(contestant, index, &runs[index], &runs[baseline], bytes);
+            contestant.earlier.push((bytes, Duration::from_secs_f64(timing.median_seconds)));
             results.push(timing);
         }
-        Ok(Workload::new(input.name(), summary, results, dropped))
+        let BenchInput { name, shape, origin, .. } = about.clone();
+        Ok(Workload {
+            name,
+            format: summary.format_spec.to_string(),
+            fields: summary.fields,
+            bytes,
+            results,
+            dropped,
+            shape,
+            input: origin,
+            no_speedup_because,
+        })
+    }
+
+    /// A sentence for each candidate whose speed-up on `workload` is not at least `least`. Where there is no
+    /// candidate, the baseline is held to it.
+    pub fn shortfalls(&self, workload: &Workload, least: f64) -> Vec<String> {
+        let role = if self.contestants.iter().any(|contestant| contestant.role == Role::Candidate) {
+            Role::Candidate
+        } else {
+            Role::Baseline
+        };
+        let shortfall = |(index, contestant): (usize, &Contestant)| {
+            let why = match workload
+                .results
+                .iter()
+                .find(|timing| timing.index == index)
+                .map(|timing| timing.speedup)
+            {
+                Some(Some(speedup)) if speedup >= least => return None,
+                Some(Some(speedup)) => format!("its speed-up is {speedup:.3}"),
+                Some(None) => workload.no_speedup_because.clone()?,
+                None => "it was dropped".to_owned(),
+            };
+            Some(format!(
+                "{} does not reach {least} on {}: {why}",
+                contestant.label(),
+                workload.name
+            ))
+        };
+        self.contestants
+            .iter()
+            .enumerate()
+            .filter(|(_, contestant)| contestant.role == role)
+            .filter_map(shortfall)
+            .collect()
     }
 }
 
 fn is_enough(runs: &[Attempt]) -> bool {
-    runs.len() >= FEWEST_RUNS && runs.iter().map(|run| run.wall_time).sum::<Duration>() >= TIME_EACH
+    runs.len() >= RUNS_FOR_INTERVAL
+        && runs.iter().map(|run| run.wall_time).sum::<Duration>() >= TIME_EACH
 }
 
 impl Method {
@@ -150,12 +254,21 @@ impl Method {
         input: &Entry,
         checksum: Option<&mut Checksum>,
     ) -> Result<Attempt, Error> {
+        // The copy is made before the clock starts, and removed after it stops.
+        let copy = matches!(self, Self::Copy)
+            .then(tempfile::tempfile)
+            .transpose()
+            .map_err(Error::write)?;
         let (start, mut discarded) = (Instant::now(), io::sink());
         let output: &mut (dyn Write + Send) =
             if let Some(checksum) = checksum { checksum } else { &mut discarded };
         match self {
             Self::Program(program) => return judge.attempt(program, input),
-            Self::Read => input.with_input(|input| input.into_stream()?.copy_to(output))?,
+            Self::Unbuilt => return Ok(Attempt::compile_error(Vec::new())),
+            Self::Read | Self::Copy => input.with_input(|input| match &copy {
+                Some(file) => input.into_stream()?.copy_to(file),
+                None => input.into_stream()?.copy_to(output),
+            })?,
             &Self::Engine(engine) => {
                 let solver = Solver { options: ReadOptions { threads, ..judge.options() }, engine };
                 input.with_input(|input| solver.solve(input, output))?;

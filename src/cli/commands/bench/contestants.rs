@@ -1,0 +1,144 @@
+//! The engines and programs that the arguments of `bench` ask for.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::Args;
+use crate::cli::run_args;
+use crate::dataset::templates::{SolutionLanguage, solution};
+use crate::engine::Engine;
+use crate::model::error::Error;
+use crate::model::text::escape;
+use crate::output::{Endpoint, Output};
+use crate::pipeline::stream_thread_count;
+use crate::programs::attempt::Attempt;
+use crate::programs::bench::report::{Build, Role};
+use crate::programs::bench::{Bench, Contestant, Method};
+use crate::programs::program::Program;
+
+pub(super) const SOLUTION: &str = "solution";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Baseline {
+    /// The naive engine counts on one thread, and the packed one on all.
+    Engine(Engine),
+    Solution,
+    /// One of the user's programs, by its index.
+    Program(usize),
+}
+
+impl Baseline {
+    pub fn name(self, programs: &[Program]) -> String {
+        match self {
+            Self::Engine(engine) => engine.to_string(),
+            Self::Solution => SOLUTION.to_owned(),
+            Self::Program(index) => programs[index].name.clone(),
+        }
+    }
+}
+
+impl Args {
+    pub(super) fn baseline_among(&self, programs: &[Program]) -> Result<Baseline, Error> {
+        let name = escape(self.baseline.as_encoded_bytes());
+        let own = programs.iter().position(|program| program.name == name).map(Baseline::Program);
+        match &*name {
+            "naive" => Ok(Baseline::Engine(Engine::Naive)),
+            "packed" => Ok(Baseline::Engine(Engine::Packed)),
+            SOLUTION => Ok(own.unwrap_or(Baseline::Solution)),
+            _ => own.ok_or_else(|| Error::usage(format_args!("--baseline: found `{name}`, expected naive, packed, solution, or a PROGRAM just as --against has it"))),
+        }
+    }
+
+    /// Replaces the contestants by those for the format that `bench` now has. Files are kept in `scratch`.
+    pub(super) fn enter(
+        &self,
+        bench: &mut Bench,
+        programs: &[Program],
+        baseline: Baseline,
+        scratch: &Path,
+        builds: &mut Vec<Build>,
+    ) -> Result<(), Error> {
+        let (all_threads, format) = (stream_thread_count(bench.judge.threads), bench.judge.format);
+        let has_candidate = (0..programs.len()).any(|index| baseline != Baseline::Program(index));
+        let role = |this: Baseline| match this {
+            _ if this == baseline => Role::Baseline,
+            Baseline::Program(_) => Role::Candidate,
+            Baseline::Engine(Engine::Packed) if !has_candidate => Role::Candidate,
+            _ => Role::Reference,
+        };
+        bench.contestants.clear();
+        let (mut processes, format_file) = (Vec::new(), scratch.join("format.toml"));
+        Output::save(Endpoint::Path(&format_file), format.toml().as_bytes())?;
+        for (engine, usual_threads) in [(Engine::Naive, 1), (Engine::Packed, all_threads)] {
+            if self.runs_processes() {
+                let command =
+                    format!("solve --quiet --engine {engine} --threads {usual_threads} --format");
+                let mut words: Vec<OsString> = [run_args::own_path()?]
+                    .into_iter()
+                    .chain(command.split(' ').map(OsString::from))
+                    .collect();
+                words.push(format_file.clone().into());
+                words.extend(bench.judge.runner.files.iter().flat_map(|name| {
+                    [format!("./{name}.in").into(), format!("-o./{name}.out").into()]
+                }));
+                processes.push((
+                    Program { name: engine.to_string(), ..Program::command(words) },
+                    usual_threads,
+                    role(Baseline::Engine(engine)),
+                ));
+                continue;
+            }
+            for threads in BTreeSet::from([1, all_threads]) {
+                let mut contestant = Contestant::new(engine, threads, Method::Engine(engine));
+                contestant.role = if threads == usual_threads {
+                    role(Baseline::Engine(engine))
+                } else {
+                    Role::Reference
+                };
+                bench.contestants.push(contestant);
+            }
+        }
+        if baseline == Baseline::Solution {
+            let source = scratch.join("solution.c");
+            Output::save(
+                Endpoint::Path(&source),
+                solution(format, SolutionLanguage::C)?.as_bytes(),
+            )?;
+            let built_in = Program::named(source.as_os_str(), &bench.observer)?.into_iter();
+            processes.extend(built_in.map(|program| {
+                (Program { name: SOLUTION.to_owned(), ..program }, 1, Role::Baseline)
+            }));
+        }
+        processes.extend(
+            programs
+                .iter()
+                .enumerate()
+                .map(|(index, program)| (program.clone(), 1, role(Baseline::Program(index)))),
+        );
+        for (program, threads, role) in processes {
+            let method = match self.run.compiler(&bench.judge).build(&program)? {
+                Ok(built) => {
+                    let build = built
+                        .build_command
+                        .clone()
+                        .map(|command| Build { name: program.name.clone(), command });
+                    builds.extend(build.filter(|build| !builds.contains(build)));
+                    Method::Program(built.into())
+                }
+                Err(report) => {
+                    bench.failures.push((program.name.clone(), Attempt::compile_error(report)));
+                    Method::Unbuilt
+                }
+            };
+            let mut contestant = Contestant::new(program.name, threads, method);
+            contestant.role = role;
+            bench.contestants.push(contestant);
+        }
+        bench
+            .contestants
+            .extend((!self.runs_processes()).then(|| Contestant::new("read", 1, Method::Read)));
+        bench.contestants.push(Contestant::new("copy", 1, Method::Copy));
+        Ok(())
+    }
+}
