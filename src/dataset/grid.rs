@@ -6,7 +6,8 @@ use crate::jobs::generate::Random;
 use crate::model::batch::Batch;
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{FormatSpec, Header, Neighbours};
+pub(crate) use crate::model::format::Offset;
+use crate::model::format::{FormatSpec, Header, Neighbourhood};
 use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 
 /// In the order of a format's cells.
@@ -29,13 +30,10 @@ pub(crate) const fn at(row: usize, col: usize) -> Position {
     Position { row, col }
 }
 
-/// A move, as rows down and columns right.
-pub(crate) type Offset = [isize; 2];
-
-pub(crate) const AROUND: [Offset; 8] = Neighbours::AROUND;
+pub(crate) const AROUND: [Offset; 8] = Neighbourhood::AROUND;
 
 /// The furthest that a solution looks, in rows or in columns.
-pub(crate) const REACH: usize = 2;
+pub(crate) const REACH: usize = Neighbourhood::REACH;
 
 /// It has at least one row and one column.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -197,9 +195,11 @@ pub(crate) fn input_text(format: FormatSpec, fields: &[Grid]) -> Vec<u8> {
                 .for_each(|mine| positions.write([mine.row as u64, mine.col as u64], &mut text));
         } else {
             let cells: Vec<u8> = grid.cells.iter().map(|&cell| kinds[cell as usize]).collect();
-            cells.chunks(grid.cols).for_each(|row| format.rows.write(row, &mut text));
+            let width = if format.header.is_on_field_line { cells.len() } else { grid.cols };
+            cells.chunks(width).for_each(|row| format.rows.write(row, &mut text));
         }
     }
+    text.drain(..format.first_field_skips().min(text.len()));
     text.extend(format.closing());
     text
 }

@@ -25,6 +25,8 @@ pub(crate) struct Problem {
     /// It holds no control characters.
     pub title: String,
     pub lang: Lang,
+    /// The setter's own opening paragraph, in Markdown.
+    pub story: Option<String>,
     pub shape: Shape,
     /// In all the fields of one input.
     pub max_cells: u64,

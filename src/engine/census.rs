@@ -8,17 +8,25 @@ use super::packed::{self, Workspace};
 use super::tally::Answer;
 use crate::model::batch::Batch;
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Neighbours, Puzzle};
+use crate::model::format::{AnswerFormat, Blank, Neighbourhood, Puzzle};
 use crate::simd::{SimdLevel, vectorized};
 
 /// An answer that holds nothing but hints, mines and line feeds.
-static BARE: AnswerFormat =
-    AnswerFormat { label: Vec::new(), blank: Blank::None, mine: b'*', zero: b'0', spaced: false };
+static BARE: AnswerFormat = AnswerFormat {
+    label: Vec::new(),
+    blank: Blank::None,
+    mine: Some(b'*'),
+    zero: b'0',
+    spaced: false,
+    wide_mine: String::new(),
+    wide_zero: String::new(),
+    is_one_line: false,
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Census {
     pub mines: u64,
-    pub hints: [u64; 9],
+    pub hints: [u64; 10],
 }
 
 impl AddAssign for Census {
@@ -58,7 +66,7 @@ impl Census {
     }
 
     /// Counts the hints around each mine, in a time that does not depend on the field's size.
-    fn of_positions(offsets: &[u64], size: Size, neighbours: Neighbours) -> Self {
+    fn of_positions(offsets: &[u64], size: Size, neighbours: Neighbourhood) -> Self {
         let (stride, mut mines) = (size.cols as u64 + 1, offsets.to_vec());
         mines.sort_unstable();
         let step = |from: u64, [down, right]: [isize; 2]| {
@@ -69,7 +77,7 @@ impl Census {
             (row < size.rows && col < size.cols as u64).then(|| row * stride + col)
         };
         let is_mine = |cell: &u64| mines.binary_search(cell).is_ok();
-        let mut hints = [0; 9];
+        let mut hints = [0; 10];
         for &mine in &mines {
             let counting_it =
                 neighbours.offsets().iter().filter_map(|[down, right]| step(mine, [-down, -right]));
@@ -93,10 +101,10 @@ impl Census {
 
 /// Each lane counts for itself, and the lanes are added up before any can overflow.
 #[inline(always)]
-fn count_digits<S: Simd>(simd: S, text: &[u8]) -> [u64; 9] {
-    let (mut totals, zero) = ([0; 9], S::u8s::splat(simd, 0));
+fn count_digits<S: Simd>(simd: S, text: &[u8]) -> [u64; 10] {
+    let (mut totals, zero) = ([0; 10], S::u8s::splat(simd, 0));
     for stretch in text.chunks(255 * S::u8s::LEN) {
-        let (mut counts, vectors) = ([zero; 9], stretch.chunks_exact(S::u8s::LEN));
+        let (mut counts, vectors) = ([zero; 10], stretch.chunks_exact(S::u8s::LEN));
         for &byte in vectors.remainder().iter().filter(|byte| byte.is_ascii_digit()) {
             totals[usize::from(byte - b'0')] += 1;
         }

@@ -38,9 +38,16 @@ impl Engine {
         pool: &Pool,
     ) -> Answer {
         let mut answer = Answer::new(pool.take(), &batch.format.answer);
-        match self {
-            Self::Packed => packed::answer(batch, simd, space, &mut answer),
-            Self::Naive => naive::answer(batch, &mut answer),
+        let mut fill = |answer: &mut Answer| match self {
+            Self::Packed => packed::answer(batch, simd, space, answer),
+            Self::Naive => naive::answer(batch, answer),
+        };
+        if batch.format.answer.needs_expanding() {
+            let mut rows = Answer::new(pool.take(), &batch.format.answer_rows);
+            fill(&mut rows);
+            answer.push_expanded(batch, rows.text());
+        } else {
+            fill(&mut answer);
         }
         answer
     }

@@ -3,11 +3,7 @@
 
 use super::tally::{Answer, Tally};
 use crate::model::batch::Batch;
-use crate::model::format::{BOMB, DETECTOR, Description, Neighbours, Puzzle};
-
-/// The first four share a side with the cell.
-const AROUND: [[isize; 2]; 8] =
-    [[-1, 0], [0, -1], [0, 1], [1, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+use crate::model::format::{BOMB, DETECTOR, Description, Puzzle};
 
 struct Grid<'a> {
     format: &'a Description,
@@ -31,9 +27,7 @@ impl<'a> Grid<'a> {
         counts: impl Fn(usize, usize) -> bool,
     ) -> u8 {
         let mut count = 0;
-        for &[down, right] in
-            &AROUND[..if self.format.neighbours == Neighbours::Four { 4 } else { 8 }]
-        {
+        for &[down, right] in self.format.neighbours.offsets() {
             // Above the first row and left of the first column, these wrap to a huge index.
             let (r, c) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
             if r < self.rows.len() && c < self.cols {
@@ -46,10 +40,9 @@ impl<'a> Grid<'a> {
     fn hint(&self, row: usize, col: usize) -> u8 {
         let is_mine = |r, c| self.cell(r, c) == self.format.rows.mine;
         let answer = &self.format.answer;
-        if is_mine(row, col) {
-            answer.mine
-        } else {
-            answer.hint(self.count_neighbours(row, col, is_mine))
+        match answer.mine {
+            Some(mine) if is_mine(row, col) => mine,
+            _ => answer.hint(self.count_neighbours(row, col, is_mine)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::model::batch::Extent;
+use crate::model::batch::{Batch, Extent, Piece};
 use crate::model::field::write_decimal;
 use crate::model::format::AnswerFormat;
 use crate::pipeline::buffer::Buffer;
@@ -72,6 +72,25 @@ impl Answer {
     pub(super) fn end(&mut self, extent: &Extent) {
         if extent.ends_field() && !self.format.footing().is_empty() {
             self.text.push(self.format.footing());
+        }
+    }
+
+    /// Writes the answers to `batch` from their `rows`, which have one byte for each cell.
+    pub(super) fn push_expanded(&mut self, batch: &Batch, mut rows: &[u8]) {
+        let mut expanded = Vec::new();
+        for Piece { extent, .. } in batch.pieces() {
+            let line_end = usize::from(!self.format.spaced && extent.cols.end == extent.size.cols);
+            let len =
+                extent.own_in_text().len() * (extent.cols.len() * self.format.pitch() + line_end);
+            expanded.clear();
+            self.format.expand(
+                rows.split_off(..len).unwrap_or_default(),
+                extent.ends_field(),
+                &mut expanded,
+            );
+            self.begin(&extent);
+            self.text.push(&expanded);
+            self.end(&extent);
         }
     }
 

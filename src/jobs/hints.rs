@@ -1,12 +1,13 @@
 //! The hints of a grid in memory.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use crate::engine::{Engine, Workspace};
-use crate::model::batch::{Batch, Extent, Run};
+use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{FormatSpec, Neighbours};
+use crate::model::format::{Description, FormatSpec, Neighbourhood, Neighbours};
 use crate::pipeline::buffer::Pool;
 use crate::pipeline::for_each_in_order;
 use crate::simd::{SimdLevel, vectorized};
@@ -38,67 +39,136 @@ pub fn hints<Cell>(
 where
     Cell: Copy + Default + PartialEq + Sync,
 {
-    static FORMATS: LazyLock<[Option<FormatSpec>; 2]> = LazyLock::new(|| {
-        [4, 8].map(|count| {
-            FormatSpec::from_toml("grid", &format!("neighbours = {count}\n[output]\nmine = '9'"))
-                .ok()
-        })
-    });
-    let format = FORMATS[usize::from(neighbours == Neighbours::Eight)];
-    let Some(format) = format
-        .filter(|_| mines.len() == hints.len() && mines.len().is_multiple_of(cols))
-        .map(FormatSpec::description)
-    else {
-        return Err(Error::usage(format_args!(
-            "found {} cells and room for {} hints, expected the same whole rows of {cols}",
-            mines.len(),
-            hints.len()
-        )));
-    };
-    if mines.is_empty() {
-        return Ok(());
-    }
-    let (level, whole) =
-        (SimdLevel::chosen()?, Extent::whole(1, Size::new((mines.len() / cols) as u64, cols)));
-    let band_rows = BAND.div_ceil(cols);
-    let share_rows = band_rows * BANDS_IN_SHARE;
-    let answer_share = |(share, first_row): (&mut [u8], u64)| {
-        let (mut space, pool) = (Workspace::default(), Pool::default());
-        for (hints, row) in share.chunks_mut(band_rows * cols).zip((first_row..).step_by(band_rows))
-        {
-            let extent = whole.band(row..row + (hints.len() / cols) as u64, 1);
-            let cells = &mines[extent.held.start as usize * cols..extent.held.end as usize * cols];
-            let (mut text, len) = (pool.take(), extent.rows_in_text() * (cols + 1));
-            vectorized!(level, _simd => write_rows(cells, cols, text.room(len)));
-            text.advance(len);
-            let band = Run::Band { extent, parts: [text.freeze()].into() };
-            let batch = Batch { format, runs: vec![band] };
-            let answer = Engine::Packed.answer(&batch, level, &mut space, &pool);
-            vectorized!(level, _simd => read_hints(answer.text(), cols, hints));
+    Neighbourhood::from(neighbours).hints(mines, [mines.len() / cols.max(1), cols], Some(9), hints)
+}
+
+/// The byte that the engine writes for a mine. It is no digit.
+const MINE: u8 = b'*';
+
+impl Neighbourhood {
+    /// As [`hints`], for any neighbourhood and any number of grids of one size, which `mines` holds one after
+    /// another. Each mine gets the value `mine`, or with `None` its hint.
+    ///
+    /// ```
+    /// let mut hints = [0; 4];
+    /// let right = fieldsweep::Neighbourhood::new(&[[0, 1]])?;
+    /// right.hints(&[0, 1, 1, 1], [1, 2], None, &mut hints)?;
+    /// assert_eq!(hints, [1, 0, 1, 0]);
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// It is an error of usage unless both slices hold the same whole grids.
+    pub fn hints<Cell>(
+        &self,
+        mines: &[Cell],
+        [rows, cols]: [usize; 2],
+        mine: Option<u8>,
+        hints: &mut [u8],
+    ) -> Result<(), Error>
+    where
+        Cell: Copy + Default + PartialEq + Sync,
+    {
+        let cells = rows.saturating_mul(cols);
+        if mines.len() != hints.len() || !mines.len().is_multiple_of(cells) {
+            let (found, room) = (mines.len(), hints.len());
+            return Err(Error::usage(format_args!(
+                "found {found} cells and room for {room} hints, expected the same whole rows of {cols}"
+            )));
+        } else if mines.is_empty() {
+            return Ok(());
         }
-    };
-    if hints.len() <= share_rows * cols {
-        answer_share((hints, 0));
-        return Ok(());
+        let (format, level, size) =
+            (self.format(mine.is_some())?, SimdLevel::chosen()?, Size::new(rows as u64, cols));
+        // A band is several small grids, or some rows of a large one. Each comes with its first cell.
+        let (is_small, is_one_share) = (cells <= BAND, mines.len() <= BAND * BANDS_IN_SHARE);
+        let (band, unit) = if is_small {
+            (BAND / cells * cells, mines.len())
+        } else {
+            (BAND.div_ceil(cols) * cols, cells)
+        };
+        let units = hints.chunks_mut(unit).zip((0..).step_by(unit));
+        let mut bands: Vec<(&mut [u8], usize)> = units
+            .flat_map(|(hints, first)| hints.chunks_mut(band).zip((first..).step_by(band)))
+            .collect();
+        let answer_share = |share: &mut [(&mut [u8], usize)]| {
+            let (mut space, pool) = (Workspace::default(), Pool::default());
+            let text = |cells: &[Cell]| {
+                let (mut text, len) = (pool.take(), cells.len() / cols * (cols + 1));
+                vectorized!(level, _simd => write_rows(cells, cols, text.room(len)));
+                text.advance(len);
+                text.freeze()
+            };
+            for (hints, first) in share {
+                let run = if is_small {
+                    let slices = (0..hints.len() / cells)
+                        .map(|grid| Slice::new(grid * (cells + rows), size))
+                        .collect();
+                    Run::Fields {
+                        first: 1,
+                        text: text(&mines[*first..][..hints.len()]),
+                        slices,
+                        marks: None,
+                    }
+                } else {
+                    let (grid, row) =
+                        (&mines[*first - *first % cells..], (*first % cells / cols) as u64);
+                    let extent = Extent::whole(1, size)
+                        .band(row..row + (hints.len() / cols) as u64, self.reach());
+                    let held =
+                        &grid[extent.held.start as usize * cols..extent.held.end as usize * cols];
+                    Run::Band { parts: [text(held)].into(), extent }
+                };
+                let answer = Engine::Packed.answer(
+                    &Batch { format, runs: vec![run] },
+                    level,
+                    &mut space,
+                    &pool,
+                );
+                vectorized!(level, _simd => read_hints(answer.text(), cols, mine.unwrap_or_default(), hints));
+            }
+        };
+        if is_one_share {
+            answer_share(&mut bands);
+            return Ok(());
+        }
+        for_each_in_order(bands.chunks_mut(BANDS_IN_SHARE), 0, answer_share, Ok)
     }
-    let shares = hints.chunks_mut(share_rows * cols).zip((0..).step_by(share_rows));
-    for_each_in_order(shares, 0, answer_share, Ok)
+
+    /// A format with these neighbours. It is kept, since reading it takes longer than a small grid does.
+    fn format(self, shows_mines: bool) -> Result<&'static Description, Error> {
+        static FORMATS: LazyLock<Mutex<HashMap<(Neighbourhood, bool), FormatSpec>>> =
+            LazyLock::new(Mutex::default);
+        let mut formats = FORMATS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = formats.get(&(self, shows_mines)) {
+            return Ok(known.description());
+        }
+        let output = if shows_mines { "" } else { "output.mine = '{count}'" };
+        let format = FormatSpec::from_toml(
+            "hints",
+            &format!("neighbours = {:?}\n{output}", self.offsets()),
+        )?;
+        Ok(formats.entry((self, shows_mines)).or_insert(format).description())
+    }
 }
 
 #[inline(always)]
 fn write_rows<Cell: Copy + Default + PartialEq>(cells: &[Cell], cols: usize, text: &mut [u8]) {
     for (line, cells) in text.chunks_exact_mut(cols + 1).zip(cells.chunks_exact(cols)) {
         for (byte, &cell) in line.iter_mut().zip(cells) {
-            *byte = if cell == Cell::default() { b'.' } else { b'*' };
+            *byte = if cell == Cell::default() { b'.' } else { MINE };
         }
         line[cols] = b'\n';
     }
 }
 
 #[inline(always)]
-fn read_hints(answer: &[u8], cols: usize, hints: &mut [u8]) {
+fn read_hints(answer: &[u8], cols: usize, mine: u8, hints: &mut [u8]) {
     for (hints, line) in hints.chunks_exact_mut(cols).zip(answer.chunks_exact(cols + 1)) {
-        hints.iter_mut().zip(line).for_each(|(hint, digit)| *hint = digit & 0x0f);
+        hints
+            .iter_mut()
+            .zip(line)
+            .for_each(|(hint, &byte)| *hint = if byte == MINE { mine } else { byte & 0x0f });
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use crate::model::batch::{Batch, Extent, Piece};
 use crate::model::error::Error;
-use crate::model::field::MAX_POSITIONS;
+use crate::model::field::{MAX_LINE, MAX_POSITIONS};
 use crate::model::format::{Description, Framing, Header, RowFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::read::Delivery;
@@ -28,10 +28,10 @@ impl Rewritten {
     pub fn new(batch: &Batch, to: &Description, pool: &Pool) -> Self {
         let mut this =
             Self { text: pool.take(), ends: Vec::new(), bands: Vec::new(), cells: 0, misfit: None };
-        let (from, mut scratch) = (batch.format.rows, Vec::new());
+        let (from, mut scratch, mut converted) = (batch.format.rows, Vec::new(), Vec::new());
         for piece in batch.pieces() {
             let (extent, size) = (&piece.extent, piece.extent.size);
-            if !to.header.can_give(size) {
+            if !to.header.can_give(size) || !to.can_read_back(size) {
                 this.misfit = Some(piece.extent);
                 break;
             }
@@ -49,12 +49,17 @@ impl Rewritten {
                 }
                 (None, _) => {}
             }
-            if to.positions.is_none() && from != to.rows {
-                convert_rows(&piece, from, to.rows, &mut scratch);
-            }
-            this.text.push(&scratch);
-            if to.positions.is_none() && from == to.rows {
-                piece.own_rows().for_each(|rows| this.text.push(rows));
+            if to.positions.is_none() && (from != to.rows || to.header.is_on_field_line) {
+                converted.clear();
+                convert_rows(&piece, from, to.rows, &mut converted);
+                to.write_rows(&converted, extent.ends_field(), &mut scratch);
+                this.text.push(&scratch);
+            } else {
+                this.text.push(&scratch);
+                piece
+                    .own_rows()
+                    .filter(|_| to.positions.is_none())
+                    .for_each(|rows| this.text.push(rows));
             }
             let has_text = to.positions.is_none() || extent.is_whole();
             this.ends.extend((has_text && extent.ends_field()).then_some(this.text.len() as u32));
@@ -82,7 +87,11 @@ fn mines(piece: &Piece, from: RowFormat) -> Vec<u64> {
 fn convert_rows(piece: &Piece, from: RowFormat, to: RowFormat, text: &mut Vec<u8>) {
     let (extent, rows) = (&piece.extent, piece.text());
     let mut cells = vec![0; extent.size.cols];
-    let convert = |cell| if cell == from.mine { to.mine } else { to.safe };
+    let convert = |cell| match cell {
+        _ if cell == from.mine => to.mine,
+        _ if cell == from.safe => to.safe,
+        _ => to.detector,
+    };
     for row in rows
         .chunks_exact(from.stride(cells.len()))
         .skip(extent.own_in_text().start)
@@ -166,7 +175,13 @@ impl Rewriter {
         self.write_text(&text, &mut start, ends, sink)?;
         self.cells = self.cells.saturating_add(cells);
         misfit.map_or(Ok(()), |extent| {
-            let only = to.header.fixed_size.map_or("squares".to_owned(), |size| size.to_string());
+            let only = match to.header.fixed_size {
+                Some(size) => size.to_string(),
+                None if to.header.can_give(extent.size) => {
+                    format!("those of up to {} MiB", MAX_LINE >> 20)
+                }
+                None => "squares".to_owned(),
+            };
             Err(refusal(&format!("a field of {}, only {only}", extent.size))
                 .in_field(extent.number))
         })
@@ -208,6 +223,8 @@ pub(super) struct Framer {
     format: &'static Description,
     /// A temporary file for the fields, in a format where their count must be written before them.
     spool: Option<BufWriter<File>>,
+    /// The bytes that are still to be left out, at the start of the first field.
+    skips: usize,
 }
 
 fn spool_failed(cause: io::Error) -> Error {
@@ -220,10 +237,11 @@ impl Framer {
             .then(tempfile::tempfile)
             .transpose()
             .map_err(spool_failed)?;
-        Ok(Self { format, spool: spool.map(BufWriter::new) })
+        Ok(Self { format, spool: spool.map(BufWriter::new), skips: format.first_field_skips() })
     }
 
     pub fn write(&mut self, text: &[u8], output: &mut dyn Write) -> Result<(), Error> {
+        let text = text.get(1..).filter(|_| std::mem::take(&mut self.skips) > 0).unwrap_or(text);
         match &mut self.spool {
             Some(spool) => spool.write_all(text).map_err(spool_failed),
             None => output.write_all(text).map_err(Error::write),

@@ -25,12 +25,20 @@ pub struct Stats {
     pub cols: RangeInclusive<u64>,
     /// How many safe cells have each hint from 0 to 8. It is `None` for a format without hints.
     pub hints: Option<[u64; 9]>,
+    /// How many have the hint 9, which takes a neighbourhood of nine other cells.
+    pub nines: u64,
 }
 
 impl Stats {
     /// The share of the cells that are mines or bombs.
     pub fn density(&self) -> f64 {
         self.mines as f64 / self.summary.cells.max(1) as f64
+    }
+
+    /// The count of each hint from 0 to 8, and of 9 in a format that has it.
+    pub(crate) fn all_hints(&self) -> Option<Vec<u64>> {
+        let has_nines = self.summary.format_spec.description().most_around_safe_cell() == 9;
+        self.hints.map(|hints| hints.into_iter().chain(has_nines.then_some(self.nines)).collect())
     }
 
     /// The stats as the `stats` command prints them for the file `path`, on one line.
@@ -41,7 +49,7 @@ impl Stats {
         let Summary { format_spec: format, fields, cells, bytes, .. } = self.summary;
         serde_json::json!({
             "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,
-            "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.hints,
+            "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.all_hints(),
         })
     }
 }
@@ -80,13 +88,15 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
         },
     )?;
     let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
-    let hints = (summary.format_spec.description().puzzle == Puzzle::Hints).then_some(census.hints);
+    let [hints @ .., nines] = census.hints;
+    let hints = (summary.format_spec.description().puzzle == Puzzle::Hints).then_some(hints);
     Ok(Stats {
         summary,
         mines: census.mines,
         rows: least.rows..=most.rows,
         cols: least.cols as u64..=most.cols as u64,
         hints,
+        nines,
     })
 }
 

@@ -47,7 +47,8 @@ impl Judge {
             {
                 heading.clear();
                 answer.write_heading(number, &mut heading);
-                let row = if answer.spaced { 2 * size.cols } else { size.cols + 1 };
+                let row = size.cols * (answer.widest_glyph() + usize::from(answer.spaced))
+                    + usize::from(!answer.spaced);
                 let rows = if is_hints {
                     size.rows.saturating_mul(row as u64)
                 } else {

@@ -16,15 +16,43 @@ impl Random {
 
 /// The built-in formats come first. Each later number gives a valid format file.
 pub(crate) fn numbered(number: u16) -> FormatSpec {
-    FormatSpec::built_in().nth(number.into()).unwrap_or_else(|| {
-        let random = &mut Random::new(number.into());
-        std::iter::repeat_with(|| FormatSpec::from_toml("random", &file(random)))
-            .find_map(Result::ok)
-            .unwrap()
-    })
+    let mut built_in =
+        FormatSpec::built_in().filter(|format| !format.description().needs_grammar());
+    built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_with_headers))
 }
 
-fn file(random: &mut Random) -> String {
+/// As [`numbered`], for the inputs that only the grammar reads.
+pub(super) fn numbered_for_grammar(number: u16) -> FormatSpec {
+    let mut built_in = FormatSpec::built_in().filter(|format| format.description().needs_grammar());
+    built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_for_grammar))
+}
+
+fn first_valid(seed: u16, input: fn(&mut Random) -> String) -> FormatSpec {
+    let random = &mut Random::new(seed.into());
+    std::iter::repeat_with(|| FormatSpec::from_toml("random", &file(input(random), random)))
+        .find_map(Result::ok)
+        .unwrap()
+}
+
+fn input_for_grammar(random: &mut Random) -> String {
+    let [mine, safe] = random.pick(&[["*", "."], ["1", "0"], ["x", " "]]);
+    let layout = match random.below(if safe == " " { 6 } else { 5 }) {
+        0 | 1 => "header = ''".to_owned(),
+        2 => "header = ''\nsize = [2, 3]\none_line = true".to_owned(),
+        3 | 4 => format!(
+            "header = {:?}\none_line = true",
+            random.pick(&["{rows},{cols};", "{cols} {rows} ", "{size}", "; {size}, "])
+        ),
+        _ => random.pick(&["", "header = ''\nsize = [3, 2]"]).to_owned(),
+    };
+    let (fields, separator) =
+        (random.pick(&["one", "eof", "count", "zeros", "blank", "blank"]), random.pick(&["", " "]));
+    format!(
+        "{layout}\nmine = {mine:?}\nsafe = {safe:?}\nseparator = {separator:?}\nfields = {fields:?}"
+    )
+}
+
+fn input_with_headers(random: &mut Random) -> String {
     let header = random.pick(&["{rows} {cols}", "{cols} {rows}", "{rows}\n{cols}", "{size}", ""]);
     let size = if header.is_empty() {
         format!("size = [{}, {}]\n", random.between(1, 5), random.between(1, 9))
@@ -48,17 +76,25 @@ fn file(random: &mut Random) -> String {
             format!("mine = {mine:?}\nsafe = {safe:?}\nseparator = {:?}", random.pick(&["", " "])),
         )
     };
-    let input = format!(
+    format!(
         "header = {header:?}\n{size}fields = {:?}\n{body}",
         random.pick(&["one", "eof", "count", "zeros"])
-    );
+    )
+}
+
+fn file(input: String, random: &mut Random) -> String {
+    let offsets: Vec<[isize; 2]> =
+        (0..random.between(1, 9)).map(|_| [(); 2].map(|()| random.below(5) as isize - 2)).collect();
+    let offsets = format!("{offsets:?}");
+    let neighbours = random.pick(&["4", "8", "8", "8", "'knight'", &offsets, &offsets]);
     let output = format!(
-        "label = {:?}\nblank = {:?}\nmine = {:?}\nzero = {:?}\nseparator = {:?}",
+        "label = {:?}\nblank = {:?}\nmine = {:?}\nzero = {:?}\nseparator = {:?}\none_line = {}",
         random.pick(&["", "", "Case {k}:", "{k}", "第{k}組 100% \"{k}\"", "---"]),
         random.pick(&["none", "between", "after"]),
-        random.pick(&["*", "9", "M", "1"]),
-        random.pick(&["0", ".", "-"]),
-        random.pick(&["", " "])
+        random.pick(&["*", "9", "M", "1", "{count}", "-1", "█"]),
+        random.pick(&["0", "0", ".", "-", " ", "·"]),
+        random.pick(&["", " "]),
+        random.below(6) == 0
     );
-    format!("neighbours = {}\n[input]\n{input}\n[output]\n{output}\n", random.pick(&[4, 8]))
+    format!("neighbours = {neighbours}\n[input]\n{input}\n[output]\n{output}\n")
 }

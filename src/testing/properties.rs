@@ -10,7 +10,7 @@ use super::{Way, cross_check, formats};
 use crate::engine::Engine;
 use crate::jobs::generate::Random;
 use crate::model::field::Size;
-use crate::model::format::{FormatSpec, Framing};
+use crate::model::format::{FormatSpec, Framing, Neighbours};
 use crate::read::Tuning;
 use crate::simd::SimdLevel;
 
@@ -52,7 +52,8 @@ fn formats_of_any_size() -> impl Iterator<Item = (u16, FormatSpec)> {
         let format = format.description();
         let kind = (
             format.puzzle,
-            format.neighbours,
+            (format.neighbours.is(Neighbours::Eight), format.reach()),
+            format.answer.needs_expanding() && !format.rows.spaced && format.positions.is_none(),
             format.rows.spaced,
             format.answer.spaced,
             format.positions.is_some(),
@@ -202,6 +203,26 @@ proptest! {
     #[test]
     fn packed_agrees_with_naive(sample in mixed(), chunk in 1..3000usize, threads in 1..4usize) {
         assert_answered(&sample, &sample.text(), packed_ways(Tuning { chunk, ..Tuning::default() }, threads));
+    }
+
+    #[test]
+    fn bare_grids_one_line_fields_and_spaces_are_read_and_written(number: u16, seed: u64, chunk in 1..200usize) {
+        let (format, random) = (formats::numbered_for_grammar(number % 300), &mut Random::new(seed));
+        let count = if format.description().holds_one_field() { 1 } else { random.between(1, 6) };
+        let fields = (0..count).map(|more| samples::grid(format, random.between(1, 9), random.between(1, 12), seed ^ more as u64)).collect();
+        let sample = Sample { format, number, fields };
+        let (text, solver) = (String::from_utf8(sample.text()).unwrap(), crate::Solver::new().format_spec(format));
+        for input in [text.clone(), format!("\u{feff}{}", text.trim_end_matches('\n').replace('\n', "\r\n"))] {
+            assert_answered(&sample, input.as_bytes(), packed_ways(Tuning { chunk, hold: chunk }, 1 + chunk % 2));
+            let mut tidied = Vec::new();
+            solver.tidy(crate::Input::slice(input.as_bytes()), None, &mut tidied).unwrap();
+            prop_assert_eq!(str::from_utf8(&tidied).unwrap(), &text);
+        }
+        solver.validate(crate::Input::slice(text.as_bytes())).unwrap();
+        let damaged = damaged(sample.text(), seed);
+        for way in packed_ways(Tuning { chunk, ..Tuning::default() }, 1) {
+            prop_assert_eq!(way.solve(&damaged, Some(format)), Way::plain().solve(&damaged, Some(format)));
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::dataset::lang::Lang;
 use crate::dataset::layouts::Layout;
 use crate::dataset::plan::{DatasetBuilder, MAX_TESTS};
 use crate::model::error::Error;
+use crate::model::small_file::read_small_file;
 use crate::model::text::{count, escape, escape_path};
 
 /// The flags that describe a problem, for both its statement and its dataset.
@@ -43,6 +44,9 @@ pub(super) struct ProblemArgs {
     /// The problem's name
     #[arg(long)]
     name: Option<String>,
+    /// A Markdown file to open the statement with, in place of the usual story
+    #[arg(long, value_name = "FILE.md")]
+    story: Option<PathBuf>,
 }
 
 impl ProblemArgs {
@@ -51,7 +55,13 @@ impl ProblemArgs {
         let (format, bounds) =
             (self.format.given(console)?, self.shape.bounds(self.format.is_single_case()));
         let (subtasks, name) = (self.subtasks.subtasks.clone(), self.name.clone());
+        files::LEDGER.read_all(&self.story)?;
+        let read = |path: &PathBuf| {
+            read_small_file(path, "a story", 64 << 10)
+                .map_err(|error| error.in_file(&*escape_path(path)))
+        };
         Ok(DatasetBuilder {
+            story: self.story.as_ref().map(read).transpose()?,
             format,
             layout,
             max_bytes,
@@ -178,6 +188,7 @@ impl Args {
             ("--memory", text(builder.memory.map(|bytes| format!("{bytes}B")))),
             ("--lang", text(Some(builder.lang).filter(|&lang| lang != Lang::En))),
             ("--name", builder.name.clone()),
+            ("--story", text(self.problem.story.as_ref().map(|path| path.display()))),
             ("--author", self.author.clone()),
             ("--license", self.license.clone()),
             ("--from", text(self.from.as_ref().map(|path| path.display()))),

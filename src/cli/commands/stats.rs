@@ -64,7 +64,7 @@ fn report(name: &str, stats: &Stats) -> String {
         mines,
         rows,
         cols,
-        hints,
+        ..
     } = stats;
     let mut text = format!(
         "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  \
@@ -76,7 +76,7 @@ fn report(name: &str, stats: &Stats) -> String {
         cols.start(),
         cols.end(),
     );
-    if let Some(hints) = hints {
+    if let Some(hints) = stats.all_hints() {
         let most = hints.iter().copied().fold(1, u64::max) as f64;
         let row = |(&times, hint): (&u64, u8)| {
             vec![format!("    {hint}"), times.to_string(), bar(times as f64 / most)]

@@ -154,10 +154,11 @@ impl CoverageCounter {
         }
         let format = self.shape.description();
         let mut hints = grid.sum_around(format.neighbours.offsets().iter().map(|&step| (step, 1)));
+        let hidden = if format.answer.mine.is_some() { u8::MAX } else { 0 };
         hints
             .iter_mut()
             .zip(&grid.cells)
-            .for_each(|(hint, &cell)| *hint |= if cell == Cell::Mine { u8::MAX } else { 0 });
+            .for_each(|(hint, &cell)| *hint |= if cell == Cell::Mine { hidden } else { 0 });
         (0..=9)
             .filter(|&digit| memchr::memchr(digit, &hints).is_some())
             .map(|digit| 1 << digit)
@@ -186,9 +187,15 @@ impl CoverageCounter {
                 places.iter().flat_map(|&edges| &self.squares[edges]).filter(|&&seen| seen).count();
             PatternCount { name, seen, of: places.len() << (neighbours + 1) }
         };
+        let format = self.shape.description();
+        let greatest_hint = if format.answer.mine.is_some() {
+            format.most_around_safe_cell()
+        } else {
+            format.neighbours.offsets().len()
+        };
         let (possible, patterns): (Vec<u8>, _) = match self.shape.description().puzzle {
             Puzzle::Hints => (
-                (0..=self.shape.description().neighbours.offsets().len() as u8).collect(),
+                (0..=greatest_hint as u8).collect(),
                 vec![
                     with_neighbours("3x3 patterns", 8, &[0]),
                     with_neighbours("edge patterns", 5, &[0b0001, 0b0010, 0b0100, 0b1000]),

@@ -124,8 +124,11 @@ impl DatasetBuilder {
 
     /// The statement of the problem in Markdown, with a sample and its explanation.
     pub fn statement(&self) -> Result<String, Error> {
-        let problem = self.problem(Shape::of(self.format.unwrap_or(FormatSpec::UVA)), &[])?;
-        Ok(self.statement_of(&problem)?.markdown().to_owned())
+        self.statement_alone().map(|statement| statement.markdown())
+    }
+
+    pub(crate) fn statement_alone(&self) -> Result<Statement, Error> {
+        self.statement_of(&self.problem(Shape::of(self.format.unwrap_or(FormatSpec::UVA)), &[])?)
     }
 
     fn statement_of(&self, problem: &Problem) -> Result<Statement, Error> {
@@ -183,6 +186,7 @@ impl DatasetBuilder {
         let problem = Problem {
             title: one_line(self.name.as_deref().unwrap_or(self.lang.default_title(puzzle))),
             lang: self.lang,
+            story: self.story.clone(),
             shape,
             max_cells,
             time_limit: self

@@ -42,6 +42,7 @@ pub struct DatasetBuilder {
     pub(crate) memory: Option<u64>,
     pub(crate) lang: Lang,
     pub(crate) name: Option<String>,
+    pub(crate) story: Option<String>,
     pub(crate) author: Option<String>,
     pub(crate) license: Option<String>,
     pub(crate) source: Option<PathBuf>,
@@ -56,6 +57,11 @@ impl DatasetBuilder {
     /// As many `uva` tests as the designs need, in the flat layout, from seed 0.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Replaces the opening paragraph of the statement with this Markdown. The rules are still stated after it.
+    pub fn story(self, markdown: impl Into<String>) -> Self {
+        Self { story: Some(markdown.into()), ..self }
     }
 
     /// Names the format. `None` is `uva`, or that of the [`source`](Self::source).

@@ -10,6 +10,7 @@ use crate::model::format::FormatSpec;
 fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Design>, Error> {
     let builder = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
     let problem = Problem {
+        story: None,
         shape,
         title: String::new(),
         lang: builder.lang,

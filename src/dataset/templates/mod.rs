@@ -12,7 +12,9 @@ use serde::Serialize;
 use super::shape::Shape;
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
-use crate::model::format::{FormatSpec, Framing, Neighbours, Puzzle, Quantity};
+use crate::model::format::{
+    FormatSpec, Framing, Neighbourhood, Neighbours, Offset, Puzzle, Quantity,
+};
 
 pub(crate) use markup::{markdown_block, markdown_code, markdown_text};
 pub(crate) use statement::{Statement, StatementPart, StatementStyle};
@@ -32,6 +34,15 @@ pub(crate) enum SolutionLanguage {
 struct Facts {
     detector: bool,
     corners: bool,
+    /// Any neighbourhood but the usual two, as offsets and as a picture.
+    offsets: Option<&'static [Offset]>,
+    picture: String,
+    bare: bool,
+    space_cell: bool,
+    /// The text around the numbers of a header that has all the cells on its line.
+    gaps: Option<&'static [String]>,
+    one_line: bool,
+    one_line_hints: bool,
     framing: &'static str,
     /// The variable that each number of the header is read into, and whether a line ends after it.
     header: Vec<&'static str>,
@@ -46,8 +57,9 @@ struct Facts {
     positions: Option<PositionFacts>,
     label: &'static [String],
     blank: &'static str,
-    mine_hint: char,
-    zero: char,
+    /// It is `None` where a mine shows its hint.
+    mine_hint: Option<String>,
+    zero: String,
     spaced_hints: bool,
     max_rows: u64,
     max_cols: usize,
@@ -83,17 +95,31 @@ impl Facts {
                 example,
             }
         });
+        let (neighbours, one_line) = (&format.neighbours, format.header.is_on_field_line);
+        let glyph = |byte: u8| String::from_utf8_lossy(format.answer.glyph(&byte)).into_owned();
         Self {
             detector: format.puzzle == Puzzle::Detector,
-            corners: format.neighbours == Neighbours::Eight,
+            corners: neighbours.is(Neighbours::Eight),
+            offsets: Some(neighbours.offsets())
+                .filter(|_| !neighbours.is(Neighbours::Eight) && !neighbours.is(Neighbours::Four)),
+            picture: picture(neighbours),
+            bare: format.header.is_bare(),
+            space_cell: format.has_space_cell(),
+            gaps: format.header.gaps.as_deref().filter(|_| one_line),
+            one_line,
+            one_line_hints: format.answer.is_one_line,
             framing: match format.framing {
                 Framing::One | Framing::EndOfFile => "eof",
                 Framing::Count => "count",
                 Framing::Zeros => "zeros",
+                Framing::Blank => "blank",
             },
             header: header_lines.concat(),
             ends_line: format.header.numbers.iter().map(|number| number.ends_line).collect(),
-            terminator: header_lines.iter().map(|line| vec!["0"; line.len()].join(" ")).collect(),
+            terminator: String::from_utf8_lossy(&format.header.terminator().unwrap_or_default())
+                .lines()
+                .map(str::to_owned)
+                .collect(),
             header_lines,
             square: format.header.is_square(),
             fixed: format.header.fixed_size.is_some(),
@@ -103,8 +129,8 @@ impl Facts {
             positions,
             label: &format.answer.label,
             blank: format.answer.blank.into(),
-            mine_hint: format.answer.mine.into(),
-            zero: format.answer.zero.into(),
+            mine_hint: format.answer.mine.map(glyph),
+            zero: glyph(format.answer.zero),
             spaced_hints: format.answer.spaced,
             max_rows: shape.limit.rows,
             max_cols: shape.limit.cols,
@@ -112,6 +138,20 @@ impl Facts {
             max_mines: shape.most_mines(),
         }
     }
+}
+
+/// The square around a cell `o`, with `x` on each neighbour. A cell that is its own neighbour is `X`.
+fn picture(neighbours: &Neighbourhood) -> String {
+    let steps = || -(neighbours.reach() as isize)..=neighbours.reach() as isize;
+    let mark = |step: Offset| match (step == [0, 0], neighbours.offsets().contains(&step)) {
+        (true, true) => "X",
+        (true, false) => "o",
+        (false, true) => "x",
+        (false, false) => ".",
+    };
+    steps()
+        .map(|down| steps().map(|right| mark([down, right])).collect::<Vec<_>>().join(" ") + "\n")
+        .collect()
 }
 
 /// Quotes `text` for a language of the C family. `escape` writes what is not printable ASCII.
@@ -127,13 +167,17 @@ fn quoted(text: &str, quote: char, escape: fn(char) -> String) -> String {
 
 /// The format string of a `printf` that prints a label and its line feed.
 fn c_format(label: Vec<String>) -> String {
-    let text =
-        label.iter().map(|part| part.replace('%', "%%")).collect::<Vec<_>>().join("%ld") + "\n";
+    c_string(
+        &(label.iter().map(|part| part.replace('%', "%%")).collect::<Vec<_>>().join("%ld") + "\n"),
+    )
+}
+
+fn c_string(text: &str) -> String {
     let octal = |character: char| {
         character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
     };
     // Two question marks could start a trigraph.
-    quoted(&text, '"', octal).replace("??", r"?\?").replace("??", r"?\?")
+    quoted(text, '"', octal).replace("??", r"?\?").replace("??", r"?\?")
 }
 
 fn render(template: &str, shape: Shape, more: impl Serialize) -> Result<String, Error> {
@@ -145,6 +189,7 @@ fn render(template: &str, shape: Shape, more: impl Serialize) -> Result<String, 
     environment.set_syntax(syntax.map_err(template_failed)?);
     environment.add_filter("c_char", |text: &str| quoted(text, '\'', |_| String::new()));
     environment.add_filter("c_format", c_format);
+    environment.add_filter("c_string", c_string);
     environment.add_filter("py_string", |text: &str| {
         quoted(text, '"', |character| format!("\\U{:08x}", u32::from(character)))
     });

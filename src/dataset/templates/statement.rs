@@ -30,9 +30,14 @@ pub(crate) struct StatementStyle {
     pub states_time: bool,
 }
 
+/// No other part of a statement has a control character.
+const STORY_MARK: &str = "\u{1}";
+
 pub(crate) struct Statement {
     title: String,
     lang: Lang,
+    /// The setter's own opening, in Markdown. Both texts below have [`STORY_MARK`] in its place.
+    story: Option<String>,
     markdown: String,
     /// For judges that show the sample by themselves.
     without_sample: String,
@@ -43,6 +48,7 @@ pub(crate) struct Statement {
 #[derive(Serialize)]
 struct Context<'a> {
     title: &'a str,
+    story: Option<&'a str>,
     max_cells: u64,
     seconds: String,
     mebibytes: u64,
@@ -134,6 +140,7 @@ impl Statement {
             });
             let context = Context {
                 title: &problem.title,
+                story: problem.story.as_ref().map(|_| STORY_MARK),
                 max_cells: problem.max_cells,
                 seconds: problem.time_limit.as_secs_f64().to_string(),
                 mebibytes: problem.memory >> 20,
@@ -148,6 +155,7 @@ impl Statement {
         Ok(Self {
             title: problem.title.clone(),
             lang: problem.lang,
+            story: problem.story.as_deref().map(markup::embeddable).transpose()?,
             markdown,
             without_sample,
             sample_input: sample.input,
@@ -155,33 +163,45 @@ impl Statement {
         })
     }
 
-    pub fn markdown(&self) -> &str {
-        &self.markdown
+    fn with_story(&self, text: &str) -> String {
+        text.replace(STORY_MARK, self.story.as_deref().unwrap_or_default())
     }
 
-    /// All but the title.
-    pub fn body(&self, with_sample: bool) -> &str {
+    pub fn markdown(&self) -> String {
+        self.with_story(&self.markdown)
+    }
+
+    fn marked_body(&self, with_sample: bool) -> &str {
         let markdown = if with_sample { &self.markdown } else { &self.without_sample };
         markdown.split_once("\n\n").map_or("", |(_, body)| body)
     }
 
+    /// All but the title.
+    pub fn body(&self, with_sample: bool) -> String {
+        self.with_story(self.marked_body(with_sample))
+    }
+
     /// For Kattis, which adds the sample.
     pub fn latex(&self) -> String {
-        format!("{}\n\n{}", markup::problem_name(&self.title), markup::latex(self.body(false)))
+        format!("{}\n\n{}", markup::problem_name(&self.title), markup::latex(&self.body(false)))
     }
 
     pub fn html_page(&self) -> String {
-        let (lang, body) = (self.lang, markup::html(&self.markdown));
+        let (lang, body) = (self.lang, markup::html(&self.markdown()));
+        let title = markup::html_text(&self.title);
+        let style = "body { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 1em/1.5 sans-serif } \
+            pre { background: #f3f3f3; padding: 0.5em 1em; break-inside: avoid }";
         format!(
-            "<!DOCTYPE html>\n<html lang=\"{lang}\">\n<head><meta charset=\"utf-8\"></head>\n<body>\n{body}</body>\n</html>\n"
+            "<!DOCTYPE html>\n<html lang=\"{lang}\">\n<head><meta charset=\"utf-8\"><title>{title}</title><style>{style}</style></head>\n<body>\n{body}</body>\n</html>\n"
         )
     }
 
     pub fn html_part(&self, part: StatementPart, with_sample: bool) -> String {
         // Any sample, which could hold such a line, comes after the first three headings.
-        let text = self.body(with_sample).splitn(4, "\n## ").nth(part as usize).unwrap_or_default();
+        let text =
+            self.marked_body(with_sample).splitn(4, "\n## ").nth(part as usize).unwrap_or_default();
         markup::html(&match part {
-            StatementPart::Story => text.to_owned(),
+            StatementPart::Story => self.with_story(text),
             StatementPart::Input | StatementPart::Output => {
                 text.split_once('\n').map_or("", |(_, rest)| rest).to_owned()
             }
@@ -190,6 +210,6 @@ impl Statement {
     }
 
     pub fn pdf(&self) -> Vec<u8> {
-        pdf::from_text(&markup::plain_text(&self.markdown), self.lang)
+        pdf::from_markdown(&self.markdown(), self.lang)
     }
 }

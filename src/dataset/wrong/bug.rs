@@ -2,7 +2,7 @@
 
 use crate::dataset::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Description, Neighbours};
+use crate::model::format::{AnswerFormat, Blank, Description, Neighbourhood};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bug {
@@ -98,6 +98,7 @@ pub(super) enum Change {
     LabelWithoutColon,
     /// The mine is printed as it was read.
     InputMine,
+    RowsOnLines,
 }
 
 impl Change {
@@ -111,7 +112,8 @@ impl Change {
                 .label
                 .iter_mut()
                 .for_each(|part| part.retain(|letter| !matches!(letter, ':' | '：'))),
-            Self::InputMine => answer.mine = format.rows.mine,
+            Self::InputMine => answer.mine = Some(format.rows.mine),
+            Self::RowsOnLines => answer.is_one_line = false,
         }
         answer
     }
@@ -122,12 +124,23 @@ impl Bug {
     pub fn is_right_in(self, format: &Description) -> bool {
         match self {
             Self::Prints(change) => change.apply(format) == format.answer,
-            Self::Looks(Look::NoDiagonals) => format.neighbours == Neighbours::Four,
-            Self::Looks(Look::Misses([down, right])) => {
-                format.neighbours == Neighbours::Four && down != 0 && right != 0
+            Self::Looks(look) if look.never_strays() => {
+                // A safe cell adds nothing to its own hint.
+                let steps = |look: Look| {
+                    let mut steps = look.steps(format.neighbours);
+                    steps.retain(|&step| step != [0, 0] || format.answer.mine.is_none());
+                    steps.sort_unstable();
+                    steps
+                };
+                steps(look) == steps(Look::Right)
             }
-            Self::SwapsSizes => format.header.is_square() || format.header.fixed_size.is_some(),
-            Self::SizeDigits(_) => format.header.fixed_size.is_some(),
+            Self::CountsOnMines => format.answer.mine.is_none(),
+            Self::SwapsSizes => {
+                format.header.is_square()
+                    || format.header.fixed_size.is_some()
+                    || format.header.is_bare()
+            }
+            Self::SizeDigits(_) => format.header.fixed_size.is_some() || format.header.is_bare(),
             _ => false,
         }
     }
@@ -150,7 +163,8 @@ pub(super) enum Look {
     Right,
     Misses(Offset),
     NoDiagonals,
-    Diagonals,
+    UsualEight,
+    Mirrored,
     Twice(Offset),
     OnlyEarlier,
     TwoFar,
@@ -171,18 +185,34 @@ const TWO_FAR: [Offset; 4] = [[-2, 0], [0, -2], [0, 2], [2, 0]];
 
 impl Look {
     /// The steps that it takes from a cell, where the right ones lead to `neighbours`.
-    pub fn steps(self, neighbours: Neighbours) -> Vec<Offset> {
+    pub fn steps(self, neighbours: Neighbourhood) -> Vec<Offset> {
         let mut steps = neighbours.offsets().to_vec();
         match self {
             Self::Misses(missed) => steps.retain(|&step| step != missed),
             Self::NoDiagonals => steps.retain(|[down, right]| down * right == 0),
-            Self::Diagonals => steps = AROUND.to_vec(),
+            Self::UsualEight => steps = AROUND.to_vec(),
+            Self::Mirrored => steps.iter_mut().for_each(|step| *step = step.map(|part| -part)),
             Self::Twice(step) => steps.push(step),
             Self::OnlyEarlier => steps.retain(|&step| step <= [0, 0]),
             Self::TwoFar => steps.extend(TWO_FAR),
             _ => {}
         }
         steps
+    }
+
+    /// Whether its only mistake is in which steps it takes.
+    fn never_strays(self) -> bool {
+        matches!(
+            self,
+            Self::Right
+                | Self::Misses(_)
+                | Self::NoDiagonals
+                | Self::UsualEight
+                | Self::Mirrored
+                | Self::Twice(_)
+                | Self::OnlyEarlier
+                | Self::TwoFar
+        )
     }
 
     /// The cells that it finds by taking `steps` from one.
@@ -206,17 +236,7 @@ impl Look {
             Self::WithinWords(bits) => is_near_end(at.col % bits, bits),
             _ => is_near_end(at.row, grid.rows) || is_near_end(at.col, grid.cols),
         };
-        let never_strays = matches!(
-            self,
-            Self::Right
-                | Self::Misses(_)
-                | Self::NoDiagonals
-                | Self::Diagonals
-                | Self::Twice(_)
-                | Self::OnlyEarlier
-                | Self::TwoFar
-        );
-        for cell in grid.places().take_while(|_| !never_strays).filter(may_stray) {
+        for cell in grid.places().take_while(|_| !self.never_strays()).filter(may_stray) {
             let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
             counts[cell.row * grid.cols + cell.col] = mines.count() as u8;
         }

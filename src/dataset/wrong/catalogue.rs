@@ -1,12 +1,16 @@
 //! Every wrong solution: its name, its bug, the smallest fields that can show it, and its words.
 
+use std::sync::LazyLock;
+
 use super::WrongSolution;
 use super::bug::Bug::{self, *};
 use super::bug::Change;
 use super::bug::Look::*;
 use crate::jobs::check::Whitespace;
 use crate::model::field::Size;
-use crate::model::format::{Blank, Description, Framing, Neighbours, Puzzle};
+use crate::model::format::{
+    Blank, Description, Framing, Neighbourhood, Neighbours, Offset, Puzzle,
+};
 
 /// The mistakes that a solution to this format could make.
 pub(super) fn of(format: &Description) -> Vec<WrongSolution> {
@@ -17,7 +21,38 @@ pub(super) fn of(format: &Description) -> Vec<WrongSolution> {
     ]
     .concat();
     all.retain(|wrong| (wrong.applies_to)(format));
+    let is_counted = |wrong: &&WrongSolution| matches!(wrong.bug, Looks(Misses(step)) if format.neighbours.offsets().contains(&step));
+    all.extend(MISSES_UNUSUAL.iter().filter(is_counted));
     all
+}
+
+/// A solution for each offset, other than the usual eight, that misses it.
+static MISSES_UNUSUAL: LazyLock<Vec<WrongSolution>> = LazyLock::new(|| {
+    let missing = |[down, right]: Offset| {
+        let part = |step: isize, [less, more]: [&str; 2]| {
+            (step != 0).then(|| format!("{} {}", step.abs(), if step < 0 { less } else { more }))
+        };
+        let parts: Vec<String> = [part(down, ["up", "down"]), part(right, ["left", "right"])]
+            .into_iter()
+            .flatten()
+            .collect();
+        let (name, mistake) = match &parts[..] {
+            [] => ("misses-itself".to_owned(), "never counts the cell itself".to_owned()),
+            _ => (
+                format!("misses-{}", parts.join("-").replace(' ', "-")),
+                format!("never looks {}", parts.join(" and ")),
+            ),
+        };
+        let needs = Vec::from([size(down.unsigned_abs() as u64 + 1, right.unsigned_abs() + 1)]);
+        wrong(name.leak(), Looks(Misses([down, right])), needs.leak())
+            .does(mistake.leak(), "a mine at that offset from a cell")
+    };
+    let all = (-2..=2).flat_map(|down| (-2..=2).map(move |right| [down, right]));
+    all.filter(|step| !Neighbourhood::AROUND.contains(step)).map(missing).collect()
+});
+
+fn has_unusual_neighbours(format: &Description) -> bool {
+    !format.neighbours.is(Neighbours::Four) && !format.neighbours.is(Neighbours::Eight)
 }
 
 fn is_labelled(format: &Description) -> bool {
@@ -252,11 +287,17 @@ const FORMAT_SPECIFIC: &[WrongSolution] = &[
         .does("takes only `.` for a safe cell", "any safe cell"),
     wrong("digit-for-zero", Prints(Change::Zero(b'0')), ANY).only_if(|format| format.answer.zero != b'0')
         .does("prints `0` for zero", "a safe cell with no mine around it"),
-    wrong("prints-mine-as-read", Prints(Change::InputMine), ANY).only_if(|format| format.answer.mine != format.rows.mine)
+    wrong("prints-mine-as-read", Prints(Change::InputMine), ANY).only_if(|format| format.answer.mine != Some(format.rows.mine))
         .does("prints each mine as the input has it", "any mine"),
     wrong("no-spaces-between-hints", Prints(Change::Spaced(false)), &[size(1, 2)]).only_if(|format| is_hints(format) && format.answer.spaced)
         .does("prints no space between hints", "a field of two or more columns"),
-    wrong("counts-diagonals", Looks(Diagonals), &[size(2, 2)]).only_if(|format| format.neighbours == Neighbours::Four)
+    wrong("rows-on-lines", Prints(Change::RowsOnLines), &[size(2, 1)]).only_if(|format| format.answer.is_one_line)
+        .does("prints each row on a line of its own", "a field of two or more rows"),
+    wrong("usual-eight-neighbours", Looks(UsualEight), ANY).only_if(has_unusual_neighbours)
+        .does("counts the usual eight neighbours", "a mine that only one of the two rules counts"),
+    wrong("mirrored-offsets", Looks(Mirrored), TWO_CELLS).only_if(has_unusual_neighbours)
+        .does("adds each mine to the cells at its offsets, and so looks the opposite way", "a lone mine"),
+    wrong("counts-diagonals", Looks(UsualEight), &[size(2, 2)]).only_if(|format| format.neighbours.is(Neighbours::Four))
         .does("counts mines that touch only at a corner", "a mine and a safe cell that touch only at a corner"),
     wrong("ignores-count", IgnoresCount, ANY).only_if(|format| format.framing == Framing::Count)
         .does("takes the number of fields for the start of the first", "any field"),

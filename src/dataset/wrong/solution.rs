@@ -279,6 +279,9 @@ impl Solution {
         if let Some(Bug::CachesBySize | Bug::LeftoverRowText) = self.bug {
             self.last_hints = hints;
         }
+        if self.format.needs_expanding() {
+            self.format.expand(&std::mem::take(&mut lines), true, &mut lines);
+        }
         lines
     }
 
@@ -322,13 +325,17 @@ impl Solution {
             }
             _ => {}
         }
-        let (mine, zero) = (self.format.mine, self.format.zero);
+        let (mine, shows_mines, zero) =
+            (self.format.mine.unwrap_or_default(), self.format.mine.is_some(), self.format.zero);
         let adds_to_mines = if self.has(Bug::CountsOnMines) { u8::MAX } else { 0 };
         let kept = self.has(Bug::KeepsSafeCells).then_some(self.shape.description().rows.safe);
         for (count, &cell) in counts.iter_mut().zip(&grid.cells) {
             let hint = kept.unwrap_or(if *count == 0 { zero } else { b'0' + *count });
-            *count =
-                if cell == Cell::Mine { mine.wrapping_add(*count & adds_to_mines) } else { hint };
+            *count = if (cell == Cell::Mine) & shows_mines {
+                mine.wrapping_add(*count & adds_to_mines)
+            } else {
+                hint
+            };
         }
         counts
     }

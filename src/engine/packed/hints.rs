@@ -9,16 +9,20 @@ use super::render::{self, Glyphs};
 use super::words::{LANES, Margins, WordVector, Words};
 use crate::engine::label::{self, Headings};
 use crate::model::batch::{Marks, Slice};
+use crate::model::format::Neighbourhood;
 
 /// Rendering writes whole vectors of cells, so up to this much past the end of a field.
 pub(super) const OVERRUN: usize = VECTOR * 8;
 
-/// The sum over eight neighbours, or without `CORNERS` over four.
+/// The sum over a cell's neighbours. With `USUAL`, they are the usual eight, and mines are shown.
 #[derive(Clone, Copy)]
-pub(super) struct Kernel<const CORNERS: bool> {
+pub(super) struct Kernel<const USUAL: bool> {
     /// The mine of the input.
     pub mine: u8,
     pub glyphs: Glyphs,
+    pub neighbours: &'static Neighbourhood,
+    /// False where a mine shows its hint.
+    pub shows_mines: bool,
 }
 
 /// Whole fields, without spaces.
@@ -47,7 +51,13 @@ impl AnswerFrame<'_> {
     }
 }
 
-impl<const CORNERS: bool> Kernel<CORNERS> {
+impl<const USUAL: bool> Kernel<USUAL> {
+    /// The most bits between a cell and a neighbour, but for the few that planes always allow for.
+    #[inline(always)]
+    fn furthest(stride: usize) -> usize {
+        if USUAL { stride } else { Neighbourhood::REACH * (stride + 1) }
+    }
+
     /// Answers whole fields, and returns the bytes written.
     #[inline(always)]
     pub fn fields<S: Simd>(
@@ -60,16 +70,21 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     ) -> usize {
         let (mut written, mut words) = (0, Words::EMPTY);
         loop {
-            written += self.words(simd, text, &mut slices, frame, &mut words, &mut out[written..]);
+            if USUAL {
+                written +=
+                    self.words(simd, text, &mut slices, frame, &mut words, &mut out[written..]);
+            }
             let Some(slice) = slices.split_off_first() else { return written };
             let (start, stride) = (slice.start as usize, slice.cols as usize + 1);
             let len = slice.rows as usize * stride;
-            planes.fit(2, len, stride);
-            let (bit, line_ends) = if let Some(Marks { mines, line_feeds, origin }) = marks {
+            planes.fit(2, len, Self::furthest(stride));
+            let (bit, line_ends) = if let Some(Marks { mines, line_feeds, origin }) =
+                marks.filter(|_| USUAL)
+            {
                 let line_ends = BitStream::new::<S>(line_feeds, origin + start, len);
                 (planes.copy(mines, origin + start, len, stride), line_ends)
             } else {
-                planes.pack(simd, &text[start..], len, stride, [self.mine, b'\n']);
+                planes.pack(simd, &text[start..], len, Self::furthest(stride), [self.mine, b'\n']);
                 (planes.origin(), BitStream::new::<S>(&planes.planes[1], planes.origin(), len))
             };
             written += frame.around(
@@ -91,13 +106,13 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
-        planes.fit(2, parts.iter().map(|part| part.len()).sum(), stride);
-        if own.len() <= stride {
+        planes.fit(2, parts.iter().map(|part| part.len()).sum(), Self::furthest(stride));
+        if USUAL && own.len() <= stride {
             // One row has only its own line end to mark, which halves the packing of very wide rows.
             planes.pack_parts(simd, parts, stride, [self.mine]);
             planes.mark_only(1, own.clone(), (own.start / stride + 1) * stride - 1);
         } else {
-            planes.pack_parts(simd, parts, stride, [self.mine, b'\n']);
+            planes.pack_parts(simd, parts, Self::furthest(stride), [self.mine, b'\n']);
         }
         let bits = planes.origin() + own.start..planes.origin() + own.end;
         let line_ends = BitStream::new::<S>(&planes.planes[1], bits.start, bits.len());
@@ -128,7 +143,7 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
             let WordVector { mines, cols, line_ends, starts } = words.group(simd, first);
             // The cell itself is counted too. That only matters on a mine, whose count is not shown.
             let column = full_add(mines << 1 << cols, mines, mines >> 1 >> cols);
-            let [ones, twos] = if CORNERS { column } else { [mines, S::u64s::splat(simd, 0)] };
+            let [ones, twos] = column;
             let counts = add_three([[ones << 1, twos << 1], column, [ones >> 1, twos >> 1]]);
             let mut hints = [[0; 64]; LANES];
             render::vector(simd, self.glyphs, counts, mines, line_ends, hints.as_flattened_mut());
@@ -159,6 +174,9 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
         stride: usize,
         out: &mut [u8],
     ) -> usize {
+        if !USUAL {
+            return self.stream_by_offsets(simd, planes, bits, stride, out);
+        }
         let (mines, start, len) = (&planes.planes[0], bits.start, bits.len());
         let above = BitStream::new::<S>(mines, start - 1 - stride, len);
         let level = BitStream::new::<S>(mines, start - 1, len);
@@ -186,12 +204,55 @@ impl<const CORNERS: bool> Kernel<CORNERS> {
     /// The neighbours in the row above or below, as ones and twos.
     #[inline(always)]
     fn row_sum<S: Simd>(simd: S, row: BitStream, i: usize) -> [S::u64s; 2] {
-        let middle = row.get(simd, i, 1);
-        if CORNERS {
-            full_add(row.get(simd, i, 0), middle, row.get(simd, i, 2))
-        } else {
-            [middle, S::u64s::splat(simd, 0)]
+        full_add(row.get(simd, i, 0), row.get(simd, i, 1), row.get(simd, i, 2))
+    }
+
+    /// As [`Kernel::stream`], for any neighbours. Both planes must have been packed.
+    #[inline(always)]
+    fn stream_by_offsets<S: Simd>(
+        self,
+        simd: S,
+        planes: &Planes,
+        bits: Range<usize>,
+        stride: usize,
+        out: &mut [u8],
+    ) -> usize {
+        let stream = |plane: usize, ahead: isize| {
+            BitStream::new::<S>(
+                &planes.planes[plane],
+                bits.start.wrapping_add_signed(ahead),
+                bits.len(),
+            )
+        };
+        let (mines, line_ends, offsets) = (stream(0, 0), stream(1, 0), self.neighbours.offsets());
+        // A cell is in the first column if its line ends a whole row's width after it.
+        let first_column = stream(1, stride as isize - 1);
+        let mut neighbours = [mines; Neighbourhood::MOST];
+        for (neighbour, [down, right]) in neighbours.iter_mut().zip(offsets) {
+            *neighbour = stream(0, down * stride as isize + right);
         }
+        let (zero, out) =
+            (S::u64s::splat(simd, 0), &mut out[..bits.len().next_multiple_of(vector_cells::<S>())]);
+        for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
+            // A step of two columns from the edge would pass over the line end, into another row.
+            let (may_go_left, may_go_right) =
+                (!first_column.get(simd, i, 0), !line_ends.get(simd, i, 1));
+            let mut counts = [zero; 4];
+            for (neighbour, &[_, right]) in neighbours.iter().zip(offsets) {
+                let mut carry = neighbour.get(simd, i, 0)
+                    & match right {
+                        ..=-2 => may_go_left,
+                        2.. => may_go_right,
+                        _ => !zero,
+                    };
+                for plane in &mut counts {
+                    (*plane, carry) = (*plane ^ carry, *plane & carry);
+                }
+            }
+            let shown = if self.shows_mines { mines.get(simd, i, 0) } else { zero };
+            render::vector(simd, self.glyphs, counts, shown, line_ends.get(simd, i, 0), out);
+        }
+        bits.len()
     }
 }
 

@@ -14,6 +14,7 @@
 //! - Where the reader has marked the text already, the first step only copies those bits.
 //! - Fields of up to 64 bytes are [`words`], and go through the same steps several at a time.
 //! - Rows with spaces between their cells lose them first, or gain them afterwards, in [`spacing`].
+//! - The usual eight neighbours are a constant. Any others are a list of offsets, added one by one.
 //! - Very wide rows are cut into [`tiles`].
 
 mod detector;
@@ -33,7 +34,7 @@ use self::tiles::Tile;
 use super::label::{self, Headings};
 use super::tally::{Answer, Tally};
 use crate::model::batch::{Batch, Run, Slice};
-use crate::model::format::{Blank, Description, Neighbours, Puzzle};
+use crate::model::format::{Blank, Description, Neighbours, Puzzle, RowFormat};
 use crate::pipeline::buffer::Pool;
 use crate::simd::{SimdLevel, vectorized};
 
@@ -50,15 +51,27 @@ pub(crate) struct Workspace {
 }
 
 pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
-    let (mine, glyphs) = (batch.format.rows.mine, Glyphs::new(answer.format));
-    match (batch.format.puzzle, batch.format.neighbours) {
-        (Puzzle::Hints, Neighbours::Eight) => {
-            answer_hints(Kernel::<true> { mine, glyphs }, batch, level, space, answer);
+    let Description { rows: RowFormat { mine, .. }, neighbours, puzzle, .. } = batch.format;
+    let (mine, glyphs, shows_mines) =
+        (*mine, Glyphs::new(answer.format), answer.format.mine.is_some());
+    match puzzle {
+        Puzzle::Hints if neighbours.is(Neighbours::Eight) && shows_mines => {
+            answer_hints(
+                Kernel::<true> { mine, glyphs, neighbours, shows_mines },
+                batch,
+                level,
+                space,
+                answer,
+            );
         }
-        (Puzzle::Hints, Neighbours::Four) => {
-            answer_hints(Kernel::<false> { mine, glyphs }, batch, level, space, answer);
-        }
-        (Puzzle::Detector, _) => answer_detector(batch, level, &mut space.planes, answer),
+        Puzzle::Hints => answer_hints(
+            Kernel::<false> { mine, glyphs, neighbours, shows_mines },
+            batch,
+            level,
+            space,
+            answer,
+        ),
+        Puzzle::Detector => answer_detector(batch, level, &mut space.planes, answer),
     }
 }
 
@@ -80,8 +93,8 @@ fn answer_detector(batch: &Batch, level: SimdLevel, planes: &mut Planes, answer:
     }
 }
 
-fn answer_hints<const CORNERS: bool>(
-    kernel: Kernel<CORNERS>,
+fn answer_hints<const USUAL: bool>(
+    kernel: Kernel<USUAL>,
     batch: &Batch,
     level: SimdLevel,
     space: &mut Workspace,
@@ -135,7 +148,7 @@ fn answer_hints<const CORNERS: bool>(
     }
 }
 
-impl<const CORNERS: bool> Kernel<CORNERS> {
+impl<const USUAL: bool> Kernel<USUAL> {
     fn run_fields(
         self,
         level: SimdLevel,
@@ -202,9 +215,9 @@ fn spread_fields<S: Simd>(
 }
 
 #[inline(always)]
-fn answer_tile<S: Simd, const CORNERS: bool>(
+fn answer_tile<S: Simd, const USUAL: bool>(
     simd: S,
-    kernel: Kernel<CORNERS>,
+    kernel: Kernel<USUAL>,
     tile: &Tile,
     format: &Description,
     space: &mut Workspace,

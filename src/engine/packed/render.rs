@@ -8,7 +8,7 @@ use crate::model::format::AnswerFormat;
 const LINE_END: usize = 10;
 const MINE: usize = 12;
 
-/// A cell's text by its four-bit code. Counts stop at 8, which leaves 12 to 15 for a mine and
+/// A cell's text by its four-bit code. Counts stop at 9, which leaves 12 to 15 for a mine and
 /// 10 and 11 for a line end: setting two planes marks either, whatever was counted there.
 #[derive(Clone, Copy)]
 pub(super) struct Glyphs([u8; 16]);
@@ -16,7 +16,7 @@ pub(super) struct Glyphs([u8; 16]);
 impl Glyphs {
     pub fn new(format: &AnswerFormat) -> Self {
         Self(std::array::from_fn(|code| match code {
-            MINE.. => format.mine,
+            MINE.. => format.mine.unwrap_or_default(),
             LINE_END.. => b'\n',
             mines => format.hint(mines as u8),
         }))
@@ -33,7 +33,7 @@ pub(super) fn vector<S: Simd>(
     line_ends: S::u64s,
     out: &mut [u8],
 ) {
-    // A line end counts at most six mines, so its fours may be set and are cleared here.
+    // A line end has a count too, whose fours are cleared here.
     let [ones, twos, fours, eights] = counts;
     let (twos, fours, eights) =
         (twos | line_ends, (fours & !line_ends) | mines, eights | mines | line_ends);

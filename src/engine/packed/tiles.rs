@@ -45,7 +45,7 @@ pub(super) fn for_each(
     mut visit: impl FnMut(&Tile),
 ) {
     let (width, own_rows, rows) = (extent.size.cols, extent.own_in_text(), extent.rows_in_text());
-    let (stride, pitch, reach) = (format.stride(width), format.rows.pitch(), format.puzzle.reach());
+    let (stride, pitch, reach) = (format.stride(width), format.rows.pitch(), format.reach());
     let parts = || parts.iter().map(|part| &part[..]);
     if stride <= WIDEST_UNCUT && extent.cols.len() == width {
         return visit(&Tile {

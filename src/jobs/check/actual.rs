@@ -46,6 +46,12 @@ impl ActualLine {
         split_spaces(&self.text)[1]
     }
 
+    /// Whether it is `cells`, with nothing after them but spaces.
+    pub fn has_cells(&self, cells: &[u8]) -> bool {
+        !self.is_overlong
+            && self.text.strip_prefix(cells).is_some_and(|rest| rest.iter().all(is_space))
+    }
+
     pub fn is_blank(&self) -> bool {
         !self.is_overlong && self.trimmed().is_empty()
     }

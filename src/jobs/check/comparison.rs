@@ -12,6 +12,7 @@ use super::verdict::{Fault, Finding, Location, Reporting, Verdict, WrongFields};
 use super::whitespace::{Compare, Whitespace};
 use crate::model::batch::{Batch, Extent, Piece};
 use crate::model::error::Error;
+use crate::model::field::MAX_LINE;
 use crate::model::format::{Blank, Description, Puzzle};
 use crate::pipeline::Emitted;
 use crate::read::LineEnd;
@@ -113,7 +114,10 @@ impl<'a> Comparison<'a> {
             self.last = Some(piece.extent);
         }
         if let Some(last) = batch.last_extent() {
-            if !last.ends_field() && self.format.puzzle == Puzzle::Hints {
+            if !last.ends_field()
+                && self.format.puzzle == Puzzle::Hints
+                && !self.format.answer.needs_expanding()
+            {
                 let len = (last.size.cols - 1) * self.format.answer.pitch() + 1;
                 answer[answer.len() - len - 1..answer.len() - 1].clone_into(&mut self.last_row);
             }
@@ -257,6 +261,26 @@ impl<'a> Comparison<'a> {
         Ok(true)
     }
 
+    /// As [`Comparison::seek`], for a row in which a space may be a cell. Only spaces after its last cell are
+    /// whitespace.
+    fn seek_cells(&mut self, expected: &[u8], location: Location) -> Result<bool, Error> {
+        let passes_empty =
+            !expected.trim_ascii().is_empty() || self.compare.forgives(Whitespace::ExtraBlank);
+        while self.advance(expected.len())? {
+            let line = &self.actual.line;
+            if line.text.is_empty() && passes_empty {
+                self.note(Whitespace::ExtraBlank, location, None);
+                continue;
+            } else if line.has_cells(expected) && line.text.len() > expected.len() {
+                self.note(Whitespace::TrailingSpace, location, Some(expected));
+            }
+            self.whitespace = self.whitespace.take().or(self.unless_last.take());
+            self.note_line_end(location, expected);
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
     /// Reads the next line of the output, as this comparison cuts lines.
     fn advance(&mut self, expected_len: usize) -> Result<bool, Error> {
         let has_line = self.actual.advance(expected_len)?;
@@ -327,7 +351,15 @@ impl<'a> Comparison<'a> {
         let last_row = std::mem::take(&mut self.last_row);
         let mut above: VecDeque<&[u8]> =
             (!extent.starts_field()).then_some(&last_row[..]).into_iter().collect();
-        for index in extent.own.clone() {
+        let is_one_line = self.format.answer.is_one_line;
+        if is_one_line && !extent.is_whole() {
+            let message = format!(
+                "the answer differs, and a line of over {} MiB is too long to say where",
+                MAX_LINE >> 20
+            );
+            return Err(Error::usage(message).in_field(extent.number));
+        }
+        for index in if is_one_line { 0..1 } else { extent.own.clone() } {
             let expected = next_line(answer);
             match &mut self.state {
                 State::Wrong(_) => break,
@@ -338,7 +370,7 @@ impl<'a> Comparison<'a> {
                     hints.push(
                         index,
                         expected,
-                        if more { diagnose::aligned(&self.actual.line, expected) } else { b"" },
+                        if more { diagnose::aligned(&self.actual.line, self.format) } else { b"" },
                     );
                     *rows_left -= 1;
                 }
@@ -368,9 +400,14 @@ impl<'a> Comparison<'a> {
         above: &VecDeque<&[u8]>,
     ) -> Result<(), Error> {
         let mut location = Location { row: Some(index + 1), ..in_field(extent.number) };
-        let found = self.seek(expected, location)?;
+        let has_space_cell = self.format.answer.has_space_cell();
+        let found = if has_space_cell {
+            self.seek_cells(expected, location)?
+        } else {
+            self.seek(expected, location)?
+        };
         let line = &self.actual.line;
-        if found && self.reads(expected) {
+        if found && if has_space_cell { line.has_cells(expected) } else { self.reads(expected) } {
             return Ok(());
         } else if !found && index == 0 && self.format.answer.label.is_empty() {
             self.fail_missing_field(extent.number);
@@ -380,6 +417,15 @@ impl<'a> Comparison<'a> {
                 Fault::MissingRows { expected: extent.size.rows, got: index },
                 None,
             );
+        } else if self.format.answer.needs_expanding() {
+            let ((fault, cell), cols) =
+                (diagnose::wrong_cells(line, expected, self.format), extent.size.cols);
+            let place = Location {
+                row: Some(index + (cell / cols) as u64 + 1),
+                column: Some(cell % cols + 1),
+                ..location
+            };
+            self.fail(place, fault, None);
         } else {
             // Without labels, the only sign of a lost or extra row is a row of a neighbouring field's width.
             let width = line.trimmed().len().div_ceil(self.format.answer.pitch());
@@ -402,7 +448,7 @@ impl<'a> Comparison<'a> {
                 .iter()
                 .zip(index - above.len() as u64..)
                 .for_each(|(row, index)| hints.push(index, row, row));
-            hints.push(index, expected, diagnose::aligned(line, expected));
+            hints.push(index, expected, diagnose::aligned(line, self.format));
             self.state = State::Drawing {
                 finding: self.finding(location, fault, None),
                 hints,

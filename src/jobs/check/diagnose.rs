@@ -25,7 +25,11 @@ pub(super) fn is_hint_row(text: &[u8], format: &Description) -> bool {
     let answer = &format.answer;
     text.iter().all(|&byte| {
         byte.is_ascii_digit()
-            || [answer.mine, answer.zero].contains(&byte)
+            || answer
+                .mine
+                .iter()
+                .chain([&answer.zero])
+                .any(|glyph| answer.glyph(glyph).contains(&byte))
             || (answer.spaced && byte == b' ')
     })
 }
@@ -39,8 +43,8 @@ pub(super) fn two_numbers(text: &[u8]) -> Option<[String; 2]> {
 }
 
 /// The part of `line` to hold against `expected`: all of it only where a space can be a hint.
-pub(super) fn aligned<'a>(line: &'a ActualLine, expected: &[u8]) -> &'a [u8] {
-    if expected.starts_with(b" ") || expected.ends_with(b" ") { &line.text } else { line.trimmed() }
+pub(super) fn aligned<'a>(line: &'a ActualLine, format: &Description) -> &'a [u8] {
+    if format.answer.has_space_cell() { &line.text } else { line.trimmed() }
 }
 
 /// What is wrong with a row, and the offset of its first wrong byte.
@@ -49,7 +53,7 @@ pub(super) fn wrong_row(
     expected: &[u8],
     format: &Description,
 ) -> (Fault, usize) {
-    let (got, pitch) = (aligned(line, expected), format.answer.pitch());
+    let (got, pitch) = (aligned(line, format), format.answer.pitch());
     let at = expected.iter().zip(got).take_while(|(expected, got)| expected == got).count();
     let characters = got
         .utf8_chunks()
@@ -90,6 +94,36 @@ pub(super) fn wrong_row(
             fault
         },
         at,
+    )
+}
+
+/// What is wrong with a line whose glyphs are wide or whose rows are joined, and the index of its first wrong cell.
+pub(super) fn wrong_cells(
+    line: &ActualLine,
+    expected: &[u8],
+    format: &Description,
+) -> (Fault, usize) {
+    let (got, answer) = (aligned(line, format), &format.answer);
+    let same = expected.iter().zip(got).take_while(|(expected, got)| expected == got).count();
+    let (mut start, mut cell) = (0, 0);
+    loop {
+        let is_next =
+            |glyph: &&String| !glyph.is_empty() && expected[start..].starts_with(glyph.as_bytes());
+        let len =
+            [&answer.wide_mine, &answer.wide_zero].into_iter().find(is_next).map_or(1, String::len);
+        let next = start + len + usize::from(answer.spaced);
+        if next > same || next >= expected.len() {
+            break;
+        }
+        (start, cell) = (next, cell + 1);
+    }
+    (
+        if line.is_overlong {
+            Fault::EndlessLine
+        } else {
+            Fault::Row { expected: quote(&expected[start..]), got: quote(&got[start..]) }
+        },
+        cell,
     )
 }
 

@@ -11,6 +11,7 @@ use self::actual::Actual;
 use self::comparison::Comparison;
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::model::error::Error;
+use crate::model::field::MAX_LINE;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
@@ -38,7 +39,13 @@ pub(crate) fn check_with(
     compare: Compare,
     reporting: Reporting,
 ) -> Result<Verdict, Error> {
-    let options = ReadOptions { read_to_end: true, ..options.clone() };
+    let mut options = ReadOptions { read_to_end: true, ..options.clone() };
+    if options.format.or(input.format).is_some_and(|format| {
+        format.checked().is_ok_and(|format| format.description().answer.is_one_line)
+    }) {
+        // Lines are compared whole.
+        options.tuning.hold = MAX_LINE;
+    }
     let reader = Reader::open(input, &options)?;
     let (name, may_be_packed, simd) = (output.name.clone(), output.may_be_packed, reader.simd());
     let stream = output.into_stream()?;

@@ -127,8 +127,13 @@ impl Hints {
         let Description { rows, answer, .. } = self.format;
         match hint {
             _ if !at.is_multiple_of(answer.pitch()) => b' ',
-            _ if hint != answer.mine => rows.safe,
-            _ if (0..=8).any(|mines| answer.hint(mines) == hint) => b'?',
+            _ if answer.mine.is_none() => b'?',
+            _ if Some(hint) != answer.mine => rows.safe,
+            _ if (0..=self.format.most_around_safe_cell().max(8) as u8)
+                .any(|mines| answer.hint(mines) == hint) =>
+            {
+                b'?'
+            }
             _ => rows.mine,
         }
     }

@@ -42,6 +42,21 @@ pub(super) struct Made {
     pub answer: Option<Answer>,
 }
 
+/// The text of a batch, in a format that has each field on one line.
+fn on_one_line(batch: &Batch) -> Vec<u8> {
+    let mut text = Vec::new();
+    for piece in batch.pieces() {
+        if piece.extent.starts_field() {
+            batch.format.header.write(Header { size: piece.extent.size, mines: 0 }, &mut text);
+        }
+        // Generated rows are in one stretch.
+        piece
+            .own_rows()
+            .for_each(|rows| batch.format.write_rows(rows, piece.extent.ends_field(), &mut text));
+    }
+    text
+}
+
 impl Producer<'_> {
     pub fn make(&self, job: Job, scratch: &mut Scratch) -> Result<Made, Error> {
         let (format, canvas) = (self.plan.format, &mut scratch.canvas);
@@ -56,8 +71,11 @@ impl Producer<'_> {
         if canvas.len() > LARGEST_KEPT {
             *canvas = Vec::new();
         }
+        let batch = Batch { format, runs: run.into_iter().collect() };
+        if format.header.is_on_field_line {
+            made = Made { text: on_one_line(&batch).into(), ..Made::default() };
+        }
         if let Some(engine) = self.engine {
-            let batch = Batch { format, runs: run.into_iter().collect() };
             made.answer = Some(engine.answer(&batch, self.simd, &mut scratch.engine, &self.pool));
         }
         Ok(made)
@@ -70,14 +88,15 @@ impl Producer<'_> {
         }
         let (mut text, mut header) = (self.pool.take(), Vec::new());
 
-        let count = if self.engine.is_some() { (indices.end - indices.start) as usize } else { 0 };
+        let has_slices = self.engine.is_some() || format.header.is_on_field_line;
+        let count = if has_slices { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(count.next_power_of_two());
         vectorized!(self.simd, simd => for index in indices {
             let field = self.plan.field(index);
             header.clear();
             format.header.write(Header { size: field.size, mines: 0 }, &mut header);
             text.push(&header);
-            slices.extend(self.engine.is_some().then(|| Slice::new(text.len(), field.size)));
+            slices.extend(has_slices.then(|| Slice::new(text.len(), field.size)));
             paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
         });
         let text = text.freeze();
@@ -96,7 +115,7 @@ impl Producer<'_> {
 
     fn band(&self, index: u64, rows: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
         let (format, field) = (self.plan.format, self.plan.field(index));
-        let reach = if self.engine.is_some() { format.puzzle.reach() } else { 0 };
+        let reach = if self.engine.is_some() { format.reach() } else { 0 };
         let extent = Extent::whole(index + 1, field.size).band(rows, reach);
         let text = self.rows(&field, extent.held.clone(), canvas).freeze();
         let (stride, own) = (format.stride(field.size.cols), extent.own_in_text());

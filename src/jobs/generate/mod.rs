@@ -232,7 +232,9 @@ impl Generator {
             plan.amount = Amount::Fields(self.count_fields(&plan)?);
         }
         let (mut joiner, mut bytes, is_answered) = (Joiner::default(), 0, answer.is_some());
+        let mut skips = format.first_field_skips();
         let mut write = |text: &[u8]| {
+            let text = text.get(1..).filter(|_| std::mem::take(&mut skips) > 0).unwrap_or(text);
             bytes += text.len() as u64;
             input.write_all(text).map_err(Error::write).map(|()| bytes)
         };

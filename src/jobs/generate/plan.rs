@@ -130,7 +130,10 @@ impl<'a> JobQueue<'a> {
     pub fn is_finished(&self) -> bool {
         match self.plan.amount {
             Amount::Fields(count) => self.fields >= count,
-            Amount::Bytes(bytes) => self.bytes >= bytes.max(1),
+            Amount::Bytes(bytes) => {
+                self.bytes.saturating_sub(self.plan.format.first_field_skips() as u64)
+                    >= bytes.max(1)
+            }
         }
     }
 

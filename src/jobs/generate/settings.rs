@@ -6,7 +6,7 @@ use super::plan::{Amount, Plan};
 use super::random::{Chance, Key};
 use super::{Generator, Pattern};
 use crate::model::error::{Error, Setting};
-use crate::model::field::Size;
+use crate::model::field::{MAX_LINE, Size};
 use crate::model::format::{Description, Framing, Puzzle};
 
 const DEFAULT_FIELDS: u64 = 10;
@@ -49,6 +49,12 @@ impl Generator {
             ));
         }
         let [rows, cols] = self.sides(format)?;
+        if !format.can_read_back(Size::new(*rows.end(), *cols.end() as usize)) {
+            return Err(Error::bad_setting(
+                Setting::Rows,
+                format_args!("a {} field has at most {} MiB", format.name, MAX_LINE >> 20),
+            ));
+        }
         Ok(Plan {
             format,
             amount: self.amount(format)?,

@@ -45,6 +45,10 @@ pub(crate) struct HeaderFormat {
     pub numbers: Vec<HeaderNumber>,
     /// The size of every field, where the numbers do not give it.
     pub fixed_size: Option<Size>,
+    /// The text before the first number and after each, where that is more than a space or a line feed after each.
+    pub gaps: Option<Vec<String>>,
+    /// All the cells follow on the header's own line.
+    pub is_on_field_line: bool,
 }
 
 /// What a header says.
@@ -93,6 +97,11 @@ impl HeaderFormat {
         self.numbers.is_empty()
     }
 
+    /// Whether only the shape of its rows gives a field's size.
+    pub fn is_bare(&self) -> bool {
+        self.is_empty() && self.fixed_size.is_none()
+    }
+
     pub fn is_square(&self) -> bool {
         self.numbers.iter().any(|number| number.quantity == Quantity::Size)
     }
@@ -121,6 +130,15 @@ impl HeaderFormat {
 
     #[inline]
     pub fn write(&self, header: Header, text: &mut Vec<u8>) {
+        if let Some(gaps) = &self.gaps {
+            for (index, gap) in gaps.iter().enumerate() {
+                text.extend_from_slice(gap.as_bytes());
+                self.numbers
+                    .get(index)
+                    .inspect(|number| push_decimal(header.get(number.quantity), text));
+            }
+            return;
+        }
         for number in &self.numbers {
             push_decimal(header.get(number.quantity), text);
             text.push(if number.ends_line { b'\n' } else { b' ' });
@@ -129,13 +147,17 @@ impl HeaderFormat {
 
     #[inline]
     pub fn len(&self, header: Header) -> usize {
-        self.numbers.iter().map(|number| decimal_len(header.get(number.quantity)) + 1).sum()
+        let gaps = self
+            .gaps
+            .as_ref()
+            .map_or(self.numbers.len(), |gaps| gaps.iter().map(String::len).sum());
+        self.numbers.iter().fold(gaps, |len, number| len + decimal_len(header.get(number.quantity)))
     }
 
     /// The header of zeros, if the header gives a size and so cannot be all zeros otherwise.
     pub fn terminator(&self) -> Option<Vec<u8>> {
         let mut text = Vec::new();
         self.write(Header::default(), &mut text);
-        self.fixed_size.is_none().then_some(text)
+        (self.fixed_size.is_none() && !self.is_empty()).then_some(text)
     }
 }

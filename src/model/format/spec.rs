@@ -48,10 +48,11 @@ macro_rules! built_in {
 
 /// The constants of [`FormatSpec`] point at the first three.
 #[rustfmt::skip]
-const BUILT_IN: [BuiltIn; 13] = built_in![
+const BUILT_IN: [BuiltIn; 16] = built_in![
     "uva" ["e605", "10189"], "noip" ["p2670"], "detector" ["f149"],
     "a867" [], "abc075b" [], "beecrowd-2552" [], "boj-4108" [], "codequest-2019-13" [], "d625" [],
-    "jungol-5608" [], "lanqiao-549" [], "tcss360" [], "yandex-27472i" []
+    "jungol-5608" [], "lanqiao-549" [], "tcss360" [], "yandex-27472i" [],
+    "grid" [], "exercism" [], "codeeval-79" []
 ];
 
 /// A format file is a few lines. This keeps a wrong path from filling the memory.

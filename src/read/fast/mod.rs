@@ -80,6 +80,7 @@ impl Scanner {
         let head = self.fragment(body.split_to(first_line_len(&body)));
         let tail = self.fragment(body.split_off(self.body_len(&body)));
         let (scan, pairs) = match &self.rules.format.positions {
+            None if self.rules.format.needs_grammar() => (None, Vec::new()),
             None => (self.scan_lines(&body, None), Vec::new()),
             Some(format) => {
                 let allows_cr = !self.rules.is_canonical();

@@ -97,8 +97,12 @@ impl Assembler {
             let offsets = std::mem::take(&mut grammar.mines).offsets.into();
             self.runs.push(Run::Positions { extent: Extent::whole(grammar.fields, size), offsets });
         } else {
-            self.format.rows.write(&grammar.row, &mut self.rope.copied);
-            self.rows(grammar.fields, size, [], 1);
+            let rows = grammar
+                .row
+                .chunks(size.cols)
+                .map(|row| self.format.rows.write(row, &mut self.rope.copied))
+                .count();
+            self.rows(grammar.fields, size, [], rows as u64);
         }
     }
 
@@ -106,8 +110,7 @@ impl Assembler {
     /// the chunks were cut, so the output before an error is always the same.
     pub fn take(&mut self) -> Vec<Run> {
         if let Some(open) = &mut self.open {
-            let (stride, reach) =
-                (self.format.stride(open.size.cols), self.format.puzzle.reach() as u64);
+            let (stride, reach) = (self.format.stride(open.size.cols), self.format.reach() as u64);
             let settled = open.held.end.saturating_sub(reach);
             if open.held.end * stride as u64 > self.hold as u64 && settled > open.own.start {
                 let extent = Extent { own: open.own.start..settled, ..open.clone() };

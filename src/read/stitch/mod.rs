@@ -42,6 +42,9 @@ impl Stitcher {
         self.fragment(chunk.head)?;
         let route = match self.grammar.rules.format.positions {
             _ if chunk.body.is_empty() => None,
+            None if self.grammar.rules.format.needs_grammar() => {
+                Some(self.feed(&chunk.body).map(|()| Route::Grammar)?)
+            }
             None => Some(self.rows(chunk.body, chunk.scan)?),
             Some(_) => Some(self.positions(&chunk.body, &chunk.pairs)?),
         };
@@ -61,6 +64,7 @@ impl Stitcher {
         if let Some(line) = self.lines.last() {
             self.assembler.take_cells(self.grammar.line(line)?, &mut self.grammar);
         }
+        self.assembler.take_cells(self.grammar.end_bare_field()?, &mut self.grammar);
         self.grammar.finish()
     }
 

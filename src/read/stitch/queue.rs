@@ -73,8 +73,7 @@ impl RunQueue {
         let Tuning { chunk, hold } = self.tuning;
         match run {
             Run::Positions { extent, offsets } if delivery.paints(extent, offsets.len()) => {
-                let (stride, reach) =
-                    (self.format.stride(extent.size.cols), self.format.puzzle.reach());
+                let (stride, reach) = (self.format.stride(extent.size.cols), self.format.reach());
                 let is_small = extent.size.rows.saturating_mul(stride as u64) <= hold as u64;
                 let cut = extent.own.start + (chunk / stride).max(1) as u64;
                 (!is_small && cut < extent.own.end).then_some(())?;

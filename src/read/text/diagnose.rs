@@ -58,7 +58,7 @@ pub(super) fn is_label(text: &[u8], format: &Description) -> bool {
 fn is_hint_row(text: &[u8], format: &Description) -> bool {
     let is_hint = |byte| {
         matches!(byte, b'*' | b'0'..=b'8')
-            || [format.answer.mine, format.answer.zero].contains(&byte)
+            || [format.answer.mine, Some(format.answer.zero)].contains(&Some(byte))
     };
     symbols(text).all(|symbol| matches!(symbol, Symbol::Ascii(byte) if is_hint(byte)))
 }
@@ -216,7 +216,10 @@ pub(super) fn bad_row(
             last.at + syntax::first_char(&text[last.at..]).map_or(1, char::len_utf8)
         }),
     };
-    let found = symbols(text).take_while(|symbol| symbol.is_cell(format)).count();
+    let found = match format.has_space_cell() {
+        true => syntax::tokens(text.trim_ascii_end()).count(),
+        false => symbols(text).take_while(|symbol| symbol.is_cell(format)).count(),
+    };
     let is_side = |number: &HeaderNumber| number.quantity <= Quantity::Cols;
     let sides: Vec<HeaderNumber> = format.header.numbers.iter().copied().filter(is_side).collect();
     let has_gaps = found < size.cols && text.len() == size.cols && text.contains(&b' ');

@@ -159,6 +159,7 @@ pub fn reads_well(text: &[u8], format: FormatSpec, options: &ReadOptions, part: 
     let mut grammar = Grammar::new(Rules::new(format.description(), &lenient));
     let text = if part == Text::Whole { text } else { &text[..whole_lines_len(text)] };
     Lines::new(text, 1).all(|line| grammar.line(line).is_ok())
+        && grammar.end_bare_field().is_ok()
         && grammar.fields > 0
         && (part == Text::Start || grammar.finish().is_ok())
         && grammar.warnings.is_empty()

@@ -286,6 +286,39 @@ pub enum NotRow {
     TooShort,
 }
 
+impl NotRow {
+    /// The same fault, in a line that has `start` more bytes in front.
+    pub fn moved_by(mut self, start: usize) -> Self {
+        if let Self::Foreign { at } | Self::Joined { at } | Self::TooLong { at } = &mut self {
+            *at += start;
+        }
+        self
+    }
+}
+
+/// As [`row`], where a space is a safe cell. Spaces past the row's end are ignored.
+pub fn row_with_spaces(
+    text: &[u8],
+    format: RowFormat,
+    most: usize,
+    cells: &mut Vec<u8>,
+) -> Result<(), NotRow> {
+    cells.clear();
+    for Token { at, symbol } in tokens(text) {
+        let is_space = || matches!(first_char(&text[at..]), Some(' ' | '\u{a0}' | '\u{3000}'));
+        match symbol {
+            Symbol::Separator if cells.len() == most => {}
+            Symbol::Separator if is_space() => cells.push(b' '),
+            Symbol::Ascii(cell) if cell == format.mine && cells.len() == most => {
+                return Err(NotRow::TooLong { at });
+            }
+            Symbol::Ascii(cell) if cell == format.mine => cells.push(cell),
+            _ => return Err(NotRow::Foreign { at }),
+        }
+    }
+    Ok(())
+}
+
 /// Reads up to `most` cells into `cells`, one byte each.
 pub fn row(text: &[u8], format: RowFormat, most: usize, cells: &mut Vec<u8>) -> Result<(), NotRow> {
     // Most untidy rows are plain cells up to near their end.

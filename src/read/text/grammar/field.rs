@@ -70,6 +70,9 @@ impl Grammar {
         let (Rules { format, limit, .. }, field) = (self.rules, self.fields + 1);
         let (wanted, is_first) = (format.header.next_line(partial), partial.read == 0);
         let in_field = |error: Error| error.in_field(field);
+        if format.header.is_on_field_line {
+            return self.field_line(line).map_err(in_field);
+        }
         let bad_header =
             |why| in_field(diagnose::bad_header(line, why, format, wanted, self.before));
         let numbers = match wanted.len() {
@@ -113,7 +116,11 @@ impl Grammar {
         seen: u64,
     ) -> Result<Option<Size>, Error> {
         let (format, text) = (self.rules.format, syntax::content(line));
-        let why = match syntax::row(text, format.rows, size.cols, &mut self.row) {
+        let read = self.read_cells(line, 0, size.cols);
+        if read.is_ok() {
+            self.fill_with_spaces(line, size.cols)?;
+        }
+        let why = match read {
             Ok(()) if self.row.len() == size.cols => {
                 self.require_canonical(line, |text| format.rows.write(&self.row, text))?;
                 self.skip_rows(1);

@@ -13,6 +13,7 @@ impl Grammar {
     pub(super) fn is_title(&self, line: Line) -> bool {
         self.fields == 0
             && self.count.is_none()
+            && !self.bare.is_open()
             && matches!(self.expect, Expect::Count | Expect::Header(PartialHeader { read: 0, .. }))
             && self.titles < syntax::MAX_TITLES
             && syntax::is_title(syntax::content(line), self.rules.format)

@@ -3,10 +3,11 @@
 //! The grammar alone decides what an input means, and it finds every fault. The fast routes only
 //! pass over text in which it would find nothing to say, and then tell it with the `skip` methods.
 //!
-//! This file sends each line to [`field`] or to [`framing`], which is all that stands around the fields.
+//! This file sends each line to [`field`], to [`whole`] or to [`framing`], which is all that stands around the fields.
 
 mod field;
 mod framing;
+mod whole;
 
 use bytes::Bytes;
 
@@ -82,6 +83,8 @@ pub struct Grammar {
     /// The two warnings about text after a terminator are each given only once.
     warned_of_join: bool,
     warned_of_text: bool,
+    warned_of_short_row: bool,
+    bare: whole::BareField,
 }
 
 impl Grammar {
@@ -104,15 +107,19 @@ impl Grammar {
             unless_terminator: None,
             warned_of_join: false,
             warned_of_text: false,
+            warned_of_short_row: false,
+            bare: Default::default(),
         }
     }
 
-    /// Reads the next line. If that yields cells, it returns the size of their field: the line was a
-    /// row, now in [`Grammar::row`], or it completed the positions in [`Grammar::mines`].
+    /// Reads the next line. If that yields cells, it returns the size of their field: the line
+    /// completed one or more rows, now in [`Grammar::row`], or it completed the positions in [`Grammar::mines`].
     pub fn line(&mut self, line: Line) -> Result<Option<Size>, Error> {
         self.check_length(line.text.len(), line.number)?;
-        if syntax::is_blank(syntax::content(line)) {
-            return self.blank(line).map(|()| None);
+        let format = self.rules.format;
+        if syntax::is_blank(syntax::content(line)) && !self.takes_blank_line_for_row(line) {
+            let is_bare = format.header.is_bare() && !format.has_space_cell();
+            return if is_bare { self.bare_blank(line) } else { self.blank(line).map(|()| None) };
         } else if line.number == 1 {
             diagnose::refuse_archive(line)?;
         }
@@ -123,6 +130,12 @@ impl Grammar {
         let cells = match (self.expect, &self.rules.format.positions) {
             (Expect::Count, _) => return self.count_line(line).map(|()| None),
             (Expect::End, _) => return self.after_terminator(line),
+            (Expect::Header(_), _) if format.header.is_bare() => {
+                return self
+                    .bare_row(line)
+                    .map(|()| None)
+                    .map_err(|error| error.in_field(field + 1));
+            }
             (Expect::Header(partial), _) => return self.header_line(line, partial),
             (Expect::Rows { size, seen }, _) => self.row_line(line, size, seen),
             (Expect::Positions(header), Some(format)) => {
@@ -131,6 +144,20 @@ impl Grammar {
             _ => return Ok(None),
         };
         cells.map_err(|error| error.in_field(field))
+    }
+
+    /// Where a space is a cell, a blank line is a row wherever a row is due. A Markdown fence never is.
+    fn takes_blank_line_for_row(&self, line: Line) -> bool {
+        let (format, text) = (self.rules.format, syntax::content(line));
+        let is_due = match self.expect {
+            Expect::Header(_) => format.header.is_empty() && self.has_room_for(1),
+            expect => matches!(expect, Expect::Rows { .. }),
+        };
+        let is_past_the_end = line.end == LineEnd::None && syntax::tokens(text).next().is_none();
+        format.has_space_cell()
+            && is_due
+            && !is_past_the_end
+            && syntax::marks(text).next().is_none()
     }
 
     /// Refuses a line, or the start of one, that is too long to hold.
@@ -175,6 +202,7 @@ impl Grammar {
             Expect::Header(_) if self.has_room_for(1) && !self.rules.format.header.is_empty() => {
                 "a header"
             }
+            Expect::Header(_) if self.rules.format.header.is_bare() => "a row",
             Expect::Rows { .. } => "a row",
             Expect::Positions(_) => "a position",
             _ => "the end of the input",
