@@ -271,26 +271,26 @@ pub(super) struct DatasetArgs {
 }
 
 impl DatasetArgs {
-    /// Opens the dataset, and enters its files in the ledger.
+    /// Opens the dataset with these flags and whatever else is `given`, and enters its files in the ledger.
     pub fn open(
         &self,
-        compare: Option<Compare>,
+        given: Overrides,
         console: &Console,
         observer: &Observer,
     ) -> Result<OpenDataset, Error> {
-        let dataset = OpenDataset::open(&self.path, &self.overrides(compare, console)?, observer)?;
+        let dataset = OpenDataset::open(&self.path, &self.overrides(given, console)?, observer)?;
         files::LEDGER.read_all(&dataset.files).map(|()| dataset)
     }
 
-    fn overrides(&self, compare: Option<Compare>, console: &Console) -> Result<Overrides, Error> {
+    fn overrides(&self, given: Overrides, console: &Console) -> Result<Overrides, Error> {
         let (bounds, subtasks) = (self.shape.bounds(false), self.subtasks.subtasks.clone());
         Ok(Overrides {
             format: self.format.get(console)?,
             bounds,
-            compare,
             subtasks,
             patterns: self.patterns.get()?,
             manifest: console.manifest.get().cloned(),
+            ..given
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The flags that say how a user's program is built and run.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
 use super::args::{self, Comparing};
@@ -9,10 +10,14 @@ use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
-use crate::programs::compile::Compiler;
+use crate::model::text::escape_path;
+use crate::programs::class;
+use crate::programs::compile::{Compiler, Confinement};
 use crate::programs::judge::Judge;
-use crate::programs::program::Program;
-use crate::programs::runner::Runner;
+use crate::programs::language::Language;
+use crate::programs::program::{Program, holds_sources};
+use crate::programs::runner::{NamedFiles, Runner};
+use crate::programs::sandbox::{Secrets, why_unavailable};
 use crate::programs::supervisor::RunLimits;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
@@ -31,9 +36,24 @@ pub(super) struct RunArgs {
     /// The peak memory and the stack of each run, such as 256MiB
     #[arg(long, value_name = "SIZE", value_parser = args::memory)]
     memory: Option<u64>,
-    /// Give the program NAME.in, and read its answer from NAME.out
-    #[arg(long, value_name = "NAME", value_parser = plain_name)]
-    files: Option<String>,
+    /// The files that the program reads and writes, where - is the standard stream. NAME alone is NAME.in,NAME.out
+    #[arg(long, value_name = "IN,OUT", value_parser = named_files, allow_hyphen_values = true)]
+    files: Option<NamedFiles>,
+    /// Pass the path of the input as the program's first argument
+    #[arg(long)]
+    input_argument: bool,
+    /// Judge the output even if the program ends with an exit code other than 0
+    #[arg(long)]
+    ignore_exit_code: bool,
+    /// Multiply the time limit for some languages, such as python=5,java=2
+    #[arg(long, value_name = "LIST", value_parser = time_factor, value_delimiter = ',')]
+    time_factor: Vec<(Language, f64)>,
+    /// Build and run every program in the sandbox, or fail [default: only a class, where the system can]
+    #[arg(long, conflicts_with = "no_sandbox")]
+    sandbox: bool,
+    /// Run a class with all of your own rights
+    #[arg(long)]
+    no_sandbox: bool,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long)]
     sanitize: bool,
@@ -41,12 +61,36 @@ pub(super) struct RunArgs {
     pub comparing: Comparing,
 }
 
-fn plain_name(name: &str) -> Result<String, &'static str> {
-    if name.is_empty() || name.contains(['/', '\\', ':']) {
-        Err("expected a name without a folder, such as `mine`")
-    } else {
-        Ok(name.to_owned())
+fn named_files(text: &str) -> Result<NamedFiles, &'static str> {
+    let names = text.split_once(',').map_or_else(
+        || [format!("{text}.in"), format!("{text}.out")],
+        |(input, output)| [input, output].map(str::to_owned),
+    );
+    if text.is_empty()
+        || names
+            .iter()
+            .any(|name| ["", ".", ".."].contains(&&**name) || name.contains(['/', '\\', ':', ',']))
+    {
+        return Err(
+            "expected a name without a folder, such as `mine`, or two, such as `input.txt,output.txt`",
+        );
     }
+    let [input, output] = names.map(|name| Some(name).filter(|name| name != "-"));
+    if input.is_some() && input == output {
+        Err("expected two different names")
+    } else {
+        Ok(NamedFiles { input, output })
+    }
+}
+
+fn time_factor(text: &str) -> Result<(Language, f64), &'static str> {
+    let parse = |(language, factor): (&str, &str)| {
+        Some((
+            language.trim().parse().ok()?,
+            factor.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor))?,
+        ))
+    };
+    text.split_once('=').and_then(parse).ok_or("expected c, cpp, go, java, javascript, python or rust, and a factor from 0.01 to 1000, such as python=5")
 }
 
 /// The defaults for the flags of [`RunArgs`].
@@ -78,9 +122,17 @@ impl RunArgs {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
             limits,
-            files: self.files.clone(),
+            files: self.files.clone().unwrap_or_default(),
+            passes_input_path: self.input_argument,
+            secrets: Secrets::default(),
         };
+        if let Some(why) = self.sandbox.then(why_unavailable).flatten() {
+            return Err(Error::usage(format_args!(
+                "--sandbox: there can be no sandbox here, since {why}"
+            )));
+        }
         Ok(Judge {
+            ignores_exit_code: self.ignore_exit_code,
             runner,
             format,
             compare: self.comparing.compare.unwrap_or(usual.compare),
@@ -88,20 +140,43 @@ impl RunArgs {
         })
     }
 
-    pub fn compiler<'a>(&self, judge: &'a Judge) -> Compiler<'a> {
-        Compiler { runner: &judge.runner, sanitize: self.sanitize }
+    pub fn compiler<'a>(&'a self, judge: &'a Judge) -> Compiler<'a> {
+        let confinement = match (self.sandbox, self.no_sandbox) {
+            (true, _) => Confinement::Everybody,
+            (_, false) if why_unavailable().is_none() => Confinement::Classes,
+            _ => Confinement::Nobody,
+        };
+        Compiler {
+            runner: &judge.runner,
+            sanitize: self.sanitize,
+            confinement,
+            time_factors: &self.time_factor,
+        }
+    }
+
+    /// Why a class would run without the sandbox, though the user has not asked for that.
+    pub fn why_unconfined(&self) -> Option<String> {
+        why_unavailable().filter(|_| !self.no_sandbox)
     }
 }
 
-/// The programs that `arguments` name, and then the `command` after `--`.
+/// The programs that `arguments` name, and then the `command` after `--`. With an observer for `classes`, a folder
+/// or zip is a class, and otherwise one submission.
 pub(super) fn programs(
     arguments: &[OsString],
     command: &[OsString],
-    observer: &Observer,
+    classes: Option<&Observer>,
 ) -> Result<Vec<Program>, Error> {
     let mut programs = Vec::new();
     for argument in arguments {
-        programs.extend(Program::named(argument, observer)?);
+        let path = Path::new(argument);
+        match classes.filter(|_| holds_sources(path)) {
+            Some(observer) => programs.extend(
+                class::read(path, observer).map_err(|error| error.in_file(&*escape_path(path)))?,
+            ),
+            None => programs.push(Program::named(argument)?),
+        }
+        super::files::LEDGER.read_all(holds_sources(path).then_some(path))?;
     }
     programs.extend((!command.is_empty()).then(|| Program::command(command.to_vec())));
     super::files::LEDGER.read_all(programs.iter().flat_map(Program::files))?;

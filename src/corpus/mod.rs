@@ -53,7 +53,7 @@ pub(crate) struct TestSet {
     /// What stands before each path of the manifest in the paths of the entries.
     prefix: Vec<u8>,
     /// Every file that is no test's input or answer.
-    other_entries: Vec<Entry>,
+    pub other_entries: Vec<Entry>,
 }
 
 /// Finds the tests in a file that holds a whole problem.

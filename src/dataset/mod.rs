@@ -1,6 +1,7 @@
 //! Making datasets for judges, and rating anyone's.
 
 pub(crate) mod audit;
+mod config;
 mod content;
 pub(crate) mod designs;
 pub(crate) mod grid;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::config::{self, JudgeConfig};
 use super::layouts;
 use super::score::{Scheme, TestWorth};
 use super::shape::Shape;
@@ -28,6 +29,8 @@ pub(crate) struct Overrides {
     pub patterns: Option<Globs>,
     /// A manifest to use in place of the dataset's own.
     pub manifest: Option<Arc<Manifest>>,
+    /// A damaged manifest is an error, and not only a warning.
+    pub needs_sound_manifest: bool,
 }
 
 pub(crate) struct OpenDataset {
@@ -44,15 +47,67 @@ pub(crate) struct OpenDataset {
 
 impl OpenDataset {
     pub fn open(path: &Path, overrides: &Overrides, observer: &Observer) -> Result<Self, Error> {
-        let set = TestSet::open(path, overrides.patterns.as_ref(), layouts::unpack)?;
-        let set = set.with_manifest_of(path, overrides.manifest.clone(), observer)?;
+        let open = |path| TestSet::open(path, overrides.patterns.as_ref(), layouts::unpack);
+        let archive = config::archive_of(path);
+        let (set, path) = match (open(path), &archive) {
+            (Err(_), Some(archive)) => (open(archive)?, &**archive),
+            (set, _) => (set?, path),
+        };
+        if overrides.needs_sound_manifest
+            && overrides.manifest.is_none()
+            && let Err(error) = set.find_manifest(path)
+            && error.io_error().is_none()
+        {
+            return Err(error);
+        }
+        let mut set = set.with_manifest_of(path, overrides.manifest.clone(), observer)?;
+        let config = if set.manifest.is_none() { config::read(&set, path, observer) } else { None };
+        set.unused_files.retain(|name| config.as_ref().is_none_or(|config| config.path != *name));
         let mut files = set.files.clone();
         if let Some(manifest) = &set.manifest {
             files.extend(manifest.files().map(|file| path.join(&file.path)));
             files.extend(manifest.file_beside.iter().map(|file| path.with_file_name(&file.path)));
         }
         files.extend(Manifest::path_for(path).into_iter().chain([path.to_owned()]));
-        Ok(Self { files, ..Self::new(set, overrides)? })
+        let mut dataset = Self { files, ..Self::new(set, overrides)? };
+        if let Some(config) = config {
+            dataset.follow(config)?;
+        }
+        Ok(dataset)
+    }
+
+    /// Takes from a package's own config all that the user has not said.
+    fn follow(
+        &mut self,
+        JudgeConfig { mut scheme, compare, time_limit, memory, .. }: JudgeConfig,
+    ) -> Result<(), Error> {
+        (self.time_limit, self.memory) = (time_limit, memory);
+        self.compare = self.overrides.compare.or(compare).unwrap_or_default();
+        if !self.overrides.subtasks.is_empty() {
+            return Ok(());
+        }
+        // A config gives no bounds, so a subtask has those of its tests, where another's tests are larger.
+        let mut sides = vec![[0; 2]; scheme.subtasks.len()];
+        for (test, worth) in
+            self.set.tests.iter().zip(&scheme.tests).filter(|_| scheme.subtasks.len() > 1)
+        {
+            let Bounds { rows, cols, .. } =
+                fault_of(measure(&test.input, self.shape.format))?.unwrap_or_default();
+            for number in &worth.subtasks {
+                let [most_rows, most_cols] = sides[number - 1];
+                sides[number - 1] =
+                    [rows.unwrap_or(0).max(most_rows), cols.unwrap_or(0).max(most_cols)];
+            }
+        }
+        for (subtask, own) in scheme.subtasks.iter_mut().zip(&sides) {
+            let [rows, cols] = [0, 1].map(|side| {
+                Some(own[side])
+                    .filter(|&most| most > 0 && sides.iter().any(|other| other[side] > most))
+            });
+            subtask.bounds = Bounds { rows, cols, ..Bounds::default() };
+        }
+        self.scheme = scheme;
+        Ok(())
     }
 
     pub fn new(set: TestSet, overrides: &Overrides) -> Result<Self, Error> {
@@ -69,6 +124,7 @@ impl OpenDataset {
         let mut scheme = Scheme {
             subtasks: overrides.subtasks.clone(),
             tests: vec![TestWorth::default(); set.tests.len()],
+            dependencies: Vec::new(),
         };
         if !scheme.subtasks.is_empty() {
             for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
@@ -81,9 +137,19 @@ impl OpenDataset {
             scheme.subtasks.clone_from(&stated.subtasks);
             for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
                 if let Some(record) = set.record_of(test) {
-                    *worth = TestWorth { subtasks: record.subtasks.clone(), points: record.points };
+                    *worth = TestWorth {
+                        subtasks: record.subtasks.clone(),
+                        points: record.points,
+                        is_sample: false,
+                    };
                 }
             }
+        }
+        let is_sample = |test: &Test| format!("/{}", test.name).contains("/data/sample/");
+        if !set.tests.iter().all(is_sample) {
+            set.tests.iter().zip(&mut scheme.tests).filter(|(test, _)| is_sample(test)).for_each(
+                |(_, worth)| *worth = TestWorth { is_sample: true, ..TestWorth::default() },
+            );
         }
         Ok(Self {
             overrides: overrides.clone(),

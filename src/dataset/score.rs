@@ -9,6 +9,8 @@ pub(crate) struct Scheme {
     pub subtasks: Vec<Subtask>,
     /// One for each test, in order.
     pub tests: Vec<TestWorth>,
+    /// In each pair, the first subtask earns nothing unless all the tests of the second are passed.
+    pub dependencies: Vec<[usize; 2]>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,8 @@ pub(crate) struct TestWorth {
     pub subtasks: Vec<usize>,
     /// Its share of its subtask, on a judge that scores each test by itself.
     pub points: Option<u32>,
+    /// A package's sample earns nothing, even where there are no subtasks.
+    pub is_sample: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -46,6 +50,13 @@ impl Scheme {
     /// `passed` says whether the test with an index was passed.
     pub fn score(&self, passed: impl Fn(usize) -> bool) -> Score {
         let earned = |(subtask, number): (&Subtask, usize)| {
+            if self
+                .dependencies
+                .iter()
+                .any(|&[later, earlier]| later == number && !self.members(earlier).all(&passed))
+            {
+                return 0;
+            }
             let shares: Option<Vec<u32>> = self
                 .members(number)
                 .map(|test| Some(self.tests[test].points? * u32::from(passed(test))))
@@ -57,11 +68,12 @@ impl Scheme {
             )
         };
         let subtasks: Vec<u32> = self.subtasks.iter().zip(1..).map(earned).collect();
+        let counted = || (0..self.tests.len()).filter(|&test| !self.tests[test].is_sample);
         let (got, possible) =
             match self.subtasks.iter().map(|subtask| f64::from(subtask.points)).sum() {
                 0.0 => (
-                    (0..self.tests.len()).filter(|&test| passed(test)).count() as f64,
-                    self.tests.len().max(1) as f64,
+                    counted().filter(|&test| passed(test)).count() as f64,
+                    counted().count().max(1) as f64,
                 ),
                 possible => (subtasks.iter().copied().map(f64::from).sum(), possible),
             };
@@ -83,10 +95,14 @@ mod tests {
 
     #[test]
     fn a_subtask_is_all_or_nothing_unless_its_tests_have_shares() {
-        let worth = |subtask, points| TestWorth { subtasks: vec![subtask], points };
+        let worth =
+            |subtask, points| TestWorth { subtasks: vec![subtask], points, is_sample: false };
         let subtasks = vec!["10".parse().unwrap(), "30".parse().unwrap()];
-        let mut scheme =
-            Scheme { subtasks, tests: vec![worth(1, None), worth(2, None), worth(2, None)] };
+        let mut scheme = Scheme {
+            subtasks,
+            tests: vec![worth(1, None), worth(2, None), worth(2, None)],
+            ..Scheme::default()
+        };
         assert_eq!(scheme.score(|test| test < 2), Score { score: 25.0, subtasks: vec![10, 0] });
         scheme.tests = vec![worth(1, Some(10)), worth(2, Some(14)), worth(2, Some(16))];
         assert_eq!(scheme.score(|test| test < 2), Score { score: 60.0, subtasks: vec![10, 14] });

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::language::Language;
+use super::runner::NamedFiles;
 use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
@@ -37,16 +39,23 @@ pub(crate) enum Outcome {
 #[derive(Debug)]
 pub(crate) enum Clue {
     /// The output is right, but the program crashed or ran out of time.
-    OutputIsRight,
+    OutputIsRight {
+        has_exit_code: bool,
+    },
     /// The start of an output that did not end.
     OutputStart(Vec<u8>),
-    /// It printed nothing, and uses the files of this name.
-    UsesFiles(String),
+    /// It printed next to nothing, and seems to use these files, or to want the input's path as an argument.
+    UsesFiles(NamedFiles),
+    WantsArgument,
+    /// It ran out of time, in a language that judges often give more.
+    SlowLanguage(Language),
     /// It printed its answer, which was expected in this file.
     NeedsFile(String),
     /// This comparison would accept it.
     OnlyWhitespace(Compare),
     Prompts,
+    /// All the lines of the right answer are there, among other text.
+    RightAmongPrompts,
     /// The same input has also passed.
     Flaky,
     /// Its outputs are those of a built-in wrong solution.

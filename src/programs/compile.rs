@@ -1,20 +1,24 @@
-//! Building a source file once, with the compiler on the PATH. Compilers run under the same
-//! supervision as programs, since a source can make one loop or fill the memory too.
+//! Building a program once, with the compiler on the PATH. Compilers run under the same supervision as
+//! programs, since a source can make one loop, fill the memory or read a file too.
 
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::java;
-use super::program::{Kind, Language, Program, split_words};
-use super::runner::{DEFAULT_STACK, Executable, Runner, temporary_folder};
+use super::language::{Language, extension, installation, locate};
+use super::program::{Kind, Program};
+use super::project::{Project, Source};
+use super::recipes::{BuildStep, Ingredients};
+use super::runner::{Executable, NamedFiles, Runner, temporary_folder};
 use super::supervisor::{Exit, RunLimits};
 use crate::compress::{SIGNATURE_LEN, packed_kind};
 use crate::model::error::Error;
-use crate::model::text::{escape, escape_path};
+use crate::model::text::{command_line, count, escape, escape_path};
 use crate::output::cleanup::{self, Temporary};
+use crate::output::folder_of;
 
 const LIMITS: RunLimits = RunLimits {
     wall_time: Duration::from_secs(120),
@@ -23,113 +27,295 @@ const LIMITS: RunLimits = RunLimits {
 };
 /// The sanitizers keep about this many bytes for each that a program uses.
 const SANITIZER_OVERHEAD: u64 = 4;
-/// What the JVM may use beside its heap.
-const JVM_MEMORY: u64 = 128 << 20;
 const PAST_LIMITS: &[u8] = b"error: the compiler ran past its limits of time or memory";
-/// The standards to try in turn. Of each list, only the first that the compiler knows is tried. An
-/// empty one is the compiler's default, and the last is for old programs, which call `gets`.
-const CPP_STANDARDS: [&[&str]; 3] =
-    [&["-std=gnu++2c", "-std=gnu++2b", "-std=gnu++2a"], &[""], &["-std=gnu++11"]];
-/// The newest C changes the meaning of some old programs, so it comes after the default.
-const C_STANDARDS: [&[&str]; 3] = [&[""], &["-std=gnu2x"], &["-std=gnu99"]];
-/// Checks the syntax, and prints the interpreter's own path, which may start faster than a shim.
-const PYTHON_CHECK: &str = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); sys.stdout.buffer.write(sys.executable.encode())";
 
 /// A program that can be run. Its files last as long as this does.
 #[derive(Debug)]
 pub(crate) struct Built {
     pub executable: Executable,
-    /// The `NAME` of a file `NAME.in` that the source mentions.
-    pub opens_file: Option<String>,
     pub build_command: Option<String>,
-    _folder: Option<Temporary>,
+    /// What the compiler said, though it built the program.
+    pub warnings: Vec<u8>,
+    /// These three are what its source suggests about how it wants to be run.
+    pub(super) language: Option<Language>,
+    pub(super) mentioned_files: NamedFiles,
+    pub(super) takes_argument: bool,
+    _folder: Option<Arc<Temporary>>,
 }
 
 /// The compiler's report, where it refused the source.
 pub(crate) type Compiled = Result<Built, Vec<u8>>;
 
+/// Each entry point of a program, by its path within a submission, with what came of building it.
+#[derive(Default)]
+pub(crate) struct Candidates {
+    pub entries: Vec<(String, Compiled)>,
+    /// What was left out of a submission, and if there is no entry point, why.
+    pub notes: Vec<String>,
+}
+
+/// Which programs are built and run in the sandbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Confinement {
+    Nobody,
+    Classes,
+    Everybody,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Compiler<'a> {
     pub runner: &'a Runner,
     pub sanitize: bool,
-}
-
-/// The words of an environment variable, or else those of `usual`.
-fn words(variable: &str, usual: &str) -> Vec<OsString> {
-    let text = std::env::var(variable)
-        .ok()
-        .filter(|text| !text.trim().is_empty())
-        .unwrap_or_else(|| usual.to_owned());
-    let mut words: Vec<OsString> =
-        split_words(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect();
-    // An interpreter that is given by a relative path must be found from a run's own folder too.
-    if let Some(first) = words
-        .first_mut()
-        .filter(|first| Path::new(first).components().count() > 1 && Path::new(first).is_file())
-    {
-        *first = std::path::absolute(&*first).map_or(first.clone(), OsString::from);
-    }
-    words
-}
-
-fn command<const N: usize>(parts: [&dyn AsRef<std::ffi::OsStr>; N]) -> Vec<OsString> {
-    parts.iter().map(|part| part.as_ref().to_owned()).collect()
+    pub confinement: Confinement,
+    pub time_factors: &'a [(Language, f64)],
 }
 
 impl Compiler<'_> {
     /// A missing compiler is an error, and not the program's fault.
-    pub fn build(self, program: &Program) -> Result<Compiled, Error> {
-        let (path, language) = match &program.kind {
+    pub fn build(self, program: &Program) -> Result<Candidates, Error> {
+        let is_confined = self.confinement == Confinement::Everybody
+            || (self.confinement == Confinement::Classes && program.student.is_some());
+        let failed = |cause| Error::io("read", cause).in_file(&*program.name);
+        let (folder, mut candidates) = (Arc::new(temporary_folder()?), Candidates::default());
+        let mut own_files = vec![folder.path().to_owned()];
+        let project = match &program.kind {
             Kind::Command(words) => {
-                return Ok(Ok(Built {
-                    executable: self
-                        .user_command(words)
-                        .map_err(|error| error.in_file(&*program.name))?,
-                    opens_file: None,
-                    build_command: None,
-                    _folder: None,
-                }));
-            }
-            Kind::Unclear(why) => return Ok(Err(format!("error: {why}").into_bytes())),
-            Kind::Source(path, language) => (path, *language),
-        };
-        let read = || Ok((fs::read(path)?, std::path::absolute(path)?));
-        let (text, path) =
-            read().map_err(|cause| Error::io("read", cause).in_file(&*escape_path(path)))?;
-        let folder = temporary_folder()?;
-        let built = match language {
-            Language::C | Language::Cpp => self.c_family(&path, language, folder.path()),
-            Language::Python => self.python(&path, folder.path()),
-            Language::Java => self.java(&text, folder.path()),
-            Language::Rust => self.rust(&path, folder.path()),
-        };
-        let ready = |command| {
-            let mut executable = Executable { own_folder: true, ..Executable::new(command) };
-            executable.environment = vec![
-                ("ONLINE_JUDGE".into(), "1".into()),
-                ("ASAN_OPTIONS".into(), "detect_leaks=0".into()),
-            ];
-            executable.memory_factor =
-                if self.sanitize && matches!(language, Language::C | Language::Cpp) {
-                    SANITIZER_OVERHEAD
-                } else {
-                    1
+                let executable = self
+                    .user_command(words, is_confined)
+                    .map_err(|error| error.in_file(&*program.name))?;
+                let (build_command, warnings, language, mentioned_files, takes_argument, _folder) =
+                    Default::default();
+                let built = Built {
+                    executable,
+                    build_command,
+                    warnings,
+                    language,
+                    mentioned_files,
+                    takes_argument,
+                    _folder,
                 };
-            executable.runtime_memory = if language == Language::Java { JVM_MEMORY } else { 0 };
-            Built {
-                executable,
-                opens_file: file_mentioned(&text),
-                build_command: fs::read_to_string(folder.path().join("command")).ok(),
-                _folder: Some(folder),
+                return Ok(Candidates {
+                    entries: vec![(String::new(), Ok(built))],
+                    notes: Vec::new(),
+                });
+            }
+            Kind::Source(path) => {
+                let path = std::path::absolute(path).map_err(failed)?;
+                own_files
+                    .extend(program.files().iter().filter_map(|file| file.canonicalize().ok()));
+                Project::read(folder_of(&path), path.file_name().as_slice()).map_err(failed)?
+            }
+            Kind::Submission(submission) => {
+                let copy = folder.path().join("submission");
+                let unpacked = match submission.unpack(&copy) {
+                    Ok(unpacked) => unpacked,
+                    Err(why) => return Ok(Candidates { entries: Vec::new(), notes: vec![why] }),
+                };
+                candidates.notes = unpacked.notes;
+                Project::read(&copy, &unpacked.paths).map_err(failed)?
             }
         };
-        Ok(built.map_err(|error| error.in_file(&*program.name))?.map(ready))
+        let mut missing_tool = None;
+        for (index, entry) in project.entry_points().into_iter().enumerate() {
+            let output = folder.path().join(index.to_string());
+            cleanup::uninterrupted(|| fs::create_dir(&output)).map_err(Error::write)?;
+            let template = Executable {
+                is_confined,
+                own_files: own_files.clone(),
+                ..Executable::new(Vec::new())
+            };
+            match self.build_entry(&project, entry, &output, template, &folder) {
+                Ok(compiled) => candidates.entries.push((
+                    entry.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+                    compiled,
+                )),
+                Err(error) => missing_tool = Some(error),
+            }
+        }
+        match (missing_tool, &program.kind) {
+            (Some(error), _) if candidates.entries.is_empty() => return Err(error),
+            (Some(error), _) => candidates.notes.push(error.message().to_owned()),
+            (None, Kind::Submission(submission)) if project.sources.is_empty() => {
+                let names: Vec<&str> =
+                    submission.files.iter().take(3).map(|file| &*file.path).collect();
+                let among = if names.is_empty() {
+                    String::new()
+                } else {
+                    format!(" among files such as {}", names.join(", "))
+                };
+                candidates.notes.push(format!("found no source file in a known language{among}"));
+            }
+            _ if candidates.entries.is_empty() => candidates.notes.push(format!(
+                "found no entry point, such as `main`, in {}",
+                count(project.sources.len(), "source file")
+            )),
+            _ => {}
+        }
+        Ok(candidates)
     }
 
-    /// A command as the user typed it. One that reads and writes named files runs in a folder of its
-    /// own, so its words must be made to work from there.
-    fn user_command(self, words: &[OsString]) -> Result<Executable, Error> {
-        let mut executable = Executable::new(words.to_vec());
+    /// `template` says how both the compiler and the program are confined.
+    fn build_entry(
+        self,
+        project: &Project,
+        entry: &Source,
+        output: &Path,
+        template: Executable,
+        folder: &Arc<Temporary>,
+    ) -> Result<Compiled, Error> {
+        let (language, row) = (entry.language, entry.language.row());
+        let recipe = match (Ingredients {
+            project,
+            entry,
+            output,
+            sanitize: self.sanitize,
+            memory: self.runner.limits.memory,
+        })
+        .recipe()
+        {
+            Ok(recipe) => recipe,
+            Err(cause) => {
+                return Ok(Err(format!(
+                    "error: its files cannot be given the names that they need: {cause}"
+                )
+                .into_bytes()));
+            }
+        };
+        let tool = row.tool.find();
+        let mut template = Executable {
+            toolchain: [tool.folders, recipe.folders].concat(),
+            environment: recipe.environment,
+            ..template
+        };
+        template.environment.push(("ONLINE_JUDGE".into(), "1".into()));
+        let mut compiler = template.clone();
+        compiler.environment.push(("TMPDIR".into(), output.into()));
+        // Outside the sandbox a compiler stays in the current folder, which the user's flags may refer to.
+        compiler.build_folder = recipe
+            .build_folder
+            .filter(|path| !template.is_confined || path.starts_with(folder.path()));
+        compiler.build_folder =
+            compiler.build_folder.or(template.is_confined.then(|| output.to_owned()));
+        compiler.build_output = Some(output.to_owned());
+        // Messages name files as the submission does.
+        let within = format!("{}{}", project.folder.display(), std::path::MAIN_SEPARATOR);
+        let shorten = |text: &str| {
+            [&*within, &format!("{}/sources/", output.display()), &format!("{}/", output.display())]
+                .iter()
+                .fold(text.to_owned(), |text, path| text.replace(path, ""))
+        };
+        let compile = |arguments: &[OsString]| {
+            let command = [&tool.command, arguments].concat();
+            let (is_built, said) = self.run(
+                &Executable { command: command.clone(), ..compiler.clone() },
+                row.tool.variable,
+            )?;
+            Ok::<_, Error>((
+                is_built.then(|| shorten(&command_line(command))),
+                shorten(&String::from_utf8_lossy(&said)).into_bytes(),
+            ))
+        };
+        if let Some((None, report)) = recipe.preparation.as_deref().map(compile).transpose()? {
+            return Ok(Err(report));
+        }
+        let mut first_report = None;
+        for forms in &recipe.attempts {
+            for BuildStep { arguments, standard } in forms {
+                let (build_command, said) = compile(arguments)?;
+                if build_command.is_some() {
+                    let is_sanitized =
+                        self.sanitize && matches!(language, Language::C | Language::Cpp);
+                    template.environment.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
+                    let executable = Executable {
+                        command: recipe.run,
+                        own_folder: true,
+                        memory_factor: if is_sanitized { SANITIZER_OVERHEAD } else { 1 },
+                        runtime_memory: row.runtime_memory,
+                        time_factor: self
+                            .time_factors
+                            .iter()
+                            .rfind(|factor| factor.0 == language)
+                            .map_or(1.0, |factor| factor.1),
+                        ..template
+                    };
+                    let texts = || {
+                        [entry]
+                            .into_iter()
+                            .chain(project.others(entry).filter(|other| !other.has_main()))
+                            .map(|source| &*source.text)
+                    };
+                    let takes_argument =
+                        row.argument_marks.iter().any(|mark| entry.text.contains(mark));
+                    let (mentioned_files, _folder) =
+                        (files_mentioned(texts()), Some(Arc::clone(folder)));
+                    return Ok(Ok(Built {
+                        executable,
+                        build_command,
+                        warnings: said,
+                        language: Some(language),
+                        mentioned_files,
+                        takes_argument,
+                        _folder,
+                    }));
+                } else if said == PAST_LIMITS {
+                    return Ok(Err(said));
+                } else if standard.is_empty()
+                    || !String::from_utf8_lossy(&said)
+                        .lines()
+                        .next()
+                        .is_some_and(|line| line.contains(standard) && line.contains("error"))
+                {
+                    // The compiler knows this standard, so the fault is in the source.
+                    first_report.get_or_insert(said);
+                    break;
+                }
+            }
+        }
+        Ok(Err(first_report.unwrap_or_default()))
+    }
+
+    /// Runs a compiler, and returns whether it succeeded and what it said.
+    fn run(self, compiler: &Executable, variable: &str) -> Result<(bool, Vec<u8>), Error> {
+        let name = escape(compiler.command.first().map_or(b"", |word| word.as_encoded_bytes()));
+        let runner = Runner {
+            limits: LIMITS,
+            files: NamedFiles::default(),
+            passes_input_path: false,
+            ..self.runner.clone()
+        };
+        let run = runner.run(compiler, |_| Ok(()), 1 << 20).map_err(|error| {
+            let message = format!(
+                "cannot build with `{name}`: {}",
+                error.io_error().map_or(String::new(), ToString::to_string)
+            );
+            Error::usage(message)
+                .with_help(format_args!("install `{name}`, or name another in {variable}"))
+        })?;
+        Ok(match run.usage.exit {
+            Exit::Success => (true, run.stderr()),
+            Exit::Failure(_) | Exit::Killed(_) => (false, run.stderr()),
+            _ => (false, PAST_LIMITS.to_vec()),
+        })
+    }
+
+    /// A command as the user typed it. One that has named files or is confined runs in a folder of its own, so
+    /// its words must be made to work from there.
+    fn user_command(self, words: &[OsString], is_confined: bool) -> Result<Executable, Error> {
+        let mut executable = Executable { is_confined, ..Executable::new(words.to_vec()) };
+        if is_confined && let Some(first) = executable.command.first_mut() {
+            let tools = <Language as strum::VariantArray>::VARIANTS
+                .iter()
+                .map(|language| language.row().tool);
+            // An interpreter's command may be a shim, which could not find the real one from within the sandbox.
+            if let Some(known) =
+                tools.into_iter().find(|tool| *first == tool.usual).map(|tool| tool.find())
+            {
+                (*first, executable.toolchain) = (known.command[0].clone(), known.folders);
+            }
+            executable
+                .toolchain
+                .extend(locate(first.as_ref()).iter().flat_map(|path| installation(path)));
+        }
         let mut has_program = false;
         for (index, word) in executable.command.iter_mut().enumerate() {
             let path = PathBuf::from(&*word);
@@ -138,11 +324,10 @@ impl Compiler<'_> {
             } else if index == 0 {
                 refuse_archive(&path)?;
             }
-            let Some(name) = &self.runner.files else { continue };
             let names: Vec<_> =
                 path.components().filter(|part| *part != Component::CurDir).collect();
-            if matches!(names[..], [only] if ["in", "out"].iter().any(|end| only.as_os_str() == &*format!("{name}.{end}")))
-            {
+            let is_named_file = matches!(names[..], [only] if self.runner.files.names().any(|name| only.as_os_str() == &**name));
+            if is_named_file || (!is_confined && self.runner.files.names().next().is_none()) {
                 continue;
             }
             // The program stays where it is, beside what it imports. It gets a copy of any other
@@ -152,187 +337,12 @@ impl Compiler<'_> {
             if is_program || !names.iter().all(|part| matches!(part, Component::Normal(_))) {
                 *word =
                     std::path::absolute(&path).map_err(|cause| Error::io("find it", cause))?.into();
+                executable.own_files.push(PathBuf::from(&*word));
             } else {
                 executable.copied_files.push(path);
             }
         }
         Ok(executable)
-    }
-
-    /// Runs a compiler, and returns its standard output or its report.
-    fn run(
-        self,
-        command: Vec<OsString>,
-        folder: &Path,
-        variable: &str,
-    ) -> Result<Result<Vec<u8>, Vec<u8>>, Error> {
-        let name = escape(command.first().map_or(b"", |word| word.as_encoded_bytes()));
-        let environment =
-            vec![("TMPDIR".into(), folder.into()), ("ONLINE_JUDGE".into(), "1".into())];
-        _ = fs::write(folder.join("command"), crate::model::text::command_line(command.clone()));
-        let runner = Runner { limits: LIMITS, files: None, ..self.runner.clone() };
-        let run = runner
-            .run(&Executable { environment, ..Executable::new(command) }, |_| Ok(()), 1 << 20)
-            .map_err(|error| {
-                let message = format!(
-                    "cannot build it with `{name}`: {}",
-                    error.io_error().map_or(String::new(), ToString::to_string)
-                );
-                Error::usage(message)
-                    .with_help(format_args!("install `{name}`, or name another in {variable}"))
-            })?;
-        Ok(match run.usage.exit {
-            Exit::Success => Ok(run.output_start(4096)),
-            Exit::Failure(_) => Err(run.stderr()),
-            _ => Err(PAST_LIMITS.to_vec()),
-        })
-    }
-
-    fn c_family(
-        self,
-        source: &Path,
-        language: Language,
-        folder: &Path,
-    ) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
-        let (variable, usual, flags, name, standards) = match language {
-            Language::C => {
-                ("CC", if cfg!(windows) { "gcc" } else { "cc" }, "CFLAGS", "c", &C_STANDARDS[..])
-            }
-            _ => (
-                "CXX",
-                if cfg!(windows) { "g++" } else { "c++" },
-                "CXXFLAGS",
-                "c++",
-                &CPP_STANDARDS[..],
-            ),
-        };
-        let program = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
-        let sanitizers = if self.sanitize {
-            command([&"-g", &"-fsanitize=address,undefined", &"-fno-sanitize-recover=all"])
-        } else {
-            Vec::new()
-        };
-        let compile = |standard: Vec<OsString>| {
-            let own = [command([&"-O2", &"-DONLINE_JUDGE"]), standard, sanitizers.clone()].concat();
-            let files = command([&"-x", &name, &source, &"-o", &program, &"-lm"]);
-            self.run(
-                [
-                    words(variable, usual),
-                    own,
-                    words("CPPFLAGS", ""),
-                    words(flags, ""),
-                    files,
-                    words("LDFLAGS", ""),
-                ]
-                .concat(),
-                folder,
-                variable,
-            )
-        };
-        let mut first_report = None;
-        for alternatives in standards {
-            for standard in *alternatives {
-                match compile(standard.split_whitespace().map(OsString::from).collect())? {
-                    Ok(_) => return Ok(Ok(command([&program]))),
-                    Err(report) if report == PAST_LIMITS => return Ok(Err(report)),
-                    // The compiler does not know this standard.
-                    Err(report)
-                        if !standard.is_empty()
-                            && memchr::memmem::find(
-                                report.split(|&byte| byte == b'\n').next().unwrap_or_default(),
-                                standard.as_bytes(),
-                            )
-                            .is_some() => {}
-                    Err(report) => {
-                        first_report.get_or_insert(report);
-                        break;
-                    }
-                }
-            }
-        }
-        Ok(Err(first_report.unwrap_or_default()))
-    }
-
-    fn python(self, source: &Path, folder: &Path) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
-        let mut python = words("PYTHON", if cfg!(windows) { "python" } else { "python3" });
-        // Isolated, so that a classmate's `random.py` next to the source is not imported.
-        let checked = self.run(
-            [python.clone(), command([&"-I", &"-c", &PYTHON_CHECK, &source])].concat(),
-            folder,
-            "PYTHON",
-        )?;
-        if let (Ok(Ok(path)), [first]) = (checked.as_deref().map(str::from_utf8), &mut python[..])
-            && Path::new(path).is_file()
-        {
-            *first = path.into();
-        }
-        let copy = folder.join("main.py");
-        cleanup::uninterrupted(|| fs::copy(source, &copy))
-            .map_err(|cause| Error::io("copy it", cause))?;
-        Ok(checked.map(|_| [python, command([&"-B", &copy])].concat()))
-    }
-
-    fn java(self, text: &[u8], folder: &Path) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
-        // Comments in another encoding would stop the compiler.
-        let (text, ..) = encoding_rs::UTF_8.decode(text);
-        let names = java::names(&text);
-        let source = folder.join(format!("{}.java", names.file));
-        if cleanup::uninterrupted(|| fs::write(&source, &*text)).is_err() {
-            return Ok(Err(b"error: the name of the public class cannot name a file".to_vec()));
-        }
-        let compile = [
-            words("JAVAC", "javac"),
-            command([
-                &"-J-XX:-UsePerfData",
-                &"-encoding",
-                &"UTF-8",
-                &"-cp",
-                &folder,
-                &"-d",
-                &folder,
-                &source,
-            ]),
-        ]
-        .concat();
-        let memory = self.runner.limits.memory;
-        let stack =
-            format!("-Xss{}k", memory.unwrap_or(DEFAULT_STACK).clamp(1 << 20, 1 << 30) >> 10);
-        // The heap is the limit. Its young generation is small, so that one array can fill most of it.
-        let heap = memory.map(|bytes| bytes.max(8 << 20) >> 10);
-        let heap = heap.map_or(Vec::new(), |kib| {
-            command([&format!("-Xmx{kib}k"), &format!("-Xmn{}k", (kib / 16).max(1024))])
-        });
-        let options = command([
-            &"-XX:+ExitOnOutOfMemoryError",
-            &"-XX:+DisplayVMOutputToStderr",
-            &"-XX:+UseSerialGC",
-            &"-XX:-UsePerfData",
-            &"-Dfile.encoding=UTF-8",
-            &"-DONLINE_JUDGE=true",
-            &stack,
-            &"-cp",
-            &folder,
-            &names.main_class,
-        ]);
-        Ok(self
-            .run(compile, folder, "JAVAC")?
-            .map(|_| [words("JAVA", "java"), heap, options].concat()))
-    }
-
-    fn rust(self, source: &Path, folder: &Path) -> Result<Result<Vec<OsString>, Vec<u8>>, Error> {
-        let program = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
-        let own = command([
-            &"-O",
-            &"--edition=2021",
-            &"--cfg=ONLINE_JUDGE",
-            &"--crate-name=program",
-            &source,
-            &"-o",
-            &program,
-        ]);
-        Ok(self
-            .run([words("RUSTC", "rustc"), own, words("RUSTFLAGS", "")].concat(), folder, "RUSTC")?
-            .map(|_| command([&program])))
     }
 }
 
@@ -341,20 +351,23 @@ fn refuse_archive(path: &Path) -> Result<(), Error> {
     let mut start = Vec::new();
     let _ = fs::File::open(path)
         .and_then(|file| file.take(SIGNATURE_LEN as u64).read_to_end(&mut start));
-    let is_named_zip = path.extension().is_some_and(|last| last.eq_ignore_ascii_case("zip"));
-    match packed_kind(&start).or(is_named_zip.then_some("a zip archive")) {
+    match packed_kind(&start).or((extension(path) == "zip").then_some("a zip archive")) {
         Some(kind) => Err(Error::usage(format_args!("found {kind}, expected a program"))
-            .with_help("unpack it, and give its folder")),
+            .with_help("unpack it, and give its folder")
+            .in_file(&*escape_path(path))),
         None => Ok(()),
     }
 }
 
-/// The `NAME` of the first quoted `NAME.in` in a source.
-fn file_mentioned(source: &[u8]) -> Option<String> {
-    let quoted =
-        source.split(|byte| b"\"'".contains(byte)).filter_map(|text| text.strip_suffix(b".in"));
-    quoted
-        .into_iter()
-        .find(|name| !name.is_empty() && name.iter().all(u8::is_ascii_alphanumeric))
-        .map(escape)
+/// The first quoted names in some sources that look like those of an input and of an output.
+fn files_mentioned<'a>(sources: impl Iterator<Item = &'a str>) -> NamedFiles {
+    let is_file_name = |text: &&str| {
+        ["in", "inp", "out", "txt", "dat"].contains(&&*extension(text))
+            && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter))
+    };
+    let names = sources.flat_map(|text| text.split(['"', '\''])).filter(is_file_name);
+    let (outputs, inputs): (Vec<&str>, Vec<&str>) =
+        names.partition(|name| name.to_lowercase().contains("out"));
+    let [input, output] = [inputs, outputs].map(|names| names.first().map(|&name| name.to_owned()));
+    NamedFiles { input, output }
 }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::attempt::{Attempt, Clue, Outcome, TestResult};
+use super::choice::{Choice, TRIAL_TESTS};
 use super::compile::{Built, Compiler};
 use super::judge::Judge;
 use super::likely_cause;
-use super::program::Program;
+use super::program::{Program, Student};
 use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
-use crate::corpus::Test;
+use crate::corpus::{Entry, Test};
 use crate::dataset::designs::Design;
 use crate::dataset::grid::{Grid, read_fields};
 use crate::dataset::open::OpenDataset;
@@ -42,12 +43,27 @@ pub(crate) struct Grade {
     /// One for each test. There are none if the program could not be built or started.
     pub results: Vec<TestResult>,
     /// Why that is.
-    pub obstacle: Option<Result<Attempt, Error>>,
-    pub score: Score,
+    pub obstacle: Option<Obstacle>,
+    /// It is `None` for a program that was not run. That is no fault of its author's, so it is never zero.
+    pub score: Option<Score>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Obstacle {
+    CompileError(Attempt),
+    /// It cannot be told what to run. The notes say why.
+    Unclear,
+    /// The system failed, or lacks a compiler.
+    Failure(Error),
 }
 
 pub(crate) struct Graded {
     pub name: String,
+    pub student: Student,
+    /// The source that the program starts at, within its submission.
+    pub entry: String,
+    pub notes: Vec<String>,
+    pub compiler_warnings: Vec<u8>,
     pub grade: Grade,
     /// Its first failure, made small, if that was asked for.
     pub shrunk: Option<Counterexample>,
@@ -63,9 +79,11 @@ impl Grade {
         let failed = self.results.iter().enumerate().find_map(|(index, result)| {
             Some((Some(index), result.attempt().filter(|_| !result.is_accepted())?))
         });
-        self.obstacle
-            .as_ref()
-            .map_or(failed, |obstacle| obstacle.as_ref().ok().map(|attempt| (None, attempt)))
+        if let Some(Obstacle::CompileError(attempt)) = &self.obstacle {
+            Some((None, attempt))
+        } else {
+            failed
+        }
     }
 
     pub fn verdict(&self) -> &'static str {
@@ -107,21 +125,49 @@ impl Grader<'_> {
         program: &Program,
         each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
-        let built = match self.compiler.build(program)? {
-            Ok(built) => built,
-            Err(report) => {
-                return Ok(self.without_runs(program, Ok(Attempt::compile_error(report))));
-            }
+        let trials = || {
+            let mut inputs: Vec<Entry> =
+                self.dataset.set.tests.iter().map(|test| test.input.clone()).collect();
+            inputs.sort_by_cached_key(Entry::stored_len);
+            inputs.into_iter().take(TRIAL_TESTS).collect()
         };
-        let grade = self.run_tests(&built, each)?;
-        let shrunk = if self.shrinks { self.shrink(&built, &grade)? } else { None };
-        Ok(Graded { name: program.name.clone(), grade, shrunk })
+        let Choice { best, notes, .. } =
+            self.compiler.build(program)?.choose(self.judge, trials)?;
+        let unclear = Graded { notes, ..self.without_runs(program, Obstacle::Unclear) };
+        Ok(match best.into_iter().next() {
+            None => unclear,
+            Some((entry, Err(report))) => Graded {
+                entry,
+                notes: unclear.notes,
+                ..self.without_runs(program, Obstacle::CompileError(Attempt::compile_error(report)))
+            },
+            Some((entry, Ok(built))) => {
+                let grade = self.run_tests(&built, each)?;
+                let shrunk = if self.shrinks { self.shrink(&built, &grade)? } else { None };
+                Graded { entry, grade, shrunk, compiler_warnings: built.warnings, ..unclear }
+            }
+        })
     }
 
-    pub fn without_runs(self, program: &Program, obstacle: Result<Attempt, Error>) -> Graded {
-        let score = self.dataset.scheme.score(|_| false);
+    pub fn without_runs(self, program: &Program, obstacle: Obstacle) -> Graded {
+        let score = matches!(obstacle, Obstacle::CompileError(_))
+            .then(|| self.dataset.scheme.score(|_| false));
+        let notes = if let Obstacle::Failure(error) = &obstacle {
+            vec![error.message().to_owned()]
+        } else {
+            Vec::new()
+        };
+        let (name, student) = (program.name.clone(), program.student.clone().unwrap_or_default());
         let grade = Grade { results: Vec::new(), obstacle: Some(obstacle), score };
-        Graded { name: program.name.clone(), grade, shrunk: None }
+        Graded {
+            name,
+            student,
+            entry: String::new(),
+            notes,
+            compiler_warnings: Vec::new(),
+            grade,
+            shrunk: None,
+        }
     }
 
     fn shrink(self, program: &Built, grade: &Grade) -> Result<Option<Counterexample>, Error> {
@@ -158,7 +204,7 @@ impl Grader<'_> {
         )?;
         self.add_likeness(&mut results);
         Ok(Grade {
-            score: self.dataset.scheme.score(|test| results[test].is_accepted()),
+            score: Some(self.dataset.scheme.score(|test| results[test].is_accepted())),
             results,
             obstacle: None,
         })

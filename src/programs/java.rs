@@ -2,13 +2,15 @@
 
 pub(super) struct Names {
     /// The public class, after which the file must be named.
-    pub file: String,
+    pub public_class: Option<String>,
+    /// It is empty or ends with a dot.
+    pub package: String,
     /// With its package.
     pub main_class: String,
 }
 
-/// The words and braces of `source`, without comments and literals.
-fn tokens(source: &str) -> Vec<&str> {
+/// The words, braces and opening brackets of a source in the C family, without comments and literals.
+pub(super) fn tokens(source: &str) -> Vec<&str> {
     let (mut tokens, mut rest) = (Vec::new(), source);
     let is_word = |letter: char| letter.is_alphanumeric() || "_$.".contains(letter);
     while let Some(first) = rest.chars().next() {
@@ -24,7 +26,7 @@ fn tokens(source: &str) -> Vec<&str> {
                 let closes = |letter| {
                     !std::mem::replace(&mut is_escaped, false) && {
                         is_escaped = letter == '\\';
-                        letter == first
+                        letter == first || letter == '\n'
                     }
                 };
                 rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
@@ -32,7 +34,7 @@ fn tokens(source: &str) -> Vec<&str> {
             _ if is_word(first) => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
-        tokens.extend((is_word(first) || matches!(first, '{' | '}')).then(|| &rest[..len]));
+        tokens.extend((is_word(first) || matches!(first, '{' | '}' | '(')).then(|| &rest[..len]));
         rest = &rest[len..];
     }
     tokens
@@ -56,8 +58,9 @@ pub(super) fn names(source: &str) -> Names {
         }
     }
     Names {
-        file: public.unwrap_or("Main").to_owned(),
-        main_class: package + main.or(public).unwrap_or(class),
+        public_class: public.map(str::to_owned),
+        main_class: package.clone() + main.or(public).unwrap_or(class),
+        package,
     }
 }
 
@@ -70,9 +73,12 @@ mod tests {
         let source = r#"package a.b; /* public class No */ // public class Nor
             class Helper { char c = '{'; String s = "\"} public class X"; }
             public final class Mines { static class Inner {} public static void main(String[] a) {} }"#;
-        let Names { file, main_class } = names(source);
-        assert_eq!([file, main_class], ["Mines", "a.b.Mines"]);
-        assert_eq!(names("// Lone CRs end lines.\rpublic class Sweep {}").file, "Sweep");
+        let Names { public_class, main_class, .. } = names(source);
+        assert_eq!([public_class.unwrap(), main_class], ["Mines", "a.b.Mines"]);
+        assert_eq!(
+            names("// Lone CRs end lines.\rpublic class Sweep {}").public_class.unwrap(),
+            "Sweep"
+        );
         assert_eq!(names("class A {} class B { static void main(String[] a) {} }").main_class, "B");
     }
 }

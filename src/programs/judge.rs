@@ -2,13 +2,14 @@
 
 use std::fs::File;
 
-use super::attempt::{Attempt, Outcome};
+use super::attempt::{Attempt, Clue, Outcome};
 use super::compile::Built;
 use super::likely_cause;
 use super::runner::{FinishedRun, Runner};
 use super::supervisor::Exit;
 use crate::corpus::Entry;
 use crate::jobs::check::{Compare, check};
+use crate::jobs::solve::Solver;
 use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
 use crate::model::field::decimal_len;
@@ -28,6 +29,8 @@ pub(crate) struct Judge {
     pub format: FormatSpec,
     pub compare: Compare,
     pub threads: usize,
+    /// The output is judged even if the program ends with an exit code other than 0.
+    pub ignores_exit_code: bool,
 }
 
 impl Judge {
@@ -76,7 +79,8 @@ impl Judge {
 
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
         let most_output = self.most_output(input)?;
-        let (mut run, limits) = (self.run(program, input, most_output)?, self.runner.limits);
+        let (mut run, limits) =
+            (self.run(program, input, most_output)?, self.runner.limits_for(&program.executable));
         if cfg!(windows) {
             // Here every language prints `\n` as CR LF, which the same program would not on a judge.
             run.unify_line_ends()?;
@@ -95,7 +99,8 @@ impl Judge {
             {
                 Outcome::OutOfMemory(limits.memory.unwrap_or_default())
             }
-            Exit::Failure(status) => Outcome::Crashed(status.clone()),
+            Exit::Failure(_) if self.ignores_exit_code => Outcome::Checked(verdict(self.compare)?),
+            Exit::Failure(status) | Exit::Killed(status) => Outcome::Crashed(status.clone()),
             Exit::PastWallTime => Outcome::TimedOut(limits.wall_time),
             Exit::PastCpuTime => Outcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
             Exit::PastMemory => Outcome::OutOfMemory(limits.memory.unwrap_or_default()),
@@ -123,6 +128,17 @@ impl Judge {
                     && (output.len() as u64) < OUTPUT_KEPT
             };
             attempt.output = Some(run.output_start(OUTPUT_KEPT)).filter(is_whole);
+            if let Some(output) = &attempt.output
+                && most_output <= OUTPUT_SLACK + OUTPUT_FACTOR * OUTPUT_KEPT
+            {
+                let (solver, mut right) =
+                    (Solver { options: self.options(), ..Solver::new() }, Vec::new());
+                input.with_input(|input| solver.solve(input, &mut right))?;
+                if likely_cause::is_among_prompts(&right, output) {
+                    attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
+                    attempt.clues.push(Clue::RightAmongPrompts);
+                }
+            }
         }
         Ok(attempt)
     }

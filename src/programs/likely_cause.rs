@@ -2,7 +2,9 @@
 
 use super::attempt::{Clue, Outcome};
 use super::compile::Built;
-use super::runner::{FinishedRun, Runner};
+use super::language::Language;
+use super::runner::{FinishedRun, NamedFiles, Runner};
+use super::supervisor::Exit;
 use crate::dataset::Shape;
 use crate::dataset::grid::Grid;
 use crate::dataset::wrong::{Solution, WrongSolution};
@@ -29,7 +31,9 @@ pub(super) fn of_run(
         Outcome::Crashed(_) | Outcome::TimedOut(_) | Outcome::OutOfCpuTime(_)
             if !start.is_empty() && verdict(compare)?.is_accepted() =>
         {
-            clues.push(Clue::OutputIsRight);
+            clues.push(Clue::OutputIsRight {
+                has_exit_code: matches!(run.usage.exit, Exit::Failure(_)),
+            });
         }
         Outcome::TooMuchOutput(_) => clues.push(Clue::OutputStart(start.clone())),
         Outcome::Checked(found) if found.is_presentation_error() => {
@@ -51,19 +55,53 @@ pub(super) fn of_run(
         }
         _ => {}
     }
+    let is_slower =
+        |language: &Language| language.row().is_slower && program.executable.time_factor == 1.0;
+    clues.extend(
+        program
+            .language
+            .filter(|language| outcome.is_too_slow() && is_slower(language))
+            .map(Clue::SlowLanguage),
+    );
     let written = run
         .files_written()
         .into_iter()
-        .find_map(|name| name.strip_suffix(".out").map(str::to_owned));
-    match (&runner.files, written.or_else(|| program.opens_file.clone())) {
-        (_, _) if !start.is_empty() => {}
-        (Some(name), _) if run.printed_anything() => {
-            clues.push(Clue::NeedsFile(format!("{name}.out")))
+        .find(|name| runner.files.names().all(|given| given != name));
+    let NamedFiles { input, output } = program.mentioned_files.clone();
+    // A program that has `NAME.out` most likely has `NAME.in` too.
+    let output = output.or(written);
+    let used = NamedFiles {
+        input: input.or_else(|| Some(format!("{}.in", output.as_ref()?.strip_suffix(".out")?))),
+        output,
+    };
+    // One that cannot open its input may say so, and end.
+    let is_quiet =
+        start.iter().filter(|&&byte| byte == b'\n').count() <= 2 && (start.len() as u64) < START;
+    match &runner.files.output {
+        _ if !is_quiet || outcome.is_too_slow() => {}
+        Some(name) if start.is_empty() && run.printed_anything() => {
+            clues.push(Clue::NeedsFile(name.clone()))
         }
-        (given, Some(name)) if given.as_ref() != Some(&name) => clues.push(Clue::UsesFiles(name)),
+        _ if program.takes_argument && !runner.passes_input_path => clues.push(Clue::WantsArgument),
+        _ if used.names().next().is_some() && used != runner.files => {
+            clues.push(Clue::UsesFiles(used))
+        }
         _ => {}
     }
     Ok(clues)
+}
+
+/// Whether each line of the `right` answer ends a line of a longer `output`, in order.
+pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    }
+    let letters = |text: &[u8]| {
+        text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
+    };
+    let mut printed = lines(output);
+    letters(output) > letters(right)
+        && lines(right).all(|line| printed.any(|found| found.ends_with(line)))
 }
 
 /// The first built-in wrong solution that prints what a program did. Each input comes with the

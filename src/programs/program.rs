@@ -1,50 +1,43 @@
-//! What a user means by a program: a source file, an executable, a command line or a class's folder.
+//! What a user means by a program: a source file, a submission, an executable or a command line.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::model::error::{Error, Warning};
-use crate::model::progress::Observer;
-use crate::model::text::{escape, escape_path};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
-    C,
-    Cpp,
-    Python,
-    Java,
-    Rust,
-}
-
-impl Language {
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        Some(match &*path.extension()?.to_str()?.to_ascii_lowercase() {
-            "c" => Self::C,
-            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
-            "py" => Self::Python,
-            "java" => Self::Java,
-            "rs" => Self::Rust,
-            _ => return None,
-        })
-    }
-}
+use super::language::{Language, extension, split_words};
+use super::submission::Submission;
+use crate::model::error::Error;
+use crate::model::text::escape;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     /// Escaped, for messages.
     pub name: String,
     pub kind: Kind,
-    /// The folder that it was handed in as.
-    pub folder: Option<PathBuf>,
+    /// Who handed it in, if it is from a class.
+    pub student: Option<Student>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Student {
+    pub name: String,
+    /// It is empty unless a learning system gives one.
+    pub id: String,
+    pub is_late: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
-    Source(PathBuf, Language),
+    /// It is built where it lies.
+    Source(PathBuf),
+    /// It is copied, and built from the copy.
+    Submission(Submission),
     /// The program and its arguments.
     Command(Vec<OsString>),
-    /// A folder in a class that does not hold exactly one program, and what it does hold.
-    Unclear(String),
+}
+
+/// Whether `path` is a folder or a zip, which `judge` takes for a class and other commands for one submission.
+pub(crate) fn holds_sources(path: &Path) -> bool {
+    path.is_dir() || (path.is_file() && extension(path) == "zip")
 }
 
 impl Program {
@@ -52,45 +45,42 @@ impl Program {
         Self {
             name: escape(words.join(OsStr::new(" ")).as_encoded_bytes()),
             kind: Kind::Command(words),
-            folder: None,
+            student: None,
         }
     }
 
-    /// The files that belong to it: its source and what that includes, the rest of its folder, and
+    /// The files that belong to it: its source and what that includes, the rest of its submission, and
     /// whatever the words of its command name.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = match &self.kind {
-            Kind::Source(path, _) => with_includes(path),
+        match &self.kind {
+            Kind::Source(path) => with_includes(path),
             Kind::Command(words) => {
                 words.iter().map(PathBuf::from).filter(|word| word.is_file()).collect()
             }
-            Kind::Unclear(_) => Vec::new(),
-        };
-        let within = self
-            .folder
-            .iter()
-            .flat_map(walkdir::WalkDir::new)
-            .flatten()
-            .map(walkdir::DirEntry::into_path);
-        let within: Vec<PathBuf> = within.collect();
-        // A folder without any source, such as one of earlier feedback pages, is no submission.
-        if within.iter().any(|path| Language::of(path).is_some()) {
-            files.extend(within);
+            // A folder of earlier feedback pages is nobody's work.
+            Kind::Submission(Submission { files, .. })
+                if files.iter().all(|file| extension(&file.path) == "md") =>
+            {
+                Vec::new()
+            }
+            Kind::Submission(Submission { files, .. }) => files
+                .iter()
+                .filter_map(|file| file.content.on_disk_path())
+                .map(Path::to_owned)
+                .collect(),
         }
-        files
     }
 
-    /// The programs that one argument stands for. Only a folder stands for more than one.
-    pub fn named(argument: &OsStr, observer: &Observer) -> Result<Vec<Self>, Error> {
+    /// The program that one argument stands for.
+    pub fn named(argument: &OsStr) -> Result<Self, Error> {
         let (path, name) = (Path::new(argument), escape(argument.as_encoded_bytes()));
         let kind = match (path.metadata(), Language::of(path)) {
-            (Ok(folder), _) if folder.is_dir() => {
-                return class(path, observer).map_err(|error| error.in_file(&*name));
-            }
+            (Ok(folder), _) if folder.is_dir() => Kind::Submission(Submission::of_folder(path)),
             (Ok(file), _) if !file.is_file() => {
                 return Err(Error::usage("it is not a regular file").in_file(&*name));
             }
-            (Ok(_), Some(language)) => Kind::Source(path.to_owned(), language),
+            (Ok(_), Some(_)) => Kind::Source(path.to_owned()),
+            (Ok(_), None) if holds_sources(path) => Kind::Submission(Submission::of_zip(path)),
             // A bare name would be looked for on the PATH.
             (Ok(_), None) => Kind::Command(vec![Path::new(".").join(path).into()]),
             (Err(cause), language) => match argument.to_str().and_then(split_words) {
@@ -100,12 +90,12 @@ impl Program {
                 _ => return Err(Error::io("open", cause).in_file(&*name)),
             },
         };
-        Ok(vec![Self { name, kind, folder: None }])
+        Ok(Self { name, kind, student: None })
     }
 }
 
 /// `source`, and the files that it names in `#include "..."`, at any depth.
-fn with_includes(source: &Path) -> Vec<PathBuf> {
+pub(super) fn with_includes(source: &Path) -> Vec<PathBuf> {
     let (mut files, mut next) = (vec![source.to_owned()], 0);
     while let Some(path) = files.get(next).cloned() {
         let text = std::fs::read(&path).unwrap_or_default();
@@ -123,68 +113,4 @@ fn with_includes(source: &Path) -> Vec<PathBuf> {
         next += 1;
     }
     files
-}
-
-/// The words of a command line, as a shell reads them. On Windows a backslash is part of a path.
-pub(super) fn split_words(line: &str) -> Option<Vec<String>> {
-    // No argument can hold a NUL, so it can stand in.
-    let hidden = if cfg!(windows) { line.replace('\\', "\0") } else { line.to_owned() };
-    Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
-}
-
-/// Each source file in `folder`, and each subfolder, in natural order.
-fn class(folder: &Path, observer: &Observer) -> Result<Vec<Program>, Error> {
-    let mut programs = Vec::new();
-    for entry in folder.read_dir().map_err(|cause| Error::io("read", cause))? {
-        let entry = entry.map_err(|cause| Error::io("read", cause))?;
-        let (path, name) = (entry.path(), escape(entry.file_name().as_encoded_bytes()));
-        match Language::of(&path) {
-            _ if is_hidden(&entry.file_name()) => {}
-            _ if path.is_dir() => {
-                programs.push(Program { name, kind: only_source(&path), folder: Some(path) })
-            }
-            Some(language) if path.is_file() => {
-                programs.push(Program { name, kind: Kind::Source(path, language), folder: None })
-            }
-            _ => observer.warn(&Warning(
-                Error::usage("it is no source file, and is left out").in_file(&*escape_path(&path)),
-            )),
-        }
-    }
-    programs.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    if programs.is_empty() {
-        Err(Error::usage("found no source file in C, C++, Python, Java or Rust"))
-    } else {
-        Ok(programs)
-    }
-}
-
-fn only_source(folder: &Path) -> Kind {
-    let files = walkdir::WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
-    let sources: Vec<_> = files
-        .flatten()
-        .filter(|entry| entry.path().is_file())
-        .filter_map(|entry| Some((Language::of(entry.path())?, entry.into_path())))
-        .collect();
-    let names: Vec<String> = sources
-        .iter()
-        .take(5)
-        .map(|(_, path)| escape_path(path.strip_prefix(folder).unwrap_or(path)))
-        .collect();
-    match &sources[..] {
-        [(language, path)] => Kind::Source(path.clone(), *language),
-        [] => Kind::Unclear("found no source file, expected one".to_owned()),
-        _ => Kind::Unclear(format!(
-            "found {} source files ({}), expected one",
-            sources.len(),
-            names.join(", ")
-        )),
-    }
 }

@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
+use super::sandbox::{Sandbox, Secrets};
 use super::supervisor::{Order, Reply, RunLimits, STDERR, STDIN, STDOUT, Usage};
 use crate::model::error::Error;
 use crate::model::text::escape;
@@ -22,7 +24,18 @@ pub(crate) struct Executable {
     pub command: Vec<OsString>,
     /// Whether it runs in an empty folder of its own, and not in the current one.
     pub own_folder: bool,
+    /// For a compiler: any folder to run in, in place of either, and the one that it builds into.
+    pub build_folder: Option<PathBuf>,
+    pub build_output: Option<PathBuf>,
     pub environment: Vec<(OsString, OsString)>,
+    /// It runs in the sandbox, where it may read these folders of its toolchain and these files of its own.
+    pub is_confined: bool,
+    pub toolchain: Vec<PathBuf>,
+    pub own_files: Vec<PathBuf>,
+    /// It has the standard streams, whatever the runner's other programs have.
+    pub uses_standard_streams: bool,
+    /// It may use this many times the limits on time.
+    pub time_factor: f64,
     /// Files that are copied into its own folder, by their relative paths.
     pub copied_files: Vec<PathBuf>,
     /// It may use this many times the memory limit, and this many bytes more for its runtime.
@@ -35,6 +48,13 @@ impl Executable {
         Self {
             command,
             own_folder: false,
+            build_folder: None,
+            build_output: None,
+            is_confined: false,
+            toolchain: Vec::new(),
+            own_files: Vec::new(),
+            uses_standard_streams: false,
+            time_factor: 1.0,
             environment: Vec::new(),
             copied_files: Vec::new(),
             memory_factor: 1,
@@ -48,8 +68,23 @@ pub(crate) struct Runner {
     /// The command that starts a process which calls [`serve`](super::supervisor::serve).
     pub supervisor: Vec<OsString>,
     pub limits: RunLimits,
-    /// With a `NAME` here, the program reads `NAME.in` and writes `NAME.out`.
-    pub files: Option<String>,
+    pub files: NamedFiles,
+    /// The path of the input is the program's first argument.
+    pub passes_input_path: bool,
+    pub secrets: Secrets,
+}
+
+/// The files that a program reads and writes in its own folder. `None` is the standard stream.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.input.iter().chain(&self.output)
+    }
 }
 
 /// A finished run. Its files last as long as this does.
@@ -65,6 +100,18 @@ fn temporary_failed(cause: io::Error) -> Error {
 }
 
 impl Runner {
+    /// The limits on time for `program`. Its memory limit is the one that is stated.
+    pub fn limits_for(&self, program: &Executable) -> RunLimits {
+        let scaled = |time: Duration| {
+            Duration::try_from_secs_f64(time.as_secs_f64() * program.time_factor).unwrap_or(time)
+        };
+        RunLimits {
+            wall_time: scaled(self.limits.wall_time),
+            cpu_time: self.limits.cpu_time.map(scaled),
+            ..self.limits
+        }
+    }
+
     /// Runs `program` once, on the text that `write_input` writes.
     pub(super) fn run(
         &self,
@@ -74,25 +121,47 @@ impl Runner {
     ) -> Result<FinishedRun, Error> {
         let folder = temporary_folder()?;
         let (top, work) = (folder.path(), folder.path().join("work"));
-        let named =
-            |extension| self.files.as_ref().map(|name| work.join(format!("{name}.{extension}")));
+        let named = |name: &Option<String>| {
+            name.as_ref().filter(|_| !program.uses_standard_streams).map(|name| work.join(name))
+        };
+        let input = named(&self.files.input).unwrap_or_else(|| top.join(STDIN));
         let create = || {
             fs::create_dir(&work)?;
             for path in &program.copied_files {
                 fs::create_dir_all(folder_of(&work.join(path)))?;
                 fs::copy(path, work.join(path))?;
             }
-            let stdin = File::create(top.join(STDIN))?;
-            named("in").map_or(Ok(stdin), File::create)
+            File::create(top.join(STDIN)).and_then(|_| File::create(&input))
         };
         write_input(&mut cleanup::uninterrupted(create).map_err(temporary_failed)?)?;
-        let output = named("out").unwrap_or_else(|| top.join(STDOUT));
+        let output = named(&self.files.output).unwrap_or_else(|| top.join(STDOUT));
 
-        let own_folder = program.own_folder || self.files.is_some();
+        let own_folder =
+            program.own_folder || program.is_confined || self.files.names().next().is_some();
+        let working_folder = program.build_folder.clone().or(own_folder.then(|| work.clone()));
+        // A program may open its standard streams again, by names such as `/dev/stdout`.
+        let own = [&program.own_files[..], &[top.join(STDIN)]].concat();
+        let writable: Vec<PathBuf> = working_folder
+            .iter()
+            .chain(&program.build_output)
+            .cloned()
+            .chain([STDOUT, STDERR].map(|name| top.join(name)))
+            .collect();
+        let argument = (self.passes_input_path && !program.uses_standard_streams)
+            .then(|| input.clone().into());
         let order = Order {
-            command: program.command.clone(),
+            sandbox: program.is_confined.then(|| {
+                Sandbox::new(
+                    &self.secrets,
+                    &program.toolchain,
+                    &own,
+                    &writable,
+                    program.build_output.is_some(),
+                )
+            }),
+            command: program.command.iter().cloned().chain(argument).collect(),
             folder: top.into(),
-            working_folder: own_folder.then(|| work.clone().into()),
+            working_folder: working_folder.map(OsString::from),
             output: output.clone().into(),
             most_output,
             stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
@@ -103,7 +172,7 @@ impl Runner {
                         .saturating_mul(program.memory_factor)
                         .saturating_add(program.runtime_memory)
                 }),
-                ..self.limits
+                ..self.limits_for(program)
             },
         };
         let name = escape(program.command.first().map_or(b"", |word| word.as_encoded_bytes()));

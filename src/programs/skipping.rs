@@ -96,13 +96,17 @@ mod tests {
         for _ in 0..300 {
             let points = (0..random.between(0, 3))
                 .map(|_| random.between(0, 50).to_string().parse().unwrap());
-            let mut scheme = Scheme { subtasks: points.collect(), tests: Vec::new() };
+            let mut scheme = Scheme { subtasks: points.collect(), ..Scheme::default() };
             let (has_shares, mut tests) = (random.between(0, 3) == 0, Vec::new());
             for _ in 0..random.between(1, 20) {
                 let subtasks =
                     (1..=scheme.subtasks.len()).filter(|_| random.between(0, 2) == 0).collect();
                 let (size, loops) = (random.between(1, 5) as u64, random.between(0, 2) == 0);
-                tests.push((TestWorth { subtasks, points: has_shares.then_some(1) }, size, loops));
+                tests.push((
+                    TestWorth { subtasks, points: has_shares.then_some(1), is_sample: false },
+                    size,
+                    loops,
+                ));
             }
             let mut scores = Vec::new();
             for _ in 0..3 {

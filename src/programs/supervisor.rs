@@ -1,7 +1,7 @@
 //! The supervisor: a process that starts one run of a user's program, measures it and enforces its
 //! limits.
 //!
-//! It is a second, small copy of the command, for three reasons. RunLimits can be set on it and
+//! It is a second, small copy of the command, for three reasons. Limits can be set on it and
 //! inherited, which needs no `unsafe`. A child's peak memory starts from its parent's, which is
 //! here a few megabytes. And it has a process group of its own, so it stops the program on time
 //! even if fieldsweep is suspended or killed.
@@ -13,13 +13,22 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead};
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use wait4::{ResUse, Wait4};
 
+use super::sandbox::{KEPT_VARIABLES, Sandbox};
+
+/// In the sandbox, a run may have this many threads in all its processes, and this many files of this many bytes
+/// beside its output.
+const MOST_THREADS: u64 = 512;
+const MOST_FILES: usize = 10_000;
+const MOST_FILE_BYTES: u64 = 256 << 20;
+/// Its files are counted at every this many polls.
+const POLLS_PER_COUNT: u32 = 10;
 /// The files of a run, within its folder.
 pub(super) const STDIN: &str = "stdin";
 pub(super) const STDOUT: &str = "stdout";
@@ -50,13 +59,23 @@ pub(super) struct Order {
     pub most_output: u64,
     pub stack: u64,
     pub limits: RunLimits,
+    pub sandbox: Option<Sandbox>,
+}
+
+struct Started {
+    start: Instant,
+    child: Child,
+    /// The process group of the program.
+    group: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Exit {
     Success,
-    /// With the exit code or signal, in words.
+    /// With the exit code, in words.
     Failure(String),
+    /// With the signal, or why else it was stopped, in words.
+    Killed(String),
     PastWallTime,
     PastCpuTime,
     PastMemory,
@@ -94,6 +113,16 @@ impl Order {
         let append = |name| File::options().create(true).append(true).open(folder.join(name));
         let (program, arguments) = self.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
+        if self.sandbox.is_some() {
+            command.env_clear().envs(
+                KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
+            );
+            command.envs(
+                self.working_folder
+                    .iter()
+                    .flat_map(|folder| [("HOME", folder), ("TMPDIR", folder)]),
+            );
+        }
         command
             .args(arguments)
             .envs(self.environment.iter().cloned())
@@ -109,15 +138,15 @@ impl Order {
             let _ = io::copy(&mut io::stdin(), &mut io::sink());
             let _ = abandoned.send(Event::Abandoned);
         })?;
-        let start = Instant::now();
-        let mut child = command.spawn()?;
-        let id = child.id();
+        let Started { start, mut child, group: id } = self.start(command)?;
         let waiter = std::thread::Builder::new()
             .spawn(move || ended.send(Event::Ended(child.wait4(), Instant::now())));
         waiter.inspect_err(|_| system::stop(id))?;
 
         let (mut stopped_for, mut is_abandoned, mut peak) = (None, false, Resources::default());
+        let mut polls = 0;
         let (ResUse { status, rusage }, end) = loop {
+            polls += 1;
             match events.recv_timeout(POLL) {
                 Ok(Event::Ended(usage, end)) => {
                     break (usage.inspect_err(|_| system::stop(id))?, end);
@@ -126,6 +155,9 @@ impl Order {
                 Err(RecvTimeoutError::Timeout) => peak = peak.max(system::measure()),
             }
             stopped_for = stopped_for.or_else(|| self.limit_passed(start.elapsed(), peak));
+            if self.sandbox.is_some() && polls % POLLS_PER_COUNT == 0 && self.has_too_many_files() {
+                stopped_for.get_or_insert(Exit::PastOutput);
+            }
             if is_abandoned || stopped_for.is_some() {
                 system::stop(id);
             }
@@ -145,6 +177,7 @@ impl Order {
         let peak = peak.max(Resources {
             cpu_time: rusage.utime + rusage.stime + unwaited,
             memory: rusage.maxrss,
+            threads: 0,
         });
         let exit = stopped_for
             .or_else(|| self.limit_passed(Duration::ZERO, peak))
@@ -152,11 +185,50 @@ impl Order {
         Ok(Usage { exit, wall_time: end - start, cpu_time: peak.cpu_time, memory: peak.memory })
     }
 
+    fn start(&self, mut command: Command) -> io::Result<Started> {
+        let Some(sandbox) = self.sandbox.clone() else {
+            let (start, child) = (Instant::now(), command.spawn()?);
+            return Ok(Started { start, group: child.id(), child });
+        };
+        // The sandbox lets a process join one group and no other, so that group must exist first.
+        let mut founder = system::found_group(&mut command)?;
+        let group = founder.id();
+        let confined = move || {
+            let failed = |why| io::Error::other(format!("the sandbox failed: {why}"));
+            sandbox.enter(group).map_err(failed)?;
+            Ok(Started { start: Instant::now(), child: command.spawn()?, group })
+        };
+        let started = std::thread::Builder::new().spawn(confined)?.join();
+        founder.wait()?;
+        started.map_err(|_| io::ErrorKind::Other)?
+    }
+
+    /// The most bytes in the files of a run in the sandbox, beside its input.
+    fn most_file_bytes(&self) -> u64 {
+        self.most_output.saturating_add(MOST_FILE_BYTES)
+    }
+
+    fn has_too_many_files(&self) -> bool {
+        let files = self
+            .working_folder
+            .iter()
+            .flat_map(walkdir::WalkDir::new)
+            .flatten()
+            .take(MOST_FILES + 1);
+        let (count, bytes) = files.fold((0, 0u64), |(count, bytes), file| {
+            (count + 1, bytes.saturating_add(file.metadata().map_or(0, |found| found.len())))
+        });
+        // A named input lies among them, and is no longer than the output may be.
+        count > MOST_FILES || bytes > self.most_file_bytes().saturating_add(self.most_output)
+    }
+
     fn limit_passed(&self, wall_time: Duration, peak: Resources) -> Option<Exit> {
         let is_long =
             |path: &Path| fs::metadata(path).is_ok_and(|file| file.len() > self.most_output);
         if self.limits.memory.is_some_and(|most| peak.memory > most) {
             Some(Exit::PastMemory)
+        } else if self.sandbox.is_some() && peak.threads > MOST_THREADS {
+            Some(Exit::Killed(format!("more than {MOST_THREADS} processes and threads")))
         } else if is_long(Path::new(&self.output)) || is_long(&Path::new(&self.folder).join(STDOUT))
         {
             Some(Exit::PastOutput)
@@ -169,7 +241,11 @@ impl Order {
 }
 
 fn exit_of(status: ExitStatus) -> Exit {
-    if status.success() { Exit::Success } else { Exit::Failure(status.to_string()) }
+    match status.code() {
+        Some(0) => Exit::Success,
+        Some(_) => Exit::Failure(status.to_string()),
+        None => Exit::Killed(status.to_string()),
+    }
 }
 
 /// What a program has used so far.
@@ -177,11 +253,16 @@ fn exit_of(status: ExitStatus) -> Exit {
 struct Resources {
     cpu_time: Duration,
     memory: u64,
+    threads: u64,
 }
 
 impl Resources {
     fn max(self, other: Self) -> Self {
-        Self { cpu_time: self.cpu_time.max(other.cpu_time), memory: self.memory.max(other.memory) }
+        Self {
+            cpu_time: self.cpu_time.max(other.cpu_time),
+            memory: self.memory.max(other.memory),
+            threads: self.threads.max(other.threads),
+        }
     }
 }
 
@@ -208,9 +289,22 @@ mod system {
         command.process_group(0);
         limit(Resource::Stack, order.stack);
         limit(Resource::Core, 0);
+        if order.sandbox.is_some() {
+            let most = Some(
+                order.most_file_bytes().min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
+            );
+            let _ = setrlimit(Resource::Fsize, Rlimit { current: most, maximum: most });
+        }
         // Orphans become this process's children, so none escapes being measured and stopped.
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    }
+
+    /// Makes a process group for `command` to join. It lasts until the process returned is waited for.
+    pub fn found_group(command: &mut Command) -> io::Result<Child> {
+        let founder = Command::new("/bin/sh").args(["-c", ""]).process_group(0).spawn()?;
+        command.process_group(founder.id().cast_signed());
+        Ok(founder)
     }
 
     pub fn stop(leader: u32) {
@@ -245,7 +339,8 @@ mod system {
     /// Every process below this one, whichever thread started it. Without Linux's /proc there is none.
     fn descendants() -> Vec<Process> {
         let (mut found, mut parents) = (Vec::new(), vec!["self".to_owned()]);
-        while let Some(parent) = parents.pop() {
+        // A program may start processes faster than they can be listed.
+        while let Some(parent) = parents.pop().filter(|_| found.len() as u64 <= 2 * MOST_THREADS) {
             let threads =
                 fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
             let children =
@@ -267,6 +362,7 @@ mod system {
         let used = Resources {
             cpu_time: Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32,
             memory: number(24)? * rustix::param::page_size() as u64,
+            threads: number(20)?,
         };
         Some(Process { id: id.parse().ok()?, is_alive: fields[0] != "Z" || number(20)? > 1, used })
     }
@@ -282,12 +378,17 @@ mod system {
     /// limits are checked only once the program has ended.
     pub fn measure() -> Resources {
         let processes = descendants();
+        let threads = processes.iter().map(|process| process.used.threads).sum();
         let memory = match &processes[..] {
             [only] => only.used.memory,
             // A forked child shares most of its parent's pages, which must count only once.
             several => several.iter().filter_map(proportional_memory).sum(),
         };
-        Resources { cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(), memory }
+        Resources {
+            cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(),
+            memory,
+            threads,
+        }
     }
 }
 
@@ -299,6 +400,10 @@ mod system {
     use super::*;
 
     pub fn prepare(_command: &mut Command, _order: &Order) {}
+
+    pub fn found_group(_command: &mut Command) -> io::Result<Child> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     pub fn stop(id: u32) {
         let kill = |scope: &[&str]| {

@@ -5,17 +5,9 @@ use crate::support::{Folder, UVA};
 #[test]
 fn generated_workloads_get_a_table_each() {
     let ran = Folder::new().run("bench --size 20KB --format detector").ok().fits_a_terminal();
-    [
-        "tiny fields: detector",
-        "judge-sized fields",
-        "one huge field",
-        "naive",
-        "packed",
-        "read",
-        "█",
-    ]
-    .into_iter()
-    .fold(ran, |ran, part| ran.shows(part));
+    ["tiny fields: detector", "judge-sized fields", "one huge field", "naive", "packed", "read"]
+        .into_iter()
+        .fold(ran, |ran, part| ran.shows(part));
 }
 
 #[test]

@@ -21,9 +21,15 @@ mod release;
 #[cfg(unix)]
 mod right_programs;
 #[cfg(unix)]
+mod rules;
+#[cfg(unix)]
 mod safety;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod sets;
 mod solve;
+#[cfg(unix)]
+mod submissions;
 mod subtasks;
 mod support;
 #[cfg(unix)]

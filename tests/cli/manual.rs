@@ -70,8 +70,8 @@ fn every_command_has_examples_completions_and_all_its_flags_in_the_manual() {
             help.lines().all(|line| !line.starts_with("  fieldsweep") || line.len() <= 80),
             "{help}"
         );
-        for flag in help.split_whitespace().filter(|word| word.len() > 2 && word.starts_with("--"))
-        {
+        let words = help.split_whitespace().map(|word| word.trim_end_matches(['.', ',']));
+        for flag in words.filter(|word| word.len() > 2 && word.starts_with("--")) {
             assert!(manual.contains(flag), "docs/commands.md lacks {command} {flag}");
         }
     }

@@ -5,7 +5,8 @@ use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
 use crate::dataset::audit::{Rating, audit};
-use crate::model::error::{Error, Warning};
+use crate::dataset::open::Overrides;
+use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 
@@ -40,16 +41,12 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Bytes, false);
         let observer = console.observer(&meter);
-        let dataset = self.dataset.open(self.comparing.compare, console, &Observer::default())?;
-        if dataset.set.manifest.is_none()
-            && let Err(error) = dataset.set.find_manifest(&self.dataset.path)
-        {
-            // Other commands do without a manifest that is damaged, but an audit would then pass unseen damage.
-            if error.io_error().is_none() {
-                return Err(error);
-            }
-            observer.warn(&Warning(error.with_help("it is ignored")));
-        }
+        let given = Overrides {
+            compare: self.comparing.compare,
+            needs_sound_manifest: true,
+            ..Overrides::default()
+        };
+        let dataset = self.dataset.open(given, console, &observer)?;
         let rating = match (self.faults_only, self.exhaustive) {
             (true, _) => Rating::None,
             (_, true) => Rating::Exact,

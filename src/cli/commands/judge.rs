@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,14 +12,14 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::{class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
+use crate::dataset::open::Overrides;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Staged;
 use crate::pipeline::{for_each_in_order, thread_count};
-use crate::programs::attempt::Attempt;
-use crate::programs::attempt::TestResult;
-use crate::programs::grade::{Graded, Grader};
-use crate::programs::program::{Kind, Program};
+use crate::programs::attempt::{Attempt, TestResult};
+use crate::programs::grade::{Graded, Grader, Obstacle};
+use crate::programs::program::{Kind, Program, holds_sources};
 use crate::programs::skipping::Skipping;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
@@ -33,11 +33,11 @@ Examples:
   fieldsweep judge p2670.zip class/ --csv grades.csv --feedback pages
   fieldsweep judge tests --compare trailing --timeout 1 -- python3 sol.py
 
-This is no sandbox: a program can do whatever you can.")]
+On Linux a class runs in a sandbox. Other programs do only with --sandbox.")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     dataset: DatasetArgs,
-    /// A source file, an executable, a command line in one argument, or a folder of source files
+    /// A source file, an executable, a command line in one argument, or a class's folder or zip
     #[arg(value_name = "PROGRAM", required_unless_present = "command")]
     programs: Vec<OsString>,
     /// Write a grade sheet to FILE
@@ -65,12 +65,25 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let is_class = self.programs.len() + usize::from(!self.command.is_empty()) > 1
-            || self.programs.iter().any(|path| Path::new(path).is_dir());
+            || self.programs.iter().any(|path| holds_sources(path.as_ref()));
         let meter = console.meter(Unit::Steps(if is_class { "programs" } else { "tests" }), false);
         let observer = console.observer(&meter);
-        let dataset = self.dataset.open(self.run.comparing.compare, console, &observer)?;
+        let dataset = self.dataset.open(
+            Overrides { compare: self.run.comparing.compare, ..Overrides::default() },
+            console,
+            &observer,
+        )?;
         dataset.warn_of_changes(console.threads, &observer)?;
-        let programs = run_args::programs(&self.programs, &self.command, &observer)?;
+        let programs = run_args::programs(&self.programs, &self.command, Some(&observer))?;
+        if let Some(why) = self
+            .run
+            .why_unconfined()
+            .filter(|_| programs.iter().any(|program| program.student.is_some()))
+        {
+            console.warn(format_args!(
+                "there is no sandbox, since {why}; each program can do whatever you can"
+            ));
+        }
         let time_limit = dataset
             .time_limit
             .or((is_class && self.run.timeout.is_none()).then_some(CLASS_TIME_LIMIT));
@@ -79,7 +92,13 @@ impl Args {
             time_limit,
             memory: dataset.memory.or(run_args::usual_memory(&self.command)),
         };
-        let judge = self.run.judge(dataset.shape.format, usual, 1)?;
+        let mut judge = self.run.judge(dataset.shape.format, usual, 1)?;
+        let classes = self.programs.iter().map(PathBuf::from).filter(|path| holds_sources(path));
+        judge
+            .runner
+            .secrets
+            .0
+            .extend(classes.chain([self.dataset.path.clone()]).chain(self.feedback.clone()));
         // The outputs are opened first, so that a wrong path does not waste the runs.
         let pages = self
             .feedback
@@ -112,16 +131,23 @@ impl Args {
 
         let all = match &programs[..] {
             [only] if !is_class => vec![self.judge_one(only, grader, console, &observer)?],
-            _ => judge_class(&programs, grader, console, &observer)?,
+            _ => judge_class(
+                &programs,
+                grader,
+                (!self.json).then(|| class::Table::new(&programs, &dataset)),
+                console,
+                &observer,
+            )?,
         };
         drop(meter);
         if self.json {
             console.say_json(&class::json(&all, &dataset))?;
         } else if is_class {
-            console.say(class::table(&all, &dataset))?;
+            class::suggested_time_limit(&all)
+                .iter()
+                .try_for_each(|line| console.say(format_args!("\n{line}")))?;
         } else {
-            all.iter()
-                .try_for_each(|graded| console.say(class::summary(&graded.grade, &dataset)))?;
+            all.iter().try_for_each(|graded| console.say(class::summary(graded, &dataset)))?;
         }
         let mut staged = Vec::new();
         if let Some(sheet) = sheet {
@@ -134,7 +160,7 @@ impl Args {
         let status = |Graded { grade, .. }: &Graded| {
             let is_malformed =
                 grade.results.iter().any(|result| matches!(result, TestResult::Malformed(_)));
-            if is_malformed || matches!(grade.obstacle, Some(Err(_))) {
+            if is_malformed || matches!(grade.obstacle, Some(Obstacle::Failure(_))) {
                 Status::Failure
             } else {
                 Status::of_data(grade.is_accepted())
@@ -186,14 +212,17 @@ fn runs_at_once(console: &Console) -> usize {
     thread_count(console.threads).min(thread_count(0))
 }
 
-/// One program's failure never stops the others.
+/// One program's failure never stops the others. Each row of any `table` is printed as soon as it is known.
 fn judge_class(
     programs: &[Program],
     grader: Grader,
+    table: Option<class::Table>,
     console: &Console,
     observer: &Observer,
 ) -> Result<Vec<Graded>, Error> {
-    let (mut all, current_folder, mut malformed) = (Vec::new(), Mutex::new(()), HashSet::new());
+    let (mut all, current_folder, mut malformed, mut said) =
+        (Vec::new(), Mutex::new(()), HashSet::new(), HashSet::new());
+    table.iter().try_for_each(|table| console.say(table.heading()))?;
     observer.advance(Progress { done: 0, total: Some(programs.len() as u64) })?;
     let grade = |program: &Program| {
         // Commands run in the current folder, where they could disturb each other.
@@ -204,8 +233,9 @@ fn judge_class(
     let work = |program| (program, grade(program));
     for_each_in_order(programs, runs_at_once(console), work, |(program, graded)| {
         let graded = graded.unwrap_or_else(|error| {
-            console.report(&error);
-            grader.without_runs(program, Err(error))
+            // A missing compiler is said once.
+            said.insert(error.to_string()).then(|| console.report(&error));
+            grader.without_runs(program, Obstacle::Failure(error))
         });
         for (index, result) in graded.grade.results.iter().enumerate() {
             if let TestResult::Malformed(error) = result
@@ -214,6 +244,7 @@ fn judge_class(
                 console.report(error);
             }
         }
+        table.iter().try_for_each(|table| console.say(table.row(&graded)))?;
         all.push(graded);
         observer.advance(Progress { done: all.len() as u64, total: Some(programs.len() as u64) })
     })?;

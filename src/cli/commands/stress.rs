@@ -29,7 +29,7 @@ Examples:
   fieldsweep stress sol.cpp --from failing.in
   fieldsweep stress -f noip --single-case --save bug.in -- python3 sol.py")]
 pub(in crate::cli) struct Args {
-    /// A source file, an executable, or a command line in one argument
+    /// A source file, a folder or zip of sources, an executable, or a command line in one argument
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     program: Option<OsString>,
     /// Shrink this input, in place of looking for one that fails
@@ -78,12 +78,18 @@ impl Args {
             Usual { memory: run_args::usual_memory(&self.command), ..Usual::default() },
             console.threads,
         )?;
-        let [program] = &run_args::programs(self.program.as_slice(), &self.command, &observer)?[..]
+        let [program] = &run_args::programs(self.program.as_slice(), &self.command, None)?[..]
         else {
-            return Err(Error::usage("expected one program, and not a folder of them"));
+            return Err(Error::usage("expected one program"));
         };
         let output = target.map(|target| files::create(target, console.effort())).transpose()?;
-        let built = match self.run.compiler(&judge).build(program)? {
+        let mut choice =
+            self.run.compiler(&judge).build(program)?.choose_for_format(&judge, &program.name)?;
+        let (entry, compiled) = choice.best.swap_remove(0);
+        choice.notes.iter().for_each(|note| {
+            console.warn(format_args!("{}: {entry} is run; {note}", program.name))
+        });
+        let built = match compiled {
             Ok(built) => built,
             Err(report) => {
                 return console

@@ -6,70 +6,170 @@ use serde_json::{Value, json};
 
 use super::failure::{self, Audience};
 use super::{mebibytes, sheet, text_cell};
-use crate::cli::console::{BAD, GOOD, plain};
+use crate::cli::console::{BAD, GOOD, plain, wrap};
 use crate::cli::wording;
 use crate::dataset::open::OpenDataset;
 use crate::model::bounds::Subtask;
 
 use crate::model::text::count;
-use crate::programs::attempt::TestResult;
-use crate::programs::grade::{Grade, Graded};
+use crate::programs::attempt::{Clue, TestResult};
+use crate::programs::grade::{Grade, Graded, Obstacle};
+use crate::programs::program::{Program, Student};
 
-/// The heading, and a row for each program. The last column is there only if a test was skipped.
-fn rows(all: &[Graded], dataset: &OpenDataset, name: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-    let has_skips = all.iter().any(|graded| graded.grade.skipped() > 0);
-    let heading = ["program", "score", "verdict", "passed", "tests", "cpu_seconds", "memory_mib"]
-        .map(str::to_owned)
-        .into_iter();
-    let heading = heading
-        .chain((1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}")))
-        .chain(has_skips.then(|| "skipped".to_owned()));
-    let row = |Graded { name: program, grade, .. }: &Graded| {
-        let (passed, tests, cpu) = (
-            grade.passed().to_string(),
-            dataset.set.tests.len().to_string(),
-            format!("{:.3}", grade.cpu_time().as_secs_f64()),
-        );
-        let cells = [
-            name(program),
-            grade.score.score.to_string(),
-            grade.verdict().to_owned(),
-            passed,
-            tests,
-            cpu,
-            mebibytes(grade.memory()),
-        ];
-        cells
-            .into_iter()
-            .chain(grade.score.subtasks.iter().map(u32::to_string))
-            .chain(has_skips.then(|| grade.skipped().to_string()))
-            .collect()
+const FIRST_COLUMNS: [&str; 7] =
+    ["program", "score", "verdict", "passed", "tests", "cpu_seconds", "memory_mib"];
+/// The width of the longest verdict.
+const VERDICT_WIDTH: usize = 21;
+
+/// The cells under [`FIRST_COLUMNS`], and then the points in each subtask.
+fn cells(Graded { name, grade, .. }: &Graded, dataset: &OpenDataset) -> Vec<String> {
+    let score = grade.score.as_ref();
+    let cells = [
+        name.clone(),
+        score.map(|score| score.score.to_string()).unwrap_or_default(),
+        grade.verdict().to_owned(),
+        grade.passed().to_string(),
+        dataset.set.tests.len().to_string(),
+        format!("{:.3}", grade.cpu_time().as_secs_f64()),
+        mebibytes(grade.memory()),
+    ];
+    let points = (0..dataset.scheme.subtasks.len())
+        .map(|index| score.map(|score| score.subtasks[index].to_string()).unwrap_or_default());
+    cells.into_iter().chain(points).collect()
+}
+
+/// What was left out or chosen, and the likely cause of a failure that a flag would mend.
+fn note(graded: &Graded) -> String {
+    let names_flag = |clue: &&Clue| {
+        matches!(
+            clue,
+            Clue::UsesFiles(_)
+                | Clue::WantsArgument
+                | Clue::SlowLanguage(_)
+                | Clue::RightAmongPrompts
+                | Clue::OutputIsRight { has_exit_code: true }
+        )
     };
-    [heading.collect()].into_iter().chain(all.iter().map(row)).collect()
-}
-
-pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Vec<u8> {
-    sheet(&rows(all, dataset, text_cell))
-}
-
-pub(in crate::cli) fn table(all: &[Graded], dataset: &OpenDataset) -> String {
-    let mut rows = rows(all, dataset, str::to_owned);
-    rows[0].iter_mut().for_each(|name| {
-        *name = name
-            .replace("cpu_seconds", "CPU s")
-            .replace("memory_mib", "MiB")
-            .replace("subtask_", "#")
+    let clues = graded
+        .grade
+        .first_failure()
+        .into_iter()
+        .flat_map(|(_, attempt)| &attempt.clues)
+        .filter(names_flag);
+    let clues = clues.map(|clue| {
+        failure::clue(clue, Audience::User).split_whitespace().collect::<Vec<_>>().join(" ")
     });
-    for (row, graded) in rows[1..].iter_mut().zip(all) {
-        let style = if graded.grade.is_accepted() { GOOD } else { BAD };
-        row[2] = format!("{style}{}{style:#}", row[2]);
+    graded.notes.iter().cloned().chain(clues).collect::<Vec<_>>().join("; ")
+}
+
+/// The column `skipped` is there only if a test was.
+pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Vec<u8> {
+    let has_skips = all.iter().any(|graded| graded.grade.skipped() > 0);
+    let subtasks = (1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}"));
+    let later = has_skips
+        .then_some("skipped")
+        .into_iter()
+        .chain(["student", "id", "late", "entry", "note"]);
+    let heading = FIRST_COLUMNS
+        .map(str::to_owned)
+        .into_iter()
+        .chain(subtasks)
+        .chain(later.map(str::to_owned));
+    let text = |text: &str| if text.is_empty() { String::new() } else { text_cell(text) };
+    let row = |graded: &Graded| {
+        let (mut row, Student { name, id, is_late }) = (cells(graded, dataset), &graded.student);
+        row[0] = text_cell(&row[0]);
+        row.extend(has_skips.then(|| graded.grade.skipped().to_string()));
+        // An id is only letters and digits, and a gradebook looks it up as it is.
+        let id =
+            if id.bytes().all(|byte| byte.is_ascii_alphanumeric()) { id.clone() } else { text(id) };
+        row.extend([
+            text(name),
+            id,
+            if *is_late { "true" } else { "" }.to_owned(),
+            text(&graded.entry),
+            text(&note(graded)),
+        ]);
+        row
+    };
+    sheet(&[heading.collect()].into_iter().chain(all.iter().map(row)).collect::<Vec<_>>())
+}
+
+/// A table whose rows are printed one at a time, so that its widths are set beforehand.
+pub(in crate::cli) struct Table<'a> {
+    dataset: &'a OpenDataset,
+    /// The heading, with each cell as wide as its column.
+    heading: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(programs: &[Program], dataset: &'a OpenDataset) -> Self {
+        let widest = programs
+            .iter()
+            .map(|program| textwrap::core::display_width(&program.name))
+            .max()
+            .unwrap_or(0);
+        let named = [
+            format!("{:widest$}", "program"),
+            "score".into(),
+            format!("{:VERDICT_WIDTH$}", "verdict"),
+            "passed".into(),
+            "tests".into(),
+            "CPU s".into(),
+            "  MiB".into(),
+        ];
+        let subtasks = (1..=dataset.scheme.subtasks.len()).map(|number| format!(" #{number}"));
+        Self { dataset, heading: named.into_iter().chain(subtasks).collect() }
     }
-    super::table(&rows, &[0, 2])
+
+    pub fn heading(&self) -> String {
+        self.heading.join("  ")
+    }
+
+    pub fn row(&self, graded: &Graded) -> String {
+        let (mut row, style) =
+            (cells(graded, self.dataset), if graded.grade.is_accepted() { GOOD } else { BAD });
+        row[2] = format!("{style}{}{style:#}", row[2]);
+        let table = super::table(&[self.heading.clone(), row], &[0, 2]);
+        let skipped = Some(graded.grade.skipped())
+            .filter(|&tests| tests > 0)
+            .map(|tests| format!("{} skipped", count(tests, "test")));
+        let is_said_once = matches!(graded.grade.obstacle, Some(Obstacle::Failure(_)));
+        let remarks = skipped
+            .into_iter()
+            .chain(Some(note(graded)).filter(|note| !note.is_empty() && !is_said_once));
+        table
+            .lines()
+            .skip(1)
+            .map(str::to_owned)
+            .chain(remarks.map(|remark| wrap(&remark, 2)))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}
+
+/// Twice the CPU time of the slowest accepted program, in tenths of a second.
+pub(in crate::cli) fn suggested_time_limit<'a>(
+    all: impl IntoIterator<Item = &'a Graded>,
+) -> Option<String> {
+    let slowest = all
+        .into_iter()
+        .filter(|graded| graded.grade.is_accepted())
+        .max_by_key(|graded| graded.grade.cpu_time())?;
+    let seconds = slowest.grade.cpu_time().as_secs_f64();
+    let limit = (seconds * 20.0).ceil().max(1.0) / 10.0;
+    Some(wrap(
+        &format!(
+            "Suggested time limit: {limit} s of CPU time, at least twice the {seconds:.3} s that {} took.",
+            slowest.name
+        ),
+        0,
+    ))
 }
 
 /// The first failure with the name of its test, or why nothing ran.
 pub(in crate::cli) fn first_failure(
-    grade: &Grade,
+    Graded { grade, notes, .. }: &Graded,
     dataset: &OpenDataset,
     audience: Audience,
 ) -> Option<String> {
@@ -80,12 +180,14 @@ pub(in crate::cli) fn first_failure(
             failure::attempt(attempt, audience)
         )),
         (Some((None, attempt)), _) => Some(failure::attempt(attempt, audience)),
-        (None, obstacle) => obstacle.as_ref()?.as_ref().err().map(wording::error),
+        (None, Some(Obstacle::Failure(error))) => Some(wording::error(error)),
+        (None, Some(_)) => Some(format!("not run: {}", notes.join("; "))),
+        (None, None) => None,
     }
 }
 
 pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
-    let program = |Graded { name, grade, .. }: &Graded| {
+    let program = |graded @ Graded { name, grade, student, entry, .. }: &Graded| {
         let result = |(test, result): (&crate::corpus::Test, &TestResult)| {
             let attempt = result.attempt();
             json!({
@@ -96,10 +198,11 @@ pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
             })
         };
         json!({
-            "program": name, "score": grade.score.score, "verdict": grade.verdict(), "passed": grade.passed(),
+            "program": name, "score": grade.score.as_ref().map(|score| score.score), "verdict": grade.verdict(), "passed": grade.passed(),
             "tests": dataset.set.tests.len(), "skipped": grade.skipped(), "cpu_seconds": grade.cpu_time().as_secs_f64(),
-            "memory_mib": grade.memory() as f64 / f64::from(1 << 20), "subtasks": grade.score.subtasks,
-            "first_failure": first_failure(grade, dataset, Audience::User).map(|text| plain(&text)),
+            "memory_mib": grade.memory() as f64 / f64::from(1 << 20), "subtasks": grade.score.clone().unwrap_or_default().subtasks,
+            "student": student.name, "id": student.id, "late": student.is_late, "entry": entry, "note": note(graded),
+            "first_failure": first_failure(graded, dataset, Audience::User).map(|text| plain(&text)),
             "results": dataset.set.tests.iter().zip(&grade.results).map(result).collect::<Vec<_>>(),
         })
     };
@@ -110,12 +213,22 @@ pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec
     let line = |((subtask, earned), number): ((&Subtask, &u32), usize)| {
         format!("Subtask {number}: {earned} of {} points", subtask.points)
     };
-    dataset.scheme.subtasks.iter().zip(&grade.score.subtasks).zip(1..).map(line).collect()
+    dataset
+        .scheme
+        .subtasks
+        .iter()
+        .zip(grade.score.iter().flat_map(|score| &score.subtasks))
+        .zip(1..)
+        .map(line)
+        .collect()
 }
 
 /// What is printed after the lines for the tests of a single program.
-pub(in crate::cli) fn summary(grade: &Grade, dataset: &OpenDataset) -> String {
-    let failure = first_failure(grade, dataset, Audience::User);
+pub(in crate::cli) fn summary(
+    graded @ Graded { grade, .. }: &Graded,
+    dataset: &OpenDataset,
+) -> String {
+    let failure = first_failure(graded, dataset, Audience::User);
     if grade.results.is_empty() {
         return failure.unwrap_or_default();
     }
@@ -128,9 +241,18 @@ pub(in crate::cli) fn summary(grade: &Grade, dataset: &OpenDataset) -> String {
     let others: String =
         others.iter().map(|(verdict, times)| format!(", {times} {verdict}")).collect();
     let mut lines = subtask_lines(grade, dataset);
-    lines.extend((!lines.is_empty()).then(|| format!("Score: {} of 100", grade.score.score)));
+    lines.extend(
+        grade
+            .score
+            .as_ref()
+            .filter(|_| !lines.is_empty())
+            .map(|score| format!("Score: {} of 100", score.score)),
+    );
+    lines.extend(suggested_time_limit([graded]));
     let (passed, tests, slowest) =
         (grade.passed(), count(grade.results.len(), "test"), grade.wall_time().as_secs_f64());
-    lines.push(format!("{passed} of {tests} accepted{others}; the slowest took {slowest:.3} s"));
+    lines.push(format!(
+        "{passed} of {tests} accepted{others}; the slowest took {slowest:.3} s of wall time"
+    ));
     format!("{}\n{}", failure.map_or(String::new(), |text| format!("\n{text}\n")), lines.join("\n"))
 }

@@ -21,7 +21,7 @@ pub(in crate::cli) enum Audience {
 }
 
 /// The lines of `text`, escaped and indented, with each run of equal lines folded into one.
-fn folded(text: &[u8]) -> Vec<String> {
+pub(super) fn folded(text: &[u8]) -> Vec<String> {
     let lines: Vec<&[u8]> =
         text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
     let show = |run: &[&[u8]]| {
@@ -50,31 +50,37 @@ fn key_lines(attempt: &Attempt) -> Option<Vec<String>> {
     Some(lines[range].to_vec())
 }
 
-fn clue(clue: &Clue, audience: Audience) -> String {
+pub(super) fn clue(clue: &Clue, audience: Audience) -> String {
     wrap(
         &match clue {
             Clue::OutputStart(start) => {
                 let lines: Vec<_> = folded(start).into_iter().take(6).collect();
                 return format!("Its output starts:\n{}", lines.join("\n"));
             }
-            Clue::OutputIsRight => {
-                "The output is right, but a judge also needs the program to end in \
-                 time, with exit code 0."
-                    .to_owned()
+            Clue::OutputIsRight { has_exit_code } => {
+                let flag = if *has_exit_code && audience == Audience::User { " If yours does not, add `--ignore-exit-code`." } else { "" };
+                format!("The output is right, but a judge also needs the program to end in time, with exit code 0.{flag}")
             }
-            Clue::UsesFiles(name) if audience == Audience::Student => format!(
-                "It seems to use {name}.in and {name}.out, which are not where this problem has its input and output."
-            ),
+            Clue::UsesFiles(files) => {
+                let names = files.names().map(String::as_str).collect::<Vec<_>>().join(" and ");
+                let [input, output] = [&files.input, &files.output].map(|name| name.as_deref().unwrap_or("-"));
+                let value = input.strip_suffix(".in").filter(|&name| Some(name) == output.strip_suffix(".out")).map_or(format!("{input},{output}"), str::to_owned);
+                match audience {
+                    Audience::Student => format!("It seems to use {names}, but that is not where this problem has its input and output."),
+                    Audience::User => format!("It seems to use {names}. If the problem asks for that, add `--files {value}`."),
+                }
+            }
+            Clue::WantsArgument if audience == Audience::Student => "It seems to expect the name of a file as an argument, and gets none.".to_owned(),
+            Clue::WantsArgument => "It seems to expect the input's path as an argument. If the problem asks for that, add `--input-argument`.".to_owned(),
+            Clue::SlowLanguage(_) if audience == Audience::Student => return String::new(),
+            Clue::SlowLanguage(language) => format!("If this language should have more time, add `--time-factor {}=3`.", <&str>::from(language)),
+            Clue::RightAmongPrompts => "The right answer is there, among prompts or other text. A judge takes all that is printed for the answer.".to_owned(),
             Clue::NeedsFile(name) if audience == Audience::Student => {
                 format!("It printed to standard output, but the answer belongs in {name}.")
             }
             Clue::OnlyWhitespace(_) if audience == Audience::Student => {
                 "Only whitespace differs, but it has to match too.".to_owned()
             }
-            Clue::UsesFiles(name) => format!(
-                "It seems to use {name}.in and {name}.out. If the problem asks for that, \
-                 add `--files {name}`."
-            ),
             Clue::NeedsFile(name) => {
                 format!("It printed to standard output, but --files expects the answer in {name}.")
             }
@@ -111,7 +117,9 @@ pub(in crate::cli) fn attempt(attempt: &Attempt, audience: Audience) -> String {
             lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
         ));
     }
-    parts.extend(attempt.clues.iter().map(|found| clue(found, audience)));
+    parts.extend(
+        attempt.clues.iter().map(|found| clue(found, audience)).filter(|text| !text.is_empty()),
+    );
     parts.join("\n\n")
 }
 

@@ -56,19 +56,27 @@ pub(in crate::cli) fn stage_page(
         .map_err(Error::write)
 }
 
-fn page(Graded { name, grade, shrunk }: &Graded, dataset: &OpenDataset) -> String {
+fn page(graded @ Graded { name, grade, shrunk, .. }: &Graded, dataset: &OpenDataset) -> String {
     let block = |text: &str| markdown_block(&(plain(text) + "\n"));
-    let (score, passed, tests) = (grade.score.score, grade.passed(), dataset.set.tests.len());
-    let mut parts = vec![
-        format!("# {}", markdown_text(name)),
-        format!(
-            "Score: {score} of 100 ({}). It passed {passed} of {tests} tests.",
-            grade.verdict()
+    let (verdict, passed, tests) = (grade.verdict(), grade.passed(), dataset.set.tests.len());
+    let mut parts = vec![format!("# {}", markdown_text(name))];
+    parts.push(match &grade.score {
+        Some(score) => format!(
+            "Score: {} of 100 ({verdict}). It passed {passed} of {tests} tests.",
+            score.score
         ),
-    ];
+        None => "It was not run, and has no score yet.".to_owned(),
+    });
+    if grade.score.is_some() && !graded.notes.is_empty() {
+        parts.push(markdown_text(&format!(
+            "It was run from {}; {}.",
+            graded.entry,
+            graded.notes.join("; ")
+        )));
+    }
     parts.extend(subtask_lines(grade, dataset).into_iter().map(|line| format!("- {line}")));
     parts.extend(
-        first_failure(grade, dataset, Audience::Student)
+        first_failure(graded, dataset, Audience::Student)
             .map(|text| format!("## What went wrong\n\n{}", block(&text))),
     );
     parts.extend(shrunk.as_ref().map(|found| {
@@ -77,6 +85,11 @@ fn page(Graded { name, grade, shrunk }: &Graded, dataset: &OpenDataset) -> Strin
             block(&failure::counterexample(found, Audience::Student))
         )
     }));
+    if !graded.compiler_warnings.trim_ascii().is_empty() {
+        let lines: Vec<String> =
+            failure::folded(&graded.compiler_warnings).into_iter().take(60).collect();
+        parts.push(format!("## The compiler's warnings\n\n{}", block(&lines.join("\n"))));
+    }
     let results: Vec<Vec<String>> = dataset
         .set
         .tests

@@ -1,10 +1,8 @@
 //! What `bench` measured, as tables, as a sheet and as a page.
 
-use std::time::Duration;
-
 use bytesize::ByteSize;
 
-use super::{bar, mebibytes, sheet, text_cell};
+use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{HEADING, wrap};
 use crate::dataset::templates::markdown_code;
 use crate::model::text::count;
@@ -46,7 +44,7 @@ fn rows(workload: &Workload, are_processes: bool, quote: Quote) -> Vec<Vec<Strin
             [
                 timing
                     .cpu_seconds
-                    .map(|cpu| format!("{:.0?}", Duration::from_millis((cpu * 1e3) as u64)))
+                    .map(|cpu| format!("{} {unit}", time(cpu.max(1e-4))))
                     .unwrap_or_default(),
                 timing.memory_bytes.map(mebibytes).unwrap_or_default(),
             ]
@@ -120,12 +118,12 @@ fn remarks(report: &Report, workload: &Workload, quote: Quote) -> Vec<String> {
 
 fn growth(Growth { shape, name, exponent }: &Growth, quote: Quote) -> String {
     let kind = match exponent {
-        ..0.75 => "less than linear, so start-up time still counts",
+        ..0.75 => "less than linear, or mostly start-up",
         ..1.3 => "linear",
         ..1.7 => "worse than linear",
         _ => "quadratic or worse",
     };
-    format!("{} on {} grows as size^{exponent:.2}: {kind}", quote(name), quote(shape))
+    format!("{} on {} grows as size^{:.2}: {kind}", quote(name), quote(shape), exponent.max(0.0))
 }
 
 pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
@@ -136,20 +134,11 @@ pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
         textwrap::fill(&method(report, are_processes, plain), crate::cli::console::WIDTH)
     )];
     for workload in &report.workloads {
-        let mut rows = rows(workload, are_processes, plain);
-        if !are_processes {
-            let fastest =
-                workload.results.iter().map(|timing| timing.bytes_per_second).fold(0.0, f64::max);
-            let bars =
-                workload.results.iter().map(|timing| bar(timing.bytes_per_second / fastest / 5.0));
-            rows.iter_mut()
-                .zip([String::new()].into_iter().chain(bars))
-                .for_each(|(row, bar)| row.push(bar));
-        }
+        let rows = rows(workload, are_processes, plain);
         let mut lines =
             vec![format!("{HEADING}{}{HEADING:#}: {}", workload.name, about(workload, plain))];
         lines.push(textwrap::indent(
-            &super::table(&rows, &[0, 7]),
+            &super::table(&rows, &[0]),
             if are_processes { "  " } else { "" },
         ));
         lines.extend(remarks(report, workload, plain).iter().map(|remark| wrap(remark, 2)));

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Audit, Rating, audit};
-use crate::corpus::manifest::Manifest;
+
 use crate::corpus::{Entry, TestSet};
 use crate::dataset::layouts;
 use crate::dataset::open::{OpenDataset, Overrides};
@@ -129,10 +129,7 @@ impl Auditor {
 
     /// Audits a folder, a zip or a tar archive.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
-        let overrides = Overrides {
-            manifest: Manifest::beside(path.as_ref())?.map(Arc::new),
-            ..self.overrides.clone()
-        };
+        let overrides = Overrides { needs_sound_manifest: true, ..self.overrides.clone() };
         let dataset = OpenDataset::open(path.as_ref(), &overrides, &self.observer)?;
         audit(&dataset, self.rating, self.threads, [&self.observer, &Observer::default()])
     }

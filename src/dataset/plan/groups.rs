@@ -208,7 +208,7 @@ impl DatasetBuilder {
         }
     }
 
-    /// Puts each of `kept` in the first group that allows it.
+    /// Puts each of `kept` in its own group, or else in the first that allows it.
     fn groups(
         &self,
         problem: &Problem,
@@ -235,9 +235,9 @@ impl DatasetBuilder {
             groups.push(group(Some(number), subtask.shape(problem.shape)?, most_tests));
         }
         for test in kept {
-            let Some(group) =
-                groups.iter_mut().find(|group| group.shape.bounds().contain(test.bounds()))
-            else {
+            let fitting =
+                groups.iter_mut().filter(|group| group.shape.bounds().contain(test.bounds()));
+            let Some(group) = fitting.min_by_key(|group| group.subtask != test.subtask) else {
                 let found: Vec<String> =
                     test.bounds().given().map(|(key, most)| format!("{key}={most}")).collect();
                 let bounds = if problem.subtasks.is_empty() {

@@ -224,10 +224,15 @@ impl DatasetBuilder {
             .transpose()?;
         let (usual, kept, mut changes, this) = match source {
             // What the other dataset's manifest states holds here too, unless the user says otherwise.
-            Some(KeptTests { dataset, tests, changes }) => {
-                let subtasks = if self.subtasks.is_empty() {
+            Some(KeptTests { dataset, mut tests, changes }) => {
+                // A config's one subtask, in which each test has its own points, is the same as none.
+                let is_plain = dataset.set.manifest.is_none()
+                    && dataset.scheme.subtasks.len() == 1
+                    && dataset.scheme.tests.iter().all(|test| test.points.is_some());
+                let subtasks = if self.subtasks.is_empty() && !is_plain {
                     dataset.scheme.subtasks
                 } else {
+                    tests.iter_mut().for_each(|test| test.subtask = None);
                     self.subtasks.clone()
                 };
                 let this = Self {

@@ -114,7 +114,9 @@ impl Selection<'_> {
         // The rest are ranked by their catches, with more weight on those that few tests make. That
         // keeps the score of every wrong solution low.
         let needed = chosen.len();
-        rated.retain(|(_, is_taken, _)| !is_taken);
+        // Where the rule is unusual, a spare test would only give points to a solution of the usual one.
+        let usual_rule = solutions.iter().position(WrongSolution::follows_usual_rule);
+        rated.retain(|(catches, is_taken, _)| !is_taken && usual_rule.is_none_or(|at| catches[at]));
         while let Some(best) = (0..rated.len()).max_by_key(|&index| {
             (gain(&rated[index].0, &times_caught, rarity), rated[index].2.cells())
         }) {

@@ -50,7 +50,7 @@ impl KeptTests {
         if from != to {
             changes.push(format!("every test is converted from {from} to {to}"));
         }
-        for test in &dataset.set.tests {
+        for (test, worth) in dataset.set.tests.iter().zip(&dataset.scheme.tests) {
             let cells = skim(test, from)?.cells;
             if cells > MOST_CELLS {
                 let message = format!(
@@ -75,7 +75,11 @@ impl KeptTests {
                 purpose: format!("Kept from {}.", test.input.name()),
                 fields,
             };
-            tests.push(PlannedTest { kept_text: Some(text), ..PlannedTest::new(design) });
+            tests.push(PlannedTest {
+                kept_text: Some(text),
+                subtask: worth.subtasks.first().copied(),
+                ..PlannedTest::new(design)
+            });
         }
         dataset.set.left_out().inspect(|note| observer.warn(&Warning(Error::usage(note))));
         dataset.shape =

@@ -80,6 +80,7 @@ const fn size(rows: u64, cols: usize) -> Size {
     Size::new(rows, cols)
 }
 
+pub(super) const USUAL_RULE: &str = "usual-eight-neighbours";
 const ANY: &[Size] = &[size(1, 1)];
 const TWO_CELLS: &[Size] = &[size(1, 2), size(2, 1)];
 const THREE_CELLS: &[Size] = &[size(1, 3), size(3, 1), size(2, 2)];
@@ -293,7 +294,7 @@ const FORMAT_SPECIFIC: &[WrongSolution] = &[
         .does("prints no space between hints", "a field of two or more columns"),
     wrong("rows-on-lines", Prints(Change::RowsOnLines), &[size(2, 1)]).only_if(|format| format.answer.is_one_line)
         .does("prints each row on a line of its own", "a field of two or more rows"),
-    wrong("usual-eight-neighbours", Looks(UsualEight), ANY).only_if(has_unusual_neighbours)
+    wrong(USUAL_RULE,  Looks(UsualEight), ANY).only_if(has_unusual_neighbours)
         .does("counts the usual eight neighbours", "a mine that only one of the two rules counts"),
     wrong("mirrored-offsets", Looks(Mirrored), TWO_CELLS).only_if(has_unusual_neighbours)
         .does("adds each mine to the cells at its offsets, and so looks the opposite way", "a lone mine"),

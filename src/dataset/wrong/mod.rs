@@ -50,6 +50,11 @@ pub(crate) enum NotApplicable {
 }
 
 impl WrongSolution {
+    /// Whether its only mistake is to count the usual eight neighbours.
+    pub fn follows_usual_rule(&self) -> bool {
+        self.name == catalogue::USUAL_RULE
+    }
+
     pub fn all(format: FormatSpec) -> Vec<Self> {
         catalogue::of(format.description())
     }

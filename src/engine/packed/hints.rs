@@ -58,6 +58,14 @@ impl<const USUAL: bool> Kernel<USUAL> {
         if USUAL { stride } else { Neighbourhood::REACH * (stride + 1) }
     }
 
+    /// Other neighbourhoods look for line ends up to a row past the text, where there must be none.
+    #[inline(always)]
+    fn end_line_ends(planes: &mut Planes, len: usize, stride: usize) {
+        if !USUAL {
+            planes.clear_after(1, len, stride);
+        }
+    }
+
     /// Answers whole fields, and returns the bytes written.
     #[inline(always)]
     pub fn fields<S: Simd>(
@@ -85,6 +93,7 @@ impl<const USUAL: bool> Kernel<USUAL> {
                 (planes.copy(mines, origin + start, len, stride), line_ends)
             } else {
                 planes.pack(simd, &text[start..], len, Self::furthest(stride), [self.mine, b'\n']);
+                Self::end_line_ends(planes, len, stride);
                 (planes.origin(), BitStream::new::<S>(&planes.planes[1], planes.origin(), len))
             };
             written += frame.around(
@@ -106,13 +115,15 @@ impl<const USUAL: bool> Kernel<USUAL> {
         planes: &mut Planes,
         out: &mut [u8],
     ) -> usize {
-        planes.fit(2, parts.iter().map(|part| part.len()).sum(), Self::furthest(stride));
+        let len = parts.iter().map(|part| part.len()).sum();
+        planes.fit(2, len, Self::furthest(stride));
         if USUAL && own.len() <= stride {
             // One row has only its own line end to mark, which halves the packing of very wide rows.
             planes.pack_parts(simd, parts, stride, [self.mine]);
             planes.mark_only(1, own.clone(), (own.start / stride + 1) * stride - 1);
         } else {
             planes.pack_parts(simd, parts, Self::furthest(stride), [self.mine, b'\n']);
+            Self::end_line_ends(planes, len, stride);
         }
         let bits = planes.origin() + own.start..planes.origin() + own.end;
         let line_ends = BitStream::new::<S>(&planes.planes[1], bits.start, bits.len());

@@ -44,14 +44,20 @@ impl Key {
     /// As [`Key::within`] for one word. Here it is the draws for its bits that fill a vector.
     #[inline(always)]
     pub fn word_within(self, word: u64, chance: Chance) -> u64 {
-        let draws: [u64; CHANCE_BITS as usize] =
-            std::array::from_fn(|bit| self.draw(word * CHANCE_BITS + bit as u64));
-        // From the lowest bit up, a higher one that differs overrules those before it.
-        let below = draws.into_iter().enumerate().fold(0, |below, (bit, draw)| {
-            let is_set = u64::from(chance.0 >> bit & 1).wrapping_neg();
-            (below & draw) | (is_set & (below | draw))
-        });
-        if chance == Chance::ALWAYS { u64::MAX } else { below }
+        // Each bit puts some cells below the chance, and leaves others to the bits under it.
+        let (mut below, mut equal) = ([0; CHANCE_BITS as usize], [0; CHANCE_BITS as usize]);
+        for bit in 0..CHANCE_BITS as usize {
+            let (draw, is_set) = (
+                self.draw(word * CHANCE_BITS + bit as u64),
+                u64::from(chance.0 >> bit & 1).wrapping_neg(),
+            );
+            (below[bit], equal[bit]) = (draw & is_set, draw ^ is_set);
+        }
+        let mut all = 0;
+        for bit in 0..CHANCE_BITS as usize {
+            all = below[bit] | (equal[bit] & all);
+        }
+        if chance == Chance::ALWAYS { u64::MAX } else { all }
     }
 
     /// Which of the 64 cells in each of `N` words, from `first_word` on, fall within `chance`.

@@ -7,18 +7,16 @@ use toml::de::{DeTable, DeValue};
 
 use super::answer::{AnswerFormat, Blank};
 use super::description::{Description, Framing, PositionFormat, Puzzle};
+use super::document::{File, line_of, number, one_line, printable};
 use super::header::{HeaderFormat, HeaderNumber, Quantity};
 use super::neighbourhood::{Neighbourhood, Neighbours};
 use super::rows::{RowFormat, SEPARATORS};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::names::Named;
 use crate::model::text::escape;
 
 /// The most bytes in a label and in a position, which are written again and again, and in any other text.
 const LONGEST_LABEL: usize = 200;
-const LONGEST_POSITION: usize = 100;
-const LONGEST_TEXT: usize = 4096;
 const USUAL_LIMIT: Size = Size::new(100, 100);
 /// Each table, with its keys.
 const KEYS: [(&str, &[&str]); 4] = [
@@ -41,12 +39,6 @@ const KEYS: [(&str, &[&str]); 4] = [
     ("limits", &["rows", "cols", "single_case", "confirmed"]),
 ];
 
-/// A parsed file. Its methods take a key with its table, such as `input.mine`.
-struct File<'a> {
-    text: &'a str,
-    top: DeTable<'a>,
-}
-
 pub(super) fn parse(name: &str, text: &str) -> Result<Description, Error> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let top = DeTable::parse(text).map_err(|cause| {
@@ -58,7 +50,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Description, Error> {
     file.read("version", "1; a newer fieldsweep may read other versions", |value| {
         (number(value)? == 1).then_some(())
     })?;
-    file.refuse_unknown_keys()?;
+    file.refuse_unknown_keys(&KEYS)?;
 
     let puzzle = file.variant("puzzle")?.unwrap_or(Puzzle::Hints);
     let neighbours = file.neighbours()?;
@@ -89,120 +81,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Description, Error> {
     })
 }
 
-fn line_of(text: &str, offset: usize) -> u64 {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64 + 1
-}
-
-fn number(value: &DeValue) -> Option<u64> {
-    let integer = value.as_integer()?;
-    u64::from_str_radix(integer.as_str(), integer.radix()).ok()
-}
-
-fn one_line(value: &DeValue) -> Option<String> {
-    value.as_str().filter(|text| !text.contains(char::is_control)).map(str::to_owned)
-}
-
-fn printable(value: &DeValue) -> Option<u8> {
-    if let [byte @ b' '..=b'~'] = value.as_str()?.as_bytes() { Some(*byte) } else { None }
-}
-
-/// `a, b or c`
-fn alternatives(words: &[impl AsRef<str>]) -> String {
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    match words.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => words.concat(),
-    }
-}
-
-impl<'a> File<'a> {
-    fn get(&self, key: &str) -> Option<&Spanned<DeValue<'a>>> {
-        match key.split_once('.') {
-            Some((table, key)) => self.top.get(table)?.get_ref().get(key),
-            None => self.top.get(key),
-        }
-    }
-
-    /// The error for a key that is in the file.
-    fn refusal(&self, key: &str, expected: &str) -> Error {
-        let span = self.get(key).map_or(0..0, Spanned::span);
-        let found: String =
-            self.text.get(span.clone()).unwrap_or_default().chars().take(40).collect();
-        let error = Error::usage(format_args!(
-            "{key}: found {}, expected {expected}",
-            escape(found.as_bytes())
-        ));
-        error.on_line(line_of(self.text, span.start))
-    }
-
-    /// `None` if the key is not given. `convert` refuses a value by returning `None`.
-    fn read<T>(
-        &self,
-        key: &str,
-        expected: &str,
-        convert: impl FnOnce(&DeValue<'a>) -> Option<T>,
-    ) -> Result<Option<T>, Error> {
-        let longest = if key == "input.position" { LONGEST_POSITION } else { LONGEST_TEXT };
-        if self
-            .get(key)
-            .and_then(|value| value.get_ref().as_str())
-            .is_some_and(|text| text.len() > longest)
-        {
-            return Err(self.refusal(key, &format!("at most {longest} bytes")));
-        }
-        self.get(key)
-            .map(|value| convert(value.get_ref()).ok_or_else(|| self.refusal(key, expected)))
-            .transpose()
-    }
-
-    fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {
-        let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
-        self.read(key, &alternatives(&names), |value| {
-            choices.iter().find(|(name, _)| value.as_str() == Some(name)).map(|&(_, choice)| choice)
-        })
-    }
-
-    fn variant<T: Named>(&self, key: &str) -> Result<Option<T>, Error> {
-        self.choice(
-            key,
-            &Vec::from_iter(T::VARIANTS.iter().map(|&variant| (variant.into(), variant))),
-        )
-    }
-
-    fn is_spaced(&self, key: &str) -> Result<Option<bool>, Error> {
-        self.choice(key, &[("", false), (" ", true)])
-    }
-
-    fn forbid(&self, key: &str, because: &str) -> Result<(), Error> {
-        self.get(key)
-            .map_or(Ok(()), |_| Err(self.refusal(key, &format!("no such key, since {because}"))))
-    }
-
-    fn refuse_unknown_keys(&self) -> Result<(), Error> {
-        for (name, known) in KEYS {
-            let table = match self.get(name).map(|value| value.get_ref().as_table()) {
-                _ if name.is_empty() => &self.top,
-                Some(table) => {
-                    table.ok_or_else(|| self.refusal(name, &format!("a table, [{name}]")))?
-                }
-                None => continue,
-            };
-            if let Some(key) = table.keys().find(|key| !known.contains(&&**key.get_ref())) {
-                let within = if name.is_empty() { String::new() } else { format!(" in [{name}]") };
-                let (found, expected) = (escape(key.get_ref().as_bytes()), alternatives(known));
-                let error = Error::usage(format_args!(
-                    "found the key `{found}`{within}, expected {expected}"
-                ));
-                return Err(error.on_line(line_of(self.text, key.span().start)));
-            }
-        }
-        Ok(())
-    }
-
-    fn boolean(&self, key: &str) -> Result<Option<bool>, Error> {
-        self.read(key, "true or false", DeValue::as_bool)
-    }
-
+impl File<'_> {
     fn neighbours(&self) -> Result<Neighbourhood, Error> {
         let signed = |value: &Spanned<DeValue>| {
             let integer = value.get_ref().as_integer()?;

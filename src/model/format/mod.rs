@@ -2,6 +2,7 @@
 
 mod answer;
 mod description;
+mod document;
 mod file;
 mod header;
 mod named;

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use self::report::{Dropped, Role, Timing, Workload};
-use self::statistics::RUNS_FOR_INTERVAL;
+use self::statistics::{RUNS_FOR_INTERVAL, Times};
 use self::workloads::BenchInput;
 use super::attempt::{Attempt, Outcome};
 use super::compile::Built;
@@ -23,10 +23,13 @@ use crate::model::text::count;
 use crate::output::checksum::Checksum;
 use crate::read::{ReadOptions, Reader};
 
-/// Unless the user gives a number of runs, each contestant has enough for an interval, and then more until it
-/// has had [`TIME_EACH`].
-const MOST_RUNS: usize = 15;
-const TIME_EACH: Duration = Duration::from_millis(1500);
+/// Unless the user gives a number of runs, each contestant has enough for an interval. It has more until it has
+/// had [`TIME_EACH`], or [`USUAL_RUNS`] that agree well.
+const USUAL_RUNS: usize = 15;
+const MOST_RUNS: usize = 60;
+const TIME_EACH: Duration = Duration::from_secs(3);
+/// Runs agree well when the error of their median is about this share of it.
+const SMALL_ERROR: f64 = 0.015;
 
 pub(crate) enum Method {
     /// It runs in this process, and its output is discarded.
@@ -122,8 +125,11 @@ impl Bench {
         let options =
             ReadOptions { observer: self.observer.warnings_only(), ..self.judge.options() };
         let summary = input.with_input(|input| Reader::open(input, &options)?.skim())?;
-        let (limits, bytes) = (self.judge.runner.limits, summary.bytes);
-        let limit = limits.cpu_time.unwrap_or(limits.wall_time).min(limits.wall_time);
+        let bytes = summary.bytes;
+        let limit = |program: &Built| {
+            let limits = self.judge.runner.limits_for(&program.executable);
+            limits.cpu_time.unwrap_or(limits.wall_time).min(limits.wall_time).as_secs_f64()
+        };
         let (mut dropped, mut checksums) = (Vec::new(), Vec::new());
         let mut runs: Vec<Vec<Attempt>> = self.contestants.iter().map(|_| Vec::new()).collect();
         // Round 0 is the warm-up, which is not timed.
@@ -146,8 +152,7 @@ impl Bench {
                     continue;
                 }
                 let (method, expected) = (&contestant.method, contestant.expected_seconds(bytes));
-                let (from, reason) = if matches!(method, Method::Program(_))
-                    && expected > limit.as_secs_f64()
+                let (from, reason) = if matches!(method, Method::Program(program) if expected > limit(program))
                 {
                     (bytes, format!("too slow: it would take about {expected:.0} s"))
                 } else {
@@ -241,8 +246,13 @@ impl Bench {
 }
 
 fn is_enough(runs: &[Attempt]) -> bool {
+    let times = || runs.iter().map(|run| run.wall_time);
+    let agree_well = || {
+        Times::new(times().map(|time| time.as_secs_f64())).spread() / (runs.len() as f64).sqrt()
+            < SMALL_ERROR
+    };
     runs.len() >= RUNS_FOR_INTERVAL
-        && runs.iter().map(|run| run.wall_time).sum::<Duration>() >= TIME_EACH
+        && (times().sum::<Duration>() >= TIME_EACH || (runs.len() >= USUAL_RUNS && agree_well()))
 }
 
 impl Method {

@@ -172,7 +172,7 @@ impl Timing {
             |runs: &[Attempt]| Times::new(runs.iter().map(|run| run.wall_time.as_secs_f64()));
         let (times, baseline) = (wall(runs), (!baseline.is_empty()).then(|| wall(baseline)));
         let (median_seconds, [min_seconds, max_seconds]) = (times.median(), times.range_without(0));
-        let [low_quartile, high_quartile] = times.range_without(runs.len() / 4);
+
         let is_process = matches!(contestant.method, super::Method::Program(_));
         let speedup_interval = baseline
             .as_ref()
@@ -187,7 +187,7 @@ impl Timing {
             max_seconds,
             bytes_per_second: bytes as f64 / median_seconds,
             speedup: baseline.map(|baseline| baseline.median() / median_seconds),
-            is_steady: (high_quartile - low_quartile) / median_seconds <= WIDEST_SPREAD,
+            is_steady: times.spread() <= WIDEST_SPREAD,
             cpu_seconds: is_process
                 .then(|| Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64())).median()),
             memory_bytes: runs.iter().map(|run| run.memory).max().filter(|_| is_process),

@@ -27,6 +27,12 @@ impl Times {
         [self.0[outliers], self.0[self.0.len() - 1 - outliers]]
     }
 
+    /// The interquartile range, as a share of the median.
+    pub fn spread(&self) -> f64 {
+        let [low, high] = self.range_without(self.0.len() / 4);
+        (high - low) / self.median()
+    }
+
     /// A 99% interval for the speed-up over `baseline`. It is that of Hodges and Lehmann: the middle of the
     /// ratios of all pairs of runs. One run shows no noise, and so gives no interval.
     pub fn speedup_interval(&self, baseline: &Self) -> Option<[f64; 2]> {

@@ -79,9 +79,6 @@ impl Args {
                     .chain(command.split(' ').map(OsString::from))
                     .collect();
                 words.push(format_file.clone().into());
-                words.extend(bench.judge.runner.files.iter().flat_map(|name| {
-                    [format!("./{name}.in").into(), format!("-o./{name}.out").into()]
-                }));
                 processes.push((
                     Program { name: engine.to_string(), ..Program::command(words) },
                     usual_threads,
@@ -105,35 +102,53 @@ impl Args {
                 Endpoint::Path(&source),
                 solution(format, SolutionLanguage::C)?.as_bytes(),
             )?;
-            let built_in = Program::named(source.as_os_str(), &bench.observer)?.into_iter();
-            processes.extend(built_in.map(|program| {
-                (Program { name: SOLUTION.to_owned(), ..program }, 1, Role::Baseline)
-            }));
+            processes.push((
+                Program { name: SOLUTION.to_owned(), ..Program::named(source.as_os_str())? },
+                1,
+                Role::Baseline,
+            ));
         }
+        let built_in = processes.len();
         processes.extend(
             programs
                 .iter()
                 .enumerate()
                 .map(|(index, program)| (program.clone(), 1, role(Baseline::Program(index)))),
         );
-        for (program, threads, role) in processes {
-            let method = match self.run.compiler(&bench.judge).build(&program)? {
-                Ok(built) => {
-                    let build = built
-                        .build_command
-                        .clone()
-                        .map(|command| Build { name: program.name.clone(), command });
-                    builds.extend(build.filter(|build| !builds.contains(build)));
-                    Method::Program(built.into())
-                }
-                Err(report) => {
-                    bench.failures.push((program.name.clone(), Attempt::compile_error(report)));
-                    Method::Unbuilt
-                }
-            };
-            let mut contestant = Contestant::new(program.name, threads, method);
-            contestant.role = role;
-            bench.contestants.push(contestant);
+        for (index, (program, threads, role)) in processes.into_iter().enumerate() {
+            let mut choice = self
+                .run
+                .compiler(&bench.judge)
+                .build(&program)?
+                .choose_for_format(&bench.judge, &program.name)?;
+            // A folder of several right programs stands for all of them.
+            choice.best.truncate(if choice.are_right && role != Role::Baseline {
+                usize::MAX
+            } else {
+                1
+            });
+            let are_several = choice.best.len() > 1;
+            for (entry, compiled) in choice.best {
+                let name = if are_several { entry } else { program.name.clone() };
+                let method = match compiled {
+                    Ok(mut built) => {
+                        built.executable.uses_standard_streams = index < built_in;
+                        let build = built
+                            .build_command
+                            .clone()
+                            .map(|command| Build { name: name.clone(), command });
+                        builds.extend(build.filter(|build| !builds.contains(build)));
+                        Method::Program(built.into())
+                    }
+                    Err(report) => {
+                        bench.failures.push((name.clone(), Attempt::compile_error(report)));
+                        Method::Unbuilt
+                    }
+                };
+                let mut contestant = Contestant::new(name, threads, method);
+                contestant.role = role;
+                bench.contestants.push(contestant);
+            }
         }
         bench
             .contestants

@@ -58,7 +58,7 @@ pub(in crate::cli) struct Args {
     /// The sizes at which programs are timed [default: 1MB,10MB,100MB]
     #[arg(long, value_name = "BYTES", value_parser = args::bytes, value_delimiter = ',', conflicts_with_all = ["paths", "size"])]
     sizes: Vec<u64>,
-    /// The timed runs of each program on each input [default: 5 to 15]
+    /// The timed runs of each program on each input [default: 5 to 60, as the noise needs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: Option<u16>,
     /// Fail unless every PROGRAM but the baseline, or else packed, has this speed-up in every table
@@ -99,7 +99,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("steps"), false);
         let (folder, observer) = (temporary_folder()?, console.observer(&meter));
-        let programs = run_args::programs(&self.against, &[], &observer)?;
+        let programs = run_args::programs(&self.against, &[], None)?;
         let baseline = self.baseline_among(&programs)?;
         let inputs = self.inputs(folder.path(), console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.
