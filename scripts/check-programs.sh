@@ -1,25 +1,34 @@
 #!/usr/bin/env bash
 # The checks of `judge` that need more compilers than C's: the printed solution to every built-in
-# format in each language, and a class of a dozen. With --sandbox, the class runs under bubblewrap.
+# format in each language, and classes in seven languages. On Linux, a class runs in the sandbox.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/debian.sh
 
 need_packages g++
 command -v javac >/dev/null || need_packages default-jdk-headless
+command -v node >/dev/null || need_packages nodejs
+command -v go >/dev/null || need_packages golang-go
 cargo build --locked --quiet
 PATH=${CARGO_TARGET_DIR:-$PWD/target}/debug:$PATH
+class_maker=$PWD/scripts/make_class.py
 buggy=$PWD/data/solutions/buggy.c
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-for format in $(fieldsweep formats | cut -d' ' -f1); do
+# These two use the keys that no built-in format has.
+printf '%s\n' 'neighbours = [[0, 0], [-2, 1], [1, 2]]' '[input]' 'fields = "count"' 'safe = " "' \
+  '[output]' 'mine = "{count}"' 'zero = "·"' '[limits]' 'rows = 9' 'cols = 9' >offsets.toml
+printf '%s\n' '[input]' 'header = "{size} "' 'one_line = true' 'fields = "zeros"' 'separator = " "' 'mine = "1"' \
+  'safe = "0"' '[output]' 'mine = "-1"' 'separator = " "' 'one_line = true' '[limits]' 'rows = 9' >line.toml
+for name in $(fieldsweep formats | cut -d' ' -f1) offsets.toml line.toml; do
+  format=${name%.toml}
   mkdir "$format"
   for file in c:sol.c cpp:sol.cpp java:Main.java python:sol.py; do
-    fieldsweep solution --format "$format" --lang "${file%:*}" >"$format/${file#*:}"
+    fieldsweep solution --format "$name" --lang "${file%:*}" >"$format/${file#*:}"
   done
-  fieldsweep dataset --format "$format" --layout luogu -o "$format.zip" >/dev/null
+  fieldsweep dataset --format "$name" --layout luogu -o "$format.zip" >/dev/null
   fieldsweep audit "$format.zip" --strict >/dev/null
   fieldsweep judge "$format.zip" "$format" --compare exact >log || { cat log; exit 1; }
   echo "$format: 4 solutions accepted; Python took $(awk '/sol.py/ { print $6 }' log) s"
@@ -39,12 +48,7 @@ echo 'rows = [bytearray(b"x" * 2**20) for _ in range(2000)]' >class/greedy.py
 { echo 'import sys; sys.stdout = open("mine.out", "w")'; cat uva/sol.py; } >class/files.py
 echo 'fn main() { loop { println!("Field #1:"); } }' >class/endless.rs
 
-sandbox=()
-if [ "${1:-}" = --sandbox ]; then
-  need_packages bubblewrap
-  sandbox=(bwrap --ro-bind / / --dev /dev --proc /proc --tmpfs /tmp --bind "$PWD" "$PWD" --unshare-all --die-with-parent --new-session)
-fi
-"${sandbox[@]}" fieldsweep judge uva.zip class --csv sheet.csv || [ $? = 1 ]
+fieldsweep judge uva.zip class --csv sheet.csv || [ $? = 1 ]
 diff <(cut -d, -f1,3 sheet.csv) - <<'END'
 program,verdict
 broken.cpp,compile error
@@ -63,7 +67,7 @@ END
 
 # The overrun is too small to crash this program, so only the sanitizer sees it.
 { sed 's/int main(/int solve(/' uva/sol.c; echo 'int main(int n) { volatile char row[1]; row[n] = 1; return solve(); }'; } >overrun.c
-fieldsweep judge uva.zip overrun.c --sanitize --fail-fast >log || [ $? = 1 ]
+fieldsweep judge uva.zip overrun.c --sanitize --sandbox --fail-fast >log || [ $? = 1 ]
 grep -E 'overrun.c.*(out of bounds|stack-buffer-overflow)' log
 
 # Right programs that only a careful judge accepts, beside files named like words of their commands.
@@ -92,3 +96,10 @@ holds-270.java,memory limit exceeded
 new.cpp,accepted
 old.cpp,accepted
 END
+
+python3 "$class_maker" 14 packed
+for packing in packed/{folders,moodle.zip,canvas.zip}; do
+  fieldsweep judge small "$packing" --csv sheet.csv >log || [ $? = 1 ]
+  diff <(cut -d, -f2,3 sheet.csv | tail -n +2) packed/expected.csv || { cat log; exit 1; }
+  echo "ok: $packing"
+done

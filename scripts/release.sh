@@ -1,49 +1,95 @@
 #!/usr/bin/env bash
-# Builds the release files for this machine into dist/: a wheel, and an archive of the command with
-# its man pages and completions. With --check, it then installs the committed project in each of the
-# four ways, outside the checkout, and solves a sample with each.
+# On x86-64 Debian, builds the release files into dist/, and runs each that can be run here.
+# Nothing is published.
+#
+# Usage: release.sh [x86_64] [aarch64] [windows]     (default: all)
+#
+# A Linux archive has a static command, and a wheel has that command and a module for glibc 2.17.
+# zig links for every target. Rust comes from conda-forge, through micromamba, with the source of its
+# standard library, since none is packaged for musl or MinGW.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/debian.sh
 
 root=$PWD
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+tools=$root/target/release-tools
+rust=1.94.0
+need_venv "$tools" cargo-zigbuild 'maturin>=1.9,<2' 'ziglang==0.14.*'
+[ -x "$tools-rust/bin/cargo" ] || micromamba create --quiet -y -p "$tools-rust" -c conda-forge \
+  "rust=$rust" "rust-src=$rust" "rust-std-aarch64-unknown-linux-gnu=$rust"
+export PATH=$tools/bin:$tools-rust/bin:$PATH CARGO_TARGET_DIR=$root/target/release-build
+export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc CARGO_PROFILE_RELEASE_STRIP=true
+version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-need_venv "$work/python" pip
+mkdir -p dist
 
-rm -rf dist
-"$work/python/bin/pip" wheel --quiet --no-deps --wheel-dir dist .
-fieldsweep=target/wheel-data/scripts/fieldsweep
-version=$("$fieldsweep" --version | cut -d' ' -f2)
-name=fieldsweep-$version-$(rustc -vV | sed -n 's/^host: //p')
-mkdir -p "$work/$name"/{man,completions}
-cp -r "$fieldsweep" README.md LICENSE docs "$work/$name"
-"$fieldsweep" man "$work/$name/man"
-for shell in bash elvish fish powershell zsh; do
-  "$fieldsweep" completions $shell >"$work/$name/completions/fieldsweep.$shell"
-done
-tar -C "$work" -czf "dist/$name.tar.gz" "$name"
-ls dist
-
-[ "${1:-}" = --check ] || exit 0
-solves() {
-  "$2" solve "$root/data/samples/uva.in" | cmp - "$root/data/samples/uva.ans"
-  echo "ok: $1"
+build() {
+  RUSTC_BOOTSTRAP=1 cargo zigbuild --quiet --locked --release -Zbuild-std --target "$1"
 }
-module_solves() { "$work/python/bin/python" -c 'import fieldsweep; assert fieldsweep.solve("1 2\n*?\n") == "*1\n"'; }
-cargo package --quiet --locked --no-verify --package fieldsweep
-cd "$work"
-# No Rust is on this PATH.
-PATH=/usr/bin:/bin python/bin/pip install --quiet "$root"/dist/*.whl
-module_solves
-solves 'the wheel' python/bin/fieldsweep
-python/bin/pip uninstall --quiet --yes fieldsweep
-python/bin/pip install --quiet "git+file://$root"
-module_solves
-solves 'pip install of a git URL' python/bin/fieldsweep
-tar -xzf "$CARGO_TARGET_DIR/package/fieldsweep-$version.crate"
-cargo install --quiet --locked --profile "${FIELDSWEEP_PROFILE:-release}" --root crate --path "fieldsweep-$version"
-solves 'cargo install of the packaged crate' crate/bin/fieldsweep
-cargo install --quiet --locked --profile "${FIELDSWEEP_PROFILE:-release}" --root git --git "file://$root"
-solves 'cargo install of a git URL' git/bin/fieldsweep
+
+# archive TARGET FILE packs the command with the manual, the man pages and the completions.
+archive() {
+  local folder=$work/fieldsweep-$version-$1 shell native=x86_64-unknown-linux-musl
+  local fieldsweep=$CARGO_TARGET_DIR/$native/release/fieldsweep
+  build $native
+  build "$1"
+  mkdir -p "$folder"/{man,completions}
+  cp -r "$CARGO_TARGET_DIR/$1/release/$2" README.md LICENSE docs data "$folder"
+  "$fieldsweep" man "$folder/man"
+  for shell in bash elvish fish powershell zsh; do
+    "$fieldsweep" completions $shell >"$folder/completions/fieldsweep.$shell"
+  done
+  case $1 in
+  *windows*) (cd "$work" && python3 -m zipfile -c "$root/dist/${folder##*/}.zip" "${folder##*/}") ;;
+  *) tar -C "$work" -czf "dist/${folder##*/}.tar.gz" "${folder##*/}" ;;
+  esac
+}
+
+wheel() {
+  rm -rf target/wheel-data
+  mkdir -p target/wheel-data/scripts
+  cp "$CARGO_TARGET_DIR/$1-unknown-linux-musl/release/fieldsweep" target/wheel-data/scripts
+  maturin build --quiet --release --zig --compatibility manylinux2014 --target "$1-unknown-linux-gnu" --out dist
+}
+
+# works COMMAND... solves a sample, and checks a compressed file of its own against the naive engine.
+works() (
+  cd "$work"
+  "$@" solve <"$root/data/samples/uva.in" | cmp - "$root/data/samples/uva.ans"
+  "$@" gen --size 5MB -o big.in.zst --answer big.ans
+  "$@" solve big.in.zst --engine naive | cmp - big.ans
+  echo "ok: ${*//$work\//}"
+)
+
+[ $# -gt 0 ] || set -- x86_64 aarch64 windows
+for system; do
+  if [ "$system" = windows ]; then
+    target=x86_64-pc-windows-gnu
+    archive $target fieldsweep.exe
+    need_packages wine wine64
+    export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all
+    wine wineboot
+    # Wine 8 lacks the one function of this library that Rust needs.
+    python3 -m ziglang cc -target x86_64-windows-gnu -shared scripts/process-prng.c -ladvapi32 \
+      -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
+    works wine "$work/fieldsweep-$version-$target/fieldsweep.exe"
+    continue
+  fi
+  target=$system-unknown-linux-musl
+  archive "$target" fieldsweep
+  if [ "$system" = aarch64 ]; then
+    need_packages qemu-user
+    works qemu-aarch64 "$work/fieldsweep-$version-$target/fieldsweep"
+    wheel aarch64
+  else
+    works "$work/fieldsweep-$version-$target/fieldsweep"
+    wheel x86_64
+    python3 -m venv "$work/python"
+    # No Rust is on this PATH.
+    PATH=/usr/bin:/bin "$work/python/bin/pip" install --quiet dist/*manylinux*x86_64.whl
+    (cd "$work" && python/bin/python -c 'import fieldsweep; assert fieldsweep.solve("1 2\n*?\n") == "*1\n"')
+    works "$work/python/bin/fieldsweep"
+  fi
+done
+(cd dist && sha256sum fieldsweep-* | tee SHA256SUMS)

@@ -19,8 +19,7 @@ const BANDS_IN_SHARE: usize = 16;
 /// Writes the hint of every cell of a grid into `hints`, and 9 for each mine.
 ///
 /// `mines` holds the grid row by row, with `cols` cells in each. Any cell other than `false` or
-/// zero is a mine. A large grid is answered on all cores. It is an error of kind
-/// [`Usage`](crate::ErrorKind::Usage) unless both slices hold the same whole rows.
+/// zero is a mine. A large grid is answered on all cores.
 ///
 /// ```
 /// use fieldsweep::Neighbours;
@@ -30,6 +29,10 @@ const BANDS_IN_SHARE: usize = 16;
 /// assert_eq!(hints, [9, 2, 1, 1, 2, 9]);
 /// # Ok::<(), fieldsweep::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// The error is of kind [`Usage`](crate::ErrorKind::Usage) unless both slices hold the same whole rows.
 pub fn hints<Cell>(
     mines: &[Cell],
     cols: usize,

@@ -16,8 +16,7 @@ use crate::read::{Input, Reader};
 impl Solver {
     /// Judges `output` against the right answer to `input`.
     ///
-    /// A wrong output is a verdict. A malformed `input` is an error of kind
-    /// [`Input`](crate::ErrorKind::Input), as is an `output` that cannot be decompressed.
+    /// A wrong output is a verdict, and no error.
     ///
     /// ```
     /// use fieldsweep::{Compare, Input, Solver};
@@ -27,6 +26,11 @@ impl Solver {
     /// assert_eq!(verdict.to_string(), "wrong answer: field 1, row 1, column 3: expected 0, got 1");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// A malformed `input` is an error of kind [`Input`](crate::ErrorKind::Input), as is an `output`
+    /// that cannot be decompressed. Reading either may fail too.
     pub fn check(&self, input: Input, output: Input, compare: Compare) -> Result<Verdict, Error> {
         check_with(self.engine, input, output, &self.options, compare, Reporting::FirstFault)
     }
@@ -42,6 +46,10 @@ impl Solver {
     /// assert_eq!(error.help().unwrap(), "tidying rewrites the input as canonical text");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// The error locates the first departure from that, or says why `input` cannot be read.
     pub fn validate(&self, input: Input) -> Result<Summary, Error> {
         validate(input, &self.options)
     }
@@ -56,6 +64,11 @@ impl Solver {
     /// assert_eq!(text, b"1 2\n*.\n0 0\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, at a field that `to` cannot hold, or if reading or
+    /// writing fails.
     pub fn tidy(
         &self,
         input: Input,
@@ -75,6 +88,10 @@ impl Solver {
     /// assert_eq!(stats.hints, Some([2, 1, 0, 0, 0, 0, 0, 0, 0]));
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, which the error locates, or if it cannot be read.
     pub fn stats(&self, input: Input) -> Result<Stats, Error> {
         stats(input, &self.options)
     }
@@ -90,6 +107,10 @@ impl Solver {
     /// assert!(fields.next().is_none());
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if reading cannot start. A fault in the text is an error of the iterator.
     pub fn fields<'a>(&self, input: Input<'a>) -> Result<FieldReader<'a>, Error> {
         Reader::open(input, &self.options).map(FieldReader::new)
     }

@@ -109,6 +109,10 @@ impl Solver {
     }
 
     /// Solves text in memory.
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, which the error locates, or if writing fails.
     pub fn solve_slice(&self, input: &[u8], output: impl Write + Send) -> Result<Summary, Error> {
         self.solve(Input::slice(input), output)
     }
@@ -121,6 +125,10 @@ impl Solver {
     /// assert_eq!(answer, std::fs::read("data/samples/uva.ans").unwrap());
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
     pub fn solve_path(
         &self,
         input: impl AsRef<Path>,
@@ -140,6 +148,10 @@ impl Solver {
     /// assert_eq!(answer, b"1 0\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
     pub fn solve_reader(
         &self,
         input: impl Read + Send,
@@ -149,6 +161,10 @@ impl Solver {
     }
 
     /// Solves any [`Input`].
+    ///
+    /// # Errors
+    ///
+    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
     pub fn solve(&self, input: Input, mut output: impl Write + Send) -> Result<Summary, Error> {
         self.write_answers(Reader::open(input, &self.options)?, &mut output)
     }

@@ -66,6 +66,10 @@ pub struct Output {
 
 impl Output {
     /// Starts the file for `path`. A name that ends in `.gz` or `.zst` is compressed.
+    ///
+    /// # Errors
+    ///
+    /// Fails if no file can be created there.
     pub fn path(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         Self::create(Endpoint::Path(path.as_ref()), Effort::default())
     }
@@ -105,6 +109,10 @@ impl Output {
     }
 
     /// Puts the file in place.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the rest cannot be written, or the file cannot be given its name.
     pub fn finish(self) -> Result<(), Error> {
         Self::finish_together([self])
     }

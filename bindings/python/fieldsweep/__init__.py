@@ -39,24 +39,44 @@ def _range(value: _Number | tuple[_Number, _Number] | None) -> tuple[_Number, _N
     return value if value is None or isinstance(value, tuple) else (value, value)
 
 
-def hints(mines: ArrayLike, neighbours: int = 8) -> NDArray[np.uint8]:
-    """Counts the mines around each cell of a 2-D grid that is true for a mine. A mine gets 9.
+def hints(
+    mines: ArrayLike,
+    neighbours: int | str | Sequence[Sequence[int]] = 8,
+    *,
+    mine: int | None = 9,
+    out: NDArray[np.uint8] | None = None,
+) -> NDArray[np.uint8]:
+    """Counts the mines around each cell of a grid that is true for a mine, or of a stack of such grids.
+
+    `neighbours` is 4, 8, "knight" or a list of [down, right] offsets. A mine gets the value `mine`, from 0
+    to 255, or with None its hint. `out` is an array of uint8 and of the same shape to write into.
 
     >>> hints([[1, 0, 0], [0, 0, 1]]).tolist()
     [[9, 2, 1], [1, 2, 9]]
     """
     grid = np.asarray(mines)
-    if grid.ndim != 2:
-        raise ValueError(f"found {grid.ndim} dimensions, expected 2")
+    if grid.ndim not in (2, 3):
+        raise ValueError(f"found {grid.ndim} dimensions, expected 2, or 3 for a stack of grids")
     if grid.dtype.kind not in "biuf":
         raise TypeError(f"found cells of type {grid.dtype}, expected booleans or numbers")
-    # Hints do not depend on which way a grid is turned, so one in column order needs no copy.
-    is_turned = abs(grid.strides[0]) < abs(grid.strides[1])
-    grid = grid.T if is_turned else grid
+    if mine is not None and not 0 <= mine <= 255:
+        raise ValueError(f"found mine={mine}, expected 0 to 255 or None")
+    if out is not None:
+        if not isinstance(out, np.ndarray) or out.dtype != np.uint8:
+            raise TypeError("expected out to be an array of uint8")
+        if out.shape != grid.shape or not out.flags.writeable:
+            raise ValueError(f"expected out to be a writable array of shape {grid.shape}")
+    # The named neighbours do not depend on which way a grid is turned, so one in column order needs no copy.
+    if out is None and abs(grid.strides[-2]) < abs(grid.strides[-1]) and isinstance(neighbours, int | str):
+        return hints(grid.swapaxes(-1, -2), neighbours, mine=mine).swapaxes(-1, -2)
     cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).view(np.uint8)
-    result = np.empty(cells.shape, np.uint8)
-    _native.hints(cells, neighbours, result)
-    return result.T if is_turned else result
+    is_direct = out is not None and out.flags.c_contiguous and not np.may_share_memory(out, cells)
+    result = out if out is not None and is_direct else np.empty(cells.shape, np.uint8)
+    _native.hints(cells, neighbours, mine, result)
+    if out is None or is_direct:
+        return result
+    out[...] = result
+    return out
 
 
 @overload

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use fieldsweep::{FieldReader, Neighbours};
+use fieldsweep::{FieldReader, Neighbourhood, Neighbours};
 use numpy::{
-    PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods,
+    PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -16,25 +16,27 @@ use crate::job::{Job, exception};
 /// Below this many cells, giving up the GIL takes longer than the work.
 const QUICK: usize = 1 << 16;
 
-/// Both arrays are in row order.
+/// `neighbours`, as a format file has it.
+#[derive(FromPyObject)]
+pub enum Rule {
+    Count(i64),
+    Name(String),
+    Offsets(Vec<[isize; 2]>),
+}
+
+/// Both arrays are in row order, and hold one grid or a stack of them.
 #[pyfunction]
-pub fn hints(
-    py: Python,
-    mines: PyReadonlyArray2<u8>,
-    neighbours: i64,
-    mut hints: PyReadwriteArray2<u8>,
-) -> PyResult<()> {
-    let neighbours = match neighbours {
-        4 => Neighbours::Four,
-        8 => Neighbours::Eight,
-        _ => {
-            return Err(PyValueError::new_err(format!(
-                "found {neighbours} neighbours, expected 4 or 8"
-            )));
-        }
+pub fn hints(py: Python, mines: PyReadonlyArrayDyn<u8>, neighbours: Rule, mine: Option<u8>, mut hints: PyReadwriteArrayDyn<u8>) -> PyResult<()> {
+    let neighbourhood = match neighbours {
+        Rule::Count(4) => Neighbours::Four.into(),
+        Rule::Count(8) => Neighbours::Eight.into(),
+        Rule::Name(name) if name == "knight" => Neighbours::Knight.into(),
+        Rule::Offsets(offsets) => Neighbourhood::new(&offsets).map_err(exception)?,
+        _ => return Err(PyValueError::new_err(r#"found other neighbours, expected 4 or 8, "knight" or a list of offsets"#)),
     };
-    let (cols, mines, hints) = (mines.shape()[1], mines.as_slice()?, hints.as_slice_mut()?);
-    let mut work = || fieldsweep::hints(mines, cols, neighbours, hints);
+    let size = mines.shape().last_chunk().copied().unwrap_or_default();
+    let (mines, hints) = (mines.as_slice()?, hints.as_slice_mut()?);
+    let mut work = || neighbourhood.hints(mines, size, mine, hints);
     if mines.len() < QUICK { work() } else { py.detach(work) }.map_err(exception)
 }
 

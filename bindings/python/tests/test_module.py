@@ -44,9 +44,38 @@ def test_hints_of_any_array(shape: tuple[int, int], dtype: type, neighbours: int
         assert found.dtype == np.uint8 and np.array_equal(found, counted(view, neighbours))
 
 
+KNIGHT = [(r, c) for r in range(-2, 3) for c in range(-2, 3) if abs(r * c) == 2]
+
+
+@pytest.mark.parametrize("mine", [9, 255, None])
+@pytest.mark.parametrize("neighbours", ["knight", [(0, 0), (0, 2), (-2, 1)], [[1, 0]]])
+@pytest.mark.parametrize("shape", [(5, 7), (0, 2, 2), (900, 16, 30), (2, 500, 301)])
+def test_hints_by_any_rule(shape: tuple[int, ...], neighbours: str | list, mine: int | None) -> None:
+    mines = np.random.default_rng(1).integers(0, 3, shape) == 0
+    for view in [mines, mines.swapaxes(-1, -2)]:
+        rows, cols = view.shape[-2:]
+        padded = np.pad(view, [(0, 0)] * (view.ndim - 2) + [(2, 2)] * 2).astype(int)
+        steps = KNIGHT if neighbours == "knight" else neighbours
+        expected = sum(padded[..., 2 + r : 2 + r + rows, 2 + c : 2 + c + cols] for r, c in steps)
+        expected = expected if mine is None else np.where(view, mine, expected)
+        assert np.array_equal(fieldsweep.hints(view, neighbours, mine=mine), expected)
+
+
+def test_out_is_filled_even_if_it_is_strided_or_the_input() -> None:
+    mines = np.eye(4, dtype=np.uint8)
+    expected = fieldsweep.hints(mines)
+    for out in [np.empty((4, 4), np.uint8), np.empty((4, 8), np.uint8)[:, ::2], mines]:
+        assert fieldsweep.hints(mines, out=out) is out and np.array_equal(out, expected)
+
+
 @pytest.mark.parametrize(
     "call",
     [
+        lambda: fieldsweep.hints([[1]], [[0, 3]]),
+        lambda: fieldsweep.hints([[1]], "queen"),
+        lambda: fieldsweep.hints([[1]], mine=-1),
+        lambda: fieldsweep.hints([[1]], out=np.empty((1, 2), np.uint8)),
+        lambda: fieldsweep.hints([[1]], out=np.empty((1, 1))),
         lambda: fieldsweep.hints([1, 0]),
         lambda: fieldsweep.hints([[1], [0, 1]]),
         lambda: fieldsweep.hints([["*"]]),

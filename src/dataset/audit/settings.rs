@@ -111,6 +111,10 @@ impl Auditor {
     }
 
     /// Audits a dataset in memory.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a setting is invalid. A fault in the dataset is part of the report, and no error.
     pub fn audit(&self, dataset: &Dataset) -> Result<Audit, Error> {
         let files = dataset
             .files
@@ -128,6 +132,10 @@ impl Auditor {
     }
 
     /// Audits a folder, a zip or a tar archive.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `path` cannot be read or holds no test, and wherever [`Self::audit`] does.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
         let overrides = Overrides { needs_sound_manifest: true, ..self.overrides.clone() };
         let dataset = OpenDataset::open(path.as_ref(), &overrides, &self.observer)?;

@@ -95,6 +95,11 @@ impl Dataset {
 
 impl DatasetBuilder {
     /// Makes the dataset in memory, as the files of a folder.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the settings contradict each other or the judge's rules, or leave too few tests to
+    /// catch every wrong solution.
     pub fn build(&self) -> Result<Dataset, Error> {
         self.build_as(&Container::Folder, "", &Ledger::default())
     }
@@ -103,6 +108,10 @@ impl DatasetBuilder {
     ///
     /// A `path` that ends in `.zip` is a zip. Anything already there is replaced only with `force`,
     /// and only if its own manifest lists it.
+    ///
+    /// # Errors
+    ///
+    /// Fails wherever [`Self::build`] does, if `path` may not be replaced, or if writing fails.
     pub fn write(&self, path: impl AsRef<Path>, force: bool) -> Result<Dataset, Error> {
         self.write_with_command(path.as_ref(), force, "")
     }
@@ -123,6 +132,10 @@ impl DatasetBuilder {
     }
 
     /// The statement of the problem in Markdown, with a sample and its explanation.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the limits or subtasks contradict each other or the format.
     pub fn statement(&self) -> Result<String, Error> {
         self.statement_alone().map(|statement| statement.markdown())
     }

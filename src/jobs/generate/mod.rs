@@ -163,11 +163,19 @@ impl Generator {
     /// assert!(summary.bytes >= 1 << 20);
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the settings contradict each other or the format, or if writing fails.
     pub fn write(&self, mut input: impl Write + Send) -> Result<Summary, Error> {
         self.run(&mut input, None)
     }
 
     /// Writes the input and its expected output.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the settings contradict each other or the format, or if writing fails.
     pub fn write_with_answer(
         &self,
         mut input: impl Write + Send,

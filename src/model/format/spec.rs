@@ -109,6 +109,11 @@ impl FormatSpec {
     /// assert_eq!(answer, b"x1\n10\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails on text that is not TOML, or on a key that is unknown, invalid or at odds with another.
+    /// The error gives the line.
     pub fn from_toml(name: &str, toml: &str) -> Result<Self, Error> {
         static INTERNED: LazyLock<Mutex<HashSet<&'static Description>>> =
             LazyLock::new(Mutex::default);
@@ -126,6 +131,10 @@ impl FormatSpec {
     }
 
     /// Reads a format file, which may be UTF-16. The format is named after the file.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, and wherever [`Self::from_toml`] does.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let read = || {

@@ -51,6 +51,10 @@ impl<'a> Input<'a> {
     }
 
     /// Opens a file, which all threads then read at once. Errors name it.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be opened.
     pub fn path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = escape_path(path);
