@@ -34,7 +34,9 @@ def run(command: str) -> float:
 
 
 def bench(arguments: str) -> dict[str, Any]:
-    report: dict[str, Any] = json.loads(subprocess.check_output([BINARY, "bench", "--json", *arguments.split()]))
+    report: dict[str, Any] = json.loads(
+        subprocess.check_output([BINARY, "bench", "--json", *arguments.split()])
+    )
     return report
 
 
@@ -51,7 +53,9 @@ def machine() -> str:
 
 def solving() -> str:
     """Also draws the chart."""
-    report = bench("--baseline solution --shapes tiny,judge,huge --sizes 1MB,10MB,100MB --runs 5 --plot plot.svg")
+    report = bench(
+        "--baseline solution --shapes tiny,judge,huge --sizes 1MB,10MB,100MB --runs 5 --plot plot.svg"
+    )
     shutil.copy("plot.svg", ROOT / "docs/performance.svg")
     rows = []
     for workload in report["workloads"]:
