@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use fieldsweep::{FieldReader, Neighbourhood, Neighbours};
 use numpy::{
-    PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArrayMethods,
+    PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyReadwriteArrayDyn,
+    PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -26,13 +27,23 @@ pub enum Rule {
 
 /// Both arrays are in row order, and hold one grid or a stack of them.
 #[pyfunction]
-pub fn hints(py: Python, mines: PyReadonlyArrayDyn<u8>, neighbours: Rule, mine: Option<u8>, mut hints: PyReadwriteArrayDyn<u8>) -> PyResult<()> {
+pub fn hints(
+    py: Python,
+    mines: PyReadonlyArrayDyn<u8>,
+    neighbours: Rule,
+    mine: Option<u8>,
+    mut hints: PyReadwriteArrayDyn<u8>,
+) -> PyResult<()> {
     let neighbourhood = match neighbours {
         Rule::Count(4) => Neighbours::Four.into(),
         Rule::Count(8) => Neighbours::Eight.into(),
         Rule::Name(name) if name == "knight" => Neighbours::Knight.into(),
         Rule::Offsets(offsets) => Neighbourhood::new(&offsets).map_err(exception)?,
-        _ => return Err(PyValueError::new_err(r#"found other neighbours, expected 4 or 8, "knight" or a list of offsets"#)),
+        _ => {
+            return Err(PyValueError::new_err(
+                r#"found other neighbours, expected 4 or 8, "knight" or a list of offsets"#,
+            ));
+        }
     };
     let size = mines.shape().last_chunk().copied().unwrap_or_default();
     let (mines, hints) = (mines.as_slice()?, hints.as_slice_mut()?);
