@@ -46,7 +46,8 @@ expect() {
   echo "ok: $count like: $pattern"
 }
 
-cargo build --locked --quiet
+# This builds the command as the tests do, so that the two share one build.
+cargo test --locked --quiet --no-run --test cli
 fieldsweep=${CARGO_TARGET_DIR:-$PWD/target}/debug/fieldsweep
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -9,7 +9,8 @@ need_packages g++
 command -v javac >/dev/null || need_packages default-jdk-headless
 command -v node >/dev/null || need_packages nodejs
 command -v go >/dev/null || need_packages golang-go
-cargo build --locked --quiet
+# This builds the command as the tests do, so that the two share one build.
+cargo test --locked --quiet --no-run --test cli
 PATH=${CARGO_TARGET_DIR:-$PWD/target}/debug:$PATH
 class_maker=$PWD/scripts/make_class.py
 buggy=$PWD/data/solutions/buggy.c

@@ -12,5 +12,5 @@ ruff check
 ruff format --check
 mypy --cache-dir target/mypy
 cargo clippy --locked --package fieldsweep-python -- -D warnings
-FIELDSWEEP_PROFILE=dev pip install --quiet --no-build-isolation --force-reinstall --no-deps .
+CARGO_PROFILE_DEV_OPT_LEVEL=0 FIELDSWEEP_PROFILE=dev pip install --quiet --no-build-isolation --force-reinstall --no-deps .
 pytest --quiet -p no:cacheprovider --import-mode=importlib bindings/python/tests
