@@ -28,6 +28,7 @@ def words(command: str) -> list[str]:
 
 def run(command: str) -> float:
     """Wall seconds, with standard output sent to the null device."""
+    Path("out").unlink(missing_ok=True)
     start = time.perf_counter()
     subprocess.run(words(command), stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
@@ -69,20 +70,21 @@ def solving() -> str:
 def commands() -> str:
     rows = []
 
-    def measure(name: str, command: str) -> None:
+    def measure(name: str, command: str, copy_to: str = "/dev/null") -> None:
         os.sync()
-        pair = ("dd if=in bs=256K status=none", f"fieldsweep {command}")
+        pair = (f"dd if=in of={copy_to} bs=256K status=none", f"fieldsweep {command}")
         read, job = map(min, zip(*([run(each) for each in pair] for _ in range(ROUNDS)), strict=True))
         rows.append([name, f"{Path('in').stat().st_size / job / 1e9:.1f}", f"{job / read:.1f}"])
 
     run("fieldsweep gen --size 500MB -o in --answer answer")
     for command in ("solve in", "gen --size 500MB", "validate in", "stats in", "check in answer"):
         measure(f"`{command.split()[0]}`", command)
+    measure("`solve` to a file, against a copy with `dd`", "solve in -o out", copy_to="out")
     measure("`gen` to zstd", "gen --size 500MB -o in.zst")
     measure("`solve` from zstd", "solve in.zst")
     Path("in").write_bytes(Path("in").read_bytes().replace(b"\n", b"\r\n"))
     measure("`solve`, with CR LF", "solve in")
-    Path("knight.toml").write_text("neighbours = 'knight'")
+    Path("knight.toml").write_text("neighbours = 'knight'\n[input]\nfields = 'zeros'")
     for name, form, shape in [
         ("fields of 1..8 a side", "uva", "--rows 1..8 --cols 1..8"),
         ("`detector`", "detector", ""),
