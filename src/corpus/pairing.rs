@@ -5,8 +5,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use globset::{GlobBuilder, GlobMatcher};
-
 use crate::model::error::Error;
 use crate::model::text::escape;
 
@@ -40,16 +38,16 @@ pub(crate) struct Globs {
 #[derive(Clone, Debug)]
 struct Glob {
     text: String,
-    matcher: GlobMatcher,
 }
 
 impl Globs {
     pub fn new(inputs: &str, answers: &str) -> Result<Self, Error> {
         let compile = |text: &str| {
             let text = text.trim_start_matches("./").to_owned();
-            let glob = GlobBuilder::new(&text).literal_separator(true).build();
-            let glob = glob.map_err(|cause| Error::usage(escape(cause.to_string().as_bytes())))?;
-            Ok(Glob { text, matcher: glob.compile_matcher() })
+            fast_glob::validate(&text).map_err(|cause| {
+                Error::usage(format_args!("the pattern `{}`: {cause}", escape(text.as_bytes())))
+            })?;
+            Ok(Glob { text })
         };
         Ok(Self { inputs: compile(inputs)?, answers: compile(answers)? })
     }
@@ -68,7 +66,9 @@ impl Glob {
         let name_at =
             path.iter().rposition(|&byte| byte == b'/').filter(|_| !self.text.contains('/'));
         let (folder, name) = path.split_at(name_at.map_or(0, |slash| slash + 1));
-        self.matcher.is_match(&*String::from_utf8_lossy(name)).then_some(())?;
+        // The library would take a `!` at the start to negate the pattern.
+        let backslash = if self.text.starts_with('!') { "\\" } else { "" };
+        fast_glob::glob_match([backslash, &self.text].concat(), name).then_some(())?;
         let literals: Vec<&str> = self.text.split(['*', '?', '[', ']', '{', '}']).collect();
         let (first, last) = (literals[0].as_bytes(), literals[literals.len() - 1].as_bytes());
         let mut rest = name.strip_prefix(first).unwrap_or(name);
@@ -269,5 +269,10 @@ mod tests {
             paired("a/ask/1 b/ask/1 b/reply/1.x", Some(&patterns)),
             "a/ask/1 b/ask/1=b/reply/1.x"
         );
+        let patterns = Globs::new("!*", "a*.x").unwrap();
+        assert_eq!(paired("!1 a1.x 2", Some(&patterns)), "!1=a1.x");
+        let patterns = Globs::new("q*.{dat,txt}", "r*.dat").unwrap();
+        assert_eq!(paired("q1.dat q2.txt q3.bin", Some(&patterns)), "q1.dat q2.txt");
+        assert!(Globs::new("q[", "r*").unwrap_err().to_string().contains("`q[`"));
     }
 }

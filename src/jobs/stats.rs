@@ -1,6 +1,5 @@
 //! Counting what an input holds.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::engine::{Census, Workspace};
@@ -43,9 +42,7 @@ impl Stats {
 
     /// The stats as the `stats` command prints them for the file `path`, on one line.
     pub(crate) fn to_json(&self, path: &str) -> serde_json::Value {
-        let range = |range: &RangeInclusive<u64>| {
-            BTreeMap::from([("min", *range.start()), ("max", *range.end())])
-        };
+        let range = |range: &RangeInclusive<u64>| serde_json::json!({ "min": range.start(), "max": range.end() });
         let Summary { format_spec: format, fields, cells, bytes, .. } = self.summary;
         serde_json::json!({
             "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,

@@ -171,19 +171,35 @@ pub(crate) fn for_each_in_order<Item: Send, Done: Send>(
     items: impl IntoIterator<Item = Item, IntoIter: Send>,
     threads: usize,
     work: impl Fn(Item) -> Done + Sync,
-    mut emit: impl FnMut(Done) -> Result<(), Error> + Send,
+    emit: impl FnMut(Done) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let mut items = items.into_iter().peekable();
-    let threads = thread_count(threads).min(items.size_hint().1.unwrap_or(usize::MAX)).max(1);
+    let (items, work, emit) = (items.into_iter(), &work, &Mutex::new(emit));
+    let mut jobs = items.map(|item| -> Job {
+        Box::new(move || {
+            let done = work(item);
+            Box::new(move || enter(emit)(done))
+        })
+    });
+    run_jobs(&mut jobs, threads)
+}
+
+/// The work on one item, which returns the step that emits its result. Hiding the item's type lets
+/// the compiler build the scheduler once for all callers.
+type Job<'a> = Box<dyn FnOnce() -> EmitStep<'a> + Send + 'a>;
+type EmitStep<'a> = Box<dyn FnOnce() -> Result<(), Error> + Send + 'a>;
+
+fn run_jobs(jobs: &mut (dyn Iterator<Item = Job> + Send), threads: usize) -> Result<(), Error> {
+    let mut jobs = jobs.peekable();
+    let threads = thread_count(threads).min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
     Stages {
-        take: &mut |_| match (items.next(), items.peek()) {
-            (item, Some(_)) => Taken::Item(item),
-            (item, None) => Taken::Last(item),
+        take: &mut |_| match (jobs.next(), jobs.peek()) {
+            (job, Some(_)) => Taken::Item(job),
+            (job, None) => Taken::Last(job),
         },
-        load: &|(): &mut (), item| item,
-        order: &mut |(), item| Ordered::whole(item, 0),
-        work: &|(), item| item.map(&work),
-        emit: &mut |done| done.map_or(Ok(()), &mut emit).map(std::ops::ControlFlow::Continue),
+        load: &|(): &mut (), job| job,
+        order: &mut |(), job| Ordered::whole(job, 0),
+        work: &|(), job| job.map(|work| work()),
+        emit: &mut |step| step.map_or(Ok(()), |emit| emit()).map(std::ops::ControlFlow::Continue),
     }
     .run_on(Parallelism::long_items(threads))
 }

@@ -1,6 +1,5 @@
 //! The engines and programs that the arguments of `bench` ask for.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -86,7 +85,7 @@ impl Args {
                 ));
                 continue;
             }
-            for threads in BTreeSet::from([1, all_threads]) {
+            for threads in (1..=all_threads).filter(|&count| count == 1 || count == all_threads) {
                 let mut contestant = Contestant::new(engine, threads, Method::Engine(engine));
                 contestant.role = if threads == usual_threads {
                     role(Baseline::Engine(engine))

@@ -1,6 +1,5 @@
 //! The inputs that the arguments of `bench` ask for.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use bytesize::ByteSize;
@@ -89,7 +88,9 @@ impl Args {
     fn generated(&self, format: FormatSpec) -> Result<Vec<BenchInput>, Error> {
         designs::require_room(Shape::of(format))?;
         let (description, for_programs) = (format.description(), self.runs_processes());
-        let mut sizes: BTreeSet<u64> = self.sizes.iter().copied().chain(self.size).collect();
+        let mut sizes: Vec<u64> = self.sizes.iter().copied().chain(self.size).collect();
+        sizes.sort_unstable();
+        sizes.dedup();
         if sizes.is_empty() {
             sizes.extend(if for_programs { &SIZES[..] } else { &[ENGINE_SIZE] });
         }
