@@ -32,7 +32,7 @@ for name in $(fieldsweep formats | cut -d' ' -f1) offsets.toml line.toml; do
   fieldsweep dataset --format "$name" --layout luogu -o "$format.zip" >/dev/null
   fieldsweep audit "$format.zip" --strict >/dev/null
   fieldsweep judge "$format.zip" "$format" --compare exact >log || { cat log; exit 1; }
-  echo "$format: 4 solutions accepted; Python took $(awk '/sol.py/ { print $6 }' log) s"
+  echo "$format: 4 solutions accepted; Python took $(awk '/sol.py/ { print $6; exit }' log) s"
 done
 
 mkdir -p class/right-java

@@ -100,7 +100,7 @@ def scale() -> str:
     jobs = {
         "`gen --recipe`, with answers": "gen --recipe corpus.toml -o corpus",
         "The same again, which only verifies": "gen --recipe corpus.toml -o corpus",
-        "`audit`": "audit corpus --faults-only",
+        "`audit --faults-only`": "audit corpus --faults-only",
         "`solve` of the largest field": "solve corpus/huge/1.in",
         "`check` of its answer": "check corpus/huge/1.in corpus/huge/1.ans",
     }

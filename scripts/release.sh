@@ -26,8 +26,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p dist
 
+# zig supplies the C start-up files, which a standard library built from source does not have.
 build() {
-  RUSTC_BOOTSTRAP=1 cargo zigbuild --quiet --locked --release -Zbuild-std --target "$1"
+  RUSTC_BOOTSTRAP=1 cargo-zigbuild rustc --quiet --locked --release -Zbuild-std --target "$1" \
+    --bin fieldsweep -- -Clink-self-contained=no
 }
 
 # archive TARGET FILE packs the command with the manual, the man pages and the completions.
