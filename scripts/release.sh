@@ -18,7 +18,7 @@ need_venv "$tools" cargo-zigbuild 'maturin>=1.9,<2' 'ziglang==0.14.*'
 [ -x "$tools-rust/bin/cargo" ] || micromamba create --quiet -y -p "$tools-rust" -c conda-forge \
   "rust=$rust" "rust-src=$rust" "rust-std-aarch64-unknown-linux-gnu=$rust"
 export PATH=$tools/bin:$tools-rust/bin:$PATH CARGO_TARGET_DIR=$root/target/release-build
-export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc CARGO_PROFILE_RELEASE_STRIP=true
+export CARGO_PROFILE_RELEASE_STRIP=true
 # zig cannot compile the 512-bit checksums of libdeflate, which has narrower ones to fall back on.
 export CFLAGS="-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_VPCLMULQDQ -DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX512VNNI"
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
