@@ -34,15 +34,15 @@ build() {
 
 # archive TARGET FILE packs the command with the manual, the man pages and the completions.
 archive() {
-  local folder=$work/fieldsweep-$version-$1 shell native=x86_64-unknown-linux-musl
+  local folder=$work/fieldsweep-$version-$1 script native=x86_64-unknown-linux-musl
   local fieldsweep=$CARGO_TARGET_DIR/$native/release/fieldsweep
   build $native
   build "$1"
   mkdir -p "$folder"/{man,completions}
   cp -r "$CARGO_TARGET_DIR/$1/release/$2" README.md LICENSE docs data "$folder"
   "$fieldsweep" man "$folder/man"
-  for shell in bash elvish fish powershell zsh; do
-    "$fieldsweep" completions $shell >"$folder/completions/fieldsweep.$shell"
+  for script in bash:fieldsweep.bash elvish:fieldsweep.elv fish:fieldsweep.fish powershell:fieldsweep.ps1 zsh:_fieldsweep; do
+    "$fieldsweep" completions "${script%:*}" >"$folder/completions/${script#*:}"
   done
   case $1 in
   *windows*) (cd "$work" && python3 -m zipfile -c "$root/dist/${folder##*/}.zip" "${folder##*/}") ;;
@@ -54,13 +54,26 @@ wheel() {
   rm -rf target/wheel-data
   mkdir -p target/wheel-data/scripts
   cp "$CARGO_TARGET_DIR/$1-unknown-linux-musl/release/fieldsweep" target/wheel-data/scripts
-  maturin build --quiet --release --zig --compatibility manylinux2014 --target "$1-unknown-linux-gnu" --out dist
+  # In the archives' folder, each kind of build would make the other start again.
+  maturin build --quiet --release --zig --compatibility manylinux2014 --target "$1-unknown-linux-gnu" \
+    --target-dir "$CARGO_TARGET_DIR/wheels" --out dist
 }
+
+# imports PYTHON... calls the installed module, with text and with an array.
+imports() (
+  cd "$work"
+  "$@" -c '
+import fieldsweep, numpy
+assert fieldsweep.solve("1 2\n*?\n") == "*1\n"
+assert fieldsweep.hints(numpy.array([[True, False]])).tolist() == [[9, 1]]'
+  echo "ok: import fieldsweep in ${*//$work\//}"
+)
 
 # works COMMAND... solves a sample, and checks a compressed file of its own against the naive engine.
 works() (
   cd "$work"
-  "$@" solve <"$root/data/samples/uva.in" | cmp - "$root/data/samples/uva.ans"
+  # This is a pipe, since Wine cannot describe a file that Linux opened.
+  cat "$root/data/samples/uva.in" | "$@" solve | cmp - "$root/data/samples/uva.ans"
   "$@" gen --size 5MB -o big.in.zst --answer big.ans
   "$@" solve big.in.zst --engine naive | cmp - big.ans
   echo "ok: ${*//$work\//}"
@@ -83,16 +96,19 @@ for system; do
   target=$system-unknown-linux-musl
   archive "$target" fieldsweep
   if [ "$system" = aarch64 ]; then
-    need_packages qemu-user
+    need_packages qemu-user libc6-arm64-cross
     works qemu-aarch64 "$work/fieldsweep-$version-$target/fieldsweep"
     wheel aarch64
+    micromamba create --quiet -y -p "$work/arm" --platform linux-aarch64 -c conda-forge python numpy
+    python3 -m zipfile -e dist/*manylinux*aarch64.whl "$work/arm/wheel"
+    PYTHONPATH=$work/arm/wheel imports qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/arm/bin/python"
   else
     works "$work/fieldsweep-$version-$target/fieldsweep"
     wheel x86_64
     python3 -m venv "$work/python"
     # No Rust is on this PATH.
     PATH=/usr/bin:/bin "$work/python/bin/pip" install --quiet dist/*manylinux*x86_64.whl
-    (cd "$work" && python/bin/python -c 'import fieldsweep; assert fieldsweep.solve("1 2\n*?\n") == "*1\n"')
+    imports "$work/python/bin/python"
     works "$work/python/bin/fieldsweep"
   fi
 done
