@@ -90,6 +90,20 @@ pub(crate) fn bits_of<S: Simd>(block: u8x64<S>, byte: u8) -> u64 {
     block.simd_eq(byte).to_bitmask()
 }
 
+/// `a == b`, for long texts. The `==` of a static Linux build is musl's, which takes a byte at a time.
+pub(crate) fn are_equal(level: SimdLevel, a: &[u8], b: &[u8]) -> bool {
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<64>(), b.as_chunks::<64>());
+    a.len() == b.len()
+        && a_rest == b_rest
+        && vectorized!(level, simd => {
+            let mut differences = u8x64::splat(simd, 0);
+            for (a, b) in a_blocks.iter().zip(b_blocks) {
+                differences |= load(simd, a) ^ load(simd, b);
+            }
+            bits_of(differences, 0) == u64::MAX
+        })
+}
+
 /// The line feeds in the first 64 bytes of a field's rows, by its number of columns.
 pub(crate) static ROW_ENDS: [u64; 64] = {
     let (mut table, mut cols) = ([0; 64], 0);
@@ -134,5 +148,22 @@ mod tests {
             assert_eq!(SimdLevel::capped(&name.to_uppercase()).unwrap().name, expected.name);
         }
         assert!(SimdLevel::capped("mmx").unwrap_err().to_string().contains(CAP));
+    }
+
+    #[test]
+    fn texts_differ_by_any_one_byte_or_by_their_length() {
+        let text: Vec<u8> = (0..200).collect();
+        for level in SimdLevel::available() {
+            for len in 0..=text.len() {
+                let same = &text[..len];
+                assert!(are_equal(level, same, same));
+                assert_eq!(are_equal(level, same, &text), len == text.len());
+                for changed in 0..len {
+                    let mut other = same.to_vec();
+                    other[changed] ^= 1;
+                    assert!(!are_equal(level, same, &other), "byte {changed} of {len}");
+                }
+            }
+        }
     }
 }

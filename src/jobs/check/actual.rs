@@ -5,7 +5,7 @@ use crate::compress::{SIGNATURE_LEN, foreign_file};
 use crate::model::error::Error;
 use crate::pipeline::buffer::Pool;
 use crate::read::{LineCounter, LineEnd, Stream, drop_crs};
-use crate::simd::SimdLevel;
+use crate::simd::{SimdLevel, are_equal};
 
 const READ: usize = 64 << 10;
 /// A line is held up to this much past its expected length. A longer one is wrong in any case.
@@ -158,10 +158,12 @@ impl<'a> Actual<'a> {
         } else if allow_crs
             && let Some(text) = self.peek(with_crs)?.get(..with_crs)
             && drop_crs(simd, text, &mut plain).is_some()
-            && *plain == *expected
+            && are_equal(simd, &plain, expected)
         {
             with_crs
-        } else if self.peek(expected.len())?.starts_with(expected) {
+        } else if let Some(text) = self.peek(expected.len())?.get(..expected.len())
+            && are_equal(simd, text, expected)
+        {
             expected.len()
         } else {
             return Ok(false);
