@@ -1,7 +1,6 @@
 //! The hints of a grid in memory.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use crate::engine::{Engine, Workspace};
 use crate::model::batch::{Batch, Extent, Run, Slice};
@@ -83,9 +82,9 @@ impl Neighbourhood {
         }
         let (format, level, size) =
             (self.format(mine.is_some())?, SimdLevel::chosen()?, Size::new(rows as u64, cols));
-        // A band is several small grids, or some rows of a large one. Each comes with its first cell.
-        let (is_small, is_one_share) = (cells <= BAND, mines.len() <= BAND * BANDS_IN_SHARE);
-        let (band, unit) = if is_small {
+        // A band is several small grids, or some rows of one. Each comes with its first cell.
+        let has_small_grids = cells <= BAND && cells < mines.len();
+        let (band, unit) = if has_small_grids {
             (BAND / cells * cells, mines.len())
         } else {
             (BAND.div_ceil(cols) * cols, cells)
@@ -103,7 +102,7 @@ impl Neighbourhood {
                 text.freeze()
             };
             for (hints, first) in share {
-                let run = if is_small {
+                let run = if has_small_grids {
                     let slices = (0..hints.len() / cells)
                         .map(|grid| Slice::new(grid * (cells + rows), size))
                         .collect();
@@ -131,7 +130,7 @@ impl Neighbourhood {
                 vectorized!(level, _simd => read_hints(answer.text(), cols, mine.unwrap_or_default(), hints));
             }
         };
-        if is_one_share {
+        if mines.len() <= BAND * BANDS_IN_SHARE {
             answer_share(&mut bands);
             return Ok(());
         }
@@ -140,10 +139,10 @@ impl Neighbourhood {
 
     /// A format with these neighbours. It is kept, since reading it takes longer than a small grid does.
     fn format(self, shows_mines: bool) -> Result<&'static Description, Error> {
-        static FORMATS: LazyLock<Mutex<HashMap<(Neighbourhood, bool), FormatSpec>>> =
-            LazyLock::new(Mutex::default);
+        type Rule = (Neighbourhood, bool);
+        static FORMATS: Mutex<Vec<(Rule, FormatSpec)>> = Mutex::new(Vec::new());
         let mut formats = FORMATS.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = formats.get(&(self, shows_mines)) {
+        if let Some((_, known)) = formats.iter().find(|(rule, _)| *rule == (self, shows_mines)) {
             return Ok(known.description());
         }
         let output = if shows_mines { "" } else { "output.mine = '{count}'" };
@@ -151,7 +150,8 @@ impl Neighbourhood {
             "hints",
             &format!("neighbours = {:?}\n{output}", self.offsets()),
         )?;
-        Ok(formats.entry((self, shows_mines)).or_insert(format).description())
+        formats.push(((self, shows_mines), format));
+        Ok(format.description())
     }
 }
 

@@ -23,6 +23,7 @@ __all__ += ["Audit", "Dataset", "InputError", "InputWarning", "Summary", "Verdic
 _Path: TypeAlias = str | PathLike[str]
 _Source: TypeAlias = str | bytes | bytearray | memoryview | PathLike[str]
 _Number = TypeVar("_Number", int, float)
+_BYTE = np.dtype(np.uint8)
 
 
 def _source(source: _Source) -> bytes | PathLike[str]:
@@ -67,11 +68,13 @@ def hints(
         if out.shape != grid.shape or not out.flags.writeable:
             raise ValueError(f"expected out to be a writable array of shape {grid.shape}")
     # The named neighbours do not depend on which way a grid is turned, so one in column order needs no copy.
-    if out is None and abs(grid.strides[-2]) < abs(grid.strides[-1]) and isinstance(neighbours, int | str):
+    is_turned = not grid.flags.c_contiguous and abs(grid.strides[-2]) < abs(grid.strides[-1])
+    if is_turned and out is None and isinstance(neighbours, int | str):
         return hints(grid.swapaxes(-1, -2), neighbours, mine=mine).swapaxes(-1, -2)
-    cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).view(np.uint8)
+    # `getfield` gives the same array as `view`, in half the time.
+    cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).getfield(_BYTE)
     is_direct = out is not None and out.flags.c_contiguous and not np.may_share_memory(out, cells)
-    result = out if out is not None and is_direct else np.empty(cells.shape, np.uint8)
+    result = out if out is not None and is_direct else np.empty_like(cells)
     _native.hints(cells, neighbours, mine, result)
     if out is None or is_direct:
         return result

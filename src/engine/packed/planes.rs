@@ -47,7 +47,8 @@ impl Planes {
     #[cold]
     fn grow(&mut self, count: usize, len: usize, margin: usize) {
         self.origin = self.origin.max(margin.next_multiple_of(VECTOR));
-        let bytes = self.planes[0].len().max(2 * self.origin + len / 8 + 4096);
+        let spare = (len / 8).clamp(8, 4096);
+        let bytes = self.planes[0].len().max(2 * self.origin + len / 8 + spare);
         self.planes = std::array::from_fn(|plane| vec![0; if plane < count { bytes } else { 0 }]);
     }
 
