@@ -155,12 +155,24 @@ impl Neighbourhood {
     }
 }
 
+/// Fills `row` from as many `cells`. Its end is one overlapping block, and so needs no slow loop.
+#[inline(always)]
+fn map_row<Cell: Copy>(cells: &[Cell], row: &mut [u8], byte_of: impl Fn(Cell) -> u8) {
+    const BLOCK: usize = 16;
+    let mut len = row.len();
+    if let (Some(cells), Some(end)) = (cells.last_chunk::<BLOCK>(), row.last_chunk_mut::<BLOCK>()) {
+        *end = std::array::from_fn(|index| byte_of(cells[index]));
+        len -= len % BLOCK;
+    }
+    for (byte, &cell) in row[..len].iter_mut().zip(cells) {
+        *byte = byte_of(cell);
+    }
+}
+
 #[inline(always)]
 fn write_rows<Cell: Copy + Default + PartialEq>(cells: &[Cell], cols: usize, text: &mut [u8]) {
     for (line, cells) in text.chunks_exact_mut(cols + 1).zip(cells.chunks_exact(cols)) {
-        for (byte, &cell) in line.iter_mut().zip(cells) {
-            *byte = if cell == Cell::default() { b'.' } else { MINE };
-        }
+        map_row(cells, &mut line[..cols], |cell| if cell == Cell::default() { b'.' } else { MINE });
         line[cols] = b'\n';
     }
 }
@@ -168,10 +180,7 @@ fn write_rows<Cell: Copy + Default + PartialEq>(cells: &[Cell], cols: usize, tex
 #[inline(always)]
 fn read_hints(answer: &[u8], cols: usize, mine: u8, hints: &mut [u8]) {
     for (hints, line) in hints.chunks_exact_mut(cols).zip(answer.chunks_exact(cols + 1)) {
-        hints
-            .iter_mut()
-            .zip(line)
-            .for_each(|(hint, &byte)| *hint = if byte == MINE { mine } else { byte & 0x0f });
+        map_row(&line[..cols], hints, |byte| if byte == MINE { mine } else { byte & 0x0f });
     }
 }
 
@@ -214,6 +223,21 @@ mod tests {
         }
         for (len, cols, room) in [(4, 3, 4), (4, 2, 3), (1, 0, 1)] {
             assert!(hints(&vec![false; len], cols, Neighbours::Eight, &mut vec![0; room]).is_err());
+        }
+    }
+
+    #[test]
+    fn each_grid_of_a_stack_gets_the_hints_that_it_gets_alone() {
+        let (mut random, rule) = (Random::new(2), Neighbourhood::from(Neighbours::Knight));
+        for size @ [rows, cols] in [[1, 1], [3, 15], [3, 16], [16, 30], [400, 400]] {
+            let mines: Vec<bool> =
+                (0..3 * rows * cols).map(|_| random.between(0, 2) == 0).collect();
+            let (mut stacked, mut alone) = (vec![0; mines.len()], vec![0; rows * cols]);
+            rule.hints(&mines, size, None, &mut stacked).unwrap();
+            for (grid, found) in mines.chunks(rows * cols).zip(stacked.chunks(rows * cols)) {
+                rule.hints(grid, size, None, &mut alone).unwrap();
+                assert!(found == alone, "{rows}x{cols}");
+            }
         }
     }
 }

@@ -74,7 +74,7 @@ def hints(
     # `getfield` gives the same array as `view`, in half the time.
     cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).getfield(_BYTE)
     is_direct = out is not None and out.flags.c_contiguous and not np.may_share_memory(out, cells)
-    result = out if out is not None and is_direct else np.empty_like(cells)
+    result = out if out is not None and is_direct else np.empty(cells.shape, _BYTE)
     _native.hints(cells, neighbours, mine, result)
     if out is None or is_direct:
         return result
