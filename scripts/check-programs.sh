@@ -42,23 +42,19 @@ cp uva/sol.py class/right.py
 cp uva/Main.java class/right-java
 cp "$buggy" class/leftovers.c
 echo 'int main() { cout << 1; }' >class/broken.cpp
-echo 'while True: pass' >class/loop.py
 echo 'print(int(input()))' >class/crash.py
 echo 'rows = [bytearray(b"x" * 2**20) for _ in range(2000)]' >class/greedy.py
 { echo 'print("Enter the size: ", end="")'; cat uva/sol.py; } >class/prompt.py
 { echo 'import sys; sys.stdout = open("mine.out", "w")'; cat uva/sol.py; } >class/files.py
-echo 'fn main() { loop { println!("Field #1:"); } }' >class/endless.rs
 
 fieldsweep judge uva.zip class --csv sheet.csv || [ $? = 1 ]
 diff <(cut -d, -f1,3 sheet.csv) - <<'END'
 program,verdict
 broken.cpp,compile error
 crash.py,runtime error
-endless.rs,output limit exceeded
 files.py,wrong answer
 greedy.py,memory limit exceeded
 leftovers.c,wrong answer
-loop.py,time limit exceeded
 prompt.py,wrong answer
 right-java,accepted
 right.c,accepted
@@ -71,8 +67,19 @@ END
 fieldsweep judge uva.zip overrun.c --sanitize --sandbox --fail-fast >log || [ $? = 1 ]
 grep -E 'overrun.c.*(out of bounds|stack-buffer-overflow)' log
 
-# Right programs that only a careful judge accepts, beside files named like words of their commands.
+# These two would run up to a limit on every test, so they get only one.
 fieldsweep dataset -o small --tests 1 --max-bytes 1000 >/dev/null
+mkdir unending
+echo 'fn main() { loop { println!("Field #1:"); } }' >unending/endless.rs
+echo 'while True: pass' >unending/loop.py
+fieldsweep judge small unending --csv sheet.csv || [ $? = 1 ]
+diff <(cut -d, -f1,3 sheet.csv) - <<'END'
+program,verdict
+endless.rs,output limit exceeded
+loop.py,time limit exceeded
+END
+
+# Right programs that only a careful judge accepts, beside files named like words of their commands.
 mkdir careful
 touch Main
 echo 'class InputStream {}' >StandardCharsets.java

@@ -20,6 +20,6 @@ need_venv() {
   [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ] || return 0
   python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
   python3 -m venv --clear "$folder"
-  "$folder/bin/pip" install --quiet "$@"
+  "$folder/bin/pip" install --quiet --no-compile "$@"
   echo "$*" >"$folder/installed"
 }
