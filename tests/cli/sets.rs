@@ -105,6 +105,9 @@ fn every_form_of_compressed_file_that_a_release_wrote_is_still_read() {
         ("pieces.in.zst", "--size 263KB --rows 1..3 --cols 1..3 --density 0.02"),
         ("long-frame.in.zst", "--size 1200KB --rows 9 --cols 9 --pattern checker"),
         ("members.in.gz", "--size 263KB --density 0.01"),
+        ("three-pieces.in.gz", "--size 600KB --rows 30 --cols 30 --pattern checker"),
+        ("three-pieces.in.zst", "--size 600KB --rows 30 --cols 30 --pattern checker"),
+        ("stream.in.zst", "--size 600KB --rows 30 --cols 30 --pattern checker"),
     ];
     let folder = Folder::new();
     for (name, arguments) in cases {
