@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 use flate2::bufread::GzDecoder;
 use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer};
 
-use super::piece::{GZIP_FLAGS, GZIP_HEADER, HAS_EXTRA_FIELD, LENGTH_FIELD};
+use super::marks::{self, GzipExtra, MARK_FRAME_LEN, MARKED_GZIP_HEADER, Mark, PieceOrder};
 use super::{Compression, zstd_failure};
 use crate::model::error::Error;
 use crate::pipeline::buffer::{Buffer, Pool};
@@ -21,6 +21,11 @@ const FRAME_TEXT: std::ops::RangeInclusive<u64> = 32 << 10..=1 << 20;
 const LONGEST_FRAME: usize = 2 << 20;
 const LONGEST_FRAME_HEADER: usize = 20;
 
+/// A member or frame has ended, and what follows it starts no other.
+#[derive(Debug, thiserror::Error)]
+#[error("stray bytes follow a whole stream")]
+struct StrayBytes;
+
 pub(crate) enum Decoder<R> {
     Gzip(Gzip<R>),
     Zstd(Zstd<R>),
@@ -29,11 +34,14 @@ pub(crate) enum Decoder<R> {
 impl<R: Read> Decoder<R> {
     pub fn new(compression: Compression, reader: R) -> io::Result<Self> {
         let input = Lookahead { reader, held: Vec::new(), start: 0, frames: Pool::default() };
+        let order = PieceOrder::default();
         Ok(match compression {
             Compression::Gzip => {
-                Self::Gzip(Gzip { between: Some(input), member: None, peeked: None })
+                Self::Gzip(Gzip { between: Some(input), member: None, peeked: None, order })
             }
-            Compression::Zstd => Self::Zstd(Zstd { input, context: context()?, in_frame: false }),
+            Compression::Zstd => {
+                Self::Zstd(Zstd { input, context: context()?, in_frame: false, mark: None, order })
+            }
         })
     }
 
@@ -50,15 +58,8 @@ impl<R: Read> Decoder<R> {
     /// Moves on from a member or frame that has ended. It returns false if that was the last.
     pub fn next_member(&mut self) -> io::Result<bool> {
         match self {
-            Self::Gzip(gzip) => {
-                let Some(mut rest) = gzip.between.take() else { return Ok(false) };
-                gzip.member = skip_zeros(&mut rest)?.then(|| Box::new(GzDecoder::new(rest)));
-                Ok(gzip.member.is_some())
-            }
-            Self::Zstd(zstd) => {
-                zstd.in_frame = zstd.input.hold(1)?;
-                Ok(zstd.in_frame)
-            }
+            Self::Gzip(gzip) => gzip.next_member(),
+            Self::Zstd(zstd) => zstd.next_frame(),
         }
     }
 
@@ -102,6 +103,11 @@ fn context() -> io::Result<DCtx<'static>> {
 impl Compression {
     /// Explains a failure of the decoder itself, as opposed to one of the file below it.
     pub fn explain(self, cause: &io::Error) -> Error {
+        if cause.get_ref().is_some_and(|inner| inner.is::<StrayBytes>()) {
+            let message = format!("stray bytes follow a whole {} stream", self.name());
+            let help = "a line end or other text may have been added to the file; remove it";
+            return Error::input(message).with_help(help);
+        }
         if cause.to_string().contains("requires too much memory") {
             let most = 1 << (MAX_WINDOW_LOG - 20);
             let message = format!("the zstd stream's window is past the limit of {most} MiB");
@@ -141,6 +147,21 @@ impl<R: Read> Lookahead<R> {
         &self.held[self.start..]
     }
 
+    /// Fails unless a member or frame of this `kind` starts here. One that is cut off within its
+    /// magic number passes, for its decoder to report.
+    fn require_magic(&mut self, kind: Compression) -> io::Result<()> {
+        self.hold(4)?;
+        let magic: &[u8] = match kind {
+            Compression::Gzip => &[0x1f, 0x8b],
+            Compression::Zstd => &[0x28, 0xb5, 0x2f, 0xfd],
+        };
+        if Compression::of_content(self.next()) == Some(kind) || magic.starts_with(self.next()) {
+            Ok(())
+        } else {
+            Err(io::Error::other(StrayBytes))
+        }
+    }
+
     /// Takes out the next `len` bytes, which are held.
     fn take_frame(&mut self, kind: Compression, len: usize, text_len: u64) -> Frame {
         let mut bytes = self.frames.take();
@@ -172,9 +193,24 @@ pub(crate) struct Gzip<R> {
     member: Option<Box<GzDecoder<Lookahead<R>>>>,
     /// A byte of text that was read to learn whether the member has ended.
     peeked: Option<u8>,
+    order: PieceOrder,
 }
 
 impl<R: Read> Gzip<R> {
+    fn next_member(&mut self) -> io::Result<bool> {
+        let Some(mut input) = self.between.take() else { return Ok(false) };
+        if !skip_zeros(&mut input)? {
+            self.order.require_whole()?;
+            return Ok(false);
+        }
+        input.hold(MARKED_GZIP_HEADER)?;
+        let mark = GzipExtra::read(input.next()).and_then(|extra| extra.mark);
+        self.order.advance(mark)?;
+        input.require_magic(Compression::Gzip)?;
+        self.member = Some(Box::new(GzDecoder::new(input)));
+        Ok(true)
+    }
+
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some((first, member)) = buffer.first_mut().zip(self.member.as_mut()) else {
             return Ok(0);
@@ -194,19 +230,21 @@ impl<R: Read> Gzip<R> {
         let mut byte = [0];
         self.peeked = (self.read(&mut byte)? > 0).then_some(byte[0]);
         let Some(input) = &mut self.between else { return Ok(None) };
-        input.hold(LONGEST_FRAME_HEADER)?;
-        let number = |bytes: &[u8]| bytes.first_chunk().map(|bytes| u32::from_le_bytes(*bytes));
-        let extra =
-            input.next().get(GZIP_HEADER..).filter(|_| input.next()[GZIP_FLAGS] == HAS_EXTRA_FIELD);
-        let len = extra.and_then(|extra| number(extra.strip_prefix(&LENGTH_FIELD)?)).unwrap_or(0)
-            as usize;
-        if !(LONGEST_FRAME_HEADER..=LONGEST_FRAME).contains(&len) || !input.hold(len)? {
+        input.hold(MARKED_GZIP_HEADER)?;
+        let Some(GzipExtra { member_len, mark }) = GzipExtra::read(input.next()) else {
+            return Ok(None);
+        };
+        if !(MARKED_GZIP_HEADER..=LONGEST_FRAME).contains(&member_len) || !input.hold(member_len)? {
             return Ok(None);
         }
         // A member ends with the length of its text.
-        let text_len =
-            number(&input.next()[len - 4..]).map(u64::from).filter(|len| FRAME_TEXT.contains(len));
-        Ok(text_len.map(|text_len| input.take_frame(Compression::Gzip, len, text_len)))
+        let Some(text_len) = input.next()[..member_len].last_chunk() else { return Ok(None) };
+        let text_len = u64::from(u32::from_le_bytes(*text_len));
+        if !FRAME_TEXT.contains(&text_len) {
+            return Ok(None);
+        }
+        self.order.advance(mark)?;
+        Ok(Some(input.take_frame(Compression::Gzip, member_len, text_len)))
     }
 }
 
@@ -214,12 +252,46 @@ pub(crate) struct Zstd<R> {
     input: Lookahead<R>,
     context: DCtx<'static>,
     in_frame: bool,
+    /// The mark of the next frame, once it has been read.
+    mark: Option<Mark>,
+    order: PieceOrder,
 }
 
 impl<R: Read> Zstd<R> {
+    /// Reads the mark of the next frame, if it has one.
+    fn read_mark(&mut self) -> io::Result<()> {
+        if self.mark.is_none() && self.input.hold(MARK_FRAME_LEN)? {
+            self.mark = Mark::from_zstd_frame(self.input.next());
+            if self.mark.is_some() {
+                self.input.consume(MARK_FRAME_LEN);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_frame(&mut self) -> io::Result<bool> {
+        self.read_mark()?;
+        let mark = self.mark.take();
+        if !self.input.hold(1)? {
+            if mark.is_some() {
+                return Err(marks::cut_short());
+            }
+            self.order.require_whole()?;
+            return Ok(false);
+        }
+        self.order.advance(mark)?;
+        self.input.require_magic(Compression::Zstd)?;
+        self.in_frame = true;
+        Ok(true)
+    }
+
     fn take_frame(&mut self) -> io::Result<Option<Frame>> {
+        if self.in_frame {
+            return Ok(None);
+        }
+        self.read_mark()?;
         let input = &mut self.input;
-        if self.in_frame || !input.hold(LONGEST_FRAME_HEADER)? {
+        if !input.hold(LONGEST_FRAME_HEADER)? {
             return Ok(None);
         }
         let stated = zstd_safe::get_frame_content_size(input.next()).ok().flatten();
@@ -227,6 +299,7 @@ impl<R: Read> Zstd<R> {
         loop {
             let held = input.next().len();
             if let Ok(len) = zstd_safe::find_frame_compressed_size(input.next()) {
+                self.order.advance(self.mark.take())?;
                 return Ok(Some(input.take_frame(Compression::Zstd, len, text_len)));
             } else if held > LONGEST_FRAME || !input.hold(held + 1)? {
                 // The stream decoder will say what is wrong with it.

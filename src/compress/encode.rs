@@ -12,6 +12,7 @@ use std::thread::JoinHandle;
 
 use zstd::zstd_safe::CParameter;
 
+use super::marks::Mark;
 use super::piece::{self, PIECE};
 use super::{Compression, Effort};
 use crate::model::error::Error;
@@ -33,20 +34,22 @@ pub(crate) struct Compressor {
     effort: Effort,
     file: Arc<File>,
     pool: Pool,
+    /// A full piece waits here for the next byte, since its mark says whether it is the last.
     piece: Buffer,
-    /// Where whole pieces go. An output of less than one piece never starts a thread.
+    pieces_passed: u32,
+    /// Where whole pieces go. An output of only one piece never starts a thread.
     encoder: Option<Encoder>,
 }
 
 enum Encoder {
-    Pieces { queue: SyncSender<Buffer>, thread: JoinHandle<Result<(), Error>> },
+    Pieces { queue: SyncSender<(Buffer, Mark)>, thread: JoinHandle<Result<(), Error>> },
     Stream(zstd::Encoder<'static, Arc<File>>),
 }
 
 impl Compressor {
     pub fn new(kind: Compression, effort: Effort, file: Arc<File>) -> Self {
         let pool = Pool::default();
-        Self { kind, effort, file, piece: pool.take(), pool, encoder: None }
+        Self { kind, effort, file, piece: pool.take(), pieces_passed: 0, pool, encoder: None }
     }
 
     fn start(&self) -> io::Result<Encoder> {
@@ -66,7 +69,8 @@ impl Compressor {
             return Ok(Encoder::Stream(stream));
         }
         let (queue, pieces) = mpsc::sync_channel(QUEUE);
-        let compress = move |text: Buffer| piece::compress(kind, level, &text);
+        let compress =
+            move |(text, mark): (Buffer, Mark)| piece::compress(kind, level, &text, Some(mark));
         let write = move |bytes: io::Result<Vec<u8>>| {
             bytes.and_then(|bytes| file.write_all(&bytes)).map_err(Error::write)
         };
@@ -75,12 +79,14 @@ impl Compressor {
         Ok(Encoder::Pieces { queue, thread })
     }
 
-    fn pass_piece(&mut self) -> io::Result<()> {
+    fn pass_piece(&mut self, is_last: bool) -> io::Result<()> {
+        let mark = Mark { number: self.pieces_passed, is_last };
+        self.pieces_passed = self.pieces_passed.wrapping_add(1);
         let piece = std::mem::replace(&mut self.piece, self.pool.take());
         let mut encoder = self.encoder.take().map_or_else(|| self.start(), Ok)?;
         let is_taken = match &mut encoder {
             Encoder::Stream(stream) => stream.write_all(&piece).map(|()| true)?,
-            Encoder::Pieces { queue, .. } => queue.send(piece).is_ok(),
+            Encoder::Pieces { queue, .. } => queue.send((piece, mark)).is_ok(),
         };
         if !is_taken {
             // The thread has stopped, and has the reason.
@@ -92,14 +98,10 @@ impl Compressor {
 
     pub fn finish(mut self) -> io::Result<()> {
         if self.encoder.is_none() {
-            return self.file.write_all(&piece::compress(
-                self.kind,
-                self.effort.level,
-                &self.piece,
-            )?);
-        } else if !self.piece.is_empty() {
-            self.pass_piece()?;
+            let only_piece = piece::compress(self.kind, self.effort.level, &self.piece, None)?;
+            return self.file.write_all(&only_piece);
         }
+        self.pass_piece(true)?;
         self.encoder.map_or(Ok(()), Encoder::finish)
     }
 }
@@ -121,12 +123,12 @@ impl Encoder {
 
 impl Write for Compressor {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.piece.len() == PIECE && !bytes.is_empty() {
+            self.pass_piece(false)?;
+        }
         let len = bytes.len().min(PIECE - self.piece.len());
         self.piece.reserve(PIECE - self.piece.len());
         self.piece.push(&bytes[..len]);
-        if self.piece.len() == PIECE {
-            self.pass_piece()?;
-        }
         Ok(len)
     }
 

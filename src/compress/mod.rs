@@ -2,6 +2,7 @@
 
 mod decode;
 mod encode;
+mod marks;
 mod piece;
 
 use std::io;

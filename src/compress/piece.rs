@@ -9,6 +9,7 @@ use std::io;
 use zstd::zstd_safe::{self, CParameter, ParamSwitch};
 
 use super::Compression;
+use super::marks::{GzipExtra, Mark};
 
 /// As long as the reader's chunks, so that reading the pieces again takes no more memory than text does.
 pub(super) const PIECE: usize = 256 << 10;
@@ -17,13 +18,6 @@ const SAMPLES: usize = 16;
 const SAMPLE_LEN: usize = 256;
 /// Runs of lines this short come again within a piece, though too seldom for a sample to show it.
 const SHORT_LINE: usize = 10;
-
-/// The length of a gzip header without options, the place of its flags, and one of them (RFC 1952).
-pub(super) const GZIP_HEADER: usize = 10;
-pub(super) const GZIP_FLAGS: usize = 3;
-pub(super) const HAS_EXTRA_FIELD: u8 = 4;
-/// The start of an extra field of 8 bytes. It has one part, `FS`, whose 4 bytes follow.
-pub(super) const LENGTH_FIELD: [u8; 6] = [8, 0, b'F', b'S', 4, 0];
 
 /// What level 1 does in a long text. In a piece it would also take shorter matches, which cost more
 /// than they save here.
@@ -37,14 +31,23 @@ fn huffman_only() -> [CParameter; 2] {
     ]
 }
 
-pub(super) fn compress(kind: Compression, level: Option<i32>, text: &[u8]) -> io::Result<Vec<u8>> {
-    match (kind, level) {
-        (Compression::Gzip, _) => gzip_member(text, level.unwrap_or(1)),
-        (Compression::Zstd, None) if text.len() == PIECE => {
-            zstd_frame(text, &if matches_pay(text)? { LONG_MATCHES } else { huffman_only() })
+/// The only piece of a file needs no `mark`.
+pub(super) fn compress(
+    kind: Compression,
+    level: Option<i32>,
+    text: &[u8],
+    mark: Option<Mark>,
+) -> io::Result<Vec<u8>> {
+    match kind {
+        Compression::Gzip => {
+            let mut member = gzip_member(text, level.unwrap_or(1))?;
+            GzipExtra::insert(&mut member, mark);
+            Ok(member)
         }
-        (Compression::Zstd, _) => {
-            zstd_frame(text, &[CParameter::CompressionLevel(level.unwrap_or(1))])
+        Compression::Zstd => {
+            let mut frames = mark.map(Mark::to_zstd_frame).unwrap_or_default();
+            frames.extend(zstd_piece(text, level)?);
+            Ok(frames)
         }
     }
 }
@@ -55,12 +58,17 @@ fn gzip_member(text: &[u8], level: i32) -> io::Result<Vec<u8>> {
     let mut member = vec![0; gzip.gzip_compress_bound(text.len())];
     let len = gzip.gzip_compress(text, &mut member).map_err(io::Error::other)?;
     member.truncate(len);
-    // An extra field gives the member's length, so that a reader can hop to the next without decompressing.
-    let extra =
-        LENGTH_FIELD.into_iter().chain(((len + LENGTH_FIELD.len() + 4) as u32).to_le_bytes());
-    member.splice(GZIP_HEADER..GZIP_HEADER, extra);
-    member[GZIP_FLAGS] |= HAS_EXTRA_FIELD;
     Ok(member)
+}
+
+fn zstd_piece(text: &[u8], level: Option<i32>) -> io::Result<Vec<u8>> {
+    if level.is_some() || text.len() < PIECE {
+        zstd_frame(text, &[CParameter::CompressionLevel(level.unwrap_or(1))])
+    } else if matches_pay(text)? {
+        zstd_frame(text, &LONG_MATCHES)
+    } else {
+        zstd_frame(text, &huffman_only())
+    }
 }
 
 fn zstd_frame(text: &[u8], parameters: &[CParameter]) -> io::Result<Vec<u8>> {

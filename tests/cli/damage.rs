@@ -165,3 +165,47 @@ fn a_level_and_a_label_that_have_no_effect_are_pointed_out() {
         .prints("{mines}\n*\n")
         .says("`{mines}` is printed as it is");
 }
+
+/// Where each member or frame of one of our own files starts, by their magic numbers.
+fn member_starts(file: &[u8]) -> Vec<usize> {
+    let magics: [&[u8]; 3] = [b"\x1f\x8b\x08\x04", b"\x28\xb5\x2f\xfd", b"\x5c\x2a\x4d\x18"];
+    let starts_member = |&at: &usize| magics.iter().any(|magic| file[at..].starts_with(magic));
+    (0..file.len()).filter(starts_member).collect()
+}
+
+#[test]
+fn our_own_compressed_file_is_not_whole_without_all_its_pieces() {
+    let folder = Folder::new();
+    // Each field has 32 bytes, so every piece ends where a field does.
+    let generate = "gen -f noip --rows 4 --cols 6 --answer ans";
+    for (name, fields) in [("x.gz", 24_576), ("x.zst", 24_576), ("y.gz", 16_400), ("y.zst", 16_400)]
+    {
+        folder.run(&format!("{generate} --fields {fields} -o {name}")).ok();
+        let whole = folder.read(name);
+        let starts = member_starts(&whole);
+        assert!(starts.len() >= 3);
+        for &cut in &starts[1..] {
+            folder.write("cut", &whole[..cut]).run("solve cut").exits(1).says("cut short");
+            folder.pipe("solve", &whole[..cut]).exits(1).says("cut short");
+            folder.pipe("solve", [&whole[..cut], &whole].concat()).exits(1).says("is broken");
+        }
+        let twice = folder.text("ans").repeat(2);
+        assert!(folder.pipe("solve", whole.repeat(2)).ok().out == twice);
+    }
+    let whole = folder.read("x.gz");
+    let starts = member_starts(&whole);
+    let without_second = [&whole[..starts[1]], &whole[starts[2]..]].concat();
+    folder.pipe("solve", without_second).exits(1).says("a piece of it is missing");
+}
+
+#[test]
+fn stray_bytes_after_a_compressed_stream_are_called_that() {
+    let folder = Folder::new();
+    let frame = zstd::encode_all(UVA.as_bytes(), 1).unwrap();
+    for (stream, kind) in [(stored(UVA), "gzip"), (frame, "zstd")] {
+        for stray in ["\r\n", UVA] {
+            let ran = folder.pipe("solve", [&stream, stray.as_bytes()].concat()).exits(1);
+            ran.says(&format!("stray bytes follow a whole {kind} stream"));
+        }
+    }
+}
