@@ -151,3 +151,16 @@ fn a_malformed_input_is_trouble_even_after_a_wrong_cell() {
     check(&input, "wrong\n", "exact").exits(2).prints("").says("x.in:400002:1: field 200001");
     Folder::new().pipe("check -", UVA).exits(2);
 }
+
+#[test]
+fn all_counts_every_wrong_field_where_a_space_is_a_hint() {
+    let folder = Folder::new();
+    folder.write("f.toml", "[input]\nfields = 'eof'\n[output]\nzero = ' '\nblank = 'after'\n");
+    folder.write("in", "1 2\n*.\n2 3\n...\n..*\n1 1\n*\n1 2\n.*\n");
+    folder.run("solve in -f f.toml").ok().prints("*1\n\n 11\n 1*\n\n*\n\n1*\n\n");
+    // Without its spaces, the second row of field 2 is as wide as field 1.
+    let output = "  \n\n   \n 2*\n\n \n\n2*\n\n";
+    let verdict = folder.pipe("check in -f f.toml --all --json", output).exits(1).json();
+    assert_eq!(verdict["wrong_fields"], 4);
+    assert!(verdict["stopped_at_line"].is_null());
+}

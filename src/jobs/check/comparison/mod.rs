@@ -319,8 +319,10 @@ impl<'a> Comparison<'a> {
             self.fail(place, fault, None);
         } else {
             // Without labels, the only sign of a lost or extra row is a row of a neighbouring field's width.
-            let width = line.trimmed().len().div_ceil(self.format.answer.pitch());
+            let cells = diagnose::aligned(line, self.format);
+            let width = cells.len().div_ceil(self.format.answer.pitch());
             let is_shifted = self.format.answer.label.is_empty()
+                && line.text.len() != expected.len()
                 && width != extent.size.cols
                 && self.widths_around.contains(&Some(width));
             let goes_on = !is_shifted && !line.is_overlong;
