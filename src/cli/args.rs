@@ -78,11 +78,6 @@ impl TypedValueParser for FormatName {
     }
 }
 
-/// Luogu P2670 has the format `noip`, but only one field in a file.
-fn is_single_case_name(name: &OsStr) -> bool {
-    name.eq_ignore_ascii_case("p2670")
-}
-
 #[derive(clap::Args)]
 pub(super) struct ReadFormat {
     /// A name that `fieldsweep formats` lists, a format file that ends in .toml, or a manifest
@@ -129,10 +124,6 @@ impl WriteFormat {
 
     pub fn get(&self, console: &Console) -> Result<FormatSpec, Error> {
         Ok(self.given(console)?.unwrap_or(FormatSpec::UVA))
-    }
-
-    pub fn is_single_case(&self) -> bool {
-        self.format.as_deref().is_some_and(is_single_case_name)
     }
 }
 
@@ -221,9 +212,8 @@ pub(super) struct ShapeArgs {
 }
 
 impl ShapeArgs {
-    pub fn bounds(&self, is_single_case: bool) -> Bounds {
-        let fields = self.max_fields.or(is_single_case.then_some(1));
-        Bounds { fields, ..Bounds::default() }.or(self.limits.bounds())
+    pub fn bounds(&self) -> Bounds {
+        Bounds { fields: self.max_fields, ..Bounds::default() }.or(self.limits.bounds())
     }
 }
 
@@ -283,7 +273,7 @@ impl DatasetArgs {
     }
 
     fn overrides(&self, given: Overrides, console: &Console) -> Result<Overrides, Error> {
-        let (bounds, subtasks) = (self.shape.bounds(false), self.subtasks.subtasks.clone());
+        let (bounds, subtasks) = (self.shape.bounds(), self.subtasks.subtasks.clone());
         Ok(Overrides {
             format: self.format.get(console)?,
             bounds,

@@ -229,3 +229,15 @@ fn the_report_on_many_tests_fits_a_few_screens() {
         folder.run("audit .").exits(1).fits_a_terminal().shows("400 faults").shows("380 more");
     assert!(ran.out.lines().count() < 300, "{}", ran.out);
 }
+
+#[test]
+fn p2670_has_one_field_in_a_file_in_every_command() {
+    let folder = Folder::new();
+    folder.run("gen -f noip --fields 2 -o 1.in --answer 1.out").ok();
+    folder.run("audit . -f noip --faults-only").ok();
+    folder.run("audit . -f p2670 --faults-only").exits(1).shows("found a second field");
+    folder.run("validate 1.in -f p2670").exits(1).says("found a second field");
+    folder.run("formats p2670").ok().shows("single_case = true");
+    // The bytes for a seed are a stored format, so `gen` still writes ten fields.
+    assert_eq!(folder.run("gen -f p2670").ok().out, folder.run("gen -f noip").ok().out);
+}

@@ -15,7 +15,7 @@ use crate::model::text::escape_path;
 #[command(after_help = "\
 Examples:
   fieldsweep audit tests
-  fieldsweep audit p2670.zip --single-case --compare trailing --strict
+  fieldsweep audit tests.zip --format p2670 --compare trailing --strict
   fieldsweep audit corpus --faults-only
   fieldsweep audit tests --json")]
 pub(in crate::cli) struct Args {

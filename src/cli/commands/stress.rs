@@ -71,7 +71,7 @@ impl Args {
                 Some(Design { stream: None, name: source.name(), purpose: String::new(), fields }),
             );
         }
-        let shape = Shape::of(format).with(self.shape.bounds(self.format.is_single_case()))?;
+        let shape = Shape::of(format).with(self.shape.bounds())?;
         require_room(shape)?;
         let judge = self.run.judge(
             format,

@@ -34,7 +34,7 @@ impl Format {
     pub(crate) fn of(spec: FormatSpec) -> Self {
         match spec {
             FormatSpec::UVA => Self::Uva,
-            FormatSpec::NOIP => Self::Noip,
+            FormatSpec::NOIP | FormatSpec::P2670 => Self::Noip,
             FormatSpec::DETECTOR => Self::Detector,
             _ => Self::Other,
         }

@@ -19,7 +19,7 @@ use crate::model::text::{escape, escape_path};
 /// ```
 /// use fieldsweep::FormatSpec;
 ///
-/// assert_eq!("p2670".parse::<FormatSpec>()?, FormatSpec::NOIP);
+/// assert_eq!("e605".parse::<FormatSpec>()?, FormatSpec::UVA);
 /// assert!("a867".parse::<FormatSpec>()?.toml().contains("size = [15, 30]"));
 /// # Ok::<(), fieldsweep::Error>(())
 /// ```
@@ -46,10 +46,10 @@ macro_rules! built_in {
     };
 }
 
-/// The constants of [`FormatSpec`] point at the first three.
+/// The constants of [`FormatSpec`] point at the first four.
 #[rustfmt::skip]
-const BUILT_IN: [BuiltIn; 16] = built_in![
-    "uva" ["e605", "10189"], "noip" ["p2670"], "detector" ["f149"],
+const BUILT_IN: [BuiltIn; 17] = built_in![
+    "uva" ["e605", "10189"], "noip" [], "detector" ["f149"], "p2670" [],
     "a867" [], "abc075b" [], "beecrowd-2552" [], "boj-4108" [], "codequest-2019-13" [], "d625" [],
     "jungol-5608" [], "lanqiao-549" [], "tcss360" [], "yandex-27472i" [],
     "grid" [], "exercism" [], "codeeval-79" []
@@ -69,10 +69,12 @@ fn built_in_description(index: usize) -> &'static Description {
 impl FormatSpec {
     /// UVa 10189 and ZeroJudge e605.
     pub const UVA: Self = Self::built_in_at(0);
-    /// NOIP 2015 and Luogu P2670.
+    /// NOIP 2015, with any number of fields in a file.
     pub const NOIP: Self = Self::built_in_at(1);
     /// ZeroJudge f149.
     pub const DETECTOR: Self = Self::built_in_at(2);
+    /// Luogu P2670, which is `noip` with one field in a file.
+    pub const P2670: Self = Self::built_in_at(3);
 
     /// The formats that can be told apart by their cells.
     pub(crate) const DETECTED: [Self; 3] = [Self::UVA, Self::NOIP, Self::DETECTOR];
@@ -190,7 +192,7 @@ impl fmt::Debug for FormatSpec {
 impl FromStr for FormatSpec {
     type Err = Error;
 
-    /// Reads a built-in name or an alias (`e605`, `10189`, `p2670`, `f149`), in either case.
+    /// Reads a built-in name or an alias (`e605`, `10189`, `f149`), in either case.
     fn from_str(name: &str) -> Result<Self, Error> {
         let name = name.to_ascii_lowercase();
         let is_named =
