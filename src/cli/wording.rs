@@ -6,6 +6,11 @@ fn flag(setting: Setting) -> String {
     format!("--{}", setting.to_string().replace(' ', "-"))
 }
 
+fn format_flags(names: &[&str]) -> String {
+    let flags: Vec<String> = names.iter().map(|name| format!("`--format {name}`")).collect();
+    flags.join(" or ")
+}
+
 fn advice(advice: &Advice) -> String {
     match advice {
         Advice::Text(text) => text.clone(),
@@ -14,9 +19,10 @@ fn advice(advice: &Advice) -> String {
             format!("that is a cell of another format; try `--format {name}`")
         }
         Advice::TryFormats(names) => {
-            let flags: Vec<String> =
-                names.iter().map(|name| format!("`--format {name}`")).collect();
-            format!("this looks like another format; try {}", flags.join(" or "))
+            format!("this looks like another format; try {}", format_flags(names))
+        }
+        Advice::ChooseFormat(names) => {
+            format!("choose {}, or give a format file", format_flags(names))
         }
         Advice::RaiseLimits => "`--max-rows` and `--max-cols` set the limits".into(),
         Advice::Tidy => "`fieldsweep tidy` rewrites the input as canonical text".into(),

@@ -17,7 +17,7 @@ use crate::model::error::{Advice, Error};
 use crate::model::format::FormatSpec;
 use crate::model::text::{count, escape, escape_path};
 use crate::output::folder_of;
-use crate::read::{ReadOptions, Reader};
+use crate::read::shown_format;
 
 pub(crate) use entry::Entry;
 pub(crate) use listing::{Links, list};
@@ -212,10 +212,7 @@ impl TestSet {
 
     /// The format that most inputs show. One that has only mines shows none.
     pub fn detect_format(&self) -> FormatSpec {
-        let options = ReadOptions::default();
-        let shown = |test: &Test| {
-            test.input.with_input(|input| Ok(Reader::open(input, &options)?.shown_format())).ok()?
-        };
+        let shown = |test: &Test| test.input.with_input(shown_format).ok()?;
         let shown: Vec<FormatSpec> = self.tests.iter().filter_map(shown).collect();
         let votes = |format: &FormatSpec| shown.iter().filter(|shown| *shown == format).count();
         let candidates = FormatSpec::DETECTED.into_iter().rev().filter(|format| votes(format) > 0);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::options::{ReadOptions, Rules};
 use super::text::grammar::{Expect, Grammar};
-use super::text::guess::Guesser;
+use super::text::guess::{Guesser, choose_format};
 use super::text::lines::Lines;
 use super::text::syntax;
 use crate::model::error::Error;
@@ -45,16 +45,23 @@ pub struct Field<'a> {
     text: &'a [u8],
 }
 
+fn detect_format(input: &[u8]) -> Result<FormatSpec, Error> {
+    let mut guesser = Guesser::new();
+    let mut pieces = input.chunks(4096).chain([&[][..]]);
+    match pieces.find_map(|piece| guesser.feed(piece)) {
+        Some(guess) if guess.needs_choice() => Err(choose_format(Vec::new())),
+        Some(guess) => Ok(guess.format),
+        None => Ok(FormatSpec::UVA),
+    }
+}
+
 impl<'a> Fields<'a> {
     /// Reads `input` in `format`, or with `None` in the format that it shows.
     pub fn new(input: &'a [u8], format: impl Into<Option<Format>>) -> Self {
-        let guess = || {
-            let (mut guesser, mut pieces) = (Guesser::new(), input.chunks(4096).chain([&[][..]]));
-            Ok(pieces
-                .find_map(|piece| guesser.feed(piece))
-                .map_or(FormatSpec::UVA, |guess| guess.format))
+        let chosen = match format.into() {
+            Some(format) => format.spec().checked(),
+            None => detect_format(input),
         };
-        let chosen = format.into().map_or_else(guess, |format| format.spec().checked());
         let format = *chosen.as_ref().unwrap_or(&FormatSpec::UVA);
         let grammar = Grammar::new(Rules::new(format.description(), &ReadOptions::default()));
         Self { lines: Lines::new(input, 1), format, grammar, end: chosen.err().map(Err) }
@@ -67,9 +74,7 @@ impl<'a> Fields<'a> {
 
     fn read_field(&mut self) -> Result<Option<Field<'a>>, Error> {
         let mut body = self.lines.rest;
-        while self.grammar.expect != Expect::Nothing
-            && let Some(line) = self.lines.next()
-        {
+        while let Some(line) = self.lines.next() {
             match (self.grammar.line(line)?, self.grammar.expect) {
                 (None, Expect::Rows { seen: 0, .. }) => body = self.lines.rest,
                 (Some(size), Expect::Header(_)) => {

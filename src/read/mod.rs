@@ -23,9 +23,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::fast::Scanner;
 use self::options::Rules;
-use self::session::{Notices, Session};
+use self::session::{Notices, ReadsWhole, Session};
 use self::source::{LOOKAHEAD, Source};
-use self::text::guess::{Doubt, Guess, Guesser};
+use self::text::guess::{Guess, Guesser, choose_format};
 use crate::compress::{Compression, FrameDecoder};
 use crate::model::batch::Batch;
 use crate::model::error::{Advice, Error};
@@ -41,9 +41,9 @@ pub use fields::{Field, Fields};
 pub(crate) use options::Route;
 pub(crate) use options::{ReadOptions, Strictness, Tuning};
 pub use source::Input;
-pub(crate) use source::Stream;
 #[cfg(any(test, fuzzing))]
 pub(crate) use source::is_encoded;
+pub(crate) use source::{FormatsOfSet, Stream};
 pub(crate) use stitch::Delivery;
 pub(crate) use text::lines::{LineCounter, LineEnd};
 
@@ -63,58 +63,59 @@ struct Scratch<Work> {
 }
 
 impl<'a> Reader<'a> {
+    /// Settles the format of `input`. It fails if only the user can say which that is.
     pub fn open(input: Input<'a>, options: &ReadOptions) -> Result<Self, Error> {
-        let (simd, name) = (options.simd.map_or_else(SimdLevel::chosen, Ok)?, input.name.clone());
-        let open = || {
-            let (again, format) = (input.reopen(), options.format.or(input.format));
-            let (mut source, mut options) = (Source::open(input)?, options.clone());
-            if options.strictness == Strictness::Canonical {
-                source.stream().map_or(Ok(()), |stream| require_plain(stream, name.as_deref()))?;
+        let simd = options.simd.map_or_else(SimdLevel::chosen, Ok)?;
+        let name = input.name.clone();
+        let reader =
+            Self::start(input, options, simd).map_err(|error| error.in_file(name.as_deref()))?;
+        if reader.session.guess.needs_choice() {
+            // Reading it ends in its first fault, or else in the list of the formats that fit.
+            let error = reader.skim().err().unwrap_or_else(|| choose_format(Vec::new()));
+            return Err(error);
+        }
+        Ok(reader)
+    }
+
+    fn start(input: Input<'a>, options: &ReadOptions, simd: SimdLevel) -> Result<Self, Error> {
+        let name = input.name.clone();
+        let again = input.reopen();
+        let stated_format = options.format.or(input.format);
+        let formats_of_set = input.formats_of_set.clone();
+        let mut source = Source::open(input)?;
+        if options.strictness == Strictness::Canonical
+            && let Some(stream) = source.stream()
+        {
+            require_plain(stream, name.as_deref())?;
+        }
+        let guess = match stated_format {
+            Some(format) => Guess::sure(format.checked()?),
+            None => {
+                let again = again.as_ref().and_then(Input::reopen);
+                let own = guess_format(&mut source, again, &options.observer)?;
+                settle_by_set(own, formats_of_set.as_ref())
             }
-            let guess = match format {
-                Some(format) => Guess::sure(format.checked()?),
-                None => guess_format(
-                    &mut source,
-                    again.as_ref().and_then(Input::reopen),
-                    &options.observer,
-                )?,
-            };
-            let rules = Rules::new(guess.format.description(), &options);
-            // Only a lenient `solve` of a plain pipe stops at the terminator. In other jobs the
-            // text after it can change the outcome, and a decoder must reach its checksum.
-            options.read_to_end |= rules.join
-                || rules.strictness != Strictness::Lenient
-                || rules.terminator_may_be_row()
-                || source.stream().is_some_and(|text| {
-                    text.compression.is_some() || text.is_utf16 || !text.can_stall
-                });
-            let scanner = Scanner::new(rules, simd, options.tuning.chunk);
-            let trial = ReadOptions {
-                strictness: Strictness::Strict,
-                bounds: options.bounds,
-                threads: options.threads,
-                is_trial: true,
-                ..ReadOptions::default()
-            };
-            let reads_whole = move |format: FormatSpec| {
-                let options = ReadOptions { format: Some(format), ..trial.clone() };
-                let input = again.as_ref()?.reopen()?;
-                Some(Reader::open(input, &options).and_then(Reader::skim).is_ok())
-            };
-            let session =
-                Session::new(name.clone(), &scanner, &options, guess, Box::new(reads_whole));
-            Ok(Self { source, scanner, session, options })
         };
-        open().map_err(|error: Error| error.in_file(name.as_deref()))
+        let mut options = options.clone();
+        if guess.needs_choice() {
+            options.fields = None;
+        }
+        let rules = Rules::new(guess.format.description(), &options);
+        // Somebody who types an input should not have to end it twice. Any other input is read to
+        // its end, since more fields may follow the terminator.
+        let stops_at_terminator = source.is_terminal()
+            && rules.strictness == Strictness::Lenient
+            && !rules.join
+            && !rules.terminator_may_be_row();
+        options.read_to_end |= !stops_at_terminator;
+        let scanner = Scanner::new(rules, simd, options.tuning.chunk);
+        let reads_whole = trial_of(again, &options);
+        let session = Session::new(name, &scanner, &options, guess, reads_whole);
+        Ok(Self { source, scanner, session, options })
     }
 
     pub fn format(&self) -> FormatSpec {
         self.session.guess.format
-    }
-
-    /// The format, unless the input has only mines to go by.
-    pub fn shown_format(&self) -> Option<FormatSpec> {
-        (self.session.guess.doubt != Some(Doubt::OnlyMines)).then_some(self.format())
     }
 
     pub fn simd(&self) -> SimdLevel {
@@ -212,6 +213,36 @@ impl<'a> Reader<'a> {
         };
         std::iter::from_fn(move || next().transpose())
     }
+}
+
+/// The format that `input` shows by itself. One that has only mines, or only zeros and ones, shows none.
+pub(crate) fn shown_format(input: Input) -> Result<Option<FormatSpec>, Error> {
+    let again = input.reopen();
+    let guess = guess_format(&mut Source::open(input)?, again, &Observer::default())?;
+    Ok(guess.doubt.is_none().then_some(guess.format))
+}
+
+/// Lets the other tests of an input's set settle a doubt about its format.
+fn settle_by_set(own: Guess, formats_of_set: Option<&FormatsOfSet>) -> Guess {
+    let (Some(doubt), Some(formats)) = (own.doubt, formats_of_set) else { return own };
+    let settled = formats.iter().copied().find(|&format| doubt.allows(format));
+    settled.map_or(own, Guess::sure)
+}
+
+/// A function that reads `input` again in another format, to see whether that fits.
+fn trial_of<'a>(input: Option<Input<'a>>, options: &ReadOptions) -> ReadsWhole<'a> {
+    let trial = ReadOptions {
+        strictness: Strictness::Strict,
+        bounds: options.bounds,
+        threads: options.threads,
+        is_trial: true,
+        ..ReadOptions::default()
+    };
+    Box::new(move |format| {
+        let options = ReadOptions { format: Some(format), ..trial.clone() };
+        let input = input.as_ref()?.reopen()?;
+        Some(Reader::open(input, &options).and_then(Reader::skim).is_ok())
+    })
 }
 
 /// Refuses text that has to be decoded. A file may be compressed for storage, if its name says so.

@@ -18,7 +18,7 @@ pub(crate) struct ReadOptions {
     pub bounds: Bounds,
     /// Read the fields that follow a terminator too.
     pub join: bool,
-    /// Wait for a stream's end even after its terminator.
+    /// Wait for the end of the input after its terminator even on a terminal.
     pub read_to_end: bool,
     /// Hand on only the fields with these numbers, and read no further.
     pub fields: Option<FieldList>,

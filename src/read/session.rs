@@ -7,10 +7,10 @@ use super::options::ReadOptions;
 use super::source::Chunk;
 use super::stitch::{Delivery, RunQueue, Stitcher};
 use super::text::grammar::Expect;
-use super::text::guess::{Doubt, Guess, Text, reads_well, suggest_formats};
+use super::text::guess::{self, Doubt, Guess, Text, reads_well, suggest_formats};
 use crate::model::batch::Batch;
 use crate::model::error::{Error, Warning};
-use crate::model::format::{DETECTOR, FormatSpec};
+use crate::model::format::FormatSpec;
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::Emitted;
@@ -38,7 +38,7 @@ impl Notices {
 }
 
 /// Whether the whole input reads well in a format. It is `None` if the input cannot be read twice.
-type ReadsWhole<'a> = Box<dyn Fn(FormatSpec) -> Option<bool> + Send + 'a>;
+pub type ReadsWhole<'a> = Box<dyn Fn(FormatSpec) -> Option<bool> + Send + 'a>;
 
 pub struct Session<'a> {
     reads_whole: ReadsWhole<'a>,
@@ -109,9 +109,6 @@ impl<'a> Session<'a> {
                 if let (Some(log), Some(route)) = (&self.options.route_log, route) {
                     _ = log.send(route);
                 }
-                if self.stitcher.grammar.expect == Expect::Nothing && !self.options.read_to_end {
-                    end = Some(Ok(()));
-                }
             }
         }
         end = end.map(|end| end.and_then(|()| self.stitcher.finish()));
@@ -139,12 +136,6 @@ impl<'a> Session<'a> {
     fn queue_runs(&mut self) {
         let format = self.stitcher.grammar.rules.format;
         let mut batch = Batch { format, runs: self.stitcher.assembler.take() };
-        let has_detector = |text: &[u8]| memchr::memchr(DETECTOR, text).is_some();
-        if self.guess.doubt == Some(Doubt::NoDetector)
-            && batch.pieces().any(|piece| piece.own_rows().any(has_detector))
-        {
-            self.guess.doubt = None;
-        }
         if let Some(wanted) = &self.options.fields {
             batch.runs = batch
                 .runs
@@ -159,6 +150,9 @@ impl<'a> Session<'a> {
     /// Warns if the format was a doubtful guess, and names any built-in format that fits better.
     /// `is_broken` says that the stream itself failed, which no other format would mend.
     fn conclude(&mut self, mut end: Result<(), Error>, is_broken: bool) -> Result<(), Error> {
+        if self.guess.needs_choice() && end.is_ok() {
+            return Err(self.ask_for_format());
+        }
         let grammar = &mut self.stitcher.grammar;
         match self.guess.doubt.map(Doubt::warning) {
             // A doubtful guess is no fault in the text, so it never fails validation.
@@ -183,6 +177,19 @@ impl<'a> Session<'a> {
             suggest_formats(remark, &self.start, self.guess.format, &self.options, reads_whole);
         }
         end
+    }
+
+    /// The error for an input that several formats read. Of a long stream, only the start can be
+    /// tried in them.
+    fn ask_for_format(&self) -> Error {
+        let is_all_kept = self.bytes == self.start.len() as u64;
+        let reads_whole = |format| match (self.reads_whole)(format) {
+            Some(reads_whole) => reads_whole,
+            None => !is_all_kept || reads_well(&self.start, format, &self.options, Text::Whole),
+        };
+        let tried = self.guess.format;
+        let others = guess::other_formats_that_fit(&self.start, tried, &self.options, reads_whole);
+        guess::choose_format(others)
     }
 
     pub fn named(&self, error: Error) -> Error {

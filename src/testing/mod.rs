@@ -54,7 +54,8 @@ impl Read for Trickle<'_> {
 }
 
 fn place(error: &Error) -> Place {
-    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    let asks_for_format = error.help().is_some_and(|help| help.starts_with("name the format;"));
+    assert!(error.kind() == ErrorKind::Input || asks_for_format, "{error}");
     Place { line: error.line(), column: error.column(), field: error.field() }
 }
 
@@ -182,12 +183,19 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         "{chunked:?} in one chunk"
     );
 
+    let trickled = Way { trickle: Some(chunk % 7 + 1), ..chunked };
+    assert_eq!(trickled.solve(input, format), outcome, "{trickled:?}");
+
+    if expected.needs_choice {
+        let whole_input = Place { line: None, column: None, field: None };
+        assert_eq!(outcome.answer, "");
+        assert_eq!(outcome.fault.unwrap().0, expected.fault.unwrap_or(whole_input));
+        assert!(Fields::new(input, None).all(|field| field.is_err()));
+        return;
+    }
     assert_eq!(outcome.answer, expected.answer());
     assert_eq!(outcome.fault.as_ref().map(|fault| fault.0), expected.fault, "{outcome:?}");
-    // Whether a `5` in a broken field counts as seen is left open.
-    let may_differ =
-        format.is_none() && outcome.fault.is_some() && expected.format == FormatSpec::DETECTOR;
-    assert!(outcome.warnings.len() == expected.warnings || may_differ, "{outcome:?}");
+    assert_eq!(outcome.warnings.len(), expected.warnings, "{outcome:?}");
     if outcome.fault.is_none() {
         chunked.check_answers(
             input,
@@ -195,12 +203,6 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
             &outcome.answer,
             chunk * 257 + usize::from(variety),
         );
-    }
-
-    // A stream is not waited for after `0 0`, so what follows that may go unseen.
-    if !expected.text_after_end {
-        let trickled = Way { trickle: Some(chunk % 7 + 1), ..chunked };
-        assert_eq!(trickled.solve(input, format), outcome, "{trickled:?}");
     }
 
     let in_bands = |way: Way| {

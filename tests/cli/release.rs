@@ -111,7 +111,8 @@ fn the_generator_and_fields_keep_their_methods() {
     assert_eq!(generator.write_with_answer(&mut input, &mut answer).unwrap().bytes, 16);
     assert_eq!((&*input, &*answer), (&b"2 3\n1 0 1\n0 1 0\n"[..], &b"0 3\n"[..]));
 
-    let mut fields = Fields::new(&input, None);
+    assert!(Fields::new(&input, None).next().unwrap().is_err());
+    let mut fields = Fields::new(&input, Format::Detector);
     assert_eq!(fields.format(), Format::Detector);
     let field = fields.next().unwrap().unwrap();
     assert_eq!((field.number(), field.rows(), field.cols()), (1u64, 2usize, 3usize));

@@ -1,4 +1,4 @@
-//! What only a terminal gets: colour and the progress bar.
+//! What only a terminal gets: colour, the progress bar, and an input that ends at `0 0`.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 
-use crate::support::{Folder, PATIENCE, UVA, UVA_ANSWER};
+use crate::support::{Folder, PATIENCE, UVA, UVA_ANSWER, wait_until};
 
 struct OnTerminal {
     child: Child,
@@ -17,20 +17,24 @@ struct OnTerminal {
     _terminal: File,
 }
 
+/// The user's side of a new terminal, and the command's side.
+fn open_terminal() -> (File, File) {
+    let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
+    let name = pty::ptsname(&screen, Vec::new()).unwrap();
+    let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
+    let terminal = rustix::fs::open(&name, flags, rustix::fs::Mode::empty()).unwrap();
+    (screen.into(), terminal.into())
+}
+
 impl OnTerminal {
     /// Starts the command with its standard error on a terminal.
     fn start(folder: &Folder, args: &str, no_color: &str) -> Self {
-        let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-        pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
-        let name = pty::ptsname(&screen, Vec::new()).unwrap();
-        let flags =
-            rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
-        let terminal =
-            File::from(rustix::fs::open(&name, flags, rustix::fs::Mode::empty()).unwrap());
+        let (screen, terminal) = open_terminal();
         let mut command = folder.command(args.split(' '));
         command.env("TERM", "xterm").env("NO_COLOR", no_color).env_remove("CLICOLOR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(terminal.try_clone().unwrap());
-        Self { child: command.spawn().unwrap(), screen: screen.into(), _terminal: terminal }
+        Self { child: command.spawn().unwrap(), screen, _terminal: terminal }
     }
 
     fn send(&mut self, text: &str) {
@@ -84,4 +88,17 @@ fn every_long_command_shows_progress() {
         kill_process(Pid::from_child(&command.child), Signal::TERM).unwrap();
         assert!(!command.child.wait().unwrap().success());
     }
+}
+
+#[test]
+fn typed_input_ends_at_its_terminator() {
+    let folder = Folder::new();
+    let (mut keyboard, terminal) = open_terminal();
+    let mut solve =
+        folder.command(["solve"]).stdin(terminal).stdout(Stdio::piped()).spawn().unwrap();
+    keyboard.write_all(UVA.as_bytes()).unwrap();
+    wait_until(|| solve.try_wait().unwrap().is_some());
+    let output = solve.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(output.stdout, UVA_ANSWER.as_bytes());
 }

@@ -36,7 +36,7 @@ fn every_layout_is_judged() {
                 "dataset -o {layout} --layout {name} --tests 5 --max-bytes 2000 -f detector -q"
             ))
             .ok();
-        on_script(&folder, &format!("judge {layout}"), &solver())
+        on_script(&folder, &format!("judge {layout}"), &(solver() + " -f detector"))
             .ok()
             .shows("5 of 5 tests accepted");
     }
@@ -159,8 +159,11 @@ fn a_program_that_cannot_start_or_a_malformed_test_is_trouble() {
 
 #[test]
 fn stress_accepts_a_right_program_in_every_shape() {
-    for shape in ["-f uva --max-rows 3", "-f noip --single-case --max-cols 7", "-f detector"] {
-        on_script(&Folder::new(), &format!("stress --runs 60 {shape}"), &solver())
+    for (format, shape) in
+        [("uva", " --max-rows 3"), ("noip", " --single-case --max-cols 7"), ("detector", "")]
+    {
+        let solver = format!("{} -f {format}", solver());
+        on_script(&Folder::new(), &format!("stress --runs 60 -f {format}{shape}"), &solver)
             .ok()
             .shows("accepted on all 60 runs");
     }

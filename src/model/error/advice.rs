@@ -41,6 +41,8 @@ pub(crate) enum Advice {
     CellOfFormat(&'static str),
     /// The input reads well in the built-in formats with these names.
     TryFormats(Vec<&'static str>),
+    /// The built-in formats with these names all read the input, and give different answers.
+    ChooseFormat(Vec<&'static str>),
     RaiseLimits,
     Tidy,
     /// More fields may follow the header of zeros that ends the input.
@@ -59,6 +61,9 @@ impl fmt::Display for Advice {
             Self::CellOfFormat(name) => write!(f, "that is a cell of another format; try {name}"),
             Self::TryFormats(names) => {
                 write!(f, "this looks like the format {}", names.join(" or "))
+            }
+            Self::ChooseFormat(names) => {
+                write!(f, "name the format; those that fit are {}", names.join(", "))
             }
             Self::RaiseLimits => f.write_str("the limits on rows and columns can be raised"),
             Self::Tidy => f.write_str("tidying rewrites the input as canonical text"),

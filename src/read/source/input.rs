@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
@@ -16,6 +16,11 @@ const PIPE_WIDTH: usize = 512 << 10;
 
 pub(super) type BoxedReader<'a> = Box<dyn Read + Send + 'a>;
 
+/// The formats that the inputs of a set show, the commonest first. Finding them opens every input, so
+/// that waits until one of them does not show its own.
+pub(crate) type FormatsOfSet =
+    Arc<LazyLock<Vec<FormatSpec>, Box<dyn FnOnce() -> Vec<FormatSpec> + Send>>>;
+
 /// Bytes for a job to read: a file, a slice or any reader. They may be gzip, zstd or UTF-16.
 pub struct Input<'a> {
     /// Escaped, for messages.
@@ -25,6 +30,7 @@ pub struct Input<'a> {
     pub(crate) may_be_packed: bool,
     /// The format that a manifest gives it, which spares the reader a guess.
     pub(crate) format: Option<FormatSpec>,
+    pub(crate) formats_of_set: Option<FormatsOfSet>,
 }
 
 pub(super) enum Origin<'a> {
@@ -47,7 +53,7 @@ pub(crate) enum Store<'a> {
 
 impl<'a> Input<'a> {
     fn new(origin: Origin<'a>) -> Self {
-        Self { name: None, origin, may_be_packed: true, format: None }
+        Self { name: None, origin, may_be_packed: true, format: None, formats_of_set: None }
     }
 
     /// Opens a file, which all threads then read at once. Errors name it.
@@ -117,7 +123,12 @@ impl<'a> Input<'a> {
     /// A second input of the same bytes, if they can be read twice.
     pub(crate) fn reopen(&self) -> Option<Self> {
         let Origin::Stored(store) = &self.origin else { return None };
-        Some(Self { name: self.name.clone(), origin: Origin::Stored(store.clone()), ..*self })
+        Some(Self {
+            name: self.name.clone(),
+            origin: Origin::Stored(store.clone()),
+            formats_of_set: self.formats_of_set.clone(),
+            ..*self
+        })
     }
 
     /// The bytes as they are stored.

@@ -14,6 +14,7 @@ use crate::model::progress::Progress;
 use crate::pipeline::buffer::Pool;
 use crate::pipeline::{Taken, Waiting};
 
+pub(crate) use input::FormatsOfSet;
 pub use input::Input;
 pub(crate) use stream::{Stream, is_encoded};
 
@@ -62,6 +63,10 @@ impl<'a> Source<'a> {
 
     pub fn stream(&self) -> Option<&Stream<'a>> {
         if let Self::Stream(stream) = self { Some(stream) } else { None }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.stream().is_some_and(Stream::is_terminal)
     }
 
     /// Whether the input may pause.

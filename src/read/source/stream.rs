@@ -1,7 +1,7 @@
 //! Text that can only be read in order: pipes, compressed files and UTF-16.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, IsTerminal, Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -119,6 +119,10 @@ impl<'a> Input<'a> {
 }
 
 impl<'a> Stream<'a> {
+    pub(super) fn is_terminal(&self) -> bool {
+        self.device.as_deref().is_some_and(File::is_terminal)
+    }
+
     fn add_decoders(&mut self, may_be_packed: bool) -> Result<(), Error> {
         self.read_start()?;
         self.compression = Compression::of_content(&self.ahead).filter(|_| may_be_packed);

@@ -72,12 +72,10 @@ impl Stitcher {
     fn feed(&mut self, text: &[u8]) -> Result<(), Error> {
         let Self { grammar, assembler, lines, .. } = self;
         for text in self.row_start.take().iter().map(|part| &part[..]).chain([text]) {
-            if grammar.expect != Expect::Nothing {
-                lines.feed(text, |line| {
-                    assembler.take_cells(grammar.line(line)?, grammar);
-                    Ok((grammar.expect == Expect::Nothing).then_some(()))
-                })?;
-            }
+            lines.feed(text, |line| {
+                assembler.take_cells(grammar.line(line)?, grammar);
+                Ok(None::<()>)
+            })?;
         }
         grammar.check_length(lines.partial.len(), lines.counter.next)
     }
@@ -116,7 +114,7 @@ impl Stitcher {
 
     fn rows(&mut self, mut body: Bytes, mut guessed: Option<Scan>) -> Result<Route, Error> {
         // The first lines may be titles, a count or the rest of a header. What follows may still scan.
-        while !self.grammar.can_skip() && self.grammar.expect != Expect::Nothing {
+        while !self.grammar.can_skip() {
             self.feed(&body.split_to(first_line_len(&body)))?;
             if body.is_empty() {
                 return Ok(Route::Scan);

@@ -6,7 +6,7 @@ use super::syntax::{self, NotNumbers, Symbol};
 use crate::model::bounds::Bounds;
 use crate::model::error::{Advice, Error, ErrorKind};
 use crate::model::field::MAX_LINE;
-use crate::model::format::FormatSpec;
+use crate::model::format::{DETECTOR, FormatSpec};
 use crate::read::options::{ReadOptions, Rules};
 
 /// A line this long must be a row, so the format can be guessed before the line ends.
@@ -19,17 +19,23 @@ pub struct Guess {
     pub doubt: Option<Doubt>,
 }
 
-/// Why a guess may be wrong.
+/// Why an input does not settle its own format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
+    /// It has only mines and no terminator. It is `noip`, unless it is `uva` that was cut short.
     OnlyMines,
-    /// This holds until a detector is seen.
+    /// Its cells are digits, and none is a detector. Several problems are written so.
     NoDetector,
 }
 
 impl Guess {
     pub const fn sure(format: FormatSpec) -> Self {
         Self { format, doubt: None }
+    }
+
+    /// Whether the input must not be answered until the user names its format.
+    pub fn needs_choice(self) -> bool {
+        self.doubt == Some(Doubt::NoDetector)
     }
 }
 
@@ -41,16 +47,42 @@ impl Doubt {
         })
         .with_advice(Advice::NameFormat)
     }
+
+    /// Whether an input that raises this doubt could be in `format`.
+    pub fn allows(self, format: FormatSpec) -> bool {
+        match self {
+            Self::OnlyMines => format == FormatSpec::UVA || format == FormatSpec::NOIP,
+            Self::NoDetector => format == FormatSpec::DETECTOR,
+        }
+    }
 }
 
+/// The error for an input of zeros and ones. `others` names the built-in formats that read it as
+/// well as `detector` does.
+pub fn choose_format(others: Vec<&'static str>) -> Error {
+    let mut names = vec![FormatSpec::DETECTOR.name()];
+    names.extend(others);
+    Error::usage("the input has no `5`, so its zeros and ones do not show which problem it is")
+        .with_advice(Advice::ChooseFormat(names))
+}
+
+/// What the lines so far have shown.
 #[derive(Clone, Copy)]
 enum Seen {
     Titles(usize),
-    Header,
+    FirstHeader {
+        rows: u64,
+    },
     OnlyMines,
+    /// The cells are digits, and none has been a detector. The rows are counted, since a `5` in a
+    /// header is no detector.
+    Digits {
+        rows_left: u64,
+    },
 }
 
-/// Chooses among [`FormatSpec::DETECTED`] by the first cell that is not a mine.
+/// Chooses among [`FormatSpec::DETECTED`] by the first cell that is not a mine. Where that is a
+/// digit, it goes on to look for a detector.
 pub struct Guesser {
     lines: LineJoiner,
     seen: Seen,
@@ -59,6 +91,8 @@ pub struct Guesser {
 
 /// This is also the guess for malformed input, whose fault the grammar then explains.
 const DEFAULT: Guess = Guess::sure(FormatSpec::UVA);
+const NO_DETECTOR: Guess = Guess { format: FormatSpec::DETECTOR, doubt: Some(Doubt::NoDetector) };
+const ONLY_MINES: Guess = Guess { format: FormatSpec::NOIP, doubt: Some(Doubt::OnlyMines) };
 
 impl Guesser {
     pub fn new() -> Self {
@@ -68,33 +102,58 @@ impl Guesser {
     /// Takes the next piece of text. An empty one is the end, where there is always a guess.
     pub fn feed(&mut self, text: &[u8]) -> Option<Guess> {
         if text.is_empty() {
-            let guess = self.lines.last().and_then(|last| self.seen.line(syntax::content(last)));
-            let only_mines = Guess { format: FormatSpec::NOIP, doubt: Some(Doubt::OnlyMines) };
-            let last_resort =
-                if matches!(self.seen, Seen::OnlyMines) { only_mines } else { DEFAULT };
-            return guess.or(Some(last_resort));
-        } else if let Ok(Some(guess)) = self.lines.feed(text, |line| Ok(self.seen.line(line.text)))
-        {
+            return Some(self.finish());
+        }
+        if let Ok(Some(guess)) = self.lines.feed(text, |line| Ok(self.seen.line(line.text))) {
             return Some(guess);
         }
-        let (partial, number) = (&self.lines.partial, self.lines.counter.next);
-        if partial.len() > MAX_LINE {
+        if self.lines.partial.len() > MAX_LINE {
             return Some(DEFAULT);
-        } else if partial.len() < SURELY_A_ROW
-            || self.probed_line == number
-            || matches!(self.seen, Seen::Titles(_))
+        }
+        self.probe_long_line()
+    }
+
+    fn finish(&mut self) -> Guess {
+        if let Some(last) = self.lines.last()
+            && let Some(guess) = self.seen.line(syntax::content(last))
         {
+            return guess;
+        }
+        match self.seen {
+            Seen::OnlyMines => ONLY_MINES,
+            Seen::Digits { .. } => NO_DETECTOR,
+            Seen::Titles(_) | Seen::FirstHeader { .. } => DEFAULT,
+        }
+    }
+
+    /// Looks once at the start of a long line, so that a very wide row need not be waited for.
+    fn probe_long_line(&mut self) -> Option<Guess> {
+        let partial = &self.lines.partial;
+        let number = self.lines.counter.next;
+        if partial.len() < SURELY_A_ROW || self.probed_line == number {
             return None;
         }
         self.probed_line = number;
         // A header may be padded with any number of separators, so a row needs at least three other
         // characters.
         let start = &partial[..partial.iter().rposition(u8::is_ascii)?];
-        let is_row = !syntax::is_blank(start) && syntax::marks(start).nth(2).is_some();
+        if syntax::is_blank(start) || syntax::marks(start).nth(2).is_none() {
+            return None;
+        }
         let may_be_header =
             matches!(syntax::numbers(start, 2, false), Ok(_) | Err(NotNumbers::TooFew { .. }));
-        (is_row && (matches!(self.seen, Seen::Header) || !may_be_header))
-            .then(|| self.seen.by_first_cell(start))?
+        let is_row = match self.seen {
+            Seen::Titles(_) => false,
+            Seen::FirstHeader { .. } => true,
+            Seen::OnlyMines => !may_be_header,
+            Seen::Digits { rows_left } => rows_left > 0,
+        };
+        if !is_row {
+            return None;
+        }
+        // The whole line is still to come, so it must not count yet.
+        let mut trial = self.seen;
+        trial.row(start)
     }
 }
 
@@ -103,43 +162,66 @@ impl Seen {
         if syntax::is_blank(text) {
             return None;
         }
-        *self = match (*self, syntax::numbers(text, 2, false)) {
-            (Self::Titles(_) | Self::OnlyMines, Ok(numbers)) if numbers.values == [0; 3] => {
-                return Some(DEFAULT);
+        if matches!(self, Self::FirstHeader { .. } | Self::Digits { rows_left: 1.. }) {
+            return self.row(text);
+        }
+        let header = syntax::numbers(text, 2, false).ok().map(|numbers| numbers.values);
+        match (*self, header) {
+            (Self::Digits { .. }, None | Some([0, ..])) => return Some(NO_DETECTOR),
+            (Self::Digits { .. }, Some([rows, ..])) => *self = Self::Digits { rows_left: rows },
+            (_, Some([0, 0, _])) => return Some(DEFAULT),
+            (Self::Titles(_), Some([rows, ..])) => *self = Self::FirstHeader { rows },
+            (Self::Titles(count), None) => {
+                let is_title = syntax::is_title(text, FormatSpec::UVA.description());
+                if !is_title || count == syntax::MAX_TITLES {
+                    return Some(DEFAULT);
+                }
+                *self = Self::Titles(count + 1);
             }
-            (Self::Titles(_), Ok(_)) => Self::Header,
-            (Self::Titles(count), _)
-                if count < syntax::MAX_TITLES
-                    && syntax::is_title(text, FormatSpec::UVA.description()) =>
-            {
-                Self::Titles(count + 1)
-            }
-            (Self::Titles(_), _) => return Some(DEFAULT),
-            (Self::OnlyMines, Ok(_)) => Self::OnlyMines,
-            _ => match self.by_first_cell(text) {
-                None => Self::OnlyMines,
-                guess => return guess,
-            },
-        };
+            (_, Some(_)) => {}
+            (_, None) => return self.row(text),
+        }
         None
     }
 
-    /// `None` for a row of mines.
-    fn by_first_cell(self, row: &[u8]) -> Option<Guess> {
-        if row.iter().fold(true, |all, &byte| all & (byte == MINE)) {
-            return None;
+    fn row(&mut self, row: &[u8]) -> Option<Guess> {
+        if let Self::Digits { rows_left } = self {
+            *rows_left = rows_left.saturating_sub(1);
+            return has_detector(row).then_some(Guess::sure(FormatSpec::DETECTOR));
         }
-        let mut symbols = syntax::symbols(row).enumerate();
-        let (mines, first) = symbols.find(|&(_, symbol)| symbol != Symbol::Ascii(MINE))?;
-        let has_it = |format: &FormatSpec| first.is_cell(format.description());
-        Some(match FormatSpec::DETECTED.into_iter().find(has_it) {
-            Some(format) if !format.description().has_digit_cells() => Guess::sure(format),
-            Some(format) if mines == 0 && matches!(self, Self::Header) => {
-                Guess { format, doubt: Some(Doubt::NoDetector) }
-            }
-            _ => DEFAULT,
-        })
+        let Some((mines_before, cell)) = first_cell_after_mines(row) else {
+            *self = Self::OnlyMines;
+            return None;
+        };
+        if let Self::FirstHeader { rows } = *self
+            && mines_before == 0
+            && cell.is_cell(FormatSpec::DETECTOR.description())
+        {
+            *self = Self::Digits { rows_left: rows };
+            return self.row(row);
+        }
+        if cell.is_cell(FormatSpec::NOIP.description()) {
+            return Some(Guess::sure(FormatSpec::NOIP));
+        }
+        Some(DEFAULT)
     }
+}
+
+/// The first cell that is not a mine, with the number of mines before it.
+fn first_cell_after_mines(row: &[u8]) -> Option<(usize, Symbol)> {
+    // A fold has no early exit, so it is vectorised.
+    let has_only_mines = row.iter().fold(true, |all, &byte| all & (byte == MINE));
+    if has_only_mines {
+        return None;
+    }
+    syntax::symbols(row).enumerate().find(|&(_, symbol)| symbol != Symbol::Ascii(MINE))
+}
+
+fn has_detector(row: &[u8]) -> bool {
+    if row.is_ascii() {
+        return memchr::memchr(DETECTOR, row).is_some();
+    }
+    syntax::symbols(row).any(|symbol| symbol == Symbol::Ascii(DETECTOR))
 }
 
 /// How much of an input a text is.
@@ -184,8 +266,19 @@ pub fn suggest_formats(
     {
         return;
     }
+    remark.suggest_formats(other_formats_that_fit(start, tried, options, reads_whole));
+}
+
+/// The names of the built-in formats, other than `tried`, that read both the `start` of an input
+/// and the whole of it.
+pub fn other_formats_that_fit(
+    start: &[u8],
+    tried: FormatSpec,
+    options: &ReadOptions,
+    reads_whole: impl Fn(FormatSpec) -> bool,
+) -> Vec<&'static str> {
     let fits = |&format: &FormatSpec| {
         format != tried && reads_well(start, format, options, Text::Start) && reads_whole(format)
     };
-    remark.suggest_formats(FormatSpec::built_in().filter(fits).map(FormatSpec::name).collect());
+    FormatSpec::built_in().filter(fits).map(FormatSpec::name).collect()
 }

@@ -266,8 +266,12 @@ pub fn ends_in_two_numbers(text: &[u8]) -> bool {
     numbers >= 2
 }
 
+/// Only a header on a line of its own shows where titles end. Without one, a row or a field with a
+/// wrong cell would pass for a title, so such formats have none.
 pub fn is_title(text: &[u8], format: &Description) -> bool {
-    !symbols(text).next().is_some_and(Symbol::is_digit)
+    !format.header.is_empty()
+        && !format.header.is_on_field_line
+        && !symbols(text).next().is_some_and(Symbol::is_digit)
         && is_worded(text)
         && !ends_in_two_numbers(text)
         && !symbols(text).all(|symbol| symbol.is_cell(format))

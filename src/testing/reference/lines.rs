@@ -16,9 +16,11 @@ pub(super) struct Mark {
 
 /// A line that is not blank, as the runs of characters between its separators.
 pub(super) struct Line {
-    number: u64,
+    pub number: u64,
     pub words: Vec<Vec<Mark>>,
     pub is_archive: bool,
+    /// It starts as a gzip, zstd or UTF-16 file does.
+    pub is_encoded: bool,
 }
 
 pub(super) fn lines(mut input: &[u8]) -> Vec<Line> {
@@ -72,9 +74,9 @@ pub(super) fn lines(mut input: &[u8]) -> Vec<Line> {
             ];
             let is_bzip2 = text.starts_with(b"BZh")
                 && matches!(text[3..], [_, 0x17, ..] | [b'1'..=b'9', b'1', b'A', b'Y', ..]);
-            let is_archive =
-                number == 1 && (is_bzip2 || magics.iter().any(|magic| text.starts_with(magic)));
-            lines.push(Line { number, words, is_archive });
+            let is_archive = is_bzip2 || magics.iter().any(|magic| text.starts_with(magic));
+            let is_encoded = crate::read::is_encoded(text);
+            lines.push(Line { number, words, is_archive, is_encoded });
         }
     }
     lines

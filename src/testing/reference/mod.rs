@@ -29,9 +29,9 @@ pub(super) struct Reading {
     orders: Vec<Vec<[usize; 2]>>,
     pub fault: Option<Place>,
     pub warnings: usize,
-    pub text_after_end: bool,
     pub is_too_large: bool,
-    has_detector: bool,
+    /// No format was given, and the input is digits without a detector, so nothing may be answered.
+    pub needs_choice: bool,
 }
 
 type Rest<'a> = std::iter::Peekable<std::slice::Iter<'a, Line>>;
@@ -71,11 +71,30 @@ fn detect(lines: &[Line]) -> (FormatSpec, bool) {
     (FormatSpec::NOIP, true)
 }
 
+/// Whether a `5` stands in a line that the headers make a row. `lines` start at the first header.
+fn has_detector(lines: &[Line]) -> bool {
+    let mut lines = lines.iter();
+    let mut is_first = true;
+    while let Some(Ok(header)) = lines.next().map(|line| line.numbers(2, false)) {
+        if header[0].value == 0 && !is_first {
+            break;
+        }
+        is_first = false;
+        let mut rows = lines.by_ref().take(header[0].value.max(1) as usize);
+        if rows.any(|row| row.marks().iter().any(|mark| mark.character == '5')) {
+            return true;
+        }
+    }
+    false
+}
+
 pub(super) fn read(input: &[u8], given: Option<FormatSpec>) -> Reading {
     let all = lines(input);
-    let cells = given.unwrap_or(FormatSpec::UVA).description().rows.kinds();
-    let (titles, lines) =
-        all.split_at(all.iter().take(10).take_while(|line| line.is_title(&cells)).count());
+    let description = given.unwrap_or(FormatSpec::UVA).description();
+    let cells = description.rows.kinds();
+    let most_titles = if description.header.is_empty() { 0 } else { 10 };
+    let titles = all.iter().take(most_titles).take_while(|line| line.is_title(&cells)).count();
+    let (titles, lines) = all.split_at(titles);
     let (detected, only_mines) = detect(lines);
     let format = given.unwrap_or(detected);
     let mut reading = Reading {
@@ -84,16 +103,14 @@ pub(super) fn read(input: &[u8], given: Option<FormatSpec>) -> Reading {
         orders: Vec::new(),
         fault: None,
         warnings: 0,
-        text_after_end: false,
         is_too_large: false,
-        has_detector: false,
+        needs_choice: given.is_none() && detected == FormatSpec::DETECTOR && !has_detector(lines),
     };
     reading.fault = match all.first() {
-        Some(first) if first.is_archive => Some(first.at(1, None)),
+        Some(first) if first.is_archive && first.number == 1 => Some(first.at(1, None)),
         _ => reading.read_fields(&mut lines.iter().peekable(), titles.first()).err(),
     };
-    let no_detector = format == FormatSpec::DETECTOR && !reading.has_detector;
-    reading.warnings += usize::from(given.is_none() && (only_mines || no_detector));
+    reading.warnings += usize::from(given.is_none() && only_mines);
     reading
 }
 
@@ -125,18 +142,42 @@ impl Reading {
             title.or(count.filter(|count| count.0 > self.fields.len() as u64).map(|count| count.1))
         {
             return Err(line.at(1, None));
-        } else if let Some(extra) = lines.next() {
-            self.text_after_end = true;
-            if format.positions.is_none()
-                && format.rows.kinds().contains(&b'0')
-                && format.framing != Framing::Zeros
-            {
-                return Err(extra.at(1, None));
+        }
+        if is_terminated {
+            return self.read_after_terminator(lines);
+        }
+        if self.fields.is_empty() && count.is_none() {
+            return Err(Place { line: None, column: None, field: None });
+        }
+        self.warnings += usize::from(format.framing == Framing::Zeros);
+        Ok(())
+    }
+
+    /// Notes may follow the terminator, but no header, row or other file.
+    fn read_after_terminator(&mut self, lines: &mut Rest) -> Result<(), Place> {
+        let format = self.format.description();
+        let cells = format.rows.kinds();
+        let terminator_may_be_row =
+            format.positions.is_none() && cells.contains(&b'0') && format.framing != Framing::Zeros;
+        let header = &format.header.numbers;
+        let in_first_line = header.iter().position(|number| number.ends_line).unwrap() + 1;
+        let mut has_warned = false;
+        for line in lines {
+            let belongs_to_field = match line.numbers(in_first_line, false) {
+                Ok(numbers) => {
+                    in_first_line < header.len() || numbers.iter().any(|number| number.value > 0)
+                }
+                Err(_) => line
+                    .row(&cells, line.marks().len())
+                    .is_ok_and(|row| row.contains(&format.rows.safe)),
+            };
+            if terminator_may_be_row || belongs_to_field || line.is_archive || line.is_encoded {
+                return Err(line.at(1, None));
             }
-            self.warnings += 1;
-        } else if !is_terminated && count.is_none() {
-            self.warnings +=
-                usize::from(self.fields.is_empty() || format.framing == Framing::Zeros);
+            if !has_warned {
+                has_warned = true;
+                self.warnings += 1;
+            }
         }
         Ok(())
     }
@@ -241,7 +282,6 @@ impl Reading {
                 row.map_err(|column| fault(line, column, !cells.iter().any(u8::is_ascii_digit)))?,
             );
         }
-        self.has_detector |= grid.concat().contains(&b'5');
         self.fields.push(grid);
         self.orders.push(order);
         Ok(())
@@ -253,7 +293,11 @@ impl Reading {
             !format.limits_are_confirmed
                 || (grid.len() as u64 <= format.limit.rows && grid[0].len() <= format.limit.cols)
         };
-        self.fault.is_none() && !self.fields.is_empty() && self.fields.iter().all(fits)
+        let is_single = format.single_case && format.limits_are_confirmed;
+        let most_fields = if is_single { 1 } else { usize::MAX };
+        self.fault.is_none()
+            && (1..=most_fields).contains(&self.fields.len())
+            && self.fields.iter().all(fits)
     }
 
     pub fn canonical(&self) -> Vec<u8> {

@@ -1,6 +1,8 @@
 //! What stands around the fields: titles, their count, the terminator and the end of the input.
 
+use super::whole::end_of_numbers;
 use super::{Expect, Grammar, HeaderPlace};
+use crate::compress::{Compression, packed_kind};
 use crate::model::error::{Advice, Error};
 use crate::model::field::Size;
 use crate::model::format::{Framing, PartialHeader, Puzzle};
@@ -9,11 +11,16 @@ use crate::read::text::diagnose::{self, Before};
 use crate::read::text::lines::Line;
 use crate::read::text::syntax;
 
+/// Whether a line is the start of a compressed file, an archive or a UTF-16 file.
+fn starts_encoded_file(text: &[u8]) -> bool {
+    let is_utf16 = text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff");
+    is_utf16 || Compression::of_content(text).is_some() || packed_kind(text).is_some()
+}
+
 impl Grammar {
     pub(super) fn is_title(&self, line: Line) -> bool {
         self.fields == 0
             && self.count.is_none()
-            && !self.bare.is_open()
             && matches!(self.expect, Expect::Count | Expect::Header(PartialHeader { read: 0, .. }))
             && self.titles < syntax::MAX_TITLES
             && syntax::is_title(syntax::content(line), self.rules.format)
@@ -92,46 +99,58 @@ impl Grammar {
         Ok(())
     }
 
+    /// Reads a line that follows the terminator. A note there is passed over, but a field never is.
     pub(super) fn after_terminator(&mut self, line: Line) -> Result<Option<Size>, Error> {
-        let (format, text) = (self.rules.format, syntax::content(line));
-        if !self.rules.join || self.rules.terminator_may_be_row() {
-            return self.text_after_terminator(|message| line.fault(0, message)).map(|()| None);
-        }
-        // A title or a note between two joined files is passed over, but no part of a field is.
-        let is_row = syntax::row(text, format.rows, Size::MAX.cols, &mut self.row).is_ok()
-            && self.row.contains(&format.rows.safe);
-        let is_field = is_row || syntax::starts_header(text, format);
+        let format = self.rules.format;
         let zeros = diagnose::terminator(format);
-        let (warned, message) = match is_field {
-            true => (
-                &mut self.warned_of_join,
-                format!("the fields after {zeros} are joined to those before it"),
-            ),
-            false => (
-                &mut self.warned_of_text,
-                format!("the text after {zeros} is no field, and is left out"),
-            ),
+        let unexpected = |found: &str| {
+            line.fault(0, format!("found {found} after {zeros}, expected the end of the input"))
         };
-        if !std::mem::replace(warned, true) {
-            self.warn(line.fault(0, message))?;
-        }
-        if is_field { self.header_line(line, format.header.start()) } else { Ok(None) }
-    }
-
-    /// `fault` puts a message at the place of that text.
-    pub(super) fn text_after_terminator(
-        &mut self,
-        fault: impl FnOnce(String) -> Error,
-    ) -> Result<(), Error> {
-        self.expect = Expect::Nothing;
-        let zeros = diagnose::terminator(self.rules.format);
         if self.rules.terminator_may_be_row() {
             let help = format!("if that {zeros} is a row, the header above it gives too few rows");
-            let error = fault(format!("found text after {zeros}, expected the end of the input"));
-            return Err(error.with_help(help));
+            return Err(unexpected("text").with_help(help));
         }
-        let warning = fault(format!("the text after {zeros} is not read"));
-        self.warn(warning.with_advice((!self.rules.is_canonical()).then_some(Advice::Join)))
+        if starts_encoded_file(line.text) {
+            let help = "give both files to `fieldsweep tidy`, which decodes each and joins them";
+            return Err(unexpected("a packed or UTF-16 file").with_help(help));
+        }
+        if !self.belongs_to_field(line) {
+            if !self.warned_of_text {
+                self.warned_of_text = true;
+                let message = format!("the text after {zeros} is no field, and is left out");
+                self.warn(line.fault(0, message))?;
+            }
+            return Ok(None);
+        }
+        if !self.rules.join {
+            return Err(unexpected("another field").with_advice(Advice::Join));
+        }
+        if !self.warned_of_join {
+            self.warned_of_join = true;
+            let message = format!("the fields after {zeros} are joined to those before it");
+            self.warn(line.fault(0, message))?;
+        }
+        self.header_line(line, format.header.start())
+    }
+
+    /// Whether a line after the terminator is a header or a row. A second terminator is neither.
+    fn belongs_to_field(&mut self, line: Line) -> bool {
+        let format = self.rules.format;
+        let text = syntax::content(line);
+        let wanted = format.header.next_line(format.header.start()).len();
+        let header_text = if format.header.is_on_field_line {
+            &text[..end_of_numbers(text, wanted)]
+        } else {
+            text
+        };
+        if let Ok(numbers) = syntax::numbers(header_text, wanted, false) {
+            let is_whole_header = wanted == format.header.numbers.len();
+            let is_terminator = is_whole_header && numbers.values == [0; 3];
+            return !is_terminator;
+        }
+        // A line of mines alone may be part of an answer that was pasted below the input.
+        let is_row = syntax::row(text, format.rows, Size::MAX.cols, &mut self.row).is_ok();
+        is_row && self.row.contains(&format.rows.safe)
     }
 
     /// Takes note that the input has ended.
@@ -156,7 +175,13 @@ impl Grammar {
             }
             _ if self.count.is_some() => self.require_all_counted(),
             Expect::Count | Expect::Header(_) if self.fields == 0 => {
-                self.warn(Error::input("the input is empty"))
+                let error = Error::input("the input is empty");
+                // Only a grid without a header can have no cells.
+                if format.header.is_bare() && format.framing != Framing::Count {
+                    self.warn(error)
+                } else {
+                    Err(error)
+                }
             }
             Expect::Header(_) if format.framing == Framing::Zeros => {
                 let zeros = diagnose::terminator(format);

@@ -34,8 +34,6 @@ pub enum Expect {
     Positions(Header),
     /// The terminator has been read.
     End,
-    /// Text has been found after the terminator, and no more is read.
-    Nothing,
 }
 
 /// Where the header of the open field starts. It is only looked up if the field is cut short.
@@ -161,15 +159,11 @@ impl Grammar {
     }
 
     /// Refuses a line, or the start of one, that is too long to hold.
-    pub fn check_length(&mut self, len: usize, number: u64) -> Result<(), Error> {
-        match self.expect {
-            _ if len <= MAX_LINE => Ok(()),
-            Expect::Nothing => Ok(()),
-            Expect::End if !self.rules.join => {
-                self.text_after_terminator(|message| Error::input(message).on_line(number))
-            }
-            _ => Err(diagnose::long_line(number).in_field(self.open_field())),
+    pub fn check_length(&self, len: usize, number: u64) -> Result<(), Error> {
+        if len > MAX_LINE {
+            return Err(diagnose::long_line(number).in_field(self.open_field()));
         }
+        Ok(())
     }
 
     pub fn warn(&mut self, warning: Error) -> Result<(), Error> {

@@ -24,12 +24,6 @@ pub(super) struct BareField {
     open_blank: Option<u64>,
 }
 
-impl BareField {
-    pub fn is_open(&self) -> bool {
-        self.rows > 0
-    }
-}
-
 impl Grammar {
     /// Reads up to `most` cells, from the offset `start` of a line on, into [`Grammar::row`].
     pub(super) fn read_cells(
@@ -71,7 +65,6 @@ impl Grammar {
         let (size, is_ragged) = (Size::new(*rows, *cols), format.has_space_cell());
         if size.rows == 0 {
             self.require_room(line)?;
-            self.title_warning.take().map_or(Ok(()), |warning| self.warn(warning))?;
             self.bare.first_line = line.number;
         }
         let is_open = size.rows == 0 || is_ragged;
@@ -164,7 +157,6 @@ impl Grammar {
             .for_each(|(number, value)| partial.push(number.quantity, value));
         let Header { size, .. } = partial.header;
         diagnose::check_header(line, partial.header, limit)?;
-        self.title_warning.take().map_or(Ok(()), |warning| self.warn(warning))?;
 
         let gap = format.header.gaps.iter().flatten().last().map_or(&b""[..], |gap| gap.as_bytes());
         let start =
@@ -200,7 +192,7 @@ impl Grammar {
 }
 
 /// The offset after the first `count` numbers of a line, or of whatever else stands in their place.
-fn end_of_numbers(text: &[u8], count: usize) -> usize {
+pub(super) fn end_of_numbers(text: &[u8], count: usize) -> usize {
     let (mut ended, mut in_number) = (0, false);
     let mut is_past = |symbol: Symbol| {
         ended +=
