@@ -4,7 +4,6 @@ use std::ffi::{OsStr, OsString};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -12,9 +11,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::console::Console;
 use super::files;
 use crate::compress::Effort;
-use crate::corpus::Globs;
-use crate::corpus::manifest::Manifest;
-use crate::dataset::open::{OpenDataset, Overrides};
+use crate::corpus::{Globs, Opener, Overrides, Purpose, ScoredSet, only_format_of};
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
@@ -30,10 +27,6 @@ fn is_manifest(name: &OsStr) -> bool {
     Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-fn manifest_at(path: &Path) -> Result<Arc<Manifest>, Error> {
-    files::LEDGER.read_all([path]).and_then(|()| Manifest::open(path)).map(Arc::new)
-}
-
 /// A built-in format, a path that ends in `.toml`, or a manifest whose tests have one format.
 pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec, Error> {
     let path = Path::new(name);
@@ -42,7 +35,8 @@ pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec
             Error::usage("its tests have several formats, and one is needed here")
                 .in_file(&*escape_path(path))
         };
-        return manifest_at(path)?.only_format()?.ok_or_else(several);
+        files::LEDGER.read_all([path])?;
+        return only_format_of(path)?.ok_or_else(several);
     } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return name.to_string_lossy().parse();
     }
@@ -93,20 +87,17 @@ impl ReadFormat {
         (!self.format.eq_ignore_ascii_case("auto")).then(|| escape(self.format.as_encoded_bytes()))
     }
 
-    /// The format of every input, if the arguments settle it. It also gives `console` any manifest that they name.
-    pub fn get(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
-        let as_format = is_manifest(&self.format).then(|| Path::new(&self.format));
-        if let Some(manifest) =
-            self.manifest.as_deref().or(as_format).map(manifest_at).transpose()?
-        {
-            let only = console.manifest.get_or_init(|| manifest).only_format()?;
-            if as_format.is_some() {
-                return Ok(only);
-            }
+    /// What these flags say of the inputs. A manifest may stand in place of a format.
+    pub fn overrides(&self, console: &Console) -> Result<Overrides, Error> {
+        let mut overrides = Overrides { manifest: self.manifest.clone(), ..Overrides::default() };
+        if is_manifest(&self.format) {
+            let manifest = overrides.manifest.get_or_insert_with(|| self.format.clone().into());
+            files::LEDGER.read_all([&manifest])?;
+            overrides.format = only_format_of(manifest)?;
+        } else if !self.format.eq_ignore_ascii_case("auto") {
+            overrides.format = Some(format_named(&self.format, console)?);
         }
-        (!self.format.eq_ignore_ascii_case("auto"))
-            .then(|| format_named(&self.format, console))
-            .transpose()
+        Ok(overrides)
     }
 }
 
@@ -261,27 +252,23 @@ pub(super) struct DatasetArgs {
 }
 
 impl DatasetArgs {
-    /// Opens the dataset with these flags and whatever else is `given`, and enters its files in the ledger.
+    /// Opens the dataset with these flags, and any comparison that the user names.
     pub fn open(
         &self,
-        given: Overrides,
+        purpose: Purpose,
+        compare: Option<Compare>,
         console: &Console,
         observer: &Observer,
-    ) -> Result<OpenDataset, Error> {
-        let dataset = OpenDataset::open(&self.path, &self.overrides(given, console)?, observer)?;
-        files::LEDGER.read_all(&dataset.files).map(|()| dataset)
-    }
-
-    fn overrides(&self, given: Overrides, console: &Console) -> Result<Overrides, Error> {
-        let (bounds, subtasks) = (self.shape.bounds(), self.subtasks.subtasks.clone());
-        Ok(Overrides {
-            format: self.format.get(console)?,
-            bounds,
-            subtasks,
+    ) -> Result<ScoredSet, Error> {
+        let overrides = Overrides {
+            bounds: self.shape.bounds(),
+            compare,
+            subtasks: self.subtasks.subtasks.clone(),
             patterns: self.patterns.get()?,
-            manifest: console.manifest.get().cloned(),
-            ..given
-        })
+            ..self.format.overrides(console)?
+        };
+        let mut opener = Opener::new(overrides, purpose, &files::LEDGER, observer)?;
+        ScoredSet::new(opener.open(&self.path, None)?, observer)
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 
 use super::meter::{self, ProgressMeter};
 use super::wording;
 use crate::compress::Effort;
-use crate::corpus::manifest::Manifest;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
@@ -45,8 +44,6 @@ impl Status {
 /// The options that every command takes.
 #[derive(Clone, Default)]
 pub(super) struct Console {
-    /// The manifest that the arguments name, which gives each input its format.
-    pub manifest: OnceLock<Arc<Manifest>>,
     pub quiet: bool,
     pub threads: usize,
 }
@@ -127,20 +124,26 @@ impl Console {
         ProgressMeter::start(unit, !self.quiet && !crowded)
     }
 
-    pub fn observer(&self, meter: &ProgressMeter) -> Observer {
+    /// An observer that prints warnings, and shows no progress.
+    pub fn warnings(&self) -> Observer {
         let console = self.clone();
         Observer {
             on_warning: Some(Arc::new(move |warning| console.warn(wording::warning(warning)))),
-            ..meter.observer()
+            on_progress: None,
         }
     }
 
-    pub fn options(&self, format: Option<FormatSpec>) -> ReadOptions {
-        ReadOptions { format, threads: self.threads, ..ReadOptions::default() }
+    pub fn observer(&self, meter: &ProgressMeter) -> Observer {
+        Observer { on_progress: meter.observer().on_progress, ..self.warnings() }
+    }
+
+    /// Each input brings its own format.
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { threads: self.threads, ..ReadOptions::default() }
     }
 
     pub fn read_options(&self, format: Option<FormatSpec>, meter: &ProgressMeter) -> ReadOptions {
-        ReadOptions { observer: self.observer(meter), ..self.options(format) }
+        ReadOptions { format, observer: self.observer(meter), ..self.options() }
     }
 }
 

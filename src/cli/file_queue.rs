@@ -1,12 +1,13 @@
 //! Working through many files: small ones side by side, with one bar and a summary.
 
+use std::io::{self, IsTerminal};
 use std::iter::from_fn;
 use std::sync::{Arc, mpsc};
 
 use super::console::{Console, Status, error_with_prefix};
-use super::listing::{Item, Listing};
 use super::meter::Unit;
 use super::wording;
+use crate::corpus::{Test, TestSet, left_out_note};
 use crate::model::error::Error;
 use crate::model::progress::{Observer, OnProgress, Progress};
 use crate::model::text::count;
@@ -17,6 +18,26 @@ use crate::read::ReadOptions;
 const SMALL: u64 = 1 << 20;
 /// The most small files that a thread takes at a time.
 const BUNDLE: usize = 32;
+
+/// One test in a [`FileQueue`].
+pub(super) struct Item<'a> {
+    /// Its place in the queue, from 0.
+    pub index: usize,
+    /// Its place in its set, from 0.
+    pub index_in_set: usize,
+    pub test: &'a Test,
+    /// The length of its input. It is `None` for a stream.
+    len: Option<u64>,
+}
+
+/// The tests of some sets, in the order in which they are reported.
+pub(super) struct FileQueue<'a> {
+    pub items: Vec<Item<'a>>,
+    /// Whether any of the sets is a folder or an archive.
+    pub has_folder: bool,
+    /// How many of the sets' files belong to no test.
+    left_out: usize,
+}
 
 /// The outcome of the job on one file.
 pub(super) struct FileReport {
@@ -68,7 +89,41 @@ fn is_small(item: &&Item) -> bool {
     item.len.is_some_and(|len| len < SMALL)
 }
 
-impl Listing {
+/// The tests of a set with their indices. A folder's own come before those of its subfolders.
+fn by_folder(set: &TestSet) -> Vec<(usize, &Test)> {
+    fn folder(test: &Test) -> &str {
+        test.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+    let mut tests: Vec<_> = set.tests.iter().enumerate().collect();
+    // The tests are in natural order, which this stable sort keeps within each folder.
+    tests.sort_by(|(_, a), (_, b)| alphanumeric_sort::compare_str(folder(a), folder(b)));
+    tests
+}
+
+impl<'a> FileQueue<'a> {
+    /// It warns of the files that belong to no test.
+    pub fn new(sets: &'a [TestSet], console: &Console) -> Self {
+        let mut items = Vec::new();
+        for (index_in_set, test) in sets.iter().flat_map(by_folder) {
+            items.push(Item {
+                index: items.len(),
+                index_in_set,
+                test,
+                len: test.input.stored_len(),
+            });
+        }
+        let left_out: Vec<String> = sets.iter().flat_map(TestSet::left_out).collect();
+        if let Some(note) = left_out_note(&left_out) {
+            console.warn(note);
+        }
+        let has_folder = sets.iter().any(|set| !set.is_single_file());
+        Self { items, has_folder, left_out: left_out.len() }
+    }
+
+    pub fn reads_terminal(&self) -> bool {
+        self.items.iter().any(|item| item.test.input.is_stdin()) && io::stdin().is_terminal()
+    }
+
     /// Runs `job` on every item, and prints the reports in order. A bad file does not stop the rest.
     /// `shows_data` says that results go to the terminal, where a bar would be.
     pub fn run(
@@ -85,7 +140,7 @@ impl Listing {
             files: self.items.len(),
             failed: 0,
             skipped: 0,
-            left_out: self.left_out.len(),
+            left_out: self.left_out,
             status: Status::Success,
         };
         let mut items = self.items.iter().peekable();

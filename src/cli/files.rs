@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::console::is_closed_pipe;
-
+use super::console::{Console, is_closed_pipe};
 use crate::compress::{Compression, Effort};
+use crate::corpus::{Opener, Overrides, Purpose, TestSet, holds_tests};
 use crate::model::error::Error;
+use crate::model::format::FormatSpec;
+use crate::model::text::escape_path;
 use crate::os;
 use crate::output::{Endpoint, Ledger, Output};
 use crate::read::Input;
@@ -56,12 +58,47 @@ pub(super) fn open_stored(source: Endpoint) -> Result<Input<'static>, Error> {
 }
 
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
-    LEDGER.read(source).and_then(|()| open_listed(source))
+    LEDGER.read(source)?;
+    Input::file(open_file(source)?, source.name())
 }
 
-/// Opens an input that is in the ledger already.
-pub(super) fn open_listed(source: Endpoint) -> Result<Input<'static>, Error> {
-    Input::file(open_file(source)?, source.name())
+/// Opens each of `paths` as a set of which only the inputs are read. Without any, it is standard
+/// input.
+pub(super) fn open_inputs(
+    paths: &[PathBuf],
+    overrides: Overrides,
+    console: &Console,
+) -> Result<Vec<TestSet>, Error> {
+    let observer = console.warnings();
+    let mut opener = Opener::new(overrides, Purpose::ReadInputs, &LEDGER, &observer)?;
+    if paths.is_empty() {
+        return Ok(vec![opener.open(Path::new("-"), None)?]);
+    }
+    paths.iter().map(|path| opener.open(path, None)).collect()
+}
+
+/// Opens one input, or standard input, as a set of one test.
+pub(super) fn open_one_input(
+    path: Option<&Path>,
+    overrides: Overrides,
+    console: &Console,
+) -> Result<TestSet, Error> {
+    let path = path.unwrap_or(Path::new("-"));
+    if holds_tests(path) {
+        let error = Error::usage("found a folder or an archive, expected one input");
+        return Err(error.in_file(&*escape_path(path)));
+    }
+    Opener::new(overrides, Purpose::ReadInputs, &LEDGER, &console.warnings())?.open(path, None)
+}
+
+/// The format that the user or a manifest gives one input.
+pub(super) fn stated_format(
+    path: Option<&Path>,
+    overrides: Overrides,
+    console: &Console,
+) -> Result<Option<FormatSpec>, Error> {
+    let set = open_one_input(path, overrides, console)?;
+    Ok(set.tests.first().and_then(|test| test.input.format))
 }
 
 /// Starts an output of a command that also prints a report.

@@ -5,8 +5,6 @@ mod commands;
 mod console;
 mod file_queue;
 mod files;
-mod listing;
-
 mod meter;
 mod reports;
 mod run_args;
@@ -151,8 +149,7 @@ pub fn main() -> ExitCode {
     let status =
         match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
             Ok(Cli { command, threads, quiet }) => {
-                let console =
-                    Console { quiet, threads: threads.unwrap_or_default(), ..Console::default() };
+                let console = Console { quiet, threads: threads.unwrap_or_default() };
                 command.run(&console).unwrap_or_else(|error| console.report(&error))
             }
             Err(error) => console::report_usage(&error),

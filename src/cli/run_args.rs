@@ -113,15 +113,20 @@ pub(super) fn own_path() -> Result<OsString, Error> {
 }
 
 impl RunArgs {
-    pub fn judge(&self, format: FormatSpec, usual: Usual, threads: usize) -> Result<Judge, Error> {
+    pub fn limits(&self, usual: &Usual) -> RunLimits {
         let cpu_time = self.time_limit.or(usual.time_limit);
-        let wall_time = self
-            .timeout
-            .unwrap_or(USUAL_TIMEOUT.max(cpu_time.unwrap_or_default().saturating_mul(3)));
-        let limits = RunLimits { wall_time, cpu_time, memory: self.memory.or(usual.memory) };
+        let usual_wall_time = USUAL_TIMEOUT.max(cpu_time.unwrap_or_default().saturating_mul(3));
+        RunLimits {
+            wall_time: self.timeout.unwrap_or(usual_wall_time),
+            cpu_time,
+            memory: self.memory.or(usual.memory),
+        }
+    }
+
+    pub fn judge(&self, format: FormatSpec, usual: Usual, threads: usize) -> Result<Judge, Error> {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
-            limits,
+            limits: self.limits(&usual),
             files: self.files.clone().unwrap_or_default(),
             passes_input_path: self.input_argument,
             secrets: Secrets::default(),

@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::file_queue::FileQueue;
 use super::files::LEDGER;
-use super::listing::{Item, Listing};
 use crate::compress::uncompressed_name;
+use crate::corpus::{Entry, TestSet};
 use crate::model::error::{Advice, Error};
 use crate::model::text::escape_path;
 use crate::output::{Endpoint, folder_of};
@@ -28,23 +29,45 @@ pub(super) struct Targets<'a> {
 impl Targets<'_> {
     /// The path of each input's answer, or `None` where that is skipped. All are settled before any
     /// is written, since writing a file changes its identity. It makes the answers' folders.
-    pub fn plan(&self, inputs: &Listing) -> Vec<Result<Option<PathBuf>, Error>> {
+    pub fn plan(&self, inputs: &FileQueue) -> Vec<Result<Option<PathBuf>, Error>> {
         let mut last_folder = PathBuf::new();
-        inputs.items.iter().map(|item| self.target(item, &mut last_folder)).collect()
+        inputs.items.iter().map(|item| self.target(&item.test.input, &mut last_folder)).collect()
     }
 
-    fn target(&self, item: &Item, last_folder: &mut PathBuf) -> Result<Option<PathBuf>, Error> {
-        let Endpoint::Path(input) = item.input.endpoint() else {
+    /// Whether the answers are to go where `set` has its own.
+    pub fn are_answers_of(&self, set: &TestSet) -> bool {
+        set.tests.iter().any(|test| {
+            let is_target = |answer: &Entry| {
+                let target = self.path_for(&test.input).unwrap_or_default();
+                Endpoint::Path(&target).is_same_file(Endpoint::Path(&answer.full_path()))
+            };
+            test.answers.iter().any(is_target)
+        })
+    }
+
+    fn path_for(&self, input: &Entry) -> Result<PathBuf, Error> {
+        if input.is_stdin() {
             return Err(Error::usage("--out-ext and --out-dir need files, not standard input"));
-        };
-        if !item.relative.components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(
-                Error::usage("its answer would lie outside --out-dir").in_file(&*item.input.name())
-            );
         }
-        let path =
-            self.folder.map_or_else(|| input.to_owned(), |folder| folder.join(&item.relative));
-        let target = uncompressed_name(&path).with_extension(self.extension);
+        let refusal = |why: &str| Error::usage(why).in_file(&*input.full_name());
+        let relative = input.relative_path();
+        let path = match (self.folder, input.on_disk_path()) {
+            (None, Some(on_disk)) => on_disk.to_owned(),
+            (None, None) => {
+                return Err(refusal("it lies in an archive, so its answer needs --out-dir"));
+            }
+            (Some(_), _)
+                if !relative.components().all(|part| matches!(part, Component::Normal(_))) =>
+            {
+                return Err(refusal("its answer would lie outside --out-dir"));
+            }
+            (Some(folder), _) => folder.join(relative),
+        };
+        Ok(uncompressed_name(&path).with_extension(self.extension))
+    }
+
+    fn target(&self, input: &Entry, last_folder: &mut PathBuf) -> Result<Option<PathBuf>, Error> {
+        let target = self.path_for(input)?;
         let folder = folder_of(&target);
         if self.folder.is_some() && folder != last_folder {
             std::fs::create_dir_all(folder).map_err(|cause| {
@@ -61,8 +84,10 @@ impl Targets<'_> {
             Existing::Replace => Ok(Some(target)),
             Existing::Skip => {
                 // An input within an archive is as old as the archive.
-                let changed =
-                    input.ancestors().find_map(|path| path.metadata().ok()?.modified().ok());
+                let changed = input
+                    .full_path()
+                    .ancestors()
+                    .find_map(|path| path.metadata().ok()?.modified().ok());
                 Ok((answer.len() == 0 || answer.modified().ok() < changed).then_some(target))
             }
         }

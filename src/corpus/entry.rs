@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bytes::Bytes;
@@ -11,24 +11,29 @@ use zip::ZipArchive;
 
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
-use crate::model::text::escape;
+use crate::model::text::{escape, escape_path};
+use crate::os;
+use crate::output::Endpoint;
 use crate::output::checksum::Checksum;
-use crate::read::Input;
-
-const LONGEST_TEXT: usize = 1 << 30;
+use crate::read::{FormatsOfSet, Input};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// From the top of the dataset, with `/` between folders. It need not be UTF-8.
     pub path: Vec<u8>,
     pub(super) content: Content,
-    /// The format that a manifest gives it.
+    /// The folder or archive that it was found in.
+    pub(super) container: Option<Arc<Path>>,
+    /// The format that the user or a manifest gives it.
     pub format: Option<FormatSpec>,
+    /// The formats that the inputs of its set show, in case it shows none itself.
+    pub(super) formats_of_set: Option<FormatsOfSet>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Content {
     File(PathBuf),
+    Stdin,
     Zipped {
         zip: Arc<Zip>,
         index: usize,
@@ -80,21 +85,37 @@ impl Zip {
 
 impl Entry {
     pub(super) fn new(path: Vec<u8>, content: Content) -> Self {
-        Self { path, content, format: None }
+        Self { path, content, container: None, format: None, formats_of_set: None }
     }
 
     pub fn in_memory(path: &str, bytes: impl Into<Bytes>) -> Self {
         Self::new(path.into(), Content::Memory(bytes.into()))
     }
 
-    pub fn on_disk(path: &str, file: &std::path::Path) -> Self {
+    pub fn on_disk(path: &str, file: &Path) -> Self {
         Self::new(path.into(), Content::File(file.into()))
+    }
+
+    /// A file that the user names, where `-` is standard input.
+    pub fn named_by_user(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_vec();
+        let is_stdin = path.as_os_str() == "-";
+        Self::new(name, if is_stdin { Content::Stdin } else { Content::File(path.into()) })
+    }
+
+    /// A file that lies within this one.
+    pub(super) fn embedded(&self, name: &str, bytes: impl Into<Bytes>) -> Self {
+        let path = [&self.path[..], b"/", name.as_bytes()].concat();
+        let container = self.container.clone().or_else(|| self.on_disk_path().map(Arc::from));
+        Self { container, ..Self::new(path, Content::Memory(bytes.into())) }
     }
 
     /// The number of bytes as they are stored, where that is known without reading them.
     pub fn stored_len(&self) -> Option<u64> {
         match &self.content {
-            Content::File(path) => path.metadata().ok().map(|found| found.len()),
+            Content::File(path) => {
+                path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
+            }
             Content::Zipped { zip, index } => {
                 zip.with_open(|zip| Ok(zip.by_index_raw(*index)?.size())).ok()
             }
@@ -105,7 +126,7 @@ impl Entry {
     }
 
     /// Where it is, unless it lies within another file.
-    pub fn on_disk_path(&self) -> Option<&std::path::Path> {
+    pub fn on_disk_path(&self) -> Option<&Path> {
         if let Content::File(path) | Content::BrokenLink(path) = &self.content {
             Some(path)
         } else {
@@ -113,9 +134,29 @@ impl Entry {
         }
     }
 
-    /// False for a named pipe, a device or a socket.
-    pub fn is_file(&self) -> bool {
-        !matches!(self.content, Content::NotAFile)
+    pub fn is_stdin(&self) -> bool {
+        matches!(self.content, Content::Stdin)
+    }
+
+    /// Its path from the current folder. For a file in an archive, that goes through the archive.
+    pub fn full_path(&self) -> PathBuf {
+        match (self.on_disk_path(), &self.container) {
+            (Some(path), _) => path.to_owned(),
+            (None, Some(container)) => container.join(self.name()),
+            (None, None) => self.name().into(),
+        }
+    }
+
+    /// Its path within the folder or archive that it was found in, or else its own name.
+    pub fn relative_path(&self) -> PathBuf {
+        let Some(path) = self.on_disk_path() else { return self.name().into() };
+        let within = self.container.as_ref().and_then(|folder| path.strip_prefix(folder).ok());
+        within.or(path.file_name().map(Path::new)).unwrap_or(path).to_owned()
+    }
+
+    /// [`Self::full_path`], escaped for messages.
+    pub fn full_name(&self) -> String {
+        if self.is_stdin() { Endpoint::Stdin.name() } else { escape_path(&self.full_path()) }
     }
 
     /// The path, escaped for messages.
@@ -138,14 +179,15 @@ impl Entry {
         .map(Some)
     }
 
-    /// The whole text, decompressed and decoded. More than [`LONGEST_TEXT`] is an error.
-    pub fn text(&self) -> Result<Vec<u8>, Error> {
+    /// The whole text, decompressed and decoded. More than `max_bytes` is an error.
+    pub fn text(&self, max_bytes: usize) -> Result<Vec<u8>, Error> {
         self.with_input(|input| {
             let (mut stream, mut text, mut buffer) =
                 (input.into_stream()?, Vec::new(), vec![0; 64 << 10]);
             while let len @ 1.. = stream.read(&mut buffer)? {
-                if text.len() + len > LONGEST_TEXT {
-                    return Err(Error::usage("it is over 1 GiB, which is too much to hold"));
+                if text.len() + len > max_bytes {
+                    let most = max_bytes >> 20;
+                    return Err(Error::usage(format_args!("it is over the limit of {most} MiB")));
                 }
                 text.extend_from_slice(&buffer[..len]);
             }
@@ -162,6 +204,14 @@ impl Entry {
         self.with_input_named(&self.name(), job)
     }
 
+    /// The same, with its full path in any message.
+    pub fn with_input_by_full_name<T>(
+        &self,
+        job: impl FnOnce(Input) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.with_input_named(&self.full_name(), job)
+    }
+
     /// The same, with `name` in any message.
     pub fn with_input_named<T>(
         &self,
@@ -169,11 +219,18 @@ impl Entry {
         job: impl FnOnce(Input) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let job = |input: Input| {
-            job(input.named(name).in_format(self.format)).map_err(|error| error.in_file(name))
+            let mut input = input.named(name).in_format(self.format);
+            input.formats_of_set = self.formats_of_set.clone();
+            job(input).map_err(|error| error.in_file(name))
         };
         let unreadable = |why: &str| Err(Error::input(why).in_file(name));
         match &self.content {
             Content::File(path) => job(Input::path(path)?),
+            Content::Stdin => {
+                let file = os::duplicate(io::stdin());
+                let file = file.map_err(|cause| Error::io("open", cause).in_file(name))?;
+                job(Input::file(file, name.to_owned())?)
+            }
             Content::Memory(bytes) => job(Input::slice(bytes)),
             Content::Stretch { file, bytes } => {
                 job(Input::stretch(Arc::clone(file), bytes.clone()))

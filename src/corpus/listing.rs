@@ -37,7 +37,12 @@ pub(crate) fn list(top: &Path, links: Links) -> Result<Option<Vec<Entry>>, Error
     });
     let explain =
         |cause: io::Error| cause.downcast().unwrap_or_else(|cause| Error::io("read", cause));
-    listed.map_err(|cause| explain(cause).in_file(&*escape_path(top)))
+    let mut listed = listed.map_err(|cause| explain(cause).in_file(&*escape_path(top)))?;
+    let container: Arc<Path> = top.into();
+    for entry in listed.iter_mut().flatten() {
+        entry.container = Some(Arc::clone(&container));
+    }
+    Ok(listed)
 }
 
 pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<Vec<Entry>> {

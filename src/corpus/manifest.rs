@@ -1,8 +1,7 @@
-//! `PATH.manifest.json`: what a dataset holds, and how to make it again.
+//! The manifest: what a dataset or a recipe's folder holds, and how to make it again.
 //!
 //! This is a stored format. Fields may be added; every version written must stay readable.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,12 +9,18 @@ use serde::{Deserialize, Serialize};
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
 use crate::model::text::{escape, escape_path};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 /// The name of a manifest that lies within its folder or archive.
 pub(crate) const NAME_AT_TOP: &str = "fieldsweep.manifest.json";
+/// What the name of a manifest adds to that of the folder or archive that it lies beside.
+pub(crate) const SUFFIX_BESIDE: &str = ".manifest.json";
+/// The file in which a recipe records its tests while it runs.
+pub(crate) const JOURNAL_NAME: &str = "fieldsweep.journal";
+/// What a recipe's manifest has in place of a judge's name.
+pub(crate) const RECIPE_LAYOUT: &str = "recipe";
+pub(super) const MAX_MANIFEST_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -36,6 +41,9 @@ pub(crate) struct Manifest {
     /// The inputs that a recipe asks for, and that an interrupted run did not get to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<String>,
+    /// The tests that have left a recipe but not its folder. They keep their formats.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_tests: Vec<TestRecord>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,10 +94,6 @@ impl TestRecord {
     }
 }
 
-fn format_from(name: &str, file: &str) -> Result<FormatSpec, Error> {
-    FormatSpec::from_toml(name, file).map_err(|error| error.in_file("the manifest's format"))
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FileRecord {
     pub path: String,
@@ -103,7 +107,7 @@ impl Manifest {
         let named =
             if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().ok()? };
         let mut name = named.file_name()?.to_owned();
-        name.push(".manifest.json");
+        name.push(SUFFIX_BESIDE);
         Some(named.with_file_name(name))
     }
 
@@ -127,51 +131,8 @@ impl Manifest {
             .map_err(|cause| Error::write(cause.into()))
     }
 
-    /// The format of the problem, or else that of the first test.
-    pub fn stated_format(&self) -> Result<Option<FormatSpec>, Error> {
-        match (&self.problem, self.tests.first().and_then(|test| test.generated.as_ref())) {
-            (Some(problem), _) => format_from(&self.format, &problem.format_file).map(Some),
-            (None, Some(first)) => format_from(&first.format, &first.format_file).map(Some),
-            (None, None) => Ok(None),
-        }
-    }
-
-    /// The format of each test, where the manifest gives it.
-    pub fn formats(&self) -> Result<Vec<Option<FormatSpec>>, Error> {
-        let (stated, mut known) = (self.stated_format()?, HashMap::new());
-        let format = |test| {
-            let &TestRecord { generated: Some(Origin { ref format, ref format_file, .. }), .. } =
-                test
-            else {
-                return Ok(stated);
-            };
-            Ok(Some(match known.entry((format, format_file)) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new.insert(format_from(format, format_file)?),
-            }))
-        };
-        self.tests.iter().map(format).collect()
-    }
-
-    /// The format of the test whose input is the file at `path`, or else the one that all the tests have.
-    pub fn format_of(&self, path: &Path) -> Result<Option<FormatSpec>, Error> {
-        let path = std::path::absolute(path).unwrap_or_default();
-        match self.tests.iter().position(|test| path.ends_with(&test.input.path)) {
-            Some(index) => Ok(self.formats()?[index]),
-            None => self.only_format(),
-        }
-    }
-
-    /// The format that all the tests have, if they have one.
-    pub fn only_format(&self) -> Result<Option<FormatSpec>, Error> {
-        let first = self.stated_format()?.or_else(|| self.format.parse().ok());
-        Ok(self
-            .formats()?
-            .into_iter()
-            .flatten()
-            .all(|own| Some(own) == first)
-            .then_some(first)
-            .flatten())
+    pub fn is_of_recipe(&self) -> bool {
+        self.layout == RECIPE_LAYOUT
     }
 
     pub fn parse(json: &[u8]) -> Result<Self, Error> {

@@ -1,16 +1,16 @@
-//! A set of tests and its manifest: finding it, and holding the files to it.
+//! Holding the files of a set to its manifests.
 
-use std::collections::HashMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::manifest::{FileRecord, Manifest, NAME_AT_TOP, TestRecord};
-use super::{Entry, Test, TestSet};
+use super::entry::Entry;
+use super::index::{PlacedManifest, key};
+use super::manifest::FileRecord;
+use super::set::TestSet;
 use crate::model::error::{Error, Warning, fault_of};
 use crate::model::progress::{Observer, Progress};
-use crate::model::text::escape;
+use crate::model::text::{count, escape, escape_path, first_few};
 use crate::pipeline::for_each_in_order;
 
 /// How a set differs from its manifest.
@@ -29,135 +29,152 @@ impl Verification {
     }
 }
 
+/// A file that a manifest lists, and that the set should have.
+struct ListedFile<'a> {
+    record: &'a FileRecord,
+    path_in_set: Vec<u8>,
+    /// It is `None` if the file is missing.
+    entry: Option<&'a Entry>,
+}
+
+impl ListedFile<'_> {
+    fn fault(&self) -> Result<Option<String>, Error> {
+        let name = escape(&self.path_in_set);
+        let Some(entry) = self.entry else {
+            return Ok(Some(format!("{name}: the manifest lists it, but it is missing")));
+        };
+        if let Some(len) = entry.stored_len()
+            && len != self.record.bytes
+        {
+            let listed = self.record.bytes;
+            return Ok(Some(format!(
+                "{name}: it has {len} bytes, but the manifest says {listed}, so its checksum differs"
+            )));
+        }
+        let checksum = fault_of(entry.checksum())?.unwrap_or_default();
+        if checksum.as_ref() == Some(&self.record.sha256) {
+            return Ok(None);
+        }
+        Ok(Some(format!("{name}: its checksum is not the one in the manifest")))
+    }
+}
+
 impl TestSet {
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.tests
-            .iter()
-            .flat_map(|test| test.answers.iter().chain([&test.input]))
-            .chain(&self.other_entries)
-    }
-
-    /// The folder that holds every file, with its `/`. Many archives have one.
-    fn common_folder(&self) -> &[u8] {
-        let first = self.entries().next().map_or(&[][..], |entry| &entry.path);
-        let folder = &first[..memchr::memchr(b'/', first).map_or(0, |slash| slash + 1)];
-        if self.entries().all(|entry| entry.path.starts_with(folder)) { folder } else { &[] }
-    }
-
-    /// The manifest of the set at `top`: the one beside it, or else the one at its top.
-    pub fn find_manifest(&self, top: &Path) -> Result<Option<Manifest>, Error> {
-        let within_folder = [self.common_folder(), NAME_AT_TOP.as_bytes()].concat();
-        let at_top = self
-            .other_entries
-            .iter()
-            .find(|entry| entry.path == NAME_AT_TOP.as_bytes() || entry.path == within_folder);
-        let parse = |entry: &Entry| {
-            Manifest::parse(&entry.text()?).map_err(|error| error.in_file(&*entry.name()))
-        };
-        Manifest::beside(top)?.map(Ok).or_else(|| at_top.map(parse)).transpose()
-    }
-
-    /// The set at `top` with the manifest that is `named`, or else its own. One of its own that cannot be read
-    /// draws a warning.
-    pub fn with_manifest_of(
-        self,
-        top: &Path,
-        named: Option<Arc<Manifest>>,
-        observer: &Observer,
-    ) -> Result<Self, Error> {
-        let own = || {
-            let found = self
-                .find_manifest(top)
-                .map_err(|error| observer.warn(&Warning(error.with_help("it is ignored"))));
-            found.ok().flatten().map(Arc::new)
-        };
-        let manifest = named.or_else(own);
-        self.with_manifest(manifest)
-    }
-
-    /// Gives each test its record and its format.
-    pub fn with_manifest(mut self, manifest: Option<Arc<Manifest>>) -> Result<Self, Error> {
-        let Some(manifest) = manifest else { return Ok(self) };
-        let indices: HashMap<&[u8], usize> =
-            manifest.tests.iter().map(|test| test.input.path.as_bytes()).zip(0..).collect();
-        if !self.tests.iter().any(|test| indices.contains_key(&test.input.path[..])) {
-            let folder = self.common_folder();
-            let is_listed_within =
-                |test: &Test| indices.contains_key(&test.input.path[folder.len()..]);
-            self.prefix =
-                if self.tests.iter().any(is_listed_within) { folder.to_vec() } else { Vec::new() };
+    /// Fails if a recipe was stopped before its end, or if an input that a manifest lists is missing.
+    /// A result for the rest would pass for a result for all.
+    pub(super) fn require_listed_inputs(&self) -> Result<(), Error> {
+        for placed in &self.manifests {
+            let unfinished = self.unfinished_inputs(placed);
+            let missing = self.missing_inputs(placed);
+            let message = if !unfinished.is_empty() {
+                let inputs = count(unfinished.len(), "input");
+                let names: Vec<String> = unfinished.iter().map(|path| escape(path)).collect();
+                format!("its recipe was stopped with {inputs} still to do: {}", first_few(&names))
+            } else if !missing.is_empty() {
+                let inputs = count(missing.len(), "input");
+                format!("it lacks {inputs} that its manifest lists: {}", first_few(&missing))
+            } else {
+                continue;
+            };
+            let manifest = escape_path(&placed.index.path);
+            let help = if placed.manifest().is_of_recipe() {
+                "run `fieldsweep gen --recipe` again, which makes what is missing".to_owned()
+            } else {
+                format!(
+                    "restore what is missing, or make the dataset again; \
+                     to use only the tests that are there, remove {manifest} and name the format"
+                )
+            };
+            return Err(Error::input(message).in_file(&*escape_path(&self.path)).with_help(help));
         }
-        let (formats, usual) =
-            (manifest.formats()?, manifest.stated_format()?.filter(|_| manifest.problem.is_some()));
-        for test in &mut self.tests {
-            test.record = indices.get(&test.input.path[self.prefix.len()..]).copied();
-            test.input.format = test.record.map_or(usual, |index| formats[index]);
+        Ok(())
+    }
+
+    /// The paths in the set of the inputs that a recipe has still to make or to record.
+    fn unfinished_inputs(&self, placed: &PlacedManifest) -> Vec<Vec<u8>> {
+        if !self.is_single_file() {
+            let unfinished = placed.manifest().unfinished.iter();
+            return unfinished.filter_map(|path| placed.path_in_set(path)).collect();
         }
-        let (prefix, others) =
-            (escape(&self.prefix), manifest.other_files.iter().map(|file| &*file.path));
-        let known: Vec<&str> = others.chain([NAME_AT_TOP]).collect();
-        self.unused_files
-            .retain(|path| !known.contains(&path.strip_prefix(&*prefix).unwrap_or(path)));
-        self.manifest = Some(manifest);
-        Ok(self)
+        let is_unfinished = |path: &Vec<u8>| {
+            placed.path_in_manifest(path).is_some_and(|path| placed.index.is_unfinished(&path))
+        };
+        self.tests.iter().map(|test| test.input.path.clone()).filter(is_unfinished).collect()
     }
 
-    pub fn record_of(&self, test: &Test) -> Option<&TestRecord> {
-        self.manifest.as_ref()?.tests.get(test.record?)
+    /// The names of the inputs that a manifest lists, and that the set lacks.
+    fn missing_inputs(&self, placed: &PlacedManifest) -> Vec<String> {
+        // The user may name the manifest of other tests, only to give these their format.
+        let is_borrowed = self.overrides.manifest.is_some()
+            && self.tests.iter().all(|test| self.record_of(test).is_none());
+        if is_borrowed || self.is_single_file() {
+            return Vec::new();
+        }
+        let present: HashSet<&[u8]> = self.entries().map(|entry| key(&entry.path)).collect();
+        let listed = placed.manifest().tests.iter();
+        let paths = listed.filter_map(|test| placed.path_in_set(&test.input.path));
+        paths.filter(|path| !present.contains(key(path))).map(|path| escape(&path)).collect()
     }
 
-    /// Compares every file that the manifest lists with its checksum. It is `None` without a manifest.
+    fn listed_files(&self) -> Vec<ListedFile<'_>> {
+        let entries: HashMap<&[u8], &Entry> =
+            self.entries().map(|entry| (&entry.path[..], entry)).collect();
+        let mut files = Vec::new();
+        for placed in &self.manifests {
+            for record in placed.manifest().files() {
+                let Some(path_in_set) = placed.path_in_set(&record.path) else { continue };
+                let entry = entries.get(&path_in_set[..]).copied();
+                if entry.is_some() || !self.is_single_file() {
+                    files.push(ListedFile { record, path_in_set, entry });
+                }
+            }
+        }
+        files
+    }
+
+    /// Compares every file that a manifest lists with its checksum. It is `None` without a manifest.
     pub fn verify(
         &self,
         threads: usize,
         observer: &Observer,
     ) -> Result<Option<Verification>, Error> {
-        let Some(manifest) = &self.manifest else { return Ok(None) };
-        let entries: HashMap<&[u8], &Entry> =
-            self.entries().map(|entry| (&entry.path[self.prefix.len()..], entry)).collect();
-        let records: Vec<&FileRecord> = manifest.files().collect();
-        let compare = |record: &FileRecord| {
-            let fault = match entries.get(record.path.as_bytes()) {
-                None => Some("the manifest lists it, but it is missing".to_owned()),
-                Some(entry) => match entry.stored_len().filter(|&len| len != record.bytes) {
-                    Some(len) => Some(format!(
-                        "it has {len} bytes, but the manifest says {}, so its checksum differs",
-                        record.bytes
-                    )),
-                    None => (fault_of(entry.checksum())?.ok().flatten().as_ref()
-                        != Some(&record.sha256))
-                    .then(|| "its checksum is not the one in the manifest".to_owned()),
-                },
-            };
-            Ok((
-                record.bytes,
-                fault.map(|fault| format!("{}: {fault}", escape(record.path.as_bytes()))),
-            ))
-        };
-        let mut found = Verification { files: records.len(), ..Verification::default() };
-        let mut progress = Progress {
-            done: 0,
-            total: Some(records.iter().fold(0, |sum, record| record.bytes.saturating_add(sum))),
-        };
-        for_each_in_order(records, threads, compare, |compared: Result<_, Error>| {
-            let (bytes, fault) = compared?;
+        if !self.has_manifest() {
+            return Ok(None);
+        }
+        let files = self.listed_files();
+        let mut found = Verification { files: files.len(), ..Verification::default() };
+        let total = files.iter().fold(0, |sum, file| file.record.bytes.saturating_add(sum));
+        let mut progress = Progress { done: 0, total: Some(total) };
+        let compare = |file: &ListedFile| (file.record.bytes, file.fault());
+        for_each_in_order(&files, threads, compare, |(bytes, fault)| {
+            found.faults.extend(fault?);
             progress.done = progress.done.saturating_add(bytes);
-            found.faults.extend(fault);
             observer.advance(progress)
         })?;
-        let unfinished = manifest.unfinished.iter().map(|path| {
-            format!(
-                "{}: it is missing, since the recipe was not run to its end",
-                escape(path.as_bytes())
-            )
-        });
-        found.faults.extend(unfinished);
-        found.unlisted_tests = self
-            .tests
-            .iter()
-            .filter(|test| test.record.is_none())
-            .map(|test| test.input.name())
-            .collect();
+        found.faults.extend(self.unfinished_faults());
+        let unlisted = self.tests.iter().filter(|test| self.record_of(test).is_none());
+        found.unlisted_tests = unlisted.map(|test| test.input.name()).collect();
         Ok(Some(found))
+    }
+
+    fn unfinished_faults(&self) -> Vec<String> {
+        let present: HashSet<&[u8]> = self.entries().map(|entry| &entry.path[..]).collect();
+        let mut faults = Vec::new();
+        for path in self.manifests.iter().flat_map(|placed| self.unfinished_inputs(placed)) {
+            let state = if present.contains(&path[..]) { "has no checksum" } else { "is missing" };
+            let name = escape(&path);
+            faults.push(format!("{name}: it {state}, since the recipe was not run to its end"));
+        }
+        faults
+    }
+
+    /// Warns of each way in which the files are not as their manifest lists them.
+    pub fn warn_of_changes(&self, threads: usize, observer: &Observer) -> Result<(), Error> {
+        if let Some(found) = self.verify(threads, &Observer::default())? {
+            for sentence in found.faults.iter().cloned().chain(found.notes()) {
+                observer.warn(&Warning(Error::input(sentence)));
+            }
+        }
+        Ok(())
     }
 }

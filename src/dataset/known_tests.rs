@@ -2,9 +2,9 @@
 
 use super::designs::{self, Design};
 use super::grid::{Cell, Grid};
-use super::shape::Shape;
 use super::shrink::{MAX_RUNS, shrink};
 use super::wrong::{NotApplicable, Simulation, WrongSolution};
+use crate::corpus::Shape;
 use crate::jobs::check::Compare;
 use crate::model::format::FormatSpec;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::lang::Lang;
-use super::shape::Shape;
+use crate::corpus::Shape;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Setting};
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
-use super::shape::Shape;
+use crate::corpus::Shape;
 use crate::dataset::grid::{Cell, Grid, at};
 use crate::model::error::Error;
 use crate::model::field::Size;

@@ -75,7 +75,7 @@ impl Solver {
         to: impl Into<Option<FormatSpec>>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        tidy([Ok(input)], &self.options, to.into(), None, &mut output)
+        tidy(input, &self.options, to.into(), &mut output)
     }
 
     /// Counts the fields, mines and hints of `input`.

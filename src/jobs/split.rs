@@ -57,8 +57,9 @@ pub(crate) fn split(
                 Counter::default(),
                 ReadOptions { observer: Observer::default(), ..options.clone() },
             );
+            let again = again.ok_or_else(|| Error::usage("the input cannot be read twice"))?;
             Total::Known {
-                fields: tidy(again.map(Ok), &quiet, None, None, &mut counter)?.fields,
+                fields: tidy(again, &quiet, None, &mut counter)?.fields,
                 bytes: counter.0,
             }
         }

@@ -12,66 +12,86 @@ use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
-/// Writes the fields of `inputs` as one input in the format `to`, or else in that of the first.
-/// Any range of fields in `options` counts across all of them.
-pub(crate) fn tidy<'a>(
-    inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
+/// Writes the fields of `input` as canonical text in the format `to`, or else in its own.
+pub(crate) fn tidy(
+    input: Input,
+    options: &ReadOptions,
+    to: Option<FormatSpec>,
+    output: &mut (dyn Write + Send),
+) -> Result<Summary, Error> {
+    merge(options, to, None, output, |merger| merger.add(input))
+}
+
+/// Writes the fields of all the inputs that `add_inputs` adds as one input in the format `to`, or
+/// else in that of the first. Any range of fields in `options` counts across all of them.
+pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<FormatSpec>,
     sample: Option<Sample>,
     output: &mut (dyn Write + Send),
+    add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
-    let mut tidied = Tidied {
+    let mut merger = Merger {
+        options,
+        to,
         output: TextWriter::new(output),
         framer: None,
         rewriter: None,
         reservoir: sample.map(Reservoir::new),
+        fields_read: 0,
         bytes: 0,
     };
-    let outcome = tidied.write_all(inputs, options, to);
-    tidied.output.finish(outcome)
+    let outcome = add_inputs(&mut merger).and_then(|()| merger.write_end());
+    merger.output.finish(outcome)
 }
 
-struct Tidied<'a> {
+pub(crate) struct Merger<'a> {
+    options: &'a ReadOptions,
+    to: Option<FormatSpec>,
     output: TextWriter<'a>,
     /// These two are made once the first input has shown the format.
     framer: Option<Framer>,
     rewriter: Option<Rewriter>,
     /// Where fields wait until the end, if only a sample of them is written.
     reservoir: Option<Reservoir>,
+    fields_read: u64,
     bytes: u64,
 }
 
-impl Tidied<'_> {
-    fn write_all<'a>(
-        &mut self,
-        inputs: impl IntoIterator<Item = Result<Input<'a>, Error>>,
-        options: &ReadOptions,
-        mut to: Option<FormatSpec>,
-    ) -> Result<Summary, Error> {
-        let (mut inputs, mut fields_read) = (inputs.into_iter(), 0);
-        while options.fields.as_ref().is_none_or(|wanted| fields_read < wanted.last())
-            && let Some(input) = inputs.next()
-        {
-            let fields = options.fields.as_ref().map(|wanted| wanted.after(fields_read));
-            let (input, options) = (input?, ReadOptions { fields, join: true, ..options.clone() });
-            let name = input.name.clone();
-            let reader = Reader::open(input, &options)?;
-            let target = *to.get_or_insert(reader.format());
-            let read =
-                self.write_one(reader, target).map_err(|error| error.in_file(name.as_deref()))?;
-            (fields_read, self.bytes) = (fields_read + read.fields, self.bytes + read.bytes);
-        }
-        let (Some(format), Some(rewriter)) = (to, &self.rewriter) else {
+impl Merger<'_> {
+    /// Whether the last field that is wanted has been read, so that no more inputs are needed.
+    pub fn has_all_wanted(&self) -> bool {
+        self.options.fields.as_ref().is_some_and(|wanted| self.fields_read >= wanted.last())
+    }
+
+    pub fn add(&mut self, input: Input) -> Result<(), Error> {
+        let fields = self.options.fields.as_ref().map(|wanted| wanted.after(self.fields_read));
+        let options = ReadOptions { fields, join: true, ..self.options.clone() };
+        let name = input.name.clone();
+        let reader = Reader::open(input, &options)?;
+        let to = *self.to.get_or_insert(reader.format());
+        let read = self.write_one(reader, to).map_err(|error| error.in_file(name.as_deref()))?;
+        self.fields_read += read.fields;
+        self.bytes += read.bytes;
+        Ok(())
+    }
+
+    fn write_end(&mut self) -> Result<Summary, Error> {
+        let (Some(format), Some(rewriter)) = (self.to, &self.rewriter) else {
             return Err(Error::usage("there is no input"));
         };
-        super::require_fields(options, fields_read)?;
-        let (mut fields, cells) = (rewriter.fields, rewriter.cells);
+        super::require_fields(self.options, self.fields_read)?;
+        let mut fields = rewriter.fields;
+        let cells = rewriter.cells;
         if let Some(kept) = self.reservoir.take().map(Reservoir::finish) {
             fields = kept.len() as u64;
-            kept.iter().try_for_each(|text| self.write(text, 1, true))?;
+            for text in &kept {
+                self.write(text, 1, true)?;
+            }
         }
-        self.framer.take().map(|framer| framer.finish(fields, &mut self.output)).transpose()?;
+        if let Some(framer) = self.framer.take() {
+            framer.finish(fields, &mut self.output)?;
+        }
         Ok(Summary { fields, cells, bytes: self.bytes, ..Summary::empty(format) })
     }
 
@@ -91,7 +111,7 @@ impl Tidied<'_> {
     }
 }
 
-impl FieldSink for Tidied<'_> {
+impl FieldSink for Merger<'_> {
     fn room(&self) -> u64 {
         if self.reservoir.is_some() { 1 } else { u64::MAX }
     }

@@ -36,6 +36,15 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A list of `names` that is cut short, with a count of the rest, where it would fill the screen.
+pub(crate) fn first_few(names: &[String]) -> String {
+    const MAX_NAMED: usize = 10;
+    if names.len() <= MAX_NAMED {
+        return names.join(", ");
+    }
+    format!("{}, and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
+}
+
 /// Words as a shell would take them, on one line.
 pub(crate) fn command_line(words: impl IntoIterator<Item = std::ffi::OsString>) -> String {
     let quoted = |word: std::ffi::OsString| {

@@ -4,13 +4,20 @@ use super::attempt::{Attempt, Clue, Outcome};
 use super::compile::{Candidates, Compiled};
 use super::judge::Judge;
 use crate::corpus::Entry;
+use crate::corpus::Shape;
+use crate::dataset::designs;
 use crate::dataset::grid::input_text;
-use crate::dataset::{Shape, designs};
 use crate::model::error::Error;
 use crate::model::text::count;
 
 /// How many of the smallest tests decide.
 pub(super) const TRIAL_TESTS: usize = 4;
+
+/// A small test on which entry points are tried.
+pub(super) struct Trial {
+    pub judge: Judge,
+    pub input: Entry,
+}
 
 pub(crate) struct Choice {
     /// The entry points that do best, the likeliest first. There is none where it cannot be told what to run.
@@ -43,11 +50,7 @@ const RIGHT: usize = 100;
 
 impl Candidates {
     /// Tries the entry points on `trials`, if there are several.
-    pub fn choose(
-        self,
-        judge: &Judge,
-        trials: impl FnOnce() -> Vec<Entry>,
-    ) -> Result<Choice, Error> {
+    pub(super) fn choose(self, trials: impl FnOnce() -> Vec<Trial>) -> Result<Choice, Error> {
         let Self { mut entries, mut notes } = self;
         if entries.len() < 2 || entries.iter().all(|(_, compiled)| compiled.is_err()) {
             entries.truncate(1);
@@ -56,8 +59,8 @@ impl Candidates {
         let (trials, mut merits) = (trials(), Vec::new());
         for (_, compiled) in &entries {
             let mut sum = 0;
-            for (program, input) in
-                compiled.iter().flat_map(|program| trials.iter().map(move |input| (program, input)))
+            for (program, Trial { judge, input }) in
+                compiled.iter().flat_map(|program| trials.iter().map(move |trial| (program, trial)))
             {
                 match judge.attempt(program, input) {
                     Ok(attempt) if attempt.outcome.is_too_slow() => break,
@@ -98,9 +101,10 @@ impl Candidates {
                 designs::all(Shape::of(judge.format), 0, Some(4096)).into_iter().take(TRIAL_TESTS);
             tests
                 .map(|test| Entry::in_memory(&test.name, input_text(judge.format, &test.fields)))
+                .map(|input| Trial { judge: judge.clone(), input })
                 .collect()
         };
-        let choice = self.choose(judge, trials)?;
+        let choice = self.choose(trials)?;
         if choice.best.is_empty() {
             Err(Error::usage(choice.notes.join("; ")).in_file(name))
         } else {

@@ -3,19 +3,20 @@
 use std::time::Duration;
 
 use super::attempt::{Attempt, Clue, Outcome, TestResult};
-use super::choice::{Choice, TRIAL_TESTS};
+use super::choice::{Choice, TRIAL_TESTS, Trial};
 use super::compile::{Built, Compiler};
 use super::judge::Judge;
 use super::likely_cause;
 use super::program::{Program, Student};
 use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
-use crate::corpus::{Entry, Test};
+use crate::corpus::ScoredSet;
+use crate::corpus::Test;
+use crate::corpus::score::Score;
 use crate::dataset::designs::Design;
 use crate::dataset::grid::{Grid, read_fields};
-use crate::dataset::open::OpenDataset;
-use crate::dataset::score::Score;
 use crate::model::error::Error;
+use crate::read::ReadOptions;
 
 /// The wrong solutions are run on this many tests at most, of up to this many cells each.
 const TESTS_COMPARED: usize = 24;
@@ -26,8 +27,9 @@ const SHRINK_RUNS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grader<'a> {
-    pub judge: &'a Judge,
-    pub dataset: &'a OpenDataset,
+    /// The judge for the test with an index, which has that test's format, comparison and limits.
+    pub judge_of_test: &'a (dyn Fn(usize) -> Judge + Sync),
+    pub dataset: &'a ScoredSet,
     pub compiler: Compiler<'a>,
     /// Make a small input of the first test that fails.
     pub shrinks: bool,
@@ -125,14 +127,7 @@ impl Grader<'_> {
         program: &Program,
         each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
-        let trials = || {
-            let mut inputs: Vec<Entry> =
-                self.dataset.set.tests.iter().map(|test| test.input.clone()).collect();
-            inputs.sort_by_cached_key(Entry::stored_len);
-            inputs.into_iter().take(TRIAL_TESTS).collect()
-        };
-        let Choice { best, notes, .. } =
-            self.compiler.build(program)?.choose(self.judge, trials)?;
+        let Choice { best, notes, .. } = self.compiler.build(program)?.choose(|| self.trials())?;
         let unclear = Graded { notes, ..self.without_runs(program, Obstacle::Unclear) };
         Ok(match best.into_iter().next() {
             None => unclear,
@@ -147,6 +142,18 @@ impl Grader<'_> {
                 Graded { entry, grade, shrunk, compiler_warnings: built.warnings, ..unclear }
             }
         })
+    }
+
+    /// The smallest tests.
+    fn trials(self) -> Vec<Trial> {
+        let tests = &self.dataset.set.tests;
+        let mut indices: Vec<usize> = (0..tests.len()).collect();
+        indices.sort_by_cached_key(|&index| tests[index].input.stored_len());
+        let trial = |index: usize| Trial {
+            judge: (self.judge_of_test)(index),
+            input: tests[index].input.clone(),
+        };
+        indices.into_iter().take(TRIAL_TESTS).map(trial).collect()
     }
 
     pub fn without_runs(self, program: &Program, obstacle: Obstacle) -> Graded {
@@ -181,8 +188,12 @@ impl Grader<'_> {
         let Some(fields) = self.fields(test, CELLS_SHRUNK) else { return Ok(None) };
         let from =
             Some(Design { stream: None, name: test.name.clone(), purpose: String::new(), fields });
-        Stress { from, most_shrink_runs: SHRINK_RUNS, ..Stress::new(self.dataset.shape) }
-            .run(self.judge, program)
+        Stress {
+            from,
+            most_shrink_runs: SHRINK_RUNS,
+            ..Stress::new(self.dataset.rules[index].shape)
+        }
+        .run(&(self.judge_of_test)(index), program)
     }
 
     fn run_tests(
@@ -191,17 +202,16 @@ impl Grader<'_> {
         mut each: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Grade, Error> {
         let tests = &self.dataset.set.tests;
-        let size = |test: usize| self.judge.most_output(&tests[test].input).unwrap_or(0);
+        let size =
+            |test: usize| (self.judge_of_test)(test).most_output(&tests[test].input).unwrap_or(0);
         let plan = TestPlan {
             scheme: &self.dataset.scheme,
             skipping: self.skipping,
             width: self.width,
             size: &size,
         };
-        let mut results = plan.run(
-            |test| self.test(program, &tests[test]),
-            |test, result| each(&tests[test], result),
-        )?;
+        let mut results =
+            plan.run(|test| self.test(program, test), |test, result| each(&tests[test], result))?;
         self.add_likeness(&mut results);
         Ok(Grade {
             score: Some(self.dataset.scheme.score(|test| results[test].is_accepted())),
@@ -211,10 +221,12 @@ impl Grader<'_> {
     }
 
     /// The first run that fails, or else the slowest.
-    fn test(self, program: &Built, test: &Test) -> Result<TestResult, Error> {
+    fn test(self, program: &Built, index: usize) -> Result<TestResult, Error> {
+        let judge = (self.judge_of_test)(index);
+        let input = &self.dataset.set.tests[index].input;
         let mut slowest: Option<Attempt> = None;
         for _ in 0..self.repeat.max(1) {
-            let mut attempt = match self.judge.attempt(program, &test.input) {
+            let mut attempt = match judge.attempt(program, input) {
                 Err(error) if error.io_error().is_none() => {
                     return Ok(TestResult::Malformed(error));
                 }
@@ -232,8 +244,9 @@ impl Grader<'_> {
 
     /// The fields of a test, if it is small enough to simulate or shrink.
     fn fields(self, test: &Test, most_cells: u64) -> Option<Vec<Grid>> {
+        let options = ReadOptions { threads: 1, ..ReadOptions::default() };
         test.input
-            .with_input(|input| read_fields(input, &self.judge.options(), most_cells))
+            .with_input(|input| read_fields(input, &options, most_cells))
             .ok()
             .map(|(_, fields)| fields)
     }
@@ -248,13 +261,15 @@ impl Grader<'_> {
             .zip(&*results)
             .filter_map(|(test, result)| Some((test, result.attempt()?)))
             .collect();
+        let shape = self.dataset.rules[first].shape;
+        pairs.retain(|(test, _)| test.input.format == Some(shape.format));
         pairs.retain(|(_, attempt)| attempt.output.is_some() || attempt.outcome.is_accepted());
         // Failures rule out most wrong solutions at once, so they come first.
         pairs.sort_by_key(|(_, attempt)| attempt.output.is_none());
         let small = pairs.into_iter().filter_map(|(test, attempt)| {
             Some((self.fields(test, CELLS_COMPARED)?, attempt.output.as_deref()))
         });
-        let clue = likely_cause::likeness(self.dataset.shape, small.take(TESTS_COMPARED));
+        let clue = likely_cause::likeness(shape, small.take(TESTS_COMPARED));
         if let TestResult::Ran(attempt @ Attempt { outcome: Outcome::Checked(_), .. }) =
             &mut results[first]
         {

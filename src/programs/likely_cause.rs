@@ -5,7 +5,7 @@ use super::compile::Built;
 use super::language::Language;
 use super::runner::{FinishedRun, NamedFiles, Runner};
 use super::supervisor::Exit;
-use crate::dataset::Shape;
+use crate::corpus::Shape;
 use crate::dataset::grid::Grid;
 use crate::dataset::wrong::{Solution, WrongSolution};
 use crate::jobs::check::{Compare, Verdict};

@@ -6,7 +6,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::attempt::TestResult;
-use crate::dataset::score::Scheme;
+use crate::corpus::score::Scheme;
 use crate::model::error::Error;
 use crate::pipeline::for_each_in_order;
 
@@ -85,7 +85,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::dataset::score::TestWorth;
+    use crate::corpus::score::TestWorth;
     use crate::jobs::check::Verdict;
     use crate::jobs::generate::Random;
     use crate::programs::attempt::{Attempt, Outcome};

@@ -7,7 +7,7 @@ use super::compile::Built;
 use super::judge::Judge;
 use super::likely_cause;
 use crate::corpus::Entry;
-use crate::dataset::Shape;
+use crate::corpus::Shape;
 use crate::dataset::designs::{self, Design};
 use crate::dataset::grid::{Grid, input_text};
 use crate::dataset::shrink::{MAX_RUNS, Shrunk, shrink};

@@ -81,12 +81,15 @@ fn an_answer_that_is_empty_or_older_than_its_input_is_solved_again() {
 
 #[cfg(unix)]
 #[test]
-fn a_named_pipe_in_a_folder_is_named_and_left_out() {
+fn a_named_pipe_in_a_folder_is_a_fault_and_is_not_waited_for() {
     let folder = mixed_folder();
     folder.shell("mkfifo c/7.in c.manifest.json; mkdir class; mkfifo class/a.c").ok();
-    for command in ["check c c", "validate c", "stats c", "solve c --out-dir out", "tidy c"] {
-        folder.run(command).exits(0).says("7.in (not a regular file)");
+    folder.run("stats c").exits(2).says("c.manifest.json: cannot read: it is not a regular file");
+    std::fs::remove_file(folder.path("c.manifest.json")).unwrap();
+    for command in ["validate c", "stats c", "solve c --out-dir out", "tidy c"] {
+        folder.run(command).exits(1).says("7.in: it is not a regular file");
     }
+    folder.run("check c c").exits(1).shows("7.in: missing output");
     folder.run("audit c").exits(1).shows("7.in: it is not a regular file");
     folder.run("judge c class").exits(2).says("a.c");
 }

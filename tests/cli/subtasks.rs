@@ -83,7 +83,9 @@ fn a_teachers_set_is_mended_and_strengthened_and_left_alone() {
     let folder = Folder::new();
     folder.write("own/input1.txt", UVA.replace('\n', "\r\n")).write("own/output1.txt", "wrong\n");
     let before = folder.tree("own");
-    folder.run("dataset --from own -o better --max-rows 9 --max-cols 9").exits(0).shows("added");
+    let mend = "dataset --from own -o better --max-rows 9 --max-cols 9";
+    folder.run(mend).exits(2).says("`--format` or `--manifest`");
+    folder.run(&format!("{mend} --format uva")).exits(0).shows("added");
     folder.run("audit better --strict").ok();
     assert_eq!((folder.text("better/1.in"), folder.tree("own")), (UVA.to_owned(), before));
 }

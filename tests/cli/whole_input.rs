@@ -126,7 +126,8 @@ fn help_fits_the_fault() {
     folder.write("in", UVA).write("xz", b"\xfd7zXZ\0\0\x04");
     folder.run("check in xz").exits(2).says("xz");
     folder.pipe("check in", "Field #1:\n*\x001\n").exits(1).shows(r"got \x00");
-    folder.shell("tar czf x.tar.gz in && fieldsweep solve x.tar.gz").exits(1).says("tar archive");
+    folder.shell("tar czf x.tar.gz in && fieldsweep solve <x.tar.gz").exits(1).says("tar archive");
+    folder.run("solve x.tar.gz").exits(2).says("--out-dir");
     folder.run("solve in -o missing/x").exits(2).says("No such file or directory");
 }
 

@@ -88,6 +88,7 @@ pub fn audit(
 ) -> PyResult<Audit> {
     let job = Job::default();
     let mut auditor = Auditor::new()
+        .confirm_survivors()
         .format_spec(arguments::format(problem.format)?)
         .on_progress(job.on_progress())
         .on_warning(job.on_warning());

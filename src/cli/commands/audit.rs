@@ -4,8 +4,8 @@ use crate::cli::args::{Comparing, DatasetArgs};
 use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
-use crate::dataset::audit::{Rating, audit};
-use crate::dataset::open::Overrides;
+use crate::corpus::Purpose;
+use crate::dataset::audit::{Rating, audit, audit_strictly};
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
@@ -23,7 +23,7 @@ pub(in crate::cli) struct Args {
     dataset: DatasetArgs,
     #[command(flatten)]
     comparing: Comparing,
-    /// Fail if a wrong solution survives, too
+    /// Fail if a wrong solution survives, too. Survivors of a sample are tried on every field
     #[arg(long)]
     strict: bool,
     /// Check the manifest, the inputs and the answers, and rate nothing
@@ -41,26 +41,24 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Bytes, false);
         let observer = console.observer(&meter);
-        let given = Overrides {
-            compare: self.comparing.compare,
-            needs_sound_manifest: true,
-            ..Overrides::default()
+        let dataset =
+            self.dataset.open(Purpose::Audit, self.comparing.compare, console, &observer)?;
+        let observers = [&Observer::default(), &observer];
+        let audit = if self.faults_only {
+            audit(&dataset, Rating::None, console.threads, observers)?
+        } else if self.exhaustive {
+            audit(&dataset, Rating::Exact, console.threads, observers)?
+        } else if self.strict {
+            audit_strictly(&dataset, console.threads, observers)?
+        } else {
+            audit(&dataset, Rating::Sample, console.threads, observers)?
         };
-        let dataset = self.dataset.open(given, console, &observer)?;
-        let rating = match (self.faults_only, self.exhaustive) {
-            (true, _) => Rating::None,
-            (_, true) => Rating::Exact,
-            _ => Rating::Sample,
-        };
-        let audit = audit(&dataset, rating, console.threads, [&Observer::default(), &observer])?;
         drop(meter);
         if self.json {
             console.say_json(&audit)?
         } else {
             console.say(report(&escape_path(&self.dataset.path), &audit))?
         }
-        let is_weak = audit.survivors().next().is_some()
-            || audit.subtasks.iter().any(|subtask| !subtask.survivors.is_empty());
-        Ok(Status::of_data(audit.is_sound() && !(self.strict && is_weak)))
+        Ok(Status::of_data(audit.is_sound() && !(self.strict && audit.is_weak())))
     }
 }

@@ -1,18 +1,21 @@
 //! `fieldsweep check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use crate::cli::args::{Comparing, ReadFormat};
 use crate::cli::console::{BAD, Console, GOOD, Status};
-use crate::cli::file_queue::FileReport;
+use crate::cli::file_queue::{FileQueue, FileReport, Item};
 use crate::cli::files;
-use crate::cli::listing::{Archives, Item, ListedFile, Listing, holds_tests};
 use crate::cli::wording;
+use crate::corpus::{
+    Contradiction, Entry, Opener, Overrides, Purpose, TestSet, comparisons, holds_tests,
+};
 use crate::engine::Engine;
-use crate::jobs::check::{Reporting, Verdict, WrongFields, check_with};
+use crate::jobs::check::{Compare, Reporting, Verdict, WrongFields, check_with};
 use crate::model::error::{Error, Warning};
+use crate::model::progress::Observer;
 use crate::model::text::count;
 use crate::output::Endpoint;
 use crate::read::ReadOptions;
@@ -43,44 +46,71 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let options = console.options(self.format.get(console)?);
-        let is_folder = holds_tests(&self.input, Archives::Read);
-        let folder = self.output.as_deref().unwrap_or(&self.input);
-        if is_folder && holds_tests(folder, Archives::Read) {
-            return self.check_folder(
-                &Listing::across(&self.input, folder, console)?,
-                &options,
-                console,
-            );
-        } else if self.input.is_dir() || folder.is_dir() {
-            return Err(Error::usage("INPUT and OUTPUT must both be files, or both be folders"));
+        let overrides =
+            Overrides { compare: self.comparing.compare, ..self.format.overrides(console)? };
+        let outputs = self.output.as_deref();
+        if holds_tests(&self.input) && outputs.is_none_or(holds_tests) {
+            self.check_folder(overrides, console)
+        } else if holds_tests(&self.input) || outputs.is_some_and(Path::is_dir) {
+            Err(Error::usage("INPUT and OUTPUT must both be files, or both be folders"))
+        } else {
+            self.check_file(overrides, console)
         }
-        let inputs = Listing::of(std::slice::from_ref(&self.input), Archives::Leave, console)?;
-        let output = ListedFile::named(self.output.as_deref());
-        if let [Endpoint::Stdin, Endpoint::Stdin] =
-            [files::source(Some(&self.input)), output.endpoint()]
-        {
-            return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
-        }
-        files::LEDGER.read(output.endpoint())?;
-        let job = |item: &Item, options| self.check(&item.input, &output, &options, report);
-        Ok(inputs.run(console, &options, files::is_terminal(output.endpoint()), job)?.status)
     }
 
-    fn check_folder(
-        &self,
-        inputs: &Listing,
-        options: &ReadOptions,
-        console: &Console,
-    ) -> Result<Status, Error> {
-        let tally = inputs.run(console, options, false, |item, options| {
-            let path = item.input.name();
-            let Some(output) = &item.answer else { return self.missing_output(&path) };
-            if !item.other_answers.is_empty() {
+    fn check_file(&self, overrides: Overrides, console: &Console) -> Result<Status, Error> {
+        let source = files::source(self.output.as_deref());
+        if let [Endpoint::Stdin, Endpoint::Stdin] = [files::source(Some(&self.input)), source] {
+            return Err(Error::usage("INPUT and OUTPUT cannot both be standard input"));
+        }
+        let sets = [files::open_one_input(Some(&self.input), overrides, console)?];
+        let compare = comparisons(&sets[0])?;
+        files::LEDGER.read(source)?;
+        let output = Entry::named_by_user(self.output.as_deref().unwrap_or(Path::new("-")));
+        let job = |item: &Item, options| {
+            self.check(&item.test.input, &output, compare[item.index_in_set], &options, report)
+        };
+        let queue = FileQueue::new(&sets, console);
+        Ok(queue.run(console, &console.options(), files::is_terminal(source), job)?.status)
+    }
+
+    fn check_folder(&self, overrides: Overrides, console: &Console) -> Result<Status, Error> {
+        let is_own_folder =
+            |outputs: &&Path| same_file::is_same_file(outputs, &self.input).unwrap_or(false);
+        let outputs = self.output.as_deref().filter(|outputs| !is_own_folder(outputs));
+        let observer = console.warnings();
+        let mut opener =
+            Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, &observer)?;
+        let set = opener.open(&self.input, outputs)?;
+        if outputs.is_some() {
+            require_own_answers_to_agree(&self.input, overrides)?;
+        }
+        let status = self.check_tests(&set, console)?;
+        if status == Status::DataFault
+            && outputs.is_none()
+            && let Err(doubt) = set.require_answers_to_agree(Contradiction::AnyDifference)
+        {
+            console.warn(wording::warning(&Warning(doubt)));
+        }
+        Ok(status)
+    }
+
+    fn check_tests(&self, set: &TestSet, console: &Console) -> Result<Status, Error> {
+        let compare = comparisons(set)?;
+        let queue = FileQueue::new(std::slice::from_ref(set), console);
+        let tally = queue.run(console, &console.options(), false, |item, options| {
+            let test = item.test;
+            let path = test.input.full_name();
+            let Some((output, others)) = test.answers.split_first() else {
+                return self.missing_output(&path);
+            };
+            let mut passed_over = test.passed_over.clone();
+            passed_over.extend(others.iter().map(Entry::name));
+            if !passed_over.is_empty() {
                 let choice = format!(
                     "{} is judged, and not {}",
-                    output.name(),
-                    item.other_answers.join(" or ")
+                    output.full_name(),
+                    passed_over.join(" or ")
                 );
                 options.observer.warn(&Warning(Error::usage(choice).in_file(&*path)));
             }
@@ -95,7 +125,7 @@ impl Args {
                     total.unwrap_or_default()
                 )
             };
-            self.check(&item.input, output, &options, first_line)
+            self.check(&test.input, output, compare[item.index_in_set], &options, first_line)
         })?;
         tally.summarise(console, ["accepted", "not accepted"]);
         Ok(tally.status)
@@ -114,15 +144,16 @@ impl Args {
     /// Without `--json`, the report is what `describe` says of the verdict.
     fn check(
         &self,
-        input: &ListedFile,
-        output: &ListedFile,
+        input: &Entry,
+        output: &Entry,
+        compare: Compare,
         options: &ReadOptions,
         describe: impl Fn(&Verdict) -> String,
     ) -> FileReport {
-        let (path, compare) = (input.name(), self.comparing.compare.unwrap_or_default());
+        let path = input.full_name();
         let reporting = if self.all { Reporting::EveryField } else { Reporting::FirstFault };
-        let judged = input.with_input(|input| {
-            output.with_input(|output| {
+        let judged = input.with_input_by_full_name(|input| {
+            output.with_input_by_full_name(|output| {
                 check_with(Engine::Packed, input, output, options, compare, reporting)
             })
         });
@@ -137,7 +168,7 @@ impl Args {
         let line = if self.json {
             let message = verdict.finding().map(|finding| finding.fault.to_string());
             let mut line = json!({
-                "path": path, "output": output.name(), "verdict": verdict.name(),
+                "path": path, "output": output.full_name(), "verdict": verdict.name(),
                 "accepted": verdict.is_accepted(), "message": message, "field": verdict.field(),
                 "row": verdict.row(), "column": verdict.column(), "line": verdict.line(),            });
             if let Some(wrong) = verdict.wrong_fields() {
@@ -151,6 +182,16 @@ impl Args {
             describe(&verdict)
         };
         FileReport::saying(Status::of_data(verdict.is_accepted()), line)
+    }
+}
+
+/// Outputs are not judged by a rule that the answers beside the inputs contradict.
+fn require_own_answers_to_agree(inputs: &Path, overrides: Overrides) -> Result<(), Error> {
+    let silent = Observer::default();
+    match Opener::new(overrides, Purpose::UseTests, &files::LEDGER, &silent)?.open(inputs, None) {
+        Ok(set) => set.require_answers_to_agree(Contradiction::OtherHints),
+        // Inputs with unusual names make tests only together with the outputs.
+        Err(_) => Ok(()),
     }
 }
 

@@ -101,6 +101,9 @@ pub(in crate::cli) struct Args {
     /// Keep the tests of this dataset, mended, and add only what they miss
     #[arg(long, value_name = "DATASET")]
     from: Option<PathBuf>,
+    /// The manifest of that dataset [default: the one beside it, or at its top]
+    #[arg(long, value_name = "FILE", requires = "from")]
+    manifest: Option<PathBuf>,
     #[command(flatten)]
     patterns: GlobArgs,
     /// Replace an earlier dataset, if it holds only what its manifest lists
@@ -121,6 +124,7 @@ impl Args {
             seed: self.seed,
             tests: self.tests,
             source: self.from.clone(),
+            source_manifest: self.manifest.clone(),
             patterns: self.patterns.get()?,
             author: self.author.clone(),
             license: self.license.clone(),
@@ -191,6 +195,7 @@ impl Args {
             ("--author", self.author.clone()),
             ("--license", self.license.clone()),
             ("--from", text(self.from.as_ref().map(|path| path.display()))),
+            ("--manifest", text(self.manifest.as_ref().map(|path| path.display()))),
             ("--inputs", self.patterns.inputs.clone()),
             ("--answers", self.patterns.answers.clone()),
             ("-o", text(self.output.file_name().map(|name| name.display()))),

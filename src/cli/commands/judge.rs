@@ -12,13 +12,14 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::{class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
-use crate::dataset::open::Overrides;
+use crate::corpus::{Contradiction, Purpose, TestRules, left_out_note};
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Staged;
 use crate::pipeline::{for_each_in_order, thread_count};
 use crate::programs::attempt::{Attempt, TestResult};
 use crate::programs::grade::{Graded, Grader, Obstacle};
+use crate::programs::judge::Judge;
 use crate::programs::program::{Kind, Program, holds_sources};
 use crate::programs::skipping::Skipping;
 
@@ -68,12 +69,11 @@ impl Args {
             || self.programs.iter().any(|path| holds_sources(path.as_ref()));
         let meter = console.meter(Unit::Steps(if is_class { "programs" } else { "tests" }), false);
         let observer = console.observer(&meter);
-        let dataset = self.dataset.open(
-            Overrides { compare: self.run.comparing.compare, ..Overrides::default() },
-            console,
-            &observer,
-        )?;
-        dataset.warn_of_changes(console.threads, &observer)?;
+        let compare = self.run.comparing.compare;
+        let dataset = self.dataset.open(Purpose::UseTests, compare, console, &observer)?;
+        dataset.require_configured_tests()?;
+        dataset.set.require_answers_to_agree(Contradiction::AnyDifference)?;
+        dataset.set.warn_of_changes(console.threads, &observer)?;
         let programs = run_args::programs(&self.programs, &self.command, Some(&observer))?;
         if let Some(why) = self
             .run
@@ -84,15 +84,13 @@ impl Args {
                 "there is no sandbox, since {why}; each program can do whatever you can"
             ));
         }
-        let time_limit = dataset
-            .time_limit
-            .or((is_class && self.run.timeout.is_none()).then_some(CLASS_TIME_LIMIT));
-        let usual = Usual {
-            compare: dataset.compare,
-            time_limit,
-            memory: dataset.memory.or(run_args::usual_memory(&self.command)),
+        let usual_time_limit = (is_class && self.run.timeout.is_none()).then_some(CLASS_TIME_LIMIT);
+        let usual = |rules: &TestRules| Usual {
+            compare: rules.compare,
+            time_limit: rules.time_limit.or(usual_time_limit),
+            memory: rules.memory.or(run_args::usual_memory(&self.command)),
         };
-        let mut judge = self.run.judge(dataset.shape.format, usual, 1)?;
+        let mut judge = self.run.judge(dataset.overall.shape.format, usual(&dataset.overall), 1)?;
         let classes = self.programs.iter().map(PathBuf::from).filter(|path| holds_sources(path));
         judge
             .runner
@@ -110,8 +108,15 @@ impl Args {
             .as_deref()
             .map(|path| files::create(files::target(Some(path)), console.effort()))
             .transpose()?;
+        let judge_of_test = |index: usize| {
+            let rules = &dataset.rules[index];
+            let mut own =
+                Judge { format: rules.shape.format, compare: rules.compare, ..judge.clone() };
+            own.runner.limits = self.run.limits(&usual(rules));
+            own
+        };
         let grader = Grader {
-            judge: &judge,
+            judge_of_test: &judge_of_test,
             dataset: &dataset,
             skipping: match (self.fail_fast, self.programs.is_empty()) {
                 (true, _) => Skipping::AfterFailure,
@@ -123,7 +128,7 @@ impl Args {
             compiler: self.run.compiler(&judge),
             shrinks: self.feedback.is_some(),
         };
-        match dataset.set.left_out() {
+        match left_out_note(&dataset.set.left_out()) {
             Some(note) if self.json => console.warn(note),
             Some(note) => console.say(wrap(&note, 0))?,
             None => {}

@@ -7,11 +7,11 @@ use bytesize::ByteSize;
 
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, one_of};
 use crate::cli::console::{Console, Status};
-use crate::cli::file_queue::FileReport;
+use crate::cli::file_queue::{FileQueue, FileReport, Item};
 use crate::cli::files;
-use crate::cli::listing::{Archives, Item, ListedFile, Listing};
 use crate::cli::targets::{Existing, Targets};
 use crate::compress::Effort;
+use crate::corpus::{Contradiction, Entry, TestSet};
 use crate::engine::Engine;
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
@@ -71,35 +71,51 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let (fields, fields_before) = (self.range.fields.clone(), self.first_field - 1);
         let options = ReadOptions {
             strictness: self.strict.get(),
-            fields,
-            fields_before,
-            ..console.options(self.format.get(console)?)
+            fields: self.range.fields.clone(),
+            fields_before: self.first_field - 1,
+            ..console.options()
         };
-        let inputs = Listing::of(
-            &self.files,
-            if self.out_dir.is_some() { Archives::Read } else { Archives::Leave },
-            console,
-        )?;
-        let is_many = self.out_dir.is_some() || self.out_ext.is_some();
-        if (inputs.has_folder || inputs.items.len() > 1)
-            && (!is_many || options.fields.is_some() || fields_before > 0)
-        {
-            return Err(Error::usage(if is_many {
-                "--fields and --first-field need a single file"
-            } else {
-                "several files, or a folder, need --out-ext or --out-dir"
-            }));
-        } else if !is_many {
-            let target = files::target(self.output.as_deref());
-            files::LEDGER.write(target)?;
-            let effort = self.level.effort(&[target], console)?;
-            let job =
-                |item: &Item, options| self.solve(&item.input, target, effort, options, console);
-            return Ok(inputs.run(console, &options, files::is_terminal(target), job)?.status);
+        let sets = files::open_inputs(&self.files, self.format.overrides(console)?, console)?;
+        let is_one_input = matches!(&sets[..], [set] if set.is_single_file());
+        let names_its_answers = self.out_dir.is_some() || self.out_ext.is_some();
+        if !is_one_input && !names_its_answers {
+            return Err(Error::usage(
+                "several files, a folder or an archive need --out-ext or --out-dir",
+            ));
         }
+        if !is_one_input && (options.fields.is_some() || options.fields_before > 0) {
+            return Err(Error::usage("--fields and --first-field need a single file"));
+        }
+        if names_its_answers {
+            self.solve_many(&sets, &options, console)
+        } else {
+            self.solve_one(&sets, &options, console)
+        }
+    }
+
+    fn solve_one(
+        &self,
+        sets: &[TestSet],
+        options: &ReadOptions,
+        console: &Console,
+    ) -> Result<Status, Error> {
+        let target = files::target(self.output.as_deref());
+        files::LEDGER.write(target)?;
+        let effort = self.level.effort(&[target], console)?;
+        let job =
+            |item: &Item, options| self.solve(&item.test.input, target, effort, options, console);
+        let queue = FileQueue::new(sets, console);
+        Ok(queue.run(console, options, files::is_terminal(target), job)?.status)
+    }
+
+    fn solve_many(
+        &self,
+        sets: &[TestSet],
+        options: &ReadOptions,
+        console: &Console,
+    ) -> Result<Status, Error> {
         let extension = self
             .out_ext
             .as_deref()
@@ -116,12 +132,16 @@ impl Args {
         };
         let effort =
             self.level.effort(&[Endpoint::Path(format!("x.{extension}").as_ref())], console)?;
-        let targets =
-            Targets { folder: self.out_dir.as_deref(), extension, existing }.plan(&inputs);
+        let targets = Targets { folder: self.out_dir.as_deref(), extension, existing };
+        for set in sets.iter().filter(|set| !targets.are_answers_of(set)) {
+            set.require_answers_to_agree(Contradiction::OtherHints)?;
+        }
+        let inputs = FileQueue::new(sets, console);
+        let targets = targets.plan(&inputs);
         let tally =
-            inputs.run(console, &options, false, |item, options| match &targets[item.index] {
+            inputs.run(console, options, false, |item, options| match &targets[item.index] {
                 Ok(Some(target)) => {
-                    self.solve(&item.input, Endpoint::Path(target), effort, options, console)
+                    self.solve(&item.test.input, Endpoint::Path(target), effort, options, console)
                 }
                 Ok(None) => FileReport::skipped(),
                 Err(error) => FileReport::failed(error, None),
@@ -134,7 +154,7 @@ impl Args {
 
     fn solve(
         &self,
-        source: &ListedFile,
+        source: &Entry,
         target: Endpoint,
         effort: Effort,
         options: ReadOptions,
@@ -150,10 +170,10 @@ impl Args {
             })?;
             summary
                 .filter(|_| self.stats)
-                .map(|summary| stats(source.endpoint(), summary, start.elapsed(), engine, console))
+                .map(|summary| stats(source, summary, start.elapsed(), engine, console))
                 .transpose()
         };
-        source.with_input(solve).map_or_else(
+        source.with_input_by_full_name(solve).map_or_else(
             |error| FileReport::failed(&error, None),
             |remark| FileReport { remark, ..FileReport::saying(Status::Success, None) },
         )
@@ -161,7 +181,7 @@ impl Args {
 }
 
 fn stats(
-    source: Endpoint,
+    source: &Entry,
     summary: Summary,
     time: Duration,
     engine: Engine,
@@ -171,7 +191,7 @@ fn stats(
     let seconds = time.as_secs_f64();
     let rate = ByteSize((bytes as f64 / seconds) as u64).display().si();
     let (name, threads, simd) =
-        (source.name(), stream_thread_count(console.threads), SimdLevel::chosen()?.name);
+        (source.full_name(), stream_thread_count(console.threads), SimdLevel::chosen()?.name);
     Ok(format!(
         "input:   {name}\nformat:  {format}\nfields:  {fields}\ncells:   {cells}\nbytes:   {bytes}\n\
          time:    {seconds:.3} s\nrate:    {rate}/s\nthreads: {threads}\nengine:  {engine}\nSIMD:    {simd}"

@@ -53,10 +53,8 @@ impl Args {
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
         let pattern = Endpoint::Path(self.output.as_ref());
         let effort = self.level.effort(&[pattern], console)?;
-        let (named, listed) =
-            (self.format.get(console)?, console.manifest.get().zip(self.file.as_deref()));
-        let format = named
-            .or(listed.map(|(manifest, path)| manifest.format_of(path)).transpose()?.flatten());
+        let overrides = self.format.overrides(console)?;
+        let format = files::stated_format(self.file.as_deref(), overrides, console)?;
         let options =
             ReadOptions { strictness: self.strict.get(), ..console.read_options(format, &meter) };
         let mut create = |number| files::create(Endpoint::Path(path(number).as_ref()), effort);

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
-use crate::cli::file_queue::FileReport;
-use crate::cli::listing::{Archives, Item, ListedFile, Listing};
+use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::files;
 use crate::cli::reports::{bar, table};
 use crate::cli::wording;
+use crate::corpus::Entry;
 use crate::model::error::Error;
 
 use crate::jobs::stats::{Stats, stats};
@@ -33,19 +34,19 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let options = console.options(self.format.get(console)?);
-        let inputs = Listing::of(&self.paths, Archives::Read, console)?;
-        let job = |item: &Item, options| self.count(&item.input, &options);
-        let tally = inputs.run(console, &options, false, job)?;
+        let sets = files::open_inputs(&self.paths, self.format.overrides(console)?, console)?;
+        let inputs = FileQueue::new(&sets, console);
+        let job = |item: &Item, options| self.count(&item.test.input, &options);
+        let tally = inputs.run(console, &console.options(), false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["read", "failed"]);
         }
         Ok(tally.status)
     }
 
-    fn count(&self, source: &ListedFile, options: &ReadOptions) -> FileReport {
-        let path = source.name();
-        match source.with_input(|input| stats(input, options)) {
+    fn count(&self, source: &Entry, options: &ReadOptions) -> FileReport {
+        let path = source.full_name();
+        match source.with_input_by_full_name(|input| stats(input, options)) {
             Ok(stats) if self.json => {
                 FileReport::saying(Status::Success, stats.to_json(&path).to_string())
             }

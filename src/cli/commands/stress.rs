@@ -9,7 +9,7 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, RunArgs, Usual};
-use crate::dataset::Shape;
+use crate::corpus::{Overrides, Shape};
 use crate::dataset::designs::{Design, require_room};
 use crate::dataset::grid::read_fields;
 use crate::model::error::Error;
@@ -62,8 +62,11 @@ impl Args {
         let (mut format, mut from, observer) =
             (given.unwrap_or(FormatSpec::UVA), None, console.observer(&meter));
         let target = self.save.as_deref().map(|path| files::target(Some(path)));
-        if let Some(source) = self.from.as_deref().map(|path| files::source(Some(path))) {
-            let options = console.read_options(given, &meter);
+        if let Some(path) = self.from.as_deref() {
+            let source = files::source(Some(path));
+            let overrides = Overrides { format: given, ..Overrides::default() };
+            let stated = files::stated_format(Some(path), overrides, console)?;
+            let options = console.read_options(stated, &meter);
             let (found, fields) = read_fields(files::open(source)?, &options, MOST_CELLS)
                 .map_err(Error::into_usage)?;
             (format, from) = (

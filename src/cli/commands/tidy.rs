@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, format_named};
 use crate::cli::console::{Console, Status};
+use crate::cli::file_queue::FileQueue;
 use crate::cli::files;
-use crate::cli::listing::{Archives, Listing};
 use crate::cli::meter::Unit;
-use crate::jobs::tidy::{Sample, tidy};
+use crate::jobs::tidy::{Merger, Sample, merge};
 use crate::model::error::Error;
 use crate::read::ReadOptions;
 
@@ -21,7 +21,7 @@ Examples:
   fieldsweep merge a.in b.in -o both.in
   fieldsweep convert 1.in --to codequest-2019-13")]
 pub(in crate::cli) struct Args {
-    /// The inputs [default: standard input]
+    /// Inputs, or folders or archives of them [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The format to write [default: that of the first input]
@@ -48,12 +48,10 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let format = self.format.get(console)?;
         let sample = self.sample.map(|fields| Sample { fields, seed: self.seed.unwrap_or(0) });
-        let (inputs, target) = (
-            Listing::of(&self.files, Archives::Leave, console)?,
-            files::target(self.output.as_deref()),
-        );
+        let sets = files::open_inputs(&self.files, self.format.overrides(console)?, console)?;
+        let inputs = FileQueue::new(&sets, console);
+        let target = files::target(self.output.as_deref());
         files::LEDGER.write(target)?;
         let meter =
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
@@ -61,12 +59,19 @@ impl Args {
         let options = ReadOptions {
             strictness: self.strict.get(),
             fields: self.range.fields,
-            ..console.read_options(format, &meter)
+            ..console.read_options(None, &meter)
         };
         let to = self.to.as_deref().map(|name| format_named(name, console)).transpose()?;
-        files::write_to(target, effort, |output| {
-            tidy(inputs.items.iter().map(|item| item.input.open()), &options, to, sample, output)
-        })?;
+        let add_inputs = |merger: &mut Merger| {
+            for item in &inputs.items {
+                if merger.has_all_wanted() {
+                    break;
+                }
+                item.test.input.with_input_by_full_name(|input| merger.add(input))?;
+            }
+            Ok(())
+        };
+        files::write_to(target, effort, |output| merge(&options, to, sample, output, add_inputs))?;
         Ok(Status::Success)
     }
 }

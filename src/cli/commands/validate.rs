@@ -6,9 +6,11 @@ use serde_json::json;
 
 use crate::cli::args::{ReadFormat, SizeArgs};
 use crate::cli::console::{Console, GOOD, Status};
-use crate::cli::file_queue::FileReport;
-use crate::cli::listing::{Archives, Item, ListedFile, Listing};
+use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::files;
 use crate::cli::wording;
+use crate::corpus::{Overrides, Test};
+use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 
 use crate::jobs::validate::validate;
@@ -23,7 +25,7 @@ Examples:
   fieldsweep validate tests
   fieldsweep validate 1.in --format detector --max-rows 15 --max-cols 15
 
-The limits are those of the format. detector has no limit by default.")]
+The limits are those of the manifest, or else of the format. detector has no limit by default.")]
 pub(in crate::cli) struct Args {
     /// Inputs, or folders of files named X.in [default: standard input]
     #[arg(value_name = "PATH")]
@@ -39,20 +41,35 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let options = console.options(self.format.get(console)?);
-        let inputs = Listing::of(&self.files, Archives::Read, console)?;
-        let options = ReadOptions { bounds: self.limits.bounds(), ..options };
-        let job = |item: &Item, options| self.validate(&item.input, &options);
-        let tally = inputs.run(console, &options, false, job)?;
+        let overrides =
+            Overrides { bounds: self.limits.bounds(), ..self.format.overrides(console)? };
+        let sets = files::open_inputs(&self.files, overrides, console)?;
+        let inputs = FileQueue::new(&sets, console);
+        let job = |item: &Item, options| self.report(item.test, options);
+        let tally = inputs.run(console, &console.options(), false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["valid", "not valid"]);
         }
         Ok(tally.status)
     }
 
-    fn validate(&self, source: &ListedFile, options: &ReadOptions) -> FileReport {
-        let path = source.name();
-        let read = source.with_input(|input| validate(input, options));
+    fn validate(&self, test: &Test, options: ReadOptions) -> Result<Summary, Error> {
+        let bounds = match test.shape {
+            Some(shape) => Bounds { fields: shape.max_fields.or(Some(u64::MAX)), ..shape.bounds() },
+            None => self.limits.bounds(),
+        };
+        test.input.with_input_by_full_name(|input| {
+            let summary = validate(input, &ReadOptions { bounds, ..options })?;
+            if let Some(shape) = test.shape {
+                shape.require_fields_fit(summary.fields)?;
+            }
+            Ok(summary)
+        })
+    }
+
+    fn report(&self, test: &Test, options: ReadOptions) -> FileReport {
+        let path = test.input.full_name();
+        let read = self.validate(test, options);
         let Summary { format_spec: format, fields, cells, bytes, .. } = match read {
             Ok(summary) => summary,
             Err(error) => {

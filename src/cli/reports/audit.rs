@@ -75,7 +75,8 @@ pub(in crate::cli) fn report(path: &str, audit: &Audit) -> String {
             2,
         )
     };
-    section("Survivors", audit.solutions_that(SolutionStatus::Survived).map(survivor).collect());
+    let title = if audit.is_sampled() { "Survivors of the sample" } else { "Survivors" };
+    section(title, audit.solutions_that(SolutionStatus::Survived).map(survivor).collect());
     let why_not_applicable = |wrong: &SolutionReport| {
         Some(format!("  {}: {}", wrong.name, wrong.not_applicable_because?))
     };
@@ -208,17 +209,33 @@ fn summary(audit: &Audit) -> String {
     let (soundness, strength) =
         (if faults == 0 { GOOD } else { BAD }, if survived == 0 { GOOD } else { ODD });
     let all = caught + survived;
+    let at_least = if survived > 0 && has_untried_fields(audit) { "at least " } else { "" };
     let rating = match (audit.rating, &audit.manifest) {
         (Rating::None, Some(manifest)) => {
             format!("{} compared with the manifest", count(manifest.files, "file"))
         }
         (Rating::None, None) => "there is no manifest to compare the files with".to_owned(),
-        _ => format!("{strength}{caught} of {all}{strength:#} wrong solutions caught"),
+        _ => format!("{at_least}{strength}{caught} of {all}{strength:#} wrong solutions caught"),
     };
-    let sampled = "Every input and answer was checked in full. Survivors were tried on a sample of\nthe fields; --exhaustive runs them on all.\n";
-    format!(
-        "{}{soundness}{}{soundness:#}; {rating}",
-        if audit.is_sampled() { sampled } else { "" },
-        count(faults, "fault")
-    )
+    let mut lines = Vec::new();
+    if audit.format_is_contradicted {
+        let doubt = format!(
+            "The format {} was only detected, and most answers contradict it, so the format may be \
+             another. --format or --manifest names it.",
+            audit.format
+        );
+        lines.push(textwrap::fill(&doubt, WIDTH));
+    }
+    if audit.is_sampled() {
+        let sampled = "Every input and answer was checked in full. The wrong solutions were tried on \
+                       a sample of the fields; --strict or --exhaustive tries any survivor on all.";
+        lines.push(textwrap::fill(sampled, WIDTH));
+    }
+    lines.push(format!("{soundness}{}{soundness:#}; {rating}", count(faults, "fault")));
+    lines.join("\n")
+}
+
+/// Whether the wrong solutions were not run on some fields, which might catch a survivor.
+fn has_untried_fields(audit: &Audit) -> bool {
+    audit.is_sampled() || audit.tests.iter().any(|test| !test.rated)
 }

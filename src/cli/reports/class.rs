@@ -8,7 +8,7 @@ use super::failure::{self, Audience};
 use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{BAD, GOOD, plain, wrap};
 use crate::cli::wording;
-use crate::dataset::open::OpenDataset;
+use crate::corpus::ScoredSet;
 use crate::model::bounds::Subtask;
 
 use crate::model::text::count;
@@ -22,7 +22,7 @@ const FIRST_COLUMNS: [&str; 7] =
 const VERDICT_WIDTH: usize = 21;
 
 /// The cells under [`FIRST_COLUMNS`], and then the points in each subtask.
-fn cells(Graded { name, grade, .. }: &Graded, dataset: &OpenDataset) -> Vec<String> {
+fn cells(Graded { name, grade, .. }: &Graded, dataset: &ScoredSet) -> Vec<String> {
     let score = grade.score.as_ref();
     let cells = [
         name.clone(),
@@ -63,7 +63,7 @@ fn note(graded: &Graded) -> String {
 }
 
 /// The column `skipped` is there only if a test was.
-pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Vec<u8> {
+pub(in crate::cli) fn csv(all: &[Graded], dataset: &ScoredSet) -> Vec<u8> {
     let has_skips = all.iter().any(|graded| graded.grade.skipped() > 0);
     let subtasks = (1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}"));
     let later = has_skips
@@ -97,13 +97,13 @@ pub(in crate::cli) fn csv(all: &[Graded], dataset: &OpenDataset) -> Vec<u8> {
 
 /// A table whose rows are printed one at a time, so that its widths are set beforehand.
 pub(in crate::cli) struct Table<'a> {
-    dataset: &'a OpenDataset,
+    dataset: &'a ScoredSet,
     /// The heading, with each cell as wide as its column.
     heading: Vec<String>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(programs: &[Program], dataset: &'a OpenDataset) -> Self {
+    pub fn new(programs: &[Program], dataset: &'a ScoredSet) -> Self {
         let widest = programs
             .iter()
             .map(|program| textwrap::core::display_width(&program.name))
@@ -170,7 +170,7 @@ pub(in crate::cli) fn suggested_time_limit<'a>(
 /// The first failure with the name of its test, or why nothing ran.
 pub(in crate::cli) fn first_failure(
     Graded { grade, notes, .. }: &Graded,
-    dataset: &OpenDataset,
+    dataset: &ScoredSet,
     audience: Audience,
 ) -> Option<String> {
     match (grade.first_failure(), &grade.obstacle) {
@@ -186,7 +186,7 @@ pub(in crate::cli) fn first_failure(
     }
 }
 
-pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
+pub(in crate::cli) fn json(all: &[Graded], dataset: &ScoredSet) -> Value {
     let program = |graded @ Graded { name, grade, student, entry, .. }: &Graded| {
         let result = |(test, result): (&crate::corpus::Test, &TestResult)| {
             let attempt = result.attempt();
@@ -206,10 +206,10 @@ pub(in crate::cli) fn json(all: &[Graded], dataset: &OpenDataset) -> Value {
             "results": dataset.set.tests.iter().zip(&grade.results).map(result).collect::<Vec<_>>(),
         })
     };
-    json!({ "format": dataset.shape.format.name(), "compare": dataset.compare, "programs": all.iter().map(program).collect::<Vec<_>>() })
+    json!({ "format": dataset.overall.shape.format.name(), "compare": dataset.overall.compare, "programs": all.iter().map(program).collect::<Vec<_>>() })
 }
 
-pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec<String> {
+pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &ScoredSet) -> Vec<String> {
     let line = |((subtask, earned), number): ((&Subtask, &u32), usize)| {
         format!("Subtask {number}: {earned} of {} points", subtask.points)
     };
@@ -226,7 +226,7 @@ pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &OpenDataset) -> Vec
 /// What is printed after the lines for the tests of a single program.
 pub(in crate::cli) fn summary(
     graded @ Graded { grade, .. }: &Graded,
-    dataset: &OpenDataset,
+    dataset: &ScoredSet,
 ) -> String {
     let failure = first_failure(graded, dataset, Audience::User);
     if grade.results.is_empty() {

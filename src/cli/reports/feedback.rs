@@ -8,7 +8,7 @@ use super::class::{first_failure, subtask_lines};
 use super::failure::{self, Audience};
 use crate::cli::console::plain;
 use crate::cli::files::LEDGER;
-use crate::dataset::open::OpenDataset;
+use crate::corpus::ScoredSet;
 use crate::dataset::templates::{markdown_block, markdown_text};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
@@ -46,7 +46,7 @@ pub(in crate::cli) fn page_paths(
 pub(in crate::cli) fn stage_page(
     path: &Path,
     graded: &Graded,
-    dataset: &OpenDataset,
+    dataset: &ScoredSet,
 ) -> Result<Option<Staged>, Error> {
     Output::path(path)?
         .with_bytes(page(graded, dataset).as_bytes())?
@@ -56,7 +56,7 @@ pub(in crate::cli) fn stage_page(
         .map_err(Error::write)
 }
 
-fn page(graded @ Graded { name, grade, shrunk, .. }: &Graded, dataset: &OpenDataset) -> String {
+fn page(graded @ Graded { name, grade, shrunk, .. }: &Graded, dataset: &ScoredSet) -> String {
     let block = |text: &str| markdown_block(&(plain(text) + "\n"));
     let (verdict, passed, tests) = (grade.verdict(), grade.passed(), dataset.set.tests.len());
     let mut parts = vec![format!("# {}", markdown_text(name))];

@@ -269,6 +269,7 @@ impl RecipeJob<'_> {
                 .map(|&file| file.clone())
                 .collect(),
             file_beside: None,
+            former_tests: Vec::new(),
             unfinished: orders
                 .iter()
                 .zip(records)

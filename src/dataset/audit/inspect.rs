@@ -5,10 +5,9 @@ use std::ops::ControlFlow;
 use super::coverage::CoverageCounter;
 use super::report::{FaultKind, Rating, TestFault};
 use super::sample::Sampler;
-use crate::corpus::{Entry, Test};
+use crate::corpus::Shape;
+use crate::corpus::{Entry, ScoredSet, TestRules, measure};
 use crate::dataset::grid::Grid;
-use crate::dataset::open::{OpenDataset, measure};
-use crate::dataset::shape::Shape;
 use crate::dataset::wrong::{Simulation, WrongSolution};
 use crate::jobs::check::check;
 use crate::jobs::validate::validate;
@@ -24,7 +23,7 @@ const LARGEST_RATED: usize = 16 << 20;
 
 /// What all the tests of one audit share.
 pub(super) struct Inspector<'a> {
-    pub dataset: &'a OpenDataset,
+    pub dataset: &'a ScoredSet,
     pub solutions: &'a [WrongSolution],
     pub rating: Rating,
     /// The threads for one test, and if there are several, a pool of them for the wrong solutions.
@@ -39,15 +38,17 @@ pub(super) struct Rated {
 }
 
 impl Inspector<'_> {
-    /// The faults of a test, and its rating if it can have one.
+    /// The faults of the test with this index, and its rating if it can have one.
     pub fn inspect(
         &self,
-        test: &Test,
-        subtasks: &[usize],
+        index: usize,
         observer: Observer,
     ) -> Result<(Vec<TestFault>, Option<Rated>), Error> {
-        let (shape, input) = (self.dataset.shape_of(test), &test.input);
-        let is_rated = self.rating != Rating::None && shape == self.dataset.shape;
+        let test = &self.dataset.set.tests[index];
+        let input = &test.input;
+        let subtasks = &self.dataset.scheme.tests[index].subtasks;
+        let TestRules { shape, compare, .. } = self.dataset.rules[index];
+        let is_rated = self.rating != Rating::None && shape == self.dataset.overall.shape;
         let within_limits = shape.read_options(self.threads);
         let any_size = ReadOptions { bounds: Bounds::default(), ..within_limits.clone() };
         let canonical =
@@ -60,14 +61,12 @@ impl Inspector<'_> {
         let mut note = |kind, message: String| faults.push(TestFault { kind, message });
         let (mut rated, mut is_readable) = (None, true);
         match fault_of(first_read)? {
-            Ok((Summary { fields, .. }, _)) if !shape.allows_fields(fields as usize) => {
-                let most = shape.max_fields.unwrap_or_default();
-                note(
-                    FaultKind::InvalidInput,
-                    format!("{}: found {fields} fields, expected at most {most}", input.name()),
-                );
-            }
-            Ok((_, rating)) => rated = rating,
+            Ok((summary, rating)) => match shape.require_fields_fit(summary.fields) {
+                Ok(()) => rated = rating,
+                Err(error) => {
+                    note(FaultKind::InvalidInput, error.in_file(&*input.name()).to_string())
+                }
+            },
             Err(first) => {
                 note(FaultKind::InvalidInput, first.to_string());
                 // The first fault may be only untidy text, so a lenient read looks for a worse one.
@@ -107,7 +106,7 @@ impl Inspector<'_> {
         }
         for answer in test.answers.iter().filter(|_| is_readable) {
             let verdict = input.with_input(|input| {
-                answer.with_input(|output| check(input, output, &any_size, self.dataset.compare))
+                answer.with_input(|output| check(input, output, &any_size, compare))
             });
             match fault_of(verdict)?.as_ref().map(|verdict| verdict.finding()) {
                 Ok(None) => {}

@@ -11,10 +11,9 @@ use std::collections::HashMap;
 use self::coverage::CoverageCounter;
 use self::inspect::Inspector;
 use super::known_tests;
-use super::open::OpenDataset;
-use super::shape::Shape;
 use super::wrong::{NotApplicable, WrongSolution};
-use crate::corpus::{Test, TestSet};
+use crate::corpus::Shape;
+use crate::corpus::{Contradiction, ScoredSet, Test, TestRules, TestSet};
 use crate::dataset::plan::DEFAULT_MAX_FIELDS;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Error, fault_of};
@@ -52,7 +51,7 @@ fn is_large(set: &TestSet) -> Result<bool, Error> {
 }
 
 /// For each test, an earlier one with the same input. The same test in two subtasks is no duplicate.
-fn duplicates(dataset: &OpenDataset, threads: usize) -> Result<Vec<Option<usize>>, Error> {
+fn duplicates(dataset: &ScoredSet, threads: usize) -> Result<Vec<Option<usize>>, Error> {
     let tests = &dataset.set.tests;
     let mut of_len: HashMap<Option<u64>, usize> = HashMap::new();
     tests.iter().for_each(|test| *of_len.entry(test.input.stored_len()).or_default() += 1);
@@ -69,14 +68,27 @@ fn duplicates(dataset: &OpenDataset, threads: usize) -> Result<Vec<Option<usize>
     Ok(found)
 }
 
+/// As [`audit`] on a sample, but if a wrong solution survives that, every field is tried.
+pub(crate) fn audit_strictly(
+    dataset: &ScoredSet,
+    threads: usize,
+    observers: [&Observer; 2],
+) -> Result<Audit, Error> {
+    let on_sample = audit(dataset, Rating::Sample, threads, observers)?;
+    if on_sample.is_sampled() && on_sample.is_weak() {
+        return audit(dataset, Rating::Exact, threads, observers);
+    }
+    Ok(on_sample)
+}
+
 /// `steps` is told of each test, and `bytes` of the bytes of input within them.
 pub(crate) fn audit(
-    dataset: &OpenDataset,
+    dataset: &ScoredSet,
     wanted: Rating,
     threads: usize,
     [steps, bytes]: [&Observer; 2],
 ) -> Result<Audit, Error> {
-    let OpenDataset { set, shape, compare, scheme, .. } = dataset;
+    let ScoredSet { set, overall: TestRules { shape, compare, .. }, scheme, .. } = dataset;
     let rating = if wanted == Rating::Sample && !is_large(set)? { Rating::Exact } else { wanted };
     let all = if rating == Rating::None {
         Vec::new()
@@ -101,9 +113,7 @@ pub(crate) fn audit(
     // For each wrong solution, whether each test catches it.
     let mut caught: HashMap<&str, Vec<bool>> =
         all.iter().map(|(wrong, _)| (wrong.name, vec![false; set.tests.len()])).collect();
-    let inspect = |index: usize| {
-        inspector.inspect(&set.tests[index], &scheme.tests[index].subtasks, progress.part())
-    };
+    let inspect = |index: usize| inspector.inspect(index, progress.part());
     for_each_in_order(0..set.tests.len(), threads, inspect, |inspected| {
         let (index, (faults, rated)) = (tests.len(), inspected?);
         if let Some(rated) = &rated {
@@ -168,7 +178,11 @@ pub(crate) fn audit(
             .collect();
         SubtaskReport { subtask, tests: scheme.members(number).count(), survivors }
     };
+    let has_faults = tests.iter().any(|test: &TestReport| !test.faults.is_empty());
+    let format_is_contradicted =
+        has_faults && set.answers_contradict_format(Contradiction::AnyDifference)?;
     Ok(Audit {
+        format_is_contradicted,
         format: shape.format.to_string(),
         compare: *compare,
         max_rows: shape.limit.rows,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::coverage::Coverage;
 use crate::corpus::Verification;
-use crate::dataset::score::Score;
+use crate::corpus::score::Score;
 use crate::dataset::wrong::NotApplicable;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
@@ -13,6 +13,8 @@ use crate::model::bounds::Subtask;
 #[derive(Debug, Serialize)]
 pub struct Audit {
     pub(crate) format: String,
+    /// The format was only detected, and most answers contradict it, so it may be another.
+    pub(crate) format_is_contradicted: bool,
     pub(crate) compare: Compare,
     pub(crate) max_rows: u64,
     pub(crate) max_cols: usize,
@@ -125,6 +127,12 @@ impl Audit {
     /// The names of the built-in wrong solutions that no test catches.
     pub fn survivors(&self) -> impl Iterator<Item = &str> {
         self.solutions_that(SolutionStatus::Survived).map(|wrong| wrong.name)
+    }
+
+    /// Whether a wrong solution survives the whole set, or the tests of one subtask.
+    pub(crate) fn is_weak(&self) -> bool {
+        self.survivors().next().is_some()
+            || self.subtasks.iter().any(|subtask| !subtask.survivors.is_empty())
     }
 
     /// All that was found, as the `audit` command prints it.

@@ -4,17 +4,16 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Audit, Rating, audit};
+use super::{Audit, Rating, audit, audit_strictly};
 
-use crate::corpus::{Entry, TestSet};
-use crate::dataset::layouts;
-use crate::dataset::open::{OpenDataset, Overrides};
+use crate::corpus::{Entry, Opener, Overrides, Purpose, ScoredSet, TestSet};
 use crate::dataset::plan::Dataset;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Error, Warning};
 use crate::model::format::FormatSpec;
 use crate::model::progress::{Observer, Progress};
+use crate::output::Ledger;
 
 /// Rates a dataset: its faults, and the built-in wrong solutions that it lets through.
 ///
@@ -34,6 +33,7 @@ use crate::model::progress::{Observer, Progress};
 pub struct Auditor {
     pub(crate) overrides: Overrides,
     rating: Rating,
+    confirms_survivors: bool,
     pub(crate) threads: usize,
     pub(crate) observer: Observer,
 }
@@ -90,6 +90,12 @@ impl Auditor {
         Self { rating: Rating::Exact, ..self }
     }
 
+    /// Tries every field if a wrong solution survives the sample of a large set, so that each survivor
+    /// is a real one.
+    pub fn confirm_survivors(self) -> Self {
+        Self { confirms_survivors: true, ..self }
+    }
+
     /// Uses up to this many threads. 0 is one per core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -121,14 +127,7 @@ impl Auditor {
             .iter()
             .map(|file| Entry::in_memory(&file.path, file.content.bytes().clone()))
             .collect();
-        let set = TestSet::of(files, None, layouts::unpack)?
-            .with_manifest(Some(dataset.manifest.clone().into()))?;
-        audit(
-            &OpenDataset::new(set, &self.overrides)?,
-            self.rating,
-            self.threads,
-            [&self.observer, &Observer::default()],
-        )
+        self.audit_set(TestSet::in_memory(files, dataset.manifest.clone(), self.overrides.clone())?)
     }
 
     /// Audits a folder, a zip or a tar archive.
@@ -137,8 +136,19 @@ impl Auditor {
     ///
     /// Fails if `path` cannot be read or holds no test, and wherever [`Self::audit`] does.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
-        let overrides = Overrides { needs_sound_manifest: true, ..self.overrides.clone() };
-        let dataset = OpenDataset::open(path.as_ref(), &overrides, &self.observer)?;
-        audit(&dataset, self.rating, self.threads, [&self.observer, &Observer::default()])
+        let ledger = Ledger::default();
+        let mut opener =
+            Opener::new(self.overrides.clone(), Purpose::Audit, &ledger, &self.observer)?;
+        self.audit_set(opener.open(path.as_ref(), None)?)
+    }
+
+    fn audit_set(&self, set: TestSet) -> Result<Audit, Error> {
+        let dataset = ScoredSet::new(set, &self.observer)?;
+        let observers = [&self.observer, &Observer::default()];
+        if self.confirms_survivors && self.rating == Rating::Sample {
+            audit_strictly(&dataset, self.threads, observers)
+        } else {
+            audit(&dataset, self.rating, self.threads, observers)
+        }
     }
 }

@@ -8,7 +8,7 @@ mod stream;
 use self::builder::TestBuilder;
 use self::stream::Stream;
 use super::grid::Grid;
-use super::shape::Shape;
+use crate::corpus::Shape;
 use crate::model::field::Size;
 use crate::model::format::Puzzle;
 

@@ -3,8 +3,8 @@
 //! Tests run in the order of their names. Those whose names agree up to the first dot are one
 //! subtask, which is worth the sum of the points in their square brackets.
 
+use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
-use quick_xml::{Reader, Writer};
 
 use super::caps::Caps;
 use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
@@ -110,38 +110,4 @@ fn document(package: &Package, names: &[String]) -> std::io::Result<Vec<u8>> {
         writer.create_element("item").write_inner_content(item).map(drop)
     })?;
     Ok(writer.into_inner())
-}
-
-/// `None` for XML that is not FPS, or that is malformed.
-pub(super) fn unpack(xml: &[u8]) -> Option<Vec<DataFile>> {
-    let (mut reader, mut files) = (Reader::from_str(str::from_utf8(xml).ok()?), Vec::new());
-    let (mut counts, mut open) = ([0; 2], None::<(String, String)>);
-    loop {
-        match (reader.read_event().ok()?, &mut open) {
-            (Event::Start(tag), None) => {
-                let Some(kind) = ["test_input", "test_output"]
-                    .iter()
-                    .position(|name| tag.name().as_ref() == *name)
-                else {
-                    continue;
-                };
-                counts[kind] += 1;
-                let name = tag
-                    .try_get_attribute("name")
-                    .ok()?
-                    .map_or(counts[kind].to_string(), |name| name.value.into_owned());
-                open = Some((format!("{name}.{}", ["in", "out"][kind]), String::new()));
-            }
-            (Event::Text(part), Some((_, text))) => *text += &part.xml10_content(),
-            (Event::CData(part), Some((_, text))) => *text += &part.xml10_content(),
-            (Event::GeneralRef(name), Some((_, text))) => {
-                *text += &quick_xml::escape::unescape(&format!("&{};", &*name)).ok()?
-            }
-            (Event::End(_), Some(_)) => {
-                files.extend(open.take().map(|(path, text)| DataFile::new(path, text)))
-            }
-            (Event::Eof, _) => return Some(files).filter(|files| !files.is_empty()),
-            _ => {}
-        }
-    }
 }

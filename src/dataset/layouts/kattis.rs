@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::caps::{Caps, MIB};
 use super::{Container, DataFile, OnlineJudge, Package, Packed};
-use crate::dataset::Shape;
+use crate::corpus::Shape;
 use crate::dataset::known_tests::survivors;
 use crate::dataset::lang::Lang;
 use crate::dataset::templates::{self, SolutionLanguage};

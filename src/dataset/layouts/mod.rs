@@ -23,10 +23,9 @@ use super::content::Content;
 use super::designs::Design;
 use super::problem::Problem;
 use super::templates::Statement;
-use crate::corpus::Entry;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
-use crate::model::error::{Error, fault_of};
+use crate::model::error::Error;
 use crate::model::names::parse_name;
 
 /// The judge that a dataset is laid out for. It parses from its name in lower case.
@@ -183,7 +182,7 @@ pub(crate) struct Package<'a> {
 pub(crate) struct Packed {
     /// The input and the answer of each test.
     pub test_paths: Vec<[String; 2]>,
-    /// The tests lie within one of `files`, and their paths are those that [`unpack`] gives them.
+    /// The tests lie within one of `files`, and their paths are those that they get when that file is opened.
     pub tests_are_embedded: bool,
     pub files: Vec<DataFile>,
     pub beside: Option<DataFile>,
@@ -232,19 +231,4 @@ impl Package<'_> {
 
 fn in_and_out(stem: &str) -> [String; 2] {
     [format!("{stem}.in"), format!("{stem}.out")]
-}
-
-/// The tests within a file that holds a whole problem, as files in a folder of its name.
-pub(crate) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
-    let is = |extension: &str| entry.path.to_ascii_lowercase().ends_with(extension.as_bytes());
-    let read = match (is(".xml"), is(".zjson")) {
-        (true, _) => hustoj::unpack,
-        (_, true) => zerojudge::unpack,
-        _ => return Ok(None),
-    };
-    let files = fault_of(entry.text())?.ok().and_then(|text| read(&text));
-    let within = |file: DataFile| {
-        Entry::in_memory(&format!("{}/{}", entry.name(), file.path), file.content.bytes().clone())
-    };
-    Ok(files.map(|files| files.into_iter().map(within).collect()))
 }

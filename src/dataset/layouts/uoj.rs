@@ -3,7 +3,7 @@
 
 use super::caps::Caps;
 use super::{DataFile, OnlineJudge, Package, Packed, in_and_out};
-use crate::dataset::score::shares;
+use crate::corpus::score::shares;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::caps::{Caps, MIB, seconds};
 use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
+use crate::corpus::score::shares;
 use crate::dataset::lang::Lang;
-use crate::dataset::score::shares;
 use crate::dataset::templates::StatementPart;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
@@ -37,13 +37,6 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     ..OnlineJudge::USUAL
 };
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Tests {
-    testinfiles: Vec<String>,
-    testoutfiles: Vec<String>,
-}
-
 #[derive(Serialize)]
 struct Document<'a> {
     title: &'a str,
@@ -62,8 +55,8 @@ struct Document<'a> {
     testfilelength: usize,
     scores: Vec<u32>,
     timelimits: Vec<f64>,
-    #[serde(flatten)]
-    tests: Tests,
+    testinfiles: Vec<String>,
+    testoutfiles: Vec<String>,
 }
 
 fn pack(package: &Package) -> Result<Packed, Error> {
@@ -121,7 +114,8 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         testfilelength: count,
         scores,
         timelimits: vec![seconds(package.problem.time_limit); count],
-        tests: Tests { testinfiles, testoutfiles },
+        testinfiles,
+        testoutfiles,
     };
     Ok(Packed {
         test_paths: (0..count).map(|index| in_and_out(&format!("{DOCUMENT}/{index:02}"))).collect(),
@@ -134,15 +128,4 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         warnings,
         ..Packed::default()
     })
-}
-
-pub(super) fn unpack(json: &[u8]) -> Option<Vec<DataFile>> {
-    let Tests { testinfiles, testoutfiles } = serde_json::from_slice(json).ok()?;
-    let named = |texts: Vec<String>, extension: &'static str| {
-        texts
-            .into_iter()
-            .enumerate()
-            .map(move |(index, text)| DataFile::new(format!("{index:02}.{extension}"), text))
-    };
-    Some(named(testinfiles, "in").chain(named(testoutfiles, "out")).collect())
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::DatasetBuilder;
 use super::select::Selection;
+use crate::corpus::Shape;
+use crate::corpus::score::shares;
 use crate::dataset::designs::{self, Design};
 use crate::dataset::grid::Cell;
 use crate::dataset::layouts::Scoring;
 use crate::dataset::problem::Problem;
-use crate::dataset::score::shares;
-use crate::dataset::shape::Shape;
 use crate::model::bounds::Bounds;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::progress::Progress;

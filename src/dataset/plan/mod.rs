@@ -20,9 +20,9 @@ use super::grid::input_text;
 use super::known_tests;
 use super::layouts::{Container, DataFile, Package, PackedTest, Scoring};
 use super::problem::Problem;
-use super::shape::Shape;
 use super::templates::{Statement, StatementStyle};
 use crate::corpus::manifest::Manifest;
+use crate::corpus::{Overrides, Shape};
 use crate::dataset::designs::{self, default_max_bytes};
 use crate::engine::Engine;
 use crate::jobs::solve::Solver;
@@ -228,18 +228,22 @@ impl DatasetBuilder {
         command: &str,
         ledger: &Ledger,
     ) -> Result<Dataset, Error> {
-        let source = self
-            .source
-            .as_ref()
-            .map(|path| {
-                KeptTests::open(path, self.format, self.patterns.clone(), ledger, &self.observer)
-            })
-            .transpose()?;
+        let overrides = Overrides {
+            format: self.format,
+            subtasks: self.subtasks.clone(),
+            patterns: self.patterns.clone(),
+            manifest: self.source_manifest.clone(),
+            ..Overrides::default()
+        };
+        let source = match &self.source {
+            Some(path) => Some(KeptTests::open(path, overrides, ledger, &self.observer)?),
+            None => None,
+        };
         let (usual, kept, mut changes, this) = match source {
             // What the other dataset's manifest states holds here too, unless the user says otherwise.
-            Some(KeptTests { dataset, mut tests, changes }) => {
+            Some(KeptTests { dataset, shape, mut tests, changes }) => {
                 // A config's one subtask, in which each test has its own points, is the same as none.
-                let is_plain = dataset.set.manifest.is_none()
+                let is_plain = !dataset.set.has_manifest()
                     && dataset.scheme.subtasks.len() == 1
                     && dataset.scheme.tests.iter().all(|test| test.points.is_some());
                 let subtasks = if self.subtasks.is_empty() && !is_plain {
@@ -250,11 +254,11 @@ impl DatasetBuilder {
                 };
                 let this = Self {
                     subtasks,
-                    time_limit: self.time_limit.or(dataset.time_limit),
-                    memory: self.memory.or(dataset.memory),
+                    time_limit: self.time_limit.or(dataset.overall.time_limit),
+                    memory: self.memory.or(dataset.overall.memory),
                     ..self.clone()
                 };
-                (dataset.shape, tests, changes, this)
+                (shape, tests, changes, this)
             }
             None => (
                 Shape::of(self.format.unwrap_or(FormatSpec::UVA)),

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use crate::corpus::Shape;
 use crate::dataset::designs::{self, Design, SAMPLE, default_max_bytes, input_bytes};
 use crate::dataset::grid::{Cell, Grid};
 use crate::dataset::known_tests;
-use crate::dataset::shape::Shape;
 use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::error::{Error, Setting};

@@ -46,6 +46,8 @@ pub struct DatasetBuilder {
     pub(crate) author: Option<String>,
     pub(crate) license: Option<String>,
     pub(crate) source: Option<PathBuf>,
+    /// The manifest of `source`, where it is not its own.
+    pub(crate) source_manifest: Option<PathBuf>,
     pub(crate) patterns: Option<Globs>,
     pub(crate) threads: usize,
     pub(crate) observer: Observer,

@@ -1,7 +1,7 @@
 use super::*;
+use crate::corpus::Shape;
 use crate::dataset::designs::{self, Design, input_bytes};
 use crate::dataset::known_tests;
-use crate::dataset::shape::Shape;
 use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::field::Size;

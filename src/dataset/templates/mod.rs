@@ -9,7 +9,7 @@ mod statement;
 use minijinja::{Environment, Value};
 use serde::Serialize;
 
-use super::shape::Shape;
+use crate::corpus::Shape;
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 use crate::model::format::{

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use self::bug::Bug;
 use super::grid::Grid;
-use super::shape::Shape;
+use crate::corpus::Shape;
 use crate::jobs::check::{Compare, Whitespace};
 use crate::model::field::Size;
 use crate::model::format::{Description, FormatSpec, Puzzle};

@@ -83,6 +83,12 @@ impl Verdict {
         matches!(self.finding(), Some(Finding { fault: Fault::Whitespace(_), .. }))
     }
 
+    /// Whether the first fault is a wrong hint or count, in a line that is laid out rightly.
+    pub(crate) fn has_wrong_value(&self) -> bool {
+        let fault = self.finding().map(|finding| &finding.fault);
+        matches!(fault, Some(Fault::Cell { .. } | Fault::Counts { .. }))
+    }
+
     /// The field at fault, from 1.
     pub fn field(&self) -> Option<u64> {
         self.finding()?.location.field

@@ -37,6 +37,9 @@ pub(crate) enum Advice {
     Text(String),
     /// The format was guessed, or could not be.
     NameFormat,
+    /// The format of a set was detected, and its answers contradict that.
+    NameFormatOrManifest,
+    MendManifest,
     /// The row holds a cell of the built-in format with this name.
     CellOfFormat(&'static str),
     /// The input reads well in the built-in formats with these names.
@@ -58,6 +61,10 @@ impl fmt::Display for Advice {
         match self {
             Self::Text(text) => f.write_str(text),
             Self::NameFormat => f.write_str("name the format"),
+            Self::NameFormatOrManifest => {
+                f.write_str("name the format, or put the set's manifest beside it")
+            }
+            Self::MendManifest => f.write_str("restore the manifest, or name the format"),
             Self::CellOfFormat(name) => write!(f, "that is a cell of another format; try {name}"),
             Self::TryFormats(names) => {
                 write!(f, "this looks like the format {}", names.join(" or "))

@@ -3,6 +3,7 @@
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::corpus::Entry;
+use crate::jobs::check::Compare;
 use crate::jobs::generate::Generator;
 use crate::model::field::Size;
 use crate::model::format::{FormatSpec, Framing};
@@ -18,6 +19,7 @@ pub(crate) struct BenchInput {
     /// The `gen` command that gives it, or else its path.
     pub origin: String,
     pub format: FormatSpec,
+    pub compare: Compare,
     pub source: InputSource,
 }
 

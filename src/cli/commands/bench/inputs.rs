@@ -7,17 +7,17 @@ use bytesize::ByteSize;
 use super::Args;
 use crate::cli::console::Console;
 use crate::cli::files;
-use crate::cli::listing::{Archives, holds_tests};
-use crate::corpus::Entry;
-use crate::dataset::open::{OpenDataset, Overrides};
-use crate::dataset::{Shape, designs};
+use crate::corpus::{
+    Contradiction, Entry, Opener, Overrides, Purpose, Shape, TestSet, comparisons, holds_tests,
+};
+use crate::dataset::designs;
+use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
-use crate::model::text::escape_path;
 use crate::output::{Endpoint, Output};
 use crate::programs::bench::workloads::{BenchInput, FieldShape, InputSource};
-use crate::read::Reader;
+use crate::read::{ReadOptions, Reader};
 
 /// The usual sizes for programs, and for the engines alone.
 const SIZES: [u64; 3] = [1_000_000, 10_000_000, 100_000_000];
@@ -31,55 +31,31 @@ impl Args {
         console: &Console,
         observer: &Observer,
     ) -> Result<Vec<BenchInput>, Error> {
-        let (format, mut inputs) = (self.format.get(console)?, Vec::new());
+        let overrides =
+            Overrides { compare: self.run.comparing.compare, ..self.format.overrides(console)? };
         if self.paths.is_empty() {
-            return self.generated(format.unwrap_or(FormatSpec::UVA));
+            return self.generated(overrides.format.unwrap_or(FormatSpec::UVA));
         }
-        let mut add = |entry: Entry, name: String, origin: Option<String>| {
-            let format = entry.with_input_named(&name, |input| {
-                Ok(Reader::open(input, &console.options(format))?.format())
-            })?;
-            let shape = name.rsplit_once('/').map_or("files", |(folder, _)| folder).to_owned();
-            inputs.push(BenchInput {
-                origin: origin.unwrap_or_else(|| name.clone()),
-                name,
-                shape,
-                format,
-                source: InputSource::Stored(entry),
-            });
-            Ok::<(), Error>(())
-        };
+        let mut opener =
+            Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, observer)?;
+        let mut inputs = Vec::new();
         for (index, path) in self.paths.iter().enumerate() {
-            if !holds_tests(path, Archives::Read) {
-                let mut entry =
-                    stored(files::source(Some(path)), &scratch.join(index.to_string()))?;
-                entry.format = console
-                    .manifest
-                    .get()
-                    .map(|manifest| manifest.format_of(path))
-                    .transpose()?
-                    .flatten();
-                add(entry, files::source(Some(path)).name(), None)?;
-                continue;
-            }
-            let overrides = Overrides {
-                format,
-                manifest: console.manifest.get().cloned(),
-                ..Overrides::default()
-            };
-            let dataset = OpenDataset::open(path, &overrides, observer)?;
-            files::LEDGER.read_all(&dataset.files)?;
-            dataset.warn_of_changes(console.threads, observer)?;
-            for test in &dataset.set.tests {
-                let origin = dataset
-                    .set
-                    .record_of(test)
-                    .and_then(|record| Some(record.generated.as_ref()?.command.clone()));
-                add(
-                    test.input.clone(),
-                    format!("{}/{}", escape_path(path).trim_end_matches('/'), test.input.name()),
-                    origin,
-                )?;
+            if holds_tests(path) {
+                let set = opener.open(path, None)?;
+                set.require_answers_to_agree(Contradiction::AnyDifference)?;
+                set.warn_of_changes(console.threads, observer)?;
+                for (test, compare) in set.tests.iter().zip(comparisons(&set)?) {
+                    let origin = set.record_of(test).and_then(|record| record.generated.as_ref());
+                    let mut input =
+                        stored_input(test.input.clone(), test.input.full_name(), compare)?;
+                    if let Some(origin) = origin {
+                        input.origin.clone_from(&origin.command);
+                    }
+                    inputs.push(input);
+                }
+            } else {
+                let set = files::open_one_input(Some(path), overrides.clone(), console)?;
+                inputs.push(single_input(&set, path, &scratch.join(index.to_string()))?);
             }
         }
         Ok(inputs)
@@ -126,12 +102,36 @@ impl Args {
                     shape: shape.to_string(),
                     origin,
                     format,
+                    compare: self.run.comparing.compare.unwrap_or_default(),
                     source: InputSource::Generated(generator.into()),
                 });
             }
         }
         Ok(inputs)
     }
+}
+
+fn stored_input(entry: Entry, name: String, compare: Compare) -> Result<BenchInput, Error> {
+    let options = ReadOptions::default();
+    let format =
+        entry.with_input_named(&name, |input| Ok(Reader::open(input, &options)?.format()))?;
+    Ok(BenchInput {
+        shape: name.rsplit_once('/').map_or("files", |(folder, _)| folder).to_owned(),
+        origin: name.clone(),
+        name,
+        format,
+        compare,
+        source: InputSource::Stored(entry),
+    })
+}
+
+/// The only test of `set`, which is the file or stream at `path`.
+fn single_input(set: &TestSet, path: &Path, scratch: &Path) -> Result<BenchInput, Error> {
+    let source = files::source(Some(path));
+    let mut entry = stored(source, scratch)?;
+    entry.format = set.tests.first().and_then(|test| test.input.format);
+    let compare = comparisons(set)?.first().copied().unwrap_or_default();
+    stored_input(entry, source.name(), compare)
 }
 
 /// An input that can be read many times. Anything but a regular file is copied to `scratch`.

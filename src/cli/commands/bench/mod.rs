@@ -118,6 +118,7 @@ impl Args {
         };
         let (mut workloads, mut builds, mut shortfalls) = (Vec::new(), Vec::new(), Vec::new());
         for (index, input) in inputs.iter().enumerate() {
+            bench.judge.compare = input.compare;
             if index == 0 || input.format != bench.judge.format {
                 bench.judge.format = input.format;
                 self.enter(&mut bench, &programs, baseline, folder.path(), &mut builds)?;

@@ -1,121 +1,154 @@
 //! The subtasks, points and limits that a downloaded Hydro, Luogu or DMOJ package states for itself.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use yaml_rust2::{Yaml, YamlLoader};
+use serde_json::Value as Yaml;
 
+use super::entry::Entry;
 use super::score::{Scheme, TestWorth, shares};
-use crate::corpus::{Entry, Test, TestSet};
+use super::set::{Test, TestSet};
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::{Error, Warning};
-use crate::model::progress::Observer;
+use crate::model::text::escape;
+use crate::output::folder_of;
 
-const READ: [&str; 3] = ["config.yaml", "config.yml", "init.yml"];
+const DMOJ_CONFIG: &str = "init.yml";
+const READ: [&str; 3] = ["config.yaml", "config.yml", DMOJ_CONFIG];
 /// Those of Kattis, DOMjudge, CMS, UOJ, and of Polygon or HUSTOJ.
 const NOT_READ: [&str; 6] =
     ["problem.yaml", "domjudge-problem.ini", "task.yaml", "problem.conf", "problem.xml", ".zjson"];
-const LARGEST: usize = 1 << 20;
+const MAX_CONFIG_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Limits {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+}
 
 #[derive(Default)]
 pub(super) struct JudgeConfig {
-    pub path: String,
     pub scheme: Scheme,
-    pub compare: Option<Compare>,
-    /// The greatest that any test has.
-    pub time_limit: Option<Duration>,
-    pub memory: Option<u64>,
+    pub compare: Compare,
+    /// The tests that it names, and that are not there.
+    pub missing_tests: Vec<String>,
+    /// What it states for each test, in order.
+    limits: Vec<Limits>,
+    /// The greatest limits that it states. They hold for a test that has none of its own.
+    greatest: Limits,
+    remarks: Vec<String>,
+}
+
+impl JudgeConfig {
+    pub fn limits_of(&self, test: usize) -> Limits {
+        let own = self.limits[test];
+        Limits {
+            time: own.time.or(self.greatest.time),
+            memory: own.memory.or(self.greatest.memory),
+        }
+    }
 }
 
 /// The config of a package, while it is read.
 struct Reading<'a> {
     config: JudgeConfig,
     tests: &'a [Test],
-    remarks: Vec<String>,
 }
 
+/// The YAML crate's own limits refuse deep nesting, and aliases that multiply a small text.
 fn parse(entry: &Entry) -> Result<Yaml, Error> {
-    let text = entry.text()?;
-    if text.len() > LARGEST {
-        return Err(Error::usage("it is over 1 MiB"));
-    }
-    let documents = YamlLoader::load_from_str(&encoding_rs::UTF_8.decode(&text).0);
-    let documents = documents.map_err(|cause| {
-        Error::usage(format_args!("this is not YAML: {}", cause.info()))
-            .on_line(cause.marker().line() as u64)
-    })?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+    let bytes = entry.text(MAX_CONFIG_BYTES).map_err(Error::into_usage)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
+    serde_saphyr::from_str_with_options(&text, options).map_err(|cause| {
+        let reason = escape(cause.to_string().as_bytes());
+        Error::usage(format_args!("this YAML cannot be read: {reason}"))
+            .in_file(&*entry.full_name())
+    })
 }
 
 /// The zip that the `init.yml` of a DMOJ problem's folder names.
-pub(super) fn archive_of(folder: &Path) -> Option<std::path::PathBuf> {
-    let init = Some(folder.join("init.yml")).filter(|path| path.is_file())?;
-    let config = parse(&Entry::on_disk("init.yml", &init)).ok()?;
-    Some(folder.join(Path::new(config["archive"].as_str()?).file_name()?))
-        .filter(|path| path.is_file())
+pub(super) fn archive_of(folder: &Path) -> Result<Option<PathBuf>, Error> {
+    let init = folder.join(DMOJ_CONFIG);
+    if !init.is_file() {
+        return Ok(None);
+    }
+    let config = parse(&Entry::on_disk(DMOJ_CONFIG, &init))?;
+    let name = config["archive"].as_str().and_then(|archive| Path::new(archive).file_name());
+    Ok(name.map(|name| folder.join(name)).filter(|archive| archive.is_file()))
 }
 
-/// The config of the tests at `top`. One that is not read, or not in full, draws a warning.
-pub(super) fn read(set: &TestSet, top: &Path, observer: &Observer) -> Option<JudgeConfig> {
-    let named = |names: &'static [&str]| {
-        let is =
-            move |entry: &Entry, name: &str| {
-                entry.name().rsplit('/').next().is_some_and(|own| {
-                    own == name || (name.starts_with('.') && own.ends_with(name))
-                })
-            };
-        set.other_entries.iter().find(move |entry| names.iter().any(|name| is(entry, name)))
-    };
-    let folder = crate::output::folder_of(top);
-    let is_named_beside = archive_of(folder).is_some_and(|zip| zip.file_name() == top.file_name());
-    let beside = is_named_beside.then(|| Entry::on_disk("init.yml", &folder.join("init.yml")));
-    let Some(entry) = beside.as_ref().or_else(|| named(&READ)) else {
-        let unread = |entry: &Entry| {
-            Error::usage("this judge's config was not read")
-                .with_help("give its subtasks and limits as options")
-                .in_file(&*entry.name())
-        };
-        named(&NOT_READ).inspect(|entry| observer.warn(&Warning(unread(entry))));
-        return None;
-    };
-    let scheme = Scheme { tests: vec![TestWorth::default(); set.tests.len()], ..Scheme::default() };
-    let mut reading = Reading {
-        config: JudgeConfig { path: entry.name(), scheme, ..JudgeConfig::default() },
-        tests: &set.tests,
-        remarks: Vec::new(),
-    };
-    match parse(entry) {
-        Err(error) => {
-            observer.warn(&Warning(error.with_help("it was not read").in_file(&*entry.name())));
-            return None;
-        }
-        Ok(yaml) if entry.path.ends_with(b"init.yml") => reading.dmoj(&yaml),
-        Ok(yaml)
-            if ["subtasks", "cases", "time", "memory", "type"]
-                .iter()
-                .any(|&key| !yaml[key].is_badvalue()) =>
-        {
-            reading.hydro(&yaml)
-        }
-        Ok(yaml) => reading.luogu(&yaml),
+fn first_named<'a>(files: &'a [Entry], names: &[&str]) -> Option<&'a Entry> {
+    files.iter().find(|entry| {
+        let path = entry.name();
+        let own = path.rsplit('/').next().unwrap_or_default();
+        names.iter().any(|name| own == *name || (name.starts_with('.') && own.ends_with(name)))
+    })
+}
+
+/// The config of the set at `top`. It is among the `files` that are in no test, or beside a zip that
+/// it names.
+pub(super) fn find(files: &[Entry], top: &Path) -> Option<Entry> {
+    let folder = folder_of(top);
+    // An `init.yml` that cannot be read may belong to any other set in that folder.
+    if let Ok(Some(archive)) = archive_of(folder)
+        && archive.file_name() == top.file_name()
+    {
+        return Some(Entry::on_disk(DMOJ_CONFIG, &folder.join(DMOJ_CONFIG)));
     }
-    reading.remarks.dedup();
-    reading
-        .remarks
-        .iter()
-        .for_each(|remark| observer.warn(&Warning(Error::usage(remark).in_file(&*entry.name()))));
-    Some(reading.config)
+    first_named(files, &READ).cloned()
+}
+
+pub(super) fn read(set: &TestSet) -> Result<Option<JudgeConfig>, Error> {
+    let Some(entry) = &set.config else { return Ok(None) };
+    let yaml = parse(entry)?;
+    let config = JudgeConfig {
+        scheme: Scheme { tests: vec![TestWorth::default(); set.tests.len()], ..Scheme::default() },
+        limits: vec![Limits::default(); set.tests.len()],
+        ..JudgeConfig::default()
+    };
+    let mut reading = Reading { config, tests: &set.tests };
+    let hydro_keys = ["subtasks", "cases", "time", "memory", "type"];
+    if entry.path.ends_with(DMOJ_CONFIG.as_bytes()) {
+        reading.dmoj(&yaml);
+    } else if hydro_keys.iter().any(|&key| yaml.get(key).is_some()) {
+        reading.hydro(&yaml);
+    } else {
+        reading.luogu(&yaml);
+    }
+    reading.config.remarks.dedup();
+    Ok(Some(reading.config))
+}
+
+/// A warning for each part of a set's `config` that is not followed, or for a config of a kind that
+/// is not read.
+pub(super) fn warnings(set: &TestSet, config: Option<&JudgeConfig>) -> Vec<Warning> {
+    if let (Some(config), Some(entry)) = (config, &set.config) {
+        let warning = |remark| Warning(Error::usage(remark).in_file(&*entry.name()));
+        return config.remarks.iter().map(warning).collect();
+    }
+    match first_named(&set.other_entries, &NOT_READ) {
+        Some(entry) if !set.has_manifest() => {
+            let error = Error::usage("this judge's config was not read")
+                .with_help("give its subtasks and limits as options");
+            vec![Warning(error.in_file(&*entry.name()))]
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn list(value: &Yaml) -> &[Yaml] {
-    value.as_vec().map_or(&[], Vec::as_slice)
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(value: &Yaml) -> &str {
+    value.as_str().unwrap_or_default()
 }
 
 fn number(value: &Yaml) -> Option<f64> {
     value
         .as_f64()
-        .or(value.as_i64().map(|whole| whole as f64))
         .or_else(|| value.as_str()?.parse().ok())
         .filter(|number| (0.0..1e12).contains(number))
 }
@@ -146,8 +179,7 @@ fn filled(scores: &[Option<u32>], total: u32) -> Vec<u32> {
 
 impl Reading<'_> {
     /// The index of the test that has a file of this name.
-    fn test(&mut self, name: &Yaml) -> Option<usize> {
-        let name = name.as_str().unwrap_or_default();
+    fn test(&mut self, name: &str) -> Option<usize> {
         let is_it = |entry: &Entry| {
             entry
                 .path
@@ -156,27 +188,28 @@ impl Reading<'_> {
         };
         let found =
             self.tests.iter().position(|test| is_it(&test.input) || test.answers.iter().any(is_it));
-        self.remarks.extend(
-            found.is_none().then(|| format!("it names the test {name:?}, which is not there")),
-        );
+        // DMOJ allows a test that is made by a generator, and so has no file.
+        if found.is_none() && !name.is_empty() {
+            self.config.remarks.push(format!("it names the test {name:?}, which is not there"));
+            self.config.missing_tests.push(format!("{name:?}"));
+        }
         found
     }
 
-    fn limit(&mut self, seconds: Option<f64>, bytes: Option<f64>) {
+    /// Records the limits of a `test`, or with `None` those of the package as a whole.
+    fn limit(&mut self, test: Option<usize>, seconds: Option<f64>, bytes: Option<f64>) {
         let time = seconds
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .filter(|time| !time.is_zero());
-        let (memory, config) =
-            (bytes.map(|bytes| bytes as u64).filter(|&bytes| bytes >= 1 << 20), &mut self.config);
-        if time.zip(config.time_limit).is_some_and(|(a, b)| a != b)
-            || memory.zip(config.memory).is_some_and(|(a, b)| a != b)
-        {
-            self.remarks.push(
-                "its tests have different limits, and the greatest is used for all".to_owned(),
-            );
+        let memory = bytes.map(|bytes| bytes as u64).filter(|&bytes| bytes >= 1 << 20);
+        let raise = |limits: &mut Limits| {
+            limits.time = limits.time.max(time);
+            limits.memory = limits.memory.max(memory);
+        };
+        raise(&mut self.config.greatest);
+        if let Some(test) = test {
+            raise(&mut self.config.limits[test]);
         }
-        (config.time_limit, config.memory) =
-            (config.time_limit.max(time), config.memory.max(memory));
     }
 
     /// Adds a subtask of `tests`, which is all or nothing unless they have `shares`. Returns its number.
@@ -193,11 +226,8 @@ impl Reading<'_> {
     }
 
     fn hydro(&mut self, yaml: &Yaml) {
-        self.config.compare = Some(if yaml["checker_type"].as_str() == Some("strict") {
-            Compare::Exact
-        } else {
-            Compare::Hydro
-        });
+        self.config.compare =
+            if yaml["checker_type"] == "strict" { Compare::Exact } else { Compare::Hydro };
         let has_subtasks = !list(&yaml["subtasks"]).is_empty();
         let subtasks =
             if has_subtasks { list(&yaml["subtasks"]) } else { std::slice::from_ref(yaml) };
@@ -215,19 +245,15 @@ impl Reading<'_> {
             subtasks.iter().zip(if has_subtasks { scores(subtasks, 100) } else { vec![100] })
         {
             let cases = list(&subtask["cases"]);
-            for case in if cases.is_empty() { std::slice::from_ref(subtask) } else { cases } {
-                let stated = |key: &str, units| {
-                    [case, subtask, yaml].iter().find_map(|level| amount(&level[key], units))
-                };
-                let memory = stated(
-                    "memory",
-                    &[("m", 1024.0 * 1024.0), ("k", 1024.0), ("g", 1024.0 * 1024.0 * 1024.0)],
-                );
-                self.limit(stated("time", &[("ms", 1e-3), ("s", 1.0)]).or(Some(1.0)), memory);
+            let tests: Vec<_> = cases.iter().map(|case| self.test(text(&case["input"]))).collect();
+            if cases.is_empty() {
+                self.hydro_limit(None, &[subtask, yaml]);
             }
-            let tests: Vec<_> = cases.iter().map(|case| self.test(&case["input"])).collect();
+            for (case, &test) in cases.iter().zip(&tests) {
+                self.hydro_limit(test, &[case, subtask, yaml]);
+            }
             let kind = if has_subtasks { subtask["type"].as_str().unwrap_or("min") } else { "sum" };
-            self.remarks.extend(
+            self.config.remarks.extend(
                 (kind == "max")
                     .then(|| "a subtask of type `max` is scored as one of type `sum`".to_owned()),
             );
@@ -242,19 +268,33 @@ impl Reading<'_> {
         }
     }
 
+    /// The first of `levels` that states a limit gives it.
+    fn hydro_limit(&mut self, test: Option<usize>, levels: &[&Yaml]) {
+        const KIB: f64 = 1024.0;
+        let stated = |key: &str, units| levels.iter().find_map(|level| amount(&level[key], units));
+        let seconds = stated("time", &[("ms", 1e-3), ("s", 1.0)]).unwrap_or(1.0);
+        let bytes = stated("memory", &[("m", KIB * KIB), ("k", KIB), ("g", KIB * KIB * KIB)]);
+        self.limit(test, Some(seconds), bytes);
+    }
+
     /// No key says how a subtask adds up. Where the scores of all tests total 100 they are summed, and
     /// otherwise each subtask is all or nothing.
     fn luogu(&mut self, yaml: &Yaml) {
-        self.config.compare = Some(Compare::Luogu);
+        self.config.compare = Compare::Luogu;
         let mut cases = Vec::new();
-        for (name, case) in yaml.as_hash().into_iter().flatten() {
-            self.limit(
-                number(&case["timeLimit"]).map(|time| time / 1e3),
-                number(&case["memoryLimit"]).map(|memory| memory * 1024.0),
-            );
-            cases.push((case["subtaskId"].as_i64(), self.test(name), points(&case["score"])));
+        for (name, case) in yaml.as_object().into_iter().flatten() {
+            // A key that sets nothing for a test may belong to some other program's config.
+            let keys = ["timeLimit", "memoryLimit", "score", "subtaskId"];
+            if keys.iter().all(|&key| case.get(key).is_none()) {
+                continue;
+            }
+            let test = self.test(name);
+            let seconds = number(&case["timeLimit"]).map(|time| time / 1e3);
+            let bytes = number(&case["memoryLimit"]).map(|memory| memory * 1024.0);
+            self.limit(test, seconds, bytes);
+            cases.push((case["subtaskId"].as_i64(), test, points(&case["score"])));
         }
-        cases.sort_by_key(|&(id, ..)| id);
+        cases.sort_by_key(|&(id, test, _)| (id, test));
         let scores = filled(&Vec::from_iter(cases.iter().map(|&(.., score)| score)), 100);
         let (is_summed, mut scores) = (scores.iter().sum::<u32>() == 100, &scores[..]);
         for group in cases
@@ -273,13 +313,10 @@ impl Reading<'_> {
     }
 
     fn dmoj(&mut self, yaml: &Yaml) {
-        self.config.compare = Some(if yaml["checker"].as_str() == Some("identical") {
-            Compare::Exact
-        } else {
-            Compare::Dmoj
-        });
+        self.config.compare =
+            if yaml["checker"] == "identical" { Compare::Exact } else { Compare::Dmoj };
         let worth = |case: &Yaml| points(&case["points"]).or(points(&yaml["points"])).unwrap_or(1);
-        let is_batch = |case: &Yaml| !case["batched"].is_badvalue();
+        let is_batch = |case: &Yaml| case.get("batched").is_some();
         let (mut batches, mut gates) = (Vec::new(), Vec::new());
         // Plain tests that follow each other make one subtask, in which each has its own points.
         for group in list(&yaml["test_cases"])
@@ -287,7 +324,7 @@ impl Reading<'_> {
         {
             let (first, total) = (&group[0], group.iter().map(worth).sum());
             let cases = if is_batch(first) { list(&first["batched"]) } else { group };
-            let tests: Vec<_> = cases.iter().map(|case| self.test(&case["in"])).collect();
+            let tests: Vec<_> = cases.iter().map(|case| self.test(text(&case["in"]))).collect();
             let number = self.subtask(
                 total,
                 &tests,
@@ -304,7 +341,7 @@ impl Reading<'_> {
             // Failing a test of 0 points stops all that follows.
             gates.extend((total == 0).then_some(number));
         }
-        self.remarks.extend(
+        self.config.remarks.extend(
             self.config
                 .scheme
                 .subtasks

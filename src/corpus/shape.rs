@@ -90,6 +90,16 @@ impl Shape {
         self.max_fields.is_none_or(|most| fields as u64 <= most)
     }
 
+    /// Fails if an input has more `fields` than are allowed.
+    pub fn require_fields_fit(self, fields: u64) -> Result<(), Error> {
+        match self.max_fields {
+            Some(most) if fields > most => {
+                Err(Error::input(format_args!("found {fields} fields, expected at most {most}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The most mines that a field can have.
     pub fn most_mines(self) -> u64 {
         let listed = self.description().positions.as_ref().map(|_| MAX_POSITIONS);

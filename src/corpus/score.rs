@@ -85,7 +85,7 @@ impl Scheme {
 }
 
 /// `points` in `count` whole shares, of which the later ones are larger.
-pub(super) fn shares(points: u32, count: usize) -> impl Iterator<Item = u32> {
+pub(crate) fn shares(points: u32, count: usize) -> impl Iterator<Item = u32> {
     (0..count as u32).map(move |index| (points + index) / count as u32)
 }
 

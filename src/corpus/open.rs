@@ -1,0 +1,321 @@
+//! The one way in which every command opens a set of tests.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use super::config;
+use super::discovery::{ManifestFinder, Storage};
+use super::documents;
+use super::entry::Entry;
+use super::files::{SortedFiles, TestFiles};
+use super::index::{IndexedManifest, PlacedManifest};
+use super::listing::{self, Links};
+use super::manifest::{JOURNAL_NAME, Manifest, NAME_AT_TOP};
+use super::pairing;
+use super::set::{Overrides, Test, TestSet};
+use super::shape::Shape;
+use crate::compress::uncompressed_name;
+use crate::model::error::{Advice, Error, Warning};
+use crate::model::format::FormatSpec;
+use crate::model::progress::Observer;
+use crate::model::text::{escape, escape_path};
+use crate::output::{Endpoint, Ledger, folder_of};
+use crate::read::{FormatsOfSet, shown_format};
+
+/// What a command does with a set. It changes nothing in what the set means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It reads only the inputs, so it may replace the answers. A single file may have any name, or
+    /// be a pipe.
+    ReadInputs,
+    /// It uses the answers too. A single file must be named as an input, with its answer beside it.
+    UseTests,
+    /// As `UseTests`, but a missing input is no error, since the audit lists it with the other faults.
+    Audit,
+}
+
+/// Opens sets of tests, and enters their files in a ledger so that no output replaces one.
+pub(crate) struct Opener<'a> {
+    overrides: Overrides,
+    purpose: Purpose,
+    ledger: &'a Ledger,
+    observer: &'a Observer,
+    manifests: ManifestFinder,
+}
+
+/// The files at a path, before anything is known of what they mean.
+struct Found {
+    path: PathBuf,
+    storage: Storage,
+    files: SortedFiles,
+}
+
+/// The format that all the tests of the manifest at `path` have, if they have one.
+pub(crate) fn only_format_of(path: &Path) -> Result<Option<FormatSpec>, Error> {
+    Ok(IndexedManifest::open(path)?.only_format())
+}
+
+/// Whether `path` is a folder, or a file whose name says that it is an archive of tests.
+pub(crate) fn holds_tests(path: &Path) -> bool {
+    const ARCHIVES: [&str; 7] = ["zip", "kpp", "tar", "tgz", "tzst", "zjson", "xml"];
+    let extension = uncompressed_name(path).extension().unwrap_or_default().to_ascii_lowercase();
+    let is_archive = ARCHIVES.iter().any(|known| extension == *known);
+    path.as_os_str() != "-" && (path.is_dir() || (is_archive && path.is_file()))
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(
+        overrides: Overrides,
+        purpose: Purpose,
+        ledger: &'a Ledger,
+        observer: &'a Observer,
+    ) -> Result<Self, Error> {
+        ledger.read_all(&overrides.manifest)?;
+        let manifests = ManifestFinder::new(overrides.manifest.as_deref())?;
+        Ok(Self { overrides, purpose, ledger, observer, manifests })
+    }
+
+    /// Opens a folder, an archive or a single input, where `-` is standard input. With `outputs`, the
+    /// answers are taken from that folder or archive, and not from the set.
+    ///
+    /// The files are listed before any is worked on, so that new files cannot join them.
+    pub fn open(&mut self, path: &Path, outputs: Option<&Path>) -> Result<TestSet, Error> {
+        let found = self.find_files(path, outputs)?;
+        let manifests = self.find_manifests(&found)?;
+        let set = describe(found, manifests, self.overrides.clone())?;
+        if self.purpose != Purpose::Audit || set.tests.is_empty() {
+            set.require_listed_inputs()?;
+        }
+        if set.tests.is_empty() {
+            return Err(self.no_tests(&set));
+        }
+        self.enter_in_ledger(&set)?;
+        self.ledger.read_all(outputs)?;
+        Ok(set)
+    }
+
+    fn find_files(&self, path: &Path, outputs: Option<&Path>) -> Result<Found, Error> {
+        let may_hold_tests = self.purpose != Purpose::ReadInputs || holds_tests(path);
+        let entries = if may_hold_tests { entries_in(path)? } else { None };
+        let Some(entries) = entries else {
+            let files = self.single_test(path)?;
+            return Ok(Found { path: path.to_owned(), storage: Storage::SingleFile, files });
+        };
+        let files = match outputs {
+            Some(outputs) => {
+                SortedFiles::across(entries, entries_in(outputs)?.unwrap_or_default())?
+            }
+            None => SortedFiles::of(entries, self.overrides.patterns.as_ref())?,
+        };
+        if files.tests.is_empty()
+            && let Some(archive) = config::archive_of(path)?
+        {
+            return self.find_files(&archive, outputs);
+        }
+        let storage = if path.is_dir() { Storage::Folder } else { Storage::Archive };
+        Ok(Found { path: path.to_owned(), storage, files })
+    }
+
+    fn single_test(&self, path: &Path) -> Result<SortedFiles, Error> {
+        let input = Entry::named_by_user(path);
+        if self.purpose == Purpose::ReadInputs {
+            let name = input.name();
+            let test = TestFiles { name, input, answers: Vec::new(), passed_over: Vec::new() };
+            return Ok(SortedFiles { tests: vec![test], ..SortedFiles::default() });
+        }
+        let siblings = listing::list_folder(folder_of(path), Links::Follow, 1)
+            .map_err(|cause| Error::io("read", cause).in_file(&*escape_path(path)))?;
+        let mut tests = SortedFiles::pair(siblings, self.overrides.patterns.as_ref()).tests;
+        tests.retain(|test| test.input.path == input.path);
+        Ok(SortedFiles { tests, ..SortedFiles::default() })
+    }
+
+    /// A damaged manifest is an error, unless the user has named the format that it would give.
+    fn find_manifests(&mut self, found: &Found) -> Result<Vec<PlacedManifest>, Error> {
+        match self.manifests.find(&found.path, found.storage, &found.files) {
+            Ok(manifests) => Ok(manifests),
+            Err(error) if self.overrides.format.is_some() => {
+                self.observer.warn(&Warning(error.with_help("it is ignored")));
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error.with_advice(Advice::MendManifest)),
+        }
+    }
+
+    fn no_tests(&self, set: &TestSet) -> Error {
+        let examples: Vec<&str> = set.unused_files.iter().take(3).map(String::as_str).collect();
+        let mut message = "found no test".to_owned();
+        if !examples.is_empty() {
+            message += &format!(" among files such as {}", examples.join(", "));
+        }
+        message += ", expected a folder or archive with files named X.in";
+        let error = Error::usage(message).in_file(&*escape_path(&set.path));
+        match self.purpose {
+            Purpose::ReadInputs => error,
+            Purpose::UseTests | Purpose::Audit => error.with_advice(Advice::NamePatterns),
+        }
+    }
+
+    fn enter_in_ledger(&self, set: &TestSet) -> Result<(), Error> {
+        if set.path.as_os_str() == "-" {
+            return self.ledger.read(Endpoint::Stdin);
+        }
+        self.ledger.read_all([&set.path])?;
+        self.ledger.read_all(set.manifests.iter().map(|placed| &placed.index.path))?;
+        self.ledger.read_all(set.tests.iter().filter_map(|test| test.input.on_disk_path()))?;
+        if self.purpose != Purpose::ReadInputs {
+            self.ledger.read_all(files_beside_inputs(set))?;
+        }
+        Ok(())
+    }
+}
+
+impl TestSet {
+    /// A dataset that has been made, and is not stored yet.
+    pub fn in_memory(
+        files: Vec<Entry>,
+        manifest: Manifest,
+        overrides: Overrides,
+    ) -> Result<Self, Error> {
+        let files = SortedFiles::of(files, None)?;
+        let found = Found { path: PathBuf::new(), storage: Storage::Archive, files };
+        let manifest = IndexedManifest::new(manifest, Path::new(NAME_AT_TOP))?;
+        describe(found, vec![PlacedManifest::at_top(manifest)], overrides)
+    }
+}
+
+/// The files of a folder or an archive, or a document as the only file. It is `None` for any other file.
+fn entries_in(path: &Path) -> Result<Option<Vec<Entry>>, Error> {
+    if let Some(entries) = listing::list(path, Links::Follow)? {
+        return Ok(Some(entries));
+    }
+    Ok(documents::name_in_manifest(path).map(|name| vec![Entry::on_disk(name, path)]))
+}
+
+/// Gives each test what the user and the manifests say of it.
+fn describe(
+    found: Found,
+    manifests: Vec<PlacedManifest>,
+    overrides: Overrides,
+) -> Result<TestSet, Error> {
+    let Found { path, storage, files } = found;
+    let may_have_config = manifests.is_empty() && storage != Storage::SingleFile;
+    let config = if may_have_config { config::find(&files.unused, &path) } else { None };
+    let described = files_that_describe(&manifests, config.as_ref());
+    let is_unused =
+        |entry: &&Entry| !described.contains(&entry.path) && !is_manifest_or_journal(entry);
+
+    let mut tests = Vec::new();
+    for test in files.tests {
+        tests.push(describe_test(test, &manifests, &overrides)?);
+    }
+    if tests.len() > 1 && tests.iter().any(|test| test.input.format.is_none()) {
+        let formats = formats_shown_by(tests.iter().map(|test| test.input.clone()).collect());
+        for test in &mut tests {
+            test.input.formats_of_set = Some(Arc::clone(&formats));
+        }
+    }
+    Ok(TestSet {
+        tests,
+        answers_without_input: files.answers_without_input.iter().map(Entry::name).collect(),
+        unused_files: files.unused.iter().filter(is_unused).map(Entry::name).collect(),
+        path,
+        storage,
+        overrides,
+        manifests,
+        config,
+        other_entries: [files.answers_without_input, files.unused, files.documents].concat(),
+    })
+}
+
+fn describe_test(
+    files: TestFiles,
+    manifests: &[PlacedManifest],
+    overrides: &Overrides,
+) -> Result<Test, Error> {
+    let TestFiles { name, input, answers, passed_over } = files;
+    let mut test = Test { name, input, answers, passed_over, shape: None, manifest: None };
+    test.input.format = overrides.format;
+    for (position, placed) in manifests.iter().enumerate() {
+        let Some(path) = placed.path_in_manifest(&test.input.path) else { continue };
+        test.manifest = Some(position);
+        let mut stated_format = placed.index.format_of(&path);
+        if stated_format.is_none() && overrides.manifest.is_some() {
+            stated_format = placed.index.only_format();
+            if stated_format.is_none() && overrides.format.is_none() {
+                let message = "the manifest does not list it, and has tests of several formats";
+                let error = Error::usage(message).with_advice(Advice::NameFormat);
+                return Err(error.in_file(&*test.input.full_name()));
+            }
+        }
+        test.input.format = overrides.format.or(stated_format);
+        if let Some(shape) = stated_format.and_then(|format| placed.index.shape_of(format)) {
+            test.shape = Some(overridden(shape, overrides)?);
+        }
+        break;
+    }
+    Ok(test)
+}
+
+fn overridden(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
+    let shape = match overrides.format {
+        Some(format) if format != stated.format => {
+            // The bounds of one format may make no sense in another.
+            Shape::of(format).with(stated.bounds()).unwrap_or(Shape::of(format))
+        }
+        _ => stated,
+    };
+    shape.with(overrides.bounds)
+}
+
+fn formats_shown_by(inputs: Vec<Entry>) -> FormatsOfSet {
+    Arc::new(LazyLock::new(Box::new(move || {
+        // An input that cannot be read is reported when it is worked on.
+        let shown: Vec<FormatSpec> =
+            inputs.iter().filter_map(|input| input.with_input(shown_format).ok()?).collect();
+        let votes = |format: &FormatSpec| shown.iter().filter(|&shown| shown == format).count();
+        let mut formats = FormatSpec::DETECTED.to_vec();
+        formats.retain(|format| votes(format) > 0);
+        formats.sort_by_key(|format| std::cmp::Reverse(votes(format)));
+        formats
+    })))
+}
+
+/// The paths of the files that are in no test, but are no strays: the config, and all else that a
+/// manifest lists.
+fn files_that_describe(manifests: &[PlacedManifest], config: Option<&Entry>) -> HashSet<Vec<u8>> {
+    let mut paths = HashSet::new();
+    for placed in manifests {
+        let others = placed.manifest().other_files.iter();
+        paths.extend(others.filter_map(|file| placed.path_in_set(&file.path)));
+    }
+    paths.extend(config.map(|config| config.path.clone()));
+    paths
+}
+
+fn is_manifest_or_journal(entry: &Entry) -> bool {
+    let name = entry.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    name == NAME_AT_TOP.as_bytes() || name == JOURNAL_NAME.as_bytes()
+}
+
+/// The files on disk, other than its inputs, that make up a set: its answers, its config and all
+/// else that a manifest lists.
+fn files_beside_inputs(set: &TestSet) -> Vec<PathBuf> {
+    let described = files_that_describe(&set.manifests, set.config.as_ref());
+    let is_part_of_set = |entry: &&Entry| {
+        described.contains(&entry.path)
+            || pairing::has_answer_extension(&entry.path)
+            || documents::name_in_manifest(escape(&entry.path).as_ref()).is_some()
+    };
+    let answers = set.tests.iter().flat_map(|test| &test.answers);
+    let others = set.other_entries.iter().filter(is_part_of_set).chain(&set.config);
+    let mut paths: Vec<PathBuf> =
+        answers.chain(others).filter_map(Entry::on_disk_path).map(Path::to_owned).collect();
+    for placed in &set.manifests {
+        if let Some(beside) = &placed.manifest().file_beside {
+            paths.push(set.path.with_file_name(&beside.path));
+        }
+    }
+    paths
+}

@@ -1,0 +1,106 @@
+//! A set of tests that has been opened, with what its user and its manifests say of each test.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::discovery::Storage;
+use super::entry::Entry;
+use super::index::PlacedManifest;
+use super::manifest::{ProblemRecord, TestRecord};
+use super::pairing::Globs;
+use super::shape::Shape;
+use crate::jobs::check::Compare;
+use crate::model::bounds::{Bounds, Subtask};
+use crate::model::format::FormatSpec;
+use crate::model::text::count;
+
+/// What the user says of a set. It wins over any manifest or config.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    pub format: Option<FormatSpec>,
+    pub bounds: Bounds,
+    pub compare: Option<Compare>,
+    pub subtasks: Vec<Subtask>,
+    pub patterns: Option<Globs>,
+    /// A manifest to use in place of the set's own.
+    pub manifest: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    /// The path of its input without the extension, escaped. No two tests of a set share it.
+    pub name: String,
+    /// It carries the format that the user or a manifest gives it.
+    pub input: Entry,
+    pub answers: Vec<Entry>,
+    /// The names of files such as `X.out` beside `X.ans`, which are not taken for its answer.
+    pub passed_over: Vec<String>,
+    /// What its manifest allows, with the user's bounds in place of the manifest's own.
+    pub shape: Option<Shape>,
+    /// The index of the manifest that describes it, among those of its set.
+    pub(super) manifest: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct TestSet {
+    /// In natural order: 2 before 10.
+    pub tests: Vec<Test>,
+    /// The paths of the files that belong to no test, escaped.
+    pub answers_without_input: Vec<String>,
+    pub unused_files: Vec<String>,
+    /// The folder, archive or file that was opened.
+    pub(super) path: PathBuf,
+    pub(super) storage: Storage,
+    pub(super) overrides: Overrides,
+    pub(super) manifests: Vec<PlacedManifest>,
+    /// A judge's config, in a set without a manifest. Only the commands that need it read it.
+    pub(super) config: Option<Entry>,
+    /// Every file that is no test's input or answer.
+    pub(super) other_entries: Vec<Entry>,
+}
+
+impl TestSet {
+    /// Whether it is one input, and not a folder or an archive of them.
+    pub fn is_single_file(&self) -> bool {
+        self.storage == Storage::SingleFile
+    }
+
+    pub(super) fn manifest_of(&self, test: &Test) -> Option<&PlacedManifest> {
+        self.manifests.get(test.manifest?)
+    }
+
+    pub fn has_manifest(&self) -> bool {
+        !self.manifests.is_empty()
+    }
+
+    pub fn record_of(&self, test: &Test) -> Option<&TestRecord> {
+        self.manifest_of(test)?.record_of(&test.input.path)
+    }
+
+    /// The problem of the dataset that a test belongs to.
+    pub(super) fn problem_of(&self, test: &Test) -> Option<&ProblemRecord> {
+        self.manifest_of(test)?.manifest().problem.as_ref()
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        let in_tests = self.tests.iter().flat_map(|test| test.answers.iter().chain([&test.input]));
+        in_tests.chain(&self.other_entries)
+    }
+
+    /// The names of the files that belong to no test. A test's second answer belongs to it.
+    pub fn left_out(&self) -> Vec<String> {
+        let passed_over: HashSet<&String> =
+            self.tests.iter().flat_map(|test| &test.passed_over).collect();
+        let unused = self.answers_without_input.iter().chain(&self.unused_files);
+        unused.filter(|name| !passed_over.contains(name)).cloned().collect()
+    }
+}
+
+/// A sentence that counts and names the files that belong to no test, if there are any.
+pub(crate) fn left_out_note(names: &[String]) -> Option<String> {
+    if names.is_empty() {
+        return None;
+    }
+    let verb = if names.len() == 1 { "is" } else { "are" };
+    Some(format!("{} {verb} in no test: {}", count(names.len(), "file"), names.join(", ")))
+}
