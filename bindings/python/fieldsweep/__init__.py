@@ -6,6 +6,7 @@ Ctrl-C. An output file appears whole or not at all, and is compressed if it is n
 """
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from os import PathLike
@@ -34,6 +35,10 @@ def _source(source: _Source) -> bytes | PathLike[str]:
     if isinstance(source, PathLike):
         return source
     raise TypeError(f"found {type(source).__name__}, expected text or a pathlib.Path")
+
+
+def _is_same_file(first: _Path, second: _Path) -> bool:
+    return os.path.isfile(first) and os.path.isfile(second) and os.path.samefile(first, second)
 
 
 def _range(value: _Number | tuple[_Number, _Number] | None) -> tuple[_Number, _Number] | None:
@@ -104,6 +109,8 @@ def solve(
     >>> solve("1 3\n*??\n")
     '*10\n'
     """
+    if isinstance(source, PathLike) and output is not None and _is_same_file(source, output):
+        raise ValueError(f"{os.fspath(output)}: the output is the same file as the input")
     result = _native.solve(_source(source), format, output, strict)
     if isinstance(result, bytes):
         return result.decode() if isinstance(source, str) else result
