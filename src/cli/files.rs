@@ -123,14 +123,12 @@ pub(super) fn is_compressed(target: Endpoint) -> bool {
     matches!(target, Endpoint::Path(path) if Compression::of_name(path).is_some())
 }
 
-/// Runs `job` into `target`, which must be in the ledger, and is kept only if the job succeeds.
+/// Runs `job` into `output`, which must be in the ledger, and is kept only if the job succeeds.
 /// `None` means that the output was a pipe whose reader has closed it.
 pub(super) fn write_to<T>(
-    target: Endpoint,
-    effort: Effort,
+    mut output: Output,
     job: impl FnOnce(&mut Output) -> Result<T, Error>,
 ) -> Result<Option<T>, Error> {
-    let mut output = Output::create(target, effort)?;
     match job(&mut output).and_then(|result| output.finish().map(|()| result)) {
         Err(error) if is_closed_pipe(&error) => Ok(None),
         outcome => outcome.map(Some),

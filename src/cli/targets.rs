@@ -1,35 +1,29 @@
 //! Where the answer to each of many inputs goes, so that none is lost under another.
 
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use super::file_queue::FileQueue;
 use super::files::LEDGER;
 use crate::compress::uncompressed_name;
 use crate::corpus::{Entry, TestSet};
-use crate::model::error::{Advice, Error};
+use crate::model::error::Error;
 use crate::model::text::escape_path;
-use crate::output::{Endpoint, folder_of};
-
-/// What to do about an answer that is there already.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Existing {
-    Refuse,
-    Replace,
-    /// Keep it, unless it is empty or older than its input.
-    Skip,
-}
+use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of};
 
 pub(super) struct Targets<'a> {
     /// Without it, each answer goes beside its input.
     pub folder: Option<&'a Path>,
     pub extension: &'a str,
-    pub existing: Existing,
+    pub overwrite: Overwrite,
+    /// Pass over an input whose answer is there, unless that is empty or older than the input.
+    pub skips_existing: bool,
 }
 
 impl Targets<'_> {
-    /// The path of each input's answer, or `None` where that is skipped. All are settled before any
+    /// The file for each input's answer, or `None` where that is skipped. All are settled before any
     /// is written, since writing a file changes its identity. It makes the answers' folders.
-    pub fn plan(&self, inputs: &FileQueue) -> Vec<Result<Option<PathBuf>, Error>> {
+    pub fn plan(&self, inputs: &FileQueue) -> Vec<Result<Option<ChosenFile>, Error>> {
         let mut last_folder = PathBuf::new();
         inputs.items.iter().map(|item| self.target(&item.test.input, &mut last_folder)).collect()
     }
@@ -66,7 +60,11 @@ impl Targets<'_> {
         Ok(uncompressed_name(&path).with_extension(self.extension))
     }
 
-    fn target(&self, input: &Entry, last_folder: &mut PathBuf) -> Result<Option<PathBuf>, Error> {
+    fn target(
+        &self,
+        input: &Entry,
+        last_folder: &mut PathBuf,
+    ) -> Result<Option<ChosenFile>, Error> {
         let target = self.path_for(input)?;
         let folder = folder_of(&target);
         if self.folder.is_some() && folder != last_folder {
@@ -76,20 +74,21 @@ impl Targets<'_> {
             *last_folder = folder.to_owned();
         }
         LEDGER.write(Endpoint::Path(&target))?;
-        let Ok(answer) = target.metadata() else { return Ok(Some(target)) };
-        match self.existing {
-            Existing::Refuse => Err(Error::usage("the file exists")
-                .in_file(&*escape_path(&target))
-                .with_advice(Advice::Force)),
-            Existing::Replace => Ok(Some(target)),
-            Existing::Skip => {
-                // An input within an archive is as old as the archive.
-                let changed = input
-                    .full_path()
-                    .ancestors()
-                    .find_map(|path| path.metadata().ok()?.modified().ok());
-                Ok((answer.len() == 0 || answer.modified().ok() < changed).then_some(target))
+        let mut is_empty = false;
+        if self.skips_existing
+            && let Ok(answer) = target.metadata()
+        {
+            is_empty = answer.len() == 0;
+            if !is_empty && answer.modified().ok() >= last_changed(input) {
+                return Ok(None);
             }
         }
+        // Nothing records the checksum of an answer, but an empty one has nothing to lose.
+        Ok(Some(ChosenFile::inspect(target, self.overwrite, || is_empty)))
     }
+}
+
+/// An input within an archive is as old as the archive.
+fn last_changed(input: &Entry) -> Option<SystemTime> {
+    input.full_path().ancestors().find_map(|path| path.metadata().ok()?.modified().ok())
 }

@@ -33,7 +33,7 @@ fn advice(advice: &Advice) -> String {
         Advice::Join => "`fieldsweep tidy` joins the fields that follow it".into(),
         Advice::ShrinkDataset => "lower --max-bytes or --tests".into(),
         Advice::UseGenerator => "`fieldsweep gen` makes larger files".into(),
-        Advice::Force => "--force replaces it".into(),
+        Advice::Force => "--force replaces what is there".into(),
         Advice::NamePatterns => "--inputs and --answers take patterns for other names".into(),
     }
 }

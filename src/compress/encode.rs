@@ -4,9 +4,7 @@
 //! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its own.
 //! Only zstd at a given level is one stream, which can refer to text from far back.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
 
@@ -28,11 +26,15 @@ const LAST_ORDINARY_LEVEL: i32 = 19;
 const ORDINARY_TABLES: [CParameter; 3] =
     [CParameter::WindowLog(23), CParameter::HashLog(22), CParameter::ChainLog(24)];
 
+/// Where the compressed bytes go.
+type Destination = Box<dyn Write + Send + Sync>;
+
 /// A writer that compresses into a file. It must be finished.
 pub(crate) struct Compressor {
     kind: Compression,
     effort: Effort,
-    file: Arc<File>,
+    /// The encoder takes this over when it starts.
+    file: Destination,
     pool: Pool,
     /// A full piece waits here for the next byte, since its mark says whether it is the last.
     piece: Buffer,
@@ -43,17 +45,19 @@ pub(crate) struct Compressor {
 
 enum Encoder {
     Pieces { queue: SyncSender<(Buffer, Mark)>, thread: JoinHandle<Result<(), Error>> },
-    Stream(zstd::Encoder<'static, Arc<File>>),
+    Stream(zstd::Encoder<'static, Destination>),
 }
 
 impl Compressor {
-    pub fn new(kind: Compression, effort: Effort, file: Arc<File>) -> Self {
+    pub fn new(kind: Compression, effort: Effort, file: Destination) -> Self {
         let pool = Pool::default();
         Self { kind, effort, file, piece: pool.take(), pieces_passed: 0, pool, encoder: None }
     }
 
-    fn start(&self) -> io::Result<Encoder> {
-        let (kind, level, mut file) = (self.kind, self.effort.level, Arc::clone(&self.file));
+    fn start(&mut self) -> io::Result<Encoder> {
+        let kind = self.kind;
+        let level = self.effort.level;
+        let mut file = std::mem::replace(&mut self.file, Box::new(io::sink()));
         let threads = stream_thread_count(self.effort.threads);
         if let (Compression::Zstd, Some(level)) = (kind, level) {
             let mut stream = zstd::Encoder::new(file, level)?;
@@ -83,7 +87,11 @@ impl Compressor {
         let mark = Mark { number: self.pieces_passed, is_last };
         self.pieces_passed = self.pieces_passed.wrapping_add(1);
         let piece = std::mem::replace(&mut self.piece, self.pool.take());
-        let mut encoder = self.encoder.take().map_or_else(|| self.start(), Ok)?;
+        let mut encoder = match self.encoder.take() {
+            Some(encoder) => encoder,
+            None if mark.number == 0 => self.start()?,
+            None => return Err(io::Error::other("an earlier write has failed")),
+        };
         let is_taken = match &mut encoder {
             Encoder::Stream(stream) => stream.write_all(&piece).map(|()| true)?,
             Encoder::Pieces { queue, .. } => queue.send((piece, mark)).is_ok(),
@@ -97,7 +105,7 @@ impl Compressor {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        if self.encoder.is_none() {
+        if self.pieces_passed == 0 && self.encoder.is_none() {
             let only_piece = piece::compress(self.kind, self.effort.level, &self.piece, None)?;
             return self.file.write_all(&only_piece);
         }

@@ -10,6 +10,7 @@ use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::model::text::{escape, escape_path};
+use crate::output::checksum::Checksum;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 /// The name of a manifest that lies within its folder or archive.
@@ -44,6 +45,9 @@ pub(crate) struct Manifest {
     /// The tests that have left a recipe but not its folder. They keep their formats.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former_tests: Vec<TestRecord>,
+    /// The checksum of the JSON without this key. It is only written, and never read.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub manifest_sha256: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,7 +98,7 @@ impl TestRecord {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FileRecord {
     pub path: String,
     pub bytes: u64,
@@ -129,6 +133,18 @@ impl Manifest {
         serde_json::to_string_pretty(self)
             .map(|json| json + "\n")
             .map_err(|cause| Error::write(cause.into()))
+    }
+
+    /// The JSON with its own checksum as a last key, by which a later run knows that nobody has edited it.
+    pub fn to_json_with_checksum(&self) -> Result<String, Error> {
+        let manifest_sha256 = Some(Checksum::of(self.to_json()?.as_bytes()));
+        Self { manifest_sha256, ..self.clone() }.to_json()
+    }
+
+    /// Whether the file at `path` is just as [`Self::to_json_with_checksum`] wrote it.
+    pub fn is_unchanged(path: &Path) -> bool {
+        let written = Self::open(path).and_then(|manifest| manifest.to_json_with_checksum());
+        written.is_ok_and(|written| std::fs::read_to_string(path).is_ok_and(|text| text == written))
     }
 
     pub fn is_of_recipe(&self) -> bool {

@@ -5,7 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+/// A temporary name is this, and then random letters and digits.
 const PREFIX: &str = ".fieldsweep-";
+const RANDOM_LEN: usize = 6;
 
 static PATHS: LazyLock<Mutex<HashSet<PathBuf>>> = LazyLock::new(Mutex::default);
 
@@ -60,9 +62,27 @@ pub(crate) fn create_hidden<T>(
     folder: &Path,
     create: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, PathBuf)> {
-    let made =
-        tempfile::Builder::new().prefix(PREFIX).disable_cleanup(true).make_in(folder, create);
+    let made = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_LEN)
+        .disable_cleanup(true)
+        .make_in(folder, create);
     made.map(|made| made.into_parts()).map(|(value, path)| (value, path.to_path_buf()))
+}
+
+/// Removes the temporary files that a process which was killed has left in `folder`. The caller must
+/// know that no other process is writing there.
+pub(crate) fn remove_leftovers_in(folder: &Path) {
+    let is_random = |rest: &str| {
+        rest.len() == RANDOM_LEN && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().and_then(|name| name.strip_prefix(PREFIX)).is_some_and(is_random) {
+            // One that cannot be removed only takes up space.
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Runs steps that a signal must not separate, such as the renames that put results in place.

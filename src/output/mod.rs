@@ -2,6 +2,7 @@
 
 mod blocks;
 pub(crate) mod checksum;
+mod chosen;
 pub(crate) mod cleanup;
 mod endpoint;
 mod ledger;
@@ -13,11 +14,13 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use self::blocks::BlockWriter;
+use self::chosen::{Comparer, Permission};
 use self::pipe::PipeWriter;
 use crate::compress::{Compression, Compressor, Effort};
 use crate::model::error::Error;
 use crate::os;
 
+pub(crate) use chosen::{ChosenFile, Overwrite, in_the_way};
 pub(crate) use endpoint::{Endpoint, folder_of};
 pub(crate) use ledger::Ledger;
 pub(crate) use staged::Staged;
@@ -26,20 +29,49 @@ enum Sink {
     Stream(PipeWriter),
     Regular(BlockWriter),
     Compressed(Box<Compressor>),
+    Compared(Comparer),
 }
 
 impl Sink {
+    fn to_file(
+        file: Arc<File>,
+        staged: Option<&Staged>,
+        compression: Option<Compression>,
+        effort: Effort,
+    ) -> io::Result<Self> {
+        Ok(match (compression, staged) {
+            (Some(kind), _) => {
+                Self::Compressed(Box::new(Compressor::new(kind, effort, Box::new(file))))
+            }
+            (None, Some(staged)) => Self::Regular(BlockWriter::new(file, !staged.replaces)),
+            (None, None) if os::regular_len(&file)?.is_some() => {
+                Self::Regular(BlockWriter::new(file, false))
+            }
+            (None, None) => Self::Stream(PipeWriter::new(file)),
+        })
+    }
+
+    fn to_comparer(comparer: Comparer, compression: Option<Compression>, effort: Effort) -> Self {
+        match compression {
+            Some(kind) => {
+                Self::Compressed(Box::new(Compressor::new(kind, effort, Box::new(comparer))))
+            }
+            None => Self::Compared(comparer),
+        }
+    }
+
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(writer) => writer,
             Self::Regular(writer) => writer,
             Self::Compressed(writer) => writer,
+            Self::Compared(writer) => writer,
         }
     }
 
     fn finish(self) -> io::Result<()> {
         match self {
-            Self::Stream(_) => Ok(()),
+            Self::Stream(_) | Self::Compared(_) => Ok(()),
             Self::Regular(writer) => writer.finish(),
             Self::Compressed(writer) => writer.finish(),
         }
@@ -62,6 +94,8 @@ pub struct Output {
     name: String,
     sink: Sink,
     staged: Option<Staged>,
+    /// It is there if the output is not written, but only compared with a file that must stay.
+    comparer: Option<Comparer>,
 }
 
 impl Output {
@@ -69,7 +103,7 @@ impl Output {
     ///
     /// # Errors
     ///
-    /// Fails if no file can be created there.
+    /// Fails if no file can be created there, or if a read-only file is there.
     pub fn path(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         Self::create(Endpoint::Path(path.as_ref()), Effort::default())
     }
@@ -83,19 +117,33 @@ impl Output {
         };
         let compression = compression.map_err(|error| error.in_file(&*name))?;
 
-        let create = || {
-            let (file, staged) = open(target)?;
-            let sink = match (compression, &staged) {
-                (Some(kind), _) => Sink::Compressed(Box::new(Compressor::new(kind, effort, file))),
-                (None, Some(staged)) => Sink::Regular(BlockWriter::new(file, !staged.replaces)),
-                (None, None) if os::regular_len(&file)?.is_some() => {
-                    Sink::Regular(BlockWriter::new(file, false))
-                }
-                (None, None) => Sink::Stream(PipeWriter::new(file)),
-            };
-            Ok(Self { name: name.clone(), sink, staged })
+        let failed = |cause| write_failed(&name, None, cause);
+        let (file, staged) = open(target).map_err(failed)?;
+        let sink = Sink::to_file(file, staged.as_ref(), compression, effort).map_err(failed)?;
+        Ok(Self { name, sink, staged, comparer: None })
+    }
+
+    /// As [`Self::create`], under a name that fieldsweep chose. If a file is there that may not be
+    /// replaced, the output fails at the first byte that differs from it.
+    pub(crate) fn chosen(target: &ChosenFile, effort: Effort) -> Result<Self, Error> {
+        let path = &target.path;
+        let name = Endpoint::Path(path).name();
+        let compression =
+            Compression::for_output(path, effort.level).map_err(|error| error.in_file(&*name))?;
+        let failed = |cause| write_failed(&name, None, cause);
+        let (file, staged) = match target.permission {
+            Permission::Create => Staged::new_file(path).map_err(failed)?,
+            Permission::Replace => Staged::file_in_place_of(path).map_err(failed)?,
+            Permission::WriteInto => return Self::create(Endpoint::Path(path), effort),
+            Permission::Denied => return Err(in_the_way(std::slice::from_ref(path))),
+            Permission::Compare => {
+                let comparer = Comparer::open(path).map_err(failed)?;
+                let sink = Sink::to_comparer(comparer.clone(), compression, effort);
+                return Ok(Self { name, sink, staged: None, comparer: Some(comparer) });
+            }
         };
-        create().map_err(|cause| Error::io("write", cause).in_file(&*name))
+        let sink = Sink::to_file(file, Some(&staged), compression, effort).map_err(failed)?;
+        Ok(Self { name, sink, staged: Some(staged), comparer: None })
     }
 
     /// Writes a whole small file.
@@ -125,13 +173,25 @@ impl Output {
 
     /// Writes the last bytes, and returns the file if it is still to be put in place.
     pub(crate) fn complete(self) -> Result<Option<Staged>, Error> {
-        let Self { name, sink, staged } = self;
-        sink.finish().map(|()| staged).map_err(|cause| Error::io("write", cause).in_file(&*name))
+        let Self { name, sink, staged, comparer } = self;
+        let failed = |cause| write_failed(&name, comparer.as_ref(), cause);
+        sink.finish().map_err(failed)?;
+        if let Some(comparer) = &comparer {
+            comparer.require_end().map_err(failed)?;
+        }
+        Ok(staged)
     }
 
     /// Wraps the failure so that [`Error::write`] finds this output's name in it.
     fn named(&self, cause: io::Error) -> io::Error {
-        io::Error::new(cause.kind(), Error::io("write", cause).in_file(&*self.name))
+        io::Error::new(cause.kind(), write_failed(&self.name, self.comparer.as_ref(), cause))
+    }
+}
+
+fn write_failed(name: &str, comparer: Option<&Comparer>, cause: io::Error) -> Error {
+    match comparer.and_then(Comparer::refusal) {
+        Some(refusal) => refusal,
+        None => Error::io("write", cause).in_file(name),
     }
 }
 

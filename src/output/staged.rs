@@ -18,6 +18,8 @@ pub(crate) struct Staged {
     /// Where the links in `path` lead.
     target: PathBuf,
     pub(super) replaces: bool,
+    /// It fails, and does not replace a file that has appeared at the path since it was begun.
+    must_be_new: bool,
     content: StagedContent,
 }
 
@@ -29,14 +31,41 @@ enum StagedContent {
     Folder(Temporary),
 }
 
+/// Renaming would replace a read-only file too, so this first asks what writing into it would.
+fn require_writable(path: &Path) -> io::Result<()> {
+    match File::options().write(true).open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            Err(io::Error::new(cause.kind(), "the file is read-only"))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Staged {
-    /// A file that takes the owner and permissions of the one it will replace, or follows the umask.
+    /// A file for `path`, or for where the links there lead.
     pub fn file(path: &Path) -> io::Result<(Arc<File>, Self)> {
-        let old = fs::symlink_metadata(path).ok();
-        let (target, old) = match old {
-            Some(old) if old.is_symlink() => (follow_links(path)?, fs::metadata(path).ok()),
-            old => (path.to_owned(), old),
-        };
+        Self::file_at(path, follow_links(path)?)
+    }
+
+    /// A file that replaces what is at `path`, even if that is a link.
+    pub(super) fn file_in_place_of(path: &Path) -> io::Result<(Arc<File>, Self)> {
+        Self::file_at(path, path.to_owned())
+    }
+
+    /// A file that replaces nothing.
+    pub(super) fn new_file(path: &Path) -> io::Result<(Arc<File>, Self)> {
+        let (file, staged) = Self::file_in_place_of(path)?;
+        Ok((file, Self { must_be_new: true, ..staged }))
+    }
+
+    /// The file takes the owner and permissions of the one it will replace, or follows the umask.
+    fn file_at(path: &Path, target: PathBuf) -> io::Result<(Arc<File>, Self)> {
+        let found = fs::symlink_metadata(&target).ok();
+        let replaces = found.is_some();
+        let old = found.filter(|found| found.is_file());
+        if old.is_some() {
+            require_writable(&target)?;
+        }
         let last = target
             .as_os_str()
             .as_encoded_bytes()
@@ -63,7 +92,7 @@ impl Staged {
             }
             file.set_permissions(old.permissions())?;
         }
-        Ok((file, Self { path: path.to_owned(), target, replaces: old.is_some(), content }))
+        Ok((file, Self { path: path.to_owned(), target, replaces, must_be_new: false, content }))
     }
 
     /// The length and the checksum of a complete file.
@@ -95,7 +124,13 @@ impl Staged {
         let old = target.metadata().ok();
         old.iter().try_for_each(|old| fs::set_permissions(&new, old.permissions()))?;
         let content = StagedContent::Folder(temporary);
-        Ok(Self { path: path.to_owned(), target, replaces: old.is_some(), content })
+        Ok(Self {
+            path: path.to_owned(),
+            target,
+            replaces: old.is_some(),
+            must_be_new: false,
+            content,
+        })
     }
 
     /// Gives a file a name of its own in the target's folder, and keeps it there until it is put
@@ -144,6 +179,10 @@ impl Staged {
     /// Returns where the old file or folder now is, if it is kept.
     fn put_in_place(&self, keep_old: bool) -> io::Result<Option<PathBuf>> {
         let (target, folder) = (&self.target, folder_of(&self.target));
+        if self.must_be_new && target.symlink_metadata().is_ok() {
+            let reason = "another file has appeared under this name, and is left alone";
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, reason));
+        }
         let backup = if keep_old && target.is_file() {
             // Some file systems have no hard links.
             let keep = |path: &Path| match fs::hard_link(target, path) {

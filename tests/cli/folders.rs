@@ -61,7 +61,7 @@ fn check_says_which_of_two_outputs_it_judges() {
 }
 
 #[test]
-fn an_answer_that_is_empty_or_older_than_its_input_is_solved_again() {
+fn an_answer_that_is_older_than_its_input_is_not_skipped_and_is_replaced_only_by_force() {
     let folder = Folder::new();
     for (name, answer) in [("1", ""), ("2", "old"), ("3", "kept")] {
         folder.write(&format!("k/{name}.in"), UVA).write(&format!("k/{name}.ans"), answer);
@@ -69,10 +69,10 @@ fn an_answer_that_is_empty_or_older_than_its_input_is_solved_again() {
     let old = std::fs::File::options().write(true).open(folder.path("k/2.ans")).unwrap();
     old.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
     drop(old);
-    folder
-        .run("solve k --out-ext ans --skip-existing")
-        .exits(0)
-        .says("2 solved, 0 failed, 1 skipped");
+    let resume = "solve k --out-ext ans --skip-existing";
+    folder.run(resume).exits(2).says("2.ans").says("--force").says("1 solved, 1 failed, 1 skipped");
+    assert_eq!(folder.text("k/2.ans"), "old");
+    folder.run(&format!("{resume} --force")).exits(0).says("1 solved, 0 failed, 2 skipped");
     assert_eq!(
         ["k/1.ans", "k/2.ans", "k/3.ans"].map(|name| folder.text(name)),
         [UVA_ANSWER, UVA_ANSWER, "kept"]

@@ -117,3 +117,13 @@ fn a_gzip_member_that_misstates_its_length_is_never_passed_over() {
         .exits(1)
         .says("not of the length that it states");
 }
+
+#[test]
+fn a_strict_audit_tries_the_survivors_of_a_sample_on_every_field() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("c")).unwrap();
+    folder.run("gen --size 17MiB --density 0.01 -o c/1.in --answer c/1.ans").ok();
+    folder.run("audit c").ok().shows("0 faults; at least ");
+    let strict = folder.run("audit c --strict --json").exits(1).json();
+    assert_eq!(strict["rating"], "exact");
+}

@@ -14,10 +14,14 @@ mod large;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
+mod opening;
+#[cfg(unix)]
 mod overwriting;
 mod real_judges;
 mod recipes;
 mod release;
+#[cfg(unix)]
+mod replacing;
 #[cfg(unix)]
 mod right_programs;
 #[cfg(unix)]

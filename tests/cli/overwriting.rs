@@ -111,5 +111,5 @@ fn a_lost_report_says_that_the_files_are_in_place() {
             .exits(2)
             .says("complete and in place");
     }
-    folder.run("split v.in --parts 1 -o q{}.in").exits(0).says("left as they were: q2.in");
+    folder.run("split v.in --parts 1 -o q{}.in --force").exits(0).says("left as they were: q2.in");
 }

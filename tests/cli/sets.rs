@@ -172,7 +172,7 @@ fn the_parts_answers_join_into_the_whole_answer_and_the_parts_into_the_input() {
         folder.run(&format!("gen -f {format} --size 700KB -o in --answer ans")).ok();
         for how in ["--parts 3", "--size 300KB"] {
             let listing =
-                folder.run(&format!("split in -f {format} {how} -o part{{}}.zst")).ok().out;
+                folder.run(&format!("split in -f {format} {how} -o part{{}}.zst --force")).ok().out;
             let parts: Vec<Vec<&str>> =
                 listing.lines().map(|line| line.split('\t').collect()).collect();
             let answer = |part: &Vec<&str>| {

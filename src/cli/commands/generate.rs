@@ -14,7 +14,7 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::jobs::generate::{Amount, Generator, Pattern};
 use crate::model::error::Error;
-use crate::output::{Endpoint, Output};
+use crate::output::{Endpoint, Output, Overwrite};
 
 /// Generate input of any size, and its expected output
 #[derive(clap::Args)]
@@ -64,10 +64,10 @@ pub(in crate::cli) struct Args {
     answer: Option<PathBuf>,
     #[command(flatten)]
     level: Level,
-    /// Make every set that this TOML file describes, in the folder that -o names. A later run makes only what is missing, damaged or changed
+    /// Make every set that this TOML file describes, in the folder that -o names. A later run makes only what is missing, or changed in the recipe
     #[arg(long, value_name = "FILE.toml", requires = "output", conflicts_with_all = ["format", "fields", "size", "rows", "cols", "density", "detectors", "pattern", "seed", "answer", "level"])]
     recipe: Option<PathBuf>,
-    /// Let a recipe replace files that it did not make
+    /// Let a recipe replace files that were changed, or that it did not make
     #[arg(long, requires = "recipe")]
     force: bool,
 }
@@ -119,9 +119,15 @@ impl Args {
         console: &Console,
     ) -> Result<Status, Error> {
         let meter = console.meter(Unit::Bytes, false);
-        let (force, threads, observer) = (self.force, console.threads, console.observer(&meter));
-        let RecipeSummary { made, kept, bytes } =
-            RecipeJob { recipe, folder, force, threads, observer, ledger: &files::LEDGER }.run()?;
+        let job = RecipeJob {
+            recipe,
+            folder,
+            overwrite: Overwrite::from_force(self.force),
+            threads: console.threads,
+            observer: console.observer(&meter),
+            ledger: &files::LEDGER,
+        };
+        let RecipeSummary { made, kept, bytes } = job.run()?;
         drop(meter);
         if !console.quiet {
             let (folder, tests) = (escape_path(folder), count(made + kept, "test"));

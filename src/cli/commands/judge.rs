@@ -15,7 +15,7 @@ use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::{Contradiction, Purpose, TestRules, left_out_note};
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
-use crate::output::Staged;
+use crate::output::{Overwrite, Staged};
 use crate::pipeline::{for_each_in_order, thread_count};
 use crate::programs::attempt::{Attempt, TestResult};
 use crate::programs::grade::{Graded, Grader, Obstacle};
@@ -50,6 +50,9 @@ pub(in crate::cli) struct Args {
     /// Write a page for each program into DIR, with its bug shrunk
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
+    /// Replace pages that were changed, or that fieldsweep did not write
+    #[arg(long, requires = "feedback")]
+    force: bool,
     /// Stop each program at its first failure
     #[arg(long)]
     fail_fast: bool,
@@ -98,10 +101,11 @@ impl Args {
             .0
             .extend(classes.chain([self.dataset.path.clone()]).chain(self.feedback.clone()));
         // The outputs are opened first, so that a wrong path does not waste the runs.
+        let overwrite = Overwrite::from_force(self.force);
         let pages = self
             .feedback
             .as_deref()
-            .map(|folder| feedback::page_paths(folder, &programs))
+            .map(|folder| feedback::page_paths(folder, &programs, overwrite))
             .transpose()?;
         let sheet = self
             .csv
@@ -159,7 +163,7 @@ impl Args {
             staged.extend(sheet.with_bytes(&class::csv(&all, &dataset))?.complete()?);
         }
         for (path, graded) in pages.iter().flatten().zip(&all) {
-            staged.extend(feedback::stage_page(path, graded, &dataset)?);
+            staged.extend(feedback::stage_page(path, graded, &dataset, overwrite)?);
         }
         Staged::commit(&staged)?;
         let status = |Graded { grade, .. }: &Graded| {

@@ -9,14 +9,14 @@ use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, one_of};
 use crate::cli::console::{Console, Status};
 use crate::cli::file_queue::{FileQueue, FileReport, Item};
 use crate::cli::files;
-use crate::cli::targets::{Existing, Targets};
+use crate::cli::targets::Targets;
 use crate::compress::Effort;
 use crate::corpus::{Contradiction, Entry, TestSet};
 use crate::engine::Engine;
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::summary::Summary;
-use crate::output::Endpoint;
+use crate::output::{Endpoint, Output, Overwrite};
 use crate::pipeline::stream_thread_count;
 use crate::read::{Input, ReadOptions};
 use crate::simd::SimdLevel;
@@ -44,11 +44,11 @@ pub(in crate::cli) struct Args {
     /// Write the answers into DIR, in the same tree, as x.ans unless --out-ext says otherwise
     #[arg(long, value_name = "DIR", group = "many")]
     out_dir: Option<PathBuf>,
-    /// Replace answers that exist
+    /// Replace answers that exist with other contents
     #[arg(long, requires = "many")]
     force: bool,
     /// Pass over inputs whose answers are there and up to date, to resume a run that was stopped
-    #[arg(long, requires = "many", conflicts_with = "force")]
+    #[arg(long, requires = "many")]
     skip_existing: bool,
     #[command(flatten)]
     level: Level,
@@ -104,8 +104,10 @@ impl Args {
         let target = files::target(self.output.as_deref());
         files::LEDGER.write(target)?;
         let effort = self.level.effort(&[target], console)?;
-        let job =
-            |item: &Item, options| self.solve(&item.test.input, target, effort, options, console);
+        let job = |item: &Item, options| {
+            let create = |effort| Output::create(target, effort);
+            self.solve(&item.test.input, create, effort, options, console)
+        };
         let queue = FileQueue::new(sets, console);
         Ok(queue.run(console, options, files::is_terminal(target), job)?.status)
     }
@@ -123,16 +125,14 @@ impl Args {
         if extension.is_empty() || extension.contains(std::path::is_separator) {
             return Err(Error::usage("--out-ext: expected an extension, such as `ans`"));
         }
-        let existing = if self.force {
-            Existing::Replace
-        } else if self.skip_existing {
-            Existing::Skip
-        } else {
-            Existing::Refuse
-        };
         let effort =
             self.level.effort(&[Endpoint::Path(format!("x.{extension}").as_ref())], console)?;
-        let targets = Targets { folder: self.out_dir.as_deref(), extension, existing };
+        let targets = Targets {
+            folder: self.out_dir.as_deref(),
+            extension,
+            overwrite: Overwrite::from_force(self.force),
+            skips_existing: self.skip_existing,
+        };
         for set in sets.iter().filter(|set| !targets.are_answers_of(set)) {
             set.require_answers_to_agree(Contradiction::OtherHints)?;
         }
@@ -141,7 +141,8 @@ impl Args {
         let tally =
             inputs.run(console, options, false, |item, options| match &targets[item.index] {
                 Ok(Some(target)) => {
-                    self.solve(&item.test.input, Endpoint::Path(target), effort, options, console)
+                    let create = |effort| Output::chosen(target, effort);
+                    self.solve(&item.test.input, create, effort, options, console)
                 }
                 Ok(None) => FileReport::skipped(),
                 Err(error) => FileReport::failed(error, None),
@@ -155,7 +156,7 @@ impl Args {
     fn solve(
         &self,
         source: &Entry,
-        target: Endpoint,
+        create: impl FnOnce(Effort) -> Result<Output, Error>,
         effort: Effort,
         options: ReadOptions,
         console: &Console,
@@ -165,7 +166,7 @@ impl Args {
 
         let engine = self.engine;
         let solve = |input: Input| {
-            let summary = files::write_to(target, effort, |output| {
+            let summary = files::write_to(create(effort)?, |output| {
                 Solver { options, engine }.solve(input, output)
             })?;
             summary

@@ -9,7 +9,7 @@ use crate::cli::meter::Unit;
 use crate::jobs::split::{Division, Part, split};
 use crate::model::error::Error;
 use crate::model::text::escape;
-use crate::output::Endpoint;
+use crate::output::{ChosenFile, Endpoint, Output, Overwrite};
 use crate::read::ReadOptions;
 
 /// Cut an input into valid parts of whole fields
@@ -32,6 +32,9 @@ pub(in crate::cli) struct Args {
     /// The path of each part, with {} for its number
     #[arg(long, short, value_name = "PATTERN")]
     output: String,
+    /// Replace files that have the names of the parts, and other contents
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     level: Level,
     #[command(flatten)]
@@ -57,7 +60,13 @@ impl Args {
         let format = files::stated_format(self.file.as_deref(), overrides, console)?;
         let options =
             ReadOptions { strictness: self.strict.get(), ..console.read_options(format, &meter) };
-        let mut create = |number| files::create(Endpoint::Path(path(number).as_ref()), effort);
+        let mut create = |number| {
+            let path = PathBuf::from(path(number));
+            files::LEDGER.write_beside_report(Endpoint::Path(&path))?;
+            // Nothing records the checksum of a part.
+            let part = ChosenFile::inspect(path, Overwrite::from_force(self.force), || false);
+            Output::chosen(&part, effort)
+        };
         let division =
             self.parts.map_or(Division::Bytes(self.size.unwrap_or_default()), Division::Parts);
         // Equal parts need the input twice.

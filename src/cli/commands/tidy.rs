@@ -9,6 +9,7 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::jobs::tidy::{Merger, Sample, merge};
 use crate::model::error::Error;
+use crate::output::Output;
 use crate::read::ReadOptions;
 
 /// Rewrite inputs as one canonical input, in their format or another
@@ -71,7 +72,8 @@ impl Args {
             }
             Ok(())
         };
-        files::write_to(target, effort, |output| merge(&options, to, sample, output, add_inputs))?;
+        let output = Output::create(target, effort)?;
+        files::write_to(output, |output| merge(&options, to, sample, output, add_inputs))?;
         Ok(Status::Success)
     }
 }

@@ -8,18 +8,42 @@ use super::class::{first_failure, subtask_lines};
 use super::failure::{self, Audience};
 use crate::cli::console::plain;
 use crate::cli::files::LEDGER;
+use crate::compress::Effort;
 use crate::corpus::ScoredSet;
 use crate::dataset::templates::{markdown_block, markdown_text};
 use crate::model::error::Error;
+use crate::model::small_file::read_small_file;
 use crate::model::text::escape_path;
-use crate::output::{Endpoint, Output, Staged};
+use crate::output::checksum::Checksum;
+use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way};
 use crate::programs::grade::Graded;
 use crate::programs::program::Program;
 
+const MAX_PAGE_BYTES: u64 = 16 << 20;
+
+/// The last line of a page, which Markdown does not show. It tells a later run that nobody has written
+/// on the page since.
+fn checksum_line(text_above: &str) -> String {
+    format!("[//]: # (fieldsweep sha256 {})\n", Checksum::of(text_above.as_bytes()))
+}
+
+fn is_unchanged_page(path: &Path) -> bool {
+    let Ok(page) = read_small_file(path, "a page", MAX_PAGE_BYTES) else { return false };
+    let last_line_start = page.trim_end().rfind('\n').map_or(0, |line_feed| line_feed + 1);
+    let (text_above, last_line) = page.split_at(last_line_start);
+    last_line == checksum_line(text_above)
+}
+
+fn page_file(path: &Path, overwrite: Overwrite) -> ChosenFile {
+    ChosenFile::inspect(path.to_owned(), overwrite, || is_unchanged_page(path))
+}
+
 /// Each page is named after its program, as far as that makes a safe name that no other page has.
+/// It fails if any of them may not be written.
 pub(in crate::cli) fn page_paths(
     folder: &Path,
     programs: &[Program],
+    overwrite: Overwrite,
 ) -> Result<Vec<PathBuf>, Error> {
     std::fs::create_dir_all(folder)
         .map_err(|cause| Error::io("create", cause).in_file(&*escape_path(folder)))?;
@@ -39,7 +63,9 @@ pub(in crate::cli) fn page_paths(
         LEDGER.write_beside_report(Endpoint::Path(&path))?;
         paths.push(path);
     }
-    Ok(paths)
+    let blocked: Vec<PathBuf> =
+        paths.iter().filter(|path| !page_file(path, overwrite).is_writable()).cloned().collect();
+    if blocked.is_empty() { Ok(paths) } else { Err(in_the_way(&blocked)) }
 }
 
 /// Writes a page, which is still to be put in place.
@@ -47,13 +73,14 @@ pub(in crate::cli) fn stage_page(
     path: &Path,
     graded: &Graded,
     dataset: &ScoredSet,
+    overwrite: Overwrite,
 ) -> Result<Option<Staged>, Error> {
-    Output::path(path)?
-        .with_bytes(page(graded, dataset).as_bytes())?
-        .complete()?
-        .map(Staged::close)
-        .transpose()
-        .map_err(Error::write)
+    let mut text = page(graded, dataset) + "\n";
+    text += &checksum_line(&text);
+    // The file is looked at again, since it may have been edited while the programs ran.
+    let output = Output::chosen(&page_file(path, overwrite), Effort::default())?;
+    let staged = output.with_bytes(text.as_bytes())?.complete()?;
+    staged.map(Staged::close).transpose().map_err(Error::write)
 }
 
 fn page(graded @ Graded { name, grade, shrunk, .. }: &Graded, dataset: &ScoredSet) -> String {

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::order::Order;
 use crate::compress::Compression;
 use crate::corpus::manifest::Origin;
 use crate::jobs::generate::{Amount, Generator};
@@ -18,7 +19,7 @@ use crate::model::text::{escape, escape_path, parse_bytes, parse_range};
 
 const VERSION: i64 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
-/// The manifest is held in memory, and written again as the work goes on.
+/// The manifest is held in memory.
 const MOST_TESTS: u64 = 100_000;
 
 #[derive(Deserialize)]
@@ -54,17 +55,6 @@ struct SetTable {
     detectors: Flag,
     pattern: Flag,
     seed: Flag,
-}
-
-/// One test of a recipe.
-pub(super) struct Order {
-    /// Such as `tiny/1`.
-    pub name: String,
-    /// The path of its input, and then that of any answer.
-    pub paths: Vec<String>,
-    pub level: Option<i32>,
-    pub generator: Generator,
-    pub origin: Origin,
 }
 
 struct Source<'a> {

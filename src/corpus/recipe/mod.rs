@@ -1,290 +1,325 @@
-//! Making a corpus from a recipe. A later run makes only what is missing, damaged or changed.
+//! Making a corpus from a recipe. A later run makes only what is missing, or changed in the recipe.
 //!
-//! Finished files are put in place together with the manifest that lists them. So whenever the work
-//! stops, the manifest names every file that was made.
+//! A run first looks at every file, and stops if one is in its way. It then writes a manifest that
+//! lists the tests to make as unfinished, makes them, and writes the manifest again. So a folder is
+//! never taken for whole while it is not.
 
 mod file;
+mod history;
+mod journal;
+mod order;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
-use self::file::Order;
-use super::Entry;
-use super::manifest::{FORMAT_VERSION, FileRecord, Manifest, TestRecord};
+use self::history::History;
+use self::journal::Journal;
+use self::order::{Made, Order, State, Target, measure};
+use super::manifest::{
+    FORMAT_VERSION, FileRecord, Manifest, NAME_AT_TOP, RECIPE_LAYOUT, TestRecord,
+};
 use crate::compress::Effort;
-use crate::model::error::{Advice, Error, Warning};
+use crate::model::error::{Error, Warning};
 use crate::model::progress::{Observer, SharedProgress};
-use crate::model::text::{count, escape_path};
-use crate::output::{Endpoint, Ledger, Output, Staged, folder_of};
+use crate::model::text::{count, escape, escape_path};
+use crate::output::{
+    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, cleanup, folder_of, in_the_way,
+};
 use crate::pipeline::{for_each_in_order, thread_count};
-
-/// What a recipe's manifest has in place of a judge's name.
-const LAYOUT: &str = "recipe";
-/// Finished files wait to be put in place until there are this many, or this time has passed.
-const MOST_WAITING: usize = 256;
-const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
 pub(crate) struct RecipeJob<'a> {
     pub recipe: &'a Path,
     pub folder: &'a Path,
-    /// Replace files that no run of a recipe has made.
-    pub force: bool,
+    pub overwrite: Overwrite,
     pub threads: usize,
     pub observer: Observer,
     pub ledger: &'a Ledger,
 }
 
 /// How many tests were made and how many were already there, and the bytes of all their files.
-#[derive(Default)]
 pub(crate) struct RecipeSummary {
     pub made: usize,
     pub kept: usize,
     pub bytes: u64,
 }
 
+/// What the folder holds, as the manifest is to say it.
+struct Contents {
+    /// One for each order. It is `None` until that test is done.
+    tests: Vec<Option<TestRecord>>,
+    /// The files of earlier runs that are still there, and belong to none of `tests`.
+    old_files: Vec<FileRecord>,
+    former_tests: Vec<TestRecord>,
+}
+
+/// A test that has to be made: the index of its order, and where its files go.
+struct Task {
+    index: usize,
+    targets: Vec<Target>,
+}
+
 impl RecipeJob<'_> {
     pub fn run(&self) -> Result<RecipeSummary, Error> {
         self.ledger.read_all([self.recipe])?;
         let orders = file::read(self.recipe)?;
-        let is_folder =
-            self.folder.as_os_str() != "-" && (self.folder.is_dir() || !self.folder.exists());
-        let manifest_path =
-            Manifest::path_for(self.folder).filter(|_| is_folder).ok_or_else(|| {
-                Error::usage("expected the name of a folder").in_file(&*escape_path(self.folder))
-            })?;
-        let old = self.old_manifest(&manifest_path)?;
-        let old_tests: HashMap<&str, &TestRecord> =
-            old.iter().flat_map(|old| &old.tests).map(|test| (&*test.name, test)).collect();
-        let ours: Vec<&FileRecord> = old
-            .iter()
-            .flat_map(Manifest::files)
-            .filter(|file| self.folder.join(&file.path).is_file())
-            .collect();
-        self.check_targets(&orders, &ours, &manifest_path)?;
+        self.make_top_folder()?;
+        let mut journal = Journal::lock(self.folder)?;
+        let history = History::read(self.folder, journal.read()?, self.overwrite)?;
+        let subfolders = self.subfolders(&orders)?;
+        self.enter_in_ledger(&orders)?;
+        let total = orders.iter().map(|order| order.generator.estimated_bytes());
+        let progress =
+            SharedProgress::new(Some(total.fold(0, u64::saturating_add)), &self.observer);
+        let (mut contents, tasks) = self.survey(&orders, &history, &progress)?;
 
-        let mut records: Vec<Option<TestRecord>> = orders
-            .iter()
-            .map(|order| {
-                old_tests.get(&*order.name).filter(|old| order.gives(old)).map(|&old| old.clone())
-            })
-            .collect();
-        let (mut waiting, mut last_save, mut patience) = (Vec::new(), Instant::now(), LONGEST_WAIT);
-        let save = |records: &[Option<TestRecord>],
-                    ours: &[&FileRecord],
-                    waiting: &mut Vec<Staged>| {
-            let json = self.manifest(&orders, records, ours).to_json()?;
-            let manifest = Output::path(&manifest_path)?.with_bytes(json.as_bytes())?.complete()?;
-            Staged::commit(&manifest.into_iter().chain(waiting.drain(..)).collect::<Vec<_>>())
-        };
-        let total = orders
-            .iter()
-            .fold(0, |sum: u64, order| sum.saturating_add(order.generator.estimated_bytes()));
-        let (progress, each) = (
-            SharedProgress::new(Some(total), &self.observer),
-            (thread_count(self.threads) / orders.len()).max(1),
-        );
-        let (mut summary, mut index) = (RecipeSummary::default(), 0);
-        let jobs = orders.iter().zip(records.clone());
-        let work = |(order, old)| self.fulfil(order, old, each, &progress);
-        let outcome = for_each_in_order(jobs, self.threads, work, |done| {
-            let (record, files) = done?;
-            *(if files.is_empty() { &mut summary.kept } else { &mut summary.made }) += 1;
-            summary.bytes += record.files().map(|file| file.bytes).sum::<u64>();
-            (records[index], index) = (Some(record), index + 1);
-            waiting.extend(files);
-            if !waiting.is_empty()
-                && (last_save.elapsed() > patience || waiting.len() >= MOST_WAITING)
-            {
-                let start = Instant::now();
-                save(&records, &ours, &mut waiting)?;
-                // A long manifest must not take most of the time.
-                (last_save, patience) = (Instant::now(), LONGEST_WAIT.max(10 * start.elapsed()));
+        self.remove_leftovers(&subfolders, &contents);
+        if !tasks.is_empty() {
+            self.write_manifest(&orders, &contents, &history, &mut journal)?;
+            for folder in &subfolders {
+                make_folder(folder)?;
             }
-            Ok(())
-        });
-        let ours = if outcome.is_ok() { self.without_replaced(&orders, ours)? } else { ours };
-        // What was finished before a failure is kept for the next run.
-        let saved = if outcome.is_ok() || !waiting.is_empty() {
-            save(&records, &ours, &mut waiting)
-        } else {
-            Ok(())
-        };
-        outcome.and(saved).map(|()| summary)
-    }
-
-    fn old_manifest(&self, path: &Path) -> Result<Option<Manifest>, Error> {
-        let foreign = || {
-            Error::usage("it is the manifest of a dataset, and not of a recipe")
-                .in_file(&*escape_path(path))
-        };
-        match Manifest::beside(self.folder).and_then(|old| {
-            old.map(|old| if old.layout == LAYOUT { Ok(old) } else { Err(foreign()) }).transpose()
-        }) {
-            Err(_) if self.force => Ok(None),
-            old => old.map_err(|error| error.with_advice(Advice::Force)),
         }
+        let mut outcome = self.make(&orders, &tasks, &mut contents, &mut journal, &progress);
+        if outcome.is_ok() {
+            outcome = self.remove_renamed(&orders, &mut contents, &history);
+        }
+        // What was finished before a failure is kept for the next run.
+        let saved = self.write_manifest(&orders, &contents, &history, &mut journal);
+        outcome.and(saved)?;
+
+        let files = contents.tests.iter().flatten().flat_map(TestRecord::files);
+        Ok(RecipeSummary {
+            made: tasks.len(),
+            kept: orders.len() - tasks.len(),
+            bytes: files.map(|file| file.bytes).sum(),
+        })
     }
 
-    /// Refuses to replace what an earlier run did not make.
-    fn check_targets(
-        &self,
-        orders: &[Order],
-        ours: &[&FileRecord],
-        manifest: &Path,
-    ) -> Result<(), Error> {
-        let ours: HashSet<&String> = ours.iter().map(|file| &file.path).collect();
-        self.ledger.write_beside_report(Endpoint::Path(manifest))?;
-        for name in orders.iter().flat_map(|order| &order.paths) {
+    fn make_top_folder(&self) -> Result<(), Error> {
+        if self.folder.as_os_str() == "-" || (self.folder.exists() && !self.folder.is_dir()) {
+            let error = Error::usage("expected the name of a folder");
+            return Err(error.in_file(&*escape_path(self.folder)));
+        }
+        make_folder(self.folder)
+    }
+
+    /// The folders that the tests go into. None may lie behind a link that leads out of the top one.
+    fn subfolders(&self, orders: &[Order]) -> Result<BTreeSet<PathBuf>, Error> {
+        let folders: BTreeSet<PathBuf> =
+            orders.iter().map(|order| self.folder.join(folder_of(order.name.as_ref()))).collect();
+        let top = self.folder.canonicalize().unwrap_or_default();
+        for folder in &folders {
+            for step in folder.ancestors().take_while(|&step| step != self.folder) {
+                let stays_inside = || step.canonicalize().is_ok_and(|real| real.starts_with(&top));
+                if step.is_symlink() && !stays_inside() {
+                    let error = Error::usage("it is a link that leads out of the recipe's folder");
+                    let help = "remove the link, which not even --force follows";
+                    return Err(error.in_file(&*escape_path(step)).with_help(help));
+                }
+            }
+        }
+        Ok(folders)
+    }
+
+    fn enter_in_ledger(&self, orders: &[Order]) -> Result<(), Error> {
+        let names = orders.iter().flat_map(|order| &order.paths).map(String::as_str);
+        for name in names.chain([NAME_AT_TOP]) {
             let path = self.folder.join(name);
-            let refusal = |why| Error::usage(why).in_file(&*escape_path(&path));
-            if path.exists() && !path.is_file() {
-                return Err(refusal("it exists, and is not a regular file"));
-            } else if path.symlink_metadata().is_ok() && !self.force && !ours.contains(name) {
-                return Err(refusal("it exists, and this recipe did not make it")
-                    .with_advice(Advice::Force));
-            } else if path.exists() {
-                self.ledger.write_beside_report(Endpoint::Path(&path))?;
+            match path.symlink_metadata() {
+                Ok(found) if found.is_file() => {
+                    self.ledger.write_beside_report(Endpoint::Path(&path))?
+                }
+                Ok(found) if !found.is_symlink() => {
+                    let error = Error::usage("it exists, and is not a regular file");
+                    return Err(error.in_file(&*escape_path(&path)));
+                }
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn is_intact(&self, file: &FileRecord) -> bool {
-        let entry = Entry::on_disk(&file.path, &self.folder.join(&file.path));
-        entry.stored_len() == Some(file.bytes)
-            && entry.checksum().is_ok_and(|sum| sum.as_ref() == Some(&file.sha256))
+    /// The threads for each of `tests` tests, which are worked on side by side.
+    fn threads_for_each(&self, tests: usize) -> usize {
+        (thread_count(self.threads) / tests.max(1)).max(1)
     }
 
-    /// The record of a test, and its new files unless the `old` ones are intact.
-    fn fulfil(
-        &self,
-        order: &Order,
-        old: Option<TestRecord>,
-        threads: usize,
-        progress: &SharedProgress,
-    ) -> Result<(TestRecord, Vec<Staged>), Error> {
-        if let Some(old) = old.filter(|old| old.files().all(|file| self.is_intact(file))) {
-            return progress.add(order.generator.estimated_bytes()).map(|()| (old, Vec::new()));
-        }
-        let create = |name: &String| {
-            let path = self.folder.join(name);
-            fs::create_dir_all(folder_of(&path)).map_err(|cause| {
-                Error::io("make the folder of", cause).in_file(&*escape_path(&path))
-            })?;
-            Output::create(Endpoint::Path(&path), Effort { level: order.level, threads })
-        };
-        let (mut input, mut answer) =
-            (create(&order.paths[0])?, order.paths.get(1).map(create).transpose()?);
-        let mut generator = order.generator.clone().threads(threads);
-        generator.observer = progress.part();
-        match &mut answer {
-            Some(answer) => generator.write_with_answer(&mut input, answer)?,
-            None => generator.write(&mut input)?,
-        };
-        let mut files = Vec::new();
-        let mut complete = |output: Output, path: &String| {
-            let failed = |cause| Error::io("write", cause).in_file(&**path);
-            let staged = output
-                .complete()?
-                .ok_or_else(|| failed(std::io::Error::other("it is not a regular file")))?;
-            let (bytes, sha256) = staged.measure().map_err(failed)?;
-            files.push(staged);
-            Ok::<_, Error>(FileRecord { path: path.clone(), bytes, sha256 })
-        };
-        let record = TestRecord {
-            name: order.name.clone(),
-            purpose: "Generated from a recipe.".to_owned(),
-            subtasks: Vec::new(),
-            points: None,
-            input: complete(input, &order.paths[0])?,
-            output: answer.map(|answer| complete(answer, &order.paths[1])).transpose()?,
-            generated: Some(order.origin.clone()),
-        };
-        Ok((record, files))
-    }
-
-    /// Removes the old files of tests that are now stored under other names, and returns the rest of `ours`.
-    /// The files of tests that the recipe has lost are only warned of.
-    fn without_replaced<'f>(
+    /// Finds what the folder holds and what has to be made. It fails if any file is in the way.
+    fn survey(
         &self,
         orders: &[Order],
-        mut ours: Vec<&'f FileRecord>,
-    ) -> Result<Vec<&'f FileRecord>, Error> {
+        history: &History,
+        progress: &SharedProgress,
+    ) -> Result<(Contents, Vec<Task>), Error> {
+        let mut contents = self.contents_not_ordered(orders, history);
+        let mut tasks = Vec::new();
+        let mut blocked = Vec::new();
+        let threads = self.threads_for_each(orders.len());
+        let survey = |order: &Order| order.survey(self.folder, history, self.overwrite, threads);
+        for_each_in_order(orders, self.threads, survey, |state| {
+            let index = contents.tests.len();
+            let mut record = None;
+            match state? {
+                State::Done(done) => {
+                    record = Some(*done);
+                    progress.add(orders[index].generator.estimated_bytes())?;
+                }
+                State::ToMake(targets) => {
+                    let found = targets.iter().filter_map(|target| target.found.as_ref());
+                    contents.old_files.extend(found.filter(|file| history.has_made(file)).cloned());
+                    tasks.push(Task { index, targets });
+                }
+                State::Blocked(paths) => blocked.extend(paths),
+            }
+            contents.tests.push(record);
+            Ok(())
+        })?;
+        if blocked.is_empty() { Ok((contents, tasks)) } else { Err(in_the_way(&blocked)) }
+    }
+
+    /// What earlier runs have left in the folder, and the recipe no longer asks for.
+    fn contents_not_ordered(&self, orders: &[Order], history: &History) -> Contents {
+        let wanted: HashSet<&String> = orders.iter().flat_map(|order| &order.paths).collect();
+        let names: HashSet<&String> = orders.iter().map(|order| &order.name).collect();
+        let is_left = |file: &FileRecord| {
+            !wanted.contains(&file.path) && self.folder.join(&file.path).is_file()
+        };
+        let is_former = |test: &&TestRecord| !names.contains(&test.name) && is_left(&test.input);
+        Contents {
+            tests: Vec::new(),
+            old_files: history.files().filter(|file| is_left(file)).cloned().collect(),
+            former_tests: history.tests().filter(is_former).cloned().collect(),
+        }
+    }
+
+    /// Removes the temporary files of a run that was killed.
+    fn remove_leftovers(&self, subfolders: &BTreeSet<PathBuf>, contents: &Contents) {
+        let mut folders = subfolders.clone();
+        folders.insert(self.folder.to_owned());
+        for test in &contents.former_tests {
+            folders.insert(self.folder.join(folder_of(test.name.as_ref())));
+        }
+        for folder in &folders {
+            cleanup::remove_leftovers_in(folder);
+        }
+    }
+
+    fn make(
+        &self,
+        orders: &[Order],
+        tasks: &[Task],
+        contents: &mut Contents,
+        journal: &mut Journal,
+        progress: &SharedProgress,
+    ) -> Result<(), Error> {
+        let threads = self.threads_for_each(tasks.len());
+        let make = |task: &Task| {
+            (task.index, orders[task.index].make(&task.targets, threads, progress.part()))
+        };
+        for_each_in_order(tasks, self.threads, make, |(index, made)| {
+            let Made { record, files } = made?;
+            journal.record(&record)?;
+            for file in files {
+                Staged::commit(&[file])?;
+            }
+            contents.tests[index] = Some(record);
+            Ok(())
+        })
+    }
+
+    /// Removes the old files of tests that are now stored under other names, unless they have been
+    /// changed. All other old files are only warned of.
+    fn remove_renamed(
+        &self,
+        orders: &[Order],
+        contents: &mut Contents,
+        history: &History,
+    ) -> Result<(), Error> {
         let wanted: HashSet<&String> = orders.iter().flat_map(|order| &order.paths).collect();
         let names: HashSet<&str> = orders.iter().map(|order| &*order.name).collect();
-        ours.retain(|file| !wanted.contains(&file.path));
-        let is_replaced = |file: &&FileRecord| {
-            let stem =
-                file.path.rfind(".in").max(file.path.rfind(".ans")).map(|end| &file.path[..end]);
-            stem.is_some_and(|stem| names.contains(stem) && !file.path[stem.len()..].contains('/'))
-                && self.is_intact(file)
-        };
-        let (replaced, left): (Vec<_>, Vec<_>) = ours.into_iter().partition(is_replaced);
-        for path in replaced.iter().map(|file| self.folder.join(&file.path)) {
-            fs::remove_file(&path)
-                .map_err(|cause| Error::io("remove", cause).in_file(&*escape_path(&path)))?;
+        let mut left = Vec::new();
+        for file in contents.old_files.iter().filter(|file| !wanted.contains(&file.path)) {
+            let is_renamed = names.contains(test_name(&file.path))
+                && measure(self.folder, &file.path)?.is_some_and(|found| history.has_made(&found));
+            if is_renamed {
+                let path = self.folder.join(&file.path);
+                fs::remove_file(&path)
+                    .map_err(|cause| Error::io("remove", cause).in_file(&*escape_path(&path)))?;
+            } else {
+                left.push(file.clone());
+            }
         }
         if let Some(first) = left.first() {
+            let files = count(left.len(), "file");
+            let example = escape(first.path.as_bytes());
             let message = format!(
-                "the recipe no longer asks for {}, such as {}; nothing is deleted",
-                count(left.len(), "file"),
-                escape_path(first.path.as_ref())
+                "the recipe no longer asks for {files}, such as {example}; nothing is deleted"
             );
             self.observer.warn(&Warning(Error::usage(message)));
         }
-        Ok(left)
+        contents.old_files = left;
+        Ok(())
     }
 
-    /// Files that were made earlier, and that belong to none of `records`, stay listed as other files.
-    fn manifest(
+    /// Writes the manifest, which then holds all that the journal and any manifest beside the folder did.
+    fn write_manifest(
         &self,
         orders: &[Order],
-        records: &[Option<TestRecord>],
-        ours: &[&FileRecord],
-    ) -> Manifest {
-        let tests: Vec<TestRecord> = records.iter().flatten().cloned().collect();
+        contents: &Contents,
+        history: &History,
+        journal: &mut Journal,
+    ) -> Result<(), Error> {
+        let json = self.manifest(orders, contents).to_json()?;
+        // Any manifest that is there has been read as a recipe's, or else the run has been forced.
+        let file = ChosenFile::inspect(self.folder.join(NAME_AT_TOP), self.overwrite, || true);
+        Output::chosen(&file, Effort::default())?.with_bytes(json.as_bytes())?.finish()?;
+        if let Some(beside) = &history.manifest_beside {
+            // If it stays, the one in the folder wins over it.
+            let _ = fs::remove_file(beside);
+        }
+        journal.clear()
+    }
+
+    fn manifest(&self, orders: &[Order], contents: &Contents) -> Manifest {
+        let tests: Vec<TestRecord> = contents.tests.iter().flatten().cloned().collect();
         let listed: HashSet<&String> =
             tests.iter().flat_map(TestRecord::files).map(|file| &file.path).collect();
-        let word = |path: &Path| {
-            shlex::try_quote(&path.file_name().unwrap_or_default().to_string_lossy())
-                .unwrap_or_default()
-                .into_owned()
-        };
+        let other_files = contents.old_files.iter().filter(|file| !listed.contains(&file.path));
+        let unfinished = orders.iter().zip(&contents.tests).filter(|(_, test)| test.is_none());
+        let recipe = quoted_file_name(self.recipe);
+        let folder = quoted_file_name(self.folder);
         Manifest {
             format_version: FORMAT_VERSION,
             fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: format!(
-                "fieldsweep gen --recipe {} -o {}",
-                word(self.recipe),
-                word(self.folder)
-            ),
+            command: format!("fieldsweep gen --recipe {recipe} -o {folder}"),
             format: orders[0].origin.format.clone(),
-            layout: LAYOUT.to_owned(),
+            layout: RECIPE_LAYOUT.to_owned(),
             problem: None,
-            other_files: ours
-                .iter()
-                .filter(|file| !listed.contains(&file.path))
-                .map(|&file| file.clone())
-                .collect(),
+            other_files: other_files.cloned().collect(),
             file_beside: None,
-            former_tests: Vec::new(),
-            unfinished: orders
-                .iter()
-                .zip(records)
-                .filter(|(_, record)| record.is_none())
-                .map(|(order, _)| order.paths[0].clone())
-                .collect(),
+            manifest_sha256: None,
+            unfinished: unfinished.map(|(order, _)| order.paths[0].clone()).collect(),
+            former_tests: contents.former_tests.clone(),
             tests,
         }
     }
 }
 
-impl Order {
-    /// Whether this order gives the files of `record`.
-    fn gives(&self, record: &TestRecord) -> bool {
-        record.generated.as_ref() == Some(&self.origin)
-            && record.files().map(|file| &file.path).eq(&self.paths)
-    }
+fn make_folder(folder: &Path) -> Result<(), Error> {
+    fs::create_dir_all(folder)
+        .map_err(|cause| Error::io("make the folder", cause).in_file(&*escape_path(folder)))
+}
+
+/// `tiny/1` for `tiny/1.ans.zst`.
+fn test_name(path: &str) -> &str {
+    let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+    let name_len = path[name_start..].find('.').unwrap_or(0);
+    &path[..name_start + name_len]
+}
+
+fn quoted_file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // Quoting fails only on a NUL, which no path can hold.
+    shlex::try_quote(&name).unwrap_or_default().into_owned()
 }

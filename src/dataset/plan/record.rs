@@ -37,6 +37,7 @@ pub(super) fn manifest(
         tests: tests.collect(),
         unfinished: Vec::new(),
         former_tests: Vec::new(),
+        manifest_sha256: None,
         other_files: packed.files.iter().map(|file| file.content.record(&file.path)).collect(),
         file_beside: packed.beside.as_ref().map(|file| file.content.record(&file.path)),
     }

@@ -2,20 +2,22 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use strum::VariantArray;
 use zip::write::SimpleFileOptions;
 
 use super::Dataset;
-use crate::compress::{Compression, names_other_packing};
+use crate::compress::{Compression, Effort, names_other_packing};
 use crate::corpus::manifest::Manifest;
 use crate::corpus::{self, Entry, Links};
 use crate::dataset::layouts::{Container, DataFile, Layout};
 use crate::model::error::{Advice, Error};
 use crate::model::text::escape_path;
-use crate::output::{Endpoint, Ledger, Staged, folder_of};
+use crate::output::{
+    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, folder_of, in_the_way,
+};
 
 /// The name that DMOJ needs for the file next to its zip.
 const CONFIG_NAME: &str = "init.yml";
@@ -123,12 +125,38 @@ impl Destination {
         Ok(destination)
     }
 
+    fn manifest_file(&self) -> ChosenFile {
+        let path = Manifest::path_for(&self.path).unwrap_or_default();
+        let is_own = || Manifest::is_unchanged(&path);
+        ChosenFile::inspect(path.clone(), Overwrite::from_force(self.force), is_own)
+    }
+
+    /// The file that a judge wants next to the zip. `force` is for the dataset, and not for a file of
+    /// another dataset that shares its folder.
+    fn file_beside(&self, name: &str) -> Result<ChosenFile, Error> {
+        let path = self.path.with_file_name(name);
+        let recorded = Manifest::beside(&self.path)?.and_then(|old| old.file_beside);
+        let found = checksum(&path)?;
+        let is_own = || recorded.is_some_and(|recorded| Some(recorded.sha256) == found);
+        let file = ChosenFile::inspect(path, Overwrite::OnlyOwn, is_own);
+        if !file.is_writable() {
+            let error = Error::usage("it exists, and this dataset did not write it");
+            return Err(error.in_file(&*escape_path(&file.path)));
+        }
+        Ok(file)
+    }
+
     /// Returns the files that would be replaced.
     fn check_replaceable(&self) -> Result<Vec<Entry>, Error> {
         let refusal = |why: &str| Error::usage(why).in_file(&*escape_path(&self.path));
         let manifest = Manifest::beside(&self.path)?;
         if !self.path.exists() {
-            return Ok(Vec::new());
+            let manifest = self.manifest_file();
+            return if manifest.is_writable() {
+                Ok(Vec::new())
+            } else {
+                Err(in_the_way(&[manifest.path]))
+            };
         }
         let entries = match &self.container {
             Container::Folder if self.path.is_dir() => corpus::list(&self.path, Links::Keep)?,
@@ -175,24 +203,15 @@ impl Destination {
                 .and_then(|(file, staged)| fill(&file).map(|()| staged))
                 .map_err(|cause| failed(path, cause))
         };
-        let json = dataset.manifest.to_json()?;
-        let mut all =
-            vec![stage(&Manifest::path_for(&self.path).unwrap_or_default(), &|mut file| {
-                file.write_all(json.as_bytes())
-            })?];
+        let stage_chosen = |file: &ChosenFile, bytes: &[u8]| {
+            Output::chosen(file, Effort::default())?.with_bytes(bytes)?.complete()
+        };
+        let json = dataset.manifest.to_json_with_checksum()?;
+        let mut all = Vec::from_iter(stage_chosen(&self.manifest_file(), json.as_bytes())?);
         if let Some(DataFile { path, content }) = &dataset.beside {
-            let (path, old) = (
-                self.path.with_file_name(path),
-                Manifest::beside(&self.path)?.and_then(|old| old.file_beside),
-            );
-            if path.symlink_metadata().is_ok()
-                && checksum(&path)?.is_none_or(|sum| Some(sum) != old.map(|old| old.sha256))
-            {
-                return Err(Error::usage("it exists, and this dataset did not write it")
-                    .in_file(&*escape_path(&path)));
-            }
-            ledger.write_beside_report(Endpoint::Path(&path))?;
-            all.push(stage(&path, &|file| content.write_to(file))?);
+            let file = self.file_beside(path)?;
+            ledger.write_beside_report(Endpoint::Path(&file.path))?;
+            all.extend(stage_chosen(&file, content.bytes())?);
         }
         let files = dataset
             .files

@@ -18,7 +18,7 @@ use crate::model::error::Error;
 use crate::model::format::FormatSpec;
 use crate::model::progress::Progress;
 use crate::model::text::command_line;
-use crate::output::{Endpoint, Output};
+use crate::output::Output;
 use crate::programs::bench::Bench;
 use crate::programs::bench::report::{Growth, Machine, Report};
 use crate::programs::bench::workloads::{FieldShape, InputSource};
@@ -131,9 +131,7 @@ impl Args {
                 InputSource::Generated(generator) => {
                     // Replacing a file would make the disk busy during the runs.
                     _ = std::fs::remove_file(&scratch);
-                    files::write_to(Endpoint::Path(&scratch), console.effort(), |output| {
-                        generator.write(output)
-                    })?;
+                    files::write_to(Output::path(&scratch)?, |output| generator.write(output))?;
                     Entry::on_disk(&input.name, &scratch)
                 }
             };
