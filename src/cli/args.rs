@@ -77,7 +77,7 @@ pub(super) struct ReadFormat {
     /// A name that `fieldsweep formats` lists, a format file that ends in .toml, or a manifest
     #[arg(long, short, value_name = "F", default_value = "auto", value_parser = FormatName, hide_possible_values = true)]
     format: OsString,
-    /// The manifest of the tests [default: the one beside their folder or archive, or at its top]
+    /// The manifest of the tests [default: the one beside or at the top of their folder or archive]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
 }

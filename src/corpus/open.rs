@@ -171,6 +171,34 @@ impl<'a> Opener<'a> {
     }
 }
 
+impl FormatSpec {
+    /// The format that the manifest of its dataset or corpus gives the input at `path`. It is `None`
+    /// for a file that belongs to no such set.
+    ///
+    /// ```
+    /// use fieldsweep::FormatSpec;
+    ///
+    /// assert_eq!(FormatSpec::of_test("data/dataset/1.in")?, Some(FormatSpec::UVA));
+    /// assert_eq!(FormatSpec::of_test("data/samples/uva.in")?, None);
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if that manifest is damaged, or says that a recipe was stopped before this input.
+    pub fn of_test(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
+        if holds_tests(path.as_ref()) {
+            return Ok(None);
+        }
+        let ledger = Ledger::default();
+        let observer = Observer::default();
+        let mut opener =
+            Opener::new(Overrides::default(), Purpose::ReadInputs, &ledger, &observer)?;
+        let set = opener.open(path.as_ref(), None)?;
+        Ok(set.tests.first().and_then(|test| test.input.format))
+    }
+}
+
 impl TestSet {
     /// A dataset that has been made, and is not stored yet.
     pub fn in_memory(

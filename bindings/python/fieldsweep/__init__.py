@@ -1,8 +1,9 @@
 """Solves Minesweeper-style judge problems, and makes judge data for them.
 
 A source is text, as `bytes` or `str`, or a file, as a `pathlib.Path`. A format is a built-in name,
-such as "uva", or the path of a .toml file; None detects it. Long calls release the GIL and stop on
-Ctrl-C. An output file appears whole or not at all, and is compressed if it is named .zst or .gz.
+such as "uva", or the path of a .toml file; None takes it from the manifest of a file's set, or else
+detects it. Long calls release the GIL and stop on Ctrl-C.
+An output file appears whole or not at all, and is compressed if it is named .zst or .gz.
 """
 
 import json

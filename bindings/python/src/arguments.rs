@@ -24,6 +24,14 @@ impl Source {
         }
     }
 
+    /// The format that the caller names, or else the one that a file's manifest gives it.
+    pub fn format(&self, name: Option<PathBuf>) -> PyResult<Option<FormatSpec>> {
+        match (self, name) {
+            (Self::File(path), None) => FormatSpec::of_test(path).map_err(exception),
+            (_, name) => format(name),
+        }
+    }
+
     pub fn into_input(self) -> Result<Input<'static>, Error> {
         match self {
             Self::Text(text) => Ok(Input::reader(std::io::Cursor::new(text))),

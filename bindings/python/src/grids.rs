@@ -11,7 +11,7 @@ use numpy::{
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::arguments::{self, Source};
+use crate::arguments::Source;
 use crate::job::{Job, exception};
 
 /// Below this many cells, giving up the GIL takes longer than the work.
@@ -62,7 +62,7 @@ impl Fields {
     #[new]
     fn new(py: Python, source: Source, format: Option<PathBuf>) -> PyResult<Self> {
         let job = Job::default();
-        let solver = job.solver(arguments::format(format)?);
+        let solver = job.solver(source.format(format)?);
         let reader = job.run(py, || solver.fields(source.into_input()?))?;
         Ok(Self { reader: Mutex::new(reader), job })
     }

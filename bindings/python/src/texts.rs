@@ -96,7 +96,7 @@ pub fn solve(
     strict: bool,
 ) -> PyResult<Written> {
     let job = Job::default();
-    let solver = job.solver(arguments::format(format)?).strict(strict);
+    let solver = job.solver(source.format(format)?).strict(strict);
     write(py, &job, output, |output| solver.solve(source.input()?, output))
 }
 
@@ -128,7 +128,7 @@ pub fn check(
     compare: &str,
 ) -> PyResult<Verdict> {
     let job = Job::default();
-    let (solver, compare) = (job.solver(arguments::format(format)?), parse(compare)?);
+    let (solver, compare) = (job.solver(source.format(format)?), parse(compare)?);
     let verdict = job.run(py, || solver.check(source.input()?, actual.input()?, compare))?;
     Ok(Verdict {
         accepted: verdict.is_accepted(),

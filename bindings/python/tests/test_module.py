@@ -124,6 +124,24 @@ def test_faults_say_where_they_are_and_leave_the_old_file(tmp_path: Path) -> Non
     assert (bool(verdict), verdict.field, verdict.row, verdict.column) == (False, 1, 2, 2)
 
 
+def test_no_input_is_dropped_guessed_or_replaced(tmp_path: Path) -> None:
+    with pytest.raises(fieldsweep.InputError, match="another field"):
+        fieldsweep.solve("1 1\n.\n0 0\n" * 2)
+    with pytest.raises(ValueError, match="beecrowd-2552"):
+        fieldsweep.solve("1 2\n0 1\n")
+    (tmp_path / "in").write_text("1 1\n?\n")
+    with pytest.raises(ValueError, match="same file"):
+        fieldsweep.solve(tmp_path / "in", output=tmp_path / "in")
+    assert (tmp_path / "in").read_text() == "1 1\n?\n"
+
+
+def test_a_file_has_the_format_of_its_dataset(tmp_path: Path) -> None:
+    (tmp_path / "knight.toml").write_text("neighbours = 'knight'\n[input]\nfields = 'zeros'")
+    fieldsweep.dataset(tmp_path / "d", tmp_path / "knight.toml", tests=2, max_bytes=2000)
+    assert fieldsweep.solve(tmp_path / "d/2.in") == (tmp_path / "d/2.out").read_bytes()
+    assert fieldsweep.check(tmp_path / "d/2.in", tmp_path / "d/2.out").accepted
+
+
 def test_a_dataset_passes_its_audit(tmp_path: Path) -> None:
     (tmp_path / "cross.toml").write_text("neighbours = 4\n")
     made = fieldsweep.dataset(tmp_path / "set.zip", tmp_path / "cross.toml", subtasks=["40:rows=1", "60"])
