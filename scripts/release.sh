@@ -39,7 +39,7 @@ archive() {
   build $native
   build "$1"
   mkdir -p "$folder"/{man,completions}
-  cp -r "$CARGO_TARGET_DIR/$1/release/$2" README.md LICENSE docs data "$folder"
+  cp -r "$CARGO_TARGET_DIR/$1/release/$2" README.md CHANGELOG.md LICENSE docs data "$folder"
   "$fieldsweep" man "$folder/man"
   for script in bash:fieldsweep.bash elvish:fieldsweep.elv fish:fieldsweep.fish powershell:fieldsweep.ps1 zsh:_fieldsweep; do
     "$fieldsweep" completions "${script%:*}" >"$folder/completions/${script#*:}"
