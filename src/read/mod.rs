@@ -45,6 +45,8 @@ pub use source::Input;
 pub(crate) use source::is_encoded;
 pub(crate) use source::{FormatsOfSet, Stream};
 pub(crate) use stitch::Delivery;
+#[cfg(any(test, fuzzing))]
+pub(crate) use text::diagnose::is_from_other_file;
 pub(crate) use text::lines::{LineCounter, LineEnd};
 
 /// An input whose format is settled.
@@ -70,9 +72,9 @@ impl<'a> Reader<'a> {
         let reader =
             Self::start(input, options, simd).map_err(|error| error.in_file(name.as_deref()))?;
         if reader.session.guess.needs_choice() {
-            // Reading it ends in its first fault, or else in the list of the formats that fit.
-            let error = reader.skim().err().unwrap_or_else(|| choose_format(Vec::new()));
-            return Err(error);
+            // A fault in the text comes first. Without one, reading ends by naming the formats that fit.
+            reader.skim()?;
+            return Err(choose_format(Vec::new()));
         }
         Ok(reader)
     }

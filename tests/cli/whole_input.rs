@@ -30,11 +30,20 @@ fn nothing_hides_a_field_after_the_terminator() {
         (b"\x1a1 2\n*.\n", 8),
         (far_down.as_bytes(), 100_007),
         (&utf16, 7),
+        (&utf16[2..], 7),
         (&compressed, 7),
     ] {
         let ran = folder.pipe("solve", [UVA.as_bytes(), second].concat());
         ran.exits(1).prints(UVA_ANSWER).says(&format!("error: <stdin>:{line}:"));
     }
+    let in_utf16 = |note: &str| -> Vec<u8> {
+        format!("\u{feff}{UVA}{note}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    folder
+        .pipe("solve", [&in_utf16(""), UVA.as_bytes()].concat())
+        .exits(1)
+        .says("another encoding");
+    folder.pipe("solve", in_utf16("以上是样例\n")).exits(0).prints(UVA_ANSWER);
     folder.pipe("solve", "1 1\n?\n0 0\n1 1\n?\n").exits(1).prints("0\n");
     folder.pipe("solve -f codeeval-79", "1,1;*\n0,0;\n1,2;*.\n").exits(1).says(":3:1");
 }

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, LineEnd};
 use super::syntax::{self, NotNumbers, NotRow, Numbers, Symbol, symbols};
-use crate::compress::foreign_file;
+use crate::compress::{Compression, foreign_file, packed_kind};
 use crate::model::error::{Advice, Error};
 use crate::model::field::{MAX_LINE, Size};
 use crate::model::format::{
@@ -38,6 +38,24 @@ fn placeholders(numbers: &[HeaderNumber]) -> String {
 pub(super) fn refuse_archive(line: Line) -> Result<(), Error> {
     let Some(error) = foreign_file(line.text) else { return Ok(()) };
     Err(line.fault(0, error.message()).with_help(error.help().unwrap_or_default()))
+}
+
+/// Whether a line belongs to a file that was joined to the input, and that is packed or has another
+/// encoding. Its fields cannot be seen as such.
+pub(crate) fn is_from_other_file(text: &[u8]) -> bool {
+    let is_packed = Compression::of_content(text).is_some() || packed_kind(text).is_some();
+    let is_utf16_in_utf8 = text.contains(&0) && text.iter().any(u8::is_ascii_digit);
+    is_packed || is_utf16_in_utf8 || is_header_decoded_as_utf16(text)
+}
+
+/// Whether `text` is what a header in ASCII, with the rows below it, becomes in a UTF-16 file.
+fn is_header_decoded_as_utf16(text: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&text[..text.len().min(64)]);
+    [u16::to_le_bytes, u16::to_be_bytes].iter().any(|to_bytes| {
+        let bytes: Vec<u8> = start.encode_utf16().flat_map(to_bytes).collect();
+        let Some(end) = memchr::memchr2(b'\n', b'\r', &bytes) else { return false };
+        (2..=3).any(|wanted| syntax::numbers(&bytes[..end], wanted, false).is_ok())
+    })
 }
 
 pub(super) fn long_line(number: u64) -> Error {

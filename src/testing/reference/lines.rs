@@ -19,7 +19,7 @@ pub(super) struct Line {
     pub number: u64,
     pub words: Vec<Vec<Mark>>,
     pub is_archive: bool,
-    /// It starts as a gzip, zstd or UTF-16 file does.
+    /// It belongs to a file that is packed, or in another encoding.
     pub is_encoded: bool,
 }
 
@@ -75,7 +75,7 @@ pub(super) fn lines(mut input: &[u8]) -> Vec<Line> {
             let is_bzip2 = text.starts_with(b"BZh")
                 && matches!(text[3..], [_, 0x17, ..] | [b'1'..=b'9', b'1', b'A', b'Y', ..]);
             let is_archive = is_bzip2 || magics.iter().any(|magic| text.starts_with(magic));
-            let is_encoded = crate::read::is_encoded(text);
+            let is_encoded = crate::read::is_from_other_file(text);
             lines.push(Line { number, words, is_archive, is_encoded });
         }
     }

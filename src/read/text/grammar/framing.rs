@@ -2,7 +2,6 @@
 
 use super::whole::end_of_numbers;
 use super::{Expect, Grammar, HeaderPlace};
-use crate::compress::{Compression, packed_kind};
 use crate::model::error::{Advice, Error};
 use crate::model::field::Size;
 use crate::model::format::{Framing, PartialHeader, Puzzle};
@@ -10,12 +9,6 @@ use crate::model::text::count;
 use crate::read::text::diagnose::{self, Before};
 use crate::read::text::lines::Line;
 use crate::read::text::syntax;
-
-/// Whether a line is the start of a compressed file, an archive or a UTF-16 file.
-fn starts_encoded_file(text: &[u8]) -> bool {
-    let is_utf16 = text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff");
-    is_utf16 || Compression::of_content(text).is_some() || packed_kind(text).is_some()
-}
 
 impl Grammar {
     pub(super) fn is_title(&self, line: Line) -> bool {
@@ -110,9 +103,9 @@ impl Grammar {
             let help = format!("if that {zeros} is a row, the header above it gives too few rows");
             return Err(unexpected("text").with_help(help));
         }
-        if starts_encoded_file(line.text) {
+        if diagnose::is_from_other_file(line.text) {
             let help = "give both files to `fieldsweep tidy`, which decodes each and joins them";
-            return Err(unexpected("a packed or UTF-16 file").with_help(help));
+            return Err(unexpected("a packed file or text in another encoding").with_help(help));
         }
         if !self.belongs_to_field(line) {
             if !self.warned_of_text {
