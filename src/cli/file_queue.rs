@@ -91,12 +91,9 @@ fn is_small(item: &&Item) -> bool {
 
 /// The tests of a set with their indices. A folder's own come before those of its subfolders.
 fn by_folder(set: &TestSet) -> Vec<(usize, &Test)> {
-    fn folder(test: &Test) -> &str {
-        test.name.rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
     let mut tests: Vec<_> = set.tests.iter().enumerate().collect();
     // The tests are in natural order, which this stable sort keeps within each folder.
-    tests.sort_by(|(_, a), (_, b)| alphanumeric_sort::compare_str(folder(a), folder(b)));
+    tests.sort_by(|(_, a), (_, b)| alphanumeric_sort::compare_str(a.folder(), b.folder()));
     tests
 }
 

@@ -9,7 +9,7 @@ use crate::compress::uncompressed_name;
 use crate::corpus::{Entry, TestSet};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
-use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of};
+use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of, require_inside};
 
 pub(super) struct Targets<'a> {
     /// Without it, each answer goes beside its input.
@@ -67,7 +67,10 @@ impl Targets<'_> {
     ) -> Result<Option<ChosenFile>, Error> {
         let target = self.path_for(input)?;
         let folder = folder_of(&target);
-        if self.folder.is_some() && folder != last_folder {
+        if let Some(top) = self.folder
+            && folder != last_folder
+        {
+            require_inside(top, folder)?;
             std::fs::create_dir_all(folder).map_err(|cause| {
                 Error::io("make the folder", cause).in_file(&*escape_path(folder))
             })?;

@@ -16,9 +16,11 @@ fn advice(advice: &Advice) -> String {
         Advice::Text(text) => text.clone(),
         Advice::NameFormat => "`--format` names the format".into(),
         Advice::NameFormatOrManifest => {
-            "name the problem with `--format` or `--manifest`, even if it is the answers that are wrong".into()
+            "name the problem with `--format` or `--manifest`, even if it is the usual one".into()
         }
-        Advice::MendManifest => "restore the manifest, or do without it by giving `--format`".into(),
+        Advice::MendManifest => {
+            "restore the manifest, or do without it by giving `--format`".into()
+        }
         Advice::CellOfFormat(name) => {
             format!("that is a cell of another format; try `--format {name}`")
         }

@@ -280,7 +280,6 @@ impl Reading<'_> {
     /// No key says how a subtask adds up. Where the scores of all tests total 100 they are summed, and
     /// otherwise each subtask is all or nothing.
     fn luogu(&mut self, yaml: &Yaml) {
-        self.config.compare = Compare::Luogu;
         let mut cases = Vec::new();
         for (name, case) in yaml.as_object().into_iter().flatten() {
             // A key that sets nothing for a test may belong to some other program's config.
@@ -288,6 +287,7 @@ impl Reading<'_> {
             if keys.iter().all(|&key| case.get(key).is_none()) {
                 continue;
             }
+            self.config.compare = Compare::Luogu;
             let test = self.test(name);
             let seconds = number(&case["timeLimit"]).map(|time| time / 1e3);
             let bytes = number(&case["memoryLimit"]).map(|memory| memory * 1024.0);

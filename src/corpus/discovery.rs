@@ -4,13 +4,15 @@
 //! beside the archive. A set that is a part of such a folder, even one file, has that folder's
 //! manifest. A set that holds such folders has the manifest of each.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Bound::{Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::documents;
 use super::entry::Entry;
-use super::files::SortedFiles;
+use super::files::ClassifiedFiles;
 use super::index::{IndexedManifest, PlacedManifest};
 use super::manifest::{MAX_MANIFEST_BYTES, Manifest, NAME_AT_TOP, SUFFIX_BESIDE};
 use crate::model::error::Error;
@@ -39,35 +41,71 @@ impl ManifestFinder {
         Ok(Self { named, around_folders: HashMap::new() })
     }
 
-    /// The manifests of the set at `top`. Where several describe a file, the first of them holds.
+    /// The manifests of the set at `top`. No two have the same prefix in the set.
     pub fn find(
         &mut self,
         top: &Path,
         storage: Storage,
-        files: &SortedFiles,
+        files: &ClassifiedFiles,
     ) -> Result<Vec<PlacedManifest>, Error> {
-        let folder = if storage == Storage::SingleFile { folder_of(top) } else { top };
         if let Some(named) = &self.named {
+            let folder = if storage == Storage::SingleFile { folder_of(top) } else { top };
             return Ok(vec![place_named(named, folder, files)]);
         }
         let mut found = manifests_within(files)?;
-        let is_all_described = found.iter().any(|placed| placed.within_set.is_empty());
-        if is_all_described || top.as_os_str() == "-" {
+        let describes_all = |placed: &PlacedManifest| placed.prefix_in_set.is_empty();
+        if found.iter().any(describes_all) || top.as_os_str() == "-" {
             return Ok(found);
         }
-        let outer = match storage {
-            Storage::Archive => {
-                manifest_beside(top)?.map(|index| place_by_names(index, &[], files))
+        match self.manifest_outside(top, storage, files)? {
+            Some(outer) if found.iter().any(|inner| inner.prefix_in_set == outer.prefix_in_set) => {
             }
-            Storage::Folder | Storage::SingleFile => self.manifest_around(folder)?,
-        };
-        if let Some(mut outer) = outer {
-            if storage == Storage::Folder && outer.within_manifest.is_empty() {
+            Some(outer) => found.push(outer),
+            None if found.is_empty() => return self.manifests_of_links(files),
+            None => {}
+        }
+        Ok(found)
+    }
+
+    /// The manifest that lies beside the set, or that belongs to a folder around it.
+    fn manifest_outside(
+        &mut self,
+        top: &Path,
+        storage: Storage,
+        files: &ClassifiedFiles,
+    ) -> Result<Option<PlacedManifest>, Error> {
+        match storage {
+            Storage::SingleFile => self.manifest_around(folder_of(top)),
+            Storage::Folder => match self.manifest_around(top)? {
                 // An archive may have been unpacked into a folder of its own within this one.
-                outer = place_by_names(outer.index, &[], files);
+                Some(own) if own.prefix_in_manifest.is_empty() => {
+                    Ok(Some(place_by_names(own.index, &[], files)))
+                }
+                other => Ok(other),
+            },
+            Storage::Archive => {
+                let mut index = manifest_beside(top)?;
+                if index.is_none() && top.is_symlink() {
+                    index = manifest_beside(&top.canonicalize().unwrap_or_default())?;
+                }
+                Ok(index.map(|index| place_by_names(index, &[], files)))
             }
-            if found.iter().all(|inner| inner.within_set != outer.within_set) {
-                found.push(outer);
+        }
+    }
+
+    /// For each input that is a link to a test of another set, the manifest of that set.
+    fn manifests_of_links(
+        &mut self,
+        files: &ClassifiedFiles,
+    ) -> Result<Vec<PlacedManifest>, Error> {
+        let mut found = Vec::new();
+        for input in files.tests.iter().map(|test| &test.input).filter(|input| input.is_link) {
+            let Ok(real) = input.full_path().canonicalize() else { continue };
+            if let Some(mut placed) = self.manifest_around(folder_of(&real))? {
+                placed.prefix_in_set.clone_from(&input.path);
+                let name = real.file_name().unwrap_or_default();
+                placed.prefix_in_manifest.extend(name.as_encoded_bytes());
+                found.push(placed);
             }
         }
         Ok(found)
@@ -91,12 +129,30 @@ fn nearest_manifest(folder: &Path) -> Result<Option<PlacedManifest>, Error> {
     }
     let Ok(real_folder) = folder.canonicalize() else { return Ok(None) };
     for above in real_folder.ancestors() {
-        if let Some(index) = manifest_of_folder(above)? {
-            let within_manifest = folder_prefix(real_folder.strip_prefix(above).unwrap_or(above));
-            return Ok(Some(PlacedManifest { within_manifest, ..PlacedManifest::at_top(index) }));
+        let manifest = match manifest_of_folder(above) {
+            // Other programs use names such as `app.manifest.json` too.
+            Err(_) if has_foreign_manifest(above) => None,
+            manifest => manifest?,
+        };
+        if let Some(index) = manifest {
+            let prefix_in_manifest =
+                folder_prefix(real_folder.strip_prefix(above).unwrap_or(above));
+            return Ok(Some(PlacedManifest {
+                prefix_in_manifest,
+                ..PlacedManifest::at_top(index)
+            }));
         }
     }
     Ok(None)
+}
+
+/// Whether all that could be the manifest of `folder` is sound JSON with none of a manifest's main keys.
+fn has_foreign_manifest(folder: &Path) -> bool {
+    let beside = Manifest::path_for(folder).filter(|path| path.is_file());
+    let json = beside.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+    let Ok(serde_json::Value::Object(keys)) = serde_json::from_slice(&json) else { return false };
+    let has_own_key = keys.contains_key("format_version") || keys.contains_key("tests");
+    !keys.is_empty() && !has_own_key && !folder.join(NAME_AT_TOP).exists()
 }
 
 fn manifest_of_folder(folder: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
@@ -120,32 +176,44 @@ fn open_if_there(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
     IndexedManifest::open(path).map(Some)
 }
 
-/// The manifests that lie among the files of a set, those of the deepest folders first.
-fn manifests_within(files: &SortedFiles) -> Result<Vec<PlacedManifest>, Error> {
+/// The manifests that lie among the files of a set.
+fn manifests_within(files: &ClassifiedFiles) -> Result<Vec<PlacedManifest>, Error> {
+    let paths: LazyCell<BTreeSet<&[u8]>, _> =
+        LazyCell::new(|| files.entries().map(|file| &file.path[..]).collect());
+    let has_folder = |folder: &[u8]| {
+        paths
+            .range::<[u8], _>((Included(folder), Unbounded))
+            .next()
+            .is_some_and(|first| first.starts_with(folder))
+    };
     let mut at_top = Vec::new();
     let mut beside = Vec::new();
     for entry in &files.unused {
         if let Some(folder) = entry.path.strip_suffix(NAME_AT_TOP.as_bytes())
             && (folder.is_empty() || folder.ends_with(b"/"))
         {
-            at_top.push(PlacedManifest { within_set: folder.to_vec(), ..read_entry(entry)? });
+            at_top.push(PlacedManifest { prefix_in_set: folder.to_vec(), ..read_entry(entry)? });
         } else if let Some(described) = entry.path.strip_suffix(SUFFIX_BESIDE.as_bytes()) {
-            let within_set = [described, b"/"].concat();
-            if files.entries().any(|file| file.path.starts_with(&within_set)) {
-                let within_manifest = document_folder(files, described);
-                beside.push(PlacedManifest { within_set, within_manifest, ..read_entry(entry)? });
+            let prefix_in_set = [described, b"/"].concat();
+            if has_folder(&prefix_in_set) {
+                let prefix_in_manifest = document_folder(files, described);
+                beside.push(PlacedManifest {
+                    prefix_in_set,
+                    prefix_in_manifest,
+                    ..read_entry(entry)?
+                });
             }
         }
     }
     // The sort is stable, so a manifest at the top of a folder wins over one beside it.
     let mut found = [at_top, beside].concat();
-    found.sort_by(|a, b| b.within_set.cmp(&a.within_set));
-    found.dedup_by(|later, earlier| later.within_set == earlier.within_set);
+    found.sort_by(|a, b| a.prefix_in_set.cmp(&b.prefix_in_set));
+    found.dedup_by(|later, earlier| later.prefix_in_set == earlier.prefix_in_set);
     Ok(found)
 }
 
 /// If the file at `path` is a document, the folder in which its manifest lists its tests.
-fn document_folder(files: &SortedFiles, path: &[u8]) -> Vec<u8> {
+fn document_folder(files: &ClassifiedFiles, path: &[u8]) -> Vec<u8> {
     let document = files.documents.iter().find(|document| document.path == path);
     let name = document.and_then(|document| documents::name_in_manifest(&document.full_path()));
     name.map(|name| folder_prefix(name.as_ref())).unwrap_or_default()
@@ -159,17 +227,22 @@ fn read_entry(entry: &Entry) -> Result<PlacedManifest, Error> {
 
 /// Places the manifest that the user names. If it lies where it was written, that settles which of
 /// its folders the set is. Otherwise only the names of the tests can.
-fn place_named(index: &Arc<IndexedManifest>, folder: &Path, files: &SortedFiles) -> PlacedManifest {
+fn place_named(
+    index: &Arc<IndexedManifest>,
+    folder: &Path,
+    files: &ClassifiedFiles,
+) -> PlacedManifest {
     let real_folder = folder.canonicalize().unwrap_or_default();
     if let Some(described) = described_folder(&index.path)
         && let Ok(within) = real_folder.strip_prefix(described)
     {
-        let within_manifest = folder_prefix(within);
-        let placed = PlacedManifest { within_manifest, ..PlacedManifest::at_top(index.clone()) };
+        let prefix_in_manifest = folder_prefix(within);
+        let placed = PlacedManifest { prefix_in_manifest, ..PlacedManifest::at_top(index.clone()) };
         if count_listed(&placed, files) > 0 {
             return placed;
         }
     }
+    // For `/home/c/k`, the set may be the manifest's `k/`, `c/k/` or `home/c/k/`.
     let names: Vec<_> = real_folder.iter().skip(1).collect();
     let endings: Vec<Vec<u8>> = (0..names.len())
         .rev()
@@ -189,26 +262,26 @@ fn described_folder(path: &Path) -> Option<PathBuf> {
     folder.canonicalize().ok()
 }
 
-/// The placing under which the manifest lists the most tests. The set may be the manifest's folder,
-/// may have all its files in one subfolder, or may be any of `folders_of_manifest`. Of several that
-/// list as many, the last wins.
+/// Chooses the prefixes under which the manifest lists the most tests. The set may have all its files
+/// in one subfolder, may be the manifest's own folder, or may be any of `folders_of_manifest`. A tie
+/// goes to the later of these.
 fn place_by_names(
     index: Arc<IndexedManifest>,
     folders_of_manifest: &[Vec<u8>],
-    files: &SortedFiles,
+    files: &ClassifiedFiles,
 ) -> PlacedManifest {
     let at_top = PlacedManifest::at_top(index);
     let in_subfolder =
-        PlacedManifest { within_set: files.common_folder().to_vec(), ..at_top.clone() };
+        PlacedManifest { prefix_in_set: files.common_folder().to_vec(), ..at_top.clone() };
     let mut candidates = vec![in_subfolder, at_top.clone()];
     for folder in folders_of_manifest {
-        candidates.push(PlacedManifest { within_manifest: folder.clone(), ..at_top.clone() });
+        candidates.push(PlacedManifest { prefix_in_manifest: folder.clone(), ..at_top.clone() });
     }
     let best = candidates.into_iter().max_by_key(|placed| count_listed(placed, files));
     best.filter(|best| count_listed(best, files) > 0).unwrap_or(at_top)
 }
 
-fn count_listed(placed: &PlacedManifest, files: &SortedFiles) -> usize {
+fn count_listed(placed: &PlacedManifest, files: &ClassifiedFiles) -> usize {
     files.tests.iter().filter(|test| placed.record_of(&test.input.path).is_some()).count()
 }
 

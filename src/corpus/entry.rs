@@ -24,6 +24,8 @@ pub(crate) struct Entry {
     pub(super) content: Content,
     /// The folder or archive that it was found in.
     pub(super) container: Option<Arc<Path>>,
+    /// Whether it is a symbolic link on disk.
+    pub(super) is_link: bool,
     /// The format that the user or a manifest gives it.
     pub format: Option<FormatSpec>,
     /// The formats that the inputs of its set show, in case it shows none itself.
@@ -85,7 +87,7 @@ impl Zip {
 
 impl Entry {
     pub(super) fn new(path: Vec<u8>, content: Content) -> Self {
-        Self { path, content, container: None, format: None, formats_of_set: None }
+        Self { path, content, container: None, is_link: false, format: None, formats_of_set: None }
     }
 
     pub fn in_memory(path: &str, bytes: impl Into<Bytes>) -> Self {
@@ -99,8 +101,10 @@ impl Entry {
     /// A file that the user names, where `-` is standard input.
     pub fn named_by_user(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_vec();
-        let is_stdin = path.as_os_str() == "-";
-        Self::new(name, if is_stdin { Content::Stdin } else { Content::File(path.into()) })
+        if path.as_os_str() == "-" {
+            return Self::new(name, Content::Stdin);
+        }
+        Self { is_link: path.is_symlink(), ..Self::new(name, Content::File(path.into())) }
     }
 
     /// A file that lies within this one.

@@ -3,6 +3,8 @@
 //! Problems with different rules can have the same input, so a format that was only detected may be
 //! the wrong one. If most of the set's answers contradict it, it probably is.
 
+use std::collections::BTreeMap;
+
 use super::entry::Entry;
 use super::set::{Test, TestSet};
 use crate::jobs::check::{Compare, check};
@@ -24,12 +26,17 @@ pub(crate) enum Contradiction {
     OtherHints,
 }
 
+struct Answered<'a> {
+    test: &'a Test,
+    answer: &'a Entry,
+}
+
 impl TestSet {
     /// Fails if the format was only detected, and most answers contradict it.
     pub fn require_answers_to_agree(&self, kind: Contradiction) -> Result<(), Error> {
         if self.answers_contradict_format(kind)? {
-            let message = "most of its answers contradict the format that its inputs show, \
-                           so it may be another problem";
+            let message = "most answers in it, or in one of its folders, contradict the format that \
+                           it seems to have, so it may be another problem";
             let error = Error::usage(message).in_file(&*escape_path(&self.path));
             return Err(error.with_advice(Advice::NameFormatOrManifest));
         }
@@ -40,41 +47,66 @@ impl TestSet {
         if self.overrides.format.is_some() || self.overrides.manifest.is_some() {
             return Ok(false);
         }
-        let consulted = self.consulted_answers();
-        let majority = consulted.len() / 2 + 1;
-        let mut in_doubt: Vec<_> =
-            consulted.into_iter().filter(|(test, _)| !self.is_as_recorded(test)).collect();
+        for folder in by_folder(self.consulted_answers()) {
+            if self.most_contradict(folder, kind)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn most_contradict(
+        &self,
+        mut answers: Vec<Answered>,
+        kind: Contradiction,
+    ) -> Result<bool, Error> {
+        let majority = answers.len() / 2 + 1;
+        // A manifest vouches for a test that is as it recorded it. If the test has changed, the
+        // manifest may be that of another set, which once had this name.
+        answers.retain(|answered| !self.is_as_recorded(answered.test));
         // The smallest come first, and the rest are not read once the outcome is certain.
-        in_doubt.sort_by_cached_key(|(_, answer)| answer.stored_len());
+        answers.sort_by_cached_key(|answered| answered.answer.stored_len());
         let mut against = 0;
-        for (read, (test, answer)) in in_doubt.iter().enumerate() {
-            let unread = in_doubt.len() - read;
+        for (read, answered) in answers.iter().enumerate() {
+            let unread = answers.len() - read;
             if against >= majority || against + unread < majority {
                 break;
             }
-            if contradicts(&test.input, answer, kind)? {
+            if contradicts(&answered.test.input, answered.answer, kind)? {
                 against += 1;
             }
         }
         Ok(against >= majority)
     }
 
-    fn consulted_answers(&self) -> Vec<(&Test, &Entry)> {
-        let answered: Vec<_> =
-            self.tests.iter().filter_map(|test| Some((test, test.answers.first()?))).collect();
+    fn consulted_answers(&self) -> Vec<Answered<'_>> {
+        let mut answered = Vec::new();
+        for test in &self.tests {
+            answered.extend(test.answers.first().map(|answer| Answered { test, answer }));
+        }
         let step = answered.len().div_ceil(MAX_CONSULTED).max(1);
         // An empty file only holds the place of an answer.
         let has_text =
-            |(_, answer): &(&Test, &Entry)| answer.stored_len().is_some_and(|len| len > 0);
+            |answered: &Answered| answered.answer.stored_len().is_some_and(|len| len > 0);
         answered.into_iter().step_by(step).filter(has_text).collect()
     }
+}
 
-    /// Whether a manifest lists the test at its present size. Otherwise the manifest may be that of
-    /// another set, which once had this name.
-    fn is_as_recorded(&self, test: &Test) -> bool {
-        self.record_of(test)
-            .is_some_and(|record| test.input.stored_len() == Some(record.input.bytes))
+/// Each folder may hold another problem, so each has its own vote. One answer is too few for that, so
+/// those that are alone in their folders vote together, or with another folder.
+fn by_folder(answers: Vec<Answered>) -> Vec<Vec<Answered>> {
+    let mut folders: BTreeMap<&str, Vec<Answered>> = BTreeMap::new();
+    for answered in answers {
+        folders.entry(answered.test.folder()).or_default().push(answered);
     }
+    let (mut groups, alone): (Vec<_>, Vec<_>) =
+        folders.into_values().partition(|folder| folder.len() > 1);
+    let alone: Vec<Answered> = alone.into_iter().flatten().collect();
+    match groups.first_mut() {
+        Some(first) if alone.len() < 2 => first.extend(alone),
+        _ => groups.push(alone),
+    }
+    groups
 }
 
 fn contradicts(input: &Entry, answer: &Entry, kind: Contradiction) -> Result<bool, Error> {

@@ -1,4 +1,4 @@
-//! Sorting the files of a folder or archive into the inputs and answers of tests, and the rest.
+//! Dividing the files of a folder or archive into the inputs and answers of tests, and the rest.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,7 @@ pub(super) struct TestFiles {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct SortedFiles {
+pub(super) struct ClassifiedFiles {
     /// In natural order: 2 before 10.
     pub tests: Vec<TestFiles>,
     pub answers_without_input: Vec<Entry>,
@@ -34,7 +34,7 @@ pub(super) struct SortedFiles {
     pub documents: Vec<Entry>,
 }
 
-impl SortedFiles {
+impl ClassifiedFiles {
     pub fn of(files: Vec<Entry>, patterns: Option<&Globs>) -> Result<Self, Error> {
         let mut entries = Vec::new();
         let mut documents = Vec::new();
@@ -60,15 +60,22 @@ impl SortedFiles {
         files.extend(
             inputs.unused.into_iter().filter(|file| !pairing::has_answer_extension(&file.path)),
         );
-        let mut taken: HashSet<Vec<u8>> = files.iter().map(|file| file.path.clone()).collect();
+        let input_paths: HashSet<Vec<u8>> = files.iter().map(|file| file.path.clone()).collect();
         let answers = outputs.tests.into_iter().flat_map(|test| test.answers);
+        let mut output_paths = HashSet::new();
         for file in answers.chain(outputs.answers_without_input).chain(outputs.unused) {
-            if taken.insert(file.path.clone()) {
+            if !input_paths.contains(&file.path) && output_paths.insert(file.path.clone()) {
                 files.push(file);
             }
         }
-        let documents = [inputs.documents, outputs.documents].concat();
-        Ok(Self { documents, ..Self::pair(files, None) })
+        let mut paired = Self::pair(files, None);
+        // A config or a manifest among the outputs must not say how they are to be judged.
+        let (of_inputs, of_outputs): (Vec<Entry>, Vec<Entry>) =
+            paired.unused.into_iter().partition(|file| input_paths.contains(&file.path));
+        paired.unused = of_inputs;
+        paired.answers_without_input.extend(of_outputs);
+        paired.documents = [inputs.documents, outputs.documents].concat();
+        Ok(paired)
     }
 
     /// As [`Self::of`], without looking into documents.
@@ -77,14 +84,14 @@ impl SortedFiles {
             in_natural_order(entries).into_iter().partition(tests_a_validator);
         let paths: Vec<&[u8]> = entries.iter().map(|entry| &entry.path[..]).collect();
 
-        let mut sorted = Self::default();
+        let mut classified = Self::default();
         let mut is_used = vec![false; entries.len()];
         let mut stems = HashSet::new();
         for pair in pairing::pair(&paths, patterns) {
             let input = entries[pair.input].clone();
             let stem = pairing::stem(&input.path);
             let name = if stems.insert(stem.clone()) { escape(&stem) } else { input.name() };
-            sorted.tests.push(TestFiles {
+            classified.tests.push(TestFiles {
                 name,
                 input,
                 answers: pair.answers.iter().map(|&index| entries[index].clone()).collect(),
@@ -100,13 +107,13 @@ impl SortedFiles {
             }
             let has_input = stems.contains(&pairing::stem(&entry.path));
             if pairing::has_answer_extension(&entry.path) && !has_input {
-                sorted.answers_without_input.push(entry);
+                classified.answers_without_input.push(entry);
             } else {
-                sorted.unused.push(entry);
+                classified.unused.push(entry);
             }
         }
-        sorted.unused.extend(validator_files);
-        sorted
+        classified.unused.extend(validator_files);
+        classified
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {

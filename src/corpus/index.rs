@@ -27,6 +27,7 @@ pub(super) struct IndexedManifest {
     /// The format of all of a dataset. A recipe has none, since each of its tests has its own.
     dataset_format: Option<FormatSpec>,
     unfinished: HashSet<Vec<u8>>,
+    other_files: HashSet<Vec<u8>>,
 }
 
 /// A path without `.gz` or `.zst`, so that an input is still known after it has been compressed or
@@ -48,6 +49,7 @@ impl IndexedManifest {
         let unfinished = manifest.unfinished.iter().map(|path| key(path.as_bytes()).to_vec());
         let mut indexed = Self {
             unfinished: unfinished.collect(),
+            other_files: manifest.other_files.iter().map(|file| file.path.clone().into()).collect(),
             manifest,
             path: path.to_owned(),
             records: HashMap::new(),
@@ -107,8 +109,23 @@ impl IndexedManifest {
 
     /// The format that all of its tests have, if they have one.
     pub fn only_format(&self) -> Option<FormatSpec> {
-        let only_one = self.shapes.keys().next().filter(|_| self.shapes.len() == 1);
-        self.dataset_format.or(only_one.copied())
+        if self.dataset_format.is_some() || self.shapes.len() != 1 {
+            return self.dataset_format;
+        }
+        self.shapes.keys().next().copied()
+    }
+
+    /// Whether any of its tests is in a format that detection would take for another.
+    pub fn has_undetectable_format(&self) -> bool {
+        let is_detected = |format: &FormatSpec| {
+            FormatSpec::DETECTED.contains(format) || *format == FormatSpec::P2670
+        };
+        !self.shapes.keys().all(is_detected)
+    }
+
+    /// Whether it lists this file without a test, and so without a format.
+    pub fn is_other_file(&self, path: &[u8]) -> bool {
+        self.other_files.contains(path)
     }
 
     /// What it allows in a test of this format, if it says.
@@ -132,20 +149,30 @@ fn widen(shape: &mut Shape, origin: &Origin) {
     }
 }
 
-/// A manifest, with where its files lie in a set that has been opened. The set may be just the
-/// folder that the manifest describes, or hold that folder, or be a part of it.
+/// A manifest, with where its files lie in a set that has been opened. A file's path in the set and its
+/// path in the manifest differ only in their prefixes. If the manifest of `all/c` lists `k/1.in`:
+///
+/// | What is opened | The file's path in the set | `prefix_in_set` | `prefix_in_manifest` |
+/// | --- | --- | --- | --- |
+/// | `all/c` | `k/1.in` | | |
+/// | `all/c/k` | `1.in` | | `k/` |
+/// | `all` | `c/k/1.in` | `c/` | |
+/// | A folder with `x.in`, a link to that file | `x.in` | `x.in` | `k/1.in` |
 #[derive(Clone, Debug)]
 pub(super) struct PlacedManifest {
     pub index: Arc<IndexedManifest>,
-    /// The folder within the set that the manifest describes. It is empty or ends in `/`.
-    pub within_set: Vec<u8>,
-    /// The folder within the manifest's own that was opened as the set. It is empty or ends in `/`.
-    pub within_manifest: Vec<u8>,
+    pub prefix_in_set: Vec<u8>,
+    pub prefix_in_manifest: Vec<u8>,
 }
 
 impl PlacedManifest {
     pub fn at_top(index: Arc<IndexedManifest>) -> Self {
-        Self { index, within_set: Vec::new(), within_manifest: Vec::new() }
+        Self { index, prefix_in_set: Vec::new(), prefix_in_manifest: Vec::new() }
+    }
+
+    /// Whether it describes only one input, which is a link to a test of another set.
+    pub fn is_for_one_link(&self) -> bool {
+        self.prefix_in_set.last().is_some_and(|&last| last != b'/')
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -154,14 +181,14 @@ impl PlacedManifest {
 
     /// What the manifest calls a file of the set, if that lies in the manifest's folder.
     pub fn path_in_manifest(&self, path_in_set: &[u8]) -> Option<Vec<u8>> {
-        let rest = path_in_set.strip_prefix(&self.within_set[..])?;
-        Some([&self.within_manifest, rest].concat())
+        let rest = path_in_set.strip_prefix(&self.prefix_in_set[..])?;
+        Some([&self.prefix_in_manifest, rest].concat())
     }
 
     /// What the set calls a file of the manifest, if that lies in the set's folder.
     pub fn path_in_set(&self, path_in_manifest: &str) -> Option<Vec<u8>> {
-        let rest = path_in_manifest.as_bytes().strip_prefix(&self.within_manifest[..])?;
-        Some([&self.within_set, rest].concat())
+        let rest = path_in_manifest.as_bytes().strip_prefix(&self.prefix_in_manifest[..])?;
+        Some([&self.prefix_in_set, rest].concat())
     }
 
     /// The record of the test whose input is this file of the set.

@@ -47,14 +47,14 @@ pub(crate) fn list(top: &Path, links: Links) -> Result<Option<Vec<Entry>>, Error
 
 pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    let mut add = |path: &Path, content| {
+    let mut add = |path: &Path, content, is_link| {
         let names: Vec<_> = path
             .strip_prefix(top)
             .unwrap_or(path)
             .iter()
             .map(|name| name.as_encoded_bytes())
             .collect();
-        entries.push(Entry::new(names.join(&b'/'), content));
+        entries.push(Entry { is_link, ..Entry::new(names.join(&b'/'), content) });
     };
     for found in walkdir::WalkDir::new(top)
         .follow_links(links == Links::Follow)
@@ -63,15 +63,15 @@ pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<
     {
         match found {
             Ok(found) if found.file_type().is_file() => {
-                add(found.path(), Content::File(found.path().into()))
+                add(found.path(), Content::File(found.path().into()), found.path_is_symlink())
             }
             Ok(found)
                 if found.file_type().is_dir()
                     && (links == Links::Follow || found.path().read_dir()?.next().is_some()) => {}
-            Ok(found) => add(found.path(), Content::NotAFile),
+            Ok(found) => add(found.path(), Content::NotAFile, found.path_is_symlink()),
             Err(cause) => {
                 match cause.path().filter(|path| cause.depth() > 0 && path.is_symlink()) {
-                    Some(link) => add(link, Content::BrokenLink(link.into())),
+                    Some(link) => add(link, Content::BrokenLink(link.into()), true),
                     None => return Err(cause.into()),
                 }
             }

@@ -4,6 +4,7 @@
 //! limits and comparison. A command that scores programs then makes a [`ScoredSet`] of it.
 
 mod config;
+mod describe;
 mod discovery;
 mod documents;
 mod entry;

@@ -1,27 +1,24 @@
 //! The one way in which every command opens a set of tests.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 
 use super::config;
+use super::describe::{Found, describe, files_that_describe};
 use super::discovery::{ManifestFinder, Storage};
 use super::documents;
 use super::entry::Entry;
-use super::files::{SortedFiles, TestFiles};
+use super::files::{ClassifiedFiles, TestFiles};
 use super::index::{IndexedManifest, PlacedManifest};
 use super::listing::{self, Links};
-use super::manifest::{JOURNAL_NAME, Manifest, NAME_AT_TOP};
+use super::manifest::{Manifest, NAME_AT_TOP};
 use super::pairing;
-use super::set::{Overrides, Test, TestSet};
-use super::shape::Shape;
+use super::set::{Overrides, TestSet};
 use crate::compress::uncompressed_name;
 use crate::model::error::{Advice, Error, Warning};
 use crate::model::format::FormatSpec;
 use crate::model::progress::Observer;
 use crate::model::text::{escape, escape_path};
 use crate::output::{Endpoint, Ledger, folder_of};
-use crate::read::{FormatsOfSet, shown_format};
 
 /// What a command does with a set. It changes nothing in what the set means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +28,7 @@ pub(crate) enum Purpose {
     ReadInputs,
     /// It uses the answers too. A single file must be named as an input, with its answer beside it.
     UseTests,
-    /// As `UseTests`, but a missing input is no error, since the audit lists it with the other faults.
+    /// As `UseTests`, but a missing input is not an error, since the audit lists it with the other faults.
     Audit,
 }
 
@@ -42,13 +39,6 @@ pub(crate) struct Opener<'a> {
     ledger: &'a Ledger,
     observer: &'a Observer,
     manifests: ManifestFinder,
-}
-
-/// The files at a path, before anything is known of what they mean.
-struct Found {
-    path: PathBuf,
-    storage: Storage,
-    files: SortedFiles,
 }
 
 /// The format that all the tests of the manifest at `path` have, if they have one.
@@ -90,6 +80,9 @@ impl<'a> Opener<'a> {
         if set.tests.is_empty() {
             return Err(self.no_tests(&set));
         }
+        if self.purpose != Purpose::Audit {
+            set.require_own_manifest()?;
+        }
         self.enter_in_ledger(&set)?;
         self.ledger.read_all(outputs)?;
         Ok(set)
@@ -104,9 +97,9 @@ impl<'a> Opener<'a> {
         };
         let files = match outputs {
             Some(outputs) => {
-                SortedFiles::across(entries, entries_in(outputs)?.unwrap_or_default())?
+                ClassifiedFiles::across(entries, entries_in(outputs)?.unwrap_or_default())?
             }
-            None => SortedFiles::of(entries, self.overrides.patterns.as_ref())?,
+            None => ClassifiedFiles::of(entries, self.overrides.patterns.as_ref())?,
         };
         if files.tests.is_empty()
             && let Some(archive) = config::archive_of(path)?
@@ -117,18 +110,18 @@ impl<'a> Opener<'a> {
         Ok(Found { path: path.to_owned(), storage, files })
     }
 
-    fn single_test(&self, path: &Path) -> Result<SortedFiles, Error> {
+    fn single_test(&self, path: &Path) -> Result<ClassifiedFiles, Error> {
         let input = Entry::named_by_user(path);
         if self.purpose == Purpose::ReadInputs {
             let name = input.name();
             let test = TestFiles { name, input, answers: Vec::new(), passed_over: Vec::new() };
-            return Ok(SortedFiles { tests: vec![test], ..SortedFiles::default() });
+            return Ok(ClassifiedFiles { tests: vec![test], ..ClassifiedFiles::default() });
         }
         let siblings = listing::list_folder(folder_of(path), Links::Follow, 1)
             .map_err(|cause| Error::io("read", cause).in_file(&*escape_path(path)))?;
-        let mut tests = SortedFiles::pair(siblings, self.overrides.patterns.as_ref()).tests;
+        let mut tests = ClassifiedFiles::pair(siblings, self.overrides.patterns.as_ref()).tests;
         tests.retain(|test| test.input.path == input.path);
-        Ok(SortedFiles { tests, ..SortedFiles::default() })
+        Ok(ClassifiedFiles { tests, ..ClassifiedFiles::default() })
     }
 
     /// A damaged manifest is an error, unless the user has named the format that it would give.
@@ -206,7 +199,7 @@ impl TestSet {
         manifest: Manifest,
         overrides: Overrides,
     ) -> Result<Self, Error> {
-        let files = SortedFiles::of(files, None)?;
+        let files = ClassifiedFiles::of(files, None)?;
         let found = Found { path: PathBuf::new(), storage: Storage::Archive, files };
         let manifest = IndexedManifest::new(manifest, Path::new(NAME_AT_TOP))?;
         describe(found, vec![PlacedManifest::at_top(manifest)], overrides)
@@ -219,112 +212,6 @@ fn entries_in(path: &Path) -> Result<Option<Vec<Entry>>, Error> {
         return Ok(Some(entries));
     }
     Ok(documents::name_in_manifest(path).map(|name| vec![Entry::on_disk(name, path)]))
-}
-
-/// Gives each test what the user and the manifests say of it.
-fn describe(
-    found: Found,
-    manifests: Vec<PlacedManifest>,
-    overrides: Overrides,
-) -> Result<TestSet, Error> {
-    let Found { path, storage, files } = found;
-    let may_have_config = manifests.is_empty() && storage != Storage::SingleFile;
-    let config = if may_have_config { config::find(&files.unused, &path) } else { None };
-    let described = files_that_describe(&manifests, config.as_ref());
-    let is_unused =
-        |entry: &&Entry| !described.contains(&entry.path) && !is_manifest_or_journal(entry);
-
-    let mut tests = Vec::new();
-    for test in files.tests {
-        tests.push(describe_test(test, &manifests, &overrides)?);
-    }
-    if tests.len() > 1 && tests.iter().any(|test| test.input.format.is_none()) {
-        let formats = formats_shown_by(tests.iter().map(|test| test.input.clone()).collect());
-        for test in &mut tests {
-            test.input.formats_of_set = Some(Arc::clone(&formats));
-        }
-    }
-    Ok(TestSet {
-        tests,
-        answers_without_input: files.answers_without_input.iter().map(Entry::name).collect(),
-        unused_files: files.unused.iter().filter(is_unused).map(Entry::name).collect(),
-        path,
-        storage,
-        overrides,
-        manifests,
-        config,
-        other_entries: [files.answers_without_input, files.unused, files.documents].concat(),
-    })
-}
-
-fn describe_test(
-    files: TestFiles,
-    manifests: &[PlacedManifest],
-    overrides: &Overrides,
-) -> Result<Test, Error> {
-    let TestFiles { name, input, answers, passed_over } = files;
-    let mut test = Test { name, input, answers, passed_over, shape: None, manifest: None };
-    test.input.format = overrides.format;
-    for (position, placed) in manifests.iter().enumerate() {
-        let Some(path) = placed.path_in_manifest(&test.input.path) else { continue };
-        test.manifest = Some(position);
-        let mut stated_format = placed.index.format_of(&path);
-        if stated_format.is_none() && overrides.manifest.is_some() {
-            stated_format = placed.index.only_format();
-            if stated_format.is_none() && overrides.format.is_none() {
-                let message = "the manifest does not list it, and has tests of several formats";
-                let error = Error::usage(message).with_advice(Advice::NameFormat);
-                return Err(error.in_file(&*test.input.full_name()));
-            }
-        }
-        test.input.format = overrides.format.or(stated_format);
-        if let Some(shape) = stated_format.and_then(|format| placed.index.shape_of(format)) {
-            test.shape = Some(overridden(shape, overrides)?);
-        }
-        break;
-    }
-    Ok(test)
-}
-
-fn overridden(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
-    let shape = match overrides.format {
-        Some(format) if format != stated.format => {
-            // The bounds of one format may make no sense in another.
-            Shape::of(format).with(stated.bounds()).unwrap_or(Shape::of(format))
-        }
-        _ => stated,
-    };
-    shape.with(overrides.bounds)
-}
-
-fn formats_shown_by(inputs: Vec<Entry>) -> FormatsOfSet {
-    Arc::new(LazyLock::new(Box::new(move || {
-        // An input that cannot be read is reported when it is worked on.
-        let shown: Vec<FormatSpec> =
-            inputs.iter().filter_map(|input| input.with_input(shown_format).ok()?).collect();
-        let votes = |format: &FormatSpec| shown.iter().filter(|&shown| shown == format).count();
-        let mut formats = FormatSpec::DETECTED.to_vec();
-        formats.retain(|format| votes(format) > 0);
-        formats.sort_by_key(|format| std::cmp::Reverse(votes(format)));
-        formats
-    })))
-}
-
-/// The paths of the files that are in no test, but are no strays: the config, and all else that a
-/// manifest lists.
-fn files_that_describe(manifests: &[PlacedManifest], config: Option<&Entry>) -> HashSet<Vec<u8>> {
-    let mut paths = HashSet::new();
-    for placed in manifests {
-        let others = placed.manifest().other_files.iter();
-        paths.extend(others.filter_map(|file| placed.path_in_set(&file.path)));
-    }
-    paths.extend(config.map(|config| config.path.clone()));
-    paths
-}
-
-fn is_manifest_or_journal(entry: &Entry) -> bool {
-    let name = entry.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-    name == NAME_AT_TOP.as_bytes() || name == JOURNAL_NAME.as_bytes()
 }
 
 /// The files on disk, other than its inputs, that make up a set: its answers, its config and all

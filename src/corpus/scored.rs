@@ -143,31 +143,29 @@ fn first_test(set: &TestSet) -> usize {
 /// The format of each test. A set without a manifest is one problem, in the format that most of its
 /// inputs show. A recipe may have any number, so a test that was added to one keeps its own.
 fn settle_formats(set: &TestSet) -> Result<Vec<FormatSpec>, Error> {
+    if !set.has_manifest() && set.overrides.format.is_none() {
+        return Ok(vec![commonest_format(&set.tests)?; set.tests.len()]);
+    }
     let mut formats = Vec::new();
-    let mut commonest = None;
     for test in &set.tests {
-        let format = match (test.input.format, commonest) {
-            (Some(stated), _) => stated,
-            (None, _) if set.has_manifest() => detected_format(&test.input)?,
-            (None, Some(commonest)) => commonest,
-            (None, None) => *commonest.insert(commonest_format(&set.tests)?),
-        };
-        formats.push(format);
+        formats.push(match test.input.format {
+            Some(stated) => stated,
+            None => detected_format(&test.input)?,
+        });
     }
     Ok(formats)
 }
 
 fn commonest_format(tests: &[Test]) -> Result<FormatSpec, Error> {
-    let mut shown_by_set = tests.iter().filter_map(|test| test.input.formats_of_set.as_deref());
-    if let Some(&commonest) = shown_by_set.next().and_then(|formats| formats.first()) {
+    let shown = tests.first().and_then(|test| test.input.formats_of_set.as_deref());
+    if let Some(&commonest) = shown.and_then(|formats| formats.first()) {
         return Ok(commonest);
     }
-    // There is one test, or none shows a format. Zeros and ones are then an error.
-    let mut format = FormatSpec::NOIP;
-    for test in tests {
-        format = detected_format(&test.input)?;
-    }
-    Ok(format)
+    // There is only one test, or none shows a format. This fails if any has zeros and ones, and
+    // otherwise they all give the same.
+    let detected: Vec<FormatSpec> =
+        tests.iter().map(|test| detected_format(&test.input)).collect::<Result<_, _>>()?;
+    Ok(detected.first().copied().unwrap_or(FormatSpec::UVA))
 }
 
 /// It fails only where the user has to choose. Any fault in the input is reported with its test.
@@ -230,7 +228,7 @@ fn scheme_of_manifest(set: &TestSet) -> Scheme {
     let listed = &placed.manifest().tests;
     let is_whole = !set.is_single_file()
         && listed.iter().all(|test| placed.path_in_set(&test.input.path).is_some())
-        && set.tests.iter().any(|test| set.record_of(test).is_some());
+        && !set.has_borrowed_manifest();
     if !is_whole {
         return scheme;
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::discovery::Storage;
 use super::entry::Entry;
-use super::index::PlacedManifest;
+use super::index::{PlacedManifest, key};
 use super::manifest::{ProblemRecord, TestRecord};
 use super::pairing::Globs;
 use super::shape::Shape;
@@ -39,6 +39,13 @@ pub(crate) struct Test {
     pub shape: Option<Shape>,
     /// The index of the manifest that describes it, among those of its set.
     pub(super) manifest: Option<usize>,
+}
+
+impl Test {
+    /// The folder within its set that it lies in. It is empty at the top.
+    pub fn folder(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
 }
 
 #[derive(Debug)]
@@ -75,6 +82,15 @@ impl TestSet {
 
     pub fn record_of(&self, test: &Test) -> Option<&TestRecord> {
         self.manifest_of(test)?.record_of(&test.input.path)
+    }
+
+    /// Whether a manifest lists the test's input at its present size. A size says nothing of an input
+    /// that has since been compressed or decompressed, so that counts too.
+    pub(super) fn is_as_recorded(&self, test: &Test) -> bool {
+        let Some(record) = self.record_of(test) else { return false };
+        let compression = |path: &[u8]| path[key(path).len()..].to_vec();
+        compression(record.input.path.as_bytes()) != compression(&test.input.path)
+            || test.input.stored_len() == Some(record.input.bytes)
     }
 
     /// The problem of the dataset that a test belongs to.

@@ -34,6 +34,7 @@ pub(crate) fn merge(
     let mut merger = Merger {
         options,
         to,
+        is_converting: to.is_some(),
         output: TextWriter::new(output),
         framer: None,
         rewriter: None,
@@ -48,6 +49,8 @@ pub(crate) fn merge(
 pub(crate) struct Merger<'a> {
     options: &'a ReadOptions,
     to: Option<FormatSpec>,
+    /// Whether the caller has named `to`, and has not left it to the first input.
+    is_converting: bool,
     output: TextWriter<'a>,
     /// These two are made once the first input has shown the format.
     framer: Option<Framer>,
@@ -70,6 +73,12 @@ impl Merger<'_> {
         let name = input.name.clone();
         let reader = Reader::open(input, &options)?;
         let to = *self.to.get_or_insert(reader.format());
+        let from = reader.format();
+        if !self.is_converting && from.description().neighbours != to.description().neighbours {
+            let message = format!("it is {from}, which counts other neighbours than {to} does");
+            let help = "to make one problem of them all the same, name it with --to";
+            return Err(Error::usage(message).in_file(name.as_deref()).with_help(help));
+        }
         let read = self.write_one(reader, to).map_err(|error| error.in_file(name.as_deref()))?;
         self.fields_read += read.fields;
         self.bytes += read.bytes;

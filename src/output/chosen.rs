@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::endpoint::descriptor_named;
+use super::staged::require_writable;
 use crate::model::error::{Advice, Error};
 use crate::model::text::{escape_path, first_few};
 
@@ -50,26 +50,56 @@ pub(super) enum Permission {
 }
 
 impl ChosenFile {
-    /// Looks at what stands at `path`. If that is a regular file, `is_own` says whether a checksum
-    /// shows that fieldsweep made it.
-    pub fn inspect(path: PathBuf, overwrite: Overwrite, is_own: impl FnOnce() -> bool) -> Self {
+    /// Looks at what stands at `path`. If that is a regular file, `is_safe_to_replace` says whether
+    /// nothing would be lost with it, as when a checksum shows that fieldsweep made it.
+    pub fn inspect(
+        path: PathBuf,
+        overwrite: Overwrite,
+        is_safe_to_replace: impl FnOnce() -> bool,
+    ) -> Self {
         let permission = match path.symlink_metadata() {
-            Ok(found) if found.is_symlink() && descriptor_named(&path).is_some() => {
-                Permission::WriteInto
-            }
+            // These are links only in how the system shows an open descriptor.
+            Ok(_) if path.starts_with("/dev/fd") => Permission::WriteInto,
             Ok(found) if !found.is_symlink() && !found.is_file() => Permission::WriteInto,
             _ if overwrite == Overwrite::Any => Permission::Replace,
             Err(_) => Permission::Create,
             Ok(found) if found.is_symlink() => Permission::Denied,
-            Ok(_) if is_own() => Permission::Replace,
+            Ok(_) if is_safe_to_replace() => Permission::Replace,
             Ok(_) => Permission::Compare,
         };
         Self { path, permission }
     }
 
     /// Whether any bytes may be written there.
-    pub fn is_writable(&self) -> bool {
+    pub fn may_be_written(&self) -> bool {
         !matches!(self.permission, Permission::Compare | Permission::Denied)
+    }
+
+    /// Fails if the file that would be replaced is read-only, for a job that wants to know before its work.
+    pub fn require_not_read_only(&self) -> Result<(), Error> {
+        if self.permission == Permission::Replace && !self.path.is_symlink() {
+            require_writable(&self.path)
+                .map_err(|cause| Error::io("write", cause).in_file(&*escape_path(&self.path)))?;
+        }
+        Ok(())
+    }
+}
+
+/// Fails if the way from `top`, which the user named, to `folder` within it leads out through a link.
+pub(crate) fn require_inside(top: &Path, folder: &Path) -> Result<(), Error> {
+    let mut steps = folder.ancestors().take_while(|&step| step != top && step.starts_with(top));
+    let stays_inside = |link: &Path| match (link.canonicalize(), top.canonicalize()) {
+        (Ok(target), Ok(top)) => target.starts_with(top),
+        _ => false,
+    };
+    match steps.find(|step| step.is_symlink() && !stays_inside(step)) {
+        Some(link) => {
+            let error =
+                Error::usage(format_args!("it is a link that leads out of {}", escape_path(top)));
+            let help = "remove the link, which not even --force follows";
+            Err(error.in_file(&*escape_path(link)).with_help(help))
+        }
+        None => Ok(()),
     }
 }
 
@@ -77,10 +107,12 @@ impl ChosenFile {
 pub(crate) fn in_the_way(paths: &[PathBuf]) -> Error {
     let names: Vec<String> = paths.iter().map(|path| escape_path(path)).collect();
     let error = match &names[..] {
-        [only] => Error::usage("the file exists, and was changed or this command did not make it")
-            .in_file(&**only),
+        [only] => Error::usage(
+            "the file exists with other contents: it was edited, or this command did not make it",
+        )
+        .in_file(&**only),
         _ => Error::usage(format_args!(
-            "{} files exist that were changed or that this command did not make: {}",
+            "{} files exist that were edited, or that this command did not make: {}",
             names.len(),
             first_few(&names)
         )),

@@ -32,7 +32,7 @@ enum StagedContent {
 }
 
 /// Renaming would replace a read-only file too, so this first asks what writing into it would.
-fn require_writable(path: &Path) -> io::Result<()> {
+pub(super) fn require_writable(path: &Path) -> io::Result<()> {
     match File::options().write(true).open(path) {
         Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
             Err(io::Error::new(cause.kind(), "the file is read-only"))

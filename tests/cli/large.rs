@@ -126,4 +126,7 @@ fn a_strict_audit_tries_the_survivors_of_a_sample_on_every_field() {
     folder.run("audit c").ok().shows("0 faults; at least ");
     let strict = folder.run("audit c --strict --json").exits(1).json();
     assert_eq!(strict["rating"], "exact");
+    let audit =
+        fieldsweep::Auditor::new().confirm_survivors().audit_path(folder.path("c")).unwrap();
+    assert!(!audit.is_sampled() && audit.survivors().next().is_some());
 }

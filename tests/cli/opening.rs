@@ -68,12 +68,17 @@ fn every_command_finds_the_manifest_wherever_it_lies() {
     for (arrange, set) in [
         ("true", "c"),
         ("true", "c/k"),
+        ("mkdir links; ln -s ../c/k/1.in ../c/k/1.ans links", "links"),
         ("mv c/fieldsweep.manifest.json c.manifest.json", "c"),
         ("mv c/fieldsweep.manifest.json c.manifest.json", "c/k/"),
         ("mkdir all; mv c all", "all"),
         ("mkdir all; mv c/fieldsweep.manifest.json all/c.manifest.json; mv c all", "all"),
         ("tar czf c.tgz c; rm -r c", "c.tgz"),
         ("mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c", "c.tar"),
+        (
+            "mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c; ln -s c.tar l.tar",
+            "l.tar",
+        ),
         ("mv c/fieldsweep.manifest.json m.json", "c --manifest m.json"),
         ("mv c/fieldsweep.manifest.json m.json", "c/k --manifest m.json"),
     ] {
@@ -89,6 +94,7 @@ fn one_file_of_a_set_has_the_format_and_bounds_of_that_set() {
     let answer = folder.text("c/k/1.ans");
     folder.run("solve c/k/1.in").ok().prints(&answer);
     folder.shell("cd c/k; fieldsweep solve 1.in").ok().prints(&answer);
+    folder.shell("ln -s c/k/1.in link; fieldsweep solve link").ok().prints(&answer);
     folder.run("validate c/k/1.in").ok();
     folder.run("check c/k/1.in c/k/1.ans").ok();
     folder.run("judge c/k/1.in ./knight.sh").ok();
@@ -203,6 +209,8 @@ fn each_test_of_a_recipe_is_in_its_own_format() {
         folder.run(&format!("solve {test}.in --manifest m.json")).ok().prints(&answer);
     }
     folder.pipe("solve --manifest m.json", UVA).exits(2).says("several formats");
+    folder.run("tidy c --manifest m.json -o all").exits(2).says("other neighbours").says("--to");
+    folder.run("tidy c --manifest m.json -o all --to uva").ok();
 }
 
 #[test]
@@ -228,8 +236,10 @@ fn check_compares_as_the_manifest_or_the_config_says() {
     folder.run("check d out --compare exact").exits(1).shows("presentation error");
     fs::remove_file(folder.path("d.manifest.json")).unwrap();
     folder.run("check d out").exits(0);
-    fs::remove_file(folder.path("d/config.yml")).unwrap();
+    // Neither a config among the outputs nor that of some other program has a say.
+    fs::rename(folder.path("d/config.yml"), folder.path("out/config.yml")).unwrap();
     folder.run("check d out").exits(1);
+    folder.write("d/config.yml", "theme: dark\n").run("check d out").exits(1);
 }
 
 #[test]
@@ -310,4 +320,44 @@ fn a_dataset_of_the_first_release_opens_whole() {
     assert_eq!(audit["max_rows"], 4);
     assert_eq!(audit["subtasks"].as_array().unwrap().len(), 2);
     folder.run("validate set.zip").exits(0).says("10 valid");
+}
+
+#[test]
+fn a_copy_of_a_folder_within_a_corpus_is_not_left_to_detection() {
+    let folder = with_knights();
+    folder.shell("cp -r c/k c/copy").ok();
+    for command in COMMANDS {
+        run_on(&folder, command, "c").exits(2).says("does not list it").says("--format");
+    }
+    folder.run("check c --format knight.toml").exits(0).says("4 accepted");
+}
+
+#[test]
+fn the_answers_of_one_folder_are_not_outvoted_by_the_rest() {
+    let folder =
+        with_recipe(&["name = 'a'\nfiles = 5", "name = 'k'\nfiles = 2\nformat = 'knight.toml'"]);
+    fs::remove_file(folder.path("c/fieldsweep.manifest.json")).unwrap();
+    folder.run("judge c ./usual.sh").exits(2).says("`--format` or `--manifest`");
+    folder.run("judge c/a ./usual.sh").ok();
+}
+
+#[test]
+fn a_manifest_gives_its_format_to_other_tests_only_if_it_is_named() {
+    let folder = with_programs();
+    folder.run("dataset -f knight.toml -o d --tests 3 --max-bytes 2000 -q").ok();
+    folder.shell(r"sed -i.bak $'s/$/\r/' d/*.in; rm d/*.bak; fieldsweep check d -q").ok();
+    for number in 1..=3 {
+        folder.write(&format!("d/{number}.in"), UVA);
+    }
+    folder.run("solve d --out-dir out").exits(2).says("d.manifest.json").says("--format");
+
+    folder.write("mine/1.in", UVA).write("mine/2.in", UVA);
+    folder.run("judge mine ./knight.sh -f d.manifest.json").exits(0).shows("2 of 2");
+}
+
+#[test]
+fn another_programs_manifest_further_up_is_passed_over() {
+    let folder = Folder::new();
+    folder.write("app.manifest.json", r#"{"name": "app"}"#).write("app/tests/1.in", UVA);
+    folder.run("solve app/tests/1.in").ok().prints(UVA_ANSWER);
 }

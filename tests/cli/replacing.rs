@@ -56,7 +56,16 @@ fn a_link_under_a_chosen_name_is_never_followed() {
         folder.run(command).exits(2).says(name).says("--force");
         folder.run(&format!("{command} --force")).exits(0);
         assert_eq!(folder.text("mine"), "mine", "{command}");
+        folder.shell(&format!("ln -sf /dev/stdout {name}")).ok();
+        folder.run(command).exits(2).says(name).prints("");
     }
+    let folder = with_inputs();
+    folder.write("set/x/1.in", UVA).shell("mkdir elsewhere; ln -s ../elsewhere out/x").ok();
+    folder
+        .run("solve set --out-dir out")
+        .exits(2)
+        .says("out/x: it is a link that leads out of out");
+    assert!(folder.tree("elsewhere").is_empty());
 }
 
 #[test]
@@ -123,6 +132,13 @@ fn a_read_only_file_is_not_replaced() {
         run(command).exits(2).says("hand: cannot write: the file is read-only");
         assert_eq!(folder.text("hand"), "mine");
     }
+    let recipe = "gen --recipe recipe.toml -o out -q";
+    run(recipe).ok();
+    folder.shell("chmod a-w out/a/1.ans; echo $'\\nseed = 1' >>recipe.toml").ok();
+    let before = folder.tree("out");
+    run(recipe).exits(2).says("1.ans: cannot write: the file is read-only");
+    assert!(folder.tree("out") == before);
+
     run("solve in -o writable").ok();
     assert_eq!(folder.text("writable"), UVA_ANSWER);
 }

@@ -14,7 +14,7 @@ use crate::corpus::{
 };
 use crate::engine::Engine;
 use crate::jobs::check::{Compare, Reporting, Verdict, WrongFields, check_with};
-use crate::model::error::{Error, Warning};
+use crate::model::error::{Advice, Error, Warning};
 use crate::model::progress::Observer;
 use crate::model::text::count;
 use crate::output::Endpoint;
@@ -191,7 +191,8 @@ fn require_own_answers_to_agree(inputs: &Path, overrides: Overrides) -> Result<(
     match Opener::new(overrides, Purpose::UseTests, &files::LEDGER, &silent)?.open(inputs, None) {
         Ok(set) => set.require_answers_to_agree(Contradiction::OtherHints),
         // Inputs with unusual names make tests only together with the outputs.
-        Err(_) => Ok(()),
+        Err(error) if error.advice().contains(&Advice::NamePatterns) => Ok(()),
+        Err(error) => Err(error),
     }
 }
 

@@ -169,10 +169,12 @@ impl Args {
             let summary = files::write_to(create(effort)?, |output| {
                 Solver { options, engine }.solve(input, output)
             })?;
-            summary
-                .filter(|_| self.stats)
-                .map(|summary| stats(source, summary, start.elapsed(), engine, console))
-                .transpose()
+            match summary {
+                Some(summary) if self.stats => {
+                    stats(source, summary, start.elapsed(), engine, console).map(Some)
+                }
+                _ => Ok(None),
+            }
         };
         source.with_input_by_full_name(solve).map_or_else(
             |error| FileReport::failed(&error, None),

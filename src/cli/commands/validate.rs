@@ -54,6 +54,7 @@ impl Args {
     }
 
     fn validate(&self, test: &Test, options: ReadOptions) -> Result<Summary, Error> {
+        // The reader takes a missing bound on fields from the format, so having none must be spelled out.
         let bounds = match test.shape {
             Some(shape) => Bounds { fields: shape.max_fields.or(Some(u64::MAX)), ..shape.bounds() },
             None => self.limits.bounds(),

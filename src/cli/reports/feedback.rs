@@ -63,8 +63,13 @@ pub(in crate::cli) fn page_paths(
         LEDGER.write_beside_report(Endpoint::Path(&path))?;
         paths.push(path);
     }
-    let blocked: Vec<PathBuf> =
-        paths.iter().filter(|path| !page_file(path, overwrite).is_writable()).cloned().collect();
+    let mut blocked = Vec::new();
+    for page in paths.iter().map(|path| page_file(path, overwrite)) {
+        page.require_not_read_only()?;
+        if !page.may_be_written() {
+            blocked.push(page.path);
+        }
+    }
     if blocked.is_empty() { Ok(paths) } else { Err(in_the_way(&blocked)) }
 }
 

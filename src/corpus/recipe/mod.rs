@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use self::history::History;
 use self::journal::Journal;
-use self::order::{Made, Order, State, Target, measure};
+use self::order::{Made, Order, State, TestFile, record_of_file};
 use super::manifest::{
     FORMAT_VERSION, FileRecord, Manifest, NAME_AT_TOP, RECIPE_LAYOUT, TestRecord,
 };
@@ -25,6 +25,7 @@ use crate::model::progress::{Observer, SharedProgress};
 use crate::model::text::{count, escape, escape_path};
 use crate::output::{
     ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, cleanup, folder_of, in_the_way,
+    require_inside,
 };
 use crate::pipeline::{for_each_in_order, thread_count};
 
@@ -56,7 +57,7 @@ struct Contents {
 /// A test that has to be made: the index of its order, and where its files go.
 struct Task {
     index: usize,
-    targets: Vec<Target>,
+    targets: Vec<TestFile>,
 }
 
 impl RecipeJob<'_> {
@@ -108,16 +109,8 @@ impl RecipeJob<'_> {
     fn subfolders(&self, orders: &[Order]) -> Result<BTreeSet<PathBuf>, Error> {
         let folders: BTreeSet<PathBuf> =
             orders.iter().map(|order| self.folder.join(folder_of(order.name.as_ref()))).collect();
-        let top = self.folder.canonicalize().unwrap_or_default();
         for folder in &folders {
-            for step in folder.ancestors().take_while(|&step| step != self.folder) {
-                let stays_inside = || step.canonicalize().is_ok_and(|real| real.starts_with(&top));
-                if step.is_symlink() && !stays_inside() {
-                    let error = Error::usage("it is a link that leads out of the recipe's folder");
-                    let help = "remove the link, which not even --force follows";
-                    return Err(error.in_file(&*escape_path(step)).with_help(help));
-                }
-            }
+            require_inside(self.folder, folder)?;
         }
         Ok(folders)
     }
@@ -241,7 +234,8 @@ impl RecipeJob<'_> {
         let mut left = Vec::new();
         for file in contents.old_files.iter().filter(|file| !wanted.contains(&file.path)) {
             let is_renamed = names.contains(test_name(&file.path))
-                && measure(self.folder, &file.path)?.is_some_and(|found| history.has_made(&found));
+                && record_of_file(self.folder, &file.path)?
+                    .is_some_and(|found| history.has_made(&found));
             if is_renamed {
                 let path = self.folder.join(&file.path);
                 fs::remove_file(&path)

@@ -29,13 +29,13 @@ pub(super) struct Order {
 pub(super) enum State {
     /// All its files are there, with the right bytes.
     Done(Box<TestRecord>),
-    ToMake(Vec<Target>),
+    ToMake(Vec<TestFile>),
     /// These files may not be replaced.
     Blocked(Vec<PathBuf>),
 }
 
 /// Where one file of a test goes.
-pub(super) struct Target {
+pub(super) struct TestFile {
     file: ChosenFile,
     /// The regular file that is there now.
     pub found: Option<FileRecord>,
@@ -49,7 +49,7 @@ pub(super) struct Made {
 
 /// The length and checksum of the file at `path` within `folder`. It is `None` for anything but a
 /// regular file, and so for a link.
-pub(super) fn measure(folder: &Path, path: &str) -> Result<Option<FileRecord>, Error> {
+pub(super) fn record_of_file(folder: &Path, path: &str) -> Result<Option<FileRecord>, Error> {
     let full_path = folder.join(path);
     let Ok(found) = full_path.symlink_metadata() else { return Ok(None) };
     if !found.is_file() {
@@ -72,10 +72,10 @@ impl Order {
     ) -> Result<State, Error> {
         let mut targets = Vec::new();
         for path in &self.paths {
-            let found = measure(folder, path)?;
+            let found = record_of_file(folder, path)?;
             let is_own = || found.as_ref().is_some_and(|found| history.has_made(found));
             let file = ChosenFile::inspect(folder.join(path), overwrite, is_own);
-            targets.push(Target { file, found });
+            targets.push(TestFile { file, found });
         }
         let found: Vec<FileRecord> =
             targets.iter().filter_map(|target| target.found.clone()).collect();
@@ -88,13 +88,16 @@ impl Order {
 
         let mut blocked = Vec::new();
         for (index, target) in targets.iter().enumerate() {
-            if !target.file.is_writable() && !self.has_right_bytes(index, target, threads)? {
+            if !target.file.may_be_written() && !self.has_right_bytes(index, target, threads)? {
                 blocked.push(target.file.path.clone());
             }
         }
         if !blocked.is_empty() {
             Ok(State::Blocked(blocked))
-        } else if targets.iter().any(|target| target.file.is_writable()) {
+        } else if targets.iter().any(|target| target.file.may_be_written()) {
+            for target in &targets {
+                target.file.require_not_read_only()?;
+            }
             Ok(State::ToMake(targets))
         } else {
             Ok(State::Done(Box::new(self.record(found)?)))
@@ -111,7 +114,7 @@ impl Order {
     fn has_right_bytes(
         &self,
         index: usize,
-        target: &Target,
+        target: &TestFile,
         threads: usize,
     ) -> Result<bool, Error> {
         let generator = self.generator.clone().threads(threads);
@@ -134,7 +137,7 @@ impl Order {
 
     pub fn make(
         &self,
-        targets: &[Target],
+        targets: &[TestFile],
         threads: usize,
         observer: Observer,
     ) -> Result<Made, Error> {
@@ -156,7 +159,8 @@ impl Order {
         for ((output, target), path) in outputs.into_iter().zip(targets).zip(&self.paths) {
             let Some(staged) = output.complete()? else {
                 // The file that is there has the right bytes.
-                records.extend(target.found.clone());
+                let not_a_file = || Error::usage("it is not a regular file").in_file(&**path);
+                records.push(target.found.clone().ok_or_else(not_a_file)?);
                 continue;
             };
             let (bytes, sha256) =

@@ -139,7 +139,7 @@ impl Destination {
         let found = checksum(&path)?;
         let is_own = || recorded.is_some_and(|recorded| Some(recorded.sha256) == found);
         let file = ChosenFile::inspect(path, Overwrite::OnlyOwn, is_own);
-        if !file.is_writable() {
+        if !file.may_be_written() {
             let error = Error::usage("it exists, and this dataset did not write it");
             return Err(error.in_file(&*escape_path(&file.path)));
         }
@@ -152,7 +152,7 @@ impl Destination {
         let manifest = Manifest::beside(&self.path)?;
         if !self.path.exists() {
             let manifest = self.manifest_file();
-            return if manifest.is_writable() {
+            return if manifest.may_be_written() {
                 Ok(Vec::new())
             } else {
                 Err(in_the_way(&[manifest.path]))
