@@ -122,11 +122,10 @@ fn a_gzip_member_that_misstates_its_length_is_never_passed_over() {
 fn a_strict_audit_tries_the_survivors_of_a_sample_on_every_field() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("c")).unwrap();
-    folder.run("gen --size 17MiB --density 0.01 -o c/1.in --answer c/1.ans").ok();
-    folder.run("audit c").ok().shows("0 faults; at least ");
-    let strict = folder.run("audit c --strict --json").exits(1).json();
-    assert_eq!(strict["rating"], "exact");
+    folder.run("gen --size 17MiB --density 0.002 -o c/1.in --answer c/1.ans").ok();
+    folder.run("audit c").ok().shows("0 faults; at least 67 of 75");
+    folder.run("audit c --strict").exits(1).shows("0 faults; 68 of 75");
     let audit =
         fieldsweep::Auditor::new().confirm_survivors().audit_path(folder.path("c")).unwrap();
-    assert!(!audit.is_sampled() && audit.survivors().next().is_some());
+    assert!(!audit.is_sampled() && audit.survivors().count() == 7);
 }
