@@ -12,7 +12,7 @@ use crate::model::error::{Advice, Error, fault_of};
 use crate::model::text::escape_path;
 use crate::read::ReadOptions;
 
-/// The most answers that are consulted. They are spread evenly over a larger set.
+/// The most answers that are consulted in one folder. They are spread evenly over a larger one.
 const MAX_CONSULTED: usize = 101;
 
 /// Which wrong answers count against the format.
@@ -35,8 +35,8 @@ impl TestSet {
     /// Fails if the format was only detected, and most answers contradict it.
     pub fn require_answers_to_agree(&self, kind: Contradiction) -> Result<(), Error> {
         if self.answers_contradict_format(kind)? {
-            let message = "most answers in it, or in one of its folders, contradict the format that \
-                           it seems to have, so it may be another problem";
+            let message = "most answers in it, or in one of its folders, contradict the format \
+                           that it seems to have, so it may be another problem";
             let error = Error::usage(message).in_file(&*escape_path(&self.path));
             return Err(error.with_advice(Advice::NameFormatOrManifest));
         }
@@ -47,8 +47,10 @@ impl TestSet {
         if self.overrides.format.is_some() || self.overrides.manifest.is_some() {
             return Ok(false);
         }
-        for folder in by_folder(self.consulted_answers()) {
-            if self.most_contradict(folder, kind)? {
+        for folder in by_folder(self.answers_with_text()) {
+            let step = folder.len().div_ceil(MAX_CONSULTED).max(1);
+            let consulted = folder.into_iter().step_by(step).collect();
+            if self.most_contradict(consulted, kind)? {
                 return Ok(true);
             }
         }
@@ -79,16 +81,17 @@ impl TestSet {
         Ok(against >= majority)
     }
 
-    fn consulted_answers(&self) -> Vec<Answered<'_>> {
+    /// An empty file only holds the place of an answer, so it is left out.
+    fn answers_with_text(&self) -> Vec<Answered<'_>> {
         let mut answered = Vec::new();
         for test in &self.tests {
-            answered.extend(test.answers.first().map(|answer| Answered { test, answer }));
+            if let Some(answer) = test.answers.first()
+                && answer.stored_len().is_some_and(|len| len > 0)
+            {
+                answered.push(Answered { test, answer });
+            }
         }
-        let step = answered.len().div_ceil(MAX_CONSULTED).max(1);
-        // An empty file only holds the place of an answer.
-        let has_text =
-            |answered: &Answered| answered.answer.stored_len().is_some_and(|len| len > 0);
-        answered.into_iter().step_by(step).filter(has_text).collect()
+        answered
     }
 }
 

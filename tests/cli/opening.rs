@@ -342,6 +342,16 @@ fn the_answers_of_one_folder_are_not_outvoted_by_the_rest() {
 }
 
 #[test]
+fn a_small_folder_has_its_vote_in_a_large_set() {
+    let folder = with_recipe(&[
+        "name = 'a'\nfiles = 400\nrows = 3\ncols = 3",
+        "name = 'k'\nfiles = 2\nformat = 'knight.toml'",
+    ]);
+    fs::remove_file(folder.path("c/fieldsweep.manifest.json")).unwrap();
+    folder.run("solve c --out-dir out").exits(2).says("`--format` or `--manifest`");
+}
+
+#[test]
 fn a_manifest_gives_its_format_to_other_tests_only_if_it_is_named() {
     let folder = with_programs();
     folder.run("dataset -f knight.toml -o d --tests 3 --max-bytes 2000 -q").ok();
