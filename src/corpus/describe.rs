@@ -26,17 +26,13 @@ pub(super) struct Found {
 
 pub(super) fn describe(
     found: Found,
-    mut manifests: Vec<PlacedManifest>,
+    manifests: Vec<PlacedManifest>,
     overrides: Overrides,
 ) -> Result<TestSet, Error> {
     let Found { path, storage, files } = found;
     let mut config = None;
     if storage != Storage::SingleFile && manifests.iter().all(PlacedManifest::is_for_one_link) {
         config = config::find(&files.unused, &path);
-    }
-    if config.is_some() {
-        // A package's own config takes precedence over the sets that its tests are linked from.
-        manifests.clear();
     }
     let tests = describe_tests(files.tests, &manifests, &overrides)?;
 

@@ -52,18 +52,19 @@ impl ManifestFinder {
             let folder = if storage == Storage::SingleFile { folder_of(top) } else { top };
             return Ok(vec![place_named(named, folder, files)]);
         }
+        if top.as_os_str() == "-" {
+            return Ok(Vec::new());
+        }
         let mut found = manifests_within(files)?;
         let describes_all = |placed: &PlacedManifest| placed.prefix_in_set.is_empty();
-        if found.iter().any(describes_all) || top.as_os_str() == "-" {
-            return Ok(found);
+        if !found.iter().any(describes_all)
+            && let Some(outer) = self.manifest_outside(top, storage, files)?
+            && found.iter().all(|inner| inner.prefix_in_set != outer.prefix_in_set)
+        {
+            found.push(outer);
         }
-        match self.manifest_outside(top, storage, files)? {
-            Some(outer) if found.iter().any(|inner| inner.prefix_in_set == outer.prefix_in_set) => {
-            }
-            Some(outer) => found.push(outer),
-            None if found.is_empty() => return self.manifests_of_links(files),
-            None => {}
-        }
+        let of_links = self.manifests_of_links(files, &found)?;
+        found.extend(of_links);
         Ok(found)
     }
 
@@ -93,13 +94,18 @@ impl ManifestFinder {
         }
     }
 
-    /// For each input that is a link to a test of another set, the manifest of that set.
+    /// For each input that is a link to a test of another set, the manifest of that set. An input
+    /// that one of the set's `own` manifests lists is left to that.
     fn manifests_of_links(
         &mut self,
         files: &ClassifiedFiles,
+        own: &[PlacedManifest],
     ) -> Result<Vec<PlacedManifest>, Error> {
         let mut found = Vec::new();
         for input in files.tests.iter().map(|test| &test.input).filter(|input| input.is_link) {
+            if own.iter().any(|placed| placed.record_of(&input.path).is_some()) {
+                continue;
+            }
             let Ok(real) = input.full_path().canonicalize() else { continue };
             if let Some(mut placed) = self.manifest_around(folder_of(&real))? {
                 placed.prefix_in_set.clone_from(&input.path);

@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     pub(super) content: Content,
     /// The folder or archive that it was found in.
     pub(super) container: Option<Arc<Path>>,
-    /// Whether it is a symbolic link on disk.
+    /// Whether it is a symbolic link on disk, or lies in a subfolder that is one.
     pub(super) is_link: bool,
     /// The format that the user or a manifest gives it.
     pub format: Option<FormatSpec>,

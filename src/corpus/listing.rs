@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::entry::{Content, Entry, Zip};
@@ -56,14 +56,23 @@ pub(super) fn list_folder(top: &Path, links: Links, depth: usize) -> io::Result<
             .collect();
         entries.push(Entry { is_link, ..Entry::new(names.join(&b'/'), content) });
     };
+    // A folder comes before all that lies in it.
+    let mut linked_folder: Option<PathBuf> = None;
     for found in walkdir::WalkDir::new(top)
         .follow_links(links == Links::Follow)
         .min_depth(1)
         .max_depth(depth)
     {
+        if let Ok(found) = &found {
+            linked_folder = linked_folder.filter(|folder| found.path().starts_with(folder));
+            if linked_folder.is_none() && found.path_is_symlink() && found.file_type().is_dir() {
+                linked_folder = Some(found.path().to_owned());
+            }
+        }
         match found {
             Ok(found) if found.file_type().is_file() => {
-                add(found.path(), Content::File(found.path().into()), found.path_is_symlink())
+                let is_link = found.path_is_symlink() || linked_folder.is_some();
+                add(found.path(), Content::File(found.path().into()), is_link)
             }
             Ok(found)
                 if found.file_type().is_dir()

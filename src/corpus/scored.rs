@@ -94,19 +94,20 @@ pub(crate) fn comparisons(set: &TestSet) -> Result<Vec<Compare>, Error> {
     Ok(set.tests.iter().map(|test| comparison_of(set, test, config.as_ref())).collect())
 }
 
+/// A package's own config takes precedence over the sets that its tests are linked from.
 fn comparison_of(set: &TestSet, test: &Test, config: Option<&JudgeConfig>) -> Compare {
     let of_manifest = set.problem_of(test).map(|problem| problem.compare);
     let of_config = config.map(|config| config.compare);
-    set.overrides.compare.or(of_manifest).or(of_config).unwrap_or_default()
+    set.overrides.compare.or(of_config).or(of_manifest).unwrap_or_default()
 }
 
 fn limits_of(problem: Option<&ProblemRecord>, config: Option<&JudgeConfig>, test: usize) -> Limits {
-    match (problem, config) {
-        (Some(problem), _) => Limits {
+    match (config, problem) {
+        (Some(config), _) => config.limits_of(test),
+        (None, Some(problem)) => Limits {
             time: Duration::try_from_secs_f64(problem.time_limit_seconds).ok(),
             memory: Some(problem.memory_bytes),
         },
-        (None, Some(config)) => config.limits_of(test),
         (None, None) => Limits::default(),
     }
 }
@@ -223,7 +224,7 @@ fn scheme_by_bounds(
 fn scheme_of_manifest(set: &TestSet) -> Scheme {
     let mut scheme =
         Scheme { tests: vec![TestWorth::default(); set.tests.len()], ..Scheme::default() };
-    let [placed] = &set.manifests[..] else { return scheme };
+    let Some(placed) = set.only_manifest() else { return scheme };
     let Some(problem) = &placed.manifest().problem else { return scheme };
     let listed = &placed.manifest().tests;
     let is_whole = !set.is_single_file()
@@ -234,7 +235,7 @@ fn scheme_of_manifest(set: &TestSet) -> Scheme {
     }
     scheme.subtasks.clone_from(&problem.subtasks);
     for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
-        if let Some(record) = set.record_of(test) {
+        if let Some(record) = placed.record_of(&test.input.path) {
             worth.subtasks.clone_from(&record.subtasks);
             worth.points = record.points;
         }

@@ -60,7 +60,7 @@ pub(crate) struct TestSet {
     pub(super) storage: Storage,
     pub(super) overrides: Overrides,
     pub(super) manifests: Vec<PlacedManifest>,
-    /// A judge's config, in a set without a manifest. Only the commands that need it read it.
+    /// A judge's config, in a set without a manifest of its own. Only the commands that need it read it.
     pub(super) config: Option<Entry>,
     /// Every file that is no test's input or answer.
     pub(super) other_entries: Vec<Entry>,
@@ -78,6 +78,19 @@ impl TestSet {
 
     pub fn has_manifest(&self) -> bool {
         !self.manifests.is_empty()
+    }
+
+    pub fn has_config(&self) -> bool {
+        self.config.is_some()
+    }
+
+    /// The set's own manifest, if it has just one. Those of the sets that it links to do not count.
+    pub(super) fn only_manifest(&self) -> Option<&PlacedManifest> {
+        let mut own = self.manifests.iter().filter(|placed| !placed.is_for_one_link());
+        match (own.next(), own.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 
     pub fn record_of(&self, test: &Test) -> Option<&TestRecord> {

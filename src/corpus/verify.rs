@@ -125,7 +125,7 @@ impl TestSet {
     /// Fails if a dataset's manifest has outlived it, and would give its format to other tests that now
     /// have the same names.
     pub(super) fn require_own_manifest(&self) -> Result<(), Error> {
-        let [placed] = &self.manifests[..] else { return Ok(()) };
+        let Some(placed) = self.only_manifest() else { return Ok(()) };
         let is_chosen_by_user =
             self.overrides.format.is_some() || self.overrides.manifest.is_some();
         // A recipe's manifest goes when its folder does, and a single input may just have been edited.
@@ -137,7 +137,7 @@ impl TestSet {
             return Ok(());
         }
         let listed: Vec<&Test> =
-            self.tests.iter().filter(|test| self.record_of(test).is_some()).collect();
+            self.tests.iter().filter(|test| placed.record_of(&test.input.path).is_some()).collect();
         if listed.is_empty()
             || listed.iter().any(|test| self.is_as_recorded(test))
             || listed.iter().any(|test| self.tidies_to_its_record(test))

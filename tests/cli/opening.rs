@@ -69,6 +69,8 @@ fn every_command_finds_the_manifest_wherever_it_lies() {
         ("true", "c"),
         ("true", "c/k"),
         ("mkdir links; ln -s ../c/k/1.in ../c/k/1.ans links", "links"),
+        ("mkdir links; ln -s ../c/k links/k", "links"),
+        ("mkdir p; ln -s ../c/k/1.in ../c/k/1.ans p; echo 'time: 9s' >p/config.yaml", "p"),
         ("mv c/fieldsweep.manifest.json c.manifest.json", "c"),
         ("mv c/fieldsweep.manifest.json c.manifest.json", "c/k/"),
         ("mkdir all; mv c all", "all"),
@@ -103,6 +105,19 @@ fn one_file_of_a_set_has_the_format_and_bounds_of_that_set() {
     folder.run("solve c/k/added.in").ok().prints(&answer);
     folder.run("solve c/k/1.in.gz").ok().prints(&answer);
     folder.run("stats c -q").ok();
+}
+
+#[test]
+fn a_link_among_other_tests_has_the_format_of_the_test_that_it_leads_to() {
+    let folder = with_knights();
+    let answer = folder.text("c/k/1.ans");
+    folder.shell("mkdir all").ok();
+    folder.run("dataset -o all/d --tests 3 --max-bytes 2000 -q").ok();
+    folder.shell("ln -s ../c/k/1.in all/beside.in; ln -s ../../c/k/1.in all/d/within.in").ok();
+    folder.run("solve all --out-dir out -q").ok();
+    assert_eq!(folder.text("out/beside.ans"), answer);
+    assert_eq!(folder.text("out/d/within.ans"), answer);
+    folder.run("solve all/d/within.in").ok().prints(&answer);
 }
 
 #[test]

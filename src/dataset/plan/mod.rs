@@ -243,7 +243,7 @@ impl DatasetBuilder {
             // What the other dataset's manifest states holds here too, unless the user says otherwise.
             Some(KeptTests { dataset, shape, mut tests, changes }) => {
                 // A config's one subtask, in which each test has its own points, is the same as none.
-                let is_plain = !dataset.set.has_manifest()
+                let is_plain = dataset.set.has_config()
                     && dataset.scheme.subtasks.len() == 1
                     && dataset.scheme.tests.iter().all(|test| test.points.is_some());
                 let subtasks = if self.subtasks.is_empty() && !is_plain {
