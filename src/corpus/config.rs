@@ -189,7 +189,11 @@ impl Reading<'_> {
         let found =
             self.tests.iter().position(|test| is_it(&test.input) || test.answers.iter().any(is_it));
         // DMOJ allows a test that is made by a generator, and so has no file.
-        if found.is_none() && !name.is_empty() {
+        if name.is_empty() {
+            self.config
+                .remarks
+                .push("it has a test without an input file, which is not run".into());
+        } else if found.is_none() {
             self.config.remarks.push(format!("it names the test {name:?}, which is not there"));
             self.config.missing_tests.push(format!("{name:?}"));
         }

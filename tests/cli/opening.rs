@@ -324,6 +324,14 @@ fn each_test_of_a_package_has_its_own_limits_and_none_may_be_missing() {
 }
 
 #[test]
+fn a_test_of_a_config_that_has_no_input_file_is_not_left_out_in_silence() {
+    let folder = with_programs();
+    folder.write("p/1.in", UVA).write("p/1.out", UVA_ANSWER);
+    folder.write("p/init.yml", "test_cases:\n- {in: 1.in, out: 1.out}\n- {generator_args: [1]}\n");
+    folder.run("judge p ./usual.sh").says("a test without an input file");
+}
+
+#[test]
 fn a_dataset_of_the_first_release_opens_whole() {
     let folder = Folder::new();
     for (path, bytes) in tree(&project("tests/stored/dataset-1")) {
