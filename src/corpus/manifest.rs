@@ -136,14 +136,15 @@ impl Manifest {
     }
 
     /// The JSON with its own checksum as a last key, by which a later run knows that nobody has edited it.
-    pub fn to_json_with_checksum(&self) -> Result<String, Error> {
-        let manifest_sha256 = Some(Checksum::of(self.to_json()?.as_bytes()));
-        Self { manifest_sha256, ..self.clone() }.to_json()
+    pub fn into_json_with_checksum(mut self) -> Result<String, Error> {
+        self.manifest_sha256 = None;
+        self.manifest_sha256 = Some(Checksum::of(self.to_json()?.as_bytes()));
+        self.to_json()
     }
 
-    /// Whether the file at `path` is just as [`Self::to_json_with_checksum`] wrote it.
+    /// Whether the file at `path` is just as [`Self::into_json_with_checksum`] wrote it.
     pub fn is_unchanged(path: &Path) -> bool {
-        let written = Self::open(path).and_then(|manifest| manifest.to_json_with_checksum());
+        let written = Self::open(path).and_then(Self::into_json_with_checksum);
         written.is_ok_and(|written| std::fs::read_to_string(path).is_ok_and(|text| text == written))
     }
 

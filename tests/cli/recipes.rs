@@ -181,6 +181,19 @@ fn the_bytes_written_grow_in_step_with_the_tests() {
 }
 
 #[test]
+fn a_manifest_that_was_edited_is_replaced_only_by_force() {
+    let folder = with_corpus();
+    let path = "c/fieldsweep.manifest.json";
+    let made = folder.text(path);
+    let edited = made.replacen('{', r#"{"note": "for week 3","#, 1);
+    folder.write(path, &edited);
+    folder.run(MAKE).exits(2).says("fieldsweep.manifest.json").says("--force");
+    assert_eq!(folder.text(path), edited);
+    folder.run(&format!("{MAKE} --force")).exits(0);
+    assert_eq!(folder.text(path), made);
+}
+
+#[test]
 fn a_corpus_keeps_its_manifest_when_it_is_moved() {
     let folder = with_corpus();
     fs::rename(folder.path("c"), folder.path("moved")).unwrap();
@@ -206,6 +219,19 @@ fn a_corpus_of_the_first_release_opens_and_its_manifest_moves_inside() {
     let mut after = folder.tree("corpus");
     after.remove("fieldsweep.manifest.json").unwrap();
     assert!(after == tests);
+}
+
+#[test]
+fn a_manifest_of_the_first_release_stays_if_a_user_has_added_to_it() {
+    let folder = Folder::new();
+    for (path, bytes) in tree(&project("tests/stored/corpus-1")) {
+        folder.write(&path, bytes);
+    }
+    let edited = folder.text("corpus.manifest.json").replacen('{', r#"{"note": "week 3","#, 1);
+    folder.write("corpus.manifest.json", &edited);
+    folder.run("gen --recipe recipe.toml -o corpus").exits(0);
+    assert_eq!(folder.text("corpus.manifest.json"), edited);
+    folder.run("audit corpus --faults-only").ok().shows("0 faults");
 }
 
 #[test]

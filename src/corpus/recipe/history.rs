@@ -14,7 +14,8 @@ pub(super) struct History {
     tests: BTreeMap<String, TestRecord>,
     /// Each version of each file that may still be there, by its path, the latest last.
     files: BTreeMap<String, Vec<FileRecord>>,
-    /// The manifest that this was read from, if it lies beside the folder and not in it.
+    /// The manifest that this was read from, if it lies beside the folder and can be removed once
+    /// one is written in the folder.
     pub manifest_beside: Option<PathBuf>,
 }
 
@@ -51,6 +52,13 @@ impl History {
         if !manifest.is_of_recipe() {
             let error = Error::usage("it is the manifest of a dataset, and not of a recipe");
             return Err(error.in_file(&*escape_path(&path)));
+        }
+        if history.manifest_beside.is_some() {
+            // It has no checksum. Whatever a user has added to it would be lost in the move.
+            let json = manifest.to_json()?;
+            if !std::fs::read_to_string(&path).is_ok_and(|text| text == json) {
+                history.manifest_beside = None;
+            }
         }
         for test in manifest.former_tests {
             history.tests.insert(test.name.clone(), test);

@@ -67,6 +67,7 @@ impl RecipeJob<'_> {
         self.make_top_folder()?;
         let mut journal = Journal::lock(self.folder)?;
         let history = History::read(self.folder, journal.read()?, self.overwrite)?;
+        self.require_replaceable_manifest()?;
         let subfolders = self.subfolders(&orders)?;
         self.enter_in_ledger(&orders)?;
         let total = orders.iter().map(|order| order.generator.estimated_bytes());
@@ -103,6 +104,15 @@ impl RecipeJob<'_> {
             return Err(error.in_file(&*escape_path(self.folder)));
         }
         make_folder(self.folder)
+    }
+
+    fn require_replaceable_manifest(&self) -> Result<(), Error> {
+        let path = self.folder.join(NAME_AT_TOP);
+        let is_own = || Manifest::is_unchanged(&path);
+        if ChosenFile::inspect(path.clone(), self.overwrite, is_own).may_be_written() {
+            return Ok(());
+        }
+        Err(in_the_way(&[path]))
     }
 
     /// The folders that the tests go into. None may lie behind a link that leads out of the top one.
@@ -264,8 +274,8 @@ impl RecipeJob<'_> {
         history: &History,
         journal: &mut Journal,
     ) -> Result<(), Error> {
-        let json = self.manifest(orders, contents).to_json()?;
-        // Any manifest that is there has been read as a recipe's, or else the run has been forced.
+        let json = self.manifest(orders, contents).into_json_with_checksum()?;
+        // The manifest was looked at before the work, and the folder has been locked since.
         let file = ChosenFile::inspect(self.folder.join(NAME_AT_TOP), self.overwrite, || true);
         Output::chosen(&file, Effort::default())?.with_bytes(json.as_bytes())?.finish()?;
         if let Some(beside) = &history.manifest_beside {

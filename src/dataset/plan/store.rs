@@ -206,7 +206,7 @@ impl Destination {
         let stage_chosen = |file: &ChosenFile, bytes: &[u8]| {
             Output::chosen(file, Effort::default())?.with_bytes(bytes)?.complete()
         };
-        let json = dataset.manifest.to_json_with_checksum()?;
+        let json = dataset.manifest.clone().into_json_with_checksum()?;
         let mut all = Vec::from_iter(stage_chosen(&self.manifest_file(), json.as_bytes())?);
         if let Some(DataFile { path, content }) = &dataset.beside {
             let file = self.file_beside(path)?;
