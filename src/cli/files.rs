@@ -1,6 +1,5 @@
 //! The files that a command's arguments name.
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -11,7 +10,6 @@ use crate::corpus::{Opener, Overrides, Purpose, TestSet, holds_tests};
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
 use crate::model::text::escape_path;
-use crate::os;
 use crate::output::{Endpoint, Ledger, Output};
 use crate::read::Input;
 
@@ -33,15 +31,6 @@ pub(super) fn target(path: Option<&Path>) -> Endpoint<'_> {
     place(path, Endpoint::Stdout)
 }
 
-fn open_file(source: Endpoint) -> Result<File, Error> {
-    let file = if let Endpoint::Path(path) = source {
-        File::open(path)
-    } else {
-        os::duplicate(io::stdin())
-    };
-    file.map_err(|cause| Error::io("open", cause).in_file(&*source.name()))
-}
-
 /// An input that can be reopened. A stream is copied to an unnamed temporary file.
 pub(super) fn open_stored(source: Endpoint) -> Result<Input<'static>, Error> {
     let input = open(source)?;
@@ -59,7 +48,7 @@ pub(super) fn open_stored(source: Endpoint) -> Result<Input<'static>, Error> {
 
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
     LEDGER.read(source)?;
-    Input::file(open_file(source)?, source.name())
+    Input::file(source.open_to_read()?, source.name())
 }
 
 /// Opens each of `paths` as a set of which only the inputs are read. Without any, it is standard

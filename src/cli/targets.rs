@@ -8,8 +8,7 @@ use super::files::LEDGER;
 use crate::compress::uncompressed_name;
 use crate::corpus::{Entry, TestSet};
 use crate::model::error::Error;
-use crate::model::text::escape_path;
-use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of, require_inside};
+use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of, make_folder, require_inside};
 
 pub(super) struct Targets<'a> {
     /// Without it, each answer goes beside its input.
@@ -71,9 +70,7 @@ impl Targets<'_> {
             && folder != last_folder
         {
             require_inside(top, folder)?;
-            std::fs::create_dir_all(folder).map_err(|cause| {
-                Error::io("make the folder", cause).in_file(&*escape_path(folder))
-            })?;
+            make_folder(folder)?;
             *last_folder = folder.to_owned();
         }
         LEDGER.write(Endpoint::Path(&target))?;

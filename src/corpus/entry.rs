@@ -12,7 +12,6 @@ use zip::ZipArchive;
 use crate::model::error::Error;
 use crate::model::format::FormatSpec;
 use crate::model::text::{escape, escape_path};
-use crate::os;
 use crate::output::Endpoint;
 use crate::output::checksum::Checksum;
 use crate::read::{FormatsOfSet, Input};
@@ -230,11 +229,7 @@ impl Entry {
         let unreadable = |why: &str| Err(Error::input(why).in_file(name));
         match &self.content {
             Content::File(path) => job(Input::path(path)?),
-            Content::Stdin => {
-                let file = os::duplicate(io::stdin());
-                let file = file.map_err(|cause| Error::io("open", cause).in_file(name))?;
-                job(Input::file(file, name.to_owned())?)
-            }
+            Content::Stdin => job(Input::file(Endpoint::Stdin.open_to_read()?, name.to_owned())?),
             Content::Memory(bytes) => job(Input::slice(bytes)),
             Content::Stretch { file, bytes } => {
                 job(Input::stretch(Arc::clone(file), bytes.clone()))

@@ -6,6 +6,7 @@ use std::{fs, io};
 use file_id::FileId;
 use same_file::Handle;
 
+use crate::model::error::Error;
 use crate::model::text::escape_path;
 use crate::os;
 
@@ -27,6 +28,15 @@ impl Endpoint<'_> {
             Self::Stdout => "<stdout>".to_owned(),
             Self::Path(path) => escape_path(path),
         }
+    }
+
+    /// Opens the file, or else standard input.
+    pub fn open_to_read(self) -> Result<fs::File, Error> {
+        let file = match self {
+            Self::Path(path) => fs::File::open(path),
+            Self::Stdin | Self::Stdout => os::duplicate(io::stdin()),
+        };
+        file.map_err(|cause| Error::io("open", cause).in_file(&*self.name()))
     }
 
     fn regular_file(self) -> Option<Handle> {
@@ -110,4 +120,10 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes `folder` and all above it that are missing.
+pub(crate) fn make_folder(folder: &Path) -> Result<(), Error> {
+    fs::create_dir_all(folder)
+        .map_err(|cause| Error::io("make the folder", cause).in_file(&*escape_path(folder)))
 }

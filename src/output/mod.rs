@@ -21,7 +21,7 @@ use crate::model::error::Error;
 use crate::os;
 
 pub(crate) use chosen::{ChosenFile, Overwrite, in_the_way, require_inside};
-pub(crate) use endpoint::{Endpoint, folder_of};
+pub(crate) use endpoint::{Endpoint, folder_of, make_folder};
 pub(crate) use ledger::Ledger;
 pub(crate) use staged::Staged;
 

@@ -25,7 +25,7 @@ use crate::model::progress::{Observer, SharedProgress};
 use crate::model::text::{count, escape, escape_path};
 use crate::output::{
     ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, cleanup, folder_of, in_the_way,
-    require_inside,
+    make_folder, require_inside,
 };
 use crate::pipeline::{for_each_in_order, thread_count};
 
@@ -308,11 +308,6 @@ impl RecipeJob<'_> {
             tests,
         }
     }
-}
-
-fn make_folder(folder: &Path) -> Result<(), Error> {
-    fs::create_dir_all(folder)
-        .map_err(|cause| Error::io("make the folder", cause).in_file(&*escape_path(folder)))
 }
 
 /// `tiny/1` for `tiny/1.ans.zst`.
