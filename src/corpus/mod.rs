@@ -16,6 +16,7 @@ pub(crate) mod manifest;
 mod open;
 mod pairing;
 pub(crate) mod recipe;
+mod requirements;
 pub(crate) mod score;
 mod scored;
 mod set;
