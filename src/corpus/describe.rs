@@ -70,7 +70,7 @@ fn describe_tests(
     let mut tests = Vec::new();
     for TestFiles { name, mut input, answers, passed_over } in files {
         input.format = overrides.format;
-        let manifest = nearest_manifest(&input.path, &by_prefix);
+        let manifest = innermost_manifest(&input.path, &by_prefix);
         let mut shape = None;
         if let Some(position) = manifest {
             let placed = &manifests[position];
@@ -93,7 +93,7 @@ fn describe_tests(
 
 /// The index of the manifest that is for the file at `path` itself, or else for the deepest folder
 /// that holds it.
-fn nearest_manifest(path: &[u8], by_prefix: &HashMap<&[u8], usize>) -> Option<usize> {
+fn innermost_manifest(path: &[u8], by_prefix: &HashMap<&[u8], usize>) -> Option<usize> {
     let folders = memchr::memrchr_iter(b'/', path).map(|slash| &path[..=slash]);
     let mut prefixes = [path].into_iter().chain(folders).chain([&[][..]]);
     prefixes.find_map(|prefix| by_prefix.get(prefix).copied())

@@ -3,8 +3,7 @@
 use super::attempt::{Attempt, Clue, Outcome};
 use super::compile::{Candidates, Compiled};
 use super::judge::Judge;
-use crate::corpus::Entry;
-use crate::corpus::Shape;
+use crate::corpus::{Entry, Shape};
 use crate::dataset::designs;
 use crate::dataset::grid::input_text;
 use crate::model::error::Error;

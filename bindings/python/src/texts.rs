@@ -128,7 +128,8 @@ pub fn check(
     compare: &str,
 ) -> PyResult<Verdict> {
     let job = Job::default();
-    let (solver, compare) = (job.solver(source.format(format)?), parse(compare)?);
+    let solver = job.solver(source.format(format)?);
+    let compare = parse(compare)?;
     let verdict = job.run(py, || solver.check(source.input()?, actual.input()?, compare))?;
     Ok(Verdict {
         accepted: verdict.is_accepted(),

@@ -52,7 +52,8 @@ pub(super) struct ProblemArgs {
 impl ProblemArgs {
     pub fn builder(&self, console: &Console) -> Result<DatasetBuilder, Error> {
         let Self { layout, max_bytes, time_limit, memory, lang, .. } = *self;
-        let (format, bounds) = (self.format.given(console)?, self.shape.bounds());
+        let format = self.format.given(console)?;
+        let bounds = self.shape.bounds();
         let (subtasks, name) = (self.subtasks.subtasks.clone(), self.name.clone());
         files::LEDGER.read_all(&self.story)?;
         let read = |path: &PathBuf| {

@@ -227,8 +227,9 @@ fn summary(audit: &Audit) -> String {
         lines.push(textwrap::fill(&doubt, WIDTH));
     }
     if audit.is_sampled() {
-        let sampled = "Every input and answer was checked in full. The wrong solutions were tried on \
-                       a sample of the fields; --strict or --exhaustive tries any survivor on all.";
+        let sampled = "Every input and answer was checked in full. The wrong solutions were tried \
+                       on a sample of the fields; --strict or --exhaustive tries any survivor on \
+                       all.";
         lines.push(textwrap::fill(sampled, WIDTH));
     }
     lines.push(format!("{soundness}{}{soundness:#}; {rating}", count(faults, "fault")));
