@@ -8,7 +8,7 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use fieldsweep::{Auditor, Compare, Engine, Fields, Format, FormatSpec, Generator, Input, Solver};
+use fieldsweep::{Auditor, Compare, Engine, Fields, Format, Generator, Input, Solver};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -75,8 +75,8 @@ fn solve(criterion: &mut Criterion) {
 /// Other marks, spaced cells and positions, and `stats`.
 fn other_formats(criterion: &mut Criterion) {
     for name in ["boj-4108", "beecrowd-2552", "codequest-2019-13"] {
-        let solver = Solver::new().format_spec(name.parse::<FormatSpec>().unwrap());
-        let input = text(&Generator::from_spec(name.parse().unwrap()).size(BYTES));
+        let solver = Solver::new().format(name.parse::<Format>().unwrap());
+        let input = text(&Generator::new(name.parse().unwrap()).size(BYTES));
         measure(criterion, name, BenchmarkId::from_parameter("solve"), input.len(), || {
             solver.solve_slice(black_box(&input), sink()).unwrap();
         });

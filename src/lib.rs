@@ -6,8 +6,8 @@
 //! - [`hints`] answers a grid in memory, and [`Fields`] iterates over the fields of a text.
 //! - [`DatasetBuilder`] makes a judge's tests, and [`Auditor`] rates anyone's.
 //!
-//! A [`Format`] is UVa 10189, NOIP 2015 or ZeroJudge f149. A [`FormatSpec`] is one of those, another
-//! built-in format, or one described in TOML.
+//! A [`Format`] is UVa 10189, NOIP 2015, ZeroJudge f149, another built-in problem, or one that is
+//! described in TOML.
 //!
 //! ```
 //! use fieldsweep::{Format, Generator, Solver};
@@ -65,7 +65,7 @@ pub use jobs::solve::Solver;
 pub use jobs::stats::Stats;
 pub use model::bounds::Subtask;
 pub use model::error::{Error, ErrorKind, Warning};
-pub use model::format::{Format, FormatSpec, Neighbourhood, Neighbours};
+pub use model::format::{DescribedFormat, Format, Neighbourhood, Neighbours};
 pub use model::progress::Progress;
 pub use model::summary::Summary;
 pub use output::Output;

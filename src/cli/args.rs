@@ -16,7 +16,7 @@ use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::model::field::{FieldList, Size};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::names::{Named, parse_name};
 use crate::model::progress::Observer;
 use crate::model::text::{escape, escape_path, parse_range as range};
@@ -28,7 +28,7 @@ fn is_manifest(name: &OsStr) -> bool {
 }
 
 /// A built-in format, a path that ends in `.toml`, or a manifest whose tests have one format.
-pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec, Error> {
+pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<Format, Error> {
     let path = Path::new(name);
     if is_manifest(name) {
         let several = || {
@@ -41,7 +41,7 @@ pub(super) fn format_named(name: &OsStr, console: &Console) -> Result<FormatSpec
         return name.to_string_lossy().parse();
     }
     files::LEDGER.read_all([path])?;
-    let format = FormatSpec::from_path(path)?;
+    let format = Format::from_path(path)?;
     if let Some(word) = format.description().answer.unknown_placeholder() {
         let (path, word) = (escape_path(path), escape(word.as_bytes()));
         console.warn(format_args!(
@@ -68,7 +68,7 @@ impl TypedValueParser for FormatName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(FormatSpec::built_in_names().map(PossibleValue::new)))
+        Some(Box::new(Format::built_in_names().map(PossibleValue::new)))
     }
 }
 
@@ -109,12 +109,12 @@ pub(super) struct WriteFormat {
 }
 
 impl WriteFormat {
-    pub fn given(&self, console: &Console) -> Result<Option<FormatSpec>, Error> {
+    pub fn given(&self, console: &Console) -> Result<Option<Format>, Error> {
         self.format.as_deref().map(|name| format_named(name, console)).transpose()
     }
 
-    pub fn get(&self, console: &Console) -> Result<FormatSpec, Error> {
-        Ok(self.given(console)?.unwrap_or(FormatSpec::UVA))
+    pub fn get(&self, console: &Console) -> Result<Format, Error> {
+        Ok(self.given(console)?.unwrap_or(Format::Uva))
     }
 }
 

@@ -10,7 +10,7 @@ use super::meter::{self, ProgressMeter};
 use super::wording;
 use crate::compress::Effort;
 use crate::model::error::{Error, ErrorKind};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::escape;
 use crate::read::ReadOptions;
@@ -142,7 +142,7 @@ impl Console {
         ReadOptions { threads: self.threads, ..ReadOptions::default() }
     }
 
-    pub fn read_options(&self, format: Option<FormatSpec>, meter: &ProgressMeter) -> ReadOptions {
+    pub fn read_options(&self, format: Option<Format>, meter: &ProgressMeter) -> ReadOptions {
         ReadOptions { format, observer: self.observer(meter), ..self.options() }
     }
 }

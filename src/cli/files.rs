@@ -8,7 +8,7 @@ use super::console::{Console, is_closed_pipe};
 use crate::compress::{Compression, Effort};
 use crate::corpus::{Opener, Overrides, Purpose, TestSet, holds_tests};
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::escape_path;
 use crate::output::{Endpoint, Ledger, Output};
 use crate::read::Input;
@@ -85,7 +85,7 @@ pub(super) fn stated_format(
     path: Option<&Path>,
     overrides: Overrides,
     console: &Console,
-) -> Result<Option<FormatSpec>, Error> {
+) -> Result<Option<Format>, Error> {
     let set = open_one_input(path, overrides, console)?;
     Ok(set.tests.first().and_then(|test| test.input.format))
 }

@@ -8,7 +8,7 @@ use super::args::{self, Comparing};
 use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 use crate::programs::class;
@@ -123,7 +123,7 @@ impl RunArgs {
         }
     }
 
-    pub fn judge(&self, format: FormatSpec, usual: Usual, threads: usize) -> Result<Judge, Error> {
+    pub fn judge(&self, format: Format, usual: Usual, threads: usize) -> Result<Judge, Error> {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
             limits: self.limits(&usual),

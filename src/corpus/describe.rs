@@ -13,7 +13,7 @@ use super::manifest::{JOURNAL_NAME, NAME_AT_TOP};
 use super::set::{Overrides, Test, TestSet};
 use super::shape::Shape;
 use crate::model::error::{Advice, Error};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::escape_path;
 use crate::read::{FormatsOfSet, shown_format};
 
@@ -104,7 +104,7 @@ fn stated_format(
     input: &Entry,
     placed: &PlacedManifest,
     overrides: &Overrides,
-) -> Result<Option<FormatSpec>, Error> {
+) -> Result<Option<Format>, Error> {
     let path = placed.path_in_manifest(&input.path).unwrap_or_default();
     let mut format = placed.index.format_of(&path);
     let is_named = overrides.manifest.is_some();
@@ -140,10 +140,10 @@ fn overridden(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
 fn formats_shown_by(inputs: Vec<Entry>) -> FormatsOfSet {
     Arc::new(LazyLock::new(Box::new(move || {
         // An input that cannot be read is reported when it is worked on.
-        let shown: Vec<FormatSpec> =
+        let shown: Vec<Format> =
             inputs.iter().filter_map(|input| input.with_input(shown_format).ok()?).collect();
-        let votes = |format: &FormatSpec| shown.iter().filter(|&shown| shown == format).count();
-        let mut formats = FormatSpec::DETECTED.to_vec();
+        let votes = |format: &Format| shown.iter().filter(|&shown| shown == format).count();
+        let mut formats = Format::DETECTED.to_vec();
         formats.retain(|format| votes(format) > 0);
         formats.sort_by_key(|format| std::cmp::Reverse(votes(format)));
         formats

@@ -10,7 +10,7 @@ use bytes::Bytes;
 use zip::ZipArchive;
 
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::{escape, escape_path};
 use crate::output::Endpoint;
 use crate::output::checksum::Checksum;
@@ -26,7 +26,7 @@ pub(crate) struct Entry {
     /// Whether it is a symbolic link on disk, or lies in a subfolder that is one.
     pub(super) is_link: bool,
     /// The format that the user or a manifest gives it.
-    pub format: Option<FormatSpec>,
+    pub format: Option<Format>,
     /// The formats that the inputs of its set show, in case it shows none itself.
     pub(super) formats_of_set: Option<FormatsOfSet>,
 }

@@ -8,7 +8,7 @@ use super::manifest::{Manifest, Origin, TestRecord};
 use super::shape::Shape;
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::escape_path;
 
 #[derive(Debug)]
@@ -19,13 +19,13 @@ pub(super) struct IndexedManifest {
     /// The index in `manifest.tests` of each input, by its [`key`].
     records: HashMap<Vec<u8>, usize>,
     /// The format of each input of a recipe, by its key.
-    formats: HashMap<Vec<u8>, FormatSpec>,
+    formats: HashMap<Vec<u8>, Format>,
     /// The format of each of a recipe's folders, for a test that somebody has added there.
-    folder_formats: HashMap<Vec<u8>, FormatSpec>,
+    folder_formats: HashMap<Vec<u8>, Format>,
     /// What the manifest allows in each of its formats.
-    shapes: HashMap<FormatSpec, Shape>,
+    shapes: HashMap<Format, Shape>,
     /// The format of all of a dataset. A recipe has none, since each of its tests has its own.
-    dataset_format: Option<FormatSpec>,
+    dataset_format: Option<Format>,
     unfinished: HashSet<Vec<u8>>,
     other_files: HashSet<Vec<u8>>,
 }
@@ -71,7 +71,7 @@ impl IndexedManifest {
             self.records.insert(key(test.input.path.as_bytes()).to_vec(), index);
         }
         if let Some(problem) = &manifest.problem {
-            let format = FormatSpec::from_toml(&manifest.format, &problem.format_file)?;
+            let format = Format::from_toml(&manifest.format, &problem.format_file)?;
             self.shapes.insert(format, Shape::of(format).with(problem.bounds)?);
             self.dataset_format = Some(format);
         } else if !manifest.is_of_recipe() {
@@ -85,7 +85,7 @@ impl IndexedManifest {
             let text = (&origin.format, &origin.format_file);
             let format = match parsed.get(&text) {
                 Some(&format) => format,
-                None => FormatSpec::from_toml(&origin.format, &origin.format_file)?,
+                None => Format::from_toml(&origin.format, &origin.format_file)?,
             };
             parsed.insert(text, format);
             let path = test.input.path.as_bytes();
@@ -101,14 +101,14 @@ impl IndexedManifest {
         self.records.get(key(path)).copied()
     }
 
-    pub fn format_of(&self, path: &[u8]) -> Option<FormatSpec> {
+    pub fn format_of(&self, path: &[u8]) -> Option<Format> {
         let of_recipe =
             self.formats.get(key(path)).or_else(|| self.folder_formats.get(folder_part(path)));
         of_recipe.copied().or(self.dataset_format)
     }
 
     /// The format that all of its tests have, if they have one.
-    pub fn only_format(&self) -> Option<FormatSpec> {
+    pub fn only_format(&self) -> Option<Format> {
         if self.dataset_format.is_some() || self.shapes.len() != 1 {
             return self.dataset_format;
         }
@@ -117,9 +117,8 @@ impl IndexedManifest {
 
     /// Whether any of its tests is in a format that detection would take for another.
     pub fn has_undetectable_format(&self) -> bool {
-        let is_detected = |format: &FormatSpec| {
-            FormatSpec::DETECTED.contains(format) || *format == FormatSpec::P2670
-        };
+        let is_detected =
+            |format: &Format| Format::DETECTED.contains(format) || *format == Format::p2670();
         !self.shapes.keys().all(is_detected)
     }
 
@@ -129,7 +128,7 @@ impl IndexedManifest {
     }
 
     /// What it allows in a test of this format, if it says.
-    pub fn shape_of(&self, format: FormatSpec) -> Option<Shape> {
+    pub fn shape_of(&self, format: Format) -> Option<Shape> {
         self.shapes.get(&format).copied()
     }
 

@@ -15,7 +15,7 @@ use super::pairing;
 use super::set::{Overrides, TestSet};
 use crate::compress::uncompressed_name;
 use crate::model::error::{Advice, Error, Warning};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::{escape, escape_path};
 use crate::output::{Endpoint, Ledger, folder_of};
@@ -42,7 +42,7 @@ pub(crate) struct Opener<'a> {
 }
 
 /// The format that all the tests of the manifest at `path` have, if they have one.
-pub(crate) fn only_format_of(path: &Path) -> Result<Option<FormatSpec>, Error> {
+pub(crate) fn only_format_of(path: &Path) -> Result<Option<Format>, Error> {
     Ok(IndexedManifest::open(path)?.only_format())
 }
 
@@ -164,15 +164,15 @@ impl<'a> Opener<'a> {
     }
 }
 
-impl FormatSpec {
+impl Format {
     /// The format that the manifest of its dataset or corpus gives the input at `path`. It is `None`
     /// for a file that belongs to no such set.
     ///
     /// ```
-    /// use fieldsweep::FormatSpec;
+    /// use fieldsweep::Format;
     ///
-    /// assert_eq!(FormatSpec::of_test("data/dataset/1.in")?, Some(FormatSpec::UVA));
-    /// assert_eq!(FormatSpec::of_test("data/samples/uva.in")?, None);
+    /// assert_eq!(Format::of_test("data/dataset/1.in")?, Some(Format::Uva));
+    /// assert_eq!(Format::of_test("data/samples/uva.in")?, None);
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     ///

@@ -12,7 +12,7 @@ use crate::jobs::check::Compare;
 use crate::jobs::stats;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::{Error, ErrorKind, Warning, fault_of};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::{count, escape_path, first_few};
 use crate::read::{ReadOptions, Reader};
@@ -143,7 +143,7 @@ fn first_test(set: &TestSet) -> usize {
 
 /// The format of each test. A set without a manifest is one problem, in the format that most of its
 /// inputs show. A recipe may have any number, so a test that was added to one keeps its own.
-fn settle_formats(set: &TestSet) -> Result<Vec<FormatSpec>, Error> {
+fn settle_formats(set: &TestSet) -> Result<Vec<Format>, Error> {
     if !set.has_manifest() && set.overrides.format.is_none() {
         return Ok(vec![commonest_format(&set.tests)?; set.tests.len()]);
     }
@@ -157,23 +157,23 @@ fn settle_formats(set: &TestSet) -> Result<Vec<FormatSpec>, Error> {
     Ok(formats)
 }
 
-fn commonest_format(tests: &[Test]) -> Result<FormatSpec, Error> {
+fn commonest_format(tests: &[Test]) -> Result<Format, Error> {
     let shown = tests.first().and_then(|test| test.input.formats_of_set.as_deref());
     if let Some(&commonest) = shown.and_then(|formats| formats.first()) {
         return Ok(commonest);
     }
     // There is only one test, or none shows a format. This fails if any has zeros and ones, and
     // otherwise they all give the same.
-    let detected: Vec<FormatSpec> =
+    let detected: Vec<Format> =
         tests.iter().map(|test| detected_format(&test.input)).collect::<Result<_, _>>()?;
-    Ok(detected.first().copied().unwrap_or(FormatSpec::UVA))
+    Ok(detected.first().copied().unwrap_or(Format::Uva))
 }
 
 /// It fails only where the user has to choose. Any fault in the input is reported with its test.
-fn detected_format(input: &Entry) -> Result<FormatSpec, Error> {
+fn detected_format(input: &Entry) -> Result<Format, Error> {
     let options = ReadOptions::default();
     match input.with_input(|input| Ok(Reader::open(input, &options)?.format())) {
-        Err(error) if error.kind() == ErrorKind::Input => Ok(FormatSpec::UVA),
+        Err(error) if error.kind() == ErrorKind::Input => Ok(Format::Uva),
         detected => detected,
     }
 }
@@ -273,6 +273,6 @@ fn with_measured_bounds(
 }
 
 /// The tightest bounds that an input keeps to.
-pub(crate) fn measure(input: &Entry, format: FormatSpec) -> Result<Bounds, Error> {
+pub(crate) fn measure(input: &Entry, format: Format) -> Result<Bounds, Error> {
     input.with_input(|input| stats::measure(input, &ReadOptions::of(format)))
 }

@@ -11,13 +11,13 @@ use super::pairing::Globs;
 use super::shape::Shape;
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::count;
 
 /// What the user says of a set. It wins over any manifest or config.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
-    pub format: Option<FormatSpec>,
+    pub format: Option<Format>,
     pub bounds: Bounds,
     pub compare: Option<Compare>,
     pub subtasks: Vec<Subtask>,

@@ -3,13 +3,13 @@
 use crate::model::bounds::Bounds;
 use crate::model::error::{Error, Setting};
 use crate::model::field::{MAX_POSITIONS, Size, decimal_len};
-use crate::model::format::{Description, FormatSpec, Header};
+use crate::model::format::{Description, Format, Header};
 use crate::read::ReadOptions;
 
 /// A format with the [`Bounds`] of a problem, checked against it and with its own limits filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    pub format: FormatSpec,
+    pub format: Format,
     pub limit: Size,
     /// The most fields in a file, and the most mines or bombs in a field.
     pub max_fields: Option<u64>,
@@ -18,7 +18,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// As on the format's own judge.
-    pub fn of(format: FormatSpec) -> Self {
+    pub fn of(format: Format) -> Self {
         let description = format.description();
         Self {
             format,

@@ -7,7 +7,7 @@ use crate::model::batch::Batch;
 use crate::model::error::Error;
 use crate::model::field::Size;
 pub(crate) use crate::model::format::Offset;
-use crate::model::format::{FormatSpec, Header, Neighbourhood};
+use crate::model::format::{Format, Header, Neighbourhood};
 use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 
 /// In the order of a format's cells.
@@ -77,7 +77,7 @@ impl Grid {
     }
 
     /// From the canonical rows of a whole field.
-    pub fn parse(text: &[u8], size: Size, format: FormatSpec) -> Self {
+    pub fn parse(text: &[u8], size: Size, format: Format) -> Self {
         let rows = format.description().rows;
         let (stride, mut cells) =
             (rows.stride(size.cols), Vec::with_capacity(size.cells() as usize));
@@ -176,7 +176,7 @@ impl IndexMut<Position> for Grid {
 const MOST_IN_ORDER: usize = 8;
 
 /// The canonical input that holds `fields`.
-pub(crate) fn input_text(format: FormatSpec, fields: &[Grid]) -> Vec<u8> {
+pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
     let format = format.description();
     let (mut text, kinds) = (format.opening(fields.len() as u64), format.rows.kinds());
     for grid in fields {
@@ -209,7 +209,7 @@ pub(crate) fn read_fields(
     input: Input,
     options: &ReadOptions,
     most_cells: u64,
-) -> Result<(FormatSpec, Vec<Grid>), Error> {
+) -> Result<(Format, Vec<Grid>), Error> {
     let name = input.name.clone();
     let options = ReadOptions {
         tuning: Tuning { hold: 2 * most_cells as usize, ..Tuning::default() },

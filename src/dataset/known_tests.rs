@@ -6,7 +6,7 @@ use super::shrink::{MAX_RUNS, shrink};
 use super::wrong::{NotApplicable, Simulation, WrongSolution};
 use crate::corpus::Shape;
 use crate::jobs::check::Compare;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 
 /// The random tests that are tried in search of one that catches a survivor.
 const SEARCH: usize = 1500;
@@ -100,7 +100,7 @@ pub(crate) fn applicability(
     compare: Compare,
 ) -> Vec<(WrongSolution, Option<NotApplicable>)> {
     let format = shape.description();
-    let is_plain = shape.max_mines.is_none() && FormatSpec::DETECTED.contains(&shape.format);
+    let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
     let unseen = if is_plain { Vec::new() } else { tests(shape, 0, None).1 };
     let reason = if shape.max_mines.is_some() || format.limit != shape.limit {
         NotApplicable::Limits

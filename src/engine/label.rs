@@ -115,7 +115,7 @@ impl<'a> Headings<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::format::FormatSpec;
+    use crate::model::format::Format;
 
     #[test]
     fn labels_count_on_across_every_power_of_ten() {
@@ -127,11 +127,9 @@ mod tests {
             "{k} of {k}",
             "A label that is too long to keep ready, {k}",
         ] {
-            let format = FormatSpec::from_toml(
-                "x",
-                &format!("[output]\nblank = 'between'\nlabel = '{label}'"),
-            )
-            .unwrap();
+            let format =
+                Format::from_toml("x", &format!("[output]\nblank = 'between'\nlabel = '{label}'"))
+                    .unwrap();
             let format = &format.description().answer;
             for first in (1..20).map(|power| 10u64.pow(power).saturating_sub(150).max(2)) {
                 let (mut headings, mut room) =

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::model::batch::{Batch, Piece};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{DETECTOR, FormatSpec, Puzzle};
+use crate::model::format::{DETECTOR, Format, Puzzle};
 use crate::read::Reader;
 
 type Batches<'a> = Box<dyn Iterator<Item = Result<Batch, Error>> + Send + 'a>;
@@ -15,7 +15,7 @@ type Batches<'a> = Box<dyn Iterator<Item = Result<Batch, Error>> + Send + 'a>;
 pub struct FieldReader<'a> {
     /// It is `None` after the end, or an error.
     batches: Option<Batches<'a>>,
-    format: FormatSpec,
+    format: Format,
     /// The cells so far of a field that comes in bands.
     cells: Vec<u8>,
     ready: VecDeque<Result<OwnedField, Error>>,
@@ -59,7 +59,7 @@ impl<'a> FieldReader<'a> {
     }
 
     /// The format, given or detected.
-    pub fn format_spec(&self) -> FormatSpec {
+    pub fn format(&self) -> Format {
         self.format
     }
 

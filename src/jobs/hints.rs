@@ -6,7 +6,7 @@ use crate::engine::{Engine, Workspace};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{Description, FormatSpec, Neighbourhood, Neighbours};
+use crate::model::format::{Description, Format, Neighbourhood, Neighbours};
 use crate::pipeline::buffer::Pool;
 use crate::pipeline::for_each_in_order;
 use crate::simd::{SimdLevel, vectorized};
@@ -140,16 +140,14 @@ impl Neighbourhood {
     /// A format with these neighbours. It is kept, since reading it takes longer than a small grid does.
     fn format(self, shows_mines: bool) -> Result<&'static Description, Error> {
         type Rule = (Neighbourhood, bool);
-        static FORMATS: Mutex<Vec<(Rule, FormatSpec)>> = Mutex::new(Vec::new());
+        static FORMATS: Mutex<Vec<(Rule, Format)>> = Mutex::new(Vec::new());
         let mut formats = FORMATS.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, known)) = formats.iter().find(|(rule, _)| *rule == (self, shows_mines)) {
             return Ok(known.description());
         }
         let output = if shows_mines { "" } else { "output.mine = '{count}'" };
-        let format = FormatSpec::from_toml(
-            "hints",
-            &format!("neighbours = {:?}\n{output}", self.offsets()),
-        )?;
+        let format =
+            Format::from_toml("hints", &format!("neighbours = {:?}\n{output}", self.offsets()))?;
         formats.push(((self, shows_mines), format));
         Ok(format.description())
     }

@@ -9,7 +9,7 @@ use super::stats::{Stats, stats};
 use super::tidy::tidy;
 use super::validate::validate;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::summary::Summary;
 use crate::read::{Input, Reader};
 
@@ -57,10 +57,10 @@ impl Solver {
     /// Rewrites `input` as canonical text in the format `to`, or with `None` in its own.
     ///
     /// ```
-    /// use fieldsweep::{FormatSpec, Input, Solver};
+    /// use fieldsweep::{Format, Input, Solver};
     ///
     /// let mut text = Vec::new();
-    /// Solver::new().tidy(Input::slice(b"1,2\r\n*,?"), FormatSpec::UVA, &mut text)?;
+    /// Solver::new().tidy(Input::slice(b"1,2\r\n*,?"), Format::Uva, &mut text)?;
     /// assert_eq!(text, b"1 2\n*.\n0 0\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
@@ -72,7 +72,7 @@ impl Solver {
     pub fn tidy(
         &self,
         input: Input,
-        to: impl Into<Option<FormatSpec>>,
+        to: impl Into<Option<Format>>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
         tidy(input, &self.options, to.into(), &mut output)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::model::batch::Batch;
 use crate::model::error::{Error, Warning};
-use crate::model::format::{Blank, Format, FormatSpec};
+use crate::model::format::{Blank, Format};
 use crate::model::progress::Progress;
 use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
@@ -46,12 +46,6 @@ impl Solver {
 
     /// Names the format. `None` detects it from the first cell that is not a mine.
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
-        self.options.format = format.into().map(Format::spec);
-        self
-    }
-
-    /// As [`format`](Self::format), for any format.
-    pub fn format_spec(mut self, format: impl Into<Option<FormatSpec>>) -> Self {
         self.options.format = format.into();
         self
     }

@@ -36,14 +36,14 @@ impl Stats {
 
     /// The count of each hint from 0 to 8, and of 9 in a format that has it.
     pub(crate) fn all_hints(&self) -> Option<Vec<u64>> {
-        let has_nines = self.summary.format_spec.description().most_around_safe_cell() == 9;
+        let has_nines = self.summary.format.description().most_around_safe_cell() == 9;
         self.hints.map(|hints| hints.into_iter().chain(has_nines.then_some(self.nines)).collect())
     }
 
     /// The stats as the `stats` command prints them for the file `path`, on one line.
     pub(crate) fn to_json(&self, path: &str) -> serde_json::Value {
         let range = |range: &RangeInclusive<u64>| serde_json::json!({ "min": range.start(), "max": range.end() });
-        let Summary { format_spec: format, fields, cells, bytes, .. } = self.summary;
+        let Summary { format, fields, cells, bytes, .. } = self.summary;
         serde_json::json!({
             "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,
             "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.all_hints(),
@@ -86,7 +86,7 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
     )?;
     let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
     let [hints @ .., nines] = census.hints;
-    let hints = (summary.format_spec.description().puzzle == Puzzle::Hints).then_some(hints);
+    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(hints);
     Ok(Stats {
         summary,
         mines: census.mines,

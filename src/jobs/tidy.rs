@@ -7,7 +7,7 @@ use super::sample::Reservoir;
 pub(crate) use super::sample::Sample;
 use crate::jobs::solve::TextWriter;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
@@ -16,7 +16,7 @@ use crate::read::{Input, ReadOptions, Reader};
 pub(crate) fn tidy(
     input: Input,
     options: &ReadOptions,
-    to: Option<FormatSpec>,
+    to: Option<Format>,
     output: &mut (dyn Write + Send),
 ) -> Result<Summary, Error> {
     merge(options, to, None, output, |merger| merger.add(input))
@@ -26,7 +26,7 @@ pub(crate) fn tidy(
 /// else in that of the first. Any range of fields in `options` counts across all of them.
 pub(crate) fn merge(
     options: &ReadOptions,
-    to: Option<FormatSpec>,
+    to: Option<Format>,
     sample: Option<Sample>,
     output: &mut (dyn Write + Send),
     add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
@@ -48,7 +48,7 @@ pub(crate) fn merge(
 
 pub(crate) struct Merger<'a> {
     options: &'a ReadOptions,
-    to: Option<FormatSpec>,
+    to: Option<Format>,
     /// Whether the caller has named `to`, and has not left it to the first input.
     is_converting: bool,
     output: TextWriter<'a>,
@@ -104,7 +104,7 @@ impl Merger<'_> {
         Ok(Summary { fields, cells, bytes: self.bytes, ..Summary::empty(format) })
     }
 
-    fn write_one(&mut self, reader: Reader, to: FormatSpec) -> Result<Summary, Error> {
+    fn write_one(&mut self, reader: Reader, to: Format) -> Result<Summary, Error> {
         let (from, to, pool) = (reader.format().description(), to.description(), Pool::default());
         let delivery = Rewriter::delivery(from, to)?;
         self.framer = Some(self.framer.take().map_or_else(|| Framer::new(to), Ok)?);

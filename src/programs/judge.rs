@@ -13,7 +13,7 @@ use crate::jobs::solve::Solver;
 use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
 use crate::model::field::decimal_len;
-use crate::model::format::{FormatSpec, Puzzle};
+use crate::model::format::{Format, Puzzle};
 
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
@@ -26,7 +26,7 @@ const OUTPUT_KEPT: u64 = 128 << 10;
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
     pub runner: Runner,
-    pub format: FormatSpec,
+    pub format: Format,
     pub compare: Compare,
     pub threads: usize,
     /// The output is judged even if the program ends with an exit code other than 0.

@@ -10,7 +10,7 @@ use crate::dataset::grid::Grid;
 use crate::dataset::wrong::{Solution, WrongSolution};
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 
 /// How much of an endless output is shown, and how much of any is searched for a prompt.
 const START: u64 = 400;
@@ -19,7 +19,7 @@ const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"]
 /// What one failed run shows. `verdict` judges its output.
 pub(super) fn of_run(
     runner: &Runner,
-    format: FormatSpec,
+    format: Format,
     compare: Compare,
     program: &Built,
     run: &FinishedRun,

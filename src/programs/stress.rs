@@ -179,7 +179,7 @@ mod tests {
     use crate::dataset::wrong::WrongSolution;
     use crate::jobs::check::{Compare, Verdict, check};
     use crate::model::field::Size;
-    use crate::model::format::FormatSpec;
+    use crate::model::format::Format;
     use crate::programs::attempt::Outcome;
     use crate::read::Input;
 
@@ -187,7 +187,7 @@ mod tests {
         Ok(Attempt::of(outcome))
     }
 
-    fn stress(format: FormatSpec) -> Stress {
+    fn stress(format: Format) -> Stress {
         Stress::new(Shape::of(format))
     }
 
@@ -198,7 +198,7 @@ mod tests {
             .unwrap()
     }
 
-    fn counterexample(format: FormatSpec, wrong: WrongSolution) -> Counterexample {
+    fn counterexample(format: Format, wrong: WrongSolution) -> Counterexample {
         let stress = stress(format);
         let found = stress.run_subject(&mut |fields, _| {
             attempt(Outcome::Checked(judged(wrong, stress.shape, fields)))
@@ -207,12 +207,12 @@ mod tests {
     }
 
     fn named(name: &str) -> WrongSolution {
-        WrongSolution::all(FormatSpec::UVA).into_iter().find(|wrong| wrong.name == name).unwrap()
+        WrongSolution::all(Format::Uva).into_iter().find(|wrong| wrong.name == name).unwrap()
     }
 
     #[test]
     fn every_model_is_found_and_shrunk_in_hundreds_of_runs() {
-        for format in FormatSpec::DETECTED {
+        for format in Format::DETECTED {
             for wrong in crate::dataset::applicable(Shape::of(format), Compare::Exact)
                 .into_iter()
                 .filter(|wrong| wrong.needs_fields <= 1000)
@@ -253,7 +253,7 @@ mod tests {
     #[test]
     fn the_smallest_inputs_are_reached() {
         let input =
-            |name| String::from_utf8(counterexample(FormatSpec::UVA, named(name)).input).unwrap();
+            |name| String::from_utf8(counterexample(Format::Uva, named(name)).input).unwrap();
         assert_eq!(input("never-prints-8"), "3 3\n***\n*.*\n***\n0 0\n");
         assert_eq!(input("leftover-mines"), "2 1\n.\n*\n1 1\n.\n0 0\n");
         assert_eq!(input("one-digit-label"), "1 1\n.\n".repeat(10) + "0 0\n");
@@ -261,7 +261,7 @@ mod tests {
 
     #[test]
     fn large_random_failures_shrink_as_far_as_designed_ones() {
-        let shape = Shape::of(FormatSpec::UVA);
+        let shape = Shape::of(Format::Uva);
         for (name, cells) in [("never-prints-8", 9), ("leftover-mines", 3), ("misses-up-left", 4)] {
             let fails = |fields: &[Grid]| judged(named(name), shape, fields).finding().is_some();
             for design in designs::random(shape, 1, None, |_| 100)
@@ -294,7 +294,7 @@ mod tests {
                 Some(_) => attempt(Outcome::TimedOut(Duration::ZERO)),
                 None => attempt(Outcome::Checked(Verdict::ACCEPTED)),
             };
-        let found = stress(FormatSpec::NOIP).run_subject(&mut subject).unwrap().unwrap();
+        let found = stress(Format::Noip).run_subject(&mut subject).unwrap().unwrap();
         assert_eq!((found.attempt.outcome.name(), found.cells), ("output limit exceeded", 4));
         assert_eq!(found.input.iter().filter(|&&byte| byte == b'*').count(), 1);
     }
@@ -310,7 +310,7 @@ mod tests {
                 Outcome::Checked(Verdict::ACCEPTED)
             })
         };
-        let found = stress(FormatSpec::UVA).run_subject(&mut subject).unwrap().unwrap();
+        let found = stress(Format::Uva).run_subject(&mut subject).unwrap().unwrap();
         assert_eq!(
             (found.run, found.repeatability, found.cells),
             (5, Repeatability::Flaky, found.cells_before)

@@ -9,7 +9,7 @@ use super::text::lines::Lines;
 use super::text::syntax;
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{Format, FormatSpec};
+use crate::model::format::Format;
 
 /// An iterator over the fields of a text, which borrow from it.
 ///
@@ -29,7 +29,7 @@ use crate::model::format::{Format, FormatSpec};
 /// ```
 pub struct Fields<'a> {
     lines: Lines<'a>,
-    format: FormatSpec,
+    format: Format,
     grammar: Grammar,
     /// How the iteration ends, once that is known. An error is handed out once.
     end: Option<Result<(), Error>>,
@@ -40,18 +40,18 @@ pub struct Fields<'a> {
 pub struct Field<'a> {
     number: u64,
     size: Size,
-    format: FormatSpec,
+    format: Format,
     /// The lines after the header.
     text: &'a [u8],
 }
 
-fn detect_format(input: &[u8]) -> Result<FormatSpec, Error> {
+fn detect_format(input: &[u8]) -> Result<Format, Error> {
     let mut guesser = Guesser::new();
     let mut pieces = input.chunks(4096).chain([&[][..]]);
     match pieces.find_map(|piece| guesser.feed(piece)) {
         Some(guess) if guess.needs_choice() => Err(choose_format(Vec::new())),
         Some(guess) => Ok(guess.format),
-        None => Ok(FormatSpec::UVA),
+        None => Ok(Format::Uva),
     }
 }
 
@@ -59,17 +59,17 @@ impl<'a> Fields<'a> {
     /// Reads `input` in `format`, or with `None` in the format that it shows.
     pub fn new(input: &'a [u8], format: impl Into<Option<Format>>) -> Self {
         let chosen = match format.into() {
-            Some(format) => format.spec().checked(),
+            Some(format) => Ok(format),
             None => detect_format(input),
         };
-        let format = *chosen.as_ref().unwrap_or(&FormatSpec::UVA);
+        let format = *chosen.as_ref().unwrap_or(&Format::Uva);
         let grammar = Grammar::new(Rules::new(format.description(), &ReadOptions::default()));
         Self { lines: Lines::new(input, 1), format, grammar, end: chosen.err().map(Err) }
     }
 
     /// The format, given or detected.
     pub fn format(&self) -> Format {
-        Format::of(self.format)
+        self.format
     }
 
     fn read_field(&mut self) -> Result<Option<Field<'a>>, Error> {

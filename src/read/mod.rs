@@ -29,7 +29,7 @@ use self::text::guess::{Guess, Guesser, choose_format};
 use crate::compress::{Compression, FrameDecoder};
 use crate::model::batch::Batch;
 use crate::model::error::{Advice, Error};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::{Emitted, Ordered, Stages, Taken, Waiting};
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
             require_plain(stream, name.as_deref())?;
         }
         let guess = match stated_format {
-            Some(format) => Guess::sure(format.checked()?),
+            Some(format) => Guess::sure(format),
             None => {
                 let again = again.as_ref().and_then(Input::reopen);
                 let own = guess_format(&mut source, again, &options.observer)?;
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         Ok(Self { source, scanner, session, options })
     }
 
-    pub fn format(&self) -> FormatSpec {
+    pub fn format(&self) -> Format {
         self.session.guess.format
     }
 
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The format that `input` shows by itself. One that has only mines, or only zeros and ones, shows none.
-pub(crate) fn shown_format(input: Input) -> Result<Option<FormatSpec>, Error> {
+pub(crate) fn shown_format(input: Input) -> Result<Option<Format>, Error> {
     let again = input.reopen();
     let guess = guess_format(&mut Source::open(input)?, again, &Observer::default())?;
     Ok(guess.doubt.is_none().then_some(guess.format))

@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 
 use crate::model::bounds::Bounds;
 use crate::model::field::{FieldList, Size};
-use crate::model::format::{Description, FormatSpec, Framing};
+use crate::model::format::{Description, Format, Framing};
 use crate::model::progress::Observer;
 use crate::simd::SimdLevel;
 
@@ -12,7 +12,7 @@ use crate::simd::SimdLevel;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     /// `None` guesses it.
-    pub format: Option<FormatSpec>,
+    pub format: Option<Format>,
     pub strictness: Strictness,
     /// The reader refuses a field with more rows or columns, and a second field if only one is allowed.
     pub bounds: Bounds,
@@ -37,7 +37,7 @@ pub(crate) struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub fn of(format: FormatSpec) -> Self {
+    pub fn of(format: Format) -> Self {
         Self { format: Some(format), ..Self::default() }
     }
 }

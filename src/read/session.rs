@@ -10,7 +10,7 @@ use super::text::grammar::Expect;
 use super::text::guess::{self, Doubt, Guess, Text, reads_well, suggest_formats};
 use crate::model::batch::Batch;
 use crate::model::error::{Error, Warning};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::Emitted;
@@ -38,7 +38,7 @@ impl Notices {
 }
 
 /// Whether the whole input reads well in a format. It is `None` if the input cannot be read twice.
-pub type ReadsWhole<'a> = Box<dyn Fn(FormatSpec) -> Option<bool> + Send + 'a>;
+pub type ReadsWhole<'a> = Box<dyn Fn(Format) -> Option<bool> + Send + 'a>;
 
 pub struct Session<'a> {
     reads_whole: ReadsWhole<'a>,

@@ -1,7 +1,7 @@
 //! Formats made up from a number, so that tests reach combinations that no judge uses.
 
 use crate::jobs::generate::Random;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 
 /// For where a strategy per byte would be too slow.
 impl Random {
@@ -15,21 +15,20 @@ impl Random {
 }
 
 /// The built-in formats come first. Each later number gives a valid format file.
-pub(crate) fn numbered(number: u16) -> FormatSpec {
-    let mut built_in =
-        FormatSpec::built_in().filter(|format| !format.description().needs_grammar());
+pub(crate) fn numbered(number: u16) -> Format {
+    let mut built_in = Format::built_in().filter(|format| !format.description().needs_grammar());
     built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_with_headers))
 }
 
 /// As [`numbered`], for the inputs that only the grammar reads.
-pub(super) fn numbered_for_grammar(number: u16) -> FormatSpec {
-    let mut built_in = FormatSpec::built_in().filter(|format| format.description().needs_grammar());
+pub(super) fn numbered_for_grammar(number: u16) -> Format {
+    let mut built_in = Format::built_in().filter(|format| format.description().needs_grammar());
     built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_for_grammar))
 }
 
-fn first_valid(seed: u16, input: fn(&mut Random) -> String) -> FormatSpec {
+fn first_valid(seed: u16, input: fn(&mut Random) -> String) -> Format {
     let random = &mut Random::new(seed.into());
-    std::iter::repeat_with(|| FormatSpec::from_toml("random", &file(input(random), random)))
+    std::iter::repeat_with(|| Format::from_toml("random", &file(input(random), random)))
         .find_map(Result::ok)
         .unwrap()
 }

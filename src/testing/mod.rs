@@ -18,7 +18,7 @@ use crate::jobs::check::{Compare, check};
 use crate::jobs::fields::OwnedField;
 use crate::jobs::solve::Solver;
 use crate::model::error::{Error, ErrorKind};
-use crate::model::format::{Format, FormatSpec};
+use crate::model::format::Format;
 use crate::read::{Field, Fields, Input, ReadOptions, Reader, Strictness, Tuning};
 use crate::simd::SimdLevel;
 
@@ -79,7 +79,7 @@ impl Way {
         }
     }
 
-    fn options(self, format: Option<FormatSpec>) -> ReadOptions {
+    fn options(self, format: Option<Format>) -> ReadOptions {
         ReadOptions {
             format,
             threads: self.threads,
@@ -89,7 +89,7 @@ impl Way {
         }
     }
 
-    fn solve(self, input: &[u8], format: Option<FormatSpec>) -> Outcome {
+    fn solve(self, input: &[u8], format: Option<Format>) -> Outcome {
         let (mut answer, warnings) = (Vec::new(), Arc::new(Mutex::new(Vec::new())));
         let sink = Arc::clone(&warnings);
         let solver = Solver { options: self.options(format), engine: self.engine }
@@ -104,7 +104,7 @@ impl Way {
     }
 
     /// `check` must accept the answer, and refuse it with the byte at `place` changed or cut off.
-    fn check_answers(self, input: &[u8], format: FormatSpec, answer: &str, place: usize) {
+    fn check_answers(self, input: &[u8], format: Format, answer: &str, place: usize) {
         let accepts = |output: &[u8], compare| {
             let verdict = check(
                 Input::slice(input),
@@ -128,15 +128,15 @@ impl Way {
     }
 
     /// The rows of each field before the first fault.
-    fn fields(self, input: &[u8], format: Option<FormatSpec>) -> Vec<Vec<Vec<u8>>> {
+    fn fields(self, input: &[u8], format: Option<Format>) -> Vec<Vec<Vec<u8>>> {
         let mut options = self.options(format);
         options.tuning.hold = self.tuning.chunk % 16;
         let fields = Solver { options, engine: self.engine }.fields(Input::slice(input)).unwrap();
-        let format = fields.format_spec();
+        let format = fields.format();
         fields.map_while(Result::ok).map(|field| rows_of(&field, format)).collect()
     }
 
-    fn validate(self, input: &[u8], format: FormatSpec) -> Result<(), String> {
+    fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
         Reader::open(Input::slice(input), &options)
@@ -224,15 +224,15 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     );
 
     assert_eq!(chunked.fields(input, format), expected.fields, "{chunked:?}");
-    if Format::of(expected.format) != Format::Other {
-        let fields = Fields::new(input, format.map(Format::of)).map_while(Result::ok);
+    if Format::DETECTED.contains(&expected.format) {
+        let fields = Fields::new(input, format).map_while(Result::ok);
         let rows = |field: Field| field.cells().map(Vec::from).collect::<Vec<_>>();
         assert!(fields.map(rows).eq(expected.fields));
     }
 }
 
 /// The rows of a field, with the cells of `format`.
-pub(crate) fn rows_of(field: &OwnedField, format: FormatSpec) -> Vec<Vec<u8>> {
+pub(crate) fn rows_of(field: &OwnedField, format: Format) -> Vec<Vec<u8>> {
     let rows = format.description().rows;
     let cell = |&code: &u8| {
         [rows.safe, rows.mine].get(usize::from(code)).copied().unwrap_or(rows.detector)

@@ -10,7 +10,7 @@ use super::{Way, cross_check, formats};
 use crate::engine::Engine;
 use crate::jobs::generate::Random;
 use crate::model::field::Size;
-use crate::model::format::{FormatSpec, Framing, Neighbours};
+use crate::model::format::{Format, Framing, Neighbours};
 use crate::read::Tuning;
 use crate::simd::SimdLevel;
 
@@ -46,7 +46,7 @@ fn assert_answered(sample: &Sample, input: &[u8], ways: impl IntoIterator<Item =
 }
 
 /// The first format of each kind that holds many fields of any size.
-fn formats_of_any_size() -> impl Iterator<Item = (u16, FormatSpec)> {
+fn formats_of_any_size() -> impl Iterator<Item = (u16, Format)> {
     let mut kinds = std::collections::HashSet::new();
     (0..400).map(|number| (number, formats::numbered(number))).filter(move |(_, format)| {
         let format = format.description();
@@ -211,7 +211,7 @@ proptest! {
         let count = if format.description().holds_one_field() { 1 } else { random.between(1, 6) };
         let fields = (0..count).map(|more| samples::grid(format, random.between(1, 9), random.between(1, 12), seed ^ more as u64)).collect();
         let sample = Sample { format, number, fields };
-        let (text, solver) = (String::from_utf8(sample.text()).unwrap(), crate::Solver::new().format_spec(format));
+        let (text, solver) = (String::from_utf8(sample.text()).unwrap(), crate::Solver::new().format(format));
         for input in [text.clone(), format!("\u{feff}{}", text.trim_end_matches('\n').replace('\n', "\r\n"))] {
             assert_answered(&sample, input.as_bytes(), packed_ways(Tuning { chunk, hold: chunk }, 1 + chunk % 2));
             let mut tidied = Vec::new();

@@ -3,12 +3,12 @@
 use std::sync::mpsc;
 
 use crate::jobs::generate::Generator;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::read::{Input, ReadOptions, Reader, Route, Tuning};
 use crate::simd::SimdLevel;
 
 /// The route of each chunk of `input`.
-fn routes(input: &str, format: FormatSpec, simd: SimdLevel) -> Vec<Route> {
+fn routes(input: &str, format: Format, simd: SimdLevel) -> Vec<Route> {
     let (log, routes) = mpsc::channel();
     let options = ReadOptions {
         format: Some(format),
@@ -21,8 +21,8 @@ fn routes(input: &str, format: FormatSpec, simd: SimdLevel) -> Vec<Route> {
     routes.try_iter().collect()
 }
 
-fn inputs(format: FormatSpec) -> [String; 4] {
-    let base = Generator::from_spec(format).size(100_000);
+fn inputs(format: Format) -> [String; 4] {
+    let base = Generator::new(format).size(100_000);
     let shapes =
         [(1..=100, 1..=100), (1..=8, 1..=8), (30_000..=30_000, 1..=2), (50..=50, 900..=900)];
     shapes.map(|(rows, cols)| {
@@ -40,7 +40,7 @@ fn canonical_and_commonly_saved_input_never_needs_the_grammar() {
         ("\r", Route::Normalise),
         (" \n\n", Route::Normalise),
     ];
-    for format in FormatSpec::DETECTED {
+    for format in Format::DETECTED {
         for input in inputs(format) {
             for simd in SimdLevel::available() {
                 for (line_end, route) in forms {
@@ -60,9 +60,9 @@ fn canonical_and_commonly_saved_input_never_needs_the_grammar() {
 
 #[test]
 fn an_odd_line_slows_only_its_own_chunk() {
-    let [input, ..] = inputs(FormatSpec::UVA);
+    let [input, ..] = inputs(Format::Uva);
     let line_end = input[50_000..].find('\n').unwrap() + 50_000;
     let odd = format!("{}\n```{}", &input[..line_end], &input[line_end..]);
-    let routes = routes(&odd, FormatSpec::UVA, SimdLevel::available()[0]);
+    let routes = routes(&odd, Format::Uva, SimdLevel::available()[0]);
     assert_eq!(routes.iter().filter(|&&route| route != Route::Scan).count(), 1);
 }

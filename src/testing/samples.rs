@@ -5,11 +5,11 @@ use proptest::prelude::*;
 use super::formats;
 use super::reference::{self, Grid};
 use crate::jobs::generate::Random;
-use crate::model::format::{FormatSpec, Framing};
+use crate::model::format::{Format, Framing};
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
-    pub format: FormatSpec,
+    pub format: Format,
     /// As in [`formats::numbered`].
     pub number: u16,
     pub fields: Vec<Grid>,
@@ -22,7 +22,7 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    pub fn grid(&self, format: FormatSpec, rows: usize, cols: usize, random: &mut Random) -> Grid {
+    pub fn grid(&self, format: Format, rows: usize, cols: usize, random: &mut Random) -> Grid {
         let cells = &format.description().rows.kinds()[..];
         let header = &format.description().header;
         let (rows, cols) = match header.fixed_size {
@@ -38,7 +38,7 @@ impl Mix {
     }
 }
 
-pub(super) fn grid(format: FormatSpec, rows: usize, cols: usize, seed: u64) -> Grid {
+pub(super) fn grid(format: Format, rows: usize, cols: usize, seed: u64) -> Grid {
     let random = &mut Random::new(seed);
     let mix = Mix { mines: random.pick(&[0, 4, 10, 17, 20]), detectors: random.pick(&[1, 2, 5]) };
     mix.grid(format, rows, cols, random)

@@ -3,7 +3,7 @@
 use crate::support::{Folder, project, tree};
 
 pub fn built_in() -> Vec<String> {
-    fieldsweep::FormatSpec::built_in().map(|format| format.to_string()).collect()
+    fieldsweep::Format::built_in().map(|format| format.to_string()).collect()
 }
 
 #[test]
@@ -85,20 +85,30 @@ fn a_dataset_needs_no_format_file() {
 }
 
 #[test]
-fn a_summary_of_another_format_cannot_be_mistaken_for_a_known_one() {
-    use fieldsweep::{ErrorKind, Fields, Format, FormatSpec, Generator, Input, Solver};
+fn the_format_of_a_summary_can_be_given_to_another_job() {
+    use fieldsweep::{Format, Solver};
 
-    let (input, sink) = (b"1 2\n*.\n", std::io::sink);
-    let spec = FormatSpec::from_toml("cross", "neighbours = 4").unwrap();
-    let summary = Solver::new().format_spec(spec).solve_slice(input, sink()).unwrap();
-    assert_eq!((summary.format, summary.format_spec), (Format::Other, spec));
-    let errors = [
-        Solver::new().format(summary.format).solve_slice(input, sink()).unwrap_err(),
-        Solver::new().format(summary.format).fields(Input::slice(input)).unwrap_err(),
-        Generator::new(summary.format).write(sink()).unwrap_err(),
-        Fields::new(input, summary.format).next().unwrap().unwrap_err(),
-        "a867".parse::<Format>().unwrap_err(),
-        "other".parse::<Format>().unwrap_err(),
-    ];
-    assert_eq!(errors.map(|error| error.kind()), [ErrorKind::Usage; 6]);
+    let input = b"2 2\n*.\n..\n";
+    let cross = Format::from_toml("cross", "neighbours = 4").unwrap();
+    let summary = Solver::new().format(cross).solve_slice(input, std::io::sink()).unwrap();
+    assert_eq!(summary.format, cross);
+
+    let mut answer = Vec::new();
+    Solver::new().format(summary.format).solve_slice(input, &mut answer).unwrap();
+    assert_eq!(answer, b"*1\n10\n");
+}
+
+#[test]
+fn every_built_in_format_parses_from_its_name_and_from_its_text() {
+    use fieldsweep::Format;
+
+    for format in Format::built_in() {
+        let name = format.to_string();
+        assert_eq!(name.to_uppercase().parse::<Format>().unwrap(), format);
+        assert_eq!(Format::from_toml(&name, format.toml()).unwrap(), format);
+    }
+    assert_eq!("e605".parse::<Format>().unwrap(), Format::Uva);
+    assert_eq!("10189".parse::<Format>().unwrap(), Format::Uva);
+    assert_eq!("noip".parse::<Format>().unwrap(), Format::Noip);
+    assert_eq!("f149".parse::<Format>().unwrap(), Format::Detector);
 }

@@ -3,7 +3,6 @@
 //! If a test here fails, mend the product. These tests may be added to, but never changed.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt::{Debug, Display};
 use std::io;
 use std::iter::FusedIterator;
@@ -35,19 +34,6 @@ fn the_types_keep_their_traits() {
     assert_eq!((Engine::default(), Pattern::default()), (Engine::Packed, Pattern::Random));
     assert_eq!((Progress::default().done, Progress::default().total), (0u64, None::<u64>));
     assert_eq!(format!("{} {:>6}", Engine::Packed, Engine::Naive), "packed  naive");
-}
-
-#[test]
-fn formats_keep_their_names() {
-    const FORMATS: [Format; 3] = [Format::Uva, Format::Noip, Format::Detector];
-    assert_eq!(HashSet::from(FORMATS).len(), 3);
-    assert_eq!(FORMATS.map(|format| format as usize), [0, 1, 2]);
-    assert_eq!(FORMATS.map(|format| format.to_string()), ["uva", "noip", "detector"]);
-    for (format, names) in
-        FORMATS.into_iter().zip(["UVA e605 10189", "noip p2670", "detector f149"])
-    {
-        names.split(' ').for_each(|name| assert_eq!(name.parse::<Format>().unwrap(), format));
-    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use fieldsweep::{Error, FormatSpec, Input, Pattern};
+use fieldsweep::{Error, Format, Input, Pattern};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -25,9 +25,9 @@ impl Source {
     }
 
     /// The format that the caller names, or else the one that a file's manifest gives it.
-    pub fn format(&self, name: Option<PathBuf>) -> PyResult<Option<FormatSpec>> {
+    pub fn format(&self, name: Option<PathBuf>) -> PyResult<Option<Format>> {
         match (self, name) {
-            (Self::File(path), None) => FormatSpec::of_test(path).map_err(exception),
+            (Self::File(path), None) => Format::of_test(path).map_err(exception),
             (_, name) => format(name),
         }
     }
@@ -45,9 +45,9 @@ pub fn parse<T: FromStr<Err = Error>>(name: &str) -> PyResult<T> {
 }
 
 /// A built-in name, or the path of a format file.
-pub fn format(name: Option<PathBuf>) -> PyResult<Option<FormatSpec>> {
+pub fn format(name: Option<PathBuf>) -> PyResult<Option<Format>> {
     let read = |name: PathBuf| match name.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("toml") => FormatSpec::from_path(name),
+        Some(extension) if extension.eq_ignore_ascii_case("toml") => Format::from_path(name),
         _ => name.to_string_lossy().parse(),
     };
     name.map(read).transpose().map_err(exception)

@@ -57,7 +57,7 @@ pub struct Audit {
 pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) -> PyResult<Dataset> {
     let job = Job::default();
     let mut builder = DatasetBuilder::new()
-        .format_spec(arguments::format(problem.format)?)
+        .format(arguments::format(problem.format)?)
         .layout(parse(&package.layout)?)
         .lang(parse(&package.lang)?)
         .seed(package.seed)
@@ -89,7 +89,7 @@ pub fn audit(
     let job = Job::default();
     let mut auditor = Auditor::new()
         .confirm_survivors()
-        .format_spec(arguments::format(problem.format)?)
+        .format(arguments::format(problem.format)?)
         .on_progress(job.on_progress())
         .on_warning(job.on_warning());
     set_given!(auditor: max_rows = problem.max_rows, max_cols = problem.max_cols, max_fields = problem.max_fields);

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use fieldsweep::{Error, ErrorKind, FormatSpec, Progress, Solver, Warning};
+use fieldsweep::{Error, ErrorKind, Format, Progress, Solver, Warning};
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -55,11 +55,8 @@ impl Job {
         }
     }
 
-    pub fn solver(&self, format: Option<FormatSpec>) -> Solver {
-        Solver::new()
-            .format_spec(format)
-            .on_progress(self.on_progress())
-            .on_warning(self.on_warning())
+    pub fn solver(&self, format: Option<Format>) -> Solver {
+        Solver::new().format(format).on_progress(self.on_progress()).on_warning(self.on_warning())
     }
 
     /// Only the main thread sees Ctrl-C, so it waits while another does the work.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use fieldsweep::{Error, FormatSpec, Generator, Output};
+use fieldsweep::{Error, Format, Generator, Output};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -78,12 +78,11 @@ fn write<'py>(
         })
         .map(Written::Text);
     };
-    let fieldsweep::Summary { format_spec: format, fields, cells, bytes, .. } =
-        job.run(py, || {
-            let mut file = Output::path(path)?;
-            let summary = work(&mut file)?;
-            file.finish().map(|()| summary)
-        })?;
+    let fieldsweep::Summary { format, fields, cells, bytes, .. } = job.run(py, || {
+        let mut file = Output::path(path)?;
+        let summary = work(&mut file)?;
+        file.finish().map(|()| summary)
+    })?;
     Ok(Written::File(Summary { format: format.to_string(), fields, cells, bytes }))
 }
 
@@ -108,7 +107,7 @@ pub fn generate(
     recipe: Recipe,
 ) -> PyResult<Written> {
     let job = Job::default();
-    let mut generator = Generator::from_spec(arguments::format(format)?.unwrap_or(FormatSpec::UVA))
+    let mut generator = Generator::new(arguments::format(format)?.unwrap_or(Format::Uva))
         .density_range(recipe.density[0]..=recipe.density[1])
         .pattern(arguments::pattern(&recipe.pattern)?)
         .seed(recipe.seed)

@@ -177,7 +177,7 @@ impl Args {
             value.map(|value| value.to_string())
         }
         let format = builder.format.map(|format| {
-            if format.aliases().is_some() { format.to_string() } else { format!("{format}.toml") }
+            if format.is_built_in() { format.to_string() } else { format!("{format}.toml") }
         });
         let options = [
             ("--format", format),

@@ -6,7 +6,7 @@ use crate::cli::args::format_named;
 use crate::cli::console::{Console, Status};
 use crate::cli::reports::table;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 
 /// List the built-in formats, or print one as a file to start from
 #[derive(clap::Args)]
@@ -24,18 +24,15 @@ impl Args {
         if let Some(name) = &self.name {
             return console.print(format_named(name, console)?.toml()).map(|()| Status::Success);
         }
-        let row = |format: FormatSpec| {
-            let aliases = format
-                .aliases()
-                .filter(|names| !names.is_empty())
-                .map(|names| format!(" (also {})", names.join(", ")));
-            vec![
-                format.to_string(),
-                format.description().title.clone() + &aliases.unwrap_or_default(),
-            ]
+        let row = |format: Format| {
+            let mut title = format.description().title.clone();
+            if !format.aliases().is_empty() {
+                title += &format!(" (also {})", format.aliases().join(", "));
+            }
+            vec![format.to_string(), title]
         };
         console
-            .say(table(&FormatSpec::built_in().map(row).collect::<Vec<_>>(), &[0, 1]))
+            .say(table(&Format::built_in().map(row).collect::<Vec<_>>(), &[0, 1]))
             .map(|()| Status::Success)
     }
 }

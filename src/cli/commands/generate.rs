@@ -140,7 +140,7 @@ impl Args {
     }
 
     fn generator(&self, console: &Console) -> Result<Generator, Error> {
-        let generator = Generator::from_spec(self.format.get(console)?);
+        let generator = Generator::new(self.format.get(console)?);
         let amount = self.fields.map(Amount::Fields).or(self.size.map(Amount::Bytes));
         let (rows, cols, density) = (self.rows.clone(), self.cols.clone(), self.density.clone());
         let Self { detectors, pattern, seed, .. } = *self;

@@ -190,7 +190,7 @@ fn stats(
     engine: Engine,
     console: &Console,
 ) -> Result<String, Error> {
-    let Summary { format_spec: format, fields, cells, bytes, .. } = summary;
+    let Summary { format, fields, cells, bytes, .. } = summary;
     let seconds = time.as_secs_f64();
     let rate = ByteSize((bytes as f64 / seconds) as u64).display().si();
     let (name, threads, simd) =

@@ -60,13 +60,8 @@ impl Args {
 }
 
 fn report(name: &str, stats: &Stats) -> String {
-    let Stats {
-        summary: Summary { format_spec: format, fields, cells, bytes, .. },
-        mines,
-        rows,
-        cols,
-        ..
-    } = stats;
+    let Stats { summary: Summary { format, fields, cells, bytes, .. }, mines, rows, cols, .. } =
+        stats;
     let mut text = format!(
         "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  \
          cells:   {cells}\n  bytes:   {bytes}\n  mines:   {mines}\n  \

@@ -13,7 +13,7 @@ use crate::corpus::{Overrides, Shape};
 use crate::dataset::designs::{Design, require_room};
 use crate::dataset::grid::read_fields;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::count;
 use crate::programs::attempt::Attempt;
 use crate::programs::stress::{DEFAULT_RUNS, Stress};
@@ -60,7 +60,7 @@ impl Args {
         let meter = console.meter(Unit::Steps("runs"), false);
         let given = self.format.given(console)?;
         let (mut format, mut from, observer) =
-            (given.unwrap_or(FormatSpec::UVA), None, console.observer(&meter));
+            (given.unwrap_or(Format::Uva), None, console.observer(&meter));
         let target = self.save.as_deref().map(|path| files::target(Some(path)));
         if let Some(path) = self.from.as_deref() {
             let source = files::source(Some(path));

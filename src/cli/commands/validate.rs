@@ -71,7 +71,7 @@ impl Args {
     fn report(&self, test: &Test, options: ReadOptions) -> FileReport {
         let path = test.input.full_name();
         let read = self.validate(test, options);
-        let Summary { format_spec: format, fields, cells, bytes, .. } = match read {
+        let Summary { format, fields, cells, bytes, .. } = match read {
             Ok(summary) => summary,
             Err(error) => {
                 let line = json!({ "path": path, "valid": false, "error": wording::json(&error) });

@@ -12,7 +12,7 @@ use crate::compress::Compression;
 use crate::corpus::manifest::Origin;
 use crate::jobs::generate::{Amount, Generator};
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::names::parse_name;
 use crate::model::small_file::read_small_file;
 use crate::model::text::{escape, escape_path, parse_bytes, parse_range};
@@ -143,10 +143,10 @@ impl Source<'_> {
         }
     }
 
-    fn format(&self, name: &Spanned<Value>) -> Result<FormatSpec, Error> {
+    fn format(&self, name: &Spanned<Value>) -> Result<Format, Error> {
         let text = text_of(name.get_ref());
         let format = if text.to_ascii_lowercase().ends_with(".toml") {
-            FormatSpec::from_path(self.folder.join(text))
+            Format::from_path(self.folder.join(text))
         } else {
             text.parse()
         };
@@ -157,7 +157,7 @@ impl Source<'_> {
 
     fn generator(&self, set: &SetTable) -> Result<Generator, Error> {
         let format = set.format.as_ref().map(|name| self.format(name)).transpose()?;
-        let usual = Generator::from_spec(format.unwrap_or(FormatSpec::UVA));
+        let usual = Generator::new(format.unwrap_or(Format::Uva));
         let whole = |key, flag| self.value(key, flag, "a whole number", |text| text.parse().ok());
         let sides = |key, flag| {
             self.value(key, flag, "a number, or a range such as \"1..100\"", parse_range)

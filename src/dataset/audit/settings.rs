@@ -11,7 +11,7 @@ use crate::dataset::plan::Dataset;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Error, Warning};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Ledger;
 
@@ -45,7 +45,7 @@ impl Auditor {
     }
 
     /// Names the format.
-    pub fn format_spec(mut self, format: impl Into<Option<FormatSpec>>) -> Self {
+    pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
         self.overrides.format = format.into();
         self
     }

@@ -58,7 +58,7 @@ impl Stream {
 
     pub fn generator(&self, shape: Shape) -> Generator {
         let (rows, cols) = (self.size.rows, self.size.cols as u64);
-        Generator::from_spec(shape.format)
+        Generator::new(shape.format)
             .fields(self.fields)
             .rows(rows..=rows)
             .cols(cols..=cols)

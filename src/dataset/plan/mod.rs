@@ -29,7 +29,7 @@ use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Setting, Warning};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Progress;
 use crate::output::Ledger;
 use crate::output::checksum::Checksum;
@@ -56,7 +56,7 @@ pub struct Dataset {
     pub(super) zipped: Option<std::fs::File>,
     /// A file that the judge wants next to the zip.
     pub(super) beside: Option<DataFile>,
-    pub(crate) format: FormatSpec,
+    pub(crate) format: Format,
     /// How many wrong solutions this judge could catch, and those of them that these tests do not.
     pub(crate) wrong_solutions: usize,
     survivors: Vec<&'static str>,
@@ -141,7 +141,7 @@ impl DatasetBuilder {
     }
 
     pub(crate) fn statement_alone(&self) -> Result<Statement, Error> {
-        self.statement_of(&self.problem(Shape::of(self.format.unwrap_or(FormatSpec::UVA)), &[])?)
+        self.statement_of(&self.problem(Shape::of(self.format.unwrap_or(Format::Uva)), &[])?)
     }
 
     fn statement_of(&self, problem: &Problem) -> Result<Statement, Error> {
@@ -261,7 +261,7 @@ impl DatasetBuilder {
                 (shape, tests, changes, this)
             }
             None => (
-                Shape::of(self.format.unwrap_or(FormatSpec::UVA)),
+                Shape::of(self.format.unwrap_or(Format::Uva)),
                 Vec::new(),
                 Vec::new(),
                 self.clone(),

@@ -11,7 +11,7 @@ use crate::dataset::layouts::Layout;
 use crate::model::bounds::Bounds;
 use crate::model::bounds::Subtask;
 use crate::model::error::Warning;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Ledger;
 
@@ -20,9 +20,9 @@ use crate::output::Ledger;
 /// Impossible settings are an error of kind [`Usage`](crate::ErrorKind::Usage) when it builds.
 ///
 /// ```
-/// use fieldsweep::{DatasetBuilder, FormatSpec, Layout};
+/// use fieldsweep::{DatasetBuilder, Format, Layout};
 ///
-/// let builder = DatasetBuilder::new().format_spec(FormatSpec::NOIP).layout(Layout::Luogu).max_rows(9).max_cols(9);
+/// let builder = DatasetBuilder::new().format(Format::Noip).layout(Layout::Luogu).max_rows(9).max_cols(9);
 /// let dataset = builder.subtask("30:rows=1".parse()?).subtask("70".parse()?).max_bytes(5000).build()?;
 /// assert!(dataset.survivors().is_empty());
 /// assert!(dataset.files().any(|(path, _)| path == "config.yml"));
@@ -31,7 +31,7 @@ use crate::output::Ledger;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DatasetBuilder {
-    pub(crate) format: Option<FormatSpec>,
+    pub(crate) format: Option<Format>,
     pub(crate) layout: Layout,
     pub(crate) seed: u64,
     pub(crate) tests: Option<usize>,
@@ -67,7 +67,7 @@ impl DatasetBuilder {
     }
 
     /// Names the format. `None` is `uva`, or that of the [`source`](Self::source).
-    pub fn format_spec(self, format: impl Into<Option<FormatSpec>>) -> Self {
+    pub fn format(self, format: impl Into<Option<Format>>) -> Self {
         Self { format: format.into(), ..self }
     }
 

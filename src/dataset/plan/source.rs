@@ -11,7 +11,7 @@ use crate::dataset::grid::{input_text, read_fields};
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::model::error::{Advice, Error, Warning, fault_of};
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::summary::Summary;
 use crate::model::text::escape_path;
@@ -111,20 +111,15 @@ fn open_source(
     Ok(dataset)
 }
 
-fn joining(format: FormatSpec) -> ReadOptions {
+fn joining(format: Format) -> ReadOptions {
     ReadOptions { join: true, ..ReadOptions::of(format) }
 }
 
-fn skim(input: &Entry, format: FormatSpec) -> Result<Summary, Error> {
+fn skim(input: &Entry, format: Format) -> Result<Summary, Error> {
     input.with_input(|input| Reader::open(input, &joining(format))?.skim())
 }
 
-fn tidied(
-    input: &Entry,
-    from: FormatSpec,
-    to: FormatSpec,
-    observer: &Observer,
-) -> Result<Vec<u8>, Error> {
+fn tidied(input: &Entry, from: Format, to: Format, observer: &Observer) -> Result<Vec<u8>, Error> {
     let cells = skim(input, from)?.cells;
     if cells > MAX_CELLS {
         let message =
@@ -137,7 +132,7 @@ fn tidied(
     Ok(text)
 }
 
-fn changes_to(test: &Test, tidied: &[u8], format: FormatSpec) -> Result<Vec<String>, Error> {
+fn changes_to(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
     let options = ReadOptions::of(format);
     let mut changes = Vec::from_iter(
         (test.input.text(MAX_TEXT_BYTES)? != tidied)

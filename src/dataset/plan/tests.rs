@@ -5,7 +5,7 @@ use crate::dataset::known_tests;
 use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::field::Size;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 
 fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Design>, Error> {
     let builder = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
@@ -23,13 +23,13 @@ fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Desi
 }
 
 fn judges_shapes() -> impl Iterator<Item = Shape> {
-    let single = [FormatSpec::UVA, FormatSpec::NOIP]
+    let single = [Format::Uva, Format::Noip]
         .map(|format| Shape { max_fields: Some(1), ..Shape::of(format) });
     let usual = |format| Shape {
         max_fields: Shape::of(format).max_fields.or(Some(DEFAULT_MAX_FIELDS)),
         ..Shape::of(format)
     };
-    FormatSpec::DETECTED.map(usual).into_iter().chain(single)
+    Format::DETECTED.map(usual).into_iter().chain(single)
 }
 
 fn survivors(shape: Shape, tests: &[Design]) -> Vec<&'static str> {
@@ -99,22 +99,20 @@ fn the_number_of_tests_is_as_asked_and_ten_still_catch_every_model() {
 #[test]
 fn the_largest_input_comes_close_to_max_bytes_and_small_ones_are_first() {
     for max_bytes in [10, 100, 5000, 1_000_000] {
-        let tests = select(Shape::of(FormatSpec::UVA), None, max_bytes).unwrap();
-        let sizes: Vec<u64> = tests
-            .iter()
-            .map(|test| input_bytes(Shape::of(FormatSpec::UVA), &test.fields))
-            .collect();
+        let tests = select(Shape::of(Format::Uva), None, max_bytes).unwrap();
+        let sizes: Vec<u64> =
+            tests.iter().map(|test| input_bytes(Shape::of(Format::Uva), &test.fields)).collect();
         assert!(
             sizes[1..].is_sorted() && (max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()),
             "{sizes:?}"
         );
     }
-    assert!(select(Shape::of(FormatSpec::UVA), None, 9).is_err());
+    assert!(select(Shape::of(Format::Uva), None, 9).is_err());
 }
 
 #[test]
 fn more_tests_than_exist_are_refused() {
-    let shape = Shape { limit: Size::new(1, 1), ..Shape::of(FormatSpec::DETECTOR) };
+    let shape = Shape { limit: Size::new(1, 1), ..Shape::of(Format::Detector) };
     assert!(select(shape, Some(4), 1000).unwrap_err().to_string().contains("only 3"));
 }
 
@@ -127,10 +125,8 @@ fn every_format_gets_valid_tests_that_catch_all_in_reach() {
         let tests = select(shape, None, 20_000).unwrap();
         for test in &tests {
             let text = crate::dataset::grid::input_text(format, &test.fields);
-            let outcome = crate::Solver::new()
-                .format_spec(format)
-                .threads(1)
-                .validate(crate::Input::slice(&text));
+            let outcome =
+                crate::Solver::new().format(format).threads(1).validate(crate::Input::slice(&text));
             assert!(outcome.is_ok(), "{format:?} {}: {outcome:?}", test.name);
         }
         let (_, out_of_reach) = known_tests::tests(shape, 0, Some(20_000));

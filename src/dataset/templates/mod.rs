@@ -12,9 +12,7 @@ use serde::Serialize;
 use crate::corpus::Shape;
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
-use crate::model::format::{
-    FormatSpec, Framing, Neighbourhood, Neighbours, Offset, Puzzle, Quantity,
-};
+use crate::model::format::{Format, Framing, Neighbourhood, Neighbours, Offset, Puzzle, Quantity};
 
 pub(crate) use markup::{markdown_block, markdown_code, markdown_text};
 pub(crate) use statement::{Statement, StatementPart, StatementStyle};
@@ -228,7 +226,7 @@ struct SolutionOptions {
 }
 
 /// A plain, right solution.
-pub(crate) fn solution(format: FormatSpec, language: SolutionLanguage) -> Result<String, Error> {
+pub(crate) fn solution(format: Format, language: SolutionLanguage) -> Result<String, Error> {
     let template = match language {
         SolutionLanguage::C | SolutionLanguage::Cpp => include_str!("solution.c.j2"),
         SolutionLanguage::Python => include_str!("solution.py.j2"),

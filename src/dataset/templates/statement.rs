@@ -9,7 +9,7 @@ use crate::dataset::problem::Problem;
 use crate::dataset::wrong::Solution;
 use crate::engine::{Role, roles};
 use crate::model::error::Error;
-use crate::model::format::{FormatSpec, Puzzle};
+use crate::model::format::{Format, Puzzle};
 
 /// The parts of a statement, for judges that have a box for each.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Sample {
         let mut sample = Self { input, output, fields: fields.len(), ..Self::default() };
         let Some(grid) = fields.first() else { return sample };
         if shape.description().puzzle == Puzzle::Detector {
-            let text = input_text(FormatSpec::DETECTOR, &fields[..1]);
+            let text = input_text(Format::Detector, &fields[..1]);
             let roles =
                 roles(&text[text.len() - grid.cells.len() * 2..], grid.cols, shape.description())
                     .concat();

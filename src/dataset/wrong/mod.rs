@@ -13,7 +13,7 @@ use super::grid::Grid;
 use crate::corpus::Shape;
 use crate::jobs::check::{Compare, Whitespace};
 use crate::model::field::Size;
-use crate::model::format::{Description, FormatSpec, Puzzle};
+use crate::model::format::{Description, Format, Puzzle};
 
 pub(crate) use solution::Solution;
 
@@ -55,7 +55,7 @@ impl WrongSolution {
         self.name == catalogue::USUAL_RULE
     }
 
-    pub fn all(format: FormatSpec) -> Vec<Self> {
+    pub fn all(format: Format) -> Vec<Self> {
         catalogue::of(format.description())
     }
 

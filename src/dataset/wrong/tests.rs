@@ -4,12 +4,7 @@ use crate::dataset::{designs, known_tests};
 use crate::jobs::check::{Verdict, check};
 use crate::read::{Input, ReadOptions};
 
-fn verdict(
-    format: FormatSpec,
-    fields: &[Grid],
-    mut solution: Solution,
-    compare: Compare,
-) -> Verdict {
+fn verdict(format: Format, fields: &[Grid], mut solution: Solution, compare: Compare) -> Verdict {
     let (input, output) = (input_text(format, fields), solution.output(fields));
     let options = ReadOptions { format: Some(format), threads: 1, ..ReadOptions::default() };
     check(Input::slice(&input), Input::slice(&output), &options, compare).unwrap()
@@ -32,7 +27,7 @@ fn without_a_bug_the_solver_is_right() {
 
 #[test]
 fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
-    for shape in FormatSpec::DETECTED.map(Shape::of) {
+    for shape in Format::DETECTED.map(Shape::of) {
         let solutions = WrongSolution::all(shape.format);
         for design in small_designs(shape).iter().filter(|design| design.cells() < 500) {
             for (wrong, caught) in
@@ -59,7 +54,7 @@ fn a_model_counts_as_caught_exactly_when_check_refuses_its_output() {
 
 #[test]
 fn every_format_has_dozens_of_distinct_models() {
-    for shape in FormatSpec::DETECTED.map(Shape::of) {
+    for shape in Format::DETECTED.map(Shape::of) {
         let solutions = known_tests::applicable(shape, Compare::Exact);
         assert!(solutions.len() >= 50);
         for (index, wrong) in solutions.iter().enumerate() {

@@ -40,9 +40,8 @@ pub(crate) fn check_with(
     reporting: Reporting,
 ) -> Result<Verdict, Error> {
     let mut options = ReadOptions { read_to_end: true, ..options.clone() };
-    if options.format.or(input.format).is_some_and(|format| {
-        format.checked().is_ok_and(|format| format.description().answer.is_one_line)
-    }) {
+    if options.format.or(input.format).is_some_and(|format| format.description().answer.is_one_line)
+    {
         // Lines are compared whole.
         options.tuning.hold = MAX_LINE;
     }

@@ -18,7 +18,7 @@ use self::plan::{JobQueue, Plan};
 use crate::engine::{Engine, Joiner};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{Format, FormatSpec, Framing};
+use crate::model::format::{Format, Framing};
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
@@ -49,7 +49,7 @@ const CHUNK: usize = 256 << 10;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
-    pub(crate) format: FormatSpec,
+    pub(crate) format: Format,
     /// Where these three are not given, they follow the format.
     pub(crate) amount: Option<Amount>,
     pub(crate) rows: Option<RangeInclusive<u64>>,
@@ -67,15 +67,10 @@ pub struct Generator {
 
 impl Generator {
     /// Ten random fields of 1 to 100 rows and columns, at density 0.2, from seed 0.
-    pub fn new(format: Format) -> Self {
-        Self::from_spec(format.spec())
-    }
-
-    /// As [`new`](Self::new), in any format.
     ///
-    /// The defaults give way to a format that holds one field, only squares, a fixed size or
-    /// smaller fields. A setting that contradicts the format is an error.
-    pub fn from_spec(format: FormatSpec) -> Self {
+    /// If the format allows only one field, or only some sizes, the defaults are narrowed to fit.
+    /// A setting that contradicts the format is an error.
+    pub fn new(format: Format) -> Self {
         Self {
             format,
             amount: None,

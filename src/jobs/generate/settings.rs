@@ -15,7 +15,7 @@ const DEFAULT_DETECTORS: f64 = 0.05;
 
 impl Generator {
     pub(super) fn plan(&self) -> Result<Plan, Error> {
-        let format = self.format.checked()?.description();
+        let format = self.format.description();
         let chance = |setting, share: f64| {
             Chance::new(share).ok_or_else(|| {
                 Error::bad_setting(setting, format_args!("found {share}, expected 0 to 1"))

@@ -18,12 +18,12 @@ fn text(generator: &Generator) -> Vec<u8> {
 /// The rows of each field.
 fn grids(generator: &Generator) -> Vec<Vec<Vec<u8>>> {
     let (text, format) = (text(generator), generator.format);
-    let fields = crate::Solver::new().format_spec(format).fields(Input::slice(&text)).unwrap();
+    let fields = crate::Solver::new().format(format).fields(Input::slice(&text)).unwrap();
     fields.map(|field| crate::testing::rows_of(&field.unwrap(), format)).collect()
 }
 
-fn square(format: FormatSpec, side: u64) -> Generator {
-    Generator::from_spec(format).fields(1).rows(side..=side).cols(side..=side)
+fn square(format: Format, side: u64) -> Generator {
+    Generator::new(format).fields(1).rows(side..=side).cols(side..=side)
 }
 
 /// Within five standard deviations.
@@ -41,8 +41,8 @@ fn assert_rate(hits: impl Iterator<Item = bool>, expected: f64) {
 #[test]
 fn the_bytes_for_a_seed_never_change() {
     let mut hashes = Vec::new();
-    for format in FormatSpec::DETECTED {
-        let base = Generator::from_spec(format);
+    for format in Format::DETECTED {
+        let base = Generator::new(format);
         let mut generators = vec![
             base.clone(),
             square(format, 1000).seed(u64::MAX),
@@ -66,19 +66,19 @@ fn the_bytes_for_a_seed_never_change() {
 
 #[test]
 fn bytes_and_answers_depend_on_no_tuning() {
-    let others = FormatSpec::built_in().skip(3).map(|format| (format, Pattern::Mixed));
-    for (format, pattern) in FormatSpec::DETECTED
+    let others = Format::built_in().skip(3).map(|format| (format, Pattern::Mixed));
+    for (format, pattern) in Format::DETECTED
         .into_iter()
         .flat_map(|format| patterns().map(move |pattern| (format, pattern)))
         .chain(others)
     {
-        let mut base = Generator::from_spec(format).pattern(pattern).seed(3);
+        let mut base = Generator::new(format).pattern(pattern).seed(3);
         if format.description().framing != Framing::One {
             base = base.size(30_000).rows(1..=40).cols(1..=150);
         }
         let (input, mut answer) = (text(&base), Vec::new());
         let summary = Solver::new()
-            .format_spec(format)
+            .format(format)
             .engine(Engine::Naive)
             .strict(true)
             .solve_slice(&input, &mut answer)
@@ -105,16 +105,14 @@ fn bytes_and_answers_depend_on_no_tuning() {
 #[test]
 fn size_ends_with_the_first_field_that_reaches_it() {
     // Each field is `3 4\n` and three rows of five bytes.
-    let fields = |bytes| {
-        grids(&Generator::from_spec(FormatSpec::NOIP).rows(3..=3).cols(4..=4).size(bytes)).len()
-    };
+    let fields =
+        |bytes| grids(&Generator::new(Format::Noip).rows(3..=3).cols(4..=4).size(bytes)).len();
     assert_eq!([0, 1, 19, 20, 38, 39].map(fields), [1, 1, 1, 2, 2, 3]);
 }
 
 #[test]
 fn sizes_cover_their_range_evenly() {
-    let grids =
-        grids(&Generator::from_spec(FormatSpec::UVA).fields(20_000).rows(2..=5).cols(1..=2));
+    let grids = grids(&Generator::new(Format::Uva).fields(20_000).rows(2..=5).cols(1..=2));
     (2..=5).for_each(|rows| assert_rate(grids.iter().map(|grid| grid.len() == rows), 0.25));
     assert_rate(grids.iter().map(|grid| grid.len() == 2 && grid[0].len() == 2), 0.125);
 }
@@ -122,18 +120,18 @@ fn sizes_cover_their_range_evenly() {
 #[test]
 fn density_holds_to_the_last_step() {
     for density in [0.0, 1.0 / 65536.0, 0.001, 0.2, 0.5, 0.97, 65535.0 / 65536.0, 1.0] {
-        let cells = grids(&square(FormatSpec::UVA, 2000).density(density)).concat().concat();
+        let cells = grids(&square(Format::Uva, 2000).density(density)).concat().concat();
         assert_rate(cells.iter().map(|&cell| cell == b'*'), density);
     }
     let cells =
-        grids(&square(FormatSpec::DETECTOR, 1500).density(0.6).detectors(0.3)).concat().concat();
+        grids(&square(Format::Detector, 1500).density(0.6).detectors(0.3)).concat().concat();
     assert_rate(cells.iter().map(|&cell| cell == b'1'), 0.6);
     assert_rate(cells.iter().map(|&cell| cell == b'5'), 0.3);
 }
 
 #[test]
 fn cells_are_independent_of_other_cells_fields_and_seeds() {
-    let generator = square(FormatSpec::UVA, 700).density(0.3).fields(2);
+    let generator = square(Format::Uva, 700).density(0.3).fields(2);
     let both = |a: &[u8], b: &[u8]| {
         assert_rate(a.iter().zip(b).map(|(a, b)| (*a == b'*') != (*b == b'*')), 0.42)
     };
@@ -168,19 +166,19 @@ fn patterns_place_mines_and_bombs_alike() {
         (Pattern::Border, "****/*..*/****"),
     ];
     for (pattern, picture) in pictures {
-        assert_eq!(drawn(square(FormatSpec::UVA, 4).pattern(pattern)), picture);
-        let bombs = drawn(square(FormatSpec::DETECTOR, 4).pattern(pattern).detectors(0.0));
+        assert_eq!(drawn(square(Format::Uva, 4).pattern(pattern)), picture);
+        let bombs = drawn(square(Format::Detector, 4).pattern(pattern).detectors(0.0));
         assert_eq!(bombs, picture.replace('*', "1").replace('.', "0"));
     }
     for pattern in patterns() {
-        let cells = grids(&square(FormatSpec::DETECTOR, 200).pattern(pattern)).concat().concat();
+        let cells = grids(&square(Format::Detector, 200).pattern(pattern)).concat().concat();
         assert_rate(cells.iter().map(|&cell| cell == b'5'), 0.05);
     }
 }
 
 #[test]
 fn clusters_keep_the_density_but_crowd_the_mines() {
-    let cells = grids(&square(FormatSpec::UVA, 1000).pattern(Pattern::Clusters)).concat().concat();
+    let cells = grids(&square(Format::Uva, 1000).pattern(Pattern::Clusters)).concat().concat();
     let mines = cells.iter().filter(|&&cell| cell == b'*').count();
     let pairs = cells.windows(2).filter(|pair| pair == b"**").count();
     assert!(
@@ -191,7 +189,7 @@ fn clusters_keep_the_density_but_crowd_the_mines() {
 
 #[test]
 fn impossible_settings_are_named() {
-    let uva = || Generator::from_spec(FormatSpec::UVA);
+    let uva = || Generator::new(Format::Uva);
     let cases = [
         (uva().rows(0..=3), "rows: "),
         (uva().rows(1..=u64::MAX), "rows: "),
@@ -199,12 +197,12 @@ fn impossible_settings_are_named() {
         (uva().cols(1..=10_000_001), "cols: "),
         (uva().density(f64::NAN), "density: "),
         (uva().density_range(0.5..=0.1), "density: "),
-        (Generator::from_spec("d625".parse().unwrap()).rows(2..=2).cols(3..=3), "cols: "),
-        (Generator::from_spec("d625".parse().unwrap()).fields(2), "fields: "),
-        (Generator::from_spec("d625".parse().unwrap()).size(99), "size: "),
-        (Generator::from_spec("a867".parse().unwrap()).rows(2..=2), "rows: "),
+        (Generator::new("d625".parse().unwrap()).rows(2..=2).cols(3..=3), "cols: "),
+        (Generator::new("d625".parse().unwrap()).fields(2), "fields: "),
+        (Generator::new("d625".parse().unwrap()).size(99), "size: "),
+        (Generator::new("a867".parse().unwrap()).rows(2..=2), "rows: "),
         (uva().detectors(0.1), "detectors: "),
-        (Generator::from_spec(FormatSpec::DETECTOR).density(0.8).detectors(0.3), "detectors: "),
+        (Generator::new(Format::Detector).density(0.8).detectors(0.3), "detectors: "),
     ];
     for (generator, name) in cases {
         let error = generator.write(std::io::sink()).unwrap_err();
@@ -226,14 +224,14 @@ fn a_seed_lays_the_same_mines_in_every_hints_format() {
             .map(|cell| cell == mine)
             .collect::<Vec<_>>()
     };
-    for format in FormatSpec::built_in().filter(|&format| format != FormatSpec::DETECTOR) {
+    for format in Format::built_in().filter(|&format| format != Format::Detector) {
         let size = format
             .description()
             .header
             .fixed_size
             .unwrap_or(crate::model::field::Size::new(600, 600));
         let sized = |format| square(format, size.rows).cols(size.cols as u64..=size.cols as u64);
-        assert!(mines(sized(format)) == mines(sized(FormatSpec::UVA)), "{format}");
+        assert!(mines(sized(format)) == mines(sized(Format::Uva)), "{format}");
     }
 }
 
@@ -243,7 +241,7 @@ fn a_size_is_reached_by_just_the_last_field_where_a_count_or_positions_come_firs
         ["fields = 'count'", "fields = 'eof'\nheader = '{size} {mines}'\nposition = '{row} {col}'"]
     {
         let generator =
-            Generator::from_spec(FormatSpec::from_toml("x", &format!("[input]\n{toml}")).unwrap());
+            Generator::new(Format::from_toml("x", &format!("[input]\n{toml}")).unwrap());
         let sized = generator.clone().size(700_000);
         let fields = grids(&sized).len() as u64;
         assert!(text(&sized) == text(&generator.clone().fields(fields)));

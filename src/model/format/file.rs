@@ -374,14 +374,14 @@ impl File<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::format::FormatSpec;
+    use crate::model::format::Format;
 
     #[test]
     fn every_built_in_format_is_the_one_its_own_file_describes() {
-        for format in FormatSpec::built_in() {
+        for format in Format::built_in() {
             assert!(!format.description().title.is_empty());
-            assert_eq!(FormatSpec::from_toml(format.name(), format.toml()).unwrap(), format);
-            assert_eq!(format.to_string().parse::<FormatSpec>().unwrap(), format);
+            assert_eq!(Format::from_toml(format.name(), format.toml()).unwrap(), format);
+            assert_eq!(format.to_string().parse::<Format>().unwrap(), format);
         }
     }
 

@@ -199,7 +199,7 @@ impl Bench {
         let BenchInput { name, shape, origin, .. } = about.clone();
         Ok(Workload {
             name,
-            format: summary.format_spec.to_string(),
+            format: summary.format.to_string(),
             fields: summary.fields,
             bytes,
             results,

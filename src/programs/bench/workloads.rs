@@ -6,7 +6,7 @@ use crate::corpus::Entry;
 use crate::jobs::check::Compare;
 use crate::jobs::generate::Generator;
 use crate::model::field::Size;
-use crate::model::format::{FormatSpec, Framing};
+use crate::model::format::{Format, Framing};
 
 /// A wide field has this many rows, unless they would be longer than a row may be.
 const WIDE_ROWS: u64 = 5;
@@ -18,7 +18,7 @@ pub(crate) struct BenchInput {
     pub shape: String,
     /// The `gen` command that gives it, or else its path.
     pub origin: String,
-    pub format: FormatSpec,
+    pub format: Format,
     pub compare: Compare,
     pub source: InputSource,
 }
@@ -53,8 +53,8 @@ impl FieldShape {
     }
 
     /// An input of about `bytes`, unless the format cannot hold this shape.
-    pub fn generator(self, format: FormatSpec, bytes: u64) -> Option<Generator> {
-        let (description, base) = (format.description(), Generator::from_spec(format));
+    pub fn generator(self, format: Format, bytes: u64) -> Option<Generator> {
+        let (description, base) = (format.description(), Generator::new(format));
         let longest = if description.positions.is_some() { 6000 } else { 1_000_000 };
         let side = (bytes / description.rows.pitch() as u64).isqrt().clamp(1, longest);
         let one_field =

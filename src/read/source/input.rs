@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::text::escape_path;
 use crate::os;
 
@@ -18,8 +18,7 @@ pub(super) type BoxedReader<'a> = Box<dyn Read + Send + 'a>;
 
 /// The formats that the inputs of a set show, the commonest first. Finding them opens every input, so
 /// that waits until one of them does not show its own.
-pub(crate) type FormatsOfSet =
-    Arc<LazyLock<Vec<FormatSpec>, Box<dyn FnOnce() -> Vec<FormatSpec> + Send>>>;
+pub(crate) type FormatsOfSet = Arc<LazyLock<Vec<Format>, Box<dyn FnOnce() -> Vec<Format> + Send>>>;
 
 /// Bytes for a job to read: a file, a slice or any reader. They may be gzip, zstd or UTF-16.
 pub struct Input<'a> {
@@ -29,7 +28,7 @@ pub struct Input<'a> {
     /// False for what a program printed, since a judge would not decompress that.
     pub(crate) may_be_packed: bool,
     /// The format that a manifest gives it, which spares the reader a guess.
-    pub(crate) format: Option<FormatSpec>,
+    pub(crate) format: Option<Format>,
     pub(crate) formats_of_set: Option<FormatsOfSet>,
 }
 
@@ -107,7 +106,7 @@ impl<'a> Input<'a> {
         Self { may_be_packed: false, ..self }
     }
 
-    pub(crate) fn in_format(self, format: Option<FormatSpec>) -> Self {
+    pub(crate) fn in_format(self, format: Option<Format>) -> Self {
         Self { format, ..self }
     }
 

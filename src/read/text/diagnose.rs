@@ -6,7 +6,7 @@ use crate::compress::{Compression, foreign_file, packed_kind};
 use crate::model::error::{Advice, Error};
 use crate::model::field::{MAX_LINE, Size};
 use crate::model::format::{
-    Description, FormatSpec, Header, HeaderNumber, PositionFormat, Puzzle, Quantity,
+    Description, Format, Header, HeaderNumber, PositionFormat, Puzzle, Quantity,
 };
 use crate::model::text::count;
 
@@ -66,7 +66,7 @@ pub(super) fn long_line(number: u64) -> Error {
 
 /// Whether a line starts as the label of an answer does, in this format or in `uva`.
 pub(super) fn is_label(text: &[u8], format: &Description) -> bool {
-    let labels = [format, FormatSpec::UVA.description()].map(|format| format.answer.label.first());
+    let labels = [format, Format::Uva.description()].map(|format| format.answer.label.first());
     labels.into_iter().flatten().any(|start| {
         let len = symbols(start.as_bytes()).count();
         len > 0 && symbols(text).take(len).eq(symbols(start.as_bytes()))
@@ -154,9 +154,7 @@ pub(super) fn bad_header(
         (_, NotNumbers::TooFew { found: 1 }) => advice(
             "if this is the number of cases, remove it: the input starts with its first header",
         ),
-        _ if is_row(format)
-            || FormatSpec::DETECTED.iter().any(|other| is_row(other.description())) =>
-        {
+        _ if is_row(format) || Format::DETECTED.iter().any(|other| is_row(other.description())) => {
             advice(&format!("a header, {header}, must stand above the rows"))
         }
         (_, NotNumbers::Foreign { .. }) if is_hint_row(text, format) => Some(looks_like_answer()),
@@ -264,10 +262,10 @@ pub(super) fn bad_row(
 
 fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
     let text = syntax::content(line);
-    let is_row = |other: &FormatSpec| row_width(text, other.description()).is_some();
+    let is_row = |other: &Format| row_width(text, other.description()).is_some();
     let is_answer =
         is_label(text, format) || (format.puzzle == Puzzle::Hints && is_hint_row(text, format));
-    let likely = match FormatSpec::DETECTED.into_iter().find(is_row) {
+    let likely = match Format::DETECTED.into_iter().find(is_row) {
         Some(other) => Some(Advice::CellOfFormat(other.name())),
         None if text.contains(&0) => advice(WIDE_TEXT),
         None => is_answer.then(looks_like_answer),

@@ -6,7 +6,7 @@ use super::syntax::{self, NotNumbers, Symbol};
 use crate::model::bounds::Bounds;
 use crate::model::error::{Advice, Error, ErrorKind};
 use crate::model::field::MAX_LINE;
-use crate::model::format::{DETECTOR, FormatSpec};
+use crate::model::format::{DETECTOR, Format};
 use crate::read::options::{ReadOptions, Rules};
 
 /// A line this long must be a row, so the format can be guessed before the line ends.
@@ -15,7 +15,7 @@ const MINE: u8 = b'*';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Guess {
-    pub format: FormatSpec,
+    pub format: Format,
     pub doubt: Option<Doubt>,
 }
 
@@ -29,7 +29,7 @@ pub enum Doubt {
 }
 
 impl Guess {
-    pub const fn sure(format: FormatSpec) -> Self {
+    pub const fn sure(format: Format) -> Self {
         Self { format, doubt: None }
     }
 
@@ -49,10 +49,10 @@ impl Doubt {
     }
 
     /// Whether an input that raises this doubt could be in `format`.
-    pub fn allows(self, format: FormatSpec) -> bool {
+    pub fn allows(self, format: Format) -> bool {
         match self {
-            Self::OnlyMines => format == FormatSpec::UVA || format == FormatSpec::NOIP,
-            Self::NoDetector => format == FormatSpec::DETECTOR,
+            Self::OnlyMines => format == Format::Uva || format == Format::Noip,
+            Self::NoDetector => format == Format::Detector,
         }
     }
 }
@@ -60,7 +60,7 @@ impl Doubt {
 /// The error for an input of zeros and ones. `others` names the built-in formats that read it as
 /// well as `detector` does.
 pub fn choose_format(others: Vec<&'static str>) -> Error {
-    let mut names = vec![FormatSpec::DETECTOR.name()];
+    let mut names = vec![Format::Detector.name()];
     names.extend(others);
     Error::usage("the input has no `5`, so its zeros and ones do not show which problem it is")
         .with_advice(Advice::ChooseFormat(names))
@@ -81,7 +81,7 @@ enum Seen {
     },
 }
 
-/// Chooses among [`FormatSpec::DETECTED`] by the first cell that is not a mine. Where that is a
+/// Chooses among [`Format::DETECTED`] by the first cell that is not a mine. Where that is a
 /// digit, it goes on to look for a detector.
 pub struct Guesser {
     lines: LineJoiner,
@@ -90,9 +90,9 @@ pub struct Guesser {
 }
 
 /// This is also the guess for malformed input, whose fault the grammar then explains.
-const DEFAULT: Guess = Guess::sure(FormatSpec::UVA);
-const NO_DETECTOR: Guess = Guess { format: FormatSpec::DETECTOR, doubt: Some(Doubt::NoDetector) };
-const ONLY_MINES: Guess = Guess { format: FormatSpec::NOIP, doubt: Some(Doubt::OnlyMines) };
+const DEFAULT: Guess = Guess::sure(Format::Uva);
+const NO_DETECTOR: Guess = Guess { format: Format::Detector, doubt: Some(Doubt::NoDetector) };
+const ONLY_MINES: Guess = Guess { format: Format::Noip, doubt: Some(Doubt::OnlyMines) };
 
 impl Guesser {
     pub fn new() -> Self {
@@ -172,7 +172,7 @@ impl Seen {
             (_, Some([0, 0, _])) => return Some(DEFAULT),
             (Self::Titles(_), Some([rows, ..])) => *self = Self::FirstHeader { rows },
             (Self::Titles(count), None) => {
-                let is_title = syntax::is_title(text, FormatSpec::UVA.description());
+                let is_title = syntax::is_title(text, Format::Uva.description());
                 if !is_title || count == syntax::MAX_TITLES {
                     return Some(DEFAULT);
                 }
@@ -187,7 +187,7 @@ impl Seen {
     fn row(&mut self, row: &[u8]) -> Option<Guess> {
         if let Self::Digits { rows_left } = self {
             *rows_left = rows_left.saturating_sub(1);
-            return has_detector(row).then_some(Guess::sure(FormatSpec::DETECTOR));
+            return has_detector(row).then_some(Guess::sure(Format::Detector));
         }
         let Some((mines_before, cell)) = first_cell_after_mines(row) else {
             *self = Self::OnlyMines;
@@ -195,13 +195,13 @@ impl Seen {
         };
         if let Self::FirstHeader { rows } = *self
             && mines_before == 0
-            && cell.is_cell(FormatSpec::DETECTOR.description())
+            && cell.is_cell(Format::Detector.description())
         {
             *self = Self::Digits { rows_left: rows };
             return self.row(row);
         }
-        if cell.is_cell(FormatSpec::NOIP.description()) {
-            return Some(Guess::sure(FormatSpec::NOIP));
+        if cell.is_cell(Format::Noip.description()) {
+            return Some(Guess::sure(Format::Noip));
         }
         Some(DEFAULT)
     }
@@ -232,7 +232,7 @@ pub enum Text {
 }
 
 /// Whether `text` reads in `format` without a fault or a warning.
-pub fn reads_well(text: &[u8], format: FormatSpec, options: &ReadOptions, part: Text) -> bool {
+pub fn reads_well(text: &[u8], format: Format, options: &ReadOptions, part: Text) -> bool {
     // A bound that the caller has set holds in any format.
     let lenient = ReadOptions {
         bounds: Bounds { fields: options.bounds.fields, ..Bounds::default() },
@@ -252,9 +252,9 @@ pub fn reads_well(text: &[u8], format: FormatSpec, options: &ReadOptions, part: 
 pub fn suggest_formats(
     remark: &mut Error,
     start: &[u8],
-    tried: FormatSpec,
+    tried: Format,
     options: &ReadOptions,
-    reads_whole: impl Fn(FormatSpec) -> bool,
+    reads_whole: impl Fn(Format) -> bool,
 ) {
     let is_far = |line| line > memchr::memchr_iter(b'\n', start).count() as u64 + 1;
     let explains = |advice: &Advice| {
@@ -273,12 +273,12 @@ pub fn suggest_formats(
 /// and the whole of it.
 pub fn other_formats_that_fit(
     start: &[u8],
-    tried: FormatSpec,
+    tried: Format,
     options: &ReadOptions,
-    reads_whole: impl Fn(FormatSpec) -> bool,
+    reads_whole: impl Fn(Format) -> bool,
 ) -> Vec<&'static str> {
-    let fits = |&format: &FormatSpec| {
+    let fits = |&format: &Format| {
         format != tried && reads_well(start, format, options, Text::Start) && reads_whole(format)
     };
-    FormatSpec::built_in().filter(fits).map(FormatSpec::name).collect()
+    Format::built_in().filter(fits).map(Format::name).collect()
 }

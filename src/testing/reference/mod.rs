@@ -5,7 +5,7 @@ mod lines;
 mod write;
 
 use self::lines::{Line, lines};
-use crate::model::format::{FormatSpec, Framing, Quantity};
+use crate::model::format::{Format, Framing, Quantity};
 
 pub(super) use write::{answer, canonical};
 
@@ -22,7 +22,7 @@ pub(super) struct Place {
 }
 
 pub(super) struct Reading {
-    pub format: FormatSpec,
+    pub format: Format,
     /// The fields before any fault.
     pub fields: Vec<Grid>,
     /// The mines of each, in the order given.
@@ -44,31 +44,28 @@ struct Header {
 }
 
 /// The format, and whether it rests on mines alone. `lines` start at the first header.
-fn detect(lines: &[Line]) -> (FormatSpec, bool) {
+fn detect(lines: &[Line]) -> (Format, bool) {
     let is_terminator = |line: &Line| {
         line.numbers(2, false).ok().map(|numbers| numbers.iter().all(|number| number.value == 0))
     };
     if lines.len() < 2 || is_terminator(&lines[0]) != Some(false) {
-        return (FormatSpec::UVA, false);
+        return (Format::Uva, false);
     } else if "015".contains(lines[1].words[0][0].character) {
-        return (FormatSpec::DETECTOR, false);
+        return (Format::Detector, false);
     }
     for (index, line) in lines.iter().enumerate().skip(1) {
         match (
             is_terminator(line).filter(|_| index > 1),
             line.marks().iter().find(|mark| mark.character != '*'),
         ) {
-            (Some(true), _) => return (FormatSpec::UVA, false),
+            (Some(true), _) => return (Format::Uva, false),
             (Some(_), _) | (None, None) => {}
             (None, Some(mark)) => {
-                return (
-                    if mark.character == '?' { FormatSpec::NOIP } else { FormatSpec::UVA },
-                    false,
-                );
+                return (if mark.character == '?' { Format::Noip } else { Format::Uva }, false);
             }
         }
     }
-    (FormatSpec::NOIP, true)
+    (Format::Noip, true)
 }
 
 /// Whether a `5` stands in a line that the headers make a row. `lines` start at the first header.
@@ -88,9 +85,9 @@ fn has_detector(lines: &[Line]) -> bool {
     false
 }
 
-pub(super) fn read(input: &[u8], given: Option<FormatSpec>) -> Reading {
+pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
     let all = lines(input);
-    let description = given.unwrap_or(FormatSpec::UVA).description();
+    let description = given.unwrap_or(Format::Uva).description();
     let cells = description.rows.kinds();
     let most_titles = if description.header.is_empty() { 0 } else { 10 };
     let titles = all.iter().take(most_titles).take_while(|line| line.is_title(&cells)).count();
@@ -104,7 +101,7 @@ pub(super) fn read(input: &[u8], given: Option<FormatSpec>) -> Reading {
         fault: None,
         warnings: 0,
         is_too_large: false,
-        needs_choice: given.is_none() && detected == FormatSpec::DETECTOR && !has_detector(lines),
+        needs_choice: given.is_none() && detected == Format::Detector && !has_detector(lines),
     };
     reading.fault = match all.first() {
         Some(first) if first.is_archive && first.number == 1 => Some(first.at(1, None)),

@@ -1,7 +1,7 @@
 //! Canonical input and its answer.
 
 use super::Grid;
-use crate::model::format::{Blank, FormatSpec, Framing, Puzzle, Quantity};
+use crate::model::format::{Blank, Format, Framing, Puzzle, Quantity};
 
 fn row(cells: impl Iterator<Item = u8>, spaced: bool) -> String {
     cells.map(|cell| char::from(cell).to_string()).collect::<Vec<_>>().join(if spaced {
@@ -12,7 +12,7 @@ fn row(cells: impl Iterator<Item = u8>, spaced: bool) -> String {
 }
 
 /// Positions are written in reading order.
-pub(in crate::testing) fn canonical(format: FormatSpec, fields: &[Grid]) -> Vec<u8> {
+pub(in crate::testing) fn canonical(format: Format, fields: &[Grid]) -> Vec<u8> {
     let mines = |grid: &Grid| {
         let cells = every_cell(grid).map(<[usize; 2]>::from);
         cells.filter(|&[r, c]| grid[r][c] == format.description().rows.mine).collect()
@@ -20,7 +20,7 @@ pub(in crate::testing) fn canonical(format: FormatSpec, fields: &[Grid]) -> Vec<
     in_order(format, fields, &fields.iter().map(mines).collect::<Vec<_>>())
 }
 
-pub(super) fn in_order(format: FormatSpec, fields: &[Grid], orders: &[Vec<[usize; 2]>]) -> Vec<u8> {
+pub(super) fn in_order(format: Format, fields: &[Grid], orders: &[Vec<[usize; 2]>]) -> Vec<u8> {
     let format = format.description();
     let header = |rows, cols, mines| -> String {
         let gaps = format.header.gaps.as_ref().filter(|_| format.header.is_on_field_line);
@@ -59,7 +59,7 @@ pub(super) fn in_order(format: FormatSpec, fields: &[Grid], orders: &[Vec<[usize
     text.into_bytes()
 }
 
-pub(in crate::testing) fn answer(format: FormatSpec, fields: &[Grid]) -> String {
+pub(in crate::testing) fn answer(format: Format, fields: &[Grid]) -> String {
     let (format, style) = (format.description(), &format.description().answer);
     let one = |(grid, number): (&Grid, u64)| {
         let block = |r: usize, c: usize| {

@@ -13,7 +13,7 @@ use crate::corpus::{
 use crate::dataset::designs;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::output::{Endpoint, Output};
 use crate::programs::bench::workloads::{BenchInput, FieldShape, InputSource};
@@ -34,7 +34,7 @@ impl Args {
         let overrides =
             Overrides { compare: self.run.comparing.compare, ..self.format.overrides(console)? };
         if self.paths.is_empty() {
-            return self.generated(overrides.format.unwrap_or(FormatSpec::UVA));
+            return self.generated(overrides.format.unwrap_or(Format::Uva));
         }
         let mut opener =
             Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, observer)?;
@@ -61,7 +61,7 @@ impl Args {
         Ok(inputs)
     }
 
-    fn generated(&self, format: FormatSpec) -> Result<Vec<BenchInput>, Error> {
+    fn generated(&self, format: Format) -> Result<Vec<BenchInput>, Error> {
         designs::require_room(Shape::of(format))?;
         let (description, for_programs) = (format.description(), self.runs_processes());
         let mut sizes: Vec<u64> = self.sizes.iter().copied().chain(self.size).collect();

@@ -15,7 +15,7 @@ use crate::cli::reports::{plot, timings};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::Entry;
 use crate::model::error::Error;
-use crate::model::format::FormatSpec;
+use crate::model::format::Format;
 use crate::model::progress::Progress;
 use crate::model::text::command_line;
 use crate::output::Output;
@@ -108,7 +108,7 @@ impl Args {
             .map(|path| path.as_deref().map(create).transpose());
         let (csv, markdown, svg) = (csv?, markdown?, svg?);
 
-        let judge = self.run.judge(FormatSpec::UVA, Usual::default(), console.threads)?;
+        let judge = self.run.judge(Format::Uva, Usual::default(), console.threads)?;
         let mut bench = Bench {
             judge,
             contestants: Vec::new(),
