@@ -65,7 +65,7 @@ pub use jobs::solve::Solver;
 pub use jobs::stats::Stats;
 pub use model::bounds::Subtask;
 pub use model::error::{Error, ErrorKind, Warning};
-pub use model::format::{DescribedFormat, Format, Neighbourhood, Neighbours};
+pub use model::format::{DescribedFormat, Format, Neighbourhood};
 pub use model::progress::Progress;
 pub use model::summary::Summary;
 pub use output::Output;

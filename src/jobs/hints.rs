@@ -6,7 +6,7 @@ use crate::engine::{Engine, Workspace};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::{Description, Format, Neighbourhood, Neighbours};
+use crate::model::format::{Description, Format, Neighbourhood};
 use crate::pipeline::buffer::Pool;
 use crate::pipeline::for_each_in_order;
 use crate::simd::{SimdLevel, vectorized};
@@ -21,10 +21,10 @@ const BANDS_IN_SHARE: usize = 16;
 /// zero is a mine. A large grid is answered on all cores.
 ///
 /// ```
-/// use fieldsweep::Neighbours;
+/// use fieldsweep::Neighbourhood;
 ///
 /// let mut hints = [0; 6];
-/// fieldsweep::hints(&[true, false, false, false, false, true], 3, Neighbours::Eight, &mut hints)?;
+/// fieldsweep::hints(&[true, false, false, false, false, true], 3, Neighbourhood::EIGHT, &mut hints)?;
 /// assert_eq!(hints, [9, 2, 1, 1, 2, 9]);
 /// # Ok::<(), fieldsweep::Error>(())
 /// ```
@@ -35,13 +35,13 @@ const BANDS_IN_SHARE: usize = 16;
 pub fn hints<Cell>(
     mines: &[Cell],
     cols: usize,
-    neighbours: Neighbours,
+    neighbours: Neighbourhood,
     hints: &mut [u8],
 ) -> Result<(), Error>
 where
     Cell: Copy + Default + PartialEq + Sync,
 {
-    Neighbourhood::from(neighbours).hints(mines, [mines.len() / cols.max(1), cols], Some(9), hints)
+    neighbours.hints(mines, [mines.len() / cols.max(1), cols], Some(9), hints)
 }
 
 /// The byte that the engine writes for a mine. It is no digit.
@@ -194,7 +194,7 @@ mod tests {
         {
             let mines: Vec<u8> =
                 (0..rows * cols).map(|_| [0, 0, 7][random.between(0, 2)]).collect();
-            for (neighbours, most_steps) in [(Neighbours::Four, 1), (Neighbours::Eight, 2)] {
+            for (neighbours, most_steps) in [(Neighbourhood::FOUR, 1), (Neighbourhood::EIGHT, 2)] {
                 let count = |index: usize| {
                     let (row, col) = (index / cols, index % cols);
                     let block = (row.saturating_sub(1)..rows.min(row + 2)).flat_map(|r| {
@@ -220,13 +220,15 @@ mod tests {
             }
         }
         for (len, cols, room) in [(4, 3, 4), (4, 2, 3), (1, 0, 1)] {
-            assert!(hints(&vec![false; len], cols, Neighbours::Eight, &mut vec![0; room]).is_err());
+            assert!(
+                hints(&vec![false; len], cols, Neighbourhood::EIGHT, &mut vec![0; room]).is_err()
+            );
         }
     }
 
     #[test]
     fn each_grid_of_a_stack_gets_the_hints_that_it_gets_alone() {
-        let (mut random, rule) = (Random::new(2), Neighbourhood::from(Neighbours::Knight));
+        let (mut random, rule) = (Random::new(2), Neighbourhood::KNIGHT);
         for size @ [rows, cols] in [[1, 1], [3, 15], [3, 16], [16, 30], [400, 400]] {
             let mines: Vec<bool> =
                 (0..3 * rows * cols).map(|_| random.between(0, 2) == 0).collect();

@@ -10,7 +10,7 @@ use super::{Way, cross_check, formats};
 use crate::engine::Engine;
 use crate::jobs::generate::Random;
 use crate::model::field::Size;
-use crate::model::format::{Format, Framing, Neighbours};
+use crate::model::format::{Format, Framing, Neighbourhood};
 use crate::read::Tuning;
 use crate::simd::SimdLevel;
 
@@ -52,7 +52,7 @@ fn formats_of_any_size() -> impl Iterator<Item = (u16, Format)> {
         let format = format.description();
         let kind = (
             format.puzzle,
-            (format.neighbours.is(Neighbours::Eight), format.reach()),
+            (format.neighbours == Neighbourhood::EIGHT, format.reach()),
             format.answer.needs_expanding() && !format.rows.spaced && format.positions.is_none(),
             format.rows.spaced,
             format.answer.spaced,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use fieldsweep::{FieldReader, Neighbourhood, Neighbours};
+use fieldsweep::{FieldReader, Neighbourhood};
 use numpy::{
     PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, PyReadwriteArrayDyn,
     PyUntypedArrayMethods,
@@ -35,9 +35,9 @@ pub fn hints(
     mut hints: PyReadwriteArrayDyn<u8>,
 ) -> PyResult<()> {
     let neighbourhood = match neighbours {
-        Rule::Count(4) => Neighbours::Four.into(),
-        Rule::Count(8) => Neighbours::Eight.into(),
-        Rule::Name(name) if name == "knight" => Neighbours::Knight.into(),
+        Rule::Count(4) => Neighbourhood::FOUR,
+        Rule::Count(8) => Neighbourhood::EIGHT,
+        Rule::Name(name) if name == "knight" => Neighbourhood::KNIGHT,
         Rule::Offsets(offsets) => Neighbourhood::new(&offsets).map_err(exception)?,
         _ => {
             return Err(PyValueError::new_err(

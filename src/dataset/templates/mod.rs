@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::corpus::Shape;
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
-use crate::model::format::{Format, Framing, Neighbourhood, Neighbours, Offset, Puzzle, Quantity};
+use crate::model::format::{Format, Framing, Neighbourhood, Offset, Puzzle, Quantity};
 
 pub(crate) use markup::{markdown_block, markdown_code, markdown_text};
 pub(crate) use statement::{Statement, StatementPart, StatementStyle};
@@ -97,9 +97,10 @@ impl Facts {
         let glyph = |byte: u8| String::from_utf8_lossy(format.answer.glyph(&byte)).into_owned();
         Self {
             detector: format.puzzle == Puzzle::Detector,
-            corners: neighbours.is(Neighbours::Eight),
-            offsets: Some(neighbours.offsets())
-                .filter(|_| !neighbours.is(Neighbours::Eight) && !neighbours.is(Neighbours::Four)),
+            corners: *neighbours == Neighbourhood::EIGHT,
+            offsets: Some(neighbours.offsets()).filter(|_| {
+                *neighbours != Neighbourhood::EIGHT && *neighbours != Neighbourhood::FOUR
+            }),
             picture: picture(neighbours),
             bare: format.header.is_bare(),
             space_cell: format.has_space_cell(),

@@ -8,9 +8,7 @@ use super::bug::Change;
 use super::bug::Look::*;
 use crate::jobs::check::Whitespace;
 use crate::model::field::Size;
-use crate::model::format::{
-    Blank, Description, Framing, Neighbourhood, Neighbours, Offset, Puzzle,
-};
+use crate::model::format::{Blank, Description, Framing, Neighbourhood, Offset, Puzzle};
 
 /// The mistakes that a solution to this format could make.
 pub(super) fn of(format: &Description) -> Vec<WrongSolution> {
@@ -52,7 +50,7 @@ static MISSES_UNUSUAL: LazyLock<Vec<WrongSolution>> = LazyLock::new(|| {
 });
 
 fn has_unusual_neighbours(format: &Description) -> bool {
-    !format.neighbours.is(Neighbours::Four) && !format.neighbours.is(Neighbours::Eight)
+    format.neighbours != Neighbourhood::FOUR && format.neighbours != Neighbourhood::EIGHT
 }
 
 fn is_labelled(format: &Description) -> bool {
@@ -298,7 +296,7 @@ const FORMAT_SPECIFIC: &[WrongSolution] = &[
         .does("counts the usual eight neighbours", "a mine that only one of the two rules counts"),
     wrong("mirrored-offsets", Looks(Mirrored), TWO_CELLS).only_if(has_unusual_neighbours)
         .does("adds each mine to the cells at its offsets, and so looks the opposite way", "a lone mine"),
-    wrong("counts-diagonals", Looks(UsualEight), &[size(2, 2)]).only_if(|format| format.neighbours.is(Neighbours::Four))
+    wrong("counts-diagonals", Looks(UsualEight), &[size(2, 2)]).only_if(|format| format.neighbours == Neighbourhood::FOUR)
         .does("counts mines that touch only at a corner", "a mine and a safe cell that touch only at a corner"),
     wrong("ignores-count", IgnoresCount, ANY).only_if(|format| format.framing == Framing::Count)
         .does("takes the number of fields for the start of the first", "any field"),

@@ -34,7 +34,7 @@ use self::tiles::Tile;
 use super::label::{self, Headings};
 use super::tally::{Answer, Tally};
 use crate::model::batch::{Batch, Run, Slice};
-use crate::model::format::{Blank, Description, Neighbours, Puzzle, RowFormat};
+use crate::model::format::{Blank, Description, Neighbourhood, Puzzle, RowFormat};
 use crate::pipeline::buffer::Pool;
 use crate::simd::{SimdLevel, vectorized};
 
@@ -55,7 +55,7 @@ pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, ans
     let (mine, glyphs, shows_mines) =
         (*mine, Glyphs::new(answer.format), answer.format.mine.is_some());
     match puzzle {
-        Puzzle::Hints if neighbours.is(Neighbours::Eight) && shows_mines => {
+        Puzzle::Hints if *neighbours == Neighbourhood::EIGHT && shows_mines => {
             answer_hints(
                 Kernel::<true> { mine, glyphs, neighbours, shows_mines },
                 batch,

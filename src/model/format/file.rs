@@ -9,7 +9,7 @@ use super::answer::{AnswerFormat, Blank};
 use super::description::{Description, Framing, PositionFormat, Puzzle};
 use super::document::{File, line_of, number, one_line, printable};
 use super::header::{HeaderFormat, HeaderNumber, Quantity};
-use super::neighbourhood::{Neighbourhood, Neighbours};
+use super::neighbourhood::Neighbourhood;
 use super::rows::{RowFormat, SEPARATORS};
 use crate::model::error::Error;
 use crate::model::field::Size;
@@ -94,15 +94,15 @@ impl File<'_> {
         let expected = format!(r#"4 or 8, "knight", or a list of {}"#, Neighbourhood::EXPECTED);
         let given =
             self.read("neighbours", &expected, |value| match (number(value), value.as_str()) {
-                (Some(4), _) => Some(Neighbours::Four.into()),
-                (Some(8), _) => Some(Neighbours::Eight.into()),
-                (_, Some("knight")) => Some(Neighbours::Knight.into()),
+                (Some(4), _) => Some(Neighbourhood::FOUR),
+                (Some(8), _) => Some(Neighbourhood::EIGHT),
+                (_, Some("knight")) => Some(Neighbourhood::KNIGHT),
                 _ => Neighbourhood::new(
                     &value.as_array()?.iter().map(offset).collect::<Option<Vec<_>>>()?,
                 )
                 .ok(),
             })?;
-        Ok(given.unwrap_or(Neighbours::Eight.into()))
+        Ok(given.unwrap_or(Neighbourhood::EIGHT))
     }
 
     /// The numbers of a header that shares its line with the cells, and the text around them.
@@ -287,7 +287,7 @@ impl File<'_> {
             "output.one_line",
         ];
         fixed.iter().try_for_each(|key| self.forbid(key, because))?;
-        if !neighbours.is(Neighbours::Eight) {
+        if neighbours != Neighbourhood::EIGHT {
             self.forbid("neighbours", because)?;
         }
         for key in ["input.separator", "output.separator"] {

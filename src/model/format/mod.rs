@@ -14,6 +14,6 @@ pub(crate) use answer::{AnswerFormat, Blank};
 pub(crate) use description::{Description, Framing, PositionFormat, Puzzle};
 pub use handle::{DescribedFormat, Format};
 pub(crate) use header::{Header, HeaderNumber, PartialHeader, Quantity};
+pub use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::Offset;
-pub use neighbourhood::{Neighbourhood, Neighbours};
 pub(crate) use rows::{BOMB, DETECTOR, RowFormat, SEPARATORS};
