@@ -1,8 +1,7 @@
 //! The main job: read, answer, write.
 
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::engine::{Engine, Joiner, Workspace};
@@ -111,50 +110,31 @@ impl Solver {
         self.solve(Input::slice(input), output)
     }
 
-    /// Solves a file, which all threads read at once. Errors name it.
+    /// Solves any [`Input`].
+    ///
+    /// All threads read a file at once, and errors name it.
     ///
     /// ```
+    /// use fieldsweep::{Input, Solver};
+    ///
     /// let mut answer = Vec::new();
-    /// fieldsweep::Solver::new().solve_path("data/samples/uva.in", &mut answer)?;
+    /// Solver::new().solve(Input::path("data/samples/uva.in")?, &mut answer)?;
     /// assert_eq!(answer, std::fs::read("data/samples/uva.ans").unwrap());
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     ///
-    /// # Errors
-    ///
-    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
-    pub fn solve_path(
-        &self,
-        input: impl AsRef<Path>,
-        output: impl Write + Send,
-    ) -> Result<Summary, Error> {
-        self.solve(Input::path(input.as_ref())?, output)
-    }
-
-    /// Solves a stream. Each field is answered, and `output` flushed, as soon as it is complete.
-    ///
-    /// A read that fills its buffer is taken as a sign that more has arrived, and lets the reader
-    /// run ahead of the other threads. After a shorter one, nothing is read until all is answered.
+    /// From a stream, each field is answered, and `output` flushed, as soon as it is complete. A read
+    /// that fills its buffer is taken as a sign that more has arrived, and lets the reader run ahead
+    /// of the other threads. After a shorter one, nothing is read until all is answered.
     ///
     /// ```
+    /// use fieldsweep::{Input, Solver};
+    ///
     /// let mut answer = Vec::new();
-    /// fieldsweep::Solver::new().solve_reader(&b"1 3\n5 1 0\n"[..], &mut answer)?;
+    /// Solver::new().solve(Input::reader(&b"1 3\n5 1 0\n"[..]), &mut answer)?;
     /// assert_eq!(answer, b"1 0\n");
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
-    pub fn solve_reader(
-        &self,
-        input: impl Read + Send,
-        output: impl Write + Send,
-    ) -> Result<Summary, Error> {
-        self.solve(Input::reader(input), output)
-    }
-
-    /// Solves any [`Input`].
     ///
     /// # Errors
     ///
@@ -248,7 +228,7 @@ impl Write for TextWriter<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::io;
+    use std::io::{self, Read};
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     use super::*;
@@ -282,7 +262,7 @@ mod tests {
         for len in (10..=18).flat_map(|power| [(1 << power) - 1, 1 << power]) {
             let (input, answered) = ("\n".repeat(len - 6) + "1 1\n?\n", AtomicUsize::new(0));
             let peer = || Peer { input: input.as_bytes(), answered: &answered };
-            Solver::new().threads(1).solve_reader(peer(), peer()).unwrap();
+            Solver::new().threads(1).solve(Input::reader(peer()), peer()).unwrap();
             assert_eq!(answered.into_inner(), 2);
         }
     }

@@ -95,7 +95,7 @@ impl Way {
         let solver = Solver { options: self.options(format), engine: self.engine }
             .on_warning(move |warning| sink.lock().unwrap().push(warning.to_string()));
         let result = match self.trickle {
-            Some(step) => solver.solve_reader(Trickle { rest: input, step }, &mut answer),
+            Some(step) => solver.solve(Input::reader(Trickle { rest: input, step }), &mut answer),
             None => solver.solve_slice(input, &mut answer),
         };
         let fault = result.err().map(|error| (place(&error), whole_message(&error)));

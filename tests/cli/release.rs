@@ -11,8 +11,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::mpsc;
 
 use fieldsweep::{
-    Engine, Error, ErrorKind, Field, Fields, Format, Generator, Pattern, Progress, Solver, Summary,
-    Warning,
+    Engine, Error, ErrorKind, Field, Fields, Format, Generator, Input, Pattern, Progress, Solver,
+    Summary, Warning,
 };
 use serde_json::Value;
 
@@ -51,8 +51,10 @@ fn the_solver_keeps_its_methods() {
     let mut answer = Vec::new();
     let summaries: [Summary; 3] = [
         solver.solve_slice(input.as_bytes(), &mut answer).unwrap(),
-        solver.solve_reader(input.as_bytes(), &mut answer).unwrap(),
-        solver.solve_path(folder.write("x", &input).path("x"), &mut answer).unwrap(),
+        solver.solve(Input::reader(input.as_bytes()), &mut answer).unwrap(),
+        solver
+            .solve(Input::path(folder.write("x", &input).path("x")).unwrap(), &mut answer)
+            .unwrap(),
     ];
     assert_eq!(answer, UVA_ANSWER.repeat(3).as_bytes());
     for Summary { format, fields, cells, bytes, .. } in summaries {
@@ -68,7 +70,7 @@ fn errors_keep_their_kinds_and_places() {
         (error.kind(), error.line(), error.column(), error.field()),
         (ErrorKind::Input, Some(2u64), Some(2u64), Some(1u64))
     );
-    let error = Solver::new().solve_path("no/such/file", io::sink()).unwrap_err();
+    let error = Input::path("no/such/file").unwrap_err();
     assert_eq!(
         (error.kind(), error.io_error().map(io::Error::kind)),
         (ErrorKind::Io, Some(io::ErrorKind::NotFound))
