@@ -85,7 +85,7 @@ impl Solver {
     ///
     /// let stats = Solver::new().stats(Input::slice(b"1 4\n*???\n"))?;
     /// assert_eq!((stats.mines, stats.density(), stats.cols), (1, 0.25, 4..=4));
-    /// assert_eq!(stats.hints, Some([2, 1, 0, 0, 0, 0, 0, 0, 0]));
+    /// assert_eq!(stats.hints, Some([2, 1, 0, 0, 0, 0, 0, 0, 0, 0]));
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     ///

@@ -22,10 +22,10 @@ pub struct Stats {
     pub rows: RangeInclusive<u64>,
     /// The least and greatest width of a field. Without fields it is `0..=0`.
     pub cols: RangeInclusive<u64>,
-    /// How many safe cells have each hint from 0 to 8. It is `None` for a format without hints.
-    pub hints: Option<[u64; 9]>,
-    /// How many have the hint 9, which takes a neighbourhood of nine other cells.
-    pub nines: u64,
+    /// How many safe cells have each hint from 0 to 9. It is `None` for a format without hints.
+    ///
+    /// Only a neighbourhood of nine other cells can give a 9.
+    pub hints: Option<[u64; 10]>,
 }
 
 impl Stats {
@@ -37,7 +37,8 @@ impl Stats {
     /// The count of each hint from 0 to 8, and of 9 in a format that has it.
     pub(crate) fn all_hints(&self) -> Option<Vec<u64>> {
         let has_nines = self.summary.format.description().most_around_safe_cell() == 9;
-        self.hints.map(|hints| hints.into_iter().chain(has_nines.then_some(self.nines)).collect())
+        let digits = if has_nines { 10 } else { 9 };
+        self.hints.map(|hints| hints[..digits].to_vec())
     }
 
     /// The stats as the `stats` command prints them for the file `path`, on one line.
@@ -85,15 +86,13 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
         },
     )?;
     let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
-    let [hints @ .., nines] = census.hints;
-    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(hints);
+    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(census.hints);
     Ok(Stats {
         summary,
         mines: census.mines,
         rows: least.rows..=most.rows,
         cols: least.cols as u64..=most.cols as u64,
         hints,
-        nines,
     })
 }
 
