@@ -29,6 +29,7 @@
 // The core has helpers for the commands. Dead code shows in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod bugs;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// A module may name only itself and those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "model", "os", "simd", "pipeline", "compress", "output", "engine", "read", "jobs", "corpus",
-    "dataset", "programs", "cli", "testing",
+    "bugs", "dataset", "programs", "cli", "testing",
 ];
 
 /// A path from the top of the crate, such as `["read", "fast", "Scan"]`.

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use super::language::Language;
 use super::runner::NamedFiles;
-use crate::dataset::wrong::WrongSolution;
+use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 

@@ -3,9 +3,9 @@
 use super::attempt::{Attempt, Clue, Outcome};
 use super::compile::{Candidates, Compiled};
 use super::judge::Judge;
+use crate::bugs::designs;
+use crate::bugs::grid::input_text;
 use crate::corpus::{Entry, Shape};
-use crate::dataset::designs;
-use crate::dataset::grid::input_text;
 use crate::model::error::Error;
 use crate::model::text::count;
 

@@ -10,10 +10,10 @@ use super::likely_cause;
 use super::program::{Program, Student};
 use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
+use crate::bugs::designs::Design;
+use crate::bugs::grid::{Grid, read_fields};
 use crate::corpus::score::Score;
 use crate::corpus::{ScoredSet, Test};
-use crate::dataset::designs::Design;
-use crate::dataset::grid::{Grid, read_fields};
 use crate::model::error::Error;
 use crate::read::ReadOptions;
 

@@ -6,10 +6,10 @@ use super::attempt::Attempt;
 use super::compile::Built;
 use super::judge::Judge;
 use super::likely_cause;
+use crate::bugs::designs::{self, Design};
+use crate::bugs::grid::{Grid, input_text};
+use crate::bugs::shrink::{MAX_RUNS, Shrunk, shrink};
 use crate::corpus::{Entry, Shape};
-use crate::dataset::designs::{self, Design};
-use crate::dataset::grid::{Grid, input_text};
-use crate::dataset::shrink::{MAX_RUNS, Shrunk, shrink};
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 
@@ -175,8 +175,8 @@ impl Stress {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dataset::grid::Cell;
-    use crate::dataset::wrong::WrongSolution;
+    use crate::bugs::grid::Cell;
+    use crate::bugs::wrong::WrongSolution;
     use crate::jobs::check::{Compare, Verdict, check};
     use crate::model::field::Size;
     use crate::model::format::Format;
@@ -213,7 +213,7 @@ mod tests {
     #[test]
     fn every_model_is_found_and_shrunk_in_hundreds_of_runs() {
         for format in Format::DETECTED {
-            for wrong in crate::dataset::applicable(Shape::of(format), Compare::Exact)
+            for wrong in crate::bugs::known_tests::applicable(Shape::of(format), Compare::Exact)
                 .into_iter()
                 .filter(|wrong| wrong.needs_fields <= 1000)
             {

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::bugs::designs::{Design, require_room};
+use crate::bugs::grid::read_fields;
 use crate::cli::args::{ShapeArgs, WriteFormat};
 use crate::cli::console::{Console, GOOD, Status};
 use crate::cli::files;
@@ -10,8 +12,6 @@ use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::{Overrides, Shape};
-use crate::dataset::designs::{Design, require_room};
-use crate::dataset::grid::read_fields;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::count;

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::bugs::designs::{Triple, triples};
+use crate::bugs::grid::{AROUND, Cell, Grid, Offset};
 use crate::corpus::Shape;
-use crate::dataset::designs::{Triple, triples};
-use crate::dataset::grid::{AROUND, Cell, Grid, Offset};
 use crate::model::field::Size;
 use crate::model::format::Puzzle;
 

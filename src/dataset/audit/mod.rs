@@ -10,8 +10,8 @@ use std::collections::HashMap;
 
 use self::coverage::CoverageCounter;
 use self::inspect::Inspector;
-use super::known_tests;
-use super::wrong::{NotApplicable, WrongSolution};
+use crate::bugs::known_tests;
+use crate::bugs::wrong::{NotApplicable, WrongSolution};
 use crate::corpus::{Contradiction, ScoredSet, Shape, Test, TestRules, TestSet};
 use crate::dataset::plan::DEFAULT_MAX_FIELDS;
 use crate::model::bounds::Subtask;
@@ -92,7 +92,7 @@ pub(crate) fn audit(
     let all = if rating == Rating::None {
         Vec::new()
     } else {
-        super::designs::require_room(*shape)?;
+        crate::bugs::designs::require_room(*shape)?;
         known_tests::applicability(*shape, *compare)
     };
     let solutions: Vec<WrongSolution> =

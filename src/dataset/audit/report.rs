@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::coverage::Coverage;
+use crate::bugs::wrong::NotApplicable;
 use crate::corpus::Verification;
 use crate::corpus::score::Score;
-use crate::dataset::wrong::NotApplicable;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::coverage::Traits;
-use crate::dataset::wrong::{Simulation, WrongSolution};
+use crate::bugs::wrong::{Simulation, WrongSolution};
 use crate::model::field::Size;
 
 /// The sample starts with this many fields, or with fewer if they hold this many cells.

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::caps::{Caps, MIB};
 use super::{Container, DataFile, OnlineJudge, Package, Packed};
+use crate::bugs::known_tests::survivors;
+use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
-use crate::dataset::known_tests::survivors;
 use crate::dataset::lang::Lang;
 use crate::dataset::templates::{self, SolutionLanguage};
-use crate::dataset::wrong::WrongSolution;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::output::checksum::Checksum;

@@ -20,9 +20,9 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use self::caps::Caps;
 use super::content::Content;
-use super::designs::Design;
 use super::problem::Problem;
 use super::templates::Statement;
+use crate::bugs::designs::Design;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 use crate::model::error::Error;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::DatasetBuilder;
 use super::select::Selection;
+use crate::bugs::designs::{self, Design};
+use crate::bugs::grid::Cell;
 use crate::corpus::Shape;
 use crate::corpus::score::shares;
-use crate::dataset::designs::{self, Design};
-use crate::dataset::grid::Cell;
 use crate::dataset::layouts::Scoring;
 use crate::dataset::problem::Problem;
 use crate::model::bounds::Bounds;
@@ -194,7 +194,7 @@ impl DatasetBuilder {
         &self,
         shape: Shape,
         kept: &'a [&'a Design],
-        taken: &'a HashSet<Vec<crate::dataset::grid::Grid>>,
+        taken: &'a HashSet<Vec<crate::bugs::grid::Grid>>,
         must_reach_bounds: bool,
     ) -> Selection<'a> {
         Selection {

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use crate::bugs::designs::{self, Design, SAMPLE, default_max_bytes, input_bytes};
+use crate::bugs::grid::{Cell, Grid};
+use crate::bugs::known_tests;
+use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
-use crate::dataset::designs::{self, Design, SAMPLE, default_max_bytes, input_bytes};
-use crate::dataset::grid::{Cell, Grid};
-use crate::dataset::known_tests;
-use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::error::{Error, Setting};
 use crate::model::text::count;

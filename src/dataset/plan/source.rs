@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::groups::PlannedTest;
+use crate::bugs::designs::Design;
+use crate::bugs::grid::{input_text, read_fields};
 use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, ScoredSet, Shape, Test, left_out_note,
 };
-use crate::dataset::designs::Design;
-use crate::dataset::grid::{input_text, read_fields};
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::model::error::{Advice, Error, Warning, fault_of};

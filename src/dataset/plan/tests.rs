@@ -1,8 +1,8 @@
 use super::*;
+use crate::bugs::designs::{self, Design, input_bytes};
+use crate::bugs::known_tests;
+use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
-use crate::dataset::designs::{self, Design, input_bytes};
-use crate::dataset::known_tests;
-use crate::dataset::wrong::WrongSolution;
 use crate::jobs::check::Compare;
 use crate::model::field::Size;
 use crate::model::format::Format;
@@ -124,7 +124,7 @@ fn every_format_gets_valid_tests_that_catch_all_in_reach() {
         let shape = Shape { limit, max_fields: usual.max_fields.or(Some(20)), ..usual };
         let tests = select(shape, None, 20_000).unwrap();
         for test in &tests {
-            let text = crate::dataset::grid::input_text(format, &test.fields);
+            let text = crate::bugs::grid::input_text(format, &test.fields);
             let outcome =
                 crate::Solver::new().format(format).threads(1).validate(crate::Input::slice(&text));
             assert!(outcome.is_ok(), "{format:?} {}: {outcome:?}", test.name);

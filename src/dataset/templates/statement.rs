@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{markup, pdf, render};
-use crate::dataset::grid::{Cell, Grid, at, input_text};
+use crate::bugs::grid::{Cell, Grid, at, input_text};
+use crate::bugs::wrong::Solution;
 use crate::dataset::lang::Lang;
 use crate::dataset::problem::Problem;
-use crate::dataset::wrong::Solution;
 use crate::engine::{Role, roles};
 use crate::model::error::Error;
 use crate::model::format::{Format, Puzzle};

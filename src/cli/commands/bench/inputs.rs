@@ -5,12 +5,12 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use super::Args;
+use crate::bugs::designs;
 use crate::cli::console::Console;
 use crate::cli::files;
 use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, Shape, TestSet, comparisons, holds_tests,
 };
-use crate::dataset::designs;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;

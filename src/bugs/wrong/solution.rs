@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::bug::{Bug, Look};
+use crate::bugs::grid::{Cell, Grid, Offset, Position, REACH, at};
 use crate::corpus::Shape;
-use crate::dataset::grid::{Cell, Grid, Offset, Position, REACH, at};
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, Blank, Puzzle};
 

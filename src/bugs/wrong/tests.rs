@@ -1,6 +1,6 @@
 use super::*;
-use crate::dataset::grid::input_text;
-use crate::dataset::{designs, known_tests};
+use crate::bugs::grid::input_text;
+use crate::bugs::{designs, known_tests};
 use crate::jobs::check::{Verdict, check};
 use crate::read::{Input, ReadOptions};
 

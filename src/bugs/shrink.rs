@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
+use super::grid::{Cell, Grid, at};
 use crate::corpus::Shape;
-use crate::dataset::grid::{Cell, Grid, at};
 use crate::model::error::Error;
 use crate::model::field::Size;
 

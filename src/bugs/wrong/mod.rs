@@ -60,7 +60,7 @@ impl WrongSolution {
     }
 
     /// Why no test can catch it, where that can be told without looking for one.
-    pub(super) fn is_ruled_out(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
+    pub(crate) fn is_ruled_out(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
         let format = shape.description();
         let is_one_line = shape.is_single_case()
             && format.answer.label.is_empty()
@@ -84,7 +84,7 @@ impl WrongSolution {
 
     /// Whether the bug shows only at a bound of `problem` that the fields of `subtask` cannot
     /// reach.
-    pub(super) fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
+    pub(crate) fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
         match self.bug {
             Bug::NoRoomForWidest => subtask.limit.cols < problem.limit.cols,
             Bug::NoRoomForTallest => subtask.limit.rows < problem.limit.rows,
@@ -94,7 +94,7 @@ impl WrongSolution {
     }
 
     /// Whether a field of this size shows the bug, if all that is known is a mine in its last cell.
-    pub(super) fn loses_last_cell(&self, size: Size, limit: Size) -> bool {
+    pub(crate) fn loses_last_cell(&self, size: Size, limit: Size) -> bool {
         match self.bug {
             Bug::NoRoomForWidest => size.cols == limit.cols,
             Bug::NoRoomForTallest => size.rows == limit.rows,
@@ -104,7 +104,7 @@ impl WrongSolution {
     }
 
     /// Whether a field is of the rare kind that the bug waits for. A sample includes such fields.
-    pub(super) fn waits_for(
+    pub(crate) fn waits_for(
         &self,
         number: u64,
         size: Size,

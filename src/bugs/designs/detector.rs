@@ -4,8 +4,8 @@
 //! mistake can only raise a count or only lower it.
 
 use super::builder::TestBuilder;
-use crate::dataset::grid::Cell::{self, Detector, Mine, Safe};
-use crate::dataset::grid::{AROUND, Grid, Offset, Position, at};
+use crate::bugs::grid::Cell::{self, Detector, Mine, Safe};
+use crate::bugs::grid::{AROUND, Grid, Offset, Position, at};
 use crate::model::field::Size;
 
 const MAX: usize = usize::MAX;

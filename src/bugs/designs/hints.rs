@@ -1,8 +1,8 @@
 //! The designed tests for hints.
 
 use super::builder::TestBuilder;
-use crate::dataset::grid::Cell::{Mine, Safe};
-use crate::dataset::grid::{Grid, at};
+use crate::bugs::grid::Cell::{Mine, Safe};
+use crate::bugs::grid::{Grid, at};
 use crate::model::field::Size;
 
 const MAX: usize = usize::MAX;

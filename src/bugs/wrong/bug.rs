@@ -1,6 +1,6 @@
 //! The mistakes that the plain solver can be told to make. The catalogue says what each means.
 
-use crate::dataset::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
+use crate::bugs::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, Blank, Description, Neighbourhood};
 

@@ -1,8 +1,8 @@
 //! A test that is too large to hold. It is kept as a job for the generator.
 
 use super::Design;
+use crate::bugs::grid::{Grid, read_fields};
 use crate::corpus::Shape;
-use crate::dataset::grid::{Grid, read_fields};
 use crate::jobs::generate::Generator;
 use crate::model::error::Error;
 use crate::model::field::Size;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::Design;
 use super::stream::Stream;
+use crate::bugs::grid::{Cell, Grid, Position, at};
 use crate::corpus::Shape;
-use crate::dataset::grid::{Cell, Grid, Position, at};
 use crate::jobs::generate::Random;
 use crate::model::error::Error;
 use crate::model::field::Size;

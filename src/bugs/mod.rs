@@ -1,0 +1,10 @@
+//! The mistakes that people make in these problems, and the tests that catch them.
+//!
+//! `wrong` holds the wrong solutions, `designs` draws tests that are aimed at them, and `shrink`
+//! makes a failing input small. All of them work on a `Grid`, which is a field in memory.
+
+pub(crate) mod designs;
+pub(crate) mod grid;
+pub(crate) mod known_tests;
+pub(crate) mod shrink;
+pub(crate) mod wrong;
