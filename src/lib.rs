@@ -46,6 +46,7 @@ mod pipeline;
 mod programs;
 mod read;
 mod simd;
+mod statement;
 
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -54,7 +55,6 @@ pub mod testing;
 mod testing;
 
 pub use dataset::audit::{Audit, Auditor};
-pub use dataset::lang::Lang;
 pub use dataset::layouts::Layout;
 pub use dataset::plan::{Dataset, DatasetBuilder};
 pub use engine::Engine;
@@ -71,6 +71,7 @@ pub use model::progress::Progress;
 pub use model::summary::Summary;
 pub use output::Output;
 pub use read::{Field, Fields, Input};
+pub use statement::lang::Lang;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -4,9 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// A module may name only itself and those before it.
-const LAYERS: [&str; 15] = [
-    "model", "os", "simd", "pipeline", "compress", "output", "engine", "read", "jobs", "corpus",
-    "bugs", "dataset", "programs", "cli", "testing",
+const LAYERS: [&str; 16] = [
+    "model",
+    "os",
+    "simd",
+    "pipeline",
+    "compress",
+    "output",
+    "engine",
+    "read",
+    "jobs",
+    "corpus",
+    "bugs",
+    "statement",
+    "dataset",
+    "programs",
+    "cli",
+    "testing",
 ];
 
 /// A path from the top of the crate, such as `["read", "fast", "Scan"]`.

@@ -10,12 +10,12 @@ use crate::cli::args::{self, GlobArgs, ShapeArgs, SubtaskArgs, WriteFormat};
 use crate::cli::console::{Console, Status, wrap};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::dataset::lang::Lang;
 use crate::dataset::layouts::Layout;
 use crate::dataset::plan::{DatasetBuilder, MAX_TESTS};
 use crate::model::error::Error;
 use crate::model::small_file::read_small_file;
 use crate::model::text::{count, escape, escape_path};
+use crate::statement::lang::Lang;
 
 /// The flags that describe a problem, for both its statement and its dataset.
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use crate::cli::args::{WriteFormat, one_of};
 use crate::cli::console::{Console, Status};
-use crate::dataset::templates::{SolutionLanguage, solution};
 use crate::model::error::Error;
+use crate::statement::{SolutionLanguage, solution};
 
 /// Print a plain, right solution in C, C++, Python or Java
 #[derive(clap::Args)]

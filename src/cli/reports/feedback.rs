@@ -10,7 +10,6 @@ use crate::cli::console::plain;
 use crate::cli::files::LEDGER;
 use crate::compress::Effort;
 use crate::corpus::ScoredSet;
-use crate::dataset::templates::{markdown_block, markdown_text};
 use crate::model::error::Error;
 use crate::model::small_file::read_small_file;
 use crate::model::text::escape_path;
@@ -18,6 +17,7 @@ use crate::output::checksum::Checksum;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way};
 use crate::programs::grade::Graded;
 use crate::programs::program::Program;
+use crate::statement::{markdown_block, markdown_text};
 
 const MAX_PAGE_BYTES: u64 = 16 << 20;
 

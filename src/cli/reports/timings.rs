@@ -4,10 +4,10 @@ use bytesize::ByteSize;
 
 use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{HEADING, wrap};
-use crate::dataset::templates::markdown_code;
 use crate::model::text::count;
 use crate::programs::bench::report::{Growth, Machine, Report, Role, Timing, Workload};
 use crate::programs::bench::statistics::RUNS_FOR_INTERVAL;
+use crate::statement::markdown_code;
 
 /// How a name is set: as it is, or as Markdown code.
 type Quote = fn(&str) -> String;

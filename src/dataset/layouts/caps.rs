@@ -5,9 +5,9 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::{OnlineJudge, PackedTest};
-use crate::dataset::problem::Problem;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::text::count;
+use crate::statement::problem::Problem;
 
 pub(super) const MB: u64 = 1_000_000;
 pub(super) const MIB: u64 = 1 << 20;

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::caps::Caps;
 use super::{DataFile, OnlineJudge, Package, Packed};
-use crate::dataset::lang::Lang;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::lang::Lang;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "cms",

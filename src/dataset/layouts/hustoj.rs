@@ -8,9 +8,9 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::caps::Caps;
 use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
-use crate::dataset::templates::StatementPart;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::StatementPart;
 
 const DOCUMENT: &str = "problem.xml";
 

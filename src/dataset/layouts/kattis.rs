@@ -7,11 +7,11 @@ use super::{Container, DataFile, OnlineJudge, Package, Packed};
 use crate::bugs::known_tests::survivors;
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
-use crate::dataset::lang::Lang;
-use crate::dataset::templates::{self, SolutionLanguage};
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::output::checksum::Checksum;
+use crate::statement::lang::Lang;
+use crate::statement::{self, SolutionLanguage};
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "kattis",
@@ -128,7 +128,7 @@ pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<Packed, Er
         ),
         DataFile::new(
             "input_validators/validate.c",
-            templates::validator(problem.shape, problem.max_cells)?,
+            statement::validator(problem.shape, problem.max_cells)?,
         ),
     ];
     files.extend(groups(package, dialect)?.into_iter().chain(submissions(package, dialect)?));
@@ -255,7 +255,7 @@ fn groups(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
 
 fn submissions(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
     let (problem, shape) = (package.problem, package.problem.shape);
-    let accepted = templates::solution(shape.format, SolutionLanguage::C)?;
+    let accepted = statement::solution(shape.format, SolutionLanguage::C)?;
     let mut files = Vec::new();
     for variation in VARIATIONS.iter().filter(|variation| accepted.contains(variation.right)) {
         let Some(wrong) =
@@ -304,7 +304,7 @@ fn submissions(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Err
             };
             let source = format!(
                 "/* It gives up on any input past the bounds of subtask {number}. */\n{expected}{}",
-                templates::partial_solution(own)?
+                statement::partial_solution(own)?
             );
             files.push(DataFile::new(format!("submissions/{verdict}/subtask{number}.c"), source));
         }

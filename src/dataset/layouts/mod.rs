@@ -20,13 +20,13 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use self::caps::Caps;
 use super::content::Content;
-use super::problem::Problem;
-use super::templates::Statement;
 use crate::bugs::designs::Design;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 use crate::model::error::Error;
 use crate::model::names::parse_name;
+use crate::statement::Statement;
+use crate::statement::problem::Problem;
 
 /// The judge that a dataset is laid out for. It parses from its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::caps::{Caps, MIB, seconds};
 use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
 use crate::corpus::score::shares;
-use crate::dataset::lang::Lang;
-use crate::dataset::templates::StatementPart;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::StatementPart;
+use crate::statement::lang::Lang;
 
 const USUAL_CAP: usize = 20;
 const DOCUMENT: &str = "problem.zjson";

@@ -9,11 +9,11 @@ use crate::bugs::grid::Cell;
 use crate::corpus::Shape;
 use crate::corpus::score::shares;
 use crate::dataset::layouts::Scoring;
-use crate::dataset::problem::Problem;
 use crate::model::bounds::Bounds;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::progress::Progress;
 use crate::model::text::count;
+use crate::statement::problem::Problem;
 
 /// The tests of each subtask, unless the user or the judge says otherwise.
 const TESTS_IN_SUBTASK: usize = 10;

@@ -17,8 +17,6 @@ use self::source::KeptTests;
 use self::store::Destination;
 use super::content::Content;
 use super::layouts::{Container, DataFile, Package, PackedTest, Scoring};
-use super::problem::Problem;
-use super::templates::{Statement, StatementStyle};
 use crate::bugs::designs::{self, default_max_bytes};
 use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
@@ -34,6 +32,8 @@ use crate::model::progress::Progress;
 use crate::output::Ledger;
 use crate::output::checksum::Checksum;
 use crate::read::{Input, ReadOptions};
+use crate::statement::problem::Problem;
+use crate::statement::{Statement, StatementStyle};
 
 pub use settings::DatasetBuilder;
 
@@ -414,6 +414,6 @@ fn short_name(problem: &Problem) -> String {
             .collect::<String>()
             .to_lowercase()
     };
-    let usual = super::lang::Lang::En.default_title(problem.shape.description().puzzle);
+    let usual = crate::statement::lang::Lang::En.default_title(problem.shape.description().puzzle);
     Some(short(&problem.title)).filter(|name| !name.is_empty()).unwrap_or_else(|| short(usual))
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::corpus::Globs;
-use crate::dataset::lang::Lang;
 use crate::dataset::layouts::Layout;
 use crate::model::bounds::Bounds;
 use crate::model::bounds::Subtask;
@@ -14,6 +13,7 @@ use crate::model::error::Warning;
 use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Ledger;
+use crate::statement::lang::Lang;
 
 /// Makes designed tests and their answers, laid out for a judge.
 ///

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::Args;
 use crate::cli::run_args;
-use crate::dataset::templates::{SolutionLanguage, solution};
 use crate::engine::Engine;
 use crate::model::error::Error;
 use crate::model::text::escape;
@@ -15,6 +14,7 @@ use crate::programs::attempt::Attempt;
 use crate::programs::bench::report::{Build, Role};
 use crate::programs::bench::{Bench, Contestant, Method};
 use crate::programs::program::Program;
+use crate::statement::{SolutionLanguage, solution};
 
 pub(super) const SOLUTION: &str = "solution";
 

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::lang::Lang;
+use super::problem::Problem;
 use super::{markup, pdf, render};
 use crate::bugs::grid::{Cell, Grid, at, input_text};
 use crate::bugs::wrong::Solution;
-use crate::dataset::lang::Lang;
-use crate::dataset::problem::Problem;
 use crate::engine::{Role, roles};
 use crate::model::error::Error;
 use crate::model::format::{Format, Puzzle};
@@ -128,9 +128,9 @@ impl Sample {
 impl Statement {
     pub fn new(problem: &Problem, sample: &[Grid], style: StatementStyle) -> Result<Self, Error> {
         let template = match problem.lang {
-            Lang::En => include_str!("statement.en.md.j2"),
-            Lang::ZhCn => include_str!("statement.zh-CN.md.j2"),
-            Lang::ZhTw => include_str!("statement.zh-TW.md.j2"),
+            Lang::En => include_str!("templates/statement.en.md.j2"),
+            Lang::ZhCn => include_str!("templates/statement.zh-CN.md.j2"),
+            Lang::ZhTw => include_str!("templates/statement.zh-TW.md.j2"),
         };
         let sample = Sample::of(problem, sample);
         let markdown = |show_sample| {

@@ -2,9 +2,11 @@
 //!
 //! A user's text reaches a template only through a filter that quotes it for that language.
 
+pub(crate) mod lang;
 mod markup;
 mod pdf;
-mod statement;
+pub(crate) mod problem;
+mod sections;
 
 use minijinja::{Environment, Value};
 use serde::Serialize;
@@ -15,7 +17,7 @@ use crate::model::error::Error;
 use crate::model::format::{Format, Framing, Neighbourhood, Offset, Puzzle, Quantity};
 
 pub(crate) use markup::{markdown_block, markdown_code, markdown_text};
-pub(crate) use statement::{Statement, StatementPart, StatementStyle};
+pub(crate) use sections::{Statement, StatementPart, StatementStyle};
 
 /// A language that solutions are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
@@ -229,9 +231,9 @@ struct SolutionOptions {
 /// A plain, right solution.
 pub(crate) fn solution(format: Format, language: SolutionLanguage) -> Result<String, Error> {
     let template = match language {
-        SolutionLanguage::C | SolutionLanguage::Cpp => include_str!("solution.c.j2"),
-        SolutionLanguage::Python => include_str!("solution.py.j2"),
-        SolutionLanguage::Java => include_str!("solution.java.j2"),
+        SolutionLanguage::C | SolutionLanguage::Cpp => include_str!("templates/solution.c.j2"),
+        SolutionLanguage::Python => include_str!("templates/solution.py.j2"),
+        SolutionLanguage::Java => include_str!("templates/solution.java.j2"),
     };
     render(
         template,
@@ -243,7 +245,7 @@ pub(crate) fn solution(format: Format, language: SolutionLanguage) -> Result<Str
 /// A solution in C that gives up on any input that `shape` does not allow.
 pub(crate) fn partial_solution(shape: Shape) -> Result<String, Error> {
     let partial = Some(Bounds { mines: Some(shape.most_mines()), ..shape.bounds() });
-    render(include_str!("solution.c.j2"), shape, SolutionOptions { cpp: false, partial })
+    render(include_str!("templates/solution.c.j2"), shape, SolutionOptions { cpp: false, partial })
 }
 
 /// An input validator in C, for a Kattis package.
@@ -252,5 +254,5 @@ pub(crate) fn validator(shape: Shape, max_cells: u64) -> Result<String, Error> {
     struct Cells {
         max_cells: u64,
     }
-    render(include_str!("validator.c.j2"), shape, Cells { max_cells })
+    render(include_str!("templates/validator.c.j2"), shape, Cells { max_cells })
 }

@@ -8,8 +8,8 @@ use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::lang::Lang;
 use super::markup;
-use crate::dataset::lang::Lang;
 
 /// Lengths are in points.
 const PAGE: [f32; 2] = [595.0, 842.0];
