@@ -140,7 +140,7 @@ fn command() -> clap::Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISE) {
-        return crate::programs::supervisor::serve()
+        return crate::programs::run::supervisor::serve()
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     // Installing the handler needs a thread and two descriptors. If it fails, signals keep their

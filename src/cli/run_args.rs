@@ -16,9 +16,9 @@ use crate::programs::compile::{Compiler, Confinement};
 use crate::programs::judge::Judge;
 use crate::programs::language::Language;
 use crate::programs::program::{Program, holds_sources};
-use crate::programs::runner::{NamedFiles, Runner};
-use crate::programs::sandbox::{Secrets, why_unavailable};
-use crate::programs::supervisor::RunLimits;
+use crate::programs::run::runner::{NamedFiles, Runner};
+use crate::programs::run::sandbox::{Secrets, why_unavailable};
+use crate::programs::run::supervisor::RunLimits;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
 pub(super) const SUPERVISE: &str = "--supervise-one-run";

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 use super::language::Language;
-use super::runner::NamedFiles;
+use super::run::runner::NamedFiles;
 use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;

@@ -3,8 +3,8 @@
 use super::attempt::{Clue, Outcome};
 use super::compile::Built;
 use super::language::Language;
-use super::runner::{FinishedRun, NamedFiles, Runner};
-use super::supervisor::Exit;
+use super::run::runner::{FinishedRun, NamedFiles, Runner};
+use super::run::supervisor::Exit;
 use crate::bugs::grid::Grid;
 use crate::bugs::wrong::{Solution, WrongSolution};
 use crate::corpus::Shape;

@@ -13,10 +13,8 @@ pub(crate) mod likely_cause;
 pub(crate) mod program;
 mod project;
 mod recipes;
-pub(crate) mod sandbox;
 mod submission;
 
-pub(crate) mod runner;
+pub(crate) mod run;
 pub(crate) mod skipping;
 pub(crate) mod stress;
-pub(crate) mod supervisor;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::java;
 use super::language::{JAVA, Language, words};
 use super::project::{Project, Source};
-use super::runner::DEFAULT_STACK;
+use super::run::runner::DEFAULT_STACK;
 use crate::output::{cleanup, folder_of};
 
 /// The standards to try in turn. Of each list, only the first that the compiler knows is tried. An

@@ -23,12 +23,12 @@ const SYSTEM: [&str; 11] = [
     "/dev/urandom",
 ];
 /// The only variables of the user's environment that a program gets.
-pub(super) const KEPT_VARIABLES: [&str; 6] =
+pub(in crate::programs) const KEPT_VARIABLES: [&str; 6] =
     ["PATH", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "JAVA_HOME"];
 
 /// What one run may touch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Sandbox {
+pub(in crate::programs) struct Sandbox {
     readable: Vec<OsString>,
     writable: Vec<OsString>,
     /// A compiler may also make links and change permissions. It runs none of the user's code.

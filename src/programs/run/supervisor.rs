@@ -30,12 +30,12 @@ const MOST_FILE_BYTES: u64 = 256 << 20;
 /// Its files are counted at every this many polls.
 const POLLS_PER_COUNT: u32 = 10;
 /// The files of a run, within its folder.
-pub(super) const STDIN: &str = "stdin";
-pub(super) const STDOUT: &str = "stdout";
-pub(super) const STDERR: &str = "stderr";
+pub(in crate::programs) const STDIN: &str = "stdin";
+pub(in crate::programs) const STDOUT: &str = "stdout";
+pub(in crate::programs) const STDERR: &str = "stderr";
 /// Past this size, standard error is cut back to its start. What comes later is added to that.
 const STDERR_HELD: u64 = 8 << 20;
-pub(super) const STDERR_START: u64 = 64 << 10;
+pub(in crate::programs) const STDERR_START: u64 = 64 << 10;
 const POLL: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ pub(crate) struct RunLimits {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Order {
+pub(in crate::programs) struct Order {
     pub command: Vec<OsString>,
     pub environment: Vec<(OsString, OsString)>,
     /// The run's folder, which holds its three standard files.
@@ -91,7 +91,7 @@ pub(crate) struct Usage {
 }
 
 /// What the supervisor prints: the usage, or why the program could not be started.
-pub(super) type Reply = Result<Usage, String>;
+pub(in crate::programs) type Reply = Result<Usage, String>;
 
 enum Event {
     Ended(io::Result<ResUse>, Instant),

@@ -15,7 +15,7 @@ use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 
 /// The stack of a program that has no memory limit.
-pub(super) const DEFAULT_STACK: u64 = 256 << 20;
+pub(in crate::programs) const DEFAULT_STACK: u64 = 256 << 20;
 
 /// Something that can be started.
 #[derive(Clone, Debug)]
@@ -88,7 +88,7 @@ impl NamedFiles {
 }
 
 /// A finished run. Its files last as long as this does.
-pub(super) struct FinishedRun {
+pub(in crate::programs) struct FinishedRun {
     pub usage: Usage,
     folder: Temporary,
     /// The file that the program was to write its answer in. It may not exist.
@@ -113,7 +113,7 @@ impl Runner {
     }
 
     /// Runs `program` once, on the text that `write_input` writes.
-    pub(super) fn run(
+    pub(in crate::programs) fn run(
         &self,
         program: &Executable,
         write_input: impl FnOnce(&mut File) -> Result<(), Error>,
