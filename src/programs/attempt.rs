@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::language::Language;
+use super::build::language::Language;
 use super::run::runner::NamedFiles;
 use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};

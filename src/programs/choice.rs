@@ -1,7 +1,7 @@
 //! Choosing among the entry points of a submission, such as a generator beside the solver.
 
 use super::attempt::{Attempt, Clue, Outcome};
-use super::compile::{Candidates, Compiled};
+use super::build::compile::{Candidates, Compiled};
 use super::judge::Judge;
 use crate::bugs::designs;
 use crate::bugs::grid::input_text;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::language::{Language, extension};
-use super::program::{Kind, Program, Student, with_includes};
-use super::submission::{Submission, SubmittedFile, is_header, is_litter};
+use super::build::language::{Language, extension};
+use super::build::program::{Kind, Program, Student, with_includes};
+use super::build::submission::{Submission, SubmittedFile, is_header, is_litter};
 use crate::corpus::{self, Entry, Links};
 use crate::model::error::{Error, Warning};
 use crate::model::progress::Observer;

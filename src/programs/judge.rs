@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use super::attempt::{Attempt, Clue, Outcome};
-use super::compile::Built;
+use super::build::compile::Built;
 use super::likely_cause;
 use super::run::runner::{FinishedRun, Runner};
 use super::run::supervisor::Exit;

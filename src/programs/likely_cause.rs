@@ -1,8 +1,8 @@
 //! Working out the likely causes of a failure.
 
 use super::attempt::{Clue, Outcome};
-use super::compile::Built;
-use super::language::Language;
+use super::build::compile::Built;
+use super::build::language::Language;
 use super::run::runner::{FinishedRun, NamedFiles, Runner};
 use super::run::supervisor::Exit;
 use crate::bugs::grid::Grid;

@@ -2,18 +2,12 @@
 
 pub(crate) mod attempt;
 pub(crate) mod bench;
+pub(crate) mod build;
 pub(crate) mod choice;
 pub(crate) mod class;
-pub(crate) mod compile;
 pub(crate) mod grade;
-mod java;
 pub(crate) mod judge;
-pub(crate) mod language;
 pub(crate) mod likely_cause;
-pub(crate) mod program;
-mod project;
-mod recipes;
-mod submission;
 
 pub(crate) mod run;
 pub(crate) mod skipping;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::attempt::Attempt;
-use super::compile::Built;
+use super::build::compile::Built;
 use super::judge::Judge;
 use super::likely_cause;
 use crate::bugs::designs::{self, Design};

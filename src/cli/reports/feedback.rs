@@ -15,8 +15,8 @@ use crate::model::small_file::read_small_file;
 use crate::model::text::escape_path;
 use crate::output::checksum::Checksum;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way};
+use crate::programs::build::program::Program;
 use crate::programs::grade::Graded;
-use crate::programs::program::Program;
 use crate::statement::{markdown_block, markdown_text};
 
 const MAX_PAGE_BYTES: u64 = 16 << 20;

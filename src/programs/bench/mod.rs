@@ -11,7 +11,7 @@ use self::report::{Dropped, Role, Timing, Workload};
 use self::statistics::{RUNS_FOR_INTERVAL, Times};
 use self::workloads::BenchInput;
 use super::attempt::{Attempt, Outcome};
-use super::compile::Built;
+use super::build::compile::Built;
 use super::judge::Judge;
 use crate::corpus::Entry;
 use crate::engine::Engine;

@@ -13,7 +13,7 @@ use crate::pipeline::stream_thread_count;
 use crate::programs::attempt::Attempt;
 use crate::programs::bench::report::{Build, Role};
 use crate::programs::bench::{Bench, Contestant, Method};
-use crate::programs::program::Program;
+use crate::programs::build::program::Program;
 use crate::statement::{SolutionLanguage, solution};
 
 pub(super) const SOLUTION: &str = "solution";

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::java;
 use super::language::{JAVA, Language, words};
 use super::project::{Project, Source};
-use super::run::runner::DEFAULT_STACK;
 use crate::output::{cleanup, folder_of};
+use crate::programs::run::runner::DEFAULT_STACK;
 
 /// The standards to try in turn. Of each list, only the first that the compiler knows is tried. An
 /// empty one is the compiler's default, and the last is for old programs, which call `gets`.

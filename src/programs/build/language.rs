@@ -25,7 +25,7 @@ pub(crate) enum Language {
 
 /// A compiler or an interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Tool {
+pub(in crate::programs) struct Tool {
     /// The environment variable that names it, and its usual command.
     pub variable: &'static str,
     pub usual: &'static str,
@@ -34,7 +34,7 @@ pub(super) struct Tool {
     probe: &'static [&'static str],
 }
 
-pub(super) struct Row {
+pub(in crate::programs) struct Row {
     extensions: &'static [&'static str],
     pub tool: Tool,
     /// The words that define where a program starts. Without them, any file that no other imports can be run.
@@ -48,7 +48,7 @@ pub(super) struct Row {
     pub is_slower: bool,
 }
 
-pub(super) const JAVA: Tool = Tool { variable: "JAVA", usual: "java", probe: &[] };
+pub(in crate::programs) const JAVA: Tool = Tool { variable: "JAVA", usual: "java", probe: &[] };
 const C_TESTS: &[&str] = &[
     "gtest/gtest.h",
     "catch.hpp",
@@ -96,12 +96,12 @@ const TABLE: [Row; 7] = [
 ];
 
 /// A file's extension, in lower case.
-pub(super) fn extension(path: impl AsRef<Path>) -> String {
+pub(in crate::programs) fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 impl Language {
-    pub(super) fn of(path: impl AsRef<Path>) -> Option<Self> {
+    pub(in crate::programs) fn of(path: impl AsRef<Path>) -> Option<Self> {
         let extension = extension(path);
         Self::VARIANTS
             .iter()
@@ -109,34 +109,34 @@ impl Language {
             .find(|language| language.row().extensions.contains(&&*extension))
     }
 
-    pub(super) fn row(self) -> &'static Row {
+    pub(in crate::programs) fn row(self) -> &'static Row {
         &TABLE[self as usize]
     }
 }
 
 /// The words of a command line, as a shell reads them. On Windows a backslash is part of a path.
-pub(super) fn split_words(line: &str) -> Option<Vec<String>> {
+pub(in crate::programs) fn split_words(line: &str) -> Option<Vec<String>> {
     // No argument can hold a NUL, so it can stand in.
     let hidden = if cfg!(windows) { line.replace('\\', "\0") } else { line.to_owned() };
     Some(shlex::split(&hidden)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// The words of an environment variable.
-pub(super) fn words(variable: &str) -> Vec<OsString> {
+pub(in crate::programs) fn words(variable: &str) -> Vec<OsString> {
     let text = std::env::var(variable).unwrap_or_default();
     split_words(&text).unwrap_or_else(|| vec![text]).into_iter().map(OsString::from).collect()
 }
 
 /// A tool as this machine has it.
 #[derive(Clone, Debug)]
-pub(super) struct Toolchain {
+pub(in crate::programs) struct Toolchain {
     pub command: Vec<OsString>,
     /// The folders that a sandbox must let it read.
     pub folders: Vec<PathBuf>,
 }
 
 /// Where a command's executable is.
-pub(super) fn locate(command: &Path) -> Option<PathBuf> {
+pub(in crate::programs) fn locate(command: &Path) -> Option<PathBuf> {
     if command.components().count() > 1 {
         return std::path::absolute(command).ok();
     }
@@ -146,7 +146,7 @@ pub(super) fn locate(command: &Path) -> Option<PathBuf> {
 }
 
 /// The executable, and the installation whose `bin` it lies in, unless that is the user's whole home.
-pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
+pub(in crate::programs) fn installation(executable: &Path) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let is_private = |folder: &&Path| home.starts_with(folder) || **folder == home.join(".local");
     let within = |path: PathBuf| {

@@ -95,7 +95,7 @@ impl Program {
 }
 
 /// `source`, and the files that it names in `#include "..."`, at any depth.
-pub(super) fn with_includes(source: &Path) -> Vec<PathBuf> {
+pub(in crate::programs) fn with_includes(source: &Path) -> Vec<PathBuf> {
     let (mut files, mut next) = (vec![source.to_owned()], 0);
     while let Some(path) = files.get(next).cloned() {
         let text = std::fs::read(&path).unwrap_or_default();

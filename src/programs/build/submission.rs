@@ -49,14 +49,14 @@ pub(crate) struct Submission {
     pub notes: Vec<String>,
 }
 
-pub(super) fn is_litter(name: &str) -> bool {
+pub(in crate::programs) fn is_litter(name: &str) -> bool {
     (name.starts_with('.') && name != "..")
         || name.starts_with("cmake-build-")
         || name.ends_with('~')
         || LITTER.contains(&name)
 }
 
-pub(super) fn is_header(path: impl AsRef<Path>) -> bool {
+pub(in crate::programs) fn is_header(path: impl AsRef<Path>) -> bool {
     ["h", "hh", "hpp", "hxx"].contains(&&*extension(path))
 }
 
@@ -110,14 +110,14 @@ impl Submission {
 
     /// Copies it into `folder`, with the contents of each zip in that zip's place. The error says why it cannot
     /// be run.
-    pub(super) fn unpack(&self, folder: &Path) -> Result<Unpacked, String> {
+    pub(in crate::programs) fn unpack(&self, folder: &Path) -> Result<Unpacked, String> {
         let mut unpacked =
             Unpacked { paths: Vec::new(), notes: self.notes.clone(), files: 0, bytes: 0 };
         unpacked.add(&self.files, folder, 0).map(|()| unpacked)
     }
 }
 
-pub(super) struct Unpacked {
+pub(in crate::programs) struct Unpacked {
     /// Of the files that were copied, within the folder.
     pub paths: Vec<String>,
     pub notes: Vec<String>,

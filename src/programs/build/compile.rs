@@ -8,17 +8,17 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::commands::{BuildStep, Ingredients};
 use super::language::{Language, extension, installation, locate};
 use super::program::{Kind, Program};
 use super::project::{Project, Source};
-use super::recipes::{BuildStep, Ingredients};
-use super::run::runner::{Executable, NamedFiles, Runner, temporary_folder};
-use super::run::supervisor::{Exit, RunLimits};
 use crate::compress::{SIGNATURE_LEN, packed_kind};
 use crate::model::error::Error;
 use crate::model::text::{command_line, count, escape, escape_path};
 use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
+use crate::programs::run::runner::{Executable, NamedFiles, Runner, temporary_folder};
+use crate::programs::run::supervisor::{Exit, RunLimits};
 
 const LIMITS: RunLimits = RunLimits {
     wall_time: Duration::from_secs(120),
@@ -37,9 +37,9 @@ pub(crate) struct Built {
     /// What the compiler said, though it built the program.
     pub warnings: Vec<u8>,
     /// These three are what its source suggests about how it wants to be run.
-    pub(super) language: Option<Language>,
-    pub(super) mentioned_files: NamedFiles,
-    pub(super) takes_argument: bool,
+    pub(in crate::programs) language: Option<Language>,
+    pub(in crate::programs) mentioned_files: NamedFiles,
+    pub(in crate::programs) takes_argument: bool,
     _folder: Option<Arc<Temporary>>,
 }
 
