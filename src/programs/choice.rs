@@ -1,8 +1,8 @@
 //! Choosing among the entry points of a submission, such as a generator beside the solver.
 
-use super::attempt::{Attempt, Clue, Outcome};
 use super::build::compile::{Candidates, Compiled};
 use super::judge::Judge;
+use super::judge::attempt::{Attempt, Clue, Outcome};
 use crate::bugs::designs;
 use crate::bugs::grid::input_text;
 use crate::corpus::{Entry, Shape};

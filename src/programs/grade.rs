@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::attempt::{Attempt, Clue, Outcome, TestResult};
 use super::build::compile::{Built, Compiler};
 use super::build::program::{Program, Student};
 use super::choice::{Choice, TRIAL_TESTS, Trial};
 use super::judge::Judge;
-use super::likely_cause;
+use super::judge::attempt::{Attempt, Clue, Outcome, TestResult};
+use super::judge::likely_cause;
 use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
 use crate::bugs::designs::Design;

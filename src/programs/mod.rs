@@ -1,13 +1,11 @@
 //! Building and running a user's programs: to judge them, to find their bugs, and to time them.
 
-pub(crate) mod attempt;
 pub(crate) mod bench;
 pub(crate) mod build;
 pub(crate) mod choice;
 pub(crate) mod class;
 pub(crate) mod grade;
 pub(crate) mod judge;
-pub(crate) mod likely_cause;
 
 pub(crate) mod run;
 pub(crate) mod skipping;

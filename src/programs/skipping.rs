@@ -5,7 +5,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::attempt::TestResult;
+use super::judge::attempt::TestResult;
 use crate::corpus::score::Scheme;
 use crate::model::error::Error;
 use crate::pipeline::for_each_in_order;
@@ -88,7 +88,7 @@ mod tests {
     use crate::corpus::score::TestWorth;
     use crate::jobs::check::Verdict;
     use crate::jobs::generate::Random;
-    use crate::programs::attempt::{Attempt, Outcome};
+    use crate::programs::judge::attempt::{Attempt, Outcome};
 
     #[test]
     fn a_score_depends_on_neither_the_order_of_tests_nor_the_width() {

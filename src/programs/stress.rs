@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::attempt::Attempt;
 use super::build::compile::Built;
 use super::judge::Judge;
-use super::likely_cause;
+use super::judge::attempt::Attempt;
+use super::judge::likely_cause;
 use crate::bugs::designs::{self, Design};
 use crate::bugs::grid::{Grid, input_text};
 use crate::bugs::shrink::{MAX_RUNS, Shrunk, shrink};
@@ -180,7 +180,7 @@ mod tests {
     use crate::jobs::check::{Compare, Verdict, check};
     use crate::model::field::Size;
     use crate::model::format::Format;
-    use crate::programs::attempt::Outcome;
+    use crate::programs::judge::attempt::Outcome;
     use crate::read::Input;
 
     fn attempt(outcome: Outcome) -> Result<Attempt, Error> {

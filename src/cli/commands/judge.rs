@@ -17,10 +17,10 @@ use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::output::{Overwrite, Staged};
 use crate::pipeline::{for_each_in_order, thread_count};
-use crate::programs::attempt::{Attempt, TestResult};
 use crate::programs::build::program::{Kind, Program, holds_sources};
 use crate::programs::grade::{Graded, Grader, Obstacle};
 use crate::programs::judge::Judge;
+use crate::programs::judge::attempt::{Attempt, TestResult};
 use crate::programs::skipping::Skipping;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.

@@ -15,7 +15,7 @@ use crate::corpus::{Overrides, Shape};
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::count;
-use crate::programs::attempt::Attempt;
+use crate::programs::judge::attempt::Attempt;
 use crate::programs::stress::{DEFAULT_RUNS, Stress};
 
 /// Each step of shrinking copies the input, so a larger one is refused.

@@ -12,9 +12,9 @@ use crate::corpus::ScoredSet;
 use crate::model::bounds::Subtask;
 
 use crate::model::text::count;
-use crate::programs::attempt::{Clue, TestResult};
 use crate::programs::build::program::{Program, Student};
 use crate::programs::grade::{Grade, Graded, Obstacle};
+use crate::programs::judge::attempt::{Clue, TestResult};
 
 const FIRST_COLUMNS: [&str; 7] =
     ["program", "score", "verdict", "passed", "tests", "cpu_seconds", "memory_mib"];

@@ -2,8 +2,8 @@
 
 use crate::cli::console::{BAD, ODD, WIDTH, wrap};
 use crate::model::text::{count, escape};
-use crate::programs::attempt::Clue;
-use crate::programs::attempt::{Attempt, Outcome};
+use crate::programs::judge::attempt::Clue;
+use crate::programs::judge::attempt::{Attempt, Outcome};
 use crate::programs::stress::{Counterexample, Repeatability};
 
 /// The most lines of a program's standard error, and of an input, that are shown.

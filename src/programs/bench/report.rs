@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::statistics::{Times, growth_exponent};
 use crate::model::error::Error;
 use crate::pipeline::stream_thread_count;
-use crate::programs::attempt::Attempt;
+use crate::programs::judge::attempt::Attempt;
 use crate::simd::SimdLevel;
 
 /// The widest interquartile range of a steady time, as a share of its median.

@@ -10,10 +10,10 @@ use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::{Endpoint, Output};
 use crate::pipeline::stream_thread_count;
-use crate::programs::attempt::Attempt;
 use crate::programs::bench::report::{Build, Role};
 use crate::programs::bench::{Bench, Contestant, Method};
 use crate::programs::build::program::Program;
+use crate::programs::judge::attempt::Attempt;
 use crate::statement::{SolutionLanguage, solution};
 
 pub(super) const SOLUTION: &str = "solution";

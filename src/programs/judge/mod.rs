@@ -1,10 +1,12 @@
 //! The verdict on one run of a program.
 
+pub(crate) mod attempt;
+pub(crate) mod likely_cause;
+
 use std::fs::File;
 
-use super::attempt::{Attempt, Clue, Outcome};
+use self::attempt::{Attempt, Clue, Outcome};
 use super::build::compile::Built;
-use super::likely_cause;
 use super::run::runner::{FinishedRun, Runner};
 use super::run::supervisor::Exit;
 use crate::corpus::Entry;

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::build::language::Language;
-use super::run::runner::NamedFiles;
 use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
+use crate::programs::build::language::Language;
+use crate::programs::run::runner::NamedFiles;
 
 #[derive(Debug)]
 pub(crate) struct Attempt {

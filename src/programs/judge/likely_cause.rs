@@ -1,23 +1,23 @@
 //! Working out the likely causes of a failure.
 
 use super::attempt::{Clue, Outcome};
-use super::build::compile::Built;
-use super::build::language::Language;
-use super::run::runner::{FinishedRun, NamedFiles, Runner};
-use super::run::supervisor::Exit;
 use crate::bugs::grid::Grid;
 use crate::bugs::wrong::{Solution, WrongSolution};
 use crate::corpus::Shape;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::programs::build::compile::Built;
+use crate::programs::build::language::Language;
+use crate::programs::run::runner::{FinishedRun, NamedFiles, Runner};
+use crate::programs::run::supervisor::Exit;
 
 /// How much of an endless output is shown, and how much of any is searched for a prompt.
 const START: u64 = 400;
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
 
 /// What one failed run shows. `verdict` judges its output.
-pub(super) fn of_run(
+pub(in crate::programs) fn of_run(
     runner: &Runner,
     format: Format,
     compare: Compare,
@@ -92,7 +92,7 @@ pub(super) fn of_run(
 }
 
 /// Whether each line of the `right` answer ends a line of a longer `output`, in order.
-pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
+pub(in crate::programs) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
     fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
     }
@@ -106,7 +106,7 @@ pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
 
 /// The first built-in wrong solution that prints what a program did. Each input comes with the
 /// program's wrong output, or with `None` if the program was right.
-pub(super) fn likeness<'a>(
+pub(in crate::programs) fn likeness<'a>(
     shape: Shape,
     attempts: impl IntoIterator<Item = (Vec<Grid>, Option<&'a [u8]>)>,
 ) -> Option<Clue> {
