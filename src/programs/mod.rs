@@ -2,11 +2,8 @@
 
 pub(crate) mod bench;
 pub(crate) mod build;
-pub(crate) mod choice;
 pub(crate) mod class;
 pub(crate) mod grade;
 pub(crate) mod judge;
-
 pub(crate) mod run;
-pub(crate) mod skipping;
 pub(crate) mod stress;

@@ -18,10 +18,10 @@ use crate::model::progress::{Observer, Progress};
 use crate::output::{Overwrite, Staged};
 use crate::pipeline::{for_each_in_order, thread_count};
 use crate::programs::build::program::{Kind, Program, holds_sources};
+use crate::programs::grade::skipping::Skipping;
 use crate::programs::grade::{Graded, Grader, Obstacle};
 use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::{Attempt, TestResult};
-use crate::programs::skipping::Skipping;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);

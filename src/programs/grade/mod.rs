@@ -1,14 +1,17 @@
 //! Running one program on every test of a dataset.
 
+pub(crate) mod choice;
+pub(crate) mod skipping;
+
 use std::time::Duration;
 
+use self::choice::{Choice, TRIAL_TESTS, Trial};
+use self::skipping::{Skipping, TestPlan};
 use super::build::compile::{Built, Compiler};
 use super::build::program::{Program, Student};
-use super::choice::{Choice, TRIAL_TESTS, Trial};
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Clue, Outcome, TestResult};
 use super::judge::likely_cause;
-use super::skipping::{Skipping, TestPlan};
 use super::stress::{Counterexample, Stress};
 use crate::bugs::designs::Design;
 use crate::bugs::grid::{Grid, read_fields};

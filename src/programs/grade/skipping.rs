@@ -5,10 +5,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::judge::attempt::TestResult;
 use crate::corpus::score::Scheme;
 use crate::model::error::Error;
 use crate::pipeline::for_each_in_order;
+use crate::programs::judge::attempt::TestResult;
 
 /// After this many time-outs, a program is taken to loop.
 const TIME_OUTS_OF_A_LOOP: usize = 3;

@@ -1,13 +1,13 @@
 //! Choosing among the entry points of a submission, such as a generator beside the solver.
 
-use super::build::compile::{Candidates, Compiled};
-use super::judge::Judge;
-use super::judge::attempt::{Attempt, Clue, Outcome};
 use crate::bugs::designs;
 use crate::bugs::grid::input_text;
 use crate::corpus::{Entry, Shape};
 use crate::model::error::Error;
 use crate::model::text::count;
+use crate::programs::build::compile::{Candidates, Compiled};
+use crate::programs::judge::Judge;
+use crate::programs::judge::attempt::{Attempt, Clue, Outcome};
 
 /// How many of the smallest tests decide.
 pub(super) const TRIAL_TESTS: usize = 4;
