@@ -45,17 +45,6 @@ pub(crate) fn first_few(names: &[String]) -> String {
     format!("{}, and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
 }
 
-/// Words as a shell would take them, on one line.
-pub(crate) fn command_line(words: impl IntoIterator<Item = std::ffi::OsString>) -> String {
-    let quoted = |word: std::ffi::OsString| {
-        let word = escape(word.as_encoded_bytes());
-        let is_plain = !word.is_empty()
-            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,./:".contains(&byte));
-        if is_plain { word } else { shlex::try_quote(&word).unwrap_or_default().into_owned() }
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
-}
-
 /// Reads `7`, `1..100` or `1..=100`. Both ends are included.
 pub(crate) fn parse_range<T: std::str::FromStr>(text: &str) -> Option<std::ops::RangeInclusive<T>> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));

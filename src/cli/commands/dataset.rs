@@ -1,6 +1,7 @@
 //! `fieldsweep dataset`
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -12,7 +13,9 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::dataset::layouts::Layout;
 use crate::dataset::plan::{DatasetBuilder, MAX_TESTS};
+use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
+use crate::model::format::Format;
 use crate::model::small_file::read_small_file;
 use crate::model::text::{count, escape, escape_path};
 use crate::statement::lang::Lang;
@@ -134,8 +137,11 @@ impl Args {
             ledger: Some(files::LEDGER.clone()),
             ..self.problem.builder(console)?
         };
-        let dataset =
-            builder.write_with_command(&self.output, self.force, &self.command(&builder))?;
+        let dataset = builder.write_with_command(
+            &self.output,
+            self.force,
+            &self.command(builder.format).to_string(),
+        )?;
         drop(meter);
 
         let path = escape_path(&self.output.components().collect::<PathBuf>());
@@ -171,48 +177,43 @@ impl Args {
         Ok(Status::Success)
     }
 
+    /// The command that makes the same dataset again, for its manifest.
+    ///
     /// It names the dataset without its folder, so that the manifest does not depend on where it is.
-    fn command(&self, builder: &DatasetBuilder) -> String {
-        fn text(value: Option<impl ToString>) -> Option<String> {
-            value.map(|value| value.to_string())
+    fn command(&self, format: Option<Format>) -> CommandLine {
+        let problem = &self.problem;
+        let bounds = problem.shape.bounds();
+        let mut command = CommandLine::fieldsweep("dataset");
+        for subtask in &problem.subtasks.subtasks {
+            command.flag("--subtask", subtask);
         }
-        let format = builder.format.map(|format| {
-            if format.is_built_in() { format.to_string() } else { format!("{format}.toml") }
-        });
-        let options = [
-            ("--format", format),
-            ("--layout", text(Some(builder.layout))),
-            ("--seed", text(Some(self.seed))),
-            ("--tests", text(self.tests)),
-            ("--max-bytes", text(builder.max_bytes)),
-            ("--max-rows", text(builder.bounds.rows)),
-            ("--max-cols", text(builder.bounds.cols)),
-            ("--max-fields", text(builder.bounds.fields)),
-            ("--time-limit", text(builder.time_limit.map(|time| time.as_secs_f64()))),
-            ("--memory", text(builder.memory.map(|bytes| format!("{bytes}B")))),
-            ("--lang", text(Some(builder.lang).filter(|&lang| lang != Lang::En))),
-            ("--name", builder.name.clone()),
-            ("--story", text(self.problem.story.as_ref().map(|path| path.display()))),
-            ("--author", self.author.clone()),
-            ("--license", self.license.clone()),
-            ("--from", text(self.from.as_ref().map(|path| path.display()))),
-            ("--manifest", text(self.manifest.as_ref().map(|path| path.display()))),
-            ("--inputs", self.patterns.inputs.clone()),
-            ("--answers", self.patterns.answers.clone()),
-            ("-o", text(self.output.file_name().map(|name| name.display()))),
-        ];
-        let subtasks = builder.subtasks.iter().map(|subtask| ("--subtask", text(Some(subtask))));
-        let word = |(flag, value): (&str, Option<String>)| {
-            // Quoting fails only on a NUL, which no argument can hold.
-            value.map(|value| {
-                format!(
-                    " {flag}{}{}",
-                    if value.starts_with('-') { '=' } else { ' ' },
-                    shlex::try_quote(&value).unwrap_or_default()
-                )
-            })
-        };
-        "fieldsweep dataset".to_owned()
-            + &subtasks.chain(options).filter_map(word).collect::<String>()
+        command.optional_flag("--format", format.map(format_argument));
+        command.flag("--layout", problem.layout);
+        command.flag("--seed", self.seed);
+        command.optional_flag("--tests", self.tests);
+        command.optional_flag("--max-bytes", problem.max_bytes);
+        command.optional_flag("--max-rows", bounds.rows);
+        command.optional_flag("--max-cols", bounds.cols);
+        command.optional_flag("--max-fields", bounds.fields);
+        command.optional_flag("--time-limit", problem.time_limit.map(|time| time.as_secs_f64()));
+        command.optional_flag("--memory", problem.memory.map(|bytes| format!("{bytes}B")));
+        if problem.lang != Lang::En {
+            command.flag("--lang", problem.lang);
+        }
+        command.optional_flag("--name", problem.name.as_ref());
+        command.optional_flag("--story", problem.story.as_deref().map(Path::display));
+        command.optional_flag("--author", self.author.as_ref());
+        command.optional_flag("--license", self.license.as_ref());
+        command.optional_flag("--from", self.from.as_deref().map(Path::display));
+        command.optional_flag("--manifest", self.manifest.as_deref().map(Path::display));
+        command.optional_flag("--inputs", self.patterns.inputs.as_ref());
+        command.optional_flag("--answers", self.patterns.answers.as_ref());
+        command.optional_flag("-o", self.output.file_name().map(OsStr::display));
+        command
     }
+}
+
+/// What `--format` takes for `format`: its built-in name, or the name of its file.
+fn format_argument(format: Format) -> String {
+    if format.is_built_in() { format.to_string() } else { format!("{format}.toml") }
 }

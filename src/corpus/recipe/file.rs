@@ -257,9 +257,10 @@ impl Source<'_> {
             );
             let kinds =
                 ["in", "ans"].into_iter().take(1 + usize::from(set.answers.unwrap_or(true)));
+            let mut command = generator.command(&format_name);
+            command.optional_flag("--level", level);
             let origin = Origin {
-                command: generator.command(&format_name)
-                    + &level.map(|level| format!(" --level {level}")).unwrap_or_default(),
+                command: command.to_string(),
                 format: generator.format.to_string(),
                 format_file: generator.format.toml().to_owned(),
                 max_rows: largest.rows,

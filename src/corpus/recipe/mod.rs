@@ -20,6 +20,7 @@ use super::manifest::{
     FORMAT_VERSION, FileRecord, Manifest, NAME_AT_TOP, RECIPE_LAYOUT, TestRecord,
 };
 use crate::compress::Effort;
+use crate::model::command_line::CommandLine;
 use crate::model::error::{Error, Warning};
 use crate::model::progress::{Observer, SharedProgress};
 use crate::model::text::{count, escape, escape_path};
@@ -291,12 +292,13 @@ impl RecipeJob<'_> {
             tests.iter().flat_map(TestRecord::files).map(|file| &file.path).collect();
         let other_files = contents.old_files.iter().filter(|file| !listed.contains(&file.path));
         let unfinished = orders.iter().zip(&contents.tests).filter(|(_, test)| test.is_none());
-        let recipe = quoted_file_name(self.recipe);
-        let folder = quoted_file_name(self.folder);
+        let mut command = CommandLine::fieldsweep("gen");
+        command.flag("--recipe", self.recipe.file_name().unwrap_or_default().display());
+        command.flag("-o", self.folder.file_name().unwrap_or_default().display());
         Manifest {
             format_version: FORMAT_VERSION,
             fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: format!("fieldsweep gen --recipe {recipe} -o {folder}"),
+            command: command.to_string(),
             format: orders[0].origin.format.clone(),
             layout: RECIPE_LAYOUT.to_owned(),
             problem: None,
@@ -315,10 +317,4 @@ fn test_name(path: &str) -> &str {
     let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
     let name_len = path[name_start..].find('.').unwrap_or(0);
     &path[..name_start + name_len]
-}
-
-fn quoted_file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    // Quoting fails only on a NUL, which no path can hold.
-    shlex::try_quote(&name).unwrap_or_default().into_owned()
 }

@@ -1,5 +1,6 @@
 //! Generating input, and its answer in the same pass.
 
+mod command;
 mod make;
 mod paint;
 mod pattern;
@@ -196,32 +197,6 @@ impl Generator {
         let field = plan.field(0);
         let row = producer.rows(&field, field.size.rows - 1..field.size.rows, &mut Vec::new());
         Ok(row.ends_with(&[plan.format.rows.mine, b'\n']))
-    }
-
-    /// The command that gives the same input, where `format` is what `--format` takes.
-    pub(crate) fn command(&self, format: &str) -> String {
-        fn range<T: std::fmt::Display + PartialEq>(range: &RangeInclusive<T>) -> String {
-            let (low, high) = (range.start(), range.end());
-            if low == high { low.to_string() } else { format!("{low}..{high}") }
-        }
-        let amount = self.amount.map(|amount| match amount {
-            Amount::Fields(count) => format!("--fields {count}"),
-            Amount::Bytes(bytes) => format!("--size {bytes}"),
-        });
-        let flags = [
-            Some(format!("--format {}", shlex::try_quote(format).unwrap_or_default())),
-            amount,
-            self.rows.as_ref().map(|rows| format!("--rows {}", range(rows))),
-            self.cols.as_ref().map(|cols| format!("--cols {}", range(cols))),
-            Some(format!("--density {}", range(&self.density))),
-            self.detectors.map(|share| format!("--detectors {share}")),
-            (self.pattern != Pattern::default()).then(|| format!("--pattern {}", self.pattern)),
-            Some(format!("--seed {}", self.seed)),
-        ];
-        flags
-            .into_iter()
-            .flatten()
-            .fold("fieldsweep gen".to_owned(), |command, flag| command + " " + &flag)
     }
 
     fn run(

@@ -13,8 +13,9 @@ use super::language::{Language, extension, installation, locate};
 use super::program::{Kind, Program};
 use super::project::{Project, Source};
 use crate::compress::{SIGNATURE_LEN, packed_kind};
+use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
-use crate::model::text::{command_line, count, escape, escape_path};
+use crate::model::text::{count, escape, escape_path};
 use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 use crate::programs::run::runner::{Executable, NamedFiles, Runner, temporary_folder};
@@ -211,7 +212,7 @@ impl Compiler<'_> {
                 row.tool.variable,
             )?;
             Ok::<_, Error>((
-                is_built.then(|| shorten(&command_line(command))),
+                is_built.then(|| shorten(&CommandLine::for_report(command).to_string())),
                 shorten(&String::from_utf8_lossy(&said)).into_bytes(),
             ))
         };

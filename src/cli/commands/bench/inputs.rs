@@ -96,7 +96,8 @@ impl Args {
                     (true, _) => format!("{shape}, {size}"),
                 };
                 let origin = generator
-                    .command(&self.format.as_typed().unwrap_or_else(|| format.to_string()));
+                    .command(&self.format.as_typed().unwrap_or_else(|| format.to_string()))
+                    .to_string();
                 inputs.push(BenchInput {
                     name,
                     shape: shape.to_string(),

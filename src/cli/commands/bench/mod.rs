@@ -14,10 +14,10 @@ use crate::cli::reports::failure::{self, Audience};
 use crate::cli::reports::{plot, timings};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::Entry;
+use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Progress;
-use crate::model::text::command_line;
 use crate::output::Output;
 use crate::programs::bench::Bench;
 use crate::programs::bench::report::{Growth, Machine, Report};
@@ -150,9 +150,10 @@ impl Args {
         let report = Report {
             fieldsweep_version: env!("CARGO_PKG_VERSION"),
             machine: Machine::describe(console.threads)?,
-            command: command_line(
+            command: CommandLine::for_report(
                 ["fieldsweep".into()].into_iter().chain(std::env::args_os().skip(1)),
-            ),
+            )
+            .to_string(),
             baseline: baseline.name(&programs),
             builds,
             growth: Growth::of(&workloads),
