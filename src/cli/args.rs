@@ -21,7 +21,6 @@ use crate::model::names::{Named, parse_name};
 use crate::model::progress::Observer;
 use crate::model::text::{escape, escape_path, parse_range as range};
 use crate::output::Endpoint;
-use crate::read::Strictness;
 
 fn is_manifest(name: &OsStr) -> bool {
     Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
@@ -152,14 +151,8 @@ pub(super) struct FieldRange {
 #[derive(clap::Args)]
 pub(super) struct Strict {
     /// Make every warning an error
-    #[arg(long)]
-    strict: bool,
-}
-
-impl Strict {
-    pub fn get(&self) -> Strictness {
-        if self.strict { Strictness::Strict } else { Strictness::Lenient }
-    }
+    #[arg(long = "strict", id = "strict")]
+    pub is_on: bool,
 }
 
 #[derive(clap::Args)]

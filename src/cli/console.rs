@@ -10,10 +10,8 @@ use super::meter::{self, ProgressMeter};
 use super::wording;
 use crate::compress::Effort;
 use crate::model::error::{Error, ErrorKind};
-use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::escape;
-use crate::read::ReadOptions;
 
 /// The columns that reports keep within.
 pub(super) const WIDTH: usize = 80;
@@ -135,15 +133,6 @@ impl Console {
 
     pub fn observer(&self, meter: &ProgressMeter) -> Observer {
         Observer { on_progress: meter.observer().on_progress, ..self.warnings() }
-    }
-
-    /// Each input brings its own format.
-    pub fn options(&self) -> ReadOptions {
-        ReadOptions { threads: self.threads, ..ReadOptions::default() }
-    }
-
-    pub fn read_options(&self, format: Option<Format>, meter: &ProgressMeter) -> ReadOptions {
-        ReadOptions { format, observer: self.observer(meter), ..self.options() }
     }
 }
 

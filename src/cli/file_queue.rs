@@ -8,11 +8,11 @@ use super::console::{Console, Status, error_with_prefix};
 use super::meter::Unit;
 use super::wording;
 use crate::corpus::{Test, TestSet, left_out_note};
+use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, OnProgress, Progress};
 use crate::model::text::count;
 use crate::pipeline::for_each_in_order;
-use crate::read::ReadOptions;
 
 /// A file below this size gets one thread, and is worked on beside others.
 const SMALL: u64 = 1 << 20;
@@ -37,6 +37,19 @@ pub(super) struct FileQueue<'a> {
     pub has_folder: bool,
     /// How many of the sets' files belong to no test.
     left_out: usize,
+}
+
+/// What the queue gives the job on one file: its share of the threads, and where it reports.
+pub(super) struct JobContext {
+    pub threads: usize,
+    pub observer: Observer,
+}
+
+impl JobContext {
+    /// A copy of `solver` that runs on these threads and reports to this observer.
+    pub fn attach(&self, solver: &Solver) -> Solver {
+        solver.clone().threads(self.threads).observer(self.observer.clone())
+    }
 }
 
 /// The outcome of the job on one file.
@@ -72,15 +85,11 @@ struct Held {
 }
 
 impl Held {
-    fn of(
-        item: &Item,
-        options: &ReadOptions,
-        job: impl Fn(&Item, ReadOptions) -> FileReport,
-    ) -> Self {
+    fn of(item: &Item, job: impl Fn(&Item, &JobContext) -> FileReport) -> Self {
         let (sink, warnings) = mpsc::channel();
         let on_warning = move |warning: &_| _ = sink.send(wording::warning(warning));
         let observer = Observer { on_warning: Some(Arc::new(on_warning)), on_progress: None };
-        let report = job(item, ReadOptions { observer, threads: 1, ..options.clone() });
+        let report = job(item, &JobContext { observer, threads: 1 });
         Self { report, warnings: warnings.try_iter().collect(), len: item.len.unwrap_or(0) }
     }
 }
@@ -126,9 +135,8 @@ impl<'a> FileQueue<'a> {
     pub fn run(
         &self,
         console: &Console,
-        options: &ReadOptions,
         shows_data: bool,
-        job: impl Fn(&Item, ReadOptions) -> FileReport + Sync,
+        job: impl Fn(&Item, &JobContext) -> FileReport + Sync,
     ) -> Result<FileCounts, Error> {
         let meter = console.meter(Unit::Bytes, shows_data || self.reads_terminal());
         let total = self.items.iter().map(|item| item.len).sum();
@@ -145,7 +153,10 @@ impl<'a> FileQueue<'a> {
             if !is_small(&item) || !items.peek().is_some_and(is_small) {
                 let on_progress = Some(progress_after(progress, &bar));
                 let observer = Observer { on_progress, ..console.observer(&meter) };
-                tally.print(job(item, ReadOptions { observer, ..options.clone() }), console)?;
+                tally.print(
+                    job(item, &JobContext { observer, threads: console.threads }),
+                    console,
+                )?;
                 progress.done += item.len.unwrap_or(0);
                 continue;
             }
@@ -159,7 +170,7 @@ impl<'a> FileQueue<'a> {
                 (!bundle.is_empty()).then_some(bundle)
             });
             let work = |bundle: Vec<&Item>| -> Vec<_> {
-                bundle.iter().map(|item| Held::of(item, options, &job)).collect()
+                bundle.iter().map(|item| Held::of(item, &job)).collect()
             };
             for_each_in_order(bundles, console.threads, work, |reports| {
                 for Held { report, warnings, len } in reports {

@@ -5,12 +5,14 @@ use std::io::Write;
 use super::check::{Compare, Reporting, Verdict, check_with};
 use super::fields::FieldReader;
 use super::solve::Solver;
+use super::split::{Division, Part, split};
 use super::stats::{Stats, stats};
-use super::tidy::tidy;
+use super::tidy::{Merger, Sample, merge, tidy};
 use super::validate::validate;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::summary::Summary;
+use crate::output::Output;
 use crate::read::{Input, Reader};
 
 impl Solver {
@@ -33,6 +35,16 @@ impl Solver {
     /// that cannot be decompressed. Reading either may fail too.
     pub fn check(&self, input: Input, output: Input, compare: Compare) -> Result<Verdict, Error> {
         check_with(self.engine, input, output, &self.options, compare, Reporting::FirstFault)
+    }
+
+    /// As [`check`](Self::check), but it goes on past the first wrong field, and counts the wrong ones.
+    pub(crate) fn check_every_field(
+        &self,
+        input: Input,
+        output: Input,
+        compare: Compare,
+    ) -> Result<Verdict, Error> {
+        check_with(self.engine, input, output, &self.options, compare, Reporting::EveryField)
     }
 
     /// Fails unless `input` is canonical text within the limits of its format.
@@ -76,6 +88,33 @@ impl Solver {
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
         tidy(input, &self.options, to.into(), &mut output)
+    }
+
+    /// As [`tidy`](Self::tidy), but it writes all the inputs that `add_inputs` adds as one, or only a
+    /// `sample` of their fields.
+    pub(crate) fn merge(
+        &self,
+        to: Option<Format>,
+        sample: Option<Sample>,
+        output: &mut (dyn Write + Send),
+        add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
+    ) -> Result<Summary, Error> {
+        merge(&self.options, to, sample, output, add_inputs)
+    }
+
+    /// Cuts `input` into parts of whole fields. `create` makes the output for a part's number, from 1.
+    pub(crate) fn split(
+        &self,
+        input: Input,
+        division: Division,
+        create: &mut (dyn FnMut(u64) -> Result<Output, Error> + Send),
+    ) -> Result<Vec<Part>, Error> {
+        split(input, &self.options, division, create)
+    }
+
+    /// The format of `input`, given or detected. Only the start of the input is read.
+    pub(crate) fn format_of(&self, input: Input) -> Result<Format, Error> {
+        Ok(Reader::open(input, &self.options)?.format())
     }
 
     /// Counts the fields, mines and hints of `input`.

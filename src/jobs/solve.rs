@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::model::batch::Batch;
+use crate::model::bounds::Bounds;
 use crate::model::error::{Error, Warning};
+use crate::model::field::FieldList;
 use crate::model::format::{Blank, Format};
-use crate::model::progress::Progress;
+use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader, Strictness};
@@ -98,6 +100,30 @@ impl Solver {
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
         self.options.observer.on_progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Sets both callbacks at once.
+    pub(crate) fn observer(mut self, observer: Observer) -> Self {
+        self.options.observer = observer;
+        self
+    }
+
+    /// Keeps only the fields with these numbers, and reads no further. `None` keeps every field.
+    pub(crate) fn only_fields(mut self, fields: Option<FieldList>) -> Self {
+        self.options.fields = fields;
+        self
+    }
+
+    /// Numbers the fields as if this many came before the input.
+    pub(crate) fn fields_before(mut self, count: u64) -> Self {
+        self.options.fields_before = count;
+        self
+    }
+
+    /// Refuses input that is outside these bounds, in place of the format's own limits.
+    pub(crate) fn bounds(mut self, bounds: Bounds) -> Self {
+        self.options.bounds = bounds;
         self
     }
 

@@ -5,9 +5,8 @@ use crate::cli::console::{Console, Status};
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
 use crate::corpus::Purpose;
-use crate::dataset::audit::{Rating, audit, audit_strictly};
+use crate::dataset::audit::Auditor;
 use crate::model::error::Error;
-use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 
 /// Rate anyone's dataset: its faults, its coverage and the wrong solutions that it lets through
@@ -38,21 +37,25 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
+    fn auditor(&self) -> Auditor {
+        if self.faults_only {
+            Auditor::new().faults_only()
+        } else if self.exhaustive {
+            Auditor::new().exhaustive()
+        } else if self.strict {
+            Auditor::new().confirm_survivors()
+        } else {
+            Auditor::new()
+        }
+    }
+
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Bytes, false);
         let observer = console.observer(&meter);
         let dataset =
             self.dataset.open(Purpose::Audit, self.comparing.compare, console, &observer)?;
-        let observers = [&Observer::default(), &observer];
-        let audit = if self.faults_only {
-            audit(&dataset, Rating::None, console.threads, observers)?
-        } else if self.exhaustive {
-            audit(&dataset, Rating::Exact, console.threads, observers)?
-        } else if self.strict {
-            audit_strictly(&dataset, console.threads, observers)?
-        } else {
-            audit(&dataset, Rating::Sample, console.threads, observers)?
-        };
+        let auditor = self.auditor().threads(console.threads).byte_observer(observer);
+        let audit = auditor.audit_scored_set(&dataset)?;
         drop(meter);
         if self.json {
             console.say_json(&audit)?

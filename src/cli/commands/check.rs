@@ -6,19 +6,18 @@ use serde_json::json;
 
 use crate::cli::args::{Comparing, ReadFormat};
 use crate::cli::console::{BAD, Console, GOOD, Status};
-use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
 use crate::cli::files;
 use crate::cli::wording;
 use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, TestSet, comparisons, holds_tests,
 };
-use crate::engine::Engine;
-use crate::jobs::check::{Compare, Reporting, Verdict, WrongFields, check_with};
+use crate::jobs::check::{Compare, Verdict, WrongFields};
+use crate::jobs::solve::Solver;
 use crate::model::error::{Advice, Error, Warning};
 use crate::model::progress::Observer;
 use crate::model::text::count;
 use crate::output::Endpoint;
-use crate::read::ReadOptions;
 
 /// Judge an output against the right answer, and show the first wrong cell
 #[derive(clap::Args)]
@@ -67,11 +66,11 @@ impl Args {
         let compare = comparisons(&sets[0])?;
         files::LEDGER.read(source)?;
         let output = Entry::named_by_user(self.output.as_deref().unwrap_or(Path::new("-")));
-        let job = |item: &Item, options| {
-            self.check(&item.test.input, &output, compare[item.index_in_set], &options, report)
+        let job = |item: &Item, context: &JobContext| {
+            self.check(&item.test.input, &output, compare[item.index_in_set], context, report)
         };
         let queue = FileQueue::new(&sets, console);
-        Ok(queue.run(console, &console.options(), files::is_terminal(source), job)?.status)
+        Ok(queue.run(console, files::is_terminal(source), job)?.status)
     }
 
     fn check_folder(&self, overrides: Overrides, console: &Console) -> Result<Status, Error> {
@@ -98,7 +97,7 @@ impl Args {
     fn check_tests(&self, set: &TestSet, console: &Console) -> Result<Status, Error> {
         let compare = comparisons(set)?;
         let queue = FileQueue::new(std::slice::from_ref(set), console);
-        let tally = queue.run(console, &console.options(), false, |item, options| {
+        let tally = queue.run(console, false, |item, context| {
             let test = item.test;
             let path = test.input.full_name();
             let Some((output, others)) = test.answers.split_first() else {
@@ -112,7 +111,7 @@ impl Args {
                     output.full_name(),
                     passed_over.join(" or ")
                 );
-                options.observer.warn(&Warning(Error::usage(choice).in_file(&*path)));
+                context.observer.warn(&Warning(Error::usage(choice).in_file(&*path)));
             }
             let first_line = |verdict: &Verdict| {
                 let total = verdict
@@ -125,7 +124,7 @@ impl Args {
                     total.unwrap_or_default()
                 )
             };
-            self.check(&test.input, output, compare[item.index_in_set], &options, first_line)
+            self.check(&test.input, output, compare[item.index_in_set], context, first_line)
         })?;
         tally.summarise(console, ["accepted", "not accepted"]);
         Ok(tally.status)
@@ -147,14 +146,18 @@ impl Args {
         input: &Entry,
         output: &Entry,
         compare: Compare,
-        options: &ReadOptions,
+        context: &JobContext,
         describe: impl Fn(&Verdict) -> String,
     ) -> FileReport {
         let path = input.full_name();
-        let reporting = if self.all { Reporting::EveryField } else { Reporting::FirstFault };
+        let solver = context.attach(&Solver::new());
         let judged = input.with_input_by_full_name(|input| {
             output.with_input_by_full_name(|output| {
-                check_with(Engine::Packed, input, output, options, compare, reporting)
+                if self.all {
+                    solver.check_every_field(input, output, compare)
+                } else {
+                    solver.check(input, output, compare)
+                }
             })
         });
         let verdict = match judged.map_err(Error::into_usage) {

@@ -53,30 +53,41 @@ pub(super) struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    pub fn builder(&self, console: &Console) -> Result<DatasetBuilder, Error> {
-        let Self { layout, max_bytes, time_limit, memory, lang, .. } = *self;
-        let format = self.format.given(console)?;
-        let bounds = self.shape.bounds();
-        let (subtasks, name) = (self.subtasks.subtasks.clone(), self.name.clone());
-        files::LEDGER.read_all(&self.story)?;
-        let read = |path: &PathBuf| {
-            read_small_file(path, "a story", 64 << 10)
-                .map_err(|error| error.in_file(&*escape_path(path)))
-        };
-        Ok(DatasetBuilder {
-            story: self.story.as_ref().map(read).transpose()?,
-            format,
-            layout,
-            max_bytes,
-            bounds,
-            subtasks,
-            time_limit,
-            memory,
-            lang,
-            name,
-            ..DatasetBuilder::new()
-        })
+    pub fn format(&self, console: &Console) -> Result<Option<Format>, Error> {
+        self.format.given(console)
     }
+
+    /// A builder with every setting of the problem but its format.
+    pub fn builder(&self) -> Result<DatasetBuilder, Error> {
+        let mut builder =
+            DatasetBuilder::new().layout(self.layout).bounds(self.shape.bounds()).lang(self.lang);
+        for &subtask in &self.subtasks.subtasks {
+            builder = builder.subtask(subtask);
+        }
+        if let Some(bytes) = self.max_bytes {
+            builder = builder.max_bytes(bytes);
+        }
+        if let Some(time) = self.time_limit {
+            builder = builder.time_limit(time);
+        }
+        if let Some(bytes) = self.memory {
+            builder = builder.memory(bytes);
+        }
+        if let Some(name) = &self.name {
+            builder = builder.name(name);
+        }
+        if let Some(path) = &self.story {
+            builder = builder.story(read_story(path)?);
+        }
+        Ok(builder)
+    }
+}
+
+fn read_story(path: &Path) -> Result<String, Error> {
+    const MAX_STORY_BYTES: u64 = 64 << 10;
+    files::LEDGER.read_all([path])?;
+    read_small_file(path, "a story", MAX_STORY_BYTES)
+        .map_err(|error| error.in_file(&*escape_path(path)))
 }
 
 /// Write designed tests, their answers and a statement, ready to upload to a judge
@@ -124,23 +135,16 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("steps"), false);
-        let builder = DatasetBuilder {
-            seed: self.seed,
-            tests: self.tests,
-            source: self.from.clone(),
-            source_manifest: self.manifest.clone(),
-            patterns: self.patterns.get()?,
-            author: self.author.clone(),
-            license: self.license.clone(),
-            threads: console.threads,
-            observer: console.observer(&meter),
-            ledger: Some(files::LEDGER.clone()),
-            ..self.problem.builder(console)?
-        };
+        let format = self.problem.format(console)?;
+        let builder = self
+            .builder()?
+            .format(format)
+            .threads(console.threads)
+            .observer(console.observer(&meter));
         let dataset = builder.write_with_command(
             &self.output,
             self.force,
-            &self.command(builder.format).to_string(),
+            &self.command(format).to_string(),
         )?;
         drop(meter);
 
@@ -153,7 +157,7 @@ impl Args {
             "{path}: {} for {}, {} layout, {}",
             count(dataset.tests(), "test"),
             dataset.format,
-            builder.layout,
+            self.problem.layout,
             ByteSize(bytes)
         ));
         lines.push(format!(
@@ -175,6 +179,29 @@ impl Args {
             console.warn(format_args!("{survivors} would pass, such as {first}; {advice}"));
         }
         Ok(Status::Success)
+    }
+
+    fn builder(&self) -> Result<DatasetBuilder, Error> {
+        let mut builder = self
+            .problem
+            .builder()?
+            .seed(self.seed)
+            .source_manifest(self.manifest.clone())
+            .source_patterns(self.patterns.get()?)
+            .ledger(files::LEDGER.clone());
+        if let Some(tests) = self.tests {
+            builder = builder.tests(tests);
+        }
+        if let Some(path) = &self.from {
+            builder = builder.source(path);
+        }
+        if let Some(author) = &self.author {
+            builder = builder.author(author);
+        }
+        if let Some(license) = &self.license {
+            builder = builder.license(license);
+        }
+        Ok(builder)
     }
 
     /// The command that makes the same dataset again, for its manifest.

@@ -12,7 +12,7 @@ use crate::cli::args::{self, Level, WriteFormat};
 use crate::cli::console::{Console, Status, is_closed_pipe};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::jobs::generate::{Amount, Generator, Pattern};
+use crate::jobs::generate::{Generator, Pattern};
 use crate::model::error::Error;
 use crate::output::{Endpoint, Output, Overwrite};
 
@@ -77,7 +77,7 @@ impl Args {
         if let Some((recipe, folder)) = self.recipe.as_deref().zip(self.output.as_deref()) {
             return self.follow_recipe(recipe, folder, console);
         }
-        let mut generator = self.generator(console)?;
+        let generator = self.generator(console)?;
         generator.check()?;
         let target = files::target(self.output.as_deref());
         let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
@@ -90,13 +90,12 @@ impl Args {
             Unit::Bytes,
             files::is_terminal(target) || answer_target.is_some_and(files::is_terminal),
         );
-        generator.observer = console.observer(&meter);
 
         let targets: Vec<_> = [target].into_iter().chain(answer_target).collect();
 
         targets.iter().try_for_each(|&target| files::LEDGER.write(target))?;
         let effort = self.level.effort(&targets, console)?;
-        let generator = generator.threads(console.threads);
+        let generator = generator.observer(console.observer(&meter));
         let create = |target| Output::create(target, effort);
         let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
         let written = match &mut answer {
@@ -140,10 +139,26 @@ impl Args {
     }
 
     fn generator(&self, console: &Console) -> Result<Generator, Error> {
-        let generator = Generator::new(self.format.get(console)?);
-        let amount = self.fields.map(Amount::Fields).or(self.size.map(Amount::Bytes));
-        let (rows, cols, density) = (self.rows.clone(), self.cols.clone(), self.density.clone());
-        let Self { detectors, pattern, seed, .. } = *self;
-        Ok(Generator { amount, rows, cols, density, detectors, pattern, seed, ..generator })
+        let mut generator = Generator::new(self.format.get(console)?)
+            .density_range(self.density.clone())
+            .pattern(self.pattern)
+            .seed(self.seed)
+            .threads(console.threads);
+        if let Some(fields) = self.fields {
+            generator = generator.fields(fields);
+        }
+        if let Some(bytes) = self.size {
+            generator = generator.size(bytes);
+        }
+        if let Some(rows) = &self.rows {
+            generator = generator.rows(rows.clone());
+        }
+        if let Some(cols) = &self.cols {
+            generator = generator.cols(cols.clone());
+        }
+        if let Some(share) = self.detectors {
+            generator = generator.detectors(share);
+        }
+        Ok(generator)
     }
 }

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, one_of};
 use crate::cli::console::{Console, Status};
-use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
 use crate::cli::files;
 use crate::cli::targets::Targets;
 use crate::compress::Effort;
@@ -18,7 +18,7 @@ use crate::model::error::Error;
 use crate::model::summary::Summary;
 use crate::output::{Endpoint, Output, Overwrite};
 use crate::pipeline::stream_thread_count;
-use crate::read::{Input, ReadOptions};
+use crate::read::Input;
 use crate::simd::SimdLevel;
 
 /// Answer every field of an input
@@ -71,12 +71,11 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let options = ReadOptions {
-            strictness: self.strict.get(),
-            fields: self.range.fields.clone(),
-            fields_before: self.first_field - 1,
-            ..console.options()
-        };
+        let solver = Solver::new()
+            .engine(self.engine)
+            .strict(self.strict.is_on)
+            .only_fields(self.range.fields.clone())
+            .fields_before(self.first_field - 1);
         let sets = files::open_inputs(&self.files, self.format.overrides(console)?, console)?;
         let is_one_input = matches!(&sets[..], [set] if set.is_single_file());
         let names_its_answers = self.out_dir.is_some() || self.out_ext.is_some();
@@ -85,37 +84,37 @@ impl Args {
                 "several files, a folder or an archive need --out-ext or --out-dir",
             ));
         }
-        if !is_one_input && (options.fields.is_some() || options.fields_before > 0) {
+        if !is_one_input && (self.range.fields.is_some() || self.first_field > 1) {
             return Err(Error::usage("--fields and --first-field need a single file"));
         }
         if names_its_answers {
-            self.solve_many(&sets, &options, console)
+            self.solve_many(&sets, &solver, console)
         } else {
-            self.solve_one(&sets, &options, console)
+            self.solve_one(&sets, &solver, console)
         }
     }
 
     fn solve_one(
         &self,
         sets: &[TestSet],
-        options: &ReadOptions,
+        solver: &Solver,
         console: &Console,
     ) -> Result<Status, Error> {
         let target = files::target(self.output.as_deref());
         files::LEDGER.write(target)?;
         let effort = self.level.effort(&[target], console)?;
-        let job = |item: &Item, options| {
+        let job = |item: &Item, context: &JobContext| {
             let create = |effort| Output::create(target, effort);
-            self.solve(&item.test.input, create, effort, options, console)
+            self.solve(&item.test.input, create, effort, solver, context, console)
         };
         let queue = FileQueue::new(sets, console);
-        Ok(queue.run(console, options, files::is_terminal(target), job)?.status)
+        Ok(queue.run(console, files::is_terminal(target), job)?.status)
     }
 
     fn solve_many(
         &self,
         sets: &[TestSet],
-        options: &ReadOptions,
+        solver: &Solver,
         console: &Console,
     ) -> Result<Status, Error> {
         let extension = self
@@ -138,15 +137,14 @@ impl Args {
         }
         let inputs = FileQueue::new(sets, console);
         let targets = targets.plan(&inputs);
-        let tally =
-            inputs.run(console, options, false, |item, options| match &targets[item.index] {
-                Ok(Some(target)) => {
-                    let create = |effort| Output::chosen(target, effort);
-                    self.solve(&item.test.input, create, effort, options, console)
-                }
-                Ok(None) => FileReport::skipped(),
-                Err(error) => FileReport::failed(error, None),
-            })?;
+        let tally = inputs.run(console, false, |item, context| match &targets[item.index] {
+            Ok(Some(target)) => {
+                let create = |effort| Output::chosen(target, effort);
+                self.solve(&item.test.input, create, effort, solver, context, console)
+            }
+            Ok(None) => FileReport::skipped(),
+            Err(error) => FileReport::failed(error, None),
+        })?;
         if inputs.has_folder || self.out_dir.is_some() {
             tally.summarise(console, ["solved", "failed"]);
         }
@@ -158,16 +156,17 @@ impl Args {
         source: &Entry,
         create: impl FnOnce(Effort) -> Result<Output, Error>,
         effort: Effort,
-        options: ReadOptions,
+        solver: &Solver,
+        context: &JobContext,
         console: &Console,
     ) -> FileReport {
         let start = Instant::now();
-        let effort = Effort { threads: options.threads, ..effort };
+        let effort = Effort { threads: context.threads, ..effort };
 
         let engine = self.engine;
         let solve = |input: Input| {
             let summary = files::write_to(create(effort)?, |output| {
-                Solver { options, engine }.solve(input, output)
+                context.attach(solver).solve(input, output)
             })?;
             match summary {
                 Some(summary) if self.stats => {

@@ -6,11 +6,11 @@ use crate::cli::args::{self, Level, ReadFormat, Strict};
 use crate::cli::console::{Console, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::jobs::split::{Division, Part, split};
+use crate::jobs::solve::Solver;
+use crate::jobs::split::{Division, Part};
 use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite};
-use crate::read::ReadOptions;
 
 /// Cut an input into valid parts of whole fields
 #[derive(clap::Args)]
@@ -58,8 +58,11 @@ impl Args {
         let effort = self.level.effort(&[pattern], console)?;
         let overrides = self.format.overrides(console)?;
         let format = files::stated_format(self.file.as_deref(), overrides, console)?;
-        let options =
-            ReadOptions { strictness: self.strict.get(), ..console.read_options(format, &meter) };
+        let solver = Solver::new()
+            .format(format)
+            .strict(self.strict.is_on)
+            .threads(console.threads)
+            .observer(console.observer(&meter));
         let mut create = |number| {
             let path = PathBuf::from(path(number));
             files::LEDGER.write_beside_report(Endpoint::Path(&path))?;
@@ -72,7 +75,7 @@ impl Args {
         // Equal parts need the input twice.
         let input =
             if self.parts.is_some() { files::open_stored(source) } else { files::open(source) };
-        let parts = split(input?, &options, division, &mut create)?;
+        let parts = solver.split(input?, division, &mut create)?;
         drop(meter);
         if self.parts.is_some_and(|wanted| wanted > parts.len() as u64) {
             console

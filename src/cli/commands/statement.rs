@@ -24,7 +24,8 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let statement = self.problem.builder(console)?.statement_alone()?;
+        let format = self.problem.format(console)?;
+        let statement = self.problem.builder()?.format(format).statement_alone()?;
         let Some(path) = self.output.filter(|path| path.as_os_str() != "-") else {
             return console.print(statement.markdown()).map(|()| Status::Success);
         };

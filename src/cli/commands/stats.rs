@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
-use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
 use crate::cli::files;
 use crate::cli::reports::{bar, table};
 use crate::cli::wording;
 use crate::corpus::Entry;
 use crate::model::error::Error;
 
-use crate::jobs::stats::{Stats, stats};
+use crate::jobs::solve::Solver;
+use crate::jobs::stats::Stats;
 use crate::model::summary::Summary;
-use crate::read::ReadOptions;
 
 /// Count the fields, cells, mines and hints of inputs
 #[derive(clap::Args)]
@@ -36,17 +36,19 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let sets = files::open_inputs(&self.paths, self.format.overrides(console)?, console)?;
         let inputs = FileQueue::new(&sets, console);
-        let job = |item: &Item, options| self.count(&item.test.input, &options);
-        let tally = inputs.run(console, &console.options(), false, job)?;
+        let job = |item: &Item, context: &JobContext| {
+            self.count(&item.test.input, &context.attach(&Solver::new()))
+        };
+        let tally = inputs.run(console, false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["read", "failed"]);
         }
         Ok(tally.status)
     }
 
-    fn count(&self, source: &Entry, options: &ReadOptions) -> FileReport {
+    fn count(&self, source: &Entry, solver: &Solver) -> FileReport {
         let path = source.full_name();
-        match source.with_input_by_full_name(|input| stats(input, options)) {
+        match source.with_input_by_full_name(|input| solver.stats(input)) {
             Ok(stats) if self.json => {
                 FileReport::saying(Status::Success, stats.to_json(&path).to_string())
             }

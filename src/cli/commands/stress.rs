@@ -17,6 +17,7 @@ use crate::model::format::Format;
 use crate::model::text::count;
 use crate::programs::judge::attempt::Attempt;
 use crate::programs::stress::{DEFAULT_RUNS, Stress};
+use crate::read::ReadOptions;
 
 /// Each step of shrinking copies the input, so a larger one is refused.
 const MOST_CELLS: u64 = 1 << 26;
@@ -66,7 +67,12 @@ impl Args {
             let source = files::source(Some(path));
             let overrides = Overrides { format: given, ..Overrides::default() };
             let stated = files::stated_format(Some(path), overrides, console)?;
-            let options = console.read_options(stated, &meter);
+            let options = ReadOptions {
+                format: stated,
+                threads: console.threads,
+                observer: observer.clone(),
+                ..ReadOptions::default()
+            };
             let (found, fields) = read_fields(files::open(source)?, &options, MOST_CELLS)
                 .map_err(Error::into_usage)?;
             (format, from) = (

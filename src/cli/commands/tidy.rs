@@ -7,10 +7,10 @@ use crate::cli::console::{Console, Status};
 use crate::cli::file_queue::FileQueue;
 use crate::cli::files;
 use crate::cli::meter::Unit;
-use crate::jobs::tidy::{Merger, Sample, merge};
+use crate::jobs::solve::Solver;
+use crate::jobs::tidy::{Merger, Sample};
 use crate::model::error::Error;
 use crate::output::Output;
-use crate::read::ReadOptions;
 
 /// Rewrite inputs as one canonical input, in their format or another
 #[derive(clap::Args)]
@@ -57,11 +57,11 @@ impl Args {
         let meter =
             console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
         let effort = self.level.effort(&[target], console)?;
-        let options = ReadOptions {
-            strictness: self.strict.get(),
-            fields: self.range.fields,
-            ..console.read_options(None, &meter)
-        };
+        let solver = Solver::new()
+            .strict(self.strict.is_on)
+            .only_fields(self.range.fields)
+            .threads(console.threads)
+            .observer(console.observer(&meter));
         let to = self.to.as_deref().map(|name| format_named(name, console)).transpose()?;
         let add_inputs = |merger: &mut Merger| {
             for item in &inputs.items {
@@ -73,7 +73,7 @@ impl Args {
             Ok(())
         };
         let output = Output::create(target, effort)?;
-        files::write_to(output, |output| merge(&options, to, sample, output, add_inputs))?;
+        files::write_to(output, |output| solver.merge(to, sample, output, add_inputs))?;
         Ok(Status::Success)
     }
 }

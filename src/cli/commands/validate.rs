@@ -6,17 +6,16 @@ use serde_json::json;
 
 use crate::cli::args::{ReadFormat, SizeArgs};
 use crate::cli::console::{Console, GOOD, Status};
-use crate::cli::file_queue::{FileQueue, FileReport, Item};
+use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
 use crate::cli::files;
 use crate::cli::wording;
 use crate::corpus::{Overrides, Test};
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 
-use crate::jobs::validate::validate;
+use crate::jobs::solve::Solver;
 use crate::model::summary::Summary;
 use crate::model::text::count;
-use crate::read::ReadOptions;
 
 /// Check that inputs are canonical and within the judge's limits
 #[derive(clap::Args)]
@@ -45,22 +44,24 @@ impl Args {
             Overrides { bounds: self.limits.bounds(), ..self.format.overrides(console)? };
         let sets = files::open_inputs(&self.files, overrides, console)?;
         let inputs = FileQueue::new(&sets, console);
-        let job = |item: &Item, options| self.report(item.test, options);
-        let tally = inputs.run(console, &console.options(), false, job)?;
+        let job = |item: &Item, context: &JobContext| {
+            self.report(item.test, context.attach(&Solver::new()))
+        };
+        let tally = inputs.run(console, false, job)?;
         if inputs.has_folder {
             tally.summarise(console, ["valid", "not valid"]);
         }
         Ok(tally.status)
     }
 
-    fn validate(&self, test: &Test, options: ReadOptions) -> Result<Summary, Error> {
+    fn validate(&self, test: &Test, solver: Solver) -> Result<Summary, Error> {
         // The reader takes a missing bound on fields from the format, so having none must be spelled out.
         let bounds = match test.shape {
             Some(shape) => Bounds { fields: shape.max_fields.or(Some(u64::MAX)), ..shape.bounds() },
             None => self.limits.bounds(),
         };
         test.input.with_input_by_full_name(|input| {
-            let summary = validate(input, &ReadOptions { bounds, ..options })?;
+            let summary = solver.bounds(bounds).validate(input)?;
             if let Some(shape) = test.shape {
                 shape.require_fields_fit(summary.fields)?;
             }
@@ -68,9 +69,9 @@ impl Args {
         })
     }
 
-    fn report(&self, test: &Test, options: ReadOptions) -> FileReport {
+    fn report(&self, test: &Test, solver: Solver) -> FileReport {
         let path = test.input.full_name();
-        let read = self.validate(test, options);
+        let read = self.validate(test, solver);
         let Summary { format, fields, cells, bytes, .. } = match read {
             Ok(summary) => summary,
             Err(error) => {

@@ -68,7 +68,7 @@ fn duplicates(dataset: &ScoredSet, threads: usize) -> Result<Vec<Option<usize>>,
 }
 
 /// As [`audit`] on a sample, but if a wrong solution survives that, every field is tried.
-pub(crate) fn audit_strictly(
+fn audit_strictly(
     dataset: &ScoredSet,
     threads: usize,
     observers: [&Observer; 2],
@@ -81,7 +81,7 @@ pub(crate) fn audit_strictly(
 }
 
 /// `steps` is told of each test, and `bytes` of the bytes of input within them.
-pub(crate) fn audit(
+fn audit(
     dataset: &ScoredSet,
     wanted: Rating,
     threads: usize,

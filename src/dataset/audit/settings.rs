@@ -31,11 +31,14 @@ use crate::output::Ledger;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Auditor {
-    pub(crate) overrides: Overrides,
+    overrides: Overrides,
     rating: Rating,
     confirms_survivors: bool,
-    pub(crate) threads: usize,
-    pub(crate) observer: Observer,
+    threads: usize,
+    /// Receives warnings, and progress in tests.
+    observer: Observer,
+    /// Receives progress in bytes of input.
+    byte_observer: Observer,
 }
 
 impl Auditor {
@@ -116,6 +119,11 @@ impl Auditor {
         self
     }
 
+    /// Receives progress in bytes of input, which moves within a large test too.
+    pub(crate) fn byte_observer(self, byte_observer: Observer) -> Self {
+        Self { byte_observer, ..self }
+    }
+
     /// Audits a dataset in memory.
     ///
     /// # Errors
@@ -143,12 +151,16 @@ impl Auditor {
     }
 
     fn audit_set(&self, set: TestSet) -> Result<Audit, Error> {
-        let dataset = ScoredSet::new(set, &self.observer)?;
-        let observers = [&self.observer, &Observer::default()];
+        self.audit_scored_set(&ScoredSet::new(set, &self.observer)?)
+    }
+
+    /// Audits a set that has been opened already. The set has its own format, bounds and subtasks.
+    pub(crate) fn audit_scored_set(&self, dataset: &ScoredSet) -> Result<Audit, Error> {
+        let observers = [&self.observer, &self.byte_observer];
         if self.confirms_survivors && self.rating == Rating::Sample {
-            audit_strictly(&dataset, self.threads, observers)
+            audit_strictly(dataset, self.threads, observers)
         } else {
-            audit(&dataset, self.rating, self.threads, observers)
+            audit(dataset, self.rating, self.threads, observers)
         }
     }
 }

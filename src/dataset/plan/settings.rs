@@ -31,28 +31,28 @@ use crate::statement::lang::Lang;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DatasetBuilder {
-    pub(crate) format: Option<Format>,
-    pub(crate) layout: Layout,
-    pub(crate) seed: u64,
-    pub(crate) tests: Option<usize>,
-    pub(crate) max_bytes: Option<u64>,
-    pub(crate) bounds: Bounds,
-    pub(crate) subtasks: Vec<Subtask>,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) memory: Option<u64>,
-    pub(crate) lang: Lang,
-    pub(crate) name: Option<String>,
-    pub(crate) story: Option<String>,
-    pub(crate) author: Option<String>,
-    pub(crate) license: Option<String>,
-    pub(crate) source: Option<PathBuf>,
+    pub(super) format: Option<Format>,
+    pub(super) layout: Layout,
+    pub(super) seed: u64,
+    pub(super) tests: Option<usize>,
+    pub(super) max_bytes: Option<u64>,
+    pub(super) bounds: Bounds,
+    pub(super) subtasks: Vec<Subtask>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) memory: Option<u64>,
+    pub(super) lang: Lang,
+    pub(super) name: Option<String>,
+    pub(super) story: Option<String>,
+    pub(super) author: Option<String>,
+    pub(super) license: Option<String>,
+    pub(super) source: Option<PathBuf>,
     /// The manifest of `source`, where it is not its own.
-    pub(crate) source_manifest: Option<PathBuf>,
-    pub(crate) patterns: Option<Globs>,
-    pub(crate) threads: usize,
-    pub(crate) observer: Observer,
+    pub(super) source_manifest: Option<PathBuf>,
+    pub(super) patterns: Option<Globs>,
+    pub(super) threads: usize,
+    pub(super) observer: Observer,
     /// The files of the command that this is part of. Without one, each job has its own.
-    pub(crate) ledger: Option<Ledger>,
+    pub(super) ledger: Option<Ledger>,
 }
 
 impl DatasetBuilder {
@@ -169,5 +169,30 @@ impl DatasetBuilder {
     ) -> Self {
         self.observer.on_progress = Some(Arc::new(callback));
         self
+    }
+
+    /// Sets both callbacks at once.
+    pub(crate) fn observer(self, observer: Observer) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Sets the maximum rows, columns and fields at once.
+    pub(crate) fn bounds(self, bounds: Bounds) -> Self {
+        Self { bounds, ..self }
+    }
+
+    /// Names the manifest of the [`source`](Self::source), in place of the one beside it.
+    pub(crate) fn source_manifest(self, path: Option<PathBuf>) -> Self {
+        Self { source_manifest: path, ..self }
+    }
+
+    /// Tells the inputs of the [`source`](Self::source) from its answers by these patterns.
+    pub(crate) fn source_patterns(self, patterns: Option<Globs>) -> Self {
+        Self { patterns, ..self }
+    }
+
+    /// Shares the ledger of the command that this is part of, so that no output replaces one of its inputs.
+    pub(crate) fn ledger(self, ledger: Ledger) -> Self {
+        Self { ledger: Some(ledger), ..self }
     }
 }

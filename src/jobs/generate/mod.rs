@@ -150,6 +150,11 @@ impl Generator {
         self
     }
 
+    /// Sets both callbacks at once.
+    pub(crate) fn observer(self, observer: Observer) -> Self {
+        Self { observer, ..self }
+    }
+
     /// Writes the input.
     ///
     /// ```

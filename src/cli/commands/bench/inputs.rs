@@ -12,12 +12,12 @@ use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, Shape, TestSet, comparisons, holds_tests,
 };
 use crate::jobs::check::Compare;
+use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::output::{Endpoint, Output};
 use crate::programs::bench::workloads::{BenchInput, FieldShape, InputSource};
-use crate::read::{ReadOptions, Reader};
 
 /// The usual sizes for programs, and for the engines alone.
 const SIZES: [u64; 3] = [1_000_000, 10_000_000, 100_000_000];
@@ -113,9 +113,7 @@ impl Args {
 }
 
 fn stored_input(entry: Entry, name: String, compare: Compare) -> Result<BenchInput, Error> {
-    let options = ReadOptions::default();
-    let format =
-        entry.with_input_named(&name, |input| Ok(Reader::open(input, &options)?.format()))?;
+    let format = entry.with_input_named(&name, |input| Solver::new().format_of(input))?;
     Ok(BenchInput {
         shape: name.rsplit_once('/').map_or("files", |(folder, _)| folder).to_owned(),
         origin: name.clone(),
