@@ -23,18 +23,27 @@
 //! ```
 //!
 //! The library never prints, exits, installs a signal handler or sets the allocator. The variable
-//! `FIELDSWEEP_SIMD` caps the vector instructions that it uses. Turn off the default `cli` feature
-//! to leave out all that only the `fieldsweep` command needs.
+//! `FIELDSWEEP_SIMD` caps the vector instructions that it uses.
+//!
+//! # Features
+//!
+//! | Feature | What it adds |
+//! | --- | --- |
+//! | `datasets` | [`DatasetBuilder`], [`Auditor`] and [`Format::of_test`] |
+//! | `cli`, the default | The `fieldsweep` command. It implies `datasets` |
 
 // The core has helpers for the commands. Dead code shows in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "datasets")]
 mod bugs;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compress;
+#[cfg(feature = "datasets")]
 mod corpus;
+#[cfg(feature = "datasets")]
 mod dataset;
 mod engine;
 mod jobs;
@@ -46,6 +55,7 @@ mod pipeline;
 mod programs;
 mod read;
 mod simd;
+#[cfg(feature = "datasets")]
 mod statement;
 
 #[cfg(fuzzing)]
@@ -54,8 +64,11 @@ pub mod testing;
 #[cfg(all(test, not(fuzzing)))]
 mod testing;
 
+#[cfg(feature = "datasets")]
 pub use dataset::audit::{Audit, Auditor};
+#[cfg(feature = "datasets")]
 pub use dataset::layouts::Layout;
+#[cfg(feature = "datasets")]
 pub use dataset::plan::{Dataset, DatasetBuilder};
 pub use engine::Engine;
 pub use jobs::check::{Compare, Verdict};
@@ -71,6 +84,7 @@ pub use model::progress::Progress;
 pub use model::summary::Summary;
 pub use output::Output;
 pub use read::{Field, Fields, Input};
+#[cfg(feature = "datasets")]
 pub use statement::lang::Lang;
 
 #[cfg(doctest)]

@@ -61,3 +61,9 @@ pub(super) fn json(error: &Error) -> serde_json::Value {
         .filter(|help| !help.is_empty());
     serde_json::json!({ "message": error.message(), "line": error.line(), "column": error.column(), "field": error.field(), "help": help })
 }
+
+/// `value` as JSON, on one line.
+pub(super) fn json_line(value: &impl serde::Serialize) -> String {
+    // This fails only for a map whose keys are not text, which no report has.
+    serde_json::to_string(value).unwrap_or_default()
+}

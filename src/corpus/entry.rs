@@ -9,11 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytes::Bytes;
 use zip::ZipArchive;
 
+use super::checksum::Checksum;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::{escape, escape_path};
 use crate::output::Endpoint;
-use crate::output::checksum::Checksum;
 use crate::read::{FormatsOfSet, Input};
 
 #[derive(Clone, Debug)]

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::checksum::Checksum;
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::model::text::{escape, escape_path};
-use crate::output::checksum::Checksum;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 /// The name of a manifest that lies within its folder or archive.

@@ -3,6 +3,7 @@
 //! Every command opens its tests through [`Opener`], so all of them agree on a set's files, formats,
 //! limits and comparison. A command that scores programs then makes a [`ScoredSet`] of it.
 
+pub(crate) mod checksum;
 mod config;
 mod describe;
 mod discovery;

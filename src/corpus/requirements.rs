@@ -3,12 +3,12 @@
 
 use std::collections::HashSet;
 
+use super::checksum::Checksum;
 use super::index::{PlacedManifest, key};
 use super::set::{Test, TestSet};
 use crate::jobs::tidy::tidy;
 use crate::model::error::{Advice, Error};
 use crate::model::text::{count, escape, escape_path, first_few};
-use crate::output::checksum::Checksum;
 use crate::read::ReadOptions;
 
 impl TestSet {

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
+use crate::corpus::checksum::Checksum;
 use crate::corpus::manifest::FileRecord;
 use crate::engine::Engine;
 use crate::jobs::generate::Generator;
 use crate::model::error::Error;
-use crate::output::checksum::Checksum;
 
 /// How much of a generated answer the naive engine confirms.
 const CONFIRMED: usize = 1 << 20;

@@ -40,16 +40,6 @@ impl Stats {
         let digits = if has_nines { 10 } else { 9 };
         self.hints.map(|hints| hints[..digits].to_vec())
     }
-
-    /// The stats as the `stats` command prints them for the file `path`, on one line.
-    pub(crate) fn to_json(&self, path: &str) -> serde_json::Value {
-        let range = |range: &RangeInclusive<u64>| serde_json::json!({ "min": range.start(), "max": range.end() });
-        let Summary { format, fields, cells, bytes, .. } = self.summary;
-        serde_json::json!({
-            "path": path, "format": format.name(), "fields": fields, "cells": cells, "bytes": bytes, "mines": self.mines,
-            "density": self.density(), "rows": range(&self.rows), "cols": range(&self.cols), "hints": self.all_hints(),
-        })
-    }
 }
 
 /// The least and the greatest of each side.

@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod bounds;
+#[cfg(feature = "datasets")]
 pub(crate) mod command_line;
 pub(crate) mod error;
 pub(crate) mod field;

@@ -52,6 +52,7 @@ pub(crate) fn parse_range<T: std::str::FromStr>(text: &str) -> Option<std::ops::
 }
 
 /// Reads a size such as `1000`, `64KiB` or `1GB`.
+#[cfg(feature = "datasets")]
 pub(crate) fn parse_bytes(text: &str) -> Option<u64> {
     // A size that is too large saturates.
     text.parse::<bytesize::ByteSize>().ok().map(|size| size.0).filter(|&size| size < u64::MAX)

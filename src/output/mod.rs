@@ -1,7 +1,6 @@
 //! Where results go. A file appears whole or not at all.
 
 mod blocks;
-pub(crate) mod checksum;
 mod chosen;
 pub(crate) mod cleanup;
 mod endpoint;

@@ -5,7 +5,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::checksum::Checksum;
 use super::endpoint::{folder_of, follow_links};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
@@ -95,8 +94,8 @@ impl Staged {
         Ok((file, Self { path: path.to_owned(), target, replaces, must_be_new: false, content }))
     }
 
-    /// The length and the checksum of a complete file.
-    pub fn measure(&self) -> io::Result<(u64, String)> {
+    /// Opens a complete file, to read it from its start.
+    pub fn reopen(&self) -> io::Result<File> {
         let mut file = match &self.content {
             StagedContent::Unnamed(file) => file.try_clone()?,
             StagedContent::Named(temporary) | StagedContent::Folder(temporary) => {
@@ -104,7 +103,7 @@ impl Staged {
             }
         };
         io::Seek::rewind(&mut file)?;
-        Ok((file.metadata()?.len(), Checksum::of_reader(file)?))
+        Ok(file)
     }
 
     /// A folder that holds `files`, each given by its path within the folder and a function that fills it.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 use crate::cli::args::ReadFormat;
 use crate::cli::console::{Console, HEADING, Status};
 use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
 use crate::cli::files;
 use crate::cli::reports::{bar, table};
-use crate::cli::wording;
+use crate::cli::wording::{self, json_line};
 use crate::corpus::Entry;
 use crate::model::error::Error;
 
@@ -50,13 +52,51 @@ impl Args {
         let path = source.full_name();
         match source.with_input_by_full_name(|input| solver.stats(input)) {
             Ok(stats) if self.json => {
-                FileReport::saying(Status::Success, stats.to_json(&path).to_string())
+                FileReport::saying(Status::Success, json_line(&StatsLine::new(&path, &stats)))
             }
             Ok(stats) => FileReport::saying(Status::Success, report(&path, &stats)),
             Err(error) => {
                 let line = serde_json::json!({ "path": path, "error": wording::json(&error) });
                 FileReport::failed(&error, self.json.then(|| line.to_string()))
             }
+        }
+    }
+}
+
+/// What `--json` prints for one input.
+#[derive(Serialize)]
+struct StatsLine<'a> {
+    path: &'a str,
+    format: &'static str,
+    fields: u64,
+    cells: u64,
+    bytes: u64,
+    mines: u64,
+    density: f64,
+    rows: MinMax,
+    cols: MinMax,
+    hints: Option<Vec<u64>>,
+}
+
+#[derive(Serialize)]
+struct MinMax {
+    min: u64,
+    max: u64,
+}
+
+impl<'a> StatsLine<'a> {
+    fn new(path: &'a str, stats: &Stats) -> Self {
+        Self {
+            path,
+            format: stats.summary.format.name(),
+            fields: stats.summary.fields,
+            cells: stats.summary.cells,
+            bytes: stats.summary.bytes,
+            mines: stats.mines,
+            density: stats.density(),
+            rows: MinMax { min: *stats.rows.start(), max: *stats.rows.end() },
+            cols: MinMax { min: *stats.cols.start(), max: *stats.cols.end() },
+            hints: stats.all_hints(),
         }
     }
 }

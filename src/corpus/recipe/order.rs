@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::history::History;
 use crate::compress::Effort;
+use crate::corpus::checksum::Checksum;
 use crate::corpus::manifest::{FileRecord, Origin, TestRecord};
 use crate::jobs::generate::Generator;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
-use crate::output::checksum::Checksum;
 use crate::output::{ChosenFile, Output, Overwrite, Staged};
 
 /// One test that a recipe asks for.
@@ -163,9 +163,8 @@ impl Order {
                 records.push(target.found.clone().ok_or_else(not_a_file)?);
                 continue;
             };
-            let (bytes, sha256) =
-                staged.measure().map_err(|cause| Error::io("write", cause).in_file(&**path))?;
-            records.push(FileRecord { path: path.clone(), bytes, sha256 });
+            let record = record_of(path, &staged);
+            records.push(record.map_err(|cause| Error::io("write", cause).in_file(&**path))?);
             files.push(staged);
         }
         Ok(Made { record: self.record(records)?, files })
@@ -188,4 +187,11 @@ impl Order {
 
 fn no_input() -> Error {
     Error::usage("a test has no input, which is a bug in fieldsweep")
+}
+
+/// What the manifest says of a complete file that is not yet in place.
+fn record_of(path: &str, staged: &Staged) -> std::io::Result<FileRecord> {
+    let file = staged.reopen()?;
+    let bytes = file.metadata()?.len();
+    Ok(FileRecord { path: path.to_owned(), bytes, sha256: Checksum::of_reader(file)? })
 }

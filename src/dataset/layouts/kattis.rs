@@ -7,9 +7,9 @@ use super::{Container, DataFile, OnlineJudge, Package, Packed};
 use crate::bugs::known_tests::survivors;
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
+use crate::corpus::checksum::Checksum;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
-use crate::output::checksum::Checksum;
 use crate::statement::lang::Lang;
 use crate::statement::{self, SolutionLanguage};
 

@@ -1,5 +1,6 @@
 //! Generating input, and its answer in the same pass.
 
+#[cfg(feature = "datasets")]
 mod command;
 mod make;
 mod paint;

@@ -14,13 +14,13 @@ use super::build::compile::Built;
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Outcome};
 use crate::corpus::Entry;
+use crate::corpus::checksum::Checksum;
 use crate::engine::Engine;
 use crate::jobs::check::Verdict;
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::model::text::count;
-use crate::output::checksum::Checksum;
 use crate::read::{ReadOptions, Reader};
 
 /// Unless the user gives a number of runs, each contestant has enough for an interval. It has more until it has
