@@ -38,7 +38,7 @@ impl ClassifiedFiles {
     pub fn of(files: Vec<Entry>, patterns: Option<&Globs>) -> Result<Self, Error> {
         let mut entries = Vec::new();
         let mut documents = Vec::new();
-        for file in files.into_iter().filter(|file| !is_from_macos(file)) {
+        for file in files.into_iter().filter(|file| !is_from_macos(&file.path)) {
             match documents::unpack(&file)? {
                 Some(embedded) => {
                     entries.extend(embedded);
@@ -142,9 +142,11 @@ fn path_parts(entry: &Entry) -> impl Iterator<Item = &[u8]> {
     entry.path.split(|&byte| byte == b'/')
 }
 
-/// macOS adds these to zips and foreign disks.
-fn is_from_macos(entry: &Entry) -> bool {
-    path_parts(entry).any(|name| name == b"__MACOSX" || name.starts_with(b"._"))
+/// Whether `path` is, or lies in, one of the files and folders that macOS adds to zips and disks.
+pub(crate) fn is_from_macos(path: &[u8]) -> bool {
+    let is_added =
+        |name: &[u8]| name == b"__MACOSX" || name == b".DS_Store" || name.starts_with(b"._");
+    path.split(|&byte| byte == b'/').any(is_added)
 }
 
 fn tests_a_validator(entry: &Entry) -> bool {

@@ -26,6 +26,7 @@ mod verify;
 
 pub(crate) use entry::Entry;
 pub(crate) use evidence::Contradiction;
+pub(crate) use files::is_from_macos;
 pub(crate) use listing::{Links, list};
 pub(crate) use open::{Opener, Purpose, holds_tests, only_format_of};
 pub(crate) use pairing::Globs;

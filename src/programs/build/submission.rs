@@ -20,8 +20,7 @@ const MOST_NESTED: usize = 3;
 const LARGEST_SOURCE: u64 = 16 << 20;
 const LARGEST_OTHER: u64 = 1 << 20;
 /// Folders and files that tools make.
-const LITTER: [&str; 12] = [
-    "__MACOSX",
+const LITTER: [&str; 11] = [
     "__pycache__",
     "node_modules",
     "venv",
@@ -53,6 +52,7 @@ pub(in crate::programs) fn is_litter(name: &str) -> bool {
     (name.starts_with('.') && name != "..")
         || name.starts_with("cmake-build-")
         || name.ends_with('~')
+        || corpus::is_from_macos(name.as_bytes())
         || LITTER.contains(&name)
 }
 

@@ -107,9 +107,7 @@ fn list_folder(folder: &Path, observer: &Observer) -> Result<TopLevel, Error> {
 
 fn list_zip(zip: &Path) -> Result<TopLevel, Error> {
     let mut entries = corpus::list(zip, Links::Keep)?.unwrap_or_default();
-    entries.retain(|entry| {
-        !entry.path.starts_with(b"__MACOSX/") && !entry.path.ends_with(b".DS_Store")
-    });
+    entries.retain(|entry| !corpus::is_from_macos(&entry.path));
     let divide = |skipped: usize| {
         let mut top = TopLevel::new();
         for content in entries.iter().cloned() {
@@ -141,7 +139,9 @@ fn left_out(name: &str) -> Warning {
 /// The submissions of the class at `path`, in natural order.
 pub(crate) fn read(path: &Path, observer: &Observer) -> Result<Vec<Program>, Error> {
     let mut top = if path.is_dir() { list_folder(path, observer)? } else { list_zip(path)? };
-    top.retain(|name, _| !name.starts_with('.') && !["__MACOSX", "__pycache__"].contains(&&**name));
+    top.retain(|name, _| {
+        !name.starts_with('.') && name != "__pycache__" && !corpus::is_from_macos(name.as_bytes())
+    });
     let is_file =
         |submission: &Submission| matches!(&submission.files[..], [only] if only.path.is_empty());
     // Names such as `hw_1_2_ann.c` only look like those of Canvas, which gives each upload its own number.
