@@ -20,7 +20,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::commands::*;
 use self::console::{Console, HEADING, Status, wrap};
-use self::run_args::SUPERVISE;
 use crate::model::error::Error;
 
 /// The commands by what they are used for, as `--help` lists them.
@@ -139,9 +138,8 @@ fn command() -> clap::Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISE) {
-        return crate::programs::run::supervisor::serve()
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if let Some(code) = run_args::run_hidden_mode() {
+        return code;
     }
     // Installing the handler needs a thread and two descriptors. If it fails, signals keep their
     // default action.

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use super::args::{self, Comparing};
@@ -18,10 +19,10 @@ use crate::programs::class;
 use crate::programs::judge::Judge;
 use crate::programs::run::runner::{NamedFiles, Runner};
 use crate::programs::run::sandbox::{Secrets, why_unavailable};
-use crate::programs::run::supervisor::RunLimits;
+use crate::programs::run::supervisor::{self, RunLimits};
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
-pub(super) const SUPERVISE: &str = "--supervise-one-run";
+const SUPERVISE: &str = "--supervise-one-run";
 const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -104,6 +105,17 @@ pub(super) struct Usual {
 /// The memory limit where nothing states one. A command after `--` has none, as in the first release.
 pub(super) fn usual_memory(command: &[OsString]) -> Option<u64> {
     command.is_empty().then_some(DEFAULT_MEMORY)
+}
+
+/// Does the work of a helper process, if the first argument says that this process is one.
+pub(super) fn run_hidden_mode() -> Option<ExitCode> {
+    if std::env::args_os().nth(1)? != SUPERVISE {
+        return None;
+    }
+    match supervisor::serve() {
+        Ok(()) => Some(ExitCode::SUCCESS),
+        Err(_) => Some(ExitCode::FAILURE),
+    }
 }
 
 pub(super) fn own_path() -> Result<OsString, Error> {
