@@ -6,12 +6,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::args::{self, Comparing};
+use crate::compress::Effort;
 use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
+use crate::output::{Endpoint, Output};
 use crate::programs::build::compile::{Compiler, Confinement};
 use crate::programs::build::language::Language;
 use crate::programs::build::program::{Program, holds_sources};
@@ -23,6 +25,8 @@ use crate::programs::run::supervisor::{self, RunLimits};
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
 const SUPERVISE: &str = "--supervise-one-run";
+/// The hidden argument that makes this process the `copy` row of `bench`.
+pub(super) const COPY: &str = "--copy-standard-input";
 const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -109,13 +113,23 @@ pub(super) fn usual_memory(command: &[OsString]) -> Option<u64> {
 
 /// Does the work of a helper process, if the first argument says that this process is one.
 pub(super) fn run_hidden_mode() -> Option<ExitCode> {
-    if std::env::args_os().nth(1)? != SUPERVISE {
-        return None;
-    }
-    match supervisor::serve() {
+    let first_argument = std::env::args_os().nth(1)?;
+    let result = match first_argument.to_str()? {
+        SUPERVISE => supervisor::serve().map_err(Error::write),
+        COPY => copy_standard_input(),
+        _ => return None,
+    };
+    match result {
         Ok(()) => Some(ExitCode::SUCCESS),
         Err(_) => Some(ExitCode::FAILURE),
     }
+}
+
+/// Copies standard input to standard output, through the reader and the writer that `solve` uses.
+fn copy_standard_input() -> Result<(), Error> {
+    let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
+    super::files::open(Endpoint::Stdin)?.into_stream()?.copy_to(&mut output)?;
+    output.finish()
 }
 
 pub(super) fn own_path() -> Result<OsString, Error> {

@@ -3,34 +3,56 @@
 use crate::support::{Folder, UVA};
 
 #[test]
-fn generated_workloads_get_a_table_each() {
-    let ran = Folder::new().run("bench --size 20KB --format detector").ok().fits_a_terminal();
-    ["tiny fields: detector", "judge-sized fields", "one huge field", "naive", "packed", "read"]
-        .into_iter()
-        .fold(ran, |ran, part| ran.shows(part));
+fn each_shape_and_size_gets_a_table() {
+    Folder::new()
+        .run("bench --shapes tiny,huge --sizes 10KB,20KB --format detector --runs 2")
+        .ok()
+        .fits_a_terminal()
+        .shows("tiny, 10.0 kB: detector")
+        .shows("tiny, 20.0 kB: detector")
+        .shows("huge, 20.0 kB: detector")
+        .shows("\n  naive ")
+        .shows("\n  packed ")
+        .shows("\n  copy ");
 }
 
 #[test]
-fn json_has_each_engine_on_one_and_all_threads_beside_a_read() {
+fn size_is_another_name_for_sizes_and_the_default_shape_is_judge() {
+    let report = Folder::new().run("bench --size 20KB,10KB --runs 1 --json").ok().json();
+
+    let workloads = report["workloads"].as_array().unwrap();
+    let names: Vec<_> = workloads.iter().map(|workload| &workload["name"]).collect();
+    assert_eq!(names, ["10.0 kB", "20.0 kB"]);
+    assert_eq!(workloads[0]["shape"], "judge");
+}
+
+#[test]
+fn both_engines_and_the_copy_are_measured_as_processes() {
     let report = Folder::new().pipe("bench - --json --threads 3", UVA).ok().json();
-    let results = report["workloads"][0]["results"].as_array().unwrap();
-    let names: Vec<String> =
-        results.iter().map(|timing| format!("{} {}", timing["name"], timing["threads"])).collect();
-    assert_eq!(
-        names,
-        [
-            r#""naive" 1"#,
-            r#""naive" 3"#,
-            r#""packed" 1"#,
-            r#""packed" 3"#,
-            r#""read" 1"#,
-            r#""copy" 1"#
-        ]
-    );
-    assert_eq!(
-        (&results[0]["speedup"], &report["workloads"][0]["fields"]),
-        (&1.0.into(), &2.into())
-    );
+
+    let workload = &report["workloads"][0];
+    assert_eq!(workload["fields"], 2);
+    let results = workload["results"].as_array().unwrap();
+    let names: Vec<_> = results.iter().map(|timing| &timing["name"]).collect();
+    assert_eq!(names, ["naive", "packed", "copy"]);
+    let threads: Vec<_> = results.iter().map(|timing| &timing["threads"]).collect();
+    assert_eq!(threads, [1, 3, 1]);
+    assert_eq!(results[0]["speedup"], 1.0);
+    for timing in results {
+        assert!(timing["cpu_seconds"].is_number(), "{timing}");
+        assert!(timing["memory_bytes"].as_u64().unwrap() > 0, "{timing}");
+    }
+}
+
+#[test]
+fn the_process_of_the_copy_row_copies_its_input() {
+    Folder::new().pipe("--copy-standard-input", UVA).ok().prints(UVA);
+}
+
+#[test]
+fn the_copy_may_be_far_longer_than_the_answer() {
+    let command = "bench --format detector --shapes huge --sizes 10MB --runs 1 --timeout 250";
+    Folder::new().run(command).ok().shows("\n  copy ");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn draw(report: &Report, svg: &mut String) -> Drawn {
     let timings = report.workloads.iter().flat_map(|workload| &workload.results);
     let wrapped = |name| textwrap::wrap(name, ((width - 90) / LETTER) as usize);
     let legend: BTreeMap<usize, _> =
-        timings.map(|timing| (timing.index, wrapped(&*timing.label))).collect();
+        timings.map(|timing| (timing.index, wrapped(&*timing.name))).collect();
     let (mut y, lines) =
         (TITLE + PANEL.1 * rows as u32 + 12, legend.values().map(Vec::len).sum::<usize>());
 

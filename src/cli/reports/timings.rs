@@ -17,13 +17,8 @@ pub(in crate::cli) fn machine(Machine { cpu, os, arch, threads, simd }: &Machine
     format!("{cpu}{arch} {os}, {}, {simd}", count(*threads, "thread"))
 }
 
-fn method(report: &Report, are_processes: bool, quote: Quote) -> String {
-    let how = match are_processes {
-        true => "Every output was verified. Programs run as processes, from file to file.",
-        false => {
-            "The engines' outputs are identical. They are discarded, so a plain read is the limit on one thread."
-        }
-    };
+fn method(report: &Report, quote: Quote) -> String {
+    let how = "Every output was verified. Programs run as processes, from file to file.";
     format!(
         "{how} A time is a median. A speed-up is over {}, with its 99% interval.",
         quote(&report.baseline)
@@ -36,25 +31,12 @@ fn figure(value: f64) -> String {
 }
 
 /// The heading, and a row for each timing.
-fn rows(workload: &Workload, are_processes: bool, quote: Quote) -> Vec<Vec<String>> {
+fn rows(workload: &Workload, quote: Quote) -> Vec<Vec<String>> {
     let row = |timing: &Timing| {
         let (unit, scale) = if timing.median_seconds < 1.0 { ("ms", 1e3) } else { ("s", 1.0) };
         let time = |seconds: f64| figure(seconds * scale);
-        let details = if are_processes {
-            [
-                timing
-                    .cpu_seconds
-                    .map(|cpu| format!("{} {unit}", time(cpu.max(1e-4))))
-                    .unwrap_or_default(),
-                timing.memory_bytes.map(mebibytes).unwrap_or_default(),
-            ]
-        } else {
-            [
-                timing.threads.to_string(),
-                format!("{}/s", ByteSize(timing.bytes_per_second as u64).display().si()),
-            ]
-        };
-        let [first, second] = details;
+        let first = format!("{} {unit}", time(timing.cpu_seconds.max(1e-4)));
+        let second = mebibytes(timing.memory_bytes);
         vec![
             quote(&timing.name),
             format!("{} {unit}", time(timing.median_seconds)),
@@ -68,9 +50,7 @@ fn rows(workload: &Workload, are_processes: bool, quote: Quote) -> Vec<Vec<Strin
                 .unwrap_or_default(),
         ]
     };
-    let [who, first, second] =
-        if are_processes { ["program", "CPU", "MiB"] } else { ["engine", "threads", "rate"] };
-    let heading = [who, "wall time", "range", first, second, "speed-up", "interval"];
+    let heading = ["program", "wall time", "range", "CPU", "MiB", "speed-up", "interval"];
     [heading.map(str::to_owned).to_vec()]
         .into_iter()
         .chain(workload.results.iter().map(row))
@@ -97,7 +77,7 @@ fn remarks(report: &Report, workload: &Workload, quote: Quote) -> Vec<String> {
     let alike =
         workload.results.iter().filter(|timing| timing.differs_from_baseline == Some(false));
     lines.extend(alike.map(|timing| {
-        format!("{} and {} cannot be told apart.", quote(&timing.label), quote(&report.baseline))
+        format!("{} and {} cannot be told apart.", quote(&timing.name), quote(&report.baseline))
     }));
     let unsteady = workload
         .results
@@ -105,7 +85,7 @@ fn remarks(report: &Report, workload: &Workload, quote: Quote) -> Vec<String> {
         .filter(|timing| timing.role != Role::Reference && !timing.is_steady);
     lines.extend(
         unsteady.map(|timing| {
-            format!("The times of {} differ too much to trust.", quote(&timing.label))
+            format!("The times of {} differ too much to trust.", quote(&timing.name))
         }),
     );
     if workload.results.iter().any(|timing| timing.runs < RUNS_FOR_INTERVAL) {
@@ -126,21 +106,18 @@ fn growth(Growth { shape, name, exponent }: &Growth, quote: Quote) -> String {
     format!("{} on {} grows as size^{:.2}: {kind}", quote(name), quote(shape), exponent.max(0.0))
 }
 
-pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
+pub(in crate::cli) fn tables(report: &Report) -> String {
     let plain: Quote = str::to_owned;
     let mut sections = vec![format!(
         "{}\n{}",
         wrap(&machine(&report.machine), 0),
-        textwrap::fill(&method(report, are_processes, plain), crate::cli::console::WIDTH)
+        textwrap::fill(&method(report, plain), crate::cli::console::WIDTH)
     )];
     for workload in &report.workloads {
-        let rows = rows(workload, are_processes, plain);
+        let rows = rows(workload, plain);
         let mut lines =
             vec![format!("{HEADING}{}{HEADING:#}: {}", workload.name, about(workload, plain))];
-        lines.push(textwrap::indent(
-            &super::table(&rows, &[0]),
-            if are_processes { "  " } else { "" },
-        ));
+        lines.push(textwrap::indent(&super::table(&rows, &[0]), "  "));
         lines.extend(remarks(report, workload, plain).iter().map(|remark| wrap(remark, 2)));
         sections.push(lines.join("\n"));
     }
@@ -153,17 +130,17 @@ pub(in crate::cli) fn tables(report: &Report, are_processes: bool) -> String {
     sections.join("\n\n")
 }
 
-pub(in crate::cli) fn markdown(report: &Report, are_processes: bool) -> String {
+pub(in crate::cli) fn markdown(report: &Report) -> String {
     let list =
         |items: Vec<String>| items.iter().map(|item| format!("- {item}\n")).collect::<String>();
-    let mut page = format!("# Benchmark\n\n{}\n", method(report, are_processes, markdown_code));
+    let mut page = format!("# Benchmark\n\n{}\n", method(report, markdown_code));
     for workload in &report.workloads {
         page += &format!(
             "\n## {}\n\n{}\n\n",
             markdown_code(&workload.name),
             about(workload, markdown_code)
         );
-        for (index, row) in rows(workload, are_processes, markdown_code).iter().enumerate() {
+        for (index, row) in rows(workload, markdown_code).iter().enumerate() {
             let cells: Vec<String> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
             page += &format!("| {} |\n", cells.join(" | "));
             page += &if index == 0 {
@@ -215,8 +192,8 @@ pub(in crate::cli) fn csv(report: &Report) -> Vec<u8> {
                 timing.threads.to_string(),
                 timing.runs.to_string(),
                 seconds(timing.median_seconds),
-                timing.cpu_seconds.map(seconds).unwrap_or_default(),
-                timing.memory_bytes.map(mebibytes).unwrap_or_default(),
+                seconds(timing.cpu_seconds),
+                mebibytes(timing.memory_bytes),
                 ratio(timing.speedup),
                 timing.is_steady.to_string(),
                 text_cell(&workload.input),

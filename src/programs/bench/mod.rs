@@ -1,26 +1,20 @@
-//! The one timing loop. Its contestants are engines, in this process, or programs.
+//! The one timing loop. Every contestant is a process that runs from file to file.
 
 pub(crate) mod report;
 pub(crate) mod statistics;
 pub(crate) mod workloads;
 
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::report::{Dropped, Role, Timing, Workload};
 use self::statistics::{RUNS_FOR_INTERVAL, Times};
 use self::workloads::BenchInput;
 use super::build::compile::Built;
 use super::judge::Judge;
-use super::judge::attempt::{Attempt, Outcome};
+use super::judge::attempt::Attempt;
 use crate::corpus::Entry;
-use crate::corpus::checksum::Checksum;
-use crate::engine::Engine;
-use crate::jobs::check::Verdict;
-use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
-use crate::model::text::count;
 use crate::read::{ReadOptions, Reader};
 
 /// Unless the user gives a number of runs, each contestant has enough for an interval. It has more until it has
@@ -32,12 +26,8 @@ const TIME_EACH: Duration = Duration::from_secs(3);
 const SMALL_ERROR: f64 = 0.015;
 
 pub(crate) enum Method {
-    /// It runs in this process, and its output is discarded.
-    Engine(Engine),
-    /// Only reading the text, through any decoder.
-    Read,
-    /// Copying the text to a file.
-    Copy,
+    /// It copies its input, so its output is not checked.
+    Copy(Box<Built>),
     /// It runs as a process, from file to file, and every output is checked.
     Program(Box<Built>),
     /// A program that could not be built.
@@ -64,14 +54,6 @@ impl Contestant {
             role: Role::Reference,
             dropped: None,
             earlier: Vec::new(),
-        }
-    }
-
-    /// Its name, with its threads where an engine runs on several numbers of them.
-    pub fn label(&self) -> String {
-        match self.method {
-            Method::Engine(_) => format!("{}, {}", self.name, count(self.threads, "thread")),
-            _ => self.name.clone(),
         }
     }
 
@@ -130,7 +112,7 @@ impl Bench {
             let limits = self.judge.runner.limits_for(&program.executable);
             limits.cpu_time.unwrap_or(limits.wall_time).min(limits.wall_time).as_secs_f64()
         };
-        let (mut dropped, mut checksums) = (Vec::new(), Vec::new());
+        let mut dropped = Vec::new();
         let mut runs: Vec<Vec<Attempt>> = self.contestants.iter().map(|_| Vec::new()).collect();
         // Round 0 is the warm-up, which is not timed.
         let last_round = self.runs.unwrap_or(MOST_RUNS);
@@ -156,11 +138,11 @@ impl Bench {
                 {
                     (bytes, format!("too slow: it would take about {expected:.0} s"))
                 } else {
-                    let mut checksum =
-                        (round == 0 && matches!(method, Method::Engine(_))).then(Checksum::default);
-                    let attempt =
-                        method.run(&self.judge, contestant.threads, input, checksum.as_mut())?;
-                    checksums.extend(checksum.map(Checksum::hex));
+                    let attempt = match method {
+                        Method::Program(program) => self.judge.attempt(program, input)?,
+                        Method::Copy(program) => self.judge.attempt_copy(program, input, bytes)?,
+                        Method::Unbuilt => Attempt::compile_error(Vec::new()),
+                    };
                     if attempt.outcome.is_accepted() {
                         runs.extend((round > 0).then_some(attempt));
                         continue;
@@ -175,9 +157,6 @@ impl Bench {
                 dropped.push(Dropped { name: contestant.name.clone(), reason: reason.clone() });
                 // Files of one folder are often of about one size.
                 (contestant.dropped, *runs) = (Some((from - from / 10, reason)), Vec::new());
-            }
-            if checksums.iter().any(|checksum| *checksum != checksums[0]) {
-                return Err(Error::engines_disagree().in_file(&*input.name()));
             }
         }
         let baseline = self
@@ -230,11 +209,7 @@ impl Bench {
                 Some(None) => workload.no_speedup_because.clone()?,
                 None => "it was dropped".to_owned(),
             };
-            Some(format!(
-                "{} does not reach {least} on {}: {why}",
-                contestant.label(),
-                workload.name
-            ))
+            Some(format!("{} does not reach {least} on {}: {why}", contestant.name, workload.name))
         };
         self.contestants
             .iter()
@@ -255,49 +230,13 @@ fn is_enough(runs: &[Attempt]) -> bool {
         && (times().sum::<Duration>() >= TIME_EACH || (runs.len() >= USUAL_RUNS && agree_well()))
 }
 
-impl Method {
-    /// An engine's output goes into `checksum`, if there is one.
-    fn run(
-        &self,
-        judge: &Judge,
-        threads: usize,
-        input: &Entry,
-        checksum: Option<&mut Checksum>,
-    ) -> Result<Attempt, Error> {
-        // The copy is made before the clock starts, and removed after it stops.
-        let copy = matches!(self, Self::Copy)
-            .then(tempfile::tempfile)
-            .transpose()
-            .map_err(Error::write)?;
-        let (start, mut discarded) = (Instant::now(), io::sink());
-        let output: &mut (dyn Write + Send) =
-            if let Some(checksum) = checksum { checksum } else { &mut discarded };
-        match self {
-            Self::Program(program) => return judge.attempt(program, input),
-            Self::Unbuilt => return Ok(Attempt::compile_error(Vec::new())),
-            Self::Read | Self::Copy => input.with_input(|input| match &copy {
-                Some(file) => input.into_stream()?.copy_to(file),
-                None => input.into_stream()?.copy_to(output),
-            })?,
-            &Self::Engine(engine) => {
-                let solver = Solver { options: ReadOptions { threads, ..judge.options() }, engine };
-                input.with_input(|input| solver.solve(input, output))?;
-            }
-        }
-        Ok(Attempt {
-            wall_time: start.elapsed(),
-            ..Attempt::of(Outcome::Checked(Verdict::ACCEPTED))
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn start_up_time_is_not_taken_to_grow_with_the_input() {
-        let mut contestant = Contestant::new("slow to start", 1, Method::Read);
+        let mut contestant = Contestant::new("slow to start", 1, Method::Unbuilt);
         contestant.earlier.push((1000, Duration::from_millis(500)));
         assert_eq!(contestant.expected_seconds(1_000_000), 0.0);
         contestant.earlier.push((2000, Duration::from_millis(625)));

@@ -81,7 +81,7 @@ pub(crate) enum Role {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Timing {
-    /// An engine, `read`, `copy`, or a program.
+    /// An engine, `copy`, or a program.
     pub name: String,
     pub threads: usize,
     pub runs: usize,
@@ -93,18 +93,15 @@ pub(crate) struct Timing {
     pub speedup: Option<f64>,
     /// False where the runs differ too much for the median to be trusted.
     pub is_steady: bool,
-    /// These two are known only for what runs as a process.
-    pub cpu_seconds: Option<f64>,
-    pub memory_bytes: Option<u64>,
+    pub cpu_seconds: f64,
+    pub memory_bytes: u64,
     /// The baseline itself has none.
     pub speedup_interval: Option<[f64; 2]>,
     /// Whether that interval leaves out 1.
     pub differs_from_baseline: Option<bool>,
     #[serde(skip)]
     pub role: Role,
-    /// Its name, made unique among the contestants, and its place among them.
-    #[serde(skip)]
-    pub label: String,
+    /// Its place among the contestants.
     #[serde(skip)]
     pub index: usize,
 }
@@ -149,7 +146,7 @@ impl Growth {
                     series.iter().map(|(bytes, timing)| (*bytes, timing.median_seconds)).collect();
                 Some(Self {
                     shape: shape.to_owned(),
-                    name: series[0].1.label.clone(),
+                    name: series[0].1.name.clone(),
                     exponent: growth_exponent(&points)?,
                 })
             };
@@ -173,7 +170,6 @@ impl Timing {
         let (times, baseline) = (wall(runs), (!baseline.is_empty()).then(|| wall(baseline)));
         let (median_seconds, [min_seconds, max_seconds]) = (times.median(), times.range_without(0));
 
-        let is_process = matches!(contestant.method, super::Method::Program(_));
         let speedup_interval = baseline
             .as_ref()
             .filter(|_| contestant.role != Role::Baseline)
@@ -188,13 +184,11 @@ impl Timing {
             bytes_per_second: bytes as f64 / median_seconds,
             speedup: baseline.map(|baseline| baseline.median() / median_seconds),
             is_steady: times.spread() <= WIDEST_SPREAD,
-            cpu_seconds: is_process
-                .then(|| Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64())).median()),
-            memory_bytes: runs.iter().map(|run| run.memory).max().filter(|_| is_process),
+            cpu_seconds: Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64())).median(),
+            memory_bytes: runs.iter().map(|run| run.memory).max().unwrap_or_default(),
             speedup_interval,
             differs_from_baseline: speedup_interval.map(|[low, high]| !(low..=high).contains(&1.0)),
             role: contestant.role,
-            label: contestant.label(),
             index,
         }
     }

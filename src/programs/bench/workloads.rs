@@ -42,16 +42,6 @@ pub(crate) enum FieldShape {
 }
 
 impl FieldShape {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Tiny => "tiny fields",
-            Self::Judge => "judge-sized fields",
-            Self::Huge => "one huge field",
-            Self::Column => "one column",
-            Self::Wide => "a few wide rows",
-        }
-    }
-
     /// An input of about `bytes`, unless the format cannot hold this shape.
     pub fn generator(self, format: Format, bytes: u64) -> Option<Generator> {
         let (description, base) = (format.description(), Generator::new(format));

@@ -10,7 +10,7 @@ use super::build::compile::Built;
 use super::run::runner::{FinishedRun, Runner};
 use super::run::supervisor::Exit;
 use crate::corpus::Entry;
-use crate::jobs::check::{Compare, check};
+use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
 use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
@@ -77,6 +77,26 @@ impl Judge {
         let write_input =
             |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
         self.runner.run(&program.executable, write_input, most_output)
+    }
+
+    /// Runs a program that copies its `input` of `len` bytes. Its output is not checked.
+    pub fn attempt_copy(&self, program: &Built, input: &Entry, len: u64) -> Result<Attempt, Error> {
+        let usage = self.run(program, input, len.saturating_add(OUTPUT_SLACK))?.usage;
+        let limits = self.runner.limits_for(&program.executable);
+        let outcome = match usage.exit {
+            Exit::Success => Outcome::Checked(Verdict::ACCEPTED),
+            Exit::Failure(status) | Exit::Killed(status) => Outcome::Crashed(status),
+            Exit::PastWallTime => Outcome::TimedOut(limits.wall_time),
+            Exit::PastCpuTime => Outcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
+            Exit::PastMemory => Outcome::OutOfMemory(limits.memory.unwrap_or_default()),
+            Exit::PastOutput => Outcome::TooMuchOutput(len),
+        };
+        Ok(Attempt {
+            wall_time: usage.wall_time,
+            cpu_time: usage.cpu_time,
+            memory: usage.memory,
+            ..Attempt::of(outcome)
+        })
     }
 
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {

@@ -70,30 +70,18 @@ impl Args {
         let (mut processes, format_file) = (Vec::new(), scratch.join("format.toml"));
         Output::save(Endpoint::Path(&format_file), format.toml().as_bytes())?;
         for (engine, usual_threads) in [(Engine::Naive, 1), (Engine::Packed, all_threads)] {
-            if self.runs_processes() {
-                let command =
-                    format!("solve --quiet --engine {engine} --threads {usual_threads} --format");
-                let mut words: Vec<OsString> = [run_args::own_path()?]
-                    .into_iter()
-                    .chain(command.split(' ').map(OsString::from))
-                    .collect();
-                words.push(format_file.clone().into());
-                processes.push((
-                    Program { name: engine.to_string(), ..Program::command(words) },
-                    usual_threads,
-                    role(Baseline::Engine(engine)),
-                ));
-                continue;
-            }
-            for threads in (1..=all_threads).filter(|&count| count == 1 || count == all_threads) {
-                let mut contestant = Contestant::new(engine, threads, Method::Engine(engine));
-                contestant.role = if threads == usual_threads {
-                    role(Baseline::Engine(engine))
-                } else {
-                    Role::Reference
-                };
-                bench.contestants.push(contestant);
-            }
+            let command =
+                format!("solve --quiet --engine {engine} --threads {usual_threads} --format");
+            let mut words: Vec<OsString> = [run_args::own_path()?]
+                .into_iter()
+                .chain(command.split(' ').map(OsString::from))
+                .collect();
+            words.push(format_file.clone().into());
+            processes.push((
+                Program { name: engine.to_string(), ..Program::command(words) },
+                usual_threads,
+                role(Baseline::Engine(engine)),
+            ));
         }
         if baseline == Baseline::Solution {
             let source = scratch.join("solution.c");
@@ -149,10 +137,13 @@ impl Args {
                 bench.contestants.push(contestant);
             }
         }
-        bench
-            .contestants
-            .extend((!self.runs_processes()).then(|| Contestant::new("read", 1, Method::Read)));
-        bench.contestants.push(Contestant::new("copy", 1, Method::Copy));
+        let copy = Program::command(vec![run_args::own_path()?, run_args::COPY.into()]);
+        for (_, compiled) in self.run.compiler(&bench.judge).build(&copy)?.entries {
+            if let Ok(mut built) = compiled {
+                built.executable.uses_standard_streams = true;
+                bench.contestants.push(Contestant::new("copy", 1, Method::Copy(built.into())));
+            }
+        }
         Ok(())
     }
 }

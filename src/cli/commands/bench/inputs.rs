@@ -19,10 +19,6 @@ use crate::model::progress::Observer;
 use crate::output::{Endpoint, Output};
 use crate::programs::bench::workloads::{BenchInput, FieldShape, InputSource};
 
-/// The usual sizes for programs, and for the engines alone.
-const SIZES: [u64; 3] = [1_000_000, 10_000_000, 100_000_000];
-const ENGINE_SIZE: u64 = 32 << 20;
-
 impl Args {
     /// Input that can be read only once is copied into `scratch`.
     pub(super) fn inputs(
@@ -63,37 +59,22 @@ impl Args {
 
     fn generated(&self, format: Format) -> Result<Vec<BenchInput>, Error> {
         designs::require_room(Shape::of(format))?;
-        let (description, for_programs) = (format.description(), self.runs_processes());
-        let mut sizes: Vec<u64> = self.sizes.iter().copied().chain(self.size).collect();
+        let mut sizes = self.sizes.clone();
         sizes.sort_unstable();
         sizes.dedup();
-        if sizes.is_empty() {
-            sizes.extend(if for_programs { &SIZES[..] } else { &[ENGINE_SIZE] });
-        }
-        let shapes: &[FieldShape] = match &self.shapes[..] {
-            [] if for_programs => &[FieldShape::Judge],
-            [] if description.holds_one_field() && description.header.fixed_size.is_none() => {
-                &[FieldShape::Huge]
-            }
-            [] => &[FieldShape::Tiny, FieldShape::Judge, FieldShape::Huge],
-            given => given,
-        };
+        let shapes = &self.shapes[..];
         let mut inputs = Vec::new();
         for (index, &shape) in shapes.iter().enumerate() {
             for &size in sizes.iter().filter(|_| !shapes[..index].contains(&shape)) {
                 let Some(generator) = shape.generator(format, size) else {
-                    if self.shapes.is_empty() {
-                        continue;
-                    }
                     return Err(Error::usage(format_args!(
                         "--shapes: {format} cannot hold the shape `{shape}`"
                     )));
                 };
                 let size = ByteSize(size).display().si();
-                let name = match (for_programs, shapes) {
-                    (false, _) => shape.title().to_owned(),
-                    (true, [FieldShape::Judge]) => size.to_string(),
-                    (true, _) => format!("{shape}, {size}"),
+                let name = match shapes {
+                    [FieldShape::Judge] => size.to_string(),
+                    _ => format!("{shape}, {size}"),
                 };
                 let origin = generator
                     .command(&self.format.as_typed().unwrap_or_else(|| format.to_string()))

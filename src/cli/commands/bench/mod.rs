@@ -28,7 +28,7 @@ use crate::programs::run::runner::temporary_folder;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fieldsweep bench --format detector --size 256MiB
+  fieldsweep bench --format detector --sizes 256MiB
   fieldsweep bench corpus --json
 
 Compare your program with the usual C solution:
@@ -49,14 +49,11 @@ pub(in crate::cli) struct Args {
     /// What speed-ups are over: naive, packed, solution (the printed C solution) or one of the PROGRAMs
     #[arg(long, value_name = "NAME", default_value = "naive")]
     baseline: OsString,
-    /// The shapes to generate [default: judge for programs, and tiny,judge,huge for the engines alone]
-    #[arg(long, value_name = "LIST", value_parser = args::one_of::<FieldShape>(), value_delimiter = ',', conflicts_with = "paths")]
+    /// The shapes to generate
+    #[arg(long, value_name = "LIST", value_parser = args::one_of::<FieldShape>(), value_delimiter = ',', default_value = "judge", conflicts_with = "paths")]
     shapes: Vec<FieldShape>,
-    /// The size of each generated input [default: 32MiB, for the engines alone]
-    #[arg(long, value_name = "BYTES", value_parser = args::bytes, conflicts_with = "paths")]
-    size: Option<u64>,
-    /// The sizes at which programs are timed [default: 1MB,10MB,100MB]
-    #[arg(long, value_name = "BYTES", value_parser = args::bytes, value_delimiter = ',', conflicts_with_all = ["paths", "size"])]
+    /// The size of each generated input
+    #[arg(long, visible_alias = "size", value_name = "BYTES", value_parser = args::bytes, value_delimiter = ',', default_value = "1MB,10MB,100MB", conflicts_with = "paths")]
     sizes: Vec<u64>,
     /// The timed runs of each program on each input [default: 5 to 60, as the noise needs]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
@@ -88,14 +85,6 @@ fn speedup(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    /// Whether the engines run as processes, as programs do.
-    fn runs_processes(&self) -> bool {
-        !self.against.is_empty()
-            || !self.sizes.is_empty()
-            || self.baseline == contestants::SOLUTION
-            || (self.plot.is_some() && self.paths.is_empty())
-    }
-
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("steps"), false);
         let (folder, observer) = (temporary_folder()?, console.observer(&meter));
@@ -162,7 +151,7 @@ impl Args {
         if self.json {
             console.say_json(&report)?
         } else {
-            console.say(timings::tables(&report, self.runs_processes()))?
+            console.say(timings::tables(&report))?
         }
         for (name, attempt) in &bench.failures {
             console.inform(format_args!(
@@ -175,9 +164,7 @@ impl Args {
             .for_each(|line| console.inform(format_args!("{BAD}--min-speedup:{BAD:#} {line}")));
         let outputs = [
             csv.map(|output| output.with_bytes(&timings::csv(&report))),
-            markdown.map(|output| {
-                output.with_bytes(timings::markdown(&report, self.runs_processes()).as_bytes())
-            }),
+            markdown.map(|output| output.with_bytes(timings::markdown(&report).as_bytes())),
             svg.map(|output| output.with_bytes(plot::svg(&report)?.as_bytes())),
         ];
         Output::finish_together(outputs.into_iter().flatten().collect::<Result<Vec<_>, _>>()?)?;
