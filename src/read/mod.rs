@@ -124,6 +124,10 @@ impl<'a> Reader<'a> {
         self.scanner.simd
     }
 
+    fn into_scanner(self) -> Scanner {
+        self.scanner
+    }
+
     /// Whether the input may pause, so that output should not wait in a buffer.
     pub fn can_stall(&self) -> bool {
         self.source.can_stall()

@@ -40,6 +40,12 @@ impl ReadOptions {
     pub fn of(format: Format) -> Self {
         Self { format: Some(format), ..Self::default() }
     }
+
+    pub(super) fn log_route(&self, route: Route) {
+        if let Some(log) = &self.route_log {
+            _ = log.send(route);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -105,11 +105,8 @@ impl<'a> Session<'a> {
         let is_broken = matches!(end, Some(Err(_)));
         match self.stitcher.chunk(content) {
             Err(error) => end = Some(Err(error)),
-            Ok(route) => {
-                if let (Some(log), Some(route)) = (&self.options.route_log, route) {
-                    _ = log.send(route);
-                }
-            }
+            Ok(Some(route)) => self.options.log_route(route),
+            Ok(None) => {}
         }
         end = end.map(|end| end.and_then(|()| self.stitcher.finish()));
         self.queue_runs();

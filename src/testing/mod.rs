@@ -19,7 +19,7 @@ use crate::jobs::fields::OwnedField;
 use crate::jobs::solve::Solver;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::format::Format;
-use crate::read::{Field, Fields, Input, ReadOptions, Reader, Strictness, Tuning};
+use crate::read::{Fields, Input, ReadOptions, Reader, Strictness, Tuning};
 use crate::simd::SimdLevel;
 
 /// One way to run the solver. None of it may change the outcome, but for `tuning.hold`.
@@ -136,6 +136,38 @@ impl Way {
         fields.map_while(Result::ok).map(|field| rows_of(&field, format)).collect()
     }
 
+    /// Asserts that [`Fields`] yields what [`Solver::fields`] does, or else refuses the input.
+    fn assert_borrowed_fields_agree(self, input: &[u8], format: Option<Format>) {
+        let mut borrowed = Fields::with_options(input, self.options(format));
+        let is_by_position = format.is_some_and(|format| format.description().positions.is_some());
+        if is_by_position || crate::read::is_encoded(input) {
+            let refusal = borrowed.next().unwrap().unwrap_err();
+            assert_eq!(refusal.kind() == ErrorKind::Usage, is_by_position);
+            assert!(refusal.help().unwrap().contains("Solver::fields"));
+            assert!(borrowed.next().is_none());
+            return;
+        }
+        let solver = Solver { options: self.options(format), engine: self.engine };
+        let owned: Vec<_> = match solver.fields(Input::slice(input)) {
+            Ok(fields) => fields.collect(),
+            Err(error) => vec![Err(error)],
+        };
+        for expected in owned {
+            match (borrowed.next(), expected) {
+                (Some(Ok(field)), Ok(expected)) => {
+                    assert_eq!(field.number(), expected.number(), "{self:?}");
+                    let rows: Vec<_> = field.cells().collect();
+                    assert_eq!(rows, rows_of(&expected, borrowed.format()), "{self:?}");
+                }
+                (Some(Err(error)), Err(expected)) => {
+                    assert_eq!(format!("{error:#}"), format!("{expected:#}"), "{self:?}");
+                }
+                (found, expected) => panic!("found {found:?}, expected {expected:?} with {self:?}"),
+            }
+        }
+        assert!(borrowed.next().is_none(), "{self:?}");
+    }
+
     fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
@@ -166,6 +198,8 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
         threads: if variety >> 6 == 3 { 3 } else { 1 },
         trickle: None,
     };
+    plain.assert_borrowed_fields_agree(input, format);
+    chunked.assert_borrowed_fields_agree(input, format);
     let outcome = plain.solve(input, format);
     if crate::read::is_encoded(input) {
         // What a decoder yields before it fails depends on how much is asked of it.
@@ -224,11 +258,6 @@ pub fn cross_check(input: &[u8], format: u16, chunk: usize, variety: u8) {
     );
 
     assert_eq!(chunked.fields(input, format), expected.fields, "{chunked:?}");
-    if Format::DETECTED.contains(&expected.format) {
-        let fields = Fields::new(input, format).map_while(Result::ok);
-        let rows = |field: Field| field.cells().map(Vec::from).collect::<Vec<_>>();
-        assert!(fields.map(rows).eq(expected.fields));
-    }
 }
 
 /// The rows of a field, with the cells of `format`.

@@ -218,6 +218,10 @@ proptest! {
             solver.tidy(crate::Input::slice(input.as_bytes()), None, &mut tidied).unwrap();
             prop_assert_eq!(str::from_utf8(&tidied).unwrap(), &text);
         }
+        for input in [text.clone(), text.replace('\n', "\r\n")] {
+            Way::plain().assert_borrowed_fields_agree(input.as_bytes(), Some(format));
+        }
+        Way::plain().assert_borrowed_fields_agree(&damaged(sample.text(), seed), Some(format));
         solver.validate(crate::Input::slice(text.as_bytes())).unwrap();
         let damaged = damaged(sample.text(), seed);
         for way in packed_ways(Tuning { chunk, ..Tuning::default() }, 1) {

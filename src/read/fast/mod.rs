@@ -35,9 +35,17 @@ pub struct Scanned {
     /// The start of a line that ends later.
     pub tail: Fragment,
     /// What the body holds, on a guess at where its first header is.
-    pub scan: Option<Scan>,
+    pub scan: Option<ScannedLines>,
     /// The lines of the body, in a format that gives mines by position.
     pub pairs: Vec<PairLine>,
+}
+
+/// Whole lines that have passed the scan.
+pub struct ScannedLines {
+    pub route: Route,
+    /// The lines themselves, or their normalised copy.
+    pub text: Bytes,
+    pub scan: Scan,
 }
 
 pub struct Fragment {
@@ -101,7 +109,7 @@ impl Scanner {
     }
 
     /// The length of the whole lines in `text`, less a last terminator, which would fail the scan.
-    fn body_len(&self, text: &[u8]) -> usize {
+    pub fn body_len(&self, text: &[u8]) -> usize {
         let lines = &text[..whole_lines_len(text)];
         let strip = |zeros: &Vec<u8>| lines.trim_ascii_end().strip_suffix(zeros.trim_ascii_end());
         match self.terminator.as_ref().and_then(strip) {
@@ -112,15 +120,20 @@ impl Scanner {
 
     /// Scans `body` as it is, and failing that a normalised copy. `due` is the rows that a field
     /// begun earlier still lacks, and `None` guesses them.
-    pub fn scan_lines(&self, body: &Bytes, due: Option<Size>) -> Option<Scan> {
-        let as_is = self.scan(body.clone(), due);
+    pub fn scan_lines(&self, body: &Bytes, due: Option<Size>) -> Option<ScannedLines> {
+        let as_is = self.scan(body, due).map(|scan| ScannedLines {
+            route: Route::Scan,
+            text: body.clone(),
+            scan,
+        });
         if as_is.is_some() || self.rules.is_canonical() {
             return as_is;
         }
         let scan_copy = |normalise: &dyn Fn(&mut Buffer) -> Option<u64>| {
             let mut text = self.pool.take();
             let lines = normalise(&mut text).filter(|_| *text != **body)?;
-            Some(Scan { route: Route::Normalise, lines, ..self.scan(text.freeze(), due)? })
+            let scan = Scan { lines, ..self.scan(&text, due)? };
+            Some(ScannedLines { route: Route::Normalise, text: text.freeze(), scan })
         };
         let (simd, spaced) = (self.simd, self.rules.format.rows.spaced);
         let is_crlf = matches!(body[..], [.., last, b'\r', b'\n'] if self.may_end_line(last));

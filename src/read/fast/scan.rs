@@ -4,7 +4,6 @@
 //! header, since a field's length follows from its size, and checks that a line feed ends each row.
 //! The bytes left over must all be cells, and they are if the count agrees.
 
-use bytes::Bytes;
 use fearless_simd::Simd;
 
 use super::Scanner;
@@ -13,7 +12,7 @@ use super::marks::{first_other, mark};
 use crate::model::batch::{Marks, Slice};
 use crate::model::field::Size;
 use crate::model::format::{Description, PartialHeader, RowFormat};
-use crate::read::options::Route;
+use crate::read::text::grammar::Grammar;
 use crate::simd::vectorized;
 
 /// After this many fields, the number in the whole text is estimated, to reserve room for them.
@@ -22,9 +21,6 @@ const SAMPLE: usize = 256;
 /// What some whole lines hold, in order.
 #[derive(Debug)]
 pub struct Scan {
-    pub route: Route,
-    /// The lines themselves, or their normalised copy.
-    pub text: Bytes,
     /// It is `None` for spaced rows, whose mines are not marked.
     pub marks: Option<Marks>,
     /// The rows before the first header, which belong to a field begun earlier.
@@ -55,6 +51,21 @@ impl Scan {
         Size::new(due.rows.min(room as u64), due.cols)
     }
 
+    /// This scan, if the grammar expects what it found.
+    pub fn fitted_to(mut self, grammar: &Grammar) -> Option<Self> {
+        let rules = grammar.rules;
+        let rows_due = grammar.rows_due().rows;
+        if let Some(size) = rules.format.header.fixed_size {
+            if !size.fits(rules.limit) {
+                return None;
+            }
+            self.divide(rules.format, size, rows_due);
+        }
+        let begun = self.fields.len() as u64 + u64::from(self.open.is_some());
+        let follows_on = begun == 0 || self.lead.rows == rows_due;
+        (follows_on && grammar.has_room_for(begun)).then_some(self)
+    }
+
     /// Without headers, a scan finds only rows. This divides them into fields of `size`, of which
     /// the first has only `rows_due` rows still to come.
     pub fn divide(&mut self, format: &Description, size: Size, rows_due: u64) {
@@ -71,9 +82,9 @@ impl Scan {
 }
 
 impl Scanner {
-    pub(super) fn scan(&self, text: Bytes, due: Option<Size>) -> Option<Scan> {
+    pub fn scan(&self, text: &[u8], due: Option<Size>) -> Option<Scan> {
         // Most text that is not canonical shows it at the end of its first line.
-        if !text.is_empty() && !self.may_end_line(*text[..memchr::memchr(b'\n', &text)?].last()?) {
+        if !text.is_empty() && !self.may_end_line(*text[..memchr::memchr(b'\n', text)?].last()?) {
             return None;
         }
         let make_table = || self.tiny_fields.get_or_init(|| TinyFields::new(self.rules)).as_ref();
@@ -90,12 +101,12 @@ impl Scanner {
     fn scan_as<S: Simd, const SPACED: bool>(
         &self,
         simd: S,
-        bytes: Bytes,
+        text: &[u8],
         due: Option<Size>,
         tiny: Option<&TinyFields>,
     ) -> Option<Scan> {
         // The spacing is a constant here, so that the compiler can simplify each stride.
-        let (text, rows) = (&bytes[..], RowFormat { spaced: SPACED, ..self.rules.format.rows });
+        let rows = RowFormat { spaced: SPACED, ..self.rules.format.rows };
         let (marks, counts) = mark(simd, text, rows, &self.bitmaps);
         let due = match due {
             Some(due) => due,
@@ -136,16 +147,7 @@ impl Scanner {
         let open_cells = open.map_or(0, |open| open.rows * open.header.header.size.cols as u64);
         let cells = cells - lead.cells() - open_cells;
         let marks = (!SPACED).then_some(marks);
-        is_right.then_some(Scan {
-            route: Route::Scan,
-            text: bytes,
-            marks,
-            lead,
-            fields,
-            cells,
-            open,
-            lines,
-        })
+        is_right.then_some(Scan { marks, lead, fields, cells, open, lines })
     }
 }
 

@@ -10,14 +10,13 @@ mod queue;
 use bytes::Bytes;
 
 use self::assemble::{Assembler, Rope};
-use super::fast::{Fragment, PairLine, Scan, Scanned, Scanner};
+use super::fast::{Fragment, PairLine, Scan, Scanned, ScannedLines, Scanner};
 use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
 use super::text::lines::{LineJoiner, first_line_len};
 use super::text::syntax::may_become_blank;
 use crate::model::batch::Run;
 use crate::model::error::Error;
-use crate::model::field::Size;
 
 pub use queue::{Delivery, RunQueue};
 
@@ -112,7 +111,7 @@ impl Stitcher {
         }
     }
 
-    fn rows(&mut self, mut body: Bytes, mut guessed: Option<Scan>) -> Result<Route, Error> {
+    fn rows(&mut self, mut body: Bytes, mut guessed: Option<ScannedLines>) -> Result<Route, Error> {
         // The first lines may be titles, a count or the rest of a header. What follows may still scan.
         while !self.grammar.can_skip() {
             self.feed(&body.split_to(first_line_len(&body)))?;
@@ -121,8 +120,11 @@ impl Stitcher {
             }
             guessed = None;
         }
-        let Some(Scan { route, text, marks, lead, fields, cells, open, lines }) =
-            self.fit(&body, guessed)
+        let Some(ScannedLines {
+            route,
+            text,
+            scan: Scan { marks, lead, fields, cells, open, lines },
+        }) = self.fit(&body, guessed)
         else {
             return self.feed(&body).map(|()| Route::Grammar);
         };
@@ -145,28 +147,15 @@ impl Stitcher {
 
     /// A scan of `body` that fits what the grammar expects next: the worker's if it guessed right,
     /// or else a new one.
-    fn fit(&self, body: &Bytes, guessed: Option<Scan>) -> Option<Scan> {
-        let Grammar { rules, expect, .. } = self.grammar;
-        let (format, fixed) = (rules.format, rules.format.header.fixed_size);
-        let due = match expect {
-            Expect::Rows { size, seen } => Size::new(size.rows - seen, size.cols),
-            Expect::Header(_) => Size::default(),
-            _ => return None,
-        };
-        // Without headers, every line is a row of one width.
-        let most = fixed.map_or(due, |size| Size::new(u64::MAX, size.cols));
-        let is_right = |scan: &Scan| {
-            let lead = Scan::lead_within(most, scan.text.len(), format.rows);
+    fn fit(&self, body: &Bytes, guessed: Option<ScannedLines>) -> Option<ScannedLines> {
+        let max_lead = self.grammar.max_lead();
+        let is_right = |ScannedLines { text, scan, .. }: &ScannedLines| {
+            let lead = Scan::lead_within(max_lead, text.len(), self.grammar.rules.format.rows);
             scan.lead == lead || scan.lead.rows + lead.rows == 0
         };
-        let mut scan =
-            guessed.filter(is_right).or_else(|| self.scanner.scan_lines(body, Some(most)))?;
-        if let Some(size) = fixed {
-            size.fits(rules.limit).then(|| scan.divide(format, size, due.rows))?;
-        }
-        let begun = scan.fields.len() as u64 + u64::from(scan.open.is_some());
-        let follows_on = begun == 0 || scan.lead.rows == due.rows;
-        (follows_on && self.grammar.has_room_for(begun)).then_some(scan)
+        let lines =
+            guessed.filter(is_right).or_else(|| self.scanner.scan_lines(body, Some(max_lead)))?;
+        Some(ScannedLines { scan: lines.scan.fitted_to(&self.grammar)?, ..lines })
     }
 
     /// Takes plain positions as the worker found them. Every other line goes through the grammar.

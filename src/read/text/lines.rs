@@ -91,6 +91,7 @@ impl LineCounter {
 }
 
 /// The lines of a whole text.
+#[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
     pub rest: &'a [u8],
     counter: LineCounter,
@@ -99,6 +100,12 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8], first_number: u64) -> Self {
         Self { rest: text, counter: LineCounter::starting_at(first_number) }
+    }
+
+    /// Passes over the next `len` bytes, which are `count` whole lines that the scan has read.
+    pub fn pass_over(&mut self, len: usize, count: u64) {
+        self.rest = &self.rest[len..];
+        self.counter.skip(count);
     }
 }
 

@@ -358,3 +358,41 @@ pub fn row(text: &[u8], format: RowFormat, most: usize, cells: &mut Vec<u8>) -> 
     }
     Ok(())
 }
+
+/// Whether a line is empty or has only separators.
+pub fn has_only_separators(text: &[u8]) -> bool {
+    marks(text).next().is_none()
+}
+
+/// The offset at which a line's cells start, which is after the header in a one-line format.
+pub fn start_of_cells(text: &[u8], format: &Description) -> usize {
+    if !format.header.is_on_field_line {
+        return 0;
+    }
+    let end = end_of_numbers(text, format.header.numbers.len());
+    let gap = format.header.gaps.iter().flatten().last().map_or(&b""[..], |gap| gap.as_bytes());
+    end + text[end..].iter().zip(gap).take_while(|(found, due)| found == due).count()
+}
+
+/// Reads up to `max` cells into `cells`, one byte each.
+pub fn read_cells(
+    text: &[u8],
+    format: &Description,
+    max: usize,
+    cells: &mut Vec<u8>,
+) -> Result<(), NotRow> {
+    let read = if format.has_space_cell() { row_with_spaces } else { row };
+    read(text, format.rows, max, cells)
+}
+
+/// The offset after the first `count` numbers of a line, or of whatever else stands in their place.
+pub fn end_of_numbers(text: &[u8], count: usize) -> usize {
+    let (mut ended, mut in_number) = (0, false);
+    let mut is_past = |symbol: Symbol| {
+        ended +=
+            usize::from(std::mem::replace(&mut in_number, symbol.is_digit()) && !symbol.is_digit());
+        ended == count
+    };
+
+    tokens(text).find(|token| is_past(token.symbol)).map_or(text.len(), |token| token.at)
+}

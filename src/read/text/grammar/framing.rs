@@ -1,6 +1,5 @@
 //! What stands around the fields: titles, their count, the terminator and the end of the input.
 
-use super::whole::end_of_numbers;
 use super::{Expect, Grammar, HeaderPlace};
 use crate::model::error::{Advice, Error};
 use crate::model::field::Size;
@@ -132,7 +131,7 @@ impl Grammar {
         let text = syntax::content(line);
         let wanted = format.header.next_line(format.header.start()).len();
         let header_text = if format.header.is_on_field_line {
-            &text[..end_of_numbers(text, wanted)]
+            &text[..syntax::end_of_numbers(text, wanted)]
         } else {
             text
         };

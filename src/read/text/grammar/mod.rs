@@ -189,6 +189,27 @@ impl Grammar {
             )
     }
 
+    /// Whether some rows of a field have been read, and more may follow.
+    pub fn is_between_rows(&self) -> bool {
+        matches!(self.expect, Expect::Rows { seen: 1.., .. }) || self.bare.rows > 0
+    }
+
+    /// The rows that the open field still lacks.
+    pub fn rows_due(&self) -> Size {
+        match self.expect {
+            Expect::Rows { size, seen } => Size::new(size.rows - seen, size.cols),
+            _ => Size::default(),
+        }
+    }
+
+    /// The rows that may come before the next header. Without headers, every line is a row.
+    pub fn max_lead(&self) -> Size {
+        match self.rules.format.header.fixed_size {
+            Some(size) => Size::new(u64::MAX, size.cols),
+            None => self.rows_due(),
+        }
+    }
+
     fn blank(&self, line: Line) -> Result<(), Error> {
         let expected = match self.expect {
             _ if !self.rules.is_canonical() => return Ok(()),

@@ -9,13 +9,13 @@ use crate::model::text::count;
 use crate::read::options::Rules;
 use crate::read::text::diagnose;
 use crate::read::text::lines::{Line, LineEnd};
-use crate::read::text::syntax::{self, NotRow, Symbol};
+use crate::read::text::syntax::{self, NotRow, end_of_numbers};
 
 /// The rows so far of a field without a header.
 #[derive(Default)]
 pub(super) struct BareField {
     cells: Vec<u8>,
-    rows: u64,
+    pub rows: u64,
     cols: usize,
     /// The length of each row, where a space is a cell and so they may differ.
     lengths: Vec<u32>,
@@ -32,10 +32,9 @@ impl Grammar {
         start: usize,
         most: usize,
     ) -> Result<(), NotRow> {
-        let (text, rows) = (&syntax::content(line)[start..], self.rules.format.rows);
-        let read =
-            if self.rules.format.has_space_cell() { syntax::row_with_spaces } else { syntax::row };
-        read(text, rows, most, &mut self.row).map_err(|why| why.moved_by(start))
+        let text = &syntax::content(line)[start..];
+        syntax::read_cells(text, self.rules.format, most, &mut self.row)
+            .map_err(|why| why.moved_by(start))
     }
 
     /// Fills a short row with spaces, where those are cells. Editors remove them from the ends of lines.
@@ -158,9 +157,7 @@ impl Grammar {
         let Header { size, .. } = partial.header;
         diagnose::check_header(line, partial.header, limit)?;
 
-        let gap = format.header.gaps.iter().flatten().last().map_or(&b""[..], |gap| gap.as_bytes());
-        let start =
-            end + text[end..].iter().zip(gap).take_while(|(found, due)| found == due).count();
+        let start = syntax::start_of_cells(text, format);
         let cells = usize::try_from(size.cells()).unwrap_or(usize::MAX);
         match self.read_cells(line, start, cells) {
             Ok(()) => self.fill_with_spaces(line, cells)?,
@@ -189,18 +186,6 @@ impl Grammar {
         self.skip_fields(1, size.cells(), size);
         Ok(Some(size))
     }
-}
-
-/// The offset after the first `count` numbers of a line, or of whatever else stands in their place.
-pub(super) fn end_of_numbers(text: &[u8], count: usize) -> usize {
-    let (mut ended, mut in_number) = (0, false);
-    let mut is_past = |symbol: Symbol| {
-        ended +=
-            usize::from(std::mem::replace(&mut in_number, symbol.is_digit()) && !symbol.is_digit());
-        ended == count
-    };
-
-    syntax::tokens(text).find(|token| is_past(token.symbol)).map_or(text.len(), |token| token.at)
 }
 
 fn too_large(line: u64) -> Error {
