@@ -102,7 +102,7 @@ impl<'a> Opener<'a> {
             None => ClassifiedFiles::of(entries, self.overrides.patterns.as_ref())?,
         };
         if files.tests.is_empty()
-            && let Some(archive) = config::archive_of(path)?
+            && let Some(archive) = config::dmoj_archive_in(path)?
         {
             return self.find_files(&archive, outputs);
         }

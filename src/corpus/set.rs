@@ -46,6 +46,11 @@ impl Test {
     pub fn folder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
+
+    /// The test's answers, and then its input.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Entry> {
+        self.answers.iter().chain([&self.input])
+    }
 }
 
 #[derive(Debug)]
@@ -112,8 +117,7 @@ impl TestSet {
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        let in_tests = self.tests.iter().flat_map(|test| test.answers.iter().chain([&test.input]));
-        in_tests.chain(&self.other_entries)
+        self.tests.iter().flat_map(Test::files).chain(&self.other_entries)
     }
 
     /// The names of the files that belong to no test. A test's second answer belongs to it.
