@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use super::args::{self, Comparing};
 use crate::compress::Effort;
-use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -104,11 +103,6 @@ pub(super) struct Usual {
     pub compare: Compare,
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
-}
-
-/// The memory limit where nothing states one. A command after `--` has none, as in the first release.
-pub(super) fn usual_memory(command: &[OsString]) -> Option<u64> {
-    command.is_empty().then_some(DEFAULT_MEMORY)
 }
 
 /// Does the work of a helper process, if the first argument says that this process is one.

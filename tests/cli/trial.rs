@@ -191,3 +191,30 @@ fn stress_says_when_a_failure_does_not_repeat() {
         .shows("does not repeat")
         .shows("runtime error");
 }
+
+#[test]
+fn a_command_has_the_default_memory_limit_of_a_program() {
+    const HOLDS_300_MIB: &str = "#include <stdlib.h>
+        int main(void) {
+            volatile char *held = malloc(300 << 20);
+            for (int at = 0; at < 300 << 20; at += 4096) held[at] = 1;
+        }";
+    let folder = Folder::new();
+    folder.write("1.in", UVA);
+    folder.compile("greedy", HOLDS_300_MIB);
+
+    for command in ["judge . ./greedy", "judge . -- ./greedy", "stress -- ./greedy"] {
+        folder.run(command).exits(1).shows("needed more than 256.0 MiB");
+    }
+}
+
+#[test]
+fn a_command_that_loops_skips_the_rest_of_a_lost_subtask() {
+    let folder = Folder::new();
+    for test in 1..=5 {
+        folder.write(&format!("{test}.in"), UVA);
+    }
+
+    let ran = on_script(&folder, "judge . --subtask 100 --timeout 0.1 --json", "sleep 99");
+    assert_eq!(ran.exits(1).json()["programs"][0]["skipped"], 2);
+}

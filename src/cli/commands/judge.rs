@@ -13,6 +13,7 @@ use crate::cli::meter::Unit;
 use crate::cli::reports::{class, feedback, mebibytes};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::{Contradiction, Purpose, TestRules, left_out_note};
+use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::output::{Overwrite, Staged};
@@ -91,7 +92,7 @@ impl Args {
         let usual = |rules: &TestRules| Usual {
             compare: rules.compare,
             time_limit: rules.time_limit.or(usual_time_limit),
-            memory: rules.memory.or(run_args::usual_memory(&self.command)),
+            memory: rules.memory.or(Some(DEFAULT_MEMORY)),
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, usual(&dataset.overall), 1)?;
         let classes = self.programs.iter().map(PathBuf::from).filter(|path| holds_sources(path));
@@ -122,11 +123,7 @@ impl Args {
         let grader = Grader {
             judge_of_test: &judge_of_test,
             dataset: &dataset,
-            skipping: match (self.fail_fast, self.programs.is_empty()) {
-                (true, _) => Skipping::AfterFailure,
-                (false, false) => Skipping::Loops,
-                (false, true) => Skipping::Never,
-            },
+            skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
             repeat: self.repeat,
             width: 1,
             compiler: self.run.compiler(&judge),

@@ -12,6 +12,7 @@ use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, RunArgs, Usual};
 use crate::corpus::{Overrides, Shape};
+use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::count;
@@ -84,7 +85,7 @@ impl Args {
         require_room(shape)?;
         let judge = self.run.judge(
             format,
-            Usual { memory: run_args::usual_memory(&self.command), ..Usual::default() },
+            Usual { memory: Some(DEFAULT_MEMORY), ..Usual::default() },
             console.threads,
         )?;
         let [program] = &run_args::programs(self.program.as_slice(), &self.command, None)?[..]

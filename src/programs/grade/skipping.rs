@@ -15,7 +15,6 @@ const TIME_OUTS_OF_A_LOOP: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Skipping {
-    Never,
     /// Once a program seems to loop, skip the tests that cannot change its score and are no smaller
     /// than one that it looped on.
     Loops,
@@ -69,7 +68,6 @@ impl TestPlan<'_> {
 
     fn skips(&self, test: usize, History { failed, time_outs }: &History) -> bool {
         match self.skipping {
-            Skipping::Never => false,
             Skipping::AfterFailure => !failed.is_empty(),
             Skipping::Loops => {
                 time_outs.len() >= TIME_OUTS_OF_A_LOOP
