@@ -2,6 +2,9 @@
 
 use crate::support::{Folder, project, tree};
 
+const COLUMNS: &str =
+    "student,id,late,program,entry,score,verdict,passed,tests,skipped,cpu_seconds,memory_mib,note";
+
 fn with_dataset() -> Folder {
     let folder = Folder::new();
     for (path, bytes) in tree(&project("data")) {
@@ -44,13 +47,9 @@ fn a_class_gets_a_sheet_and_feedback_that_explain_each_failure() {
     }
     folder.run("judge dataset class --csv sheet --feedback pages --memory 64MiB --time-limit 0.5 --fail-fast").exits(1);
     let sheet = folder.text("sheet");
-    assert!(
-        sheet.starts_with("program,score,verdict,passed,tests,cpu_seconds,memory_mib")
-            && !sheet.contains("\n="),
-        "{sheet}"
-    );
+    assert!(sheet.starts_with(COLUMNS) && !sheet.contains("\n="), "{sheet}");
     for ((name, _, verdict, clue), row) in programs.iter().zip(sheet.lines().skip(1)) {
-        assert!(row.contains(name) && row.split(',').nth(2) == Some(verdict), "{sheet}");
+        assert!(row.contains(name) && row.split(',').nth(6) == Some(verdict), "{sheet}");
         let page = folder.text(&format!("pages/{}.md", name.replace('=', "_")));
         assert!(page.contains(clue), "{page}");
     }
@@ -103,4 +102,18 @@ fn fail_fast_counts_one_failure_however_many_tests_run_side_by_side() {
         folder.run("judge dataset silent.c --fail-fast --threads 4 --json").exits(1).json();
     let program = &report["programs"][0];
     assert_eq!(program["skipped"].as_u64().unwrap() + 1, program["tests"]);
+}
+
+#[test]
+fn the_sheet_has_fixed_columns_and_then_one_for_each_subtask() {
+    let folder = Folder::new();
+    folder.write("set/1.in", crate::support::UVA);
+    folder.write("class/leeann_LATE_7_101_main.c", folder.run("solution --lang c").ok().out);
+    folder.run("judge set class --subtask 30 --subtask 70 --csv sheet").exits(0);
+
+    let sheet = folder.text("sheet");
+    let (heading, row) = sheet.split_once('\n').unwrap();
+    assert_eq!(heading, format!("{COLUMNS},subtask_1,subtask_2"));
+    assert!(row.starts_with("leeann,7,true,leeann_7,main.c,100,accepted,1,1,0,"), "{row}");
+    assert!(row.ends_with(",,30,70\n"), "{row}");
 }

@@ -66,8 +66,8 @@ fn moodle_and_canvas_give_one_row_for_each_student() {
     );
     let sheet = folder.text("sheet");
     assert!(
-        sheet.contains("memory_mib,student,id,late,entry,note\n'=Bo_3,0,")
-            && sheet.contains("Ann Lee_2,,not run,"),
+        sheet.contains("memory_mib,note\n'=Bo,3,,'=Bo_3,main.c,0,")
+            && sheet.contains("\nAnn Lee,2,,Ann Lee_2,,,not run,"),
         "{sheet}"
     );
     assert!(folder.text("pages/Ann_Lee_1.md").contains("unused"));

@@ -157,7 +157,7 @@ impl Args {
         }
         let mut staged = Vec::new();
         if let Some(sheet) = sheet {
-            staged.extend(sheet.with_bytes(&class::csv(&all, &dataset))?.complete()?);
+            staged.extend(sheet.with_bytes(&class::csv(&all, &dataset)?)?.complete()?);
         }
         for (path, graded) in pages.iter().flatten().zip(&all) {
             staged.extend(feedback::stage_page(path, graded, &dataset, overwrite)?);

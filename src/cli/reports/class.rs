@@ -11,17 +11,32 @@ use crate::cli::wording;
 use crate::corpus::ScoredSet;
 use crate::model::bounds::Subtask;
 
+use crate::model::error::Error;
 use crate::model::text::count;
 use crate::programs::build::program::{Program, Student};
 use crate::programs::grade::{Grade, Graded, Obstacle};
 use crate::programs::judge::attempt::{Clue, TestResult};
 
-const FIRST_COLUMNS: [&str; 7] =
-    ["program", "score", "verdict", "passed", "tests", "cpu_seconds", "memory_mib"];
+/// The columns of the sheet. One for each subtask follows them.
+const COLUMNS: [&str; 13] = [
+    "student",
+    "id",
+    "late",
+    "program",
+    "entry",
+    "score",
+    "verdict",
+    "passed",
+    "tests",
+    "skipped",
+    "cpu_seconds",
+    "memory_mib",
+    "note",
+];
 /// The width of the longest verdict.
 const VERDICT_WIDTH: usize = 21;
 
-/// The cells under [`FIRST_COLUMNS`], and then the points in each subtask.
+/// The cells of a row of the table.
 fn cells(Graded { name, grade, .. }: &Graded, dataset: &ScoredSet) -> Vec<String> {
     let score = grade.score.as_ref();
     let cells = [
@@ -62,37 +77,33 @@ fn note(graded: &Graded) -> String {
     graded.notes.iter().cloned().chain(clues).collect::<Vec<_>>().join("; ")
 }
 
-/// The column `skipped` is there only if a test was.
-pub(in crate::cli) fn csv(all: &[Graded], dataset: &ScoredSet) -> Vec<u8> {
-    let has_skips = all.iter().any(|graded| graded.grade.skipped() > 0);
-    let subtasks = (1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}"));
-    let later = has_skips
-        .then_some("skipped")
-        .into_iter()
-        .chain(["student", "id", "late", "entry", "note"]);
-    let heading = FIRST_COLUMNS
-        .map(str::to_owned)
-        .into_iter()
-        .chain(subtasks)
-        .chain(later.map(str::to_owned));
+pub(in crate::cli) fn csv(all: &[Graded], dataset: &ScoredSet) -> Result<Vec<u8>, Error> {
+    let mut heading = COLUMNS.map(str::to_owned).to_vec();
+    heading.extend((1..=dataset.scheme.subtasks.len()).map(|number| format!("subtask_{number}")));
+    let mut rows = vec![heading];
+    rows.extend(all.iter().map(|graded| sheet_row(graded, dataset)));
+    sheet(&rows)
+}
+
+fn sheet_row(graded: &Graded, dataset: &ScoredSet) -> Vec<String> {
     let text = |text: &str| if text.is_empty() { String::new() } else { text_cell(text) };
-    let row = |graded: &Graded| {
-        let (mut row, Student { name, id, is_late }) = (cells(graded, dataset), &graded.student);
-        row[0] = text_cell(&row[0]);
-        row.extend(has_skips.then(|| graded.grade.skipped().to_string()));
-        // An id is only letters and digits, and a gradebook looks it up as it is.
-        let id =
-            if id.bytes().all(|byte| byte.is_ascii_alphanumeric()) { id.clone() } else { text(id) };
-        row.extend([
-            text(name),
-            id,
-            if *is_late { "true" } else { "" }.to_owned(),
-            text(&graded.entry),
-            text(&note(graded)),
-        ]);
-        row
-    };
-    sheet(&[heading.collect()].into_iter().chain(all.iter().map(row)).collect::<Vec<_>>())
+    let Student { name, id, is_late } = &graded.student;
+    // An id is only letters and digits, and a gradebook looks it up as it is.
+    let is_plain_id = id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let cells = cells(graded, dataset);
+    let mut row = vec![
+        text(name),
+        if is_plain_id { id.clone() } else { text(id) },
+        if *is_late { "true" } else { "" }.to_owned(),
+        text(&graded.name),
+        text(&graded.entry),
+    ];
+    row.extend_from_slice(&cells[1..5]);
+    row.push(graded.grade.skipped().to_string());
+    row.extend_from_slice(&cells[5..7]);
+    row.push(text(&note(graded)));
+    row.extend_from_slice(&cells[7..]);
+    row
 }
 
 /// A table whose rows are printed one at a time, so that its widths are set beforehand.

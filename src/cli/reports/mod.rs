@@ -7,16 +7,29 @@ pub(super) mod feedback;
 pub(super) mod plot;
 pub(super) mod timings;
 
-/// A CSV file, with the byte-order mark that a spreadsheet needs to read anything but ASCII. A cell
-/// is quoted if it holds any character at which spreadsheets are usually told to split.
-pub(super) fn sheet(rows: &[Vec<String>]) -> Vec<u8> {
-    let quote = |cell: &String| match cell.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")),
-        false => cell.clone(),
-    };
-    let text: String =
-        rows.iter().map(|row| Vec::from_iter(row.iter().map(quote)).join(",") + "\n").collect();
-    (if text.is_ascii() { text } else { format!("\u{feff}{text}") }).into_bytes()
+use crate::model::error::Error;
+
+/// A spreadsheet needs this mark at the start of a file to read anything but ASCII.
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Writes `rows` as a CSV file.
+///
+/// Spreadsheets are often told to split at `;`, tab or `|` as well as at commas. A cell that holds
+/// one of those is quoted too, or the part after it could be taken for a formula.
+pub(super) fn sheet(rows: &[Vec<String>]) -> Result<Vec<u8>, Error> {
+    let mut builder = csv::WriterBuilder::new();
+    // The writer quotes each cell that holds its comment character, but it has only one of those.
+    builder.comment(Some(b';'));
+    if rows.iter().flatten().any(|cell| cell.contains(['\t', '|'])) {
+        builder.quote_style(csv::QuoteStyle::NonNumeric);
+    }
+
+    let mut writer = builder.from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).map_err(|cause| Error::write(cause.into()))?;
+    }
+    let bytes = writer.into_inner().map_err(|cause| Error::write(cause.into_error()))?;
+    if bytes.is_ascii() { Ok(bytes) } else { Ok([BYTE_ORDER_MARK, &bytes].concat()) }
 }
 
 /// A name that a spreadsheet will take for neither a formula nor a number.
@@ -57,4 +70,33 @@ pub(super) fn bar(share: f64) -> String {
 
 pub(super) fn mebibytes(bytes: u64) -> String {
     format!("{:.1}", bytes as f64 / f64::from(1 << 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sheet_quotes_separators_and_marks_text_that_is_not_ascii() {
+        for (cell, expected) in [
+            ("plain", "plain,1\n"),
+            ("a,b", "\"a,b\",1\n"),
+            ("a;=1", "\"a;=1\",1\n"),
+            ("a|=1", "\"a|=1\",1\n"),
+            ("a\t=1", "\"a\t=1\",1\n"),
+            ("a\"b", "\"a\"\"b\",1\n"),
+            ("王", "\u{feff}王,1\n"),
+        ] {
+            let bytes = sheet(&[vec![cell.to_owned(), "1".to_owned()]]).unwrap();
+            assert_eq!(String::from_utf8(bytes).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn text_that_looks_like_a_formula_or_a_number_is_marked_as_text() {
+        for text in ["=1+1", " +1", "-a", "@a", "1e5", "1/2"] {
+            assert_eq!(text_cell(text), format!("'{text}"));
+        }
+        assert_eq!(text_cell("a=1"), "a=1");
+    }
 }

@@ -4,6 +4,7 @@ use bytesize::ByteSize;
 
 use super::{mebibytes, sheet, text_cell};
 use crate::cli::console::{HEADING, wrap};
+use crate::model::error::Error;
 use crate::model::text::count;
 use crate::programs::bench::report::{Growth, Machine, Report, Role, Timing, Workload};
 use crate::programs::bench::statistics::RUNS_FOR_INTERVAL;
@@ -175,7 +176,7 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
     page + "\n## To repeat it\n\n" + &list(facts.into_iter().chain(builds).collect())
 }
 
-pub(in crate::cli) fn csv(report: &Report) -> Vec<u8> {
+pub(in crate::cli) fn csv(report: &Report) -> Result<Vec<u8>, Error> {
     let heading = "workload bytes program threads runs wall_seconds cpu_seconds memory_mib speedup steady \
         input baseline shape min_seconds max_seconds speedup_low speedup_high";
     let mut rows = vec![heading.split(' ').map(str::to_owned).collect()];

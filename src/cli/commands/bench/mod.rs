@@ -163,7 +163,7 @@ impl Args {
             .iter()
             .for_each(|line| console.inform(format_args!("{BAD}--min-speedup:{BAD:#} {line}")));
         let outputs = [
-            csv.map(|output| output.with_bytes(&timings::csv(&report))),
+            csv.map(|output| output.with_bytes(&timings::csv(&report)?)),
             markdown.map(|output| output.with_bytes(timings::markdown(&report).as_bytes())),
             svg.map(|output| output.with_bytes(plot::svg(&report)?.as_bytes())),
         ];
