@@ -85,3 +85,15 @@ fn a_class_can_reach_nothing_but_its_own_folder() {
         .filter_map(|process| std::fs::read(process.path().join("cmdline")).ok());
     assert_eq!(commands.filter(|command| command.starts_with(marker.as_bytes())).count(), 0);
 }
+
+#[test]
+fn a_compiler_is_found_past_a_file_of_its_name_that_is_not_executable() {
+    let (folder, solver) = with_solver();
+    folder.write("class/a.c", solver + "int main(void) { return solve(); }");
+    folder.write("notes/own-cc", "This is no program.");
+    folder.write("tools/bin/own-cc", "#!/bin/sh\nexec cc \"$@\"\n");
+    folder.shell("chmod +x tools/bin/own-cc").ok();
+
+    let environment = "PATH=$PWD/notes:$PWD/tools/bin:$PATH CC=own-cc";
+    folder.shell(&format!("{environment} fieldsweep judge d class")).exits(0);
+}

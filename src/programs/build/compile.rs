@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::commands::{BuildStep, Ingredients};
-use super::language::{Language, extension, installation, locate};
+use super::language::{Language, extension, installation};
 use super::program::{Kind, Program};
 use super::project::{Project, Source};
 use crate::compress::{SIGNATURE_LEN, packed_kind};
@@ -313,9 +313,7 @@ impl Compiler<'_> {
             {
                 (*first, executable.toolchain) = (known.command[0].clone(), known.folders);
             }
-            executable
-                .toolchain
-                .extend(locate(first.as_ref()).iter().flat_map(|path| installation(path)));
+            executable.toolchain.extend(installation(first.as_ref()));
         }
         let mut has_program = false;
         for (index, word) in executable.command.iter_mut().enumerate() {

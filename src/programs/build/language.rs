@@ -135,18 +135,10 @@ pub(in crate::programs) struct Toolchain {
     pub folders: Vec<PathBuf>,
 }
 
-/// Where a command's executable is.
-pub(in crate::programs) fn locate(command: &Path) -> Option<PathBuf> {
-    if command.components().count() > 1 {
-        return std::path::absolute(command).ok();
-    }
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(command))
-        .find(|path| path.is_file())
-}
-
-/// The executable, and the installation whose `bin` it lies in, unless that is the user's whole home.
-pub(in crate::programs) fn installation(executable: &Path) -> Vec<PathBuf> {
+/// What a word of a command names, or the installation whose `bin` that lies in, unless that is the user's whole home.
+pub(in crate::programs) fn installation(word: &Path) -> Option<PathBuf> {
+    let executable =
+        if word.components().count() > 1 { word.to_owned() } else { which::which(word).ok()? };
     let home = std::env::home_dir().unwrap_or_default();
     let is_private = |folder: &&Path| home.starts_with(folder) || **folder == home.join(".local");
     let within = |path: PathBuf| {
@@ -157,7 +149,7 @@ pub(in crate::programs) fn installation(executable: &Path) -> Vec<PathBuf> {
             .filter(|top| !is_private(top));
         top.map_or_else(|| path.clone(), Path::to_owned)
     };
-    executable.canonicalize().map(within).into_iter().collect()
+    executable.canonicalize().map(within).ok()
 }
 
 impl Tool {
@@ -202,17 +194,15 @@ impl Tool {
         let typed = Path::new(&command[0]);
         // A relative path must be found from a run's own folder too.
         if let Some(path) = real
-            .filter(|_| command.len() == 1)
-            .or_else(|| locate(typed).filter(|_| typed.components().count() > 1))
+            && command.len() == 1
+        {
+            command[0] = path.into();
+        } else if typed.components().count() > 1
+            && let Ok(path) = std::path::absolute(typed)
         {
             command[0] = path.into();
         }
-        folders.extend(
-            command
-                .iter()
-                .filter_map(|word| locate(word.as_ref()))
-                .flat_map(|path| installation(&path)),
-        );
+        folders.extend(command.iter().filter_map(|word| installation(word.as_ref())));
         Toolchain { command, folders }
     }
 }
