@@ -3,7 +3,6 @@
 mod answer;
 mod built_in;
 mod description;
-mod document;
 mod file;
 mod handle;
 mod header;
