@@ -22,6 +22,7 @@ pub(crate) mod score;
 mod scored;
 mod set;
 mod shape;
+mod shared_zip;
 mod verify;
 
 pub(crate) use entry::Entry;
