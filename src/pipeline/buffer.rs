@@ -1,53 +1,60 @@
 //! A pool of byte buffers, so that no batch has to allocate or clear one.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
 
 use bytes::Bytes;
 
-/// Larger buffers are only needed for very wide rows, so they are freed and not reused.
-const LARGEST_KEPT: usize = 2 << 20;
+use super::lock;
 
-/// Spare buffers. There are never more than were once in use together.
+/// Maximum size of a buffer that is reused. Only very wide rows need larger ones, which are freed.
+const MAX_SPARE_BYTES: usize = 2 << 20;
+
+/// Spare buffers, which clones of the pool share. It never holds more than were once in use together.
 #[derive(Clone, Default)]
 pub(crate) struct Pool(Arc<Mutex<Vec<Spare>>>);
 
 struct Spare {
     bytes: Vec<u8>,
-    last_filler: ThreadId,
+    /// The thread that last filled the buffer, in whose cache it may still be.
+    filled_by: ThreadId,
 }
 
 /// A growing run of bytes that returns its memory to its [`Pool`] when dropped.
 pub(crate) struct Buffer {
-    /// Initialised throughout, so that kernels can store whole vectors past `len`.
+    /// The whole vector is initialised, so that kernels can store SIMD vectors past `len`.
     bytes: Vec<u8>,
+    /// The number of bytes in use.
     len: usize,
-    filler: ThreadId,
-    home: Pool,
+    filled_by: ThreadId,
+    pool: Pool,
 }
 
 impl Pool {
     /// An empty buffer, if possible one that is still in this core's cache.
     pub fn take(&self) -> Buffer {
-        let filler = thread::current().id();
-        let mut spares = self.spares();
-        let spare = match spares.iter().rposition(|spare| spare.last_filler == filler) {
-            Some(own) => Some(spares.remove(own)),
-            None => spares.pop(),
+        let this_thread = thread::current().id();
+        let bytes = match self.take_spare(this_thread) {
+            Some(spare) => spare.bytes,
+            None => Vec::new(),
         };
-        drop(spares);
-        let bytes = spare.map(|spare| spare.bytes).unwrap_or_default();
-        Buffer { bytes, len: 0, filler, home: self.clone() }
+        Buffer { bytes, len: 0, filled_by: this_thread, pool: self.clone() }
     }
 
-    fn spares(&self) -> MutexGuard<'_, Vec<Spare>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The newest spare buffer that `thread` filled, or else the newest of all.
+    fn take_spare(&self, thread: ThreadId) -> Option<Spare> {
+        let mut spares = lock(&self.0);
+        match spares.iter().rposition(|spare| spare.filled_by == thread) {
+            Some(index) => Some(spares.remove(index)),
+            None => spares.pop(),
+        }
     }
 }
 
 impl Buffer {
-    /// `len` bytes past the end, holding anything. [`Buffer::advance`] keeps what is written there.
+    /// The `len` bytes after the end, for the caller to write into. They may hold anything at first,
+    /// and become a part of the buffer only through [`Self::advance`].
     #[inline(always)]
     pub fn room(&mut self, len: usize) -> &mut [u8] {
         let end = self.len + len;
@@ -63,12 +70,15 @@ impl Buffer {
     }
 
     #[cold]
-    fn grow(&mut self, len: usize) {
-        let mut larger = vec![0; len.max(self.len * 2) + len / 16];
+    fn grow(&mut self, needed: usize) {
+        // The margin lets the next user ask for a little more without another allocation.
+        let margin = needed / 16;
+        let mut larger = vec![0; needed.max(self.len * 2) + margin];
         larger[..self.len].copy_from_slice(self);
         self.bytes = larger;
     }
 
+    /// Keeps the first `len` bytes that were written into [`Self::room`].
     #[inline(always)]
     pub fn advance(&mut self, len: usize) {
         self.len += len;
@@ -80,12 +90,12 @@ impl Buffer {
         self.advance(bytes.len());
     }
 
-    pub fn insert(&mut self, at: usize, bytes: &[u8]) {
+    pub fn insert(&mut self, offset: usize, bytes: &[u8]) {
         self.push(bytes);
-        self[at..].rotate_right(bytes.len());
+        self[offset..].rotate_right(bytes.len());
     }
 
-    /// Shares the bytes. The memory goes back to the pool with the last slice of them.
+    /// Makes the bytes shareable. The memory returns to the pool when their last slice is dropped.
     pub fn freeze(self) -> Bytes {
         Bytes::from_owner(self)
     }
@@ -115,8 +125,8 @@ impl AsRef<[u8]> for Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         let bytes = std::mem::take(&mut self.bytes);
-        if (1..=LARGEST_KEPT).contains(&bytes.len()) {
-            self.home.spares().push(Spare { bytes, last_filler: self.filler });
+        if !bytes.is_empty() && bytes.len() <= MAX_SPARE_BYTES {
+            lock(&self.pool.0).push(Spare { bytes, filled_by: self.filled_by });
         }
     }
 }

@@ -1,127 +1,123 @@
 //! The scheduler, which tells each worker which stage to run next.
+//!
+//! Items are numbered in the order in which they are taken. `order` may cut an item into several
+//! parts, and parts have a numbering of their own.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::lock;
+use super::parallelism::MAX_IN_FLIGHT;
+use super::queue::ReorderQueue;
 use crate::model::error::Error;
 
-/// The most items between `take` and `emit`, whatever the thread count. This bounds memory.
-pub(super) const MAX_IN_FLIGHT: usize = 20;
-/// No item is ordered while this many bytes are between `order` and `emit`.
-pub(super) const MAX_WEIGHT: usize = 12 << 20;
+/// No item is ordered while the parts between `order` and `emit` hold this many bytes.
+pub(super) const MAX_BYTES_IN_FLIGHT: usize = 12 << 20;
 
-/// A part of an item, with the bytes that it holds.
-pub(super) struct Weighted<T> {
-    pub item: T,
+/// What `emit` returns. `Break` ends the job early, without an error.
+pub(crate) type Emitted = Result<ControlFlow<()>, Error>;
+
+/// The result of `work` on one part, on its way to `emit`.
+pub(super) struct FinishedPart<Done> {
+    pub done: Done,
+    /// The memory that the part holds.
     pub bytes: usize,
+    /// Whether this is the last part of its item.
     pub ends_item: bool,
 }
 
-pub(crate) type Emitted = Result<ControlFlow<()>, Error>;
-
 /// A turn in a serial stage. No other worker enters that stage until this one reports back.
-pub(super) enum Task<Loaded, Done> {
-    Take { index: u64, emitted: u64 },
-    Order { index: u64, item: Loaded },
-    Emit(Weighted<Done>),
+pub(super) enum WorkerTask<Loaded, Done> {
+    /// Take and load item number `index`. So far, `emitted` items have left the pipeline.
+    Take {
+        index: u64,
+        emitted: u64,
+    },
+    /// Order `item`, which gives part number `index`, and work on that part.
+    Order {
+        index: u64,
+        item: Loaded,
+    },
+    Emit(FinishedPart<Done>),
 }
 
+/// What a worker reports at the end of each stage.
 pub(super) enum Event<Loaded, Done> {
     Took(Supply),
     Loaded { index: u64, item: Loaded },
     Ordered { bytes: usize, rest: Option<Loaded> },
-    Worked { index: u64, done: Weighted<Done> },
+    Worked { index: u64, part: FinishedPart<Done> },
     Emitted { bytes: usize, ends_item: bool, result: Emitted },
 }
 
+/// What the latest call of `take` showed about the input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Supply {
+    /// `take` gave an item, and more may follow.
     Open,
     /// `take` had nothing when this many items had been emitted.
-    Idle {
-        emitted: u64,
-    },
-    /// The last item has been taken.
+    Idle { emitted: u64 },
+    /// `take` gave the last item.
     Ended,
 }
 
-/// Items that arrive in any order, and wait for a serial stage in the order taken.
-struct Queue<T> {
-    front: u64,
-    slots: VecDeque<Option<T>>,
-    /// A worker is in the stage.
-    busy: bool,
-}
-
-impl<T> Queue<T> {
-    fn new() -> Self {
-        Self { front: 0, slots: VecDeque::new(), busy: false }
-    }
-
-    fn put(&mut self, index: u64, item: T) {
-        let slot = (index - self.front) as usize;
-        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
-        self.slots[slot] = Some(item);
-    }
-
-    fn is_ready(&self) -> bool {
-        !self.busy && matches!(self.slots.front(), Some(Some(_)))
-    }
-
-    fn enter(&mut self) -> Option<T> {
-        self.busy = true;
-        self.front += 1;
-        self.slots.pop_front().flatten()
-    }
-}
-
-struct State<Loaded, Done> {
+/// Where every item and every worker is.
+struct ScheduleState<Loaded, Done> {
     supply: Supply,
-    taking: bool,
-    taken: u64,
-    loaded: Queue<Loaded>,
-    done: Queue<Weighted<Done>>,
-    /// The parts that have entered `order`.
-    ordered: u64,
-    /// The items of which every part has been emitted.
-    emitted: u64,
-    weight: usize,
-    /// The most items in flight.
+    /// Whether a worker is in `take`.
+    is_taking: bool,
+    order_queue: ReorderQueue<Loaded>,
+    emit_queue: ReorderQueue<FinishedPart<Done>>,
+    items_taken: u64,
+    parts_ordered: u64,
+    /// The number of items of which every part has been emitted.
+    items_emitted: u64,
+    /// The memory that the parts between `order` and `emit` hold.
+    bytes_in_flight: usize,
+    /// Maximum number of items in flight, and also of parts.
     window: u64,
-    sleepers: usize,
+    sleeping_workers: usize,
     /// The number of workers beyond the number of cores. That many are left asleep.
-    surplus: usize,
-    outcome: Option<Result<(), Error>>,
+    surplus_workers: usize,
+    /// How the job ended. It is `None` while the job runs.
+    result: Option<Result<(), Error>>,
 }
 
-impl<Loaded, Done> State<Loaded, Done> {
+impl<Loaded, Done> ScheduleState<Loaded, Done> {
+    fn can_emit(&self) -> bool {
+        self.emit_queue.is_ready()
+    }
+
     fn can_order(&self) -> bool {
-        self.loaded.is_ready()
-            && self.weight < MAX_WEIGHT
-            && self.ordered - self.done.front < self.window
+        let parts_in_flight = self.parts_ordered - self.emit_queue.entered();
+        self.order_queue.is_ready()
+            && self.bytes_in_flight < MAX_BYTES_IN_FLIGHT
+            && parts_in_flight < self.window
     }
 
     fn can_take(&self) -> bool {
-        let supplied = match self.supply {
+        let may_have_input = match self.supply {
             Supply::Open => true,
-            Supply::Idle { emitted } => emitted < self.emitted,
+            Supply::Idle { emitted } => emitted < self.items_emitted,
             Supply::Ended => false,
         };
-        supplied && !self.taking && self.taken - self.emitted < self.window
+        let items_in_flight = self.items_taken - self.items_emitted;
+        may_have_input && !self.is_taking && items_in_flight < self.window
     }
 
-    /// The latest stage that has an item ready.
-    fn claim(&mut self) -> Option<Task<Loaded, Done>> {
-        if self.done.is_ready() {
-            self.done.enter().map(Task::Emit)
+    /// Claims a turn in the latest stage that can run.
+    fn claim_task(&mut self) -> Option<WorkerTask<Loaded, Done>> {
+        if self.can_emit() {
+            let part = self.emit_queue.enter()?;
+            Some(WorkerTask::Emit(part))
         } else if self.can_order() {
-            let index = self.ordered;
-            self.ordered += 1;
-            self.loaded.enter().map(|item| Task::Order { index, item })
+            let index = self.parts_ordered;
+            self.parts_ordered += 1;
+            let item = self.order_queue.enter()?;
+            Some(WorkerTask::Order { index, item })
         } else if self.can_take() {
-            self.taking = true;
-            Some(Task::Take { index: self.taken, emitted: self.emitted })
+            self.is_taking = true;
+            Some(WorkerTask::Take { index: self.items_taken, emitted: self.items_emitted })
         } else {
             None
         }
@@ -129,86 +125,110 @@ impl<Loaded, Done> State<Loaded, Done> {
 
     fn record(&mut self, event: Event<Loaded, Done>) {
         match event {
-            Event::Took(supply) => {
-                (self.supply, self.taking) = (supply, false);
-                self.taken += u64::from(!matches!(supply, Supply::Idle { .. }));
-            }
-            Event::Loaded { index, item } => self.loaded.put(index, item),
-            Event::Ordered { bytes, rest } => {
-                (self.weight, self.loaded.busy) = (self.weight + bytes, false);
-                if rest.is_some() {
-                    self.loaded.front -= 1;
-                    self.loaded.slots.push_front(rest);
-                }
-            }
-            Event::Worked { index, done } => self.done.put(index, done),
+            Event::Took(supply) => self.record_take(supply),
+            Event::Loaded { index, item } => self.order_queue.put(index, item),
+            Event::Ordered { bytes, rest } => self.record_order(bytes, rest),
+            Event::Worked { index, part } => self.emit_queue.put(index, part),
             Event::Emitted { bytes, ends_item, result } => {
-                (self.weight, self.done.busy) = (self.weight - bytes, false);
-                self.emitted += u64::from(ends_item);
-                let drained = self.supply == Supply::Ended && self.emitted == self.taken;
-                if drained || !matches!(result, Ok(ControlFlow::Continue(()))) {
-                    self.outcome = Some(result.map(drop));
+                self.emit_queue.leave();
+                self.bytes_in_flight -= bytes;
+                if ends_item {
+                    self.items_emitted += 1;
                 }
+                self.end_if_finished(result);
             }
+        }
+    }
+
+    fn record_take(&mut self, supply: Supply) {
+        self.is_taking = false;
+        self.supply = supply;
+        match supply {
+            Supply::Open | Supply::Ended => self.items_taken += 1,
+            Supply::Idle { .. } => {}
+        }
+    }
+
+    fn record_order(&mut self, bytes: usize, rest: Option<Loaded>) {
+        self.order_queue.leave();
+        self.bytes_in_flight += bytes;
+        if let Some(rest) = rest {
+            self.order_queue.put_back(rest);
+        }
+    }
+
+    /// Ends the job if `emit` has failed, has asked to stop, or has written the last part.
+    fn end_if_finished(&mut self, emitted: Emitted) {
+        let is_drained = self.supply == Supply::Ended && self.items_emitted == self.items_taken;
+        match emitted {
+            Ok(ControlFlow::Continue(())) if !is_drained => {}
+            Ok(_) => self.result = Some(Ok(())),
+            Err(error) => self.result = Some(Err(error)),
         }
     }
 }
 
+/// The state of a job behind one lock, and the means for idle workers to sleep.
 pub(super) struct Schedule<Loaded, Done> {
-    state: Mutex<State<Loaded, Done>>,
+    state: Mutex<ScheduleState<Loaded, Done>>,
     wake: Condvar,
 }
 
 impl<Loaded, Done> Schedule<Loaded, Done> {
-    /// For one worker.
+    /// A schedule for one worker, with one item in flight.
     pub fn new() -> Self {
-        let state = State {
+        let state = ScheduleState {
             supply: Supply::Open,
-            taking: false,
-            taken: 0,
-            loaded: Queue::new(),
-            done: Queue::new(),
-            ordered: 0,
-            emitted: 0,
-            weight: 0,
+            is_taking: false,
+            order_queue: ReorderQueue::new(),
+            emit_queue: ReorderQueue::new(),
+            items_taken: 0,
+            parts_ordered: 0,
+            items_emitted: 0,
+            bytes_in_flight: 0,
             window: 1,
-            sleepers: 0,
-            surplus: 0,
-            outcome: None,
+            sleeping_workers: 0,
+            surplus_workers: 0,
+            result: None,
         };
         Self { state: Mutex::new(state), wake: Condvar::new() }
     }
 
+    /// Makes room for several `workers` on this many `cores`, with up to `window` items in flight.
     pub fn widen(&self, workers: usize, cores: usize, window: usize) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         state.window = window.min(MAX_IN_FLIGHT) as u64;
-        state.surplus = workers.saturating_sub(cores);
+        state.surplus_workers = workers.saturating_sub(cores);
     }
 
-    /// Frees a serial stage, for a worker that goes on with its item.
+    /// Frees a serial stage, for a worker that goes on to the parallel stage after it.
     pub fn report(&self, event: Event<Loaded, Done>) {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         state.record(event);
-        self.leave(state);
+        self.unlock_and_wake(state);
     }
 
-    /// Reports, and waits for a task. There is none once the job has ended, or `limit` parts have
-    /// been emitted.
-    pub fn next(
+    /// Records the end of a worker's last task, and waits for its next one.
+    ///
+    /// Returns `None` once the job has ended, or `max_parts` parts have been emitted.
+    pub fn next_task(
         &self,
-        event: Option<Event<Loaded, Done>>,
-        limit: u64,
-    ) -> Option<Task<Loaded, Done>> {
-        let mut state = self.lock();
-        event.into_iter().for_each(|event| state.record(event));
-        while state.outcome.is_none() && state.done.front < limit {
-            if let Some(task) = state.claim() {
-                self.leave(state);
+        last_event: Option<Event<Loaded, Done>>,
+        max_parts: u64,
+    ) -> Option<WorkerTask<Loaded, Done>> {
+        let mut state = lock(&self.state);
+        if let Some(event) = last_event {
+            state.record(event);
+        }
+
+        while state.result.is_none() && state.emit_queue.entered() < max_parts {
+            if let Some(task) = state.claim_task() {
+                self.unlock_and_wake(state);
                 return Some(task);
             }
-            state.sleepers += 1;
+            state.sleeping_workers += 1;
             state = self.wake.wait(state).unwrap_or_else(PoisonError::into_inner);
-            state.sleepers -= 1;
+            state.sleeping_workers -= 1;
         }
         self.wake.notify_all();
         None
@@ -216,25 +236,21 @@ impl<Loaded, Done> Schedule<Loaded, Done> {
 
     /// Ends the job from outside its stages.
     pub fn abandon(&self) {
-        self.lock().outcome = Some(Err(Error::cancelled()));
+        lock(&self.state).result = Some(Err(Error::cancelled()));
         self.wake.notify_all();
     }
 
-    /// `None` while the job has not ended.
-    pub fn take_outcome(&self) -> Option<Result<(), Error>> {
-        self.lock().outcome.take()
+    /// How the job ended, or `None` if it has not.
+    pub fn take_result(&self) -> Option<Result<(), Error>> {
+        lock(&self.state).result.take()
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<Loaded, Done>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Unlocks the state, and wakes one sleeper if there is work on it and a core to do it.
-    fn leave(&self, state: MutexGuard<'_, State<Loaded, Done>>) {
-        let wanted = state.sleepers > state.surplus
-            && (state.done.is_ready() || state.can_order() || state.can_take());
+    /// Unlocks the state, and wakes one sleeping worker if there is a task for it and a free core.
+    fn unlock_and_wake(&self, state: MutexGuard<'_, ScheduleState<Loaded, Done>>) {
+        let has_free_core = state.sleeping_workers > state.surplus_workers;
+        let has_task = state.can_emit() || state.can_order() || state.can_take();
         drop(state);
-        if wanted {
+        if has_free_core && has_task {
             self.wake.notify_one();
         }
     }
