@@ -8,7 +8,10 @@ use crate::model::error::Error;
 use crate::model::format::Puzzle;
 use crate::model::names::parse_name;
 
-/// The language of a statement. The Chinese was written by a language model.
+/// The language that a statement is written in.
+///
+/// It parses from the tag that each variant gives. The Chinese texts were written by a language
+/// model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[non_exhaustive]
 pub enum Lang {
@@ -25,10 +28,15 @@ pub enum Lang {
 }
 
 impl Lang {
+    /// The title of a problem whose setter has given none.
     pub(crate) fn default_title(self, puzzle: Puzzle) -> &'static str {
-        match puzzle {
-            Puzzle::Hints => ["Minesweeper", "扫雷", "踩地雷"][self as usize],
-            Puzzle::Detector => ["Bomb Detectors", "炸弹侦测器", "炸彈偵測器"][self as usize],
+        match (puzzle, self) {
+            (Puzzle::Hints, Self::En) => "Minesweeper",
+            (Puzzle::Hints, Self::ZhCn) => "扫雷",
+            (Puzzle::Hints, Self::ZhTw) => "踩地雷",
+            (Puzzle::Detector, Self::En) => "Bomb Detectors",
+            (Puzzle::Detector, Self::ZhCn) => "炸弹侦测器",
+            (Puzzle::Detector, Self::ZhTw) => "炸彈偵測器",
         }
     }
 }
@@ -36,7 +44,7 @@ impl Lang {
 impl FromStr for Lang {
     type Err = Error;
 
-    /// Reads `en`, `zh-CN` or `zh-TW`, in either case.
+    /// Parses `en`, `zh-CN` or `zh-TW`, in upper or lower case.
     fn from_str(name: &str) -> Result<Self, Error> {
         parse_name("language", name)
     }

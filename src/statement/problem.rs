@@ -1,4 +1,4 @@
-//! A problem as its setter means it: its shape, limits and subtasks.
+//! A problem with all its settings filled in: its format, limits and subtasks.
 
 use std::time::Duration;
 
@@ -8,45 +8,60 @@ use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Setting};
 
 impl Subtask {
-    /// The shape of its inputs, in a problem of this shape.
+    /// Returns the shape of the subtask's inputs, within a problem that has the shape `problem`.
+    ///
+    /// Fails if a bound of the subtask is past the problem's, or does not suit the format.
     pub(crate) fn shape(self, problem: Shape) -> Result<Shape, Error> {
         let refusal =
             |why: &str| Error::bad_setting(Setting::Subtask, format_args!("{self}: {why}"));
         if !problem.bounds().contain(self.bounds) {
-            return Err(refusal("a bound is past that of the whole problem")
-                .with_advice(Advice::RaiseLimits));
+            let error = refusal("a bound is past that of the whole problem");
+            return Err(error.with_advice(Advice::RaiseLimits));
         }
         problem.with(self.bounds).map_err(|error| refusal(error.message()))
     }
 }
 
+/// All that a statement and a judge's configuration say about a problem.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
-    /// It holds no control characters.
+    /// Plain text without control characters.
     pub title: String,
     pub lang: Lang,
     /// The setter's own opening paragraph, in Markdown.
     pub story: Option<String>,
     pub shape: Shape,
-    /// In all the fields of one input.
+    /// Maximum number of cells in all the fields of one input.
     pub max_cells: u64,
     pub time_limit: Duration,
+    /// The memory limit, in bytes.
     pub memory: u64,
     pub subtasks: Vec<Subtask>,
 }
 
 impl Problem {
+    pub fn has_subtasks(&self) -> bool {
+        !self.subtasks.is_empty()
+    }
+
     pub fn total_points(&self) -> u64 {
         self.subtasks.iter().map(|subtask| u64::from(subtask.points)).sum()
     }
 
-    /// The bounds of a subtask that are tighter than those of the problem.
+    /// The memory limit, rounded down.
+    pub fn memory_in_mebibytes(&self) -> u64 {
+        self.memory >> 20
+    }
+
+    /// Returns the key and the value of each bound of `subtask` that is tighter than the problem's.
     pub fn tighter_bounds(&self, subtask: &Subtask) -> Vec<(&'static str, u64)> {
-        let own = subtask.shape(self.shape).unwrap_or(self.shape).bounds().given();
-        let is_implied = |key| key == "cols" && self.shape.description().header.is_square();
-        own.filter(|bound| {
-            !self.shape.bounds().given().any(|other| other == *bound) && !is_implied(bound.0)
-        })
-        .collect()
+        let mut bounds = subtask.shape(self.shape).unwrap_or(self.shape).bounds();
+        // The bound on the rows of a square says it all.
+        if self.shape.description().header.is_square() {
+            bounds.cols = None;
+        }
+
+        let problem_bounds: Vec<_> = self.shape.bounds().given().collect();
+        bounds.given().filter(|bound| !problem_bounds.contains(bound)).collect()
     }
 }

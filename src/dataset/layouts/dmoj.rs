@@ -59,7 +59,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         |path: &str, archive| DataFile::yaml(path, &Init { archive, test_cases: &test_cases });
     let files = vec![
         init("init.yml", None)?,
-        DataFile::new("statement.md", package.statement.body(true).to_owned()),
+        DataFile::new("statement.md", package.statement.markdown_without_title()),
     ];
     let (beside, copy) = match package.container {
         Container::Zip { name, config_name } => {

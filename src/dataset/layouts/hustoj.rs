@@ -10,7 +10,7 @@ use super::caps::Caps;
 use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::statement::StatementPart;
+use crate::statement::SampleSections;
 
 const DOCUMENT: &str = "problem.xml";
 
@@ -77,14 +77,12 @@ fn document(package: &Package, names: &[String]) -> std::io::Result<Vec<u8>> {
             )?,
         }
         element("memory_limit", Some(("unit", "mb")), &package.mebibytes().to_string())?;
-        for (tag, part) in [
-            ("description", StatementPart::Story),
-            ("input", StatementPart::Input),
-            ("output", StatementPart::Output),
-            ("hint", StatementPart::Notes),
-        ] {
-            element(tag, None, &statement.html_part(part, is_scored))?;
-        }
+        let sample = if is_scored { SampleSections::Included } else { SampleSections::Omitted };
+        let parts = statement.html_parts(sample);
+        element("description", None, &parts.description)?;
+        element("input", None, &parts.input)?;
+        element("output", None, &parts.output)?;
+        element("hint", None, &parts.notes)?;
         if !is_scored {
             element("sample_input", None, &statement.sample_input)?;
             element("sample_output", None, &statement.sample_output)?;

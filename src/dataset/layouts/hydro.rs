@@ -87,7 +87,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
     );
     let files = vec![
         DataFile::yaml("problem.yaml", &About { title: &package.problem.title })?,
-        DataFile::new("problem.md", package.statement.body(true).to_owned()),
+        DataFile::new("problem.md", package.statement.markdown_without_title()),
         DataFile::yaml(
             "testdata/config.yaml",
             &Config { r#type: "default", time, memory, checker_type: "default", subtasks },

@@ -53,7 +53,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         test_paths: stems.map(|stem| in_and_out(&stem)).collect(),
         files: vec![
             DataFile::new("problem.conf", conf),
-            DataFile::new("statement.md", package.statement.body(true).to_owned()),
+            DataFile::new("statement.md", package.statement.markdown_without_title()),
         ],
         upload: format!(
             "{} on the problem's data page, with hacks turned off, and synchronise. Paste statement.md as the statement.",

@@ -9,7 +9,7 @@ use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_o
 use crate::corpus::score::shares;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::statement::StatementPart;
+use crate::statement::SampleSections;
 use crate::statement::lang::Lang;
 
 const USUAL_CAP: usize = 20;
@@ -94,15 +94,16 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         .iter()
         .map(|test| (text(test.input.bytes()), text(test.output.bytes())))
         .unzip();
+    let parts = statement.html_parts(SampleSections::Omitted);
     let document = Document {
         title: &package.problem.title,
         author: package.author.unwrap_or_default(),
-        content: statement.html_part(StatementPart::Story, false),
-        theinput: statement.html_part(StatementPart::Input, false),
-        theoutput: statement.html_part(StatementPart::Output, false),
+        content: parts.description,
+        theinput: parts.input,
+        theoutput: parts.output,
         sampleinput: &statement.sample_input,
         sampleoutput: &statement.sample_output,
-        hint: statement.html_part(StatementPart::Notes, false),
+        hint: parts.notes,
         locale: match package.problem.lang {
             Lang::En => "en_US",
             Lang::ZhCn => "zh_CN",

@@ -1,0 +1,105 @@
+//! The sample of a statement, and the facts that its explanation quotes.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use crate::bugs::grid::{Cell, Grid, Position, at, input_text};
+use crate::bugs::wrong::Solution;
+use crate::corpus::Shape;
+use crate::engine::{Role, roles};
+use crate::model::format::{Format, Puzzle};
+
+/// The template variable `sample`.
+#[derive(Serialize)]
+pub(super) struct SampleFacts {
+    pub input: String,
+    pub output: String,
+    /// The number of fields. Only the first is explained.
+    fields: usize,
+    /// It is set if the puzzle is hints.
+    cell: Option<ExplainedCell>,
+    /// It is set if the puzzle is the bomb detector.
+    counts: Option<DetectorCounts>,
+}
+
+/// The cell whose hint is explained.
+#[derive(Serialize)]
+struct ExplainedCell {
+    /// Rows and columns count from 1.
+    row: usize,
+    col: usize,
+    /// The number of mines among its neighbours.
+    mines: usize,
+    /// A mine is explained only if the field has no safe cell.
+    is_mine: bool,
+}
+
+/// The numbers of detectors that work and fail, and of bombs that are and are not detected.
+#[derive(Serialize)]
+struct DetectorCounts {
+    working: usize,
+    failed: usize,
+    detected: usize,
+    undetected: usize,
+}
+
+impl SampleFacts {
+    pub fn of(shape: Shape, fields: &[Grid]) -> Self {
+        let input = input_text(shape.format, fields);
+        let output = Solution::right(shape).output(fields);
+        let mut sample = Self {
+            input: String::from_utf8_lossy(&input).into_owned(),
+            output: String::from_utf8_lossy(&output).into_owned(),
+            fields: fields.len(),
+            cell: None,
+            counts: None,
+        };
+
+        if let Some(first) = fields.first() {
+            match shape.description().puzzle {
+                Puzzle::Hints => sample.cell = Some(ExplainedCell::of(shape, first)),
+                Puzzle::Detector => sample.counts = Some(DetectorCounts::of(shape, first)),
+            }
+        }
+        sample
+    }
+}
+
+impl ExplainedCell {
+    /// Chooses the first of the safe cells with the greatest hint, or else the top left corner.
+    fn of(shape: Shape, grid: &Grid) -> Self {
+        let safe_cells = grid.places().filter(|&cell| grid[cell] != Cell::Mine);
+        let best = safe_cells.min_by_key(|&cell| Reverse(mines_around(shape, grid, cell)));
+        let cell = best.unwrap_or(at(0, 0));
+        Self {
+            row: cell.row + 1,
+            col: cell.col + 1,
+            mines: mines_around(shape, grid, cell),
+            is_mine: grid[cell] == Cell::Mine,
+        }
+    }
+}
+
+fn mines_around(shape: Shape, grid: &Grid, cell: Position) -> usize {
+    let offsets = shape.description().neighbours.offsets();
+    let neighbours = offsets.iter().filter_map(|&offset| grid.step(cell, offset));
+    neighbours.filter(|&neighbour| grid[neighbour] == Cell::Mine).count()
+}
+
+impl DetectorCounts {
+    fn of(shape: Shape, grid: &Grid) -> Self {
+        // The rows are the end of the text. Each cell is a digit and then a space or a line feed.
+        let text = input_text(Format::Detector, std::slice::from_ref(grid));
+        let rows = &text[text.len() - 2 * grid.cells.len()..];
+
+        let roles = roles(rows, grid.cols, shape.description()).concat();
+        let count = |wanted: Role| roles.iter().filter(|&&role| role == wanted).count();
+        Self {
+            working: count(Role::Working),
+            failed: count(Role::Failed),
+            detected: count(Role::Detected),
+            undetected: count(Role::Undetected),
+        }
+    }
+}
