@@ -1,18 +1,18 @@
-//! Counting the mines and each hint in a batch.
+//! Counting the mines in a batch, and the safe cells with each hint.
 
 use std::ops::AddAssign;
 
 use fearless_simd::prelude::*;
 
+use super::answer::Answer;
 use super::packed::{self, Workspace};
-use super::tally::Answer;
 use crate::model::batch::Batch;
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, Blank, Neighbourhood, Puzzle};
 use crate::simd::{SimdLevel, vectorized};
 
-/// An answer that holds nothing but hints, mines and line feeds.
-static BARE: AnswerFormat = AnswerFormat {
+/// An answer format with nothing but hints, mines and line feeds, so that every digit is a hint.
+static BARE_ANSWER: AnswerFormat = AnswerFormat {
     label: Vec::new(),
     blank: Blank::None,
     mine: Some(b'*'),
@@ -23,99 +23,154 @@ static BARE: AnswerFormat = AnswerFormat {
     is_one_line: false,
 };
 
+/// What the cells of some fields hold.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Census {
+    /// The number of mines, or of bombs.
     pub mines: u64,
+    /// How many safe cells have each hint from 0 to 9.
     pub hints: [u64; 10],
 }
 
 impl AddAssign for Census {
     fn add_assign(&mut self, more: Self) {
         self.mines += more.mines;
-        self.hints
-            .iter_mut()
-            .zip(more.hints)
-            .for_each(|(count, more)| *count = count.saturating_add(more));
+        for (count, more) in self.hints.iter_mut().zip(more.hints) {
+            *count = count.saturating_add(more);
+        }
     }
 }
 
 impl Census {
     pub fn of(batch: &Batch, level: SimdLevel, space: &mut Workspace) -> Self {
-        if batch.format.puzzle == Puzzle::Detector {
-            let rows = batch.pieces().flat_map(|piece| piece.own_rows());
-            let mines = rows
-                .map(|rows| memchr::memchr_iter(batch.format.rows.mine, rows).count() as u64)
-                .sum();
-            return Self { mines, ..Self::default() };
+        match batch.format.puzzle {
+            Puzzle::Hints => Self::of_hints(batch, level, space),
+            Puzzle::Detector => Self::of_bombs(batch),
         }
-        let (mut census, mut answer) = (Self::default(), Answer::new(space.pool.take(), &BARE));
-        packed::answer(batch, level, space, &mut answer);
-        let mut painted_cells = 0;
-        for piece in batch.pieces() {
-            match piece.positions() {
-                Some(offsets) => {
-                    census +=
-                        Self::of_positions(offsets, piece.extent.size, batch.format.neighbours)
-                }
-                None => painted_cells += piece.extent.own_cells(),
-            }
-        }
-        let hints = vectorized!(level, simd => count_digits(simd, &answer.text));
-        census += Self { mines: painted_cells - hints.iter().sum::<u64>(), hints };
-        census
     }
 
-    /// Counts the hints around each mine, in a time that does not depend on the field's size.
-    fn of_positions(offsets: &[u64], size: Size, neighbours: Neighbourhood) -> Self {
-        let (stride, mut mines) = (size.cols as u64 + 1, offsets.to_vec());
-        mines.sort_unstable();
-        let step = |from: u64, [down, right]: [isize; 2]| {
-            let (row, col) = (
-                (from / stride).checked_add_signed(down as i64)?,
-                (from % stride).checked_add_signed(right as i64)?,
-            );
-            (row < size.rows && col < size.cols as u64).then(|| row * stride + col)
-        };
-        let is_mine = |cell: &u64| mines.binary_search(cell).is_ok();
-        let mut hints = [0; 10];
-        for &mine in &mines {
-            let counting_it =
-                neighbours.offsets().iter().filter_map(|[down, right]| step(mine, [-down, -right]));
-            for cell in counting_it.filter(|cell| !is_mine(cell)) {
-                let mut around = neighbours
-                    .offsets()
-                    .iter()
-                    .filter_map(|&offset| step(cell, offset))
-                    .filter(is_mine);
-                // A cell is counted once, for the first of the mines around it.
-                if around.next() == Some(mine) {
-                    hints[1 + around.count()] += 1;
-                }
+    fn of_bombs(batch: &Batch) -> Self {
+        let bomb = batch.format.rows.mine;
+        let mut bombs = 0;
+        for piece in batch.pieces() {
+            for rows in piece.own_rows() {
+                bombs += memchr::memchr_iter(bomb, rows).count() as u64;
             }
         }
-        let mines = mines.len() as u64;
-        hints[0] = size.cells() - mines - hints.iter().sum::<u64>();
-        Self { mines, hints }
+        Self { mines: bombs, ..Self::default() }
+    }
+
+    fn of_hints(batch: &Batch, level: SimdLevel, space: &mut Workspace) -> Self {
+        // The engine answers the fields that come as rows, and skips those that come as positions.
+        let mut answer = Answer::new(space.pool.take(), &BARE_ANSWER);
+        packed::answer(batch, level, space, &mut answer);
+
+        let mut census = Self::default();
+        let mut answered_cells = 0;
+        for piece in batch.pieces() {
+            if let Some(offsets) = piece.positions() {
+                let field = SparseField::new(offsets, piece.extent.size, batch.format.neighbours);
+                census += field.census();
+            } else {
+                answered_cells += piece.extent.own_cells();
+            }
+        }
+
+        let hints = vectorized!(level, simd => count_digits(simd, &answer.text));
+        let safe_cells: u64 = hints.iter().sum();
+        census += Self { mines: answered_cells - safe_cells, hints };
+        census
     }
 }
 
-/// Each lane counts for itself, and the lanes are added up before any can overflow.
-#[inline(always)]
-fn count_digits<S: Simd>(simd: S, text: &[u8]) -> [u64; 10] {
-    let (mut totals, zero) = ([0; 10], S::u8s::splat(simd, 0));
-    for stretch in text.chunks(255 * S::u8s::LEN) {
-        let (mut counts, vectors) = ([zero; 10], stretch.chunks_exact(S::u8s::LEN));
-        for &byte in vectors.remainder().iter().filter(|byte| byte.is_ascii_digit()) {
-            totals[usize::from(byte - b'0')] += 1;
-        }
-        for vector in vectors {
-            let vector = S::u8s::from_slice(simd, vector);
-            for (count, digit) in counts.iter_mut().zip(b'0'..) {
-                *count -= vector.simd_eq(digit).select(!zero, zero);
+/// A field that is given by the positions of its mines.
+///
+/// A cell is identified by the offset that it would have in the field's rows, line ends included.
+struct SparseField {
+    /// These are sorted.
+    mines: Vec<u64>,
+    size: Size,
+    neighbours: Neighbourhood,
+}
+
+impl SparseField {
+    fn new(offsets: &[u64], size: Size, neighbours: Neighbourhood) -> Self {
+        let mut mines = offsets.to_vec();
+        mines.sort_unstable();
+        Self { mines, size, neighbours }
+    }
+
+    /// Visits only the cells around mines, so that the time does not depend on the field's size.
+    fn census(&self) -> Census {
+        let mut hints = [0; 10];
+        for &mine in &self.mines {
+            for &[down, right] in self.neighbours.offsets() {
+                // The opposite step leads to a cell whose hint counts this mine.
+                let Some(cell) = self.step(mine, -down, -right) else { continue };
+                if self.is_mine(cell) {
+                    continue;
+                }
+                // Each mine around a cell leads to it, so only the first of them counts it.
+                let mut mines_around = self.mines_around(cell);
+                if mines_around.next() == Some(mine) {
+                    hints[1 + mines_around.count()] += 1;
+                }
             }
         }
-        for (total, count) in totals.iter_mut().zip(counts) {
-            *total += count.as_slice().iter().map(|&lane| u64::from(lane)).sum::<u64>();
+
+        let mines = self.mines.len() as u64;
+        let cells_near_mines: u64 = hints.iter().sum();
+        hints[0] = self.size.cells() - mines - cells_near_mines;
+        Census { mines, hints }
+    }
+
+    fn is_mine(&self, cell: u64) -> bool {
+        self.mines.binary_search(&cell).is_ok()
+    }
+
+    fn mines_around(&self, cell: u64) -> impl Iterator<Item = u64> {
+        let offsets = self.neighbours.offsets().iter();
+        let around = offsets.filter_map(move |&[down, right]| self.step(cell, down, right));
+        around.filter(|&neighbour| self.is_mine(neighbour))
+    }
+
+    /// The cell this many rows down and columns right of `from`, if it is within the field.
+    fn step(&self, from: u64, down: isize, right: isize) -> Option<u64> {
+        let cols = self.size.cols as u64;
+        let stride = cols + 1;
+        let row = (from / stride).checked_add_signed(down as i64)?;
+        let col = (from % stride).checked_add_signed(right as i64)?;
+        if row < self.size.rows && col < cols { Some(row * stride + col) } else { None }
+    }
+}
+
+/// Counts how often each digit occurs in `text`.
+///
+/// Each lane of a vector keeps its own one-byte count of each digit. The lanes are added to the
+/// totals after at most 255 vectors, before any of them can overflow.
+#[inline(always)]
+fn count_digits<S: Simd>(simd: S, text: &[u8]) -> [u64; 10] {
+    let zero = S::u8s::splat(simd, 0);
+    let mut totals = [0; 10];
+    for stretch in text.chunks(usize::from(u8::MAX) * S::u8s::LEN) {
+        let vectors = stretch.chunks_exact(S::u8s::LEN);
+        for &byte in vectors.remainder() {
+            if byte.is_ascii_digit() {
+                totals[usize::from(byte - b'0')] += 1;
+            }
+        }
+
+        let mut lane_counts = [zero; 10];
+        for vector in vectors {
+            let vector = S::u8s::from_slice(simd, vector);
+            for (counts, digit) in lane_counts.iter_mut().zip(b'0'..) {
+                // A lane that matches is all ones, or -1, so subtracting it adds one.
+                *counts -= vector.simd_eq(digit).select(!zero, zero);
+            }
+        }
+
+        for (total, counts) in totals.iter_mut().zip(lane_counts) {
+            *total += counts.as_slice().iter().map(|&lane| u64::from(lane)).sum::<u64>();
         }
     }
     totals

@@ -1,7 +1,8 @@
 //! From a batch of fields to the text of their answers. Nothing here does I/O.
 
+mod answer;
 mod census;
-mod label;
+mod headings;
 mod naive;
 mod packed;
 mod tally;
@@ -12,10 +13,10 @@ use crate::model::batch::Batch;
 use crate::pipeline::buffer::Pool;
 use crate::simd::SimdLevel;
 
+pub(crate) use answer::{Answer, Joiner};
 pub(crate) use census::Census;
 pub(crate) use naive::{Role, roles};
 pub(crate) use packed::Workspace;
-pub(crate) use tally::{Answer, Joiner};
 
 /// How neighbours are counted. Every engine gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
@@ -30,6 +31,7 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// Answers every field and band of `batch`, in a buffer from `pool`.
     pub(crate) fn answer(
         self,
         batch: &Batch,
@@ -37,18 +39,30 @@ impl Engine {
         space: &mut Workspace,
         pool: &Pool,
     ) -> Answer {
-        let mut answer = Answer::new(pool.take(), &batch.format.answer);
-        let mut fill = |answer: &mut Answer| match self {
-            Self::Packed => packed::answer(batch, simd, space, answer),
-            Self::Naive => naive::answer(batch, answer),
-        };
-        if batch.format.answer.needs_expanding() {
-            let mut rows = Answer::new(pool.take(), &batch.format.answer_rows);
-            fill(&mut rows);
+        let format = batch.format;
+        let mut answer = Answer::new(pool.take(), &format.answer);
+        if format.answer.needs_expanding() {
+            // An engine writes one byte for each cell, so wide glyphs and one-line answers take a
+            // second pass.
+            let mut rows = Answer::new(pool.take(), &format.answer_rows);
+            self.append_answers(batch, simd, space, &mut rows);
             answer.push_expanded(batch, rows.text());
         } else {
-            fill(&mut answer);
+            self.append_answers(batch, simd, space, &mut answer);
         }
         answer
+    }
+
+    fn append_answers(
+        self,
+        batch: &Batch,
+        simd: SimdLevel,
+        space: &mut Workspace,
+        answer: &mut Answer,
+    ) {
+        match self {
+            Self::Packed => packed::answer(batch, simd, space, answer),
+            Self::Naive => naive::answer(batch, answer),
+        }
     }
 }

@@ -1,26 +1,65 @@
-//! Bomb detection: `working = detectors & !around(detectors)`, and then
-//! `detected = bombs & around(working)`.
+//! The kernel of the `detector` puzzle.
 //!
-//! Cells are two bytes apart, so a line end does not separate one row from the next as it does for
-//! hints. A cell has a neighbour on one side only where the byte on that side is a space.
+//! Let `near(cells)` be all the cells that have a neighbour among `cells`. It is the OR of the same
+//! plane at eight offsets. The puzzle is then two steps, and a count of bits:
+//!
+//! ```text
+//! working  = detectors & !near(detectors)
+//! detected = bombs & near(working)
+//! ```
+//!
+//! The rows are packed with their spaces, so cells are two bits apart, and a line end does not keep
+//! one row from the next as it does for hints. A cell therefore has neighbours on one side only if
+//! the byte on that side is a space.
+//!
+//! As a departure made for speed, a field that fits one word is answered without any planes.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::planes::{BitStream, Bits, Planes, little_endian, vector_cells};
-use super::tiles::Tile;
-use crate::engine::tally::{Answer, Tally};
-use crate::model::batch::{Extent, Slice};
+use super::bits::{BitStream, Bits, WORD_BITS, plane_bytes, vector_bits};
+use super::planes::Planes;
+use super::tiles::{self, Tile};
+use crate::engine::answer::Answer;
+use crate::engine::tally::Tally;
+use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::format::{BOMB, DETECTOR};
-use crate::simd::{bits_of, load, low_bits};
+use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
 
-const KINDS: [u8; 3] = [DETECTOR, BOMB, b' '];
-/// The plane of working detectors.
+/// The bytes from one cell to the next.
+const PITCH: usize = 2;
+
+/// The bytes that the first three planes mark.
+const PACKED_KINDS: [u8; 3] = [DETECTOR, BOMB, b' '];
+/// The index of the last plane, which marks the working detectors.
 const WORKING: usize = 3;
+const PLANE_COUNT: usize = 4;
 
+/// Appends the counts of the fields and bands of `batch`.
+pub(super) fn answer(batch: &Batch, level: SimdLevel, planes: &mut Planes, answer: &mut Answer) {
+    for run in &batch.runs {
+        match run {
+            Run::Fields { first, text, slices, .. } => {
+                vectorized!(level, simd => {
+                    answer_fields(simd, text, slices, *first, planes, answer)
+                });
+            }
+            Run::Band { extent, parts } => {
+                let mut tally = Tally::default();
+                tiles::for_each(parts, extent, batch.format, |tile| {
+                    tally += vectorized!(level, simd => tally_tile(simd, tile, planes));
+                });
+                answer.push_tally(extent, tally);
+            }
+            Run::Positions { .. } => {}
+        }
+    }
+}
+
+/// Appends the answers to whole fields that are numbered from `first`.
 #[inline(always)]
-pub(super) fn fields<S: Simd>(
+fn answer_fields<S: Simd>(
     simd: S,
     text: &[u8],
     slices: &[Slice],
@@ -29,97 +68,104 @@ pub(super) fn fields<S: Simd>(
     answer: &mut Answer,
 ) {
     for (slice, number) in slices.iter().zip(first..) {
-        let stride = slice.cols as usize * 2;
+        let stride = slice.cols as usize * PITCH;
         let len = slice.rows as usize * stride;
-        let text = &text[slice.start as usize..];
-        let tally = if len < 64 {
-            word(simd, text, len, stride)
+        let field = &text[slice.start as usize..];
+        let tally = if len < WORD_BITS {
+            tally_word(simd, field, len, stride)
         } else {
-            planes.fit(WORKING + 1, len, stride);
-            planes.pack(simd, text, len, stride, KINDS);
-            stream(simd, planes, len, 0..len, stride)
+            planes.reserve(PLANE_COUNT, len, stride);
+            planes.pack(simd, field, len, stride, PACKED_KINDS);
+            mark_working_detectors(simd, planes, len, stride);
+            tally_bombs(simd, planes, 0..len, stride)
         };
         answer.push_tally(&Extent::whole(number, slice.size()), tally);
     }
 }
 
+/// Counts the bombs among the cells that `tile` has to answer.
 #[inline(always)]
-pub(super) fn tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes) -> Tally {
-    let stride = tile.cols * 2;
+fn tally_tile<S: Simd>(simd: S, tile: &Tile, planes: &mut Planes) -> Tally {
+    let stride = tile.cols * PITCH;
     let len = tile.rows * stride;
-    planes.fit(WORKING + 1, len, stride);
-    planes.pack_parts(simd, &tile.parts, stride, KINDS);
-    stream(simd, planes, len, tile.own_bytes(stride, 2), stride)
+    planes.reserve(PLANE_COUNT, len, stride);
+    planes.pack_parts(simd, &tile.parts, stride, PACKED_KINDS);
+    mark_working_detectors(simd, planes, len, stride);
+    tally_bombs(simd, planes, tile.own_bytes(stride, PITCH), stride)
 }
 
-/// Where any neighbour is set. `columns` are the cells left of, level with and right of each cell,
-/// and each is above, beside and below it. `gaps` are the spaces to its left and right.
+/// Counts the bombs of a field that is the first `len` bytes of `text`, and fits one word.
 #[inline(always)]
-fn around<B: Bits>([left, [above, _, below], right]: [[B; 3]; 3], gaps: [B; 2]) -> B {
-    ((left[0] | left[1] | left[2]) & gaps[0])
-        | above
-        | below
-        | ((right[0] | right[1] | right[2]) & gaps[1])
-}
-
-/// Counts in a field that fits one word.
-#[inline(always)]
-fn word<S: Simd>(simd: S, text: &[u8], len: usize, stride: usize) -> Tally {
-    #[inline(always)]
-    fn around_word(set: u64, spaces: u64, stride: usize) -> u64 {
-        let (above, below) = (set << stride, set >> stride);
-        let columns = [
-            [above << 2, set << 2, below << 2],
-            [above, set, below],
-            [above >> 2, set >> 2, below >> 2],
-        ];
-        around(columns, [spaces << 1, spaces >> 1])
-    }
+fn tally_word<S: Simd>(simd: S, text: &[u8], len: usize, stride: usize) -> Tally {
     let block = load(simd, text);
-    let (detectors, bombs) =
-        (bits_of(block, DETECTOR) & low_bits(len), bits_of(block, BOMB) & low_bits(len));
+    let detectors = bits_of(block, DETECTOR) & low_bits(len);
+    let bombs = bits_of(block, BOMB) & low_bits(len);
     let spaces = bits_of(block, b' ');
-    let working = detectors & !around_word(detectors, spaces, stride);
-    let seen = around_word(working, spaces, stride);
+
+    let working = detectors & !near_in_word(detectors, spaces, stride);
+    let covered = near_in_word(working, spaces, stride);
     Tally {
-        detected: (bombs & seen).count_ones().into(),
-        undetected: (bombs & !seen).count_ones().into(),
+        detected: (bombs & covered).count_ones().into(),
+        undetected: (bombs & !covered).count_ones().into(),
     }
 }
 
-/// Counts the bombs in `own`, of `len` packed bytes.
+/// The cells of a word that have a neighbour among `cells`.
 #[inline(always)]
-fn stream<S: Simd>(
-    simd: S,
-    planes: &mut Planes,
-    len: usize,
-    own: Range<usize>,
-    stride: usize,
-) -> Tally {
+fn near_in_word(cells: u64, spaces: u64, stride: usize) -> u64 {
+    let above = cells << stride;
+    let below = cells >> stride;
+    let surroundings = Surroundings {
+        left: Column { above: above << PITCH, level: cells << PITCH, below: below << PITCH },
+        middle: Column { above, level: cells, below },
+        right: Column { above: above >> PITCH, level: cells >> PITCH, below: below >> PITCH },
+        has_left: spaces << 1,
+        has_right: spaces >> 1,
+    };
+    surroundings.any_neighbour()
+}
+
+/// Fills the plane of working detectors, for a packed text of `len` bytes.
+#[inline(always)]
+fn mark_working_detectors<S: Simd>(simd: S, planes: &mut Planes, len: usize, stride: usize) {
     let origin = planes.origin();
     let [detectors, _, spaces, working] = &mut planes.planes;
-    let vectors = len.div_ceil(vector_cells::<S>());
-    let near = Neighbourhood::new::<S>(detectors, spaces, origin, stride, len);
-    let working = &mut working[origin / 8..][..vectors * S::u8s::LEN];
-    for (i, working) in working.chunks_exact_mut(S::u8s::LEN).enumerate() {
-        let alone = near.level.get(simd, i, 2) & !near.any(simd, i);
-        little_endian::<S>(alone).bitcast::<S::u8s>().store_slice(working);
-    }
-    planes.clear_after(WORKING, len, stride);
+    let detectors = NeighbourStreams::new::<S>(detectors, spaces, origin, stride, len);
 
-    let [_, bombs, spaces, working] = &planes.planes;
-    let vectors = own.len().div_ceil(vector_cells::<S>());
-    let near = Neighbourhood::new::<S>(working, spaces, origin + own.start, stride, own.len());
-    let bombs = BitStream::new::<S>(bombs, origin + own.start, own.len());
-    let (mut all, mut detected) = (S::u64s::splat(simd, 0), S::u64s::splat(simd, 0));
-    for i in 0..vectors {
-        let mut bombs = bombs.get(simd, i, 0);
-        if i + 1 == vectors {
-            bombs &= first_bits(simd, own.len() - i * vector_cells::<S>());
-        }
-        all += bombs.count_ones();
-        detected += (bombs & near.any(simd, i)).count_ones();
+    let vectors = len.div_ceil(vector_bits::<S>());
+    let working = &mut working[origin / 8..][..vectors * S::u8s::LEN];
+    for (index, working) in working.chunks_exact_mut(S::u8s::LEN).enumerate() {
+        let around = detectors.get(simd, index);
+        let alone = around.middle.level & !around.any_neighbour();
+        plane_bytes::<S>(alone).store_slice(working);
     }
+    planes.clear_after_text(WORKING, len, stride);
+}
+
+/// Counts the bombs at the offsets `own` of the text, once the working detectors are marked.
+#[inline(always)]
+fn tally_bombs<S: Simd>(simd: S, planes: &Planes, own: Range<usize>, stride: usize) -> Tally {
+    let start = planes.origin() + own.start;
+    let len = own.len();
+    let [_, bombs, spaces, working] = &planes.planes;
+    let working = NeighbourStreams::new::<S>(working, spaces, start, stride, len);
+    let bombs = BitStream::new::<S>(bombs, start, len);
+
+    // Each lane keeps its own counts, and the lanes are added up once at the end.
+    let mut all = S::u64s::splat(simd, 0);
+    let mut detected = S::u64s::splat(simd, 0);
+    let vectors = len.div_ceil(vector_bits::<S>());
+    for index in 0..vectors {
+        let mut bombs = bombs.get(simd, index, 0);
+        if index + 1 == vectors {
+            // The last vector goes on past `own`.
+            bombs &= first_bits(simd, len - index * vector_bits::<S>());
+        }
+        let covered = working.get(simd, index).any_neighbour();
+        all += bombs.count_ones();
+        detected += (bombs & covered).count_ones();
+    }
+
     let detected = detected.reduce_sum();
     Tally { detected, undetected: all.reduce_sum() - detected }
 }
@@ -130,19 +176,60 @@ fn first_bits<S: Simd>(simd: S, count: usize) -> S::u64s {
     S::u64s::from_fn(
         simd,
         #[inline(always)]
-        |word| low_bits(count.saturating_sub(word * 64)),
+        |word| low_bits(count.saturating_sub(word * WORD_BITS)),
     )
 }
 
-/// The streams that hold every neighbour of the cells from one bit on.
-struct Neighbourhood<'a> {
+/// For each of many cells, three bits of a plane that lie one above another.
+#[derive(Clone, Copy)]
+struct Column<B> {
+    above: B,
+    level: B,
+    below: B,
+}
+
+impl<B: Bits> Column<B> {
+    #[inline(always)]
+    fn any(self) -> B {
+        self.above | self.level | self.below
+    }
+}
+
+/// For each of many cells, the 3x3 block of a plane around it. The cell itself is `middle.level`.
+#[derive(Clone, Copy)]
+struct Surroundings<B> {
+    left: Column<B>,
+    middle: Column<B>,
+    right: Column<B>,
+    /// The cells that are not in the first column. For the others, `left` is the end of another
+    /// row.
+    has_left: B,
+    /// The cells that are not in the last column.
+    has_right: B,
+}
+
+impl<B: Bits> Surroundings<B> {
+    /// The cells for which the bit of at least one neighbour is set.
+    #[inline(always)]
+    fn any_neighbour(self) -> B {
+        let left = self.left.any() & self.has_left;
+        let right = self.right.any() & self.has_right;
+        left | self.middle.above | self.middle.below | right
+    }
+}
+
+/// Reads the [`Surroundings`] of consecutive cells from a plane, a vector at a time.
+struct NeighbourStreams<'a> {
+    /// Each of the three rows is read from one cell to the left.
     above: BitStream<'a>,
     level: BitStream<'a>,
     below: BitStream<'a>,
+    /// The spaces are read from one byte to the left.
     spaces: BitStream<'a>,
 }
 
-impl<'a> Neighbourhood<'a> {
+impl<'a> NeighbourStreams<'a> {
+    /// The streams for the `len` bits of `plane` that begin at bit `start`.
     #[inline(always)]
     fn new<S: Simd>(
         plane: &'a [u8],
@@ -151,26 +238,34 @@ impl<'a> Neighbourhood<'a> {
         stride: usize,
         len: usize,
     ) -> Self {
+        let left_cell = start - PITCH;
         Self {
-            above: BitStream::new::<S>(plane, start - 2 - stride, len),
-            level: BitStream::new::<S>(plane, start - 2, len),
-            below: BitStream::new::<S>(plane, start - 2 + stride, len),
+            above: BitStream::new::<S>(plane, left_cell - stride, len),
+            level: BitStream::new::<S>(plane, left_cell, len),
+            below: BitStream::new::<S>(plane, left_cell + stride, len),
             spaces: BitStream::new::<S>(spaces, start - 1, len),
         }
     }
 
     #[inline(always)]
-    fn column<S: Simd>(&self, simd: S, i: usize, ahead: u32) -> [S::u64s; 3] {
-        [
-            self.above.get(simd, i, ahead),
-            self.level.get(simd, i, ahead),
-            self.below.get(simd, i, ahead),
-        ]
+    fn get<S: Simd>(&self, simd: S, index: usize) -> Surroundings<S::u64s> {
+        let pitch = PITCH as u32;
+        Surroundings {
+            left: self.column(simd, index, 0),
+            middle: self.column(simd, index, pitch),
+            right: self.column(simd, index, 2 * pitch),
+            has_left: self.spaces.get(simd, index, 0),
+            has_right: self.spaces.get(simd, index, pitch),
+        }
     }
 
+    /// The column that lies `ahead` bits after the left one.
     #[inline(always)]
-    fn any<S: Simd>(&self, simd: S, i: usize) -> S::u64s {
-        let columns = [self.column(simd, i, 0), self.column(simd, i, 2), self.column(simd, i, 4)];
-        around(columns, [self.spaces.get(simd, i, 0), self.spaces.get(simd, i, 2)])
+    fn column<S: Simd>(&self, simd: S, index: usize, ahead: u32) -> Column<S::u64s> {
+        Column {
+            above: self.above.get(simd, index, ahead),
+            level: self.level.get(simd, index, ahead),
+            below: self.below.get(simd, index, ahead),
+        }
     }
 }

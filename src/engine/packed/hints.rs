@@ -1,282 +1,218 @@
-//! The neighbour sum, on rows without spaces.
+//! Answering a batch of a hints puzzle. This file feeds the [kernel](super::kernel): it makes room
+//! for the answers, cuts bands into tiles, and removes and restores the spaces between cells.
 
-use std::ops::Range;
+use bytes::Bytes;
+use fearless_simd::Simd;
 
-use fearless_simd::prelude::*;
+use super::frame::AnswerFrame;
+use super::kernel::{self, Kernel, WholeFields};
+use super::planes::Planes;
+use super::spacing;
+use super::tiles::{self, Tile};
+use super::workspace::Workspace;
+use crate::engine::answer::Answer;
+use crate::engine::headings::max_heading_room;
+use crate::model::batch::{Batch, Extent, Run, Slice};
+use crate::model::format::{Description, Neighbourhood};
+use crate::simd::{SimdLevel, vectorized};
 
-use super::planes::{BitStream, Bits, Planes, VECTOR, vector_cells};
-use super::render::{self, Glyphs};
-use super::words::{LANES, Margins, WordVector, Words};
-use crate::engine::label::{self, Headings};
-use crate::model::batch::{Marks, Slice};
-use crate::model::format::Neighbourhood;
+/// Appends the hints of the fields and bands of `batch`.
+pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+    let shows_mines = answer.format.mine.is_some();
+    if batch.format.neighbours == Neighbourhood::EIGHT && shows_mines {
+        HintWriter::<true>::answer_batch(batch, level, space, answer);
+    } else {
+        HintWriter::<false>::answer_batch(batch, level, space, answer);
+    }
+}
 
-/// Rendering writes whole vectors of cells, so up to this much past the end of a field.
-pub(super) const OVERRUN: usize = VECTOR * 8;
-
-/// The sum over a cell's neighbours. With `USUAL`, they are the usual eight, and mines are shown.
+/// What stays the same throughout a batch. `STANDARD` is that of the [`Kernel`].
 #[derive(Clone, Copy)]
-pub(super) struct Kernel<const USUAL: bool> {
-    /// The mine of the input.
-    pub mine: u8,
-    pub glyphs: Glyphs,
-    pub neighbours: &'static Neighbourhood,
-    /// False where a mine shows its hint.
-    pub shows_mines: bool,
+struct HintWriter<const STANDARD: bool> {
+    kernel: Kernel<STANDARD>,
+    level: SimdLevel,
+    input: &'static Description,
 }
 
-/// Whole fields, without spaces.
-#[derive(Clone, Copy)]
-pub(super) struct PlainFields<'a> {
-    pub text: &'a [u8],
-    pub slices: &'a [Slice],
-    pub marks: Option<&'a Marks>,
-}
-
-/// What is written around each field's rows.
-pub(super) struct AnswerFrame<'a> {
-    pub headings: Option<Headings<'a>>,
-    pub blank_after: bool,
-}
-
-impl AnswerFrame<'_> {
-    /// Writes one answer, whose rows `rows` writes, and returns its length.
-    #[inline(always)]
-    pub fn around(&mut self, out: &mut [u8], rows: impl FnOnce(&mut [u8]) -> usize) -> usize {
-        let start =
-            if let Some(headings) = &mut self.headings { headings.write_next(out) } else { 0 };
-        let end = start + rows(&mut out[start..]);
-        out[end] = b'\n';
-        end + usize::from(self.blank_after)
-    }
-}
-
-impl<const USUAL: bool> Kernel<USUAL> {
-    /// The most bits between a cell and a neighbour, but for the few that planes always allow for.
-    #[inline(always)]
-    fn furthest(stride: usize) -> usize {
-        if USUAL { stride } else { Neighbourhood::REACH * (stride + 1) }
-    }
-
-    /// Other neighbourhoods look for line ends up to a row past the text, where there must be none.
-    #[inline(always)]
-    fn end_line_ends(planes: &mut Planes, len: usize, stride: usize) {
-        if !USUAL {
-            planes.clear_after(1, len, stride);
-        }
-    }
-
-    /// Answers whole fields, and returns the bytes written.
-    #[inline(always)]
-    pub fn fields<S: Simd>(
-        self,
-        simd: S,
-        PlainFields { text, mut slices, marks }: PlainFields,
-        frame: &mut AnswerFrame,
-        planes: &mut Planes,
-        out: &mut [u8],
-    ) -> usize {
-        let (mut written, mut words) = (0, Words::EMPTY);
-        loop {
-            if USUAL {
-                written +=
-                    self.words(simd, text, &mut slices, frame, &mut words, &mut out[written..]);
+impl<const STANDARD: bool> HintWriter<STANDARD> {
+    fn answer_batch(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+        let kernel = Kernel::new(batch.format, answer.format);
+        let writer = Self { kernel, level, input: batch.format };
+        for run in &batch.runs {
+            match run {
+                Run::Fields { first, text, slices, marks } => {
+                    let fields = WholeFields { text, slices, marks: marks.as_ref() };
+                    writer.answer_fields(fields, *first, space, answer);
+                }
+                Run::Band { extent, parts } => writer.answer_band(extent, parts, space, answer),
+                Run::Positions { .. } => {}
             }
-            let Some(slice) = slices.split_off_first() else { return written };
-            let (start, stride) = (slice.start as usize, slice.cols as usize + 1);
-            let len = slice.rows as usize * stride;
-            planes.fit(2, len, Self::furthest(stride));
-            let (bit, line_ends) = if let Some(Marks { mines, line_feeds, origin }) =
-                marks.filter(|_| USUAL)
-            {
-                let line_ends = BitStream::new::<S>(line_feeds, origin + start, len);
-                (planes.copy(mines, origin + start, len, stride), line_ends)
-            } else {
-                planes.pack(simd, &text[start..], len, Self::furthest(stride), [self.mine, b'\n']);
-                Self::end_line_ends(planes, len, stride);
-                (planes.origin(), BitStream::new::<S>(&planes.planes[1], planes.origin(), len))
-            };
-            written += frame.around(
-                &mut out[written..],
-                #[inline(always)]
-                |out| self.stream(simd, planes, bit..bit + len, line_ends, stride, out),
-            );
         }
     }
 
-    /// Answers the bytes `own` of rows that are given in parts, and returns their number.
-    #[inline(always)]
-    pub fn part<S: Simd>(
+    /// Appends the answers to whole fields that are numbered from `first`.
+    fn answer_fields(
         self,
-        simd: S,
-        parts: &[&[u8]],
-        stride: usize,
-        own: Range<usize>,
-        planes: &mut Planes,
-        out: &mut [u8],
-    ) -> usize {
-        let len = parts.iter().map(|part| part.len()).sum();
-        planes.fit(2, len, Self::furthest(stride));
-        if USUAL && own.len() <= stride {
-            // One row has only its own line end to mark, which halves the packing of very wide rows.
-            planes.pack_parts(simd, parts, stride, [self.mine]);
-            planes.mark_only(1, own.clone(), (own.start / stride + 1) * stride - 1);
+        fields: WholeFields,
+        first: u64,
+        space: &mut Workspace,
+        answer: &mut Answer,
+    ) {
+        let output = answer.format;
+        let mut frame = AnswerFrame::new(output, first);
+
+        // Each field has a heading, and a footing of at most one byte.
+        let frames_room = fields.slices.len() * (max_heading_room(output) + 1);
+        let rows_room = fields.text.len() * output.pitch();
+        let out = answer.text.room(rows_room + frames_room + kernel::OVERRUN);
+
+        let fields = if self.input.rows.spaced {
+            let text = &mut space.squeezed_text;
+            let slices = &mut space.squeezed_slices;
+            vectorized!(self.level, simd => squeeze_fields(simd, fields, text, slices))
         } else {
-            planes.pack_parts(simd, parts, Self::furthest(stride), [self.mine, b'\n']);
-            Self::end_line_ends(planes, len, stride);
-        }
-        let bits = planes.origin() + own.start..planes.origin() + own.end;
-        let line_ends = BitStream::new::<S>(&planes.planes[1], bits.start, bits.len());
-        self.stream(simd, planes, bits, line_ends, stride, out)
-    }
-
-    /// Answers the first of `slices` for as long as each fits one word, and returns the bytes written.
-    ///
-    /// Each lane of a vector takes one field. Its loops are free of calls, so that their state stays
-    /// in registers.
-    #[inline(always)]
-    fn words<S: Simd>(
-        self,
-        simd: S,
-        text: &[u8],
-        slices: &mut &[Slice],
-        frame: &mut AnswerFrame,
-        words: &mut Words,
-        out: &mut [u8],
-    ) -> usize {
-        let headings = frame.headings.as_ref().map(Headings::ready);
-        let (ready, heading) =
-            headings.as_ref().map_or((usize::MAX, 0), |ready| (ready.count, ready.len()));
-        let margins = Margins { heading, footing: frame.blank_after.into() };
-        let count =
-            words.gather(simd, text, &slices[..ready.min(slices.len())], self.mine, margins);
-        for first in (0..count).step_by(S::u64s::LEN) {
-            let WordVector { mines, cols, line_ends, starts } = words.group(simd, first);
-            // The cell itself is counted too. That only matters on a mine, whose count is not shown.
-            let column = full_add(mines << 1 << cols, mines, mines >> 1 >> cols);
-            let [ones, twos] = column;
-            let counts = add_three([[ones << 1, twos << 1], column, [ones >> 1, twos >> 1]]);
-            let mut hints = [[0; 64]; LANES];
-            render::vector(simd, self.glyphs, counts, mines, line_ends, hints.as_flattened_mut());
-            // Each answer overwrites what the one before has written past its end.
-            for (lane, (&start, hints)) in starts.iter().zip(&hints).enumerate() {
-                let room = &mut out[start.into()..usize::from(start) + label::ROOM + 64];
-                if let Some(headings) = &headings {
-                    headings.write(first + lane, room);
-                }
-                room[heading..][..64].copy_from_slice(hints);
-            }
-        }
-        if let Some(headings) = &mut frame.headings {
-            headings.pass(count);
-        }
-        *slices = &slices[count..];
-        words.answer_len(count)
-    }
-
-    /// Answers these `bits` of the plane of mines, and returns their number.
-    #[inline(always)]
-    fn stream<S: Simd>(
-        self,
-        simd: S,
-        planes: &Planes,
-        bits: Range<usize>,
-        line_ends: BitStream,
-        stride: usize,
-        out: &mut [u8],
-    ) -> usize {
-        if !USUAL {
-            return self.stream_by_offsets(simd, planes, bits, stride, out);
-        }
-        let (mines, start, len) = (&planes.planes[0], bits.start, bits.len());
-        let above = BitStream::new::<S>(mines, start - 1 - stride, len);
-        let level = BitStream::new::<S>(mines, start - 1, len);
-        let below = BitStream::new::<S>(mines, start - 1 + stride, len);
-        let out = &mut out[..len.next_multiple_of(vector_cells::<S>())];
-        for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
-            let (left, right) = (level.get(simd, i, 0), level.get(simd, i, 2));
-            let counts = add_three([
-                Self::row_sum(simd, above, i),
-                [left ^ right, left & right],
-                Self::row_sum(simd, below, i),
-            ]);
-            render::vector(
-                simd,
-                self.glyphs,
-                counts,
-                level.get(simd, i, 1),
-                line_ends.get(simd, i, 0),
-                out,
-            );
-        }
-        len
-    }
-
-    /// The neighbours in the row above or below, as ones and twos.
-    #[inline(always)]
-    fn row_sum<S: Simd>(simd: S, row: BitStream, i: usize) -> [S::u64s; 2] {
-        full_add(row.get(simd, i, 0), row.get(simd, i, 1), row.get(simd, i, 2))
-    }
-
-    /// As [`Kernel::stream`], for any neighbours. Both planes must have been packed.
-    #[inline(always)]
-    fn stream_by_offsets<S: Simd>(
-        self,
-        simd: S,
-        planes: &Planes,
-        bits: Range<usize>,
-        stride: usize,
-        out: &mut [u8],
-    ) -> usize {
-        let stream = |plane: usize, ahead: isize| {
-            BitStream::new::<S>(
-                &planes.planes[plane],
-                bits.start.wrapping_add_signed(ahead),
-                bits.len(),
-            )
+            fields
         };
-        let (mines, line_ends, offsets) = (stream(0, 0), stream(1, 0), self.neighbours.offsets());
-        // A cell is in the first column if its line ends a whole row's width after it.
-        let first_column = stream(1, stride as isize - 1);
-        let mut neighbours = [mines; Neighbourhood::MOST];
-        for (neighbour, [down, right]) in neighbours.iter_mut().zip(offsets) {
-            *neighbour = stream(0, down * stride as isize + right);
+
+        let len = if output.spaced {
+            let rows = scratch_room(&mut space.staging, fields.text.len());
+            self.run_kernel(fields, &mut AnswerFrame::empty(), &mut space.planes, rows);
+            vectorized!(self.level, simd => {
+                spread_fields(simd, rows, fields.slices, &mut frame, out)
+            })
+        } else {
+            self.run_kernel(fields, &mut frame, &mut space.planes, out)
+        };
+        answer.text.advance(len);
+    }
+
+    /// The kernel is inlined for each instruction set, so its two callers share this one copy.
+    fn run_kernel(
+        self,
+        fields: WholeFields,
+        frame: &mut AnswerFrame,
+        planes: &mut Planes,
+        out: &mut [u8],
+    ) -> usize {
+        vectorized!(self.level, simd => self.kernel.answer_fields(simd, fields, frame, planes, out))
+    }
+
+    /// Appends the answer to a band whose text is cut into `parts`.
+    fn answer_band(
+        self,
+        extent: &Extent,
+        parts: &[Bytes],
+        space: &mut Workspace,
+        answer: &mut Answer,
+    ) {
+        answer.push_heading(extent);
+        let row_room = (extent.cols.len() + 1) * answer.format.pitch();
+        answer.text.reserve(extent.own_in_text().len() * row_room + kernel::OVERRUN);
+        tiles::for_each(parts, extent, self.input, |tile| {
+            vectorized!(self.level, simd => self.answer_tile(simd, tile, space, answer));
+        });
+        answer.push_footing(extent);
+    }
+
+    #[inline(always)]
+    fn answer_tile<S: Simd>(
+        self,
+        simd: S,
+        tile: &Tile,
+        space: &mut Workspace,
+        answer: &mut Answer,
+    ) {
+        let Workspace { planes, squeezed_text, staging, .. } = space;
+        let output = answer.format;
+
+        let parts = if self.input.rows.spaced {
+            &[squeeze_tile(simd, tile, staging, squeezed_text)]
+        } else {
+            &tile.parts[..]
+        };
+
+        // The kernel is called in one place only, since each call is another inlined copy of it.
+        let stride = tile.cols + 1;
+        let own = tile.own_bytes(stride, 1);
+        let out = answer.text.room(own.len() * output.pitch() + kernel::OVERRUN);
+        let hints = if output.spaced { scratch_room(staging, own.len()) } else { &mut *out };
+        let mut len = self.kernel.answer_parts(simd, parts, stride, own, planes, hints);
+
+        if output.spaced {
+            len = spacing::spread(simd, staging, tile.own_rows.len(), tile.own_cols.len(), out);
+            out[len - 1] = if tile.ends_row { b'\n' } else { b' ' };
         }
-        let (zero, out) =
-            (S::u64s::splat(simd, 0), &mut out[..bits.len().next_multiple_of(vector_cells::<S>())]);
-        for (i, out) in out.chunks_exact_mut(vector_cells::<S>()).enumerate() {
-            // A step of two columns from the edge would pass over the line end, into another row.
-            let (may_go_left, may_go_right) =
-                (!first_column.get(simd, i, 0), !line_ends.get(simd, i, 1));
-            let mut counts = [zero; 4];
-            for (neighbour, &[_, right]) in neighbours.iter().zip(offsets) {
-                let mut carry = neighbour.get(simd, i, 0)
-                    & match right {
-                        ..=-2 => may_go_left,
-                        2.. => may_go_right,
-                        _ => !zero,
-                    };
-                for plane in &mut counts {
-                    (*plane, carry) = (*plane ^ carry, *plane & carry);
-                }
-            }
-            let shown = if self.shows_mines { mines.get(simd, i, 0) } else { zero };
-            render::vector(simd, self.glyphs, counts, shown, line_ends.get(simd, i, 0), out);
-        }
-        bits.len()
+        answer.text.advance(len);
     }
 }
 
-/// Adds three two-bit numbers per cell, into the planes of the ones, twos, fours and eights.
+/// Grows `scratch` if need be, and returns room for `len` bytes and for any overrun past them.
 #[inline(always)]
-fn add_three<B: Bits>([a, b, c]: [[B; 2]; 3]) -> [B; 4] {
-    let [ones, carried] = full_add(a[0], b[0], c[0]);
-    let [twos, fours] = full_add(a[1], b[1], c[1]);
-    [ones, twos ^ carried, fours ^ (twos & carried), fours & twos & carried]
+fn scratch_room(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
+    let len = len + kernel::OVERRUN.max(spacing::OVERRUN);
+    if scratch.len() < len {
+        scratch.resize(len, 0);
+    }
+    &mut scratch[..len]
 }
 
-/// Adds three bits per cell, into ones and twos.
+/// Copies `spaced` without its spaces into `text` and `slices`, and returns the copy.
 #[inline(always)]
-fn full_add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
-    [a ^ b ^ c, (a & b) | (c & (a ^ b))]
+fn squeeze_fields<'a, S: Simd>(
+    simd: S,
+    spaced: WholeFields,
+    text: &'a mut Vec<u8>,
+    slices: &'a mut Vec<Slice>,
+) -> WholeFields<'a> {
+    let text = scratch_room(text, spaced.text.len());
+    slices.clear();
+    let mut len = 0;
+    for slice in spaced.slices {
+        slices.push(Slice::new(len, slice.size()));
+        let field = &spaced.text[slice.start as usize..];
+        let (rows, cols) = (slice.rows as usize, slice.cols as usize);
+        len += spacing::squeeze(simd, field, rows, cols, &mut text[len..]);
+    }
+    // The bytes past the last field let the kernel load whole vectors from it too.
+    WholeFields { text: &text[..len + spacing::OVERRUN], slices, marks: None }
+}
+
+/// Copies the rows of `tile` without their spaces into `squeezed`, and returns the copy.
+#[inline(always)]
+fn squeeze_tile<'a, S: Simd>(
+    simd: S,
+    tile: &Tile,
+    joined: &mut Vec<u8>,
+    squeezed: &'a mut Vec<u8>,
+) -> &'a [u8] {
+    // A part may end anywhere in a row, so the parts are joined first.
+    joined.clear();
+    for part in &tile.parts {
+        joined.extend_from_slice(part);
+    }
+    let room = scratch_room(squeezed, tile.rows * (tile.cols + 1));
+    let len = spacing::squeeze(simd, joined, tile.rows, tile.cols, room);
+    &squeezed[..len]
+}
+
+/// Writes each answer with spaces between its hints, and in its frame. Returns the length written.
+///
+/// `hints` holds the rows of one answer after another, and `slices` gives their sizes.
+#[inline(always)]
+fn spread_fields<S: Simd>(
+    simd: S,
+    mut hints: &[u8],
+    slices: &[Slice],
+    frame: &mut AnswerFrame,
+    out: &mut [u8],
+) -> usize {
+    let mut written = 0;
+    for slice in slices {
+        let (rows, cols) = (slice.rows as usize, slice.cols as usize);
+        written += frame.write_heading(&mut out[written..]);
+        written += spacing::spread(simd, hints, rows, cols, &mut out[written..]);
+        written += frame.write_footing(out, written);
+        hints = &hints[rows * (cols + 1)..];
+    }
+    written
 }

@@ -1,116 +1,134 @@
-//! Planes of bits, one bit per byte of text, that can be read at any bit offset.
+//! Packing text into planes, which have one bit for each byte of the text.
+//!
+//! A plane has a margin before and after the text's bits, so that a cell at the edge of a field can
+//! read its neighbours like any other:
+//!
+//! ```text
+//! | margin of zeros | the text's bits | margin, zeroed only on request |
+//!                   ^ origin
+//! ```
+//!
+//! Throughout this file, `len` is the length of the text, and so a number of bits in a plane.
+//! `distance` is how many bits before or after the text a reader may look, not counting the two
+//! that are always allowed for. For the standard neighbours it is the stride.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Range};
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x64};
 
+use super::bits::{MAX_VECTOR_BYTES, WORD_BITS, WORD_BYTES};
 use crate::simd::{bits_of, load, low_bits};
 
-/// The bytes in the widest vector.
-pub(super) const VECTOR: usize = 64;
+/// Maximum number of planes that a puzzle uses.
+const MAX_PLANES: usize = 4;
 
-/// A word or a vector of words: one bit for each of many cells.
-pub(super) trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
+/// The limits on the bytes that are added when the planes grow, so that a slightly longer text does
+/// not make them grow again.
+const MIN_SPARE_BYTES: usize = WORD_BYTES;
+const MAX_SPARE_BYTES: usize = 4096;
 
-impl<T> Bits for T where
-    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
-{
-}
-
+/// The planes of one text at a time. Each puzzle has its own constants for their indices.
 #[derive(Default)]
 pub(super) struct Planes {
-    pub(super) planes: [Vec<u8>; 4],
-    /// The byte of each plane where the text starts. All before it are zero.
-    origin: usize,
+    pub planes: [Vec<u8>; MAX_PLANES],
+    /// The byte of each plane at which the text starts. All the bytes before it are zero.
+    origin_byte: usize,
 }
 
 impl Planes {
-    /// The bit at which the text starts.
+    /// The bit of each plane at which the text starts.
     #[inline(always)]
-    pub(super) fn origin(&self) -> usize {
-        self.origin * 8
+    pub fn origin(&self) -> usize {
+        self.origin_byte * 8
     }
 
-    /// Makes room in `count` planes for `len` bits, and for reading a stride before and after them.
     #[inline(always)]
-    pub(super) fn fit(&mut self, count: usize, len: usize, stride: usize) {
-        let margin = margin(stride);
-        if margin > self.origin || self.origin + len / 8 + 8 + margin > self.planes[count - 1].len()
-        {
+    pub fn plane(&self, index: usize) -> &[u8] {
+        &self.planes[index]
+    }
+
+    /// Makes room in the first `count` planes for a text and its margins. It must be called before
+    /// each text is packed.
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize, len: usize, distance: usize) {
+        let margin = margin_bytes(distance);
+        let needed = self.origin_byte + len / 8 + WORD_BYTES + margin;
+        if margin > self.origin_byte || needed > self.planes[count - 1].len() {
             self.grow(count, len, margin);
         }
     }
 
     #[cold]
     fn grow(&mut self, count: usize, len: usize, margin: usize) {
-        self.origin = self.origin.max(margin.next_multiple_of(VECTOR));
-        let spare = (len / 8).clamp(8, 4096);
-        let bytes = self.planes[0].len().max(2 * self.origin + len / 8 + spare);
-        self.planes = std::array::from_fn(|plane| vec![0; if plane < count { bytes } else { 0 }]);
+        self.origin_byte = self.origin_byte.max(margin.next_multiple_of(MAX_VECTOR_BYTES));
+        let spare = (len / 8).clamp(MIN_SPARE_BYTES, MAX_SPARE_BYTES);
+        let needed = 2 * self.origin_byte + len / 8 + spare;
+        let size = self.planes[0].len().max(needed);
+        self.planes =
+            std::array::from_fn(|index| if index < count { vec![0; size] } else { Vec::new() });
     }
 
-    /// Packs the first `len` bytes of `text`: plane `i` marks the bytes equal to `kinds[i]`.
-    /// The first plane is zero for a stride past the end. [`Planes::fit`] must come first.
+    /// Packs the first `len` bytes of `text`, so that plane `i` marks the bytes equal to
+    /// `kinds[i]`. Only the first plane gets zeros after the text.
     #[inline(always)]
-    pub(super) fn pack<S: Simd, const N: usize>(
+    pub fn pack<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         text: &[u8],
         len: usize,
-        stride: usize,
+        distance: usize,
         kinds: [u8; N],
     ) {
         self.pack_words(simd, text, len, 0, kinds);
-        self.clear_after(0, len, stride);
+        self.clear_after_text(0, len, distance);
     }
 
-    /// As [`Planes::pack`] for the first plane, from these bits of a bitmap. They keep their place
-    /// within a byte, so it returns the bit at which they start.
+    /// As [`Planes::pack`], for a text that is cut into parts.
     #[inline(always)]
-    pub(super) fn copy(&mut self, bitmap: &[u8], start: usize, len: usize, stride: usize) -> usize {
-        let (first, end) = (start % 8, start % 8 + len);
-        let from = &bitmap[start / 8..];
-        let plane = &mut self.planes[0][self.origin..][..end / 8 + VECTOR];
-        for (to, from) in plane.as_chunks_mut::<VECTOR>().0.iter_mut().zip(from.as_chunks().0) {
-            *to = *from;
-        }
-        plane[end / 8] = from[end / 8] & low_bits(end % 8) as u8;
-        plane[0] &= !low_bits(first) as u8;
-        self.clear_from(0, end / 8 + 1, stride);
-        self.origin() + first
-    }
-
-    /// As [`Planes::pack`], for text in several parts.
-    #[inline(always)]
-    pub(super) fn pack_parts<S: Simd, const N: usize>(
+    pub fn pack_parts<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         parts: &[&[u8]],
-        stride: usize,
+        distance: usize,
         kinds: [u8; N],
     ) {
         let mut len = 0usize;
         for part in parts {
-            let fill = (len.next_multiple_of(64) - len).min(part.len());
-            if fill > 0 {
-                let block = load(simd, part);
-                for (plane, kind) in self.planes.iter_mut().zip(kinds) {
-                    let word = &mut plane[self.origin..].as_chunks_mut::<8>().0[len / 64];
-                    let bits = (bits_of(block, kind) & low_bits(fill)) << (len % 64);
-                    *word = (u64::from_le_bytes(*word) | bits).to_le_bytes();
-                }
+            // The head of this part fills the word that the parts before it have begun.
+            let free_bits = len.next_multiple_of(WORD_BITS) - len;
+            let head_len = free_bits.min(part.len());
+            if head_len > 0 {
+                self.add_to_word(load(simd, part), head_len, len, kinds);
             }
-            if fill < part.len() {
-                self.pack_words(simd, &part[fill..], part.len() - fill, len.div_ceil(64), kinds);
+            if head_len < part.len() {
+                let rest = &part[head_len..];
+                self.pack_words(simd, rest, rest.len(), len.div_ceil(WORD_BITS), kinds);
             }
             len += part.len();
         }
-        self.clear_after(0, len, stride);
+        self.clear_after_text(0, len, distance);
     }
 
+    /// Packs the first `count` bytes of `block` from bit `start` of the text on. They must fit the
+    /// word that holds that bit, and the rest of that word must be zero.
+    #[inline(always)]
+    fn add_to_word<S: Simd, const N: usize>(
+        &mut self,
+        block: u8x64<S>,
+        count: usize,
+        start: usize,
+        kinds: [u8; N],
+    ) {
+        for (plane, kind) in self.planes.iter_mut().zip(kinds) {
+            let (words, _) = plane[self.origin_byte..].as_chunks_mut::<WORD_BYTES>();
+            let word = &mut words[start / WORD_BITS];
+            let bits = (bits_of(block, kind) & low_bits(count)) << (start % WORD_BITS);
+            *word = (u64::from_le_bytes(*word) | bits).to_le_bytes();
+        }
+    }
+
+    /// Packs the first `len` bytes of `text` into the words from `first_word` on, and fills the
+    /// last of them with zeros.
     #[inline(always)]
     fn pack_words<S: Simd, const N: usize>(
         &mut self,
@@ -120,101 +138,107 @@ impl Planes {
         first_word: usize,
         kinds: [u8; N],
     ) {
-        let (blocks, _) = text[..len].as_chunks::<64>();
-        let at = self.origin + first_word * 8;
+        let (blocks, _) = text[..len].as_chunks::<WORD_BITS>();
+        let start = self.origin_byte + first_word * WORD_BYTES;
+
+        // The planes are sliced before the loop, and the assertion tells the compiler their length,
+        // so that the loop has no bounds checks.
         let mut planes = self.planes.iter_mut();
-        let mut planes: [_; N] = std::array::from_fn(|_| {
-            planes.next().map_or(&mut [][..], |plane| words(plane, at, blocks.len()))
+        let mut targets: [_; N] = std::array::from_fn(|_| match planes.next() {
+            Some(plane) => words_at(plane, start, blocks.len()),
+            None => &mut [],
         });
         assert!(
-            planes.iter().all(|words| words.len() == blocks.len()),
-            "this spares a check for each block"
+            targets.iter().all(|words| words.len() == blocks.len()),
+            "there is a plane for each kind of byte"
         );
         for (index, block) in blocks.iter().enumerate() {
             let block = u8x64::load_array_ref(simd, block);
-            for (words, kind) in planes.iter_mut().zip(kinds) {
+            for (words, kind) in targets.iter_mut().zip(kinds) {
                 words[index] = bits_of(block, kind).to_le_bytes();
             }
         }
-        let rest = load(simd, &text[blocks.len() * 64..]);
+
+        // The last block may go on into the text of another field, whose bits are masked off.
+        let last_block = load(simd, &text[blocks.len() * WORD_BITS..]);
+        let last_start = start + blocks.len() * WORD_BYTES;
         for (plane, kind) in self.planes.iter_mut().zip(kinds) {
-            words(plane, at + blocks.len() * 8, 1)[0] =
-                (bits_of(rest, kind) & low_bits(len % 64)).to_le_bytes();
+            let bits = bits_of(last_block, kind) & low_bits(len % WORD_BITS);
+            words_at(plane, last_start, 1)[0] = bits.to_le_bytes();
         }
     }
 
-    /// Clears a plane throughout `bits`, and then sets `bit`.
+    /// Fills the first plane as [`Planes::pack`] would, from the `len` bits of `bitmap` that begin
+    /// at bit `start`. Returns the bit of the plane at which they begin.
+    ///
+    /// Whole bytes are copied without shifting, so that bit is up to seven past the origin.
     #[inline(always)]
-    pub(super) fn mark_only(&mut self, plane: usize, bits: Range<usize>, bit: usize) {
-        let plane = &mut self.planes[plane][self.origin..];
+    pub fn copy_bitmap(
+        &mut self,
+        bitmap: &[u8],
+        start: usize,
+        len: usize,
+        distance: usize,
+    ) -> usize {
+        let first_bit = start % 8;
+        let end_bit = first_bit + len;
+        let last_byte = end_bit / 8;
+
+        // Whole vectors are copied, since a short copy of any length would be a call to `memcpy`.
+        let source = &bitmap[start / 8..];
+        let plane = &mut self.planes[0][self.origin_byte..][..last_byte + MAX_VECTOR_BYTES];
+        let (source_vectors, _) = source.as_chunks::<MAX_VECTOR_BYTES>();
+        let (plane_vectors, _) = plane.as_chunks_mut::<MAX_VECTOR_BYTES>();
+        for (to, from) in plane_vectors.iter_mut().zip(source_vectors) {
+            *to = *from;
+        }
+
+        // The bits on both sides belong to other fields.
+        plane[last_byte] = source[last_byte] & low_bits(end_bit % 8) as u8;
+        plane[0] &= !low_bits(first_bit) as u8;
+        self.clear_from(0, last_byte + 1, distance);
+        self.origin() + first_bit
+    }
+
+    /// Clears a plane throughout `bits`, and then sets `bit`. Both count from the origin.
+    #[inline(always)]
+    pub fn mark_only(&mut self, plane: usize, bits: Range<usize>, bit: usize) {
+        let plane = &mut self.planes[plane][self.origin_byte..];
         plane[bits.start / 8..bits.end.div_ceil(8)].fill(0);
         plane[bit / 8] = 1 << (bit % 8);
     }
 
-    /// Zeroes a plane for a stride past the word that holds the last of its `len` bits.
+    /// Zeroes the margin of a plane, from the end of the word that holds the text's last bit.
     #[inline(always)]
-    pub(super) fn clear_after(&mut self, plane: usize, len: usize, stride: usize) {
-        self.clear_from(plane, len.div_ceil(64) * 8, stride);
+    pub fn clear_after_text(&mut self, plane: usize, len: usize, distance: usize) {
+        self.clear_from(plane, len.div_ceil(WORD_BITS) * WORD_BYTES, distance);
     }
 
+    /// Zeroes the margin of a plane, from this many bytes past the origin.
     #[inline(always)]
-    fn clear_from(&mut self, plane: usize, byte: usize, stride: usize) {
-        let after = &mut self.planes[plane][self.origin + byte..];
-        let (near, far) = after[..margin(stride)].split_at_mut(VECTOR);
-        near.fill(0);
-        if stride >= 8 * VECTOR - 2 {
-            far.fill(0);
+    fn clear_from(&mut self, plane: usize, byte: usize, distance: usize) {
+        let after_text = &mut self.planes[plane][self.origin_byte + byte..];
+        let margin = &mut after_text[..margin_bytes(distance)];
+
+        // A fill of one vector is a plain store, and is enough for most fields. A fill of any other
+        // length is a call to `memset`.
+        let (first_vector, rest) = margin.split_at_mut(MAX_VECTOR_BYTES);
+        first_vector.fill(0);
+        if distance >= 8 * MAX_VECTOR_BYTES - 2 {
+            rest.fill(0);
         }
     }
 }
 
-/// The bytes that a vector read can reach beyond the text.
+/// The number of bytes that reading whole vectors can reach before or after the text.
 #[inline(always)]
-fn margin(stride: usize) -> usize {
-    stride / 8 + 2 * VECTOR
+fn margin_bytes(distance: usize) -> usize {
+    distance / 8 + 2 * MAX_VECTOR_BYTES
 }
 
+/// The `count` words of a plane that begin at byte `start`.
 #[inline(always)]
-fn words(plane: &mut [u8], at: usize, count: usize) -> &mut [[u8; 8]] {
-    &mut plane[at..].as_chunks_mut().0[..count]
-}
-
-/// Reads a plane a vector at a time from any bit, also shifted on by up to eight more bits.
-#[derive(Clone, Copy)]
-pub(super) struct BitStream<'a> {
-    bytes: &'a [u8],
-    shift: u32,
-}
-
-impl<'a> BitStream<'a> {
-    /// Starts at `bit`, for as many vectors as hold `len` bits.
-    #[inline(always)]
-    pub fn new<S: Simd>(plane: &'a [u8], bit: usize, len: usize) -> Self {
-        let vectors = len.div_ceil(vector_cells::<S>());
-        Self { bytes: &plane[bit / 8..][..vectors * S::u8s::LEN + 2], shift: (bit % 8) as u32 }
-    }
-
-    /// Vector `index` of the stream that starts `ahead` bits later.
-    ///
-    /// Each word is put together from two loads, two bytes apart. Where they overlap they agree.
-    #[inline(always)]
-    pub fn get<S: Simd>(self, simd: S, index: usize, ahead: u32) -> S::u64s {
-        let bytes = &self.bytes[index * S::u8s::LEN..][..S::u8s::LEN + 2];
-        let low = little_endian::<S>(S::u8s::from_slice(simd, &bytes[..S::u8s::LEN]).bitcast());
-        let high = little_endian::<S>(S::u8s::from_slice(simd, &bytes[2..]).bitcast());
-        let shift = self.shift + ahead;
-        (low >> shift) | (high << (16 - shift))
-    }
-}
-
-/// Converts between a plane's byte order and the CPU's.
-#[inline(always)]
-pub(super) fn little_endian<S: Simd>(words: S::u64s) -> S::u64s {
-    if cfg!(target_endian = "big") { words.swap_bytes() } else { words }
-}
-
-/// The cells in one vector of bits.
-#[inline(always)]
-pub(super) fn vector_cells<S: Simd>() -> usize {
-    S::u8s::LEN * 8
+fn words_at(plane: &mut [u8], start: usize, count: usize) -> &mut [[u8; WORD_BYTES]] {
+    let (words, _) = plane[start..].as_chunks_mut();
+    &mut words[..count]
 }

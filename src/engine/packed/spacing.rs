@@ -1,21 +1,15 @@
 //! Taking the spaces out of rows before the neighbour sum, and putting them in after it.
 //!
-//! Both work a vector at a time, and so write up to [`OVERRUN`] bytes past the end of a row.
+//! A spaced row of `cols` cells has `2 * cols` bytes, with the line feed in place of the last
+//! space. A plain row has `cols + 1`.
 
 use fearless_simd::prelude::*;
 
+use super::bits::MAX_VECTOR_BYTES;
 use crate::simd::load;
 
-pub(super) const OVERRUN: usize = 128;
-
-/// The first vector of `text`, padded with zeros.
-#[inline(always)]
-fn vector<S: Simd>(simd: S, text: &[u8]) -> S::u8s {
-    match text.get(..S::u8s::LEN) {
-        Some(bytes) => S::u8s::from_slice(simd, bytes),
-        None => S::u8s::from_slice(simd, &load(simd, text).as_slice()[..S::u8s::LEN]),
-    }
-}
+/// Both functions store whole vectors, and so write up to this many bytes past the end of a row.
+pub(super) const OVERRUN: usize = 2 * MAX_VECTOR_BYTES;
 
 /// Copies the first `rows` spaced rows of `text` as plain rows, and returns their length.
 #[inline(always)]
@@ -26,17 +20,17 @@ pub(super) fn squeeze<S: Simd>(
     cols: usize,
     out: &mut [u8],
 ) -> usize {
-    let len = S::u8s::LEN;
+    let lanes = S::u8s::LEN;
     for row in 0..rows {
-        let (text, out) = (&text[row * cols * 2..], &mut out[row * (cols + 1)..]);
-        for col in (0..cols).step_by(len) {
-            let (first, second) = (
-                vector(simd, &text[col * 2..]),
-                vector(simd, text.get(col * 2 + len..).unwrap_or_default()),
-            );
-            first.unzip_low(second).store_slice(&mut out[col..][..len]);
+        let spaced = &text[row * cols * 2..];
+        let plain = &mut out[row * (cols + 1)..];
+        for col in (0..cols).step_by(lanes) {
+            // The cells are the even bytes of two vectors.
+            let first = load_padded(simd, &spaced[col * 2..]);
+            let second = load_padded(simd, spaced.get(col * 2 + lanes..).unwrap_or_default());
+            first.unzip_low(second).store_slice(&mut plain[col..][..lanes]);
         }
-        out[cols] = b'\n';
+        plain[cols] = b'\n';
     }
     rows * (cols + 1)
 }
@@ -50,16 +44,27 @@ pub(super) fn spread<S: Simd>(
     cols: usize,
     out: &mut [u8],
 ) -> usize {
-    let len = S::u8s::LEN;
+    let lanes = S::u8s::LEN;
+    let spaces = S::u8s::splat(simd, b' ');
     for row in 0..rows {
-        let (text, out) = (&text[row * (cols + 1)..], &mut out[row * cols * 2..]);
-        for col in (0..cols).step_by(len) {
-            let (first, second) = vector(simd, &text[col..]).interleave(S::u8s::splat(simd, b' '));
-            let (early, late) = out[col * 2..][..2 * len].split_at_mut(len);
-            first.store_slice(early);
-            second.store_slice(late);
+        let plain = &text[row * (cols + 1)..];
+        let spaced = &mut out[row * cols * 2..];
+        for col in (0..cols).step_by(lanes) {
+            let (first, second) = load_padded(simd, &plain[col..]).interleave(spaces);
+            let (first_out, second_out) = spaced[col * 2..][..2 * lanes].split_at_mut(lanes);
+            first.store_slice(first_out);
+            second.store_slice(second_out);
         }
-        out[cols * 2 - 1] = b'\n';
+        spaced[cols * 2 - 1] = b'\n';
     }
     rows * cols * 2
+}
+
+/// The first vector of `text`, padded with zeros if the text is shorter.
+#[inline(always)]
+fn load_padded<S: Simd>(simd: S, text: &[u8]) -> S::u8s {
+    match text.get(..S::u8s::LEN) {
+        Some(bytes) => S::u8s::from_slice(simd, bytes),
+        None => S::u8s::from_slice(simd, &load(simd, text).as_slice()[..S::u8s::LEN]),
+    }
 }

@@ -1,45 +1,56 @@
-//! Fields of up to 64 bytes, each as one word of bits, so that a vector holds several fields.
+//! Small fields, of up to 64 bytes. Each is one word of bits, so that a vector holds several.
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::planes::VECTOR;
+use super::adders::{PartialSum, Sum, full_add};
+use super::bits::{MAX_VECTOR_BYTES, WORD_BITS, WORD_BYTES};
 use crate::model::batch::Slice;
 use crate::simd::{ROW_ENDS, bits_of};
 
-/// The words in the widest vector.
-pub(super) const LANES: usize = VECTOR / 8;
-/// The words that are held at a time. The last [`LANES`] only fill up a vector.
-const HELD: usize = 128;
+/// The number of words in the widest vector.
+pub(super) const MAX_LANES: usize = MAX_VECTOR_BYTES / WORD_BYTES;
 
+/// The length of each array of [`SmallFields`].
+const CAPACITY: usize = 128;
+
+/// Maximum number of fields that are gathered at once. The other entries pad the last vector.
+const MAX_FIELDS: usize = CAPACITY - MAX_LANES;
+
+/// Consecutive small fields. Each property has its own array, from which whole vectors are loaded.
 #[repr(align(64))]
-pub(super) struct Words {
-    mines: [u64; HELD],
-    cols: [u64; HELD],
-    line_ends: [u64; HELD],
-    /// Where each answer starts. The words that only fill up a vector start past the last answer.
-    starts: [u16; HELD],
+pub(super) struct SmallFields {
+    mines: [u64; CAPACITY],
+    cols: [u64; CAPACITY],
+    /// Every bit past a field's end is set too. Those are rendered as line feeds, and the first of
+    /// them is the footing, if there is one.
+    line_ends: [u64; CAPACITY],
+    /// Where each answer starts in the output. The padding entries start past the last answer.
+    answer_starts: [u16; CAPACITY],
 }
 
-/// What stands above and below each answer's rows, in bytes. What stands below is line feeds.
+/// The number of bytes above and below each answer's rows.
 #[derive(Clone, Copy)]
-pub(super) struct Margins {
+pub(super) struct FrameLens {
     pub heading: usize,
+    /// A footing consists of line feeds.
     pub footing: usize,
 }
 
-/// As many fields as fill a vector.
-pub(super) struct WordVector<'a, S: Simd> {
+/// One vector of [`SmallFields`], with a field in each lane.
+pub(super) struct FieldVector<'a, S: Simd> {
     pub mines: S::u64s,
-    pub cols: S::u64s,
+    cols: S::u64s,
     pub line_ends: S::u64s,
-    pub starts: &'a [u16],
+    pub answer_starts: &'a [u16],
 }
 
-impl Words {
-    pub const EMPTY: Self = Self { mines: [0; _], cols: [0; _], line_ends: [0; _], starts: [0; _] };
+impl SmallFields {
+    pub const EMPTY: Self =
+        Self { mines: [0; _], cols: [0; _], line_ends: [0; _], answer_starts: [0; _] };
 
-    /// Takes the first of `slices` for as long as each fits a word with its footing, and returns
-    /// their number.
+    /// Packs the fields at the front of `slices`, in place of any earlier ones, and returns their
+    /// number. It stops at a field that does not fit one word together with its footing, or that is
+    /// too near the end of `text` to load a whole block.
     #[inline(always)]
     pub fn gather<S: Simd>(
         &mut self,
@@ -47,41 +58,70 @@ impl Words {
         text: &[u8],
         slices: &[Slice],
         mine: u8,
-        Margins { heading, footing }: Margins,
+        lens: FrameLens,
     ) -> usize {
-        let (mut count, mut end) = (0, 0);
-        for slice in &slices[..slices.len().min(HELD - LANES)] {
-            let (start, cols) = (slice.start as usize, slice.cols as usize);
+        let mut count = 0;
+        let mut answers_len = 0;
+        for slice in &slices[..slices.len().min(MAX_FIELDS)] {
+            let start = slice.start as usize;
+            let cols = slice.cols as usize;
             let len = slice.rows as usize * (cols + 1);
-            let (..=64, Some(block)) = (len + footing, text.get(start..start + 64)) else { break };
-            // The remainders change nothing, but spare checks.
-            let (own, word) = (u64::MAX >> (len.wrapping_neg() % 64), count % HELD);
-            self.mines[word] = bits_of(u8x64::from_slice(simd, block), mine) & own;
-            self.cols[word] = cols as u64;
-            self.line_ends[word] = ROW_ENDS[cols % 64] | !own;
-            self.starts[word] = end as u16;
-            (count, end) = (count + 1, end + heading + len + footing);
+            if len + lens.footing > WORD_BITS {
+                break;
+            }
+            let Some(block) = text.get(start..start + WORD_BITS) else { break };
+
+            // These are the lowest `len` bits. Unlike `low_bits`, it needs no test for a length of
+            // 64.
+            let own_bits = u64::MAX >> (len.wrapping_neg() % WORD_BITS);
+            // The next two remainders change nothing, but let the compiler drop bounds checks.
+            let index = count % CAPACITY;
+            let row_ends = ROW_ENDS[cols % WORD_BITS];
+
+            self.mines[index] = bits_of(u8x64::from_slice(simd, block), mine) & own_bits;
+            self.cols[index] = cols as u64;
+            self.line_ends[index] = row_ends | !own_bits;
+            self.answer_starts[index] = answers_len as u16;
+            count += 1;
+            answers_len += lens.heading + len + lens.footing;
         }
-        self.starts[count..count + LANES].fill(end as u16);
+        self.answer_starts[count..count + MAX_LANES].fill(answers_len as u16);
         count
     }
 
-    /// The length of the answers to the first `count` fields.
+    /// The total length of the answers to the first `count` fields.
     #[inline(always)]
-    pub fn answer_len(&self, count: usize) -> usize {
-        self.starts[count].into()
+    pub fn answers_len(&self, count: usize) -> usize {
+        self.answer_starts[count].into()
     }
 
-    /// The fields from `first` on.
+    /// Loads one vector of fields, from index `first` on.
     #[inline(always)]
-    pub fn group<S: Simd>(&self, simd: S, first: usize) -> WordVector<'_, S> {
-        let first = first.min(HELD - S::u64s::LEN);
-        let lanes = first..first + S::u64s::LEN;
-        WordVector {
-            mines: S::u64s::from_slice(simd, &self.mines[lanes.clone()]),
-            cols: S::u64s::from_slice(simd, &self.cols[lanes.clone()]),
-            line_ends: S::u64s::from_slice(simd, &self.line_ends[lanes.clone()]),
-            starts: &self.starts[lanes],
+    pub fn vector<S: Simd>(&self, simd: S, first: usize) -> FieldVector<'_, S> {
+        // The `min` changes nothing, but lets the compiler drop bounds checks.
+        let first = first.min(CAPACITY - S::u64s::LEN);
+        let end = first + S::u64s::LEN;
+        FieldVector {
+            mines: S::u64s::from_slice(simd, &self.mines[first..end]),
+            cols: S::u64s::from_slice(simd, &self.cols[first..end]),
+            line_ends: S::u64s::from_slice(simd, &self.line_ends[first..end]),
+            answer_starts: &self.answer_starts[first..end],
         }
+    }
+}
+
+impl<S: Simd> FieldVector<'_, S> {
+    /// Counts the mines in the 3x3 block around each cell, as the sum of three columns.
+    ///
+    /// The block includes the cell itself. That only matters on a mine, whose count is not shown.
+    #[inline(always)]
+    pub fn count_neighbours(&self) -> Sum<S::u64s> {
+        // A shift by the stride takes two steps, since the stride may be a word's whole width.
+        let above = self.mines << 1 << self.cols;
+        let below = self.mines >> 1 >> self.cols;
+        let middle = full_add(above, self.mines, below);
+        let left = PartialSum { ones: middle.ones << 1, twos: middle.twos << 1 };
+        let right = PartialSum { ones: middle.ones >> 1, twos: middle.twos >> 1 };
+        Sum::of_three(left, middle, right)
     }
 }
