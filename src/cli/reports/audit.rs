@@ -1,222 +1,265 @@
 //! An audit, as a report that fits a few screens.
 
+use std::ops::RangeInclusive;
+
+use anstyle::Style;
+
 use crate::cli::console::{BAD, GOOD, HEADING, ODD, WIDTH, wrap};
 use crate::corpus::left_out_note;
-use crate::dataset::audit::{
-    Audit, Coverage, Rating, SolutionReport, SolutionStatus, SubtaskReport, TestReport,
-};
+use crate::dataset::audit::{Audit, Coverage, Rating, SolutionReport, SolutionStatus, TestReport};
 use crate::model::text::count;
 
-/// The tests in one block of the matrix.
-const COLUMNS: usize = 50;
+/// The indent of the lines of a section.
+const INDENT: usize = 2;
+/// The width of the column of wrong solutions' names.
+const NAME_WIDTH: usize = 24;
+/// The width of the column of scores.
+const SCORE_WIDTH: usize = 3;
+/// The number of tests in one block of the matrix, which fills the rest of a line after a space.
+const TESTS_PER_BLOCK: usize = WIDTH - INDENT - NAME_WIDTH - SCORE_WIDTH - 1;
 /// With more tests than this, a count stands in place of each row of the matrix.
-const MOST_IN_MATRIX: usize = 2 * COLUMNS;
-/// The most faults or notes that are listed, and the most files that one note names.
-const MOST_LISTED: usize = 20;
-const MOST_NAMED: usize = 8;
+const MAX_TESTS_IN_MATRIX: usize = 2 * TESTS_PER_BLOCK;
+/// The maximum number of faults that are listed, and likewise of notes.
+const MAX_LISTED: usize = 20;
+/// The maximum number of files that one note names.
+const MAX_NAMES_IN_NOTE: usize = 8;
 
+/// A titled part of the report. It is left out if it has no lines.
+struct Section {
+    title: &'static str,
+    lines: Vec<String>,
+}
+
+/// The report on the dataset at `path`.
 pub(in crate::cli) fn report(path: &str, audit: &Audit) -> String {
-    let (tests, fields) =
-        (count(audit.tests.len(), "test"), if audit.single_case { "one field" } else { "fields" });
-    let opening = format!(
-        "{path}: {tests} for {}, with {fields} of up to {}x{}",
-        audit.format, audit.max_rows, audit.max_cols
-    );
-    let mut sections = vec![wrap(&opening, 0)];
-    let mut section = |title: &str, lines: Vec<String>| {
-        sections.extend(
-            (!lines.is_empty())
-                .then(|| format!("{HEADING}{title}{HEADING:#}\n{}", lines.join("\n"))),
-        );
-    };
-    let faults = audit.tests.iter().flat_map(|test| &test.faults);
-    let faults = faults.map(|fault| format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message));
-    let changes = audit
-        .manifest
-        .iter()
-        .flat_map(|manifest| &manifest.faults)
-        .map(|fault| format!("{BAD}manifest:{BAD:#} {fault}"));
-    section("Faults", listed(changes.chain(faults)));
-    section("Notes", notes(audit));
-    if audit.rating == Rating::None {
-        sections.push(summary(audit));
-        return sections.join("\n\n");
+    let mut sections = vec![faults(audit), notes(audit)];
+    if audit.rating != Rating::None {
+        sections.extend([
+            subtasks(audit),
+            coverage(&audit.coverage),
+            scores(audit),
+            survivors(audit),
+            inapplicable_solutions(audit),
+        ]);
     }
-    let subtask = |(report, number): (&SubtaskReport, usize)| {
-        let missed = if report.survivors.is_empty() {
+
+    let mut paragraphs = vec![opening(path, audit)];
+    for Section { title, lines } in sections {
+        if !lines.is_empty() {
+            paragraphs.push(format!("{HEADING}{title}{HEADING:#}\n{}", lines.join("\n")));
+        }
+    }
+    paragraphs.push(summary(audit));
+    paragraphs.join("\n\n")
+}
+
+fn opening(path: &str, audit: &Audit) -> String {
+    let tests = count(audit.tests.len(), "test");
+    let format = &audit.format;
+    let fields = if audit.single_case { "one field" } else { "fields" };
+    let max_size = format!("{}x{}", audit.max_rows, audit.max_cols);
+    wrap(&format!("{path}: {tests} for {format}, with {fields} of up to {max_size}"), 0)
+}
+
+fn faults(audit: &Audit) -> Section {
+    let mut faults = Vec::new();
+    if let Some(manifest) = &audit.manifest {
+        for fault in &manifest.faults {
+            faults.push(format!("{BAD}manifest:{BAD:#} {fault}"));
+        }
+    }
+    for test in &audit.tests {
+        for fault in &test.faults {
+            faults.push(format!("{BAD}{}:{BAD:#} {}", fault.kind, fault.message));
+        }
+    }
+    Section { title: "Faults", lines: list_first_few(&faults) }
+}
+
+fn notes(audit: &Audit) -> Section {
+    let mut notes = Vec::new();
+    if let Some(manifest) = &audit.manifest {
+        notes.extend(manifest.notes());
+    }
+    for name in &audit.answers_without_input {
+        notes.push(format!("{name} has no input"));
+    }
+    if audit.rating != Rating::None {
+        for test in audit.tests.iter().filter(|test| !test.rated) {
+            notes.push(format!("{} is left out of the coverage below", test.name));
+        }
+    }
+    for test in &audit.tests {
+        if let Some(original) = &test.duplicate_of {
+            notes.push(format!("{} is a duplicate of {original}", test.name));
+        }
+    }
+
+    let mut lines = list_first_few(&notes);
+    if let Some(note) = left_out_note(&audit.unused_files) {
+        lines.push(wrap(&cut_after_first_names(note), INDENT));
+    }
+    Section { title: "Notes", lines }
+}
+
+/// The first [`MAX_LISTED`] of `entries`, and a line that counts any others.
+fn list_first_few(entries: &[String]) -> Vec<String> {
+    let mut lines: Vec<String> =
+        entries.iter().take(MAX_LISTED).map(|entry| wrap(entry, INDENT)).collect();
+    if entries.len() > MAX_LISTED {
+        lines.push(format!("  and {} more, which --json lists", entries.len() - MAX_LISTED));
+    }
+    lines
+}
+
+/// Shortens a note that ends in a list of names with commas between them.
+fn cut_after_first_names(mut note: String) -> String {
+    if let Some((cut, _)) = note.match_indices(", ").nth(MAX_NAMES_IN_NOTE - 1) {
+        note.replace_range(cut.., ", and more, which --json lists");
+    }
+    note
+}
+
+fn subtasks(audit: &Audit) -> Section {
+    let mut lines = Vec::new();
+    for (number, report) in (1..).zip(&audit.subtasks) {
+        let tests = count(report.tests, "test");
+        let survivors = if report.survivors.is_empty() {
             "no survivor".to_owned()
         } else {
             format!("{ODD}survivors{ODD:#} {}", report.survivors.join(", "))
         };
-        wrap(
-            &format!("{number} ({}): {}; {missed}", report.subtask, count(report.tests, "test")),
-            2,
-        )
-    };
-    section("Subtasks", audit.subtasks.iter().zip(1..).map(subtask).collect());
-    section("Coverage", coverage(&audit.coverage));
-    if audit.tests.len() <= MOST_IN_MATRIX {
-        section("Wrong solutions and their scores (x: the test catches it)", matrix(audit));
-    } else {
-        let row = |wrong: &SolutionReport| {
-            format!("  {:24}{:3.0} {}", wrong.name, wrong.score.score, wrong.caught_by.len())
-        };
-        section(
-            "Wrong solutions, their scores, and how many tests catch each",
-            audit.solutions_that(SolutionStatus::Caught).map(row).collect(),
-        );
+        lines.push(wrap(&format!("{number} ({}): {tests}; {survivors}", report.subtask), INDENT));
     }
-    let survivor = |wrong: &SolutionReport| {
-        wrap(
-            &format!(
-                "{ODD}{}{ODD:#} {}. To catch it, add {}.",
-                wrong.name, wrong.mistake, wrong.would_be_caught_by
-            ),
-            2,
-        )
-    };
-    let title = if audit.is_sampled() { "Survivors of the sample" } else { "Survivors" };
-    section(title, audit.solutions_that(SolutionStatus::Survived).map(survivor).collect());
-    let why_not_applicable = |wrong: &SolutionReport| {
-        Some(format!("  {}: {}", wrong.name, wrong.not_applicable_because?))
-    };
-    section("Not applicable", audit.solutions.iter().filter_map(why_not_applicable).collect());
-    sections.push(summary(audit));
-    sections.join("\n\n")
+    Section { title: "Subtasks", lines }
 }
 
-fn notes(audit: &Audit) -> Vec<String> {
-    let duplicate = |test: &TestReport| {
-        Some(format!("{} is a duplicate of {}", test.name, test.duplicate_of.as_ref()?))
-    };
-    let unrated = audit
-        .tests
-        .iter()
-        .filter(|test| !test.rated && audit.rating != Rating::None)
-        .map(|test| format!("{} is left out of the coverage below", test.name));
-    let stray = audit.answers_without_input.iter().map(|name| format!("{name} has no input"));
-    let unlisted = audit.manifest.iter().flat_map(|manifest| manifest.notes());
-    let mut notes = listed(
-        unlisted.chain(stray).chain(unrated).chain(audit.tests.iter().filter_map(duplicate)),
-    );
-    notes.extend(left_out_note(&audit.unused_files).map(|note| wrap(&shortened(note), 2)));
-    notes
-}
-
-/// A list of names, cut after the first few.
-fn shortened(mut names: String) -> String {
-    if let Some((at, _)) = names.match_indices(", ").nth(MOST_NAMED - 1) {
-        names.replace_range(at.., ", and more, which --json lists");
-    }
-    names
-}
-
-fn listed(mut items: impl Iterator<Item = String>) -> Vec<String> {
-    let mut lines: Vec<String> =
-        items.by_ref().take(MOST_LISTED).map(|item| wrap(&item, 2)).collect();
-    if let more @ 1.. = items.count() {
-        lines.push(format!("  and {more} more, which --json lists"));
-    }
-    lines
-}
-
-fn coverage(coverage: &Coverage) -> Vec<String> {
-    let line = |name: &str, seen: Vec<String>, missing: Vec<String>| {
-        let seen = if seen.is_empty() { "none".to_owned() } else { seen.join(", ") };
-        let missing = if missing.is_empty() {
-            String::new()
+fn coverage(coverage: &Coverage) -> Section {
+    let mut seen_bounds = Vec::new();
+    let mut missing_bounds = Vec::new();
+    for bound in &coverage.bounds {
+        if bound.occurs {
+            seen_bounds.push(bound.name);
         } else {
-            format!("; {ODD}missing{ODD:#} {}", missing.join(", "))
-        };
-        wrap(&format!("{name}: {seen}{missing}"), 2)
-    };
-    let bounds = |occurs| {
-        coverage
-            .bounds
-            .iter()
-            .filter(|bound| bound.occurs == occurs)
-            .map(|bound| bound.name.to_owned())
-            .collect()
-    };
-    let digits = |digits: &[u8]| digits.iter().map(u8::to_string).collect();
+            missing_bounds.push(bound.name);
+        }
+    }
+
+    let max_in_one_test = coverage.most_fields_in_a_test;
     let mut lines = vec![
-        format!(
-            "  fields: {}, at most {} in a test",
-            coverage.fields, coverage.most_fields_in_a_test
-        ),
-        line("bounds", bounds(true), bounds(false)),
-        line("digits", digits(&coverage.digits), digits(&coverage.missing_digits)),
+        format!("  fields: {}, at most {max_in_one_test} in a test", coverage.fields),
+        coverage_line("bounds", &seen_bounds, &missing_bounds),
+        coverage_line("digits", &coverage.digits, &coverage.missing_digits),
     ];
-    lines.extend(
-        coverage
-            .patterns
-            .iter()
-            .map(|patterns| format!("  {}: {} of {}", patterns.name, patterns.seen, patterns.of)),
-    );
-    lines
+    for patterns in &coverage.patterns {
+        lines.push(format!("  {}: {} of {}", patterns.name, patterns.seen, patterns.of));
+    }
+    Section { title: "Coverage", lines }
 }
 
-/// A column for each test, whose number reads downward.
-fn matrix(audit: &Audit) -> Vec<String> {
-    let solutions: Vec<&SolutionReport> = audit
-        .solutions
-        .iter()
-        .filter(|wrong| wrong.status != SolutionStatus::NotApplicable)
-        .collect();
-    let gutter = WIDTH - COLUMNS - 6;
+/// A line such as "digits: 0, 1, 2; missing 7, 8".
+fn coverage_line<T: ToString>(label: &str, seen: &[T], missing: &[T]) -> String {
+    let with_commas = |values: &[T]| values.iter().map(T::to_string).collect::<Vec<_>>().join(", ");
+
+    let seen = if seen.is_empty() { "none".to_owned() } else { with_commas(seen) };
+    let mut line = format!("{label}: {seen}");
+    if !missing.is_empty() {
+        line += &format!("; {ODD}missing{ODD:#} {}", with_commas(missing));
+    }
+    wrap(&line, INDENT)
+}
+
+/// The score of each wrong solution, with the tests that catch it or only their number.
+fn scores(audit: &Audit) -> Section {
+    if audit.tests.len() <= MAX_TESTS_IN_MATRIX {
+        let title = "Wrong solutions and their scores (x: the test catches it)";
+        return Section { title, lines: matrix(audit) };
+    }
+
     let mut lines = Vec::new();
-    for (block, tests) in audit.tests.chunks(COLUMNS).enumerate() {
-        let (first, last) = (block * COLUMNS + 1, block * COLUMNS + tests.len());
-        let digits = last.to_string().len();
-        for place in 0..digits {
-            let row: String = (first..=last)
-                .filter_map(|number| format!("{number:digits$}").chars().nth(place))
-                .collect();
-            lines.push(format!(
-                "  {:gutter$}    {row}",
-                if place + 1 == digits { "test" } else { "" }
-            ));
-        }
-        for wrong in &solutions {
-            let row: String = tests
-                .iter()
-                .map(|test| if wrong.caught_by.contains(&test.name) { 'x' } else { '.' })
-                .collect();
-            let style =
-                if wrong.status == SolutionStatus::Survived { ODD } else { anstyle::Style::new() };
-            lines.push(format!(
-                "  {style}{:gutter$}{:3.0} {row}{style:#}",
-                wrong.name, wrong.score.score
-            ));
+    for solution in audit.solutions_that(SolutionStatus::Caught) {
+        lines.push(format!("  {} {}", name_and_score(solution), solution.caught_by.len()));
+    }
+    Section { title: "Wrong solutions, their scores, and how many tests catch each", lines }
+}
+
+fn name_and_score(solution: &SolutionReport) -> String {
+    format!("{:NAME_WIDTH$}{:SCORE_WIDTH$.0}", solution.name, solution.score.score)
+}
+
+/// A row for each wrong solution and a column for each test, in blocks that fit the screen.
+fn matrix(audit: &Audit) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (block, tests) in audit.tests.chunks(TESTS_PER_BLOCK).enumerate() {
+        let tests_before = block * TESTS_PER_BLOCK;
+        lines.extend(matrix_heading(tests_before + 1..=tests_before + tests.len()));
+        for solution in &audit.solutions {
+            if solution.status != SolutionStatus::NotApplicable {
+                lines.push(matrix_row(solution, tests));
+            }
         }
     }
-    if audit.tests.iter().zip(1usize..).any(|(test, number)| test.name != number.to_string()) {
-        let key: Vec<String> = audit
-            .tests
-            .iter()
-            .zip(1..)
-            .map(|(test, number)| format!("{number}={}", test.name))
-            .collect();
-        lines.push(wrap(&format!("tests: {}", key.join(" ")), 2));
+    lines.extend(matrix_key(&audit.tests));
+    lines
+}
+
+/// The tests' numbers, each written downward so that it takes one column.
+fn matrix_heading(numbers: RangeInclusive<usize>) -> Vec<String> {
+    let digits = numbers.end().to_string().len();
+    let padded_numbers: Vec<String> = numbers.map(|number| format!("{number:digits$}")).collect();
+
+    let mut lines = Vec::new();
+    for place in 0..digits {
+        let row: String = padded_numbers.iter().map(|number| &number[place..=place]).collect();
+        let is_last_line = place + 1 == digits;
+        let label = if is_last_line { "test" } else { "" };
+        lines.push(format!("  {label:width$} {row}", width = NAME_WIDTH + SCORE_WIDTH));
     }
     lines
 }
 
-fn summary(audit: &Audit) -> String {
-    let [caught, survived] = [SolutionStatus::Caught, SolutionStatus::Survived]
-        .map(|status| audit.solutions_that(status).count());
-    let faults = audit.faults().count();
-    let (soundness, strength) =
-        (if faults == 0 { GOOD } else { BAD }, if survived == 0 { GOOD } else { ODD });
-    let all = caught + survived;
-    let at_least = if survived > 0 && has_untried_fields(audit) { "at least " } else { "" };
-    let rating = match (audit.rating, &audit.manifest) {
-        (Rating::None, Some(manifest)) => {
-            format!("{} compared with the manifest", count(manifest.files, "file"))
+fn matrix_row(solution: &SolutionReport, tests: &[TestReport]) -> String {
+    let mark = |test: &TestReport| if solution.caught_by.contains(&test.name) { 'x' } else { '.' };
+    let marks: String = tests.iter().map(mark).collect();
+    let style = if solution.status == SolutionStatus::Survived { ODD } else { Style::new() };
+    format!("  {style}{} {marks}{style:#}", name_and_score(solution))
+}
+
+/// The name of the test in each column. It is `None` if the tests are named 1, 2, 3 and so on.
+fn matrix_key(tests: &[TestReport]) -> Option<String> {
+    let numbered_tests = || (1usize..).zip(tests);
+    if numbered_tests().all(|(number, test)| test.name == number.to_string()) {
+        return None;
+    }
+    let entries: Vec<String> =
+        numbered_tests().map(|(number, test)| format!("{number}={}", test.name)).collect();
+    Some(wrap(&format!("tests: {}", entries.join(" ")), INDENT))
+}
+
+/// The wrong solutions that no test catches, each with the test that would.
+fn survivors(audit: &Audit) -> Section {
+    let mut lines = Vec::new();
+    for solution in audit.solutions_that(SolutionStatus::Survived) {
+        let SolutionReport { name, mistake, would_be_caught_by, .. } = solution;
+        let text = format!("{ODD}{name}{ODD:#} {mistake}. To catch it, add {would_be_caught_by}.");
+        lines.push(wrap(&text, INDENT));
+    }
+    let title = if audit.is_sampled() { "Survivors of the sample" } else { "Survivors" };
+    Section { title, lines }
+}
+
+fn inapplicable_solutions(audit: &Audit) -> Section {
+    let mut lines = Vec::new();
+    for solution in &audit.solutions {
+        if let Some(reason) = solution.not_applicable_because {
+            lines.push(format!("  {}: {reason}", solution.name));
         }
-        (Rating::None, None) => "there is no manifest to compare the files with".to_owned(),
-        _ => format!("{at_least}{strength}{caught} of {all}{strength:#} wrong solutions caught"),
-    };
+    }
+    Section { title: "Not applicable", lines }
+}
+
+/// The last paragraph: any reasons to doubt the result, and then the result on one line.
+fn summary(audit: &Audit) -> String {
     let mut lines = Vec::new();
     if audit.format_is_contradicted {
         let doubt = format!(
@@ -232,8 +275,30 @@ fn summary(audit: &Audit) -> String {
                        all.";
         lines.push(textwrap::fill(sampled, WIDTH));
     }
-    lines.push(format!("{soundness}{}{soundness:#}; {rating}", count(faults, "fault")));
+
+    let faults = audit.faults().count();
+    let style = if faults == 0 { GOOD } else { BAD };
+    let detail =
+        if audit.rating == Rating::None { manifest_summary(audit) } else { rating_summary(audit) };
+    lines.push(format!("{style}{}{style:#}; {detail}", count(faults, "fault")));
     lines.join("\n")
+}
+
+fn manifest_summary(audit: &Audit) -> String {
+    match &audit.manifest {
+        Some(manifest) => format!("{} compared with the manifest", count(manifest.files, "file")),
+        None => "there is no manifest to compare the files with".to_owned(),
+    }
+}
+
+fn rating_summary(audit: &Audit) -> String {
+    let caught = audit.solutions_that(SolutionStatus::Caught).count();
+    let survived = audit.solutions_that(SolutionStatus::Survived).count();
+    let total = caught + survived;
+
+    let at_least = if survived > 0 && has_untried_fields(audit) { "at least " } else { "" };
+    let style = if survived == 0 { GOOD } else { ODD };
+    format!("{at_least}{style}{caught} of {total}{style:#} wrong solutions caught")
 }
 
 /// Whether the wrong solutions were not run on some fields, which might catch a survivor.
