@@ -1,121 +1,162 @@
 //! The progress bar.
 
-use std::io::IsTerminal;
+use std::fmt;
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::model::progress::{Observer, Progress};
 
-/// Shorter work shows no bar.
-const DELAY: Duration = Duration::from_millis(500);
-const TICK: Duration = Duration::from_millis(100);
+/// Work that ends within this time shows no bar.
+const DELAY_BEFORE_SHOWING: Duration = Duration::from_millis(500);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The bar on the screen, which is hidden while a message is printed.
-static CURRENT: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// The bar that is running, which must leave the screen while a message is printed.
+static CURRENT_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-fn set_current(bar: Option<ProgressBar>) {
-    *CURRENT.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+fn current_bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    CURRENT_BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `print` with the bar off the screen.
 pub(super) fn suspended<T>(print: impl FnOnce() -> T) -> T {
-    let bar = CURRENT.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    // The bar is cloned so that the lock is not held while printing.
+    let bar = current_bar().clone();
     match bar {
         Some(bar) => bar.suspend(print),
         None => print(),
     }
 }
 
+/// What a progress bar counts.
 #[derive(Clone, Copy)]
 pub(super) enum Unit {
     Bytes,
-    /// By their plural name.
+    /// Things with this plural name, such as "tests".
     Steps(&'static str),
 }
 
 impl Unit {
-    fn style(self, has_total: bool) -> ProgressStyle {
-        let template = match (self, has_total) {
-            (Self::Bytes, true) => {
+    /// A bar and the time that is left, if the total is known, and otherwise a spinner.
+    fn style(self, total: Option<u64>) -> ProgressStyle {
+        let template = match (self, total) {
+            (Self::Bytes, Some(_)) => {
                 "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left".to_owned()
             }
-            (Self::Bytes, false) => {
+            (Self::Bytes, None) => {
                 "{spinner} {bytes}, {bytes_per_sec}, {elapsed} so far".to_owned()
             }
-            (Self::Steps(name), true) => {
+            (Self::Steps(name), Some(_)) => {
                 format!("{{wide_bar}} {{pos}} of {{len}} {name}, {{rate}}, {{eta}} left")
             }
-            (Self::Steps(name), false) => {
+            (Self::Steps(name), None) => {
                 format!("{{spinner}} {{pos}} {name}, {{rate}}, {{elapsed}} so far")
             }
         };
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = write!(out, "{:.1}/s", state.per_sec());
-        };
         ProgressStyle::with_template(&template)
             .unwrap_or_else(|_| ProgressStyle::default_bar())
-            .with_key("rate", rate)
+            .with_key("rate", write_rate)
     }
+}
+
+/// Fills in `{rate}` in a template.
+fn write_rate(state: &ProgressState, out: &mut dyn fmt::Write) {
+    let _ = write!(out, "{:.1}/s", state.per_sec());
 }
 
 /// Shows a bar on a terminal once the work has taken long enough, and clears it when dropped.
-pub(super) struct ProgressMeter(Option<Running>);
+pub(super) struct ProgressMeter {
+    running: Option<RunningBar>,
+}
 
-struct Running {
-    observer: Observer,
+struct RunningBar {
     bar: ProgressBar,
+    unit: Unit,
+    /// Nothing is ever sent. Dropping this sender stops the drawing thread.
     stop: mpsc::Sender<()>,
-    ticker: JoinHandle<()>,
+    drawing_thread: JoinHandle<()>,
 }
 
 impl ProgressMeter {
-    pub fn start(unit: Unit, wanted: bool) -> Self {
-        if !wanted || !std::io::stderr().is_terminal() {
-            return Self(None);
-        }
-        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden())
-            .with_style(unit.style(false));
-        let (stop, stopped) = mpsc::channel();
-        let (ticked, moved) = (bar.clone(), bar.clone());
-        let ticker = std::thread::Builder::new().spawn(move || {
-            if stopped.recv_timeout(DELAY) == Err(RecvTimeoutError::Timeout) {
-                ticked.set_draw_target(ProgressDrawTarget::stderr());
-                ticked.tick();
-                while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    ticked.tick();
-                }
-            }
-        });
-        let on_progress = move |Progress { done, total }| {
-            if total != moved.length() {
-                moved.set_style(unit.style(total.is_some()));
-                total.map_or_else(|| moved.unset_length(), |total| moved.set_length(total));
-            }
-            moved.set_position(done);
-            ControlFlow::Continue(())
-        };
-        let observer = Observer { on_progress: Some(Arc::new(on_progress)), on_warning: None };
-        set_current(Some(bar.clone()));
-        Self(ticker.ok().map(|ticker| Running { observer, bar, stop, ticker }))
+    /// A meter that shows nothing.
+    pub fn hidden() -> Self {
+        Self { running: None }
     }
 
+    /// Starts a meter. It is hidden if standard error is not a terminal, or if no thread can be
+    /// started to draw it.
+    pub fn start(unit: Unit) -> Self {
+        if !io::stderr().is_terminal() {
+            return Self::hidden();
+        }
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden())
+            .with_style(unit.style(None));
+
+        let (stop, stop_receiver) = mpsc::channel();
+        let bar_to_draw = bar.clone();
+        let draw = move || draw_until_stopped(&bar_to_draw, &stop_receiver);
+        let Ok(drawing_thread) = thread::Builder::new().spawn(draw) else {
+            return Self::hidden();
+        };
+
+        *current_bar() = Some(bar.clone());
+        Self { running: Some(RunningBar { bar, unit, stop, drawing_thread }) }
+    }
+
+    /// An observer that moves the bar, and ignores warnings.
     pub fn observer(&self) -> Observer {
-        self.0.as_ref().map(|running| running.observer.clone()).unwrap_or_default()
+        let Some(running) = &self.running else {
+            return Observer::default();
+        };
+        let bar = running.bar.clone();
+        let unit = running.unit;
+        let on_progress = move |progress| {
+            move_bar(&bar, unit, progress);
+            ControlFlow::Continue(())
+        };
+        Observer { on_progress: Some(Arc::new(on_progress)), on_warning: None }
     }
 }
 
 impl Drop for ProgressMeter {
     fn drop(&mut self) {
-        if let Some(Running { bar, stop, ticker, .. }) = self.0.take() {
-            drop(stop);
-            let _ = ticker.join();
-            bar.finish_and_clear();
-            set_current(None);
+        let Some(running) = self.running.take() else {
+            return;
+        };
+        drop(running.stop);
+        let _ = running.drawing_thread.join();
+        running.bar.finish_and_clear();
+        *current_bar() = None;
+    }
+}
+
+/// Reveals `bar` after a delay, and then redraws it at intervals, so that its clock runs even while
+/// the job makes no progress.
+fn draw_until_stopped(bar: &ProgressBar, stop: &mpsc::Receiver<()>) {
+    let is_stopped_within = |time| stop.recv_timeout(time) != Err(RecvTimeoutError::Timeout);
+    if is_stopped_within(DELAY_BEFORE_SHOWING) {
+        return;
+    }
+    bar.set_draw_target(ProgressDrawTarget::stderr());
+    bar.tick();
+    while !is_stopped_within(REDRAW_INTERVAL) {
+        bar.tick();
+    }
+}
+
+/// Shows `progress` on `bar`. A job may learn or revise its total as it goes.
+fn move_bar(bar: &ProgressBar, unit: Unit, progress: Progress) {
+    if progress.total != bar.length() {
+        bar.set_style(unit.style(progress.total));
+        match progress.total {
+            Some(total) => bar.set_length(total),
+            None => bar.unset_length(),
         }
     }
+    bar.set_position(progress.done);
 }

@@ -1,37 +1,36 @@
-//! The `fieldsweep` command: arguments, printing and exit codes. Not part of the library's API.
+//! The `fieldsweep` command: arguments, printing and exit codes. It is not part of the library's
+//! API.
 
+mod answer_files;
 mod args;
 mod commands;
 mod console;
 mod file_queue;
 mod files;
+mod help;
+mod json;
 mod meter;
 mod reports;
 mod run_args;
 mod signals;
-
-mod targets;
+mod status;
 mod wording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::commands::*;
-use self::console::{Console, HEADING, Status, wrap};
+use self::commands::{
+    audit, bench, check, completions, dataset, formats, generate, judge, solution, solve, split,
+    statement, stats, stress, tidy, validate,
+};
+use self::console::Console;
+use self::status::Status;
 use crate::model::error::Error;
 
-/// The commands by what they are used for, as `--help` lists them.
-const GROUPS: [(&str, &[&str]); 4] = [
-    (
-        "Work with inputs of any size",
-        &["solve", "gen", "tidy", "split", "stats", "validate", "check"],
-    ),
-    ("Benchmark and test programs", &["bench", "judge", "stress", "solution"]),
-    ("Make judge datasets", &["dataset", "audit", "statement"]),
-    ("Other commands", &["formats", "completions"]),
-];
+/// The thread count that asks for one thread per core.
+const ONE_THREAD_PER_CORE: usize = 0;
 
 /// Solve Minesweeper-style judge problems at the speed of a file copy, and make judge data for them
 #[derive(Parser)]
@@ -60,6 +59,8 @@ struct Cli {
     quiet: bool,
 }
 
+// The help text of each command is the doc comment of its `Args`. A doc comment on a variant
+// would replace it.
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
@@ -86,71 +87,66 @@ enum Command {
     },
 }
 
-impl Command {
-    fn run(self, console: &Console) -> Result<Status, Error> {
-        match self {
-            Self::Solve(args) => args.run(console),
-            Self::Tidy(args) => args.run(console),
-            Self::Gen(args) => args.run(console),
-            Self::Validate(args) => args.run(console),
-            Self::Check(args) => args.run(console),
-            Self::Bench(args) => args.run(console),
-            Self::Dataset(args) => args.run(console),
-            Self::Audit(args) => args.run(console),
-            Self::Judge(args) => args.run(console),
-            Self::Stress(args) => args.run(console),
-            Self::Split(args) => args.run(console),
-            Self::Stats(args) => args.run(console),
-            Self::Solution(args) => args.run(console),
-            Self::Statement(args) => args.run(console),
-            Self::Formats(args) => args.run(console),
-            Self::Man { folder } => clap_mangen::generate_to(Cli::command(), folder)
-                .map(|()| Status::Success)
-                .map_err(Error::write),
-            Self::Completions(args) => args.run(Cli::command(), console),
-        }
-    }
-}
-
-/// The parser, with a help text that lists the commands in groups.
-fn command() -> clap::Command {
-    let command = Cli::command();
-    let about = |name: &str| {
-        command
-            .find_subcommand(name)
-            .and_then(clap::Command::get_about)
-            .map(ToString::to_string)
-            .unwrap_or_default()
-    };
-    let line = |name: &&str| {
-        wrap(&about(name), 15).replacen(&" ".repeat(15), &format!("  {name:13}"), 1) + "\n"
-    };
-    let groups = GROUPS
-        .map(|(title, names)| {
-            format!(
-                "{HEADING}{title}:{HEADING:#}\n{}\n",
-                names.iter().map(line).collect::<String>()
-            )
-        })
-        .concat();
-    command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{HEADING}Options:{HEADING:#}\n{{options}}{{after-help}}"))
-}
-
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     if let Some(code) = run_args::run_hidden_mode() {
         return code;
     }
+
     // Installing the handler needs a thread and two descriptors. If it fails, signals keep their
     // default action.
     let _ = signals::install();
-    let status =
-        match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
-            Ok(Cli { command, threads, quiet }) => {
-                let console = Console { quiet, threads: threads.unwrap_or_default() };
-                command.run(&console).unwrap_or_else(|error| console.report(&error))
-            }
-            Err(error) => console::report_usage(&error),
-        };
-    ExitCode::from(status as u8)
+
+    let status = match parse_arguments() {
+        Ok(cli) => cli.run(),
+        Err(error) => help::print_help_or_usage_error(&error),
+    };
+    status.into()
+}
+
+/// Parses the process's arguments. clap returns `--help` and `--version` as errors too.
+fn parse_arguments() -> Result<Cli, clap::Error> {
+    let parser = help::with_commands_in_groups(Cli::command());
+    Cli::from_arg_matches(&parser.try_get_matches()?)
+}
+
+impl Cli {
+    /// Runs the chosen command, and prints any error that ends it.
+    fn run(self) -> Status {
+        let threads = self.threads.unwrap_or(ONE_THREAD_PER_CORE);
+        let console = Console { quiet: self.quiet, threads };
+        match self.command.run(&console, threads) {
+            Ok(status) => status,
+            Err(error) => console.report(&error),
+        }
+    }
+}
+
+impl Command {
+    fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        match self {
+            Self::Solve(args) => args.run(console, threads),
+            Self::Tidy(args) => args.run(console, threads),
+            Self::Gen(args) => args.run(console, threads),
+            Self::Validate(args) => args.run(console, threads),
+            Self::Check(args) => args.run(console, threads),
+            Self::Bench(args) => args.run(console),
+            Self::Dataset(args) => args.run(console, threads),
+            Self::Audit(args) => args.run(console, threads),
+            Self::Judge(args) => args.run(console),
+            Self::Stress(args) => args.run(console),
+            Self::Split(args) => args.run(console, threads),
+            Self::Stats(args) => args.run(console, threads),
+            Self::Solution(args) => args.run(console),
+            Self::Statement(args) => args.run(console, threads),
+            Self::Formats(args) => args.run(console),
+            Self::Completions(args) => args.run(Cli::command(), console),
+            Self::Man { folder } => write_manual_pages(&folder),
+        }
+    }
+}
+
+fn write_manual_pages(folder: &Path) -> Result<Status, Error> {
+    clap_mangen::generate_to(Cli::command(), folder).map_err(Error::write)?;
+    Ok(Status::Success)
 }

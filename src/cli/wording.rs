@@ -1,17 +1,44 @@
-//! Errors and warnings in the command's words, which name flags and other commands.
+//! Errors and warnings as the command words them.
+//!
+//! The library knows nothing of flags or commands. Its errors carry a [`Setting`] and [`Advice`],
+//! which this module turns into the flag to change or the command to run.
 
 use crate::model::error::{Advice, Error, Setting, Warning};
 
-fn flag(setting: Setting) -> String {
+/// The text of an error: its message, its excerpt and its help, each on lines of their own.
+pub(super) fn error(error: &Error) -> String {
+    let mut text = headline(error) + &error.excerpt();
+    for sentence in help_sentences(error) {
+        text += &format!("\nhelp: {sentence}");
+    }
+    text
+}
+
+/// The text of a warning: its message and its help, on one line.
+pub(super) fn warning(Warning(warning): &Warning) -> String {
+    let mut text = headline(warning);
+    for sentence in help_sentences(warning) {
+        text += &format!("; {sentence}");
+    }
+    text
+}
+
+/// One sentence for each piece of advice that `error` carries.
+pub(super) fn help_sentences(error: &Error) -> Vec<String> {
+    error.advice().iter().map(advice_sentence).collect()
+}
+
+/// The place and the message of `error`, with the flag at fault if there is one.
+fn headline(error: &Error) -> String {
+    error.headline(error.setting().map(flag_name))
+}
+
+/// The flag that sets `setting`, such as `--max-rows` for "max rows".
+fn flag_name(setting: Setting) -> String {
     format!("--{}", setting.to_string().replace(' ', "-"))
 }
 
-fn format_flags(names: &[&str]) -> String {
-    let flags: Vec<String> = names.iter().map(|name| format!("`--format {name}`")).collect();
-    flags.join(" or ")
-}
-
-fn advice(advice: &Advice) -> String {
+fn advice_sentence(advice: &Advice) -> String {
     match advice {
         Advice::Text(text) => text.clone(),
         Advice::NameFormat => "`--format` names the format".into(),
@@ -25,10 +52,10 @@ fn advice(advice: &Advice) -> String {
             format!("that is a cell of another format; try `--format {name}`")
         }
         Advice::TryFormats(names) => {
-            format!("this looks like another format; try {}", format_flags(names))
+            format!("this looks like another format; try {}", format_alternatives(names))
         }
         Advice::ChooseFormat(names) => {
-            format!("choose {}, or give a format file", format_flags(names))
+            format!("choose {}, or give a format file", format_alternatives(names))
         }
         Advice::RaiseLimits => "`--max-rows` and `--max-cols` set the limits".into(),
         Advice::Tidy => "`fieldsweep tidy` rewrites the input as canonical text".into(),
@@ -40,30 +67,8 @@ fn advice(advice: &Advice) -> String {
     }
 }
 
-fn headline(error: &Error) -> String {
-    error.headline(error.setting().map(flag))
-}
-
-/// The message, the excerpt and the help, each on lines of its own.
-pub(super) fn error(error: &Error) -> String {
-    let help = error.advice().iter().map(|help| format!("\nhelp: {}", advice(help)));
-    headline(error) + &error.excerpt() + &help.collect::<String>()
-}
-
-/// The message and the help, on one line.
-pub(super) fn warning(Warning(warning): &Warning) -> String {
-    let help = warning.advice().iter().map(|help| format!("; {}", advice(help)));
-    headline(warning) + &help.collect::<String>()
-}
-
-pub(super) fn json(error: &Error) -> serde_json::Value {
-    let help = Some(error.advice().iter().map(advice).collect::<Vec<_>>().join("; "))
-        .filter(|help| !help.is_empty());
-    serde_json::json!({ "message": error.message(), "line": error.line(), "column": error.column(), "field": error.field(), "help": help })
-}
-
-/// `value` as JSON, on one line.
-pub(super) fn json_line(value: &impl serde::Serialize) -> String {
-    // This fails only for a map whose keys are not text, which no report has.
-    serde_json::to_string(value).unwrap_or_default()
+/// A `--format` flag for each of `names`, joined by "or".
+fn format_alternatives(names: &[&str]) -> String {
+    let flags: Vec<String> = names.iter().map(|name| format!("`--format {name}`")).collect();
+    flags.join(" or ")
 }

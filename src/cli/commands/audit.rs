@@ -1,11 +1,12 @@
-//! `fieldsweep audit`
+//! `fieldsweep audit`, which rates an existing dataset.
 
 use crate::cli::args::{Comparing, DatasetArgs};
-use crate::cli::console::{Console, Status};
+use crate::cli::console::Console;
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
+use crate::cli::status::Status;
 use crate::corpus::Purpose;
-use crate::dataset::audit::Auditor;
+use crate::dataset::audit::{Audit, Auditor};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
 
@@ -22,13 +23,14 @@ pub(in crate::cli) struct Args {
     dataset: DatasetArgs,
     #[command(flatten)]
     comparing: Comparing,
-    /// Fail if a wrong solution survives, too. Survivors of a sample are tried on every field
+    /// Also fail if a wrong solution passes the tests. One that passes a sample of the fields is
+    /// then run on all of them
     #[arg(long)]
     strict: bool,
-    /// Check the manifest, the inputs and the answers, and rate nothing
+    /// Only check the manifest, the inputs and the answers, without running the wrong solutions
     #[arg(long, conflicts_with_all = ["exhaustive", "strict"])]
     faults_only: bool,
-    /// Run the wrong solutions on every field [default: on a sample, past 16 MiB of input]
+    /// Run the wrong solutions on every field [default: on a sample, if the inputs exceed 16 MiB]
     #[arg(long)]
     exhaustive: bool,
     /// Print JSON in place of the report
@@ -37,6 +39,29 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let audit = self.audit(console, threads)?;
+
+        if self.json {
+            console.say_json(&audit)?;
+        } else {
+            console.say(report(&escape_path(&self.dataset.path), &audit))?;
+        }
+
+        let is_too_weak = self.strict && audit.is_weak();
+        Ok(Status::of_data(audit.is_sound() && !is_too_weak))
+    }
+
+    /// Opens and audits the dataset, with a progress bar.
+    fn audit(&self, console: &Console, threads: usize) -> Result<Audit, Error> {
+        let meter = console.meter(Unit::Bytes, false);
+        let observer = console.observer(&meter);
+        let compare = self.comparing.compare;
+        let dataset = self.dataset.open(Purpose::Audit, compare, console, &observer)?;
+        self.auditor().threads(threads).byte_observer(observer).audit_scored_set(&dataset)
+    }
+
+    /// An auditor that is as thorough as the flags ask.
     fn auditor(&self) -> Auditor {
         if self.faults_only {
             Auditor::new().faults_only()
@@ -47,21 +72,5 @@ impl Args {
         } else {
             Auditor::new()
         }
-    }
-
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let meter = console.meter(Unit::Bytes, false);
-        let observer = console.observer(&meter);
-        let dataset =
-            self.dataset.open(Purpose::Audit, self.comparing.compare, console, &observer)?;
-        let auditor = self.auditor().threads(console.threads).byte_observer(observer);
-        let audit = auditor.audit_scored_set(&dataset)?;
-        drop(meter);
-        if self.json {
-            console.say_json(&audit)?
-        } else {
-            console.say(report(&escape_path(&self.dataset.path), &audit))?
-        }
-        Ok(Status::of_data(audit.is_sound() && !(self.strict && audit.is_weak())))
     }
 }

@@ -1,20 +1,37 @@
-//! `fieldsweep gen`
+//! `fieldsweep gen`, which generates one input, or a whole corpus from a recipe.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use crate::corpus::recipe::{RecipeJob, RecipeSummary};
-use crate::model::text::{count, escape_path};
-
 use crate::cli::args::{self, Level, WriteFormat};
-use crate::cli::console::{Console, Status, is_closed_pipe};
-use crate::cli::files;
+use crate::cli::console::Console;
+use crate::cli::files::{self, LEDGER};
 use crate::cli::meter::Unit;
+use crate::cli::status::Status;
+use crate::compress::Effort;
+use crate::corpus::recipe::{RecipeJob, RecipeSummary};
 use crate::jobs::generate::{Generator, Pattern};
 use crate::model::error::Error;
+use crate::model::format::Format;
+use crate::model::text::{count, escape_path};
 use crate::output::{Endpoint, Output, Overwrite};
+
+/// The flags that a recipe sets for itself.
+const FLAGS_SET_BY_RECIPE: [&str; 11] = [
+    "format",
+    "fields",
+    "size",
+    "rows",
+    "cols",
+    "density",
+    "detectors",
+    "pattern",
+    "seed",
+    "answer",
+    "level",
+];
 
 /// Generate input of any size, and its expected output
 #[derive(clap::Args)]
@@ -32,26 +49,32 @@ The same arguments give the same bytes on every machine, thread count and later 
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     format: WriteFormat,
-    /// Write N fields [default: 10, or 1 where the format holds one]
+    /// Write N fields [default: 10, or 1 if the format allows only one]
     #[arg(long, value_name = "N", conflicts_with = "size")]
     fields: Option<u64>,
-    /// End with the first field that reaches this size, such as 64KiB or 1GB
+    /// Write fields until the input reaches this size, such as 64KiB or 1GB
     #[arg(long, value_name = "BYTES", value_parser = args::bytes)]
     size: Option<u64>,
-    /// Each field's height [default: 1..100, as far as the format allows]
-    #[arg(long, value_name = "RANGE", value_parser = args::sides)]
+    /// Each field's height [default: 1..100, narrowed to fit the format]
+    #[arg(long, value_name = "RANGE", value_parser = args::side_range)]
     rows: Option<RangeInclusive<u64>>,
-    /// Each field's width [default: 1..100, as far as the format allows]
-    #[arg(long, value_name = "RANGE", value_parser = args::sides)]
+    /// Each field's width [default: 1..100, narrowed to fit the format]
+    #[arg(long, value_name = "RANGE", value_parser = args::side_range)]
     cols: Option<RangeInclusive<u64>>,
-    /// The share of mines or bombs, or a range to draw each field's from
-    #[arg(long, value_name = "P|P..Q", default_value = "0.2", value_parser = args::shares)]
+    /// The share of cells that are mines or bombs. With a range, each field gets a random share
+    /// from it
+    #[arg(long, value_name = "P|P..Q", default_value = "0.2", value_parser = args::share_range)]
     density: RangeInclusive<f64>,
-    /// The share of detectors, for that format [default: 0.05]
+    /// The share of cells that are detectors, in the detector format [default: 0.05]
     #[arg(long, value_name = "P")]
     detectors: Option<f64>,
-    /// Where mines or bombs go
-    #[arg(long, value_name = "NAME", default_value = "random", value_parser = args::one_of::<Pattern>())]
+    /// How the mines or bombs are arranged
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "random",
+        value_parser = args::one_of::<Pattern>()
+    )]
     pattern: Pattern,
     /// The random seed
     #[arg(long, value_name = "S", default_value_t = 0)]
@@ -64,8 +87,14 @@ pub(in crate::cli) struct Args {
     answer: Option<PathBuf>,
     #[command(flatten)]
     level: Level,
-    /// Make every set that this TOML file describes, in the folder that -o names. A later run makes only what is missing, or changed in the recipe
-    #[arg(long, value_name = "FILE.toml", requires = "output", conflicts_with_all = ["format", "fields", "size", "rows", "cols", "density", "detectors", "pattern", "seed", "answer", "level"])]
+    /// Make every set that this TOML file describes, in the folder that -o names. A later run makes
+    /// only the tests that are missing, or whose settings have changed
+    #[arg(
+        long,
+        value_name = "FILE.toml",
+        requires = "output",
+        conflicts_with_all = FLAGS_SET_BY_RECIPE
+    )]
     recipe: Option<PathBuf>,
     /// Let a recipe replace files that were changed, or that it did not make
     #[arg(long, requires = "recipe")]
@@ -73,77 +102,48 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        if let Some((recipe, folder)) = self.recipe.as_deref().zip(self.output.as_deref()) {
-            return self.follow_recipe(recipe, folder, console);
-        }
-        let generator = self.generator(console)?;
-        generator.check()?;
-        let target = files::target(self.output.as_deref());
-        let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
-        let both_stdout =
-            matches!((target, answer_target), (Endpoint::Stdout, Some(Endpoint::Stdout)));
-        if both_stdout || answer_target.is_some_and(|answer| answer.is_same_file(target)) {
-            return Err(Error::usage("--answer: the answer cannot go where the input goes"));
-        }
-        let meter = console.meter(
-            Unit::Bytes,
-            files::is_terminal(target) || answer_target.is_some_and(files::is_terminal),
-        );
-
-        let targets: Vec<_> = [target].into_iter().chain(answer_target).collect();
-
-        targets.iter().try_for_each(|&target| files::LEDGER.write(target))?;
-        let effort = self.level.effort(&targets, console)?;
-        let generator = generator.observer(console.observer(&meter));
-        let create = |target| Output::create(target, effort);
-        let (mut output, mut answer) = (create(target)?, answer_target.map(create).transpose()?);
-        let written = match &mut answer {
-            Some(answer) => generator.write_with_answer(&mut output, answer),
-            None => generator.write(&mut output),
-        };
-        match written.and_then(|_| Output::finish_together([output].into_iter().chain(answer))) {
-            Err(error) if is_closed_pipe(&error) && answer_target.is_none() => Ok(Status::Success),
-            Err(error) if is_closed_pipe(&error) => {
-                Err(error.with_help("the input and its --answer are both abandoned"))
-            }
-            outcome => outcome.map(|()| Status::Success),
-        }
-    }
-
-    fn follow_recipe(
-        &self,
-        recipe: &Path,
-        folder: &Path,
-        console: &Console,
-    ) -> Result<Status, Error> {
-        let meter = console.meter(Unit::Bytes, false);
-        let job = RecipeJob {
-            recipe,
-            folder,
-            overwrite: Overwrite::from_force(self.force),
-            threads: console.threads,
-            observer: console.observer(&meter),
-            ledger: &files::LEDGER,
-        };
-        let RecipeSummary { made, kept, bytes } = job.run()?;
-        drop(meter);
-        if !console.quiet {
-            let (folder, tests) = (escape_path(folder), count(made + kept, "test"));
-            console.inform(format_args!(
-                "{folder}: {tests}, {}; {made} made, {kept} already there",
-                ByteSize(bytes).display().si()
-            ));
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        match (&self.recipe, &self.output) {
+            (Some(recipe), Some(folder)) => self.follow_recipe(recipe, folder, console, threads)?,
+            _ => self.generate_one_input(console, threads)?,
         }
         Ok(Status::Success)
     }
 
-    fn generator(&self, console: &Console) -> Result<Generator, Error> {
-        let mut generator = Generator::new(self.format.get(console)?)
+    fn generate_one_input(&self, console: &Console, threads: usize) -> Result<(), Error> {
+        let format = self.format.load_or_default(console)?;
+        let generator = self.generator(format).threads(threads);
+        generator.check()?;
+
+        let input_target = files::target(self.output.as_deref());
+        let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
+        let mut targets = vec![input_target];
+        if let Some(answer_target) = answer_target {
+            require_separate_targets(input_target, answer_target)?;
+            targets.push(answer_target);
+        }
+        for &target in &targets {
+            LEDGER.write(target)?;
+        }
+        self.level.warn_if_unused(&targets, console)?;
+
+        let writes_to_terminal = targets.iter().any(|&target| files::is_terminal(target));
+        let meter = console.meter(Unit::Bytes, writes_to_terminal);
+        let generator = generator.observer(console.observer(&meter));
+        let effort = self.level.effort(threads);
+        match answer_target {
+            Some(answer_target) => {
+                write_input_and_answer(&generator, input_target, answer_target, effort)
+            }
+            None => write_input(&generator, input_target, effort),
+        }
+    }
+
+    fn generator(&self, format: Format) -> Generator {
+        let mut generator = Generator::new(format)
             .density_range(self.density.clone())
             .pattern(self.pattern)
-            .seed(self.seed)
-            .threads(console.threads);
+            .seed(self.seed);
         if let Some(fields) = self.fields {
             generator = generator.fields(fields);
         }
@@ -159,6 +159,70 @@ impl Args {
         if let Some(share) = self.detectors {
             generator = generator.detectors(share);
         }
-        Ok(generator)
+        generator
     }
+
+    fn follow_recipe(
+        &self,
+        recipe: &Path,
+        folder: &Path,
+        console: &Console,
+        threads: usize,
+    ) -> Result<(), Error> {
+        let meter = console.meter(Unit::Bytes, false);
+        let job = RecipeJob {
+            recipe,
+            folder,
+            overwrite: Overwrite::from_force(self.force),
+            threads,
+            observer: console.observer(&meter),
+            ledger: &LEDGER,
+        };
+        let RecipeSummary { made, kept, bytes } = job.run()?;
+        drop(meter);
+
+        let folder = escape_path(folder);
+        let tests = count(made + kept, "test");
+        let size = ByteSize(bytes).display().si();
+        console.inform_unless_quiet(format_args!(
+            "{folder}: {tests}, {size}; {made} made, {kept} already there"
+        ));
+        Ok(())
+    }
+}
+
+fn require_separate_targets(input: Endpoint, answer: Endpoint) -> Result<(), Error> {
+    let are_both_stdout = matches!(input, Endpoint::Stdout) && matches!(answer, Endpoint::Stdout);
+    if are_both_stdout || answer.is_same_file(input) {
+        return Err(Error::usage("--answer: the answer cannot go where the input goes"));
+    }
+    Ok(())
+}
+
+/// Writes the input alone. A closed pipe ends the job quietly, as in `gen | head`.
+fn write_input(generator: &Generator, target: Endpoint, effort: Effort) -> Result<(), Error> {
+    let output = Output::create(target, effort)?;
+    files::write_to(output, |output| generator.write(output))?;
+    Ok(())
+}
+
+/// Writes the input and its answer, and keeps both or neither. A closed pipe is an error here,
+/// since the other output is lost with it.
+fn write_input_and_answer(
+    generator: &Generator,
+    input_target: Endpoint,
+    answer_target: Endpoint,
+    effort: Effort,
+) -> Result<(), Error> {
+    let explain_closed_pipe = |error: Error| {
+        if files::is_closed_pipe(&error) {
+            error.with_help("the input and its --answer are both abandoned")
+        } else {
+            error
+        }
+    };
+    let mut input = Output::create(input_target, effort)?;
+    let mut answer = Output::create(answer_target, effort)?;
+    generator.write_with_answer(&mut input, &mut answer).map_err(explain_closed_pipe)?;
+    Output::finish_together([input, answer]).map_err(explain_closed_pipe)
 }

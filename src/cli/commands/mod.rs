@@ -1,4 +1,6 @@
-//! One file for each command: its flags, and what it prints.
+//! One module for each command, with its flags and what it prints.
+//!
+//! The doc comments of each `Args` and of its fields are the text of `--help`.
 
 pub(super) mod audit;
 pub(super) mod bench;

@@ -1,7 +1,8 @@
-//! `fieldsweep solution`
+//! `fieldsweep solution`, which prints the source code of a solution.
 
 use crate::cli::args::{WriteFormat, one_of};
-use crate::cli::console::{Console, Status};
+use crate::cli::console::Console;
+use crate::cli::status::Status;
 use crate::model::error::Error;
 use crate::statement::{SolutionLanguage, solution};
 
@@ -21,6 +22,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
-        console.print(solution(self.format.get(console)?, self.lang)?).map(|()| Status::Success)
+        let format = self.format.load_or_default(console)?;
+        let source_code = solution(format, self.lang)?;
+        console.print(source_code)?;
+        Ok(Status::Success)
     }
 }

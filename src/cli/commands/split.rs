@@ -1,20 +1,28 @@
-//! `fieldsweep split`
+//! `fieldsweep split`, which cuts one input into several.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, value_parser};
 
 use crate::cli::args::{self, Level, ReadFormat, Strict};
-use crate::cli::console::{Console, Status};
-use crate::cli::files;
+use crate::cli::console::Console;
+use crate::cli::files::{self, LEDGER};
 use crate::cli::meter::Unit;
+use crate::cli::status::Status;
+use crate::compress::Effort;
 use crate::jobs::solve::Solver;
 use crate::jobs::split::{Division, Part};
 use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite};
 
+/// What stands for a part's number in the pattern of `--output`.
+const NUMBER_PLACEHOLDER: &str = "{}";
+
 /// Cut an input into valid parts of whole fields
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("division").required(true)), after_help = "\
+#[command(group(ArgGroup::new("division").required(true)), after_help = "\
 Examples:
   fieldsweep split big.in --parts 8 -o 'part{}.in.zst'
 
@@ -24,15 +32,15 @@ pub(in crate::cli) struct Args {
     /// The input [default: standard input]
     file: Option<PathBuf>,
     /// Make N parts of about equal size
-    #[arg(long, value_name = "N", group = "division", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", group = "division", value_parser = value_parser!(u64).range(1..))]
     parts: Option<u64>,
-    /// End each part with the first field that reaches this size
+    /// Add fields to each part until it reaches this size
     #[arg(long, value_name = "BYTES", group = "division", value_parser = args::bytes)]
     size: Option<u64>,
     /// The path of each part, with {} for its number
     #[arg(long, short, value_name = "PATTERN")]
     output: String,
-    /// Replace files that have the names of the parts, and other contents
+    /// Replace existing files that have the names of the parts but different contents
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -44,57 +52,99 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        if !self.output.contains("{}") || self.output.contains(char::is_control) {
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        self.require_valid_pattern()?;
+        self.level.warn_if_unused(&[Endpoint::Path(Path::new(&self.output))], console)?;
+        let overrides = self.format.overrides(console)?;
+        let format = files::stated_format(self.file.as_deref(), overrides, console)?;
+        let solver = Solver::new().format(format).strict(self.strict.is_on).threads(threads);
+
+        let parts = self.write_parts(solver, self.level.effort(threads), console)?;
+
+        let part_count = parts.len() as u64;
+        if self.parts.is_some_and(|wanted| wanted > part_count) {
+            console.warn(format_args!("the fields make only {part_count} of the parts asked for"));
+        }
+        self.warn_of_stale_parts(part_count, console);
+        self.print_parts(&parts, console).map_err(files::only_report_is_lost)?;
+        Ok(Status::Success)
+    }
+
+    /// A control character in a path would break the tab-separated lines that are printed.
+    fn require_valid_pattern(&self) -> Result<(), Error> {
+        if !self.output.contains(NUMBER_PLACEHOLDER) || self.output.contains(char::is_control) {
             return Err(Error::usage(
                 "-o: expected a path with {} for each part's number, and no tab or line feed",
             ));
         }
-        let (source, path) = (files::source(self.file.as_deref()), |number: u64| {
-            self.output.replace("{}", &number.to_string())
-        });
+        Ok(())
+    }
+
+    /// The path of a part. Parts are numbered from 1.
+    fn part_path(&self, number: u64) -> String {
+        self.output.replace(NUMBER_PLACEHOLDER, &number.to_string())
+    }
+
+    /// Reads the input and writes its parts, with a progress bar.
+    fn write_parts(
+        &self,
+        solver: Solver,
+        effort: Effort,
+        console: &Console,
+    ) -> Result<Vec<Part>, Error> {
+        let source = files::source(self.file.as_deref());
         let meter = console.meter(Unit::Bytes, files::is_terminal(source));
-        let pattern = Endpoint::Path(self.output.as_ref());
-        let effort = self.level.effort(&[pattern], console)?;
-        let overrides = self.format.overrides(console)?;
-        let format = files::stated_format(self.file.as_deref(), overrides, console)?;
-        let solver = Solver::new()
-            .format(format)
-            .strict(self.strict.is_on)
-            .threads(console.threads)
-            .observer(console.observer(&meter));
-        let mut create = |number| {
-            let path = PathBuf::from(path(number));
-            files::LEDGER.write_beside_report(Endpoint::Path(&path))?;
-            // Nothing records the checksum of a part.
-            let part = ChosenFile::inspect(path, Overwrite::from_force(self.force), || false);
-            Output::chosen(&part, effort)
+        let solver = solver.observer(console.observer(&meter));
+
+        let division = self.division();
+        let input = match division {
+            // To make equal parts, the input may have to be read twice.
+            Division::Parts(_) => files::open_rereadable(source)?,
+            Division::Bytes(_) => files::open(source)?,
         };
-        let division =
-            self.parts.map_or(Division::Bytes(self.size.unwrap_or_default()), Division::Parts);
-        // Equal parts need the input twice.
-        let input =
-            if self.parts.is_some() { files::open_stored(source) } else { files::open(source) };
-        let parts = solver.split(input?, division, &mut create)?;
-        drop(meter);
-        if self.parts.is_some_and(|wanted| wanted > parts.len() as u64) {
-            console
-                .warn(format_args!("the fields make only {} of the parts asked for", parts.len()));
+        solver.split(input, division, &mut |number| self.create_part(number, effort))
+    }
+
+    fn division(&self) -> Division {
+        match self.parts {
+            Some(parts) => Division::Parts(parts),
+            // clap requires one of `--parts` and `--size`.
+            None => Division::Bytes(self.size.unwrap_or_default()),
         }
-        let is_there = |path: &String| std::fs::symlink_metadata(path).is_ok();
-        let stale: Vec<String> =
-            (parts.len() as u64 + 1..).map(path).take_while(is_there).collect();
-        if !stale.is_empty() {
-            let names = escape(stale.join(", ").as_bytes());
-            console.warn(format_args!(
-                "these files are no part of this split, and are left as they were: {names}"
-            ));
+    }
+
+    /// Enters a part in the ledger, and starts writing it.
+    fn create_part(&self, number: u64, effort: Effort) -> Result<Output, Error> {
+        let path = PathBuf::from(self.part_path(number));
+        LEDGER.write_beside_report(Endpoint::Path(&path))?;
+
+        // No checksum shows that fieldsweep made a part, so no existing file is safe to replace.
+        let is_safe_to_replace = || false;
+        let file = ChosenFile::inspect(path, Overwrite::from_force(self.force), is_safe_to_replace);
+        Output::chosen(&file, effort)
+    }
+
+    /// Warns of files that are numbered on from the last part, as an earlier split into more parts
+    /// would have left them.
+    fn warn_of_stale_parts(&self, part_count: u64, console: &Console) {
+        let stale_paths: Vec<String> = (part_count + 1..)
+            .map(|number| self.part_path(number))
+            .take_while(|path| fs::symlink_metadata(path).is_ok())
+            .collect();
+        if stale_paths.is_empty() {
+            return;
         }
-        for (Part { first_field, fields }, number) in parts.into_iter().zip(1..) {
-            console
-                .say(format_args!("{}\t{first_field}\t{fields}", path(number)))
-                .map_err(files::only_report_is_lost)?;
+        let names = escape(stale_paths.join(", ").as_bytes());
+        console.warn(format_args!(
+            "these files are no part of this split, and are left as they were: {names}"
+        ));
+    }
+
+    fn print_parts(&self, parts: &[Part], console: &Console) -> Result<(), Error> {
+        for (number, part) in (1..).zip(parts) {
+            let path = self.part_path(number);
+            console.say(format_args!("{path}\t{}\t{}", part.first_field, part.fields))?;
         }
-        Ok(Status::Success)
+        Ok(())
     }
 }

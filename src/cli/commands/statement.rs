@@ -1,12 +1,16 @@
-//! `fieldsweep statement`
+//! `fieldsweep statement`, which writes a problem's statement without its tests.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::dataset::ProblemArgs;
-use crate::cli::console::{Console, Status};
+use crate::cli::args::ProblemArgs;
+use crate::cli::console::Console;
 use crate::cli::files;
+use crate::cli::status::Status;
+use crate::compress::Effort;
 use crate::model::error::Error;
 use crate::model::text::escape_path;
+use crate::output::Endpoint;
+use crate::statement::Statement;
 
 /// Write the problem's statement as Markdown, HTML or PDF, in English or Chinese
 #[derive(clap::Args)]
@@ -15,7 +19,7 @@ Examples:
   fieldsweep statement --format mine.toml --story story.md -o handout.pdf
   fieldsweep statement -f p2670 --lang zh-CN --subtask 30:rows=1 --subtask 70")]
 pub(in crate::cli) struct Args {
-    /// Write to a file named .md, .html or .pdf [default: Markdown on standard output]
+    /// Write to FILE, which must end in .md, .html or .pdf [default: Markdown on standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -23,24 +27,32 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let format = self.problem.format(console)?;
-        let statement = self.problem.builder()?.format(format).statement_alone()?;
-        let Some(path) = self.output.filter(|path| path.as_os_str() != "-") else {
-            return console.print(statement.markdown()).map(|()| Status::Success);
-        };
-        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("md" | "markdown") => statement.markdown().into_bytes(),
-            Some("html" | "htm") => statement.html_page().into_bytes(),
-            Some("pdf") => statement.pdf(),
-            _ => {
-                return Err(Error::usage("expected a name that ends in .md, .html or .pdf")
-                    .in_file(&*escape_path(&path)));
-            }
-        };
-        files::create(files::target(Some(&path)), console.effort())?
-            .with_bytes(&bytes)?
-            .finish()
-            .map(|()| Status::Success)
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let problem_files = self.problem.load_files(console)?;
+        let statement = self.problem.builder(&problem_files).statement_alone()?;
+
+        let target = files::target(self.output.as_deref());
+        if let Endpoint::Path(path) = target {
+            let bytes = render_for_file(&statement, path)?;
+            let output = files::create(target, Effort { level: None, threads })?;
+            output.with_bytes(&bytes)?.finish()?;
+        } else {
+            console.print(statement.markdown())?;
+        }
+        Ok(Status::Success)
+    }
+}
+
+/// Renders `statement` as the kind of document that the extension of `path` names.
+fn render_for_file(statement: &Statement, path: &Path) -> Result<Vec<u8>, Error> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("md" | "markdown") => Ok(statement.markdown().into_bytes()),
+        Some("html" | "htm") => Ok(statement.html_page().into_bytes()),
+        Some("pdf") => Ok(statement.pdf()),
+        _ => {
+            let error = Error::usage("expected a name that ends in .md, .html or .pdf");
+            Err(error.in_file(&*escape_path(path)))
+        }
     }
 }

@@ -1,21 +1,23 @@
-//! `fieldsweep stats`
+//! `fieldsweep stats`, which counts what inputs hold.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use crate::cli::args::ReadFormat;
-use crate::cli::console::{Console, HEADING, Status};
-use crate::cli::file_queue::{FileQueue, FileReport, Item, JobContext};
+use crate::cli::console::{Console, HEADING};
+use crate::cli::file_queue::{
+    FileQueue, FileReport, JobContext, QueueRunner, QueuedTest, SummaryLabels,
+};
 use crate::cli::files;
+use crate::cli::json::{ErrorJson, json_line};
 use crate::cli::reports::{bar, table};
-use crate::cli::wording::{self, json_line};
+use crate::cli::status::Status;
 use crate::corpus::Entry;
-use crate::model::error::Error;
-
 use crate::jobs::solve::Solver;
 use crate::jobs::stats::Stats;
-use crate::model::summary::Summary;
+use crate::model::error::Error;
 
 /// Count the fields, cells, mines and hints of inputs
 #[derive(clap::Args)]
@@ -35,35 +37,74 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let sets = files::open_inputs(&self.paths, self.format.overrides(console)?, console)?;
-        let inputs = FileQueue::new(&sets, console);
-        let job = |item: &Item, context: &JobContext| {
-            self.count(&item.test.input, &context.attach(&Solver::new()))
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let overrides = self.format.overrides(console)?;
+        let sets = files::open_inputs(&self.paths, overrides, console)?;
+
+        let queue = FileQueue::new(&sets);
+        let job = |queued: &QueuedTest, context: &JobContext| {
+            self.count_file(&queued.test.input, context)
         };
-        let tally = inputs.run(console, false, job)?;
-        if inputs.has_folder {
-            tally.summarise(console, ["read", "failed"]);
+        let counts = QueueRunner::new(console, threads).run(&queue, &job)?;
+
+        if queue.has_folder {
+            counts.print_summary(console, SummaryLabels { passed: "read", failed: "failed" });
         }
-        Ok(tally.status)
+        Ok(counts.status)
     }
 
-    fn count(&self, source: &Entry, solver: &Solver) -> FileReport {
-        let path = source.full_name();
+    fn count_file(&self, source: &Entry, context: &JobContext) -> FileReport {
+        let path = &source.full_name();
+        let solver = context.configure(Solver::new());
         match source.with_input_by_full_name(|input| solver.stats(input)) {
             Ok(stats) if self.json => {
-                FileReport::saying(Status::Success, json_line(&StatsLine::new(&path, &stats)))
+                let line = StatsLine::new(path, &stats);
+                FileReport::new(Status::Success).with_stdout(json_line(&line))
             }
-            Ok(stats) => FileReport::saying(Status::Success, report(&path, &stats)),
-            Err(error) => {
-                let line = serde_json::json!({ "path": path, "error": wording::json(&error) });
-                FileReport::failed(&error, self.json.then(|| line.to_string()))
+            Ok(stats) => FileReport::new(Status::Success).with_stdout(stats_text(path, &stats)),
+            Err(error) if self.json => {
+                let line = ErrorLine { error: ErrorJson::new(&error), path };
+                FileReport::failed(&error).with_stdout(json_line(&line))
             }
+            Err(error) => FileReport::failed(&error),
         }
     }
 }
 
-/// What `--json` prints for one input.
+fn stats_text(path: &str, stats: &Stats) -> String {
+    let mut lines = vec![
+        format!("{HEADING}{path}{HEADING:#}"),
+        format!("  format:  {}", stats.summary.format),
+        format!("  fields:  {}", stats.summary.fields),
+        format!("  cells:   {}", stats.summary.cells),
+        format!("  bytes:   {}", stats.summary.bytes),
+        format!("  mines:   {}", stats.mines),
+        format!("  density: {:.4}", stats.density()),
+        format!("  rows:    {}..{}", stats.rows.start(), stats.rows.end()),
+        format!("  cols:    {}..{}", stats.cols.start(), stats.cols.end()),
+    ];
+    if let Some(cells_by_hint) = stats.all_hints() {
+        lines.push("  hints:".to_owned());
+        lines.push(hint_histogram(&cells_by_hint));
+    }
+    lines.join("\n")
+}
+
+/// A row for each hint, with the number of cells that have it and a bar of that length.
+fn hint_histogram(cells_by_hint: &[u64]) -> String {
+    // The divisor is at least 1, since an input that is full of mines has no hints.
+    let max_cells = cells_by_hint.iter().copied().max().unwrap_or(0).max(1);
+
+    let mut rows = Vec::new();
+    for (hint, &cells) in cells_by_hint.iter().enumerate() {
+        let share = cells as f64 / max_cells as f64;
+        rows.push(vec![format!("    {hint}"), cells.to_string(), bar(share)]);
+    }
+    let left_aligned_columns = [0, 2];
+    table(&rows, &left_aligned_columns)
+}
+
+/// What `--json` prints for an input that was read.
 #[derive(Serialize)]
 struct StatsLine<'a> {
     path: &'a str,
@@ -75,13 +116,8 @@ struct StatsLine<'a> {
     density: f64,
     rows: MinMax,
     cols: MinMax,
+    /// The number of cells with each hint, from 0. It is `None` for a format without hints.
     hints: Option<Vec<u64>>,
-}
-
-#[derive(Serialize)]
-struct MinMax {
-    min: u64,
-    max: u64,
 }
 
 impl<'a> StatsLine<'a> {
@@ -94,35 +130,28 @@ impl<'a> StatsLine<'a> {
             bytes: stats.summary.bytes,
             mines: stats.mines,
             density: stats.density(),
-            rows: MinMax { min: *stats.rows.start(), max: *stats.rows.end() },
-            cols: MinMax { min: *stats.cols.start(), max: *stats.cols.end() },
+            rows: MinMax::of(&stats.rows),
+            cols: MinMax::of(&stats.cols),
             hints: stats.all_hints(),
         }
     }
 }
 
-fn report(name: &str, stats: &Stats) -> String {
-    let Stats { summary: Summary { format, fields, cells, bytes, .. }, mines, rows, cols, .. } =
-        stats;
-    let mut text = format!(
-        "{HEADING}{name}{HEADING:#}\n  format:  {format}\n  fields:  {fields}\n  \
-         cells:   {cells}\n  bytes:   {bytes}\n  mines:   {mines}\n  \
-         density: {:.4}\n  rows:    {}..{}\n  cols:    {}..{}",
-        stats.density(),
-        rows.start(),
-        rows.end(),
-        cols.start(),
-        cols.end(),
-    );
-    if let Some(hints) = stats.all_hints() {
-        let most = hints.iter().copied().fold(1, u64::max) as f64;
-        let row = |(&times, hint): (&u64, u8)| {
-            vec![format!("    {hint}"), times.to_string(), bar(times as f64 / most)]
-        };
-        text += &format!(
-            "\n  hints:\n{}",
-            table(&hints.iter().zip(0..).map(row).collect::<Vec<_>>(), &[0, 2])
-        );
+#[derive(Serialize)]
+struct MinMax {
+    min: u64,
+    max: u64,
+}
+
+impl MinMax {
+    fn of(range: &RangeInclusive<u64>) -> Self {
+        Self { min: *range.start(), max: *range.end() }
     }
-    text
+}
+
+/// What `--json` prints for an input that could not be read.
+#[derive(Serialize)]
+struct ErrorLine<'a> {
+    error: ErrorJson<'a>,
+    path: &'a str,
 }

@@ -1,16 +1,22 @@
-//! `fieldsweep tidy`
+//! `fieldsweep tidy`, which cleans, merges, converts and samples inputs.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, format_named};
-use crate::cli::console::{Console, Status};
+use clap::value_parser;
+
+use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, load_format};
+use crate::cli::console::Console;
 use crate::cli::file_queue::FileQueue;
-use crate::cli::files;
+use crate::cli::files::{self, LEDGER};
 use crate::cli::meter::Unit;
+use crate::cli::status::Status;
 use crate::jobs::solve::Solver;
 use crate::jobs::tidy::{Merger, Sample};
 use crate::model::error::Error;
 use crate::output::Output;
+
+const DEFAULT_SAMPLE_SEED: u64 = 0;
 
 /// Rewrite inputs as one canonical input, in their format or another
 #[derive(clap::Args)]
@@ -27,11 +33,11 @@ pub(in crate::cli) struct Args {
     files: Vec<PathBuf>,
     /// The format to write [default: that of the first input]
     #[arg(long, value_name = "FORMAT")]
-    to: Option<std::ffi::OsString>,
+    to: Option<OsString>,
     #[command(flatten)]
     range: FieldRange,
-    /// Keep only N fields, drawn evenly, in their order
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    /// Keep only N fields, chosen at random, in their original order
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     sample: Option<u64>,
     /// The random seed of the sample [default: 0]
     #[arg(long, value_name = "S", requires = "sample")]
@@ -48,32 +54,47 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let sample = self.sample.map(|fields| Sample { fields, seed: self.seed.unwrap_or(0) });
-        let sets = files::open_inputs(&self.files, self.format.overrides(console)?, console)?;
-        let inputs = FileQueue::new(&sets, console);
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let overrides = self.format.overrides(console)?;
+        let sets = files::open_inputs(&self.files, overrides, console)?;
+        let queue = FileQueue::new(&sets);
+        queue.warn_of_left_out_files(console);
+
         let target = files::target(self.output.as_deref());
-        files::LEDGER.write(target)?;
-        let meter =
-            console.meter(Unit::Bytes, inputs.reads_terminal() || files::is_terminal(target));
-        let effort = self.level.effort(&[target], console)?;
-        let solver = Solver::new()
-            .strict(self.strict.is_on)
-            .only_fields(self.range.fields)
-            .threads(console.threads)
-            .observer(console.observer(&meter));
-        let to = self.to.as_deref().map(|name| format_named(name, console)).transpose()?;
-        let add_inputs = |merger: &mut Merger| {
-            for item in &inputs.items {
-                if merger.has_all_wanted() {
-                    break;
-                }
-                item.test.input.with_input_by_full_name(|input| merger.add(input))?;
-            }
-            Ok(())
+        LEDGER.write(target)?;
+        self.level.warn_if_unused(&[target], console)?;
+        let output_format = match &self.to {
+            Some(name) => Some(load_format(name, console)?),
+            None => None,
         };
-        let output = Output::create(target, effort)?;
-        files::write_to(output, |output| solver.merge(to, sample, output, add_inputs))?;
+
+        let uses_terminal = queue.reads_terminal() || files::is_terminal(target);
+        let meter = console.meter(Unit::Bytes, uses_terminal);
+        let solver = self.solver().threads(threads).observer(console.observer(&meter));
+        let output = Output::create(target, self.level.effort(threads))?;
+        files::write_to(output, |output| {
+            solver.merge(output_format, self.sample(), output, |merger| add_inputs(&queue, merger))
+        })?;
         Ok(Status::Success)
     }
+
+    fn solver(&self) -> Solver {
+        Solver::new().strict(self.strict.is_on).only_fields(self.range.fields.clone())
+    }
+
+    fn sample(&self) -> Option<Sample> {
+        let fields = self.sample?;
+        Some(Sample { fields, seed: self.seed.unwrap_or(DEFAULT_SAMPLE_SEED) })
+    }
+}
+
+/// Gives `merger` the inputs in order, until it has every field that `--fields` asks for.
+fn add_inputs(queue: &FileQueue, merger: &mut Merger) -> Result<(), Error> {
+    for queued in &queue.tests {
+        if merger.has_all_wanted() {
+            break;
+        }
+        queued.test.input.with_input_by_full_name(|input| merger.add(input))?;
+    }
+    Ok(())
 }
