@@ -7,26 +7,37 @@
 
 use std::io;
 
-/// The length of a gzip header without options, the offset of its flags, and one flag (RFC 1952).
-const GZIP_HEADER: usize = 10;
-const GZIP_FLAGS: usize = 3;
-const HAS_EXTRA_FIELD: u8 = 4;
-/// Each part of an extra field starts with two letters and its length.
-const LENGTH_PART: [u8; 4] = [b'F', b'S', 4, 0];
-const MARK_PART: [u8; 4] = [b'F', b'P', MARK_LEN as u8, 0];
-/// The magic number of a skippable frame, the length of its content, and two letters.
-const MARK_FRAME: [u8; 10] = [0x5c, 0x2a, 0x4d, 0x18, 2 + MARK_LEN as u8, 0, 0, 0, b'F', b'P'];
+/// A mark is the piece's number in four bytes, and a byte that is 1 on the last piece.
 const MARK_LEN: usize = 5;
 
-/// The bytes at the start of a gzip member that hold its length and its mark.
-pub(super) const MARKED_GZIP_HEADER: usize =
-    GZIP_HEADER + 2 + LENGTH_PART.len() + 4 + MARK_PART.len() + MARK_LEN;
-pub(super) const MARK_FRAME_LEN: usize = MARK_FRAME.len() + MARK_LEN;
+/// The length of a gzip header without its optional fields (RFC 1952). The extra field follows it.
+const GZIP_HEADER_LEN: usize = 10;
+const GZIP_FLAGS_OFFSET: usize = 3;
+const EXTRA_FIELD_FLAG: u8 = 4;
+
+/// The extra field starts with the length of its subfields, in this many bytes.
+const EXTRA_FIELD_HEADER_LEN: usize = 2;
+/// Each subfield starts with two letters and the length of its content. `FS` holds the length of
+/// the member, and `FP` holds the mark.
+const LENGTH_SUBFIELD_HEADER: [u8; 4] = [b'F', b'S', size_of::<u32>() as u8, 0];
+const MARK_SUBFIELD_HEADER: [u8; 4] = [b'F', b'P', MARK_LEN as u8, 0];
+const LENGTH_SUBFIELD_LEN: usize = LENGTH_SUBFIELD_HEADER.len() + size_of::<u32>();
+const MARK_SUBFIELD_LEN: usize = MARK_SUBFIELD_HEADER.len() + MARK_LEN;
+
+/// The number of bytes at the start of a gzip member that include its length and its mark.
+pub(super) const MARKED_GZIP_HEADER_LEN: usize =
+    GZIP_HEADER_LEN + EXTRA_FIELD_HEADER_LEN + LENGTH_SUBFIELD_LEN + MARK_SUBFIELD_LEN;
+
+/// What precedes the mark in its skippable zstd frame: the frame's magic number in four bytes, the
+/// length of its content in four more, and two letters, which count as content.
+const MARK_FRAME_PREFIX: [u8; 10] =
+    [0x5c, 0x2a, 0x4d, 0x18, 2 + MARK_LEN as u8, 0, 0, 0, b'F', b'P'];
+pub(super) const MARK_FRAME_LEN: usize = MARK_FRAME_PREFIX.len() + MARK_LEN;
 
 /// The place of a piece in its file.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
-    /// From 0. It wraps around after a petabyte.
+    /// Pieces are numbered from 0. The number wraps around after a petabyte.
     pub number: u32,
     pub is_last: bool,
 }
@@ -39,18 +50,20 @@ impl Mark {
 
     fn read(bytes: &[u8]) -> Option<Self> {
         let (number, rest) = bytes.split_first_chunk()?;
-        Some(Self { number: u32::from_le_bytes(*number), is_last: *rest.first()? != 0 })
+        let last_flag = *rest.first()?;
+        Some(Self { number: u32::from_le_bytes(*number), is_last: last_flag != 0 })
     }
 
+    /// The skippable frame that holds this mark.
     pub fn to_zstd_frame(self) -> Vec<u8> {
-        let mut frame = MARK_FRAME.to_vec();
+        let mut frame = MARK_FRAME_PREFIX.to_vec();
         self.write(&mut frame);
         frame
     }
 
-    /// The mark that `bytes` start with, if they do.
+    /// Reads the skippable frame that `bytes` start with, if it is one that holds a mark.
     pub fn from_zstd_frame(bytes: &[u8]) -> Option<Self> {
-        Self::read(bytes.strip_prefix(&MARK_FRAME)?)
+        Self::read(bytes.strip_prefix(&MARK_FRAME_PREFIX)?)
     }
 }
 
@@ -65,64 +78,67 @@ pub(super) struct GzipExtra {
 impl GzipExtra {
     /// Adds the extra field to a member that has none.
     pub fn insert(member: &mut Vec<u8>, mark: Option<Mark>) {
-        let mut mark_part = Vec::new();
-        if let Some(mark) = mark {
-            mark_part.extend(MARK_PART);
-            mark.write(&mut mark_part);
-        }
-        let parts_len = LENGTH_PART.len() + 4 + mark_part.len();
-        let member_len = member.len() + 2 + parts_len;
+        let mark_subfield_len = if mark.is_some() { MARK_SUBFIELD_LEN } else { 0 };
+        let subfields_len = LENGTH_SUBFIELD_LEN + mark_subfield_len;
+        let member_len = member.len() + EXTRA_FIELD_HEADER_LEN + subfields_len;
 
-        let mut field = (parts_len as u16).to_le_bytes().to_vec();
-        field.extend(LENGTH_PART);
-        field.extend((member_len as u32).to_le_bytes());
-        field.extend(mark_part);
-        member.splice(GZIP_HEADER..GZIP_HEADER, field);
-        member[GZIP_FLAGS] |= HAS_EXTRA_FIELD;
+        let mut extra_field = (subfields_len as u16).to_le_bytes().to_vec();
+        extra_field.extend(LENGTH_SUBFIELD_HEADER);
+        extra_field.extend((member_len as u32).to_le_bytes());
+        if let Some(mark) = mark {
+            extra_field.extend(MARK_SUBFIELD_HEADER);
+            mark.write(&mut extra_field);
+        }
+
+        member.splice(GZIP_HEADER_LEN..GZIP_HEADER_LEN, extra_field);
+        member[GZIP_FLAGS_OFFSET] |= EXTRA_FIELD_FLAG;
     }
 
-    /// Reads the start of a member. It is `None` for a member that another program wrote.
+    /// Reads the start of a member. Returns `None` for a member that another program wrote.
     pub fn read(start: &[u8]) -> Option<Self> {
-        if *start.get(GZIP_FLAGS)? != HAS_EXTRA_FIELD {
+        if *start.get(GZIP_FLAGS_OFFSET)? != EXTRA_FIELD_FLAG {
             return None;
         }
-        let (parts_len, rest) = start.get(GZIP_HEADER..)?.split_first_chunk()?;
-        let parts = rest.get(..usize::from(u16::from_le_bytes(*parts_len)))?;
-        let (member_len, rest) = parts.strip_prefix(&LENGTH_PART)?.split_first_chunk()?;
-        Some(Self {
-            member_len: u32::from_le_bytes(*member_len) as usize,
-            mark: rest.strip_prefix(&MARK_PART).and_then(Mark::read),
-        })
+        let (subfields_len, rest) = start.get(GZIP_HEADER_LEN..)?.split_first_chunk()?;
+        let subfields_len = usize::from(u16::from_le_bytes(*subfields_len));
+        let subfields = rest.get(..subfields_len)?;
+
+        let (member_len, rest) =
+            subfields.strip_prefix(&LENGTH_SUBFIELD_HEADER)?.split_first_chunk()?;
+        let member_len = u32::from_le_bytes(*member_len) as usize;
+        let mark = rest.strip_prefix(&MARK_SUBFIELD_HEADER).and_then(Mark::read);
+        Some(Self { member_len, mark })
     }
 }
 
 /// Checks that no marked piece is missing. Whole files may follow each other, marked or not.
 #[derive(Default)]
 pub(super) struct PieceOrder {
-    /// The number of the piece that must come next, if one must.
-    due: Option<u32>,
+    /// The number of the piece that must come next. It is `None` between whole files.
+    expected_number: Option<u32>,
 }
 
 impl PieceOrder {
-    /// Takes note of the next member or frame, which has this mark.
+    /// Records the `mark` of the next member or frame. Fails if a piece is missing before it.
     pub fn advance(&mut self, mark: Option<Mark>) -> io::Result<()> {
         let Some(mark) = mark else { return self.require_whole() };
-        if mark.number != self.due.unwrap_or(0) {
+        if mark.number != self.expected_number.unwrap_or(0) {
             return Err(io::Error::other("a piece of it is missing"));
         }
-        self.due = if mark.is_last { None } else { Some(mark.number.wrapping_add(1)) };
+        self.expected_number = if mark.is_last { None } else { Some(mark.number.wrapping_add(1)) };
         Ok(())
     }
 
-    /// Fails if the last piece said that more follows.
+    /// Fails if the latest piece was not marked as its file's last.
     pub fn require_whole(&self) -> io::Result<()> {
-        match self.due {
+        match self.expected_number {
             Some(_) => Err(cut_short()),
             None => Ok(()),
         }
     }
 }
 
+/// The error for a marked file whose last piece is missing.
 pub(super) fn cut_short() -> io::Error {
     io::Error::other("it stops before its last piece, so it has been cut short")
 }
