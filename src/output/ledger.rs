@@ -1,53 +1,61 @@
 //! The files that one command reads and writes, so that no output replaces one of them.
 //!
-//! Files are compared by identity, not by name. Reads and writes may be entered in any order: the
+//! Files are compared by identity, not by name. Reads and writes may be recorded in any order: the
 //! second of two that clash is refused, and no output is put in place before the work is done.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::endpoint::{Endpoint, Identity, descriptor_named};
 use crate::model::error::Error;
 
-/// Clones share one list.
+/// The record of one command's files. Clones share one record.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ledger(Arc<Mutex<Uses>>);
+pub(crate) struct Ledger(Arc<Mutex<FileUses>>);
 
 #[derive(Debug, Default)]
-struct Uses {
-    files: HashMap<Identity, Use>,
+struct FileUses {
+    /// How each regular file was first used.
+    files: HashMap<Identity, Access>,
     reads_stdin: bool,
-    /// Standard output is a regular file, which therefore may not be read.
+    /// Whether standard output is a regular file, which therefore may not be read.
     prints_to_file: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Use {
+enum Access {
     Read,
-    Written,
+    Write,
 }
 
-fn replaces_input(output: Endpoint) -> Error {
-    Error::usage("the output is the same file as an input").in_file(&*output.name())
+impl FileUses {
+    /// Returns how the regular file at `path` has been used before. If it has not, this records
+    /// `access` as its first use.
+    fn record(&mut self, path: &Path, access: Access) -> Option<Access> {
+        let file = Identity::of(path)?;
+        let earlier = self.files.get(&file).copied();
+        if earlier.is_none() {
+            self.files.insert(file, access);
+        }
+        earlier
+    }
 }
 
 impl Ledger {
-    /// A ledger for a command, any of which may print.
+    /// A ledger for a command that may print, and so must not read the file that it prints to.
     pub fn with_stdout() -> Self {
-        let ledger = Self::default();
-        ledger.uses().prints_to_file = Endpoint::Stdout.is_same_file(Endpoint::Stdout);
-        ledger
+        let prints_to_file = Endpoint::Stdout.is_regular_file();
+        Self(Arc::new(Mutex::new(FileUses { prints_to_file, ..FileUses::default() })))
     }
 
-    fn uses(&self) -> MutexGuard<'_, Uses> {
+    fn lock(&self) -> MutexGuard<'_, FileUses> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Enters a file that is read, or that belongs to something that is.
+    /// Records a file that is read, or that belongs to something that is. Fails if it is an output.
     pub fn read(&self, source: Endpoint) -> Result<(), Error> {
-        let mut uses = self.uses();
+        let mut uses = self.lock();
         if uses.prints_to_file && source.is_same_file(Endpoint::Stdout) {
             return Err(replaces_input(source));
         }
@@ -55,59 +63,64 @@ impl Ledger {
             uses.reads_stdin = true;
             return Ok(());
         };
-        match Identity::of(path).map(|file| *uses.files.entry(file).or_insert(Use::Read)) {
-            Some(Use::Written) => Err(replaces_input(source)),
-            _ => Ok(()),
+        match uses.record(path, Access::Read) {
+            Some(Access::Write) => Err(replaces_input(source)),
+            Some(Access::Read) | None => Ok(()),
         }
     }
 
+    /// Calls [`Self::read`] on each path.
     pub fn read_all(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
-        paths.into_iter().try_for_each(|path| self.read(Endpoint::Path(path.as_ref())))
-    }
-
-    /// Enters an output. It must come after any read of standard input.
-    pub fn write(&self, target: Endpoint) -> Result<(), Error> {
-        let mut uses = self.uses();
-        let Endpoint::Path(path) = target else { return Ok(()) };
-        if uses.reads_stdin && Endpoint::Stdin.is_same_file(target) {
-            return Err(replaces_input(target));
-        }
-        match Identity::of(path).map(|file| uses.files.entry(file)) {
-            Some(Entry::Vacant(free)) => _ = free.insert(Use::Written),
-            Some(Entry::Occupied(used)) if *used.get() == Use::Read => {
-                return Err(replaces_input(target));
-            }
-            // A descriptor is appended to, so several outputs can share it.
-            Some(Entry::Occupied(_)) if descriptor_named(path).is_none() => {
-                return Err(
-                    Error::usage("two results would share this output").in_file(&*target.name())
-                );
-            }
-            _ => {}
+        for path in paths {
+            self.read(Endpoint::Path(path.as_ref()))?;
         }
         Ok(())
     }
 
-    /// Enters a file that goes when its folder is replaced.
-    pub fn remove(&self, path: &Path) -> Result<(), Error> {
-        match Identity::of(path).map(|file| *self.uses().files.entry(file).or_insert(Use::Written))
-        {
-            Some(Use::Read) => Err(replaces_input(Endpoint::Path(path))),
-            _ => Ok(()),
+    /// Records an output. Fails if it is an input, or another output.
+    ///
+    /// Any read of standard input must have been recorded before.
+    pub fn write(&self, target: Endpoint) -> Result<(), Error> {
+        let Endpoint::Path(path) = target else { return Ok(()) };
+        let mut uses = self.lock();
+        if uses.reads_stdin && Endpoint::Stdin.is_same_file(target) {
+            return Err(replaces_input(target));
+        }
+        match uses.record(path, Access::Write) {
+            None => Ok(()),
+            Some(Access::Read) => Err(replaces_input(target)),
+            // A descriptor is appended to, so several outputs can share it.
+            Some(Access::Write) if descriptor_named(path).is_some() => Ok(()),
+            Some(Access::Write) => Err(clash(target, "two results would share this output")),
         }
     }
 
-    /// Enters an output of a command that also prints a report, which replacing its file would lose.
+    /// Records a file that is deleted when its folder is replaced. Fails if it is an input.
+    pub fn remove(&self, path: &Path) -> Result<(), Error> {
+        match self.lock().record(path, Access::Write) {
+            Some(Access::Read) => Err(replaces_input(Endpoint::Path(path))),
+            Some(Access::Write) | None => Ok(()),
+        }
+    }
+
+    /// Like [`Self::write`], for a command that also prints a report. Also fails if the output would
+    /// replace the file that the report is printed to.
     pub fn write_beside_report(&self, target: Endpoint) -> Result<(), Error> {
         if let Endpoint::Path(path) = target
-            && self.uses().prints_to_file
+            && self.lock().prints_to_file
             && target.is_same_file(Endpoint::Stdout)
             && descriptor_named(path).is_none()
         {
-            return Err(
-                Error::usage("standard output goes to this file too").in_file(&*target.name())
-            );
+            return Err(clash(target, "standard output goes to this file too"));
         }
         self.write(target)
     }
+}
+
+fn replaces_input(file: Endpoint) -> Error {
+    clash(file, "the output is the same file as an input")
+}
+
+fn clash(file: Endpoint, message: &str) -> Error {
+    Error::usage(message).in_file(&*file.name())
 }
