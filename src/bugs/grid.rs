@@ -1,4 +1,7 @@
-//! A field in memory, to draw tests on and to feed wrong solutions.
+//! A field in memory. Designed tests are drawn on grids, and wrong solutions are run on them.
+//!
+//! An audit passes gigabytes through [`Grid::parse`], [`Grid::count`] and [`Grid::sum_around`], so
+//! their loops are written for the compiler to vectorise.
 
 use std::ops::{Index, IndexMut};
 
@@ -7,152 +10,196 @@ use crate::model::batch::Batch;
 use crate::model::error::Error;
 use crate::model::field::Size;
 pub(crate) use crate::model::format::Offset;
-use crate::model::format::{Format, Header, Neighbourhood};
+use crate::model::format::{Description, Format, Header, Neighbourhood};
 use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 
-/// In the order of a format's cells.
+/// The steps from a cell to the eight cells that touch it.
+pub(crate) const AROUND: [Offset; 8] = Neighbourhood::AROUND;
+
+/// The furthest that a solution looks from a cell, in rows or in columns.
+pub(super) const REACH: usize = Neighbourhood::REACH;
+
+/// A field with more mines than this lists their positions out of order, as its format allows.
+const MAX_MINES_IN_ORDER: usize = 8;
+
+/// What a cell holds. The variants are in the order in which a format's `kinds` lists their bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cell {
     Safe,
-    /// Or a bomb.
+    /// A mine, or a bomb in the detector puzzle.
     Mine,
     Detector,
 }
 
-/// A place in a grid, from 0.
+impl Cell {
+    /// The cell that `byte` stands for, given the format's bytes for a safe cell and a mine.
+    #[inline(always)]
+    fn from_byte(byte: u8, safe: u8, mine: u8) -> Self {
+        if byte == safe {
+            Self::Safe
+        } else if byte == mine {
+            Self::Mine
+        } else {
+            Self::Detector
+        }
+    }
+}
+
+/// The row and column of a cell, counted from 0. Positions compare in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub row: usize,
     pub col: usize,
 }
 
+/// Shorthand for a [`Position`].
 pub(crate) const fn at(row: usize, col: usize) -> Position {
     Position { row, col }
 }
 
-pub(crate) const AROUND: [Offset; 8] = Neighbourhood::AROUND;
-
-/// The furthest that a solution looks, in rows or in columns.
-pub(crate) const REACH: usize = Neighbourhood::REACH;
-
-/// It has at least one row and one column.
+/// The cells of one field, which has at least one row and one column.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Grid {
     pub rows: usize,
     pub cols: usize,
+    /// The cells in reading order.
     pub cells: Vec<Cell>,
 }
 
 impl Grid {
-    pub fn from_fn(size: Size, mut cell: impl FnMut(Position) -> Cell) -> Self {
-        let (rows, cols) = (size.rows as usize, size.cols);
+    /// Calls `cell_at` for each position, in reading order.
+    pub(super) fn from_fn(size: Size, mut cell_at: impl FnMut(Position) -> Cell) -> Self {
+        let rows = size.rows as usize;
+        let cols = size.cols;
         let mut cells = Vec::with_capacity(rows * cols);
-        (0..rows).for_each(|row| cells.extend((0..cols).map(|col| cell(at(row, col)))));
+        for row in 0..rows {
+            cells.extend((0..cols).map(|col| cell_at(at(row, col))));
+        }
         Self { rows, cols, cells }
     }
 
-    pub fn filled(size: Size, cell: Cell) -> Self {
+    pub(super) fn filled(size: Size, cell: Cell) -> Self {
         Self::from_fn(size, |_| cell)
     }
 
-    pub fn mined(size: Size, mut is_mine: impl FnMut(Position) -> bool) -> Self {
+    /// A grid that has a mine wherever `is_mine` holds, and is safe elsewhere.
+    pub(super) fn mined(size: Size, mut is_mine: impl FnMut(Position) -> bool) -> Self {
         Self::from_fn(size, |at| if is_mine(at) { Cell::Mine } else { Cell::Safe })
     }
 
-    /// Bit `i` of `mines` is cell `i`.
-    pub fn from_bits(size: Size, mines: u32) -> Self {
-        Self::mined(size, |at| mines >> (at.row * size.cols + at.col) & 1 == 1)
-    }
-
-    /// From rows separated by `/`, with `*` for a mine and `D` for a detector.
-    pub fn drawn(picture: &str) -> Self {
-        let rows: Vec<&[u8]> = picture.split('/').map(str::as_bytes).collect();
-        Self::from_fn(Size::new(rows.len() as u64, rows[0].len()), |at| {
-            match rows[at.row][at.col] {
-                b'*' => Cell::Mine,
-                b'D' => Cell::Detector,
-                _ => Cell::Safe,
-            }
+    /// A grid in which cell `i`, in reading order, is a mine if bit `i` of `mines` is set.
+    pub(super) fn from_bits(size: Size, mines: u32) -> Self {
+        Self::mined(size, |at| {
+            let index = at.row * size.cols + at.col;
+            (mines >> index) & 1 == 1
         })
     }
 
-    /// From the canonical rows of a whole field.
+    /// Reads a picture whose rows are separated by `/`, with `*` for a mine and `D` for a detector.
+    pub fn drawn(picture: &str) -> Self {
+        let rows: Vec<&[u8]> = picture.split('/').map(str::as_bytes).collect();
+        let size = Size::new(rows.len() as u64, rows[0].len());
+        Self::from_fn(size, |at| match rows[at.row][at.col] {
+            b'*' => Cell::Mine,
+            b'D' => Cell::Detector,
+            _ => Cell::Safe,
+        })
+    }
+
+    /// Reads the canonical rows of a whole field.
     pub fn parse(text: &[u8], size: Size, format: Format) -> Self {
-        let rows = format.description().rows;
-        let (stride, mut cells) =
-            (rows.stride(size.cols), Vec::with_capacity(size.cells() as usize));
-        let cell = move |byte: u8| match (byte == rows.safe, byte == rows.mine) {
-            (true, _) => Cell::Safe,
-            (_, true) => Cell::Mine,
-            _ => Cell::Detector,
-        };
-        for row in text.chunks(stride).take(size.rows as usize) {
-            if rows.spaced {
-                cells.extend(row.as_chunks::<2>().0.iter().map(|pair| cell(pair[0])));
+        let row_format = format.description().rows;
+        let cell_of = move |byte| Cell::from_byte(byte, row_format.safe, row_format.mine);
+        let rows = size.rows as usize;
+        let cols = size.cols;
+
+        let mut cells = Vec::with_capacity(rows * cols);
+        for row in text.chunks(row_format.stride(cols)).take(rows) {
+            if row_format.spaced {
+                // Each cell is followed by a separator or by the line feed.
+                let (pairs, _) = row.as_chunks::<2>();
+                cells.extend(pairs.iter().map(|pair| cell_of(pair[0])));
             } else {
-                cells.extend(row[..size.cols].iter().map(|&byte| cell(byte)));
+                cells.extend(row[..cols].iter().map(|&byte| cell_of(byte)));
             }
         }
-        Self { rows: size.rows as usize, cols: size.cols, cells }
+        Self { rows, cols, cells }
     }
 
     pub fn size(&self) -> Size {
         Size::new(self.rows as u64, self.cols)
     }
 
+    /// Every position, in reading order.
     pub fn places(&self) -> impl Iterator<Item = Position> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| at(row, col)))
     }
 
+    /// The positions of the cells of one kind, in reading order.
+    pub(super) fn places_of(&self, kind: Cell) -> impl Iterator<Item = Position> {
+        self.places().filter(move |&at| self[at] == kind)
+    }
+
+    /// The number of cells of one kind.
     pub fn count(&self, kind: Cell) -> usize {
-        // Sums in one byte are taken a vector at a time.
-        let in_part = |part: &[Cell]| part.iter().map(|&cell| u8::from(cell == kind)).sum::<u8>();
-        self.cells.chunks(128).map(|part| usize::from(in_part(part))).sum()
+        // The count of a block fits in one byte, so the compiler adds a vector of cells at a time.
+        const BLOCK_LEN: usize = 128;
+        let mut count = 0;
+        for block in self.cells.chunks(BLOCK_LEN) {
+            let in_block: u8 = block.iter().map(|&cell| u8::from(cell == kind)).sum();
+            count += usize::from(in_block);
+        }
+        count
     }
 
     /// For each cell, the sum of the weights of those `steps` that lead from it to a mine. No step
     /// may go further than [`REACH`].
     pub fn sum_around(&self, steps: impl IntoIterator<Item = (Offset, u8)>) -> Vec<u8> {
-        // With an empty margin around the rows, each step is one pass over flat bytes.
-        let width = self.cols + REACH;
-        let (origin, len) = (REACH * width + REACH, self.rows * width);
-        let mut mines = vec![0u8; len + 2 * origin];
-        for (masks, row) in mines[origin..].chunks_mut(width).zip(self.cells.chunks(self.cols)) {
-            masks
-                .iter_mut()
-                .zip(row)
-                .for_each(|(mask, &cell)| *mask = if cell == Cell::Mine { u8::MAX } else { 0 });
+        // The mines are copied into a buffer with an empty margin on every side. No step can leave
+        // that buffer, so each step is one branch-free pass over flat bytes.
+        let stride = self.cols + REACH;
+        let first_cell = REACH * stride + REACH;
+        let len = self.rows * stride;
+
+        let mut mine_masks = vec![0u8; first_cell + len + first_cell];
+        let mask_rows = mine_masks[first_cell..].chunks_mut(stride);
+        for (mask_row, row) in mask_rows.zip(self.cells.chunks(self.cols)) {
+            for (mask, &cell) in mask_row.iter_mut().zip(row) {
+                *mask = if cell == Cell::Mine { u8::MAX } else { 0 };
+            }
         }
+
         let mut sums = vec![0u8; len];
         for ([down, right], weight) in steps {
-            let masks = &mines[origin.wrapping_add_signed(down * width as isize + right)..];
-            sums.iter_mut()
-                .zip(masks)
-                .for_each(|(sum, mask)| *sum = sum.wrapping_add(mask & weight));
+            let first_neighbour = first_cell.wrapping_add_signed(down * stride as isize + right);
+            for (sum, mask) in sums.iter_mut().zip(&mine_masks[first_neighbour..]) {
+                *sum = sum.wrapping_add(mask & weight);
+            }
         }
-        (1..self.rows).for_each(|row| {
-            sums.copy_within(row * width..row * width + self.cols, row * self.cols)
-        });
-        sums.truncate(self.cells.len());
+
+        crop(&mut sums, stride, self.rows, self.cols);
         sums
     }
 
-    /// Where `step` leads, if that is within the grid.
+    /// The position that a step leads to, if it is within the grid.
     pub fn step(&self, from: Position, [down, right]: Offset) -> Option<Position> {
-        let to = at(from.row.wrapping_add_signed(down), from.col.wrapping_add_signed(right));
-        (to.row < self.rows && to.col < self.cols).then_some(to)
+        // A step above or left of the grid wraps to a huge index, which fails the same test.
+        let row = from.row.wrapping_add_signed(down);
+        let col = from.col.wrapping_add_signed(right);
+        if row < self.rows && col < self.cols { Some(at(row, col)) } else { None }
     }
 
-    pub fn transposed(&self) -> Self {
-        Self::from_fn(Size::new(self.cols as u64, self.rows), |to| self[at(to.col, to.row)])
+    pub(super) fn transposed(&self) -> Self {
+        let size = Size::new(self.cols as u64, self.rows);
+        Self::from_fn(size, |to| self[at(to.col, to.row)])
     }
 
-    /// Copies `stamp` in with its top left corner at `corner`. What lies outside is left off.
-    pub fn stamp(&mut self, stamp: &Self, corner: Position) {
-        for from in stamp.places() {
+    /// Copies `pattern` in, with its top left cell at `corner`. What falls outside is left off.
+    pub(super) fn stamp(&mut self, pattern: &Self, corner: Position) {
+        for from in pattern.places() {
             if let Some(to) = self.step(corner, [from.row as isize, from.col as isize]) {
-                self[to] = stamp[from];
+                self[to] = pattern[from];
             }
         }
     }
@@ -172,64 +219,93 @@ impl IndexMut<Position> for Grid {
     }
 }
 
-/// A field with more mines than this lists their positions out of order, as its format allows.
-const MOST_IN_ORDER: usize = 8;
+/// Keeps only the first `rows` and `cols` of `bytes`, whose rows are `stride` bytes long.
+pub(super) fn crop(bytes: &mut Vec<u8>, stride: usize, rows: usize, cols: usize) {
+    if cols < stride {
+        for row in 1..rows {
+            let start = row * stride;
+            bytes.copy_within(start..start + cols, row * cols);
+        }
+    }
+    bytes.truncate(rows * cols);
+}
 
 /// The canonical input that holds `fields`.
 pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
     let format = format.description();
-    let (mut text, kinds) = (format.opening(fields.len() as u64), format.rows.kinds());
+    let mut text = format.opening(fields.len() as u64);
+    let cell_bytes = format.rows.kinds();
+
     for grid in fields {
-        let count = grid.count(Cell::Mine);
-        format.header.write(Header { size: grid.size(), mines: count as u64 }, &mut text);
+        let header = Header { size: grid.size(), mines: grid.count(Cell::Mine) as u64 };
+        format.header.write(header, &mut text);
         if let Some(positions) = &format.positions {
-            let (mut mines, mut random) = (
-                grid.places().filter(|&at| grid[at] == Cell::Mine).collect::<Vec<_>>(),
-                Random::new(count as u64),
-            );
-            (1..count)
-                .filter(|_| count > MOST_IN_ORDER)
-                .for_each(|index| mines.swap(index, random.between(0, index)));
-            mines
-                .iter()
-                .for_each(|mine| positions.write([mine.row as u64, mine.col as u64], &mut text));
+            for mine in mines_as_listed(grid) {
+                positions.write([mine.row as u64, mine.col as u64], &mut text);
+            }
         } else {
-            let cells: Vec<u8> = grid.cells.iter().map(|&cell| kinds[cell as usize]).collect();
-            let width = if format.header.is_on_field_line { cells.len() } else { grid.cols };
-            cells.chunks(width).for_each(|row| format.rows.write(row, &mut text));
+            write_rows(format, grid, &cell_bytes, &mut text);
         }
     }
-    text.drain(..format.first_field_skips().min(text.len()));
+
+    let skipped = format.first_field_skips().min(text.len());
+    text.drain(..skipped);
     text.extend(format.closing());
     text
 }
 
-/// The fields of a text, read as leniently as `solve` does. None may have more than `most_cells`.
+/// The mines of `grid`, in the order in which an input lists them. A long list is shuffled, with a
+/// seed that depends only on its length.
+fn mines_as_listed(grid: &Grid) -> Vec<Position> {
+    let mut mines: Vec<Position> = grid.places_of(Cell::Mine).collect();
+    if mines.len() > MAX_MINES_IN_ORDER {
+        let mut random = Random::new(mines.len() as u64);
+        for index in 1..mines.len() {
+            mines.swap(index, random.between(0, index));
+        }
+    }
+    mines
+}
+
+/// Appends the rows of `grid`. `cell_bytes` has the format's byte for each kind of [`Cell`].
+fn write_rows(format: &Description, grid: &Grid, cell_bytes: &[u8], text: &mut Vec<u8>) {
+    let cells: Vec<u8> = grid.cells.iter().map(|&cell| cell_bytes[cell as usize]).collect();
+    let cells_per_line = if format.header.is_on_field_line { cells.len() } else { grid.cols };
+    for line in cells.chunks(cells_per_line) {
+        format.rows.write(line, text);
+    }
+}
+
+/// Reads the format and the fields of an input, as leniently as `solve` does. Fails if the fields
+/// have more than `max_cells` cells between them.
 pub(crate) fn read_fields(
     input: Input,
     options: &ReadOptions,
-    most_cells: u64,
+    max_cells: u64,
 ) -> Result<(Format, Vec<Grid>), Error> {
     let name = input.name.clone();
-    let options = ReadOptions {
-        tuning: Tuning { hold: 2 * most_cells as usize, ..Tuning::default() },
-        ..options.clone()
-    };
-    let reader = Reader::open(input, &options)?;
-    let (format, mut fields, mut cells) = (reader.format(), Vec::new(), 0u64);
-    let keep = |batch: &Batch, ()| {
-        batch.pieces().try_for_each(|piece| {
+    // A cell takes at most two bytes, so the reader delivers every field that is allowed whole.
+    let tuning = Tuning { hold: 2 * max_cells as usize, ..Tuning::default() };
+    let reader = Reader::open(input, &ReadOptions { tuning, ..options.clone() })?;
+    let format = reader.format();
+
+    let mut fields = Vec::new();
+    let mut cells = 0u64;
+    let keep_fields = |batch: &Batch, ()| {
+        for piece in batch.pieces() {
             cells = cells.saturating_add(piece.extent.size.cells());
-            if cells > most_cells {
-                return Err(Error::usage(format_args!(
-                    "found more than {most_cells} cells, which is too many to hold"
-                ))
-                .in_file(name.as_deref()));
+            if cells > max_cells {
+                return Err(too_many_cells(max_cells).in_file(name.as_deref()));
             }
             fields.push(Grid::parse(&piece.text(), piece.extent.size, format));
-            Ok(())
-        })
+        }
+        Ok(())
     };
-    reader.run(Delivery::Rows, |(): &mut (), _| (), keep)?;
+    let no_parallel_work = |(): &mut (), _: &Batch| ();
+    reader.run(Delivery::Rows, no_parallel_work, keep_fields)?;
     Ok((format, fields))
+}
+
+fn too_many_cells(max_cells: u64) -> Error {
+    Error::usage(format_args!("found more than {max_cells} cells, which is too many to hold"))
 }

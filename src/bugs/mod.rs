@@ -1,7 +1,8 @@
 //! The mistakes that people make in these problems, and the tests that catch them.
 //!
-//! `wrong` holds the wrong solutions, `designs` draws tests that are aimed at them, and `shrink`
-//! makes a failing input small. All of them work on a `Grid`, which is a field in memory.
+//! `wrong` holds the wrong solutions, and `designs` builds tests that are aimed at them.
+//! `known_tests` runs the one against the other, and `shrink` makes a failing input small. All of
+//! them work on a `Grid`, which is a field in memory.
 
 pub(crate) mod designs;
 pub(crate) mod grid;

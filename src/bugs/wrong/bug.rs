@@ -1,18 +1,25 @@
-//! The mistakes that the plain solver can be told to make. The catalogue says what each means.
+//! The mistakes that the plain solver can be told to make. The catalogue describes each in words.
 
-use crate::bugs::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
+use super::lookup::{Lookup, NO_STEP};
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Description, Neighbourhood};
+use crate::model::format::{AnswerFormat, Blank, Description, Offset};
 
+/// The smallest field that shows [`Bug::RowCountAsCell`]. The solution reads its own row count as
+/// a cell below the last row, and 42 is the code of `*`. The hints in that row are then one too
+/// high, from column 78 on.
+pub(crate) const ROW_COUNT_AS_CELL_SIZE: Size = Size::new(b'*' as u64, 78);
+
+/// A switch in the plain solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bug {
-    /// In finding the mines around a cell, or the detectors around a bomb.
-    Looks(Look),
-    /// In finding the detectors around a detector.
-    Jams(Look),
+    /// Goes wrong in finding the mines around a cell, or the detectors around a bomb.
+    Neighbours(Lookup),
+    /// Goes wrong in finding the detectors around a detector, which jam it.
+    Jammers(Lookup),
 
-    // Reading.
+    // These go wrong in reading a field.
     SwapsSizes,
+    /// Loses the cells beyond this many rows and columns.
     HoldsOnly {
         rows: usize,
         cols: usize,
@@ -20,20 +27,25 @@ pub(super) enum Bug {
     NoRoomForWidest,
     NoRoomForTallest,
     NoRoomForLargest,
+    /// Loses the mines after the first so many.
     HoldsFewMines(usize),
+    /// Reads at most this many digits of each size.
     SizeDigits(u32),
     IgnoresCount,
     OtherOrigin,
     RowForColumn,
+    /// Has rows of exactly this many bytes, so a row of that width runs on into the next.
     NoRoomForNul(usize),
     RowCountAsCell,
 
-    // Hints.
+    // These go wrong in working out hints.
     SkipsBorder,
     NeedsTwoRows,
     NeedsTwoColumns,
     LoneMine,
+    /// Keeps only this many bits of each count.
     KeepsLowBits(u8),
+    /// Never counts past this number.
     StopsAt(u8),
     CountsOnMines,
     ErasesMines,
@@ -42,17 +54,18 @@ pub(super) enum Bug {
     SkipsEmpty,
     SkipsFull,
 
-    // From one field to the next.
+    // These go wrong from one field to the next.
     LeftoverMines,
     LeftoverFarEdge,
     LeftoverCounts,
     LeftoverBorder,
     LeftoverRowText,
     CachesBySize,
+    /// Stops after this many fields.
     FieldsAtMost(u64),
     StopsAtThinField,
 
-    // Detectors.
+    // These go wrong in the detector puzzle.
     NeverJams,
     OneOfTwoFails,
     FailedStopsJamming,
@@ -72,7 +85,7 @@ pub(super) enum Bug {
     DetectedModulo(usize),
     UndetectedModulo(usize),
 
-    // Printing.
+    // These go wrong in printing.
     DropsLastColumn,
     DropsLastRow,
     Transposes,
@@ -80,7 +93,8 @@ pub(super) enum Bug {
     LabelFromZero,
     LabelStuck,
     AnswersTerminator,
-    Prints(Change),
+    /// Prints its answers correctly, but for a slightly different format.
+    Prints(AnswerChange),
     PrintsNul,
     BlankAfterLast,
     BlankBeforeFirst,
@@ -89,186 +103,79 @@ pub(super) enum Bug {
     NoFinalLineFeed,
 }
 
-/// A mistake about output, as a change to the format's description.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
-    Zero(u8),
-    Spaced(bool),
-    Blank(Blank),
-    LabelWithoutColon,
-    /// The mine is printed as it was read.
-    InputMine,
-    RowsOnLines,
-}
-
-impl Change {
-    pub fn apply(self, format: &Description) -> AnswerFormat {
-        let mut answer = format.answer.clone();
-        match self {
-            Self::Zero(zero) => answer.zero = zero,
-            Self::Spaced(spaced) => answer.spaced = spaced,
-            Self::Blank(blank) => answer.blank = blank,
-            Self::LabelWithoutColon => answer
-                .label
-                .iter_mut()
-                .for_each(|part| part.retain(|letter| !matches!(letter, ':' | '：'))),
-            Self::InputMine => answer.mine = Some(format.rows.mine),
-            Self::RowsOnLines => answer.is_one_line = false,
-        }
-        answer
-    }
-}
-
 impl Bug {
-    /// Whether the format makes the mistake right, whatever the input.
+    /// Whether the mistake does no harm in `format`, whatever the input.
     pub fn is_right_in(self, format: &Description) -> bool {
+        let has_sizes_in_header = format.header.fixed_size.is_none() && !format.header.is_bare();
         match self {
             Self::Prints(change) => change.apply(format) == format.answer,
-            Self::Looks(look) if look.never_strays() => {
-                // A safe cell adds nothing to its own hint.
-                let steps = |look: Look| {
-                    let mut steps = look.steps(format.neighbours);
-                    steps.retain(|&step| step != [0, 0] || format.answer.mine.is_none());
-                    steps.sort_unstable();
-                    steps
-                };
-                steps(look) == steps(Look::Right)
+            Self::Neighbours(lookup) if lookup.follows_steps_correctly() => {
+                steps_that_matter(lookup, format) == steps_that_matter(Lookup::Correct, format)
             }
             Self::CountsOnMines => format.answer.mine.is_none(),
-            Self::SwapsSizes => {
-                format.header.is_square()
-                    || format.header.fixed_size.is_some()
-                    || format.header.is_bare()
-            }
-            Self::SizeDigits(_) => format.header.fixed_size.is_some() || format.header.is_bare(),
+            Self::SwapsSizes => !has_sizes_in_header || format.header.is_square(),
+            Self::SizeDigits(_) => !has_sizes_in_header,
             _ => false,
         }
     }
 
-    /// False where the bug shows only at a count that no field within `limit` reaches.
-    pub fn can_count_in(self, limit: Size) -> bool {
-        let fewest_detectors = limit.rows.div_ceil(3) * limit.cols.div_ceil(3) as u64;
+    /// For a bug that shows only once a count overflows, whether a field within `limit` can reach
+    /// that count. It is true of every other bug.
+    pub fn can_overflow_within(self, limit: Size) -> bool {
         match self {
-            Self::HoldsFewMines(most) => limit.cells() > most as u64,
+            Self::HoldsFewMines(max_mines) => limit.cells() > max_mines as u64,
             Self::UndetectedModulo(modulus) => limit.cells() >= modulus as u64,
-            Self::DetectedModulo(modulus) => limit.cells() - fewest_detectors >= modulus as u64,
+            Self::DetectedModulo(modulus) => {
+                // To see every other cell takes one detector in each block of 3 by 3.
+                let min_detectors = limit.rows.div_ceil(3) * limit.cols.div_ceil(3) as u64;
+                limit.cells() - min_detectors >= modulus as u64
+            }
             _ => true,
         }
     }
 }
 
-/// How a solution finds the neighbours of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Look {
-    Right,
-    Misses(Offset),
-    NoDiagonals,
-    UsualEight,
-    Mirrored,
-    Twice(Offset),
-    OnlyEarlier,
-    TwoFar,
-    FlatIndex,
-    NegativeIndex,
-    Clamped,
-    NotFirstRow,
-    NotLastRow,
-    NotFirstColumn,
-    NotLastColumn,
-    NotLastCell,
-    RowsAgainstWidth,
-    ColumnsAgainstHeight,
-    WithinWords(usize),
+/// The steps of `lookup` that can change a printed hint, in reading order.
+fn steps_that_matter(lookup: Lookup, format: &Description) -> Vec<Offset> {
+    let mut steps = lookup.steps(format.neighbours);
+    // If a mine is printed as a glyph, only safe cells show a hint, and they add nothing to it.
+    if format.answer.mine.is_some() {
+        steps.retain(|&step| step != NO_STEP);
+    }
+    steps.sort_unstable();
+    steps
 }
 
-const TWO_FAR: [Offset; 4] = [[-2, 0], [0, -2], [0, 2], [2, 0]];
+/// A mistake in the output, expressed as a change to the format of the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum AnswerChange {
+    /// Prints this byte for a hint of zero.
+    Zero(u8),
+    SpacesBetweenHints,
+    NoSpacesBetweenHints,
+    Blank(Blank),
+    LabelWithoutColon,
+    MineAsInInput,
+    RowsOnLines,
+}
 
-impl Look {
-    /// The steps that it takes from a cell, where the right ones lead to `neighbours`.
-    pub fn steps(self, neighbours: Neighbourhood) -> Vec<Offset> {
-        let mut steps = neighbours.offsets().to_vec();
+impl AnswerChange {
+    /// The answer format of `format`, with this change made.
+    pub fn apply(self, format: &Description) -> AnswerFormat {
+        let mut answer = format.answer.clone();
         match self {
-            Self::Misses(missed) => steps.retain(|&step| step != missed),
-            Self::NoDiagonals => steps.retain(|[down, right]| down * right == 0),
-            Self::UsualEight => steps = AROUND.to_vec(),
-            Self::Mirrored => steps.iter_mut().for_each(|step| *step = step.map(|part| -part)),
-            Self::Twice(step) => steps.push(step),
-            Self::OnlyEarlier => steps.retain(|&step| step <= [0, 0]),
-            Self::TwoFar => steps.extend(TWO_FAR),
-            _ => {}
-        }
-        steps
-    }
-
-    /// Whether its only mistake is in which steps it takes.
-    fn never_strays(self) -> bool {
-        matches!(
-            self,
-            Self::Right
-                | Self::Misses(_)
-                | Self::NoDiagonals
-                | Self::UsualEight
-                | Self::Mirrored
-                | Self::Twice(_)
-                | Self::OnlyEarlier
-                | Self::TwoFar
-        )
-    }
-
-    /// The cells that it finds by taking `steps` from one.
-    pub fn around(
-        self,
-        steps: &[Offset],
-        grid: &Grid,
-        from: Position,
-    ) -> impl Iterator<Item = Position> {
-        steps.iter().filter_map(move |&step| self.follow(grid, from, step))
-    }
-
-    /// For each cell, the mines that it finds by taking `steps`.
-    pub fn counts(self, steps: &[Offset], grid: &Grid) -> Vec<u8> {
-        let mut counts = grid.sum_around(steps.iter().map(|&step| (step, 1)));
-        // Those sums hold wherever every step leads where it should.
-        let is_near_end = |index: usize, len: usize| index <= REACH || index + REACH + 1 >= len;
-        let may_stray = |at: &Position| match self {
-            Self::RowsAgainstWidth => at.row + REACH >= grid.cols,
-            Self::ColumnsAgainstHeight => at.col + REACH >= grid.rows,
-            Self::WithinWords(bits) => is_near_end(at.col % bits, bits),
-            _ => is_near_end(at.row, grid.rows) || is_near_end(at.col, grid.cols),
-        };
-        for cell in grid.places().take_while(|_| !self.never_strays()).filter(may_stray) {
-            let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
-            counts[cell.row * grid.cols + cell.col] = mines.count() as u8;
-        }
-        counts
-    }
-
-    fn follow(self, grid: &Grid, from: Position, step @ [down, right]: Offset) -> Option<Position> {
-        let (rows, cols) = (grid.rows as isize, grid.cols as isize);
-        let (row, col) = (from.row as isize + down, from.col as isize + right);
-        let to = match self {
-            Self::FlatIndex => {
-                let index = Some(row * cols + col).filter(|&index| index >= 0)?;
-                [index / cols, index % cols]
+            Self::Zero(zero) => answer.zero = zero,
+            Self::SpacesBetweenHints => answer.spaced = true,
+            Self::NoSpacesBetweenHints => answer.spaced = false,
+            Self::Blank(blank) => answer.blank = blank,
+            Self::LabelWithoutColon => {
+                for part in &mut answer.label {
+                    part.retain(|letter| !matches!(letter, ':' | '：'));
+                }
             }
-            Self::NegativeIndex => {
-                [if row < 0 { rows - 1 } else { row }, if col < 0 { cols - 1 } else { col }]
-            }
-            Self::Clamped => [row.clamp(0, rows - 1), col.clamp(0, cols - 1)],
-            _ => [row, col],
-        };
-        let to = grid.step(at(0, 0), to).filter(|&to| to != from || step == [0, 0])?;
-        let missed = match self {
-            Self::NotFirstRow => to.row == 0,
-            Self::NotLastRow => to.row + 1 == grid.rows,
-            Self::NotFirstColumn => to.col == 0,
-            Self::NotLastColumn => to.col + 1 == grid.cols,
-            Self::NotLastCell => to == at(grid.rows - 1, grid.cols - 1),
-            Self::RowsAgainstWidth => to.row >= grid.cols,
-            Self::ColumnsAgainstHeight => to.col >= grid.rows,
-            Self::WithinWords(bits) => to.col / bits != from.col / bits,
-            _ => false,
-        };
-        (!missed).then_some(to)
+            Self::MineAsInInput => answer.mine = Some(format.rows.mine),
+            Self::RowsOnLines => answer.is_one_line = false,
+        }
+        answer
     }
 }
