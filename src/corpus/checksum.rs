@@ -1,10 +1,12 @@
-//! SHA-256 of bytes, files and output.
+//! SHA-256 of bytes, files and output, in lower-case hexadecimal.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 
 use sha2::{Digest, Sha256};
 
-/// A writer that only sums what it is given.
+const READ_BUFFER_BYTES: usize = 128 << 10;
+
+/// A writer that hashes what it is given, and stores none of it.
 #[derive(Default)]
 pub(crate) struct Checksum(Sha256);
 
@@ -14,11 +16,13 @@ impl Checksum {
     }
 
     pub fn of_reader(reader: impl Read) -> io::Result<String> {
+        let mut reader = BufReader::with_capacity(READ_BUFFER_BYTES, reader);
         let mut checksum = Self::default();
-        io::copy(&mut io::BufReader::with_capacity(128 << 10, reader), &mut checksum)
-            .map(|_| checksum.hex())
+        io::copy(&mut reader, &mut checksum)?;
+        Ok(checksum.hex())
     }
 
+    /// The checksum of all that has been written.
     pub fn hex(self) -> String {
         self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }

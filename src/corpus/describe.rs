@@ -1,5 +1,6 @@
 //! Giving each test of a set what the user and the manifests say of it.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -18,35 +19,29 @@ use crate::model::text::escape_path;
 use crate::read::{FormatsOfSet, shown_format};
 
 /// The files at a path, before anything is known of what they mean.
-pub(super) struct Found {
+pub(super) struct FoundFiles {
     pub path: PathBuf,
     pub storage: Storage,
     pub files: ClassifiedFiles,
 }
 
+/// Makes a set of the files that were `found`.
 pub(super) fn describe(
-    found: Found,
+    found: FoundFiles,
     manifests: Vec<PlacedManifest>,
     overrides: Overrides,
 ) -> Result<TestSet, Error> {
-    let Found { path, storage, files } = found;
-    let mut config = None;
-    if storage != Storage::SingleFile && manifests.iter().all(PlacedManifest::is_for_one_link) {
-        config = config::find(&files.unused, &path);
-    }
-    let tests = describe_tests(files.tests, &manifests, &overrides)?;
-
-    let described = files_that_describe(&manifests, config.as_ref());
-    let manifest_paths: HashSet<&PathBuf> =
-        manifests.iter().map(|placed| &placed.index.path).collect();
-    let is_stray = |entry: &&Entry| {
-        let name = entry.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-        let is_own_file = name == JOURNAL_NAME.as_bytes() || name == NAME_AT_TOP.as_bytes();
-        !is_own_file
-            && !described.contains(&entry.path)
-            && !manifest_paths.contains(&entry.full_path())
+    let FoundFiles { path, storage, files } = found;
+    let has_own_manifest = manifests.iter().any(|placed| !placed.is_for_one_link());
+    let config = if storage == Storage::SingleFile || has_own_manifest {
+        None
+    } else {
+        config::find(&files.unused, &path)
     };
-    let unused_files = files.unused.iter().filter(is_stray).map(Entry::name).collect();
+
+    let mut tests = describe_tests(files.tests, &manifests, &overrides)?;
+    share_detected_formats(&mut tests);
+    let unused_files = stray_files(&files.unused, &manifests, config.as_ref());
     Ok(TestSet {
         tests,
         answers_without_input: files.answers_without_input.iter().map(Entry::name).collect(),
@@ -60,33 +55,53 @@ pub(super) fn describe(
     })
 }
 
+/// The names of the `unused` files that are not manifests, journals or files that describe the set.
+fn stray_files(
+    unused: &[Entry],
+    manifests: &[PlacedManifest],
+    config: Option<&Entry>,
+) -> Vec<String> {
+    let describing_files = files_that_describe(manifests, config);
+    let manifest_paths: HashSet<&PathBuf> =
+        manifests.iter().map(|placed| &placed.index.path).collect();
+
+    let mut names = Vec::new();
+    for entry in unused {
+        let file_name = entry.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        let is_known = file_name == JOURNAL_NAME.as_bytes()
+            || file_name == NAME_AT_TOP.as_bytes()
+            || describing_files.contains(&entry.path)
+            || manifest_paths.contains(&entry.full_path());
+        if !is_known {
+            names.push(entry.name());
+        }
+    }
+    names
+}
+
+/// Gives each test its manifest, and the format and shape that this manifest and the user state.
 fn describe_tests(
     files: Vec<TestFiles>,
     manifests: &[PlacedManifest],
     overrides: &Overrides,
 ) -> Result<Vec<Test>, Error> {
-    let by_prefix: HashMap<&[u8], usize> =
-        manifests.iter().map(|placed| &placed.prefix_in_set[..]).zip(0..).collect();
+    let prefixes = manifests.iter().map(|placed| &placed.prefix_in_set[..]);
+    let manifests_by_prefix: HashMap<&[u8], usize> = prefixes.zip(0..).collect();
+
     let mut tests = Vec::new();
     for TestFiles { name, mut input, answers, passed_over } in files {
-        input.format = overrides.format;
-        let manifest = innermost_manifest(&input.path, &by_prefix);
+        let manifest = innermost_manifest(&input.path, &manifests_by_prefix);
         let mut shape = None;
-        if let Some(position) = manifest {
-            let placed = &manifests[position];
-            let stated_format = stated_format(&input, placed, overrides)?;
-            input.format = overrides.format.or(stated_format);
-            if let Some(stated) = stated_format.and_then(|format| placed.index.shape_of(format)) {
-                shape = Some(overridden(stated, overrides)?);
+        input.format = overrides.format;
+        if let Some(placed) = manifest.map(|index| &manifests[index])
+            && let Some(format) = stated_format(&input, placed, overrides)?
+        {
+            input.format = Some(overrides.format.unwrap_or(format));
+            if let Some(stated_shape) = placed.index.shape_of(format) {
+                shape = Some(apply_overrides(stated_shape, overrides)?);
             }
         }
         tests.push(Test { name, input, answers, passed_over, shape, manifest });
-    }
-    if tests.len() > 1 && tests.iter().any(|test| test.input.format.is_none()) {
-        let formats = formats_shown_by(tests.iter().map(|test| test.input.clone()).collect());
-        for test in &mut tests {
-            test.input.formats_of_set = Some(Arc::clone(&formats));
-        }
     }
     Ok(tests)
 }
@@ -94,12 +109,20 @@ fn describe_tests(
 /// The index of the manifest that is for the file at `path` itself, or else for the deepest folder
 /// that holds it.
 fn innermost_manifest(path: &[u8], by_prefix: &HashMap<&[u8], usize>) -> Option<usize> {
-    let folders = memchr::memrchr_iter(b'/', path).map(|slash| &path[..=slash]);
-    let mut prefixes = [path].into_iter().chain(folders).chain([&[][..]]);
-    prefixes.find_map(|prefix| by_prefix.get(prefix).copied())
+    if let Some(&for_this_file) = by_prefix.get(path) {
+        return Some(for_this_file);
+    }
+    for slash in memchr::memrchr_iter(b'/', path) {
+        if let Some(&for_folder) = by_prefix.get(&path[..=slash]) {
+            return Some(for_folder);
+        }
+    }
+    let top_folder: &[u8] = b"";
+    by_prefix.get(top_folder).copied()
 }
 
-/// The format that a manifest gives an input. It is `None` where the input is left to detection.
+/// The format that a manifest gives an input. It is `None` if the input is left to detection.
+/// This fails for an unlisted input whose format could easily be detected wrongly.
 fn stated_format(
     input: &Entry,
     placed: &PlacedManifest,
@@ -107,16 +130,17 @@ fn stated_format(
 ) -> Result<Option<Format>, Error> {
     let path = placed.path_in_manifest(&input.path).unwrap_or_default();
     let mut format = placed.index.format_of(&path);
-    let is_named = overrides.manifest.is_some();
-    if is_named {
+    let is_named_by_user = overrides.manifest.is_some();
+    if is_named_by_user {
         format = format.or(placed.index.only_format());
     }
     if format.is_some() || overrides.format.is_some() {
         return Ok(format);
     }
+
     // The input may be a copy of one of the recipe's tests, whose format detection would miss.
     let may_be_copy = placed.index.has_undetectable_format() && !placed.index.is_other_file(&path);
-    if (is_named || may_be_copy) && !placed.index.is_unfinished(&path) {
+    if (is_named_by_user || may_be_copy) && !placed.index.is_unfinished(&path) {
         let manifest = escape_path(&placed.index.path);
         let message = format!("{manifest} does not list it, and it could be in several formats");
         return Err(Error::usage(message)
@@ -126,7 +150,8 @@ fn stated_format(
     Ok(None)
 }
 
-fn overridden(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
+/// The shape that a manifest states, with the user's format and bounds in place of its own.
+fn apply_overrides(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
     let shape = match overrides.format {
         Some(format) if format != stated.format => {
             // The bounds of one format may make no sense in another.
@@ -137,17 +162,33 @@ fn overridden(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
     shape.with(overrides.bounds)
 }
 
-fn formats_shown_by(inputs: Vec<Entry>) -> FormatsOfSet {
-    Arc::new(LazyLock::new(Box::new(move || {
+/// If any test's format is left to detection, lets each input consult the formats of the others.
+/// Those are detected only when an input is first found to be ambiguous.
+fn share_detected_formats(tests: &mut [Test]) {
+    if tests.len() < 2 || tests.iter().all(|test| test.input.format.is_some()) {
+        return;
+    }
+    let inputs: Vec<Entry> = tests.iter().map(|test| test.input.clone()).collect();
+    let formats: FormatsOfSet = Arc::new(LazyLock::new(Box::new(move || detect_formats(&inputs))));
+    for test in tests {
+        test.input.formats_of_set = Some(Arc::clone(&formats));
+    }
+}
+
+/// The formats that any of `inputs` clearly has, with the commonest first.
+fn detect_formats(inputs: &[Entry]) -> Vec<Format> {
+    let mut detected = Vec::new();
+    for input in inputs {
         // An input that cannot be read is reported when it is worked on.
-        let shown: Vec<Format> =
-            inputs.iter().filter_map(|input| input.with_input(shown_format).ok()?).collect();
-        let votes = |format: &Format| shown.iter().filter(|&shown| shown == format).count();
-        let mut formats = Format::DETECTED.to_vec();
-        formats.retain(|format| votes(format) > 0);
-        formats.sort_by_key(|format| std::cmp::Reverse(votes(format)));
-        formats
-    })))
+        if let Ok(Some(format)) = input.with_input(shown_format) {
+            detected.push(format);
+        }
+    }
+    let votes = |format: &Format| detected.iter().filter(|&other| other == format).count();
+    let mut formats = Format::DETECTED.to_vec();
+    formats.retain(|format| votes(format) > 0);
+    formats.sort_by_key(|format| Reverse(votes(format)));
+    formats
 }
 
 /// The paths of the files that are part of the set without being in a test: the config, and all else
@@ -161,6 +202,8 @@ pub(super) fn files_that_describe(
         let others = placed.manifest().other_files.iter();
         paths.extend(others.filter_map(|file| placed.path_in_set(&file.path)));
     }
-    paths.extend(config.map(|config| config.path.clone()));
+    if let Some(config) = config {
+        paths.insert(config.path.clone());
+    }
     paths
 }

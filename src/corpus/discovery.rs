@@ -10,11 +10,14 @@ use std::ops::Bound::{Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::documents;
 use super::entry::Entry;
 use super::files::ClassifiedFiles;
 use super::index::{IndexedManifest, PlacedManifest};
 use super::manifest::{MAX_MANIFEST_BYTES, Manifest, NAME_AT_TOP, SUFFIX_BESIDE};
+use super::placement::{folder_prefix, place_by_names, place_named};
 use crate::model::error::Error;
 use crate::output::folder_of;
 
@@ -28,17 +31,18 @@ pub(super) enum Storage {
     SingleFile,
 }
 
+/// Finds the manifests of each set that a command opens.
 pub(super) struct ManifestFinder {
     /// The manifest that the user names, which takes the place of every other.
     named: Option<Arc<IndexedManifest>>,
-    /// What has been found for each folder, since thousands of files in it may be named one by one.
-    around_folders: HashMap<PathBuf, Option<PlacedManifest>>,
+    /// A cache of [`nearest_manifest`], since the user may name thousands of files in one folder.
+    nearest_by_folder: HashMap<PathBuf, Option<PlacedManifest>>,
 }
 
 impl ManifestFinder {
     pub fn new(named: Option<&Path>) -> Result<Self, Error> {
         let named = named.map(IndexedManifest::open).transpose()?;
-        Ok(Self { named, around_folders: HashMap::new() })
+        Ok(Self { named, nearest_by_folder: HashMap::new() })
     }
 
     /// The manifests of the set at `top`. No two have the same prefix in the set.
@@ -55,9 +59,10 @@ impl ManifestFinder {
         if top.as_os_str() == "-" {
             return Ok(Vec::new());
         }
+
         let mut found = manifests_within(files)?;
-        let describes_all = |placed: &PlacedManifest| placed.prefix_in_set.is_empty();
-        if !found.iter().any(describes_all)
+        let is_whole_set_described = found.iter().any(|placed| placed.prefix_in_set.is_empty());
+        if !is_whole_set_described
             && let Some(outer) = self.manifest_outside(top, storage, files)?
             && found.iter().all(|inner| inner.prefix_in_set != outer.prefix_in_set)
         {
@@ -76,8 +81,8 @@ impl ManifestFinder {
         files: &ClassifiedFiles,
     ) -> Result<Option<PlacedManifest>, Error> {
         match storage {
-            Storage::SingleFile => self.manifest_around(folder_of(top)),
-            Storage::Folder => match self.manifest_around(top)? {
+            Storage::SingleFile => self.nearest_manifest_cached(folder_of(top)),
+            Storage::Folder => match self.nearest_manifest_cached(top)? {
                 // An archive may have been unpacked into a folder of its own within this one.
                 Some(own) if own.prefix_in_manifest.is_empty() => {
                     Ok(Some(place_by_names(own.index, &[], files)))
@@ -85,17 +90,14 @@ impl ManifestFinder {
                 other => Ok(other),
             },
             Storage::Archive => {
-                let mut index = manifest_beside(top)?;
-                if index.is_none() && top.is_symlink() {
-                    index = manifest_beside(&top.canonicalize().unwrap_or_default())?;
-                }
+                let index = manifest_of_archive(top)?;
                 Ok(index.map(|index| place_by_names(index, &[], files)))
             }
         }
     }
 
-    /// For each input that is a link to a test of another set, the manifest of that set. An input
-    /// that one of the set's `own` manifests lists is left to that.
+    /// For each input that is a link to a test of another set, the manifest of that set. This skips
+    /// an input that one of the set's `own` manifests lists.
     fn manifests_of_links(
         &mut self,
         files: &ClassifiedFiles,
@@ -106,23 +108,26 @@ impl ManifestFinder {
             if own.iter().any(|placed| placed.record_of(&input.path).is_some()) {
                 continue;
             }
-            let Ok(real) = input.full_path().canonicalize() else { continue };
-            if let Some(mut placed) = self.manifest_around(folder_of(&real))? {
-                placed.prefix_in_set.clone_from(&input.path);
-                let name = real.file_name().unwrap_or_default();
-                placed.prefix_in_manifest.extend(name.as_encoded_bytes());
-                found.push(placed);
-            }
+            let Ok(target) = input.full_path().canonicalize() else { continue };
+            let Some(mut placed) = self.nearest_manifest_cached(folder_of(&target))? else {
+                continue;
+            };
+
+            // The two prefixes are whole paths, so this placement maps the link and nothing else.
+            let target_name = target.file_name().unwrap_or_default();
+            placed.prefix_in_set.clone_from(&input.path);
+            placed.prefix_in_manifest.extend(target_name.as_encoded_bytes());
+            found.push(placed);
         }
         Ok(found)
     }
 
-    fn manifest_around(&mut self, folder: &Path) -> Result<Option<PlacedManifest>, Error> {
-        if let Some(known) = self.around_folders.get(folder) {
+    fn nearest_manifest_cached(&mut self, folder: &Path) -> Result<Option<PlacedManifest>, Error> {
+        if let Some(known) = self.nearest_by_folder.get(folder) {
             return Ok(known.clone());
         }
         let found = nearest_manifest(folder)?;
-        self.around_folders.insert(folder.to_owned(), found.clone());
+        self.nearest_by_folder.insert(folder.to_owned(), found.clone());
         Ok(found)
     }
 }
@@ -141,30 +146,41 @@ fn nearest_manifest(folder: &Path) -> Result<Option<PlacedManifest>, Error> {
             manifest => manifest?,
         };
         if let Some(index) = manifest {
-            let prefix_in_manifest =
-                folder_prefix(real_folder.strip_prefix(above).unwrap_or(above));
-            return Ok(Some(PlacedManifest {
-                prefix_in_manifest,
-                ..PlacedManifest::at_top(index)
-            }));
+            let subfolder = real_folder.strip_prefix(above).unwrap_or(above);
+            return Ok(Some(PlacedManifest::for_subfolder(index, folder_prefix(subfolder))));
         }
     }
     Ok(None)
 }
 
-/// Whether all that could be the manifest of `folder` is sound JSON with none of a manifest's main keys.
+/// Whether the only file that is named like a manifest of `folder` belongs to another program. Such a
+/// file lies beside the folder, and is a JSON object with none of a manifest's main keys.
 fn has_foreign_manifest(folder: &Path) -> bool {
-    let beside = Manifest::path_for(folder).filter(|path| path.is_file());
-    let json = beside.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
-    let Ok(serde_json::Value::Object(keys)) = serde_json::from_slice(&json) else { return false };
-    let has_own_key = keys.contains_key("format_version") || keys.contains_key("tests");
-    !keys.is_empty() && !has_own_key && !folder.join(NAME_AT_TOP).exists()
+    let Some(beside) = Manifest::path_for(folder) else { return false };
+    if !beside.is_file() || folder.join(NAME_AT_TOP).exists() {
+        return false;
+    }
+    let Ok(json) = std::fs::read(beside) else { return false };
+    let Ok(object) = serde_json::from_slice::<Map<String, Value>>(&json) else { return false };
+    let has_manifest_key = object.contains_key("format_version") || object.contains_key("tests");
+    !object.is_empty() && !has_manifest_key
 }
 
+/// The manifest at the top of `folder`, or else the one beside it.
 fn manifest_of_folder(folder: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
     match open_if_there(&folder.join(NAME_AT_TOP))? {
         Some(at_top) => Ok(Some(at_top)),
         None => manifest_beside(folder),
+    }
+}
+
+/// The manifest beside an archive. If the archive is a link, it may also lie beside the target.
+fn manifest_of_archive(archive: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
+    match manifest_beside(archive)? {
+        None if archive.is_symlink() => {
+            manifest_beside(&archive.canonicalize().unwrap_or_default())
+        }
+        found => Ok(found),
     }
 }
 
@@ -175,6 +191,7 @@ fn manifest_beside(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
     }
 }
 
+/// Opens a manifest, if anything at all has that name. A broken link is an error.
 fn open_if_there(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
     if path.symlink_metadata().is_err() {
         return Ok(None);
@@ -184,33 +201,28 @@ fn open_if_there(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
 
 /// The manifests that lie among the files of a set.
 fn manifests_within(files: &ClassifiedFiles) -> Result<Vec<PlacedManifest>, Error> {
+    // Most sets have no manifest beside a subfolder, and so never need their paths sorted.
     let paths: LazyCell<BTreeSet<&[u8]>, _> =
         LazyCell::new(|| files.entries().map(|file| &file.path[..]).collect());
-    let has_folder = |folder: &[u8]| {
-        paths
-            .range::<[u8], _>((Included(folder), Unbounded))
-            .next()
-            .is_some_and(|first| first.starts_with(folder))
-    };
     let mut at_top = Vec::new();
     let mut beside = Vec::new();
     for entry in &files.unused {
         if let Some(folder) = entry.path.strip_suffix(NAME_AT_TOP.as_bytes())
             && (folder.is_empty() || folder.ends_with(b"/"))
         {
-            at_top.push(PlacedManifest { prefix_in_set: folder.to_vec(), ..read_entry(entry)? });
+            at_top.push(PlacedManifest::within_set(read_manifest(entry)?, folder.to_vec()));
         } else if let Some(described) = entry.path.strip_suffix(SUFFIX_BESIDE.as_bytes()) {
             let prefix_in_set = [described, b"/"].concat();
-            if has_folder(&prefix_in_set) {
-                let prefix_in_manifest = document_folder(files, described);
+            if any_starts_with(&paths, &prefix_in_set) {
                 beside.push(PlacedManifest {
+                    index: read_manifest(entry)?,
                     prefix_in_set,
-                    prefix_in_manifest,
-                    ..read_entry(entry)?
+                    prefix_in_manifest: document_folder(files, described),
                 });
             }
         }
     }
+
     // The sort is stable, so a manifest at the top of a folder wins over one beside it.
     let mut found = [at_top, beside].concat();
     found.sort_by(|a, b| a.prefix_in_set.cmp(&b.prefix_in_set));
@@ -218,85 +230,27 @@ fn manifests_within(files: &ClassifiedFiles) -> Result<Vec<PlacedManifest>, Erro
     Ok(found)
 }
 
-/// If the file at `path` is a document, the folder in which its manifest lists its tests.
+fn any_starts_with(paths: &BTreeSet<&[u8]>, prefix: &[u8]) -> bool {
+    let mut from_prefix = paths.range::<[u8], _>((Included(prefix), Unbounded));
+    from_prefix.next().is_some_and(|first| first.starts_with(prefix))
+}
+
+/// If the file at `path` is a document, the folder in which its manifest lists its tests. Otherwise
+/// the result is empty.
 fn document_folder(files: &ClassifiedFiles, path: &[u8]) -> Vec<u8> {
-    let document = files.documents.iter().find(|document| document.path == path);
-    let name = document.and_then(|document| documents::name_in_manifest(&document.full_path()));
-    name.map(|name| folder_prefix(name.as_ref())).unwrap_or_default()
-}
-
-fn read_entry(entry: &Entry) -> Result<PlacedManifest, Error> {
-    let manifest = entry.text(MAX_MANIFEST_BYTES).and_then(|json| Manifest::parse(&json));
-    let manifest = manifest.map_err(|error| error.into_usage().in_file(&*entry.full_name()))?;
-    IndexedManifest::new(manifest, &entry.full_path()).map(PlacedManifest::at_top)
-}
-
-/// Places the manifest that the user names. If it lies where it was written, that settles which of
-/// its folders the set is. Otherwise only the names of the tests can.
-fn place_named(
-    index: &Arc<IndexedManifest>,
-    folder: &Path,
-    files: &ClassifiedFiles,
-) -> PlacedManifest {
-    let real_folder = folder.canonicalize().unwrap_or_default();
-    if let Some(described) = described_folder(&index.path)
-        && let Ok(within) = real_folder.strip_prefix(described)
+    if let Some(document) = files.documents.iter().find(|document| document.path == path)
+        && let Some(name) = documents::name_in_manifest(&document.full_path())
     {
-        let prefix_in_manifest = folder_prefix(within);
-        let placed = PlacedManifest { prefix_in_manifest, ..PlacedManifest::at_top(index.clone()) };
-        if count_listed(&placed, files) > 0 {
-            return placed;
-        }
+        return folder_prefix(Path::new(name));
     }
-    // For `/home/c/k`, the set may be the manifest's `k/`, `c/k/` or `home/c/k/`.
-    let names: Vec<_> = real_folder.iter().skip(1).collect();
-    let endings: Vec<Vec<u8>> = (0..names.len())
-        .rev()
-        .map(|first| folder_prefix(&names[first..].iter().collect::<PathBuf>()))
-        .collect();
-    place_by_names(index.clone(), &endings, files)
+    Vec::new()
 }
 
-/// The folder that the manifest at `path` describes, if it still lies there.
-fn described_folder(path: &Path) -> Option<PathBuf> {
-    let name = path.file_name()?.to_str()?;
-    let folder = if name == NAME_AT_TOP {
-        folder_of(path).to_owned()
-    } else {
-        path.with_file_name(name.strip_suffix(SUFFIX_BESIDE)?)
-    };
-    folder.canonicalize().ok()
-}
-
-/// Chooses the prefixes under which the manifest lists the most tests. The set may have all its files
-/// in one subfolder, may be the manifest's own folder, or may be any of `folders_of_manifest`. A tie
-/// goes to the later of these.
-fn place_by_names(
-    index: Arc<IndexedManifest>,
-    folders_of_manifest: &[Vec<u8>],
-    files: &ClassifiedFiles,
-) -> PlacedManifest {
-    let at_top = PlacedManifest::at_top(index);
-    let in_subfolder =
-        PlacedManifest { prefix_in_set: files.common_folder().to_vec(), ..at_top.clone() };
-    let mut candidates = vec![in_subfolder, at_top.clone()];
-    for folder in folders_of_manifest {
-        candidates.push(PlacedManifest { prefix_in_manifest: folder.clone(), ..at_top.clone() });
-    }
-    let best = candidates.into_iter().max_by_key(|placed| count_listed(placed, files));
-    best.filter(|best| count_listed(best, files) > 0).unwrap_or(at_top)
-}
-
-fn count_listed(placed: &PlacedManifest, files: &ClassifiedFiles) -> usize {
-    files.tests.iter().filter(|test| placed.record_of(&test.input.path).is_some()).count()
-}
-
-/// A relative folder as the start of a path in a set: each of its names, followed by `/`.
-fn folder_prefix(folder: &Path) -> Vec<u8> {
-    let mut prefix = Vec::new();
-    for name in folder {
-        prefix.extend(name.as_encoded_bytes());
-        prefix.push(b'/');
-    }
-    prefix
+fn read_manifest(entry: &Entry) -> Result<Arc<IndexedManifest>, Error> {
+    let in_this_file = |error: Error| error.into_usage().in_file(&*entry.full_name());
+    let json = entry.text(MAX_MANIFEST_BYTES).map_err(in_this_file)?;
+    let manifest = Manifest::parse(&json).map_err(in_this_file)?;
+    // The text may be large, and is not needed while the index is built.
+    drop(json);
+    IndexedManifest::new(manifest, &entry.full_path())
 }

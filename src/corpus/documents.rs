@@ -1,9 +1,11 @@
 //! Files that hold a whole problem, tests included: HUSTOJ's `.xml` and ZeroJudge's `.zjson`.
+//!
+//! Such a file is called a document, and its tests are listed as if it were a folder.
 
 use std::path::Path;
 
 use quick_xml::Reader;
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 use serde::Deserialize;
 
 use super::entry::Entry;
@@ -30,10 +32,10 @@ pub(super) fn name_in_manifest(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// The tests within a document, as files in a folder of its name. It is `None` for any other file.
+/// The inputs and answers within a document. It is `None` for a file that is not a valid document.
 pub(super) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
     let path = entry.path.to_ascii_lowercase();
-    let read = if path.ends_with(b".xml") {
+    let parse = if path.ends_with(b".xml") {
         files_of_xml
     } else if path.ends_with(b".zjson") {
         files_of_zjson
@@ -41,59 +43,94 @@ pub(super) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
         return Ok(None);
     };
     let Ok(text) = fault_of(entry.text(MAX_DOCUMENT_BYTES))? else { return Ok(None) };
-    let Some(files) = read(&text) else { return Ok(None) };
-    Ok(Some(files.into_iter().map(|file| entry.embedded(&file.name, file.text)).collect()))
+    let Some(files) = parse(&text) else { return Ok(None) };
+    let entries = files.into_iter().map(|file| entry.embedded(&file.name, file.text));
+    Ok(Some(entries.collect()))
 }
 
-/// `None` for XML that is not FPS, or that is malformed.
+/// Parses FPS, the XML format of HUSTOJ. It is `None` for XML that is malformed or has no tests.
 fn files_of_xml(xml: &[u8]) -> Option<Vec<EmbeddedFile>> {
     let mut reader = Reader::from_str(str::from_utf8(xml).ok()?);
     let mut files = Vec::new();
-    let mut inputs = 0;
-    let mut answers = 0;
-    let mut open: Option<EmbeddedFile> = None;
+    let mut input_count = 0;
+    let mut answer_count = 0;
     loop {
-        match (reader.read_event().ok()?, &mut open) {
-            (Event::Start(tag), None) => {
-                let (number, extension) = match tag.name().as_ref() {
-                    "test_input" => (&mut inputs, "in"),
-                    "test_output" => (&mut answers, "out"),
-                    _ => continue,
-                };
-                *number += 1;
-                let stem = match tag.try_get_attribute("name").ok()? {
-                    Some(name) => name.value.into_owned(),
-                    None => number.to_string(),
-                };
-                open =
-                    Some(EmbeddedFile { name: format!("{stem}.{extension}"), text: String::new() });
+        let tag = match reader.read_event().ok()? {
+            Event::Start(tag) => tag,
+            Event::Eof => break,
+            _ => continue,
+        };
+        let name = match tag.name().as_ref() {
+            "test_input" => {
+                input_count += 1;
+                format!("{}.in", test_name(&tag, input_count)?)
             }
-            (Event::Text(part), Some(file)) => file.text += &part.xml10_content(),
-            (Event::CData(part), Some(file)) => file.text += &part.xml10_content(),
-            (Event::GeneralRef(name), Some(file)) => {
-                file.text += &quick_xml::escape::unescape(&format!("&{};", &*name)).ok()?
+            "test_output" => {
+                answer_count += 1;
+                format!("{}.out", test_name(&tag, answer_count)?)
             }
-            (Event::End(_), Some(_)) => files.extend(open.take()),
-            (Event::Eof, _) if files.is_empty() => return None,
-            (Event::Eof, _) => return Some(files),
+            _ => continue,
+        };
+        match read_element_text(&mut reader)? {
+            ElementText::Complete(text) => files.push(EmbeddedFile { name, text }),
+            ElementText::CutShort => break,
+        }
+    }
+    if files.is_empty() { None } else { Some(files) }
+}
+
+/// The `name` attribute of a test's element, or else its `number`. It is `None` if the attributes are
+/// malformed.
+fn test_name(tag: &BytesStart, number: usize) -> Option<String> {
+    match tag.try_get_attribute("name").ok()? {
+        Some(name) => Some(name.value.into_owned()),
+        None => Some(number.to_string()),
+    }
+}
+
+enum ElementText {
+    Complete(String),
+    /// The document ends within the element.
+    CutShort,
+}
+
+/// Reads the text up to the next end tag. It is `None` if the XML is malformed.
+fn read_element_text(reader: &mut Reader<&[u8]>) -> Option<ElementText> {
+    let mut text = String::new();
+    loop {
+        match reader.read_event().ok()? {
+            Event::Text(part) => text += &part.xml10_content(),
+            Event::CData(part) => text += &part.xml10_content(),
+            Event::GeneralRef(name) => {
+                let reference = format!("&{};", &*name);
+                text += &quick_xml::escape::unescape(&reference).ok()?;
+            }
+            Event::End(_) => return Some(ElementText::Complete(text)),
+            Event::Eof => return Some(ElementText::CutShort),
             _ => {}
         }
     }
 }
 
+/// The part of a `.zjson` file that holds the tests.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ZeroJudgeProblem {
+    #[serde(rename = "testinfiles")]
+    inputs: Vec<String>,
+    #[serde(rename = "testoutfiles")]
+    answers: Vec<String>,
+}
+
+/// Numbers the tests from `00`, as ZeroJudge does. It is `None` for malformed JSON.
 fn files_of_zjson(json: &[u8]) -> Option<Vec<EmbeddedFile>> {
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Document {
-        testinfiles: Vec<String>,
-        testoutfiles: Vec<String>,
-    }
-    let document: Document = serde_json::from_slice(json).ok()?;
+    let problem: ZeroJudgeProblem = serde_json::from_slice(json).ok()?;
     let mut files = Vec::new();
-    for (texts, extension) in [(document.testinfiles, "in"), (document.testoutfiles, "out")] {
-        for (index, text) in texts.into_iter().enumerate() {
-            files.push(EmbeddedFile { name: format!("{index:02}.{extension}"), text });
-        }
+    for (index, text) in problem.inputs.into_iter().enumerate() {
+        files.push(EmbeddedFile { name: format!("{index:02}.in"), text });
+    }
+    for (index, text) in problem.answers.into_iter().enumerate() {
+        files.push(EmbeddedFile { name: format!("{index:02}.out"), text });
     }
     Some(files)
 }

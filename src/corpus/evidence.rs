@@ -12,8 +12,8 @@ use crate::model::error::{Advice, Error, fault_of};
 use crate::model::text::escape_path;
 use crate::read::ReadOptions;
 
-/// The most answers that are consulted in one folder. They are spread evenly over a larger one.
-const MAX_CONSULTED: usize = 101;
+/// The maximum number of answers that are checked in one folder. A larger folder is sampled evenly.
+const MAX_ANSWERS_CHECKED: usize = 101;
 
 /// Which wrong answers count against the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) enum Contradiction {
     OtherHints,
 }
 
-struct Answered<'a> {
+struct AnsweredTest<'a> {
     test: &'a Test,
     answer: &'a Entry,
 }
@@ -43,68 +43,73 @@ impl TestSet {
         Ok(())
     }
 
+    /// Whether the format was only detected, and most answers in some folder contradict it.
     pub fn answers_contradict_format(&self, kind: Contradiction) -> Result<bool, Error> {
         if self.overrides.format.is_some() || self.overrides.manifest.is_some() {
             return Ok(false);
         }
-        for folder in by_folder(self.answers_with_text()) {
-            let step = folder.len().div_ceil(MAX_CONSULTED).max(1);
-            let consulted = folder.into_iter().step_by(step).collect();
-            if self.most_contradict(consulted, kind)? {
+        for group in voting_groups(self.answers_with_text()) {
+            let step = group.len().div_ceil(MAX_ANSWERS_CHECKED).max(1);
+            let checked = group.into_iter().step_by(step).collect();
+            if self.majority_contradicts(checked, kind)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn most_contradict(
+    fn majority_contradicts(
         &self,
-        mut answers: Vec<Answered>,
+        mut answers: Vec<AnsweredTest>,
         kind: Contradiction,
     ) -> Result<bool, Error> {
         let majority = answers.len() / 2 + 1;
-        // A manifest vouches for a test that is as it recorded it. If the test has changed, the
-        // manifest may be that of another set, which once had this name.
+        // A test that matches its manifest counts for the format without being read. If the test has
+        // changed, the manifest may be that of another set, which once had this name.
         answers.retain(|answered| !self.is_as_recorded(answered.test));
-        // The smallest come first, and the rest are not read once the outcome is certain.
+
+        // The smallest answers come first, and the rest are not read once the outcome is certain.
         answers.sort_by_cached_key(|answered| answered.answer.stored_len());
-        let mut against = 0;
-        for (read, answered) in answers.iter().enumerate() {
-            let unread = answers.len() - read;
-            if against >= majority || against + unread < majority {
+        let mut votes_against = 0;
+        for (read_count, answered) in answers.iter().enumerate() {
+            let unread = answers.len() - read_count;
+            if votes_against >= majority || votes_against + unread < majority {
                 break;
             }
             if contradicts(&answered.test.input, answered.answer, kind)? {
-                against += 1;
+                votes_against += 1;
             }
         }
-        Ok(against >= majority)
+        Ok(votes_against >= majority)
     }
 
-    /// An empty file only holds the place of an answer, so it is left out.
-    fn answers_with_text(&self) -> Vec<Answered<'_>> {
+    /// Each test with its first answer. An empty answer is only a placeholder, so it is left out.
+    fn answers_with_text(&self) -> Vec<AnsweredTest<'_>> {
         let mut answered = Vec::new();
         for test in &self.tests {
             if let Some(answer) = test.answers.first()
                 && answer.stored_len().is_some_and(|len| len > 0)
             {
-                answered.push(Answered { test, answer });
+                answered.push(AnsweredTest { test, answer });
             }
         }
         answered
     }
 }
 
-/// Each folder may hold another problem, so each has its own vote. One answer is too few for that, so
-/// those that are alone in their folders vote together, or with another folder.
-fn by_folder(answers: Vec<Answered>) -> Vec<Vec<Answered>> {
-    let mut folders: BTreeMap<&str, Vec<Answered>> = BTreeMap::new();
+/// Groups the answers by folder, since each folder may hold another problem.
+///
+/// One answer is too few for a vote. So answers that are alone in their folders form one group, and if
+/// there is only one of those, it joins the first other group.
+fn voting_groups(answers: Vec<AnsweredTest>) -> Vec<Vec<AnsweredTest>> {
+    let mut folders: BTreeMap<&str, Vec<AnsweredTest>> = BTreeMap::new();
     for answered in answers {
         folders.entry(answered.test.folder()).or_default().push(answered);
     }
-    let (mut groups, alone): (Vec<_>, Vec<_>) =
+
+    let (mut groups, single_answer_folders): (Vec<_>, Vec<_>) =
         folders.into_values().partition(|folder| folder.len() > 1);
-    let alone: Vec<Answered> = alone.into_iter().flatten().collect();
+    let alone: Vec<AnsweredTest> = single_answer_folders.into_iter().flatten().collect();
     match groups.first_mut() {
         Some(first) if alone.len() < 2 => first.extend(alone),
         _ => groups.push(alone),
@@ -112,6 +117,7 @@ fn by_folder(answers: Vec<Answered>) -> Vec<Vec<Answered>> {
     groups
 }
 
+/// Solves `input` in its format, and tells whether `answer` differs in the way that `kind` counts.
 fn contradicts(input: &Entry, answer: &Entry, kind: Contradiction) -> Result<bool, Error> {
     let options = ReadOptions { join: true, ..ReadOptions::default() };
     let verdict = input.with_input(|input| {

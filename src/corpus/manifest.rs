@@ -2,6 +2,8 @@
 //!
 //! This is a stored format. Fields may be added; every version written must stay readable.
 
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -23,18 +25,22 @@ pub(crate) const JOURNAL_NAME: &str = "fieldsweep.journal";
 pub(crate) const RECIPE_LAYOUT: &str = "recipe";
 pub(super) const MAX_MANIFEST_BYTES: usize = 1 << 30;
 
+/// The contents of a manifest file. Its paths start at the top of the set.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format_version: u32,
-    /// The release that, with `command`, makes the same bytes.
+    /// Running `command` with this version of fieldsweep makes the same bytes.
     pub fieldsweep_version: String,
     pub command: String,
+    /// The name of the format. For a recipe, it is that of the first test.
     pub format: String,
+    /// The judge whose layout the files have, or [`RECIPE_LAYOUT`].
     pub layout: String,
-    /// How the set was meant. The first release did not write this.
+    /// A recipe's manifest has none, and neither have some stored manifests of datasets.
     #[serde(default)]
     pub problem: Option<ProblemRecord>,
     pub tests: Vec<TestRecord>,
+    /// The files that belong to no test, such as a config or a statement.
     pub other_files: Vec<FileRecord>,
     /// A file that was written next to the dataset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,6 +56,7 @@ pub(crate) struct Manifest {
     pub manifest_sha256: Option<String>,
 }
 
+/// The problem that a dataset was made for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ProblemRecord {
     /// The whole text of the format's file.
@@ -61,43 +68,49 @@ pub(crate) struct ProblemRecord {
     pub subtasks: Vec<Subtask>,
 }
 
+/// What a manifest says of one test.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TestRecord {
     pub name: String,
     pub purpose: String,
-    /// Numbered from 1.
+    /// The numbers of the subtasks that the test is in, counted from 1.
     #[serde(default)]
     pub subtasks: Vec<usize>,
-    /// What it earns by itself, on a judge without subtasks.
+    /// What the test earns by itself, on a judge without subtasks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<u32>,
     pub input: FileRecord,
     /// A recipe may ask for no answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<FileRecord>,
+    /// Only a test of a recipe has these keys.
     #[serde(flatten)]
-    pub generated: Option<Origin>,
-}
-
-/// How a test of a recipe was made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Origin {
-    /// The command that gives the same input.
-    pub command: String,
-    /// The name of its format, and the whole text of that format's file.
-    pub format: String,
-    pub format_file: String,
-    pub max_rows: u64,
-    pub max_cols: usize,
-    pub is_one_field: bool,
+    pub generated: Option<GenerationRecord>,
 }
 
 impl TestRecord {
+    /// The input, and then any answer.
     pub fn files(&self) -> impl Iterator<Item = &FileRecord> {
         [&self.input].into_iter().chain(&self.output)
     }
 }
 
+/// How a test of a recipe was made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct GenerationRecord {
+    /// The command that gives the same input.
+    pub command: String,
+    /// The name of the test's format.
+    pub format: String,
+    /// The whole text of that format's file.
+    pub format_file: String,
+    /// With `max_cols`, the largest size of a field that the command may generate.
+    pub max_rows: u64,
+    pub max_cols: usize,
+    pub is_one_field: bool,
+}
+
+/// The length and checksum of a file, as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FileRecord {
     pub path: String,
@@ -105,75 +118,94 @@ pub(crate) struct FileRecord {
     pub sha256: String,
 }
 
+/// The one key that every version of the manifest has. It is read before the others.
+#[derive(Deserialize)]
+struct Versioned {
+    format_version: u32,
+}
+
 impl Manifest {
-    /// Where the manifest of the dataset at `path` is kept.
+    /// The path of a manifest that lies beside the dataset at `path`.
     pub fn path_for(path: &Path) -> Option<PathBuf> {
-        let named =
+        // A path such as `.` or `..` does not end in the folder's name.
+        let dataset =
             if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().ok()? };
-        let mut name = named.file_name()?.to_owned();
+        let mut name = dataset.file_name()?.to_owned();
         name.push(SUFFIX_BESIDE);
-        Some(named.with_file_name(name))
+        Some(dataset.with_file_name(name))
     }
 
-    /// The manifest of the dataset at `path`, if it has one.
+    /// Opens the manifest that lies beside the dataset at `path`, if there is one.
     pub fn beside(path: &Path) -> Result<Option<Self>, Error> {
-        Self::path_for(path).filter(|path| path.exists()).map(|path| Self::open(&path)).transpose()
+        match Self::path_for(path) {
+            Some(beside) if beside.exists() => Self::open(&beside).map(Some),
+            _ => Ok(None),
+        }
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let read = |found: std::fs::Metadata| match found.is_file() {
-            true => std::fs::read(path),
-            false => Err(std::io::Error::other("it is not a regular file")),
+        let manifest = match read_regular_file(path) {
+            Ok(json) => Self::parse(&json),
+            Err(cause) => Err(Error::io("read", cause)),
         };
-        let json = path.metadata().and_then(read).map_err(|cause| Error::io("read", cause));
-        json.and_then(|json| Self::parse(&json)).map_err(|error| error.in_file(&*escape_path(path)))
+        manifest.map_err(|error| error.in_file(&*escape_path(path)))
+    }
+
+    /// Parses JSON, which may start with a byte order mark. It fails for an unknown version.
+    pub fn parse(json: &[u8]) -> Result<Self, Error> {
+        let (json, _encoding, _has_errors) = encoding_rs::UTF_8.decode(json);
+        let Versioned { format_version } = serde_json::from_str(&json).map_err(not_a_manifest)?;
+        if format_version != FORMAT_VERSION {
+            return Err(Error::usage(format_args!(
+                "found manifest version {format_version}, expected {FORMAT_VERSION}; \
+                 a newer fieldsweep may read it"
+            )));
+        }
+        serde_json::from_str(&json).map_err(not_a_manifest)
     }
 
     pub fn to_json(&self) -> Result<String, Error> {
-        serde_json::to_string_pretty(self)
-            .map(|json| json + "\n")
-            .map_err(|cause| Error::write(cause.into()))
+        let json =
+            serde_json::to_string_pretty(self).map_err(|cause| Error::write(cause.into()))?;
+        Ok(json + "\n")
     }
 
-    /// The JSON with its own checksum as a last key, by which a later run knows that nobody has edited it.
+    /// The JSON with its own checksum as the last key. From that, a later run can tell whether the
+    /// file has been edited.
     pub fn into_json_with_checksum(mut self) -> Result<String, Error> {
         self.manifest_sha256 = None;
-        self.manifest_sha256 = Some(Checksum::of(self.to_json()?.as_bytes()));
+        let checksum = Checksum::of(self.to_json()?.as_bytes());
+        self.manifest_sha256 = Some(checksum);
         self.to_json()
     }
 
     /// Whether the file at `path` is just as [`Self::into_json_with_checksum`] wrote it.
     pub fn is_unchanged(path: &Path) -> bool {
-        let written = Self::open(path).and_then(Self::into_json_with_checksum);
-        written.is_ok_and(|written| std::fs::read_to_string(path).is_ok_and(|text| text == written))
+        let Ok(manifest) = Self::open(path) else { return false };
+        let Ok(expected) = manifest.into_json_with_checksum() else { return false };
+        fs::read_to_string(path).is_ok_and(|text| text == expected)
     }
 
     pub fn is_of_recipe(&self) -> bool {
         self.layout == RECIPE_LAYOUT
     }
 
-    pub fn parse(json: &[u8]) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format_version: u32,
-        }
-        let foreign = |cause: serde_json::Error| {
-            let message = format!(
-                "this is not a fieldsweep manifest: {}",
-                escape(cause.to_string().as_bytes())
-            );
-            Error::usage(message).on_line(cause.line().max(1) as u64)
-        };
-        let json = encoding_rs::UTF_8.decode(json).0;
-        match serde_json::from_str::<Versioned>(&json).map_err(foreign)?.format_version {
-            FORMAT_VERSION => serde_json::from_str(&json).map_err(foreign),
-            other => Err(Error::usage(format_args!(
-                "found manifest version {other}, expected {FORMAT_VERSION}; a newer fieldsweep may read it"
-            ))),
-        }
-    }
-
+    /// Every file that the set should hold.
     pub fn files(&self) -> impl Iterator<Item = &FileRecord> {
         self.tests.iter().flat_map(TestRecord::files).chain(&self.other_files)
     }
+}
+
+/// Refuses anything but a regular file, since reading a pipe could block for ever.
+fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    fs::read(path)
+}
+
+fn not_a_manifest(cause: serde_json::Error) -> Error {
+    let reason = escape(cause.to_string().as_bytes());
+    let line = cause.line().max(1) as u64;
+    Error::usage(format!("this is not a fieldsweep manifest: {reason}")).on_line(line)
 }

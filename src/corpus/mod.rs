@@ -2,6 +2,13 @@
 //!
 //! Every command opens its tests through [`Opener`], so all of them agree on a set's files, formats,
 //! limits and comparison. A command that scores programs then makes a [`ScoredSet`] of it.
+//!
+//! A set is opened in four steps:
+//!
+//! 1. `listing` makes an [`Entry`] for each file of the folder or archive.
+//! 2. `files` and `pairing` match inputs with answers by their names.
+//! 3. `discovery` finds the manifests that describe those files.
+//! 4. `describe` gives each test its format and limits, and returns the [`TestSet`].
 
 pub(crate) mod checksum;
 mod config;
@@ -16,6 +23,7 @@ mod listing;
 pub(crate) mod manifest;
 mod open;
 mod pairing;
+mod placement;
 pub(crate) mod recipe;
 mod requirements;
 pub(crate) mod score;
@@ -23,6 +31,7 @@ mod scored;
 mod set;
 mod shape;
 mod shared_zip;
+mod subtasks;
 mod verify;
 
 pub(crate) use entry::Entry;
@@ -31,7 +40,8 @@ pub(crate) use files::is_from_macos;
 pub(crate) use listing::{Links, list};
 pub(crate) use open::{Opener, Purpose, holds_tests, only_format_of};
 pub(crate) use pairing::Globs;
-pub(crate) use scored::{ScoredSet, TestRules, comparisons, measure};
+pub(crate) use scored::{ScoredSet, TestRules, comparisons};
 pub(crate) use set::{Overrides, Test, TestSet, left_out_note};
 pub(crate) use shape::Shape;
+pub(crate) use subtasks::measure;
 pub(crate) use verify::Verification;

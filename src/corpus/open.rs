@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config;
-use super::describe::{Found, describe, files_that_describe};
+use super::describe::{FoundFiles, describe, files_that_describe};
 use super::discovery::{ManifestFinder, Storage};
 use super::documents;
 use super::entry::Entry;
@@ -17,18 +17,26 @@ use crate::compress::uncompressed_name;
 use crate::model::error::{Advice, Error, Warning};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
-use crate::model::text::{escape, escape_path};
+use crate::model::text::escape_path;
 use crate::output::{Endpoint, Ledger, folder_of};
 
-/// What a command does with a set. It changes nothing in what the set means.
+/// The extensions of the files that are opened as archives, even by a command that takes inputs of any
+/// name. Such a file may also be compressed.
+const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "kpp", "tar", "tgz", "tzst", "zjson", "xml"];
+/// How many files an error gives as examples, when it finds no test among them.
+const MAX_EXAMPLE_FILES: usize = 3;
+
+/// What a command does with a set. The purpose never changes the formats or limits of its tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// It reads only the inputs, so it may replace the answers. A single file may have any name, or
-    /// be a pipe.
+    /// The command reads only the inputs, so it may replace the answers. A single file may have any
+    /// name, or be a pipe.
     ReadInputs,
-    /// It uses the answers too. A single file must be named as an input, with its answer beside it.
+    /// The command uses the answers too. A single file must be named like an input, with its answer
+    /// beside it.
     UseTests,
-    /// As `UseTests`, but a missing input is not an error, since the audit lists it with the other faults.
+    /// Like `UseTests`, but a missing input is not an error, since the audit lists it with the other
+    /// faults.
     Audit,
 }
 
@@ -48,10 +56,13 @@ pub(crate) fn only_format_of(path: &Path) -> Result<Option<Format>, Error> {
 
 /// Whether `path` is a folder, or a file whose name says that it is an archive of tests.
 pub(crate) fn holds_tests(path: &Path) -> bool {
-    const ARCHIVES: [&str; 7] = ["zip", "kpp", "tar", "tgz", "tzst", "zjson", "xml"];
-    let extension = uncompressed_name(path).extension().unwrap_or_default().to_ascii_lowercase();
-    let is_archive = ARCHIVES.iter().any(|known| extension == *known);
-    path.as_os_str() != "-" && (path.is_dir() || (is_archive && path.is_file()))
+    if path.as_os_str() == "-" {
+        return false;
+    }
+    let name = uncompressed_name(path);
+    let extension = name.extension().unwrap_or_default();
+    let is_archive = ARCHIVE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    path.is_dir() || (is_archive && path.is_file())
 }
 
 impl<'a> Opener<'a> {
@@ -74,42 +85,49 @@ impl<'a> Opener<'a> {
         let found = self.find_files(path, outputs)?;
         let manifests = self.find_manifests(&found)?;
         let set = describe(found, manifests, self.overrides.clone())?;
-        if self.purpose != Purpose::Audit || set.tests.is_empty() {
-            set.require_listed_inputs()?;
-        }
+
         if set.tests.is_empty() {
-            return Err(self.no_tests(&set));
+            // A manifest that lists the missing inputs gives the more helpful error.
+            set.require_listed_inputs()?;
+            return Err(self.no_tests_error(&set));
         }
         if self.purpose != Purpose::Audit {
+            set.require_listed_inputs()?;
             set.require_own_manifest()?;
         }
+
         self.enter_in_ledger(&set)?;
         self.ledger.read_all(outputs)?;
         Ok(set)
     }
 
-    fn find_files(&self, path: &Path, outputs: Option<&Path>) -> Result<Found, Error> {
+    fn find_files(&self, path: &Path, outputs: Option<&Path>) -> Result<FoundFiles, Error> {
         let may_hold_tests = self.purpose != Purpose::ReadInputs || holds_tests(path);
         let entries = if may_hold_tests { entries_in(path)? } else { None };
         let Some(entries) = entries else {
             let files = self.single_test(path)?;
-            return Ok(Found { path: path.to_owned(), storage: Storage::SingleFile, files });
+            return Ok(FoundFiles { path: path.to_owned(), storage: Storage::SingleFile, files });
         };
+
         let files = match outputs {
             Some(outputs) => {
-                ClassifiedFiles::across(entries, entries_in(outputs)?.unwrap_or_default())?
+                let output_entries = entries_in(outputs)?.unwrap_or_default();
+                ClassifiedFiles::with_outputs(entries, output_entries)?
             }
             None => ClassifiedFiles::of(entries, self.overrides.patterns.as_ref())?,
         };
+        // The folder of a DMOJ problem may keep all its tests in a zip.
         if files.tests.is_empty()
             && let Some(archive) = config::dmoj_archive_in(path)?
         {
             return self.find_files(&archive, outputs);
         }
         let storage = if path.is_dir() { Storage::Folder } else { Storage::Archive };
-        Ok(Found { path: path.to_owned(), storage, files })
+        Ok(FoundFiles { path: path.to_owned(), storage, files })
     }
 
+    /// The test whose input is the file at `path`. There is none if the purpose needs answers, and the
+    /// file is not named like an input.
     fn single_test(&self, path: &Path) -> Result<ClassifiedFiles, Error> {
         let input = Entry::named_by_user(path);
         if self.purpose == Purpose::ReadInputs {
@@ -117,6 +135,7 @@ impl<'a> Opener<'a> {
             let test = TestFiles { name, input, answers: Vec::new(), passed_over: Vec::new() };
             return Ok(ClassifiedFiles { tests: vec![test], ..ClassifiedFiles::default() });
         }
+
         let siblings = listing::list_folder(folder_of(path), Links::Follow, 1)
             .map_err(|cause| Error::io("read", cause).in_file(&*escape_path(path)))?;
         let mut tests = ClassifiedFiles::pair(siblings, self.overrides.patterns.as_ref()).tests;
@@ -125,7 +144,7 @@ impl<'a> Opener<'a> {
     }
 
     /// A damaged manifest is an error, unless the user has named the format that it would give.
-    fn find_manifests(&mut self, found: &Found) -> Result<Vec<PlacedManifest>, Error> {
+    fn find_manifests(&mut self, found: &FoundFiles) -> Result<Vec<PlacedManifest>, Error> {
         match self.manifests.find(&found.path, found.storage, &found.files) {
             Ok(manifests) => Ok(manifests),
             Err(error) if self.overrides.format.is_some() => {
@@ -136,8 +155,9 @@ impl<'a> Opener<'a> {
         }
     }
 
-    fn no_tests(&self, set: &TestSet) -> Error {
-        let examples: Vec<&str> = set.unused_files.iter().take(3).map(String::as_str).collect();
+    fn no_tests_error(&self, set: &TestSet) -> Error {
+        let examples: Vec<&str> =
+            set.unused_files.iter().take(MAX_EXAMPLE_FILES).map(String::as_str).collect();
         let mut message = "found no test".to_owned();
         if !examples.is_empty() {
             message += &format!(" among files such as {}", examples.join(", "));
@@ -150,6 +170,7 @@ impl<'a> Opener<'a> {
         }
     }
 
+    /// Records the files of `set` that no output of the command may replace.
     fn enter_in_ledger(&self, set: &TestSet) -> Result<(), Error> {
         if set.path.as_os_str() == "-" {
             return self.ledger.read(Endpoint::Stdin);
@@ -158,7 +179,7 @@ impl<'a> Opener<'a> {
         self.ledger.read_all(set.manifests.iter().map(|placed| &placed.index.path))?;
         self.ledger.read_all(set.tests.iter().filter_map(|test| test.input.on_disk_path()))?;
         if self.purpose != Purpose::ReadInputs {
-            self.ledger.read_all(files_beside_inputs(set))?;
+            self.ledger.read_all(files_other_than_inputs(set))?;
         }
         Ok(())
     }
@@ -193,20 +214,21 @@ impl Format {
 }
 
 impl TestSet {
-    /// A dataset that has been made, and is not stored yet.
+    /// Opens a dataset that has been made, and is not stored yet.
     pub fn in_memory(
         files: Vec<Entry>,
         manifest: Manifest,
         overrides: Overrides,
     ) -> Result<Self, Error> {
         let files = ClassifiedFiles::of(files, None)?;
-        let found = Found { path: PathBuf::new(), storage: Storage::Archive, files };
+        let found = FoundFiles { path: PathBuf::new(), storage: Storage::Archive, files };
         let manifest = IndexedManifest::new(manifest, Path::new(NAME_AT_TOP))?;
         describe(found, vec![PlacedManifest::at_top(manifest)], overrides)
     }
 }
 
-/// The files of a folder or an archive, or a document as the only file. It is `None` for any other file.
+/// The files of a folder or an archive, or a document as the only file. The result is `None` for any
+/// other file.
 fn entries_in(path: &Path) -> Result<Option<Vec<Entry>>, Error> {
     if let Some(entries) = listing::list(path, Links::Follow)? {
         return Ok(Some(entries));
@@ -216,17 +238,19 @@ fn entries_in(path: &Path) -> Result<Option<Vec<Entry>>, Error> {
 
 /// The files on disk, other than its inputs, that make up a set: its answers, its config and all
 /// else that a manifest lists.
-fn files_beside_inputs(set: &TestSet) -> Vec<PathBuf> {
-    let described = files_that_describe(&set.manifests, set.config.as_ref());
+fn files_other_than_inputs(set: &TestSet) -> Vec<PathBuf> {
+    let describing_files = files_that_describe(&set.manifests, set.config.as_ref());
     let is_part_of_set = |entry: &&Entry| {
-        described.contains(&entry.path)
+        describing_files.contains(&entry.path)
             || pairing::has_answer_extension(&entry.path)
-            || documents::name_in_manifest(escape(&entry.path).as_ref()).is_some()
+            || documents::name_in_manifest(Path::new(&entry.name())).is_some()
     };
+
     let answers = set.tests.iter().flat_map(|test| &test.answers);
     let others = set.other_entries.iter().filter(is_part_of_set).chain(&set.config);
     let mut paths: Vec<PathBuf> =
         answers.chain(others).filter_map(Entry::on_disk_path).map(Path::to_owned).collect();
+
     for placed in &set.manifests {
         if let Some(beside) = &placed.manifest().file_beside {
             paths.push(set.path.with_file_name(&beside.path));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::discovery::Storage;
 use super::entry::Entry;
-use super::index::{PlacedManifest, key};
+use super::index::{PlacedManifest, lookup_key};
 use super::manifest::{ProblemRecord, TestRecord};
 use super::pairing::Globs;
 use super::shape::Shape;
@@ -26,12 +26,14 @@ pub(crate) struct Overrides {
     pub manifest: Option<PathBuf>,
 }
 
+/// One input of a set, with its answers.
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
     /// The path of its input without the extension, escaped. No two tests of a set share it.
     pub name: String,
-    /// It carries the format that the user or a manifest gives it.
+    /// The entry carries the format that the user or a manifest gives the test.
     pub input: Entry,
+    /// A test may have no answer, or several, such as `X.ans` and `X.ans.gz`.
     pub answers: Vec<Entry>,
     /// The names of files such as `X.out` beside `X.ans`, which are not taken for its answer.
     pub passed_over: Vec<String>,
@@ -42,7 +44,7 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    /// The folder within its set that it lies in. It is empty at the top.
+    /// The test's folder within its set. It is empty for a test at the top.
     pub fn folder(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
@@ -53,26 +55,29 @@ impl Test {
     }
 }
 
+/// The tests of one folder, archive or single input.
 #[derive(Debug)]
 pub(crate) struct TestSet {
     /// In natural order: 2 before 10.
     pub tests: Vec<Test>,
-    /// The paths of the files that belong to no test, escaped.
+    /// The escaped paths of the files that are named like answers, and have no input.
     pub answers_without_input: Vec<String>,
+    /// The escaped paths of the other files that are in no test and do not describe the set.
     pub unused_files: Vec<String>,
     /// The folder, archive or file that was opened.
     pub(super) path: PathBuf,
     pub(super) storage: Storage,
     pub(super) overrides: Overrides,
     pub(super) manifests: Vec<PlacedManifest>,
-    /// A judge's config, in a set without a manifest of its own. Only the commands that need it read it.
+    /// A judge's config, in a set without a manifest of its own. It is parsed only by the commands
+    /// that need it.
     pub(super) config: Option<Entry>,
     /// Every file that is no test's input or answer.
     pub(super) other_entries: Vec<Entry>,
 }
 
 impl TestSet {
-    /// Whether it is one input, and not a folder or an archive of them.
+    /// Whether the set is one input, and not a folder or an archive of them.
     pub fn is_single_file(&self) -> bool {
         self.storage == Storage::SingleFile
     }
@@ -98,17 +103,18 @@ impl TestSet {
         }
     }
 
+    /// What a manifest says of a test, if one lists it.
     pub fn record_of(&self, test: &Test) -> Option<&TestRecord> {
         self.manifest_of(test)?.record_of(&test.input.path)
     }
 
-    /// Whether a manifest lists the test's input at its present size. A size says nothing of an input
-    /// that has since been compressed or decompressed, so that counts too.
+    /// Whether a manifest lists the test's input at its present size. An input that has since been
+    /// compressed or decompressed cannot be compared by size, and is taken to match.
     pub(super) fn is_as_recorded(&self, test: &Test) -> bool {
         let Some(record) = self.record_of(test) else { return false };
-        let compression = |path: &[u8]| path[key(path).len()..].to_vec();
-        compression(record.input.path.as_bytes()) != compression(&test.input.path)
-            || test.input.stored_len() == Some(record.input.bytes)
+        let is_stored_differently = compression_suffix(record.input.path.as_bytes())
+            != compression_suffix(&test.input.path);
+        is_stored_differently || test.input.stored_len() == Some(record.input.bytes)
     }
 
     /// The problem of the dataset that a test belongs to.
@@ -116,17 +122,23 @@ impl TestSet {
         self.manifest_of(test)?.manifest().problem.as_ref()
     }
 
+    /// Every file of the set.
     pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.tests.iter().flat_map(Test::files).chain(&self.other_entries)
     }
 
-    /// The names of the files that belong to no test. A test's second answer belongs to it.
+    /// The names of the files that belong to no test. A passed-over answer belongs to its test.
     pub fn left_out(&self) -> Vec<String> {
         let passed_over: HashSet<&String> =
             self.tests.iter().flat_map(|test| &test.passed_over).collect();
         let unused = self.answers_without_input.iter().chain(&self.unused_files);
         unused.filter(|name| !passed_over.contains(name)).cloned().collect()
     }
+}
+
+/// The `.gz` or `.zst` at the end of `path`. It is empty if there is neither.
+fn compression_suffix(path: &[u8]) -> &[u8] {
+    &path[lookup_key(path).len()..]
 }
 
 /// A sentence that counts and names the files that belong to no test, if there are any.

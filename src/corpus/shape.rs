@@ -1,74 +1,92 @@
 //! What a problem allows in one input.
 
+use std::ops::RangeInclusive;
+
 use crate::model::bounds::Bounds;
 use crate::model::error::{Error, Setting};
 use crate::model::field::{MAX_POSITIONS, Size, decimal_len};
 use crate::model::format::{Description, Format, Header};
 use crate::read::ReadOptions;
 
-/// A format with the [`Bounds`] of a problem, checked against it and with its own limits filled in.
+/// A format together with the limits of a problem. Unlike [`Bounds`], the limits have been checked
+/// against the format, and the format's own fill in those that were not given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub format: Format,
+    /// The maximum size of a field.
     pub limit: Size,
-    /// The most fields in a file, and the most mines or bombs in a field.
+    /// The maximum number of fields in a file.
     pub max_fields: Option<u64>,
+    /// The maximum number of mines or bombs in a field, if the problem states one.
     pub max_mines: Option<u64>,
 }
 
 impl Shape {
-    /// As on the format's own judge.
+    /// The limits of the format's own judge.
     pub fn of(format: Format) -> Self {
         let description = format.description();
-        Self {
-            format,
-            limit: description.limit,
-            max_fields: description.single_case.then_some(1),
-            max_mines: None,
-        }
+        let max_fields = if description.single_case { Some(1) } else { None };
+        Self { format, limit: description.limit, max_fields, max_mines: None }
     }
 
-    /// This shape with `bounds` in place of its own, as far as the format allows.
+    /// This shape with `bounds` in place of its own limits. It fails for a bound that the format does
+    /// not allow.
     pub fn with(self, bounds: Bounds) -> Result<Self, Error> {
-        let (format, name) = (self.description(), self.format);
-        let (mut rows, mut cols) =
-            (bounds.rows.unwrap_or(self.limit.rows), bounds.cols.unwrap_or(self.limit.cols as u64));
-        if format.header.is_square() {
-            rows = bounds.rows.into_iter().chain(bounds.cols).min().unwrap_or(rows);
-            cols = rows;
+        let limit = self.size_limit_with(bounds)?;
+        if let Some(max_fields) = bounds.fields {
+            self.require_possible_field_count(max_fields)?;
         }
-        let least = format.header.fixed_size.unwrap_or(Size::new(1, 1));
-        let sides = [
-            (Setting::MaxRows, rows, least.rows, Size::MAX.rows),
-            (Setting::MaxCols, cols, least.cols as u64, Size::MAX.cols as u64),
-        ];
-        if let Some((setting, side, least, most)) =
-            sides.into_iter().find(|&(_, side, least, most)| side < least || side > most)
-        {
-            return Err(Error::bad_setting(
-                setting,
-                format_args!("found {side}, expected {least} to {most} for {name}"),
-            ));
-        } else if bounds.fields == Some(0) || (format.single_case && bounds.fields > Some(1)) {
-            let expected = if format.single_case {
-                format!("1, as {name} has one field in a file")
-            } else {
-                "at least 1".to_owned()
-            };
-            return Err(Error::bad_setting(
-                Setting::MaxFields,
-                format_args!("expected {expected}"),
-            ));
-        }
-        let limit = format.header.fixed_size.unwrap_or(Size::new(rows, cols as usize));
         Ok(Self {
+            format: self.format,
             limit,
             max_fields: bounds.fields.or(self.max_fields),
             max_mines: bounds.mines.or(self.max_mines),
-            ..self
         })
     }
 
+    fn size_limit_with(self, bounds: Bounds) -> Result<Size, Error> {
+        let header = &self.description().header;
+        let mut rows = bounds.rows.unwrap_or(self.limit.rows);
+        let mut cols = bounds.cols.unwrap_or(self.limit.cols as u64);
+        if header.is_square() {
+            // A bound on either side of a square limits both.
+            let smaller_bound = [bounds.rows, bounds.cols].into_iter().flatten().min();
+            rows = smaller_bound.unwrap_or(self.limit.rows);
+            cols = rows;
+        }
+
+        let min = header.fixed_size.unwrap_or(Size::new(1, 1));
+        self.require_side_in(Setting::MaxRows, rows, min.rows..=Size::MAX.rows)?;
+        self.require_side_in(Setting::MaxCols, cols, min.cols as u64..=Size::MAX.cols as u64)?;
+        Ok(header.fixed_size.unwrap_or(Size::new(rows, cols as usize)))
+    }
+
+    fn require_side_in(
+        self,
+        setting: Setting,
+        side: u64,
+        allowed: RangeInclusive<u64>,
+    ) -> Result<(), Error> {
+        if allowed.contains(&side) {
+            return Ok(());
+        }
+        let (min, max) = allowed.into_inner();
+        let message = format!("found {side}, expected {min} to {max} for {}", self.format);
+        Err(Error::bad_setting(setting, message))
+    }
+
+    fn require_possible_field_count(self, max_fields: u64) -> Result<(), Error> {
+        if self.description().single_case && max_fields != 1 {
+            let message = format!("expected 1, as {} has one field in a file", self.format);
+            return Err(Error::bad_setting(Setting::MaxFields, message));
+        }
+        if max_fields == 0 {
+            return Err(Error::bad_setting(Setting::MaxFields, "expected at least 1"));
+        }
+        Ok(())
+    }
+
+    /// The limits of this shape as [`Bounds`].
     pub fn bounds(self) -> Bounds {
         Bounds {
             rows: Some(self.limit.rows),
@@ -82,55 +100,65 @@ impl Shape {
         self.format.description()
     }
 
+    /// Whether a file may hold only one field.
     pub fn is_single_case(self) -> bool {
         self.max_fields == Some(1)
     }
 
+    /// Whether a file may hold this many fields.
     pub fn allows_fields(self, fields: usize) -> bool {
-        self.max_fields.is_none_or(|most| fields as u64 <= most)
+        self.max_fields.is_none_or(|max| fields as u64 <= max)
     }
 
     /// Fails if an input has more `fields` than are allowed.
     pub fn require_fields_fit(self, fields: u64) -> Result<(), Error> {
         match self.max_fields {
-            Some(most) if fields > most => {
-                Err(Error::input(format_args!("found {fields} fields, expected at most {most}")))
+            Some(max) if fields > max => {
+                Err(Error::input(format_args!("found {fields} fields, expected at most {max}")))
             }
             _ => Ok(()),
         }
     }
 
-    /// The most mines that a field can have.
+    /// The maximum number of mines that a field can have, given its cells, the problem's own limit
+    /// and the longest list of positions that is read.
     pub fn most_mines(self) -> u64 {
-        let listed = self.description().positions.as_ref().map(|_| MAX_POSITIONS);
-        self.max_mines.into_iter().chain(listed).fold(self.limit.cells(), u64::min)
+        let mut mines = self.limit.cells();
+        if let Some(max_mines) = self.max_mines {
+            mines = mines.min(max_mines);
+        }
+        if self.description().positions.is_some() {
+            mines = mines.min(MAX_POSITIONS);
+        }
+        mines
     }
 
-    /// The most bytes that a field of this size takes in the input. It saturates.
+    /// The maximum number of bytes that a field of this size takes in the input. It saturates.
     pub fn field_bytes(self, size: Size) -> u64 {
-        let format = self.description();
-        let Some(positions) = &format.positions else { return format.field_bytes(size) };
-        let line = positions.around.concat().len()
-            + decimal_len(size.rows)
-            + decimal_len(size.cols as u64)
-            + 1;
-        size.cells()
-            .saturating_mul(line as u64)
-            .saturating_add(format.header.len(Header { size, mines: size.cells() }) as u64)
+        let description = self.description();
+        let Some(positions) = &description.positions else { return description.field_bytes(size) };
+
+        // At worst every cell is a mine, and has a line with its row, its column and a line feed.
+        let punctuation_len = positions.around.concat().len();
+        let line_len = punctuation_len + decimal_len(size.rows) + decimal_len(size.cols as u64) + 1;
+        let header_len = description.header.len(Header { size, mines: size.cells() });
+        size.cells().saturating_mul(line_len as u64).saturating_add(header_len as u64)
     }
 
-    /// The most bytes of a file of up to `bytes` that belong to no field.
+    /// The maximum number of bytes that belong to no field, in a file of up to `bytes`.
     pub fn framing_bytes(self, bytes: u64) -> u64 {
-        let format = self.description();
-        (format.opening(self.max_fields.unwrap_or(bytes).min(bytes)).len() + format.closing().len())
-            as u64
+        let description = self.description();
+        // A file may open with its number of fields, and cannot have more fields than bytes.
+        let max_fields = self.max_fields.unwrap_or(bytes).min(bytes);
+        (description.opening(max_fields).len() + description.closing().len()) as u64
     }
 
-    /// Reads this format, and refuses fields past the limit.
+    /// Options that read this format, and refuse a field that is past the limits.
     pub fn read_options(self, threads: usize) -> ReadOptions {
-        // Any bound but the format's own is left to the caller, who counts the fields.
-        let bounds =
-            Bounds { fields: self.max_fields.is_none().then_some(u64::MAX), ..self.bounds() };
+        // The reader enforces only the format's own limit on the number of fields, which `None` keeps
+        // and `u64::MAX` lifts. Any other limit is left to the caller, who counts the fields.
+        let fields = if self.max_fields.is_some() { None } else { Some(u64::MAX) };
+        let bounds = Bounds { fields, ..self.bounds() };
         ReadOptions { bounds, threads, ..ReadOptions::of(self.format) }
     }
 }

@@ -19,10 +19,12 @@ pub(crate) struct Verification {
     pub files: usize,
     /// A sentence for each of them that is missing or has changed.
     pub faults: Vec<String>,
+    /// The inputs that the set has and the manifest does not list.
     pub unlisted_tests: Vec<String>,
 }
 
 impl Verification {
+    /// A sentence for each unlisted test. These are not faults.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.unlisted_tests.iter().map(|name| format!("{name} is not listed in the manifest"))
     }
@@ -32,11 +34,12 @@ impl Verification {
 struct ListedFile<'a> {
     record: &'a FileRecord,
     path_in_set: Vec<u8>,
-    /// It is `None` if the file is missing.
+    /// This is `None` if the file is missing.
     entry: Option<&'a Entry>,
 }
 
 impl ListedFile<'_> {
+    /// A sentence that says how the file differs from its record, if it does.
     fn fault(&self) -> Result<Option<String>, Error> {
         let name = escape(&self.path_in_set);
         let Some(entry) = self.entry else {
@@ -50,15 +53,15 @@ impl ListedFile<'_> {
                 "{name}: it has {len} bytes, but the manifest says {listed}, so its checksum differs"
             )));
         }
-        let checksum = fault_of(entry.checksum())?.unwrap_or_default();
-        if checksum.as_ref() == Some(&self.record.sha256) {
-            return Ok(None);
+        match fault_of(entry.checksum())? {
+            Ok(Some(checksum)) if checksum == self.record.sha256 => Ok(None),
+            _ => Ok(Some(format!("{name}: its checksum is not the one in the manifest"))),
         }
-        Ok(Some(format!("{name}: its checksum is not the one in the manifest")))
     }
 }
 
 impl TestSet {
+    /// The files that the set's own manifests list. For a single input, those are only its own files.
     fn listed_files(&self) -> Vec<ListedFile<'_>> {
         let entries: HashMap<&[u8], &Entry> =
             self.entries().map(|entry| (&entry.path[..], entry)).collect();
@@ -78,7 +81,8 @@ impl TestSet {
         files
     }
 
-    /// Compares every file that a manifest lists with its checksum. It is `None` without a manifest.
+    /// Compares every file that a manifest lists with its checksum. The result is `None` for a set
+    /// without a manifest.
     pub fn verify(
         &self,
         threads: usize,
@@ -88,21 +92,14 @@ impl TestSet {
             return Ok(None);
         }
         let files = self.listed_files();
-        let mut found = Verification { files: files.len(), ..Verification::default() };
-        let total = files.iter().fold(0, |sum, file| file.record.bytes.saturating_add(sum));
-        let mut progress = Progress { done: 0, total: Some(total) };
-        let compare = |file: &ListedFile| (file.record.bytes, file.fault());
-        for_each_in_order(&files, threads, compare, |(bytes, fault)| {
-            found.faults.extend(fault?);
-            progress.done = progress.done.saturating_add(bytes);
-            observer.advance(progress)
-        })?;
-        found.faults.extend(self.unfinished_faults());
+        let mut faults = checksum_faults(&files, threads, observer)?;
+        faults.extend(self.unfinished_faults());
         let unlisted = self.tests.iter().filter(|test| self.record_of(test).is_none());
-        found.unlisted_tests = unlisted.map(|test| test.input.name()).collect();
-        Ok(Some(found))
+        let unlisted_tests = unlisted.map(|test| test.input.name()).collect();
+        Ok(Some(Verification { files: files.len(), faults, unlisted_tests }))
     }
 
+    /// A sentence for each input that an interrupted recipe has not recorded.
     fn unfinished_faults(&self) -> Vec<String> {
         let present: HashSet<&[u8]> = self.entries().map(|entry| &entry.path[..]).collect();
         let mut faults = Vec::new();
@@ -116,11 +113,35 @@ impl TestSet {
 
     /// Warns of each way in which the files are not as their manifest lists them.
     pub fn warn_of_changes(&self, threads: usize, observer: &Observer) -> Result<(), Error> {
-        if let Some(found) = self.verify(threads, &Observer::default())? {
-            for sentence in found.faults.iter().cloned().chain(found.notes()) {
-                observer.warn(&Warning(Error::input(sentence)));
-            }
+        // The caller's observer gets the warnings, but not the progress of this check.
+        let Some(verification) = self.verify(threads, &Observer::default())? else { return Ok(()) };
+        for fault in &verification.faults {
+            observer.warn(&Warning(Error::input(fault)));
+        }
+        for note in verification.notes() {
+            observer.warn(&Warning(Error::input(note)));
         }
         Ok(())
     }
+}
+
+/// Checks `files` in parallel, and returns a sentence for each that is missing or has changed.
+fn checksum_faults(
+    files: &[ListedFile],
+    threads: usize,
+    observer: &Observer,
+) -> Result<Vec<String>, Error> {
+    let total_bytes = files.iter().map(|file| file.record.bytes).fold(0, u64::saturating_add);
+    let mut progress = Progress { done: 0, total: Some(total_bytes) };
+    let mut faults = Vec::new();
+
+    let check = |file: &ListedFile| (file.record.bytes, file.fault());
+    for_each_in_order(files, threads, check, |(bytes, fault)| {
+        if let Some(fault) = fault? {
+            faults.push(fault);
+        }
+        progress.done = progress.done.saturating_add(bytes);
+        observer.advance(progress)
+    })?;
+    Ok(faults)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::tree::path_names;
+use super::tree::significant_names;
 use crate::compress::{Compression, Decoder};
 use crate::corpus::entry::{Entry, EntryKind};
 use crate::model::error::Error;
@@ -62,7 +62,7 @@ fn kind_of(member: &tar::Entry<&File>, archive: &Arc<File>) -> Option<EntryKind>
         Some(EntryKind::ArchiveLink { target: link_name.into_owned() })
     } else if member_type.is_hard_link() {
         // A hard link names its target from the top of the archive, and not from its own folder.
-        let folder_depth = path_names(&member.path_bytes()).count().saturating_sub(1);
+        let folder_depth = significant_names(&member.path_bytes()).count().saturating_sub(1);
         let mut target = b"../".repeat(folder_depth);
         target.extend_from_slice(&link_name);
         Some(EntryKind::ArchiveLink { target })

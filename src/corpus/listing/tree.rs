@@ -18,7 +18,7 @@ const DANGLING_LINK: EntryKind =
     EntryKind::Unreadable { reason: "it is a link that leads to no file in the archive" };
 
 /// The names in a path, without the empty ones and `.`, which say nothing.
-pub(super) fn path_names(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn significant_names(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     path.split(|&byte| byte == b'/').filter(|name| !matches!(*name, b"" | b"."))
 }
 
@@ -32,7 +32,7 @@ impl ArchiveTree {
     pub fn new(entries: Vec<Entry>) -> Self {
         let mut members = BTreeMap::new();
         for entry in entries {
-            let names: Vec<&[u8]> = path_names(&entry.path).collect();
+            let names: Vec<&[u8]> = significant_names(&entry.path).collect();
             members
                 .entry(names.join(&b'/'))
                 .and_modify(|earlier| *earlier = REPEATED_NAME)

@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::order::Order;
 use crate::compress::Compression;
-use crate::corpus::manifest::Origin;
+use crate::corpus::manifest::GenerationRecord;
 use crate::jobs::generate::{Amount, Generator};
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -259,7 +259,7 @@ impl Source<'_> {
                 ["in", "ans"].into_iter().take(1 + usize::from(set.answers.unwrap_or(true)));
             let mut command = generator.command(&format_name);
             command.optional_flag("--level", level);
-            let origin = Origin {
+            let origin = GenerationRecord {
                 command: command.to_string(),
                 format: generator.format.to_string(),
                 format_file: generator.format.toml().to_owned(),

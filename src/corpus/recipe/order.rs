@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::history::History;
 use crate::compress::Effort;
 use crate::corpus::checksum::Checksum;
-use crate::corpus::manifest::{FileRecord, Origin, TestRecord};
+use crate::corpus::manifest::{FileRecord, GenerationRecord, TestRecord};
 use crate::jobs::generate::Generator;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::progress::Observer;
@@ -22,7 +22,7 @@ pub(super) struct Order {
     pub paths: Vec<String>,
     pub level: Option<i32>,
     pub generator: Generator,
-    pub origin: Origin,
+    pub origin: GenerationRecord,
 }
 
 /// What has to be done about a test.
