@@ -1,7 +1,7 @@
 //! The unit of work between the reader or generator and the engines.
 //!
-//! All that is in a batch has been checked, and its rows are canonical, so whoever takes one can
-//! trust it.
+//! Everything in a batch has been checked, and its rows are canonical, so the code that takes one
+//! need not check it again.
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -12,41 +12,49 @@ use bytes::Bytes;
 use crate::model::field::Size;
 use crate::model::format::Description;
 
+/// Consecutive fields of one input. The first and the last may be only a part of a field.
 #[derive(Debug)]
 pub(crate) struct Batch {
     pub format: &'static Description,
     pub runs: Vec<Run>,
 }
 
+/// Some fields of a batch, or a part of one field, that are stored in one way.
 #[derive(Clone, Debug)]
 pub(crate) enum Run {
-    /// Whole fields that lie in one text, numbered from `first`.
+    /// Whole fields that lie in one text, with one slice for each. They are numbered from `first`.
     Fields { first: u64, text: Bytes, slices: Vec<Slice>, marks: Option<Marks> },
     /// A field that crosses a boundary between chunks, or some rows of one that is too large to
     /// hold. Its text may be cut into parts anywhere.
     Band { extent: Extent, parts: Arc<[Bytes]> },
-    /// A field, or some rows of one, that is given by the positions of its mines. Each is the
-    /// offset that the mine would have in the field's rows. Unless the field is whole, they are sorted.
+    /// A field, or some rows of one, that is given by the positions of its mines. Each position is
+    /// the offset that the mine would have in the field's rows. The offsets are sorted, unless the
+    /// field is whole.
     Positions { extent: Extent, offsets: Arc<Vec<u64>> },
 }
 
-/// One bit for each byte of a text, which the reader makes anyway and the engine need not make again.
+/// Bitmaps of the mines and the line feeds in a text, with one bit for each byte.
+///
+/// The reader makes them as it scans, and passes them on so that the engine need not make them
+/// again.
 #[derive(Clone, Debug)]
 pub(crate) struct Marks {
     pub mines: Bytes,
     pub line_feeds: Bytes,
-    /// The bit at which the text starts.
+    /// The offset of the bit that stands for the text's first byte.
     pub origin: usize,
 }
 
 impl Marks {
-    /// Both bitmaps go on for this many bytes past the text, with any bits, so that vectors can be read.
+    /// Both bitmaps go on for this many bytes past the text, so that whole vectors can be read at
+    /// its end. Those bytes may hold anything.
     pub const OVERREAD: usize = 128;
 }
 
-/// Where the rows of a whole field start in their text.
+/// The place and size of a whole field in the text of a [`Run::Fields`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slice {
+    /// The offset of the field's first row.
     pub start: u32,
     pub rows: u32,
     pub cols: u32,
@@ -55,44 +63,52 @@ pub(crate) struct Slice {
 /// Which cells of which field a run holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Extent {
+    /// The number of the field in its input, from 1.
     pub number: u64,
+    /// The size of the whole field.
     pub size: Size,
     /// The rows in the text: those to answer, and the rows within reach of them.
     pub held: Range<u64>,
-    /// The rows to answer. Over all its bands, these cover a field once.
+    /// The rows to answer. Over all the bands of a field, these cover it once.
     pub own: Range<u64>,
-    /// The columns to answer. They are all of them, unless `own` is one very wide row.
+    /// The columns to answer. They are all of the field's, unless `own` is one very wide row.
     pub cols: Range<usize>,
 }
 
-/// A field or band of a batch, for code that need not be fast on tiny fields.
+/// One field or band of a batch, however its run stores it.
+///
+/// This is for code that need not be fast on tiny fields. Code that must be matches on [`Run`].
 pub(crate) struct Piece<'a> {
     pub extent: Extent,
     format: &'static Description,
-    content: PieceText<'a>,
+    cells: PieceCells<'a>,
 }
 
-enum PieceText<'a> {
+/// The cells of a piece, in the form that its kind of [`Run`] stores.
+enum PieceCells<'a> {
     Whole(&'a [u8]),
     Parts(&'a [Bytes]),
     Positions(&'a [u64]),
 }
 
 impl Batch {
+    /// Each field or band, in order.
     pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         self.runs
             .iter()
             .flat_map(move |run| (0..run.len()).map(move |index| run.piece(index, self.format)))
     }
 
+    /// The extent of the last piece, unless the batch is empty.
     pub fn last_extent(&self) -> Option<Extent> {
         let run = self.runs.last()?;
-        Some(run.piece(run.len().checked_sub(1)?, self.format).extent)
+        let last_index = run.len().checked_sub(1)?;
+        Some(run.piece(last_index, self.format).extent)
     }
 }
 
 impl Run {
-    /// How many fields it touches.
+    /// The number of fields that the run holds, whole or in part.
     pub fn len(&self) -> usize {
         match self {
             Self::Fields { slices, .. } => slices.len(),
@@ -100,7 +116,7 @@ impl Run {
         }
     }
 
-    /// The number of its first field.
+    /// The number of the run's first field, for a caller that renumbers it.
     pub fn number_mut(&mut self) -> &mut u64 {
         match self {
             Self::Fields { first, .. } => first,
@@ -108,40 +124,52 @@ impl Run {
         }
     }
 
-    /// The part of the run whose numbers are `wanted`, if it has any.
+    /// The part of the run whose field numbers are `wanted`, if it has any.
     pub fn within(&self, wanted: &RangeInclusive<u64>) -> Option<Self> {
-        let Self::Fields { first, text, slices, marks } = self else {
-            return matches!(self, Self::Band { extent, .. } | Self::Positions { extent, .. } if wanted.contains(&extent.number)).then(|| self.clone());
-        };
-        let index = |number: u64| number.saturating_sub(*first).min(slices.len() as u64) as usize;
-        let kept = index(*wanted.start())..index(wanted.end().saturating_add(1));
-        (!kept.is_empty()).then(|| Self::Fields {
-            first: first + kept.start as u64,
-            text: text.clone(),
-            slices: slices[kept].to_vec(),
-            marks: marks.clone(),
-        })
+        match self {
+            Self::Fields { first, text, slices, marks } => {
+                let index_of =
+                    |number: u64| number.saturating_sub(*first).min(slices.len() as u64) as usize;
+                let start = index_of(*wanted.start());
+                let end = index_of(wanted.end().saturating_add(1));
+                if start >= end {
+                    return None;
+                }
+                Some(Self::Fields {
+                    first: first + start as u64,
+                    text: text.clone(),
+                    slices: slices[start..end].to_vec(),
+                    marks: marks.clone(),
+                })
+            }
+            Self::Band { extent, .. } | Self::Positions { extent, .. } => {
+                if wanted.contains(&extent.number) { Some(self.clone()) } else { None }
+            }
+        }
     }
 
+    /// `index` must be below [`Self::len`].
     fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {
-        let (extent, content) = match self {
+        match self {
             Self::Fields { first, text, slices, .. } => {
                 let slice = slices[index];
                 let len = slice.rows as usize * format.stride(slice.cols as usize);
-                (
-                    Extent::whole(first + index as u64, slice.size()),
-                    PieceText::Whole(&text[slice.start as usize..][..len]),
-                )
+                let rows = &text[slice.start as usize..][..len];
+                let extent = Extent::whole(first + index as u64, slice.size());
+                Piece { extent, format, cells: PieceCells::Whole(rows) }
             }
-            Self::Band { extent, parts } => (extent.clone(), PieceText::Parts(parts)),
-            Self::Positions { extent, offsets } => (extent.clone(), PieceText::Positions(offsets)),
-        };
-        Piece { extent, format, content }
+            Self::Band { extent, parts } => {
+                Piece { extent: extent.clone(), format, cells: PieceCells::Parts(parts) }
+            }
+            Self::Positions { extent, offsets } => {
+                Piece { extent: extent.clone(), format, cells: PieceCells::Positions(offsets) }
+            }
+        }
     }
 }
 
 impl Slice {
-    /// For a field within a buffer, which is far smaller than 4 GiB.
+    /// The field must lie within one buffer. That is far smaller than 4 GiB, so its numbers fit.
     #[inline(always)]
     pub fn new(start: usize, size: Size) -> Self {
         Self { start: start as u32, rows: size.rows as u32, cols: size.cols as u32 }
@@ -154,6 +182,7 @@ impl Slice {
 }
 
 impl Extent {
+    /// All the cells of field `number`.
     #[inline(always)]
     pub fn whole(number: u64, size: Size) -> Self {
         Self { number, size, held: 0..size.rows, own: 0..size.rows, cols: 0..size.cols }
@@ -161,9 +190,9 @@ impl Extent {
 
     /// The rows `own` of the same field, with `reach` rows on each side held too.
     pub fn band(&self, own: Range<u64>, reach: usize) -> Self {
-        let held =
-            own.start.saturating_sub(reach as u64)..self.size.rows.min(own.end + reach as u64);
-        Self { held, own, ..self.clone() }
+        let held_start = own.start.saturating_sub(reach as u64);
+        let held_end = self.size.rows.min(own.end + reach as u64);
+        Self { held: held_start..held_end, own, ..self.clone() }
     }
 
     #[inline(always)]
@@ -181,10 +210,12 @@ impl Extent {
         self.starts_field() && self.ends_field()
     }
 
+    /// The number of cells to answer.
     pub fn own_cells(&self) -> u64 {
         (self.own.end - self.own.start) * self.cols.len() as u64
     }
 
+    /// The number of rows that are held.
     #[inline(always)]
     pub fn rows_in_text(&self) -> usize {
         (self.held.end - self.held.start) as usize
@@ -193,52 +224,70 @@ impl Extent {
     /// The rows to answer, counted from the first row in the text.
     #[inline(always)]
     pub fn own_in_text(&self) -> Range<usize> {
-        (self.own.start - self.held.start) as usize..(self.own.end - self.held.start) as usize
+        let start = (self.own.start - self.held.start) as usize;
+        let end = (self.own.end - self.held.start) as usize;
+        start..end
     }
 }
 
-/// The stretches of `parts` that hold these bytes of their joined text.
+/// The range `bytes` of the text that `parts` would make if joined, as slices of those parts. None
+/// of the slices is empty.
 pub(crate) fn stretches<'a>(
     parts: impl IntoIterator<Item = &'a [u8]>,
-    mut bytes: Range<usize>,
+    bytes: Range<usize>,
 ) -> impl Iterator<Item = &'a [u8]> {
-    let within = move |part: &'a [u8]| {
-        let stretch =
-            (bytes.end > 0).then(|| &part[bytes.start.min(part.len())..bytes.end.min(part.len())]);
-        bytes = bytes.start.saturating_sub(part.len())..bytes.end.saturating_sub(part.len());
-        stretch
-    };
-    parts.into_iter().map_while(within).filter(|stretch| !stretch.is_empty())
+    // Both offsets count from the start of the next part.
+    let Range { mut start, mut end } = bytes;
+    let stretches = parts.into_iter().map_while(move |part| {
+        if end == 0 {
+            return None;
+        }
+        let stretch = &part[start.min(part.len())..end.min(part.len())];
+        start = start.saturating_sub(part.len());
+        end = end.saturating_sub(part.len());
+        Some(stretch)
+    });
+    stretches.filter(|stretch| !stretch.is_empty())
 }
 
 impl<'a> Piece<'a> {
-    /// These bytes of the held rows. There are none where the piece holds positions.
+    /// The range `bytes` of the held rows, in stretches. A piece of positions has no bytes.
     pub fn bytes(&self, bytes: Range<usize>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let (whole, parts) = match self.content {
-            PieceText::Whole(text) => (Some(text), &[][..]),
-            PieceText::Parts(parts) => (None, parts),
-            PieceText::Positions(_) => (None, &[][..]),
-        };
-        stretches(whole.into_iter().chain(parts.iter().map(|part| &part[..])), bytes)
+        // At most one of these two is filled. Chaining them gives one type of iterator for all
+        // cases.
+        let mut whole: Option<&[u8]> = None;
+        let mut parts: &[Bytes] = &[];
+        match self.cells {
+            PieceCells::Whole(text) => whole = Some(text),
+            PieceCells::Parts(band_parts) => parts = band_parts,
+            PieceCells::Positions(_) => {}
+        }
+        let all_parts = whole.into_iter().chain(parts.iter().map(|part| &part[..]));
+        stretches(all_parts, bytes)
     }
 
     /// The rows to answer, in stretches.
     pub fn own_rows(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let (stride, own) = (self.format.stride(self.extent.size.cols), self.extent.own_in_text());
-        self.bytes(own.start * stride..own.end * stride)
+        let stride = self.format.stride(self.extent.size.cols);
+        let rows = self.extent.own_in_text();
+        self.bytes(rows.start * stride..rows.end * stride)
     }
 
-    /// The held rows in one slice.
+    /// The held rows in one slice. They are copied only if they are in several parts.
     pub fn text(&self) -> Cow<'a, [u8]> {
-        match self.content {
-            PieceText::Whole(text) => Cow::Borrowed(text),
-            PieceText::Parts([part]) => Cow::Borrowed(part),
-            PieceText::Parts(parts) => Cow::Owned(parts.concat()),
-            PieceText::Positions(_) => Cow::Borrowed(&[]),
+        match self.cells {
+            PieceCells::Whole(text) => Cow::Borrowed(text),
+            PieceCells::Parts([part]) => Cow::Borrowed(part),
+            PieceCells::Parts(parts) => Cow::Owned(parts.concat()),
+            PieceCells::Positions(_) => Cow::Borrowed(&[]),
         }
     }
 
+    /// The offsets of the mines, if the piece is from a [`Run::Positions`].
     pub fn positions(&self) -> Option<&'a [u64]> {
-        if let PieceText::Positions(offsets) = self.content { Some(offsets) } else { None }
+        match self.cells {
+            PieceCells::Positions(offsets) => Some(offsets),
+            PieceCells::Whole(_) | PieceCells::Parts(_) => None,
+        }
     }
 }

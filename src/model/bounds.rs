@@ -7,7 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::error::Error;
 
-/// The most rows, columns and mines in a field, and the most fields in a file. `None` sets no bound.
+/// Maximum number of points for one subtask.
+const MAX_POINTS: u32 = 1_000_000;
+const EXPECTED_SUBTASK: &str = "whole POINTS, and after a colon any of rows=N, cols=N, fields=N and mines=N, such as 30:rows=10,cols=10";
+
+/// The maximum numbers of rows, columns and mines in a field, and of fields in a file. `None` sets
+/// no bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -21,7 +26,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    /// These bounds, and those of `others` where these give none.
+    /// These bounds, with each one that is missing taken from `others`.
     pub fn or(self, others: Self) -> Self {
         Self {
             rows: self.rows.or(others.rows),
@@ -39,14 +44,43 @@ impl Bounds {
             ("fields", self.fields),
             ("mines", self.mines),
         ];
-        all.into_iter().filter_map(|(key, most)| Some((key, most?)))
+        all.into_iter().filter_map(|(key, max)| Some((key, max?)))
     }
 
-    /// Whether nothing that `other` gives is past the same bound here.
+    /// Whether each value of `other` is within the same bound here. A bound that either side does
+    /// not give is not compared.
     pub fn contain(self, other: Self) -> bool {
-        self.given().all(|(key, most)| {
-            other.given().all(|(other_key, value)| other_key != key || value <= most)
-        })
+        is_within(other.rows, self.rows)
+            && is_within(other.cols, self.cols)
+            && is_within(other.fields, self.fields)
+            && is_within(other.mines, self.mines)
+    }
+
+    /// Parses a list such as `rows=10,cols=10`, in which no key may occur twice.
+    fn parse(pairs: &str) -> Option<Self> {
+        let mut bounds = Self::default();
+        for pair in pairs.split(',').filter(|pair| !pair.is_empty()) {
+            let (key, max) = pair.split_once('=')?;
+            let bound = match key.trim() {
+                "rows" => &mut bounds.rows,
+                "cols" => &mut bounds.cols,
+                "fields" => &mut bounds.fields,
+                "mines" => &mut bounds.mines,
+                _ => return None,
+            };
+            if bound.is_some() {
+                return None;
+            }
+            *bound = Some(max.trim().parse().ok()?);
+        }
+        Some(bounds)
+    }
+}
+
+fn is_within(value: Option<u64>, max: Option<u64>) -> bool {
+    match (value, max) {
+        (Some(value), Some(max)) => value <= max,
+        _ => true,
     }
 }
 
@@ -67,42 +101,32 @@ pub struct Subtask {
     pub(crate) bounds: Bounds,
 }
 
-const MOST_POINTS: u32 = 1_000_000;
+fn parse_subtask(text: &str) -> Option<Subtask> {
+    let (points, pairs) = text.split_once(':').unwrap_or((text, ""));
+    let points = points.trim().parse().ok()?;
+    if points > MAX_POINTS {
+        return None;
+    }
+    Some(Subtask { points, bounds: Bounds::parse(pairs)? })
+}
 
 impl FromStr for Subtask {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let parse = || {
-            let (points, pairs) = text.split_once(':').unwrap_or((text, ""));
-            let mut bounds = Bounds::default();
-            for pair in pairs.split(',').filter(|pair| !pair.is_empty()) {
-                let (key, most) = pair.split_once('=')?;
-                let bound = match key.trim() {
-                    "rows" => &mut bounds.rows,
-                    "cols" => &mut bounds.cols,
-                    "fields" => &mut bounds.fields,
-                    "mines" => &mut bounds.mines,
-                    _ => return None,
-                };
-                bound.replace(most.trim().parse().ok()?).is_none().then_some(())?;
-            }
-            Some(Self {
-                points: points.trim().parse().ok().filter(|&points| points <= MOST_POINTS)?,
-                bounds,
-            })
-        };
-        let expected = "whole POINTS, and after a colon any of rows=N, cols=N, fields=N and mines=N, such as 30:rows=10,cols=10";
-        parse().ok_or_else(|| {
-            Error::usage(format_args!("found the subtask {text:?}, expected {expected}"))
+        parse_subtask(text).ok_or_else(|| {
+            Error::usage(format_args!("found the subtask {text:?}, expected {EXPECTED_SUBTASK}"))
         })
     }
 }
 
 impl fmt::Display for Subtask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<String> =
-            self.bounds.given().map(|(key, most)| format!("{key}={most}")).collect();
-        write!(f, "{}{}{}", self.points, if pairs.is_empty() { "" } else { ":" }, pairs.join(","))
+        write!(f, "{}", self.points)?;
+        for (index, (key, max)) in self.bounds.given().enumerate() {
+            let separator = if index == 0 { ':' } else { ',' };
+            write!(f, "{separator}{key}={max}")?;
+        }
+        Ok(())
     }
 }

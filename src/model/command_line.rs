@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 
 use super::text::escape;
 
-/// A command line under construction. It displays as one line, with each word quoted if it needs to be.
+/// A command line under construction. It displays as one line, with each word quoted if it needs to
+/// be.
 #[derive(Default)]
 pub(crate) struct CommandLine {
     words: Vec<String>,

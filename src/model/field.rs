@@ -1,14 +1,18 @@
-//! The size of a field, and the limits on it.
+//! The size of a field and the limits on it, lists of fields, and writing their numbers quickly.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-/// The longest line that is read, in bytes after decompression.
+/// Maximum length of a line of input, in bytes after decompression.
 pub(crate) const MAX_LINE: usize = 64 << 20;
 
-/// The most mines of one field that are given by position.
+/// Maximum number of mines in a field whose mines are given by position.
 pub(crate) const MAX_POSITIONS: u64 = 10_000_000;
 
+/// The number of digits in `u64::MAX`.
+const MAX_DECIMAL_LEN: usize = 20;
+
+/// The numbers of rows and columns in a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Size {
     pub rows: u64,
@@ -23,11 +27,12 @@ impl Size {
         Self { rows, cols }
     }
 
-    /// Does not overflow within [`Size::MAX`].
+    /// The number of cells. It cannot overflow for a size that fits [`Size::MAX`].
     pub const fn cells(self) -> u64 {
         self.rows * self.cols as u64
     }
 
+    /// Whether neither side is longer than that of `limit`.
     #[inline(always)]
     pub const fn fits(self, limit: Self) -> bool {
         self.rows <= limit.rows && self.cols <= limit.cols
@@ -40,6 +45,7 @@ impl fmt::Display for Size {
     }
 }
 
+/// The number of decimal digits in `number`.
 #[inline(always)]
 pub(crate) fn decimal_len(number: u64) -> usize {
     number.checked_ilog10().unwrap_or(0) as usize + 1
@@ -60,37 +66,47 @@ pub(crate) fn write_decimal(mut number: u64, text: &mut [u8]) -> usize {
     len
 }
 
+/// Appends `number` in decimal.
+///
+/// Most numbers in headers and positions have one or two digits, so those have paths of their own.
 #[inline(always)]
 pub(crate) fn push_decimal(number: u64, text: &mut Vec<u8>) {
     match u8::try_from(number) {
         Ok(digit @ ..10) => text.push(b'0' + digit),
-        Ok(digits @ ..100) => text.extend_from_slice(&[b'0' + digits / 10, b'0' + digits % 10]),
+        Ok(small @ ..100) => text.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
         _ => {
-            let mut digits = [0; 20];
+            let mut digits = [0; MAX_DECIMAL_LEN];
             let len = write_decimal(number, &mut digits);
             text.extend_from_slice(&digits[..len]);
         }
     }
 }
 
-/// Numbers of fields, from 1, as ranges in rising order that do not overlap.
+/// A selection of fields by their numbers, from 1. The ranges are sorted, and do not overlap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FieldList(pub Vec<RangeInclusive<u64>>);
 
 impl FieldList {
+    /// The lowest number, or 1 if the list is empty.
     pub fn first(&self) -> u64 {
         self.0.first().map_or(1, |range| *range.start())
     }
 
+    /// The highest number, or 0 if the list is empty.
     pub fn last(&self) -> u64 {
         self.0.last().map_or(0, |range| *range.end())
     }
 
-    /// The same fields, in an input that follows this many others.
-    pub fn after(&self, fields: u64) -> Self {
-        let left = self.0.iter().filter(|range| *range.end() > fields);
-        Self(
-            left.map(|range| range.start().saturating_sub(fields)..=range.end() - fields).collect(),
-        )
+    /// The same selection, renumbered for an input that comes after `earlier_fields` other fields.
+    pub fn after(&self, earlier_fields: u64) -> Self {
+        let mut ranges = Vec::new();
+        for range in &self.0 {
+            if *range.end() > earlier_fields {
+                let start = range.start().saturating_sub(earlier_fields);
+                let end = range.end() - earlier_fields;
+                ranges.push(start..=end);
+            }
+        }
+        Self(ranges)
     }
 }

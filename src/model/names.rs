@@ -9,11 +9,15 @@ pub(crate) trait Named: VariantArray + Copy + Into<&'static str> {}
 
 impl<T: VariantArray + Copy + Into<&'static str>> Named for T {}
 
-/// Ignores letter case. `kind` is what an error calls a variant.
+/// Finds the variant called `name`, in either letter case. `kind` is what an error calls a variant,
+/// such as "pattern".
 pub(crate) fn parse_name<T: Named>(kind: &str, name: &str) -> Result<T, Error> {
-    let variants = || T::VARIANTS.iter().copied();
-    variants().find(|&variant| name.eq_ignore_ascii_case(variant.into())).ok_or_else(|| {
-        let names = Vec::from_iter(variants().map(Into::into)).join(", ");
-        Error::usage(format_args!("no {kind} is called {name:?}, expected one of {names}"))
-    })
+    for &variant in T::VARIANTS {
+        if name.eq_ignore_ascii_case(variant.into()) {
+            return Ok(variant);
+        }
+    }
+    let names: Vec<&str> = T::VARIANTS.iter().map(|&variant| variant.into()).collect();
+    let names = names.join(", ");
+    Err(Error::usage(format_args!("no {kind} is called {name:?}, expected one of {names}")))
 }

@@ -18,9 +18,10 @@ pub struct Progress {
 }
 
 type OnWarning = dyn Fn(&Warning) + Send + Sync;
+/// A callback for progress, which cancels the job by returning `Break`.
 pub(crate) type OnProgress = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
-/// The caller's callbacks.
+/// The callbacks through which a job's caller hears of warnings and progress.
 #[derive(Clone, Default)]
 pub(crate) struct Observer {
     pub on_warning: Option<Arc<OnWarning>>,
@@ -39,14 +40,20 @@ impl Observer {
         Self { on_progress: None, ..self.clone() }
     }
 
-    /// Fails if the caller cancels.
+    /// Reports `progress`. Fails if the caller cancels the job.
     pub fn advance(&self, progress: Progress) -> Result<(), Error> {
-        if self.show(progress).is_break() { Err(Error::cancelled()) } else { Ok(()) }
+        match self.show(progress) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::cancelled()),
+        }
     }
 
-    /// Passes on `progress`, and returns what the caller says to it.
+    /// Reports `progress`. Returns `Break` if the caller cancels the job.
     pub fn show(&self, progress: Progress) -> ControlFlow<()> {
-        self.on_progress.as_ref().map_or(ControlFlow::Continue(()), |callback| callback(progress))
+        match &self.on_progress {
+            Some(callback) => callback(progress),
+            None => ControlFlow::Continue(()),
+        }
     }
 }
 
@@ -56,7 +63,7 @@ impl fmt::Debug for Observer {
     }
 }
 
-/// The progress of a job whose parts run side by side.
+/// The progress of a job whose parts run side by side. Clones share one count.
 #[derive(Clone)]
 pub(crate) struct SharedProgress {
     done: Arc<AtomicU64>,
@@ -69,18 +76,26 @@ impl SharedProgress {
         Self { done: Arc::default(), total, observer: observer.clone() }
     }
 
-    /// Fails if the caller cancels.
+    /// Counts `more` bytes as done, and reports the sum. Fails if the caller cancels the job.
     pub fn add(&self, more: u64) -> Result<(), Error> {
-        let done = self.done.fetch_add(more, Relaxed).saturating_add(more);
-        self.observer.advance(Progress { done, total: self.total.map(|total| total.max(done)) })
+        let done_before = self.done.fetch_add(more, Relaxed);
+        let done = done_before.saturating_add(more);
+        // The total may be an estimate that proves too low.
+        let total = self.total.map(|total| total.max(done));
+        self.observer.advance(Progress { done, total })
     }
 
-    /// An observer for one part, which adds that part's progress to the whole.
+    /// An observer for one part, which adds that part's progress to the whole, and drops its
+    /// warnings.
     pub fn part(&self) -> Observer {
-        let (whole, own) = (self.clone(), AtomicU64::new(0));
+        let whole = self.clone();
+        let part_done = AtomicU64::new(0);
         let on_progress = move |progress: Progress| {
-            let more = progress.done.saturating_sub(own.fetch_max(progress.done, Relaxed));
-            if whole.add(more).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let already_added = part_done.fetch_max(progress.done, Relaxed);
+            match whole.add(progress.done.saturating_sub(already_added)) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
         };
         Observer { on_progress: Some(Arc::new(on_progress)), on_warning: None }
     }

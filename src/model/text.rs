@@ -1,24 +1,21 @@
-//! Wording helpers, and escaping that makes foreign bytes safe to show on a terminal.
+//! Helpers for the text of messages and options: escaping, wording, and parsing ranges and sizes.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
+use std::str::FromStr;
 
-/// `bytes` with control characters, invisible characters and invalid UTF-8 escaped.
+/// Makes foreign bytes safe to show on a terminal, by escaping control characters, invisible
+/// characters and invalid UTF-8.
 pub(crate) fn escape(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            match character {
-                '\0'..='\x1f' | '\x7f' => {
-                    text.extend((character as u8).escape_ascii().map(char::from))
-                }
-                '\u{80}'..='\u{9f}'
-                | '\u{ad}'
-                | '\u{61c}'
-                | '\u{200b}'..='\u{200f}'
-                | '\u{2028}'..='\u{202e}'
-                | '\u{2060}'..='\u{2069}'
-                | '\u{feff}' => text.extend(character.escape_unicode()),
-                _ => text.push(character),
+            if character.is_ascii_control() {
+                text.extend((character as u8).escape_ascii().map(char::from));
+            } else if is_invisible(character) {
+                text.extend(character.escape_unicode());
+            } else {
+                text.push(character);
             }
         }
         text.extend(chunk.invalid().escape_ascii().map(char::from));
@@ -26,14 +23,30 @@ pub(crate) fn escape(bytes: &[u8]) -> String {
     text
 }
 
+/// Whether a character beyond ASCII has no shape, or changes how the text around it is shown.
+fn is_invisible(character: char) -> bool {
+    matches!(
+        character,
+        '\u{80}'..='\u{9f}' // C1 control characters
+        | '\u{ad}' // Soft hyphen
+        | '\u{61c}' // Arabic letter mark
+        | '\u{200b}'..='\u{200f}' // Zero-width characters and direction marks
+        | '\u{2028}'..='\u{202e}' // Line and paragraph separators, and direction overrides
+        | '\u{2060}'..='\u{2069}' // Word joiner, invisible operators and direction isolates
+        | '\u{feff}' // Byte order mark
+    )
+}
+
+/// [`escape`] for a path, which need not be UTF-8.
 pub(crate) fn escape_path(path: &Path) -> String {
     escape(path.as_os_str().as_encoded_bytes())
 }
 
-/// Shows as `1 row` or `2 rows`.
+/// A number with its noun, as in `1 row` or `2 rows`.
 pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural_ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural_ending}")
 }
 
 /// A list of `names` that is cut short, with a count of the rest, where it would fill the screen.
@@ -46,16 +59,18 @@ pub(crate) fn first_few(names: &[String]) -> String {
 }
 
 /// Reads `7`, `1..100` or `1..=100`. Both ends are included.
-pub(crate) fn parse_range<T: std::str::FromStr>(text: &str) -> Option<std::ops::RangeInclusive<T>> {
+pub(crate) fn parse_range<T: FromStr>(text: &str) -> Option<RangeInclusive<T>> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
-    Some(low.parse().ok()?..=high.strip_prefix('=').unwrap_or(high).parse().ok()?)
+    let high = high.strip_prefix('=').unwrap_or(high);
+    Some(low.parse().ok()?..=high.parse().ok()?)
 }
 
 /// Reads a size such as `1000`, `64KiB` or `1GB`.
 #[cfg(feature = "datasets")]
 pub(crate) fn parse_bytes(text: &str) -> Option<u64> {
-    // A size that is too large saturates.
-    text.parse::<bytesize::ByteSize>().ok().map(|size| size.0).filter(|&size| size < u64::MAX)
+    let bytes = text.parse::<bytesize::ByteSize>().ok()?.as_u64();
+    // The parser gives `u64::MAX` for a size that is too large.
+    if bytes == u64::MAX { None } else { Some(bytes) }
 }
 
 #[cfg(test)]

@@ -33,12 +33,13 @@ pub(crate) enum Setting {
 /// What to do about an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Advice {
-    /// Words that suit every caller.
+    /// Advice whose wording suits every caller.
     Text(String),
     /// The format was guessed, or could not be.
     NameFormat,
     /// The format of a set was detected, and its answers contradict that.
     NameFormatOrManifest,
+    /// The manifest of a set cannot be read.
     MendManifest,
     /// The row holds a cell of the built-in format with this name.
     CellOfFormat(&'static str),
@@ -46,13 +47,19 @@ pub(crate) enum Advice {
     TryFormats(Vec<&'static str>),
     /// The built-in formats with these names all read the input, and give different answers.
     ChooseFormat(Vec<&'static str>),
+    /// A field is past limits that an option can raise.
     RaiseLimits,
+    /// The input is not canonical text, and tidying can rewrite it.
     Tidy,
     /// More fields may follow the header of zeros that ends the input.
     Join,
+    /// A dataset is larger than its judge accepts.
     ShrinkDataset,
+    /// The size asked for is too large for a dataset, though not for the generator.
     UseGenerator,
+    /// The names of the files do not show which are inputs and which are answers.
     NamePatterns,
+    /// An existing file is in the way of an output.
     Force,
 }
 

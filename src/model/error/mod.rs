@@ -4,6 +4,8 @@ mod advice;
 
 use std::{fmt, io};
 
+use super::text::escape;
+
 pub(crate) use advice::{Advice, Setting};
 
 /// Why a job stopped.
@@ -41,14 +43,17 @@ pub enum ErrorKind {
 #[derive(Debug)]
 pub struct Warning(pub(crate) Error);
 
+/// The content of an [`Error`]. It is boxed, so that a `Result` stays small.
 #[derive(Debug)]
 struct Details {
     kind: ErrorKind,
+    /// The name of the file, escaped.
     file: Option<String>,
     line: Option<u64>,
     field: Option<u64>,
     message: String,
     excerpt: Option<Excerpt>,
+    /// The option whose value is at fault.
     setting: Option<Setting>,
     advice: Vec<Advice>,
     io: Option<io::Error>,
@@ -57,9 +62,10 @@ struct Details {
 /// The part of a line around one character, escaped for display.
 #[derive(Debug)]
 pub(crate) struct Excerpt {
+    /// The character's place in its whole line, from 1.
     pub column: u64,
     pub text: String,
-    /// The terminal columns of `text` before that character.
+    /// The width of `text` before that character, in terminal columns.
     pub caret: usize,
 }
 
@@ -78,15 +84,17 @@ impl Error {
         }))
     }
 
+    /// An error for malformed input.
     pub(crate) fn input(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Input, message)
     }
 
+    /// An error for options that are impossible, or not enough to do the job.
     pub(crate) fn usage(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Usage, message)
     }
 
-    /// A setting that has an impossible value.
+    /// An error for a setting that has an impossible value.
     pub(crate) fn bad_setting(setting: Setting, message: impl fmt::Display) -> Self {
         let mut error = Self::usage(message);
         error.0.setting = Some(setting);
@@ -101,20 +109,22 @@ impl Error {
         Self::new(ErrorKind::Cancelled, "cancelled")
     }
 
-    /// `action` completes "cannot ...".
+    /// An error for a failed system call. `action` is a verb such as "open", which follows
+    /// "cannot".
     pub(crate) fn io(action: &str, cause: io::Error) -> Self {
-        let reason = crate::model::text::escape(cause.to_string().as_bytes());
+        let reason = escape(cause.to_string().as_bytes());
         let mut error = Self::new(ErrorKind::Io, format_args!("cannot {action}: {reason}"));
         error.0.io = Some(cause);
         error
     }
 
-    /// A failed write. A writer that knows its own name has wrapped an `Error`, which is kept.
+    /// An error for a failed write. A writer that knows its file's name wraps an `Error` in
+    /// `cause`, and that one is then returned.
     pub(crate) fn write(cause: io::Error) -> Self {
         cause.downcast().unwrap_or_else(|cause| Self::io("write", cause))
     }
 
-    /// The failure of a writer, for the caller of its `write`.
+    /// Converts the error for a `Write` implementation to return. Its place is lost.
     pub(crate) fn into_io(self) -> io::Error {
         let Details { io, message, .. } = *self.0;
         io.unwrap_or_else(|| io::Error::other(message))
@@ -122,10 +132,13 @@ impl Error {
 
     /// Names the file, unless one is named already. `name` must be escaped.
     pub(crate) fn in_file<'a>(mut self, name: impl Into<Option<&'a str>>) -> Self {
-        self.0.file = self.0.file.take().or_else(|| name.into().map(str::to_owned));
+        if self.0.file.is_none() {
+            self.0.file = name.into().map(str::to_owned);
+        }
         self
     }
 
+    /// Replaces the message, and keeps all the rest.
     pub(crate) fn reworded(mut self, message: impl fmt::Display) -> Self {
         self.0.message = message.to_string();
         self
@@ -146,16 +159,20 @@ impl Error {
         self
     }
 
+    /// Adds a `help:` line that is worded the same for every caller.
     pub(crate) fn with_help(self, help: impl fmt::Display) -> Self {
         self.with_advice(Advice::Text(help.to_string()))
     }
 
     pub(crate) fn with_advice(mut self, advice: impl Into<Option<Advice>>) -> Self {
-        self.0.advice.extend(advice.into());
+        if let Some(advice) = advice.into() {
+            self.0.advice.push(advice);
+        }
         self
     }
 
-    /// Names built-in formats that would read the input, if there are any.
+    /// Names the built-in formats that would read the input, if there are any. That replaces the
+    /// general advice to name a format.
     pub(crate) fn suggest_formats(&mut self, names: Vec<&'static str>) {
         if !names.is_empty() {
             self.0.advice.retain(|advice| *advice != Advice::NameFormat);
@@ -173,27 +190,47 @@ impl Error {
 
     /// The place and the message, with `setting` as the name of any setting at fault.
     pub(crate) fn headline(&self, setting: Option<impl fmt::Display>) -> String {
-        let details = &*self.0;
-        let numbers = details.line.into_iter().chain(self.column()).map(|n| n.to_string());
-        let place: Vec<String> = details.file.iter().cloned().chain(numbers).collect();
-        let parts = [
-            (!place.is_empty()).then(|| place.join(":")),
-            details.field.map(|field| format!("field {field}")),
-            setting.map(|name| name.to_string()),
-            Some(details.message.clone()),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
+        let mut parts = Vec::new();
+        if let Some(place) = self.place() {
+            parts.push(place);
+        }
+        if let Some(field) = self.0.field {
+            parts.push(format!("field {field}"));
+        }
+        if let Some(setting) = setting {
+            parts.push(setting.to_string());
+        }
+        parts.push(self.0.message.clone());
+        parts.join(": ")
     }
 
-    /// The line at fault and a caret below it, each after a line feed. It may be empty.
+    /// Those parts of `FILE:LINE:COLUMN` that are known, if any are.
+    fn place(&self) -> Option<String> {
+        let mut parts = Vec::new();
+        if let Some(file) = &self.0.file {
+            parts.push(file.clone());
+        }
+        if let Some(line) = self.0.line {
+            parts.push(line.to_string());
+        }
+        if let Some(column) = self.column() {
+            parts.push(column.to_string());
+        }
+        if parts.is_empty() { None } else { Some(parts.join(":")) }
+    }
+
+    /// The line at fault and a caret below it, each after a line feed. It is empty if the error has
+    /// no excerpt.
     pub(crate) fn excerpt(&self) -> String {
-        let (Some(line), Some(Excerpt { text, caret, .. })) = (self.0.line, &self.0.excerpt) else {
-            return String::new();
-        };
+        let Some(line) = self.0.line else { return String::new() };
+        let Some(Excerpt { text, caret, .. }) = &self.0.excerpt else { return String::new() };
         let gutter = " ".repeat(line.to_string().len());
-        format!("\n {line} | {text}\n {gutter} | {:caret$}^", "")
+        let indent = " ".repeat(*caret);
+        format!("\n {line} | {text}\n {gutter} | {indent}^")
     }
 
+    /// Turns an input error into a usage error.
+    ///
     /// Where an output or a program is being judged, a malformed input is the caller's mistake, and
     /// must not pass for a verdict.
     pub(crate) fn into_usage(mut self) -> Self {
@@ -211,7 +248,7 @@ impl Error {
     /// What to do about it, where that is known.
     pub fn help(&self) -> Option<String> {
         let lines: Vec<String> = self.advice().iter().map(Advice::to_string).collect();
-        (!lines.is_empty()).then(|| lines.join("; "))
+        if lines.is_empty() { None } else { Some(lines.join("; ")) }
     }
 
     /// The broad cause.
@@ -252,7 +289,9 @@ impl fmt::Display for Error {
         f.write_str(&self.headline(self.setting()))?;
         if f.alternate() {
             f.write_str(&self.excerpt())?;
-            self.advice().iter().try_for_each(|advice| write!(f, "\nhelp: {advice}"))?;
+            for advice in self.advice() {
+                write!(f, "\nhelp: {advice}")?;
+            }
         }
         Ok(())
     }
@@ -266,7 +305,8 @@ impl fmt::Display for Warning {
 
 impl std::error::Error for Error {}
 
-/// Turns a fault in the data into a value. A failure of the disk stays an error.
+/// Propagates I/O errors and cancellation. Returns other errors, which are faults in the data, as
+/// `Ok(Err(_))`.
 pub(crate) fn fault_of<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
     match result {
         Err(error) if matches!(error.kind(), ErrorKind::Io | ErrorKind::Cancelled) => Err(error),

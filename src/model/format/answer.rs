@@ -7,34 +7,44 @@ use crate::model::field::push_decimal;
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Blank {
     None,
+    /// Between two answers, and not after the last.
     Between,
+    /// After every answer.
     After,
 }
 
+/// How the answer to each field is written.
+///
+/// A glyph is the text that stands for one cell. An engine writes one byte for each cell, so a
+/// glyph of several bytes is first written as a stand-in byte, which [`Self::expand`] then
+/// replaces.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AnswerFormat {
-    /// The line above each answer, cut wherever the field's number stands. Without one it is empty.
+    /// The line above each answer, split wherever the field's number stands. It has no parts if
+    /// there is no such line.
     pub label: Vec<String>,
     pub blank: Blank,
-    /// It is `None` where a mine shows its hint, like any cell.
+    /// The byte for a mine. It is `None` where a mine shows its hint, like any cell.
     pub mine: Option<u8>,
-    /// The hint of a cell with no mine around it.
+    /// The byte for a cell with no mine around it.
     pub zero: u8,
-    /// One space stands between hints.
+    /// Whether one space stands between hints.
     pub spaced: bool,
-    /// The texts that [`Self::WIDE_MINE`] and [`Self::WIDE_ZERO`] stand for.
+    /// The glyph that [`Self::WIDE_MINE`] stands for. It is empty if that byte is not used.
     pub wide_mine: String,
+    /// The glyph that [`Self::WIDE_ZERO`] stands for. It is empty if that byte is not used.
     pub wide_zero: String,
-    /// All the rows of a field are joined into one line.
+    /// Whether all the rows of a field are joined into one line.
     pub is_one_line: bool,
 }
 
 impl AnswerFormat {
-    /// An engine writes one byte for each cell. These stand in for longer glyphs, until [`Self::expand`].
+    /// The stand-in byte for a mine whose glyph has several bytes.
     pub const WIDE_MINE: u8 = 0xe0;
+    /// The stand-in byte for a zero whose glyph has several bytes.
     pub const WIDE_ZERO: u8 = 0xff;
 
-    /// Whether rows of one byte for each cell still have to be expanded.
+    /// Whether an engine's rows must go through [`Self::expand`] before they are printed.
     pub fn needs_expanding(&self) -> bool {
         self.is_one_line || self.mine == Some(Self::WIDE_MINE) || self.zero == Self::WIDE_ZERO
     }
@@ -48,45 +58,59 @@ impl AnswerFormat {
         }
     }
 
-    /// Appends an engine's rows as they are printed.
+    /// Appends an engine's rows as they are printed: with their glyphs, and on one line if the
+    /// format says so. `ends_field` says whether they include the field's last row.
     pub fn expand(&self, rows: &[u8], ends_field: bool, text: &mut Vec<u8>) {
+        let is_end_of_field = |index: usize| ends_field && index + 1 == rows.len();
         for (index, byte) in rows.iter().enumerate() {
-            match byte {
-                b'\n' if self.is_one_line && !(ends_field && index + 1 == rows.len()) => {
-                    text.extend(self.spaced.then_some(b' '))
+            if *byte == b'\n' && self.is_one_line && !is_end_of_field(index) {
+                // The next row goes on the same line.
+                if self.spaced {
+                    text.push(b' ');
                 }
-                ..0x80 => text.push(*byte),
-                _ => text.extend_from_slice(self.glyph(byte)),
+            } else if byte.is_ascii() {
+                text.push(*byte);
+            } else {
+                text.extend_from_slice(self.glyph(byte));
             }
         }
     }
 
-    /// The length of the longest glyph.
+    /// The length of the longest glyph, in bytes.
     pub fn widest_glyph(&self) -> usize {
         self.wide_mine.len().max(self.wide_zero.len()).max(1)
     }
 
-    /// Whether a space at either end of a row can be a part of a cell.
+    /// Whether a glyph holds a space, so that a space at either end of a row may belong to a cell.
     pub fn has_space_cell(&self) -> bool {
-        self.mine.iter().chain([&self.zero]).any(|byte| self.glyph(byte).contains(&b' '))
+        let has_space = |byte: u8| self.glyph(&byte).contains(&b' ');
+        self.mine.is_some_and(has_space) || has_space(self.zero)
     }
 
+    /// The byte for a cell with this many `mines` around it.
     pub fn hint(&self, mines: u8) -> u8 {
         if mines == 0 { self.zero } else { b'0' + mines }
     }
 
-    /// The bytes from one hint to the next.
+    /// The distance from one hint to the next in an engine's rows, in bytes.
     pub fn pitch(&self) -> usize {
-        1 + usize::from(self.spaced)
+        if self.spaced { 2 } else { 1 }
     }
 
-    /// The first word in braces that the label holds. Only `{k}` is replaced, so it is printed as it is.
+    /// The first word in braces that the label still holds. Only `{k}` is replaced, so any other
+    /// word is printed as it is, and is probably a mistake.
     pub fn unknown_placeholder(&self) -> Option<&str> {
-        let after_braces = self.label.iter().flat_map(|part| part.split('{').skip(1));
-        let mut words = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
-        words.find(|word| {
-            word.chars().all(|letter| letter.is_alphanumeric() || " _".contains(letter))
-        })
+        let is_in_word = |character: char| character.is_alphanumeric() || " _".contains(character);
+        for part in &self.label {
+            for after_brace in part.split('{').skip(1) {
+                if let Some((word, _)) = after_brace.split_once('}')
+                    && word.chars().all(is_in_word)
+                {
+                    return Some(word);
+                }
+            }
+        }
+        None
     }
 
     /// Whether anything ever stands above an answer's first row.
@@ -94,22 +118,26 @@ impl AnswerFormat {
         !self.label.is_empty() || self.blank == Blank::Between
     }
 
-    /// Appends what stands above the rows of field `number`: a blank line, a label, both or neither.
+    /// Appends what stands above the rows of field `number`: a blank line, a label, both or
+    /// neither.
     pub fn write_heading(&self, number: u64, text: &mut Vec<u8>) {
-        text.extend((self.blank == Blank::Between && number > 1).then_some(b'\n'));
+        if self.blank == Blank::Between && number > 1 {
+            text.push(b'\n');
+        }
         self.write_label(number, text);
     }
 
+    /// Appends the line that labels field `number`, if the format has one.
     pub fn write_label(&self, number: u64, text: &mut Vec<u8>) {
-        let Some((last, others)) = self.label.split_last() else { return };
-        for part in others {
+        let Some((last_part, earlier_parts)) = self.label.split_last() else { return };
+        for part in earlier_parts {
             text.extend_from_slice(part.as_bytes());
             push_decimal(number, text);
         }
-        text.extend(last.bytes().chain([b'\n']));
+        text.extend(last_part.bytes().chain([b'\n']));
     }
 
-    /// What stands below the rows of every field.
+    /// What stands below the rows of every field: a blank line, or nothing.
     pub fn footing(&self) -> &'static [u8] {
         if self.blank == Blank::After { b"\n" } else { b"" }
     }

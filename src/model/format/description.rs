@@ -6,10 +6,12 @@ use super::neighbourhood::Neighbourhood;
 use super::rows::RowFormat;
 use crate::model::field::{MAX_LINE, Size, push_decimal};
 
+/// A format file that has been read and checked.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Description {
-    /// Escaped, for messages.
+    /// The name for messages, which is already escaped.
     pub name: String,
+    /// Where the problem comes from. It may be empty.
     pub title: String,
     /// The text that this was read from.
     pub toml: String,
@@ -17,17 +19,19 @@ pub(crate) struct Description {
     pub neighbours: Neighbourhood,
     pub header: HeaderFormat,
     pub framing: Framing,
-    /// Where mines are given by position, these are the rows that they are painted into.
+    /// The rows of the input. Where mines are given by position, they are painted into such rows.
     pub rows: RowFormat,
+    /// It is set if the input lists the positions of its mines, in place of rows.
     pub positions: Option<PositionFormat>,
     pub answer: AnswerFormat,
-    /// The same, with nothing above or below the rows.
+    /// The same as `answer`, but without labels and blank lines.
     pub answer_rows: AnswerFormat,
     /// The largest field that the judge allows.
     pub limit: Size,
-    /// The judge gives one field per file, though the format may hold more.
+    /// Whether the judge gives one field per file, though the format may hold more.
     pub single_case: bool,
-    /// False where those two are only assumed, so that input is not validated against them.
+    /// It is false if `limit` and `single_case` are only assumed. Input is then not validated
+    /// against them.
     pub limits_are_confirmed: bool,
 }
 
@@ -45,10 +49,12 @@ pub(crate) enum Puzzle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Framing {
+    /// The input is exactly one field.
     One,
+    /// Fields follow each other until the input ends.
     #[strum(serialize = "eof")]
     EndOfFile,
-    /// A line with their number comes first.
+    /// A line with the number of fields comes first.
     Count,
     /// A header of zeros, the terminator, comes last.
     Zeros,
@@ -56,60 +62,70 @@ pub(crate) enum Framing {
     Blank,
 }
 
-/// The line that gives one mine.
+/// How the line that gives the position of one mine is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PositionFormat {
     /// The text before, between and after the two numbers.
     pub around: [String; 3],
+    /// Whether the column comes before the row.
     pub col_first: bool,
     /// The number of the first row and column.
     pub origin: u64,
 }
 
 impl PositionFormat {
-    /// A line's two numbers as row and column, or the other way round.
+    /// Swaps a pair if the column comes first. This turns the order of a line into `[row, col]`,
+    /// and also the other way round.
     #[inline(always)]
     pub fn reorder<T>(&self, [first, second]: [T; 2]) -> [T; 2] {
         if self.col_first { [second, first] } else { [first, second] }
     }
 
-    /// The row and column, from 0, that a line's two numbers give. Below the origin they wrap around.
+    /// The `[row, col]`, from 0, that a line's two numbers give. A number below the origin wraps
+    /// around, and so lies outside every field.
     #[inline(always)]
     pub fn cell(&self, numbers: [u64; 2]) -> [u64; 2] {
         self.reorder(numbers.map(|number| number.wrapping_sub(self.origin)))
     }
 
-    /// Appends the line for a row and a column that count from 0.
+    /// Appends the line for a `[row, col]` that counts from 0.
     #[inline]
     pub fn write(&self, cell: [u64; 2], text: &mut Vec<u8>) {
-        for (before, number) in self.around.iter().zip(self.reorder(cell)) {
-            text.extend(before.bytes());
-            push_decimal(number + self.origin, text);
-        }
-        text.extend(self.around[2].bytes().chain([b'\n']));
+        let [before, between, after] = &self.around;
+        let [first, second] = self.reorder(cell);
+        // These texts are usually a byte or none, so they are copied by a loop and not by `memcpy`.
+        text.extend(before.bytes());
+        push_decimal(first + self.origin, text);
+        text.extend(between.bytes());
+        push_decimal(second + self.origin, text);
+        text.extend(after.bytes().chain([b'\n']));
     }
 
     /// Appends a line for each mine, given by its offset in painted rows of `cols` cells.
     pub fn write_all(&self, offsets: &[u64], cols: usize, text: &mut Vec<u8>) {
         let stride = cols as u64 + 1;
-        offsets.iter().for_each(|offset| self.write([offset / stride, offset % stride], text));
+        for offset in offsets {
+            self.write([offset / stride, offset % stride], text);
+        }
     }
 }
 
 impl Description {
-    /// How many rows or columns away a cell can bear on another's answer.
+    /// How many rows or columns away a cell can affect another's answer.
     pub fn reach(&self) -> usize {
         match self.puzzle {
             Puzzle::Hints => self.neighbours.reach(),
+            // A bomb depends on the detectors beside it, and each of those on its own neighbours.
             Puzzle::Detector => 2,
         }
     }
 
-    /// The greatest hint that a safe cell can have.
+    /// The greatest hint that a safe cell can have. The cell itself adds nothing to it.
     pub fn most_around_safe_cell(&self) -> usize {
         self.neighbours.offsets().iter().filter(|&&offset| offset != [0, 0]).count()
     }
 
+    /// Whether the input writes a safe cell as a space.
     pub fn has_space_cell(&self) -> bool {
         self.rows.safe == b' ' && self.positions.is_none()
     }
@@ -119,69 +135,86 @@ impl Description {
         self.header.is_bare() || self.header.is_on_field_line
     }
 
-    /// False for a field that would have to be read whole, and is too large for that.
+    /// Whether a field of this size could be read again once written. It could not if it has to be
+    /// read whole, and is longer than [`MAX_LINE`].
     pub fn can_read_back(&self, size: Size) -> bool {
         !self.is_read_whole() || self.field_bytes(size) <= MAX_LINE as u64
     }
 
-    /// Whether only the grammar can read it, since the fast routes know no such lines.
+    /// Whether only the grammar can read this format, since the fast routes do not know its lines.
     pub fn needs_grammar(&self) -> bool {
         self.is_read_whole() || self.has_space_cell()
     }
 
-    /// Appends canonical rows as the input has them. In a one-line format, only a field's last row ends its line.
+    /// Appends canonical rows as the input has them. In a one-line format they are joined, and the
+    /// line ends only if `ends_field` says that they include the field's last row.
     pub fn write_rows(&self, rows: &[u8], ends_field: bool, text: &mut Vec<u8>) {
         if !self.header.is_on_field_line {
-            return text.extend_from_slice(rows);
+            text.extend_from_slice(rows);
+            return;
         }
+
         for row in rows.split_inclusive(|&byte| byte == b'\n') {
-            text.extend(
-                row.strip_suffix(b"\n")
-                    .unwrap_or(row)
-                    .iter()
-                    .chain(self.rows.spaced.then_some(&b' ')),
-            );
+            text.extend_from_slice(row.strip_suffix(b"\n").unwrap_or(row));
+            if self.rows.spaced {
+                text.push(b' ');
+            }
         }
         if ends_field {
-            text.truncate(text.len() - usize::from(self.rows.spaced));
+            if self.rows.spaced {
+                // No space follows the last cell.
+                text.pop();
+            }
             text.push(b'\n');
         }
     }
 
-    /// How many bytes at the start of the first field are left out. With [`Framing::Blank`], each field is
-    /// written with an empty line above it, so that no writer needs to know which is first.
+    /// How many bytes to leave out at the start of the first field.
+    ///
+    /// With [`Framing::Blank`], every field is written with an empty line above it, so that no
+    /// writer needs to know which field is first. That line is then dropped from the first.
     pub fn first_field_skips(&self) -> usize {
-        usize::from(self.framing == Framing::Blank)
+        if self.framing == Framing::Blank { 1 } else { 0 }
     }
 
-    /// The bytes in a canonical row, with its line end.
+    /// The length of a canonical row with its line end, in bytes.
     #[inline(always)]
     pub fn stride(&self, cols: usize) -> usize {
         self.rows.stride(cols)
     }
 
-    /// The bytes in a field's header and rows. It saturates.
+    /// The length of a field's header and rows, in bytes. It saturates at `u64::MAX`.
     #[inline]
     pub fn field_bytes(&self, size: Size) -> u64 {
-        let header = self.header.len(Header { size, mines: 0 });
-        let is_joined = usize::from(self.header.is_on_field_line && !self.rows.spaced);
-        size.rows
-            .saturating_mul((self.stride(size.cols) - is_joined) as u64)
-            .saturating_add((header + is_joined) as u64)
+        let mut bytes_besides_rows = self.header.len(Header { size, mines: 0 });
+        let mut row_bytes = self.stride(size.cols);
+        if self.header.is_on_field_line && !self.rows.spaced {
+            // The rows lose their line ends, and the whole field has one. Between spaced rows a
+            // space takes the place of each line end, so their length does not change.
+            row_bytes -= 1;
+            bytes_besides_rows += 1;
+        }
+        size.rows.saturating_mul(row_bytes as u64).saturating_add(bytes_besides_rows as u64)
     }
 
     pub fn holds_one_field(&self) -> bool {
         self.framing == Framing::One
     }
 
-    /// What stands before the first of `fields` fields.
+    /// The text before the first of `fields` fields: a line with their number, or nothing.
     pub fn opening(&self, fields: u64) -> Vec<u8> {
-        if self.framing == Framing::Count { format!("{fields}\n").into_bytes() } else { Vec::new() }
+        match self.framing {
+            Framing::Count => format!("{fields}\n").into_bytes(),
+            _ => Vec::new(),
+        }
     }
 
-    /// What stands after the last field.
+    /// The text after the last field: the terminator, or nothing.
     pub fn closing(&self) -> Vec<u8> {
-        self.header.terminator().filter(|_| self.framing == Framing::Zeros).unwrap_or_default()
+        match self.framing {
+            Framing::Zeros => self.header.terminator().unwrap_or_default(),
+            _ => Vec::new(),
+        }
     }
 
     /// Whether a line of digits can be a row.

@@ -44,7 +44,8 @@ pub enum Format {
 
 /// What [`Format::Described`] holds: a reference to a format file that has been parsed.
 ///
-/// Each distinct format file stays in memory until the process ends, so that a [`Format`] is `Copy`.
+/// Each distinct format file stays in memory until the process ends, so that a [`Format`] is
+/// `Copy`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DescribedFormat(&'static Description);
 

@@ -1,5 +1,7 @@
 //! The numbers above each field.
 
+use std::ops::RangeInclusive;
+
 use strum::{EnumString, IntoStaticStr};
 
 use crate::model::field::{MAX_POSITIONS, Size, decimal_len, push_decimal};
@@ -12,6 +14,7 @@ pub(crate) enum Quantity {
     Cols,
     /// The side of a square field.
     Size,
+    /// The number of positions that follow the header.
     Mines,
 }
 
@@ -22,7 +25,7 @@ impl Quantity {
 
     /// The values allowed, where fields may be as large as `limit`.
     #[inline(always)]
-    pub fn range(self, limit: Size) -> std::ops::RangeInclusive<u64> {
+    pub fn range(self, limit: Size) -> RangeInclusive<u64> {
         match self {
             Self::Rows => 1..=limit.rows,
             Self::Cols => 1..=limit.cols as u64,
@@ -32,29 +35,33 @@ impl Quantity {
     }
 }
 
+/// One of the numbers that a format's header has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct HeaderNumber {
     pub quantity: Quantity,
-    /// A line feed follows it, and not a space.
+    /// Whether this is the last number on its line. Otherwise a space follows it.
     pub ends_line: bool,
 }
 
+/// How the header of each field is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct HeaderFormat {
-    /// There are at most three, and there may be none.
+    /// The numbers in the order written. There are at most three, and there may be none.
     pub numbers: Vec<HeaderNumber>,
     /// The size of every field, where the numbers do not give it.
     pub fixed_size: Option<Size>,
-    /// The text before the first number and after each, where that is more than a space or a line feed after each.
+    /// The text before the first number, and then the text after each number. It is `None` for an
+    /// ordinary header, in which one space or line feed follows each number.
     pub gaps: Option<Vec<String>>,
-    /// All the cells follow on the header's own line.
+    /// Whether all the cells follow on the header's own line.
     pub is_on_field_line: bool,
 }
 
-/// What a header says.
+/// The values in one field's header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Header {
     pub size: Size,
+    /// The number of mines, where they are given by position. Otherwise it is 0.
     pub mines: u64,
 }
 
@@ -69,16 +76,16 @@ impl Header {
     }
 }
 
-/// A header of which the first lines have been read.
+/// A header that is being read. It may take several lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PartialHeader {
     pub header: Header,
-    /// How many numbers those lines held.
+    /// How many of its numbers have been read.
     pub read: usize,
 }
 
 impl PartialHeader {
-    /// Takes the next number, which must be within its range.
+    /// Records the next number, which must be within [`Quantity::range`].
     #[inline(always)]
     pub fn push(&mut self, quantity: Quantity, value: u64) {
         let header = &mut self.header;
@@ -93,6 +100,7 @@ impl PartialHeader {
 }
 
 impl HeaderFormat {
+    /// Whether the header has no numbers.
     pub fn is_empty(&self) -> bool {
         self.numbers.is_empty()
     }
@@ -102,62 +110,77 @@ impl HeaderFormat {
         self.is_empty() && self.fixed_size.is_none()
     }
 
+    /// Whether one number gives both sides of a field.
     pub fn is_square(&self) -> bool {
         self.numbers.iter().any(|number| number.quantity == Quantity::Size)
     }
 
-    /// Whether a field can have this size.
+    /// Whether a field with this header can have `size`.
     pub fn can_give(&self, size: Size) -> bool {
-        self.fixed_size.is_none_or(|fixed| fixed == size)
-            && (!self.is_square() || size.rows == size.cols as u64)
+        if self.fixed_size.is_some_and(|fixed_size| fixed_size != size) {
+            return false;
+        }
+        !self.is_square() || size.rows == size.cols as u64
     }
 
     /// A header of which nothing has been read.
     #[inline(always)]
     pub fn start(&self) -> PartialHeader {
-        PartialHeader {
-            header: Header { size: self.fixed_size.unwrap_or_default(), mines: 0 },
-            read: 0,
-        }
+        let size = self.fixed_size.unwrap_or_default();
+        PartialHeader { header: Header { size, mines: 0 }, read: 0 }
     }
 
     /// The numbers on the line that comes after `partial`. There are none if it is complete.
     #[inline(always)]
     pub fn next_line(&self, partial: PartialHeader) -> &[HeaderNumber] {
-        let rest = &self.numbers[partial.read..];
-        &rest[..rest.iter().position(|number| number.ends_line).map_or(0, |last| last + 1)]
+        let unread = &self.numbers[partial.read..];
+        match unread.iter().position(|number| number.ends_line) {
+            Some(last) => &unread[..last + 1],
+            None => &[],
+        }
     }
 
+    /// Appends `header` as canonical text.
     #[inline]
     pub fn write(&self, header: Header, text: &mut Vec<u8>) {
         if let Some(gaps) = &self.gaps {
+            // There is one gap more than there are numbers.
             for (index, gap) in gaps.iter().enumerate() {
                 text.extend_from_slice(gap.as_bytes());
-                self.numbers
-                    .get(index)
-                    .inspect(|number| push_decimal(header.get(number.quantity), text));
+                if let Some(number) = self.numbers.get(index) {
+                    push_decimal(header.get(number.quantity), text);
+                }
             }
-            return;
-        }
-        for number in &self.numbers {
-            push_decimal(header.get(number.quantity), text);
-            text.push(if number.ends_line { b'\n' } else { b' ' });
+        } else {
+            for number in &self.numbers {
+                push_decimal(header.get(number.quantity), text);
+                text.push(if number.ends_line { b'\n' } else { b' ' });
+            }
         }
     }
 
+    /// The number of bytes that [`Self::write`] appends for `header`.
     #[inline]
     pub fn len(&self, header: Header) -> usize {
-        let gaps = self
-            .gaps
-            .as_ref()
-            .map_or(self.numbers.len(), |gaps| gaps.iter().map(String::len).sum());
-        self.numbers.iter().fold(gaps, |len, number| len + decimal_len(header.get(number.quantity)))
+        let mut len = match &self.gaps {
+            Some(gaps) => gaps.iter().map(String::len).sum(),
+            // One space or line feed follows each number.
+            None => self.numbers.len(),
+        };
+        for number in &self.numbers {
+            len += decimal_len(header.get(number.quantity));
+        }
+        len
     }
 
-    /// The header of zeros, if the header gives a size and so cannot be all zeros otherwise.
+    /// The header of zeros that can end an input. Only a header that gives a size has one, since no
+    /// field has a size of zero.
     pub fn terminator(&self) -> Option<Vec<u8>> {
+        if self.fixed_size.is_some() || self.is_empty() {
+            return None;
+        }
         let mut text = Vec::new();
         self.write(Header::default(), &mut text);
-        (self.fixed_size.is_none() && !self.is_empty()).then_some(text)
+        Some(text)
     }
 }

@@ -1,4 +1,5 @@
-//! Formats as data. No other code asks which format it has: it asks a [`Description`] for a property.
+//! Formats as data. No other code asks which format it has: it asks a [`Description`] for a
+//! property.
 
 mod answer;
 mod built_in;

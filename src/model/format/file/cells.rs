@@ -1,4 +1,5 @@
-//! The keys that say how the input gives a field's cells: as rows, or as the positions of its mines.
+//! The keys that say how the input gives a field's cells: as rows, or as the positions of its
+//! mines.
 
 use super::key::single_printable_byte;
 use super::schema::FormatFile;
