@@ -1,198 +1,171 @@
-//! Helpers for building designed tests, which keep every test within the shape and the byte limit.
+//! Collects designed tests, and keeps each of them within the shape and the byte limit.
 
 use std::collections::HashSet;
 
 use super::Design;
-use super::stream::Stream;
-use crate::bugs::grid::{Cell, Grid, Position, at};
+use super::budget::default_max_bytes;
+use super::sheets;
+use crate::bugs::grid::{Cell, Grid, at};
 use crate::corpus::Shape;
 use crate::jobs::generate::Random;
-use crate::model::error::Error;
 use crate::model::field::Size;
-use crate::model::format::Puzzle;
 
-const USUAL_BYTES: u64 = 512 << 10;
-/// Only the one bulk test grows beyond this.
-const LARGEST_DESIGN: u64 = 16 << 20;
-/// The most files that one design is spread over.
-const MOST_PARTS: usize = 16;
-/// The shares of mines in random tests, in percent.
-const DENSITIES: [usize; 8] = [2, 10, 20, 35, 50, 65, 80, 95];
-/// The shares of detectors, which fail too often to matter when there are more.
-const DETECTOR_DENSITIES: [usize; 5] = [12, 4, 20, 8, 35];
+/// Asks [`TestBuilder::fit`] for a side that is as long as the limits allow.
+pub(super) const MAX_SIDE: usize = usize::MAX;
 
-/// The most bytes that an input of `fields` takes.
-pub(crate) fn input_bytes<'a>(shape: Shape, fields: impl IntoIterator<Item = &'a Grid>) -> u64 {
-    let (count, bytes) = fields
-        .into_iter()
-        .fold((0, 0), |(count, bytes), grid| (count + 1, bytes + shape.field_bytes(grid.size())));
-    bytes + shape.framing_bytes(count)
+/// The maximum number of files that one design is spread over.
+const MAX_FILES_PER_DESIGN: usize = 16;
+
+/// The maximum height and width of a field that tiles are packed onto.
+const MAX_SHEET_SIDE: usize = 100;
+
+/// How likely a random cell is to be occupied.
+#[derive(Clone, Copy)]
+pub(super) struct Density {
+    /// The percentage of mines among the cells that are not detectors.
+    pub mines: usize,
+    /// The percentage of detectors among all cells.
+    pub detectors: usize,
 }
 
-/// Room for three of the largest fields, but between 512 KiB and 16 MiB.
-pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
-    shape.field_bytes(shape.limit).saturating_mul(3).clamp(USUAL_BYTES, LARGEST_DESIGN)
-}
-
-/// Refuses a format whose one size of field is too large to design tests for.
-pub(crate) fn require_room(shape: Shape) -> Result<(), Error> {
-    match shape.description().header.fixed_size {
-        Some(size) if size.cells() > LARGEST_DESIGN => Err(Error::usage(format_args!(
-            "every {} field is {size}, and tests can be designed only for fields of up to {LARGEST_DESIGN} cells",
-            shape.format
-        ))),
-        _ => Ok(()),
-    }
-}
-
+/// The tests that have been designed so far, with the limits and the random numbers for more.
 pub(super) struct TestBuilder {
     pub shape: Shape,
+    pub seed: u64,
     pub random: Random,
-    seed: u64,
-    /// The bytes for the fields of a designed test, and for those of the bulk test.
-    room: u64,
-    bulk_room: u64,
+    /// The bytes that the fields of an ordinary test may take.
+    pub room: u64,
+    /// The bytes that the fields of the largest tests may take.
+    pub bulk_room: u64,
     designs: Vec<Design>,
 }
 
 impl TestBuilder {
     pub fn new(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Self {
-        let usual = default_max_bytes(shape);
-        let room = |bytes: u64| bytes.saturating_sub(shape.framing_bytes(bytes));
-        let bulk = max_bytes.unwrap_or(usual);
+        let default_bytes = default_max_bytes(shape);
+        let max_bytes = max_bytes.unwrap_or(default_bytes);
+        let without_framing = |bytes: u64| bytes.saturating_sub(shape.framing_bytes(bytes));
         Self {
             shape,
-            random: Random::new(seed),
             seed,
-            room: room(bulk.min(usual)),
-            bulk_room: room(bulk),
+            random: Random::new(seed),
+            room: without_framing(max_bytes.min(default_bytes)),
+            bulk_room: without_framing(max_bytes),
             designs: Vec::new(),
         }
     }
 
-    /// The nearest size to the one wanted that the limits allow.
+    /// The size nearest to `rows` by `cols` that the shape and the byte limit allow.
     pub fn fit(&self, rows: usize, cols: usize) -> Size {
         self.fit_within(rows, cols, self.room)
     }
 
-    /// As [`TestBuilder::fit`], for two fields that must share a file.
+    /// As [`TestBuilder::fit`], but leaves room in the file for a second field of the same size.
     pub fn fit_twice(&self, rows: usize, cols: usize) -> Size {
         self.fit_within(rows, cols, self.room / 2)
     }
 
-    /// The most fields that a designed test has room for.
-    pub fn fields_with_room(&self) -> u64 {
-        self.room / self.shape.field_bytes(self.fit(1, 1))
-    }
-
+    /// The largest size of field that an ordinary test can hold.
     pub fn largest(&self) -> Size {
-        self.fit(usize::MAX, usize::MAX)
+        self.fit(MAX_SIDE, MAX_SIDE)
     }
 
-    /// Shortens the longer side first.
-    fn fit_within(&self, rows: usize, cols: usize, bytes: u64) -> Size {
-        let (limit, header) = (self.shape.limit, &self.shape.description().header);
-        if let Some(size) = header.fixed_size {
+    /// The size nearest to `rows` by `cols` that the shape allows and that takes at most
+    /// `max_bytes`. The longer side is shortened first. If nothing fits, this is the smallest size.
+    pub fn fit_within(&self, rows: usize, cols: usize, max_bytes: u64) -> Size {
+        if let Some(size) = self.shape.description().header.fixed_size {
             return size;
         }
-        let [rows, cols] = if header.is_square() { [rows.max(cols); 2] } else { [rows, cols] };
-        let capped = |cap: u64| {
-            Size::new(
-                (rows as u64).clamp(1, limit.rows.min(cap)),
-                (cols as u64).clamp(1, cap.min(limit.cols as u64)) as usize,
-            )
-        };
-        let (mut fits, mut too_long) = (1, Size::MAX.rows + 1);
-        if self.shape.field_bytes(capped(too_long)) <= bytes {
-            return capped(too_long);
+        let wanted = self.nearest_allowed(rows, cols);
+        let fits = |size: Size| self.shape.field_bytes(size) <= max_bytes;
+        if fits(wanted) {
+            return wanted;
         }
-        while fits + 1 < too_long {
-            let cap = fits.midpoint(too_long);
-            *(if self.shape.field_bytes(capped(cap)) <= bytes {
-                &mut fits
+
+        // A binary search finds the greatest cap on both sides under which the field fits.
+        let mut fitting_cap = 1;
+        let mut excessive_cap = Size::MAX.rows + 1;
+        while fitting_cap + 1 < excessive_cap {
+            let cap = fitting_cap.midpoint(excessive_cap);
+            if fits(capped(wanted, cap)) {
+                fitting_cap = cap;
             } else {
-                &mut too_long
-            }) = cap;
+                excessive_cap = cap;
+            }
         }
-        capped(fits)
+        capped(wanted, fitting_cap)
     }
 
-    /// Shares are in percent.
-    pub fn scatter(&mut self, size: Size, mines: usize, detectors: usize) -> Grid {
-        let mut grid = Grid::from_fn(size, |_| match self.random.between(0, 99) {
-            draw if draw < detectors => Cell::Detector,
-            _ if self.random.between(0, 99) < mines => Cell::Mine,
-            _ => Cell::Safe,
-        });
-        // Where the mines are bounded, each is as likely as any other to stay.
-        let (mut left, mut allowed) = (grid.count(Cell::Mine), self.shape.most_mines() as usize);
-        for cell in grid.cells.iter_mut().filter(|cell| **cell == Cell::Mine) {
-            if left <= allowed {
-                break;
-            } else if self.random.between(1, left) <= allowed {
-                allowed -= 1;
-            } else {
-                *cell = Cell::Safe;
-            }
-            left -= 1;
+    /// The size nearest to `rows` by `cols` that the shape allows, whatever bytes it takes.
+    fn nearest_allowed(&self, mut rows: usize, mut cols: usize) -> Size {
+        if self.shape.description().header.is_square() {
+            rows = rows.max(cols);
+            cols = rows;
         }
+        let limit = self.shape.limit;
+        Size::new((rows as u64).clamp(1, limit.rows), cols.clamp(1, limit.cols))
+    }
+
+    /// A random field without detectors, in which about `percent` of the cells are mines.
+    pub fn scatter_mines(&mut self, size: Size, percent: usize) -> Grid {
+        self.scatter(size, Density { mines: percent, detectors: 0 })
+    }
+
+    /// A random field, with no more mines than the shape allows.
+    pub fn scatter(&mut self, size: Size, density: Density) -> Grid {
+        let mut grid = Grid::from_fn(size, |_| self.random_cell(density));
+        self.remove_excess_mines(&mut grid);
         grid
     }
 
-    /// `grid` at a size that the format can give, with safe cells added below and to the right.
-    /// It is `None` if the shape does not allow that field.
-    fn conformed(&self, grid: Grid) -> Option<Grid> {
-        let (header, side) = (&self.shape.description().header, grid.rows.max(grid.cols));
-        let size = header.fixed_size.unwrap_or(if header.is_square() {
-            Size::new(side as u64, side)
+    fn random_cell(&mut self, density: Density) -> Cell {
+        // The first number is drawn even if there can be no detector. Later draws depend on that.
+        if self.random.between(0, 99) < density.detectors {
+            Cell::Detector
+        } else if self.random.between(0, 99) < density.mines {
+            Cell::Mine
         } else {
-            grid.size()
-        });
-        let is_allowed = grid.size().fits(size)
-            && size.fits(self.shape.limit)
-            && grid.count(Cell::Mine) as u64 <= self.shape.most_mines();
-        is_allowed.then(|| {
-            if size == grid.size() {
-                return grid;
-            }
-            let mut padded = Grid::filled(size, Cell::Safe);
-            padded.stamp(&grid, at(0, 0));
-            padded
-        })
-    }
-
-    /// Packs `tiles` onto as few fields as it can, `gap` cells apart. Any that fit no field are
-    /// left out.
-    pub fn sheets(&self, tiles: impl IntoIterator<Item = Grid>, gap: usize) -> Vec<Grid> {
-        let largest = self.fit(100, 100);
-        let mut sheets = Vec::new();
-        let (mut sheet, mut corner, mut used) =
-            (Grid::filled(largest, Cell::Safe), at(0, 0), at(0, 0));
-        let cut = |sheet: &Grid, used: Position| {
-            Grid::from_fn(Size::new(used.row as u64, used.col), |at| sheet[at])
-        };
-        for tile in tiles.into_iter().filter(|tile| tile.size().fits(largest)) {
-            if corner.col + tile.cols > sheet.cols {
-                corner = at(used.row + gap, 0);
-            }
-            if corner.row + tile.rows > sheet.rows {
-                sheets.push(cut(&sheet, used));
-                (sheet, corner, used) = (Grid::filled(largest, Cell::Safe), at(0, 0), at(0, 0));
-            }
-            sheet.stamp(&tile, corner);
-            used = at(used.row.max(corner.row + tile.rows), used.col.max(corner.col + tile.cols));
-            corner.col += tile.cols + gap;
+            Cell::Safe
         }
-        sheets.extend((used.row > 0).then(|| cut(&sheet, used)));
-        sheets
     }
 
-    /// Adds a test of `fields`, spread over several files if they do not fit one.
+    /// Removes mines until the shape allows the field. Each mine is equally likely to stay.
+    fn remove_excess_mines(&mut self, grid: &mut Grid) {
+        let mut undecided = grid.count(Cell::Mine);
+        let mut still_allowed = self.shape.most_mines() as usize;
+        for cell in grid.cells.iter_mut().filter(|cell| **cell == Cell::Mine) {
+            if undecided <= still_allowed {
+                break;
+            }
+            let stays = self.random.between(1, undecided) <= still_allowed;
+            if stays {
+                still_allowed -= 1;
+            } else {
+                *cell = Cell::Safe;
+            }
+            undecided -= 1;
+        }
+    }
+
+    /// Adds a test of `fields`, spread over several files if they do not fit in one. Fields that
+    /// the shape does not allow are left out.
     pub fn add(&mut self, name: &str, purpose: &str, fields: impl IntoIterator<Item = Grid>) {
         self.add_within(name, purpose, fields, self.room);
     }
 
-    /// Adds a test that only makes sense with several fields in a file, if that is allowed.
+    /// Adds a test in which `tiles` are packed onto a few large fields, `gap` safe cells apart.
+    pub fn add_tiled(
+        &mut self,
+        name: &str,
+        purpose: &str,
+        tiles: impl IntoIterator<Item = Grid>,
+        gap: usize,
+    ) {
+        let max_size = self.fit(MAX_SHEET_SIDE, MAX_SHEET_SIDE);
+        self.add(name, purpose, sheets::pack(tiles, max_size, gap));
+    }
+
+    /// Adds a test that makes sense only with several fields in one file, if the shape allows that.
     /// Fields that overflow the file are left out.
     pub fn add_sequence(
         &mut self,
@@ -206,173 +179,128 @@ impl TestBuilder {
         }
     }
 
-    fn first_that_fit(&self, fields: impl IntoIterator<Item = Grid>, mut room: u64) -> Vec<Grid> {
-        let fits = |grid: &Grid| {
-            room.checked_sub(self.shape.field_bytes(grid.size())).map(|left| room = left).is_some()
-        };
-        fields
-            .into_iter()
-            .filter_map(|grid| self.conformed(grid))
-            .take(self.shape.max_fields.map_or(usize::MAX, |most| most as usize))
-            .take_while(fits)
-            .collect()
-    }
-
-    fn add_within(
+    /// As [`TestBuilder::add`], with `room` bytes for the fields of each file.
+    pub fn add_within(
         &mut self,
         name: &str,
         purpose: &str,
         fields: impl IntoIterator<Item = Grid>,
         room: u64,
     ) {
-        let (mut parts, mut used) = (Vec::<Vec<Grid>>::new(), 0);
-        for grid in fields.into_iter().filter_map(|grid| self.conformed(grid)) {
+        let files = self.split_into_files(fields, room);
+        let is_split = files.len() > 1;
+        for (number, fields) in (1..=MAX_FILES_PER_DESIGN).zip(files) {
+            let name = if is_split { format!("{name}-{number}") } else { name.to_owned() };
+            self.designs.push(Design { name, purpose: purpose.to_owned(), fields, stream: None });
+        }
+    }
+
+    /// Adds a test that is already known to keep to the shape and the byte limit.
+    pub fn add_design(&mut self, design: Design) {
+        self.designs.push(design);
+    }
+
+    /// As many of `fields` as one file with `room` bytes for them can hold, from the first on.
+    pub fn first_that_fit(
+        &self,
+        fields: impl IntoIterator<Item = Grid>,
+        mut room: u64,
+    ) -> Vec<Grid> {
+        let mut file = Vec::new();
+        for grid in fields.into_iter().filter_map(|grid| self.conform(grid)) {
+            let bytes = self.shape.field_bytes(grid.size());
+            if bytes > room || !self.shape.allows_fields(file.len() + 1) {
+                break;
+            }
+            room -= bytes;
+            file.push(grid);
+        }
+        file
+    }
+
+    /// Groups `fields` into files, in order. A field that is larger than `room` is left out.
+    fn split_into_files(
+        &self,
+        fields: impl IntoIterator<Item = Grid>,
+        room: u64,
+    ) -> Vec<Vec<Grid>> {
+        let mut files: Vec<Vec<Grid>> = Vec::new();
+        let mut last_file_bytes = 0;
+        for grid in fields.into_iter().filter_map(|grid| self.conform(grid)) {
             let bytes = self.shape.field_bytes(grid.size());
             if bytes > room {
                 continue;
             }
-            used += bytes;
-            match parts.last_mut() {
-                Some(part) if self.shape.allows_fields(part.len() + 1) && used <= room => {
-                    part.push(grid)
-                }
-                _ => {
-                    parts.push(vec![grid]);
-                    used = bytes;
-                }
-            }
-        }
-        let numbered = parts.len() > 1;
-        self.designs.extend(parts.into_iter().zip(1..=MOST_PARTS).map(|(fields, part)| {
-            let name = if numbered { format!("{name}-{part}") } else { name.to_owned() };
-            Design { name, purpose: purpose.to_owned(), fields, stream: None }
-        }));
-    }
-
-    /// Fields of random sizes, with sides from `shortest` to `longest`, at the `index`th density.
-    fn random_fields(
-        &mut self,
-        index: usize,
-        count: usize,
-        shortest: usize,
-        longest: usize,
-    ) -> (Vec<Grid>, String) {
-        let mines = DENSITIES[index % DENSITIES.len()];
-        let (detectors, purpose) = match self.shape.description().puzzle {
-            Puzzle::Hints => (0, format!("Random sizes and cells, {mines}% mines.")),
-            Puzzle::Detector => {
-                let detectors = DETECTOR_DENSITIES[index % DETECTOR_DENSITIES.len()];
-                (
-                    detectors,
-                    format!(
-                        "Random size and cells, {detectors}% detectors and {mines}% of the rest bombs."
-                    ),
-                )
-            }
-        };
-        let most = self.fit(longest, longest);
-        let mut field = || {
-            let mut side = |most: usize| self.random.between(shortest.min(most.div_ceil(2)), most);
-            let (rows, cols) = (side(most.rows as usize), side(most.cols));
-            let size = self
-                .fit(rows, if self.shape.description().header.is_square() { rows } else { cols });
-            self.scatter(size, mines, detectors)
-        };
-        let fields: Vec<Grid> = (0..count).map(|_| field()).collect();
-        (self.first_that_fit(fields, self.room), purpose)
-    }
-
-    pub fn random_test(&mut self, number: u64, longest: usize) -> Design {
-        let count = if self.shape.is_single_case() { 1 } else { self.random.between(1, 8) };
-        let (fields, purpose) = self.random_fields(number as usize, count, 1, longest);
-        Design { name: format!("extra-random-{number}"), purpose, fields, stream: None }
-    }
-
-    pub fn add_random_tests(&mut self) {
-        let (count, shortest) = if self.shape.is_single_case() { (1, usize::MAX) } else { (10, 1) };
-        for (index, density) in DENSITIES.iter().enumerate() {
-            let (fields, purpose) = self.random_fields(index, count, shortest, 100);
-            self.add(&format!("random-{density}"), &purpose, fields);
-        }
-        let detectors = if self.shape.description().puzzle == Puzzle::Detector {
-            DETECTOR_DENSITIES[0]
-        } else {
-            0
-        };
-        let words =
-            ["bulk", "As much random input as is allowed, for slow solutions and small buffers."];
-        let size = self.fit_within(usize::MAX, usize::MAX, self.bulk_room);
-        let count = (self.bulk_room / self.shape.field_bytes(size))
-            .min(self.shape.max_fields.unwrap_or(u64::MAX));
-        if let Some(design) = Stream::design(self.shape, count, size, self.seed, words) {
-            return self.designs.push(design);
-        }
-        let (mut fields, mut room) = (Vec::new(), self.bulk_room);
-        while self.shape.allows_fields(fields.len() + 1) {
-            let size = self.fit_within(usize::MAX, usize::MAX, room);
-            let Some(left) = room.checked_sub(self.shape.field_bytes(size)) else { break };
-            let mines = self.random.between(20, 60);
-            fields.push(self.scatter(size, mines, detectors));
-            room = left;
-        }
-        self.add_within(words[0], words[1], fields, self.bulk_room);
-    }
-
-    /// Tests that reach the bounds on fields and mines, which no other design aims at.
-    pub fn add_bound_tests(&mut self) {
-        if let Some(most) = self.shape.max_fields.filter(|&most| most > 1) {
-            let count = most.min(self.bulk_room / 2) as usize;
-            let size = self.fit_within(3, 3, self.bulk_room / count.max(1) as u64);
-            let words = ["fields-at-bound", "As many fields as a file may hold."];
-            let fitting = (self.bulk_room / self.shape.field_bytes(size)).min(count as u64);
-            if let Some(design) = Stream::design(self.shape, fitting, size, !self.seed, words) {
-                self.designs.push(design);
+            if let Some(last_file) = files.last_mut()
+                && self.shape.allows_fields(last_file.len() + 1)
+                && last_file_bytes + bytes <= room
+            {
+                last_file.push(grid);
+                last_file_bytes += bytes;
             } else {
-                let fields: Vec<Grid> = (0..count).map(|_| self.scatter(size, 40, 0)).collect();
-                let fields = self.first_that_fit(fields, self.bulk_room);
-                self.add_within(words[0], words[1], fields, self.bulk_room);
+                files.push(vec![grid]);
+                last_file_bytes = bytes;
             }
         }
-        if self.shape.max_mines.is_some() {
-            let grid = self.scatter(self.largest(), 100, 0);
-            self.add(
-                "mines-at-bound",
-                "The largest field, with as many mines as are allowed.",
-                [grid],
-            );
+        files
+    }
+
+    /// Pads `grid` to a size that the format can give, with safe cells below and to the right.
+    /// Returns `None` if the shape does not allow the field.
+    fn conform(&self, grid: Grid) -> Option<Grid> {
+        let size = self.padded_size(&grid);
+        let is_allowed = grid.size().fits(size)
+            && size.fits(self.shape.limit)
+            && grid.count(Cell::Mine) as u64 <= self.shape.most_mines();
+        if !is_allowed {
+            return None;
+        }
+        if size == grid.size() {
+            return Some(grid);
+        }
+
+        let mut padded = Grid::filled(size, Cell::Safe);
+        padded.stamp(&grid, at(0, 0));
+        Some(padded)
+    }
+
+    fn padded_size(&self, grid: &Grid) -> Size {
+        let header = &self.shape.description().header;
+        if let Some(size) = header.fixed_size {
+            size
+        } else if header.is_square() {
+            let side = grid.rows.max(grid.cols);
+            Size::new(side as u64, side)
+        } else {
+            grid.size()
         }
     }
 
-    /// A sparse field of the greatest width and this height, or with `is_width` the other way round.
-    pub fn side_test(&mut self, side: usize, is_width: bool) -> Option<Design> {
-        let size = if is_width { self.fit(usize::MAX, side) } else { self.fit(side, usize::MAX) };
-        let size =
-            if self.shape.description().header.is_square() { self.fit(side, side) } else { size };
-        let grid = self.scatter(
-            size,
-            10,
-            if self.shape.description().puzzle == Puzzle::Detector { 5 } else { 0 },
-        );
-        let is_as_asked = side == if is_width { grid.cols } else { grid.rows };
-        is_as_asked.then(|| Design {
-            name: format!("size-{size}"),
-            purpose: format!("A field of {size}."),
-            fields: vec![grid],
-            stream: None,
-        })
-    }
-
-    pub fn first(self) -> Option<Design> {
+    /// The first test that was added.
+    pub fn into_first(self) -> Option<Design> {
         self.designs.into_iter().next()
     }
 
-    pub fn finish(mut self) -> Vec<Design> {
+    /// The tests, smallest first. Of those with the same fields, only the first is kept.
+    pub fn finish(self) -> Vec<Design> {
         let mut seen = HashSet::new();
-        let is_new: Vec<bool> =
+        let firsts: Vec<bool> =
             self.designs.iter().map(|design| seen.insert(&design.fields)).collect();
-        let mut is_new = is_new.into_iter();
-        self.designs.retain(|_| is_new.next() == Some(true));
-        self.designs.sort_by_cached_key(|design| design.bytes(self.shape));
-        self.designs
+
+        let mut designs = Vec::new();
+        for (design, is_first) in self.designs.into_iter().zip(firsts) {
+            if is_first {
+                designs.push(design);
+            }
+        }
+        designs.sort_by_cached_key(|design| design.bytes(self.shape));
+        designs
     }
+}
+
+/// `size` with neither side longer than `cap`.
+fn capped(size: Size, cap: u64) -> Size {
+    let rows = size.rows.min(cap);
+    let cols = (size.cols as u64).min(cap);
+    Size::new(rows, cols as usize)
 }

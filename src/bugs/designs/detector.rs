@@ -1,14 +1,21 @@
-//! The designed tests for `detector`.
+//! The designed tests for the bomb detector puzzle.
 //!
-//! An answer is only two counts, so opposite errors could cancel. In most tests here, a given
-//! mistake can only raise a count or only lower it.
+//! A detector finds the bombs around it, unless another detector touches it. Then it is *jammed*,
+//! and fails. An answer is only two counts, so opposite errors could cancel out. In most tests
+//! here, a given mistake can only raise a count or only lower it.
 
-use super::builder::TestBuilder;
+use std::ops::Range;
+
+use super::builder::{Density, MAX_SIDE, TestBuilder};
 use crate::bugs::grid::Cell::{self, Detector, Mine, Safe};
 use crate::bugs::grid::{AROUND, Grid, Offset, Position, at};
 use crate::model::field::Size;
 
-const MAX: usize = usize::MAX;
+/// The position of the detector from which the offsets in a tile are measured.
+const FIRST_DETECTOR: Offset = [0, 0];
+
+/// The safe cells between two tiles. They keep one tile's detectors from touching another's cells.
+const TILE_GAP: usize = 1;
 
 /// A second detector and a bomb, as steps from a first detector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,80 +26,89 @@ pub(crate) struct Triple {
 
 /// Every way for two detectors to lie within two cells, with a bomb that touches either.
 pub(crate) fn triples() -> Vec<Triple> {
-    let later = (0..=2)
-        .flat_map(|down| (-2..=2).map(move |right| [down, right]))
-        .filter(|&step| step > [0, 0]);
-    let with_bombs = |detector: Offset| {
-        let mut bombs: Vec<Offset> = AROUND
-            .iter()
-            .flat_map(|&[down, right]| [[down, right], [detector[0] + down, detector[1] + right]])
-            .collect();
-        bombs.sort_unstable();
-        bombs.dedup();
-        bombs
-            .into_iter()
-            .filter(move |&bomb| bomb != [0, 0] && bomb != detector)
-            .map(move |bomb| Triple { detector, bomb })
-    };
-    later.flat_map(with_bombs).collect()
-}
-
-/// The smallest grid that holds these detectors and this bomb.
-fn tile(detectors: &[Offset], bomb: Offset) -> Grid {
-    let span = |axis: usize| {
-        let all = || detectors.iter().chain([&bomb]).map(|step| step[axis]);
-        all().min().unwrap_or(0)..all().max().unwrap_or(0) + 1
-    };
-    let (rows, cols) = (span(0), span(1));
-    Grid::from_fn(Size::new(rows.len() as u64, cols.len()), |at| {
-        match [rows.start + at.row as isize, cols.start + at.col as isize] {
-            step if step == bomb => Mine,
-            step if detectors.contains(&step) => Detector,
-            _ => Safe,
+    let mut triples = Vec::new();
+    for down in 0..=2 {
+        for right in -2..=2 {
+            let detector = [down, right];
+            // The second detector comes later in reading order, so that each pair is listed once.
+            if detector <= FIRST_DETECTOR {
+                continue;
+            }
+            for bomb in cells_touching_pair(detector) {
+                triples.push(Triple { detector, bomb });
+            }
         }
-    })
+    }
+    triples
 }
 
-pub(super) fn design(builder: &mut TestBuilder) {
-    builder.add(
-        "one-cell",
-        "The smallest input, with each kind of cell.",
-        [".", "*", "D"].map(Grid::drawn),
-    );
-    builder.add(
-        "tiny",
-        "A detector and a bomb in the smallest fields that hold both.",
-        ["*D", ".*/D."].map(Grid::drawn),
-    );
-    arrangements(builder);
-    edges(builder);
-    extremes(builder);
+/// The free cells that touch the first detector or the `second`, in reading order.
+fn cells_touching_pair(second: Offset) -> Vec<Offset> {
+    let [second_down, second_right] = second;
+    let mut cells = AROUND.to_vec();
+    cells.extend(AROUND.map(|[down, right]| [second_down + down, second_right + right]));
+    cells.sort_unstable();
+    cells.dedup();
+    cells.retain(|&cell| cell != FIRST_DETECTOR && cell != second);
+    cells
 }
 
-fn arrangements(builder: &mut TestBuilder) {
-    let mut add =
-        |name, purpose, tiles: Vec<Grid>| builder.add(name, purpose, builder.sheets(tiles, 1));
-    let drawn =
-        |pictures: &[&str]| pictures.iter().map(|picture| Grid::drawn(picture)).collect::<Vec<_>>();
-    add(
-        "every-direction",
-        "A lone detector with a lone bomb, in each of the eight directions.",
-        AROUND.map(|bomb| tile(&[[0, 0]], bomb)).into(),
-    );
-    add(
+pub(super) fn add_tests(builder: &mut TestBuilder) {
+    add_smallest_fields(builder);
+
+    add_lone_detectors(builder);
+    add_failed_detectors(builder);
+    add_shared_bombs(builder);
+    add_every_triple(builder);
+
+    add_working_at_edges(builder);
+    add_jammed_at_edges(builder);
+    add_opposite_edges(builder);
+
+    add_largest_fields(builder);
+    add_single_lines(builder);
+    add_strips(builder);
+}
+
+fn add_smallest_fields(builder: &mut TestBuilder) {
+    let purpose = "The smallest input, with each kind of cell.";
+    builder.add("one-cell", purpose, [".", "*", "D"].map(Grid::drawn));
+
+    let purpose = "A detector and a bomb in the smallest fields that hold both.";
+    builder.add("tiny", purpose, ["*D", ".*/D."].map(Grid::drawn));
+}
+
+/// Adds a test that has a tile for each of `pictures`.
+fn add_pictures(builder: &mut TestBuilder, name: &str, purpose: &str, pictures: &[&str]) {
+    let tiles = pictures.iter().copied().map(Grid::drawn);
+    builder.add_tiled(name, purpose, tiles, TILE_GAP);
+}
+
+fn add_lone_detectors(builder: &mut TestBuilder) {
+    let tiles = AROUND.map(|bomb| tile(&[FIRST_DETECTOR], bomb));
+    let purpose = "A lone detector with a lone bomb, in each of the eight directions.";
+    builder.add_tiled("every-direction", purpose, tiles, TILE_GAP);
+
+    add_pictures(
+        builder,
         "out-of-reach",
         "Bombs two cells from a detector, some of them beside a detected bomb.",
-        drawn(&["*****/*...*/*.D.*/*...*/*****", "D.*", "D**", "*/*/D"]),
+        &["*****/*...*/*.D.*/*...*/*****", "D.*", "D**", "*/*/D"],
     );
-    add(
+}
+
+fn add_failed_detectors(builder: &mut TestBuilder) {
+    add_pictures(
+        builder,
         "failed-pairs",
         "Two detectors that touch in each way, with bombs all around.",
-        drawn(&["****/*DD*/****", "***/*D*/*D*/***", "****/*D**/**D*/****", "****/**D*/*D**/****"]),
+        &["****/*DD*/****", "***/*D*/*D*/***", "****/*D**/**D*/****", "****/**D*/*D**/****"],
     );
-    add(
+    add_pictures(
+        builder,
         "chains",
         "Lines, bends and blocks of detectors, all of which fail.",
-        drawn(&[
+        &[
             "*DDD*",
             "*DDDDD*",
             "*****/*DDD*/*****",
@@ -104,146 +120,258 @@ fn arrangements(builder: &mut TestBuilder) {
             "DD*/D**",
             "****/*DD*/*DD*/****",
             "DDD/D*D/DDD",
-        ]),
+        ],
     );
-    add(
+}
+
+fn add_shared_bombs(builder: &mut TestBuilder) {
+    add_pictures(
+        builder,
         "shared-bombs",
         "Bombs that two, three and four working detectors see.",
-        drawn(&["D*D", "D/*/D", "D../.*./..D", "D.D/.*./D..", "D.D/.*./D.D", "D*D*D"]),
+        &["D*D", "D/*/D", "D../.*./..D", "D.D/.*./D..", "D.D/.*./D.D", "D*D*D"],
     );
-    add(
+    add_pictures(
+        builder,
         "failed-and-working",
         "Bombs between a failed detector and a working one, on either side.",
-        drawn(&["DD*D", "D*DD", "D/D/*/D", "D/*/D/D", "D*D/D..", "DD/*./D.", "D../.*./.DD"]),
-    );
-    let mut tiles: Vec<Grid> =
-        triples().iter().map(|triple| tile(&[[0, 0], triple.detector], triple.bomb)).collect();
-    tiles.sort_by_key(|tile| [tile.rows, tile.cols]);
-    add(
-        "two-detectors-one-bomb",
-        "Every relative position of two nearby detectors and a bomb.",
-        tiles,
+        &["DD*D", "D*DD", "D/D/*/D", "D/*/D/D", "D*D/D..", "DD/*./D.", "D../.*./.DD"],
     );
 }
 
-fn edges(builder: &mut TestBuilder) {
+fn add_every_triple(builder: &mut TestBuilder) {
+    let mut tiles = Vec::new();
+    for triple in triples() {
+        tiles.push(tile(&[FIRST_DETECTOR, triple.detector], triple.bomb));
+    }
+    // Tiles of the same height pack with less waste.
+    tiles.sort_by_key(|tile| (tile.rows, tile.cols));
+
+    let purpose = "Every relative position of two nearby detectors and a bomb.";
+    builder.add_tiled("two-detectors-one-bomb", purpose, tiles, TILE_GAP);
+}
+
+/// The smallest grid that holds these detectors and this bomb.
+fn tile(detectors: &[Offset], bomb: Offset) -> Grid {
+    let [bomb_row, bomb_col] = bomb;
+    let mut rows = bomb_row..bomb_row + 1;
+    let mut cols = bomb_col..bomb_col + 1;
+    for &[row, col] in detectors {
+        rows = widened(rows, row);
+        cols = widened(cols, col);
+    }
+
+    let size = Size::new(rows.len() as u64, cols.len());
+    Grid::from_fn(size, |at| {
+        let offset = [rows.start + at.row as isize, cols.start + at.col as isize];
+        if offset == bomb {
+            Mine
+        } else if detectors.contains(&offset) {
+            Detector
+        } else {
+            Safe
+        }
+    })
+}
+
+/// The shortest range that covers both `range` and `index`.
+fn widened(range: Range<isize>, index: isize) -> Range<isize> {
+    range.start.min(index)..range.end.max(index + 1)
+}
+
+/// A row or a column of a field, with the index of the last one.
+#[derive(Clone, Copy)]
+struct Coordinate {
+    index: usize,
+    last: usize,
+}
+
+impl Coordinate {
+    /// The distance to the nearer edge.
+    fn depth(self) -> usize {
+        self.index.min(self.last - self.index)
+    }
+
+    /// The same place in the field without its border. It must not be on the border.
+    fn without_border(self) -> Self {
+        Self { index: self.index - 1, last: self.last - 2 }
+    }
+
+    /// Picks every other index, and both ends, but never two that touch.
+    fn is_alternate(self) -> bool {
+        self.index == self.last || (self.index.is_multiple_of(2) && self.index + 1 < self.last)
+    }
+}
+
+/// Adds a test of the largest field, in which `cell_at` gives the cell for each row and column.
+fn add_pattern(
+    builder: &mut TestBuilder,
+    name: &str,
+    purpose: &str,
+    cell_at: &dyn Fn(Coordinate, Coordinate) -> Cell,
+) {
     let size = builder.largest();
     let last = at(size.rows as usize - 1, size.cols - 1);
-    let depth = |at: Position| at.row.min(at.col).min(last.row - at.row).min(last.col - at.col);
-    // Every other index, with both ends.
-    let spaced =
-        |index: usize, last: usize| index == last || (index.is_multiple_of(2) && index + 1 < last);
-    let mut add = |name, purpose, cell: &dyn Fn(Position) -> Cell| {
-        builder.add(name, purpose, [Grid::from_fn(size, cell)])
-    };
+    let grid = Grid::from_fn(size, |at| {
+        let row = Coordinate { index: at.row, last: last.row };
+        let col = Coordinate { index: at.col, last: last.col };
+        cell_at(row, col)
+    });
+    builder.add(name, purpose, [grid]);
+}
 
-    add(
-        "detectors-on-edges",
-        "Working detectors along all edges and in all corners, with bombs just inside.",
-        &|at| match depth(at) {
-            0 if spaced(at.row, last.row) && spaced(at.col, last.col) => Detector,
-            1 => Mine,
-            _ => Safe,
-        },
-    );
-    add("bombs-on-edges", "Bombs along all edges, seen only from just inside.", &|at| match depth(
-        at,
-    ) {
-        0 => Mine,
-        1 if spaced(at.row - 1, last.row - 2) && spaced(at.col - 1, last.col - 2) => Detector,
+fn add_working_at_edges(builder: &mut TestBuilder) {
+    let purpose = "Working detectors along all edges and in all corners, with bombs just inside.";
+    add_pattern(builder, "detectors-on-edges", purpose, &detectors_on_edges);
+
+    let purpose = "Bombs along all edges, seen only from just inside.";
+    add_pattern(builder, "bombs-on-edges", purpose, &bombs_on_edges);
+}
+
+fn detectors_on_edges(row: Coordinate, col: Coordinate) -> Cell {
+    match row.depth().min(col.depth()) {
+        0 if row.is_alternate() && col.is_alternate() => Detector,
+        1 => Mine,
         _ => Safe,
-    });
-    add(
-        "jammed-at-edges",
-        "Pairs of detectors with one on an edge, and bombs everywhere else.",
-        &|at| {
-            let across =
-                |depth_index: usize, last_index: usize, along: usize, last_along: usize| {
-                    depth_index.min(last_index - depth_index) < 2
-                        && along % 4 == 3
-                        && along + 3 <= last_along
-                };
-            let paired = across(at.row, last.row, at.col, last.col)
-                || across(at.col, last.col, at.row, last.row);
-            if paired { Detector } else { Mine }
-        },
-    );
-    add(
-        "jammed-along-edges",
-        "Pairs of detectors that lie along the edges and in the corners.",
-        &|at| {
-            let paired =
-                |index: usize, last: usize| index + 2 > last || (index % 4 < 2 && index + 4 < last);
-            let on_row_edge = (at.row == 0 || at.row == last.row) && paired(at.col, last.col);
-            let on_col_edge = (at.col == 0 || at.col == last.col)
-                && (4..=5).contains(&(at.row % 6))
-                && at.row + 3 < last.row;
-            if on_row_edge || on_col_edge { Detector } else { Mine }
-        },
-    );
-    add("jammed-in-corners", "A detector in each corner, jammed only along the diagonal.", &|at| {
-        let (down, across) = (at.row.min(last.row - at.row), at.col.min(last.col - at.col));
-        if down == across && down < 2 { Detector } else { Mine }
-    });
-    for (name, near, far) in [("no-wrap-forward", Detector, Mine), ("no-wrap-back", Mine, Detector)]
-    {
-        add(name, "Detectors and bombs on opposite edges, which must not see each other.", &|at| {
-            let inner = |index: usize, last: usize| index % 3 == 2 && index + 2 <= last;
-            match at {
-                _ if (at.row == 0 && inner(at.col, last.col))
-                    || (at.col == 0 && inner(at.row, last.row)) =>
-                {
-                    near
-                }
-                _ if (at.row == last.row && inner(at.col, last.col))
-                    || (at.col == last.col && inner(at.row, last.row)) =>
-                {
-                    far
-                }
-                _ => Safe,
-            }
-        });
     }
 }
 
-fn extremes(builder: &mut TestBuilder) {
-    let size = builder.largest();
-    let last = at(size.rows as usize - 1, size.cols - 1);
-    builder.add("no-detectors", "The largest field, all bombs.", [Grid::filled(size, Mine)]);
-    let no_bombs = builder.scatter(size, 0, 25);
-    builder.add("no-bombs", "The largest field, with detectors but no bomb.", [no_bombs]);
-    let crowd = Grid::from_fn(size, |at| if at == last { Mine } else { Detector });
-    builder.add(
-        "all-detectors",
-        "The largest field, all detectors but for a bomb in its last cell.",
-        [crowd],
-    );
-    let centre =
-        |index: usize, last: usize| index % 3 == 1 || (index == last && last.is_multiple_of(3));
-    let lattice = Grid::from_fn(size, |at| {
-        if centre(at.row, last.row) && centre(at.col, last.col) { Detector } else { Mine }
-    });
-    builder.add("most-detected", "As many detected bombs as fit.", [lattice]);
-    let lattice =
-        Grid::from_fn(size, |at| if at.row % 2 == 0 && at.col % 2 == 0 { Detector } else { Mine });
-    builder.add("most-working", "As many working detectors as fit, sharing every bomb.", [lattice]);
+fn bombs_on_edges(row: Coordinate, col: Coordinate) -> Cell {
+    match row.depth().min(col.depth()) {
+        0 => Mine,
+        1 if row.without_border().is_alternate() && col.without_border().is_alternate() => Detector,
+        _ => Safe,
+    }
+}
 
-    let line = Grid::drawn("D*.*DD*.*D*D**D");
-    for (name, size) in [("row", builder.fit(1, MAX)), ("column", builder.fit(MAX, 1))] {
-        let grid = Grid::from_fn(size, |at| line.cells[(at.row + at.col) % line.cols]);
-        builder.add(
-            &format!("longest-{name}"),
-            &format!("The longest single {name}, with working and failed detectors."),
-            [grid],
-        );
+fn add_jammed_at_edges(builder: &mut TestBuilder) {
+    let purpose = "Pairs of detectors with one on an edge, and bombs everywhere else.";
+    add_pattern(builder, "jammed-at-edges", purpose, &pairs_across_edges);
+
+    let purpose = "Pairs of detectors that lie along the edges and in the corners.";
+    add_pattern(builder, "jammed-along-edges", purpose, &pairs_along_edges);
+
+    let purpose = "A detector in each corner, jammed only along the diagonal.";
+    add_pattern(builder, "jammed-in-corners", purpose, &pairs_in_corners);
+}
+
+/// A pair points inwards from every fourth cell of each edge, away from the corners.
+fn pairs_across_edges(row: Coordinate, col: Coordinate) -> Cell {
+    let is_in_pair = |across: Coordinate, along: Coordinate| {
+        across.depth() < 2 && along.index % 4 == 3 && along.index + 3 <= along.last
+    };
+    if is_in_pair(row, col) || is_in_pair(col, row) { Detector } else { Mine }
+}
+
+/// The top and bottom edges have a pair in every four cells, and one at the far end. The side
+/// edges have a pair in every six cells, away from the corners.
+fn pairs_along_edges(row: Coordinate, col: Coordinate) -> Cell {
+    let is_in_last_pair = col.index + 2 > col.last;
+    let is_in_earlier_pair = col.index % 4 < 2 && col.index + 4 < col.last;
+    let is_in_row_pair = row.depth() == 0 && (is_in_last_pair || is_in_earlier_pair);
+    let is_in_col_pair = col.depth() == 0 && row.index % 6 >= 4 && row.index + 3 < row.last;
+    if is_in_row_pair || is_in_col_pair { Detector } else { Mine }
+}
+
+fn pairs_in_corners(row: Coordinate, col: Coordinate) -> Cell {
+    let is_on_diagonal = row.depth() == col.depth();
+    if is_on_diagonal && row.depth() < 2 { Detector } else { Mine }
+}
+
+/// Catches solutions whose indices wrap from one edge to the opposite one.
+fn add_opposite_edges(builder: &mut TestBuilder) {
+    let purpose = "Detectors and bombs on opposite edges, which must not see each other.";
+    let forward = |row, col| opposite_edges(row, col, Detector, Mine);
+    add_pattern(builder, "no-wrap-forward", purpose, &forward);
+    let back = |row, col| opposite_edges(row, col, Mine, Detector);
+    add_pattern(builder, "no-wrap-back", purpose, &back);
+}
+
+/// Every third cell away from the corners is `near` on the top and left edges, and `far` on the
+/// bottom and right edges.
+fn opposite_edges(row: Coordinate, col: Coordinate, near: Cell, far: Cell) -> Cell {
+    let is_marked = |along: Coordinate| along.index % 3 == 2 && along.index + 2 <= along.last;
+    let is_near = (row.index == 0 && is_marked(col)) || (col.index == 0 && is_marked(row));
+    let is_far =
+        (row.index == row.last && is_marked(col)) || (col.index == col.last && is_marked(row));
+    if is_near {
+        near
+    } else if is_far {
+        far
+    } else {
+        Safe
     }
-    for (name, size) in [("wide", builder.fit(3, MAX)), ("tall", builder.fit(MAX, 2))] {
-        let grid = Grid::from_fn(size, |at| match (at.row + at.col, size.cols > 2) {
-            (_, true) if at.row == at.col % 2 * 2 && at.col % 5 < 2 => Detector,
-            (_, false) if at.row % 4 == 1 && at.col == at.row / 4 % 2 => Detector,
-            (diagonal, _) if diagonal % 7 == 3 => Safe,
-            _ => Mine,
-        });
-        builder.add(name, &format!("As {name} as allowed, and busy from end to end."), [grid]);
-    }
+}
+
+fn add_largest_fields(builder: &mut TestBuilder) {
+    let size = builder.largest();
+    builder.add("no-detectors", "The largest field, all bombs.", [Grid::filled(size, Mine)]);
+
+    let no_bombs = builder.scatter(size, Density { mines: 0, detectors: 25 });
+    builder.add("no-bombs", "The largest field, with detectors but no bomb.", [no_bombs]);
+
+    let purpose = "The largest field, all detectors but for a bomb in its last cell.";
+    add_pattern(builder, "all-detectors", purpose, &bomb_in_last_cell);
+
+    add_pattern(builder, "most-detected", "As many detected bombs as fit.", &sparse_lattice);
+
+    let purpose = "As many working detectors as fit, sharing every bomb.";
+    add_pattern(builder, "most-working", purpose, &dense_lattice);
+}
+
+fn bomb_in_last_cell(row: Coordinate, col: Coordinate) -> Cell {
+    if row.index == row.last && col.index == col.last { Mine } else { Detector }
+}
+
+/// The fewest detectors that see every other cell: one in the centre of each block of 3 by 3.
+fn sparse_lattice(row: Coordinate, col: Coordinate) -> Cell {
+    // A last block that is one cell across has no other centre than that cell.
+    let is_centre =
+        |Coordinate { index, last }| index % 3 == 1 || (index == last && last.is_multiple_of(3));
+    if is_centre(row) && is_centre(col) { Detector } else { Mine }
+}
+
+/// The most detectors that do not touch each other.
+fn dense_lattice(row: Coordinate, col: Coordinate) -> Cell {
+    if row.index.is_multiple_of(2) && col.index.is_multiple_of(2) { Detector } else { Mine }
+}
+
+fn add_single_lines(builder: &mut TestBuilder) {
+    let pattern = Grid::drawn("D*.*DD*.*D*D**D").cells;
+    let repeating = |at: Position| pattern[(at.row + at.col) % pattern.len()];
+
+    let row = Grid::from_fn(builder.fit(1, MAX_SIDE), repeating);
+    let purpose = "The longest single row, with working and failed detectors.";
+    builder.add("longest-row", purpose, [row]);
+
+    let column = Grid::from_fn(builder.fit(MAX_SIDE, 1), repeating);
+    let purpose = "The longest single column, with working and failed detectors.";
+    builder.add("longest-column", purpose, [column]);
+}
+
+fn add_strips(builder: &mut TestBuilder) {
+    let wide = busy_strip(builder.fit(3, MAX_SIDE));
+    builder.add("wide", "As wide as allowed, and busy from end to end.", [wide]);
+
+    let tall = busy_strip(builder.fit(MAX_SIDE, 2));
+    builder.add("tall", "As tall as allowed, and busy from end to end.", [tall]);
+}
+
+/// A field that is mostly bombs, with detectors that alternate between its two long edges.
+fn busy_strip(size: Size) -> Grid {
+    let is_wide = size.cols > 2;
+    Grid::from_fn(size, |Position { row, col }| {
+        let is_detector = if is_wide {
+            col % 5 < 2 && row == (col % 2) * 2
+        } else {
+            row % 4 == 1 && col == (row / 4) % 2
+        };
+        if is_detector {
+            Detector
+        } else if (row + col) % 7 == 3 {
+            Safe
+        } else {
+            Mine
+        }
+    })
 }

@@ -1,15 +1,44 @@
-//! The designed tests for hints.
+//! The designed tests for the puzzle in which each safe cell is replaced by a hint.
 
-use super::builder::TestBuilder;
-use crate::bugs::grid::Cell::{Mine, Safe};
-use crate::bugs::grid::{Grid, at};
+use super::builder::{MAX_SIDE, TestBuilder};
+use crate::bugs::grid::Cell::{self, Mine, Safe};
+use crate::bugs::grid::{Grid, Position, at};
+use crate::bugs::wrong::ROW_COUNT_AS_CELL_SIZE;
 use crate::model::field::Size;
 
-const MAX: usize = usize::MAX;
 /// Lengths just below, at and above the sizes of words, vectors and common buffers.
-const CRITICAL: [usize; 16] = [7, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 99, 50, 51];
+const CRITICAL_SIDES: [usize; 16] = [7, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 99, 50, 51];
 
-pub(super) fn design(builder: &mut TestBuilder) {
+pub(super) fn add_tests(builder: &mut TestBuilder) {
+    add_smallest_fields(builder);
+
+    add_every_digit(builder);
+    add_every_small_pattern(builder);
+    add_every_edge_pattern(builder);
+    add_every_corner_pattern(builder);
+
+    add_largest_fields(builder);
+    add_single_line(builder, "row", builder.fit(1, MAX_SIDE));
+    add_single_line(builder, "column", builder.fit(MAX_SIDE, 1));
+    add_double_lines(builder);
+    add_42_rows(builder);
+    add_every_width_and_height(builder);
+
+    add_small_leftovers(builder);
+    add_largest_leftovers(builder);
+    add_growing_fields(builder);
+    add_fields_of_one_size(builder);
+    add_many_fields(builder);
+}
+
+/// Every arrangement of mines in a field of this size.
+fn every_field(rows: usize, cols: usize) -> impl Iterator<Item = Grid> {
+    let size = Size::new(rows as u64, cols);
+    let arrangements = 1 << (rows * cols);
+    (0..arrangements).map(move |mines| Grid::from_bits(size, mines))
+}
+
+fn add_smallest_fields(builder: &mut TestBuilder) {
     builder.add("one-safe-cell", "The smallest input, without a mine.", [Grid::drawn(".")]);
     builder.add("one-mine", "The smallest input, with a mine.", [Grid::drawn("*")]);
     builder.add(
@@ -17,244 +46,311 @@ pub(super) fn design(builder: &mut TestBuilder) {
         "The smallest fields in which a cell has one, three and eight neighbours.",
         [".*", "*/.", "**/.*", "***/*.*/***"].map(Grid::drawn),
     );
-    neighbourhoods(builder);
-    extremes(builder);
-    sizes(builder);
-    leftovers(builder);
-    many_fields(builder);
 }
 
-fn every_field(rows: u64, cols: usize) -> impl Iterator<Item = Grid> {
-    (0..1 << (rows as usize * cols)).map(move |mines| Grid::from_bits(Size::new(rows, cols), mines))
+fn add_every_digit(builder: &mut TestBuilder) {
+    let pictures = [
+        ".../.../...",
+        "*../.../...",
+        "**./.../...",
+        "***/.../...",
+        "***/*../...",
+        "***/*.*/...",
+        "***/*.*/*..",
+        "***/*.*/**.",
+        "***/*.*/***",
+    ];
+    let purpose = "Safe cells with 0 to 8 mines around them.";
+    builder.add_tiled("every-digit", purpose, pictures.map(Grid::drawn), 0);
 }
 
-fn neighbourhoods(builder: &mut TestBuilder) {
-    let digits = (0..=8).map(|count| {
-        let ring = (1u32 << count) - 1;
-        Grid::from_bits(Size::new(3, 3), (ring & 0xf) | (ring >> 4 << 5))
-    });
-    builder.add(
-        "every-digit",
-        "Safe cells with 0 to 8 mines around them.",
-        builder.sheets(digits, 0),
-    );
+fn add_every_small_pattern(builder: &mut TestBuilder) {
+    let tiny_sizes = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 3), (3, 2)];
+    let tiny_fields = tiny_sizes.into_iter().flat_map(|(rows, cols)| every_field(rows, cols));
+    let purpose = "Every field of up to six cells: all patterns at edges and corners.";
+    builder.add_sequence("every-tiny-field", purpose, tiny_fields);
 
-    let tiny = [[1, 1], [1, 2], [2, 1], [1, 3], [3, 1], [2, 2], [2, 3], [3, 2]];
-    let tiny = tiny.into_iter().flat_map(|[rows, cols]| every_field(rows as u64, cols));
-    builder.add_sequence(
-        "every-tiny-field",
-        "Every field of up to six cells: all patterns at edges and corners.",
-        tiny,
-    );
     builder.add_sequence("every-3x3-field", "All 512 fields of 3 by 3.", every_field(3, 3));
-    builder.add(
-        "every-3x3-pattern",
-        "All 512 neighbourhoods, inside a large field.",
-        builder.sheets(every_field(3, 3), 0),
-    );
 
-    // Each edge has room for this many patterns between the corners.
+    let purpose = "All 512 neighbourhoods, inside a large field.";
+    builder.add_tiled("every-3x3-pattern", purpose, every_field(3, 3), 0);
+}
+
+/// Lays every pattern of 2 by 3 cells against all four edges of some random fields.
+fn add_every_edge_pattern(builder: &mut TestBuilder) {
+    const DEPTH: usize = 2;
+    const LEN: usize = 3;
+
     let size = builder.fit(100, 100);
-    let (rows, cols) = (size.rows as usize, size.cols);
-    let per_edge = rows.min(cols).saturating_sub(4) / 3;
-    let patterns: Vec<Grid> = every_field(2, 3).filter(|_| per_edge > 0).collect();
-    let mut sheets = Vec::new();
-    for patterns in patterns.chunks(per_edge.max(1)) {
-        let mut sheet = builder.scatter(size, 30, 0);
-        for (pattern, along) in patterns.iter().zip((2..).step_by(3)) {
-            sheet.stamp(pattern, at(0, along));
-            sheet.stamp(pattern, at(rows - 2, along));
-            sheet.stamp(&pattern.transposed(), at(along, 0));
-            sheet.stamp(&pattern.transposed(), at(along, cols - 2));
-        }
-        sheets.push(sheet);
+    let rows = size.rows as usize;
+    let cols = size.cols;
+    // The corners stay free, so that the patterns on two edges do not overlap.
+    let patterns_per_edge = rows.min(cols).saturating_sub(2 * DEPTH) / LEN;
+    if patterns_per_edge == 0 {
+        return;
     }
-    builder.add(
-        "every-edge-pattern",
-        "All 64 neighbourhoods along each edge of a large field.",
-        sheets,
-    );
+
+    let patterns: Vec<Grid> = every_field(DEPTH, LEN).collect();
+    let mut fields = Vec::new();
+    for group in patterns.chunks(patterns_per_edge) {
+        let mut grid = builder.scatter_mines(size, 30);
+        for (index, pattern) in group.iter().enumerate() {
+            let along_edge = DEPTH + index * LEN;
+            let upright = pattern.transposed();
+            grid.stamp(pattern, at(0, along_edge));
+            grid.stamp(pattern, at(rows - DEPTH, along_edge));
+            grid.stamp(&upright, at(along_edge, 0));
+            grid.stamp(&upright, at(along_edge, cols - DEPTH));
+        }
+        fields.push(grid);
+    }
+
+    let purpose = "All 64 neighbourhoods along each edge of a large field.";
+    builder.add("every-edge-pattern", purpose, fields);
+}
+
+/// Puts each pattern of 2 by 2 cells in the four corners of a random field of its own.
+fn add_every_corner_pattern(builder: &mut TestBuilder) {
+    const MINE_PERCENTAGES: [usize; 3] = [25, 50, 75];
 
     let mut fields = Vec::new();
     for (index, pattern) in every_field(2, 2).enumerate() {
-        let size = builder.fit(CRITICAL[(index * 7 + 3) % CRITICAL.len()], CRITICAL[index]);
-        let mut grid = builder.scatter(size, [25, 50, 75][index % 3], 0);
-        let (bottom, right) = (grid.rows.saturating_sub(2), grid.cols.saturating_sub(2));
-        [at(0, 0), at(0, right), at(bottom, 0), at(bottom, right)]
-            .into_iter()
-            .for_each(|corner| grid.stamp(&pattern, corner));
+        // The heights go through the same lengths as the widths, in another order.
+        let rows = CRITICAL_SIDES[(index * 7 + 3) % CRITICAL_SIDES.len()];
+        let cols = CRITICAL_SIDES[index];
+        let percent = MINE_PERCENTAGES[index % MINE_PERCENTAGES.len()];
+        let mut grid = builder.scatter_mines(builder.fit(rows, cols), percent);
+
+        let bottom = grid.rows.saturating_sub(pattern.rows);
+        let right = grid.cols.saturating_sub(pattern.cols);
+        for corner in [at(0, 0), at(0, right), at(bottom, 0), at(bottom, right)] {
+            grid.stamp(&pattern, corner);
+        }
         fields.push(grid);
     }
-    builder.add(
-        "every-corner-pattern",
-        "All 16 neighbourhoods in each corner, at sides around 8, 16, 32 and 64.",
-        fields,
-    );
+
+    let purpose = "All 16 neighbourhoods in each corner, at sides around 8, 16, 32 and 64.";
+    builder.add("every-corner-pattern", purpose, fields);
 }
 
-fn extremes(builder: &mut TestBuilder) {
+fn add_largest_fields(builder: &mut TestBuilder) {
     let size = builder.largest();
     let last = at(size.rows as usize - 1, size.cols - 1);
-    let (on_row_edge, on_col_edge) =
-        (|row| row == 0 || row == last.row, |col| col == 0 || col == last.col);
+    let is_in_edge_row = |at: Position| at.row == 0 || at.row == last.row;
+    let is_in_edge_col = |at: Position| at.col == 0 || at.col == last.col;
+
     builder.add("largest-empty", "The largest field, without a mine.", [Grid::filled(size, Safe)]);
     builder.add("largest-full", "The largest field, all mines.", [Grid::filled(size, Mine)]);
-    let corners = Grid::mined(size, |at| on_row_edge(at.row) && on_col_edge(at.col));
+
+    let corners = Grid::mined(size, |at| is_in_edge_row(at) && is_in_edge_col(at));
     builder.add("largest-corners", "The largest field, with mines only in its corners.", [corners]);
-    let frame = Grid::mined(size, |at| (on_row_edge(at.row) || on_col_edge(at.col)) && at != last);
-    builder.add(
-        "largest-frame",
-        "The largest field, with mines all round but for the last cell.",
-        [frame],
-    );
+
+    let frame = Grid::mined(size, |at| (is_in_edge_row(at) || is_in_edge_col(at)) && at != last);
+    let purpose = "The largest field, with mines all round but for the last cell.";
+    builder.add("largest-frame", purpose, [frame]);
+
     let checker = Grid::mined(size, |at| (at.row + at.col) % 2 == 1);
-    builder.add(
-        "largest-checker",
-        "The largest field, with mines that touch only at corners.",
-        [checker],
-    );
+    let purpose = "The largest field, with mines that touch only at corners.";
+    builder.add("largest-checker", purpose, [checker]);
+
     let eights = Grid::mined(size, |at| at.row % 2 == 0 || at.col % 2 == 0);
     builder.add("largest-eights", "The largest field, with as many eights as fit.", [eights]);
 }
 
-fn sizes(builder: &mut TestBuilder) {
-    for (name, size) in [("row", builder.fit(1, MAX)), ("column", builder.fit(MAX, 1))] {
-        let ending = |mut grid: Grid, ends| {
-            let len = grid.cells.len();
-            let [outer, inner] = ends;
-            for (index, cell) in
-                [(1, inner), (len.saturating_sub(2), inner), (0, outer), (len - 1, outer)]
-            {
-                grid.cells[index.min(len - 1)] = cell;
-            }
-            grid
-        };
-        let fields =
-            [[Mine, Safe], [Safe, Mine]].map(|ends| ending(builder.scatter(size, 50, 0), ends));
-        builder.add(
-            &format!("longest-{name}"),
-            &format!("The longest single {name}, with each kind of cell at its ends."),
-            fields,
-        );
-        let plain = [Mine, Safe].map(|cell| Grid::filled(size, cell));
-        builder.add(
-            &format!("plain-{name}s"),
-            &format!("The longest single {name}, full and then empty."),
-            plain,
-        );
-    }
-    for (name, size) in [("wide", builder.fit(2, MAX)), ("tall", builder.fit(MAX, 2))] {
-        let grid = builder.scatter(size, 45, 0);
-        builder.add(
-            &format!("two-{}", if name == "wide" { "rows" } else { "columns" }),
-            &format!("As {name} as allowed, with every cell on an edge."),
-            [grid],
-        );
-    }
-
-    // The code of `*` is 42, and a program that reads past its array may meet its own row count.
-    if builder.fit(42, 78) == Size::new(42, 78) {
-        let grid = builder.scatter(builder.fit(42, MAX), 2, 0);
-        builder.add(
-            "42-rows",
-            "A wide, nearly empty field whose height is the code of `*`.",
-            [grid],
-        );
-    }
-
-    let around_powers = (7..20).flat_map(|power| [(1 << power) - 1, 1 << power, (1 << power) + 1]);
-    let lengths: Vec<usize> = (1..=100).chain(around_powers).collect();
-    let Size { rows, cols } = builder.shape.limit;
-    let wide: Vec<Size> =
-        lengths.iter().filter(|&&len| len <= cols).map(|&len| builder.fit(4, len)).collect();
-    let tall: Vec<Size> =
-        lengths.iter().filter(|&&len| len as u64 <= rows).map(|&len| builder.fit(len, 4)).collect();
-    for (name, sizes) in [("width", wide), ("height", tall)] {
-        let fields: Vec<Grid> =
-            sizes.into_iter().map(|size| builder.scatter(size, 50, 0)).collect();
-        builder.add_sequence(
-            &format!("every-{name}"),
-            &format!("Every {name} up to 100, and those around larger powers of two."),
-            fields,
-        );
-    }
-}
-
-fn leftovers(builder: &mut TestBuilder) {
-    let full_then_empty =
-        |[first, second]: [Size; 2]| [Grid::filled(first, Mine), Grid::filled(second, Safe)];
-    let small = [
-        [[1, 2], [1, 1]],
-        [[2, 1], [1, 1]],
-        [[3, 3], [2, 2]],
-        [[4, 2], [2, 4]],
-        [[2, 4], [4, 2]],
-        [[3, 3], [3, 3]],
-    ];
-    let small = small.map(|pair| pair.map(|[rows, cols]| builder.fit_twice(rows, cols)));
-    let purpose = "Full fields, each before an empty one that would show its leftovers.";
-    builder.add_sequence("leftovers-small", purpose, small.into_iter().flat_map(full_then_empty));
-
-    let largest = builder.fit_twice(MAX, MAX);
-    let (rows, cols) = (largest.rows as usize, largest.cols);
-    let after = [
-        [rows - 1, cols - 1],
-        [1, 1],
-        [rows, cols - 1],
-        [rows - 1, cols],
-        [rows, cols],
-        [rows / 2, cols / 2],
-        [1, cols],
-        [rows, 1],
-    ];
-    let pairs = after.map(|[rows, cols]| [largest, builder.fit_twice(rows, cols)]);
-    let purpose = "The largest full field, before empty ones from a size smaller to the smallest.";
-    builder.add_sequence("leftovers-largest", purpose, pairs.into_iter().flat_map(full_then_empty));
-
-    let sides = [1, 2, 3, 5, 9, 17, 33, 65, MAX].map(|side| builder.fit_twice(side, side));
-    let growing = sides
-        .iter()
-        .zip([Safe, Mine].into_iter().cycle())
-        .map(|(&size, cell)| Grid::filled(size, cell));
-    builder.add_sequence("growing", "Ever larger fields, empty and full in turn.", growing);
-    let growing: Vec<Grid> = sides.iter().map(|&size| builder.scatter(size, 40, 0)).collect();
-    let both_ways = growing.iter().chain(growing.iter().rev()).cloned();
-    builder.add_sequence(
-        "growing-and-shrinking",
-        "Random fields that grow to the largest, then come again in reverse.",
-        both_ways,
+/// Adds the tests of a field that is a single row or column. `noun` says which.
+fn add_single_line(builder: &mut TestBuilder, noun: &str, size: Size) {
+    let mut mined_ends = builder.scatter_mines(size, 50);
+    set_ends(&mut mined_ends, Mine, Safe);
+    let mut safe_ends = builder.scatter_mines(size, 50);
+    set_ends(&mut safe_ends, Safe, Mine);
+    builder.add(
+        &format!("longest-{noun}"),
+        &format!("The longest single {noun}, with each kind of cell at its ends."),
+        [mined_ends, safe_ends],
     );
 
-    let size = builder.fit_twice(4, 5);
-    let (first, second) = (builder.scatter(size, 40, 0), builder.scatter(size, 40, 0));
-    let repeats = [
-        first.clone(),
-        first.clone(),
-        second,
-        Grid::filled(size, Safe),
-        Grid::filled(size, Mine),
-        first,
-    ];
-    builder.add_sequence("same-size", "Fields of one size, some of them the same.", repeats);
+    builder.add(
+        &format!("plain-{noun}s"),
+        &format!("The longest single {noun}, full and then empty."),
+        [Grid::filled(size, Mine), Grid::filled(size, Safe)],
+    );
 }
 
-fn many_fields(builder: &mut TestBuilder) {
-    let tests = [
-        ("twelve-fields", "Enough fields for a two-digit number.", 12, 3),
-        ("hundreds-of-fields", "More fields than a byte can count.", 300, 9),
-        ("thousands-of-fields", "Enough fields for a four-digit number.", 1100, 2),
-        ("most-fields", "More fields than 16 bits can count, if they fit.", 66_000, 1),
+/// Puts `outer` in the first and last cells, and `inner` next to each. If the line is so short
+/// that those cells overlap, `outer` wins.
+fn set_ends(line: &mut Grid, outer: Cell, inner: Cell) {
+    let last = line.cells.len() - 1;
+    if last > 0 {
+        line.cells[1] = inner;
+        line.cells[last - 1] = inner;
+    }
+    line.cells[0] = outer;
+    line.cells[last] = outer;
+}
+
+fn add_double_lines(builder: &mut TestBuilder) {
+    let wide = builder.scatter_mines(builder.fit(2, MAX_SIDE), 45);
+    builder.add("two-rows", "As wide as allowed, with every cell on an edge.", [wide]);
+
+    let tall = builder.scatter_mines(builder.fit(MAX_SIDE, 2), 45);
+    builder.add("two-columns", "As tall as allowed, with every cell on an edge.", [tall]);
+}
+
+/// The code of `*` is 42, and a program that reads past its array may meet its own row count.
+fn add_42_rows(builder: &mut TestBuilder) {
+    let needed = ROW_COUNT_AS_CELL_SIZE;
+    let rows = needed.rows as usize;
+    if builder.fit(rows, needed.cols) == needed {
+        let grid = builder.scatter_mines(builder.fit(rows, MAX_SIDE), 2);
+        let purpose = "A wide, nearly empty field whose height is the code of `*`.";
+        builder.add("42-rows", purpose, [grid]);
+    }
+}
+
+fn add_every_width_and_height(builder: &mut TestBuilder) {
+    const OTHER_SIDE: usize = 4;
+    let limit = builder.shape.limit;
+
+    let mut fields = Vec::new();
+    for cols in swept_lengths(limit.cols as u64) {
+        fields.push(builder.scatter_mines(builder.fit(OTHER_SIDE, cols), 50));
+    }
+    let purpose = "Every width up to 100, and those around larger powers of two.";
+    builder.add_sequence("every-width", purpose, fields);
+
+    let mut fields = Vec::new();
+    for rows in swept_lengths(limit.rows) {
+        fields.push(builder.scatter_mines(builder.fit(rows, OTHER_SIDE), 50));
+    }
+    let purpose = "Every height up to 100, and those around larger powers of two.";
+    builder.add_sequence("every-height", purpose, fields);
+}
+
+/// Every length up to 100, and those next to larger powers of two, as far as `max_len`.
+fn swept_lengths(max_len: u64) -> Vec<usize> {
+    let mut lengths: Vec<usize> = (1..=100).collect();
+    for exponent in 7..20 {
+        let power = 1 << exponent;
+        lengths.extend([power - 1, power, power + 1]);
+    }
+    lengths.retain(|&len| len as u64 <= max_len);
+    lengths
+}
+
+/// A solution that does not clear its array shows the mines of the first field in the second.
+fn full_then_empty(first: Size, second: Size) -> [Grid; 2] {
+    [Grid::filled(first, Mine), Grid::filled(second, Safe)]
+}
+
+fn add_small_leftovers(builder: &mut TestBuilder) {
+    let size = |rows, cols| builder.fit_twice(rows, cols);
+    let pairs = [
+        full_then_empty(size(1, 2), size(1, 1)),
+        full_then_empty(size(2, 1), size(1, 1)),
+        full_then_empty(size(3, 3), size(2, 2)),
+        full_then_empty(size(4, 2), size(2, 4)),
+        full_then_empty(size(2, 4), size(4, 2)),
+        full_then_empty(size(3, 3), size(3, 3)),
     ];
-    for (name, purpose, count, longest) in tests {
-        if count > 2 * builder.shape.max_fields.unwrap_or(u64::MAX).min(count) {
+    let purpose = "Full fields, each before an empty one that would show its leftovers.";
+    builder.add_sequence("leftovers-small", purpose, pairs.into_iter().flatten());
+}
+
+fn add_largest_leftovers(builder: &mut TestBuilder) {
+    let largest = builder.fit_twice(MAX_SIDE, MAX_SIDE);
+    let rows = largest.rows as usize;
+    let cols = largest.cols;
+    let empty_sizes = [
+        builder.fit_twice(rows - 1, cols - 1),
+        builder.fit_twice(1, 1),
+        builder.fit_twice(rows, cols - 1),
+        builder.fit_twice(rows - 1, cols),
+        builder.fit_twice(rows, cols),
+        builder.fit_twice(rows / 2, cols / 2),
+        builder.fit_twice(1, cols),
+        builder.fit_twice(rows, 1),
+    ];
+
+    // The fields are built lazily, since they are large and only the first few may fit.
+    let fields = empty_sizes.into_iter().flat_map(|size| full_then_empty(largest, size));
+    let purpose = "The largest full field, before empty ones from a size smaller to the smallest.";
+    builder.add_sequence("leftovers-largest", purpose, fields);
+}
+
+fn add_growing_fields(builder: &mut TestBuilder) {
+    let sizes = [1, 2, 3, 5, 9, 17, 33, 65, MAX_SIDE].map(|side| builder.fit_twice(side, side));
+
+    let alternating = [Safe, Mine].into_iter().cycle();
+    let plain = sizes.iter().zip(alternating).map(|(&size, cell)| Grid::filled(size, cell));
+    builder.add_sequence("growing", "Ever larger fields, empty and full in turn.", plain);
+
+    let random: Vec<Grid> = sizes.iter().map(|&size| builder.scatter_mines(size, 40)).collect();
+    let there_and_back = random.iter().chain(random.iter().rev()).cloned();
+    let purpose = "Random fields that grow to the largest, then come again in reverse.";
+    builder.add_sequence("growing-and-shrinking", purpose, there_and_back);
+}
+
+fn add_fields_of_one_size(builder: &mut TestBuilder) {
+    let size = builder.fit_twice(4, 5);
+    let repeated = builder.scatter_mines(size, 40);
+    let other = builder.scatter_mines(size, 40);
+    let empty = Grid::filled(size, Safe);
+    let full = Grid::filled(size, Mine);
+
+    let fields = [repeated.clone(), repeated.clone(), other, empty, full, repeated];
+    builder.add_sequence("same-size", "Fields of one size, some of them the same.", fields);
+}
+
+/// A test of many small random fields, for bugs in counting or labelling fields.
+struct ManyFields {
+    name: &'static str,
+    purpose: &'static str,
+    count: u64,
+    max_side: usize,
+}
+
+const MANY_FIELDS: [ManyFields; 4] = [
+    ManyFields {
+        name: "twelve-fields",
+        purpose: "Enough fields for a two-digit number.",
+        count: 12,
+        max_side: 3,
+    },
+    ManyFields {
+        name: "hundreds-of-fields",
+        purpose: "More fields than a byte can count.",
+        count: 300,
+        max_side: 9,
+    },
+    ManyFields {
+        name: "thousands-of-fields",
+        purpose: "Enough fields for a four-digit number.",
+        count: 1100,
+        max_side: 2,
+    },
+    ManyFields {
+        name: "most-fields",
+        purpose: "More fields than 16 bits can count, if they fit.",
+        count: 66_000,
+        max_side: 1,
+    },
+];
+
+fn add_many_fields(builder: &mut TestBuilder) {
+    let smallest_field_bytes = builder.shape.field_bytes(builder.fit(1, 1));
+    let max_fitting = builder.room / smallest_field_bytes;
+
+    for test in MANY_FIELDS {
+        // A test is left out if the shape allows fewer than half of its fields.
+        if !builder.shape.allows_fields(test.count.div_ceil(2) as usize) {
             continue;
         }
-        let count = count.min(builder.fields_with_room());
-        let mut field = || {
-            let [rows, cols] = [(); 2].map(|()| builder.random.between(1, longest));
-            builder.scatter(builder.fit(rows, cols), 40, 0)
-        };
-        let fields: Vec<Grid> = (0..count).map(|_| field()).collect();
-        builder.add_sequence(name, purpose, fields);
+        let mut fields = Vec::new();
+        for _ in 0..test.count.min(max_fitting) {
+            let rows = builder.random.between(1, test.max_side);
+            let cols = builder.random.between(1, test.max_side);
+            fields.push(builder.scatter_mines(builder.fit(rows, cols), 40));
+        }
+        builder.add_sequence(test.name, test.purpose, fields);
     }
 }

@@ -1,117 +1,147 @@
 //! Designed tests: what a problem setter would write to break wrong solutions.
+//!
+//! The designs of one dataset all draw from one random sequence. Adding, removing or reordering a
+//! draw changes the bytes of every random field that is built after it.
 
+mod budget;
 mod builder;
 mod detector;
+mod generated;
 mod hints;
-mod stream;
+mod random_tests;
+mod sheets;
 
-use self::builder::TestBuilder;
-use self::stream::Stream;
+use self::builder::{Density, TestBuilder};
+use self::generated::GeneratedFields;
+use self::random_tests::Side;
 use super::grid::Grid;
 use crate::corpus::Shape;
 use crate::model::field::Size;
 use crate::model::format::Puzzle;
 
-pub(crate) use builder::{default_max_bytes, input_bytes, require_room};
+pub(crate) use budget::{default_max_bytes, input_bytes, require_room};
 pub(crate) use detector::{Triple, triples};
 
+/// The name of the test that is the example in the statement.
 pub(crate) const SAMPLE: &str = "sample";
 
-const LONGEST_SWEPT: u64 = 1000;
+/// The longest side that [`every_side`] tries.
+const MAX_SWEPT_SIDE: u64 = 1000;
 
-/// One input.
+/// One input, and the reason for testing it.
 #[derive(Clone, Debug)]
 pub(crate) struct Design {
     /// Lower-case words and numbers, joined by hyphens.
     pub name: String,
     pub purpose: String,
-    /// All its fields, or with a `stream` the first few.
+    /// All the fields, or only the first few if `stream` is set.
     pub fields: Vec<Grid>,
-    pub stream: Option<Stream>,
+    /// How to generate all the fields, if they are too many to hold in memory.
+    pub stream: Option<GeneratedFields>,
 }
 
 impl Design {
+    /// The number of cells in the whole input.
     pub fn cells(&self) -> usize {
-        let held = || self.fields.iter().map(|grid| grid.cells.len()).sum();
-        self.stream.map_or_else(held, |stream| (stream.fields * stream.size.cells()) as usize)
+        match self.stream {
+            Some(generated) => (generated.count * generated.size.cells()) as usize,
+            None => self.fields.iter().map(|grid| grid.cells.len()).sum(),
+        }
     }
 
+    /// The number of fields in the whole input.
     pub fn field_count(&self) -> u64 {
-        self.stream.map_or(self.fields.len() as u64, |stream| stream.fields)
+        match self.stream {
+            Some(generated) => generated.count,
+            None => self.fields.len() as u64,
+        }
     }
 
-    /// The most bytes that its input takes.
+    /// An upper bound on the length of the input.
     pub fn bytes(&self, shape: Shape) -> u64 {
-        let streamed = |stream: Stream| {
-            stream.fields * shape.field_bytes(stream.size) + shape.framing_bytes(stream.fields)
-        };
-        self.stream.map_or_else(|| input_bytes(shape, &self.fields), streamed)
+        match self.stream {
+            Some(GeneratedFields { count, size, .. }) => {
+                count * shape.field_bytes(size) + shape.framing_bytes(count)
+            }
+            None => input_bytes(shape, &self.fields),
+        }
     }
 
     pub fn has_field_of(&self, size: Size) -> bool {
-        self.stream.is_some_and(|stream| stream.size == size)
+        self.stream.is_some_and(|generated| generated.size == size)
             || self.fields.iter().any(|grid| grid.size() == size)
     }
 }
 
-/// Every design that `shape` has room for, all different, small ones first. None is larger than
+/// Every design that `shape` has room for, all different, smallest first. None is larger than
 /// `max_bytes`, and the last comes close to it where the shape allows.
 pub(crate) fn all(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Vec<Design> {
     let mut builder = TestBuilder::new(shape, seed, max_bytes);
-    sample(shape, max_bytes)
-        .into_iter()
-        .for_each(|sample| builder.add(SAMPLE, &sample.purpose, sample.fields));
-    match shape.description().puzzle {
-        Puzzle::Hints => hints::design(&mut builder),
-        Puzzle::Detector => detector::design(&mut builder),
+    if let Some(sample) = sample(shape, max_bytes) {
+        builder.add(SAMPLE, &sample.purpose, sample.fields);
     }
-    builder.add_bound_tests();
-    builder.add_random_tests();
+    match shape.description().puzzle {
+        Puzzle::Hints => hints::add_tests(&mut builder),
+        Puzzle::Detector => detector::add_tests(&mut builder),
+    }
+    random_tests::add_tests(&mut builder);
     builder.finish()
 }
 
 /// The example in the statement: the designed one, or a small random field if that does not fit.
+/// Returns `None` if there is no room for any field.
 pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
+    // The seed is fixed, so that a problem has the same statement for every dataset.
     let mut builder = TestBuilder::new(shape, 0, max_bytes);
-    let (pictures, detectors): (&[&str], _) = match shape.description().puzzle {
-        Puzzle::Hints if shape.description().header.is_square() => {
-            (&["..*./*.../...*/...*", ".*/.."], 0)
-        }
-        Puzzle::Hints => (&["..*../*..../...**", ".*/.."], 0),
-        Puzzle::Detector => (&["*D..*/.*.../...DD/*..*."], 20),
-    };
-    let drawn: Vec<Grid> = pictures.iter().map(|picture| Grid::drawn(picture)).collect();
-    let random = builder.scatter(builder.fit(3, 3), 25, detectors);
-    let is_drawn =
-        drawn[0].size().fits(builder.largest()) && shape.description().header.fixed_size.is_none();
-    builder.add(
-        SAMPLE,
-        "The example in the statement.",
-        if is_drawn { drawn } else { vec![random] },
-    );
-    builder.first().map(|design| Design { name: SAMPLE.to_owned(), ..design })
+    let format = shape.description();
+
+    let mut fields: Vec<Grid> = sample_pictures(shape).iter().copied().map(Grid::drawn).collect();
+    if format.header.fixed_size.is_some() || !fields[0].size().fits(builder.largest()) {
+        let density = match format.puzzle {
+            Puzzle::Hints => Density { mines: 25, detectors: 0 },
+            Puzzle::Detector => Density { mines: 25, detectors: 20 },
+        };
+        fields = vec![builder.scatter(builder.fit(3, 3), density)];
+    }
+
+    // If the fields need several files, the first file is the sample, without its number.
+    builder.add(SAMPLE, "The example in the statement.", fields);
+    let first = builder.into_first()?;
+    Some(Design { name: SAMPLE.to_owned(), ..first })
 }
 
-/// An endless run of random tests, across densities. The `n`th has no side longer than `side(n)`.
+/// The fields of the designed sample, largest first.
+fn sample_pictures(shape: Shape) -> &'static [&'static str] {
+    let format = shape.description();
+    match format.puzzle {
+        Puzzle::Hints if format.header.is_square() => &["..*./*.../...*/...*", ".*/.."],
+        Puzzle::Hints => &["..*../*..../...**", ".*/.."],
+        Puzzle::Detector => &["*D..*/.*.../...DD/*..*."],
+    }
+}
+
+/// An endless run of random tests, across densities. The test at `index` has no side longer than
+/// `max_side(index)`.
 pub(crate) fn random(
     shape: Shape,
     seed: u64,
     max_bytes: Option<u64>,
-    side: impl Fn(u64) -> usize,
+    max_side: impl Fn(u64) -> usize,
 ) -> impl Iterator<Item = Design> {
-    // The designs draw from `seed` itself.
+    // The seed is inverted so that these tests do not repeat the draws of the designs.
     let mut builder = TestBuilder::new(shape, !seed, max_bytes);
-    (0..).map(move |index| builder.random_test(index + 1, side(index)))
+    (0..).map(move |index| random_tests::extra_test(&mut builder, index + 1, max_side(index)))
 }
 
 /// Every height at full width and every width at full height, for bugs that show at a single size.
 pub(crate) fn every_side(shape: Shape, seed: u64) -> impl Iterator<Item = Design> {
-    let (mut builder, ways) = (
-        TestBuilder::new(shape, seed, None),
-        if shape.description().header.is_square() { 1 } else { 2 },
-    );
-    let longest = shape.limit.rows.max(shape.limit.cols as u64).min(LONGEST_SWEPT) as usize;
-    let sides =
-        (1..=longest).flat_map(move |side| [(side, false), (side, true)].into_iter().take(ways));
-    sides.filter_map(move |(side, is_width)| builder.side_test(side, is_width))
+    let mut builder = TestBuilder::new(shape, seed, None);
+    let is_square = shape.description().header.is_square();
+    let sides: &[Side] = if is_square { &[Side::Height] } else { &[Side::Height, Side::Width] };
+    let longest_allowed = shape.limit.rows.max(shape.limit.cols as u64);
+    let max_len = longest_allowed.min(MAX_SWEPT_SIDE) as usize;
+
+    (1..=max_len)
+        .flat_map(move |len| sides.iter().map(move |&side| (side, len)))
+        .filter_map(move |(side, len)| random_tests::side_test(&mut builder, side, len))
 }
