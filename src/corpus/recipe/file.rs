@@ -1,27 +1,36 @@
 //! Reading a recipe. This is a stored format: every version written must stay readable.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::order::Order;
+use super::planned_test::PlannedTest;
 use crate::compress::Compression;
 use crate::corpus::manifest::GenerationRecord;
-use crate::jobs::generate::{Amount, Generator};
+use crate::jobs::generate::{Amount, Generator, Pattern};
 use crate::model::error::Error;
+use crate::model::field::Size;
 use crate::model::format::Format;
 use crate::model::names::parse_name;
 use crate::model::small_file::read_small_file;
 use crate::model::text::{escape, escape_path, parse_bytes, parse_range};
 
 const VERSION: i64 = 1;
-const LARGEST_FILE: u64 = 1 << 20;
-/// The manifest is held in memory.
-const MOST_TESTS: u64 = 100_000;
+const MAX_RECIPE_BYTES: u64 = 1 << 20;
+/// The number of tests is limited because the manifest is held in memory.
+const MAX_TESTS: u64 = 100_000;
+const MAX_FOLDER_NAME_BYTES: usize = 100;
+/// Windows does not allow these characters in the name of a folder.
+const RESERVED_CHARACTERS: &str = r#"\:*?"<>|"#;
+const DEFAULT_FORMAT_NAME: &str = "uva";
 
+/// The one key that every version of a recipe has. It is read before the others.
 #[derive(Deserialize)]
 struct Versioned {
     version: Spanned<i64>,
@@ -32,245 +41,330 @@ struct Versioned {
 struct RecipeFile {
     #[serde(rename = "version")]
     _version: i64,
-    set: Spanned<Vec<SetTable>>,
+    #[serde(rename = "set")]
+    sets: Spanned<Vec<SetTable>>,
 }
 
-/// An option of `gen`, as a number or as the text that its flag takes.
-type Flag = Option<Spanned<Value>>;
+/// An option of `gen`, as a number or as the text that its flag takes. Both are parsed as text, so
+/// `rows = 5` and `rows = "5"` are the same. The span gives an error its line.
+type GenOption = Option<Spanned<Value>>;
 
+/// A `[[set]]` table: a folder of tests that differ only in their seeds.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SetTable {
     name: Spanned<String>,
     answers: Option<bool>,
-    files: Flag,
-    compress: Flag,
-    level: Flag,
-    format: Flag,
-    size: Flag,
-    fields: Flag,
-    rows: Flag,
-    cols: Flag,
-    density: Flag,
-    detectors: Flag,
-    pattern: Flag,
-    seed: Flag,
+    files: GenOption,
+    compress: GenOption,
+    level: GenOption,
+    format: GenOption,
+    size: GenOption,
+    fields: GenOption,
+    rows: GenOption,
+    cols: GenOption,
+    density: GenOption,
+    detectors: GenOption,
+    pattern: GenOption,
+    seed: GenOption,
 }
 
-struct Source<'a> {
+impl SetTable {
+    /// Where the generator's setting with this name is written, or else where the set's name is.
+    fn span_of_setting(&self, setting: Option<&str>) -> Range<usize> {
+        let option = match setting {
+            Some("size") => &self.size,
+            Some("fields") => &self.fields,
+            Some("rows") => &self.rows,
+            Some("cols") => &self.cols,
+            Some("density") => &self.density,
+            Some("detectors") => &self.detectors,
+            _ => &None,
+        };
+        option.as_ref().map_or(self.name.span(), Spanned::span)
+    }
+}
+
+/// A [`SetTable`] whose values have been parsed and checked.
+struct CheckedSet<'a> {
+    name: &'a str,
+    test_count: u64,
+    has_answers: bool,
+    /// `.zst`, `.gz` or nothing.
+    compression_suffix: &'static str,
+    compression_level: Option<i32>,
+    /// The name or path of the format, as the recipe has it.
+    format_argument: String,
+    /// The generator of the first test. Each later test has the next seed.
+    generator: Generator,
+    max_field_size: Size,
+}
+
+impl CheckedSet<'_> {
+    /// The test with this `number`, counted from 1.
+    fn test(&self, number: u64) -> PlannedTest {
+        let name = format!("{}/{number}", self.name);
+        let suffix = self.compression_suffix;
+        let input_path = format!("{name}.in{suffix}");
+        let answer_path = if self.has_answers { Some(format!("{name}.ans{suffix}")) } else { None };
+        let generator = self.generator.clone().seed(self.generator.seed + (number - 1));
+        PlannedTest {
+            name,
+            input_path,
+            answer_path,
+            compression_level: self.compression_level,
+            generation: self.generation_record(&generator),
+            generator,
+        }
+    }
+
+    fn generation_record(&self, generator: &Generator) -> GenerationRecord {
+        let mut command = generator.command(&self.format_argument);
+        command.optional_flag("--level", self.compression_level);
+        let is_one_field = matches!(generator.amount, Some(Amount::Fields(1)))
+            || generator.format.description().holds_one_field();
+        GenerationRecord {
+            command: command.to_string(),
+            format: generator.format.to_string(),
+            format_file: generator.format.toml().to_owned(),
+            max_rows: self.max_field_size.rows,
+            max_cols: self.max_field_size.cols,
+            is_one_field,
+        }
+    }
+}
+
+/// Every test that the recipe at `path` asks for. There is at least one.
+pub(super) fn read(path: &Path) -> Result<Vec<PlannedTest>, Error> {
+    let in_this_file = |error: Error| error.in_file(&*escape_path(path));
+    let text = read_small_file(path, "a recipe", MAX_RECIPE_BYTES).map_err(in_this_file)?;
+    let parser = RecipeParser { text: &text, folder: path.parent().unwrap_or(path) };
+    parser.planned_tests().map_err(in_this_file)
+}
+
+/// Parses the text of a recipe, and gives each error its line.
+struct RecipeParser<'a> {
     text: &'a str,
+    /// The folder of the recipe. The path of a format file is relative to it.
     folder: &'a Path,
 }
 
-/// Every test that the recipe at `path` asks for.
-pub(super) fn read(path: &Path) -> Result<Vec<Order>, Error> {
-    let read = || {
-        let text = read_small_file(path, "a recipe", LARGEST_FILE)?;
-        Source { text: &text, folder: path.parent().unwrap_or(path) }.orders()
-    };
-    read().map_err(|error| error.in_file(&*escape_path(path)))
-}
+impl RecipeParser<'_> {
+    fn planned_tests(&self) -> Result<Vec<PlannedTest>, Error> {
+        self.require_known_version()?;
+        let RecipeFile { sets, .. } = self.deserialize()?;
 
-fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-impl Source<'_> {
-    fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        Error::usage(escape(message.to_string().as_bytes())).on_line(line as u64)
+        let mut tests = Vec::new();
+        let mut taken_names = HashSet::new();
+        for table in sets.get_ref() {
+            self.claim_name(&table.name, &mut taken_names)?;
+            let tests_left = MAX_TESTS - tests.len() as u64;
+            let set = self.check_set(table, tests_left)?;
+            for number in 1..=set.test_count {
+                tests.push(set.test(number));
+            }
+        }
+        if tests.is_empty() {
+            return Err(self.error(sets.span(), "found no set, expected a [[set]] table"));
+        }
+        Ok(tests)
     }
 
-    fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, Error> {
+    fn require_known_version(&self) -> Result<(), Error> {
+        let Versioned { version } = self.deserialize()?;
+        let found = *version.get_ref();
+        if found == VERSION {
+            return Ok(());
+        }
+        let message = format!(
+            "found recipe version {found}, expected {VERSION}; a newer fieldsweep may read it"
+        );
+        Err(self.error(version.span(), message))
+    }
+
+    /// Checks the name of a set, and adds it to `taken_names`. Names that differ only in letter case
+    /// are the same, since they are the same folder on some file systems.
+    fn claim_name(
+        &self,
+        name: &Spanned<String>,
+        taken_names: &mut HashSet<String>,
+    ) -> Result<(), Error> {
+        let text = name.get_ref();
+        if !text.split('/').all(is_plain_folder_name) {
+            let expected = "the plain name of a folder, such as \"tiny\"";
+            let message = format!("name: found {text:?}, expected {expected}");
+            return Err(self.error(name.span(), message));
+        }
+        if !taken_names.insert(text.to_lowercase()) {
+            return Err(self.error(name.span(), format!("name: another set is called {text:?}")));
+        }
+        Ok(())
+    }
+
+    /// Parses a set that may have up to `tests_left` tests.
+    fn check_set<'t>(&self, table: &'t SetTable, tests_left: u64) -> Result<CheckedSet<'t>, Error> {
+        let generator = self.generator(table)?;
+        let max_field_size = generator.check().map_err(|error| {
+            let setting = error.setting().map(|setting| setting.to_string());
+            self.error(table.span_of_setting(setting.as_deref()), error.headline(setting))
+        })?;
+        let test_count = self.test_count(table, tests_left)?;
+        let compression_suffix = self.compression_suffix(table)?;
+        let compression_level = self.compression_level(table, compression_suffix)?;
+
+        let last_seed = generator.seed.checked_add(test_count - 1);
+        if tests_left == 0 || last_seed.is_none() {
+            let message = "this set is past the most tests or the greatest seed";
+            return Err(self.error(table.name.span(), message));
+        }
+
+        let format_argument = match &table.format {
+            Some(name) => text_of(name),
+            None => DEFAULT_FORMAT_NAME.to_owned(),
+        };
+        Ok(CheckedSet {
+            name: table.name.get_ref(),
+            test_count,
+            has_answers: table.answers.unwrap_or(true),
+            compression_suffix,
+            compression_level,
+            format_argument,
+            generator,
+            max_field_size,
+        })
+    }
+
+    fn generator(&self, table: &SetTable) -> Result<Generator, Error> {
+        const SIDES: &str = "a number, or a range such as \"1..100\"";
+        const DENSITY: &str = "a number, or a range such as \"0.1..0.5\"";
+
+        let mut generator = Generator::new(self.format(table)?);
+        generator.amount = self.amount(table)?;
+        generator.rows = self.option("rows", &table.rows, SIDES, parse_range)?;
+        generator.cols = self.option("cols", &table.cols, SIDES, parse_range)?;
+        if let Some(density) = self.option("density", &table.density, DENSITY, parse_range)? {
+            generator.density = density;
+        }
+        generator.detectors =
+            self.option("detectors", &table.detectors, "a number", parse_number)?;
+        generator.pattern = self.pattern(table)?;
+        generator.seed = self.whole_number("seed", &table.seed)?.unwrap_or(0);
+        Ok(generator)
+    }
+
+    fn format(&self, table: &SetTable) -> Result<Format, Error> {
+        let Some(value) = &table.format else { return Ok(Format::Uva) };
+        let name = text_of(value);
+        let format = if name.to_ascii_lowercase().ends_with(".toml") {
+            Format::from_path(self.folder.join(name))
+        } else {
+            name.parse()
+        };
+        format.map_err(|error| {
+            self.error(value.span(), format!("format: {}", error.headline(None::<&str>)))
+        })
+    }
+
+    fn amount(&self, table: &SetTable) -> Result<Option<Amount>, Error> {
+        let size = self.option("size", &table.size, "a size such as \"256MB\"", parse_bytes)?;
+        let Some(bytes) = size else {
+            return Ok(self.whole_number("fields", &table.fields)?.map(Amount::Fields));
+        };
+        if let Some(fields) = &table.fields {
+            let message = "fields: a set has `size` or `fields`, and not both";
+            return Err(self.error(fields.span(), message));
+        }
+        Ok(Some(Amount::Bytes(bytes)))
+    }
+
+    fn pattern(&self, table: &SetTable) -> Result<Pattern, Error> {
+        let Some(value) = &table.pattern else { return Ok(Pattern::default()) };
+        parse_name("pattern", &text_of(value)).map_err(|error| {
+            let help = error.help().unwrap_or_default();
+            self.error(value.span(), format!("{}; {help}", error.message()))
+        })
+    }
+
+    fn test_count(&self, table: &SetTable, tests_left: u64) -> Result<u64, Error> {
+        let expected = format!("1 to {tests_left}, as a recipe makes at most {MAX_TESTS} tests");
+        let parse =
+            |text: &str| parse_number(text).filter(|count| (1..=tests_left).contains(count));
+        Ok(self.option("files", &table.files, &expected, parse)?.unwrap_or(1))
+    }
+
+    fn compression_suffix(&self, table: &SetTable) -> Result<&'static str, Error> {
+        let parse = |text: &str| match text {
+            "zst" => Some(".zst"),
+            "gz" => Some(".gz"),
+            "none" => Some(""),
+            _ => None,
+        };
+        Ok(self.option("compress", &table.compress, "\"zst\" or \"gz\"", parse)?.unwrap_or(""))
+    }
+
+    fn compression_level(&self, table: &SetTable, suffix: &str) -> Result<Option<i32>, Error> {
+        // The valid levels are those that an output with this suffix would accept.
+        let example_name = format!("1.in{suffix}");
+        let is_valid = |&level: &i32| {
+            matches!(Compression::for_output(Path::new(&example_name), Some(level)), Ok(Some(_)))
+        };
+        let expected = "1 to 9 with `compress = \"gz\"`, or 1 to 22 with \"zst\"";
+        self.option("level", &table.level, expected, |text| parse_number(text).filter(is_valid))
+    }
+
+    fn whole_number(&self, key: &str, option: &GenOption) -> Result<Option<u64>, Error> {
+        self.option(key, option, "a whole number", parse_number)
+    }
+
+    /// Parses the option called `key`, if it is given. If `parse` refuses it, the error says what was
+    /// `expected`.
+    fn option<T>(
+        &self,
+        key: &str,
+        option: &GenOption,
+        expected: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let Some(value) = option else { return Ok(None) };
+        let Some(parsed) = parse(&text_of(value)) else {
+            let message = format!("{key}: found {}, expected {expected}", value.get_ref());
+            return Err(self.error(value.span(), message));
+        };
+        Ok(Some(parsed))
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Error> {
         toml::from_str(self.text)
             .map_err(|cause| self.error(cause.span().unwrap_or(0..0), cause.message()))
     }
 
-    fn value<T>(
-        &self,
-        key: &str,
-        flag: &Flag,
-        expected: &str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, Error> {
-        let parse = |value: &Spanned<Value>| {
-            parse(&text_of(value.get_ref())).ok_or_else(|| {
-                self.error(
-                    value.span(),
-                    format_args!("{key}: found {}, expected {expected}", value.get_ref()),
-                )
-            })
-        };
-        flag.as_ref().map(parse).transpose()
+    /// An error on the line where `span` starts.
+    fn error(&self, span: Range<usize>, message: impl Display) -> Error {
+        let text_before = self.text.bytes().take(span.start);
+        let line = text_before.filter(|&byte| byte == b'\n').count() + 1;
+        Error::usage(escape(message.to_string().as_bytes())).on_line(line as u64)
     }
+}
 
-    fn orders(&self) -> Result<Vec<Order>, Error> {
-        let Versioned { version } = self.parse()?;
-        if *version.get_ref() != VERSION {
-            return Err(self.error(
-                version.span(),
-                format_args!(
-                    "found recipe version {}, expected {VERSION}; a newer fieldsweep may read it",
-                    version.get_ref()
-                ),
-            ));
-        }
-        let RecipeFile { set: sets, .. } = self.parse()?;
-        let (mut orders, mut names) = (Vec::new(), HashSet::new());
-        for set in sets.get_ref() {
-            let name = set.name.get_ref();
-            let is_plain = |part: &str| {
-                !part.is_empty()
-                    && part.len() <= 100
-                    && !part.starts_with('.')
-                    && !part.ends_with(['.', ' '])
-                    && !part.contains(|letter: char| {
-                        letter.is_control() || r#"\:*?"<>|"#.contains(letter)
-                    })
-            };
-            if !name.split('/').all(is_plain) {
-                return Err(self.error(set.name.span(), format_args!("name: found {name:?}, expected the plain name of a folder, such as \"tiny\"")));
-            } else if !names.insert(name.to_lowercase()) {
-                return Err(self
-                    .error(set.name.span(), format_args!("name: another set is called {name:?}")));
-            }
-            self.add(set, &mut orders)?;
-        }
-        if orders.is_empty() {
-            Err(self.error(sets.span(), "found no set, expected a [[set]] table"))
-        } else {
-            Ok(orders)
-        }
+/// A value as it would be typed after a flag. A string loses its quotes.
+fn text_of(value: &Spanned<Value>) -> String {
+    match value.get_ref() {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
+}
 
-    fn format(&self, name: &Spanned<Value>) -> Result<Format, Error> {
-        let text = text_of(name.get_ref());
-        let format = if text.to_ascii_lowercase().ends_with(".toml") {
-            Format::from_path(self.folder.join(text))
-        } else {
-            text.parse()
-        };
-        format.map_err(|error| {
-            self.error(name.span(), format_args!("format: {}", error.headline(None::<&str>)))
-        })
-    }
+fn parse_number<T: FromStr>(text: &str) -> Option<T> {
+    text.parse().ok()
+}
 
-    fn generator(&self, set: &SetTable) -> Result<Generator, Error> {
-        let format = set.format.as_ref().map(|name| self.format(name)).transpose()?;
-        let usual = Generator::new(format.unwrap_or(Format::Uva));
-        let whole = |key, flag| self.value(key, flag, "a whole number", |text| text.parse().ok());
-        let sides = |key, flag| {
-            self.value(key, flag, "a number, or a range such as \"1..100\"", parse_range)
-        };
-        let size = self.value("size", &set.size, "a size such as \"256MB\"", parse_bytes)?;
-        if let (Some(_), Some(fields)) = (size, &set.fields) {
-            return Err(
-                self.error(fields.span(), "fields: a set has `size` or `fields`, and not both")
-            );
-        }
-        let pattern = |name: &Spanned<Value>| {
-            parse_name("pattern", &text_of(name.get_ref())).map_err(|error| {
-                self.error(
-                    name.span(),
-                    format_args!("{}; {}", error.message(), error.help().unwrap_or_default()),
-                )
-            })
-        };
-        Ok(Generator {
-            amount: whole("fields", &set.fields)?.map(Amount::Fields).or(size.map(Amount::Bytes)),
-            rows: sides("rows", &set.rows)?,
-            cols: sides("cols", &set.cols)?,
-            density: self
-                .value(
-                    "density",
-                    &set.density,
-                    "a number, or a range such as \"0.1..0.5\"",
-                    parse_range,
-                )?
-                .unwrap_or(usual.density.clone()),
-            detectors: self
-                .value("detectors", &set.detectors, "a number", |text| text.parse().ok())?,
-            pattern: set.pattern.as_ref().map(pattern).transpose()?.unwrap_or_default(),
-            seed: whole("seed", &set.seed)?.unwrap_or(0),
-            ..usual
-        })
-    }
-
-    fn add(&self, set: &SetTable, orders: &mut Vec<Order>) -> Result<(), Error> {
-        let generator = self.generator(set)?;
-        let given = [
-            ("size", &set.size),
-            ("fields", &set.fields),
-            ("rows", &set.rows),
-            ("cols", &set.cols),
-            ("density", &set.density),
-            ("detectors", &set.detectors),
-        ];
-        let largest = generator.check().map_err(|error| {
-            let key = error.setting().map(|setting| setting.to_string());
-            let value = given
-                .iter()
-                .find(|(name, _)| Some(*name) == key.as_deref())
-                .and_then(|(_, value)| value.as_ref());
-            self.error(value.map_or(set.name.span(), Spanned::span), error.headline(key))
-        })?;
-        let room = MOST_TESTS - orders.len() as u64;
-        let in_room = |text: &str| text.parse().ok().filter(|files| (1..=room).contains(files));
-        let files = self.value(
-            "files",
-            &set.files,
-            &format!("1 to {room}, as a recipe makes at most {MOST_TESTS} tests"),
-            in_room,
-        )?;
-        let extension = |text: &str| {
-            [("zst", ".zst"), ("gz", ".gz"), ("none", "")]
-                .into_iter()
-                .find(|&(name, _)| name == text)
-                .map(|(_, extension)| extension)
-        };
-        let extension = self
-            .value("compress", &set.compress, "\"zst\" or \"gz\"", extension)?
-            .unwrap_or_default();
-        let fits = |&level: &i32| {
-            matches!(
-                Compression::for_output(format!("x{extension}").as_ref(), Some(level)),
-                Ok(Some(_))
-            )
-        };
-        let level = self.value(
-            "level",
-            &set.level,
-            "1 to 9 with `compress = \"gz\"`, or 1 to 22 with \"zst\"",
-            |text| text.parse().ok().filter(fits),
-        )?;
-        if room == 0 || generator.seed.checked_add(files.unwrap_or(1) - 1).is_none() {
-            return Err(
-                self.error(set.name.span(), "this set is past the most tests or the greatest seed")
-            );
-        }
-        let format_name =
-            set.format.as_ref().map_or("uva".to_owned(), |name| text_of(name.get_ref()));
-        for number in 1..=files.unwrap_or(1) {
-            let (name, generator) = (
-                format!("{}/{number}", set.name.get_ref()),
-                generator.clone().seed(generator.seed + (number - 1)),
-            );
-            let kinds =
-                ["in", "ans"].into_iter().take(1 + usize::from(set.answers.unwrap_or(true)));
-            let mut command = generator.command(&format_name);
-            command.optional_flag("--level", level);
-            let origin = GenerationRecord {
-                command: command.to_string(),
-                format: generator.format.to_string(),
-                format_file: generator.format.toml().to_owned(),
-                max_rows: largest.rows,
-                max_cols: largest.cols,
-                is_one_field: matches!(generator.amount, Some(Amount::Fields(1)))
-                    || generator.format.description().holds_one_field(),
-            };
-            let paths = kinds.map(|kind| format!("{name}.{kind}{extension}")).collect();
-            orders.push(Order { name, paths, level, generator, origin });
-        }
-        Ok(())
-    }
+/// Whether `name` can be one folder on any system, and is neither hidden nor `..`.
+fn is_plain_folder_name(name: &str) -> bool {
+    let is_reserved =
+        |character: char| character.is_control() || RESERVED_CHARACTERS.contains(character);
+    !name.is_empty()
+        && name.len() <= MAX_FOLDER_NAME_BYTES
+        && !name.starts_with('.')
+        && !name.ends_with(['.', ' '])
+        && !name.contains(is_reserved)
 }

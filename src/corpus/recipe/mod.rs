@@ -1,24 +1,24 @@
 //! Making a corpus from a recipe. A later run makes only what is missing, or changed in the recipe.
 //!
 //! A run first looks at every file, and stops if one is in its way. It then writes a manifest that
-//! lists the tests to make as unfinished, makes them, and writes the manifest again. So a folder is
-//! never taken for whole while it is not.
+//! lists the tests to make as unfinished, makes them, and writes the manifest again. So an incomplete
+//! folder is never mistaken for a complete one.
 
+mod contents;
+mod earlier_runs;
 mod file;
-mod history;
 mod journal;
-mod order;
+mod planned_test;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::history::History;
+use self::contents::FolderContents;
+use self::earlier_runs::EarlierRuns;
 use self::journal::Journal;
-use self::order::{Made, Order, State, TestFile, record_of_file};
-use super::manifest::{
-    FORMAT_VERSION, FileRecord, Manifest, NAME_AT_TOP, RECIPE_LAYOUT, TestRecord,
-};
+use self::planned_test::{PlannedTest, StagedTest, Targets, TestStatus, record_of_file};
+use super::manifest::{FileRecord, Manifest, NAME_AT_TOP};
 use crate::compress::Effort;
 use crate::model::command_line::CommandLine;
 use crate::model::error::{Error, Warning};
@@ -30,8 +30,11 @@ use crate::output::{
 };
 use crate::pipeline::{for_each_in_order, thread_count};
 
+/// One run of `gen --recipe`.
 pub(crate) struct RecipeJob<'a> {
+    /// The recipe's TOML file.
     pub recipe: &'a Path,
+    /// The folder that the corpus is made in.
     pub folder: &'a Path,
     pub overwrite: Overwrite,
     pub threads: usize,
@@ -39,63 +42,60 @@ pub(crate) struct RecipeJob<'a> {
     pub ledger: &'a Ledger,
 }
 
-/// How many tests were made and how many were already there, and the bytes of all their files.
+/// What a run has done.
 pub(crate) struct RecipeSummary {
+    /// The number of tests that were made.
     pub made: usize,
+    /// The number of tests that were already there.
     pub kept: usize,
+    /// The size of the files of both.
     pub bytes: u64,
 }
 
-/// What the folder holds, as the manifest is to say it.
-struct Contents {
-    /// One for each order. It is `None` until that test is done.
-    tests: Vec<Option<TestRecord>>,
-    /// The files of earlier runs that are still there, and belong to none of `tests`.
-    old_files: Vec<FileRecord>,
-    former_tests: Vec<TestRecord>,
-}
-
-/// A test that has to be made: the index of its order, and where its files go.
-struct Task {
+/// A test that has to be made.
+struct PendingTest<'a> {
+    /// Its index in the plan.
     index: usize,
-    targets: Vec<TestFile>,
+    targets: Box<Targets<'a>>,
 }
 
 impl RecipeJob<'_> {
+    /// Brings the folder up to date with the recipe.
     pub fn run(&self) -> Result<RecipeSummary, Error> {
         self.ledger.read_all([self.recipe])?;
-        let orders = file::read(self.recipe)?;
+        let plan = file::read(self.recipe)?;
         self.make_top_folder()?;
         let mut journal = Journal::lock(self.folder)?;
-        let history = History::read(self.folder, journal.read()?, self.overwrite)?;
-        self.require_replaceable_manifest()?;
-        let subfolders = self.subfolders(&orders)?;
-        self.enter_in_ledger(&orders)?;
-        let total = orders.iter().map(|order| order.generator.estimated_bytes());
-        let progress =
-            SharedProgress::new(Some(total.fold(0, u64::saturating_add)), &self.observer);
-        let (mut contents, tasks) = self.survey(&orders, &history, &progress)?;
+        let earlier_runs = EarlierRuns::read(self.folder, journal.read()?, self.overwrite)?;
 
-        self.remove_leftovers(&subfolders, &contents);
-        if !tasks.is_empty() {
-            self.write_manifest(&orders, &contents, &history, &mut journal)?;
+        self.require_replaceable_manifest()?;
+        let subfolders = self.subfolders(&plan)?;
+        self.enter_in_ledger(&plan)?;
+        let progress = SharedProgress::new(Some(estimated_bytes(&plan)), &self.observer);
+        let mut contents = FolderContents::outside_plan(self.folder, &plan, &earlier_runs);
+        let pending = self.survey(&plan, &earlier_runs, &mut contents, &progress)?;
+
+        self.remove_temporary_files(&subfolders, &contents);
+        if !pending.is_empty() {
+            self.write_manifest(&plan, &contents, &earlier_runs, &mut journal)?;
             for folder in &subfolders {
                 make_folder(folder)?;
             }
         }
-        let mut outcome = self.make(&orders, &tasks, &mut contents, &mut journal, &progress);
-        if outcome.is_ok() {
-            outcome = self.remove_renamed(&orders, &mut contents, &history);
-        }
-        // What was finished before a failure is kept for the next run.
-        let saved = self.write_manifest(&orders, &contents, &history, &mut journal);
-        outcome.and(saved)?;
 
-        let files = contents.tests.iter().flatten().flat_map(TestRecord::files);
+        let mut made = self.make(&plan, &pending, &mut contents, &mut journal, &progress);
+        if made.is_ok() {
+            made = self.remove_renamed_files(&plan, &mut contents, &earlier_runs);
+        }
+        // The manifest is written even after a failure, so that the next run keeps what was finished.
+        let saved = self.write_manifest(&plan, &contents, &earlier_runs, &mut journal);
+        made?;
+        saved?;
+
         Ok(RecipeSummary {
-            made: tasks.len(),
-            kept: orders.len() - tasks.len(),
-            bytes: files.map(|file| file.bytes).sum(),
+            made: pending.len(),
+            kept: plan.len() - pending.len(),
+            bytes: contents.finished_files().map(|file| file.bytes).sum(),
         })
     }
 
@@ -107,6 +107,7 @@ impl RecipeJob<'_> {
         make_folder(self.folder)
     }
 
+    /// Fails if writing the manifest would lose somebody's edits.
     fn require_replaceable_manifest(&self) -> Result<(), Error> {
         let path = self.folder.join(NAME_AT_TOP);
         let is_own = || Manifest::is_unchanged(&path);
@@ -116,113 +117,107 @@ impl RecipeJob<'_> {
         Err(in_the_way(&[path]))
     }
 
-    /// The folders that the tests go into. None may lie behind a link that leads out of the top one.
-    fn subfolders(&self, orders: &[Order]) -> Result<BTreeSet<PathBuf>, Error> {
+    /// The folders that the tests go into. It fails if a link would lead one out of the top folder.
+    fn subfolders(&self, plan: &[PlannedTest]) -> Result<BTreeSet<PathBuf>, Error> {
         let folders: BTreeSet<PathBuf> =
-            orders.iter().map(|order| self.folder.join(folder_of(order.name.as_ref()))).collect();
+            plan.iter().map(|test| self.folder_of_test(&test.name)).collect();
         for folder in &folders {
             require_inside(self.folder, folder)?;
         }
         Ok(folders)
     }
 
-    fn enter_in_ledger(&self, orders: &[Order]) -> Result<(), Error> {
-        let names = orders.iter().flat_map(|order| &order.paths).map(String::as_str);
-        for name in names.chain([NAME_AT_TOP]) {
+    fn folder_of_test(&self, test_name: &str) -> PathBuf {
+        self.folder.join(folder_of(Path::new(test_name)))
+    }
+
+    /// Enters the existing files that the run may replace in the ledger, which refuses any that is also
+    /// an input. It fails if anything but a regular file or a link has one of their names.
+    fn enter_in_ledger(&self, plan: &[PlannedTest]) -> Result<(), Error> {
+        let test_files = plan.iter().flat_map(PlannedTest::paths).map(String::as_str);
+        for name in test_files.chain([NAME_AT_TOP]) {
             let path = self.folder.join(name);
-            match path.symlink_metadata() {
-                Ok(found) if found.is_file() => {
-                    self.ledger.write_beside_report(Endpoint::Path(&path))?
-                }
-                Ok(found) if !found.is_symlink() => {
-                    let error = Error::usage("it exists, and is not a regular file");
-                    return Err(error.in_file(&*escape_path(&path)));
-                }
-                _ => {}
+            let Ok(metadata) = path.symlink_metadata() else { continue };
+            if metadata.is_file() {
+                self.ledger.write_beside_report(Endpoint::Path(&path))?;
+            } else if !metadata.is_symlink() {
+                let error = Error::usage("it exists, and is not a regular file");
+                return Err(error.in_file(&*escape_path(&path)));
             }
         }
         Ok(())
     }
 
-    /// The threads for each of `tests` tests, which are worked on side by side.
-    fn threads_for_each(&self, tests: usize) -> usize {
-        (thread_count(self.threads) / tests.max(1)).max(1)
+    /// Divides the threads among `test_count` tests that are worked on in parallel.
+    fn threads_per_test(&self, test_count: usize) -> usize {
+        (thread_count(self.threads) / test_count.max(1)).max(1)
     }
 
-    /// Finds what the folder holds and what has to be made. It fails if any file is in the way.
-    fn survey(
+    /// Adds the planned tests to `contents`, and returns those that have to be made. It fails if any
+    /// file is in the way.
+    fn survey<'p>(
         &self,
-        orders: &[Order],
-        history: &History,
+        plan: &'p [PlannedTest],
+        earlier_runs: &EarlierRuns,
+        contents: &mut FolderContents,
         progress: &SharedProgress,
-    ) -> Result<(Contents, Vec<Task>), Error> {
-        let mut contents = self.contents_not_ordered(orders, history);
-        let mut tasks = Vec::new();
-        let mut blocked = Vec::new();
-        let threads = self.threads_for_each(orders.len());
-        let survey = |order: &Order| order.survey(self.folder, history, self.overwrite, threads);
-        for_each_in_order(orders, self.threads, survey, |state| {
-            let index = contents.tests.len();
-            let mut record = None;
-            match state? {
-                State::Done(done) => {
-                    record = Some(*done);
-                    progress.add(orders[index].generator.estimated_bytes())?;
+    ) -> Result<Vec<PendingTest<'p>>, Error> {
+        let mut pending = Vec::new();
+        let mut blocking_files = Vec::new();
+        let threads = self.threads_per_test(plan.len());
+        let survey = |index: usize| {
+            (index, plan[index].survey(self.folder, earlier_runs, self.overwrite, threads))
+        };
+
+        contents.tests.resize(plan.len(), None);
+        for_each_in_order(0..plan.len(), self.threads, survey, |(index, status)| {
+            match status? {
+                TestStatus::UpToDate(record) => {
+                    contents.tests[index] = Some(*record);
+                    progress.add(plan[index].generator.estimated_bytes())?;
                 }
-                State::ToMake(targets) => {
-                    let found = targets.iter().filter_map(|target| target.found.as_ref());
-                    contents.old_files.extend(found.filter(|file| history.has_made(file)).cloned());
-                    tasks.push(Task { index, targets });
+                TestStatus::ToMake(targets) => {
+                    // These stay in the manifest until they are replaced, in case the run is stopped.
+                    let own_files =
+                        targets.existing_files().filter(|file| earlier_runs.have_made(file));
+                    contents.old_files.extend(own_files.cloned());
+                    pending.push(PendingTest { index, targets });
                 }
-                State::Blocked(paths) => blocked.extend(paths),
+                TestStatus::Blocked(paths) => blocking_files.extend(paths),
             }
-            contents.tests.push(record);
             Ok(())
         })?;
-        if blocked.is_empty() { Ok((contents, tasks)) } else { Err(in_the_way(&blocked)) }
-    }
 
-    /// What earlier runs have left in the folder, and the recipe no longer asks for.
-    fn contents_not_ordered(&self, orders: &[Order], history: &History) -> Contents {
-        let wanted: HashSet<&String> = orders.iter().flat_map(|order| &order.paths).collect();
-        let names: HashSet<&String> = orders.iter().map(|order| &order.name).collect();
-        let is_left = |file: &FileRecord| {
-            !wanted.contains(&file.path) && self.folder.join(&file.path).is_file()
-        };
-        let is_former = |test: &&TestRecord| !names.contains(&test.name) && is_left(&test.input);
-        Contents {
-            tests: Vec::new(),
-            old_files: history.files().filter(|file| is_left(file)).cloned().collect(),
-            former_tests: history.tests().filter(is_former).cloned().collect(),
-        }
+        if blocking_files.is_empty() { Ok(pending) } else { Err(in_the_way(&blocking_files)) }
     }
 
     /// Removes the temporary files of a run that was killed.
-    fn remove_leftovers(&self, subfolders: &BTreeSet<PathBuf>, contents: &Contents) {
+    fn remove_temporary_files(&self, subfolders: &BTreeSet<PathBuf>, contents: &FolderContents) {
         let mut folders = subfolders.clone();
         folders.insert(self.folder.to_owned());
         for test in &contents.former_tests {
-            folders.insert(self.folder.join(folder_of(test.name.as_ref())));
+            folders.insert(self.folder_of_test(&test.name));
         }
         for folder in &folders {
             cleanup::remove_leftovers_in(folder);
         }
     }
 
+    /// Makes the `pending` tests in parallel, and puts each in place once the journal has its record.
     fn make(
         &self,
-        orders: &[Order],
-        tasks: &[Task],
-        contents: &mut Contents,
+        plan: &[PlannedTest],
+        pending: &[PendingTest],
+        contents: &mut FolderContents,
         journal: &mut Journal,
         progress: &SharedProgress,
     ) -> Result<(), Error> {
-        let threads = self.threads_for_each(tasks.len());
-        let make = |task: &Task| {
-            (task.index, orders[task.index].make(&task.targets, threads, progress.part()))
+        let threads = self.threads_per_test(pending.len());
+        let make = |test: &PendingTest| {
+            (test.index, plan[test.index].make(&test.targets, threads, progress.part()))
         };
-        for_each_in_order(tasks, self.threads, make, |(index, made)| {
-            let Made { record, files } = made?;
+        for_each_in_order(pending, self.threads, make, |(index, staged)| {
+            let StagedTest { record, files } = staged?;
             journal.record(&record)?;
             for file in files {
                 Staged::commit(&[file])?;
@@ -232,87 +227,80 @@ impl RecipeJob<'_> {
         })
     }
 
-    /// Removes the old files of tests that are now stored under other names, unless they have been
-    /// changed. All other old files are only warned of.
-    fn remove_renamed(
+    /// Removes the old files of tests that are now stored under other names, such as `1.in` after a
+    /// change to `1.in.zst`. A file that has been edited is kept, as is every other old file.
+    fn remove_renamed_files(
         &self,
-        orders: &[Order],
-        contents: &mut Contents,
-        history: &History,
+        plan: &[PlannedTest],
+        contents: &mut FolderContents,
+        earlier_runs: &EarlierRuns,
     ) -> Result<(), Error> {
-        let wanted: HashSet<&String> = orders.iter().flat_map(|order| &order.paths).collect();
-        let names: HashSet<&str> = orders.iter().map(|order| &*order.name).collect();
-        let mut left = Vec::new();
-        for file in contents.old_files.iter().filter(|file| !wanted.contains(&file.path)) {
-            let is_renamed = names.contains(test_name(&file.path))
-                && record_of_file(self.folder, &file.path)?
-                    .is_some_and(|found| history.has_made(&found));
-            if is_renamed {
+        let planned_paths: HashSet<&String> = plan.iter().flat_map(PlannedTest::paths).collect();
+        let planned_names: HashSet<&str> = plan.iter().map(|test| test.name.as_str()).collect();
+
+        let mut kept = Vec::new();
+        for file in contents.old_files.iter().filter(|file| !planned_paths.contains(&file.path)) {
+            if planned_names.contains(test_name(&file.path))
+                && let Some(on_disk) = record_of_file(self.folder, &file.path)?
+                && earlier_runs.have_made(&on_disk)
+            {
                 let path = self.folder.join(&file.path);
                 fs::remove_file(&path)
                     .map_err(|cause| Error::io("remove", cause).in_file(&*escape_path(&path)))?;
             } else {
-                left.push(file.clone());
+                kept.push(file.clone());
             }
         }
-        if let Some(first) = left.first() {
-            let files = count(left.len(), "file");
-            let example = escape(first.path.as_bytes());
-            let message = format!(
-                "the recipe no longer asks for {files}, such as {example}; nothing is deleted"
-            );
-            self.observer.warn(&Warning(Error::usage(message)));
-        }
-        contents.old_files = left;
+        self.warn_of_unplanned_files(&kept);
+        contents.old_files = kept;
         Ok(())
     }
 
-    /// Writes the manifest, which then holds all that the journal and any manifest beside the folder did.
+    fn warn_of_unplanned_files(&self, files: &[FileRecord]) {
+        let Some(first) = files.first() else { return };
+        let amount = count(files.len(), "file");
+        let example = escape(first.path.as_bytes());
+        let message = format!(
+            "the recipe no longer asks for {amount}, such as {example}; nothing is deleted"
+        );
+        self.observer.warn(&Warning(Error::usage(message)));
+    }
+
+    /// Writes the manifest. It takes over from the journal and from any manifest beside the folder, so
+    /// the first is emptied and the second removed.
     fn write_manifest(
         &self,
-        orders: &[Order],
-        contents: &Contents,
-        history: &History,
+        plan: &[PlannedTest],
+        contents: &FolderContents,
+        earlier_runs: &EarlierRuns,
         journal: &mut Journal,
     ) -> Result<(), Error> {
-        let json = self.manifest(orders, contents).into_json_with_checksum()?;
-        // The manifest was looked at before the work, and the folder has been locked since.
+        let json = contents.to_manifest(plan, self.command()).into_json_with_checksum()?;
+        // The old manifest was found to be replaceable, and the folder has been locked since.
         let file = ChosenFile::inspect(self.folder.join(NAME_AT_TOP), self.overwrite, || true);
         Output::chosen(&file, Effort::default())?.with_bytes(json.as_bytes())?.finish()?;
-        if let Some(beside) = &history.manifest_beside {
-            // If it stays, the one in the folder wins over it.
+
+        if let Some(beside) = &earlier_runs.manifest_beside {
+            // A failure is harmless, since the manifest in the folder takes precedence.
             let _ = fs::remove_file(beside);
         }
         journal.clear()
     }
 
-    fn manifest(&self, orders: &[Order], contents: &Contents) -> Manifest {
-        let tests: Vec<TestRecord> = contents.tests.iter().flatten().cloned().collect();
-        let listed: HashSet<&String> =
-            tests.iter().flat_map(TestRecord::files).map(|file| &file.path).collect();
-        let other_files = contents.old_files.iter().filter(|file| !listed.contains(&file.path));
-        let unfinished = orders.iter().zip(&contents.tests).filter(|(_, test)| test.is_none());
+    /// The command that repeats this run. It has only file names, and so is the same on any machine.
+    fn command(&self) -> String {
         let mut command = CommandLine::fieldsweep("gen");
         command.flag("--recipe", self.recipe.file_name().unwrap_or_default().display());
         command.flag("-o", self.folder.file_name().unwrap_or_default().display());
-        Manifest {
-            format_version: FORMAT_VERSION,
-            fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
-            command: command.to_string(),
-            format: orders[0].origin.format.clone(),
-            layout: RECIPE_LAYOUT.to_owned(),
-            problem: None,
-            other_files: other_files.cloned().collect(),
-            file_beside: None,
-            manifest_sha256: None,
-            unfinished: unfinished.map(|(order, _)| order.paths[0].clone()).collect(),
-            former_tests: contents.former_tests.clone(),
-            tests,
-        }
+        command.to_string()
     }
 }
 
-/// `tiny/1` for `tiny/1.ans.zst`.
+fn estimated_bytes(plan: &[PlannedTest]) -> u64 {
+    plan.iter().map(|test| test.generator.estimated_bytes()).fold(0, u64::saturating_add)
+}
+
+/// The name of the test that a file belongs to: `tiny/1` for `tiny/1.ans.zst`.
 fn test_name(path: &str) -> &str {
     let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
     let name_len = path[name_start..].find('.').unwrap_or(0);
