@@ -2,27 +2,32 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 /// The length of a regular file. It is `None` for a pipe, a terminal or a device.
 pub(crate) fn regular_len(file: &File) -> io::Result<Option<u64>> {
-    // On Windows a pipe either has no metadata, or passes for a file of the bytes that have arrived.
+    // On Windows a pipe either has no metadata, or passes for a file of the bytes that have
+    // arrived.
     #[cfg(windows)]
     if !winapi_util::file::typ(file)?.is_disk() {
         return Ok(None);
     }
-    file.metadata().map(|found| found.is_file().then_some(found.len()))
+    let metadata = file.metadata()?;
+    Ok(if metadata.is_file() { Some(metadata.len()) } else { None })
 }
 
 /// Whether `path` names a device or a pipe by its spelling, as `NUL` does on Windows. Such a path
 /// has no metadata to say so.
 pub(crate) fn is_device_name(path: &Path) -> bool {
-    let is_device =
-        |full: std::path::PathBuf| full.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
-    cfg!(windows) && std::path::absolute(path).is_ok_and(is_device)
+    if !cfg!(windows) {
+        return false;
+    }
+    let Ok(absolute) = std::path::absolute(path) else { return false };
+    absolute.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
 }
 
-/// Reads at `offset`, safely beside other threads that do the same.
+/// Reads at `offset`. Several threads may do so on one file at once.
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]
     return std::os::unix::fs::FileExt::read_at(file, buffer, offset);
@@ -30,15 +35,19 @@ pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result
     return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }
 
-/// Whether a read would return at once, where the system can tell.
+/// Whether a read would return at once. Returns `None` where the system cannot tell.
 pub(crate) fn is_readable(file: &File) -> Option<bool> {
     #[cfg(unix)]
     {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
         let mut polled = [PollFd::new(file, PollFlags::IN)];
-        let ready = poll(&mut polled, Some(&Timespec::default())).ok()?;
+        let no_wait = Timespec::default();
+        let ready_count = poll(&mut polled, Some(&no_wait)).ok()?;
         // macOS cannot poll terminals.
-        (!polled[0].revents().contains(PollFlags::NVAL)).then_some(ready > 0)
+        if polled[0].revents().contains(PollFlags::NVAL) {
+            return None;
+        }
+        Some(ready_count > 0)
     }
     #[cfg(not(unix))]
     {
@@ -65,10 +74,15 @@ pub(crate) fn widen_pipe(file: &File, bytes: usize) {
     let _ = (file, bytes);
 }
 
-/// Whether `file` is on ext4. Elsewhere reserving may cost time, or turn compression off.
+/// Whether [`reserve`] speeds up writing to `file`, which it does on ext4. On other file systems it
+/// may cost time, or turn their compression off.
 pub(crate) fn gains_from_reserving(file: &File) -> bool {
     #[cfg(target_os = "linux")]
-    return rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == 0xef53);
+    {
+        // This is not a `const`, since its type differs between targets.
+        let ext4_magic_number = 0xef53;
+        rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == ext4_magic_number)
+    }
     #[cfg(not(target_os = "linux"))]
     {
         let _ = file;
@@ -76,8 +90,9 @@ pub(crate) fn gains_from_reserving(file: &File) -> bool {
     }
 }
 
-/// Asks for disk space without changing the file's length. If there is none, the write will say so.
-pub(crate) fn reserve(file: &File, bytes: std::ops::Range<u64>) {
+/// Asks for disk space without changing the file's length. A failure is ignored, since a full disk
+/// will also fail the write.
+pub(crate) fn reserve(file: &File, bytes: Range<u64>) {
     #[cfg(target_os = "linux")]
     let _ = rustix::fs::fallocate(
         file,
@@ -101,15 +116,23 @@ pub(crate) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Resu
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// A file in `folder` that has no name until [`link`] gives it one, where the system has such files.
+/// Creates a file in `folder` that has no name until [`link`] gives it one. Returns `None` where
+/// the system cannot.
 pub(crate) fn create_unnamed(folder: &Path) -> Option<File> {
     #[cfg(target_os = "linux")]
     {
+        use std::sync::LazyLock;
+
         use rustix::fs::{Mode, OFlags};
-        static CAN_LINK: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-        CAN_LINK.get_or_init(|| Path::new("/proc/self/fd").exists()).then_some(())?;
+
+        // Without `/proc`, `link` might be unable to name the file.
+        static HAS_PROC: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/self/fd").exists());
+        if !*HAS_PROC {
+            return None;
+        }
         let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-        rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok().map(File::from)
+        let descriptor = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?;
+        Some(File::from(descriptor))
     }
     #[cfg(not(target_os = "linux"))]
     {
@@ -122,12 +145,16 @@ pub(crate) fn create_unnamed(folder: &Path) -> Option<File> {
 pub(crate) fn link(file: &File, path: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     {
+        use std::os::fd::AsRawFd;
+
         use rustix::fs::{AtFlags, CWD, linkat};
-        // Older kernels allow the first way only to root.
-        Ok(linkat(file, "", CWD, path, AtFlags::EMPTY_PATH).or_else(|_| {
-            let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
-            linkat(CWD, open, CWD, path, AtFlags::SYMLINK_FOLLOW)
-        })?)
+
+        if linkat(file, "", CWD, path, AtFlags::EMPTY_PATH).is_ok() {
+            return Ok(());
+        }
+        // Older kernels let only root link a descriptor directly.
+        let descriptor_path = format!("/proc/self/fd/{}", file.as_raw_fd());
+        linkat(CWD, descriptor_path, CWD, path, AtFlags::SYMLINK_FOLLOW).map_err(io::Error::from)
     }
     #[cfg(not(target_os = "linux"))]
     {
@@ -136,7 +163,7 @@ pub(crate) fn link(file: &File, path: &Path) -> io::Result<()> {
     }
 }
 
-/// Swaps two paths in one step, and says whether the system could.
+/// Swaps what two paths name, in one step. Returns false if the system could not.
 pub(crate) fn exchange(a: &Path, b: &Path) -> bool {
     #[cfg(target_os = "linux")]
     {

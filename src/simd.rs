@@ -1,14 +1,17 @@
 //! The choice of vector instructions, and the step from text to bits that every kernel starts with.
 
-use fearless_simd::{Level, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x64};
 
 use crate::model::error::Error;
 
 /// The environment variable that caps the level.
-const CAP: &str = "FIELDSWEEP_SIMD";
+const CAP_VARIABLE: &str = "FIELDSWEEP_SIMD";
 
+/// A set of vector instructions that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SimdLevel {
+    /// The name that users give in `FIELDSWEEP_SIMD`.
     pub name: &'static str,
     pub level: Level,
 }
@@ -35,26 +38,39 @@ impl SimdLevel {
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let levels = [Some(best)];
-        let named = levels.into_iter().flatten().zip(Self::NAMES);
-        named.map(|(level, name)| Self { name, level }).collect()
+
+        let available = levels.into_iter().flatten();
+        available.zip(Self::NAMES).map(|(level, name)| Self { name, level }).collect()
     }
 
     /// The best level that the CPU has and the environment allows.
     pub fn chosen() -> Result<Self, Error> {
-        Self::capped(&std::env::var_os(CAP).unwrap_or_default().to_string_lossy())
+        let cap = std::env::var_os(CAP_VARIABLE).unwrap_or_default();
+        Self::capped(&cap.to_string_lossy())
     }
 
+    /// The best available level that is no higher than the one named `cap`, which may be empty.
     fn capped(cap: &str) -> Result<Self, Error> {
-        let same =
-            |name: &&str| name.replace('.', "") == cap.to_lowercase().replace(['.', '_', '-'], "");
-        let rank =
-            if cap.is_empty() { Some(usize::MAX) } else { Self::NAMES.iter().position(same) };
         let levels = Self::available();
-        rank.map(|rank| levels[rank.min(levels.len() - 1)]).ok_or_else(|| {
+        let best_rank = levels.len() - 1;
+        if cap.is_empty() {
+            return Ok(levels[best_rank]);
+        }
+
+        let cap_name = normalise_name(cap);
+        let Some(rank) = Self::NAMES.iter().position(|name| normalise_name(name) == cap_name)
+        else {
             let names = Self::NAMES.join(", ");
-            Error::usage(format_args!("{CAP} is {cap:?}, expected one of {names}"))
-        })
+            let message = format!("{CAP_VARIABLE} is {cap:?}, expected one of {names}");
+            return Err(Error::usage(message));
+        };
+        Ok(levels[rank.min(best_rank)])
     }
+}
+
+/// Drops letter case and punctuation, so that `SSE4_2` and `sse4.2` are the same name.
+fn normalise_name(name: &str) -> String {
+    name.to_lowercase().replace(['.', '_', '-'], "")
 }
 
 /// Runs `$body` compiled for `$level`, with `$simd` as its token.
@@ -90,23 +106,29 @@ pub(crate) fn bits_of<S: Simd>(block: u8x64<S>, byte: u8) -> u64 {
     block.simd_eq(byte).to_bitmask()
 }
 
-/// `a == b`, for long texts. The `==` of a static Linux build is musl's, which takes a byte at a time.
+/// A fast `a == b` for long texts. In a static Linux build `==` calls musl, which compares a byte
+/// at a time.
 pub(crate) fn are_equal(level: SimdLevel, a: &[u8], b: &[u8]) -> bool {
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<64>(), b.as_chunks::<64>());
-    a.len() == b.len()
-        && a_rest == b_rest
-        && vectorized!(level, simd => {
-            let mut differences = u8x64::splat(simd, 0);
-            for (a, b) in a_blocks.iter().zip(b_blocks) {
-                differences |= load(simd, a) ^ load(simd, b);
-            }
-            bits_of(differences, 0) == u64::MAX
-        })
+    let (a_blocks, a_rest) = a.as_chunks::<64>();
+    let (b_blocks, b_rest) = b.as_chunks::<64>();
+    if a.len() != b.len() || a_rest != b_rest {
+        return false;
+    }
+    vectorized!(level, simd => {
+        // The differences are gathered without a branch, and tested once at the end.
+        let mut differences = u8x64::splat(simd, 0);
+        for (a_block, b_block) in a_blocks.iter().zip(b_blocks) {
+            differences |= load(simd, a_block) ^ load(simd, b_block);
+        }
+        bits_of(differences, 0) == u64::MAX
+    })
 }
 
-/// The line feeds in the first 64 bytes of a field's rows, by its number of columns.
+/// For each number of columns below 64, a word that marks the line feeds in the first 64 bytes of a
+/// field's unspaced rows.
 pub(crate) static ROW_ENDS: [u64; 64] = {
-    let (mut table, mut cols) = ([0; 64], 0);
+    let mut table = [0; 64];
+    let mut cols = 0;
     while cols < 64 {
         table[cols] = row_ends(cols + 1);
         cols += 1;
@@ -114,10 +136,12 @@ pub(crate) static ROW_ENDS: [u64; 64] = {
     table
 };
 
-/// The bits of a bitmap from `bit` on. At least the first 57 are there.
+/// The bits of a bitmap from offset `bit` on. Eight bytes are read, and up to seven bits are
+/// shifted out, so only the lowest 57 bits of the result are sure to be valid.
 #[inline(always)]
 pub(crate) fn window(bitmap: &[u8], bit: usize) -> u64 {
-    u64::from_le_bytes(bitmap[bit / 8..][..8].try_into().unwrap_or_default()) >> (bit % 8)
+    let bytes = bitmap[bit / 8..][..8].try_into().unwrap_or_default();
+    u64::from_le_bytes(bytes) >> (bit % 8)
 }
 
 /// A word whose lowest `count` bits are set.
@@ -128,7 +152,8 @@ pub(crate) const fn low_bits(count: usize) -> u64 {
 
 /// A word that marks the last byte of each row, where a row takes `stride` bytes.
 pub(crate) const fn row_ends(stride: usize) -> u64 {
-    let (mut bits, mut end) = (0, stride);
+    let mut bits = 0;
+    let mut end = stride;
     while end <= 64 {
         bits |= 1 << (end - 1);
         end += stride;
@@ -147,7 +172,7 @@ mod tests {
             let expected = levels.get(rank).or(levels.last()).unwrap();
             assert_eq!(SimdLevel::capped(&name.to_uppercase()).unwrap().name, expected.name);
         }
-        assert!(SimdLevel::capped("mmx").unwrap_err().to_string().contains(CAP));
+        assert!(SimdLevel::capped("mmx").unwrap_err().to_string().contains(CAP_VARIABLE));
     }
 
     #[test]
