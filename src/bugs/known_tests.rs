@@ -8,17 +8,27 @@ use crate::corpus::Shape;
 use crate::jobs::check::Compare;
 use crate::model::format::Format;
 
-/// The random tests that are tried in search of one that catches a survivor.
-const SEARCH: usize = 1500;
+/// How many random tests are tried in the search for one that catches a surviving wrong solution.
+const MAX_SEARCH_TESTS: usize = 1500;
+const MIN_SEARCH_TESTS: usize = 8;
 
-/// Which of `solutions` a test catches. Of a test that is too large to hold, only its start is looked at.
+/// If a format's fixed size has more cells than this, the search tries fewer tests in proportion.
+const SMALL_FIELD_CELLS: usize = 64;
+
+/// The search has a fixed seed, so that datasets of all seeds catch the same wrong solutions.
+const SEARCH_SEED: u64 = 0;
+
+/// Whether `test` catches each of `solutions`. If the test is too large to hold, only its first
+/// fields are run.
 pub(crate) fn catches(solutions: &[WrongSolution], shape: Shape, test: &Design) -> Vec<bool> {
-    let mut catches = Simulation::catches(solutions, shape, &test.fields);
-    for (is_caught, wrong) in catches.iter_mut().zip(solutions) {
-        *is_caught |=
-            test.stream.is_some_and(|stream| wrong.loses_last_cell(stream.size, shape.limit));
+    let mut caught = Simulation::catches(solutions, shape, &test.fields);
+    if let Some(generated) = test.stream {
+        // The first field ends with a mine, even if that field is itself too large to run.
+        for (is_caught, wrong) in caught.iter_mut().zip(solutions) {
+            *is_caught |= wrong.loses_last_cell(generated.size, shape.limit);
+        }
     }
-    catches
+    caught
 }
 
 /// The `solutions` that none of `tests` catches.
@@ -28,96 +38,141 @@ pub(crate) fn survivors<'a>(
     tests: impl IntoIterator<Item = &'a Design>,
 ) -> Vec<WrongSolution> {
     for test in tests {
-        let mut caught = catches(&solutions, shape, test).into_iter();
-        solutions.retain(|_| caught.next() == Some(false));
+        let caught = catches(&solutions, shape, test);
+        let mut uncaught = Vec::new();
+        for (wrong, is_caught) in solutions.into_iter().zip(caught) {
+            if !is_caught {
+                uncaught.push(wrong);
+            }
+        }
+        solutions = uncaught;
     }
     solutions
 }
 
-/// The designs, and a test for each wrong solution that they miss, where one is found. Also
-/// returns the wrong solutions for which none is.
+/// Returns the known tests, and the wrong solutions that survive them all.
+///
+/// The tests are the designs, followed by those that a search finds for the wrong solutions that
+/// the designs miss.
 pub(crate) fn tests(
     shape: Shape,
     seed: u64,
     max_bytes: Option<u64>,
 ) -> (Vec<Design>, Vec<WrongSolution>) {
     let mut tests = designs::all(shape, seed, max_bytes);
-    let mut possible = WrongSolution::all(shape.format);
-    possible.retain(|wrong| wrong.is_ruled_out(shape, Compare::Exact).is_none());
-    let mut alive = survivors(possible, shape, &tests);
-    if tests.is_empty() || alive.is_empty() {
-        return (tests, alive);
+    let mut catchable = WrongSolution::all(shape.format);
+    catchable.retain(|wrong| wrong.is_ruled_out(shape, Compare::Exact).is_none());
+    let mut uncaught = survivors(catchable, shape, &tests);
+    if tests.is_empty() || uncaught.is_empty() {
+        return (tests, uncaught);
     }
-    // The search is the same for every seed, so that all seeds catch the same wrong solutions.
-    let any_mines = Shape { max_mines: None, ..shape };
-    let small = designs::random(shape, 0, max_bytes, |index| 2 + index as usize % 7);
-    let tries = (SEARCH * 64
-        / shape.description().header.fixed_size.map_or(1, |size| size.cells() as usize).max(64))
-    .max(8);
-    for candidate in designs::all(any_mines, 0, max_bytes).into_iter().chain(small.take(tries)) {
-        for wrong in alive.clone() {
-            let catches = |fields: &[Grid]| Simulation::catches(&[wrong], shape, fields)[0];
-            if !alive.iter().any(|other| other.name == wrong.name) || !catches(&candidate.fields) {
+
+    for candidate in search_candidates(shape, max_bytes) {
+        for wrong in uncaught.clone() {
+            // A test that was found earlier in this loop may have caught this solution too.
+            if !includes(&uncaught, &wrong) {
                 continue;
             }
-            let has_few_mines = |fields: &[Grid]| {
-                fields.iter().all(|grid| grid.count(Cell::Mine) as u64 <= shape.most_mines())
-            };
-            let fields = match has_few_mines(&candidate.fields) {
-                true => Some(candidate.fields.clone()),
-                false => shrink(candidate.fields.clone(), shape, MAX_RUNS, &mut |fields| {
-                    Ok(catches(fields))
-                })
-                .ok()
-                .map(|shrunk| shrunk.fields),
-            };
-            if let Some(fields) = fields.filter(|fields| has_few_mines(fields)) {
-                let purpose =
-                    format!("Found by search, to catch a solution that {}.", wrong.mistake);
-                tests.push(Design {
-                    name: format!("catches-{}", wrong.name),
-                    purpose,
-                    fields,
-                    stream: None,
-                });
-                alive = survivors(alive, shape, tests.last());
+            if let Some(test) = test_against(wrong, &candidate.fields, shape) {
+                uncaught = survivors(uncaught, shape, [&test]);
+                tests.push(test);
             }
         }
-        if alive.is_empty() {
+        if uncaught.is_empty() {
             break;
         }
     }
-    (tests, alive)
+    (tests, uncaught)
 }
 
-/// Every wrong solution for the format of `shape`, each with the reason why no test can catch it, if
-/// there is one.
+fn includes(solutions: &[WrongSolution], wanted: &WrongSolution) -> bool {
+    solutions.iter().any(|wrong| wrong.name == wanted.name)
+}
+
+/// The inputs that the search tries: the designs without any bound on their mines, and then random
+/// tests with sides of up to 2 to 8 cells.
+fn search_candidates(shape: Shape, max_bytes: Option<u64>) -> impl Iterator<Item = Design> {
+    let with_any_mines = Shape { max_mines: None, ..shape };
+    let designed = designs::all(with_any_mines, SEARCH_SEED, max_bytes);
+
+    let max_side = |index: u64| 2 + index as usize % 7;
+    let random = designs::random(shape, SEARCH_SEED, max_bytes, max_side);
+
+    designed.into_iter().chain(random.take(random_tests_to_try(shape)))
+}
+
+fn random_tests_to_try(shape: Shape) -> usize {
+    let Some(size) = shape.description().header.fixed_size else {
+        return MAX_SEARCH_TESTS;
+    };
+    let scaled = MAX_SEARCH_TESTS * SMALL_FIELD_CELLS / size.cells() as usize;
+    scaled.clamp(MIN_SEARCH_TESTS, MAX_SEARCH_TESTS)
+}
+
+/// Makes a test of `candidate` if it catches `wrong`. A candidate with more mines than `shape`
+/// allows is shrunk first, and is given up if it still has too many.
+fn test_against(wrong: WrongSolution, candidate: &[Grid], shape: Shape) -> Option<Design> {
+    let catches_it = |fields: &[Grid]| Simulation::catches(&[wrong], shape, fields)[0];
+    if !catches_it(candidate) {
+        return None;
+    }
+
+    let mut fields = candidate.to_vec();
+    if has_too_many_mines(&fields, shape) {
+        let shrunk = shrink(fields, shape, MAX_RUNS, &mut |fields| Ok(catches_it(fields))).ok()?;
+        fields = shrunk.fields;
+        if has_too_many_mines(&fields, shape) {
+            return None;
+        }
+    }
+
+    let name = format!("catches-{}", wrong.name);
+    let purpose = format!("Found by search, to catch a solution that {}.", wrong.mistake);
+    Some(Design { name, purpose, fields, stream: None })
+}
+
+fn has_too_many_mines(fields: &[Grid], shape: Shape) -> bool {
+    fields.iter().any(|grid| grid.count(Cell::Mine) as u64 > shape.most_mines())
+}
+
+/// Every wrong solution for the format of `shape`, each with the reason why no test can catch it,
+/// if there is one.
 ///
 /// For plain shapes, the catalogue knows the reasons. A fixed size, a bound on the mines, four
-/// neighbours or unusual glyphs hide mistakes in too many ways, so there a search for a test decides.
+/// neighbours or unusual glyphs hide mistakes in too many ways to list. In such a shape, a wrong
+/// solution is not applicable if the search finds no test for it.
 pub(crate) fn applicability(
     shape: Shape,
     compare: Compare,
 ) -> Vec<(WrongSolution, Option<NotApplicable>)> {
-    let format = shape.description();
     let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
-    let unseen = if is_plain { Vec::new() } else { tests(shape, 0, None).1 };
-    let reason = if shape.max_mines.is_some() || format.limit != shape.limit {
-        NotApplicable::Limits
+    let never_caught = if is_plain {
+        Vec::new()
     } else {
-        NotApplicable::Format
+        let (_, survivors) = tests(shape, SEARCH_SEED, None);
+        survivors
     };
-    let with_reason = |wrong: WrongSolution| {
-        let is_unseen = unseen.iter().any(|other| other.name == wrong.name);
-        (wrong, wrong.is_ruled_out(shape, compare).or(is_unseen.then_some(reason)))
-    };
-    WrongSolution::all(shape.format).into_iter().map(with_reason).collect()
+
+    let has_own_limits = shape.max_mines.is_some() || shape.limit != shape.description().limit;
+    let why_never_caught =
+        if has_own_limits { NotApplicable::Limits } else { NotApplicable::Format };
+
+    let mut solutions = Vec::new();
+    for wrong in WrongSolution::all(shape.format) {
+        let mut reason = wrong.is_ruled_out(shape, compare);
+        if reason.is_none() && includes(&never_caught, &wrong) {
+            reason = Some(why_never_caught);
+        }
+        solutions.push((wrong, reason));
+    }
+    solutions
 }
 
 /// The wrong solutions that some test could catch.
 pub(crate) fn applicable(shape: Shape, compare: Compare) -> Vec<WrongSolution> {
     applicability(shape, compare)
         .into_iter()
-        .filter_map(|(wrong, reason)| reason.is_none().then_some(wrong))
+        .filter(|(_, reason)| reason.is_none())
+        .map(|(wrong, _)| wrong)
         .collect()
 }

@@ -1,8 +1,9 @@
-//! Shrinking a failing input until no single step leaves one that fails.
+//! Shrinks a failing input until no single reduction leaves an input that still fails.
 //!
-//! A step drops fields, drops rows or columns, or clears cells. Each kind is tried on halves, then
-//! quarters, and so on down to one item, and no input is tried twice. Every candidate is valid,
-//! since it keeps at least one cell in each of at least one field.
+//! A reduction drops fields, drops rows or columns, or clears cells. Each kind is tried on all of
+//! its items, then on halves, then on quarters, and so on down to one item. No input is tried
+//! twice. Every candidate is valid, since it keeps at least one field, and at least one cell in
+//! each field.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -13,24 +14,63 @@ use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::field::Size;
 
-/// The most inputs that are usually tried.
+/// The default limit on the number of candidates that are tried.
 pub(crate) const MAX_RUNS: usize = 3000;
 
+/// How many pieces the items are cut into at most, in each phase. The coarse phases come first,
+/// since they leave fewer items for the last one, which goes down to single items.
+const MAX_PIECES_BY_PHASE: [usize; 3] = [2, 8, usize::MAX];
+
+/// The smallest failing input that was found.
 pub(crate) struct Shrunk {
     pub fields: Vec<Grid>,
-    /// False if the runs were used up first.
+    /// False if the runs were used up before every reduction had been tried.
     pub is_minimal: bool,
 }
 
+/// Shrinks `fields`, trying at most `max_runs` candidates. `fails` says whether a candidate fails
+/// in the same way as `fields` does.
+pub(crate) fn shrink(
+    fields: Vec<Grid>,
+    shape: Shape,
+    max_runs: usize,
+    fails: &mut dyn FnMut(&[Grid]) -> Result<bool, Error>,
+) -> Result<Shrunk, Error> {
+    let hasher = RandomState::new();
+    let tried = HashSet::from([hasher.hash_one(&fields)]);
+    let axes = Axis::allowed_by(shape);
+    let mut shrinker = Shrinker { fields, axes, fails, tried, hasher, max_runs, successes: 0 };
+
+    for max_pieces in MAX_PIECES_BY_PHASE {
+        shrinker.run_phase(max_pieces)?;
+    }
+
+    let is_minimal = shrinker.has_runs_left();
+    Ok(Shrunk { fields: shrinker.fields, is_minimal })
+}
+
+/// A direction in which a field can become smaller.
 #[derive(Clone, Copy)]
 enum Axis {
     Rows,
     Cols,
-    /// Both at once, for formats whose fields are square.
+    /// Rows and columns at once, for formats whose fields are square.
     Both,
 }
 
 impl Axis {
+    fn allowed_by(shape: Shape) -> &'static [Self] {
+        let header = &shape.description().header;
+        if header.fixed_size.is_some() {
+            &[]
+        } else if header.is_square() {
+            &[Self::Both]
+        } else {
+            &[Self::Rows, Self::Cols]
+        }
+    }
+
+    /// The number of rows or columns in `grid`.
     fn len(self, grid: &Grid) -> usize {
         match self {
             Self::Rows | Self::Both => grid.rows,
@@ -38,80 +78,106 @@ impl Axis {
         }
     }
 
-    /// `grid` without those of `dropped` that it has, but never without all.
-    fn drop(self, grid: &Grid, dropped: &Range<usize>) -> Grid {
+    /// A copy of `grid` without the rows or columns in `dropped`. If that would leave none, the
+    /// first one stays.
+    fn without(self, grid: &Grid, dropped: &Range<usize>) -> Grid {
         let mut kept: Vec<usize> =
             (0..self.len(grid)).filter(|index| !dropped.contains(index)).collect();
-        kept.resize(kept.len().max(1), 0);
+        if kept.is_empty() {
+            kept.push(0);
+        }
+
         match self {
-            Self::Both => Self::Cols.drop(&Self::Rows.drop(grid, dropped), dropped),
-            Self::Rows => Grid::from_fn(Size::new(kept.len() as u64, grid.cols), |to| {
-                grid[at(kept[to.row], to.col)]
-            }),
-            Self::Cols => Grid::from_fn(Size::new(grid.rows as u64, kept.len()), |to| {
-                grid[at(to.row, kept[to.col])]
-            }),
+            Self::Rows => {
+                let size = Size::new(kept.len() as u64, grid.cols);
+                Grid::from_fn(size, |to| grid[at(kept[to.row], to.col)])
+            }
+            Self::Cols => {
+                let size = Size::new(grid.rows as u64, kept.len());
+                Grid::from_fn(size, |to| grid[at(to.row, kept[to.col])])
+            }
+            Self::Both => {
+                let shorter = Self::Rows.without(grid, dropped);
+                Self::Cols.without(&shorter, dropped)
+            }
         }
     }
 }
 
-/// A kind of step, which works on a range of items.
+/// A way to make an input smaller. It works on a range of *items*, which are fields, rows, columns
+/// or cells.
 #[derive(Clone, Copy)]
 enum Reduction {
     DropFields,
-    /// Cuts whole fields down to their first cell, for bugs that need many.
-    Collapse,
-    /// In every field at once, for bugs that need two fields to line up.
-    DropEverywhere(Axis),
-    Drop(Axis, usize),
-    /// The items are all the cells that are not safe.
-    Clear,
+    /// Cuts fields down to their first cell, for bugs that need many fields.
+    CollapseFields,
+    /// Drops the same rows or columns from every field, for bugs that need two fields to line up.
+    DropFromEveryField(Axis),
+    /// Drops rows or columns from the field at one index.
+    DropFromField {
+        axis: Axis,
+        field: usize,
+    },
+    /// Makes cells safe. The items are the mines and detectors of all the fields.
+    ClearCells,
 }
 
 impl Reduction {
-    fn items(self, fields: &[Grid]) -> usize {
+    fn item_count(self, fields: &[Grid]) -> usize {
         match self {
-            Self::DropFields | Self::Collapse => fields.len(),
-            Self::DropEverywhere(axis) => {
+            Self::DropFields | Self::CollapseFields => fields.len(),
+            Self::DropFromEveryField(axis) => {
                 fields.iter().map(|grid| axis.len(grid)).max().unwrap_or(0)
             }
-            Self::Drop(axis, field) => axis.len(&fields[field]),
-            Self::Clear => {
+            Self::DropFromField { axis, field } => axis.len(&fields[field]),
+            Self::ClearCells => {
                 fields.iter().map(|grid| grid.cells.len() - grid.count(Cell::Safe)).sum()
             }
         }
     }
 
-    /// Whether the candidate would equal the input or the last candidate, so that it need not be
-    /// built.
+    /// Whether the candidate for `items` need not be built, because it would be empty or would
+    /// repeat the input or another candidate.
     fn is_pointless(self, fields: &[Grid], items: &Range<usize>) -> bool {
         match self {
-            Self::DropFields if items.len() == fields.len() => true,
-            Self::DropFields => fields[..items.start].ends_with(&fields[items.clone()]),
-            Self::Collapse => fields[items.clone()].iter().all(|grid| grid.cells.len() == 1),
-            Self::DropEverywhere(_) => fields.len() == 1,
-            Self::Drop(..) => items.len() == self.items(fields),
-            Self::Clear => false,
+            Self::DropFields => {
+                let drops_all = items.len() == fields.len();
+                // Dropping the equal run of fields just before these gave the same candidate.
+                drops_all || fields[..items.start].ends_with(&fields[items.clone()])
+            }
+            Self::CollapseFields => fields[items.clone()].iter().all(|grid| grid.cells.len() == 1),
+            Self::DropFromEveryField(_) => fields.len() == 1,
+            Self::DropFromField { .. } => items.len() == self.item_count(fields),
+            Self::ClearCells => false,
         }
     }
 
+    /// A copy of `fields` in which `items` have been reduced.
     fn apply(self, fields: &[Grid], items: Range<usize>) -> Vec<Grid> {
         let mut fields = fields.to_vec();
         match self {
-            Self::DropFields => drop(fields.drain(items)),
-            Self::Collapse => fields[items]
-                .iter_mut()
-                .for_each(|grid| *grid = Grid::filled(Size::new(1, 1), grid.cells[0])),
-            Self::DropEverywhere(axis) => {
-                fields.iter_mut().for_each(|grid| *grid = axis.drop(grid, &items))
+            Self::DropFields => {
+                fields.drain(items);
             }
-            Self::Drop(axis, field) => fields[field] = axis.drop(&fields[field], &items),
-            Self::Clear => {
-                let occupied = fields
-                    .iter_mut()
-                    .flat_map(|grid| &mut grid.cells)
-                    .filter(|cell| **cell != Cell::Safe);
-                occupied.take(items.end).skip(items.start).for_each(|cell| *cell = Cell::Safe);
+            Self::CollapseFields => {
+                for grid in &mut fields[items] {
+                    *grid = Grid::filled(Size::new(1, 1), grid.cells[0]);
+                }
+            }
+            Self::DropFromEveryField(axis) => {
+                for grid in &mut fields {
+                    *grid = axis.without(grid, &items);
+                }
+            }
+            Self::DropFromField { axis, field } => {
+                fields[field] = axis.without(&fields[field], &items);
+            }
+            Self::ClearCells => {
+                let cells = fields.iter_mut().flat_map(|grid| &mut grid.cells);
+                let occupied = cells.filter(|cell| **cell != Cell::Safe);
+                for cell in occupied.skip(items.start).take(items.len()) {
+                    *cell = Cell::Safe;
+                }
             }
         }
         fields
@@ -119,97 +185,96 @@ impl Reduction {
 }
 
 struct Shrinker<'a> {
+    /// The smallest failing input so far.
     fields: Vec<Grid>,
-    /// The ways in which the format lets a field become smaller.
+    /// The directions in which the format lets a field become smaller.
     axes: &'static [Axis],
     fails: &'a mut dyn FnMut(&[Grid]) -> Result<bool, Error>,
+    /// The hashes of the original input and of every candidate that has been run.
     tried: HashSet<u64>,
-    most_runs: usize,
     hasher: RandomState,
+    max_runs: usize,
     /// How many times `fields` has shrunk.
-    progress: usize,
-}
-
-/// `fails` says whether an input fails in the same way as `fields` does.
-pub(crate) fn shrink(
-    fields: Vec<Grid>,
-    shape: Shape,
-    most_runs: usize,
-    fails: &mut dyn FnMut(&[Grid]) -> Result<bool, Error>,
-) -> Result<Shrunk, Error> {
-    let (hasher, header) = (RandomState::new(), &shape.description().header);
-    let axes: &[Axis] = match header.fixed_size {
-        Some(_) => &[],
-        None if header.is_square() => &[Axis::Both],
-        None => &[Axis::Rows, Axis::Cols],
-    };
-    let mut shrinker = Shrinker {
-        tried: HashSet::from([hasher.hash_one(&fields)]),
-        fields,
-        axes,
-        most_runs,
-        fails,
-        hasher,
-        progress: 0,
-    };
-    // Large steps of every kind come first, since they leave fewer items for the small ones.
-    for finest in [2, 8, usize::MAX] {
-        while shrinker.round(finest)? {}
-    }
-    Ok(Shrunk { is_minimal: shrinker.tried.len() <= most_runs, fields: shrinker.fields })
+    successes: usize,
 }
 
 impl Shrinker<'_> {
-    /// Tries every kind of step on up to `finest` pieces of its items. True if any worked.
-    fn round(&mut self, finest: usize) -> Result<bool, Error> {
-        let before = self.progress;
-        self.sweep(Reduction::DropFields, finest)?;
-        if !self.axes.is_empty() {
-            self.sweep(Reduction::Collapse, finest)?;
+    fn has_runs_left(&self) -> bool {
+        self.tried.len() <= self.max_runs
+    }
+
+    /// Runs rounds until one of them shrinks nothing.
+    fn run_phase(&mut self, max_pieces: usize) -> Result<(), Error> {
+        loop {
+            let successes_before = self.successes;
+            self.run_round(max_pieces)?;
+            if self.successes == successes_before {
+                return Ok(());
+            }
         }
-        self.axes
-            .iter()
-            .try_for_each(|&axis| self.sweep(Reduction::DropEverywhere(axis), finest))?;
+    }
+
+    /// Tries every kind of reduction, with its items cut into at most `max_pieces` pieces.
+    fn run_round(&mut self, max_pieces: usize) -> Result<(), Error> {
+        self.sweep(Reduction::DropFields, max_pieces)?;
+        if !self.axes.is_empty() {
+            self.sweep(Reduction::CollapseFields, max_pieces)?;
+        }
+        for &axis in self.axes {
+            self.sweep(Reduction::DropFromEveryField(axis), max_pieces)?;
+        }
         for field in 0..self.fields.len() {
-            self.axes
-                .iter()
-                .try_for_each(|&axis| self.sweep(Reduction::Drop(axis, field), finest))?;
-            // Coarse rounds stop after a few fields, since each field costs at least one run.
-            if finest < usize::MAX && field >= finest {
+            for &axis in self.axes {
+                self.sweep(Reduction::DropFromField { axis, field }, max_pieces)?;
+            }
+            // A coarse round stops after a few fields, since each field costs at least one run.
+            if field >= max_pieces {
                 break;
             }
         }
-        self.sweep(Reduction::Clear, finest)?;
-        Ok(self.progress > before)
+        self.sweep(Reduction::ClearCells, max_pieces)
     }
 
-    fn sweep(&mut self, step: Reduction, finest: usize) -> Result<(), Error> {
-        let mut items = step.items(&self.fields);
-        let mut len = items;
-        while len > 0 && len >= items / finest {
+    /// Tries one kind of reduction on ever shorter pieces of its items.
+    fn sweep(&mut self, reduction: Reduction, max_pieces: usize) -> Result<(), Error> {
+        let mut item_count = reduction.item_count(&self.fields);
+        let mut piece_len = item_count;
+        while piece_len > 0 && piece_len >= item_count / max_pieces {
             let mut start = 0;
-            while start < items && self.tried.len() <= self.most_runs {
-                let range = start..items.min(start + len);
-                if !step.is_pointless(&self.fields, &range)
-                    && self.attempt(step.apply(&self.fields, range))?
-                {
-                    items = step.items(&self.fields);
+            while start < item_count && self.has_runs_left() {
+                let end = item_count.min(start + piece_len);
+                if self.try_reduction(reduction, start..end)? {
+                    // Other items may have moved up to `start`, so it does not advance.
+                    item_count = reduction.item_count(&self.fields);
                 } else {
-                    start += len;
+                    start += piece_len;
                 }
             }
-            len = if len == 1 { 0 } else { len.div_ceil(2) };
+
+            if piece_len == 1 {
+                break;
+            }
+            piece_len = piece_len.div_ceil(2);
         }
         Ok(())
     }
 
-    fn attempt(&mut self, candidate: Vec<Grid>) -> Result<bool, Error> {
-        let fails =
-            self.tried.insert(self.hasher.hash_one(&candidate)) && (self.fails)(&candidate)?;
-        if fails {
-            self.fields = candidate;
-            self.progress += 1;
+    /// Reduces `items`, and keeps the result if it still fails. Returns whether it was kept.
+    fn try_reduction(&mut self, reduction: Reduction, items: Range<usize>) -> Result<bool, Error> {
+        if reduction.is_pointless(&self.fields, &items) {
+            return Ok(false);
         }
-        Ok(fails)
+        let candidate = reduction.apply(&self.fields, items);
+        let is_new = self.tried.insert(self.hasher.hash_one(&candidate));
+        if !is_new {
+            return Ok(false);
+        }
+
+        let still_fails = (self.fails)(&candidate)?;
+        if still_fails {
+            self.fields = candidate;
+            self.successes += 1;
+        }
+        Ok(still_fails)
     }
 }
