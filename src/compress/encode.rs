@@ -1,8 +1,8 @@
-//! Compressing on several threads, into bytes that depend on neither the thread count nor the timing
-//! of writes.
+//! Compressing on several threads, into bytes that depend on neither the thread count nor the
+//! timing of writes.
 //!
-//! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its own.
-//! Only zstd at a given level is one stream, which can refer to text from far back.
+//! The text is cut at fixed offsets, and each piece becomes a zstd frame or a gzip member of its
+//! own. Only zstd at a given level is one stream, which can refer to text from far back.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, SyncSender};

@@ -1,9 +1,9 @@
 //! The marks that fieldsweep puts on the pieces of a compressed file.
 //!
-//! gzip and zstd have no end mark, so a file that is cut between two members looks whole. Each piece
-//! of a file with several therefore has its number, and says whether it is the last. In gzip that is
-//! part of the member's extra field, and in zstd it is a skippable frame before the piece. Other
-//! programs ignore both. This is a stored format, and files without marks stay readable.
+//! gzip and zstd have no end mark, so a file that is cut between two members looks whole. Each
+//! piece of a file with several therefore has its number, and says whether it is the last. In gzip
+//! that is part of the member's extra field, and in zstd it is a skippable frame before the piece.
+//! Other programs ignore both. This is a stored format, and files without marks stay readable.
 
 use std::io;
 

@@ -39,7 +39,8 @@ pub(crate) struct Effort {
 impl Compression {
     /// The compression that the name of an output asks for, if any.
     ///
-    /// Fails if the name promises another kind of packed file, or the compression has no such `level`.
+    /// Fails if the name promises another kind of packed file, or the compression has no such
+    /// `level`.
     pub fn for_output(path: &Path, level: Option<i32>) -> Result<Option<Self>, Error> {
         if names_other_packing(path) {
             let error = Error::usage("the name promises a kind of file that is not written");

@@ -30,7 +30,8 @@ const MIN_GAIN_PERCENT: usize = 2;
 /// which cost more than they save here.
 const LONG_MATCHES: [CParameter; 2] = [CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
 
-/// The lowest level looks for almost no matches. It would not code the bytes either, unless told to.
+/// The lowest level looks for almost no matches. It would not code the bytes either, unless told
+/// to.
 fn huffman_only() -> [CParameter; 2] {
     [
         CParameter::CompressionLevel(zstd_safe::min_c_level()),

@@ -44,8 +44,8 @@ impl BlockWriter {
 
     /// A writer that reserves space ahead.
     ///
-    /// The file must be this writer's alone, and must replace nothing. Reserving turns off the flush
-    /// with which ext4 guards a replaced file against a power cut.
+    /// The file must be this writer's alone, and must replace nothing. Reserving turns off the
+    /// flush with which ext4 guards a replaced file against a power cut.
     pub fn reserving(file: Arc<File>) -> Self {
         Self { reservation: Reservation::NotYet, ..Self::new(file) }
     }

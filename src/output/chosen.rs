@@ -2,8 +2,8 @@
 //! recipe.
 //!
 //! The user has not seen such a name, and may keep something else under it. So the file there is
-//! replaced only by force, or where a checksum shows that fieldsweep made it. One that already has the
-//! right bytes is kept. A link is never followed.
+//! replaced only by force, or where a checksum shows that fieldsweep made it. One that already has
+//! the right bytes is kept. A link is never followed.
 
 use std::path::{Path, PathBuf};
 

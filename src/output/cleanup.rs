@@ -18,7 +18,8 @@ fn lock_paths() -> MutexGuard<'static, HashSet<PathBuf>> {
     TEMPORARY_PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes a file or a folder. Failures are ignored, since the usual cause is that it has gone already.
+/// Removes a file or a folder. Failures are ignored, since the usual cause is that it has gone
+/// already.
 fn remove(path: &Path) {
     if fs::remove_file(path).is_err() {
         let _ = fs::remove_dir_all(path);
@@ -79,8 +80,8 @@ pub(super) fn create_hidden<T>(
     Ok((value, path.to_path_buf()))
 }
 
-/// Removes the temporary files that a process which was killed has left in `folder`. The caller must
-/// know that no other process is writing there.
+/// Removes the temporary files that a process which was killed has left in `folder`. The caller
+/// must know that no other process is writing there.
 pub(crate) fn remove_leftovers_in(folder: &Path) {
     let Ok(entries) = folder.read_dir() else { return };
     for entry in entries.flatten() {

@@ -103,8 +103,8 @@ impl Ledger {
         }
     }
 
-    /// Like [`Self::write`], for a command that also prints a report. Also fails if the output would
-    /// replace the file that the report is printed to.
+    /// Like [`Self::write`], for a command that also prints a report. Also fails if the output
+    /// would replace the file that the report is printed to.
     pub fn write_beside_report(&self, target: Endpoint) -> Result<(), Error> {
         if let Endpoint::Path(path) = target
             && self.lock().prints_to_file

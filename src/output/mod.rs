@@ -1,7 +1,7 @@
 //! Where results go. A file appears whole or not at all.
 //!
-//! An [`Output`] writes through a [`Sink`] into a [`Staged`] file, which takes its name only when it
-//! is complete. Standard output, pipes and devices cannot be staged, and are written directly.
+//! An [`Output`] writes through a [`Sink`] into a [`Staged`] file, which takes its name only when
+//! it is complete. Standard output, pipes and devices cannot be staged, and are written directly.
 
 mod blocks;
 mod chosen;
@@ -77,8 +77,8 @@ impl Output {
         Ok(Self { name, sink, staged, comparer: None })
     }
 
-    /// Like [`Self::create`], under a name that fieldsweep chose. If a file is there that may not be
-    /// replaced, the output fails at the first byte that differs from it.
+    /// Like [`Self::create`], under a name that fieldsweep chose. If a file is there that may not
+    /// be replaced, the output fails at the first byte that differs from it.
     pub(crate) fn chosen(target: &ChosenFile, effort: Effort) -> Result<Self, Error> {
         let path = &target.path;
         let endpoint = Endpoint::Path(path);

@@ -11,7 +11,8 @@ use super::lock;
 /// Maximum size of a buffer that is reused. Only very wide rows need larger ones, which are freed.
 const MAX_SPARE_BYTES: usize = 2 << 20;
 
-/// Spare buffers, which clones of the pool share. It never holds more than were once in use together.
+/// Spare buffers, which clones of the pool share. It never holds more than were once in use
+/// together.
 #[derive(Clone, Default)]
 pub(crate) struct Pool(Arc<Mutex<Vec<Spare>>>);
 
@@ -53,8 +54,8 @@ impl Pool {
 }
 
 impl Buffer {
-    /// The `len` bytes after the end, for the caller to write into. They may hold anything at first,
-    /// and become a part of the buffer only through [`Self::advance`].
+    /// The `len` bytes after the end, for the caller to write into. They may hold anything at
+    /// first, and become a part of the buffer only through [`Self::advance`].
     #[inline(always)]
     pub fn room(&mut self, len: usize) -> &mut [u8] {
         let end = self.len + len;

@@ -1,4 +1,5 @@
-//! A zstd frame or gzip member that has been taken out of its file, and is decompressed in one call.
+//! A zstd frame or gzip member that has been taken out of its file, and is decompressed in one
+//! call.
 
 use std::io;
 use std::ops::RangeInclusive;
@@ -32,7 +33,8 @@ pub(crate) struct FrameDecoder {
 }
 
 impl FrameDecoder {
-    /// Appends the frame's text to `text`. Nothing is appended unless its size and checksum are right.
+    /// Appends the frame's text to `text`. Nothing is appended unless its size and checksum are
+    /// right.
     pub fn decode(&mut self, frame: &Frame, text: &mut Buffer) -> Result<(), Error> {
         let room = text.room(frame.text_len);
         let decoded = match frame.kind {

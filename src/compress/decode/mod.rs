@@ -1,8 +1,8 @@
 //! Decompressing.
 //!
 //! A gzip file is a series of members, and a zstd file is a series of frames. One that states a
-//! modest size can be taken out whole, as a [`Frame`], for any thread to decompress. Everything else
-//! is decompressed as one stream.
+//! modest size can be taken out whole, as a [`Frame`], for any thread to decompress. Everything
+//! else is decompressed as one stream.
 
 mod errors;
 mod frame;

@@ -119,8 +119,8 @@ impl<R: Read> ZstdStream<R> {
 
     /// Reads until the next frame is buffered whole, and returns its length.
     ///
-    /// Returns `None` for a frame that is too long, broken or cut short. It is then read as a stream,
-    /// which reports any fault.
+    /// Returns `None` for a frame that is too long, broken or cut short. It is then read as a
+    /// stream, which reports any fault.
     fn buffer_whole_frame(&mut self) -> io::Result<Option<usize>> {
         loop {
             if let Ok(len) = zstd_safe::find_frame_compressed_size(self.input.buffered()) {

@@ -29,7 +29,8 @@ enum OldFile {
 impl Staged {
     /// Puts all in place, or none: after a failure, those already replaced are put back.
     pub fn commit(all: &[Self]) -> Result<(), Error> {
-        // One link is one step, so it needs no guard against signals, and threads need not take turns.
+        // One link is one step, so it needs no guard against signals, and threads need not take
+        // turns.
         if let [only] = all
             && !only.replaces_existing
             && let Storage::UnnamedFile(file) = &only.storage

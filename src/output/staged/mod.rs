@@ -1,7 +1,7 @@
 //! Files and folders that take their names only when they are complete.
 //!
-//! This file creates them, out of sight in the folder where they will stand. [`commit`] puts them in
-//! place.
+//! This file creates them, out of sight in the folder where they will stand. [`commit`] puts them
+//! in place.
 
 mod commit;
 
@@ -41,7 +41,8 @@ enum Storage {
 }
 
 impl Staged {
-    /// Stages a file for `path`, or for where the links there lead. Also returns it open for writing.
+    /// Stages a file for `path`, or for where the links there lead. Also returns it open for
+    /// writing.
     pub fn file(path: &Path) -> io::Result<(Arc<File>, Self)> {
         Self::file_at(path, follow_links(path)?)
     }
@@ -156,7 +157,8 @@ fn is_spelled_as_folder(path: &Path) -> bool {
     matches!(last_part, Some(b"" | b"." | b".."))
 }
 
-/// Creates a file in `folder`: without a name where the system can, and otherwise with a temporary one.
+/// Creates a file in `folder`: without a name where the system can, and otherwise with a temporary
+/// one.
 fn create_hidden_file(folder: &Path) -> io::Result<(Arc<File>, Storage)> {
     if let Some(file) = os::create_unnamed(folder) {
         let file = Arc::new(file);
