@@ -120,7 +120,7 @@ impl<'a> FieldFinder<'a> {
         require_rows_to_borrow(input, options.format)?;
         let reader = Reader::open(Input::slice(input), &options)?;
         let format = reader.format();
-        let scanner = reader.into_scanner();
+        let scanner = reader.scanner;
         let lines = Lines::new(input, 1);
         Ok(Self {
             input,
@@ -162,7 +162,8 @@ impl<'a> FieldFinder<'a> {
     fn scan_chunk(&mut self) -> Option<(Scan, usize)> {
         let rest = self.unread.rest;
         let offset = self.input.len() - rest.len();
-        let is_scannable = !self.scanner.rules.format.needs_grammar() && self.grammar.can_skip();
+        let is_scannable =
+            !self.scanner.rules.format.needs_grammar() && self.grammar.can_accept_scan();
         if offset < self.next_scan_at || !is_scannable {
             return None;
         }
@@ -190,22 +191,22 @@ impl<'a> FieldFinder<'a> {
 
         let mut ended_field = None;
         if let Expect::Rows { size, .. } = self.grammar.expect {
-            self.grammar.skip_rows(scan.lead.rows);
+            self.grammar.accept_rows(scan.lead.rows);
             if self.grammar.open_field().is_none() {
                 ended_field = Some(self.number_field(size, self.from_first_row));
             }
         }
 
         if let Some(last) = scan.fields.last() {
-            self.grammar.skip_fields(scan.fields.len() as u64, scan.cells, last.size());
+            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
         }
         self.scanned_fields = scan.fields.into_iter();
         self.scanned_text = text;
 
         if let Some(open) = scan.open {
             // Only an error needs the header's place, and `explain` supplies that.
-            self.grammar.skip_header(open.header, HeaderPlace::default());
-            self.grammar.skip_rows(open.rows);
+            self.grammar.accept_header(open.header, HeaderPlace::default());
+            self.grammar.accept_rows(open.rows);
             self.from_first_row = Lines::new(&text[open.start..], 1);
         } else if !self.grammar.is_between_rows() {
             self.from_first_row = self.unread;
@@ -215,7 +216,7 @@ impl<'a> FieldFinder<'a> {
 
     /// Sends a line through the grammar, and returns the field that it ends, if any.
     fn read_line(&mut self, line: Line) -> Result<Option<Field<'a>>, Error> {
-        let size = self.grammar.line(line)?;
+        let size = self.grammar.read_line(line)?;
         if self.grammar.is_between_rows() {
             return Ok(None);
         }

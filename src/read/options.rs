@@ -8,46 +8,51 @@ use crate::model::format::{Description, Format, Framing};
 use crate::model::progress::Observer;
 use crate::simd::SimdLevel;
 
-/// How to read, for every job.
+/// How a job reads its input.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
-    /// `None` guesses it.
+    /// With `None`, the format is detected.
     pub format: Option<Format>,
     pub strictness: Strictness,
-    /// The reader refuses a field with more rows or columns, and a second field if only one is allowed.
+    /// The reader refuses a field with more rows or columns than these allow, and a second field if
+    /// they allow only one. It ignores the other bounds.
     pub bounds: Bounds,
-    /// Read the fields that follow a terminator too.
+    /// Whether fields that follow a terminator are read too. Otherwise they are an error.
     pub join: bool,
-    /// Wait for the end of the input after its terminator even on a terminal.
+    /// Whether to wait for the end of the input after its terminator, even on a terminal.
     pub read_to_end: bool,
-    /// Hand on only the fields with these numbers, and read no further.
+    /// If this is set, only the fields with these numbers are handed on, and reading stops after
+    /// the last of them.
     pub fields: Option<FieldList>,
-    /// Number the fields that are handed on as if this many came before the input.
+    /// The fields that are handed on are numbered as if this many came before the input.
     pub fields_before: u64,
-    /// 0 is one per core.
+    /// The number of threads, where 0 means one for each core.
     pub threads: usize,
-    /// `None` is the best allowed.
+    /// With `None`, the best level that the CPU and the environment allow is used.
     pub simd: Option<SimdLevel>,
     pub tuning: Tuning,
     pub observer: Observer,
-    /// The input is only read to see whether this format fits, so no other format is suggested.
+    /// Whether the input is only read to see if this format fits, so that no other is suggested.
     pub is_trial: bool,
-    /// Lets tests see that input stays on the fast routes.
+    /// Receives the route of each chunk, so that tests can see that input stays on the fast routes.
     pub route_log: Option<Sender<Route>>,
 }
 
 impl ReadOptions {
+    /// The default options for an input in `format`.
     pub fn of(format: Format) -> Self {
         Self { format: Some(format), ..Self::default() }
     }
 
     pub(super) fn log_route(&self, route: Route) {
         if let Some(log) = &self.route_log {
+            // Reading goes on even if nobody is listening.
             _ = log.send(route);
         }
     }
 }
 
+/// Which forms of text the reader accepts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Strictness {
     /// Every accepted form is read, some with a warning.
@@ -62,9 +67,10 @@ pub(crate) enum Strictness {
 /// How the input is cut up. Tests make these tiny, to put a boundary on every byte.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// The bytes that a worker reads at a time.
+    /// The number of bytes that a worker reads at a time.
     pub chunk: usize,
-    /// A field up to this many bytes is answered whole or not at all.
+    /// A field of up to this many bytes is held until its end, and so is answered whole or not at
+    /// all. A larger one is handed on in bands.
     pub hold: usize,
 }
 
@@ -77,7 +83,7 @@ impl Default for Tuning {
 /// How the whole lines of a chunk were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
-    /// They were scanned where they lay.
+    /// They were scanned in place.
     Scan,
     /// They were copied as canonical text, which was scanned.
     Normalise,
@@ -87,23 +93,34 @@ pub(crate) enum Route {
 
 /// What an input must be like, once its format is known.
 #[derive(Clone, Copy, Debug)]
-pub struct Rules {
+pub struct ReadRules {
     pub format: &'static Description,
     pub strictness: Strictness,
+    /// The maximum size of a field.
     pub limit: Size,
+    /// Whether a second field is an error, even if the format could hold one.
     pub single_case: bool,
+    /// See [`ReadOptions::join`].
     pub join: bool,
 }
 
-impl Rules {
+impl ReadRules {
     pub fn new(format: &'static Description, options: &ReadOptions) -> Self {
         let ReadOptions { strictness, bounds, join, .. } = *options;
-        let is_limited = strictness == Strictness::Canonical && format.limits_are_confirmed;
-        let usual = if is_limited { format.limit } else { Size::MAX };
-        let rows = bounds.rows.unwrap_or(usual.rows).min(Size::MAX.rows);
-        let cols = bounds.cols.map_or(usual.cols, |cols| cols.min(Size::MAX.cols as u64) as usize);
-        let single_case = bounds.fields.map_or(is_limited && format.single_case, |most| most == 1);
-        Self { format, strictness, limit: Size::new(rows, cols), single_case, join }
+        // The judge's own limits apply only in validation, and the caller's bounds replace them.
+        let has_judge_limits = strictness == Strictness::Canonical && format.limits_are_confirmed;
+        let default_limit = if has_judge_limits { format.limit } else { Size::MAX };
+
+        let max_rows = bounds.rows.unwrap_or(default_limit.rows).min(Size::MAX.rows);
+        let max_cols = match bounds.cols {
+            Some(cols) => cols.min(Size::MAX.cols as u64) as usize,
+            None => default_limit.cols,
+        };
+        let single_case = match bounds.fields {
+            Some(max_fields) => max_fields == 1,
+            None => has_judge_limits && format.single_case,
+        };
+        Self { format, strictness, limit: Size::new(max_rows, max_cols), single_case, join }
     }
 
     pub fn is_canonical(self) -> bool {

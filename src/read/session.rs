@@ -2,54 +2,70 @@
 
 use std::ops::ControlFlow;
 
-use super::fast::{Scanned, Scanner};
+use super::fast::{ScannedChunk, Scanner};
 use super::options::ReadOptions;
 use super::source::Chunk;
 use super::stitch::{Delivery, RunQueue, Stitcher};
 use super::text::grammar::Expect;
-use super::text::guess::{self, Doubt, Guess, Text, reads_well, suggest_formats};
-use crate::model::batch::Batch;
+use super::text::guess::{Guess, ambiguous_format_error};
+use super::text::suggest::{FormatSuggester, Reread};
+use crate::model::batch::{Batch, Run};
 use crate::model::error::{Error, Warning};
-use crate::model::format::Format;
+use crate::model::field::FieldList;
 use crate::model::progress::{Observer, Progress};
 use crate::model::summary::Summary;
 use crate::pipeline::Emitted;
 
-/// How much of an input is kept, to try other formats on if something is wrong with it.
-const START_KEPT: usize = 32 << 10;
-
-/// The warnings, progress and outcome to report once the batches of a chunk have been emitted.
+/// What to report once all the batches of a chunk have been emitted.
 #[derive(Default)]
-pub struct Notices {
+pub struct ChunkReport {
     warnings: Vec<Warning>,
-    /// How the input ends, if it does.
+    /// How the input ends, if it ends with this chunk.
     end: Option<Result<(), Error>>,
     progress: Option<Progress>,
 }
 
-impl Notices {
-    /// Reports them, and breaks if the input has ended.
-    pub fn tell(self, observer: &Observer) -> Emitted {
-        self.warnings.iter().for_each(|warning| observer.warn(warning));
-        let end = self.end.transpose()?;
-        self.progress.map_or(Ok(()), |progress| observer.advance(progress))?;
-        Ok(end.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+impl ChunkReport {
+    /// Gives the warnings and the progress to `observer`. Then it breaks if the input has ended, or
+    /// fails if that was at a fault.
+    pub fn deliver(self, observer: &Observer) -> Emitted {
+        for warning in &self.warnings {
+            observer.warn(warning);
+        }
+        let flow = match self.end {
+            Some(Err(error)) => return Err(error),
+            Some(Ok(())) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        };
+        if let Some(progress) = self.progress {
+            observer.advance(progress)?;
+        }
+        Ok(flow)
     }
 }
 
-/// Whether the whole input reads well in a format. It is `None` if the input cannot be read twice.
-pub type ReadsWhole<'a> = Box<dyn Fn(Format) -> Option<bool> + Send + 'a>;
+/// One of the batches that a chunk makes.
+pub struct ChunkBatch {
+    pub batch: Batch,
+    /// The memory that the batch takes once it is painted.
+    pub bytes: usize,
+    /// This is `Some` for the last batch of a chunk.
+    pub report: Option<ChunkReport>,
+}
 
+/// Takes the chunks of an input in order, and makes batches of them.
 pub struct Session<'a> {
-    reads_whole: ReadsWhole<'a>,
+    /// The input's name, for messages.
     name: Option<String>,
     options: ReadOptions,
     pub guess: Guess,
+    suggester: FormatSuggester<'a>,
     stitcher: Stitcher,
     queue: RunQueue,
-    notices: Notices,
-    start: Vec<u8>,
-    bytes: u64,
+    /// The report on the last chunk, until that chunk's last batch takes it.
+    report: ChunkReport,
+    /// The number of bytes of text so far, after decoding.
+    bytes_read: u64,
     has_ended: bool,
 }
 
@@ -59,147 +75,171 @@ impl<'a> Session<'a> {
         scanner: &Scanner,
         options: &ReadOptions,
         guess: Guess,
-        reads_whole: ReadsWhole<'a>,
+        reread: Reread<'a>,
     ) -> Self {
-        let stitcher = Stitcher::new(scanner.clone(), options.tuning);
-        let queue = RunQueue::new(scanner.rules.format, options.tuning);
-        let (options, (notices, start, bytes, has_ended)) = (options.clone(), Default::default());
         Self {
-            reads_whole,
             name,
-            options,
+            options: options.clone(),
             guess,
-            stitcher,
-            queue,
-            notices,
-            start,
-            bytes,
-            has_ended,
+            suggester: FormatSuggester::new(guess.format, options, reread),
+            stitcher: Stitcher::new(scanner.clone(), options.tuning),
+            queue: RunQueue::new(scanner.rules.format, options.tuning),
+            report: ChunkReport::default(),
+            bytes_read: 0,
+            has_ended: false,
         }
     }
 
-    /// The next batch and its bytes. The last batch of a chunk comes with the chunk's notices, and
-    /// only then may the next `chunk` be given.
-    pub fn next_batch(
-        &mut self,
-        chunk: Option<Chunk<Scanned>>,
-        delivery: Delivery,
-    ) -> (Batch, usize, Option<Notices>) {
+    /// Takes the next chunk. Every batch of the chunk before it must have been taken.
+    pub fn add_chunk(&mut self, chunk: Chunk<ScannedChunk>) {
         // Workers may have read past the end.
-        if let Some(chunk) = chunk.filter(|_| !self.has_ended) {
-            self.add(chunk);
+        if self.has_ended {
+            return;
         }
-        let (batch, bytes) = self.queue.next_batch(delivery);
-        (batch, bytes, self.queue.runs.is_empty().then(|| std::mem::take(&mut self.notices)))
+        let has_stream_failed = matches!(chunk.end, Some(Err(_)));
+        let mut end = self.stitch(chunk.text, chunk.end);
+        self.queue_runs();
+
+        if self.has_all_wanted_fields() {
+            self.drop_warnings_about_whole_input();
+            // A fault after the last wanted field is ignored: it was only seen because a whole
+            // chunk is read at a time.
+            end = Some(Ok(()));
+        } else if let Some(result) = end {
+            let mut result = self.apply_doubt(result);
+            // No other format would mend a failure of the stream itself.
+            if !has_stream_failed && !self.options.is_trial {
+                self.suggest_formats(&mut result);
+            }
+            end = Some(result);
+        }
+
+        self.has_ended = end.is_some();
+        self.report = ChunkReport {
+            warnings: self.take_warnings(),
+            end: end.map(|result| result.map_err(|error| self.with_file_name(error))),
+            progress: Some(chunk.progress),
+        };
     }
 
-    fn add(&mut self, Chunk { content, mut end, progress }: Chunk<Scanned>) {
-        let bytes_before = self.bytes;
-        for text in [&content.head.text, &content.body, &content.tail.text] {
-            self.bytes += text.len() as u64;
-            self.start.extend_from_slice(&text[..text.len().min(START_KEPT - self.start.len())]);
+    /// The next batch of the last chunk. A chunk always makes at least one, which may be empty.
+    pub fn next_batch(&mut self, delivery: Delivery) -> ChunkBatch {
+        let (batch, bytes) = self.queue.next_batch(delivery);
+        let is_last = self.queue.is_empty();
+        let report = if is_last { Some(std::mem::take(&mut self.report)) } else { None };
+        ChunkBatch { batch, bytes, report }
+    }
+
+    /// Sends a chunk through the stitcher. Returns how the input ends, if it does: at a fault in
+    /// this chunk, or else as `source_end` says.
+    fn stitch(
+        &mut self,
+        chunk: ScannedChunk,
+        source_end: Option<Result<(), Error>>,
+    ) -> Option<Result<(), Error>> {
+        let bytes_before = self.bytes_read;
+        for text in [&chunk.head.text, &chunk.body, &chunk.tail.text] {
+            self.bytes_read += text.len() as u64;
+            self.suggester.add_text(text);
         }
-        if self.is_terminated() && self.bytes == bytes_before {
-            self.stitcher.leave();
+        // After the terminator, an empty chunk means that the stream is not waited for.
+        let is_empty = self.bytes_read == bytes_before;
+        if is_empty && self.may_stop_when_idle() {
+            self.stitcher.drop_unfinished_blank_line();
         }
-        let is_broken = matches!(end, Some(Err(_)));
-        match self.stitcher.chunk(content) {
-            Err(error) => end = Some(Err(error)),
+
+        match self.stitcher.add_chunk(chunk) {
             Ok(Some(route)) => self.options.log_route(route),
             Ok(None) => {}
+            Err(fault) => return Some(Err(fault)),
         }
-        end = end.map(|end| end.and_then(|()| self.stitcher.finish()));
-        self.queue_runs();
-        let grammar = &mut self.stitcher.grammar;
-        let complete = grammar.fields - u64::from(grammar.open_field().is_some());
-        if self.options.fields.as_ref().is_some_and(|wanted| complete >= wanted.last()) {
-            // Faults after the last wanted field are ignored: they were only seen because a whole
-            // chunk is read at a time.
-            grammar
-                .warnings
-                .retain(|Warning(said)| said.line().is_some() && said.advice().is_empty());
-            end = Some(Ok(()));
-        } else {
-            end = end.map(|end| self.conclude(end, is_broken));
+        match source_end {
+            Some(Ok(())) => Some(self.stitcher.finish()),
+            failure_or_none => failure_or_none,
         }
-        self.has_ended = end.is_some();
-        let named = |error: Error| error.in_file(self.name.as_deref());
-        let warnings = self.stitcher.grammar.warnings.drain(..);
-        let warnings = warnings.map(|Warning(warning)| Warning(named(warning))).collect();
-        let end = end.map(|end| end.map_err(named));
-        self.notices = Notices { warnings, end, progress: Some(progress) };
     }
 
+    /// Queues the wanted fields among those that the stitcher has ready.
     fn queue_runs(&mut self) {
-        let format = self.stitcher.grammar.rules.format;
-        let mut batch = Batch { format, runs: self.stitcher.assembler.take() };
+        let mut runs = self.stitcher.take_runs();
         if let Some(wanted) = &self.options.fields {
-            batch.runs = batch
-                .runs
-                .iter()
-                .flat_map(|run| wanted.0.iter().filter_map(|range| run.within(range)))
-                .collect();
+            runs = select_fields(&runs, wanted);
         }
-        batch.runs.iter_mut().for_each(|run| *run.number_mut() += self.options.fields_before);
-        self.queue.runs.extend(batch.runs);
+        for run in &mut runs {
+            *run.number_mut() += self.options.fields_before;
+        }
+        self.queue.extend(runs);
     }
 
-    /// Warns if the format was a doubtful guess, and names any built-in format that fits better.
-    /// `is_broken` says that the stream itself failed, which no other format would mend.
-    fn conclude(&mut self, mut end: Result<(), Error>, is_broken: bool) -> Result<(), Error> {
-        if self.guess.needs_choice() && end.is_ok() {
-            return Err(self.ask_for_format());
+    fn has_all_wanted_fields(&self) -> bool {
+        let Some(wanted) = &self.options.fields else { return false };
+        self.stitcher.grammar.fields_ended() >= wanted.last()
+    }
+
+    /// Keeps only the warnings that name a line and give no advice. The others are about the input
+    /// as a whole, of which a job that wants only some fields may have read only a part.
+    fn drop_warnings_about_whole_input(&mut self) {
+        let warnings = &mut self.stitcher.grammar.warnings;
+        warnings.retain(|Warning(warning)| warning.line().is_some() && warning.advice().is_empty());
+    }
+
+    /// At the end of the input, turns a doubt about the format into a warning or an error.
+    fn apply_doubt(&mut self, result: Result<(), Error>) -> Result<(), Error> {
+        let Some(doubt) = self.guess.doubt else { return result };
+        if self.guess.needs_choice() && result.is_ok() {
+            return Err(ambiguous_format_error(self.suggester.possible_formats()));
         }
         let grammar = &mut self.stitcher.grammar;
-        match self.guess.doubt.map(Doubt::warning) {
-            // A doubtful guess is no fault in the text, so it never fails validation.
-            Some(warning) if end.is_err() || grammar.rules.is_canonical() => {
-                grammar.warnings.push(Warning(warning))
+        // A doubtful guess is no fault in the text, so it neither hides one nor fails validation.
+        if result.is_err() || grammar.rules.is_canonical() {
+            grammar.warnings.push(Warning(doubt.warning()));
+            return result;
+        }
+        grammar.warn(doubt.warning())
+    }
+
+    /// Names any built-in formats that fit better, in the error or else in the last warning.
+    fn suggest_formats(&mut self, result: &mut Result<(), Error>) {
+        if let Err(error) = result {
+            self.suggester.suggest_for(error);
+        } else if let Some(Warning(warning)) = self.stitcher.grammar.warnings.last_mut() {
+            // Only a warning about the whole input, which has no line, can be due to its format.
+            if warning.line().is_none() {
+                self.suggester.suggest_for(warning);
             }
-            Some(warning) => end = grammar.warn(warning),
-            None => {}
         }
-        // Only a warning about the whole input, which has no line, can be due to its format.
-        let last = grammar.warnings.last_mut().map(|Warning(warning)| warning);
-        if let Some(remark) = end.as_mut().err().or(last.filter(|last| last.line().is_none()))
-            && !is_broken
-            && !self.options.is_trial
-        {
-            let is_all_kept = self.bytes == self.start.len() as u64;
-            let reads_whole = |format| {
-                (self.reads_whole)(format).unwrap_or_else(|| {
-                    is_all_kept && reads_well(&self.start, format, &self.options, Text::Whole)
-                })
-            };
-            suggest_formats(remark, &self.start, self.guess.format, &self.options, reads_whole);
-        }
-        end
     }
 
-    /// The error for an input that several formats read. Of a long stream, only the start can be
-    /// tried in them.
-    fn ask_for_format(&self) -> Error {
-        let is_all_kept = self.bytes == self.start.len() as u64;
-        let reads_whole = |format| match (self.reads_whole)(format) {
-            Some(reads_whole) => reads_whole,
-            None => !is_all_kept || reads_well(&self.start, format, &self.options, Text::Whole),
-        };
-        let tried = self.guess.format;
-        let others = guess::other_formats_that_fit(&self.start, tried, &self.options, reads_whole);
-        guess::choose_format(others)
+    fn take_warnings(&mut self) -> Vec<Warning> {
+        let warnings = std::mem::take(&mut self.stitcher.grammar.warnings);
+        warnings.into_iter().map(|Warning(warning)| Warning(self.with_file_name(warning))).collect()
     }
 
-    pub fn named(&self, error: Error) -> Error {
+    pub fn with_file_name(&self, error: Error) -> Error {
         error.in_file(self.name.as_deref())
     }
 
     /// Whether the terminator has been read, and the job need not wait for more input.
-    pub fn is_terminated(&self) -> bool {
+    pub fn may_stop_when_idle(&self) -> bool {
         self.stitcher.grammar.expect == Expect::End && !self.options.read_to_end
     }
 
     pub fn summary(&self) -> Summary {
-        let (fields, cells) = (self.stitcher.grammar.fields, self.stitcher.grammar.cells);
-        Summary { fields, cells, bytes: self.bytes, ..Summary::empty(self.guess.format) }
+        let grammar = &self.stitcher.grammar;
+        Summary {
+            fields: grammar.fields_begun,
+            cells: grammar.total_cells,
+            bytes: self.bytes_read,
+            ..Summary::empty(self.guess.format)
+        }
     }
+}
+
+/// The parts of `runs` that hold the `wanted` fields.
+fn select_fields(runs: &[Run], wanted: &FieldList) -> Vec<Run> {
+    let mut selected = Vec::new();
+    for run in runs {
+        selected.extend(wanted.0.iter().filter_map(|range| run.within(range)));
+    }
+    selected
 }

@@ -1,56 +1,50 @@
 //! The scan's second pass. It hops from header to header, and checks that a line feed ends each
-//! row.
+//! row. It never looks at the cells.
+//!
+//! Departures made for speed:
+//! - A missing line feed only sets a bit, which is tested once, at the end of the text.
+//! - The line feeds of short rows are checked several at a time, in the first pass's bitmap.
+//! - A field with one digit a side is looked up in a table, and its header is not parsed.
 
 use crate::model::batch::{Marks, Slice};
 use crate::model::field::Size;
-use crate::model::format::{Header, PartialHeader, Quantity, RowFormat};
-use crate::read::options::Rules;
+use crate::model::format::{Description, Header, HeaderNumber, PartialHeader, Quantity, RowFormat};
+use crate::read::options::ReadRules;
 use crate::read::text::syntax;
 use crate::simd::{low_bits, row_ends, window};
 
-/// A window is the bits that one 64-bit load from any bit offset is sure to hold.
-const WINDOW: usize = 56;
+/// A window is the whole bytes' worth of bits that one 64-bit load from any bit offset holds.
+const WINDOW_BITS: usize = 56;
 /// Up to this stride, rows are checked a window at a time. Longer ones go faster one by one.
-const SHORT_ROW: usize = 18;
+const MAX_SHORT_STRIDE: usize = 18;
+
+/// The rows of a tiny field take at most this many bytes, so their line feeds fit two windows.
+const MAX_TINY_ROWS_LEN: usize = 2 * WINDOW_BITS;
+/// The header of a tiny field takes at most this many bytes, as in `9 9` and a line feed.
+const MAX_TINY_HEADER_LEN: usize = size_of::<u32>();
+/// The bytes of a bitmap that the loads of two windows in a row touch.
+const TWO_WINDOWS_LEN: usize = WINDOW_BITS / 8 + size_of::<u64>();
 
 /// The line feeds of as many short rows as fit a window.
 #[derive(Clone, Copy)]
 struct RowEnds {
     bits: u64,
+    /// The length of those rows, in bytes.
     len: usize,
 }
 
-static ROW_ENDS: [RowEnds; SHORT_ROW + 1] = {
-    let mut table = [RowEnds { bits: 0, len: 0 }; SHORT_ROW + 1];
+static ROW_ENDS_BY_STRIDE: [RowEnds; MAX_SHORT_STRIDE + 1] = {
+    let mut table = [RowEnds { bits: 0, len: 0 }; MAX_SHORT_STRIDE + 1];
     let mut stride = 1;
-    while stride <= SHORT_ROW {
-        let len = WINDOW / stride * stride;
+    while stride <= MAX_SHORT_STRIDE {
+        let len = WINDOW_BITS / stride * stride;
         table[stride] = RowEnds { bits: row_ends(stride) & low_bits(len), len };
         stride += 1;
     }
     table
 };
 
-/// All that the walk needs to know of each field with one digit a side, so that it can pass one
-/// with few instructions and no branch on its size.
-pub(super) struct TinyFields {
-    /// By `rows * 16 + cols`.
-    fields: [TinyField; 256],
-    header_len: usize,
-    /// Where the digits of the rows and of the columns stand in a header.
-    digits_at: [usize; 2],
-}
-
-#[derive(Clone, Copy)]
-struct TinyField {
-    /// Its header, as a word. For a size that is not in the table, it is one with other digits.
-    header: u32,
-    /// The line feeds of its rows, in two windows.
-    row_ends: [u64; 2],
-    counts: Passed,
-}
-
-/// What the walk has passed over. A text is far shorter than 4 GiB.
+/// What the hopper has passed over. A text is far shorter than 4 GiB, so these cannot overflow.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Passed {
     pub lines: u32,
@@ -59,153 +53,270 @@ pub(super) struct Passed {
     pub cells_in_headers: u32,
 }
 
+/// All that the hopper needs to know of each field with one digit a side, so that it can pass one
+/// with few instructions and no branch on its size.
+pub(super) struct TinyFields {
+    /// Indexed by [`TinyFields::index`].
+    fields: [TinyField; 256],
+    header_len: usize,
+    /// The offsets in a header of the digit for the rows, and of the digit for the columns.
+    rows_digit_at: usize,
+    cols_digit_at: usize,
+}
+
 impl TinyFields {
-    pub fn new(rules: Rules) -> Option<Self> {
-        let (format, numbers) = (rules.format, &rules.format.header.numbers);
-        let at =
-            |other_side| Some(2 * numbers.iter().position(|number| number.quantity != other_side)?);
-        let digits_at = [at(Quantity::Cols)?, at(Quantity::Rows)?];
-        let mut fields = std::array::from_fn(|index| TinyField {
-            header: if index == 0 { u32::MAX } else { 0 },
-            row_ends: [0; 2],
-            counts: Passed::default(),
-        });
-        let sizes = (1..=9).flat_map(|rows| (1..=9).map(move |cols| Size::new(rows, cols)));
-        for size in sizes.filter(|&size| size.fits(rules.limit) && format.header.can_give(size)) {
-            let (rows, stride) = (size.rows as usize, format.stride(size.cols));
-            if rows * stride <= 2 * WINDOW {
-                let (field, mut header) = (&mut fields[rows * 16 + size.cols], Vec::new());
-                for bit in (1..=rows).map(|row| row * stride - 1) {
-                    field.row_ends[bit / WINDOW] |= 1 << (bit % WINDOW);
+    /// Returns `None` if the format's header gives no size.
+    pub fn new(rules: ReadRules) -> Option<Self> {
+        const DIGIT_AND_GAP_LEN: usize = 2;
+        let format = rules.format;
+        let numbers = &format.header.numbers;
+        // In the header of a square, one number gives both sides.
+        let rows_number = numbers.iter().position(|number| number.quantity != Quantity::Cols)?;
+        let cols_number = numbers.iter().position(|number| number.quantity != Quantity::Rows)?;
+
+        // An unused entry must match no header. A header of zero bytes leads to entry 0 alone.
+        let mut fields = [TinyField::unused(0); 256];
+        fields[0] = TinyField::unused(u32::MAX);
+        for rows in 1..=9 {
+            for cols in 1..=9 {
+                let size = Size::new(rows as u64, cols);
+                let is_allowed = size.fits(rules.limit) && format.header.can_give(size);
+                if is_allowed && rows * format.stride(cols) <= MAX_TINY_ROWS_LEN {
+                    fields[Self::index(rows, cols)] = TinyField::new(format, size);
                 }
-                format.header.write(Header { size, mines: 0 }, &mut header);
-                field.header = header.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-                let lines = (rows + memchr::memchr_iter(b'\n', &header).count()) as u32;
-                let cells_in_headers = counted_as_cells(&header, format.rows);
-                field.counts = Passed { lines, cells: size.cells() as u32, cells_in_headers };
             }
         }
-        Some(Self { fields, header_len: 2 * numbers.len(), digits_at })
+
+        Some(Self {
+            fields,
+            header_len: DIGIT_AND_GAP_LEN * numbers.len(),
+            rows_digit_at: DIGIT_AND_GAP_LEN * rows_number,
+            cols_digit_at: DIGIT_AND_GAP_LEN * cols_number,
+        })
+    }
+
+    /// Each side is the low four bits of a byte, which for a digit are its value.
+    #[inline(always)]
+    fn index(rows: usize, cols: usize) -> usize {
+        rows * 16 + cols
     }
 }
 
-/// How many bytes of a header the scan's count takes for cells.
+#[derive(Clone, Copy)]
+struct TinyField {
+    /// The bytes of its header, as a little-endian word.
+    header: u32,
+    /// The line feeds of its rows, in two windows.
+    row_ends: [u64; 2],
+    counts: Passed,
+}
+
+impl TinyField {
+    fn new(format: &Description, size: Size) -> Self {
+        let rows = size.rows as usize;
+        let mut row_ends = [0; 2];
+        for row in 1..=rows {
+            let bit = row * format.stride(size.cols) - 1;
+            row_ends[bit / WINDOW_BITS] |= 1 << (bit % WINDOW_BITS);
+        }
+
+        let mut header_text = Vec::new();
+        format.header.write(Header { size, mines: 0 }, &mut header_text);
+        let header_lines = memchr::memchr_iter(b'\n', &header_text).count();
+        let counts = Passed {
+            lines: (header_lines + rows) as u32,
+            cells: size.cells() as u32,
+            cells_in_headers: counted_as_cells(&header_text, format.rows),
+        };
+        let header = header_text.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+        Self { header, row_ends, counts }
+    }
+
+    fn unused(header: u32) -> Self {
+        Self { header, row_ends: [0; 2], counts: Passed::default() }
+    }
+}
+
+/// How many bytes of a header the first pass takes for cells.
 fn counted_as_cells(header: &[u8], rows: RowFormat) -> u32 {
     let is_counted =
         |pair: &&[u8]| rows.has(pair[0]) && (!rows.spaced || matches!(pair[1], b' ' | b'\n'));
     header.windows(2).filter(is_counted).count() as u32
 }
 
-pub(super) struct Hop<'a> {
+/// A place in a text, which moves forward over headers and rows.
+pub(super) struct Hopper<'a> {
     text: &'a [u8],
-    /// One bit per byte of text, from bit `origin` on.
+    /// One bit for each byte of the text, from bit `origin` on.
     line_feeds: &'a [u8],
     origin: usize,
-    rules: Rules,
-    rows: RowFormat,
+    rules: ReadRules,
+    row_format: RowFormat,
+    /// The offset of the next header or row.
     pub at: usize,
-    /// This is not zero if any row lacks its line feed. It is gathered without branching.
+    /// This is not zero if any row lacks its line feed.
     pub missing_line_feeds: u64,
     pub passed: Passed,
 }
 
-impl<'a> Hop<'a> {
+impl<'a> Hopper<'a> {
     #[inline(always)]
-    pub fn new(text: &'a [u8], marks: &'a Marks, rules: Rules, rows: RowFormat) -> Self {
-        let (line_feeds, origin, passed) = (&marks.line_feeds[..], marks.origin, Passed::default());
-        Self { text, line_feeds, origin, rules, rows, at: 0, missing_line_feeds: 0, passed }
+    pub fn new(text: &'a [u8], marks: &'a Marks, rules: ReadRules, row_format: RowFormat) -> Self {
+        Self {
+            text,
+            line_feeds: &marks.line_feeds,
+            origin: marks.origin,
+            rules,
+            row_format,
+            at: 0,
+            missing_line_feeds: 0,
+            passed: Passed::default(),
+        }
     }
 
-    /// Passes over fields for as long as they are in the table. It always leaves some text.
     #[inline(always)]
-    pub fn tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
-        let mask = low_bits(8 * table.header_len) as u32;
-        let [rows_at, cols_at] = table.digits_at.map(|at| at % 4);
-        let (mut at, mut missing, mut passed) = (self.at, 0, self.passed);
-        // Each offset depends on the last, so keep the path from header digits to next offset
-        // short.
-        while let Some(text) = self.text.get(at..at + 5 + 2 * WINDOW)
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Passes over fields for as long as they are in the table, and `fields` has room for them
+    /// without growing. It always leaves some text.
+    #[inline(always)]
+    pub fn pass_tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
+        const MIN_TEXT_LEFT: usize = MAX_TINY_HEADER_LEN + MAX_TINY_ROWS_LEN + 1;
+        let header_mask = low_bits(8 * table.header_len) as u32;
+        // The remainders change nothing, but show the compiler that the shifts cannot overflow.
+        let rows_shift = 8 * (table.rows_digit_at % MAX_TINY_HEADER_LEN);
+        let cols_shift = 8 * (table.cols_digit_at % MAX_TINY_HEADER_LEN);
+
+        // The loop works on locals, which can stay in registers. Each offset depends on the last,
+        // so the path from a header's digits to the next offset is kept short.
+        let mut at = self.at;
+        let mut missing_line_feeds = 0;
+        let mut passed = self.passed;
+        while let Some(text) = self.text.get(at..at + MIN_TEXT_LEFT)
             && fields.len() < fields.capacity()
         {
-            let found = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & mask;
-            let [rows, cols] = [rows_at, cols_at].map(|at| (found >> (8 * at) & 15) as usize);
-            let TinyField { header, row_ends, counts } = &table.fields[rows * 16 + cols];
-            let (start, bit) = (at + table.header_len, self.origin + at + table.header_len);
-            let (true, Some(bits)) = (found == *header, self.line_feeds.get(bit / 8..bit / 8 + 15))
-            else {
+            let header = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & header_mask;
+            let rows = (header >> rows_shift & 0xf) as usize;
+            let cols = (header >> cols_shift & 0xf) as usize;
+            let field = &table.fields[TinyFields::index(rows, cols)];
+            if header != field.header {
+                break;
+            }
+
+            let start = at + table.header_len;
+            let bit = self.origin + start;
+            let Some(bitmap) = self.line_feeds.get(bit / 8..bit / 8 + TWO_WINDOWS_LEN) else {
                 break;
             };
             fields.push(Slice::new(start, Size::new(rows as u64, cols)));
-            missing |= row_ends[0] & !window(bits, bit % 8);
-            missing |= row_ends[1] & !window(&bits[WINDOW / 8..], bit % 8);
-            passed.lines += counts.lines;
-            passed.cells += counts.cells;
-            passed.cells_in_headers += counts.cells_in_headers;
-            at = start + rows * self.rows.stride(cols);
+            missing_line_feeds |= field.row_ends[0] & !window(bitmap, bit % 8);
+            missing_line_feeds |= field.row_ends[1] & !window(&bitmap[WINDOW_BITS / 8..], bit % 8);
+
+            passed.lines += field.counts.lines;
+            passed.cells += field.counts.cells;
+            passed.cells_in_headers += field.counts.cells_in_headers;
+            at = start + rows * self.row_format.stride(cols);
         }
-        (self.at, self.passed) = (at, passed);
-        self.missing_line_feeds |= missing;
+        self.at = at;
+        self.missing_line_feeds |= missing_line_feeds;
+        self.passed = passed;
     }
 
-    /// Passes over a header that gives a size within the limits, or as much of one as the text holds.
+    /// Passes over a header, or as many lines of one as the text holds. Returns `None` unless it is
+    /// valid and gives a size within the limits.
     #[inline(always)]
-    pub fn header(&mut self) -> Option<PartialHeader> {
-        let (format, mut partial) = (&self.rules.format.header, self.rules.format.header.start());
-        while let wanted @ [_, ..] = format.next_line(partial)
-            && self.at < self.text.len()
-        {
-            let numbers = syntax::numbers(&self.text[self.at..], wanted.len(), false).ok()?;
-            // A normalised copy has lost the separators beside any character that is not ASCII.
-            let line =
-                self.text.get(self.at..=self.at + numbers.len).filter(|line| line.is_ascii())?;
-            for (number, value) in wanted.iter().zip(numbers.values) {
-                let is_allowed = number.quantity.range(self.rules.limit).contains(&value);
-                is_allowed.then(|| partial.push(number.quantity, value))?;
+    pub fn pass_header(&mut self) -> Option<PartialHeader> {
+        let format = &self.rules.format.header;
+        let mut partial = format.start();
+        loop {
+            let wanted = format.next_line(partial);
+            if wanted.is_empty() || self.at >= self.text.len() {
+                break;
             }
-            (!self.rules.is_canonical() || numbers.are_canonical(line, wanted.len()))
-                .then_some(())?;
-            if self.rows.safe.is_ascii_digit() | self.rows.mine.is_ascii_digit() {
-                self.passed.cells_in_headers += counted_as_cells(line, self.rows);
-            }
-            (self.at, self.passed.lines) = (self.at + line.len(), self.passed.lines + 1);
+            partial = self.pass_header_line(partial, wanted)?;
         }
-        (partial.read > 0).then_some(partial)
+        if partial.read > 0 { Some(partial) } else { None }
     }
 
-    /// Passes over rows that lie within the text.
+    /// Passes over a line that holds the `wanted` numbers, and returns `partial` with them added.
     #[inline(always)]
-    pub fn rows(&mut self, rows: usize, cols: usize) {
-        let stride = self.rows.stride(cols);
+    fn pass_header_line(
+        &mut self,
+        mut partial: PartialHeader,
+        wanted: &[HeaderNumber],
+    ) -> Option<PartialHeader> {
+        let numbers = syntax::read_numbers(&self.text[self.at..], wanted.len()).ok()?;
+        let line = self.text.get(self.at..=self.at + numbers.line_len)?;
+        // A normalised copy has lost the separators beside any character that is not ASCII.
+        if !line.is_ascii() {
+            return None;
+        }
+        for (number, value) in wanted.iter().zip(numbers.values) {
+            if !number.quantity.range(self.rules.limit).contains(&value) {
+                return None;
+            }
+            partial.push(number.quantity, value);
+        }
+        if self.rules.is_canonical() && !numbers.are_canonical(line, wanted.len()) {
+            return None;
+        }
+
+        if self.row_format.safe.is_ascii_digit() | self.row_format.mine.is_ascii_digit() {
+            self.passed.cells_in_headers += counted_as_cells(line, self.row_format);
+        }
+        self.passed.lines += 1;
+        self.at += line.len();
+        Some(partial)
+    }
+
+    /// Passes over rows, which must lie within the text.
+    #[inline(always)]
+    pub fn pass_rows(&mut self, size: Size) {
+        let rows = size.rows as usize;
+        let stride = self.row_format.stride(size.cols);
         let end = self.at + rows * stride;
-        if let Some(ends) = ROW_ENDS.get(stride) {
-            while end - self.at > ends.len {
-                self.missing_line_feeds |= ends.bits & !self.window();
-                self.at += ends.len;
-            }
-            self.missing_line_feeds |= ends.bits & low_bits(end - self.at) & !self.window();
-        } else {
-            // Four at a time. Past the last row, that one is checked again.
-            let text = &self.text[self.at..end];
-            let stray = |at: usize| text[at.min(text.len() - 1)] ^ b'\n';
-            let mut at = stride - 1;
-            while at < text.len() {
-                let strays = stray(at)
-                    | stray(at + stride)
-                    | stray(at + 2 * stride)
-                    | stray(at + 3 * stride);
-                self.missing_line_feeds |= u64::from(strays);
-                at += 4 * stride;
-            }
+        match ROW_ENDS_BY_STRIDE.get(stride) {
+            Some(row_ends) => self.check_short_rows(row_ends, end),
+            None => self.check_long_rows(stride, end),
         }
         self.at = end;
-
         self.passed.lines += rows as u32;
-        self.passed.cells += (rows * cols) as u32;
+        self.passed.cells += (rows * size.cols) as u32;
     }
 
-    /// The line feeds of the window that starts here.
+    /// Checks the line feeds of the rows up to the offset `end`, a window at a time.
     #[inline(always)]
-    fn window(&self) -> u64 {
-        window(self.line_feeds, self.origin + self.at)
+    fn check_short_rows(&mut self, row_ends: &RowEnds, end: usize) {
+        let mut at = self.at;
+        while end - at > row_ends.len {
+            self.missing_line_feeds |= row_ends.bits & !self.line_feeds_from(at);
+            at += row_ends.len;
+        }
+        self.missing_line_feeds |= row_ends.bits & low_bits(end - at) & !self.line_feeds_from(at);
+    }
+
+    /// Checks the line feeds of the rows up to the offset `end`, four at a time. Past the last row,
+    /// that one is checked again, which spares a branch.
+    #[inline(always)]
+    fn check_long_rows(&mut self, stride: usize, end: usize) {
+        let text = &self.text[self.at..end];
+        let wrong_bits = |at: usize| text[at.min(text.len() - 1)] ^ b'\n';
+        let mut at = stride - 1;
+        while at < text.len() {
+            let wrong = wrong_bits(at)
+                | wrong_bits(at + stride)
+                | wrong_bits(at + 2 * stride)
+                | wrong_bits(at + 3 * stride);
+            self.missing_line_feeds |= u64::from(wrong);
+            at += 4 * stride;
+        }
+    }
+
+    /// The window of line feeds that starts at an offset in the text.
+    #[inline(always)]
+    fn line_feeds_from(&self, at: usize) -> u64 {
+        window(self.line_feeds, self.origin + at)
     }
 }

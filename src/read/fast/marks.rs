@@ -1,90 +1,129 @@
 //! The scan's vector pass, which marks the mines and line feeds of a text and counts its cells.
 
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::{Select, Simd, SimdBase, SimdMask};
+use fearless_simd::{mask8x64, u8x64};
 
 use crate::model::batch::Marks;
 use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Pool;
 use crate::simd::{bits_of, load};
 
+/// The text is read in blocks of this many bytes. Each makes one word of each bitmap.
+const BLOCK_LEN: usize = 64;
+const WORD_LEN: usize = BLOCK_LEN / 8;
+/// Safe cells are counted in the bytes of a vector, which would overflow after this many blocks.
+const MAX_BLOCKS_PER_COUNT: usize = u8::MAX as usize;
+
+type Block = [u8; BLOCK_LEN];
+type BitmapWord = [u8; WORD_LEN];
+
+/// How many cells and line feeds a text has.
 #[derive(Default)]
-pub(super) struct Counts {
+pub(super) struct ByteCounts {
     /// In spaced rows, only the cells before a space or a line feed are counted. A row of `n` cells
     /// has room for `n` of those only if cells and gaps alternate.
     pub cells: u64,
     pub line_feeds: u64,
+    /// For spaced rows: 1 if the last block ended in a cell, and otherwise 0.
     ends_in_cell: u64,
 }
 
-impl Counts {
+impl ByteCounts {
     /// Whether a text of `len` bytes has nothing that rows do not have.
     #[inline(always)]
     pub fn are_only_rows(&self, len: usize, rows: RowFormat) -> bool {
-        len as u64 == self.cells + if rows.spaced { self.cells } else { self.line_feeds }
+        let gaps = if rows.spaced { self.cells } else { self.line_feeds };
+        len as u64 == self.cells + gaps
     }
 
-    /// Takes up to 255 blocks, with a word of each bitmap for each.
+    /// Counts up to [`MAX_BLOCKS_PER_COUNT`] blocks, and writes a word of each bitmap for each.
     #[inline(always)]
-    fn add<S: Simd>(
+    fn add_blocks<S: Simd>(
         &mut self,
         simd: S,
-        blocks: &[[u8; 64]],
+        blocks: &[Block],
         rows: RowFormat,
-        mines: &mut [[u8; 8]],
-        line_feeds: &mut [[u8; 8]],
+        mine_words: &mut [BitmapWord],
+        line_feed_words: &mut [BitmapWord],
     ) {
-        // Turning a vector into bits is the slow step, so safe cells are counted in each byte instead.
+        // Turning a vector into bits is the slow step, and safe cells need no bitmap. So they are
+        // counted in each byte of a vector instead.
         let mut safe_cells = u8x64::splat(simd, 0);
-        for (block, (mine_word, line_word)) in blocks.iter().zip(mines.iter_mut().zip(line_feeds)) {
+        let words = mine_words.iter_mut().zip(line_feed_words);
+        for (block, (mine_word, line_feed_word)) in blocks.iter().zip(words) {
             let block = u8x64::load_array_ref(simd, block);
-            let (is_safe, line_feeds) = (block.simd_eq(rows.safe), bits_of(block, b'\n'));
-            let counted = if rows.spaced {
-                let cells = cells_of(block, rows).to_bitmask();
-                let after_cell =
-                    cells << 1 | std::mem::replace(&mut self.ends_in_cell, cells >> 63);
-                after_cell & (line_feeds | bits_of(block, b' '))
-            } else {
-                safe_cells = is_safe.select(safe_cells + 1, safe_cells);
-                *mine_word = bits_of(block, rows.mine).to_le_bytes();
-                u64::from_le_bytes(*mine_word)
-            };
-            *line_word = line_feeds.to_le_bytes();
-            self.cells += u64::from(counted.count_ones());
+            let line_feeds = bits_of(block, b'\n');
+            *line_feed_word = line_feeds.to_le_bytes();
             self.line_feeds += u64::from(line_feeds.count_ones());
+
+            if rows.spaced {
+                let cells = cells_of(block, rows).to_bitmask();
+                let after_cell = cells << 1 | self.ends_in_cell;
+                self.ends_in_cell = cells >> 63;
+                let gaps = line_feeds | bits_of(block, b' ');
+                self.cells += u64::from((after_cell & gaps).count_ones());
+            } else {
+                safe_cells = block.simd_eq(rows.safe).select(safe_cells + 1, safe_cells);
+                let mines = bits_of(block, rows.mine);
+                *mine_word = mines.to_le_bytes();
+                self.cells += u64::from(mines.count_ones());
+            }
         }
         self.cells += safe_cells.as_array().iter().map(|&count| u64::from(count)).sum::<u64>();
     }
 }
 
-/// The mines of spaced rows are left unmarked.
+/// Marks the mines and line feeds of `text`, and counts its cells. The mines of spaced rows are
+/// left unmarked.
 #[inline(always)]
-pub(super) fn mark<S: Simd>(simd: S, text: &[u8], rows: RowFormat, pool: &Pool) -> (Marks, Counts) {
-    // Vectors that straddle cache lines cost two loads, so the first block is a short one.
-    let (head, rest) = text.split_at(text.as_ptr().align_offset(64).min(text.len()).min(64));
-    let ((blocks, tail), origin) = (rest.as_chunks::<64>(), 64 - head.len());
-    let (mut first, mut last) = ([[0; 64]], [[0; 64]]);
-    first[0][origin..].copy_from_slice(head);
-    last[0][..tail.len()].copy_from_slice(tail);
-    let (mut bitmaps, len) = (pool.take(), (blocks.len() + 2) * 8 + Marks::OVERREAD);
-    let (mines, line_feeds) = bitmaps.room(2 * len).as_chunks_mut().0.split_at_mut(len / 8);
-    let (mut counts, mut word) = (Counts::default(), 0);
-    for blocks in [&first[..]].into_iter().chain(blocks.chunks(255)).chain([&last[..]]) {
-        counts.add(simd, blocks, rows, &mut mines[word..], &mut line_feeds[word..]);
+pub(super) fn mark<S: Simd>(
+    simd: S,
+    text: &[u8],
+    rows: RowFormat,
+    pool: &Pool,
+) -> (Marks, ByteCounts) {
+    // A vector that straddles two cache lines costs two loads, so the blocks are aligned. The text
+    // before the first and after the last is copied into two more, which are padded with zeros.
+    let head_len = text.as_ptr().align_offset(BLOCK_LEN).min(text.len()).min(BLOCK_LEN);
+    let (head, rest) = text.split_at(head_len);
+    let (aligned_blocks, tail) = rest.as_chunks::<BLOCK_LEN>();
+    let origin = BLOCK_LEN - head.len();
+    let mut head_block = [[0; BLOCK_LEN]];
+    head_block[0][origin..].copy_from_slice(head);
+    let mut tail_block = [[0; BLOCK_LEN]];
+    tail_block[0][..tail.len()].copy_from_slice(tail);
+
+    // One buffer holds both bitmaps.
+    let bitmap_len = (aligned_blocks.len() + 2) * WORD_LEN + Marks::OVERREAD;
+    let mut bitmaps = pool.take();
+    let (words, _) = bitmaps.room(2 * bitmap_len).as_chunks_mut();
+    let (mines, line_feeds) = words.split_at_mut(bitmap_len / WORD_LEN);
+
+    // The groups are chained, so that the vector loop is inlined only once.
+    let groups = std::iter::once(&head_block[..])
+        .chain(aligned_blocks.chunks(MAX_BLOCKS_PER_COUNT))
+        .chain([&tail_block[..]]);
+    let mut counts = ByteCounts::default();
+    let mut word = 0;
+    for blocks in groups {
+        counts.add_blocks(simd, blocks, rows, &mut mines[word..], &mut line_feeds[word..]);
         word += blocks.len();
     }
-    bitmaps.advance(2 * len);
+
+    bitmaps.advance(2 * bitmap_len);
     let mut mines = bitmaps.freeze();
-    (Marks { line_feeds: mines.split_off(len), mines, origin }, counts)
+    let line_feeds = mines.split_off(bitmap_len);
+    (Marks { mines, line_feeds, origin }, counts)
 }
 
-/// The offset of the first byte that no row has, or else the length of `text`.
+/// How many bytes at the start of `text` are bytes that rows have.
 #[inline(always)]
-pub(super) fn first_other<S: Simd>(simd: S, text: &[u8], rows: RowFormat) -> usize {
+pub(super) fn row_bytes_len<S: Simd>(simd: S, text: &[u8], rows: RowFormat) -> usize {
     let gap = if rows.spaced { b' ' } else { b'\n' };
-    for start in (0..text.len()).step_by(64) {
+    for start in (0..text.len()).step_by(BLOCK_LEN) {
         let block = load(simd, &text[start..]);
-        let others =
-            !(cells_of(block, rows) | block.simd_eq(gap) | block.simd_eq(b'\n')).to_bitmask();
+        let is_row_byte = cells_of(block, rows) | block.simd_eq(gap) | block.simd_eq(b'\n');
+        let others = !is_row_byte.to_bitmask();
         if others != 0 {
             return start + others.trailing_zeros() as usize;
         }

@@ -1,7 +1,7 @@
 //! What a worker can learn about a chunk before the chunk in front of it has been read.
 //!
 //! The whole lines of a chunk take one of three [`Route`]s. The two fast routes here only accept
-//! lines, and never report a fault. Any other lines go to the grammar.
+//! lines, and never report a fault. Any lines that they decline go to the grammar.
 
 mod hop;
 mod marks;
@@ -14,91 +14,113 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 
 use self::hop::TinyFields;
-use super::options::{Route, Rules};
+use super::options::{ReadRules, Route};
 use super::source::{Chunk, Claim};
 use super::text::lines::{first_line_len, is_line_end, whole_lines_len};
 use crate::compress::FrameDecoder;
 use crate::model::field::Size;
+use crate::model::format::RowFormat;
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
 pub use normalise::drop_crs;
-pub use positions::PairLine;
+pub use positions::PositionLine;
 pub use scan::Scan;
 
 /// A chunk's text, cut at its first and last line ends.
-pub struct Scanned {
-    /// The rest of a line that may have begun earlier.
+pub struct ScannedChunk {
+    /// The rest of a line that may have begun in an earlier chunk.
     pub head: Fragment,
     /// Whole lines.
     pub body: Bytes,
-    /// The start of a line that ends later.
+    /// The start of a line that ends in a later chunk. A terminator above it is included.
     pub tail: Fragment,
-    /// What the body holds, on a guess at where its first header is.
-    pub scan: Option<ScannedLines>,
+    /// The fields in the body, on a guess at where its first header is. This is `None` if the scan
+    /// has declined the body, or cannot read the format.
+    pub body_scan: Option<ScannedLines>,
     /// The lines of the body, in a format that gives mines by position.
-    pub pairs: Vec<PairLine>,
+    pub position_lines: Vec<PositionLine>,
 }
 
-/// Whole lines that have passed the scan.
-pub struct ScannedLines {
-    pub route: Route,
-    /// The lines themselves, or their normalised copy.
-    pub text: Bytes,
-    pub scan: Scan,
-}
-
+/// The text at one end of a chunk.
 pub struct Fragment {
     pub text: Bytes,
     /// The length of the text before its line end, if that could be part of a canonical row.
     pub row_len: Option<usize>,
 }
 
-/// What the workers of one job share.
+/// Whole lines that have passed the scan.
+pub struct ScannedLines {
+    pub route: Route,
+    /// The lines themselves, or their normalised copy. The offsets in `scan` refer to this.
+    pub text: Bytes,
+    pub scan: Scan,
+}
+
+impl ScannedLines {
+    /// Whether the scan found the lead that it would have found if it had been told `max_lead`.
+    pub fn has_lead(&self, max_lead: Size, row_format: RowFormat) -> bool {
+        let found = self.scan.lead;
+        let expected = scan::rows_within(max_lead, self.text.len(), row_format);
+        // A lead of no rows may have any width.
+        found == expected || (found.rows == 0 && expected.rows == 0)
+    }
+}
+
+/// What the workers of one job share, to read and scan its chunks.
 #[derive(Clone)]
 pub struct Scanner {
-    pub rules: Rules,
+    pub rules: ReadRules,
     pub simd: SimdLevel,
-    /// The buffers for text, and those for its marks.
-    pub pool: Pool,
-    bitmaps: Pool,
-    /// This table takes time to build, so it is only used for a text longer than `short_text`.
+    pub text_pool: Pool,
+    bitmap_pool: Pool,
+    /// This table takes time to build, so it is only used for a text that is longer than
+    /// `max_len_without_table`. It is `None` for a format whose headers give no size.
     tiny_fields: Arc<OnceLock<Option<TinyFields>>>,
-    short_text: usize,
+    max_len_without_table: usize,
+    /// The canonical header of zeros, if the format can have one.
     terminator: Option<Vec<u8>>,
 }
 
 impl Scanner {
-    pub fn new(rules: Rules, simd: SimdLevel, chunk: usize) -> Self {
-        let (pool, bitmaps, tiny_fields) = Default::default();
-        let (short_text, terminator) = (chunk / 16, rules.format.header.terminator());
-        Self { rules, simd, pool, bitmaps, tiny_fields, short_text, terminator }
+    pub fn new(rules: ReadRules, simd: SimdLevel, chunk_len: usize) -> Self {
+        Self {
+            rules,
+            simd,
+            text_pool: Pool::default(),
+            bitmap_pool: Pool::default(),
+            tiny_fields: Arc::default(),
+            max_len_without_table: chunk_len / 16,
+            terminator: rules.format.header.terminator(),
+        }
     }
 
-    /// Fetches a chunk's text and scans it. If that fails, the chunk is empty and ends the input.
-    pub fn load(&self, chunk: Chunk<Claim>, decoder: &mut FrameDecoder) -> Chunk<Scanned> {
-        let (text, end) = match chunk.content.fetch(decoder, &self.pool) {
-            Ok(text) => (text, chunk.end),
-            Err(error) => (Bytes::new(), Some(Err(error))),
-        };
-        Chunk { content: self.scan_chunk(text), end, progress: chunk.progress }
+    /// Fetches a chunk's text and scans it. If fetching fails, the chunk is empty, and ends the
+    /// input with that error.
+    pub fn load(&self, chunk: Chunk<Claim>, decoder: &mut FrameDecoder) -> Chunk<ScannedChunk> {
+        let Chunk { text: claim, end, progress } = chunk;
+        match claim.fetch(decoder, &self.text_pool) {
+            Ok(text) => Chunk { text: self.scan_chunk(text), end, progress },
+            Err(error) => {
+                Chunk { text: self.scan_chunk(Bytes::new()), end: Some(Err(error)), progress }
+            }
+        }
     }
 
-    fn scan_chunk(&self, mut body: Bytes) -> Scanned {
+    fn scan_chunk(&self, mut body: Bytes) -> ScannedChunk {
         let head = self.fragment(body.split_to(first_line_len(&body)));
         let tail = self.fragment(body.split_off(self.body_len(&body)));
-        let (scan, pairs) = match &self.rules.format.positions {
-            None if self.rules.format.needs_grammar() => (None, Vec::new()),
-            None => (self.scan_lines(&body, None), Vec::new()),
-            Some(format) => {
-                let allows_cr = !self.rules.is_canonical();
-                (
-                    None,
-                    vectorized!(self.simd, simd => positions::find(simd, &body, format, allows_cr)),
-                )
-            }
-        };
-        Scanned { head, body, tail, scan, pairs }
+
+        let rules = self.rules;
+        let mut body_scan = None;
+        let mut position_lines = Vec::new();
+        if let Some(format) = &rules.format.positions {
+            position_lines =
+                vectorized!(self.simd, simd => positions::find(simd, &body, format, rules));
+        } else if !rules.format.needs_grammar() {
+            body_scan = self.scan_or_normalise(&body, None);
+        }
+        ScannedChunk { head, body, tail, body_scan, position_lines }
     }
 
     fn fragment(&self, text: Bytes) -> Fragment {
@@ -108,38 +130,58 @@ impl Scanner {
         Fragment { text, row_len: is_part_of_row.then_some(len) }
     }
 
-    /// The length of the whole lines in `text`, less a last terminator, which would fail the scan.
+    /// The length of the whole lines in `text`. A terminator at their end is left out, since it
+    /// would make the scan decline them all.
     pub fn body_len(&self, text: &[u8]) -> usize {
         let lines = &text[..whole_lines_len(text)];
-        let strip = |zeros: &Vec<u8>| lines.trim_ascii_end().strip_suffix(zeros.trim_ascii_end());
-        match self.terminator.as_ref().and_then(strip) {
-            Some(before) if before.last().is_none_or(is_line_end) => before.len(),
-            _ => lines.len(),
+        if let Some(terminator) = &self.terminator
+            && let Some(before) = lines.trim_ascii_end().strip_suffix(terminator.trim_ascii_end())
+            && before.last().is_none_or(is_line_end)
+        {
+            return before.len();
         }
+        lines.len()
     }
 
-    /// Scans `body` as it is, and failing that a normalised copy. `due` is the rows that a field
-    /// begun earlier still lacks, and `None` guesses them.
-    pub fn scan_lines(&self, body: &Bytes, due: Option<Size>) -> Option<ScannedLines> {
-        let as_is = self.scan(body, due).map(|scan| ScannedLines {
-            route: Route::Scan,
-            text: body.clone(),
-            scan,
-        });
-        if as_is.is_some() || self.rules.is_canonical() {
-            return as_is;
+    /// Scans `body` as it is, and failing that a normalised copy. `max_lead` is as for
+    /// [`Scanner::scan`].
+    pub fn scan_or_normalise(&self, body: &Bytes, max_lead: Option<Size>) -> Option<ScannedLines> {
+        if let Some(scan) = self.scan(body, max_lead) {
+            return Some(ScannedLines { route: Route::Scan, text: body.clone(), scan });
         }
-        let scan_copy = |normalise: &dyn Fn(&mut Buffer) -> Option<u64>| {
-            let mut text = self.pool.take();
-            let lines = normalise(&mut text).filter(|_| *text != **body)?;
-            let scan = Scan { lines, ..self.scan(&text, due)? };
-            Some(ScannedLines { route: Route::Normalise, text: text.freeze(), scan })
-        };
-        let (simd, spaced) = (self.simd, self.rules.format.rows.spaced);
-        let is_crlf = matches!(body[..], [.., last, b'\r', b'\n'] if self.may_end_line(last));
-        scan_copy(&|copy| is_crlf.then(|| drop_crs(simd, body, copy))?).or_else(|| {
-            scan_copy(&|copy| Some(normalise::drop_separators(simd, body, spaced, copy)))
-        })
+        if self.rules.is_canonical() {
+            return None;
+        }
+
+        let ends_in_crlf = matches!(body[..], [.., last, b'\r', b'\n'] if self.may_end_line(last));
+        if ends_in_crlf {
+            let mut copy = self.text_pool.take();
+            if let Some(lines) = drop_crs(self.simd, body, &mut copy)
+                && let Some(scanned) = self.scan_copy(body, copy, lines, max_lead)
+            {
+                return Some(scanned);
+            }
+        }
+
+        let mut copy = self.text_pool.take();
+        let lines = normalise::drop_separators(self.simd, body, self.rules.format.rows, &mut copy);
+        self.scan_copy(body, copy, lines, max_lead)
+    }
+
+    /// Scans a normalised copy of `original`, which has this many `lines`.
+    fn scan_copy(
+        &self,
+        original: &[u8],
+        copy: Buffer,
+        lines: u64,
+        max_lead: Option<Size>,
+    ) -> Option<ScannedLines> {
+        // The scan has already declined the original.
+        if *copy == *original {
+            return None;
+        }
+        let scan = Scan { lines, ..self.scan(&copy, max_lead)? };
+        Some(ScannedLines { route: Route::Normalise, text: copy.freeze(), scan })
     }
 
     /// Whether `byte` can be the last before the line feed in canonical text.

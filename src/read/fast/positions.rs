@@ -1,104 +1,174 @@
 //! Finding the lines that are written just as the format writes a position.
 //!
-//! A vector pass finds the line feeds, and each line is then taken apart a word at a time. Which lines
-//! are headers is left to the grammar, as is every line in any other form.
+//! A vector pass finds the line feeds, and each line is then parsed eight bytes at a time. Which
+//! lines are headers is left to the grammar, as is every line in any other form.
 
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
 use crate::model::format::PositionFormat;
+use crate::read::options::ReadRules;
 use crate::simd::{bits_of, load, low_bits};
 
-/// A line is looked at through a window of this many bytes.
-const WINDOW: usize = 48;
+/// A line is parsed within a window of this many bytes. That has room for three literals and two
+/// numbers of seven bytes each, and for loading a word after them.
+const WINDOW_LEN: usize = 48;
+const WORD_LEN: usize = size_of::<u64>();
+/// Multiplying a byte by this repeats it in every byte of a word.
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /// A line that ends with a line feed.
 #[derive(Clone, Copy)]
-pub struct PairLine {
+pub struct PositionLine {
     /// The offset of the next line.
     pub end: u32,
     numbers: [u32; 2],
 }
 
-impl PairLine {
-    /// No number of seven digits is this large.
-    const NONE: [u32; 2] = [u32::MAX; 2];
+impl PositionLine {
+    /// Stands for a line in any other form, in less room than an `Option`. No number of seven
+    /// digits is this large.
+    const NOT_PLAIN: [u32; 2] = [u32::MAX; 2];
 
-    /// The two numbers as they stand, if the line is plainly a position.
+    /// The two numbers in the order written, if the line is plainly a position.
     #[inline(always)]
     pub fn numbers(&self) -> Option<[u32; 2]> {
-        (self.numbers[0] != u32::MAX).then_some(self.numbers)
+        if self.numbers[0] == Self::NOT_PLAIN[0] { None } else { Some(self.numbers) }
     }
 }
 
-/// Text of up to seven bytes, as a word.
+/// Every line of `text` that ends with a line feed.
+#[inline(always)]
+pub(super) fn find<S: Simd>(
+    simd: S,
+    text: &[u8],
+    format: &PositionFormat,
+    rules: ReadRules,
+) -> Vec<PositionLine> {
+    let pattern = LinePattern::new(format, rules);
+    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text).count());
+    let mut line_start = 0;
+    for block_start in (0..text.len()).step_by(64) {
+        let mut line_feeds = bits_of(load(simd, &text[block_start..]), b'\n');
+        while line_feeds != 0 {
+            let line_feed = block_start + line_feeds.trailing_zeros() as usize;
+            line_feeds &= line_feeds - 1;
+
+            // The last few lines have no whole window, and are left to the grammar.
+            let numbers = match (pattern, text[line_start..].first_chunk()) {
+                (Some(pattern), Some(window)) => pattern.parse(window, line_feed - line_start),
+                _ => PositionLine::NOT_PLAIN,
+            };
+            lines.push(PositionLine { end: line_feed as u32 + 1, numbers });
+            line_start = line_feed + 1;
+        }
+    }
+    lines
+}
+
+/// The text around the two numbers of a position.
+#[derive(Clone, Copy)]
+struct LinePattern {
+    before: Literal,
+    between: Literal,
+    after: Literal,
+    /// Whether a line may end with CR LF.
+    allows_cr: bool,
+}
+
+impl LinePattern {
+    /// Returns `None` if some of the text is too long to be a [`Literal`].
+    #[inline(always)]
+    fn new(format: &PositionFormat, rules: ReadRules) -> Option<Self> {
+        let [before, between, after] = &format.around;
+        Some(Self {
+            before: Literal::new(before)?,
+            between: Literal::new(between)?,
+            after: Literal::new(after)?,
+            allows_cr: !rules.is_canonical(),
+        })
+    }
+
+    /// The two numbers of the line of `len` bytes that `window` starts with.
+    #[inline(always)]
+    fn parse(self, window: &[u8; WINDOW_LEN], len: usize) -> [u32; 2] {
+        let mut cursor = LineCursor { window, at: 0, is_plain: true };
+        cursor.pass_literal(self.before);
+        let first = cursor.pass_number();
+        cursor.pass_literal(self.between);
+        let second = cursor.pass_number();
+        cursor.pass_literal(self.after);
+
+        let at = cursor.at;
+        let is_at_end = (at == len) | (self.allows_cr & (at + 1 == len) & (window[at] == b'\r'));
+        if cursor.is_plain & is_at_end { [first, second] } else { PositionLine::NOT_PLAIN }
+    }
+}
+
+/// Text of up to seven bytes, as a little-endian word.
 #[derive(Clone, Copy)]
 struct Literal {
     bytes: u64,
+    /// The bits of the word that the text takes.
     mask: u64,
     len: usize,
 }
 
 impl Literal {
     fn new(text: &str) -> Option<Self> {
-        let bytes = text.bytes().rev().fold(0, |word, byte| word << 8 | u64::from(byte));
-        (text.len() < 8).then(|| Self { bytes, mask: low_bits(8 * text.len()), len: text.len() })
-    }
-}
-
-/// With `allows_cr`, a line may end with CR LF.
-#[inline(always)]
-pub(super) fn find<S: Simd>(
-    simd: S,
-    text: &[u8],
-    format: &PositionFormat,
-    allows_cr: bool,
-) -> Vec<PairLine> {
-    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text).count());
-    let [before, between, after] = format.around.each_ref().map(|text| Literal::new(text));
-    let around =
-        before.zip(between).zip(after).map(|((before, between), after)| [before, between, after]);
-    let mut start = 0;
-    for block in (0..text.len()).step_by(64) {
-        let mut line_feeds = bits_of(load(simd, &text[block..]), b'\n');
-        while line_feeds != 0 {
-            let end = block + line_feeds.trailing_zeros() as usize;
-            let numbers = match (text[start..].first_chunk(), around) {
-                (Some(window), Some(around)) => pair(window, end - start, around, allows_cr),
-                _ => PairLine::NONE,
-            };
-            lines.push(PairLine { end: end as u32 + 1, numbers });
-            (start, line_feeds) = (end + 1, line_feeds & (line_feeds - 1));
+        if text.len() >= WORD_LEN {
+            return None;
         }
+        let bytes = text.bytes().rfold(0, |word, byte| word << 8 | u64::from(byte));
+        Some(Self { bytes, mask: low_bits(8 * text.len()), len: text.len() })
     }
-    lines
 }
 
-/// The two numbers of the line of `len` bytes that `window` starts with. It has no branch to mispredict.
-#[inline(always)]
-fn pair(window: &[u8; WINDOW], len: usize, around: [Literal; 3], allows_cr: bool) -> [u32; 2] {
-    // The remainders change nothing, but spare checks.
-    let word =
-        |at: usize| u64::from_le_bytes(window[at..].first_chunk().copied().unwrap_or_default());
-    let (mut at, mut is_plain, mut numbers) = (0, true, [0; 2]);
-    for (index, literal) in around.into_iter().enumerate() {
-        is_plain &= word(at) & literal.mask == literal.bytes;
-        at += literal.len % 8;
-        if let Some(number) = numbers.get_mut(index) {
-            let digits = word(at) ^ (EVERY_BYTE * u64::from(b'0'));
-            let others = (digits.wrapping_add(EVERY_BYTE * 0x76) | digits) & (EVERY_BYTE * 0x80);
-            let count = others.trailing_zeros() as usize / 8 % 8;
-            is_plain &= (count == 1) | ((count > 1) & (digits as u8 != 0));
-            (*number, at) = (value(digits.wrapping_shl(64 - 8 * count as u32)), at + count);
-        }
-    }
-    is_plain &= (at == len) | (allows_cr & (at + 1 == len) & (window[at] == b'\r'));
-    if is_plain { numbers } else { PairLine::NONE }
+/// A place in a line that is being parsed.
+///
+/// A mismatch only clears `is_plain`, and conditions are joined with `&` and `|`, so that there is
+/// no branch to mispredict. Each step is taken modulo [`WORD_LEN`], which shows the compiler that
+/// `at` stays in the window and needs no bounds check.
+struct LineCursor<'a> {
+    window: &'a [u8; WINDOW_LEN],
+    at: usize,
+    is_plain: bool,
 }
 
-/// The value of eight digits, one in each byte. Pairs, fours and eights of them are combined within one word.
+impl LineCursor<'_> {
+    #[inline(always)]
+    fn next_word(&self) -> u64 {
+        u64::from_le_bytes(self.window[self.at..].first_chunk().copied().unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn pass_literal(&mut self, literal: Literal) {
+        self.is_plain &= self.next_word() & literal.mask == literal.bytes;
+        self.at += literal.len % WORD_LEN;
+    }
+
+    /// Passes over a number, which is plain if it has one to seven digits and no leading zero.
+    #[inline(always)]
+    fn pass_number(&mut self) -> u32 {
+        // Each digit becomes its value, and any other byte becomes 10 or more.
+        let values = self.next_word() ^ (EVERY_BYTE * u64::from(b'0'));
+        // The addition carries into the top bit of a byte that is 10 or more.
+        let raised = values.wrapping_add(EVERY_BYTE * (0x80 - 10));
+        let non_digits = (raised | values) & (EVERY_BYTE * 0x80);
+        // Eight digits count as none.
+        let len = non_digits.trailing_zeros() as usize / 8 % WORD_LEN;
+
+        let first_digit = values as u8;
+        self.is_plain &= (len == 1) | ((len > 1) & (first_digit != 0));
+        self.at += len;
+        // The shift drops what follows the number, and puts zeros in front of it.
+        value_of_digits(values.wrapping_shl(64 - 8 * len as u32))
+    }
+}
+
+/// The value of eight digits, one in each byte, with the first in the lowest. Each multiplication
+/// joins neighbours: digits into pairs, pairs into fours, and the two fours into one number.
 #[inline(always)]
-fn value(digits: u64) -> u32 {
+fn value_of_digits(digits: u64) -> u32 {
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32

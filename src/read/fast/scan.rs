@@ -1,14 +1,15 @@
 //! Finding the fields in whole lines of canonical text, and proving that every byte is right.
 //!
-//! One vector pass [marks](super::marks) the text and counts its cells. A second pass hops from header to
-//! header, since a field's length follows from its size, and checks that a line feed ends each row.
-//! The bytes left over must all be cells, and they are if the count agrees.
+//! One vector pass [marks](super::marks) the text and counts its cells. A second pass
+//! [hops](super::hop) from header to header, since a field's length follows from its size, and
+//! checks that a line feed ends each row. The bytes left over must all be cells, and they are if
+//! the two passes agree on the number of cells.
 
 use fearless_simd::Simd;
 
 use super::Scanner;
-use super::hop::{Hop, TinyFields};
-use super::marks::{first_other, mark};
+use super::hop::{Hopper, TinyFields};
+use super::marks::{ByteCounts, mark, row_bytes_len};
 use crate::model::batch::{Marks, Slice};
 use crate::model::field::Size;
 use crate::model::format::{Description, PartialHeader, RowFormat};
@@ -16,42 +17,39 @@ use crate::read::text::grammar::Grammar;
 use crate::simd::vectorized;
 
 /// After this many fields, the number in the whole text is estimated, to reserve room for them.
-const SAMPLE: usize = 256;
+const MIN_FIELDS_FOR_ESTIMATE: usize = 256;
 
-/// What some whole lines hold, in order.
+/// What some whole lines hold: first `lead`, then `fields`, and then `open`.
 #[derive(Debug)]
 pub struct Scan {
-    /// It is `None` for spaced rows, whose mines are not marked.
-    pub marks: Option<Marks>,
     /// The rows before the first header, which belong to a field begun earlier.
     pub lead: Size,
+    /// The fields that lie wholly in the text.
     pub fields: Vec<Slice>,
-    /// The cells in `fields`.
-    pub cells: u64,
     pub open: Option<OpenField>,
-    /// The number of lines, blank ones included.
+    /// The number of cells in `fields`.
+    pub cells: u64,
+    /// The number of lines, including any blank ones that normalising has dropped.
     pub lines: u64,
+    /// This is `None` for spaced rows, whose mines are not marked.
+    pub marks: Option<Marks>,
 }
 
-/// A field that ends after the text.
+/// A field that begins in the scanned text, and ends after it.
 #[derive(Clone, Copy, Debug)]
 pub struct OpenField {
+    /// As much of its header as the text holds.
     pub header: PartialHeader,
     /// The number of lines in the text before that header.
-    pub line: u64,
-    /// Where its rows start, and how many of them the text holds.
+    pub lines_before: u64,
+    /// The offset of its first row.
     pub start: usize,
+    /// How many of its rows the text holds.
     pub rows: u64,
 }
 
 impl Scan {
-    /// As many of the rows `due` as a text of `len` bytes has room for.
-    pub fn lead_within(due: Size, len: usize, rows: RowFormat) -> Size {
-        let room = if due.cols == 0 { 0 } else { len / rows.stride(due.cols) };
-        Size::new(due.rows.min(room as u64), due.cols)
-    }
-
-    /// This scan, if the grammar expects what it found.
+    /// This scan, if the grammar expects what it has found.
     pub fn fitted_to(mut self, grammar: &Grammar) -> Option<Self> {
         let rules = grammar.rules;
         let rows_due = grammar.rows_due().rows;
@@ -59,111 +57,191 @@ impl Scan {
             if !size.fits(rules.limit) {
                 return None;
             }
-            self.divide(rules.format, size, rows_due);
+            self.divide_into_fields(rules.format, size, rows_due);
         }
-        let begun = self.fields.len() as u64 + u64::from(self.open.is_some());
-        let follows_on = begun == 0 || self.lead.rows == rows_due;
-        (follows_on && grammar.has_room_for(begun)).then_some(self)
+
+        let mut fields_begun = self.fields.len() as u64;
+        if self.open.is_some() {
+            fields_begun += 1;
+        }
+        let cuts_field_short = fields_begun > 0 && self.lead.rows != rows_due;
+        if cuts_field_short || !grammar.has_room_for(fields_begun) {
+            return None;
+        }
+        Some(self)
     }
 
-    /// Without headers, a scan finds only rows. This divides them into fields of `size`, of which
-    /// the first has only `rows_due` rows still to come.
-    pub fn divide(&mut self, format: &Description, size: Size, rows_due: u64) {
-        let (rows, stride) = (self.lead.rows, format.stride(size.cols));
-        self.lead.rows = rows.min(rows_due);
-        let after_lead = rows - self.lead.rows;
-        let (whole, rest) = (after_lead / size.rows, after_lead % size.rows);
-        let start = |field: u64| (self.lead.rows + field * size.rows) as usize * stride;
-        self.fields = (0..whole).map(|field| Slice::new(start(field), size)).collect();
-        self.cells = whole * size.cells();
-        let (header, line) = (format.header.start(), rows - rest);
-        self.open = (rest > 0).then(|| OpenField { header, line, start: start(whole), rows: rest });
+    /// Without headers, a scan finds only a lead. This leaves `rows_due` rows in the lead, and
+    /// divides the others into fields of `size`.
+    fn divide_into_fields(&mut self, format: &Description, size: Size, rows_due: u64) {
+        let all_rows = self.lead.rows;
+        let lead_rows = all_rows.min(rows_due);
+        let whole_fields = (all_rows - lead_rows) / size.rows;
+        let open_rows = (all_rows - lead_rows) % size.rows;
+        let stride = format.stride(size.cols);
+        let start_of = |field: u64| (lead_rows + field * size.rows) as usize * stride;
+
+        self.lead.rows = lead_rows;
+        self.fields = (0..whole_fields).map(|field| Slice::new(start_of(field), size)).collect();
+        self.cells = whole_fields * size.cells();
+        self.open = None;
+        if open_rows > 0 {
+            self.open = Some(OpenField {
+                header: format.header.start(),
+                lines_before: all_rows - open_rows,
+                start: start_of(whole_fields),
+                rows: open_rows,
+            });
+        }
     }
 }
 
 impl Scanner {
-    pub fn scan(&self, text: &[u8], due: Option<Size>) -> Option<Scan> {
+    /// Scans whole lines. Returns `None` unless their rows are canonical and they have no fault.
+    ///
+    /// `max_lead` is the rows that a field begun earlier still lacks. With `None` they are guessed.
+    pub fn scan(&self, text: &[u8], max_lead: Option<Size>) -> Option<Scan> {
         // Most text that is not canonical shows it at the end of its first line.
-        if !text.is_empty() && !self.may_end_line(*text[..memchr::memchr(b'\n', text)?].last()?) {
-            return None;
-        }
-        let make_table = || self.tiny_fields.get_or_init(|| TinyFields::new(self.rules)).as_ref();
-        let tiny = (text.len() > self.short_text).then(make_table).flatten();
-        match self.rules.format.rows.spaced {
-            true => vectorized!(self.simd, simd => self.scan_as::<_, true>(simd, text, due, tiny)),
-            false => {
-                vectorized!(self.simd, simd => self.scan_as::<_, false>(simd, text, due, tiny))
+        if !text.is_empty() {
+            let first_line = &text[..memchr::memchr(b'\n', text)?];
+            if !self.may_end_line(*first_line.last()?) {
+                return None;
             }
+        }
+
+        let table = self.table_for(text);
+        if self.rules.format.rows.spaced {
+            vectorized!(self.simd, simd => self.scan_with::<_, true>(simd, text, max_lead, table))
+        } else {
+            vectorized!(self.simd, simd => self.scan_with::<_, false>(simd, text, max_lead, table))
         }
     }
 
+    /// The table of tiny fields, if `text` is long enough to repay building it.
+    fn table_for(&self, text: &[u8]) -> Option<&TinyFields> {
+        if text.len() <= self.max_len_without_table {
+            return None;
+        }
+        self.tiny_fields.get_or_init(|| TinyFields::new(self.rules)).as_ref()
+    }
+
+    /// The spacing is a constant here, so that the compiler can simplify each stride.
     #[inline(always)]
-    fn scan_as<S: Simd, const SPACED: bool>(
+    fn scan_with<S: Simd, const SPACED: bool>(
         &self,
         simd: S,
         text: &[u8],
-        due: Option<Size>,
-        tiny: Option<&TinyFields>,
+        max_lead: Option<Size>,
+        table: Option<&TinyFields>,
     ) -> Option<Scan> {
-        // The spacing is a constant here, so that the compiler can simplify each stride.
-        let rows = RowFormat { spaced: SPACED, ..self.rules.format.rows };
-        let (marks, counts) = mark(simd, text, rows, &self.bitmaps);
-        let due = match due {
-            Some(due) => due,
-            None if counts.are_only_rows(text.len(), rows) => guess_lead(text, self.rules.format),
-            None => guess_lead(&text[..first_other(simd, text, rows)], self.rules.format),
+        let format = self.rules.format;
+        let row_format = RowFormat { spaced: SPACED, ..format.rows };
+        let (marks, counts) = mark(simd, text, row_format, &self.bitmap_pool);
+
+        let max_lead = match max_lead {
+            Some(max_lead) => max_lead,
+            None if counts.are_only_rows(text.len(), row_format) => guess_lead(text, format),
+            None => guess_lead(&text[..row_bytes_len(simd, text, row_format)], format),
         };
-        let lead = Scan::lead_within(due, text.len(), rows);
-        let mut hop = Hop::new(text, &marks, self.rules, rows);
-        hop.rows(lead.rows as usize, lead.cols);
-        let (mut fields, mut open) = (Vec::new(), None);
-        while hop.at < text.len() {
-            if let Some(tiny) = tiny {
-                hop.tiny_fields(tiny, &mut fields);
-            }
-            let (line, header) = (hop.passed.lines.into(), hop.header()?);
-            let (size, start) = (header.header.size, hop.at);
-            let len = size.rows.saturating_mul(rows.stride(size.cols) as u64);
-            if start == text.len() || len > (text.len() - start) as u64 {
-                let here = Scan::lead_within(size, text.len() - start, rows);
-                open = Some(OpenField { header, line, start, rows: here.rows });
-                hop.rows(here.rows as usize, here.cols);
-                break;
-            }
-            if fields.len() == fields.capacity() && fields.len() >= SAMPLE {
-                // The rest of the text probably has fields of the same sizes. The allocator keeps
-                // memory for each size that a thread asks for, so the size is rounded.
-                let expected = fields.len() * text.len() / start * 9 / 8 + SAMPLE;
-                fields.reserve_exact(expected.next_power_of_two() - fields.len());
-            }
-            fields.push(Slice::new(start, size));
-            hop.rows(size.rows as usize, size.cols);
+        let lead = rows_within(max_lead, text.len(), row_format);
+        let mut hopper = Hopper::new(text, &marks, self.rules, row_format);
+        hopper.pass_rows(lead);
+        let (fields, open) = find_fields(&mut hopper, table, row_format)?;
+        if !passes_agree(&hopper, &counts, row_format) {
+            return None;
         }
-        let (cells, lines) = (u64::from(hop.passed.cells), u64::from(hop.passed.lines));
-        let is_right = hop.at == text.len()
-            && hop.missing_line_feeds == 0
-            && counts.cells == cells + u64::from(hop.passed.cells_in_headers)
-            && (!SPACED || counts.line_feeds == lines);
+
         let open_cells = open.map_or(0, |open| open.rows * open.header.header.size.cols as u64);
-        let cells = cells - lead.cells() - open_cells;
-        let marks = (!SPACED).then_some(marks);
-        is_right.then_some(Scan { marks, lead, fields, cells, open, lines })
+        let cells = u64::from(hopper.passed.cells) - lead.cells() - open_cells;
+        let lines = u64::from(hopper.passed.lines);
+        let marks = if SPACED { None } else { Some(marks) };
+        Some(Scan { lead, fields, open, cells, lines, marks })
     }
+}
+
+/// Hops from a header to the end of the text. Returns the whole fields and any open one, or `None`
+/// at a line that should be a valid header and is not.
+#[inline(always)]
+fn find_fields(
+    hopper: &mut Hopper,
+    table: Option<&TinyFields>,
+    row_format: RowFormat,
+) -> Option<(Vec<Slice>, Option<OpenField>)> {
+    let text_len = hopper.text_len();
+    let mut fields = Vec::new();
+    while hopper.at < text_len {
+        if let Some(table) = table {
+            hopper.pass_tiny_fields(table, &mut fields);
+        }
+
+        let lines_before = u64::from(hopper.passed.lines);
+        let header = hopper.pass_header()?;
+        let size = header.header.size;
+        let start = hopper.at;
+        let room = text_len - start;
+        let field_len = size.rows.saturating_mul(row_format.stride(size.cols) as u64);
+        if room == 0 || field_len > room as u64 {
+            let present = rows_within(size, room, row_format);
+            hopper.pass_rows(present);
+            let open = OpenField { header, lines_before, start, rows: present.rows };
+            return Some((fields, Some(open)));
+        }
+
+        if fields.len() == fields.capacity() && fields.len() >= MIN_FIELDS_FOR_ESTIMATE {
+            reserve_for_whole_text(&mut fields, start, text_len);
+        }
+        fields.push(Slice::new(start, size));
+        hopper.pass_rows(size);
+    }
+    Some((fields, None))
+}
+
+/// Grows `fields`, which fill the first `passed_len` bytes of the text, to hold all its fields.
+#[inline(always)]
+fn reserve_for_whole_text(fields: &mut Vec<Slice>, passed_len: usize, text_len: usize) {
+    // The rest of the text probably has fields of the same sizes.
+    let estimate = fields.len() * text_len / passed_len;
+    let with_margin = estimate * 9 / 8 + MIN_FIELDS_FOR_ESTIMATE;
+    // The allocator keeps memory for each size that a thread asks for, so the size is rounded.
+    fields.reserve_exact(with_margin.next_power_of_two() - fields.len());
+}
+
+/// Whether the two passes together prove every byte of the text right.
+#[inline(always)]
+fn passes_agree(hopper: &Hopper, counts: &ByteCounts, row_format: RowFormat) -> bool {
+    let passed = hopper.passed;
+    let expected_cells = u64::from(passed.cells) + u64::from(passed.cells_in_headers);
+    // In a spaced row, the count of cells does not show a line feed in the place of a space.
+    let may_have_extra_lines = row_format.spaced && counts.line_feeds != u64::from(passed.lines);
+    hopper.at == hopper.text_len()
+        && hopper.missing_line_feeds == 0
+        && counts.cells == expected_cells
+        && !may_have_extra_lines
+}
+
+/// As many of `rows` as a text of `len` bytes has room for.
+#[inline]
+pub(super) fn rows_within(rows: Size, len: usize, row_format: RowFormat) -> Size {
+    let room = if rows.cols == 0 { 0 } else { len / row_format.stride(rows.cols) };
+    Size::new(rows.rows.min(room as u64), rows.cols)
 }
 
 /// The rows that `text`, which has only bytes that rows have, seems to start with.
 ///
 /// A guess lets a worker scan before the text in front has been read. It can only be wrong where
-/// cells are digits, so that a header can look like a row. It is checked in input order.
+/// cells are digits, so that a header can look like a row. The stitcher checks it.
 fn guess_lead(text: &[u8], format: &Description) -> Size {
-    let stride = memchr::memchr(b'\n', text).map_or(1, |last| last + 1);
-    let mut rows = text.len() / stride;
-    if format.has_digit_cells() && !format.header.is_empty() {
-        // A header may consist of cells and spaces, but is seldom as long as a row and spaced like one.
-        let is_row = |row: &&[u8]| {
-            row[stride - 1] == b'\n' && (!format.rows.spaced || stride < 4 || row[1] == b' ')
-        };
-        rows = text.chunks_exact(stride).take_while(is_row).count();
-    }
-    Size::new(rows as u64, if format.rows.spaced { stride / 2 } else { stride - 1 })
+    let stride = memchr::memchr(b'\n', text).map_or(1, |line_feed| line_feed + 1);
+    let spaced = format.rows.spaced;
+    let rows = if format.has_digit_cells() && !format.header.is_empty() {
+        // A header may consist of cells and spaces, but it is seldom both as long as a row and
+        // spaced like one.
+        let has_gaps = spaced && stride >= format.stride(2);
+        let is_row = |row: &&[u8]| row[stride - 1] == b'\n' && (!has_gaps || row[1] == b' ');
+        text.chunks_exact(stride).take_while(is_row).count()
+    } else {
+        text.len() / stride
+    };
+    let cols = if spaced { stride / 2 } else { stride - 1 };
+    Size::new(rows as u64, cols)
 }

@@ -1,58 +1,57 @@
 //! Where bytes come from, before any decoding.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use super::store::Store;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::escape_path;
 use crate::os;
 
-/// Room for a few reads, so that the writer at the other end seldom waits.
-const PIPE_WIDTH: usize = 512 << 10;
+/// The capacity that is asked for an input pipe. It is room for a few reads, so that the writer at
+/// the other end seldom waits.
+const PIPE_CAPACITY: usize = 512 << 10;
 
 pub(super) type BoxedReader<'a> = Box<dyn Read + Send + 'a>;
 
-/// The formats that the inputs of a set show, the commonest first. Finding them opens every input, so
-/// that waits until one of them does not show its own.
+/// The formats that the inputs of a set show, the commonest first. Finding them opens every input,
+/// so that waits until one of them does not show its own.
 pub(crate) type FormatsOfSet = Arc<LazyLock<Vec<Format>, Box<dyn FnOnce() -> Vec<Format> + Send>>>;
 
 /// Bytes for a job to read: a file, a slice or any reader. They may be gzip, zstd or UTF-16.
 pub struct Input<'a> {
-    /// Escaped, for messages.
+    /// The name for messages, already escaped.
     pub(crate) name: Option<String>,
-    pub(super) origin: Origin<'a>,
-    /// False for what a program printed, since a judge would not decompress that.
+    pub(super) bytes: RawBytes<'a>,
+    /// Whether the bytes are decompressed if they look compressed. It is false for what a program
+    /// printed, since a judge would not decompress that.
     pub(crate) may_be_packed: bool,
-    /// The format that a manifest gives it, which spares the reader a guess.
+    /// The format that a manifest gives the input, which spares the reader a guess.
     pub(crate) format: Option<Format>,
+    /// If the input is one of a set of tests, the others can settle a doubt about its format.
     pub(crate) formats_of_set: Option<FormatsOfSet>,
 }
 
-pub(super) enum Origin<'a> {
+/// The bytes of an [`Input`], by the way in which they can be read.
+pub(super) enum RawBytes<'a> {
     Stored(Store<'a>),
     /// A pipe, terminal or device, which can be asked whether a read would block.
     Device(Arc<File>),
     Reader {
         reader: BoxedReader<'a>,
+        /// Whether a read may have to wait for a writer.
         can_stall: bool,
     },
 }
 
-/// Bytes of a known length that every worker can read at once. Reading consumes them from the
-/// front.
-#[derive(Clone)]
-pub(crate) enum Store<'a> {
-    File { file: Arc<File>, bytes: Range<u64> },
-    Slice(&'a [u8]),
-}
-
 impl<'a> Input<'a> {
-    fn new(origin: Origin<'a>) -> Self {
-        Self { name: None, origin, may_be_packed: true, format: None, formats_of_set: None }
+    fn new(bytes: RawBytes<'a>) -> Self {
+        Self { name: None, bytes, may_be_packed: true, format: None, formats_of_set: None }
     }
 
     /// Opens a file, which all threads then read at once. Errors name it.
@@ -69,39 +68,43 @@ impl<'a> Input<'a> {
 
     /// Reads `file` from its current position.
     pub(crate) fn file(mut file: File, name: String) -> Result<Self, Error> {
-        let failed = |cause| Error::io("read", cause).in_file(&*name);
-        // Files in /proc claim to be empty.
-        let input = if let Some(len @ 1..) = os::regular_len(&file).map_err(failed)? {
-            let start = file.stream_position().map_err(failed)?.min(len);
-            os::expect_sequential_reads(&file);
-            Self::stretch(file.into(), start..len)
-        } else {
-            os::widen_pipe(&file, PIPE_WIDTH);
-            Self::new(Origin::Device(file.into()))
+        let read_failed = |cause| Error::io("read", cause).in_file(&*name);
+        let input = match os::regular_len(&file).map_err(read_failed)? {
+            // Files in /proc claim to be empty, so an empty file is read as a stream too.
+            None | Some(0) => {
+                os::widen_pipe(&file, PIPE_CAPACITY);
+                Self::new(RawBytes::Device(file.into()))
+            }
+            Some(len) => {
+                let start = file.stream_position().map_err(read_failed)?.min(len);
+                os::expect_sequential_reads(&file);
+                Self::stretch(file.into(), start..len)
+            }
         };
         Ok(input.named(name))
     }
 
-    pub(crate) fn stretch(file: Arc<File>, bytes: Range<u64>) -> Self {
-        Self::new(Origin::Stored(Store::File { file, bytes }))
+    /// A range of the bytes of a regular file.
+    pub(crate) fn stretch(file: Arc<File>, range: Range<u64>) -> Self {
+        Self::new(RawBytes::Stored(Store::File { file, range }))
     }
 
     /// Bytes in memory.
     pub fn slice(bytes: &'a [u8]) -> Self {
-        Self::new(Origin::Stored(Store::Slice(bytes)))
+        Self::new(RawBytes::Stored(Store::Slice(bytes)))
     }
 
     /// A stream, which is read only as far ahead as bounded memory allows.
     pub fn reader(reader: impl Read + Send + 'a) -> Self {
-        Self::new(Origin::Reader { reader: Box::new(reader), can_stall: true })
+        Self::new(RawBytes::Reader { reader: Box::new(reader), can_stall: true })
     }
 
     /// A reader of stored bytes, such as an entry of a zip, which never waits for a writer.
     pub(crate) fn stored_reader(reader: impl Read + Send + 'a) -> Self {
-        Self::new(Origin::Reader { reader: Box::new(reader), can_stall: false })
+        Self::new(RawBytes::Reader { reader: Box::new(reader), can_stall: false })
     }
 
-    /// Marks this as what a program printed.
+    /// Marks this as what a program printed, which is never decompressed.
     pub(crate) fn printed(self) -> Self {
         Self { may_be_packed: false, ..self }
     }
@@ -110,82 +113,43 @@ impl<'a> Input<'a> {
         Self { format, ..self }
     }
 
+    /// Sets the name for messages, which must be escaped.
     pub(crate) fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// The length of a file or slice, as it is stored.
+    /// The length of a file or slice, before any decoding.
     pub(crate) fn stored_len(&self) -> Option<u64> {
-        if let Origin::Stored(store) = &self.origin { Some(store.len()) } else { None }
+        match &self.bytes {
+            RawBytes::Stored(store) => Some(store.len()),
+            RawBytes::Device(_) | RawBytes::Reader { .. } => None,
+        }
     }
 
     /// A second input of the same bytes, if they can be read twice.
     pub(crate) fn reopen(&self) -> Option<Self> {
-        let Origin::Stored(store) = &self.origin else { return None };
+        let RawBytes::Stored(store) = &self.bytes else { return None };
         Some(Self {
             name: self.name.clone(),
-            origin: Origin::Stored(store.clone()),
+            bytes: RawBytes::Stored(store.clone()),
+            may_be_packed: self.may_be_packed,
+            format: self.format,
             formats_of_set: self.formats_of_set.clone(),
-            ..*self
         })
     }
 
-    /// The bytes as they are stored.
+    /// The bytes, without any decoding.
     pub(crate) fn into_reader(self) -> BoxedReader<'a> {
-        match self.origin {
-            Origin::Stored(store) => Box::new(store),
-            Origin::Device(file) => Box::new(file),
-            Origin::Reader { reader, .. } => reader,
+        match self.bytes {
+            RawBytes::Stored(store) => Box::new(store),
+            RawBytes::Device(file) => Box::new(file),
+            RawBytes::Reader { reader, .. } => reader,
         }
     }
 }
 
-impl std::fmt::Debug for Input<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-impl Store<'_> {
-    pub fn len(&self) -> u64 {
-        match self {
-            Self::File { bytes, .. } => bytes.end - bytes.start,
-            Self::Slice(bytes) => bytes.len() as u64,
-        }
-    }
-
-    /// Takes up to `len` bytes off the front, without reading them.
-    pub fn split_off_front(&mut self, len: usize) -> Self {
-        let len = self.len().min(len as u64);
-        match self {
-            Self::File { file, bytes } => {
-                bytes.start += len;
-                Self::File { file: Arc::clone(file), bytes: bytes.start - len..bytes.start }
-            }
-            Self::Slice(bytes) => Self::Slice(bytes.split_off(..len as usize).unwrap_or_default()),
-        }
-    }
-}
-
-/// A read fills its buffer, unless the end comes first.
-impl Read for Store<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (file, bytes) = match self.split_off_front(buffer.len()) {
-            Self::Slice(mut bytes) => return bytes.read(buffer),
-            Self::File { file, bytes } => (file, bytes),
-        };
-        let (len, mut filled) = ((bytes.end - bytes.start) as usize, 0);
-        while filled < len {
-            match os::read_at(&file, &mut buffer[filled..len], bytes.start + filled as u64) {
-                Ok(0) => {
-                    let reason = "the file ends short of the length it had when opened";
-                    return Err(io::Error::new(io::ErrorKind::UnexpectedEof, reason));
-                }
-                Ok(count) => filled += count,
-                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                Err(cause) => return Err(cause),
-            }
-        }
-        Ok(len)
     }
 }

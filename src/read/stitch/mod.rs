@@ -1,19 +1,21 @@
 //! The reader's one serial step: placing each chunk after the one before.
 //!
-//! A worker has already scanned the whole lines of a chunk. They are taken as read if they fit what
-//! the grammar expects at that point, and otherwise go through the grammar one by one. So does the
-//! line across each boundary between chunks, unless both its halves are plainly parts of a row.
+//! A worker has already scanned the whole lines of a chunk. They are accepted if they fit what the
+//! grammar expects at that point, and otherwise go through the grammar one by one. So does the line
+//! across each boundary between chunks, unless both its halves are plainly parts of a row.
 
 mod assemble;
 mod queue;
+mod rope;
 
 use bytes::Bytes;
 
-use self::assemble::{Assembler, Rope};
-use super::fast::{Fragment, PairLine, Scan, Scanned, ScannedLines, Scanner};
+use self::assemble::Assembler;
+use self::rope::Rope;
+use super::fast::{Fragment, PositionLine, ScannedChunk, ScannedLines, Scanner};
 use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
-use super::text::lines::{LineJoiner, first_line_len};
+use super::text::lines::{Line, LineJoiner, first_line_len};
 use super::text::syntax::may_become_blank;
 use crate::model::batch::Run;
 use crate::model::error::Error;
@@ -23,7 +25,7 @@ pub use queue::{Delivery, RunQueue};
 pub struct Stitcher {
     scanner: Scanner,
     pub grammar: Grammar,
-    pub assembler: Assembler,
+    assembler: Assembler,
     lines: LineJoiner,
     /// The start of a line that has so far been a canonical row. The grammar has not seen it.
     row_start: Rope,
@@ -31,147 +33,245 @@ pub struct Stitcher {
 
 impl Stitcher {
     pub fn new(scanner: Scanner, tuning: Tuning) -> Self {
-        let grammar = Grammar::new(scanner.rules);
-        let assembler = Assembler::new(scanner.rules.format, tuning);
-        Self { scanner, grammar, assembler, lines: LineJoiner::new(), row_start: Rope::new(tuning) }
+        Self {
+            grammar: Grammar::new(scanner.rules),
+            assembler: Assembler::new(scanner.rules.format, tuning),
+            lines: LineJoiner::new(),
+            row_start: Rope::new(tuning),
+            scanner,
+        }
     }
 
     /// Places the next chunk, and returns the route of its whole lines if it has any.
-    pub fn chunk(&mut self, chunk: Scanned) -> Result<Option<Route>, Error> {
-        self.fragment(chunk.head)?;
-        let route = match self.grammar.rules.format.positions {
-            _ if chunk.body.is_empty() => None,
-            None if self.grammar.rules.format.needs_grammar() => {
-                Some(self.feed(&chunk.body).map(|()| Route::Grammar)?)
-            }
-            None => Some(self.rows(chunk.body, chunk.scan)?),
-            Some(_) => Some(self.positions(&chunk.body, &chunk.pairs)?),
+    pub fn add_chunk(&mut self, chunk: ScannedChunk) -> Result<Option<Route>, Error> {
+        self.add_fragment(chunk.head)?;
+
+        let format = self.grammar.rules.format;
+        let route = if chunk.body.is_empty() {
+            None
+        } else if format.positions.is_some() {
+            Some(self.add_body_of_positions(&chunk.body, &chunk.position_lines)?)
+        } else if format.needs_grammar() {
+            self.feed_grammar(&chunk.body)?;
+            Some(Route::Grammar)
+        } else {
+            Some(self.add_body_of_rows(chunk.body, chunk.body_scan)?)
         };
-        self.fragment(chunk.tail).map(|()| route)
+
+        self.add_fragment(chunk.tail)?;
+        Ok(route)
     }
 
-    /// Records that reading stops before the stream's end, so its last line may be incomplete.
-    pub fn leave(&mut self) {
+    /// The fields and bands that are ready to be answered.
+    pub fn take_runs(&mut self) -> Vec<Run> {
+        self.assembler.take_runs()
+    }
+
+    /// For when reading stops before the stream's end: forgets an unfinished line that could have
+    /// turned out to be blank, so that it draws no warning.
+    pub fn drop_unfinished_blank_line(&mut self) {
         if may_become_blank(&self.lines.partial) {
             self.lines.partial.clear();
         }
     }
 
-    /// Takes note that the input has ended.
+    /// Reads any last line, and checks that the input may end here.
     pub fn finish(&mut self) -> Result<(), Error> {
-        self.feed(b"")?;
-        if let Some(line) = self.lines.last() {
-            self.assembler.take_cells(self.grammar.line(line)?, &mut self.grammar);
+        // This sends any unfinished row to the grammar.
+        self.feed_grammar(b"")?;
+        if let Some(line) = self.lines.last_line() {
+            read_line(line, &mut self.grammar, &mut self.assembler)?;
         }
-        self.assembler.take_cells(self.grammar.end_bare_field()?, &mut self.grammar);
+        if let Some(size) = self.grammar.end_bare_field()? {
+            self.assembler.add_from_grammar(size, &mut self.grammar);
+        }
         self.grammar.finish()
     }
 
-    /// Sends text through the grammar.
-    fn feed(&mut self, text: &[u8]) -> Result<(), Error> {
-        let Self { grammar, assembler, lines, .. } = self;
-        for text in self.row_start.take().iter().map(|part| &part[..]).chain([text]) {
-            lines.feed(text, |line| {
-                assembler.take_cells(grammar.line(line)?, grammar);
-                Ok(None::<()>)
-            })?;
+    /// Sends text through the grammar, after any start of a row that has been held back.
+    fn feed_grammar(&mut self, text: &[u8]) -> Result<(), Error> {
+        for part in self.row_start.take() {
+            self.read_lines(&part)?;
         }
-        grammar.check_length(lines.partial.len(), lines.counter.next)
+        self.read_lines(text)?;
+        self.grammar.check_length(self.lines.partial.len(), self.lines.counter.next)
     }
 
-    /// Joins the parts of a row without copying or checking them again, since a row may be many
-    /// chunks long.
-    fn fragment(&mut self, Fragment { text, row_len }: Fragment) -> Result<(), Error> {
-        let (rules, held) = (self.grammar.rules, self.row_start.len());
-        let (Expect::Rows { size, .. }, Some(len)) = (self.grammar.expect, row_len) else {
-            return self.feed(&text);
-        };
-        let is_in_step =
-            len == 0 || rules.format.rows.has(text[0]) == (held % rules.format.rows.pitch() == 0);
-        let missing = (rules.format.stride(size.cols) - 1).checked_sub(held + len);
-        let goes_on = is_in_step && self.lines.partial.is_empty();
-        match (missing.filter(|_| goes_on), &text[len..]) {
-            (Some(_), b"") => self.row_start.push(text),
-            (Some(0), end) if end == b"\n" || (end == b"\r\n" && !rules.is_canonical()) => {
-                let mut parts = self.row_start.take();
-                parts.extend([text.slice(..len), text.slice(text.len() - 1..)]);
-                self.add_rows(parts, 1);
-                self.lines.counter.skip(1);
-            }
-            _ => return self.feed(&text),
+    fn read_lines(&mut self, text: &[u8]) -> Result<(), Error> {
+        let Self { grammar, assembler, lines, .. } = self;
+        match lines.feed(text, |line| read_line(line, grammar, assembler).err()) {
+            Some(fault) => Err(fault),
+            None => Ok(()),
         }
+    }
+
+    /// Places the head or tail of a chunk. A row may be many chunks long, so its parts are joined
+    /// without being copied or checked again.
+    fn add_fragment(&mut self, fragment: Fragment) -> Result<(), Error> {
+        let Fragment { text, row_len } = fragment;
+        let Some(row_len) = row_len else { return self.feed_grammar(&text) };
+        let (row_part, line_end) = text.split_at(row_len);
+        let Some(bytes_missing) = self.bytes_missing_after(row_part) else {
+            return self.feed_grammar(&text);
+        };
+
+        if line_end.is_empty() {
+            self.row_start.push(text);
+            return Ok(());
+        }
+        let allows_crlf = !self.grammar.rules.is_canonical();
+        let is_plain_line_end = line_end == b"\n" || (line_end == b"\r\n" && allows_crlf);
+        if bytes_missing > 0 || !is_plain_line_end {
+            return self.feed_grammar(&text);
+        }
+
+        let line_feed = text.slice(text.len() - 1..);
+        let mut row = self.row_start.take();
+        row.extend([text.slice(..row_len), line_feed]);
+        self.add_rows(row, 1);
+        self.lines.counter.skip(1);
         Ok(())
     }
 
-    /// Takes `count` canonical rows as the next of the open field.
+    /// How many bytes the current row would still lack before its line end, if `row_part` were added
+    /// to it. Returns `None` if `row_part` cannot be the next part of a canonical row.
+    fn bytes_missing_after(&self, row_part: &[u8]) -> Option<usize> {
+        let Expect::Rows { size, .. } = self.grammar.expect else { return None };
+        let has_grammar_begun_line = !self.lines.partial.is_empty();
+        if has_grammar_begun_line {
+            return None;
+        }
+
+        // In a spaced row, cells and spaces must go on alternating across the boundary.
+        let row_format = self.grammar.rules.format.rows;
+        let held_len = self.row_start.len();
+        let is_cell_due = held_len.is_multiple_of(row_format.pitch());
+        if row_part.first().is_some_and(|&first| row_format.has(first) != is_cell_due) {
+            return None;
+        }
+        let row_len = row_format.stride(size.cols) - 1;
+        row_len.checked_sub(held_len + row_part.len())
+    }
+
+    /// Accepts `count` canonical rows as the next of the open field.
     fn add_rows(&mut self, text: impl IntoIterator<Item = Bytes>, count: u64) {
-        if let (Expect::Rows { size, .. }, 1..) = (self.grammar.expect, count) {
-            self.assembler.rows(self.grammar.fields, size, text, count);
-            self.grammar.skip_rows(count);
+        if count > 0
+            && let Expect::Rows { size, .. } = self.grammar.expect
+        {
+            self.assembler.add_rows(self.grammar.fields_begun, size, text, count);
+            self.grammar.accept_rows(count);
         }
     }
 
-    fn rows(&mut self, mut body: Bytes, mut guessed: Option<ScannedLines>) -> Result<Route, Error> {
-        // The first lines may be titles, a count or the rest of a header. What follows may still scan.
-        while !self.grammar.can_skip() {
-            self.feed(&body.split_to(first_line_len(&body)))?;
+    /// Places whole lines of headers and rows, and returns the route that they took.
+    fn add_body_of_rows(
+        &mut self,
+        mut body: Bytes,
+        mut worker_scan: Option<ScannedLines>,
+    ) -> Result<Route, Error> {
+        // The first lines may be titles, a count or the rest of a header. What follows them may
+        // still pass the scan.
+        while !self.grammar.can_accept_scan() {
+            let first_line = body.split_to(first_line_len(&body));
+            self.feed_grammar(&first_line)?;
             if body.is_empty() {
                 return Ok(Route::Scan);
             }
-            guessed = None;
+            worker_scan = None;
         }
-        let Some(ScannedLines {
-            route,
-            text,
-            scan: Scan { marks, lead, fields, cells, open, lines },
-        }) = self.fit(&body, guessed)
-        else {
-            return self.feed(&body).map(|()| Route::Grammar);
+
+        let Some(scanned) = self.scan_that_fits(&body, worker_scan) else {
+            self.feed_grammar(&body)?;
+            return Ok(Route::Grammar);
         };
-        let first_line = self.lines.counter.skip(lines);
-        let lead_len = lead.rows as usize * self.grammar.rules.format.stride(lead.cols);
-        self.add_rows([text.slice(..lead_len)], lead.rows);
-        if let Some(last) = fields.last() {
-            let first = self.grammar.fields + 1;
-            self.grammar.skip_fields(fields.len() as u64, cells, last.size());
-            let text = text.clone();
-            self.assembler.runs.push(Run::Fields { first, text, slices: fields, marks });
-        }
-        if let Some(open) = open {
-            let place = HeaderPlace { text: body, first_line, index: open.line as usize };
-            self.grammar.skip_header(open.header, place);
-            self.add_rows([text.slice(open.start..)], open.rows);
-        }
+        let route = scanned.route;
+        self.accept_scan(body, scanned);
         Ok(route)
     }
 
-    /// A scan of `body` that fits what the grammar expects next: the worker's if it guessed right,
-    /// or else a new one.
-    fn fit(&self, body: &Bytes, guessed: Option<ScannedLines>) -> Option<ScannedLines> {
+    /// A scan of `body` that fits what the grammar expects next: the worker's if it guessed the
+    /// lead right, or else a new one.
+    fn scan_that_fits(
+        &self,
+        body: &Bytes,
+        worker_scan: Option<ScannedLines>,
+    ) -> Option<ScannedLines> {
         let max_lead = self.grammar.max_lead();
-        let is_right = |ScannedLines { text, scan, .. }: &ScannedLines| {
-            let lead = Scan::lead_within(max_lead, text.len(), self.grammar.rules.format.rows);
-            scan.lead == lead || scan.lead.rows + lead.rows == 0
+        let row_format = self.grammar.rules.format.rows;
+        let scanned = match worker_scan {
+            Some(scanned) if scanned.has_lead(max_lead, row_format) => scanned,
+            wrong_guess => {
+                // Dropping it first lets the new scan reuse its buffers.
+                drop(wrong_guess);
+                self.scanner.scan_or_normalise(body, Some(max_lead))?
+            }
         };
-        let lines =
-            guessed.filter(is_right).or_else(|| self.scanner.scan_lines(body, Some(max_lead)))?;
-        Some(ScannedLines { scan: lines.scan.fitted_to(&self.grammar)?, ..lines })
+        Some(ScannedLines { scan: scanned.scan.fitted_to(&self.grammar)?, ..scanned })
     }
 
-    /// Takes plain positions as the worker found them. Every other line goes through the grammar.
-    fn positions(&mut self, body: &[u8], mut lines: &[PairLine]) -> Result<Route, Error> {
-        let (mut start, mut route) = (0, Route::Grammar);
-        while let Some(next) = lines.first() {
-            let taken = self.grammar.skip_positions(lines.iter().map_while(PairLine::numbers));
-            if taken == 0 {
-                self.feed(&body[start..next.end as usize])?;
-            } else {
-                self.lines.counter.skip(taken as u64);
-                self.assembler.take_cells(self.grammar.end_if_all_mines(), &mut self.grammar);
-                route = Route::Scan;
-            }
-            (start, lines) = (lines[taken.max(1) - 1].end as usize, &lines[taken.max(1)..]);
+    /// Hands the lead, the whole fields and the open field of `body` to the assembler, and moves
+    /// the grammar past them.
+    fn accept_scan(&mut self, body: Bytes, scanned: ScannedLines) {
+        let ScannedLines { text, scan, .. } = scanned;
+        let first_line = self.lines.counter.skip(scan.lines);
+
+        let lead_len = scan.lead.rows as usize * self.grammar.rules.format.stride(scan.lead.cols);
+        self.add_rows([text.slice(..lead_len)], scan.lead.rows);
+
+        if let Some(last) = scan.fields.last() {
+            let first = self.grammar.fields_begun + 1;
+            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
+            self.assembler.add_run(Run::Fields {
+                first,
+                text: text.clone(),
+                slices: scan.fields,
+                marks: scan.marks,
+            });
         }
-        self.feed(&body[start..]).map(|()| route)
+
+        if let Some(open) = scan.open {
+            let place = HeaderPlace { text: body, first_line, index: open.lines_before as usize };
+            self.grammar.accept_header(open.header, place);
+            self.add_rows([text.slice(open.start..)], open.rows);
+        }
     }
+
+    /// Accepts plain positions as the worker found them. Every other line goes through the grammar.
+    fn add_body_of_positions(
+        &mut self,
+        body: &[u8],
+        mut lines: &[PositionLine],
+    ) -> Result<Route, Error> {
+        let mut route = Route::Grammar;
+        let mut start = 0;
+        while let Some(first) = lines.first() {
+            let plain_positions = lines.iter().map_while(PositionLine::numbers);
+            let accepted = self.grammar.accept_positions(plain_positions);
+            if accepted == 0 {
+                self.feed_grammar(&body[start..first.end as usize])?;
+                start = first.end as usize;
+                lines = &lines[1..];
+                continue;
+            }
+
+            route = Route::Scan;
+            self.lines.counter.skip(accepted as u64);
+            if let Some(size) = self.grammar.end_field_if_all_mines() {
+                self.assembler.add_from_grammar(size, &mut self.grammar);
+            }
+            start = lines[accepted - 1].end as usize;
+            lines = &lines[accepted..];
+        }
+        // Any lines that are left end with a lone CR.
+        self.feed_grammar(&body[start..])?;
+        Ok(route)
+    }
+}
+
+/// Sends one line through the grammar, and any cells that it yields to the assembler.
+fn read_line(line: Line, grammar: &mut Grammar, assembler: &mut Assembler) -> Result<(), Error> {
+    if let Some(size) = grammar.read_line(line)? {
+        assembler.add_from_grammar(size, grammar);
+    }
+    Ok(())
 }

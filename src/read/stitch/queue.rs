@@ -10,6 +10,9 @@ use crate::model::batch::{Batch, Extent, Run};
 use crate::model::format::Description;
 use crate::read::options::Tuning;
 
+/// A field is sparse if it has more than about this many cells for each mine.
+const SPARSE_CELLS_PER_MINE: u64 = 1 << 14;
+
 /// The form in which a job takes its fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delivery {
@@ -26,19 +29,24 @@ pub enum Delivery {
 impl Delivery {
     /// Whether a field that is given by the positions of this many mines is painted into rows.
     pub fn paints(self, extent: &Extent, mines: usize) -> bool {
-        const SPARSE_CELLS_PER_MINE: u64 = 1 << 14;
         match self {
             Self::AsGiven => false,
             Self::Rows | Self::Tiles => true,
             Self::RowsUnlessSparse => extent.size.cells() / SPARSE_CELLS_PER_MINE <= mines as u64,
         }
     }
+
+    /// Whether `run` holds positions that are painted into rows.
+    fn paints_run(self, run: &Run) -> bool {
+        matches!(run, Run::Positions { extent, offsets } if self.paints(extent, offsets.len()))
+    }
 }
 
+/// The runs that have been read, and are not yet in a batch.
 pub struct RunQueue {
     format: &'static Description,
     tuning: Tuning,
-    pub runs: VecDeque<Run>,
+    runs: VecDeque<Run>,
 }
 
 impl RunQueue {
@@ -46,58 +54,106 @@ impl RunQueue {
         Self { format, tuning, runs: VecDeque::new() }
     }
 
-    /// The next batch, and the bytes that its rows take.
+    pub fn extend(&mut self, runs: Vec<Run>) {
+        self.runs.extend(runs);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// The next batch, and the number of bytes that it takes once it is in the form of `delivery`.
     pub fn next_batch(&mut self, delivery: Delivery) -> (Batch, usize) {
-        let (mut runs, mut bytes) = (Vec::new(), 0);
+        let mut runs = Vec::new();
+        let mut bytes = 0;
         while let Some(mut run) = self.runs.pop_front() {
-            let is_cut =
-                self.split(&mut run, delivery).map(|rest| self.runs.push_front(rest)).is_some();
-            let is_painted = matches!(&run, Run::Positions { extent, offsets } if delivery.paints(extent, offsets.len()));
-            bytes += match &run {
-                Run::Fields { text, .. } => text.len(),
-                Run::Positions { offsets, .. } if !is_painted => offsets.len() * size_of::<u64>(),
-                Run::Band { extent, .. } | Run::Positions { extent, .. } => {
-                    extent.own_in_text().len() * self.format.stride(extent.cols.len())
-                }
+            let is_painted = delivery.paints_run(&run);
+            let rest = if is_painted {
+                self.cut_to_band(&mut run)
+            } else if delivery == Delivery::Tiles {
+                self.cut_to_tile(&mut run)
+            } else {
+                None
             };
+            bytes += self.delivered_len(&run, delivery);
             runs.push(run);
-            if is_cut || (is_painted && bytes > 2 * self.tuning.chunk) {
+
+            if let Some(rest) = rest {
+                self.runs.push_front(rest);
+                break;
+            }
+            // Only painting can make a batch much larger than its chunk.
+            if is_painted && bytes > self.max_batch_len() {
                 break;
             }
         }
         (Batch { format: self.format, runs }, bytes)
     }
 
-    /// Cuts `run` down to its first band or tile if it is too large, and returns the rest.
-    fn split(&self, run: &mut Run, delivery: Delivery) -> Option<Run> {
-        let Tuning { chunk, hold } = self.tuning;
+    fn max_batch_len(&self) -> usize {
+        2 * self.tuning.chunk
+    }
+
+    /// The number of bytes that `run` takes once it is in the form of `delivery`.
+    fn delivered_len(&self, run: &Run, delivery: Delivery) -> usize {
         match run {
-            Run::Positions { extent, offsets } if delivery.paints(extent, offsets.len()) => {
-                let (stride, reach) = (self.format.stride(extent.size.cols), self.format.reach());
-                let is_small = extent.size.rows.saturating_mul(stride as u64) <= hold as u64;
-                let cut = extent.own.start + (chunk / stride).max(1) as u64;
-                (!is_small && cut < extent.own.end).then_some(())?;
-                if extent.starts_field() {
-                    Arc::make_mut(offsets).sort_unstable();
-                }
-                let rest = extent.band(cut..extent.own.end, reach);
-                *extent = extent.band(extent.own.start..cut, reach);
-                Some(Run::Positions { extent: rest, offsets: Arc::clone(offsets) })
+            Run::Fields { text, .. } => text.len(),
+            Run::Positions { extent, offsets } if !delivery.paints(extent, offsets.len()) => {
+                offsets.len() * size_of::<u64>()
             }
-            Run::Band { extent, parts }
-                if delivery == Delivery::Tiles
-                    && self.format.stride(extent.size.cols) > 2 * chunk =>
-            {
-                // In the rest, `cols` starts at the column where its first row continues.
-                let Extent { size, own, cols, .. } = extent.clone();
-                let end = size.cols.min(cols.start + chunk.div_ceil(self.format.rows.pitch()));
-                let (row, col) =
-                    if end == size.cols { (own.start + 1, 0) } else { (own.start, end) };
-                let rest = Extent { own: row..own.end, cols: col..size.cols, ..extent.clone() };
-                (extent.own.end, extent.cols.end) = (own.start + 1, end);
-                (row < own.end).then(|| Run::Band { extent: rest, parts: Arc::clone(parts) })
+            Run::Band { extent, .. } | Run::Positions { extent, .. } => {
+                extent.own_in_text().len() * self.format.stride(extent.cols.len())
             }
-            _ => None,
         }
+    }
+
+    /// If `run` is the positions in a field that is too large to paint at once, cuts it down to its
+    /// first band, and returns the rest.
+    fn cut_to_band(&self, run: &mut Run) -> Option<Run> {
+        let Run::Positions { extent, offsets } = run else { return None };
+        let stride = self.format.stride(extent.size.cols);
+        let field_len = extent.size.rows.saturating_mul(stride as u64);
+        let band_rows = (self.tuning.chunk / stride).max(1) as u64;
+        let band_end = extent.own.start + band_rows;
+        if field_len <= self.tuning.hold as u64 || band_end >= extent.own.end {
+            return None;
+        }
+
+        // Each band finds its own mines by a binary search.
+        if extent.starts_field() {
+            Arc::make_mut(offsets).sort_unstable();
+        }
+        let reach = self.format.reach();
+        let rest = extent.band(band_end..extent.own.end, reach);
+        *extent = extent.band(extent.own.start..band_end, reach);
+        Some(Run::Positions { extent: rest, offsets: Arc::clone(offsets) })
+    }
+
+    /// If `run` has very wide rows, cuts it down to its first tile, which is some columns of one
+    /// row. Returns the rest, if there is any.
+    fn cut_to_tile(&self, run: &mut Run) -> Option<Run> {
+        let Run::Band { extent, parts } = run else { return None };
+        let cols = extent.size.cols;
+        if self.format.stride(cols) <= self.max_batch_len() {
+            return None;
+        }
+        let tile_cols = self.tuning.chunk.div_ceil(self.format.rows.pitch());
+        let tile_end = cols.min(extent.cols.start + tile_cols);
+
+        // In the rest, `cols` starts at the column where its first row continues.
+        let mut rest = extent.clone();
+        if tile_end == cols {
+            rest.own.start += 1;
+            rest.cols = 0..cols;
+        } else {
+            rest.cols = tile_end..cols;
+        }
+        extent.own.end = extent.own.start + 1;
+        extent.cols.end = tile_end;
+
+        if rest.own.is_empty() {
+            return None;
+        }
+        Some(Run::Band { extent: rest, parts: Arc::clone(parts) })
     }
 }

@@ -1,10 +1,9 @@
 //! Cutting text into lines, numbered as an editor shows them.
 //!
-//! A line ends with LF, CR LF, CR CR LF or a lone CR. [`LineCounter::cut`] is the only code that
-//! knows this rule. Other code knows only that nothing of a line end comes after an LF.
+//! A line ends with LF, CR LF, CR CR LF or a lone CR. [`LineCounter`] is the only code that knows
+//! this rule. Other code knows only that an LF is always the last byte of a line end.
 
-use crate::model::error::Error;
-
+/// How a line ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LineEnd {
     Lf,
@@ -17,8 +16,9 @@ pub(crate) enum LineEnd {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
-    /// Without its line end.
+    /// The text, without its line end.
     pub text: &'a [u8],
+    /// Lines count from 1.
     pub number: u64,
     pub end: LineEnd,
 }
@@ -27,12 +27,15 @@ pub(crate) fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// Cuts lines without looking ahead, so that a slow stream never has to wait for an LF after a CR.
+/// Cuts and numbers the lines of a text that arrives in pieces.
+///
+/// It yields a line at the first byte of its line end, so that a slow stream never has to wait for
+/// an LF after a CR. The rest of the line end is dropped when the next line is asked for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LineCounter {
     /// The number of the next line.
     pub next: u64,
-    /// The one or two CRs just passed, which an LF may still follow.
+    /// How many CRs have just been passed, which an LF may still follow. It is at most 2.
     open_crs: u8,
 }
 
@@ -41,58 +44,98 @@ impl LineCounter {
         Self { next, open_crs: 0 }
     }
 
-    /// Takes the next line off `text`, or else leaves the start of a line whose end has not come.
+    /// Takes the next line off the front of `text`. If no line ends in `text`, it returns `None`
+    /// and leaves the start of that line in `text`.
     pub fn cut<'a>(&mut self, text: &mut &'a [u8]) -> Option<Line<'a>> {
-        let (line, end) = if self.finish_line_end(text) {
-            (&[][..], LineEnd::Cr)
+        let has_found_empty_line = self.finish_line_end(text);
+        if has_found_empty_line {
+            return Some(self.number_line(b"", LineEnd::Cr));
+        }
+
+        let len = memchr::memchr2(b'\n', b'\r', text)?;
+        let (line, rest) = text.split_at(len);
+        *text = &rest[1..];
+        if rest[0] == b'\r' {
+            self.open_crs = 1;
+            Some(self.number_line(line, LineEnd::Cr))
         } else {
-            let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text)?);
-            (*text, self.open_crs) = (&rest[1..], u8::from(rest[0] == b'\r'));
-            (line, if rest[0] == b'\r' { LineEnd::Cr } else { LineEnd::Lf })
-        };
+            Some(self.number_line(line, LineEnd::Lf))
+        }
+    }
+
+    /// The line that the end of the input completes, if there is one. `rest` is what
+    /// [`LineCounter::cut`] has left.
+    fn cut_last<'a>(&mut self, rest: &'a [u8]) -> Option<Line<'a>> {
+        let open_crs = std::mem::take(&mut self.open_crs);
+        if !rest.is_empty() {
+            Some(self.number_line(rest, LineEnd::None))
+        } else if open_crs == 2 {
+            // No LF has followed the two CRs, so the second ends an empty line.
+            Some(self.number_line(b"", LineEnd::Cr))
+        } else {
+            None
+        }
+    }
+
+    fn number_line<'a>(&mut self, text: &'a [u8], end: LineEnd) -> Line<'a> {
+        let line = Line { text, number: self.next, end };
         self.next += 1;
-        Some(Line { text: line, number: self.next - 1, end })
+        line
     }
 
     /// Takes the rest of the last line's end off `text`. Returns true if a second CR turns out to
     /// end an empty line of its own.
     fn finish_line_end(&mut self, text: &mut &[u8]) -> bool {
-        loop {
-            self.open_crs = match (self.open_crs, text.first()) {
-                (0, _) | (_, None) => return false,
-                (_, Some(b'\n')) => 0,
-                (1, Some(b'\r')) => 2,
-                (crs, Some(_)) => {
-                    self.open_crs = crs - 1;
-                    return crs == 2;
+        while self.open_crs > 0
+            && let Some(&byte) = text.first()
+        {
+            match byte {
+                b'\n' => self.open_crs = 0,
+                b'\r' if self.open_crs == 1 => self.open_crs = 2,
+                _ => {
+                    // The first CR was a lone one. An LF may still complete a second.
+                    self.open_crs -= 1;
+                    return self.open_crs == 1;
                 }
-            };
+            }
             *text = &text[1..];
         }
+        false
     }
 
-    /// Passes over `count` whole lines that someone else has read, and returns the number of the
-    /// first. No LF may stand first in them.
+    /// Passes over `count` whole lines that other code has read, and returns the number of the
+    /// first. Their text must not start with the LF of an earlier line end.
     pub fn skip(&mut self, count: u64) -> u64 {
-        self.next += count + u64::from(std::mem::take(&mut self.open_crs) == 2);
-        self.next - count
+        if self.open_crs == 2 {
+            // No LF has followed the two CRs, so the second ended an empty line.
+            self.next += 1;
+        }
+        self.open_crs = 0;
+        let first = self.next;
+        self.next += count;
+        first
     }
 
-    /// Takes the rest of the last line's end off `text` at once, for a caller that has looked ahead.
-    /// It returns whether that line end, having started with CR, went on to an LF.
+    /// Completes the last line's end at once, for a caller that has read ahead. If its CR goes on
+    /// to an LF, this takes the rest of it off `text` and returns true.
     pub fn take_line_feed(&mut self, text: &mut &[u8]) -> bool {
-        let (mut counter, mut rest) = (*self, *text);
-        let went_on =
-            !counter.finish_line_end(&mut rest) && text[..text.len() - rest.len()].ends_with(b"\n");
-        *text = if went_on { rest } else { text };
+        let mut rest = *text;
+        let has_found_empty_line = self.finish_line_end(&mut rest);
         self.open_crs = 0;
-        went_on
+
+        let taken = &text[..text.len() - rest.len()];
+        let has_line_feed = !has_found_empty_line && taken.ends_with(b"\n");
+        if has_line_feed {
+            *text = rest;
+        }
+        has_line_feed
     }
 }
 
-/// The lines of a whole text.
+/// An iterator over the lines of a whole text.
 #[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
+    /// The text that has not been yielded. It may start with the rest of a line end.
     pub rest: &'a [u8],
     counter: LineCounter,
 }
@@ -113,30 +156,33 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        self.counter.cut(&mut self.rest).or_else(|| {
-            // At the end of the text, a second CR has ended a line too.
-            let end = if self.rest.is_empty() { LineEnd::Cr } else { LineEnd::None };
-            let is_line = std::mem::take(&mut self.counter.open_crs) == 2 || !self.rest.is_empty();
-            is_line.then(|| Line {
-                text: std::mem::take(&mut self.rest),
-                number: self.counter.next,
-                end,
-            })
-        })
+        if let Some(line) = self.counter.cut(&mut self.rest) {
+            return Some(line);
+        }
+        let rest = std::mem::take(&mut self.rest);
+        self.counter.cut_last(rest)
     }
 }
 
-/// The length of the first line of `text`, with enough after it that no line end is cut in two.
+/// The length of the first line of `text`, with all the CRs after it and any LF after those. So
+/// no line end is cut in two there.
 pub(crate) fn first_line_len(text: &[u8]) -> usize {
-    let len = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
-    let crs = text[len..].iter().take_while(|&&byte| byte == b'\r').count();
-    len + crs + usize::from(text.get(len + crs) == Some(&b'\n'))
+    let mut len = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+    while text.get(len) == Some(&b'\r') {
+        len += 1;
+    }
+    if text.get(len) == Some(&b'\n') {
+        len += 1;
+    }
+    len
 }
 
-/// The length of the lines in `text` whose ends are surely complete.
+/// The length of the lines in `text` whose ends are surely complete. An LF may still follow a CR
+/// at the end of `text`, so that line is left out.
 pub(crate) fn whole_lines_len(text: &[u8]) -> usize {
-    let sure = &text[..text.len() - text.iter().rev().take_while(|&&byte| byte == b'\r').count()];
-    memchr::memrchr2(b'\n', b'\r', sure).map_or(0, |last| last + 1)
+    let trailing_crs = text.iter().rev().take_while(|&&byte| byte == b'\r').count();
+    let settled = &text[..text.len() - trailing_crs];
+    memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1)
 }
 
 /// Joins the lines that cross from one piece of text to the next.
@@ -151,30 +197,31 @@ impl LineJoiner {
         Self { counter: LineCounter::starting_at(1), partial: Vec::new() }
     }
 
-    /// Hands `each` the lines that end in `text` until it returns a result, and keeps the rest.
+    /// Calls `read_line` on each line that ends in `text`, and keeps the rest for the next call.
+    /// It stops at the first `Some` that `read_line` returns, and returns that.
     pub fn feed<T>(
         &mut self,
         mut text: &[u8],
-        mut each: impl FnMut(Line) -> Result<Option<T>, Error>,
-    ) -> Result<Option<T>, Error> {
+        mut read_line: impl FnMut(Line) -> Option<T>,
+    ) -> Option<T> {
         while let Some(line) = self.counter.cut(&mut text) {
             let result = if self.partial.is_empty() {
-                each(line)
+                read_line(line)
             } else {
                 self.partial.extend_from_slice(line.text);
-                each(Line { text: &self.partial, ..line })
+                read_line(Line { text: &self.partial, ..line })
             };
             self.partial.clear();
-            if !matches!(result, Ok(None)) {
+            if result.is_some() {
                 return result;
             }
         }
         self.partial.extend_from_slice(text);
-        Ok(None)
+        None
     }
 
-    /// The last line, if the input has ended without a line end.
-    pub fn last(&self) -> Option<Line<'_>> {
-        Lines::new(&self.partial, self.counter.next).next()
+    /// The line that the end of the input completes, if there is one.
+    pub fn last_line(&self) -> Option<Line<'_>> {
+        LineCounter::starting_at(self.counter.next).cut_last(&self.partial)
     }
 }

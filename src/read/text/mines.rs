@@ -4,69 +4,78 @@ use std::collections::HashSet;
 
 use crate::model::field::Size;
 
-/// Up to this many cells, one bit for each takes less time than hashing.
-const SMALL_AREA: u64 = 1 << 20;
+/// For a field of up to this many bytes, a bitmap of its mines takes less time than hashing.
+const MAX_BITMAP_BITS: u64 = 1 << 20;
+/// Room is reserved for at most this many mines, so that a header alone cannot claim much memory.
+const MAX_RESERVED_MINES: u64 = 4096;
 
-/// Each mine is the offset that it would have in the field's rows.
 #[derive(Default)]
 pub struct MineList {
-    /// In the order given.
+    /// The offset that each mine would have in the field's rows, in the order given. A row takes
+    /// one byte for each cell and one for its line feed.
     pub offsets: Vec<u64>,
     size: Size,
     /// Positions in reading order cannot repeat, so this is built only once they leave that order.
-    seen: Option<MineSet>,
-}
-
-enum MineSet {
-    Bits(Vec<u64>),
-    Hashed(HashSet<u64>),
-}
-
-impl MineSet {
-    #[inline]
-    fn insert(&mut self, offset: u64) -> bool {
-        match self {
-            Self::Bits(words) => {
-                let (word, bit) = (&mut words[offset as usize / 64], 1 << (offset % 64));
-                std::mem::replace(word, *word | bit) & bit == 0
-            }
-            Self::Hashed(set) => set.insert(offset),
-        }
-    }
+    seen: Option<OffsetSet>,
 }
 
 impl MineList {
+    /// An empty list for a field whose header promises this many `mines`.
     pub fn new(size: Size, mines: u64) -> Self {
-        // A header alone must not claim much memory.
-        Self { offsets: Vec::with_capacity(mines.min(4096) as usize), size, seen: None }
+        let offsets = Vec::with_capacity(mines.min(MAX_RESERVED_MINES) as usize);
+        Self { offsets, size, seen: None }
     }
 
-    /// Adds mines for as long as [`MineList::push`] would, and returns their number.
+    /// Adds mines for as long as [`MineList::push`] accepts them, and returns how many it added.
     #[inline(always)]
     pub fn extend(&mut self, mut cells: impl Iterator<Item = [u64; 2]>) -> usize {
-        let (before, Size { rows, cols }) = (self.offsets.len(), self.size);
-        // This loop is for mines in reading order, and keeps its state in registers.
-        let mut least = if self.seen.is_some() {
-            u64::MAX
-        } else {
-            self.offsets.last().map_or(0, |last| last + 1)
-        };
-        let mut offsets = std::mem::take(&mut self.offsets);
-        let out_of_order = cells.find(|&[row, col]| {
-            let offset = row.wrapping_mul(cols as u64 + 1).wrapping_add(col);
-            let is_next = (row < rows) & (col < cols as u64) & (offset >= least);
-            if is_next {
-                offsets.push(offset);
-                least = offset + 1;
+        let len_before = self.offsets.len();
+        if let Some(cell) = self.extend_in_reading_order(&mut cells)
+            && self.push(cell)
+        {
+            for cell in cells {
+                if !self.push(cell) {
+                    break;
+                }
             }
-            !is_next
-        });
-        self.offsets = offsets;
-        _ = out_of_order.is_some_and(|cell| self.push(cell) && cells.all(|cell| self.push(cell)));
-        self.offsets.len() - before
+        }
+        self.offsets.len() - len_before
     }
 
-    /// Adds a mine, unless its cell is outside the field or has one already.
+    /// Adds mines for as long as they are in the field and in reading order. Returns the first
+    /// that is not.
+    #[inline(always)]
+    fn extend_in_reading_order(
+        &mut self,
+        cells: &mut impl Iterator<Item = [u64; 2]>,
+    ) -> Option<[u64; 2]> {
+        let rows = self.size.rows;
+        let cols = self.size.cols as u64;
+        let mut min_offset = match self.offsets.last() {
+            // Once the order has been left, every mine must be looked up.
+            _ if self.seen.is_some() => u64::MAX,
+            Some(last) => last + 1,
+            None => 0,
+        };
+
+        // The vector is moved to a local, so that the loop can keep all its state in registers.
+        let mut offsets = std::mem::take(&mut self.offsets);
+        let mut first_refused = None;
+        for [row, col] in cells {
+            let offset = row.wrapping_mul(cols + 1).wrapping_add(col);
+            let is_next = (row < rows) & (col < cols) & (offset >= min_offset);
+            if !is_next {
+                first_refused = Some([row, col]);
+                break;
+            }
+            offsets.push(offset);
+            min_offset = offset + 1;
+        }
+        self.offsets = offsets;
+        first_refused
+    }
+
+    /// Adds a mine. Returns false if its cell is outside the field or has a mine already.
     #[inline(always)]
     pub fn push(&mut self, [row, col]: [u64; 2]) -> bool {
         if row >= self.size.rows || col >= self.size.cols as u64 {
@@ -75,22 +84,52 @@ impl MineList {
         let offset = row * (self.size.cols as u64 + 1) + col;
         let is_in_order =
             self.seen.is_none() && self.offsets.last().is_none_or(|&last| last < offset);
-        let is_new = is_in_order || self.look_up(offset);
+        let is_new = is_in_order || self.mark_as_seen(offset);
         if is_new {
             self.offsets.push(offset);
         }
         is_new
     }
 
-    fn look_up(&mut self, offset: u64) -> bool {
-        let seen = self.seen.get_or_insert_with(|| {
-            let mut seen = match self.size.cells() + self.size.rows {
-                area @ ..=SMALL_AREA => MineSet::Bits(vec![0; area.div_ceil(64) as usize]),
-                _ => MineSet::Hashed(HashSet::new()),
-            };
-            self.offsets.iter().for_each(|&offset| _ = seen.insert(offset));
-            seen
-        });
+    /// Returns whether `offset` is new.
+    fn mark_as_seen(&mut self, offset: u64) -> bool {
+        let seen = self.seen.get_or_insert_with(|| OffsetSet::new(self.size, &self.offsets));
         seen.insert(offset)
+    }
+}
+
+enum OffsetSet {
+    Bitmap(Vec<u64>),
+    Hashed(HashSet<u64>),
+}
+
+impl OffsetSet {
+    /// A set for a field of `size`, which holds `offsets`.
+    fn new(size: Size, offsets: &[u64]) -> Self {
+        let field_bytes = size.cells() + size.rows;
+        let mut set = if field_bytes <= MAX_BITMAP_BITS {
+            Self::Bitmap(vec![0; field_bytes.div_ceil(64) as usize])
+        } else {
+            Self::Hashed(HashSet::new())
+        };
+        for &offset in offsets {
+            set.insert(offset);
+        }
+        set
+    }
+
+    /// Returns whether `offset` is new.
+    #[inline]
+    fn insert(&mut self, offset: u64) -> bool {
+        match self {
+            Self::Bitmap(words) => {
+                let word = &mut words[offset as usize / 64];
+                let bit = 1 << (offset % 64);
+                let is_new = *word & bit == 0;
+                *word |= bit;
+                is_new
+            }
+            Self::Hashed(set) => set.insert(offset),
+        }
     }
 }

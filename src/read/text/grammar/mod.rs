@@ -1,171 +1,239 @@
 //! Which line may follow which.
 //!
 //! The grammar alone decides what an input means, and it finds every fault. The fast routes only
-//! pass over text in which it would find nothing to say, and then tell it with the `skip` methods.
+//! pass over text in which it would find no fault and no warning, and then tell it what they
+//! passed with the methods in [`accept`].
 //!
-//! This file sends each line to [`field`], to [`whole`] or to [`framing`], which is all that stands around the fields.
+//! This file holds the grammar's state, and sends each line to one of these:
+//!
+//! - [`field`]: a header, and the rows or positions below it.
+//! - [`bare`]: the rows of a field that has no header.
+//! - [`one_line`]: a field that stands on one line.
+//! - [`framing`]: titles, the count of fields, the terminator and whatever follows it.
 
+mod accept;
+mod bare;
 mod field;
 mod framing;
-mod whole;
+mod one_line;
 
 use bytes::Bytes;
 
-use super::diagnose::{self, Before};
+use self::bare::BareField;
+use super::diagnose::{self, Preceding};
 use super::lines::{Line, LineEnd, Lines};
 use super::mines::MineList;
-use super::syntax;
+use super::syntax::{self, NotRow};
 use crate::model::error::{Advice, Error, Warning};
 use crate::model::field::{MAX_LINE, Size};
 use crate::model::format::{Framing, Header, PartialHeader};
-use crate::read::options::{Rules, Strictness};
+use crate::read::options::{ReadRules, Strictness};
 
-/// Enough of a header line for its excerpt.
-const HEADER_KEPT: usize = 256;
+/// How many bytes of a header line are kept, which is enough for an excerpt.
+const MAX_KEPT_HEADER_LEN: usize = 256;
 
+/// What the next line that is not blank should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
+    /// The number of fields.
     Count,
+    /// A line of a header. In a format without headers, a row takes its place.
     Header(PartialHeader),
-    Rows {
-        size: Size,
-        seen: u64,
-    },
+    /// A row of a field of `size`, of which `seen` rows have been read.
+    Rows { size: Size, seen: u64 },
+    /// The position of a mine.
     Positions(Header),
-    /// The terminator has been read.
+    /// Nothing, since the terminator has been read.
     End,
 }
 
-/// Where the header of the open field starts. It is only looked up if the field is cut short.
+/// Where a header starts. The line is only looked up if an error has to point at it.
 #[derive(Default)]
 pub struct HeaderPlace {
-    /// Whole lines.
+    /// Whole lines, among which is the header.
     pub text: Bytes,
+    /// The number of the first line of `text`.
     pub first_line: u64,
-    /// Counts the lines of `text` that are not blank, from 0.
+    /// How many lines that are not blank come before the header in `text`.
     pub index: usize,
 }
 
 impl HeaderPlace {
     fn of(line: Line) -> Self {
-        let text = Bytes::copy_from_slice(&line.text[..line.text.len().min(HEADER_KEPT)]);
-        Self { text, first_line: line.number, index: 0 }
+        let kept = &line.text[..line.text.len().min(MAX_KEPT_HEADER_LEN)];
+        Self { text: Bytes::copy_from_slice(kept), first_line: line.number, index: 0 }
     }
 
     fn line(&self) -> Line<'_> {
-        let whole = Line { text: &self.text, number: self.first_line, end: LineEnd::None };
-        let lines = Lines::new(whole.text, whole.number);
-        lines.filter(|line| !syntax::is_blank(line.text)).nth(self.index).unwrap_or(whole)
+        let lines = Lines::new(&self.text, self.first_line);
+        let header = lines.filter(|line| !syntax::is_blank(line.text)).nth(self.index);
+        // All that was kept of a long line may be separators.
+        header.unwrap_or(Line { text: &self.text, number: self.first_line, end: LineEnd::None })
     }
 }
 
+/// The number of fields that an input says it has, and the line that says so.
+struct StatedCount {
+    fields: u64,
+    place: HeaderPlace,
+}
+
+/// Which of the warnings that are given only once have been given.
+#[derive(Default)]
+struct WarningsGiven {
+    joined_fields: bool,
+    text_after_terminator: bool,
+    short_row: bool,
+}
+
+/// The state of reading an input line by line.
 pub struct Grammar {
-    pub rules: Rules,
+    pub rules: ReadRules,
     pub expect: Expect,
-    /// The fields begun, and the cells of those that are complete.
-    pub fields: u64,
-    pub cells: u64,
+    /// The number of fields so far, including an open one whose header has been read.
+    pub fields_begun: u64,
+    /// The number of cells in the fields that are complete.
+    pub total_cells: u64,
+    /// The warnings that the caller has not yet taken.
     pub warnings: Vec<Warning>,
-    pub row: Vec<u8>,
+    /// The cells that the last line yielded, one byte each: a row, or else a whole field.
+    pub new_cells: Vec<u8>,
+    /// The mines of the latest field, in a format that gives them by position.
     pub mines: MineList,
-    before: Before,
-    header: HeaderPlace,
-    /// The number of fields that the input gives for itself, and where it does.
-    count: Option<(u64, HeaderPlace)>,
-    titles: usize,
+
+    preceding: Preceding,
+    /// The header of the open field.
+    header_place: HeaderPlace,
+    stated_count: Option<StatedCount>,
+    bare_field: BareField,
+    titles_seen: usize,
     /// The warning about titles, which waits until a field shows that they were titles.
     title_warning: Option<Error>,
     /// The fault in a header whose numbers so far are zeros. It is dropped if the header turns out
     /// to be the terminator.
-    unless_terminator: Option<Error>,
-    /// The two warnings about text after a terminator are each given only once.
-    warned_of_join: bool,
-    warned_of_text: bool,
-    warned_of_short_row: bool,
-    bare: whole::BareField,
+    fault_unless_terminator: Option<Error>,
+    warnings_given: WarningsGiven,
 }
 
 impl Grammar {
-    pub fn new(rules: Rules) -> Self {
-        let (is_counted, header) =
-            (rules.format.framing == Framing::Count, rules.format.header.start());
+    pub fn new(rules: ReadRules) -> Self {
+        let expect = match rules.format.framing {
+            Framing::Count => Expect::Count,
+            _ => Expect::Header(rules.format.header.start()),
+        };
         Self {
             rules,
-            expect: if is_counted { Expect::Count } else { Expect::Header(header) },
-            fields: 0,
-            cells: 0,
+            expect,
+            fields_begun: 0,
+            total_cells: 0,
             warnings: Vec::new(),
-            row: Vec::new(),
+            new_cells: Vec::new(),
             mines: MineList::default(),
-            before: Before::Nothing,
-            header: HeaderPlace::default(),
-            count: None,
-            titles: 0,
+            preceding: Preceding::Nothing,
+            header_place: HeaderPlace::default(),
+            stated_count: None,
+            bare_field: BareField::default(),
+            titles_seen: 0,
             title_warning: None,
-            unless_terminator: None,
-            warned_of_join: false,
-            warned_of_text: false,
-            warned_of_short_row: false,
-            bare: Default::default(),
+            fault_unless_terminator: None,
+            warnings_given: WarningsGiven::default(),
         }
     }
 
-    /// Reads the next line. If that yields cells, it returns the size of their field: the line
-    /// completed one or more rows, now in [`Grammar::row`], or it completed the positions in [`Grammar::mines`].
-    pub fn line(&mut self, line: Line) -> Result<Option<Size>, Error> {
+    /// Reads the next line. If that yields cells, it returns the size of their field.
+    ///
+    /// A line yields cells if it completes one or more rows, which are then in
+    /// [`Grammar::new_cells`], or if it completes the positions in [`Grammar::mines`].
+    pub fn read_line(&mut self, line: Line) -> Result<Option<Size>, Error> {
         self.check_length(line.text.len(), line.number)?;
-        let format = self.rules.format;
         if syntax::is_blank(syntax::content(line)) && !self.takes_blank_line_for_row(line) {
-            let is_bare = format.header.is_bare() && !format.has_space_cell();
-            return if is_bare { self.bare_blank(line) } else { self.blank(line).map(|()| None) };
-        } else if line.number == 1 {
+            return self.read_blank_line(line);
+        }
+        if line.number == 1 {
             diagnose::refuse_archive(line)?;
         }
         if self.is_title(line) {
-            return self.title(line).map(|()| None);
+            self.read_title(line)?;
+            return Ok(None);
         }
-        let field = self.fields;
-        let cells = match (self.expect, &self.rules.format.positions) {
-            (Expect::Count, _) => return self.count_line(line).map(|()| None),
-            (Expect::End, _) => return self.after_terminator(line),
-            (Expect::Header(_), _) if format.header.is_bare() => {
-                return self
-                    .bare_row(line)
-                    .map(|()| None)
-                    .map_err(|error| error.in_field(field + 1));
+
+        let field = self.fields_begun;
+        match self.expect {
+            Expect::Count => {
+                self.read_count(line)?;
+                Ok(None)
             }
-            (Expect::Header(partial), _) => return self.header_line(line, partial),
-            (Expect::Rows { size, seen }, _) => self.row_line(line, size, seen),
-            (Expect::Positions(header), Some(format)) => {
-                self.position_line(line, header.size, format)
+            Expect::Header(_) if self.rules.format.header.is_bare() => {
+                self.read_bare_row(line).map_err(|error| error.in_field(field + 1))?;
+                Ok(None)
             }
-            _ => return Ok(None),
-        };
-        cells.map_err(|error| error.in_field(field))
+            Expect::Header(partial) => self.read_header_line(line, partial),
+            Expect::Rows { size, seen } => {
+                self.read_row(line, size, seen).map_err(|error| error.in_field(field))?;
+                Ok(Some(size))
+            }
+            Expect::Positions(header) => {
+                self.read_position(line, header.size).map_err(|error| error.in_field(field))
+            }
+            Expect::End => self.read_after_terminator(line),
+        }
     }
 
-    /// Where a space is a cell, a blank line is a row wherever a row is due. A Markdown fence never is.
+    /// Where a space is a cell, a blank line is a row wherever a row is due. A Markdown fence
+    /// never is one.
     fn takes_blank_line_for_row(&self, line: Line) -> bool {
-        let (format, text) = (self.rules.format, syntax::content(line));
-        let is_due = match self.expect {
+        let format = self.rules.format;
+        if !format.has_space_cell() {
+            return false;
+        }
+        let is_row_due = match self.expect {
             Expect::Header(_) => format.header.is_empty() && self.has_room_for(1),
-            expect => matches!(expect, Expect::Rows { .. }),
+            Expect::Rows { .. } => true,
+            Expect::Count | Expect::Positions(_) | Expect::End => false,
         };
-        let is_past_the_end = line.end == LineEnd::None && syntax::tokens(text).next().is_none();
-        format.has_space_cell()
-            && is_due
-            && !is_past_the_end
-            && syntax::marks(text).next().is_none()
+        let text = syntax::content(line);
+        // A Ctrl-Z or an invisible character after the last line end is no line.
+        let is_past_last_line = line.end == LineEnd::None && syntax::tokens(text).next().is_none();
+        is_row_due && !is_past_last_line && syntax::has_only_separators(text)
+    }
+
+    fn read_blank_line(&mut self, line: Line) -> Result<Option<Size>, Error> {
+        let format = self.rules.format;
+        if format.header.is_bare() && !format.has_space_cell() {
+            return self.read_blank_between_bare_fields(line);
+        }
+        self.check_blank_line(line)?;
+        Ok(None)
+    }
+
+    /// Refuses a blank line if only canonical text is read.
+    fn check_blank_line(&self, line: Line) -> Result<(), Error> {
+        if !self.rules.is_canonical() {
+            return Ok(());
+        }
+        let header = &self.rules.format.header;
+        let expected = match self.expect {
+            Expect::Count => "the number of fields",
+            Expect::Header(_) if self.has_room_for(1) && !header.is_empty() => "a header",
+            Expect::Header(_) if header.is_bare() => "a row",
+            Expect::Rows { .. } => "a row",
+            Expect::Positions(_) => "a position",
+            Expect::Header(_) | Expect::End => "the end of the input",
+        };
+        let found = if line.text.is_empty() { "a blank line".to_owned() } else { line.describe(0) };
+        let error = line.fault(0, format!("found {found}, expected {expected}"));
+        Err(error.in_field(self.open_field()).with_advice(Advice::Tidy))
     }
 
     /// Refuses a line, or the start of one, that is too long to hold.
-    pub fn check_length(&self, len: usize, number: u64) -> Result<(), Error> {
+    pub fn check_length(&self, len: usize, line_number: u64) -> Result<(), Error> {
         if len > MAX_LINE {
-            return Err(diagnose::long_line(number).in_field(self.open_field()));
+            return Err(diagnose::long_line(line_number).in_field(self.open_field()));
         }
         Ok(())
     }
 
+    /// Records a warning, or returns it as an error if the rules allow no warnings.
     pub fn warn(&mut self, warning: Error) -> Result<(), Error> {
         match self.rules.strictness {
             Strictness::Lenient => self.warnings.push(Warning(warning)),
@@ -175,70 +243,74 @@ impl Grammar {
         Ok(())
     }
 
-    /// The number of the field whose rows or positions are being read.
+    /// The number of the field whose header has been read, and whose rows or positions are due.
     pub fn open_field(&self) -> Option<u64> {
-        matches!(self.expect, Expect::Rows { .. } | Expect::Positions(_)).then_some(self.fields)
+        match self.expect {
+            Expect::Rows { .. } | Expect::Positions(_) => Some(self.fields_begun),
+            Expect::Count | Expect::Header(_) | Expect::End => None,
+        }
     }
 
-    /// Whether the `skip` methods may be used here: among rows, or where a header starts.
-    pub fn can_skip(&self) -> bool {
-        self.title_warning.is_none()
-            && matches!(
-                self.expect,
-                Expect::Header(PartialHeader { read: 0, .. }) | Expect::Rows { .. }
-            )
+    /// The number of fields that have been read to their end.
+    pub fn fields_ended(&self) -> u64 {
+        match self.open_field() {
+            Some(number) => number - 1,
+            None => self.fields_begun,
+        }
     }
 
     /// Whether some rows of a field have been read, and more may follow.
     pub fn is_between_rows(&self) -> bool {
-        matches!(self.expect, Expect::Rows { seen: 1.., .. }) || self.bare.rows > 0
+        matches!(self.expect, Expect::Rows { seen: 1.., .. }) || self.bare_field.has_rows()
     }
 
-    /// The rows that the open field still lacks.
-    pub fn rows_due(&self) -> Size {
-        match self.expect {
-            Expect::Rows { size, seen } => Size::new(size.rows - seen, size.cols),
-            _ => Size::default(),
-        }
-    }
-
-    /// The rows that may come before the next header. Without headers, every line is a row.
-    pub fn max_lead(&self) -> Size {
-        match self.rules.format.header.fixed_size {
-            Some(size) => Size::new(u64::MAX, size.cols),
-            None => self.rows_due(),
-        }
-    }
-
-    fn blank(&self, line: Line) -> Result<(), Error> {
-        let expected = match self.expect {
-            _ if !self.rules.is_canonical() => return Ok(()),
-            Expect::Count => "the number of fields",
-            Expect::Header(_) if self.has_room_for(1) && !self.rules.format.header.is_empty() => {
-                "a header"
-            }
-            Expect::Header(_) if self.rules.format.header.is_bare() => "a row",
-            Expect::Rows { .. } => "a row",
-            Expect::Positions(_) => "a position",
-            _ => "the end of the input",
-        };
-        let found = if line.text.is_empty() { "a blank line".to_owned() } else { line.describe(0) };
-        let error = line.fault(0, format!("found {found}, expected {expected}"));
-        Err(error.in_field(self.open_field()).with_advice(Advice::Tidy))
-    }
-
-    /// Where only canonical text is read, refuses a line unless `write` writes just that.
-    fn require_canonical(&self, line: Line, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), Error> {
+    /// If only canonical text is read, refuses a line unless it is just what `write_line` writes.
+    fn require_canonical(
+        &self,
+        line: Line,
+        write_line: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<(), Error> {
         if !self.rules.is_canonical() {
             return Ok(());
         }
         let mut canonical = Vec::new();
-        write(&mut canonical);
+        write_line(&mut canonical);
+        // The line feed is compared apart from the text.
         canonical.pop();
         if line.end == LineEnd::Lf && line.text == canonical {
             Ok(())
         } else {
             Err(diagnose::untidy(line, &canonical))
         }
+    }
+
+    /// Reads up to `max_cells` cells, from the offset `start` of a line on, into
+    /// [`Grammar::new_cells`].
+    fn read_cells(&mut self, line: Line, start: usize, max_cells: usize) -> Result<(), NotRow> {
+        let text = &syntax::content(line)[start..];
+        syntax::read_cells(text, self.rules.format, max_cells, &mut self.new_cells)
+            .map_err(|why| why.moved_by(start))
+    }
+
+    /// Where a space is a cell, fills [`Grammar::new_cells`] up to `len` with spaces, since editors
+    /// remove them from the ends of lines.
+    fn fill_with_spaces(&mut self, line: Line, len: usize) -> Result<(), Error> {
+        if !self.rules.format.has_space_cell() || self.new_cells.len() >= len {
+            return Ok(());
+        }
+        if len > MAX_LINE {
+            return Err(diagnose::field_too_large(line.number));
+        }
+        self.new_cells.resize(len, b' ');
+        self.warn_of_short_row(line.number)
+    }
+
+    fn warn_of_short_row(&mut self, line_number: u64) -> Result<(), Error> {
+        if self.warnings_given.short_row {
+            return Ok(());
+        }
+        self.warnings_given.short_row = true;
+        let warning = Error::input("a short row is filled with spaces, which are safe cells");
+        self.warn(warning.on_line(line_number))
     }
 }
