@@ -1,9 +1,19 @@
 //! Built-in formats and format files, in every command.
 
+use std::{fs, io};
+
+use fieldsweep::{Format, Solver};
+
 use crate::support::{Folder, project, tree};
 
+/// The format files in `tests/stored/format-1`, each with an input and its answer.
+const STORED_FORMATS: [&str; 2] = ["grid", "positions"];
+
+/// The names of the built-in formats.
 pub fn built_in() -> Vec<String> {
-    fieldsweep::Format::built_in().map(|format| format.to_string()).collect()
+    let names: Vec<String> = Format::built_in().map(|format| format.to_string()).collect();
+    assert!(!names.is_empty());
+    names
 }
 
 #[test]
@@ -12,25 +22,35 @@ fn version_1_format_files_keep_their_meaning() {
     for (name, bytes) in tree(&project("tests/stored/format-1")) {
         folder.write(&name, bytes);
     }
-    for name in ["grid", "positions"] {
+
+    for name in STORED_FORMATS {
+        let answer = folder.text(&format!("{name}.ans"));
         folder.run(&format!("validate {name}.in -f {name}.toml")).ok();
-        folder
-            .run(&format!("solve {name}.in -f {name}.toml"))
-            .ok()
-            .prints(&folder.text(&format!("{name}.ans")));
+        folder.run(&format!("solve {name}.in -f {name}.toml")).ok().prints(&answer);
     }
+}
+
+#[test]
+fn every_built_in_format_is_listed() {
+    let listing = Folder::new().run("formats").ok().out;
+
+    let first_column: Vec<&str> =
+        listing.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(first_column, built_in());
 }
 
 #[test]
 fn a_built_in_format_is_the_file_that_is_printed_for_it() {
     let folder = Folder::new();
     for name in built_in() {
-        folder.run("formats").ok().shows(&name);
-        folder.write("copy.toml", folder.run(&format!("formats {name}")).ok().out);
+        let printed = folder.run(&format!("formats {name}")).ok().out;
+        folder.write("copy.toml", printed);
+
         folder.run(&format!("gen -f {name} --seed 4 -o in --answer ans")).ok();
         folder.run("gen -f copy.toml --seed 4").ok().prints(&folder.text("in"));
+
         if name == "p2670" {
-            // `gen` writes ten fields wherever the format can hold them.
+            // `gen` writes ten fields wherever the format can hold them, but this judge gives one.
             folder.run("gen -f p2670 --fields 1 -o in --answer ans").ok();
         }
         folder.run("validate in -f copy.toml").ok();
@@ -42,23 +62,38 @@ fn a_built_in_format_is_the_file_that_is_printed_for_it() {
 #[test]
 fn a_seed_lays_the_same_mines_in_every_format_and_conversion_agrees() {
     let folder = Folder::new();
-    for name in built_in().iter().filter(|&name| name != "detector") {
-        let shape = if name == "a867" { "--rows 15 --cols 30" } else { "--rows 9 --cols 9" };
-        let made = |format: &str| {
-            folder.run(&format!("gen -f {format} --fields 1 --seed 8 {shape}")).ok().out
-        };
-        folder.pipe(&format!("convert --to {name}"), made("uva")).ok().prints(&made(name));
-        folder.pipe(&format!("convert -f {name} --to uva"), made(name)).ok().prints(&made("uva"));
+    for name in built_in() {
+        // This format has no hints, and cannot be converted.
+        if name == "detector" {
+            continue;
+        }
+        // The format a867 has a fixed size.
+        let size = if name == "a867" { "--rows 15 --cols 30" } else { "--rows 9 --cols 9" };
+        let generate = format!("gen --fields 1 --seed 8 {size}");
+        let in_uva = folder.run(&format!("{generate} -f uva")).ok().out;
+        let in_format = folder.run(&format!("{generate} -f {name}")).ok().out;
+
+        folder.pipe(&format!("convert --to {name}"), &in_uva).ok().prints(&in_format);
+        folder.pipe(&format!("convert -f {name} --to uva"), &in_format).ok().prints(&in_uva);
     }
-    assert_ne!(folder.pipe("convert --to d625", "1 2\n*?\n").says("square").code, Some(0));
-    folder.run("gen -f abc075b --fields 2").exits(2);
+}
+
+#[test]
+fn what_a_format_cannot_hold_is_refused() {
+    let folder = Folder::new();
+    folder
+        .pipe("convert --to d625", "1 2\n*?\n")
+        .exits(1)
+        .says("d625 cannot hold a field of 1x2, only squares");
+    folder.run("gen -f abc075b --fields 2").exits(2).says("abc075b input holds exactly one field");
 }
 
 #[test]
 fn a_bad_format_file_is_trouble_with_its_line_and_key() {
     let folder = Folder::new();
     folder.write("bad.toml", "[input]\nfields = 'many'\n");
-    folder.run("gen -f bad.toml").exits(2).says("bad.toml:2").says("fields").says("zeros");
+
+    folder.run("gen -f bad.toml").exits(2).says("bad.toml:2: input.fields").says("zeros");
 }
 
 #[test]
@@ -69,15 +104,14 @@ fn an_input_in_another_built_in_format_is_named() {
 #[test]
 fn a_dataset_needs_no_format_file() {
     let folder = Folder::new();
-    for name in ["grid", "positions"] {
-        folder.write(
-            "own.toml",
-            std::fs::read(project(&format!("tests/stored/format-1/{name}.toml"))).unwrap(),
-        );
-        folder
-            .run(&format!("dataset -f own.toml -o {name} --layout domjudge --max-bytes 20000"))
-            .ok();
-        std::fs::remove_file(folder.path("own.toml")).unwrap();
+    for name in STORED_FORMATS {
+        let format_file = project(&format!("tests/stored/format-1/{name}.toml"));
+        folder.write("own.toml", fs::read(format_file).unwrap());
+        let flags = "-f own.toml --layout domjudge --max-bytes 20000";
+        folder.run(&format!("dataset -o {name} {flags}")).ok();
+
+        fs::remove_file(folder.path("own.toml")).unwrap();
+
         folder.run(&format!("audit {name} --strict")).ok();
         #[cfg(unix)]
         folder.run(&format!("judge {name} {name}/submissions/accepted/sol.c")).ok();
@@ -86,11 +120,9 @@ fn a_dataset_needs_no_format_file() {
 
 #[test]
 fn the_format_of_a_summary_can_be_given_to_another_job() {
-    use fieldsweep::{Format, Solver};
-
     let input = b"2 2\n*.\n..\n";
     let cross = Format::from_toml("cross", "neighbours = 4").unwrap();
-    let summary = Solver::new().format(cross).solve_slice(input, std::io::sink()).unwrap();
+    let summary = Solver::new().format(cross).solve_slice(input, io::sink()).unwrap();
     assert_eq!(summary.format, cross);
 
     let mut answer = Vec::new();
@@ -100,8 +132,6 @@ fn the_format_of_a_summary_can_be_given_to_another_job() {
 
 #[test]
 fn every_built_in_format_parses_from_its_name_and_from_its_text() {
-    use fieldsweep::Format;
-
     for format in Format::built_in() {
         let name = format.to_string();
         assert_eq!(name.to_uppercase().parse::<Format>().unwrap(), format);

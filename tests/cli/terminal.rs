@@ -5,99 +5,162 @@ use std::io::{Read, Write};
 use std::process::{Child, Stdio};
 
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 
 use crate::support::{Folder, PATIENCE, UVA, UVA_ANSWER, wait_until};
 
-struct OnTerminal {
-    child: Child,
-    screen: File,
-    /// Keeps the terminal open after the command has ended.
-    _terminal: File,
+/// The two ends of a pseudo-terminal.
+struct Terminal {
+    /// Reading it gives what is on the screen, and writing it types.
+    user_end: File,
+    command_end: File,
 }
 
-/// The user's side of a new terminal, and the command's side.
-fn open_terminal() -> (File, File) {
-    let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
-    let name = pty::ptsname(&screen, Vec::new()).unwrap();
-    let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY | rustix::fs::OFlags::CLOEXEC;
-    let terminal = rustix::fs::open(&name, flags, rustix::fs::Mode::empty()).unwrap();
-    (screen.into(), terminal.into())
+impl Terminal {
+    fn open() -> Self {
+        let user_end = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        pty::grantpt(&user_end).unwrap();
+        pty::unlockpt(&user_end).unwrap();
+
+        let name = pty::ptsname(&user_end, Vec::new()).unwrap();
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let command_end = rustix::fs::open(&name, flags, Mode::empty()).unwrap();
+        Self { user_end: user_end.into(), command_end: command_end.into() }
+    }
+}
+
+/// A running command whose standard error is a terminal, and whose other streams are pipes.
+struct OnTerminal {
+    child: Child,
+    /// Holding both ends keeps the terminal readable after the command has ended.
+    terminal: Terminal,
 }
 
 impl OnTerminal {
-    /// Starts the command with its standard error on a terminal.
+    /// `no_color` is the value of the variable `NO_COLOR`, which has no effect if it is empty.
     fn start(folder: &Folder, args: &str, no_color: &str) -> Self {
-        let (screen, terminal) = open_terminal();
-        let mut command = folder.command(args.split(' '));
-        command.env("TERM", "xterm").env("NO_COLOR", no_color).env_remove("CLICOLOR");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(terminal.try_clone().unwrap());
-        Self { child: command.spawn().unwrap(), screen, _terminal: terminal }
+        let terminal = Terminal::open();
+        let child = folder
+            .command(args.split(' '))
+            .env("TERM", "xterm")
+            .env("NO_COLOR", no_color)
+            .env_remove("CLICOLOR")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(terminal.command_end.try_clone().unwrap())
+            .spawn()
+            .unwrap();
+        Self { child, terminal }
     }
 
+    /// Writes `text` to the command's standard input, and leaves that open.
     fn send(&mut self, text: &str) {
         self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
+    /// Reads the screen up to and including `end`.
     fn read_until(&mut self, end: &str) -> String {
-        let (mut seen, mut byte) = (Vec::new(), [0]);
+        let mut seen = Vec::new();
         while !seen.ends_with(end.as_bytes()) {
-            let mut screen = [PollFd::new(&self.screen, PollFlags::IN)];
-            let patience = PATIENCE.try_into().unwrap();
-            let ready = rustix::io::retry_on_intr(|| poll(&mut screen, Some(&patience))).unwrap();
-            assert_eq!(ready, 1, "no {end:?} after {:?}", String::from_utf8_lossy(&seen));
-            self.screen.read_exact(&mut byte).unwrap();
-            seen.extend(byte);
+            let Some(byte) = self.read_byte() else {
+                panic!("no {end:?} after {:?}", String::from_utf8_lossy(&seen));
+            };
+            seen.push(byte);
         }
         String::from_utf8(seen).unwrap()
+    }
+
+    /// Reads the next byte on the screen. It is `None` if none comes within [`PATIENCE`].
+    fn read_byte(&mut self) -> Option<u8> {
+        let mut screen = [PollFd::new(&self.terminal.user_end, PollFlags::IN)];
+        let timeout = PATIENCE.try_into().unwrap();
+        let ready = rustix::io::retry_on_intr(|| poll(&mut screen, Some(&timeout))).unwrap();
+        if ready == 0 {
+            return None;
+        }
+        let mut byte = [0];
+        self.terminal.user_end.read_exact(&mut byte).unwrap();
+        Some(byte[0])
     }
 }
 
 #[test]
 fn long_work_shows_progress_and_errors_are_coloured_unless_no_color_is_set() {
-    for (no_color, error) in [("", "error:\x1b[0m <stdin>"), ("1", "error: <stdin>")] {
+    struct Case {
+        no_color: &'static str,
+        error_start: &'static str,
+    }
+    let cases = [
+        Case { no_color: "", error_start: "error:\x1b[0m <stdin>" },
+        Case { no_color: "1", error_start: "error: <stdin>" },
+    ];
+    for Case { no_color, error_start } in cases {
         let folder = Folder::new();
         let mut solve = OnTerminal::start(&folder, "solve", no_color);
+
         solve.send("1 1\n.\n");
-        assert!(solve.read_until("so far").contains("B/s"));
+        let screen = solve.read_until("so far");
+        assert!(screen.contains("B/s"), "{screen:?}");
+
         solve.send("x\n");
-        assert!(solve.read_until("<stdin>").ends_with(error));
+        let screen = solve.read_until("<stdin>");
+        assert!(screen.ends_with(error_start), "{screen:?}");
         assert_eq!(solve.child.wait().unwrap().code(), Some(1));
     }
 }
 
 #[test]
 fn every_long_command_shows_progress() {
+    struct Case {
+        args: &'static str,
+        bar_contains: &'static str,
+        bar_ends_with: &'static str,
+    }
+    // Each command waits for the rest of its input, for a reader of its output, or for its program.
+    let cases = [
+        Case { args: "tidy", bar_contains: "B/s", bar_ends_with: "so far" },
+        Case { args: "validate", bar_contains: "B/s", bar_ends_with: "so far" },
+        Case { args: "check - answer", bar_contains: "B/s", bar_ends_with: "so far" },
+        Case { args: "gen --size 1GB", bar_contains: "B/s", bar_ends_with: " left" },
+        Case {
+            args: "judge set --timeout 300 -- sleep 300",
+            bar_contains: "0 of 1 tests",
+            bar_ends_with: " left",
+        },
+        Case {
+            args: "stress --timeout 300 -- sleep 300",
+            bar_contains: "0 of 500 runs",
+            bar_ends_with: " left",
+        },
+    ];
     let folder = Folder::new();
     folder.write("set/1.in", UVA).write("answer", UVA_ANSWER);
-    // Each waits for the rest of its input, for a reader of its output, or for its program.
-    let runs = [
-        ("tidy", "B/s", "so far"),
-        ("validate", "B/s", "so far"),
-        ("check - answer", "B/s", "so far"),
-        ("gen --size 1GB", "B/s", " left"),
-        ("judge set --timeout 300 -- sleep 300", "0 of 1 tests", " left"),
-        ("stress --timeout 300 -- sleep 300", "0 of 500 runs", " left"),
-    ];
-    for (args, part, end) in runs {
+
+    for Case { args, bar_contains, bar_ends_with } in cases {
         let mut command = OnTerminal::start(&folder, args, "");
         command.send("2 3\n*..\n");
-        assert!(command.read_until(end).contains(part), "{args}");
+
+        let screen = command.read_until(bar_ends_with);
+        assert!(screen.contains(bar_contains), "{args}: {screen:?}");
+
         kill_process(Pid::from_child(&command.child), Signal::TERM).unwrap();
-        assert!(!command.child.wait().unwrap().success());
+        assert!(!command.child.wait().unwrap().success(), "{args}");
     }
 }
 
 #[test]
 fn typed_input_ends_at_its_terminator() {
     let folder = Folder::new();
-    let (mut keyboard, terminal) = open_terminal();
+    let Terminal { user_end: mut keyboard, command_end } = Terminal::open();
     let mut solve =
-        folder.command(["solve"]).stdin(terminal).stdout(Stdio::piped()).spawn().unwrap();
+        folder.command(["solve"]).stdin(command_end).stdout(Stdio::piped()).spawn().unwrap();
+
+    // The keyboard stays open, so the command sees no end of file.
     keyboard.write_all(UVA.as_bytes()).unwrap();
     wait_until(|| solve.try_wait().unwrap().is_some());
+
     let output = solve.wait_with_output().unwrap();
     assert!(output.status.success());
     assert_eq!(output.stdout, UVA_ANSWER.as_bytes());
