@@ -7,10 +7,14 @@ mod check;
 mod class;
 mod damage;
 mod dataset;
+#[cfg(unix)]
+mod exit_codes;
 mod folders;
 mod formats;
 mod generate;
+mod json;
 mod large;
+mod library;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
@@ -19,7 +23,6 @@ mod opening;
 mod overwriting;
 mod real_judges;
 mod recipes;
-mod release;
 #[cfg(unix)]
 mod replacing;
 #[cfg(unix)]
