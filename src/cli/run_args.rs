@@ -13,14 +13,15 @@ use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 use crate::output::{Endpoint, Output};
-use crate::programs::build::compile::{Compiler, Confinement};
-use crate::programs::build::language::Language;
+use crate::programs::build::builder::{Builder, Confinement};
+use crate::programs::build::compile::{BuildOptions, TimeFactor};
 use crate::programs::build::program::{Program, holds_sources};
 use crate::programs::class;
 use crate::programs::judge::Judge;
+use crate::programs::run::protocol::RunLimits;
 use crate::programs::run::runner::{NamedFiles, Runner};
-use crate::programs::run::sandbox::{Secrets, why_unavailable};
-use crate::programs::run::supervisor::{self, RunLimits};
+use crate::programs::run::sandbox::why_unavailable;
+use crate::programs::run::supervisor;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
 const SUPERVISE: &str = "--supervise-one-run";
@@ -51,7 +52,7 @@ pub(super) struct RunArgs {
     ignore_exit_code: bool,
     /// Multiply the time limit for some languages, such as python=5,java=2
     #[arg(long, value_name = "LIST", value_parser = time_factor, value_delimiter = ',')]
-    time_factor: Vec<(Language, f64)>,
+    time_factor: Vec<TimeFactor>,
     /// Build and run every program in the sandbox, or fail [default: only a class, where the system can]
     #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
@@ -87,12 +88,12 @@ fn named_files(text: &str) -> Result<NamedFiles, &'static str> {
     }
 }
 
-fn time_factor(text: &str) -> Result<(Language, f64), &'static str> {
+fn time_factor(text: &str) -> Result<TimeFactor, &'static str> {
     let parse = |(language, factor): (&str, &str)| {
-        Some((
-            language.trim().parse().ok()?,
-            factor.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor))?,
-        ))
+        Some(TimeFactor {
+            language: language.trim().parse().ok()?,
+            factor: factor.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor))?,
+        })
     };
     text.split_once('=').and_then(parse).ok_or("expected c, cpp, go, java, javascript, python or rust, and a factor from 0.01 to 1000, such as python=5")
 }
@@ -149,7 +150,7 @@ impl RunArgs {
             limits: self.limits(&usual),
             files: self.files.clone().unwrap_or_default(),
             passes_input_path: self.input_argument,
-            secrets: Secrets::default(),
+            secrets: Vec::new(),
         };
         if let Some(why) = self.sandbox.then(why_unavailable).flatten() {
             return Err(Error::usage(format_args!(
@@ -165,22 +166,21 @@ impl RunArgs {
         })
     }
 
-    pub fn compiler<'a>(&'a self, judge: &'a Judge) -> Compiler<'a> {
+    pub fn compiler<'a>(&'a self, judge: &'a Judge) -> Builder<'a> {
         let confinement = match (self.sandbox, self.no_sandbox) {
             (true, _) => Confinement::Everybody,
             (_, false) if why_unavailable().is_none() => Confinement::Classes,
             _ => Confinement::Nobody,
         };
-        Compiler {
+        Builder {
             runner: &judge.runner,
-            sanitize: self.sanitize,
             confinement,
-            time_factors: &self.time_factor,
+            options: BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor },
         }
     }
 
     /// Why a class would run without the sandbox, though the user has not asked for that.
-    pub fn why_unconfined(&self) -> Option<String> {
+    pub fn why_unconfined(&self) -> Option<&'static str> {
         why_unavailable().filter(|_| !self.no_sandbox)
     }
 }
@@ -199,11 +199,11 @@ pub(super) fn programs(
             Some(observer) => programs.extend(
                 class::read(path, observer).map_err(|error| error.in_file(&*escape_path(path)))?,
             ),
-            None => programs.push(Program::named(argument)?),
+            None => programs.push(Program::of_argument(argument)?),
         }
         super::files::LEDGER.read_all(holds_sources(path).then_some(path))?;
     }
-    programs.extend((!command.is_empty()).then(|| Program::command(command.to_vec())));
+    programs.extend((!command.is_empty()).then(|| Program::of_command(command.to_vec())));
     super::files::LEDGER.read_all(programs.iter().flat_map(Program::files))?;
     Ok(programs)
 }

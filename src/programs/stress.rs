@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::build::compile::Built;
+use super::build::built::Built;
 use super::judge::Judge;
 use super::judge::attempt::Attempt;
 use super::judge::likely_cause;

@@ -18,7 +18,7 @@ use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
 use crate::output::{Overwrite, Staged};
 use crate::pipeline::{for_each_in_order, thread_count};
-use crate::programs::build::program::{Kind, Program, holds_sources};
+use crate::programs::build::program::{Program, ProgramKind, holds_sources};
 use crate::programs::grade::skipping::Skipping;
 use crate::programs::grade::{Graded, Grader, Obstacle};
 use crate::programs::judge::Judge;
@@ -96,11 +96,9 @@ impl Args {
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, usual(&dataset.overall), 1)?;
         let classes = self.programs.iter().map(PathBuf::from).filter(|path| holds_sources(path));
-        judge
-            .runner
-            .secrets
-            .0
-            .extend(classes.chain([self.dataset.path.clone()]).chain(self.feedback.clone()));
+        for path in classes.chain([self.dataset.path.clone()]).chain(self.feedback.clone()) {
+            judge.runner.hide(path);
+        }
         // The outputs are opened first, so that a wrong path does not waste the runs.
         let overwrite = Overwrite::from_force(self.force);
         let pages = self
@@ -188,7 +186,7 @@ impl Args {
             (tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0), 0);
         observer.advance(Progress { done, total: Some(tests.len() as u64) })?;
         let at_once =
-            if matches!(program.kind, Kind::Source(..)) { runs_at_once(console) } else { 1 };
+            if matches!(program.kind, ProgramKind::Source(..)) { runs_at_once(console) } else { 1 };
         Grader { width: at_once, ..grader }.grade(program, |test, result| {
             match result {
                 TestResult::Malformed(error) => drop(console.report(error)),
@@ -232,7 +230,7 @@ fn judge_class(
     observer.advance(Progress { done: 0, total: Some(programs.len() as u64) })?;
     let grade = |program: &Program| {
         // Commands run in the current folder, where they could disturb each other.
-        let _turn = matches!(program.kind, Kind::Command(_))
+        let _turn = matches!(program.kind, ProgramKind::Command(_))
             .then(|| current_folder.lock().unwrap_or_else(PoisonError::into_inner));
         grader.grade(program, |_, _| Ok(()))
     };

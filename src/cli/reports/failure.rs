@@ -62,7 +62,7 @@ pub(super) fn clue(clue: &Clue, audience: Audience) -> String {
                 format!("The output is right, but a judge also needs the program to end in time, with exit code 0.{flag}")
             }
             Clue::UsesFiles(files) => {
-                let names = files.names().map(String::as_str).collect::<Vec<_>>().join(" and ");
+                let names = files.names().collect::<Vec<_>>().join(" and ");
                 let [input, output] = [&files.input, &files.output].map(|name| name.as_deref().unwrap_or("-"));
                 let value = input.strip_suffix(".in").filter(|&name| Some(name) == output.strip_suffix(".out")).map_or(format!("{input},{output}"), str::to_owned);
                 match audience {

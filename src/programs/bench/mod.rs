@@ -9,7 +9,7 @@ use std::time::Duration;
 use self::report::{Dropped, Role, Timing, Workload};
 use self::statistics::{RUNS_FOR_INTERVAL, Times};
 use self::workloads::BenchInput;
-use super::build::compile::Built;
+use super::build::built::Built;
 use super::judge::Judge;
 use super::judge::attempt::Attempt;
 use crate::corpus::Entry;

@@ -1,372 +1,243 @@
-//! Building a program once, with the compiler on the PATH. Compilers run under the same supervision as
-//! programs, since a source can make one loop, fill the memory or read a file too.
+//! Running the compiler on one entry point.
+//!
+//! A compiler runs under the same supervision as a program, since a source can make it loop, fill
+//! the memory or read a file too.
 
 use std::ffi::OsString;
-use std::fs;
-use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::commands::{BuildStep, Ingredients};
-use super::language::{Language, extension, installation};
-use super::program::{Kind, Program};
-use super::project::{Project, Source};
-use crate::compress::{SIGNATURE_LEN, packed_kind};
+use super::built::{Built, Compiled};
+use super::commands::{BuildPlan, BuildStep, Planner};
+use super::hints::SourceHints;
+use super::language::Language;
+use super::project::{Project, SourceFile};
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
-use crate::model::text::{count, escape, escape_path};
-use crate::output::cleanup::{self, Temporary};
-use crate::output::folder_of;
-use crate::programs::run::runner::{Executable, NamedFiles, Runner, temporary_folder};
-use crate::programs::run::supervisor::{Exit, RunLimits};
+use crate::output::cleanup::Temporary;
+use crate::programs::run::executable::{Allowance, CompilerCall, Executable, Invocation};
+use crate::programs::run::protocol::Exit;
+use crate::programs::run::runner::Runner;
 
-const LIMITS: RunLimits = RunLimits {
-    wall_time: Duration::from_secs(120),
-    cpu_time: Some(Duration::from_secs(60)),
-    memory: Some(4 << 30),
-};
 /// The sanitizers keep about this many bytes for each that a program uses.
-const SANITIZER_OVERHEAD: u64 = 4;
-const PAST_LIMITS: &[u8] = b"error: the compiler ran past its limits of time or memory";
+const SANITIZER_MEMORY_FACTOR: u64 = 4;
+/// The report on a source whose compiler had to be stopped.
+const PAST_LIMITS_REPORT: &[u8] = b"error: the compiler ran past its limits of time or memory";
 
-/// A program that can be run. Its files last as long as this does.
-#[derive(Debug)]
-pub(crate) struct Built {
-    pub executable: Executable,
-    pub build_command: Option<String>,
-    /// What the compiler said, though it built the program.
-    pub warnings: Vec<u8>,
-    /// These three are what its source suggests about how it wants to be run.
-    pub(in crate::programs) language: Option<Language>,
-    pub(in crate::programs) mentioned_files: NamedFiles,
-    pub(in crate::programs) takes_argument: bool,
-    _folder: Option<Arc<Temporary>>,
-}
-
-/// The compiler's report, where it refused the source.
-pub(crate) type Compiled = Result<Built, Vec<u8>>;
-
-/// Each entry point of a program, by its path within a submission, with what came of building it.
-#[derive(Default)]
-pub(crate) struct Candidates {
-    pub entries: Vec<(String, Compiled)>,
-    /// What was left out of a submission, and if there is no entry point, why.
-    pub notes: Vec<String>,
-}
-
-/// Which programs are built and run in the sandbox.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Confinement {
-    Nobody,
-    Classes,
-    Everybody,
-}
-
+/// The user's choices about building.
 #[derive(Clone, Copy)]
-pub(crate) struct Compiler<'a> {
-    pub runner: &'a Runner,
+pub(crate) struct BuildOptions<'a> {
+    /// Whether C and C++ are built with the sanitizers.
     pub sanitize: bool,
-    pub confinement: Confinement,
-    pub time_factors: &'a [(Language, f64)],
+    /// Of several factors for one language, the last counts.
+    pub time_factors: &'a [TimeFactor],
 }
 
-impl Compiler<'_> {
-    /// A missing compiler is an error, and not the program's fault.
-    pub fn build(self, program: &Program) -> Result<Candidates, Error> {
-        let is_confined = self.confinement == Confinement::Everybody
-            || (self.confinement == Confinement::Classes && program.student.is_some());
-        let failed = |cause| Error::io("read", cause).in_file(&*program.name);
-        let (folder, mut candidates) = (Arc::new(temporary_folder()?), Candidates::default());
-        let mut own_files = vec![folder.path().to_owned()];
-        let project = match &program.kind {
-            Kind::Command(words) => {
-                let executable = self
-                    .user_command(words, is_confined)
-                    .map_err(|error| error.in_file(&*program.name))?;
-                let (build_command, warnings, language, mentioned_files, takes_argument, _folder) =
-                    Default::default();
-                let built = Built {
-                    executable,
-                    build_command,
-                    warnings,
-                    language,
-                    mentioned_files,
-                    takes_argument,
-                    _folder,
-                };
-                return Ok(Candidates {
-                    entries: vec![(String::new(), Ok(built))],
-                    notes: Vec::new(),
-                });
-            }
-            Kind::Source(path) => {
-                let path = std::path::absolute(path).map_err(failed)?;
-                own_files
-                    .extend(program.files().iter().filter_map(|file| file.canonicalize().ok()));
-                Project::read(folder_of(&path), path.file_name().as_slice()).map_err(failed)?
-            }
-            Kind::Submission(submission) => {
-                let copy = folder.path().join("submission");
-                let unpacked = match submission.unpack(&copy) {
-                    Ok(unpacked) => unpacked,
-                    Err(why) => return Ok(Candidates { entries: Vec::new(), notes: vec![why] }),
-                };
-                candidates.notes = unpacked.notes;
-                Project::read(&copy, &unpacked.paths).map_err(failed)?
+/// Multiplies the limits on time for the programs in one language.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeFactor {
+    pub language: Language,
+    pub factor: f64,
+}
+
+impl BuildOptions<'_> {
+    fn allowance(self, language: Language) -> Allowance {
+        let given = self.time_factors.iter().rfind(|given| given.language == language);
+        let is_sanitized = self.sanitize && matches!(language, Language::C | Language::Cpp);
+        Allowance {
+            time_factor: given.map_or(1.0, |given| given.factor),
+            memory_factor: if is_sanitized { SANITIZER_MEMORY_FACTOR } else { 1 },
+            runtime_memory: language.facts().runtime_memory,
+        }
+    }
+}
+
+/// How one call of a compiler ended.
+enum CompilerExit {
+    Succeeded(Success),
+    Failed { report: Vec<u8> },
+    PastLimits,
+}
+
+/// A call of a compiler that succeeded.
+struct Success {
+    command_line: String,
+    warnings: Vec<u8>,
+}
+
+/// The building of one entry point.
+pub(super) struct Compilation<'a> {
+    pub runner: &'a Runner,
+    pub options: BuildOptions<'a>,
+    pub project: &'a Project,
+    pub entry: &'a SourceFile,
+    /// The temporary folder of the whole program.
+    pub folder: &'a Arc<Temporary>,
+    /// An empty subfolder of `folder`, for what is built.
+    pub output: &'a Path,
+    /// Whether the compiler and the program run in the sandbox.
+    pub is_confined: bool,
+    /// What both may read there, beside the system and their toolchain.
+    pub own_files: &'a [PathBuf],
+}
+
+impl Compilation<'_> {
+    /// Builds the entry point. An error means that the compiler could not be run at all.
+    pub fn run(&self) -> Result<Compiled, Error> {
+        let planner = Planner {
+            project: self.project,
+            entry: self.entry,
+            output: self.output,
+            sanitize: self.options.sanitize,
+            memory_limit: self.runner.limits.memory,
+        };
+        let plan = match planner.plan() {
+            Ok(plan) => plan,
+            Err(cause) => {
+                let report =
+                    format!("error: its files cannot be given the names that they need: {cause}");
+                return Ok(Err(report.into_bytes()));
             }
         };
-        let mut missing_tool = None;
-        for (index, entry) in project.entry_points().into_iter().enumerate() {
-            let output = folder.path().join(index.to_string());
-            cleanup::uninterrupted(|| fs::create_dir(&output)).map_err(Error::write)?;
-            let template = Executable {
-                is_confined,
-                own_files: own_files.clone(),
-                ..Executable::new(Vec::new())
-            };
-            match self.build_entry(&project, entry, &output, template, &folder) {
-                Ok(compiled) => candidates.entries.push((
-                    entry.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-                    compiled,
-                )),
-                Err(error) => missing_tool = Some(error),
-            }
+
+        match self.follow(&plan)? {
+            CompilerExit::Succeeded(success) => Ok(Ok(self.built(&plan, success))),
+            CompilerExit::Failed { report } => Ok(Err(report)),
+            CompilerExit::PastLimits => Ok(Err(PAST_LIMITS_REPORT.to_vec())),
         }
-        match (missing_tool, &program.kind) {
-            (Some(error), _) if candidates.entries.is_empty() => return Err(error),
-            (Some(error), _) => candidates.notes.push(error.message().to_owned()),
-            (None, Kind::Submission(submission)) if project.sources.is_empty() => {
-                let names: Vec<&str> =
-                    submission.files.iter().take(3).map(|file| &*file.path).collect();
-                let among = if names.is_empty() {
-                    String::new()
-                } else {
-                    format!(" among files such as {}", names.join(", "))
-                };
-                candidates.notes.push(format!("found no source file in a known language{among}"));
-            }
-            _ if candidates.entries.is_empty() => candidates.notes.push(format!(
-                "found no entry point, such as `main`, in {}",
-                count(project.sources.len(), "source file")
-            )),
-            _ => {}
-        }
-        Ok(candidates)
     }
 
-    /// `template` says how both the compiler and the program are confined.
-    fn build_entry(
-        self,
-        project: &Project,
-        entry: &Source,
-        output: &Path,
-        template: Executable,
-        folder: &Arc<Temporary>,
-    ) -> Result<Compiled, Error> {
-        let (language, row) = (entry.language, entry.language.row());
-        let recipe = match (Ingredients {
-            project,
-            entry,
-            output,
-            sanitize: self.sanitize,
-            memory: self.runner.limits.memory,
-        })
-        .recipe()
-        {
-            Ok(recipe) => recipe,
-            Err(cause) => {
-                return Ok(Err(format!(
-                    "error: its files cannot be given the names that they need: {cause}"
-                )
-                .into_bytes()));
+    /// Runs the plan's preparation, and then its strategies until one succeeds. If none does, the
+    /// report is that of the first which found a fault in the source.
+    fn follow(&self, plan: &BuildPlan) -> Result<CompilerExit, Error> {
+        if let Some(arguments) = &plan.preparation {
+            let exit = self.call_compiler(plan, arguments)?;
+            if !matches!(exit, CompilerExit::Succeeded(_)) {
+                return Ok(exit);
             }
-        };
-        let tool = row.tool.find();
-        let mut template = Executable {
-            toolchain: [tool.folders, recipe.folders].concat(),
-            environment: recipe.environment,
-            ..template
-        };
-        template.environment.push(("ONLINE_JUDGE".into(), "1".into()));
-        let mut compiler = template.clone();
-        compiler.environment.push(("TMPDIR".into(), output.into()));
-        // Outside the sandbox a compiler stays in the current folder, which the user's flags may refer to.
-        compiler.build_folder = recipe
-            .build_folder
-            .filter(|path| !template.is_confined || path.starts_with(folder.path()));
-        compiler.build_folder =
-            compiler.build_folder.or(template.is_confined.then(|| output.to_owned()));
-        compiler.build_output = Some(output.to_owned());
-        // Messages name files as the submission does.
-        let within = format!("{}{}", project.folder.display(), std::path::MAIN_SEPARATOR);
-        let shorten = |text: &str| {
-            [&*within, &format!("{}/sources/", output.display()), &format!("{}/", output.display())]
-                .iter()
-                .fold(text.to_owned(), |text, path| text.replace(path, ""))
-        };
-        let compile = |arguments: &[OsString]| {
-            let command = [&tool.command, arguments].concat();
-            let (is_built, said) = self.run(
-                &Executable { command: command.clone(), ..compiler.clone() },
-                row.tool.variable,
-            )?;
-            Ok::<_, Error>((
-                is_built.then(|| shorten(&CommandLine::for_report(command).to_string())),
-                shorten(&String::from_utf8_lossy(&said)).into_bytes(),
-            ))
-        };
-        if let Some((None, report)) = recipe.preparation.as_deref().map(compile).transpose()? {
-            return Ok(Err(report));
         }
+
         let mut first_report = None;
-        for forms in &recipe.attempts {
-            for BuildStep { arguments, standard } in forms {
-                let (build_command, said) = compile(arguments)?;
-                if build_command.is_some() {
-                    let is_sanitized =
-                        self.sanitize && matches!(language, Language::C | Language::Cpp);
-                    template.environment.push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
-                    let executable = Executable {
-                        command: recipe.run,
-                        own_folder: true,
-                        memory_factor: if is_sanitized { SANITIZER_OVERHEAD } else { 1 },
-                        runtime_memory: row.runtime_memory,
-                        time_factor: self
-                            .time_factors
-                            .iter()
-                            .rfind(|factor| factor.0 == language)
-                            .map_or(1.0, |factor| factor.1),
-                        ..template
-                    };
-                    let texts = || {
-                        [entry]
-                            .into_iter()
-                            .chain(project.others(entry).filter(|other| !other.has_main()))
-                            .map(|source| &*source.text)
-                    };
-                    let takes_argument =
-                        row.argument_marks.iter().any(|mark| entry.text.contains(mark));
-                    let (mentioned_files, _folder) =
-                        (files_mentioned(texts()), Some(Arc::clone(folder)));
-                    return Ok(Ok(Built {
-                        executable,
-                        build_command,
-                        warnings: said,
-                        language: Some(language),
-                        mentioned_files,
-                        takes_argument,
-                        _folder,
-                    }));
-                } else if said == PAST_LIMITS {
-                    return Ok(Err(said));
-                } else if standard.is_empty()
-                    || !String::from_utf8_lossy(&said)
-                        .lines()
-                        .next()
-                        .is_some_and(|line| line.contains(standard) && line.contains("error"))
-                {
-                    // The compiler knows this standard, so the fault is in the source.
-                    first_report.get_or_insert(said);
-                    break;
+        for strategy in &plan.strategies {
+            for step in &strategy.variants {
+                match self.call_compiler(plan, &step.arguments)? {
+                    CompilerExit::Failed { report } if rejects_standard(&report, step) => continue,
+                    CompilerExit::Failed { report } => {
+                        first_report.get_or_insert(report);
+                        break;
+                    }
+                    exit => return Ok(exit),
                 }
             }
         }
-        Ok(Err(first_report.unwrap_or_default()))
+        Ok(CompilerExit::Failed { report: first_report.unwrap_or_default() })
     }
 
-    /// Runs a compiler, and returns whether it succeeded and what it said.
-    fn run(self, compiler: &Executable, variable: &str) -> Result<(bool, Vec<u8>), Error> {
-        let name = escape(compiler.command.first().map_or(b"", |word| word.as_encoded_bytes()));
-        let runner = Runner {
-            limits: LIMITS,
-            files: NamedFiles::default(),
-            passes_input_path: false,
-            ..self.runner.clone()
+    fn call_compiler(
+        &self,
+        plan: &BuildPlan,
+        arguments: &[OsString],
+    ) -> Result<CompilerExit, Error> {
+        let tool = self.entry.language.facts().tool;
+        let mut command = tool.find().command;
+        command.extend_from_slice(arguments);
+
+        let mut invocation = self.invocation(plan, command);
+        invocation.set_variable("TMPDIR", self.output);
+        let call = CompilerCall {
+            invocation,
+            working_folder: self.working_folder(plan),
+            output_folder: self.output.to_owned(),
         };
-        let run = runner.run(compiler, |_| Ok(()), 1 << 20).map_err(|error| {
-            let message = format!(
-                "cannot build with `{name}`: {}",
-                error.io_error().map_or(String::new(), ToString::to_string)
-            );
-            Error::usage(message)
-                .with_help(format_args!("install `{name}`, or name another in {variable}"))
-        })?;
+        let run = self
+            .runner
+            .run_compiler(&call)
+            .map_err(|error| cannot_build(&call.invocation.name(), tool.variable, &error))?;
+
+        let printed = self.shorten_paths(&String::from_utf8_lossy(&run.stderr())).into_bytes();
         Ok(match run.usage.exit {
-            Exit::Success => (true, run.stderr()),
-            Exit::Failure(_) | Exit::Killed(_) => (false, run.stderr()),
-            _ => (false, PAST_LIMITS.to_vec()),
+            Exit::Success => {
+                let command_line = CommandLine::for_report(call.invocation.command).to_string();
+                let command_line = self.shorten_paths(&command_line);
+                CompilerExit::Succeeded(Success { command_line, warnings: printed })
+            }
+            Exit::Failure(_) | Exit::Killed(_) => CompilerExit::Failed { report: printed },
+            Exit::PastWallTime | Exit::PastCpuTime | Exit::PastMemory | Exit::PastOutput => {
+                CompilerExit::PastLimits
+            }
         })
     }
 
-    /// A command as the user typed it. One that has named files or is confined runs in a folder of its own, so
-    /// its words must be made to work from there.
-    fn user_command(self, words: &[OsString], is_confined: bool) -> Result<Executable, Error> {
-        let mut executable = Executable { is_confined, ..Executable::new(words.to_vec()) };
-        if is_confined && let Some(first) = executable.command.first_mut() {
-            let tools = <Language as strum::VariantArray>::VARIANTS
-                .iter()
-                .map(|language| language.row().tool);
-            // An interpreter's command may be a shim, which could not find the real one from within the sandbox.
-            if let Some(known) =
-                tools.into_iter().find(|tool| *first == tool.usual).map(|tool| tool.find())
-            {
-                (*first, executable.toolchain) = (known.command[0].clone(), known.folders);
-            }
-            executable.toolchain.extend(installation(first.as_ref()));
+    /// `command`, with the environment and the confinement that the compiler and the program share.
+    fn invocation(&self, plan: &BuildPlan, command: Vec<OsString>) -> Invocation {
+        let mut toolchain = self.entry.language.facts().tool.find().folders;
+        toolchain.extend_from_slice(&plan.readable_folders);
+
+        let mut invocation = Invocation {
+            command,
+            environment: plan.environment.clone(),
+            is_confined: self.is_confined,
+            toolchain,
+            own_files: self.own_files.to_vec(),
+        };
+        invocation.set_variable("ONLINE_JUDGE", "1");
+        invocation
+    }
+
+    /// Where the compiler runs. Outside the sandbox it stays in the current folder if it can, since
+    /// the user's flags may refer to that. Inside, it can write to its working folder, which must
+    /// therefore be a temporary one.
+    fn working_folder(&self, plan: &BuildPlan) -> Option<PathBuf> {
+        if !self.is_confined {
+            return plan.working_folder.clone();
         }
-        let mut has_program = false;
-        for (index, word) in executable.command.iter_mut().enumerate() {
-            let path = PathBuf::from(&*word);
-            if !path.is_file() || (index == 0 && path.components().count() == 1) {
-                continue;
-            } else if index == 0 {
-                refuse_archive(&path)?;
-            }
-            let names: Vec<_> =
-                path.components().filter(|part| *part != Component::CurDir).collect();
-            let is_named_file = matches!(names[..], [only] if self.runner.files.names().any(|name| only.as_os_str() == &**name));
-            if is_named_file || (!is_confined && self.runner.files.names().next().is_none()) {
-                continue;
-            }
-            // The program stays where it is, beside what it imports. It gets a copy of any other
-            // file, so that it cannot overwrite the user's.
-            let is_program =
-                !std::mem::replace(&mut has_program, true) || Language::of(&path).is_some();
-            if is_program || !names.iter().all(|part| matches!(part, Component::Normal(_))) {
-                *word =
-                    std::path::absolute(&path).map_err(|cause| Error::io("find it", cause))?.into();
-                executable.own_files.push(PathBuf::from(&*word));
-            } else {
-                executable.copied_files.push(path);
-            }
+        match &plan.working_folder {
+            Some(wanted) if wanted.starts_with(self.folder.path()) => Some(wanted.clone()),
+            _ => Some(self.output.to_owned()),
         }
-        Ok(executable)
+    }
+
+    /// Removes fieldsweep's folders from the paths in `text`, so that it names files as the
+    /// submission does.
+    fn shorten_paths(&self, text: &str) -> String {
+        let project = self.project.folder.display();
+        let output = self.output.display();
+        text.replace(&format!("{project}{MAIN_SEPARATOR}"), "")
+            .replace(&format!("{output}/sources/"), "")
+            .replace(&format!("{output}/"), "")
+    }
+
+    fn built(&self, plan: &BuildPlan, success: Success) -> Built {
+        let mut invocation = self.invocation(plan, plan.run_command.clone());
+        invocation.set_variable("ASAN_OPTIONS", "detect_leaks=0");
+
+        let executable = Executable {
+            has_own_folder: true,
+            allowance: self.options.allowance(self.entry.language),
+            ..Executable::new(invocation)
+        };
+        Built {
+            executable,
+            build_command: Some(success.command_line),
+            warnings: success.warnings,
+            hints: SourceHints::of(self.project, self.entry),
+            _folder: Some(Arc::clone(self.folder)),
+        }
     }
 }
 
-/// An archive is never executed, since the system might hand it to a shell.
-fn refuse_archive(path: &Path) -> Result<(), Error> {
-    let mut start = Vec::new();
-    let _ = fs::File::open(path)
-        .and_then(|file| file.take(SIGNATURE_LEN as u64).read_to_end(&mut start));
-    match packed_kind(&start).or((extension(path) == "zip").then_some("a zip archive")) {
-        Some(kind) => Err(Error::usage(format_args!("found {kind}, expected a program"))
-            .with_help("unpack it, and give its folder")
-            .in_file(&*escape_path(path))),
-        None => Ok(()),
-    }
+/// Whether `report` says that the compiler does not know the language standard of `step`. If it
+/// does know it, the fault is in the source.
+fn rejects_standard(report: &[u8], step: &BuildStep) -> bool {
+    let Some(standard) = step.standard else { return false };
+    let report = String::from_utf8_lossy(report);
+    let first_line = report.lines().next().unwrap_or_default();
+    first_line.contains(standard) && first_line.contains("error")
 }
 
-/// The first quoted names in some sources that look like those of an input and of an output.
-fn files_mentioned<'a>(sources: impl Iterator<Item = &'a str>) -> NamedFiles {
-    let is_file_name = |text: &&str| {
-        ["in", "inp", "out", "txt", "dat"].contains(&&*extension(text))
-            && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter))
-    };
-    let names = sources.flat_map(|text| text.split(['"', '\''])).filter(is_file_name);
-    let (outputs, inputs): (Vec<&str>, Vec<&str>) =
-        names.partition(|name| name.to_lowercase().contains("out"));
-    let [input, output] = [inputs, outputs].map(|names| names.first().map(|&name| name.to_owned()));
-    NamedFiles { input, output }
+/// The error for a `compiler` that could not be run. The user can name another in `variable`.
+fn cannot_build(compiler: &str, variable: &str, error: &Error) -> Error {
+    let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
+    Error::usage(format_args!("cannot build with `{compiler}`: {cause}"))
+        .with_help(format_args!("install `{compiler}`, or name another in {variable}"))
 }

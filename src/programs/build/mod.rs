@@ -1,9 +1,19 @@
 //! Turning what a user names as a program into something that can be run.
+//!
+//! The `builder` gathers a `program`'s sources into a `project`, and finds its entry points. For
+//! each of them, `commands` plans the build, and `compile` carries out the plan.
 
+pub(crate) mod builder;
+pub(crate) mod built;
 mod commands;
 pub(crate) mod compile;
-mod java;
+pub(super) mod hints;
 pub(crate) mod language;
 pub(crate) mod program;
 mod project;
-pub(in crate::programs) mod submission;
+mod shell_words;
+pub(super) mod submission;
+mod tokens;
+mod toolchain;
+mod unpack;
+mod user_command;

@@ -1,18 +1,21 @@
 //! What a user means by a program: a source file, a submission, an executable or a command line.
 
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::language::{Language, extension, split_words};
+use super::language::{Language, extension};
+use super::shell_words::split_words;
 use super::submission::Submission;
 use crate::model::error::Error;
 use crate::model::text::escape;
 
+/// A program that has not been built yet.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
-    /// Escaped, for messages.
+    /// Its name in reports, escaped.
     pub name: String,
-    pub kind: Kind,
+    pub kind: ProgramKind,
     /// Who handed it in, if it is from a class.
     pub student: Option<Student>,
 }
@@ -20,97 +23,122 @@ pub(crate) struct Program {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Student {
     pub name: String,
-    /// It is empty unless a learning system gives one.
+    /// The id is empty unless Moodle or Canvas gives one.
     pub id: String,
     pub is_late: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
-    /// It is built where it lies.
+pub(crate) enum ProgramKind {
+    /// One source file, which is built where it lies.
     Source(PathBuf),
-    /// It is copied, and built from the copy.
+    /// Any number of files, which are copied before they are built.
     Submission(Submission),
-    /// The program and its arguments.
+    /// An executable and its arguments.
     Command(Vec<OsString>),
 }
 
-/// Whether `path` is a folder or a zip, which `judge` takes for a class and other commands for one submission.
+/// Whether `path` is a folder or a zip. `judge` takes such a path for a class, and other commands
+/// take it for one submission.
 pub(crate) fn holds_sources(path: &Path) -> bool {
     path.is_dir() || (path.is_file() && extension(path) == "zip")
 }
 
 impl Program {
-    pub fn command(words: Vec<OsString>) -> Self {
-        Self {
-            name: escape(words.join(OsStr::new(" ")).as_encoded_bytes()),
-            kind: Kind::Command(words),
-            student: None,
-        }
+    /// The program that runs `words`, and is named after them.
+    pub fn of_command(words: Vec<OsString>) -> Self {
+        let line = words.join(OsStr::new(" "));
+        let name = escape(line.as_encoded_bytes());
+        Self { name, kind: ProgramKind::Command(words), student: None }
     }
 
-    /// The files that belong to it: its source and what that includes, the rest of its submission, and
-    /// whatever the words of its command name.
+    /// The program that one argument stands for: a path if that exists, or else a command line.
+    pub fn of_argument(argument: &OsStr) -> Result<Self, Error> {
+        let name = escape(argument.as_encoded_bytes());
+        let kind = ProgramKind::of_argument(argument).map_err(|error| error.in_file(&*name))?;
+        Ok(Self { name, kind, student: None })
+    }
+
+    /// The files on disk that belong to it, and that no output may replace.
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
-            Kind::Source(path) => with_includes(path),
-            Kind::Command(words) => {
-                words.iter().map(PathBuf::from).filter(|word| word.is_file()).collect()
+            ProgramKind::Source(path) => with_includes(path),
+            ProgramKind::Command(words) => {
+                words.iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
             }
-            // A folder of earlier feedback pages is nobody's work.
-            Kind::Submission(Submission { files, .. })
-                if files.iter().all(|file| extension(&file.path) == "md") =>
-            {
-                Vec::new()
-            }
-            Kind::Submission(Submission { files, .. }) => files
-                .iter()
-                .filter_map(|file| file.content.on_disk_path())
-                .map(Path::to_owned)
-                .collect(),
-        }
-    }
-
-    /// The program that one argument stands for.
-    pub fn named(argument: &OsStr) -> Result<Self, Error> {
-        let (path, name) = (Path::new(argument), escape(argument.as_encoded_bytes()));
-        let kind = match (path.metadata(), Language::of(path)) {
-            (Ok(folder), _) if folder.is_dir() => Kind::Submission(Submission::of_folder(path)),
-            (Ok(file), _) if !file.is_file() => {
-                return Err(Error::usage("it is not a regular file").in_file(&*name));
-            }
-            (Ok(_), Some(_)) => Kind::Source(path.to_owned()),
-            (Ok(_), None) if holds_sources(path) => Kind::Submission(Submission::of_zip(path)),
-            // A bare name would be looked for on the PATH.
-            (Ok(_), None) => Kind::Command(vec![Path::new(".").join(path).into()]),
-            (Err(cause), language) => match argument.to_str().and_then(split_words) {
-                Some(words) if words.len() > 1 || (words.len() == 1 && language.is_none()) => {
-                    Kind::Command(words.into_iter().map(OsString::from).collect())
+            ProgramKind::Submission(submission) => {
+                // A folder of earlier feedback pages is nobody's work.
+                if submission.files.iter().all(|file| extension(&file.path) == "md") {
+                    return Vec::new();
                 }
-                _ => return Err(Error::io("open", cause).in_file(&*name)),
-            },
-        };
-        Ok(Self { name, kind, student: None })
+                let paths = submission.files.iter().filter_map(|file| file.content.on_disk_path());
+                paths.map(Path::to_owned).collect()
+            }
+        }
     }
 }
 
-/// `source`, and the files that it names in `#include "..."`, at any depth.
-pub(in crate::programs) fn with_includes(source: &Path) -> Vec<PathBuf> {
-    let (mut files, mut next) = (vec![source.to_owned()], 0);
-    while let Some(path) = files.get(next).cloned() {
-        let text = std::fs::read(&path).unwrap_or_default();
-        for line in
-            String::from_utf8_lossy(&text).lines().filter(|line| line.trim_start().starts_with('#'))
-        {
-            let included = line
-                .split('"')
-                .nth(1)
-                .and_then(|name| path.with_file_name(name).canonicalize().ok());
-            let is_new =
-                included.as_ref().is_some_and(|file| file.is_file() && !files.contains(file));
-            files.extend(included.filter(|_| is_new));
+impl ProgramKind {
+    fn of_argument(argument: &OsStr) -> Result<Self, Error> {
+        let path = Path::new(argument);
+        let metadata = match path.metadata() {
+            Ok(metadata) => metadata,
+            Err(cause) => return Self::of_command_line(argument, cause),
+        };
+
+        if metadata.is_dir() {
+            Ok(Self::Submission(Submission::of_folder(path)))
+        } else if !metadata.is_file() {
+            Err(Error::usage("it is not a regular file"))
+        } else if Language::of(path).is_some() {
+            Ok(Self::Source(path.to_owned()))
+        } else if holds_sources(path) {
+            Ok(Self::Submission(Submission::of_zip(path)))
+        } else {
+            // A bare name would be looked for on the `PATH`.
+            Ok(Self::Command(vec![Path::new(".").join(path).into()]))
         }
-        next += 1;
+    }
+
+    /// Reads an argument that is not the path of a file, for the reason `not_a_path`. A single word
+    /// that is named like a source is taken for a missing file.
+    fn of_command_line(argument: &OsStr, not_a_path: io::Error) -> Result<Self, Error> {
+        let words = argument.to_str().and_then(split_words).unwrap_or_default();
+        let is_missing_source = words.len() == 1 && Language::of(argument).is_some();
+        if words.is_empty() || is_missing_source {
+            return Err(Error::io("open", not_a_path));
+        }
+        Ok(Self::Command(words.into_iter().map(OsString::from).collect()))
+    }
+}
+
+/// `source`, followed by the files that it names in `#include "..."`, at any depth.
+pub(crate) fn with_includes(source: &Path) -> Vec<PathBuf> {
+    let mut files = vec![source.to_owned()];
+    let mut next_to_read = 0;
+    while let Some(path) = files.get(next_to_read) {
+        for included in files_included_by(path) {
+            if !files.contains(&included) {
+                files.push(included);
+            }
+        }
+        next_to_read += 1;
+    }
+    files
+}
+
+/// The canonical paths of the existing files that `source` quotes in lines that start with `#`.
+fn files_included_by(source: &Path) -> Vec<PathBuf> {
+    let bytes = std::fs::read(source).unwrap_or_default();
+    let mut files = Vec::new();
+    for line in String::from_utf8_lossy(&bytes).lines() {
+        if line.trim_start().starts_with('#')
+            && let Some(quoted) = line.split('"').nth(1)
+            && let Ok(path) = source.with_file_name(quoted).canonicalize()
+            && path.is_file()
+        {
+            files.push(path);
+        }
     }
     files
 }

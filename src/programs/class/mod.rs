@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::build::language::{Language, extension};
-use super::build::program::{Kind, Program, Student, with_includes};
+use super::build::program::{Program, ProgramKind, Student, with_includes};
 use super::build::submission::{Submission, SubmittedFile, is_header, is_litter};
 use crate::corpus::{self, Entry, Links};
 use crate::model::error::{Error, Warning};
@@ -202,7 +202,7 @@ pub(crate) fn read(path: &Path, observer: &Observer) -> Result<Vec<Program>, Err
     }
     let program = |(name, student, submission)| Program {
         name,
-        kind: Kind::Submission(submission),
+        kind: ProgramKind::Submission(submission),
         student: Some(student),
     };
     let mut programs: Vec<Program> = students.into_values().map(program).collect();

@@ -5,7 +5,7 @@ use crate::bugs::grid::input_text;
 use crate::corpus::{Entry, Shape};
 use crate::model::error::Error;
 use crate::model::text::count;
-use crate::programs::build::compile::{Candidates, Compiled};
+use crate::programs::build::built::{Candidates, Compiled};
 use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::{Attempt, Clue, Outcome};
 
@@ -50,7 +50,9 @@ const RIGHT: usize = 100;
 impl Candidates {
     /// Tries the entry points on `trials`, if there are several.
     pub(super) fn choose(self, trials: impl FnOnce() -> Vec<Trial>) -> Result<Choice, Error> {
-        let Self { mut entries, mut notes } = self;
+        let Self { entries, mut notes } = self;
+        let mut entries: Vec<_> =
+            entries.into_iter().map(|entry| (entry.name, entry.compiled)).collect();
         if entries.len() < 2 || entries.iter().all(|(_, compiled)| compiled.is_err()) {
             entries.truncate(1);
             return Ok(Choice { best: entries, are_right: false, notes });

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use self::choice::{Choice, TRIAL_TESTS, Trial};
 use self::skipping::{Skipping, TestPlan};
-use super::build::compile::{Built, Compiler};
+use super::build::builder::Builder;
+use super::build::built::Built;
 use super::build::program::{Program, Student};
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Clue, Outcome, TestResult};
@@ -32,7 +33,7 @@ pub(crate) struct Grader<'a> {
     /// The judge for the test with an index, which has that test's format, comparison and limits.
     pub judge_of_test: &'a (dyn Fn(usize) -> Judge + Sync),
     pub dataset: &'a ScoredSet,
-    pub compiler: Compiler<'a>,
+    pub compiler: Builder<'a>,
     /// Make a small input of the first test that fails.
     pub shrinks: bool,
     pub skipping: Skipping,

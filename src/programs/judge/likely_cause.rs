@@ -7,10 +7,11 @@ use crate::corpus::Shape;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::model::format::Format;
-use crate::programs::build::compile::Built;
+use crate::programs::build::built::Built;
 use crate::programs::build::language::Language;
-use crate::programs::run::runner::{FinishedRun, NamedFiles, Runner};
-use crate::programs::run::supervisor::Exit;
+use crate::programs::run::folder::FinishedRun;
+use crate::programs::run::protocol::Exit;
+use crate::programs::run::runner::{NamedFiles, Runner};
 
 /// How much of an endless output is shown, and how much of any is searched for a prompt.
 const START: u64 = 400;
@@ -56,9 +57,10 @@ pub(in crate::programs) fn of_run(
         _ => {}
     }
     let is_slower =
-        |language: &Language| language.row().is_slower && program.executable.time_factor == 1.0;
+        |language: &Language| language.is_slow() && program.executable.allowance.time_factor == 1.0;
     clues.extend(
         program
+            .hints
             .language
             .filter(|language| outcome.is_too_slow() && is_slower(language))
             .map(Clue::SlowLanguage),
@@ -67,7 +69,7 @@ pub(in crate::programs) fn of_run(
         .files_written()
         .into_iter()
         .find(|name| runner.files.names().all(|given| given != name));
-    let NamedFiles { input, output } = program.mentioned_files.clone();
+    let NamedFiles { input, output } = program.hints.mentioned_files.clone();
     // A program that has `NAME.out` most likely has `NAME.in` too.
     let output = output.or(written);
     let used = NamedFiles {
@@ -82,7 +84,9 @@ pub(in crate::programs) fn of_run(
         Some(name) if start.is_empty() && run.printed_anything() => {
             clues.push(Clue::NeedsFile(name.clone()))
         }
-        _ if program.takes_argument && !runner.passes_input_path => clues.push(Clue::WantsArgument),
+        _ if program.hints.takes_argument && !runner.passes_input_path => {
+            clues.push(Clue::WantsArgument)
+        }
         _ if used.names().next().is_some() && used != runner.files => {
             clues.push(Clue::UsesFiles(used))
         }

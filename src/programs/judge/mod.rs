@@ -6,9 +6,10 @@ pub(crate) mod likely_cause;
 use std::fs::File;
 
 use self::attempt::{Attempt, Clue, Outcome};
-use super::build::compile::Built;
-use super::run::runner::{FinishedRun, Runner};
-use super::run::supervisor::Exit;
+use super::build::built::Built;
+use super::run::folder::FinishedRun;
+use super::run::protocol::Exit;
+use super::run::runner::Runner;
 use crate::corpus::Entry;
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
@@ -76,7 +77,7 @@ impl Judge {
     fn run(&self, program: &Built, input: &Entry, most_output: u64) -> Result<FinishedRun, Error> {
         let write_input =
             |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
-        self.runner.run(&program.executable, write_input, most_output)
+        self.runner.run_program(&program.executable, write_input, most_output)
     }
 
     /// Runs a program that copies its `input` of `len` bytes. Its output is not checked.

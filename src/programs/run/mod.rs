@@ -1,8 +1,12 @@
-//! Running a program once, within limits.
+//! Running a program or a compiler once, within limits.
 //!
-//! The `runner` prepares a run and hands it to a `supervisor` process, which measures the program
-//! and may confine it in the `sandbox`.
+//! The `runner` prepares a folder for the run and sends a request to a `supervisor` process. The
+//! supervisor starts the program, measures it, and may confine it in the `sandbox`.
 
+pub(crate) mod executable;
+pub(crate) mod folder;
+mod process;
+pub(crate) mod protocol;
 pub(crate) mod runner;
 pub(crate) mod sandbox;
 pub(crate) mod supervisor;

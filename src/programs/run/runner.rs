@@ -1,78 +1,28 @@
-//! Running a program once, in the way that a judge would.
+//! Preparing one run in the way that a judge would, and handing it to a supervisor process.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::sandbox::{Sandbox, Secrets};
-use super::supervisor::{Order, Reply, RunLimits, STDERR, STDIN, STDOUT, Usage};
+use super::executable::{CompilerCall, Executable, Invocation};
+use super::folder::{FinishedRun, RunFolder};
+use super::protocol::{Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
+use super::sandbox::{Occupant, Sandbox};
 use crate::model::error::Error;
-use crate::model::text::escape;
-use crate::output::cleanup::{self, Temporary};
-use crate::output::folder_of;
 
-/// The stack of a program that has no memory limit.
-pub(in crate::programs) const DEFAULT_STACK: u64 = 256 << 20;
+/// The stack size of a program that has no memory limit, in bytes.
+pub(crate) const DEFAULT_STACK: u64 = 256 << 20;
 
-/// Something that can be started.
-#[derive(Clone, Debug)]
-pub(crate) struct Executable {
-    /// The program and its arguments.
-    pub command: Vec<OsString>,
-    /// Whether it runs in an empty folder of its own, and not in the current one.
-    pub own_folder: bool,
-    /// For a compiler: any folder to run in, in place of either, and the one that it builds into.
-    pub build_folder: Option<PathBuf>,
-    pub build_output: Option<PathBuf>,
-    pub environment: Vec<(OsString, OsString)>,
-    /// It runs in the sandbox, where it may read these folders of its toolchain and these files of its own.
-    pub is_confined: bool,
-    pub toolchain: Vec<PathBuf>,
-    pub own_files: Vec<PathBuf>,
-    /// It has the standard streams, whatever the runner's other programs have.
-    pub uses_standard_streams: bool,
-    /// It may use this many times the limits on time.
-    pub time_factor: f64,
-    /// Files that are copied into its own folder, by their relative paths.
-    pub copied_files: Vec<PathBuf>,
-    /// It may use this many times the memory limit, and this many bytes more for its runtime.
-    pub memory_factor: u64,
-    pub runtime_memory: u64,
-}
-
-impl Executable {
-    pub fn new(command: Vec<OsString>) -> Self {
-        Self {
-            command,
-            own_folder: false,
-            build_folder: None,
-            build_output: None,
-            is_confined: false,
-            toolchain: Vec::new(),
-            own_files: Vec::new(),
-            uses_standard_streams: false,
-            time_factor: 1.0,
-            environment: Vec::new(),
-            copied_files: Vec::new(),
-            memory_factor: 1,
-            runtime_memory: 0,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Runner {
-    /// The command that starts a process which calls [`serve`](super::supervisor::serve).
-    pub supervisor: Vec<OsString>,
-    pub limits: RunLimits,
-    pub files: NamedFiles,
-    /// The path of the input is the program's first argument.
-    pub passes_input_path: bool,
-    pub secrets: Secrets,
-}
+const MAX_COMPILER_MEMORY: u64 = 4 << 30;
+const MAX_COMPILER_OUTPUT: u64 = 1 << 20;
+const COMPILER_LIMITS: RunLimits = RunLimits {
+    wall_time: Duration::from_secs(120),
+    cpu_time: Some(Duration::from_secs(60)),
+    memory: Some(MAX_COMPILER_MEMORY),
+};
 
 /// The files that a program reads and writes in its own folder. `None` is the standard stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -82,108 +32,146 @@ pub(crate) struct NamedFiles {
 }
 
 impl NamedFiles {
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.input.iter().chain(&self.output)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.input.iter().chain(&self.output).map(String::as_str)
+    }
+
+    /// Whether both are the standard streams.
+    pub fn is_empty(&self) -> bool {
+        self.input.is_none() && self.output.is_none()
     }
 }
 
-/// A finished run. Its files last as long as this does.
-pub(in crate::programs) struct FinishedRun {
-    pub usage: Usage,
-    folder: Temporary,
-    /// The file that the program was to write its answer in. It may not exist.
-    pub output: PathBuf,
-}
-
-fn temporary_failed(cause: io::Error) -> Error {
-    Error::io("use a temporary folder", cause)
+/// The settings that all runs of one command share.
+#[derive(Clone, Debug)]
+pub(crate) struct Runner {
+    /// The command that starts a process which calls [`serve`](super::supervisor::serve).
+    pub supervisor: Vec<OsString>,
+    /// The limits as they are stated, before any program's allowance.
+    pub limits: RunLimits,
+    pub files: NamedFiles,
+    /// Whether the path of the input is added to the program's arguments.
+    pub passes_input_path: bool,
+    /// The paths that no confined program may read, even within the system or a toolchain.
+    pub secrets: Vec<PathBuf>,
 }
 
 impl Runner {
-    /// The limits on time for `program`. Its memory limit is the one that is stated.
+    /// Keeps confined programs from reading `path`, or anything in it.
+    pub fn hide(&mut self, path: impl Into<PathBuf>) {
+        self.secrets.push(path.into());
+    }
+
+    /// The limits on time for `program`, with the memory limit as it is stated.
     pub fn limits_for(&self, program: &Executable) -> RunLimits {
-        let scaled = |time: Duration| {
-            Duration::try_from_secs_f64(time.as_secs_f64() * program.time_factor).unwrap_or(time)
+        let scale = |time: Duration| {
+            let seconds = time.as_secs_f64() * program.allowance.time_factor;
+            Duration::try_from_secs_f64(seconds).unwrap_or(time)
         };
         RunLimits {
-            wall_time: scaled(self.limits.wall_time),
-            cpu_time: self.limits.cpu_time.map(scaled),
-            ..self.limits
+            wall_time: scale(self.limits.wall_time),
+            cpu_time: self.limits.cpu_time.map(scale),
+            memory: self.limits.memory,
         }
     }
 
     /// Runs `program` once, on the text that `write_input` writes.
-    pub(in crate::programs) fn run(
+    pub fn run_program(
         &self,
         program: &Executable,
         write_input: impl FnOnce(&mut File) -> Result<(), Error>,
-        most_output: u64,
+        max_output_bytes: u64,
     ) -> Result<FinishedRun, Error> {
-        let folder = temporary_folder()?;
-        let (top, work) = (folder.path(), folder.path().join("work"));
-        let named = |name: &Option<String>| {
-            name.as_ref().filter(|_| !program.uses_standard_streams).map(|name| work.join(name))
-        };
-        let input = named(&self.files.input).unwrap_or_else(|| top.join(STDIN));
-        let create = || {
-            fs::create_dir(&work)?;
-            for path in &program.copied_files {
-                fs::create_dir_all(folder_of(&work.join(path)))?;
-                fs::copy(path, work.join(path))?;
-            }
-            File::create(top.join(STDIN)).and_then(|_| File::create(&input))
-        };
-        write_input(&mut cleanup::uninterrupted(create).map_err(temporary_failed)?)?;
-        let output = named(&self.files.output).unwrap_or_else(|| top.join(STDOUT));
+        let folder = RunFolder::new()?;
+        let input = path_in_place_of(STDIN, &self.files.input, program, &folder);
+        let output = path_in_place_of(STDOUT, &self.files.output, program, &folder);
+        write_input(&mut folder.prepare(&program.copied_files, &input)?)?;
 
-        let own_folder =
-            program.own_folder || program.is_confined || self.files.names().next().is_some();
-        let working_folder = program.build_folder.clone().or(own_folder.then(|| work.clone()));
-        // A program may open its standard streams again, by names such as `/dev/stdout`.
-        let own = [&program.own_files[..], &[top.join(STDIN)]].concat();
-        let writable: Vec<PathBuf> = working_folder
-            .iter()
-            .chain(&program.build_output)
-            .cloned()
-            .chain([STDOUT, STDERR].map(|name| top.join(name)))
-            .collect();
-        let argument = (self.passes_input_path && !program.uses_standard_streams)
-            .then(|| input.clone().into());
-        let order = Order {
-            sandbox: program.is_confined.then(|| {
-                Sandbox::new(
-                    &self.secrets,
-                    &program.toolchain,
-                    &own,
-                    &writable,
-                    program.build_output.is_some(),
-                )
-            }),
-            command: program.command.iter().cloned().chain(argument).collect(),
-            folder: top.into(),
+        let invocation = &program.invocation;
+        let mut command = invocation.command.clone();
+        if self.passes_input_path && !program.uses_standard_streams {
+            command.push(input.into());
+        }
+
+        let needs_own_folder =
+            program.has_own_folder || invocation.is_confined || !self.files.is_empty();
+        let working_folder = if needs_own_folder { Some(folder.work_path()) } else { None };
+        let writable = working_folder.as_slice().to_vec();
+
+        let mut limits = self.limits_for(program);
+        limits.memory = limits.memory.map(|stated| program.allowance.memory_limit(stated));
+
+        let request = RunRequest {
+            command,
+            environment: invocation.environment.clone(),
+            folder: folder.path().into(),
             working_folder: working_folder.map(OsString::from),
             output: output.clone().into(),
-            most_output,
-            stack: self.limits.memory.unwrap_or(DEFAULT_STACK),
-            environment: program.environment.clone(),
-            limits: RunLimits {
-                memory: self.limits.memory.map(|bytes| {
-                    bytes
-                        .saturating_mul(program.memory_factor)
-                        .saturating_add(program.runtime_memory)
-                }),
-                ..self.limits_for(program)
-            },
+            max_output_bytes,
+            stack_bytes: self.limits.memory.unwrap_or(DEFAULT_STACK),
+            limits,
+            sandbox: self.sandbox_for(invocation, Occupant::Program, &folder, writable),
         };
-        let name = escape(program.command.first().map_or(b"", |word| word.as_encoded_bytes()));
-        let reply =
-            self.supervise(&order).map_err(|cause| Error::io("run it", cause).in_file(&*name))?;
-        let usage =
-            reply.map_err(|why| Error::io("start it", io::Error::other(why)).in_file(&*name))?;
-        Ok(FinishedRun { usage, folder, output })
+        let usage = self.supervise(&request, &invocation.name())?;
+        Ok(FinishedRun { usage, output, folder })
     }
 
-    fn supervise(&self, order: &Order) -> io::Result<Reply> {
+    /// Runs a compiler once, with no input and within limits of its own.
+    pub fn run_compiler(&self, compiler: &CompilerCall) -> Result<FinishedRun, Error> {
+        let folder = RunFolder::new()?;
+        folder.prepare(&[], &folder.stream_path(STDIN))?;
+        let output = folder.stream_path(STDOUT);
+
+        let mut writable = compiler.working_folder.as_slice().to_vec();
+        writable.push(compiler.output_folder.clone());
+
+        let invocation = &compiler.invocation;
+        let request = RunRequest {
+            command: invocation.command.clone(),
+            environment: invocation.environment.clone(),
+            folder: folder.path().into(),
+            working_folder: compiler.working_folder.clone().map(OsString::from),
+            output: output.clone().into(),
+            max_output_bytes: MAX_COMPILER_OUTPUT,
+            stack_bytes: MAX_COMPILER_MEMORY,
+            limits: COMPILER_LIMITS,
+            sandbox: self.sandbox_for(invocation, Occupant::Compiler, &folder, writable),
+        };
+        let usage = self.supervise(&request, &invocation.name())?;
+        Ok(FinishedRun { usage, output, folder })
+    }
+
+    /// The sandbox for one run, unless `invocation` is not confined.
+    fn sandbox_for(
+        &self,
+        invocation: &Invocation,
+        occupant: Occupant,
+        folder: &RunFolder,
+        mut writable: Vec<PathBuf>,
+    ) -> Option<Sandbox> {
+        if !invocation.is_confined {
+            return None;
+        }
+
+        // A program may open its standard streams again, by names such as `/dev/stdout`.
+        let mut own_files = invocation.own_files.clone();
+        own_files.push(folder.stream_path(STDIN));
+        writable.push(folder.stream_path(STDOUT));
+        writable.push(folder.stream_path(STDERR));
+
+        Some(Sandbox::new(occupant, &self.secrets, &invocation.toolchain, &own_files, &writable))
+    }
+
+    /// Has a supervisor carry out `request`. Errors name the program as `name`.
+    fn supervise(&self, request: &RunRequest, name: &str) -> Result<Usage, Error> {
+        match self.ask_supervisor(request) {
+            Ok(Ok(usage)) => Ok(usage),
+            Ok(Err(why)) => Err(Error::io("start it", io::Error::other(why)).in_file(name)),
+            Err(cause) => Err(Error::io("run it", cause).in_file(name)),
+        }
+    }
+
+    fn ask_supervisor(&self, request: &RunRequest) -> io::Result<Reply> {
         let (program, arguments) =
             self.supervisor.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(program);
@@ -191,69 +179,27 @@ impl Runner {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut supervisor = command.spawn()?;
-        // Its input stays open for as long as the run is wanted.
-        let mut input = supervisor.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        input.write_all((serde_json::to_string(order)? + "\n").as_bytes())?;
-        serde_json::from_slice(&supervisor.wait_with_output()?.stdout)
+
+        // The supervisor stops the program when this pipe closes, so it is held until the reply.
+        let mut pipe = supervisor.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let line = serde_json::to_string(request)? + "\n";
+        pipe.write_all(line.as_bytes())?;
+
+        let reply = supervisor.wait_with_output()?.stdout;
+        serde_json::from_slice(&reply)
             .map_err(|_| io::Error::other("the process that watches it was stopped"))
     }
 }
 
-/// A new folder in the system's place for temporary files.
-pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
-    std::path::absolute(std::env::temp_dir())
-        .and_then(|top| Temporary::folder(&top))
-        .map_err(temporary_failed)
-}
-
-impl FinishedRun {
-    /// What the program wrote on standard error, without the middle of a very long text.
-    pub fn stderr(&self) -> Vec<u8> {
-        const KEPT: usize = super::supervisor::STDERR_START as usize / 2;
-        let mut text = fs::read(self.folder.path().join(STDERR)).unwrap_or_default();
-        if text.len() > 2 * KEPT {
-            text.splice(KEPT..text.len() - KEPT, *b"\n");
-        }
-        text
-    }
-
-    /// Replaces each CR LF in the output by LF.
-    pub fn unify_line_ends(&mut self) -> Result<(), Error> {
-        let Ok(printed) = File::open(&self.output) else { return Ok(()) };
-        self.output = self.folder.path().join("unified");
-        let copy = || {
-            let (mut printed, mut line) = (BufReader::new(printed), Vec::new());
-            let mut unified =
-                BufWriter::new(cleanup::uninterrupted(|| File::create(&self.output))?);
-            while printed.read_until(b'\n', &mut line)? > 0 {
-                if line.ends_with(b"\r\n") {
-                    line.remove(line.len() - 2);
-                }
-                unified.write_all(&line)?;
-                line.clear();
-            }
-            unified.flush()
-        };
-        copy().map_err(temporary_failed)
-    }
-
-    /// The first bytes of the output.
-    pub fn output_start(&self, len: u64) -> Vec<u8> {
-        let mut start = Vec::new();
-        let _ = File::open(&self.output).and_then(|file| file.take(len).read_to_end(&mut start));
-        start
-    }
-
-    pub fn printed_anything(&self) -> bool {
-        self.folder.path().join(STDOUT).metadata().is_ok_and(|file| file.len() > 0)
-    }
-
-    /// The names of the files in the program's own folder, sorted.
-    pub fn files_written(&self) -> Vec<String> {
-        let entries = self.folder.path().join("work").read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<String> =
-            entries.map(|entry| escape(entry.file_name().as_encoded_bytes())).collect();
-        names.sort();
-        names
+/// The file that `program` uses for a standard `stream`: the `named` one, or else the stream's own.
+fn path_in_place_of(
+    stream: &str,
+    named: &Option<String>,
+    program: &Executable,
+    folder: &RunFolder,
+) -> PathBuf {
+    match named {
+        Some(name) if !program.uses_standard_streams => folder.work_path().join(name),
+        _ => folder.stream_path(stream),
     }
 }

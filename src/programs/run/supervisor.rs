@@ -6,236 +6,260 @@
 //! here a few megabytes. And it has a process group of its own, so it stops the program on time
 //! even if fieldsweep is suspended or killed.
 //!
-//! It reads an [`Order`] from its standard input, and prints a [`Usage`]. When that input closes,
-//! fieldsweep has ended or cancelled the run, so it stops the program and removes the run's folder.
+//! It reads a [`RunRequest`] from its standard input, and prints a [`Reply`]. When that input
+//! closes, fieldsweep has ended or cancelled the run, so the supervisor stops the program and
+//! removes the run's folder.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
 use wait4::{ResUse, Wait4};
+use walkdir::WalkDir;
 
+use super::process::{self, MAX_THREADS, Resources};
+use super::protocol::{Exit, KEPT_STDERR_BYTES, Reply, RunRequest, STDERR, STDIN, STDOUT, Usage};
 use super::sandbox::{KEPT_VARIABLES, Sandbox};
 
-/// In the sandbox, a run may have this many threads in all its processes, and this many files of this many bytes
-/// beside its output.
-const MOST_THREADS: u64 = 512;
-const MOST_FILES: usize = 10_000;
-const MOST_FILE_BYTES: u64 = 256 << 20;
-/// Its files are counted at every this many polls.
-const POLLS_PER_COUNT: u32 = 10;
-/// The files of a run, within its folder.
-pub(in crate::programs) const STDIN: &str = "stdin";
-pub(in crate::programs) const STDOUT: &str = "stdout";
-pub(in crate::programs) const STDERR: &str = "stderr";
-/// Past this size, standard error is cut back to its start. What comes later is added to that.
-const STDERR_HELD: u64 = 8 << 20;
-pub(in crate::programs) const STDERR_START: u64 = 64 << 10;
-const POLL: Duration = Duration::from_millis(5);
+/// The maximum number of files in the folder of a confined program.
+const MAX_FILES: usize = 10_000;
+/// The maximum total size of those files, beside the input and the output.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Past this size, standard error is cut back to its start. Later text is appended to that.
+const MAX_STDERR_BYTES: u64 = 8 << 20;
+/// The time between two measurements of a running program.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// Walking a folder is slow, so the files are counted only once in this many polls.
+const POLLS_PER_FILE_COUNT: u32 = 10;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct RunLimits {
-    pub wall_time: Duration,
-    pub cpu_time: Option<Duration>,
-    /// The peak resident set, in bytes.
-    pub memory: Option<u64>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(in crate::programs) struct Order {
-    pub command: Vec<OsString>,
-    pub environment: Vec<(OsString, OsString)>,
-    /// The run's folder, which holds its three standard files.
-    pub folder: OsString,
-    /// Where the program runs, if not in the current folder.
-    pub working_folder: Option<OsString>,
-    /// The file that the output is expected in, and the most bytes that it may hold.
-    pub output: OsString,
-    pub most_output: u64,
-    pub stack: u64,
-    pub limits: RunLimits,
-    pub sandbox: Option<Sandbox>,
-}
-
-struct Started {
-    start: Instant,
-    child: Child,
-    /// The process group of the program.
-    group: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Exit {
-    Success,
-    /// With the exit code, in words.
-    Failure(String),
-    /// With the signal, or why else it was stopped, in words.
-    Killed(String),
-    PastWallTime,
-    PastCpuTime,
-    PastMemory,
-    PastOutput,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Usage {
-    pub exit: Exit,
-    pub wall_time: Duration,
-    pub cpu_time: Duration,
-    pub memory: u64,
-}
-
-/// What the supervisor prints: the usage, or why the program could not be started.
-pub(in crate::programs) type Reply = Result<Usage, String>;
-
-enum Event {
-    Ended(io::Result<ResUse>, Instant),
-    Abandoned,
-}
-
-/// The whole job of the supervisor process.
+/// Does the whole job of the supervisor process.
 pub(crate) fn serve() -> io::Result<()> {
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
-    let order: Order = serde_json::from_str(&line)?;
-    let reply: Reply = order.run().map_err(|cause| cause.to_string());
+    let request: RunRequest = serde_json::from_str(&line)?;
+
+    let reply: Reply = run(&request).map_err(|cause| cause.to_string());
     Ok(serde_json::to_writer(io::stdout(), &reply)?)
 }
 
-impl Order {
-    fn run(&self) -> io::Result<Usage> {
-        let folder = Path::new(&self.folder);
-        let append = |name| File::options().create(true).append(true).open(folder.join(name));
-        let (program, arguments) = self.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
-        if self.sandbox.is_some() {
-            command.env_clear().envs(
-                KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
-            );
-            command.envs(
-                self.working_folder
-                    .iter()
-                    .flat_map(|folder| [("HOME", folder), ("TMPDIR", folder)]),
-            );
+/// What the supervisor's other threads report to its main one.
+enum Event {
+    /// The program's first process ended at this time.
+    Ended(io::Result<ResUse>, Instant),
+    /// fieldsweep no longer wants the run.
+    Abandoned,
+}
+
+/// A program that has just been started.
+struct Started {
+    at: Instant,
+    child: Child,
+    /// The id of the program's process group.
+    group: u32,
+}
+
+fn run(request: &RunRequest) -> io::Result<Usage> {
+    let mut command = program_command(request)?;
+    process::prepare(&mut command, request.stack_bytes);
+    if request.sandbox.is_some() {
+        process::limit_file_size(max_written_bytes(request));
+    }
+
+    let (sender, events) = mpsc::channel();
+    report_abandonment(sender.clone())?;
+    let started = match &request.sandbox {
+        Some(sandbox) => start_confined(command, sandbox.clone())?,
+        None => start(command)?,
+    };
+    if let Err(cause) = report_end(started.child, sender) {
+        process::stop(started.group);
+        return Err(cause);
+    }
+
+    let watch = Watch {
+        request,
+        start: started.at,
+        group: started.group,
+        peak: Resources::default(),
+        stopped_for: None,
+        is_abandoned: false,
+    };
+    watch.until_end(&events)
+}
+
+/// The program's command, with its environment, its folder and its standard streams.
+fn program_command(request: &RunRequest) -> io::Result<Command> {
+    let (program, arguments) = request.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut command = Command::new(program);
+    command.args(arguments);
+
+    if request.sandbox.is_some() {
+        command.env_clear();
+        for name in KEPT_VARIABLES {
+            if let Some(value) = std::env::var_os(name) {
+                command.env(name, value);
+            }
         }
-        command
-            .args(arguments)
-            .envs(self.environment.iter().cloned())
-            .stdin(File::open(folder.join(STDIN))?)
-            .stdout(append(STDOUT)?)
-            .stderr(append(STDERR)?);
-        self.working_folder.iter().for_each(|folder| _ = command.current_dir(folder));
-        system::prepare(&mut command, self);
+        if let Some(folder) = &request.working_folder {
+            command.env("HOME", folder).env("TMPDIR", folder);
+        }
+    }
+    command.envs(request.environment.iter().cloned());
 
-        let (ended, events) = mpsc::channel();
-        let abandoned = ended.clone();
-        std::thread::Builder::new().spawn(move || {
-            let _ = io::copy(&mut io::stdin(), &mut io::sink());
-            let _ = abandoned.send(Event::Abandoned);
-        })?;
-        let Started { start, mut child, group: id } = self.start(command)?;
-        let waiter = std::thread::Builder::new()
-            .spawn(move || ended.send(Event::Ended(child.wait4(), Instant::now())));
-        waiter.inspect_err(|_| system::stop(id))?;
+    let append_to =
+        |name| File::options().create(true).append(true).open(request.stream_path(name));
+    command.stdin(File::open(request.stream_path(STDIN))?);
+    command.stdout(append_to(STDOUT)?);
+    command.stderr(append_to(STDERR)?);
 
-        let (mut stopped_for, mut is_abandoned, mut peak) = (None, false, Resources::default());
+    if let Some(folder) = &request.working_folder {
+        command.current_dir(folder);
+    }
+    Ok(command)
+}
+
+fn start(mut command: Command) -> io::Result<Started> {
+    let at = Instant::now();
+    let child = command.spawn()?;
+    Ok(Started { at, group: child.id(), child })
+}
+
+/// Starts the program from a thread that has entered `sandbox`, so that the supervisor stays free.
+fn start_confined(mut command: Command, sandbox: Sandbox) -> io::Result<Started> {
+    // The sandbox lets a process join one group and no other, so that group must exist first.
+    let mut leader = process::create_process_group(&mut command)?;
+    let group = leader.id();
+
+    let confined_thread = thread::Builder::new().spawn(move || {
+        if let Err(why) = sandbox.enter(group) {
+            return Err(io::Error::other(format!("the sandbox failed: {why}")));
+        }
+        let at = Instant::now();
+        let child = command.spawn()?;
+        Ok(Started { at, child, group })
+    })?;
+    let started = confined_thread.join();
+
+    leader.wait()?;
+    started.map_err(|_panic| io::ErrorKind::Other)?
+}
+
+/// Starts a thread that sends [`Event::Abandoned`] once standard input closes.
+fn report_abandonment(sender: Sender<Event>) -> io::Result<()> {
+    thread::Builder::new().spawn(move || {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        let _ = sender.send(Event::Abandoned);
+    })?;
+    Ok(())
+}
+
+/// Starts a thread that sends [`Event::Ended`] once `child` ends.
+fn report_end(mut child: Child, sender: Sender<Event>) -> io::Result<()> {
+    thread::Builder::new().spawn(move || {
+        let ending = child.wait4();
+        let _ = sender.send(Event::Ended(ending, Instant::now()));
+    })?;
+    Ok(())
+}
+
+/// What the supervisor knows of a running program.
+struct Watch<'a> {
+    request: &'a RunRequest,
+    start: Instant,
+    /// The id of the program's process group.
+    group: u32,
+    /// The maximum of each resource, over all measurements so far.
+    peak: Resources,
+    /// The first limit that the program passed.
+    stopped_for: Option<Exit>,
+    is_abandoned: bool,
+}
+
+impl Watch<'_> {
+    /// Measures the program and enforces its limits until it ends.
+    fn until_end(mut self, events: &Receiver<Event>) -> io::Result<Usage> {
         let mut polls = 0;
-        let (ResUse { status, rusage }, end) = loop {
-            polls += 1;
-            match events.recv_timeout(POLL) {
-                Ok(Event::Ended(usage, end)) => {
-                    break (usage.inspect_err(|_| system::stop(id))?, end);
+        loop {
+            match events.recv_timeout(POLL_INTERVAL) {
+                Ok(Event::Ended(Ok(ending), end)) => return self.finish(&ending, end),
+                Ok(Event::Ended(Err(cause), _)) => {
+                    process::stop(self.group);
+                    return Err(cause);
                 }
-                Ok(Event::Abandoned) | Err(RecvTimeoutError::Disconnected) => is_abandoned = true,
-                Err(RecvTimeoutError::Timeout) => peak = peak.max(system::measure()),
+                Ok(Event::Abandoned) | Err(RecvTimeoutError::Disconnected) => {
+                    self.is_abandoned = true;
+                }
+                Err(RecvTimeoutError::Timeout) => self.peak = self.peak.max(process::measure()),
             }
-            stopped_for = stopped_for.or_else(|| self.limit_passed(start.elapsed(), peak));
-            if self.sandbox.is_some() && polls % POLLS_PER_COUNT == 0 && self.has_too_many_files() {
-                stopped_for.get_or_insert(Exit::PastOutput);
-            }
-            if is_abandoned || stopped_for.is_some() {
-                system::stop(id);
-            }
-            if fs::metadata(folder.join(STDERR)).is_ok_and(|file| file.len() > STDERR_HELD) {
-                let _ = File::options()
-                    .write(true)
-                    .open(folder.join(STDERR))
-                    .and_then(|file| file.set_len(STDERR_START));
-            }
-        };
-        // Processes that the program did not wait for are not in its own usage.
-        let unwaited = system::measure().cpu_time;
-        system::stop_leftovers(id);
-        if is_abandoned {
-            fs::remove_dir_all(folder)?;
+            polls += 1;
+            self.enforce_limits(polls);
+            shorten_stderr(&self.request.stream_path(STDERR));
         }
-        let peak = peak.max(Resources {
-            cpu_time: rusage.utime + rusage.stime + unwaited,
-            memory: rusage.maxrss,
+    }
+
+    /// Stops the program if it has passed a limit, or is no longer wanted.
+    fn enforce_limits(&mut self, polls: u32) {
+        if self.stopped_for.is_none() {
+            self.stopped_for = self.limit_passed(self.start.elapsed());
+        }
+
+        let counts_files =
+            self.request.sandbox.is_some() && polls.is_multiple_of(POLLS_PER_FILE_COUNT);
+        if counts_files && has_too_many_files(self.request) {
+            self.stopped_for.get_or_insert(Exit::PastOutput);
+        }
+
+        if self.is_abandoned || self.stopped_for.is_some() {
+            process::stop(self.group);
+        }
+    }
+
+    /// Cleans up after a program whose first process ended at `end`.
+    fn finish(mut self, ending: &ResUse, end: Instant) -> io::Result<Usage> {
+        // Processes that the program did not wait for are not in its own usage.
+        let unwaited_cpu_time = process::measure().cpu_time;
+        process::stop_leftovers(self.group);
+        if self.is_abandoned {
+            fs::remove_dir_all(&self.request.folder)?;
+        }
+
+        self.peak = self.peak.max(Resources {
+            cpu_time: ending.rusage.utime + ending.rusage.stime + unwaited_cpu_time,
+            memory: ending.rusage.maxrss,
             threads: 0,
         });
-        let exit = stopped_for
-            .or_else(|| self.limit_passed(Duration::ZERO, peak))
-            .unwrap_or_else(|| exit_of(status));
-        Ok(Usage { exit, wall_time: end - start, cpu_time: peak.cpu_time, memory: peak.memory })
+        // The program ended before it was stopped, so its wall time is not held against it.
+        if self.stopped_for.is_none() {
+            self.stopped_for = self.limit_passed(Duration::ZERO);
+        }
+
+        Ok(Usage {
+            exit: self.stopped_for.unwrap_or_else(|| exit_of(ending.status)),
+            wall_time: end - self.start,
+            cpu_time: self.peak.cpu_time,
+            memory: self.peak.memory,
+        })
     }
 
-    fn start(&self, mut command: Command) -> io::Result<Started> {
-        let Some(sandbox) = self.sandbox.clone() else {
-            let (start, child) = (Instant::now(), command.spawn()?);
-            return Ok(Started { start, group: child.id(), child });
-        };
-        // The sandbox lets a process join one group and no other, so that group must exist first.
-        let mut founder = system::found_group(&mut command)?;
-        let group = founder.id();
-        let confined = move || {
-            let failed = |why| io::Error::other(format!("the sandbox failed: {why}"));
-            sandbox.enter(group).map_err(failed)?;
-            Ok(Started { start: Instant::now(), child: command.spawn()?, group })
-        };
-        let started = std::thread::Builder::new().spawn(confined)?.join();
-        founder.wait()?;
-        started.map_err(|_| io::ErrorKind::Other)?
-    }
-
-    /// The most bytes in the files of a run in the sandbox, beside its input.
-    fn most_file_bytes(&self) -> u64 {
-        self.most_output.saturating_add(MOST_FILE_BYTES)
-    }
-
-    fn has_too_many_files(&self) -> bool {
-        let files = self
-            .working_folder
-            .iter()
-            .flat_map(walkdir::WalkDir::new)
-            .flatten()
-            .take(MOST_FILES + 1);
-        let (count, bytes) = files.fold((0, 0u64), |(count, bytes), file| {
-            (count + 1, bytes.saturating_add(file.metadata().map_or(0, |found| found.len())))
-        });
-        // A named input lies among them, and is no longer than the output may be.
-        count > MOST_FILES || bytes > self.most_file_bytes().saturating_add(self.most_output)
-    }
-
-    fn limit_passed(&self, wall_time: Duration, peak: Resources) -> Option<Exit> {
-        let is_long =
-            |path: &Path| fs::metadata(path).is_ok_and(|file| file.len() > self.most_output);
-        if self.limits.memory.is_some_and(|most| peak.memory > most) {
+    /// A limit that the program has passed after `wall_time`, if there is one.
+    fn limit_passed(&self, wall_time: Duration) -> Option<Exit> {
+        let limits = &self.request.limits;
+        if limits.memory.is_some_and(|limit| self.peak.memory > limit) {
             Some(Exit::PastMemory)
-        } else if self.sandbox.is_some() && peak.threads > MOST_THREADS {
-            Some(Exit::Killed(format!("more than {MOST_THREADS} processes and threads")))
-        } else if is_long(Path::new(&self.output)) || is_long(&Path::new(&self.folder).join(STDOUT))
-        {
+        } else if self.request.sandbox.is_some() && self.peak.threads > MAX_THREADS {
+            Some(Exit::Killed(format!("more than {MAX_THREADS} processes and threads")))
+        } else if has_too_much_output(self.request) {
             Some(Exit::PastOutput)
-        } else if self.limits.cpu_time.is_some_and(|most| peak.cpu_time > most) {
+        } else if limits.cpu_time.is_some_and(|limit| self.peak.cpu_time > limit) {
             Some(Exit::PastCpuTime)
+        } else if wall_time >= limits.wall_time {
+            Some(Exit::PastWallTime)
         } else {
-            (wall_time >= self.limits.wall_time).then_some(Exit::PastWallTime)
+            None
         }
     }
 }
@@ -248,181 +272,44 @@ fn exit_of(status: ExitStatus) -> Exit {
     }
 }
 
-/// What a program has used so far.
-#[derive(Clone, Copy, Default)]
-struct Resources {
-    cpu_time: Duration,
-    memory: u64,
-    threads: u64,
+fn is_longer_than(path: &Path, bytes: u64) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > bytes)
 }
 
-impl Resources {
-    fn max(self, other: Self) -> Self {
-        Self {
-            cpu_time: self.cpu_time.max(other.cpu_time),
-            memory: self.memory.max(other.memory),
-            threads: self.threads.max(other.threads),
-        }
-    }
+/// Standard output is limited too where the answer belongs in a named file.
+fn has_too_much_output(request: &RunRequest) -> bool {
+    is_longer_than(Path::new(&request.output), request.max_output_bytes)
+        || is_longer_than(&request.stream_path(STDOUT), request.max_output_bytes)
 }
 
-#[cfg(unix)]
-mod system {
-    use std::os::unix::process::CommandExt;
-
-    use rustix::process::{
-        Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit,
-    };
-
-    use super::*;
-
-    /// Lowering or raising a soft limit within the hard one cannot fail.
-    fn limit(resource: Resource, value: u64) {
-        let maximum = getrlimit(resource).maximum;
-        let _ = setrlimit(
-            resource,
-            Rlimit { current: Some(value.min(maximum.unwrap_or(u64::MAX))), maximum },
-        );
-    }
-
-    pub fn prepare(command: &mut Command, order: &Order) {
-        command.process_group(0);
-        limit(Resource::Stack, order.stack);
-        limit(Resource::Core, 0);
-        if order.sandbox.is_some() {
-            let most = Some(
-                order.most_file_bytes().min(getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX)),
-            );
-            let _ = setrlimit(Resource::Fsize, Rlimit { current: most, maximum: most });
-        }
-        // Orphans become this process's children, so none escapes being measured and stopped.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
-
-    /// Makes a process group for `command` to join. It lasts until the process returned is waited for.
-    pub fn found_group(command: &mut Command) -> io::Result<Child> {
-        let founder = Command::new("/bin/sh").args(["-c", ""]).process_group(0).spawn()?;
-        command.process_group(founder.id().cast_signed());
-        Ok(founder)
-    }
-
-    pub fn stop(leader: u32) {
-        if let Some(group) = leader.try_into().ok().and_then(Pid::from_raw) {
-            let _ = kill_process_group(group, Signal::KILL);
-        }
-    }
-
-    /// A process that has left the group is found among the descendants.
-    pub fn stop_leftovers(leader: u32) {
-        stop(leader);
-        for _ in 0..MOST_SWEEPS {
-            let alive = descendants().into_iter().filter(|process| process.is_alive);
-            let killed = alive
-                .filter_map(|process| kill_process(Pid::from_raw(process.id)?, Signal::KILL).ok());
-            if killed.count() == 0 {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(1));
-        }
-    }
-
-    /// A process that is stuck in the kernel may never end.
-    const MOST_SWEEPS: usize = 2000;
-
-    struct Process {
-        id: i32,
-        is_alive: bool,
-        used: Resources,
-    }
-
-    /// Every process below this one, whichever thread started it. Without Linux's /proc there is none.
-    fn descendants() -> Vec<Process> {
-        let (mut found, mut parents) = (Vec::new(), vec!["self".to_owned()]);
-        // A program may start processes faster than they can be listed.
-        while let Some(parent) = parents.pop().filter(|_| found.len() as u64 <= 2 * MOST_THREADS) {
-            let threads =
-                fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
-            let children =
-                threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
-            for child in children.collect::<String>().split_whitespace() {
-                found.extend(read_process(child));
-                parents.push(child.to_owned());
-            }
-        }
-        found
-    }
-
-    fn read_process(id: &str) -> Option<Process> {
-        // The fields follow the program's name, from the state, which is the third in proc(5).
-        let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-        let fields: Vec<&str> = stat.rsplit(") ").next()?.split(' ').collect();
-        let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
-        let ticks = (14..=17).map(number).sum::<Option<u64>>()?;
-        let used = Resources {
-            cpu_time: Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32,
-            memory: number(24)? * rustix::param::page_size() as u64,
-            threads: number(20)?,
-        };
-        Some(Process { id: id.parse().ok()?, is_alive: fields[0] != "Z" || number(20)? > 1, used })
-    }
-
-    /// A process's resident memory, with each shared page divided among the processes that have it.
-    fn proportional_memory(process: &Process) -> Option<u64> {
-        let totals = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.id)).ok()?;
-        let line = totals.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-        line.split_whitespace().next()?.parse::<u64>().ok().map(|kibibytes| kibibytes << 10)
-    }
-
-    /// What the program and all its descendants use together. Without /proc it is nothing, and the
-    /// limits are checked only once the program has ended.
-    pub fn measure() -> Resources {
-        let processes = descendants();
-        let threads = processes.iter().map(|process| process.used.threads).sum();
-        let memory = match &processes[..] {
-            [only] => only.used.memory,
-            // A forked child shares most of its parent's pages, which must count only once.
-            several => several.iter().filter_map(proportional_memory).sum(),
-        };
-        Resources {
-            cpu_time: processes.iter().map(|process| process.used.cpu_time).sum(),
-            memory,
-            threads,
-        }
-    }
+/// The maximum total size of the files that a confined program writes, its output included.
+fn max_written_bytes(request: &RunRequest) -> u64 {
+    request.max_output_bytes.saturating_add(MAX_FILE_BYTES)
 }
 
-/// Here the limits on CPU time and memory are checked only once the program has ended.
-#[cfg(not(unix))]
-mod system {
-    use std::process::Stdio;
+/// Whether the files in a confined program's folder are too many, or too large together.
+fn has_too_many_files(request: &RunRequest) -> bool {
+    let Some(folder) = &request.working_folder else { return false };
 
-    use super::*;
-
-    pub fn prepare(_command: &mut Command, _order: &Order) {}
-
-    pub fn found_group(_command: &mut Command) -> io::Result<Child> {
-        Err(io::ErrorKind::Unsupported.into())
+    let mut count = 0;
+    let mut bytes = 0u64;
+    for file in WalkDir::new(folder).into_iter().flatten().take(MAX_FILES + 1) {
+        count += 1;
+        if let Ok(metadata) = file.metadata() {
+            bytes = bytes.saturating_add(metadata.len());
+        }
     }
 
-    pub fn stop(id: u32) {
-        let kill = |scope: &[&str]| {
-            let mut command = Command::new("taskkill");
-            command.args(scope).args(["/F", "/PID", &id.to_string()]);
-            command
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status()
-                .is_ok_and(|status| status.success())
-        };
-        // If its whole tree cannot be stopped, the process itself still must be.
-        let _ = kill(&["/T"]) || kill(&[]);
-    }
+    // A named input lies among the files, and is no longer than the output may be.
+    let max_bytes = max_written_bytes(request).saturating_add(request.max_output_bytes);
+    count > MAX_FILES || bytes > max_bytes
+}
 
-    /// The number of a process that has ended may already belong to another.
-    pub fn stop_leftovers(_id: u32) {}
-
-    pub fn measure() -> Resources {
-        Resources::default()
+/// Keeps a program that prints on standard error without end from filling the disk.
+fn shorten_stderr(path: &Path) {
+    if is_longer_than(path, MAX_STDERR_BYTES)
+        && let Ok(file) = File::options().write(true).open(path)
+    {
+        let _ = file.set_len(KEPT_STDERR_BYTES as u64);
     }
 }

@@ -78,7 +78,7 @@ impl Args {
                 .collect();
             words.push(format_file.clone().into());
             processes.push((
-                Program { name: engine.to_string(), ..Program::command(words) },
+                Program { name: engine.to_string(), ..Program::of_command(words) },
                 usual_threads,
                 role(Baseline::Engine(engine)),
             ));
@@ -90,7 +90,7 @@ impl Args {
                 solution(format, SolutionLanguage::C)?.as_bytes(),
             )?;
             processes.push((
-                Program { name: SOLUTION.to_owned(), ..Program::named(source.as_os_str())? },
+                Program { name: SOLUTION.to_owned(), ..Program::of_argument(source.as_os_str())? },
                 1,
                 Role::Baseline,
             ));
@@ -137,9 +137,9 @@ impl Args {
                 bench.contestants.push(contestant);
             }
         }
-        let copy = Program::command(vec![run_args::own_path()?, run_args::COPY.into()]);
-        for (_, compiled) in self.run.compiler(&bench.judge).build(&copy)?.entries {
-            if let Ok(mut built) = compiled {
+        let copy = Program::of_command(vec![run_args::own_path()?, run_args::COPY.into()]);
+        for entry in self.run.compiler(&bench.judge).build(&copy)?.entries {
+            if let Ok(mut built) = entry.compiled {
                 built.executable.uses_standard_streams = true;
                 bench.contestants.push(Contestant::new("copy", 1, Method::Copy(built.into())));
             }

@@ -22,7 +22,7 @@ use crate::output::Output;
 use crate::programs::bench::Bench;
 use crate::programs::bench::report::{Growth, Machine, Report};
 use crate::programs::bench::workloads::{FieldShape, InputSource};
-use crate::programs::run::runner::temporary_folder;
+use crate::programs::run::folder::temporary_folder;
 
 /// Time the naive and packed engines, and your own programs beside them
 #[derive(clap::Args)]

@@ -1,0 +1,145 @@
+//! Building C and C++.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::{BuildPlan, BuildStep, Planner, Strategy, argument_list};
+use crate::programs::build::language::Language;
+use crate::programs::build::project::{Project, SourceFile};
+use crate::programs::build::shell_words::words_of_variable;
+
+/// The maximum number of a project's folders that are searched for headers.
+const MAX_HEADER_FOLDERS: usize = 64;
+const SANITIZER_FLAGS: [&str; 3] =
+    ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+/// No `-std=` flag, which leaves the choice to the compiler.
+const DEFAULT_STANDARD: Option<&str> = None;
+
+/// What differs between building C and building C++.
+pub(super) struct Dialect {
+    /// The environment variable that holds the user's flags.
+    flags_variable: &'static str,
+    /// The standards to try in turn. Of each inner list, only the first that the compiler knows is
+    /// tried.
+    standards: [&'static [Option<&'static str>]; 3],
+}
+
+/// The newest C changes the meaning of some old programs, so it comes after the default.
+pub(super) const C: Dialect = Dialect {
+    flags_variable: "CFLAGS",
+    standards: [&[DEFAULT_STANDARD], &[Some("-std=gnu2x")], &[Some("-std=gnu99")]],
+};
+
+/// The last standard is for old programs, which call `gets`.
+pub(super) const CPP: Dialect = Dialect {
+    flags_variable: "CXXFLAGS",
+    standards: [
+        &[Some("-std=gnu++2c"), Some("-std=gnu++2b"), Some("-std=gnu++2a")],
+        &[DEFAULT_STANDARD],
+        &[Some("-std=gnu++11")],
+    ],
+};
+
+/// Tries each standard with each choice of other sources to link.
+pub(super) fn plan(planner: &Planner, dialect: &Dialect) -> BuildPlan {
+    let flags = Flags::new(planner, dialect);
+    let link_choices = link_choices(planner.project, planner.entry);
+
+    let mut strategies = Vec::new();
+    for standards in dialect.standards {
+        for linked in &link_choices {
+            let step = |&standard| build_step(planner, &flags, standard, linked);
+            strategies.push(Strategy { variants: standards.iter().map(step).collect() });
+        }
+    }
+    BuildPlan {
+        strategies,
+        run_command: vec![planner.executable_path().into()],
+        readable_folders: flags.paths_named_by_user(),
+        ..BuildPlan::default()
+    }
+}
+
+/// The flags that all steps of one plan share.
+struct Flags {
+    /// The flags that fieldsweep adds. They come first, so that the user's override them.
+    own: Vec<OsString>,
+    user_compiler: Vec<OsString>,
+    user_linker: Vec<OsString>,
+}
+
+impl Flags {
+    fn new(planner: &Planner, dialect: &Dialect) -> Self {
+        let mut user_compiler = words_of_variable("CPPFLAGS");
+        user_compiler.extend(words_of_variable(dialect.flags_variable));
+
+        let mut own = argument_list(&[&"-O2", &"-DONLINE_JUDGE"]);
+        if user_compiler.is_empty() {
+            own.push("-Wall".into());
+        }
+        if planner.sanitize {
+            own.extend(SANITIZER_FLAGS.map(OsString::from));
+        }
+        let header_folders = &planner.project.header_folders;
+        if header_folders.len() > 1 {
+            for folder in header_folders.iter().take(MAX_HEADER_FOLDERS) {
+                own.extend(argument_list(&[&"-idirafter", folder]));
+            }
+        }
+
+        Self { own, user_compiler, user_linker: words_of_variable("LDFLAGS") }
+    }
+
+    /// The existing paths in the user's flags, whether alone or after `-I` or `-L`.
+    fn paths_named_by_user(&self) -> Vec<PathBuf> {
+        let flags = self.user_compiler.iter().chain(&self.user_linker);
+        flags
+            .filter_map(|flag| flag.to_str())
+            .map(|flag| PathBuf::from(flag.trim_start_matches("-I").trim_start_matches("-L")))
+            .filter(|path| path.exists())
+            .collect()
+    }
+}
+
+/// The sets of other sources to try linking in: all of them, then those whose headers `entry`
+/// includes, and then none.
+fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> Vec<Vec<&'a SourceFile>> {
+    let all: Vec<&SourceFile> =
+        project.helpers(entry).filter(|helper| !is_included(project, helper)).collect();
+    let with_included_header =
+        all.iter().copied().filter(|helper| entry.imports(&helper.stem())).collect();
+
+    let mut choices = vec![all, with_included_header, Vec::new()];
+    // Each set lies within the one before it, so two of the same size are the same.
+    choices.dedup_by_key(|choice| choice.len());
+    choices
+}
+
+/// Whether any source includes `helper` itself. Linking it too would define everything twice.
+fn is_included(project: &Project, helper: &SourceFile) -> bool {
+    let name_and_quote = format!("{}\"", helper.path.file_name().unwrap_or_default().display());
+    let mut lines = project.sources.iter().flat_map(|source| source.text.lines());
+    lines.any(|line| line.contains("#include") && line.contains(&name_and_quote))
+}
+
+fn build_step(
+    planner: &Planner,
+    flags: &Flags,
+    standard: Option<&'static str>,
+    linked: &[&SourceFile],
+) -> BuildStep {
+    let mut arguments = flags.own.clone();
+    if let Some(standard) = standard {
+        arguments.push(standard.into());
+    }
+    arguments.extend_from_slice(&flags.user_compiler);
+
+    for source in [planner.entry].iter().chain(linked) {
+        let language = if source.language == Language::C { "c" } else { "c++" };
+        arguments.extend(argument_list(&[&"-x", &language, &planner.project.full_path(source)]));
+    }
+
+    arguments.extend(argument_list(&[&"-o", &planner.executable_path(), &"-lm"]));
+    arguments.extend_from_slice(&flags.user_linker);
+    BuildStep { arguments, standard }
+}

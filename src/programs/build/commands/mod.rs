@@ -1,0 +1,100 @@
+//! The commands that build and run a program, with a file for each family of languages.
+
+mod c_family;
+mod go;
+mod java;
+mod java_names;
+mod rust;
+mod scripts;
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+use super::project::{Project, SourceFile};
+
+/// How to build and run one entry point.
+#[derive(Default)]
+pub(super) struct BuildPlan {
+    /// The compiler's arguments for a step that must succeed first, such as building a library.
+    pub preparation: Option<Vec<OsString>>,
+    /// The ways to build the program, which are tried in turn until one succeeds.
+    pub strategies: Vec<Strategy>,
+    /// The folder that the compiler should run in, if that matters.
+    pub working_folder: Option<PathBuf>,
+    /// Variables for both the compiler and the program, each as a name and a value.
+    pub environment: Vec<(OsString, OsString)>,
+    /// The command that runs the built program.
+    pub run_command: Vec<OsString>,
+    /// Folders that building or running reads, beside those of the language's tool.
+    pub readable_folders: Vec<PathBuf>,
+}
+
+/// One way to build a program.
+pub(super) struct Strategy {
+    /// The same step with different language standards. Only the first whose standard the compiler
+    /// knows is used.
+    pub variants: Vec<BuildStep>,
+}
+
+impl Strategy {
+    /// One call of the compiler, which names no standard.
+    fn single(arguments: Vec<OsString>) -> Self {
+        Self { variants: vec![BuildStep { arguments, standard: None }] }
+    }
+}
+
+/// One call of a compiler.
+pub(super) struct BuildStep {
+    pub arguments: Vec<OsString>,
+    /// The `-std=` flag among the arguments, which an older compiler may not know.
+    pub standard: Option<&'static str>,
+}
+
+/// Everything that a [`BuildPlan`] depends on.
+pub(super) struct Planner<'a> {
+    pub project: &'a Project,
+    pub entry: &'a SourceFile,
+    /// An empty folder for what is built.
+    pub output: &'a Path,
+    /// Whether C and C++ are built with the sanitizers.
+    pub sanitize: bool,
+    /// The program's memory limit, in bytes.
+    pub memory_limit: Option<u64>,
+}
+
+impl Planner<'_> {
+    /// Makes the plan. Python and Java need sources to be copied under other names, which can fail.
+    pub fn plan(&self) -> io::Result<BuildPlan> {
+        match self.entry.language {
+            Language::C => Ok(c_family::plan(self, &c_family::C)),
+            Language::Cpp => Ok(c_family::plan(self, &c_family::CPP)),
+            Language::Python => scripts::plan_python(self),
+            Language::Java => java::plan(self),
+            Language::Rust => Ok(rust::plan(self)),
+            Language::JavaScript => Ok(scripts::plan_javascript(self)),
+            Language::Go => Ok(go::plan(self)),
+        }
+    }
+
+    fn entry_path(&self) -> PathBuf {
+        self.project.full_path(self.entry)
+    }
+
+    /// Where a compiler is to put a native executable.
+    fn executable_path(&self) -> PathBuf {
+        self.output.join("program").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    /// The folder of the entry point, and each one above it up to the project's own.
+    fn folders_above_entry(&self) -> Vec<PathBuf> {
+        let depth = self.entry.path.components().count();
+        self.entry_path().ancestors().skip(1).take(depth).map(Path::to_owned).collect()
+    }
+}
+
+/// Makes a list of arguments from any mix of texts and paths.
+fn argument_list(parts: &[&dyn AsRef<OsStr>]) -> Vec<OsString> {
+    parts.iter().map(|part| part.as_ref().to_owned()).collect()
+}

@@ -1,0 +1,116 @@
+//! Finding a compiler or an interpreter on this machine, with the folders that it reads.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::shell_words::words_of_variable;
+
+/// A compiler or an interpreter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Tool {
+    /// The environment variable in which the user can name it.
+    pub variable: &'static str,
+    pub default_command: &'static str,
+    /// Arguments that make it print where it is really installed, since its command may be only a
+    /// version manager's shim. The first line printed is the executable or its home, and the others
+    /// are folders that it reads. Without any arguments, the tool is not asked.
+    pub probe: &'static [&'static str],
+}
+
+/// A tool as this machine has it.
+#[derive(Clone, Debug)]
+pub(super) struct Toolchain {
+    /// The executable and its first arguments. It is never empty.
+    pub command: Vec<OsString>,
+    /// The folders that a sandbox must let the tool read.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Tool {
+    /// Finds the tool, and remembers the result. Only the tool itself runs for that, and never a
+    /// user's source.
+    pub fn find(self) -> Toolchain {
+        static FOUND: LazyLock<Mutex<HashMap<Tool, Toolchain>>> = LazyLock::new(Mutex::default);
+        let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+        found.entry(self).or_insert_with(|| self.search()).clone()
+    }
+
+    fn search(self) -> Toolchain {
+        let mut command = words_of_variable(self.variable);
+        if command.is_empty() {
+            command.push(self.default_command.into());
+        }
+        let mut folders = self.probed_paths(&command);
+
+        let typed = Path::new(&command[0]);
+        if command.len() == 1
+            && let Some(real) = self.real_executable(&folders)
+        {
+            command[0] = real.into();
+        } else if is_path(typed)
+            && let Ok(absolute) = std::path::absolute(typed)
+        {
+            // A relative path would not be found from a run's own folder.
+            command[0] = absolute.into();
+        }
+
+        folders.extend(command.iter().filter_map(|word| installation_of(word.as_ref())));
+        Toolchain { command, folders }
+    }
+
+    /// The absolute paths that `command` prints when it is given the arguments of the probe.
+    fn probed_paths(self, command: &[OsString]) -> Vec<PathBuf> {
+        if self.probe.is_empty() {
+            return Vec::new();
+        }
+        let mut probe = Command::new(&command[0]);
+        probe.args(&command[1..]).args(self.probe).stdin(Stdio::null());
+        match probe.output() {
+            Ok(output) if output.status.success() => String::from_utf8_lossy(&output.stdout)
+                .lines()
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The executable behind a shim: the first of the probed paths, or a file in its `bin`.
+    fn real_executable(self, probed_paths: &[PathBuf]) -> Option<PathBuf> {
+        let first = probed_paths.first()?;
+        let in_bin = first.join("bin").join(self.default_command);
+        [first.clone(), in_bin].into_iter().find(|path| path.is_file())
+    }
+}
+
+/// Whether a word of a command is a path, and not a bare name to look for on the `PATH`.
+pub(super) fn is_path(word: &Path) -> bool {
+    word.components().count() > 1
+}
+
+/// What a sandbox must allow so that the file which `word` names can be used.
+///
+/// For a file in a `bin` folder that is the whole installation above it, unless that holds the
+/// user's private files. For any other file it is the file alone.
+pub(super) fn installation_of(word: &Path) -> Option<PathBuf> {
+    let found = if is_path(word) { word.to_owned() } else { which::which(word).ok()? };
+    let file = found.canonicalize().ok()?;
+
+    if let Some(bin) = file.parent()
+        && bin.ends_with("bin")
+        && let Some(installation) = bin.parent()
+        && !is_private(installation)
+    {
+        return Some(installation.to_owned());
+    }
+    Some(file)
+}
+
+/// Whether `folder` is `~/.local`, the user's home, or a folder above the home.
+fn is_private(folder: &Path) -> bool {
+    let home = std::env::home_dir().unwrap_or_default();
+    home.starts_with(folder) || folder == home.join(".local")
+}

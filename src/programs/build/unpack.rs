@@ -1,0 +1,220 @@
+//! Copying a submission into a folder to build in.
+//!
+//! The files are other people's, so their number and size are limited, and no path of theirs may
+//! lead out of that folder. An error in this file is a sentence that says why the submission cannot
+//! be run.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use super::language::{Language, extension};
+use super::submission::{Submission, SubmittedFile, is_header, is_litter};
+use crate::corpus::{self, Entry, Links};
+use crate::output::{cleanup, folder_of};
+
+/// The maximum size of one submission, once it is unpacked.
+const MAX_TOTAL_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 10_000;
+/// The maximum number of zips within each other.
+const MAX_ZIP_DEPTH: usize = 3;
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
+/// A file that is neither a source nor a zip is copied only up to this size.
+const MAX_OTHER_BYTES: u64 = 1 << 20;
+
+/// A submission that has been copied.
+pub(super) struct Unpacked {
+    /// The paths of the copies within their folder.
+    pub paths: Vec<String>,
+    /// A sentence for each thing that was left out, and that may matter.
+    pub notes: Vec<String>,
+}
+
+/// Copies `submission` into `folder`, with the contents of each zip in that zip's place.
+pub(super) fn unpack(submission: &Submission, folder: &Path) -> Result<Unpacked, String> {
+    let mut unpacker = Unpacker {
+        folder,
+        paths: Vec::new(),
+        notes: submission.notes.clone(),
+        file_count: 0,
+        total_bytes: 0,
+    };
+    unpacker.add_files(&submission.files, 0)?;
+    Ok(Unpacked { paths: unpacker.paths, notes: unpacker.notes })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FileKind {
+    Zip,
+    /// A source or a header.
+    Source,
+    /// A file that the program can probably be built without.
+    Other,
+}
+
+impl FileKind {
+    fn of(path: &str) -> Self {
+        if extension(path) == "zip" {
+            Self::Zip
+        } else if Language::of(path).is_some() || is_header(path) {
+            Self::Source
+        } else {
+            Self::Other
+        }
+    }
+
+    fn max_bytes(self) -> u64 {
+        match self {
+            Self::Zip => MAX_TOTAL_BYTES,
+            Self::Source => MAX_SOURCE_BYTES,
+            Self::Other => MAX_OTHER_BYTES,
+        }
+    }
+}
+
+/// What has been unpacked so far.
+struct Unpacker<'a> {
+    folder: &'a Path,
+    paths: Vec<String>,
+    notes: Vec<String>,
+    file_count: usize,
+    total_bytes: u64,
+}
+
+impl Unpacker<'_> {
+    /// Adds `files`, which lie within `depth` zips.
+    fn add_files(&mut self, files: &[SubmittedFile], depth: usize) -> Result<(), String> {
+        let files: Vec<&SubmittedFile> =
+            files.iter().filter(|file| !file.path.split('/').any(is_litter)).collect();
+        self.file_count += files.len();
+        if self.file_count > MAX_FILES {
+            return Err(format!("it has more than {MAX_FILES} files"));
+        }
+
+        for file in &files {
+            let path = match without_copy_number(&file.path) {
+                Some(original) if self.is_free(&original, &files) => original,
+                _ => file.path.clone(),
+            };
+            self.add_file(path, &file.content, depth)?;
+        }
+        Ok(())
+    }
+
+    /// Whether neither a copy that has been made nor one of `files` has this `path`.
+    fn is_free(&self, path: &String, files: &[&SubmittedFile]) -> bool {
+        !self.paths.contains(path) && files.iter().all(|file| file.path != *path)
+    }
+
+    fn add_file(&mut self, path: String, content: &Entry, depth: usize) -> Result<(), String> {
+        let kind = FileKind::of(&path);
+        let len = content.stored_len();
+        if let Some(len) = len {
+            // A file in a zip counts even if it is too large to be copied.
+            let is_in_zip = content.on_disk_path().is_none();
+            if is_in_zip || len <= kind.max_bytes() {
+                self.count_bytes(len)?;
+            }
+        }
+
+        if !stays_inside(&path) {
+            self.notes.push(format!("{path} would lie outside the submission, and is left out"));
+            return Ok(());
+        }
+        let Some(len) = len else {
+            self.notes.push(format!("{path} is a link or cannot be read, and is left out"));
+            return Ok(());
+        };
+
+        match self.copy_within_limit(&path, content, len, kind) {
+            Ok(()) if kind == FileKind::Zip => self.add_zip(&path, depth + 1)?,
+            Ok(()) => self.paths.push(path),
+            Err(_) if kind == FileKind::Other => {}
+            Err(why) => return Err(why),
+        }
+        Ok(())
+    }
+
+    fn count_bytes(&mut self, len: u64) -> Result<(), String> {
+        self.total_bytes = self.total_bytes.saturating_add(len);
+        if self.total_bytes > MAX_TOTAL_BYTES {
+            return Err(format!("it unpacks to more than {} MiB", MAX_TOTAL_BYTES >> 20));
+        }
+        Ok(())
+    }
+
+    fn copy_within_limit(
+        &self,
+        path: &str,
+        content: &Entry,
+        len: u64,
+        kind: FileKind,
+    ) -> Result<(), String> {
+        if len > kind.max_bytes() {
+            return Err(format!("{path} has more than {} MiB", kind.max_bytes() >> 20));
+        }
+        copy(content, len, &self.folder.join(path))
+            .map_err(|why| format!("{path} cannot be unpacked: {why}"))
+    }
+
+    /// Adds the contents of a zip that has been copied. Those of `a/b.zip` go into `a/b`.
+    fn add_zip(&mut self, path: &str, depth: usize) -> Result<(), String> {
+        if depth > MAX_ZIP_DEPTH {
+            return Err(format!("it has zips more than {MAX_ZIP_DEPTH} deep within each other"));
+        }
+        let zip = self.folder.join(path);
+        if !starts_like_zip(&zip) {
+            return Err(format!("{path} is no zip"));
+        }
+        let entries = corpus::list(&zip, Links::Keep)
+            .map_err(|error| format!("{path} cannot be unpacked: {}", error.message()))?;
+
+        let subfolder = &path[..path.len() - ".zip".len()];
+        let mut files = Vec::new();
+        for content in entries.unwrap_or_default() {
+            let path = format!("{subfolder}/{}", content.name());
+            files.push(SubmittedFile { path, content });
+        }
+        self.add_files(&files, depth)
+    }
+}
+
+/// The original name of a file that a browser saved twice: `Main.java` for `Main (1).java`.
+fn without_copy_number(path: &str) -> Option<String> {
+    let (before_extension, extension) = path.rsplit_once(").")?;
+    let (stem, number) = before_extension.rsplit_once('(')?;
+    if number.parse::<u8>().is_err() {
+        return None;
+    }
+    Some(format!("{}.{extension}", stem.trim_end()))
+}
+
+/// Whether `path` is relative, and has no part such as `..`.
+fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+fn starts_like_zip(path: &Path) -> bool {
+    let Ok(mut file) = File::open(path) else { return false };
+    let mut start = [0; 2];
+    file.read_exact(&mut start).is_ok() && start == *b"PK"
+}
+
+/// Copies `content` to a new file at `target`. It fails if there are more than the `len` bytes that
+/// `content` claims to have.
+fn copy(content: &Entry, len: u64, target: &Path) -> Result<(), String> {
+    let created = cleanup::uninterrupted(|| {
+        fs::create_dir_all(folder_of(target))?;
+        File::create_new(target)
+    });
+    let mut file = created.map_err(|cause| cause.to_string())?;
+
+    let copied = content
+        .with_input(|input| Ok(io::copy(&mut input.into_reader().take(len + 1), &mut file)))
+        .map_err(|error| error.message().to_owned())?
+        .map_err(|cause| cause.to_string())?;
+    if copied > len {
+        return Err("it is longer than the zip says".to_owned());
+    }
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! The stand-in for the sandbox on systems that have none.
+
+use std::path::PathBuf;
+
+use super::{Sandbox, SandboxError};
+
+const REASON: &str = "only Linux on x86-64 or AArch64 has one";
+
+pub(super) fn public_settings() -> Vec<PathBuf> {
+    Vec::new()
+}
+
+/// Why this system cannot confine a program.
+pub(crate) fn why_unavailable() -> Option<&'static str> {
+    Some(REASON)
+}
+
+pub(super) fn enter(_sandbox: &Sandbox, _group: u32) -> Result<(), SandboxError> {
+    Err(REASON.into())
+}
