@@ -1,5 +1,6 @@
-//! Python values as the library's types.
+//! Converting Python arguments to the library's types.
 
+use std::io::Cursor;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -8,59 +9,66 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::job::exception;
+use crate::job::to_exception;
 
+/// An input, given as `bytes` or as a path.
 #[derive(FromPyObject)]
-pub enum Source {
+pub enum TextOrFile {
     Text(PyBackedBytes),
     File(PathBuf),
 }
 
-impl Source {
-    pub fn input(&self) -> Result<Input<'_>, Error> {
+impl TextOrFile {
+    pub fn open(&self) -> Result<Input<'_>, Error> {
         match self {
             Self::Text(text) => Ok(Input::slice(text)),
             Self::File(path) => Input::path(path),
         }
     }
 
-    /// The format that the caller names, or else the one that a file's manifest gives it.
-    pub fn format(&self, name: Option<PathBuf>) -> PyResult<Option<Format>> {
-        match (self, name) {
-            (Self::File(path), None) => Format::of_test(path).map_err(exception),
-            (_, name) => format(name),
-        }
-    }
-
+    /// Like [`Self::open`], for a reader that outlives the call from Python.
     pub fn into_input(self) -> Result<Input<'static>, Error> {
         match self {
-            Self::Text(text) => Ok(Input::reader(std::io::Cursor::new(text))),
+            Self::Text(text) => Ok(Input::reader(Cursor::new(text))),
             Self::File(path) => Input::path(path),
         }
     }
+
+    /// The format that the caller names, or else the one that a file's manifest gives it.
+    pub fn format(&self, name: Option<PathBuf>) -> PyResult<Option<Format>> {
+        match self {
+            Self::File(path) if name.is_none() => Format::of_test(path).map_err(to_exception),
+            _ => parse_format(name),
+        }
+    }
 }
 
+/// Parses any of the library's named values, such as a layout or a comparison.
 pub fn parse<T: FromStr<Err = Error>>(name: &str) -> PyResult<T> {
-    name.parse().map_err(exception)
+    name.parse().map_err(to_exception)
 }
 
-/// A built-in name, or the path of a format file.
-pub fn format(name: Option<PathBuf>) -> PyResult<Option<Format>> {
-    let read = |name: PathBuf| match name.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("toml") => Format::from_path(name),
-        _ => name.to_string_lossy().parse(),
-    };
-    name.map(read).transpose().map_err(exception)
+/// Parses the name of a built-in format, or reads the format file at a path that ends in `.toml`.
+pub fn parse_format(name: Option<PathBuf>) -> PyResult<Option<Format>> {
+    let Some(name) = name else { return Ok(None) };
+    let is_file = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let format = if is_file { Format::from_path(name) } else { name.to_string_lossy().parse() };
+    format.map(Some).map_err(to_exception)
 }
 
-pub fn pattern(name: &str) -> PyResult<Pattern> {
+/// Like [`parse`], but the exception leaves out the error's help.
+pub fn parse_pattern(name: &str) -> PyResult<Pattern> {
     name.parse().map_err(|error: Error| PyValueError::new_err(error.to_string()))
 }
 
-/// Applies each setting that is not `None` to a builder.
-macro_rules! set_given {
-    ($builder:ident: $($method:ident = $value:expr),* $(,)?) => {
-        $(if let Some(value) = $value { $builder = $builder.$method(value); })*
+/// For each `method = option` whose option is `Some(value)`, runs `builder = builder.method(value)`.
+macro_rules! set_if_given {
+    ($builder:ident: $($method:ident = $option:expr),* $(,)?) => {
+        $(
+            if let Some(value) = $option {
+                $builder = $builder.$method(value);
+            }
+        )*
     };
 }
-pub(crate) use set_given;
+pub(crate) use set_if_given;

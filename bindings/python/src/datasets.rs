@@ -6,10 +6,10 @@ use std::time::Duration;
 use fieldsweep::{Auditor, DatasetBuilder};
 use pyo3::prelude::*;
 
-use crate::arguments::{self, parse, set_given};
+use crate::arguments::{parse, parse_format, set_if_given};
 use crate::job::Job;
 
-/// What both jobs need to know about the problem.
+/// What both `dataset` and `audit` need to know about the problem.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Problem {
@@ -20,6 +20,7 @@ pub struct Problem {
     max_fields: Option<u64>,
 }
 
+/// The settings that only `dataset` takes.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Package {
@@ -37,6 +38,7 @@ pub struct Package {
     force: bool,
 }
 
+/// The result of `dataset`.
 #[derive(IntoPyObject)]
 pub struct Dataset {
     tests: usize,
@@ -45,6 +47,7 @@ pub struct Dataset {
     changes: Vec<String>,
 }
 
+/// The result of `audit`.
 #[derive(IntoPyObject)]
 pub struct Audit {
     sound: bool,
@@ -53,23 +56,34 @@ pub struct Audit {
     json: String,
 }
 
+/// Builds a dataset, and writes it to `path`.
 #[pyfunction]
 pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) -> PyResult<Dataset> {
     let job = Job::default();
     let mut builder = DatasetBuilder::new()
-        .format(arguments::format(problem.format)?)
+        .format(parse_format(problem.format)?)
         .layout(parse(&package.layout)?)
         .lang(parse(&package.lang)?)
         .seed(package.seed)
         .on_progress(job.on_progress())
         .on_warning(job.on_warning());
-    set_given!(builder: max_rows = problem.max_rows, max_cols = problem.max_cols, max_fields = problem.max_fields);
-    set_given!(builder: tests = package.tests, max_bytes = package.max_bytes, source = package.source);
-    set_given!(builder: time_limit = package.time_limit, memory = package.memory);
-    set_given!(builder: name = package.name, author = package.author, license = package.license);
+    set_if_given!(builder:
+        max_rows = problem.max_rows,
+        max_cols = problem.max_cols,
+        max_fields = problem.max_fields,
+        tests = package.tests,
+        max_bytes = package.max_bytes,
+        source = package.source,
+        time_limit = package.time_limit,
+        memory = package.memory,
+        name = package.name,
+        author = package.author,
+        license = package.license,
+    );
     for subtask in &problem.subtasks {
         builder = builder.subtask(parse(subtask)?);
     }
+
     let dataset = job.run(py, || builder.write(path, package.force))?;
     Ok(Dataset {
         tests: dataset.tests(),
@@ -79,6 +93,7 @@ pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) ->
     })
 }
 
+/// Audits the tests at `path`.
 #[pyfunction]
 pub fn audit(
     py: Python,
@@ -89,14 +104,19 @@ pub fn audit(
     let job = Job::default();
     let mut auditor = Auditor::new()
         .confirm_survivors()
-        .format(arguments::format(problem.format)?)
+        .format(parse_format(problem.format)?)
         .on_progress(job.on_progress())
         .on_warning(job.on_warning());
-    set_given!(auditor: max_rows = problem.max_rows, max_cols = problem.max_cols, max_fields = problem.max_fields);
-    set_given!(auditor: compare = compare.map(parse).transpose()?);
+    set_if_given!(auditor:
+        max_rows = problem.max_rows,
+        max_cols = problem.max_cols,
+        max_fields = problem.max_fields,
+        compare = compare.map(parse).transpose()?,
+    );
     for subtask in &problem.subtasks {
         auditor = auditor.subtask(parse(subtask)?);
     }
+
     let audit = job.run(py, || auditor.audit_path(path))?;
     Ok(Audit {
         sound: audit.is_sound(),

@@ -1,4 +1,7 @@
 //! The native half of the Python module. `fieldsweep/__init__.py` gives it defaults and types.
+//!
+//! A struct that crosses the boundary is a `dict` in Python, so its field names are keys that the
+//! Python half depends on.
 
 mod arguments;
 mod datasets;

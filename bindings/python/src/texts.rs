@@ -1,15 +1,17 @@
 //! Solving, generating and checking text.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use fieldsweep::{Error, Format, Generator, Output};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::arguments::{self, Source, parse, set_given};
+use crate::arguments::{TextOrFile, parse, parse_format, parse_pattern, set_if_given};
 use crate::job::Job;
 
+/// What has been written to a file.
 #[derive(IntoPyObject)]
 pub struct Summary {
     format: String,
@@ -18,12 +20,14 @@ pub struct Summary {
     bytes: u64,
 }
 
+/// The result of `solve` or `generate`: the text itself, or a summary if it went to a file.
 #[derive(IntoPyObject)]
-pub enum Written<'py> {
+pub enum TextOrSummary<'py> {
     Text(Bound<'py, PyBytes>),
-    File(Summary),
+    Summary(Summary),
 }
 
+/// The result of `check`.
 #[derive(IntoPyObject)]
 pub struct Verdict {
     accepted: bool,
@@ -35,9 +39,10 @@ pub struct Verdict {
     message: String,
 }
 
+/// The settings of `generate`. Each pair is the minimum and the maximum of a range.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Recipe {
+pub struct GeneratorSettings {
     fields: Option<u64>,
     size: Option<u64>,
     rows: Option<[u64; 2]>,
@@ -50,9 +55,9 @@ pub struct Recipe {
 
 /// Text in memory. Running out of memory is an error, where a plain `Vec` would end the process.
 #[derive(Default)]
-struct Memory(Vec<u8>);
+struct TextBuffer(Vec<u8>);
 
-impl Write for Memory {
+impl Write for TextBuffer {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
         self.0.try_reserve(text.len())?;
         self.0.write(text)
@@ -63,73 +68,97 @@ impl Write for Memory {
     }
 }
 
-fn write<'py>(
+/// Runs `work`, which writes to the file at `output`, or to memory if there is none.
+fn write_output<'py>(
     py: Python<'py>,
     job: &Job,
     output: Option<PathBuf>,
     work: impl FnOnce(&mut (dyn Write + Send)) -> Result<fieldsweep::Summary, Error> + Send,
-) -> PyResult<Written<'py>> {
+) -> PyResult<TextOrSummary<'py>> {
     let Some(path) = output else {
-        let mut text = Memory::default();
-        job.run(py, || work(&mut text))?;
-        return PyBytes::new_with(py, text.0.len(), |bytes| {
-            bytes.copy_from_slice(&text.0);
-            Ok(())
-        })
-        .map(Written::Text);
+        let mut buffer = TextBuffer::default();
+        job.run(py, || work(&mut buffer))?;
+        return to_python_bytes(py, &buffer.0).map(TextOrSummary::Text);
     };
-    let fieldsweep::Summary { format, fields, cells, bytes, .. } = job.run(py, || {
+
+    let summary = job.run(py, || {
         let mut file = Output::path(path)?;
         let summary = work(&mut file)?;
-        file.finish().map(|()| summary)
+        file.finish()?;
+        Ok(summary)
     })?;
-    Ok(Written::File(Summary { format: format.to_string(), fields, cells, bytes }))
+    Ok(TextOrSummary::Summary(Summary {
+        format: summary.format.to_string(),
+        fields: summary.fields,
+        cells: summary.cells,
+        bytes: summary.bytes,
+    }))
 }
 
+/// Copies `text`. Running out of memory is an exception, where `PyBytes::new` would panic.
+fn to_python_bytes<'py>(py: Python<'py>, text: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, text.len(), |bytes| {
+        bytes.copy_from_slice(text);
+        Ok(())
+    })
+}
+
+fn to_range<T>([min, max]: [T; 2]) -> RangeInclusive<T> {
+    min..=max
+}
+
+/// Solves every field of `source`.
 #[pyfunction]
 pub fn solve(
     py: Python,
-    source: Source,
+    source: TextOrFile,
     format: Option<PathBuf>,
     output: Option<PathBuf>,
     strict: bool,
-) -> PyResult<Written> {
+) -> PyResult<TextOrSummary> {
     let job = Job::default();
     let solver = job.solver(source.format(format)?).strict(strict);
-    write(py, &job, output, |output| solver.solve(source.input()?, output))
+    write_output(py, &job, output, |output| solver.solve(source.open()?, output))
 }
 
+/// Generates an input.
 #[pyfunction]
 pub fn generate(
     py: Python,
     format: Option<PathBuf>,
     output: Option<PathBuf>,
-    recipe: Recipe,
-) -> PyResult<Written> {
+    recipe: GeneratorSettings,
+) -> PyResult<TextOrSummary> {
     let job = Job::default();
-    let mut generator = Generator::new(arguments::format(format)?.unwrap_or(Format::Uva))
-        .density_range(recipe.density[0]..=recipe.density[1])
-        .pattern(arguments::pattern(&recipe.pattern)?)
+    let format = parse_format(format)?.unwrap_or(Format::Uva);
+    let mut generator = Generator::new(format)
+        .density_range(to_range(recipe.density))
+        .pattern(parse_pattern(&recipe.pattern)?)
         .seed(recipe.seed)
         .on_progress(job.on_progress());
-    let range = |[least, most]: [u64; 2]| least..=most;
-    set_given!(generator: fields = recipe.fields, size = recipe.size, detectors = recipe.detectors);
-    set_given!(generator: rows = recipe.rows.map(range), cols = recipe.cols.map(range));
-    write(py, &job, output, |output| generator.write(output))
+    set_if_given!(generator:
+        fields = recipe.fields,
+        size = recipe.size,
+        detectors = recipe.detectors,
+        rows = recipe.rows.map(to_range),
+        cols = recipe.cols.map(to_range),
+    );
+    write_output(py, &job, output, |output| generator.write(output))
 }
 
+/// Compares `actual` with the answer to `source`.
 #[pyfunction]
 pub fn check(
     py: Python,
-    source: Source,
-    actual: Source,
+    source: TextOrFile,
+    actual: TextOrFile,
     format: Option<PathBuf>,
     compare: &str,
 ) -> PyResult<Verdict> {
     let job = Job::default();
     let solver = job.solver(source.format(format)?);
     let compare = parse(compare)?;
-    let verdict = job.run(py, || solver.check(source.input()?, actual.input()?, compare))?;
+    let verdict = job.run(py, || solver.check(source.open()?, actual.open()?, compare))?;
     Ok(Verdict {
         accepted: verdict.is_accepted(),
         presentation_error: verdict.is_presentation_error(),
