@@ -1,4 +1,6 @@
-//! Bytes of input per second. `FIELDSWEEP_SIMD=avx2 cargo bench` measures a lower SIMD level.
+//! Benchmarks of the library, in bytes of input per second.
+//!
+//! `FIELDSWEEP_SIMD=avx2 cargo bench` measures a lower SIMD level.
 
 use std::fs::File;
 use std::hint::black_box;
@@ -13,16 +15,18 @@ use fieldsweep::{Auditor, Compare, Engine, Fields, Format, Generator, Input, Sol
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const BYTES: u64 = 16 << 20;
+/// The approximate size of each input.
+const INPUT_BYTES: u64 = 16 << 20;
 const FORMATS: [Format; 3] = [Format::Uva, Format::Noip, Format::Detector];
 
+/// An input whose fields have one kind of size.
 struct Workload {
     shape: &'static str,
     generator: Generator,
 }
 
 fn workloads(format: Format) -> [Workload; 5] {
-    let base = Generator::new(format).size(BYTES);
+    let base = Generator::new(format).size(INPUT_BYTES);
     let one_field =
         |rows: u64, cols: u64| base.clone().fields(1).rows(rows..=rows).cols(cols..=cols);
     [
@@ -30,16 +34,17 @@ fn workloads(format: Format) -> [Workload; 5] {
         Workload { shape: "judge", generator: base.clone() },
         Workload { shape: "huge", generator: one_field(4096, 4096) },
         Workload { shape: "wide", generator: one_field(4, 5_000_000) },
-        Workload { shape: "column", generator: one_field(BYTES / 2, 1) },
+        Workload { shape: "column", generator: one_field(INPUT_BYTES / 2, 1) },
     ]
 }
 
-fn text(generator: &Generator) -> Vec<u8> {
-    let mut text = Vec::new();
-    generator.write(&mut text).unwrap();
-    text
+fn input_of(generator: &Generator) -> Vec<u8> {
+    let mut input = Vec::new();
+    generator.write(&mut input).unwrap();
+    input
 }
 
+/// Times `job`, which works through `bytes` of input each time it is called.
 fn measure(
     criterion: &mut Criterion,
     group: &str,
@@ -48,23 +53,26 @@ fn measure(
     mut job: impl FnMut(),
 ) {
     let mut group = criterion.benchmark_group(group);
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::BytesDecimal(bytes as u64));
+    group.sampling_mode(SamplingMode::Flat);
+    group.throughput(Throughput::BytesDecimal(bytes as u64));
     group.bench_function(id, |bencher| bencher.iter(&mut job));
     group.finish();
 }
 
+/// Solves every workload with each engine.
 fn solve(criterion: &mut Criterion) {
+    let solver = |engine, threads| Solver::new().engine(engine).threads(threads);
+    let solvers = [
+        (BenchmarkId::new("naive", "one thread"), solver(Engine::Naive, 1)),
+        (BenchmarkId::new("packed", "one thread"), solver(Engine::Packed, 1)),
+        (BenchmarkId::new("packed", "all threads"), solver(Engine::Packed, 0)),
+    ];
     for format in FORMATS {
         for Workload { shape, generator } in workloads(format) {
-            let input = text(&generator);
-            for (engine, threads) in [(Engine::Naive, 1), (Engine::Packed, 1), (Engine::Packed, 0)]
-            {
-                let solver = Solver::new().engine(engine).threads(threads);
-                let id = BenchmarkId::new(
-                    engine.to_string(),
-                    if threads == 1 { "one thread" } else { "all threads" },
-                );
-                measure(criterion, &format!("solve {format} {shape}"), id, input.len(), || {
+            let input = input_of(&generator);
+            let group = format!("solve {format} {shape}");
+            for (id, solver) in &solvers {
+                measure(criterion, &group, id.clone(), input.len(), || {
                     solver.solve_slice(black_box(&input), sink()).unwrap();
                 });
             }
@@ -72,11 +80,12 @@ fn solve(criterion: &mut Criterion) {
     }
 }
 
-/// Other marks, spaced cells and positions, and `stats`.
+/// Runs `solve` and `stats` on formats with other marks, with spaced cells, and with positions.
 fn other_formats(criterion: &mut Criterion) {
     for name in ["boj-4108", "beecrowd-2552", "codequest-2019-13"] {
-        let solver = Solver::new().format(name.parse::<Format>().unwrap());
-        let input = text(&Generator::new(name.parse().unwrap()).size(BYTES));
+        let format: Format = name.parse().unwrap();
+        let solver = Solver::new().format(format);
+        let input = input_of(&Generator::new(format).size(INPUT_BYTES));
         measure(criterion, name, BenchmarkId::from_parameter("solve"), input.len(), || {
             solver.solve_slice(black_box(&input), sink()).unwrap();
         });
@@ -86,16 +95,20 @@ fn other_formats(criterion: &mut Criterion) {
     }
 }
 
+/// Solves one input with each kind of line end, and then only iterates over its fields.
 fn read(criterion: &mut Criterion) {
-    let canonical = String::from_utf8(text(&Generator::new(Format::Uva).size(BYTES))).unwrap();
-    for (form, line_end) in [
+    let line_ends = [
         ("canonical", "\n"),
         ("crlf", "\r\n"),
         ("trailing spaces", " \n"),
         ("no-break spaces", "\u{a0}\n"),
-    ] {
+    ];
+    let generator = Generator::new(Format::Uva).size(INPUT_BYTES);
+    let canonical = String::from_utf8(input_of(&generator)).unwrap();
+
+    for (name, line_end) in line_ends {
         let input = canonical.replace('\n', line_end);
-        measure(criterion, "read", BenchmarkId::new("solve", form), input.len(), || {
+        measure(criterion, "read", BenchmarkId::new("solve", name), input.len(), || {
             Solver::new().solve_slice(black_box(input.as_bytes()), sink()).unwrap();
         });
     }
@@ -104,10 +117,12 @@ fn read(criterion: &mut Criterion) {
     });
 }
 
+/// Generates every workload, without its answer and with it.
 fn generate(criterion: &mut Criterion) {
     for format in FORMATS {
+        let group = format!("gen {format}");
         for Workload { shape, generator } in workloads(format) {
-            let (group, bytes) = (format!("gen {format}"), text(&generator).len());
+            let bytes = input_of(&generator).len();
             measure(criterion, &group, BenchmarkId::new("input", shape), bytes, || {
                 generator.write(sink()).unwrap();
             });
@@ -118,53 +133,48 @@ fn generate(criterion: &mut Criterion) {
     }
 }
 
+/// Checks an output that is the exact answer, and one that differs in its line ends.
 fn check(criterion: &mut Criterion) {
     for format in FORMATS {
-        let (mut input, mut answer) = (Vec::new(), Vec::new());
-        Generator::new(format).size(BYTES).write_with_answer(&mut input, &mut answer).unwrap();
-        for (form, line_end) in [("exact", "\n"), ("crlf", "\r\n")] {
+        let mut input = Vec::new();
+        let mut answer = Vec::new();
+        let generator = Generator::new(format).size(INPUT_BYTES);
+        generator.write_with_answer(&mut input, &mut answer).unwrap();
+
+        let group = format!("check {format}");
+        for (name, line_end) in [("exact", "\n"), ("crlf", "\r\n")] {
             let output = str::from_utf8(&answer).unwrap().replace('\n', line_end);
-            measure(
-                criterion,
-                &format!("check {format}"),
-                BenchmarkId::from_parameter(form),
-                input.len(),
-                || {
-                    let verdict = Solver::new().check(
-                        Input::slice(&input),
-                        Input::slice(output.as_bytes()),
-                        Compare::Trailing,
-                    );
-                    assert!(verdict.unwrap().is_accepted());
-                },
-            );
+            measure(criterion, &group, BenchmarkId::from_parameter(name), input.len(), || {
+                let actual = Input::slice(output.as_bytes());
+                let verdict = Solver::new().check(Input::slice(&input), actual, Compare::Trailing);
+                assert!(verdict.unwrap().is_accepted());
+            });
         }
     }
 }
 
-/// Twice [`BYTES`] is past the size that is rated exactly by default.
+/// Audits a folder with one test, at each depth of rating.
 fn audit(criterion: &mut Criterion) {
+    // This size is past the one that is rated exactly by default, so the default takes a sample.
+    const TEST_BYTES: u64 = 2 * INPUT_BYTES;
+
+    let auditors = [
+        ("faults only", Auditor::new().faults_only()),
+        ("sample", Auditor::new()),
+        ("exhaustive", Auditor::new().exhaustive()),
+    ];
     for format in [Format::Uva, Format::Noip] {
         let folder = tempfile::tempdir().unwrap();
-        let [input, answer] =
-            ["1.in", "1.ans"].map(|name| File::create(folder.path().join(name)).unwrap());
-        let bytes =
-            Generator::new(format).size(2 * BYTES).write_with_answer(input, answer).unwrap().bytes;
-        let usual = Auditor::new;
-        for (rating, auditor) in [
-            ("faults only", usual().faults_only()),
-            ("sample", usual()),
-            ("exhaustive", usual().exhaustive()),
-        ] {
-            measure(
-                criterion,
-                &format!("audit {format}"),
-                BenchmarkId::from_parameter(rating),
-                bytes as usize,
-                || {
-                    assert!(auditor.audit_path(folder.path()).unwrap().is_sound());
-                },
-            );
+        let input = File::create(folder.path().join("1.in")).unwrap();
+        let answer = File::create(folder.path().join("1.ans")).unwrap();
+        let generator = Generator::new(format).size(TEST_BYTES);
+        let bytes = generator.write_with_answer(input, answer).unwrap().bytes as usize;
+
+        let group = format!("audit {format}");
+        for (rating, auditor) in &auditors {
+            measure(criterion, &group, BenchmarkId::from_parameter(rating), bytes, || {
+                assert!(auditor.audit_path(folder.path()).unwrap().is_sound());
+            });
         }
     }
 }
