@@ -191,8 +191,8 @@ fn detect_formats(inputs: &[Entry]) -> Vec<Format> {
     formats
 }
 
-/// The paths of the files that are part of the set without being in a test: the config, and all else
-/// that a manifest lists.
+/// The paths of the files that are part of the set without being in a test: the config, and all
+/// else that a manifest lists.
 pub(super) fn files_that_describe(
     manifests: &[PlacedManifest],
     config: Option<&Entry>,

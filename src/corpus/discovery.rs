@@ -153,8 +153,8 @@ fn nearest_manifest(folder: &Path) -> Result<Option<PlacedManifest>, Error> {
     Ok(None)
 }
 
-/// Whether the only file that is named like a manifest of `folder` belongs to another program. Such a
-/// file lies beside the folder, and is a JSON object with none of a manifest's main keys.
+/// Whether the only file that is named like a manifest of `folder` belongs to another program. Such
+/// a file lies beside the folder, and is a JSON object with none of a manifest's main keys.
 fn has_foreign_manifest(folder: &Path) -> bool {
     let Some(beside) = Manifest::path_for(folder) else { return false };
     if !beside.is_file() || folder.join(NAME_AT_TOP).exists() {

@@ -79,8 +79,8 @@ fn files_of_xml(xml: &[u8]) -> Option<Vec<EmbeddedFile>> {
     if files.is_empty() { None } else { Some(files) }
 }
 
-/// The `name` attribute of a test's element, or else its `number`. It is `None` if the attributes are
-/// malformed.
+/// The `name` attribute of a test's element, or else its `number`. It is `None` if the attributes
+/// are malformed.
 fn test_name(tag: &BytesStart, number: usize) -> Option<String> {
     match tag.try_get_attribute("name").ok()? {
         Some(name) => Some(name.value.into_owned()),

@@ -18,11 +18,12 @@ const MAX_ANSWERS_CHECKED: usize = 101;
 /// Which wrong answers count against the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contradiction {
-    /// Every answer that differs in more than whitespace. This is for a command that takes the set for
-    /// a finished problem.
+    /// Every answer that differs in more than whitespace. This is for a command that takes the set
+    /// for a finished problem.
     AnyDifference,
     /// Only an answer that is laid out rightly and has other hints or counts, which is the mark of
-    /// another rule. This is for a command that is also used on sets whose answers are not made yet.
+    /// another rule. This is for a command that is also used on sets whose answers are not made
+    /// yet.
     OtherHints,
 }
 
@@ -64,8 +65,8 @@ impl TestSet {
         kind: Contradiction,
     ) -> Result<bool, Error> {
         let majority = answers.len() / 2 + 1;
-        // A test that matches its manifest counts for the format without being read. If the test has
-        // changed, the manifest may be that of another set, which once had this name.
+        // A test that matches its manifest counts for the format without being read. If the test
+        // has changed, the manifest may be that of another set, which once had this name.
         answers.retain(|answered| !self.is_as_recorded(answered.test));
 
         // The smallest answers come first, and the rest are not read once the outcome is certain.
@@ -99,8 +100,8 @@ impl TestSet {
 
 /// Groups the answers by folder, since each folder may hold another problem.
 ///
-/// One answer is too few for a vote. So answers that are alone in their folders form one group, and if
-/// there is only one of those, it joins the first other group.
+/// One answer is too few for a vote. So answers that are alone in their folders form one group, and
+/// if there is only one of those, it joins the first other group.
 fn voting_groups(answers: Vec<AnsweredTest>) -> Vec<Vec<AnsweredTest>> {
     let mut folders: BTreeMap<&str, Vec<AnsweredTest>> = BTreeMap::new();
     for answered in answers {

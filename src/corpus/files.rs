@@ -64,8 +64,8 @@ impl ClassifiedFiles {
         Ok(Self { documents, ..Self::pair(entries, patterns) })
     }
 
-    /// Pairs the inputs among `inputs` with the answers among `outputs`, as if both lay in one folder.
-    /// The answers among `inputs` are dropped, and so are the inputs among `outputs`.
+    /// Pairs the inputs among `inputs` with the answers among `outputs`, as if both lay in one
+    /// folder. The answers among `inputs` are dropped, and so are the inputs among `outputs`.
     pub fn with_outputs(inputs: Vec<Entry>, outputs: Vec<Entry>) -> Result<Self, Error> {
         let inputs = Self::of(inputs, None)?;
         let outputs = Self::of(outputs, None)?;
@@ -87,8 +87,8 @@ impl ClassifiedFiles {
             }
         }
 
-        // A config or a manifest among the outputs must not say how they are to be judged. Those are
-        // looked for in `unused`, so no output may stay there.
+        // A config or a manifest among the outputs must not say how they are to be judged. Those
+        // are looked for in `unused`, so no output may stay there.
         let mut paired = Self::pair(files, None);
         let unused_outputs = paired.unused.extract_if(.., |file| !input_paths.contains(&file.path));
         paired.answers_without_input.extend(unused_outputs);
@@ -135,8 +135,8 @@ impl ClassifiedFiles {
         in_tests.chain(&self.answers_without_input).chain(&self.unused).chain(&self.documents)
     }
 
-    /// The top folder that holds every file, with its `/`. Many archives have one. The result is empty
-    /// if there is none.
+    /// The top folder that holds every file, with its `/`. Many archives have one. The result is
+    /// empty if there is none.
     pub fn common_folder(&self) -> &[u8] {
         let Some(first) = self.entries().next() else { return &[] };
         let Some(slash) = memchr::memchr(b'/', &first.path) else { return &[] };
@@ -145,8 +145,8 @@ impl ClassifiedFiles {
     }
 }
 
-/// Names a test by the stem of its input, and adds that to `taken_stems`. If an earlier test has the
-/// same stem, as with `1.in` and `1.in.gz`, the name is the whole path.
+/// Names a test by the stem of its input, and adds that to `taken_stems`. If an earlier test has
+/// the same stem, as with `1.in` and `1.in.gz`, the name is the whole path.
 fn unique_test_name(input: &Entry, taken_stems: &mut HashSet<Vec<u8>>) -> String {
     let stem = pairing::stem(&input.path);
     if taken_stems.contains(&stem) {

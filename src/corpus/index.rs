@@ -50,7 +50,8 @@ impl IndexedManifest {
         Self::new(Manifest::open(path)?, path)
     }
 
-    /// Indexes a manifest that was read from `path`. It fails if a format or its bounds are invalid.
+    /// Indexes a manifest that was read from `path`. It fails if a format or its bounds are
+    /// invalid.
     pub fn new(manifest: Manifest, path: &Path) -> Result<Arc<Self>, Error> {
         let key_of = |path: &str| lookup_key(path.as_bytes()).to_vec();
         let input_keys = manifest.tests.iter().map(|test| key_of(&test.input.path));

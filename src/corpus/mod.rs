@@ -1,7 +1,7 @@
 //! Sets of tests: opening them, what describes them, and making them from recipes.
 //!
-//! Every command opens its tests through [`Opener`], so all of them agree on a set's files, formats,
-//! limits and comparison. A command that scores programs then makes a [`ScoredSet`] of it.
+//! Every command opens its tests through [`Opener`], so all of them agree on a set's files,
+//! formats, limits and comparison. A command that scores programs then makes a [`ScoredSet`] of it.
 //!
 //! A set is opened in four steps:
 //!

@@ -20,8 +20,8 @@ use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 use crate::output::{Endpoint, Ledger, folder_of};
 
-/// The extensions of the files that are opened as archives, even by a command that takes inputs of any
-/// name. Such a file may also be compressed.
+/// The extensions of the files that are opened as archives, even by a command that takes inputs of
+/// any name. Such a file may also be compressed.
 const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "kpp", "tar", "tgz", "tzst", "zjson", "xml"];
 /// How many files an error gives as examples, when it finds no test among them.
 const MAX_EXAMPLE_FILES: usize = 3;
@@ -35,8 +35,8 @@ pub(crate) enum Purpose {
     /// The command uses the answers too. A single file must be named like an input, with its answer
     /// beside it.
     UseTests,
-    /// Like `UseTests`, but a missing input is not an error, since the audit lists it with the other
-    /// faults.
+    /// Like `UseTests`, but a missing input is not an error, since the audit lists it with the
+    /// other faults.
     Audit,
 }
 
@@ -77,8 +77,8 @@ impl<'a> Opener<'a> {
         Ok(Self { overrides, purpose, ledger, observer, manifests })
     }
 
-    /// Opens a folder, an archive or a single input, where `-` is standard input. With `outputs`, the
-    /// answers are taken from that folder or archive, and not from the set.
+    /// Opens a folder, an archive or a single input, where `-` is standard input. With `outputs`,
+    /// the answers are taken from that folder or archive, and not from the set.
     ///
     /// The files are listed before any is worked on, so that new files cannot join them.
     pub fn open(&mut self, path: &Path, outputs: Option<&Path>) -> Result<TestSet, Error> {
@@ -126,8 +126,8 @@ impl<'a> Opener<'a> {
         Ok(FoundFiles { path: path.to_owned(), storage, files })
     }
 
-    /// The test whose input is the file at `path`. There is none if the purpose needs answers, and the
-    /// file is not named like an input.
+    /// The test whose input is the file at `path`. There is none if the purpose needs answers, and
+    /// the file is not named like an input.
     fn single_test(&self, path: &Path) -> Result<ClassifiedFiles, Error> {
         let input = Entry::named_by_user(path);
         if self.purpose == Purpose::ReadInputs {
@@ -186,8 +186,8 @@ impl<'a> Opener<'a> {
 }
 
 impl Format {
-    /// The format that the manifest of its dataset or corpus gives the input at `path`. It is `None`
-    /// for a file that belongs to no such set.
+    /// The format that the manifest of its dataset or corpus gives the input at `path`. It is
+    /// `None` for a file that belongs to no such set.
     ///
     /// ```
     /// use fieldsweep::Format;
@@ -227,8 +227,8 @@ impl TestSet {
     }
 }
 
-/// The files of a folder or an archive, or a document as the only file. The result is `None` for any
-/// other file.
+/// The files of a folder or an archive, or a document as the only file. The result is `None` for
+/// any other file.
 fn entries_in(path: &Path) -> Result<Option<Vec<Entry>>, Error> {
     if let Some(entries) = listing::list(path, Links::Follow)? {
         return Ok(Some(entries));

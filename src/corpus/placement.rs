@@ -1,7 +1,8 @@
 //! Working out which folder of a manifest a set is, when the manifest's location does not say.
 //!
-//! An archive may keep its files in a subfolder, and the user may name a manifest that has been moved.
-//! Each possible [`PlacedManifest`] is tried, and the one that lists the most tests is taken.
+//! An archive may keep its files in a subfolder, and the user may name a manifest that has been
+//! moved. Each possible [`PlacedManifest`] is tried, and the one that lists the most tests is
+//! taken.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -12,8 +13,9 @@ use super::index::{IndexedManifest, PlacedManifest};
 use super::manifest::{NAME_AT_TOP, SUFFIX_BESIDE};
 use crate::output::folder_of;
 
-/// Places a manifest that the user names for the set in `folder`. If the manifest still lies where it
-/// was written, that settles which of its folders the set is. Otherwise only the tests' names can.
+/// Places a manifest that the user names for the set in `folder`. If the manifest still lies where
+/// it was written, that settles which of its folders the set is. Otherwise only the tests' names
+/// can.
 pub(super) fn place_named(
     index: &Arc<IndexedManifest>,
     folder: &Path,
@@ -56,8 +58,9 @@ fn trailing_folders(folder: &Path) -> Vec<Vec<u8>> {
 
 /// Chooses the placement under which the manifest lists the most tests.
 ///
-/// The manifest may describe the one subfolder that holds all of the set's files, or the set itself,
-/// or a larger folder in which the set is one of `subfolders`. A tie goes to the later of these.
+/// The manifest may describe the one subfolder that holds all of the set's files, or the set
+/// itself, or a larger folder in which the set is one of `subfolders`. A tie goes to the later of
+/// these.
 pub(super) fn place_by_names(
     index: Arc<IndexedManifest>,
     subfolders: &[Vec<u8>],

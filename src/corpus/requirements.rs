@@ -12,8 +12,8 @@ use crate::model::text::{count, escape, escape_path, first_few};
 use crate::read::ReadOptions;
 
 impl TestSet {
-    /// Fails if a recipe was stopped before its end, or if an input that a manifest lists is missing.
-    /// Otherwise a result for some of the tests could be mistaken for a result for all.
+    /// Fails if a recipe was stopped before its end, or if an input that a manifest lists is
+    /// missing. Otherwise a result for some of the tests could be mistaken for a result for all.
     pub(super) fn require_listed_inputs(&self) -> Result<(), Error> {
         if !self.has_manifest() || self.has_borrowed_manifest() {
             return Ok(());
@@ -28,7 +28,8 @@ impl TestSet {
         Ok(())
     }
 
-    /// A message that names the manifest's unfinished inputs, or else its missing ones, if it has any.
+    /// A message that names the manifest's unfinished inputs, or else its missing ones, if it has
+    /// any.
     fn describe_absent_inputs(
         &self,
         placed: &PlacedManifest,
@@ -76,8 +77,8 @@ impl TestSet {
         self.manifests.iter().any(|placed| !self.missing_inputs(placed, &present).is_empty())
     }
 
-    /// Fails if the manifest was left behind by an earlier dataset, and would give its format to other
-    /// tests that now have the same names.
+    /// Fails if the manifest was left behind by an earlier dataset, and would give its format to
+    /// other tests that now have the same names.
     pub(super) fn require_own_manifest(&self) -> Result<(), Error> {
         let Some(placed) = self.only_manifest() else { return Ok(()) };
         if !self.could_be_misled_by(placed) || !self.has_only_changed_inputs(placed) {
@@ -96,7 +97,8 @@ impl TestSet {
     fn could_be_misled_by(&self, placed: &PlacedManifest) -> bool {
         let is_chosen_by_user =
             self.overrides.format.is_some() || self.overrides.manifest.is_some();
-        // A single input may just have been edited, and a recipe's manifest goes when its folder does.
+        // A single input may just have been edited, and a recipe's manifest goes when its folder
+        // does.
         !is_chosen_by_user
             && self.tests.len() > 1
             && !placed.manifest().is_of_recipe()

@@ -56,7 +56,8 @@ impl Scheme {
         (0..self.tests.len()).filter(move |&test| self.tests[test].subtasks.contains(&number))
     }
 
-    /// Whether the result of `test` could still change the score, given the tests that have `failed`.
+    /// Whether the result of `test` could still change the score, given the tests that have
+    /// `failed`.
     pub fn can_count(&self, test: usize, failed: &[usize]) -> bool {
         // If no subtask has points, the score is the fraction of the tests that are passed.
         if self.subtasks.iter().all(|subtask| subtask.points == 0) {
@@ -70,8 +71,8 @@ impl Scheme {
             || !failed.iter().any(|&test| self.tests[test].subtasks.contains(&number))
     }
 
-    /// Whether each test of a subtask has points of its own. Otherwise the subtask is all or nothing.
-    /// This is true of a subtask without tests, which therefore earns nothing.
+    /// Whether each test of a subtask has points of its own. Otherwise the subtask is all or
+    /// nothing. This is true of a subtask without tests, which therefore earns nothing.
     fn is_scored_per_test(&self, number: usize) -> bool {
         self.members(number).all(|test| self.tests[test].points.is_some())
     }

@@ -40,7 +40,8 @@ pub(crate) struct ScoredSet {
 }
 
 impl ScoredSet {
-    /// Reads the set's config, settles the format of each test, and divides the tests into subtasks.
+    /// Reads the set's config, settles the format of each test, and divides the tests into
+    /// subtasks.
     pub fn new(mut set: TestSet, observer: &Observer) -> Result<Self, Error> {
         let config = read_config(&set, observer)?;
         let formats = settle_formats(&set)?;
@@ -78,8 +79,8 @@ pub(crate) fn comparisons(set: &TestSet) -> Result<Vec<Compare>, Error> {
     Ok(set.tests.iter().map(|test| comparison_of(set, test, config.as_ref())).collect())
 }
 
-/// Reads the set's config, and warns of the parts that are not followed. A config that cannot be read
-/// is an error, unless the user gives the subtasks in its place.
+/// Reads the set's config, and warns of the parts that are not followed. A config that cannot be
+/// read is an error, unless the user gives the subtasks in its place.
 fn read_config(set: &TestSet, observer: &Observer) -> Result<Option<JudgeConfig>, Error> {
     let config = match config::read(set) {
         Ok(config) => config,
@@ -185,8 +186,8 @@ fn commonest_format(tests: &[Test]) -> Result<Format, Error> {
     Ok(first_format.unwrap_or(Format::Uva))
 }
 
-/// Detects the format of an input, and fails if the user has to choose it. An invalid input gets the
-/// default format, so that its fault is reported later with its test.
+/// Detects the format of an input, and fails if the user has to choose it. An invalid input gets
+/// the default format, so that its fault is reported later with its test.
 fn detected_format(input: &Entry) -> Result<Format, Error> {
     let options = ReadOptions::default();
     match input.with_input(|input| Ok(Reader::open(input, &options)?.format())) {

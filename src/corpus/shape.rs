@@ -29,8 +29,8 @@ impl Shape {
         Self { format, limit: description.limit, max_fields, max_mines: None }
     }
 
-    /// This shape with `bounds` in place of its own limits. It fails for a bound that the format does
-    /// not allow.
+    /// This shape with `bounds` in place of its own limits. It fails for a bound that the format
+    /// does not allow.
     pub fn with(self, bounds: Bounds) -> Result<Self, Error> {
         let limit = self.size_limit_with(bounds)?;
         if let Some(max_fields) = bounds.fields {
@@ -155,8 +155,8 @@ impl Shape {
 
     /// Options that read this format, and refuse a field that is past the limits.
     pub fn read_options(self, threads: usize) -> ReadOptions {
-        // The reader enforces only the format's own limit on the number of fields, which `None` keeps
-        // and `u64::MAX` lifts. Any other limit is left to the caller, who counts the fields.
+        // The reader enforces only the format's own limit on the number of fields, which `None`
+        // keeps and `u64::MAX` lifts. Any other limit is left to the caller, who counts the fields.
         let fields = if self.max_fields.is_some() { None } else { Some(u64::MAX) };
         let bounds = Bounds { fields, ..self.bounds() };
         ReadOptions { bounds, threads, ..ReadOptions::of(self.format) }

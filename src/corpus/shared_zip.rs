@@ -13,8 +13,8 @@ pub(super) type ZipReader = ZipArchive<BufReader<File>>;
 #[derive(Debug)]
 pub(super) struct SharedZip {
     path: PathBuf,
-    /// Readers are reused, since opening one reads the zip's whole directory, which is too slow to do
-    /// for each entry.
+    /// Readers are reused, since opening one reads the zip's whole directory, which is too slow to
+    /// do for each entry.
     idle_readers: Mutex<Vec<ZipReader>>,
 }
 

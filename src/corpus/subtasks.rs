@@ -45,7 +45,8 @@ fn exclude_samples(scheme: &mut Scheme, tests: &[Test]) {
     }
 }
 
-/// Puts each test in every one of `subtasks` whose bounds it is within. An invalid input is in none.
+/// Puts each test in every one of `subtasks` whose bounds it is within. An invalid input is in
+/// none.
 fn scheme_by_bounds(
     set: &TestSet,
     formats: &[Format],
@@ -66,8 +67,8 @@ fn scheme_by_bounds(
     Ok(scheme)
 }
 
-/// The subtasks of a dataset apply only if the set is the whole of that one dataset. Otherwise every
-/// test counts alike.
+/// The subtasks of a dataset apply only if the set is the whole of that one dataset. Otherwise
+/// every test counts alike.
 fn scheme_of_manifest(set: &TestSet) -> Scheme {
     let mut scheme = Scheme::without_subtasks(set.tests.len());
     let Some(placed) = set.only_manifest() else { return scheme };
@@ -94,8 +95,8 @@ fn is_whole_dataset(set: &TestSet, placed: &PlacedManifest) -> bool {
         && !set.has_borrowed_manifest()
 }
 
-/// A config gives no bounds, so this bounds each subtask by the greatest height and width of its own
-/// tests.
+/// A config gives no bounds, so this bounds each subtask by the greatest height and width of its
+/// own tests.
 fn with_measured_bounds(
     mut scheme: Scheme,
     set: &TestSet,

@@ -61,7 +61,8 @@ impl ListedFile<'_> {
 }
 
 impl TestSet {
-    /// The files that the set's own manifests list. For a single input, those are only its own files.
+    /// The files that the set's own manifests list. For a single input, those are only its own
+    /// files.
     fn listed_files(&self) -> Vec<ListedFile<'_>> {
         let entries: HashMap<&[u8], &Entry> =
             self.entries().map(|entry| (&entry.path[..], entry)).collect();

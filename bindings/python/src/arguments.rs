@@ -61,7 +61,8 @@ pub fn parse_pattern(name: &str) -> PyResult<Pattern> {
     name.parse().map_err(|error: Error| PyValueError::new_err(error.to_string()))
 }
 
-/// For each `method = option` whose option is `Some(value)`, runs `builder = builder.method(value)`.
+/// For each `method = option` whose option is `Some(value)`, runs
+/// `builder = builder.method(value)`.
 macro_rules! set_if_given {
     ($builder:ident: $($method:ident = $option:expr),* $(,)?) => {
         $(

@@ -99,8 +99,8 @@ impl Job {
         })
     }
 
-    /// Waits for the work to end. If a signal handler raises an exception first, this cancels the work
-    /// and returns that exception.
+    /// Waits for the work to end. If a signal handler raises an exception first, this cancels the
+    /// work and returns that exception.
     fn wait_for_result<T>(&self, receiver: &Receiver<Result<T, Error>>) -> PyResult<T> {
         loop {
             match receiver.recv_timeout(SIGNAL_POLL_INTERVAL) {

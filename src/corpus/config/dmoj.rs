@@ -132,8 +132,8 @@ fn add_batch(batch: &[BatchedTest], points: u32, builder: &mut ConfigBuilder) ->
 }
 
 impl Case {
-    /// Converts `dependencies` to subtask numbers, given those of the `earlier_batches`. A dependency
-    /// on anything but an earlier batch is ignored.
+    /// Converts `dependencies` to subtask numbers, given those of the `earlier_batches`. A
+    /// dependency on anything but an earlier batch is ignored.
     fn required_subtasks(&self, earlier_batches: &[usize]) -> impl Iterator<Item = usize> {
         self.dependencies.iter().filter_map(|&batch_number| {
             let index = usize::try_from(batch_number).ok()?.checked_sub(1)?;

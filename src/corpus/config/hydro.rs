@@ -212,8 +212,8 @@ fn resolve_limits(levels: &[&StatedLimits]) -> Limits {
     Limits::from_stated(Some(seconds.unwrap_or(DEFAULT_SECONDS)), bytes)
 }
 
-/// Converts a value such as `500ms` or `256MiB` to seconds or bytes. A number without a suffix is in
-/// the first of `units`.
+/// Converts a value such as `500ms` or `256MiB` to seconds or bytes. A number without a suffix is
+/// in the first of `units`.
 fn amount(stated: &NumberOrText, units: &[Unit]) -> Option<f64> {
     let NumberOrText::Text(text) = stated else {
         return Some(stated.to_number()? * units.first()?.size);

@@ -1,4 +1,5 @@
-//! The subtasks, points and limits that a downloaded Hydro, Luogu or DMOJ package states for itself.
+//! The subtasks, points and limits that a downloaded Hydro, Luogu or DMOJ package states for
+//! itself.
 //!
 //! This file finds a package's config and decides which judge it is for. Each judge has a file with
 //! the structs of its YAML, which it turns into a [`JudgeConfig`].
@@ -52,8 +53,8 @@ pub(super) fn find(unused_files: &[Entry], top: &Path) -> Option<Entry> {
     first_named(unused_files, &SUPPORTED_CONFIGS).cloned()
 }
 
-/// The first of `files` that has one of `names`, in any folder. A name that starts with a dot stands
-/// for any file with that extension.
+/// The first of `files` that has one of `names`, in any folder. A name that starts with a dot
+/// stands for any file with that extension.
 fn first_named<'a>(files: &'a [Entry], names: &[&str]) -> Option<&'a Entry> {
     files.iter().find(|entry| {
         let path = entry.name();

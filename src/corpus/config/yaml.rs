@@ -4,8 +4,9 @@
 //! ignored, a number may be written as a string, and a null or a value of the wrong type counts as
 //! missing. The functions here give a field that behaviour through `#[serde(deserialize_with)]`.
 //!
-//! A document is parsed into a tree first, and the structs are filled from that tree. A value of the
-//! wrong type can then be skipped, whereas a streaming parser would be left in the middle of it.
+//! A document is parsed into a tree first, and the structs are filled from that tree. A value of
+//! the wrong type can then be skipped, whereas a streaming parser would be left in the middle of
+//! it.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};

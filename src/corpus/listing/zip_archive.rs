@@ -64,8 +64,8 @@ fn list_members(
 
 /// Replaces the `\` that some Windows tools put between folders.
 ///
-/// A name that is not UTF-8 may be in GBK or Big5. There, a byte above ASCII starts a character of two
-/// bytes, and the second may have the value of `\`.
+/// A name that is not UTF-8 may be in GBK or Big5. There, a byte above ASCII starts a character of
+/// two bytes, and the second may have the value of `\`.
 fn with_forward_slashes(name: &[u8]) -> Vec<u8> {
     let is_utf8 = str::from_utf8(name).is_ok();
     let mut path = name.to_vec();

@@ -25,7 +25,8 @@ impl Globs {
         let as_input = |key| ParsedName { role: FileRole::Input, key };
         let as_answer = |key| ParsedName { role: FileRole::Answer { rank: 0 }, key };
         match (self.inputs.key(path), self.answers.key(path)) {
-            // Where both match, as `*` and `*.a` do, the more specific one wins. Its key is shorter.
+            // Where both match, as `*` and `*.a` do, the more specific one wins. Its key is
+            // shorter.
             (Some(input), Some(answer)) if answer.len() < input.len() => Some(as_answer(answer)),
             (Some(input), _) => Some(as_input(input)),
             (None, Some(answer)) => Some(as_answer(answer)),

@@ -1,7 +1,8 @@
 //! Telling inputs from answers by their names, and which belong together.
 //!
-//! Each naming rule gives a file a role and a key, and the files with one key make a test. The rules
-//! go from the strictest to the loosest, and each sees only the files that are still unpaired.
+//! Each naming rule gives a file a role and a key, and the files with one key make a test. The
+//! rules go from the strictest to the loosest, and each sees only the files that are still
+//! unpaired.
 
 mod globs;
 mod names;
@@ -139,8 +140,9 @@ impl<'a> Pairing<'a> {
 
     /// Adds the remaining files that `rule` takes for inputs, as tests without an answer.
     ///
-    /// Under a strict rule, as with `X.in`, every such file is a test. Under a looser one it is a test
-    /// only if the set has no other, or if the rule has paired an input with the same extension.
+    /// Under a strict rule, as with `X.in`, every such file is a test. Under a looser one it is a
+    /// test only if the set has no other, or if the rule has paired an input with the same
+    /// extension.
     fn add_unanswered_inputs(&mut self, rule: NamingRule, paired_extensions: &HashSet<&[u8]>) {
         // Without an answer, nothing tells a bare input from any other file.
         if matches!(rule, NamingRule::BareInput) {

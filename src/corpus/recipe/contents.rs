@@ -18,8 +18,8 @@ pub(super) struct FolderContents {
 }
 
 impl FolderContents {
-    /// Finds what earlier runs have left in `folder` that is not in the `plan`. The planned tests are
-    /// left for the caller to add.
+    /// Finds what earlier runs have left in `folder` that is not in the `plan`. The planned tests
+    /// are left for the caller to add.
     pub fn outside_plan(folder: &Path, plan: &[PlannedTest], earlier_runs: &EarlierRuns) -> Self {
         let planned_paths: HashSet<&String> = plan.iter().flat_map(PlannedTest::paths).collect();
         let planned_names: HashSet<&String> = plan.iter().map(|test| &test.name).collect();

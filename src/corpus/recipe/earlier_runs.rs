@@ -22,8 +22,8 @@ pub(super) struct EarlierRuns {
 }
 
 impl EarlierRuns {
-    /// Reads the manifest of `folder`, and adds the tests of its `journal`. A manifest that cannot be
-    /// used is an error, unless any file may be overwritten.
+    /// Reads the manifest of `folder`, and adds the tests of its `journal`. A manifest that cannot
+    /// be used is an error, unless any file may be overwritten.
     pub fn read(
         folder: &Path,
         journal: Vec<TestRecord>,

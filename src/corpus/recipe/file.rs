@@ -182,8 +182,8 @@ impl RecipeParser<'_> {
         Err(self.error(version.span(), message))
     }
 
-    /// Checks the name of a set, and adds it to `taken_names`. Names that differ only in letter case
-    /// are the same, since they are the same folder on some file systems.
+    /// Checks the name of a set, and adds it to `taken_names`. Names that differ only in letter
+    /// case are the same, since they are the same folder on some file systems.
     fn claim_name(
         &self,
         name: &Spanned<String>,
@@ -316,8 +316,8 @@ impl RecipeParser<'_> {
         self.option(key, option, "a whole number", parse_number)
     }
 
-    /// Parses the option called `key`, if it is given. If `parse` refuses it, the error says what was
-    /// `expected`.
+    /// Parses the option called `key`, if it is given. If `parse` refuses it, the error says what
+    /// was `expected`.
     fn option<T>(
         &self,
         key: &str,

@@ -1,8 +1,8 @@
 //! Making a corpus from a recipe. A later run makes only what is missing, or changed in the recipe.
 //!
 //! A run first looks at every file, and stops if one is in its way. It then writes a manifest that
-//! lists the tests to make as unfinished, makes them, and writes the manifest again. So an incomplete
-//! folder is never mistaken for a complete one.
+//! lists the tests to make as unfinished, makes them, and writes the manifest again. So an
+//! incomplete folder is never mistaken for a complete one.
 
 mod contents;
 mod earlier_runs;
@@ -87,7 +87,8 @@ impl RecipeJob<'_> {
         if made.is_ok() {
             made = self.remove_renamed_files(&plan, &mut contents, &earlier_runs);
         }
-        // The manifest is written even after a failure, so that the next run keeps what was finished.
+        // The manifest is written even after a failure, so that the next run keeps what was
+        // finished.
         let saved = self.write_manifest(&plan, &contents, &earlier_runs, &mut journal);
         made?;
         saved?;
@@ -131,8 +132,8 @@ impl RecipeJob<'_> {
         self.folder.join(folder_of(Path::new(test_name)))
     }
 
-    /// Enters the existing files that the run may replace in the ledger, which refuses any that is also
-    /// an input. It fails if anything but a regular file or a link has one of their names.
+    /// Enters the existing files that the run may replace in the ledger, which refuses any that is
+    /// also an input. It fails if anything but a regular file or a link has one of their names.
     fn enter_in_ledger(&self, plan: &[PlannedTest]) -> Result<(), Error> {
         let test_files = plan.iter().flat_map(PlannedTest::paths).map(String::as_str);
         for name in test_files.chain([NAME_AT_TOP]) {
@@ -153,8 +154,8 @@ impl RecipeJob<'_> {
         (thread_count(self.threads) / test_count.max(1)).max(1)
     }
 
-    /// Adds the planned tests to `contents`, and returns those that have to be made. It fails if any
-    /// file is in the way.
+    /// Adds the planned tests to `contents`, and returns those that have to be made. It fails if
+    /// any file is in the way.
     fn survey<'p>(
         &self,
         plan: &'p [PlannedTest],
@@ -177,7 +178,8 @@ impl RecipeJob<'_> {
                     progress.add(plan[index].generator.estimated_bytes())?;
                 }
                 TestStatus::ToMake(targets) => {
-                    // These stay in the manifest until they are replaced, in case the run is stopped.
+                    // These stay in the manifest until they are replaced, in case the run is
+                    // stopped.
                     let own_files =
                         targets.existing_files().filter(|file| earlier_runs.have_made(file));
                     contents.old_files.extend(own_files.cloned());
@@ -203,7 +205,8 @@ impl RecipeJob<'_> {
         }
     }
 
-    /// Makes the `pending` tests in parallel, and puts each in place once the journal has its record.
+    /// Makes the `pending` tests in parallel, and puts each in place once the journal has its
+    /// record.
     fn make(
         &self,
         plan: &[PlannedTest],
@@ -266,8 +269,8 @@ impl RecipeJob<'_> {
         self.observer.warn(&Warning(Error::usage(message)));
     }
 
-    /// Writes the manifest. It takes over from the journal and from any manifest beside the folder, so
-    /// the first is emptied and the second removed.
+    /// Writes the manifest. It takes over from the journal and from any manifest beside the folder,
+    /// so the first is emptied and the second removed.
     fn write_manifest(
         &self,
         plan: &[PlannedTest],
@@ -287,7 +290,8 @@ impl RecipeJob<'_> {
         journal.clear()
     }
 
-    /// The command that repeats this run. It has only file names, and so is the same on any machine.
+    /// The command that repeats this run. It has only file names, and so is the same on any
+    /// machine.
     fn command(&self) -> String {
         let mut command = CommandLine::fieldsweep("gen");
         command.flag("--recipe", self.recipe.file_name().unwrap_or_default().display());

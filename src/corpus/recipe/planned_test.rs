@@ -114,7 +114,8 @@ impl PlannedTest {
             }
             match self.compare_with_existing(target, threads) {
                 Ok(()) => {}
-                // The recipe has been checked, so this can only be the refusal of a file that differs.
+                // The recipe has been checked, so this can only be the refusal of a file that
+                // differs.
                 Err(error) if error.kind() == ErrorKind::Usage => {
                     paths.push(target.file.path.clone());
                 }
@@ -124,8 +125,8 @@ impl PlannedTest {
         Ok(paths)
     }
 
-    /// Generates a file that may not be written. Its [`Output`] compares the bytes with those that are
-    /// there, and fails with a usage error if they differ.
+    /// Generates a file that may not be written. Its [`Output`] compares the bytes with those that
+    /// are there, and fails with a usage error if they differ.
     fn compare_with_existing(&self, target: &Target, threads: usize) -> Result<(), Error> {
         let generator = self.generator.clone().threads(threads);
         let mut output = self.open_output(target, threads)?;
