@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod fields;
 pub(crate) mod generate;
 pub(crate) mod hints;
+mod leading_blank;
 mod methods;
 mod rewrite;
 mod sample;

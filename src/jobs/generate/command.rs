@@ -7,7 +7,7 @@ use super::{Amount, Generator, Pattern};
 use crate::model::command_line::CommandLine;
 
 impl Generator {
-    /// The command that gives the same input, where `format` is what `--format` takes.
+    /// The command that makes the same input. `format` is the value for `--format`.
     pub(crate) fn command(&self, format: &str) -> CommandLine {
         let mut command = CommandLine::fieldsweep("gen");
         command.flag("--format", format);
@@ -28,7 +28,7 @@ impl Generator {
     }
 }
 
-/// A range as a flag takes it: `7` or `1..100`.
+/// Writes a range as the value of a flag, such as `7` or `1..100`.
 fn range_text<T: Display + PartialEq>(range: &RangeInclusive<T>) -> String {
     if range.start() == range.end() {
         range.start().to_string()

@@ -1,11 +1,16 @@
-//! The parallel stage of generating: from a job to its text and answer.
+//! The parallel stage of generating: from a job to its text and its answer.
+//!
+//! Fields are always painted as rows, so that a seed lays the same mines in every format. The
+//! engine answers those rows. If the format has lists of positions, or a whole field on one line,
+//! its text is then derived from rows.
 
 use std::ops::Range;
 
 use bytes::Bytes;
 
 use super::paint::paint;
-use super::plan::{FieldPlan, Job, Plan};
+use super::plan::{FieldPlan, Plan};
+use super::queue::Job;
 use crate::engine::{Answer, Engine, Workspace};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::{Error, Setting};
@@ -14,151 +19,214 @@ use crate::model::format::{Header, PositionFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
-/// A larger canvas is only needed for very wide rows, so workers do not keep one.
-const LARGEST_KEPT: usize = 1 << 20;
+/// Maximum size of the canvas that a worker keeps between jobs. Only very wide rows need more.
+const MAX_KEPT_CANVAS: usize = 1 << 20;
 
+/// Does jobs. All the workers share one.
 pub(super) struct Producer<'a> {
     pub plan: &'a Plan,
     pub simd: SimdLevel,
     /// The engine that answers the fields, if they are answered.
     pub engine: Option<Engine>,
+    /// About how many bytes are painted at once.
     pub chunk: usize,
     pub pool: Pool,
 }
 
+/// The memory that a worker reuses from one job to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     canvas: Vec<u8>,
     engine: Workspace,
 }
 
+/// The result of one job.
 #[derive(Default)]
-pub(super) struct Made {
-    /// This goes before `text`, for the first band of a field.
+pub(super) struct Generated {
+    /// The header of a field, if `text` is its first band. It is written before `text`.
     pub header: Vec<u8>,
     pub text: Bytes,
-    /// Where each field ends in `text`, if it holds positions.
+    /// Where each field ends in `text`, if that holds lists of positions.
     pub field_ends: Vec<usize>,
     pub answer: Option<Answer>,
 }
 
-/// The text of a batch, in a format that has each field on one line.
-fn on_one_line(batch: &Batch) -> Vec<u8> {
-    let mut text = Vec::new();
-    for piece in batch.pieces() {
-        if piece.extent.starts_field() {
-            batch.format.header.write(Header { size: piece.extent.size, mines: 0 }, &mut text);
-        }
-        // Generated rows are in one stretch.
-        piece
-            .own_rows()
-            .for_each(|rows| batch.format.write_rows(rows, piece.extent.ends_field(), &mut text));
-    }
-    text
+/// The rows of one job, in two views that share their memory.
+#[derive(Default)]
+struct Painted {
+    /// The rows as the input has them, if its format has plain rows.
+    input: Generated,
+    /// The rows as an engine takes them.
+    run: Option<Run>,
 }
 
 impl Producer<'_> {
-    pub fn make(&self, job: Job, scratch: &mut Scratch) -> Result<Made, Error> {
-        let (format, canvas) = (self.plan.format, &mut scratch.canvas);
-        let (listed, (mut made, run)) = match job {
-            Job::Fields(indices) => (indices.clone(), self.fields(indices, canvas)),
-            Job::Band { index, rows } => (0..0, self.band(index, rows, canvas)),
-            Job::List(index) => (index..index + 1, Default::default()),
+    pub fn make(&self, job: Job, scratch: &mut Scratch) -> Result<Generated, Error> {
+        let format = self.plan.format;
+        let canvas = &mut scratch.canvas;
+        let painted = match &job {
+            Job::Fields(indices) => self.paint_fields(indices.clone(), canvas),
+            Job::Band { index, rows } => self.paint_band(*index, rows.clone(), canvas),
+            Job::List(_) => Painted::default(),
         };
+        let mut generated = painted.input;
+        let batch = Batch { format, runs: painted.run.into_iter().collect() };
+
         if let Some(positions) = &format.positions {
-            made = self.lists(listed, positions, canvas)?;
+            generated = self.write_lists(listed_fields(job), positions, canvas)?;
         }
-        if canvas.len() > LARGEST_KEPT {
+        if canvas.len() > MAX_KEPT_CANVAS {
             *canvas = Vec::new();
         }
-        let batch = Batch { format, runs: run.into_iter().collect() };
         if format.header.is_on_field_line {
-            made = Made { text: on_one_line(&batch).into(), ..Made::default() };
+            generated = Generated { text: one_line_text(&batch).into(), ..Generated::default() };
         }
         if let Some(engine) = self.engine {
-            made.answer = Some(engine.answer(&batch, self.simd, &mut scratch.engine, &self.pool));
+            let answer = engine.answer(&batch, self.simd, &mut scratch.engine, &self.pool);
+            generated.answer = Some(answer);
         }
-        Ok(made)
+        Ok(generated)
     }
 
-    fn fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
-        let (format, first) = (self.plan.format, indices.start + 1);
+    /// Paints whole fields, each below its header.
+    fn paint_fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> Painted {
+        let format = self.plan.format;
         if format.positions.is_some() && self.engine.is_none() {
-            return Default::default();
+            // Neither the input nor an answer needs these rows.
+            return Painted::default();
         }
-        let (mut text, mut header) = (self.pool.take(), Vec::new());
+        let first_number = indices.start + 1;
+        let mut text = self.pool.take();
+        let mut header = Vec::new();
 
-        let has_slices = self.engine.is_some() || format.header.is_on_field_line;
-        let count = if has_slices { (indices.end - indices.start) as usize } else { 0 };
-        let mut slices = Vec::with_capacity(count.next_power_of_two());
-        vectorized!(self.simd, simd => for index in indices {
-            let field = self.plan.field(index);
-            header.clear();
-            format.header.write(Header { size: field.size, mines: 0 }, &mut header);
-            text.push(&header);
-            slices.extend(has_slices.then(|| Slice::new(text.len(), field.size)));
-            paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
+        // A slice can be larger than a tiny field's text, so slices are kept only if they are used.
+        let needs_slices = self.engine.is_some() || format.header.is_on_field_line;
+        let slice_count = if needs_slices { (indices.end - indices.start) as usize } else { 0 };
+        let mut slices = Vec::with_capacity(slice_count.next_power_of_two());
+
+        // The whole loop is vectorized, so that the instruction set is not chosen for each field.
+        vectorized!(self.simd, simd => {
+            for index in indices {
+                let field = self.plan.field(index);
+                header.clear();
+                format.header.write(Header { size: field.size, mines: 0 }, &mut header);
+                text.push(&header);
+                if needs_slices {
+                    slices.push(Slice::new(text.len(), field.size));
+                }
+                paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
+            }
         });
+
         let text = text.freeze();
-        (
-            Made { text: text.clone(), ..Made::default() },
-            Some(Run::Fields { first, text, slices, marks: None }),
-        )
+        Painted {
+            input: Generated { text: text.clone(), ..Generated::default() },
+            run: Some(Run::Fields { first: first_number, text, slices, marks: None }),
+        }
     }
 
-    pub fn rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
-        let (format, mut text) = (self.plan.format, self.pool.take());
+    /// Paints some rows of one field. If they are answered, it also paints the rows within reach.
+    fn paint_band(&self, index: u64, rows: Range<u64>, canvas: &mut Vec<u8>) -> Painted {
+        let format = self.plan.format;
+        let field = self.plan.field(index);
+        let reach = if self.engine.is_some() { format.reach() } else { 0 };
+        let extent = Extent::whole(index + 1, field.size).band(rows, reach);
+        let held_text = self.paint_rows(&field, extent.held.clone(), canvas).freeze();
+
+        let stride = format.stride(field.size.cols);
+        let own_rows = extent.own_in_text();
+        let own_text = held_text.slice(own_rows.start * stride..own_rows.end * stride);
+        let mut input = Generated { text: own_text, ..Generated::default() };
+        if extent.starts_field() {
+            format.header.write(Header { size: field.size, mines: 0 }, &mut input.header);
+        }
+        Painted { input, run: Some(Run::Band { extent, parts: [held_text].into() }) }
+    }
+
+    /// The canonical text of some rows of `field`.
+    pub fn paint_rows(&self, field: &FieldPlan, rows: Range<u64>, canvas: &mut Vec<u8>) -> Buffer {
+        let format = self.plan.format;
+        let mut text = self.pool.take();
         text.reserve((rows.end - rows.start) as usize * format.stride(field.size.cols));
         vectorized!(self.simd, simd => paint(simd, format.rows, field, rows, canvas, &mut text));
         text
     }
 
-    fn band(&self, index: u64, rows: Range<u64>, canvas: &mut Vec<u8>) -> (Made, Option<Run>) {
-        let (format, field) = (self.plan.format, self.plan.field(index));
-        let reach = if self.engine.is_some() { format.reach() } else { 0 };
-        let extent = Extent::whole(index + 1, field.size).band(rows, reach);
-        let text = self.rows(&field, extent.held.clone(), canvas).freeze();
-        let (stride, own) = (format.stride(field.size.cols), extent.own_in_text());
-        let mut made =
-            Made { text: text.slice(own.start * stride..own.end * stride), ..Made::default() };
-        if extent.starts_field() {
-            format.header.write(Header { size: field.size, mines: 0 }, &mut made.header);
-        }
-        (made, Some(Run::Band { extent, parts: [text].into() }))
-    }
-
-    /// Fields as positions. They are found in the same rows that any other format would get.
-    fn lists(
+    /// Writes fields as lists of the positions of their mines.
+    fn write_lists(
         &self,
         indices: Range<u64>,
         positions: &PositionFormat,
         canvas: &mut Vec<u8>,
-    ) -> Result<Made, Error> {
-        let (format, mut text, mut field_ends, mut offsets) =
-            (self.plan.format, Vec::new(), Vec::new(), Vec::new());
+    ) -> Result<Generated, Error> {
+        let mut text = Vec::new();
+        let mut field_ends = Vec::new();
+        let mut offsets = Vec::new();
         for index in indices {
             let field = self.plan.field(index);
-            let (size, stride) = (field.size, format.stride(field.size.cols));
-            let band = (self.chunk / stride).max(1);
-            offsets.clear();
-            for row in (0..size.rows).step_by(band) {
-                let rows = self.rows(&field, row..size.rows.min(row + band as u64), canvas);
-                offsets.extend(
-                    memchr::memchr_iter(format.rows.mine, &rows)
-                        .map(|at| row * stride as u64 + at as u64),
-                );
-                if offsets.len() as u64 > MAX_POSITIONS {
-                    let message = format!(
-                        "field {} would have more than {MAX_POSITIONS} positions",
-                        index + 1
-                    );
-                    return Err(Error::bad_setting(Setting::Density, message));
-                }
-            }
-            format.header.write(Header { size, mines: offsets.len() as u64 }, &mut text);
-            positions.write_all(&offsets, size.cols, &mut text);
+            self.find_mines(&field, index + 1, canvas, &mut offsets)?;
+
+            let header = Header { size: field.size, mines: offsets.len() as u64 };
+            self.plan.format.header.write(header, &mut text);
+            positions.write_all(&offsets, field.size.cols, &mut text);
             field_ends.push(text.len());
         }
-        Ok(Made { text: text.into(), field_ends, ..Made::default() })
+        Ok(Generated { text: text.into(), field_ends, ..Generated::default() })
     }
+
+    /// Replaces `offsets` by those of the mines in the rows of `field`. It paints about a chunk of
+    /// rows at a time. The field's `number` is for the error if there are too many mines.
+    fn find_mines(
+        &self,
+        field: &FieldPlan,
+        number: u64,
+        canvas: &mut Vec<u8>,
+        offsets: &mut Vec<u64>,
+    ) -> Result<(), Error> {
+        let format = self.plan.format;
+        let stride = format.stride(field.size.cols);
+        let rows_per_band = (self.chunk / stride).max(1);
+        offsets.clear();
+        for first_row in (0..field.size.rows).step_by(rows_per_band) {
+            let end_row = field.size.rows.min(first_row + rows_per_band as u64);
+            let band = self.paint_rows(field, first_row..end_row, canvas);
+            let band_offset = first_row * stride as u64;
+            let mines = memchr::memchr_iter(format.rows.mine, &band);
+            offsets.extend(mines.map(|offset| band_offset + offset as u64));
+
+            if offsets.len() as u64 > MAX_POSITIONS {
+                let message =
+                    format!("field {number} would have more than {MAX_POSITIONS} positions");
+                return Err(Error::bad_setting(Setting::Density, message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The indices of the fields whose positions `job` lists, in a format that has positions.
+fn listed_fields(job: Job) -> Range<u64> {
+    match job {
+        Job::Fields(indices) => indices,
+        Job::List(index) => index..index + 1,
+        // A band is painted only for its answer. An earlier job has listed its field.
+        Job::Band { .. } => 0..0,
+    }
+}
+
+/// The text of a batch, in a format that has each field on one line.
+fn one_line_text(batch: &Batch) -> Vec<u8> {
+    let format = batch.format;
+    let mut text = Vec::new();
+    for piece in batch.pieces() {
+        let extent = &piece.extent;
+        if extent.starts_field() {
+            format.header.write(Header { size: extent.size, mines: 0 }, &mut text);
+        }
+        // Generated rows lie in one stretch, so the line is ended only once.
+        for rows in piece.own_rows() {
+            format.write_rows(rows, extent.ends_field(), &mut text);
+        }
+    }
+    text
 }

@@ -1,4 +1,14 @@
 //! Writing the rows of a planned field.
+//!
+//! Cells are painted on a *canvas*, which has one byte for each cell and a spare one at the end of
+//! each row. Each byte has a random number, which is looked up by its offset in the whole field, so
+//! any rows can be painted on their own. The mines are painted first, then any detectors, and then
+//! the spare bytes become line ends.
+//!
+//! Departures made for speed:
+//! - Rows without spaces look just like the canvas, so they are painted straight into the output.
+//! - The spare bytes get random numbers too, so that 64 bytes are decided and stored at a time,
+//!   wherever the rows end.
 
 use std::ops::Range;
 
@@ -11,16 +21,25 @@ use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Buffer;
 use crate::simd::ROW_ENDS;
 
-/// The words drawn together, so that the compiler can put them in one vector.
-const GROUP: usize = 8;
-/// Scattering writes whole words of cells, so up to this much past the end.
-const OVERRUN: usize = 64;
-/// The side of the squares that `clusters` fills or leaves empty.
-const TILE: usize = 4;
-/// The least density within a cluster.
-const CLUSTER: Chance = Chance(Chance::ALWAYS.0 / 8 * 7);
+/// The cells that one word of random bits decides.
+const WORD_CELLS: usize = 64;
 
-/// Appends `rows` of `field` as canonical text.
+/// The words that are drawn together, so that the compiler can put them in one vector.
+const GROUP_WORDS: usize = 8;
+
+/// If at most this many words are left, they are drawn one at a time, and not as a whole group.
+const MAX_SINGLE_WORDS: usize = 2;
+
+/// [`scatter`] stores whole words of cells, and so up to this many bytes past the last row.
+const OVERRUN: usize = WORD_CELLS;
+
+/// The side of the squares that [`Pattern::Clusters`] fills or leaves empty.
+const CLUSTER_SIDE: usize = 4;
+
+/// Minimum density within a cluster.
+const MIN_CLUSTER_DENSITY: Chance = Chance(Chance::ALWAYS.0 / 8 * 7);
+
+/// Appends `rows` of `field` as canonical text. `scratch` is the canvas for rows with spaces.
 #[inline(always)]
 pub(super) fn paint<S: Simd>(
     simd: S,
@@ -30,125 +49,199 @@ pub(super) fn paint<S: Simd>(
     scratch: &mut Vec<u8>,
     out: &mut Buffer,
 ) {
-    // The canvas has one byte per cell and a spare one per row, like the text of hints.
     let width = field.size.cols + 1;
     let len = (rows.end - rows.start) as usize * width;
-    let (first, stride) = (rows.start * width as u64, format.stride(field.size.cols));
-    scratch.resize(scratch.len().max(if format.spaced { len + OVERRUN } else { 0 }), 0);
-    let canvas =
-        if format.spaced { &mut scratch[..len + OVERRUN] } else { out.room(len + OVERRUN) };
-    lay_pattern(simd, field, rows, [format.safe, format.mine], canvas);
-    if format.detector != format.mine {
-        // Detectors take the highest draws and bombs the lowest, so both densities hold.
-        scatter(
-            simd,
-            field.cells,
-            field.detectors.complement(),
-            first,
-            None,
-            format.detector,
-            canvas,
-        );
-    }
-    if !format.spaced {
-        if len <= 64 && width <= 64 {
-            // A loop of a few rows would mostly mispredict its end.
-            let (block, ends) =
-                (&mut canvas[..64], mask8x64::from_bitmask(simd, ROW_ENDS[width - 1]));
-            ends.select(u8x64::splat(simd, b'\n'), u8x64::from_slice(simd, block))
-                .store_slice(block);
-        } else {
-            canvas[..len].chunks_exact_mut(width).for_each(|row| row[width - 1] = b'\n');
+    let first_cell = rows.start * width as u64;
+    let canvas = if format.spaced {
+        if scratch.len() < len + OVERRUN {
+            scratch.resize(len + OVERRUN, 0);
         }
-        return out.advance(len);
+        &mut scratch[..len + OVERRUN]
+    } else {
+        out.room(len + OVERRUN)
+    };
+
+    paint_mines(simd, format, field, rows, canvas);
+    let has_detectors = format.detector != format.mine;
+    if has_detectors {
+        // Bombs take the lowest random numbers and detectors the highest, so both densities hold.
+        let brush = Brush { within: None, beyond: format.detector };
+        scatter(simd, field.cells, field.detectors.complement(), first_cell, brush, canvas);
     }
-    for row in scratch[..len].chunks_exact(width) {
-        let text = out.room(stride);
-        text.as_chunks_mut().0.iter_mut().zip(row).for_each(|(pair, &cell)| *pair = [cell, b' ']);
-        text[stride - 1] = b'\n';
-        out.advance(stride);
+
+    if format.spaced {
+        push_spaced_rows(&scratch[..len], field.size.cols, out);
+    } else {
+        write_line_ends(simd, canvas, len, width);
+        out.advance(len);
     }
 }
 
+/// Fills the canvas with the mines and safe cells of the field's pattern.
 #[inline(always)]
-fn lay_pattern<S: Simd>(
+fn paint_mines<S: Simd>(
     simd: S,
+    format: RowFormat,
     field: &FieldPlan,
     rows: Range<u64>,
-    [safe, mine]: [u8; 2],
     canvas: &mut [u8],
 ) {
-    let (cols, last_row) = (field.size.cols, field.size.rows - 1);
-    let chance = match field.pattern {
+    // Every pattern starts from mines that are scattered at some density, which may be 0 or 1.
+    let density = match field.pattern {
         Pattern::Random | Pattern::Mixed => field.density,
-        Pattern::Clusters => field.density.max(CLUSTER),
+        Pattern::Clusters => field.density.max(MIN_CLUSTER_DENSITY),
         Pattern::Full => Chance::ALWAYS,
         Pattern::Empty | Pattern::Checker | Pattern::Border => Chance::NEVER,
     };
-    scatter(simd, field.cells, chance, rows.start * (cols as u64 + 1), Some(mine), safe, canvas);
-    let lines = rows.zip(canvas.chunks_exact_mut(cols + 1));
+    let width = field.size.cols + 1;
+    let brush = Brush { within: Some(format.mine), beyond: format.safe };
+    scatter(simd, field.cells, density, rows.start * width as u64, brush, canvas);
+
+    let lines = rows.zip(canvas.chunks_exact_mut(width));
     match field.pattern {
         Pattern::Checker => {
-            lines.for_each(|(row, line)| {
-                line.iter_mut().skip((row % 2) as usize).step_by(2).for_each(|cell| *cell = mine)
-            });
-        }
-        Pattern::Border => lines.for_each(|(row, line)| {
-            if row == 0 || row == last_row {
-                line.fill(mine);
-            }
-            (line[0], line[cols - 1]) = (mine, mine);
-        }),
-        Pattern::Clusters => {
-            let kept = Chance(
-                (u64::from(field.density.0) * u64::from(Chance::ALWAYS.0) / u64::from(chance.0))
-                    as u32,
-            );
             for (row, line) in lines {
-                let tiles = field.tiles.child(row / TILE as u64);
-                for (tile, index) in line.chunks_mut(TILE).zip(0..) {
-                    if !kept.happens(tiles.draw(index)) {
-                        tile.fill(safe);
-                    }
-                }
+                paint_checker_row(row, line, format.mine);
+            }
+        }
+        Pattern::Border => {
+            for (row, line) in lines {
+                paint_border_row(field, row, line, format.mine);
+            }
+        }
+        Pattern::Clusters => {
+            // Only enough squares keep their mines to give the field's density overall.
+            let kept_share = field.density.divided_by(density);
+            for (row, line) in lines {
+                clear_between_clusters(field, kept_share, row, line, format.safe);
             }
         }
         Pattern::Random | Pattern::Mixed | Pattern::Full | Pattern::Empty => {}
     }
 }
 
-/// Writes `inside` on the cells whose draw falls within `chance`, or leaves them if it is `None`,
-/// and `outside` on the rest. The canvas starts at cell `first`, and ends with [`OVERRUN`].
+#[inline(always)]
+fn paint_checker_row(row: u64, line: &mut [u8], mine: u8) {
+    let first_mine = (row % 2) as usize;
+    for cell in line[first_mine..].iter_mut().step_by(2) {
+        *cell = mine;
+    }
+}
+
+#[inline(always)]
+fn paint_border_row(field: &FieldPlan, row: u64, line: &mut [u8], mine: u8) {
+    if row == 0 || row == field.size.rows - 1 {
+        line.fill(mine);
+    }
+    line[0] = mine;
+    line[field.size.cols - 1] = mine;
+}
+
+/// Clears the cells of one row that lie in a square without a cluster. All the rows of a square
+/// look up the same random number, so they agree.
+#[inline(always)]
+fn clear_between_clusters(
+    field: &FieldPlan,
+    kept_share: Chance,
+    row: u64,
+    line: &mut [u8],
+    safe: u8,
+) {
+    let squares = field.clusters.child(row / CLUSTER_SIDE as u64);
+    for (cells, square) in line.chunks_mut(CLUSTER_SIDE).zip(0..) {
+        if !kept_share.happens(squares.draw(square)) {
+            cells.fill(safe);
+        }
+    }
+}
+
+/// What [`scatter`] writes on a cell, depending on its random number.
+#[derive(Clone, Copy)]
+struct Brush {
+    /// For a cell that falls within the chance. `None` leaves it as it is.
+    within: Option<u8>,
+    /// For any other cell.
+    beyond: u8,
+}
+
+/// Paints each cell by whether its number in the stream `key` falls within `chance`.
+///
+/// The canvas starts at offset `first_cell` of the field, and ends with [`OVERRUN`] extra bytes.
 #[inline(always)]
 fn scatter<S: Simd>(
     simd: S,
     key: Key,
     chance: Chance,
-    first: u64,
-    inside: Option<u8>,
-    outside: u8,
+    first_cell: u64,
+    brush: Brush,
     canvas: &mut [u8],
 ) {
     let len = canvas.len() - OVERRUN;
-    let (mut word, mut skip, mut at) = (first / 64, (first % 64) as usize, 0);
-    while at < len {
-        let (words, count) = match (len - at + skip).div_ceil(64) {
-            ..=2 => ([key.word_within(word, chance); GROUP], 1),
-            wanted => (key.within::<GROUP>(word, chance), wanted.min(GROUP)),
+    let mut next_word = first_cell / WORD_CELLS as u64;
+    // The first word may begin with cells that come before the canvas.
+    let mut skipped_cells = (first_cell % WORD_CELLS as u64) as usize;
+    let mut painted = 0;
+    while painted < len {
+        let words_left = (len - painted + skipped_cells).div_ceil(WORD_CELLS);
+        let (words, count) = if words_left <= MAX_SINGLE_WORDS {
+            ([key.word_within(next_word, chance); GROUP_WORDS], 1)
+        } else {
+            (key.words_within::<GROUP_WORDS>(next_word, chance), words_left.min(GROUP_WORDS))
         };
-        for bits in &words[..count] {
-            let block = &mut canvas[at..][..64];
-            let inside = match inside {
-                Some(cell) => u8x64::splat(simd, cell),
-                None => u8x64::from_slice(simd, block),
-            };
-            // Past the cells of a first, partial word, the canvas is left for the next word.
-            let bits = bits >> skip | !(u64::MAX >> skip);
-            mask8x64::from_bitmask(simd, bits)
-                .select(inside, u8x64::splat(simd, outside))
-                .store_slice(block);
-            at += 64 - std::mem::take(&mut skip);
+
+        for word in &words[..count] {
+            // The bits that are shifted in stand for cells of the next word. They are set, so that
+            // a brush which keeps cells does not spoil those.
+            let within = (word >> skipped_cells) | !(u64::MAX >> skipped_cells);
+            brush.paint_block(simd, within, &mut canvas[painted..][..WORD_CELLS]);
+            painted += WORD_CELLS - skipped_cells;
+            skipped_cells = 0;
         }
-        word += count as u64;
+        next_word += count as u64;
+    }
+}
+
+impl Brush {
+    /// Paints 64 cells, of which the bits of `within` mark those that fall within the chance.
+    #[inline(always)]
+    fn paint_block<S: Simd>(self, simd: S, within: u64, block: &mut [u8]) {
+        let if_within = match self.within {
+            Some(cell) => u8x64::splat(simd, cell),
+            None => u8x64::from_slice(simd, block),
+        };
+        let if_beyond = u8x64::splat(simd, self.beyond);
+        mask8x64::from_bitmask(simd, within).select(if_within, if_beyond).store_slice(block);
+    }
+}
+
+/// Turns the spare byte of each row into a line feed, in the first `len` bytes of the canvas.
+#[inline(always)]
+fn write_line_ends<S: Simd>(simd: S, canvas: &mut [u8], len: usize, width: usize) {
+    // A loop over a few rows would mostly mispredict its end, so a tiny field takes one blend. The
+    // second test follows from the first, but lets the compiler drop a bounds check.
+    if len <= WORD_CELLS && width <= WORD_CELLS {
+        let block = &mut canvas[..WORD_CELLS];
+        let line_ends = mask8x64::from_bitmask(simd, ROW_ENDS[width - 1]);
+        let cells = u8x64::from_slice(simd, block);
+        line_ends.select(u8x64::splat(simd, b'\n'), cells).store_slice(block);
+    } else {
+        for row in canvas[..len].chunks_exact_mut(width) {
+            row[width - 1] = b'\n';
+        }
+    }
+}
+
+/// Appends the rows of `canvas`, with a space between their cells.
+#[inline(always)]
+fn push_spaced_rows(canvas: &[u8], cols: usize, out: &mut Buffer) {
+    let stride = cols * 2;
+    for row in canvas.chunks_exact(cols + 1) {
+        let text = out.room(stride);
+        let (pairs, _) = text.as_chunks_mut();
+        for (pair, &cell) in pairs.iter_mut().zip(row) {
+            *pair = [cell, b' '];
+        }
+        text[stride - 1] = b'\n';
+        out.advance(stride);
     }
 }

@@ -5,25 +5,27 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use crate::model::error::Error;
 use crate::model::names::parse_name;
 
-/// Where a [`Generator`](crate::Generator) puts mines or bombs. Detectors are scattered over every pattern.
+/// Where a [`Generator`](crate::Generator) puts mines or bombs.
+///
+/// Detectors are scattered at random, whatever the pattern is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Pattern {
-    /// Each cell on its own, at the density.
+    /// Each cell is a mine with the probability of the density, independently of the others.
     #[default]
     Random,
-    /// Nowhere.
+    /// No cell is a mine.
     Empty,
-    /// Everywhere.
+    /// Every cell is a mine.
     Full,
-    /// On every other cell, from the top left corner.
+    /// Mines alternate with safe cells as on a chessboard, starting in the top left corner.
     Checker,
-    /// Along the four edges.
+    /// Mines line the four edges.
     Border,
-    /// In crowded 4x4 squares with empty ground between, at the density overall.
+    /// Mines crowd into some 4x4 squares, and the others are empty. The overall density is kept.
     Clusters,
-    /// One of the other six for each field.
+    /// Each field gets one of the other six patterns at random.
     Mixed,
 }
 
@@ -37,7 +39,7 @@ impl std::str::FromStr for Pattern {
 }
 
 impl Pattern {
-    /// What `Mixed` draws from. Stored seeds depend on this list.
+    /// The patterns that `Mixed` draws from. Stored seeds depend on this list and its order.
     pub(super) const MIXED: [Self; 6] =
         [Self::Random, Self::Empty, Self::Full, Self::Checker, Self::Border, Self::Clusters];
 }

@@ -1,16 +1,28 @@
 //! Random numbers that can be looked up by position.
 //!
 //! Every cell is a function of the seed, its field and its place, so the bytes depend on no batch
-//! size or thread count. Stored seeds depend on all of this: it must never change.
+//! size or thread count. Stored seeds depend on every number here, so none of them may ever change.
+//!
+//! # How cells are decided
+//!
+//! Each cell has a random number of 16 bits, and *falls within* a [`Chance`] if that number is less
+//! than the chance. So the cells within one chance are among those within any greater one.
+//!
+//! For speed, those numbers are never put together. The cells are taken in words of 64, and each
+//! word has 16 draws. Draw `b` holds bit `b` of all 64 numbers, inverted. The numbers are then
+//! compared with the chance one bit at a time, all 64 at once.
 
 /// What SplitMix64 adds to its state for each number.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The bits in a cell's random number, and so the draws for each word of cells.
 const CHANCE_BITS: u64 = 16;
-/// The lowest bits of a cell's number. The higher ones usually decide a few hundred cells without
-/// them.
+
+/// How many of the lowest bits are drawn only if they are needed. The higher bits are usually
+/// enough to decide a few hundred cells.
 const LOW_BITS: u64 = 5;
 
-/// Names one stream of SplitMix64.
+/// Identifies one stream of SplitMix64.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Key(u64);
 
@@ -24,9 +36,9 @@ impl Key {
     pub fn draw(self, index: u64) -> u64 {
         // These steps are here, and not in a crate, so that they are inlined into vector code.
         let state = self.0.wrapping_add(index.wrapping_add(1).wrapping_mul(GAMMA));
-        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        let mixed = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
     }
 
     /// An independent stream for each `index`.
@@ -38,76 +50,92 @@ impl Key {
     /// The number at `index`, scaled to lie in `low..=high`.
     #[inline(always)]
     pub fn between(self, index: u64, low: u64, high: u64) -> u64 {
-        low + ((u128::from(self.draw(index)) * (u128::from(high - low) + 1)) >> 64) as u64
-    }
-
-    /// As [`Key::within`] for one word. Here it is the draws for its bits that fill a vector.
-    #[inline(always)]
-    pub fn word_within(self, word: u64, chance: Chance) -> u64 {
-        // Each bit puts some cells below the chance, and leaves others to the bits under it.
-        let (mut below, mut equal) = ([0; CHANCE_BITS as usize], [0; CHANCE_BITS as usize]);
-        for bit in 0..CHANCE_BITS as usize {
-            let (draw, is_set) = (
-                self.draw(word * CHANCE_BITS + bit as u64),
-                u64::from(chance.0 >> bit & 1).wrapping_neg(),
-            );
-            (below[bit], equal[bit]) = (draw & is_set, draw ^ is_set);
-        }
-        let mut all = 0;
-        for bit in 0..CHANCE_BITS as usize {
-            all = below[bit] | (equal[bit] & all);
-        }
-        if chance == Chance::ALWAYS { u64::MAX } else { all }
+        let choices = u128::from(high - low) + 1;
+        let scaled = (u128::from(self.draw(index)) * choices) >> 64;
+        low + scaled as u64
     }
 
     /// Which of the 64 cells in each of `N` words, from `first_word` on, fall within `chance`.
     ///
-    /// Each cell has a 16-bit random number, made of one bit from each draw, which is compared with
-    /// the chance. So the cells within a chance are among those within any greater one. The highest
-    /// bit that differs decides, so the lowest bits are only drawn if some cell is still undecided.
+    /// The comparison goes from the highest bit down, since the highest bit that differs decides.
+    /// The innermost loop is over the words, so that the compiler makes one vector of them.
     #[inline(always)]
-    pub fn within<const N: usize>(self, first_word: u64, chance: Chance) -> [u64; N] {
+    pub fn words_within<const N: usize>(self, first_word: u64, chance: Chance) -> [u64; N] {
         if chance == Chance::ALWAYS {
             return [u64::MAX; N];
         }
-        let (mut words, mut undecided) = ([0; N], [u64::MAX; N]);
-        let lowest = u64::from(chance.0.trailing_zeros());
-        for bits in [lowest.max(LOW_BITS)..CHANCE_BITS, lowest..LOW_BITS] {
+        // Below the chance's lowest set bit, no further cell can turn out to be less than it.
+        let lowest_set_bit = u64::from(chance.0.trailing_zeros());
+        let high_bits = lowest_set_bit.max(LOW_BITS)..CHANCE_BITS;
+        let low_bits = lowest_set_bit..LOW_BITS;
+
+        let mut within = [0; N];
+        // A cell is undecided while its number has the same bits as the chance.
+        let mut undecided = [u64::MAX; N];
+        for bits in [high_bits, low_bits] {
             for bit in bits.rev() {
-                let is_set = if chance.0 >> bit & 1 == 1 { u64::MAX } else { 0 };
+                let chance_bit = chance.bit_mask(bit);
                 for index in 0..N {
-                    let draw = self.draw((first_word + index as u64) * CHANCE_BITS + bit);
-                    words[index] |= undecided[index] & draw & is_set;
-                    undecided[index] &= draw ^ is_set;
+                    let zero_bits = self.draw((first_word + index as u64) * CHANCE_BITS + bit);
+                    within[index] |= undecided[index] & zero_bits & chance_bit;
+                    undecided[index] &= zero_bits ^ chance_bit;
                 }
             }
-            if lowest >= LOW_BITS || undecided.iter().fold(0, |any, cells| any | cells) == 0 {
+            // A fold has no early exit, so it too works on a whole vector.
+            if lowest_set_bit >= LOW_BITS || undecided.iter().fold(0, |any, word| any | word) == 0 {
                 break;
             }
         }
-        words
+        within
+    }
+
+    /// As [`Key::words_within`], for one word.
+    ///
+    /// Here it is the 16 draws that fill a vector, so they are all made first, in a loop of their
+    /// own.
+    #[inline(always)]
+    pub fn word_within(self, word: u64, chance: Chance) -> u64 {
+        const BITS: usize = CHANCE_BITS as usize;
+
+        // For each bit, these are the cells where it is less than the chance's, and equal to it.
+        let mut less = [0; BITS];
+        let mut equal = [0; BITS];
+        for bit in 0..BITS {
+            let zero_bits = self.draw(word * CHANCE_BITS + bit as u64);
+            let chance_bit = chance.bit_mask(bit as u64);
+            less[bit] = zero_bits & chance_bit;
+            equal[bit] = zero_bits ^ chance_bit;
+        }
+
+        // From the lowest bit up, each bit overrules those below it, unless it is equal.
+        let mut within = 0;
+        for bit in 0..BITS {
+            within = less[bit] | (equal[bit] & within);
+        }
+        if chance == Chance::ALWAYS { u64::MAX } else { within }
     }
 }
 
-/// A stream read in order, for choices that need not be looked up again.
+/// A stream that is read in order, for choices that need not be looked up again.
 pub(crate) struct Random {
     key: Key,
-    rolls: u64,
+    /// How many numbers have been drawn.
+    draws: u64,
 }
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self { key: Key::from_seed(seed), rolls: 0 }
+        Self { key: Key::from_seed(seed), draws: 0 }
     }
 
-    /// From `low` to `high`, both included.
+    /// The next number, drawn uniformly from `low..=high`.
     pub fn between(&mut self, low: usize, high: usize) -> usize {
-        self.rolls += 1;
-        self.key.between(self.rolls, low as u64, high as u64) as usize
+        self.draws += 1;
+        self.key.between(self.draws, low as u64, high as u64) as usize
     }
 }
 
-/// A probability in 65536ths.
+/// A probability, in units of 1/65536.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Chance(pub u32);
 
@@ -115,20 +143,40 @@ impl Chance {
     pub const NEVER: Self = Self(0);
     pub const ALWAYS: Self = Self(1 << CHANCE_BITS);
 
-    /// The nearest one. Scaling by a power of two and adding a half are exact on every machine.
+    /// The nearest chance to `probability`, if that lies from 0 to 1.
     pub fn new(probability: f64) -> Option<Self> {
-        (0.0..=1.0)
-            .contains(&probability)
-            .then(|| Self((probability * f64::from(Self::ALWAYS.0) + 0.5) as u32))
+        if !(0.0..=1.0).contains(&probability) {
+            return None;
+        }
+        // Scaling by a power of two and adding a half give the same result on every machine.
+        let scaled = probability * f64::from(Self::ALWAYS.0);
+        Some(Self((scaled + 0.5) as u32))
     }
 
+    /// The chance that this one does not happen.
     pub fn complement(self) -> Self {
         Self(Self::ALWAYS.0 - self.0)
     }
 
+    /// The ratio of two chances, rounded down. `divisor` must be above 0, and at least `self`.
+    #[inline(always)]
+    pub fn divided_by(self, divisor: Self) -> Self {
+        let ratio = u64::from(self.0) * u64::from(Self::ALWAYS.0) / u64::from(divisor.0);
+        Self(ratio as u32)
+    }
+
+    /// Whether an event with this chance happens, given a random `draw`.
     #[inline(always)]
     pub fn happens(self, draw: u64) -> bool {
-        draw >> (64 - CHANCE_BITS) < self.0.into()
+        let number = draw >> (64 - CHANCE_BITS);
+        number < u64::from(self.0)
+    }
+
+    /// A word of ones if this `bit` of the chance is set, and otherwise of zeros. It does not
+    /// branch.
+    #[inline(always)]
+    fn bit_mask(self, bit: u64) -> u64 {
+        u64::from((self.0 >> bit) & 1).wrapping_neg()
     }
 }
 
@@ -136,23 +184,35 @@ impl Chance {
 mod tests {
     use super::*;
 
+    /// The random number of one cell of a word, put together bit by bit.
+    fn number_of(key: Key, word: u64, cell: u64) -> u32 {
+        let mut number = 0;
+        for bit in 0..CHANCE_BITS {
+            let draw = key.draw(word * CHANCE_BITS + bit);
+            if (draw >> cell) & 1 == 0 {
+                number |= 1 << bit;
+            }
+        }
+        number
+    }
+
+    /// One bit for each cell of a word whose number is less than `chance`.
+    fn cells_below(key: Key, word: u64, chance: u32) -> u64 {
+        (0..64).filter(|&cell| number_of(key, word, cell) < chance).map(|cell| 1 << cell).sum()
+    }
+
     #[test]
     fn a_cell_is_within_a_chance_if_its_whole_number_is_below_it() {
         let key = Key::from_seed(1);
-        // A bit of a cell's number is set where that of the draw is clear.
-        let number = |word: u64, cell: u64| -> u32 {
-            let bit_at = |bit| (!key.draw(word * CHANCE_BITS + bit) >> cell & 1) << bit;
-            (0..CHANCE_BITS).map(bit_at).sum::<u64>() as u32
-        };
-        for first in (0..400).step_by(8) {
-            let own = number(first, 0);
+        for first_word in (0..400).step_by(8) {
+            // Only the lowest bits can tell a cell's own number from the next.
+            let own = number_of(key, first_word, 0);
             for chance in [0, 1, 31, 32, 33, 13_107, 1 << 15, 65_535, 65_536, own, own + 1] {
                 let expected: [u64; 8] = std::array::from_fn(|index| {
-                    let is_within = |&cell: &u64| number(first + index as u64, cell) < chance;
-                    (0..64).filter(is_within).map(|cell| 1 << cell).sum()
+                    cells_below(key, first_word + index as u64, chance)
                 });
-                assert_eq!(key.within::<8>(first, Chance(chance)), expected);
-                assert_eq!(key.word_within(first, Chance(chance)), expected[0]);
+                assert_eq!(key.words_within::<8>(first_word, Chance(chance)), expected);
+                assert_eq!(key.word_within(first_word, Chance(chance)), expected[0]);
             }
         }
     }

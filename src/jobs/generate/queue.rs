@@ -1,0 +1,137 @@
+//! Dividing the fields of a plan into jobs for the workers.
+
+use std::ops::Range;
+
+use super::plan::{Amount, Plan};
+use crate::model::field::Size;
+
+/// The rows above and below a band are generated twice, so thin bands waste work. A band of wide
+/// rows therefore gets up to this many rows, even if that is more than a chunk.
+const WIDE_BAND_ROWS: usize = 16;
+
+/// The limits on the size of such a band, in bytes and in chunks. It always has at least one row.
+const MAX_WIDE_BAND_BYTES: usize = 1 << 20;
+const MAX_WIDE_BAND_CHUNKS: usize = 4;
+
+/// What one worker makes at a time. Fields are named by their index, which counts from 0.
+pub(super) enum Job {
+    /// Whole fields.
+    Fields(Range<u64>),
+    /// Some rows of a field that is larger than a chunk.
+    Band { index: u64, rows: Range<u64> },
+    /// The list of positions of a field that is larger than a chunk. If its answer is wanted, bands
+    /// follow that make only the answer.
+    List(u64),
+}
+
+/// A job, with the bytes that it will make. The pipeline uses those to bound its memory.
+pub(super) struct WeightedJob {
+    pub job: Job,
+    pub bytes: usize,
+}
+
+/// Whether the fields are answered as they are generated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Answers {
+    Wanted,
+    Unwanted,
+}
+
+/// Hands out jobs in order. Walking the fields one by one is the only way to learn which of them
+/// reaches a size in bytes.
+pub(super) struct JobQueue<'a> {
+    plan: &'a Plan,
+    chunk: usize,
+    answers: Answers,
+    /// The number of fields that have been handed out in full, and their cells and bytes.
+    pub fields: u64,
+    pub cells: u64,
+    bytes: u64,
+    /// The first row of the next band, if a large field has been begun.
+    next_row: Option<u64>,
+}
+
+impl<'a> JobQueue<'a> {
+    pub fn new(plan: &'a Plan, chunk: usize, answers: Answers) -> Self {
+        Self { plan, chunk, answers, fields: 0, cells: 0, bytes: 0, next_row: None }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        match self.plan.amount {
+            Amount::Fields(count) => self.fields >= count,
+            Amount::Bytes(wanted) => {
+                let dropped = self.plan.format.first_field_skips() as u64;
+                // Even a size of 0 gets one field.
+                self.bytes.saturating_sub(dropped) >= wanted.max(1)
+            }
+        }
+    }
+
+    /// The next job: enough whole fields to fill a chunk, or a part of one large field.
+    pub fn next_job(&mut self) -> WeightedJob {
+        let first = self.fields;
+        let mut job_bytes = 0;
+        while job_bytes < self.chunk && !self.is_finished() {
+            let size = self.plan.size(self.fields);
+            let field_bytes = self.plan.format.field_bytes(size);
+            if field_bytes > self.chunk as u64 {
+                if job_bytes == 0 {
+                    return self.next_job_of_large_field(size);
+                }
+                break;
+            }
+            self.finish_field(size, field_bytes);
+            job_bytes += field_bytes as usize;
+        }
+        WeightedJob { job: Job::Fields(first..self.fields), bytes: job_bytes }
+    }
+
+    fn next_job_of_large_field(&mut self, size: Size) -> WeightedJob {
+        let starts_field = self.next_row.is_none();
+        if starts_field && self.plan.format.positions.is_some() {
+            self.next_list(size)
+        } else {
+            self.next_band(size)
+        }
+    }
+
+    fn next_list(&mut self, size: Size) -> WeightedJob {
+        let job = Job::List(self.fields);
+        match self.answers {
+            Answers::Wanted => self.next_row = Some(0),
+            // With positions, the amount is always a number of fields, so no bytes need counting.
+            Answers::Unwanted => self.finish_field(size, 0),
+        }
+        let bytes = self.plan.format.field_bytes(size).min(u32::MAX.into());
+        WeightedJob { job, bytes: bytes as usize }
+    }
+
+    fn next_band(&mut self, size: Size) -> WeightedJob {
+        let index = self.fields;
+        let stride = self.plan.format.stride(size.cols);
+        let start = self.next_row.unwrap_or(0);
+        let end = size.rows.min(start + self.rows_per_band(stride) as u64);
+        if end < size.rows {
+            self.next_row = Some(end);
+        } else {
+            self.next_row = None;
+            self.finish_field(size, self.plan.format.field_bytes(size));
+        }
+        let bytes = (end - start) as usize * stride;
+        WeightedJob { job: Job::Band { index, rows: start..end }, bytes }
+    }
+
+    fn rows_per_band(&self, stride: usize) -> usize {
+        let rows_in_chunk = self.chunk / stride;
+        let max_wide_bytes = MAX_WIDE_BAND_BYTES.min(MAX_WIDE_BAND_CHUNKS * self.chunk);
+        let wide_rows = (max_wide_bytes / stride).clamp(1, WIDE_BAND_ROWS);
+        rows_in_chunk.max(wide_rows)
+    }
+
+    /// Records that the current field has been handed out in full.
+    fn finish_field(&mut self, size: Size, bytes: u64) {
+        self.fields += 1;
+        self.cells = self.cells.saturating_add(size.cells());
+        self.bytes = self.bytes.saturating_add(bytes);
+    }
+}

@@ -1,0 +1,172 @@
+//! Running a generator: its fields are made in parallel, and written in order.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use super::Generator;
+use super::make::{Generated, Producer};
+use super::plan::{Amount, Plan};
+use super::queue::{Answers, JobQueue, WeightedJob};
+use crate::engine::Joiner;
+use crate::jobs::leading_blank::LeadingBlank;
+use crate::model::error::Error;
+use crate::model::format::Framing;
+use crate::model::progress::Progress;
+use crate::model::summary::Summary;
+use crate::pipeline::buffer::Pool;
+use crate::pipeline::{Emitted, Ordered, Stages, Taken};
+use crate::simd::SimdLevel;
+
+impl Generator {
+    /// Writes the input, and its answer if there is a writer for that.
+    pub(super) fn run(
+        &self,
+        input: &mut (dyn Write + Send),
+        mut answer: Option<&mut (dyn Write + Send)>,
+    ) -> Result<Summary, Error> {
+        let mut plan = self.plan()?;
+        let format = plan.format;
+        let estimated_bytes = plan.estimated_bytes();
+        // The number of fields is needed in advance if it is written first, or if the queue cannot
+        // tell how long each field will be.
+        if format.framing == Framing::Count || format.positions.is_some() {
+            plan.amount = Amount::Fields(self.count_fields(&plan)?);
+        }
+
+        let leading_blank = LeadingBlank::of_input(format);
+        let mut input = InputWriter { output: input, leading_blank, bytes: 0 };
+        if let Amount::Fields(count) = plan.amount {
+            input.write(&format.opening(count))?;
+        }
+
+        let answers = if answer.is_some() { Answers::Wanted } else { Answers::Unwanted };
+        let mut joiner = Joiner::default();
+        let queue = self.produce(&plan, answers, &mut |generated| {
+            input.write(&generated.header)?;
+            input.write(&generated.text)?;
+            if let Some(output) = &mut answer
+                && let Some(generated_answer) = generated.answer
+            {
+                output.write_all(&joiner.join(generated_answer)).map_err(Error::write)?;
+            }
+            let total = estimated_bytes.max(input.bytes);
+            self.observer.advance(Progress { done: input.bytes, total: Some(total) })?;
+            Ok(ControlFlow::Continue(()))
+        })?;
+
+        input.write(&format.closing())?;
+        input.output.flush().map_err(Error::write)?;
+        if let Some(output) = answer {
+            output.flush().map_err(Error::write)?;
+        }
+        Ok(Summary {
+            fields: queue.fields,
+            cells: queue.cells,
+            bytes: input.bytes,
+            ..Summary::empty(self.format)
+        })
+    }
+
+    /// Whether the last cell of the first field is a mine. Only the row of that cell is generated.
+    pub(crate) fn ends_first_field_with_mine(&self) -> Result<bool, Error> {
+        let plan = self.plan()?;
+        let producer = self.producer(&plan, Answers::Unwanted)?;
+        let field = plan.field(0);
+        let last_row = field.size.rows - 1..field.size.rows;
+        let text = producer.paint_rows(&field, last_row, &mut Vec::new());
+        Ok(text.ends_with(&[plan.format.rows.mine, b'\n']))
+    }
+
+    /// How many fields there will be. If the amount is a size in bytes, that takes a dry run.
+    fn count_fields(&self, plan: &Plan) -> Result<u64, Error> {
+        match plan.amount {
+            Amount::Fields(count) => Ok(count),
+            Amount::Bytes(_) if plan.format.positions.is_none() => self.count_by_sizes(plan),
+            Amount::Bytes(bytes) => self.count_by_generating(plan, bytes),
+        }
+    }
+
+    /// Counts fields that are written as rows, whose length follows from their size alone.
+    fn count_by_sizes(&self, plan: &Plan) -> Result<u64, Error> {
+        let mut queue = JobQueue::new(plan, self.chunk, Answers::Unwanted);
+        while !queue.is_finished() {
+            queue.next_job();
+            // A dry run makes no progress, but the caller may want to cancel it.
+            self.observer.advance(Progress::default())?;
+        }
+        Ok(queue.fields)
+    }
+
+    /// Counts the fields that it takes to reach `bytes` with lists of positions, whose length is
+    /// known only once they have been made.
+    fn count_by_generating(&self, plan: &Plan, bytes: u64) -> Result<u64, Error> {
+        let endless = Plan { amount: Amount::Fields(u64::MAX), ..plan.clone() };
+        let mut bytes_left = bytes.max(1);
+        let mut fields = 0;
+        self.produce(&endless, Answers::Unwanted, &mut |generated| {
+            let ends = &generated.field_ends;
+            fields += match ends.iter().position(|&end| end as u64 >= bytes_left) {
+                Some(last_needed) => last_needed as u64 + 1,
+                None => ends.len() as u64,
+            };
+            bytes_left = bytes_left.saturating_sub(generated.text.len() as u64);
+            self.observer.advance(Progress::default())?;
+            Ok(if bytes_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(fields)
+    }
+
+    /// Makes the fields of `plan` in parallel, and hands them to `emit` in order. Returns the
+    /// queue, which has counted them.
+    fn produce<'a>(
+        &self,
+        plan: &'a Plan,
+        answers: Answers,
+        emit: &mut (dyn FnMut(Generated) -> Emitted + Send),
+    ) -> Result<JobQueue<'a>, Error> {
+        let producer = self.producer(plan, answers)?;
+        let mut queue = JobQueue::new(plan, producer.chunk, answers);
+        let stages = Stages {
+            take: &mut |_| {
+                let job = queue.next_job();
+                if queue.is_finished() { Taken::Last(job) } else { Taken::Item(job) }
+            },
+            load: &|_, job| job,
+            order: &mut |_, WeightedJob { job, bytes }| Ordered::whole(job, bytes),
+            work: &|scratch, job| producer.make(job, scratch),
+            emit: &mut |generated| emit(generated?),
+        };
+        stages.run(self.threads)?;
+        Ok(queue)
+    }
+
+    fn producer<'a>(&self, plan: &'a Plan, answers: Answers) -> Result<Producer<'a>, Error> {
+        let simd = match self.simd {
+            Some(simd) => simd,
+            None => SimdLevel::chosen()?,
+        };
+        let mut producer =
+            Producer { plan, simd, engine: None, chunk: self.chunk, pool: Pool::default() };
+        if answers == Answers::Wanted {
+            producer.engine = Some(self.engine);
+            // A job's text and its answer together take about the memory of one chunk.
+            producer.chunk = self.chunk.div_ceil(2);
+        }
+        Ok(producer)
+    }
+}
+
+/// Writes the generated input, and counts its bytes.
+struct InputWriter<'a> {
+    output: &'a mut (dyn Write + Send),
+    leading_blank: LeadingBlank,
+    bytes: u64,
+}
+
+impl InputWriter<'_> {
+    fn write(&mut self, text: &[u8]) -> Result<(), Error> {
+        let text = self.leading_blank.strip(text);
+        self.bytes += text.len() as u64;
+        self.output.write_all(text).map_err(Error::write)
+    }
+}
