@@ -1,10 +1,14 @@
-//! Compares engines, SIMD levels, batch sizes and a plain reference reader on arbitrary bytes,
-//! in any format.
+//! Compares engines, SIMD levels, chunk sizes and a plain reference reader on arbitrary bytes, in
+//! any format.
 
 #![no_main]
 
+use fieldsweep::testing::cross_check;
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    if let [input @ .., low, high, chunk, variety] = data {
-        fieldsweep::testing::cross_check(input, u16::from_le_bytes([*low, *high]), usize::from(*chunk), *variety);
+    // The last four bytes choose the format and the way of reading.
+    if let [input @ .., format_low, format_high, chunk, variety] = data {
+        let format_number = u16::from_le_bytes([*format_low, *format_high]);
+        cross_check(input, format_number, usize::from(*chunk), *variety);
     }
 });

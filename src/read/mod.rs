@@ -46,8 +46,6 @@ pub use source::Input;
 pub(crate) use source::is_encoded;
 pub(crate) use source::{FormatsOfSet, Stream};
 pub(crate) use stitch::Delivery;
-#[cfg(any(test, fuzzing))]
-pub(crate) use text::diagnose::is_from_other_file;
 pub(crate) use text::lines::{LineCounter, LineEnd};
 
 /// An input whose format is settled, ready to be read. [`Reader::open`] makes one.

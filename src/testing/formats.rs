@@ -3,10 +3,19 @@
 use crate::jobs::generate::Random;
 use crate::model::format::Format;
 
-/// For where a strategy per byte would be too slow.
+/// The number of different formats that [`numbered_for_grammar`] gives.
+const GRAMMAR_FORMATS: u16 = 300;
+
+/// Tests draw from these where a proptest strategy for each byte would be too slow.
 impl Random {
+    /// A number from 0 up to, but not including, `count`.
     pub(super) fn below(&mut self, count: usize) -> usize {
         self.between(0, count - 1)
+    }
+
+    /// True once in `count` times.
+    pub(super) fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
     }
 
     pub(super) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -14,86 +23,121 @@ impl Random {
     }
 }
 
-/// The built-in formats come first. Each later number gives a valid format file.
+/// A format that the fast routes can read. The built-in ones come first, starting with
+/// [`Format::DETECTED`]. Each later number is the seed of a made-up one.
 pub(crate) fn numbered(number: u16) -> Format {
     let mut built_in = Format::built_in().filter(|format| !format.description().needs_grammar());
-    built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_with_headers))
+    built_in.nth(number.into()).unwrap_or_else(|| made_up(number, input_for_fast_routes))
 }
 
-/// As [`numbered`], for the inputs that only the grammar reads.
+/// As [`numbered`], for the formats that only the grammar reads: bare grids, one-line fields, and
+/// rows in which a space is a cell.
 pub(super) fn numbered_for_grammar(number: u16) -> Format {
+    let number = number % GRAMMAR_FORMATS;
     let mut built_in = Format::built_in().filter(|format| format.description().needs_grammar());
-    built_in.nth(number.into()).unwrap_or_else(|| first_valid(number, input_for_grammar))
+    built_in.nth(number.into()).unwrap_or_else(|| made_up(number, input_for_grammar))
 }
 
-fn first_valid(seed: u16, input: fn(&mut Random) -> String) -> Format {
-    let random = &mut Random::new(seed.into());
-    std::iter::repeat_with(|| Format::from_toml("random", &file(input(random), random)))
-        .find_map(Result::ok)
-        .unwrap()
+/// Makes up format files until one is valid. `input_table` gives the keys of their `[input]`.
+fn made_up(seed: u16, input_table: fn(&mut Random) -> String) -> Format {
+    let mut random = Random::new(seed.into());
+    loop {
+        let input = input_table(&mut random);
+        let neighbours = neighbours(&mut random);
+        let output = output_table(&mut random);
+        let toml = format!("neighbours = {neighbours}\n[input]\n{input}\n[output]\n{output}\n");
+        if let Ok(format) = Format::from_toml("random", &toml) {
+            return format;
+        }
+    }
 }
 
 fn input_for_grammar(random: &mut Random) -> String {
-    let [mine, safe] = random.pick(&[["*", "."], ["1", "0"], ["x", " "]]);
-    let layout = match random.below(if safe == " " { 6 } else { 5 }) {
+    let (mine, safe) = random.pick(&[("*", "."), ("1", "0"), ("x", " ")]);
+    // The last layout has lines of rows, and so needs the grammar only if a space is a cell.
+    let layouts = if safe == " " { 6 } else { 5 };
+    let layout = match random.below(layouts) {
         0 | 1 => "header = ''".to_owned(),
         2 => "header = ''\nsize = [2, 3]\none_line = true".to_owned(),
-        3 | 4 => format!(
-            "header = {:?}\none_line = true",
-            random.pick(&["{rows},{cols};", "{cols} {rows} ", "{size}", "; {size}, "])
-        ),
+        3 | 4 => {
+            let header = random.pick(&["{rows},{cols};", "{cols} {rows} ", "{size}", "; {size}, "]);
+            format!("header = {header:?}\none_line = true")
+        }
         _ => random.pick(&["", "header = ''\nsize = [3, 2]"]).to_owned(),
     };
-    let (fields, separator) =
-        (random.pick(&["one", "eof", "count", "zeros", "blank", "blank"]), random.pick(&["", " "]));
+    let fields = random.pick(&["one", "eof", "count", "zeros", "blank", "blank"]);
+    let separator = random.pick(&["", " "]);
     format!(
         "{layout}\nmine = {mine:?}\nsafe = {safe:?}\nseparator = {separator:?}\nfields = {fields:?}"
     )
 }
 
-fn input_with_headers(random: &mut Random) -> String {
-    let header = random.pick(&["{rows} {cols}", "{cols} {rows}", "{rows}\n{cols}", "{size}", ""]);
-    let size = if header.is_empty() {
-        format!("size = [{}, {}]\n", random.between(1, 5), random.between(1, 9))
+fn input_for_fast_routes(random: &mut Random) -> String {
+    let mut header =
+        random.pick(&["{rows} {cols}", "{cols} {rows}", "{rows}\n{cols}", "{size}", ""]).to_owned();
+    let mut size = String::new();
+    if header.is_empty() {
+        let rows = random.between(1, 5);
+        let cols = random.between(1, 9);
+        size = format!("size = [{rows}, {cols}]\n");
+    }
+
+    let gives_positions = random.one_in(3);
+    let body = if gives_positions {
+        header = with_count_of_mines(&header, random);
+        position_keys(random)
     } else {
-        String::new()
+        row_keys(random)
     };
-    let (header, body) = if random.below(3) == 0 {
-        let between = if header.is_empty() { "" } else { random.pick(&[" ", "\n"]) };
-        let parts = if random.below(4) == 0 { ["{mines}", header] } else { [header, "{mines}"] };
-        let position =
-            random.pick(&["{row} {col}", "{col} {row}", "{row},{col}", "({col}, {row})"]);
-        (parts.join(between), format!("position = {position:?}\norigin = {}", random.below(2)))
-    } else {
-        let [mine, safe] = [(); 2].map(|()| {
-            random
-                .pick(&['*', '.', '#', 'x', 'O', '0', '1', '2', '?', '-', '%', '\\', '\'', '('])
-                .to_string()
-        });
-        (
-            header.to_owned(),
-            format!("mine = {mine:?}\nsafe = {safe:?}\nseparator = {:?}", random.pick(&["", " "])),
-        )
-    };
-    format!(
-        "header = {header:?}\n{size}fields = {:?}\n{body}",
-        random.pick(&["one", "eof", "count", "zeros"])
-    )
+    let fields = random.pick(&["one", "eof", "count", "zeros"]);
+    format!("header = {header:?}\n{size}fields = {fields:?}\n{body}")
 }
 
-fn file(input: String, random: &mut Random) -> String {
-    let offsets: Vec<[isize; 2]> =
-        (0..random.between(1, 9)).map(|_| [(); 2].map(|()| random.below(5) as isize - 2)).collect();
-    let offsets = format!("{offsets:?}");
-    let neighbours = random.pick(&["4", "8", "8", "8", "'knight'", &offsets, &offsets]);
-    let output = format!(
-        "label = {:?}\nblank = {:?}\nmine = {:?}\nzero = {:?}\nseparator = {:?}\none_line = {}",
-        random.pick(&["", "", "Case {k}:", "{k}", "第{k}組 100% \"{k}\"", "---"]),
-        random.pick(&["none", "between", "after"]),
-        random.pick(&["*", "9", "M", "1", "{count}", "-1", "█"]),
-        random.pick(&["0", "0", ".", "-", " ", "·"]),
-        random.pick(&["", " "]),
-        random.below(6) == 0
-    );
-    format!("neighbours = {neighbours}\n[input]\n{input}\n[output]\n{output}\n")
+/// `header` with the number of mines before or after it.
+fn with_count_of_mines(header: &str, random: &mut Random) -> String {
+    let gap = if header.is_empty() { "" } else { random.pick(&[" ", "\n"]) };
+    if random.one_in(4) {
+        format!("{{mines}}{gap}{header}")
+    } else {
+        format!("{header}{gap}{{mines}}")
+    }
+}
+
+fn position_keys(random: &mut Random) -> String {
+    let position = random.pick(&["{row} {col}", "{col} {row}", "{row},{col}", "({col}, {row})"]);
+    let origin = random.below(2);
+    format!("position = {position:?}\norigin = {origin}")
+}
+
+fn row_keys(random: &mut Random) -> String {
+    const CELLS: &[&str] = &["*", ".", "#", "x", "O", "0", "1", "2", "?", "-", "%", "\\", "'", "("];
+    let mine = random.pick(CELLS);
+    let safe = random.pick(CELLS);
+    let separator = random.pick(&["", " "]);
+    format!("mine = {mine:?}\nsafe = {safe:?}\nseparator = {separator:?}")
+}
+
+/// The value of the key `neighbours`.
+fn neighbours(random: &mut Random) -> String {
+    let mut offsets = Vec::new();
+    for _ in 0..random.between(1, 9) {
+        let down = random.below(5) as isize - 2;
+        let right = random.below(5) as isize - 2;
+        offsets.push([down, right]);
+    }
+    let list = format!("{offsets:?}");
+    random.pick(&["4", "8", "8", "8", "'knight'", &list, &list]).to_owned()
+}
+
+fn output_table(random: &mut Random) -> String {
+    let label = random.pick(&["", "", "Case {k}:", "{k}", "第{k}組 100% \"{k}\"", "---"]);
+    let blank = random.pick(&["none", "between", "after"]);
+    let mine = random.pick(&["*", "9", "M", "1", "{count}", "-1", "█"]);
+    let zero = random.pick(&["0", "0", ".", "-", " ", "·"]);
+    let separator = random.pick(&["", " "]);
+    let one_line = random.one_in(6);
+    format!(
+        "label = {label:?}\nblank = {blank:?}\nmine = {mine:?}\nzero = {zero:?}\n\
+         separator = {separator:?}\none_line = {one_line}"
+    )
 }

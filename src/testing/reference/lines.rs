@@ -1,158 +1,211 @@
-//! What each line says.
+//! How text is cut into lines and words, and what a line can be read as.
 
 use super::Place;
 
-#[derive(Clone, Copy)]
-pub(super) struct Number {
-    pub value: u64,
-    pub column: u64,
-}
+/// The line ends, with each before any that it starts with.
+const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
+const CTRL_Z: &[u8] = b"\x1a";
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+const SEPARATORS: [char; 8] = [' ', '\t', ',', ';', '"', '\u{a0}', '\u{3000}', '\u{ff0c}'];
+const MARKDOWN_FENCE: [char; 3] = ['`'; 3];
 
+/// A character of a word, after look-alikes have been replaced.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Letter {
     pub character: char,
     pub column: u64,
 }
 
-/// A line that is not blank, as the runs of characters between its separators.
-pub(super) struct Line {
-    pub number: u64,
-    pub words: Vec<Vec<Mark>>,
-    pub is_archive: bool,
-    /// It belongs to a file that is packed, or in another encoding.
-    pub is_encoded: bool,
+/// The characters between two separators. There is at least one.
+type Word = Vec<Letter>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Number {
+    /// A number that is too large is `u64::MAX`.
+    pub value: u64,
+    pub column: u64,
 }
 
-pub(super) fn lines(mut input: &[u8]) -> Vec<Line> {
-    input = input.strip_suffix(b"\x1a").unwrap_or(input);
-    let (mut lines, mut number) = (Vec::new(), 0);
-    while !input.is_empty() {
-        let (text, rest) =
-            input.split_at(input.iter().position(|b| b"\r\n".contains(b)).unwrap_or(input.len()));
-        let endings: [&[u8]; 5] = [b"\r\r\n", b"\r\n", b"\r", b"\n", b""];
-        input = endings.iter().find_map(|ending| rest.strip_prefix(*ending)).unwrap();
+/// A line that is not blank.
+pub(super) struct Line {
+    /// Lines count from 1, and blank ones count too.
+    pub number: u64,
+    /// The text, without its line end.
+    pub bytes: Vec<u8>,
+    /// There is at least one.
+    words: Vec<Word>,
+}
+
+/// The lines of `input` that are not blank. A Ctrl-Z at its very end is ignored.
+pub(super) fn non_blank_lines(input: &[u8]) -> Vec<Line> {
+    let mut rest = input.strip_suffix(CTRL_Z).unwrap_or(input);
+    let mut lines = Vec::new();
+    let mut number = 1;
+    while !rest.is_empty() {
+        let len = rest.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(rest.len());
+        if let Some(line) = Line::new(&rest[..len], number) {
+            lines.push(line);
+        }
+        let line_end = LINE_ENDS.iter().find(|line_end| rest[len..].starts_with(line_end));
+        rest = &rest[len + line_end.map_or(0, |line_end| line_end.len())..];
         number += 1;
-        let chars = text
-            .utf8_chunks()
-            .flat_map(|c| c.valid().chars().chain(c.invalid().iter().map(|_| '\u{fffd}')));
-        let mut chars: Vec<char> = chars.collect();
-        if number == 1 && chars.first() == Some(&'\u{feff}') {
-            chars.remove(0);
-        }
-        let mut words = vec![Vec::new()];
-        for (&character, column) in chars.iter().zip(1..) {
-            let meaning = match character {
-                ' ' | '\t' | ',' | ';' | '"' | '\u{a0}' | '\u{3000}' | '\u{ff0c}' => {
-                    words.push(Vec::new());
-                    continue;
-                }
-                '\u{feff}' | '\u{200b}' => continue,
-                '\u{2217}' | '\u{ff0a}' => "*".to_owned(),
-                '\u{ff1f}' => "?".to_owned(),
-                '\u{ff0e}' | '\u{3002}' => ".".to_owned(),
-                '\u{2026}' => "...".to_owned(),
-                '\u{ff10}'..='\u{ff19}' => (character as u32 - 0xff10).to_string(),
-                other => other.to_string(),
-            };
-            words
-                .last_mut()
-                .unwrap()
-                .extend(meaning.chars().map(|character| Mark { character, column }));
-        }
-        words.retain(|word| !word.is_empty());
-        if words
-            .first()
-            .is_some_and(|word| !chars[word[0].column as usize - 1..].starts_with(&['`'; 3]))
-        {
-            let magics: [&[u8]; 6] = [
-                b"Rar!\x1a\x07",
-                b"\x04\x22\x4d\x18",
-                b"\xfd7zXZ\0",
-                b"PK\x03\x04",
-                b"PK\x05\x06",
-                b"7z\xbc\xaf",
-            ];
-            let is_bzip2 = text.starts_with(b"BZh")
-                && matches!(text[3..], [_, 0x17, ..] | [b'1'..=b'9', b'1', b'A', b'Y', ..]);
-            let is_archive = is_bzip2 || magics.iter().any(|magic| text.starts_with(magic));
-            let is_encoded = crate::read::is_from_other_file(text);
-            lines.push(Line { number, words, is_archive, is_encoded });
-        }
     }
     lines
 }
 
+/// The characters of a line. Each byte that is not UTF-8 is one.
+fn decode(bytes: &[u8]) -> Vec<char> {
+    let mut characters = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        characters.extend(chunk.valid().chars());
+        characters.extend(vec![char::REPLACEMENT_CHARACTER; chunk.invalid().len()]);
+    }
+    characters
+}
+
+/// The text that a character of a word stands for.
+fn meaning(character: char) -> String {
+    match character {
+        BYTE_ORDER_MARK | ZERO_WIDTH_SPACE => String::new(),
+        '\u{2217}' | '\u{ff0a}' => "*".to_owned(),
+        '\u{ff1f}' => "?".to_owned(),
+        '\u{ff0e}' | '\u{3002}' => ".".to_owned(),
+        '\u{2026}' => "...".to_owned(),
+        // These are the full-width digits.
+        '\u{ff10}'..='\u{ff19}' => (u32::from(character) - 0xff10).to_string(),
+        other => other.to_string(),
+    }
+}
+
+fn split_into_words(characters: &[char]) -> Vec<Word> {
+    let mut words = Vec::new();
+    let mut word = Word::new();
+    for (&character, column) in characters.iter().zip(1..) {
+        if SEPARATORS.contains(&character) {
+            words.push(word);
+            word = Word::new();
+        } else {
+            word.extend(meaning(character).chars().map(|character| Letter { character, column }));
+        }
+    }
+    words.push(word);
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn text_of(word: &[Letter]) -> String {
+    word.iter().map(|letter| letter.character).collect()
+}
+
 impl Line {
-    pub fn marks(&self) -> Vec<Mark> {
+    /// Returns `None` for a blank line: one that has no word, or starts with a Markdown fence.
+    pub fn new(bytes: &[u8], number: u64) -> Option<Self> {
+        let mut characters = decode(bytes);
+        // A byte-order mark at the start of the input takes no column.
+        if number == 1 && characters.first() == Some(&BYTE_ORDER_MARK) {
+            characters.remove(0);
+        }
+        let words = split_into_words(&characters);
+        let first_column = words.first()?[0].column;
+        if characters[first_column as usize - 1..].starts_with(&MARKDOWN_FENCE) {
+            return None;
+        }
+        Some(Self { number, bytes: bytes.to_vec(), words })
+    }
+
+    /// The letters of all its words.
+    pub fn letters(&self) -> Vec<Letter> {
         self.words.concat()
     }
 
-    fn text(&self) -> String {
-        let words = self
-            .words
-            .iter()
-            .map(|word| word.iter().map(|mark| mark.character).collect::<String>());
-        words.collect::<Vec<_>>().join(" ")
+    pub fn at(&self, column: u64) -> Place {
+        Place { line: Some(self.number), column: Some(column), field: None }
     }
 
-    /// Exactly `wanted` numbers, each with its column, or the column of the first fault.
-    pub fn numbers(&self, wanted: usize, allow_brackets: bool) -> Result<Vec<Number>, u64> {
-        let is_bracket = |mark: &Mark| allow_brackets && "()".contains(mark.character);
-        let mut numbers = Vec::new();
-        for word in self
-            .words
-            .iter()
-            .flat_map(|word| word.split(is_bracket))
-            .filter(|word| !word.is_empty())
-        {
-            if numbers.len() == wanted {
-                return Err(word[0].column);
-            } else if let Some(mark) = word.iter().find(|mark| !mark.character.is_ascii_digit()) {
-                return Err(mark.column);
-            }
-            let value = word.iter().map(|mark| mark.character).collect::<String>().parse();
-            numbers.push(Number { value: value.unwrap_or(u64::MAX), column: word[0].column });
-        }
-        if numbers.len() == wanted { Ok(numbers) } else { Err(self.words[0][0].column) }
+    /// The place of a fault that concerns the whole line.
+    pub fn start(&self) -> Place {
+        self.at(1)
     }
 
+    /// A title has an ASCII letter or a character that is not ASCII. It neither starts with a digit
+    /// nor ends in two numbers, and it is not made of `cells` alone.
     pub fn is_title(&self, cells: &[u8]) -> bool {
-        let text = self.text();
-        let closing =
-            &text[text.trim_end_matches(|c: char| c == ' ' || c.is_ascii_digit()).len()..];
-        text.contains(|c: char| c.is_ascii_alphabetic() || !c.is_ascii())
-            && !text.starts_with(|c: char| c.is_ascii_digit())
-            && closing.split_whitespace().count() < 2
-            && !text.bytes().all(|byte| byte == b' ' || cells.contains(&byte))
+        let words: Vec<String> = self.words.iter().map(|word| text_of(word)).collect();
+        let text = words.join(" ");
+        let has_letter = text.contains(|c: char| c.is_ascii_alphabetic() || !c.is_ascii());
+        let starts_with_digit = text.starts_with(|c: char| c.is_ascii_digit());
+        let before_last_numbers = text.trim_end_matches(|c: char| c == ' ' || c.is_ascii_digit());
+        let last_numbers = text[before_last_numbers.len()..].split_whitespace().count();
+        let is_row = words.concat().bytes().all(|byte| cells.contains(&byte));
+        has_letter && !starts_with_digit && last_numbers < 2 && !is_row
     }
 
-    pub fn at(&self, column: u64, field: Option<usize>) -> Place {
-        Place {
-            line: Some(self.number),
-            column: Some(column),
-            field: field.map(|field| field as u64),
+    /// Reads the line as exactly `wanted` numbers.
+    pub fn numbers(&self, wanted: usize) -> Result<Vec<Number>, Place> {
+        self.read_numbers(self.words.iter().map(Vec::as_slice), wanted)
+    }
+
+    /// Reads the line as the two numbers of a position, where round brackets are separators too.
+    pub fn position(&self) -> Result<Vec<Number>, Place> {
+        let is_bracket = |letter: &Letter| matches!(letter.character, '(' | ')');
+        let pieces = self.words.iter().flat_map(|word| word.split(is_bracket));
+        self.read_numbers(pieces.filter(|piece| !piece.is_empty()), 2)
+    }
+
+    fn read_numbers<'a>(
+        &self,
+        words: impl Iterator<Item = &'a [Letter]>,
+        wanted: usize,
+    ) -> Result<Vec<Number>, Place> {
+        let mut numbers = Vec::new();
+        for word in words {
+            let column = word[0].column;
+            if numbers.len() == wanted {
+                return Err(self.at(column));
+            }
+            if let Some(letter) = word.iter().find(|letter| !letter.character.is_ascii_digit()) {
+                return Err(self.at(letter.column));
+            }
+            numbers.push(Number { value: text_of(word).parse().unwrap_or(u64::MAX), column });
         }
+        if numbers.len() < wanted {
+            return Err(self.at(self.words[0][0].column));
+        }
+        Ok(numbers)
     }
 
-    /// The cells, or the column of the first fault.
-    pub fn row(&self, allowed: &[u8], cols: usize) -> Result<Vec<u8>, u64> {
-        let are_digits = allowed.iter().all(u8::is_ascii_digit);
-        let (mut cells, mut joined) = (Vec::new(), None);
-        for (index, word) in self.words.iter().enumerate() {
-            for (position, mark) in word.iter().enumerate() {
-                if !allowed.iter().any(|&cell| char::from(cell) == mark.character) {
-                    return Err(mark.column);
+    /// Reads the line as a row of `cols` cells, each of which is one of `kinds`.
+    pub fn row(&self, kinds: &[u8], cols: usize) -> Result<Vec<u8>, Place> {
+        // Where all cells are digits, a row has separators between all of them or between none.
+        let are_digits = kinds.iter().all(u8::is_ascii_digit);
+        let mut first_joined_cell = None;
+        let mut cells = Vec::new();
+        for (word_index, word) in self.words.iter().enumerate() {
+            for (letter_index, letter) in word.iter().enumerate() {
+                let is_letter = |&&kind: &&u8| char::from(kind) == letter.character;
+                let &cell = kinds.iter().find(is_letter).ok_or(self.at(letter.column))?;
+
+                if letter_index > 0 && first_joined_cell.is_none() {
+                    first_joined_cell = Some(self.at(letter.column));
                 }
-                joined = joined.or((position > 0).then_some(mark.column));
-                if let Some(column) = joined.filter(|_| are_digits && index > 0) {
-                    return Err(column);
+                if are_digits
+                    && word_index > 0
+                    && let Some(place) = first_joined_cell
+                {
+                    return Err(place);
                 }
+
                 if cells.len() == cols {
-                    return Err(mark.column);
+                    return Err(self.at(letter.column));
                 }
-                cells.push(mark.character as u8);
+                cells.push(cell);
             }
         }
-        if cells.len() == cols { Ok(cells) } else { Err(self.marks().last().unwrap().column + 1) }
+        if cells.len() < cols {
+            let last_column = self.letters().last().unwrap().column;
+            return Err(self.at(last_column + 1));
+        }
+        Ok(cells)
     }
 }

@@ -1,19 +1,40 @@
-//! The input rules, one line at a time and with no thought for speed. It shares no code with the
-//! real reader or engines.
+//! The rules for input and answers, written to be read as a specification, with no thought for
+//! speed. It shares no code with the real reader or engines, which are tested against it.
+//!
+//! An input is read in these steps:
+//!
+//! 1. It is cut into [`lines`], and the blank ones are dropped.
+//! 2. Up to ten titles are set aside.
+//! 3. Unless the format is given, it is [detected](detect).
+//! 4. The other lines are [parsed](parse) as fields, up to the first fault.
+//!
+//! Bare grids, one-line fields and rows with a space for a cell can be written and answered here,
+//! but not read.
 
+mod answer;
+mod detect;
 mod lines;
+mod other_files;
+mod parse;
 mod write;
 
-use self::lines::{Line, lines};
-use crate::model::format::{Format, Framing, Quantity};
+use self::detect::{Detected, detect};
+use self::lines::{Line, non_blank_lines};
+use self::parse::Parser;
+use crate::model::format::Format;
 
-pub(super) use write::{answer, canonical};
+pub(super) use answer::answer;
+pub(super) use write::canonical;
 
-/// A header of a few bytes can describe a field of positions that takes hours to answer.
-const MOST_CELLS: u64 = 100_000;
+const MAX_TITLES: usize = 10;
 
+/// The rows of a field, with one byte for each cell.
 pub(super) type Grid = Vec<Vec<u8>>;
 
+/// The row and column of a cell, from 0.
+type Position = (usize, usize);
+
+/// Where a fault is. Each number counts from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place {
     pub line: Option<u64>,
@@ -21,287 +42,110 @@ pub(super) struct Place {
     pub field: Option<u64>,
 }
 
+impl Place {
+    pub const WHOLE_INPUT: Self = Self { line: None, column: None, field: None };
+
+    fn in_field(self, number: u64) -> Self {
+        Self { field: Some(number), ..self }
+    }
+}
+
+/// What an input means.
 pub(super) struct Reading {
     pub format: Format,
     /// The fields before any fault.
     pub fields: Vec<Grid>,
-    /// The mines of each, in the order given.
-    orders: Vec<Vec<[usize; 2]>>,
+    /// For each field that is given by positions, its mines in the order given.
+    mine_lists: Vec<Vec<Position>>,
     pub fault: Option<Place>,
+    /// The number of warnings.
     pub warnings: usize,
+    /// Whether reading was given up at a field that would take too long to answer.
     pub is_too_large: bool,
-    /// No format was given, and the input is digits without a detector, so nothing may be answered.
+    /// Whether the input does not show its format, so that nothing may be answered.
     pub needs_choice: bool,
 }
 
-type Rest<'a> = std::iter::Peekable<std::slice::Iter<'a, Line>>;
-
-#[derive(Clone, Copy, Default)]
-struct Header {
-    rows: u64,
-    cols: u64,
-    mines: u64,
-}
-
-/// The format, and whether it rests on mines alone. `lines` start at the first header.
-fn detect(lines: &[Line]) -> (Format, bool) {
-    let is_terminator = |line: &Line| {
-        line.numbers(2, false).ok().map(|numbers| numbers.iter().all(|number| number.value == 0))
-    };
-    if lines.len() < 2 || is_terminator(&lines[0]) != Some(false) {
-        return (Format::Uva, false);
-    } else if "015".contains(lines[1].words[0][0].character) {
-        return (Format::Detector, false);
-    }
-    for (index, line) in lines.iter().enumerate().skip(1) {
-        match (
-            is_terminator(line).filter(|_| index > 1),
-            line.marks().iter().find(|mark| mark.character != '*'),
-        ) {
-            (Some(true), _) => return (Format::Uva, false),
-            (Some(_), _) | (None, None) => {}
-            (None, Some(mark)) => {
-                return (if mark.character == '?' { Format::Noip } else { Format::Uva }, false);
-            }
-        }
-    }
-    (Format::Noip, true)
-}
-
-/// Whether a `5` stands in a line that the headers make a row. `lines` start at the first header.
-fn has_detector(lines: &[Line]) -> bool {
-    let mut lines = lines.iter();
-    let mut is_first = true;
-    while let Some(Ok(header)) = lines.next().map(|line| line.numbers(2, false)) {
-        if header[0].value == 0 && !is_first {
-            break;
-        }
-        is_first = false;
-        let mut rows = lines.by_ref().take(header[0].value.max(1) as usize);
-        if rows.any(|row| row.marks().iter().any(|mark| mark.character == '5')) {
-            return true;
-        }
-    }
-    false
-}
-
+/// Reads `input` in the `given` format, or else in the one that it shows.
 pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
-    let all = lines(input);
-    let description = given.unwrap_or(Format::Uva).description();
-    let cells = description.rows.kinds();
-    let most_titles = if description.header.is_empty() { 0 } else { 10 };
-    let titles = all.iter().take(most_titles).take_while(|line| line.is_title(&cells)).count();
-    let (titles, lines) = all.split_at(titles);
-    let (detected, only_mines) = detect(lines);
-    let format = given.unwrap_or(detected);
-    let mut reading = Reading {
+    let all_lines = non_blank_lines(input);
+    let title_count = count_titles(&all_lines, given.unwrap_or(Format::Uva));
+    let (titles, lines) = all_lines.split_at(title_count);
+
+    let detected = match given {
+        Some(format) => Detected::Sure(format),
+        None => detect(lines),
+    };
+    let format = detected.format();
+
+    let mut parser = Parser::new(format.description(), lines, titles.first());
+    let fault = match all_lines.first() {
+        Some(line) if line.number == 1 && other_files::is_not_text(&line.bytes) => {
+            Some(line.start())
+        }
+        _ => parser.parse_input().err(),
+    };
+    if detected == Detected::OnlyMines {
+        parser.warnings += 1;
+    }
+
+    Reading {
         format,
-        fields: Vec::new(),
-        orders: Vec::new(),
-        fault: None,
-        warnings: 0,
-        is_too_large: false,
-        needs_choice: given.is_none() && detected == Format::Detector && !has_detector(lines),
-    };
-    reading.fault = match all.first() {
-        Some(first) if first.is_archive && first.number == 1 => Some(first.at(1, None)),
-        _ => reading.read_fields(&mut lines.iter().peekable(), titles.first()).err(),
-    };
-    reading.warnings += usize::from(given.is_none() && only_mines);
-    reading
+        fields: parser.fields,
+        mine_lists: parser.mine_lists,
+        fault,
+        warnings: parser.warnings,
+        is_too_large: parser.is_too_large,
+        needs_choice: detected == Detected::DigitsWithoutDetector,
+    }
+}
+
+/// How many of the first lines are titles. Only a format with headers has any.
+fn count_titles(lines: &[Line], format: Format) -> usize {
+    let format = format.description();
+    if format.header.is_empty() {
+        return 0;
+    }
+    let cells = format.rows.kinds();
+    lines.iter().take(MAX_TITLES).take_while(|line| line.is_title(&cells)).count()
 }
 
 impl Reading {
-    fn read_fields(&mut self, lines: &mut Rest, mut title: Option<&Line>) -> Result<(), Place> {
-        let format = self.format.description();
-        let mut count = None;
-        if let Some(line) = lines.next_if(|_| format.framing == Framing::Count) {
-            count = Some((
-                line.numbers(1, false).map_err(|column| line.at(column, None))?[0].value,
-                line,
-            ));
-        }
-        let most = if format.framing == Framing::One {
-            1
-        } else {
-            count.map_or(u64::MAX, |count| count.0)
-        };
-        let mut is_terminated = false;
-        while let Some(&first) = lines.peek() {
-            let Some(header) = self.read_header(lines, most, title)? else {
-                is_terminated = true;
-                break;
-            };
-            self.warnings += usize::from(title.take().is_some());
-            self.read_field(lines, first, header)?;
-        }
-        if let Some(line) =
-            title.or(count.filter(|count| count.0 > self.fields.len() as u64).map(|count| count.1))
-        {
-            return Err(line.at(1, None));
-        }
-        if is_terminated {
-            return self.read_after_terminator(lines);
-        }
-        if self.fields.is_empty() && count.is_none() {
-            return Err(Place { line: None, column: None, field: None });
-        }
-        self.warnings += usize::from(format.framing == Framing::Zeros);
-        Ok(())
-    }
-
-    /// Notes may follow the terminator, but no header, row or other file.
-    fn read_after_terminator(&mut self, lines: &mut Rest) -> Result<(), Place> {
-        let format = self.format.description();
-        let cells = format.rows.kinds();
-        let terminator_may_be_row =
-            format.positions.is_none() && cells.contains(&b'0') && format.framing != Framing::Zeros;
-        let header = &format.header.numbers;
-        let in_first_line = header.iter().position(|number| number.ends_line).unwrap() + 1;
-        let mut has_warned = false;
-        for line in lines {
-            let belongs_to_field = match line.numbers(in_first_line, false) {
-                Ok(numbers) => {
-                    in_first_line < header.len() || numbers.iter().any(|number| number.value > 0)
-                }
-                Err(_) => line
-                    .row(&cells, line.marks().len())
-                    .is_ok_and(|row| row.contains(&format.rows.safe)),
-            };
-            if terminator_may_be_row || belongs_to_field || line.is_archive || line.is_encoded {
-                return Err(line.at(1, None));
-            }
-            if !has_warned {
-                has_warned = true;
-                self.warnings += 1;
-            }
-        }
-        Ok(())
-    }
-
-    /// It is `None` for the terminator.
-    fn read_header(
-        &self,
-        lines: &mut Rest,
-        most_fields: u64,
-        title: Option<&Line>,
-    ) -> Result<Option<Header>, Place> {
-        let (format, field, first) = (
-            &self.format.description().header,
-            Some(self.fields.len() + 1),
-            *lines.peek().unwrap(),
-        );
-        let size = format.fixed_size.unwrap_or_default();
-        let mut header = Header { rows: size.rows, cols: size.cols as u64, mines: 0 };
-        let is_too_many = self.fields.len() as u64 == most_fields;
-        let (mut only_zeros, mut fault, mut last) = (format.fixed_size.is_none(), None, first);
-        for wanted in format.numbers.split_inclusive(|number| number.ends_line) {
-            last =
-                lines.next().ok_or(title.map_or(first.at(1, field), |title| title.at(1, None)))?;
-            let numbers =
-                last.numbers(wanted.len(), false).map_err(|column| last.at(column, field))?;
-            for (wanted, number) in wanted.iter().zip(numbers) {
-                let value = number.value;
-                let range;
-                (header, range) = match wanted.quantity {
-                    Quantity::Rows => (Header { rows: value, ..header }, 1..=10u64.pow(12)),
-                    Quantity::Cols => (Header { cols: value, ..header }, 1..=10_000_000),
-                    Quantity::Size => {
-                        (Header { rows: value, cols: value, ..header }, 1..=10_000_000)
-                    }
-                    Quantity::Mines => {
-                        (Header { mines: value, ..header }, 0..=crate::model::field::MAX_POSITIONS)
-                    }
-                };
-                only_zeros &= value == 0;
-                fault = fault.or((!range.contains(&value)).then(|| last.at(number.column, field)));
-            }
-            if let Some(fault) =
-                is_too_many.then(|| last.at(1, field)).or(fault).filter(|_| !only_zeros)
-            {
-                return Err(fault);
-            }
-        }
-        if !only_zeros && (is_too_many || header.mines > header.rows.saturating_mul(header.cols)) {
-            return Err(last.at(1, field));
-        }
-        Ok((!only_zeros).then_some(header))
-    }
-
-    fn read_field(&mut self, lines: &mut Rest, first: &Line, header: Header) -> Result<(), Place> {
-        let (format, field) = (self.format.description(), Some(self.fields.len() + 1));
-        let cut_short = first.at(1, field);
-        let in_header = format
-            .header
-            .numbers
-            .split_inclusive(|number| number.ends_line)
-            .next()
-            .map_or(0, <[_]>::len);
-        let fault = |line: &Line, column, may_be_header| {
-            if may_be_header && line.numbers(in_header, false).is_ok() {
-                cut_short
-            } else {
-                line.at(column, field)
-            }
-        };
-        let (mut grid, mut order, cells) = (Grid::new(), Vec::new(), format.rows.kinds());
-        if let Some(positions) = &format.positions {
-            self.is_too_large = header.rows.saturating_mul(header.cols) > MOST_CELLS;
-            if self.is_too_large {
-                return Err(cut_short);
-            }
-            grid = vec![vec![format.rows.safe; header.cols as usize]; header.rows as usize];
-            for _ in 0..header.mines {
-                let line = lines.next().ok_or(cut_short)?;
-                let numbers = line.numbers(2, true).map_err(|column| fault(line, column, true))?;
-                let mut cell = [0, 0];
-                for (number, axis) in
-                    numbers.iter().zip(if positions.col_first { [1, 0] } else { [0, 1] })
-                {
-                    let index = number
-                        .value
-                        .checked_sub(positions.origin)
-                        .filter(|&index| index < [header.rows, header.cols][axis]);
-                    cell[axis] = index.ok_or(line.at(number.column, field))? as usize;
-                }
-                if std::mem::replace(&mut grid[cell[0]][cell[1]], format.rows.mine)
-                    == format.rows.mine
-                {
-                    return Err(line.at(numbers[0].column, field));
-                }
-                order.push(cell);
-            }
-        }
-        while (grid.len() as u64) < header.rows {
-            let line = lines.next().ok_or(cut_short)?;
-            let row = line.row(&cells, header.cols as usize);
-            grid.push(
-                row.map_err(|column| fault(line, column, !cells.iter().any(u8::is_ascii_digit)))?,
-            );
-        }
-        self.fields.push(grid);
-        self.orders.push(order);
-        Ok(())
-    }
-
+    /// Whether a judge could give these fields, if they were written canonically.
     pub fn is_valid(&self) -> bool {
+        if self.fault.is_some() || self.fields.is_empty() {
+            return false;
+        }
         let format = self.format.description();
+        if !format.limits_are_confirmed {
+            return true;
+        }
         let fits = |grid: &Grid| {
-            !format.limits_are_confirmed
-                || (grid.len() as u64 <= format.limit.rows && grid[0].len() <= format.limit.cols)
+            grid.len() as u64 <= format.limit.rows && grid[0].len() <= format.limit.cols
         };
-        let is_single = format.single_case && format.limits_are_confirmed;
-        let most_fields = if is_single { 1 } else { usize::MAX };
-        self.fault.is_none()
-            && (1..=most_fields).contains(&self.fields.len())
-            && self.fields.iter().all(fits)
+        let has_too_many_fields = format.single_case && self.fields.len() > 1;
+        !has_too_many_fields && self.fields.iter().all(fits)
     }
 
-    pub fn canonical(&self) -> Vec<u8> {
-        write::in_order(self.format, &self.fields, &self.orders)
+    /// The canonical text of these fields. Any positions keep their order.
+    pub fn canonical(&self) -> String {
+        write::canonical_with_mine_lists(self.format, &self.fields, &self.mine_lists)
     }
 
     pub fn answer(&self) -> String {
         answer(self.format, &self.fields)
     }
+}
+
+/// The positions of all the cells of one kind, in reading order.
+fn positions_of(kind: u8, grid: &Grid) -> Vec<Position> {
+    let mut positions = Vec::new();
+    for (row, cells) in grid.iter().enumerate() {
+        for (col, &cell) in cells.iter().enumerate() {
+            if cell == kind {
+                positions.push((row, col));
+            }
+        }
+    }
+    positions
 }

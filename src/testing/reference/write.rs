@@ -1,112 +1,90 @@
-//! Canonical input and its answer.
+//! The canonical text of an input.
 
-use super::Grid;
-use crate::model::format::{Blank, Format, Framing, Puzzle, Quantity};
+use super::{Grid, Position, positions_of};
+use crate::model::format::{Description, Format, Framing, PositionFormat, Quantity};
 
-fn row(cells: impl Iterator<Item = u8>, spaced: bool) -> String {
-    cells.map(|cell| char::from(cell).to_string()).collect::<Vec<_>>().join(if spaced {
-        " "
-    } else {
-        ""
-    }) + "\n"
+/// The canonical text of `fields`. Any positions are in reading order.
+pub(in crate::testing) fn canonical(format: Format, fields: &[Grid]) -> String {
+    let mine = format.description().rows.mine;
+    let mine_lists: Vec<_> = fields.iter().map(|grid| positions_of(mine, grid)).collect();
+    canonical_with_mine_lists(format, fields, &mine_lists)
 }
 
-/// Positions are written in reading order.
-pub(in crate::testing) fn canonical(format: Format, fields: &[Grid]) -> Vec<u8> {
-    let mines = |grid: &Grid| {
-        let cells = every_cell(grid).map(<[usize; 2]>::from);
-        cells.filter(|&[r, c]| grid[r][c] == format.description().rows.mine).collect()
-    };
-    in_order(format, fields, &fields.iter().map(mines).collect::<Vec<_>>())
-}
-
-pub(super) fn in_order(format: Format, fields: &[Grid], orders: &[Vec<[usize; 2]>]) -> Vec<u8> {
+/// As [`canonical`]. If the format gives positions, `mine_lists` has their order in each field.
+pub(super) fn canonical_with_mine_lists(
+    format: Format,
+    fields: &[Grid],
+    mine_lists: &[Vec<Position>],
+) -> String {
     let format = format.description();
-    let header = |rows, cols, mines| -> String {
-        let gaps = format.header.gaps.as_ref().filter(|_| format.header.is_on_field_line);
-        let numbers = format.header.numbers.iter().enumerate().map(|(index, number)| {
-            let value: usize = match number.quantity {
-                Quantity::Rows | Quantity::Size => rows,
-                Quantity::Cols => cols,
-                Quantity::Mines => mines,
-            };
-            value.to_string()
-                + gaps.map_or(if number.ends_line { "\n" } else { " " }, |gaps| &gaps[index + 1])
-        });
-        gaps.map(|gaps| gaps[0].clone()).into_iter().chain(numbers).collect()
-    };
-    let mut text = if format.framing == Framing::Count {
-        format!("{}\n", fields.len())
-    } else {
-        String::new()
-    };
-    for (grid, order) in fields.iter().zip(orders) {
-        text += if format.framing == Framing::Blank && !text.is_empty() { "\n" } else { "" };
-        text += &header(grid.len(), grid[0].len(), order.len());
-        let Some(positions) = &format.positions else {
-            let grid = if format.header.is_on_field_line { &vec![grid.concat()] } else { grid };
-            text.extend(grid.iter().map(|cells| row(cells.iter().copied(), format.rows.spaced)));
-            continue;
-        };
-        for &[r, c] in order {
-            let [first, second] = (if positions.col_first { [c, r] } else { [r, c] })
-                .map(|index| index as u64 + positions.origin);
-            let [before, between, after] = &positions.around;
-            text += &format!("{before}{first}{between}{second}{after}\n");
+    let mut text = String::new();
+    if format.framing == Framing::Count {
+        text += &format!("{}\n", fields.len());
+    }
+    for (index, grid) in fields.iter().enumerate() {
+        if format.framing == Framing::Blank && index > 0 {
+            text += "\n";
+        }
+        let (rows, cols) = (grid.len(), grid[0].len());
+        if let Some(position_format) = &format.positions {
+            let mines = &mine_lists[index];
+            text += &header(format, rows, cols, mines.len());
+            text.extend(mines.iter().map(|&mine| position_line(position_format, mine)));
+        } else if format.header.is_on_field_line {
+            text += &header(format, rows, cols, 0);
+            text += &line_of_cells(format, &grid.concat());
+        } else {
+            text += &header(format, rows, cols, 0);
+            text.extend(grid.iter().map(|row| line_of_cells(format, row)));
         }
     }
-    text.extend((format.framing == Framing::Zeros).then(|| header(0, 0, 0)));
-    text.into_bytes()
+    if format.framing == Framing::Zeros {
+        text += &header(format, 0, 0, 0);
+    }
+    text
 }
 
-pub(in crate::testing) fn answer(format: Format, fields: &[Grid]) -> String {
-    let (format, style) = (format.description(), &format.description().answer);
-    let one = |(grid, number): (&Grid, u64)| {
-        let block = |r: usize, c: usize| {
-            let cols = c.saturating_sub(1)..grid[0].len().min(c + 2);
-            (r.saturating_sub(1)..grid.len().min(r + 2))
-                .flat_map(move |r| cols.clone().map(move |c| (r, c)))
+/// A space or a line feed follows each number, unless a one-line format gives its own gaps.
+fn header(format: &Description, rows: usize, cols: usize, mines: usize) -> String {
+    let own_gaps = if format.header.is_on_field_line { format.header.gaps.as_ref() } else { None };
+    let mut text = String::new();
+    if let Some(gaps) = own_gaps {
+        text += &gaps[0];
+    }
+    for (index, number) in format.header.numbers.iter().enumerate() {
+        let value = match number.quantity {
+            Quantity::Rows | Quantity::Size => rows,
+            Quantity::Cols => cols,
+            Quantity::Mines => mines,
         };
-        let near = |r, c, kind: u8| block(r, c).filter(|&(r, c)| grid[r][c] == kind).count() as u8;
-        let mine = format.rows.mine;
-        if format.puzzle == Puzzle::Detector {
-            let bombs = every_cell(grid).filter(|&(r, c)| grid[r][c] == mine);
-            let is_found = |&(r, c): &(usize, usize)| {
-                block(r, c).any(|(r, c)| grid[r][c] == b'5' && near(r, c, b'5') == 1)
-            };
-            let (found, missed): (Vec<_>, Vec<_>) = bombs.partition(is_found);
-            return format!("{} {}\n", found.len(), missed.len());
+        text += &value.to_string();
+        text += match own_gaps {
+            Some(gaps) => &gaps[index + 1],
+            None if number.ends_line => "\n",
+            None => " ",
+        };
+    }
+    text
+}
+
+fn line_of_cells(format: &Description, cells: &[u8]) -> String {
+    let mut line = String::new();
+    for (index, &cell) in cells.iter().enumerate() {
+        if format.rows.spaced && index > 0 {
+            line.push(' ');
         }
-        let hint = |r: usize, c: usize| {
-            let is_mine = |&&[down, right]: &&[isize; 2]| {
-                grid.get(r.wrapping_add_signed(down))
-                    .and_then(|row| row.get(c.wrapping_add_signed(right)))
-                    == Some(&mine)
-            };
-            let glyph = |byte: u8, wide: &String| {
-                if wide.is_empty() { char::from(byte).to_string() } else { wide.clone() }
-            };
-            match (style.mine, format.neighbours.offsets().iter().filter(is_mine).count()) {
-                (Some(shown), _) if grid[r][c] == mine => glyph(shown, &style.wide_mine),
-                (_, 0) => glyph(style.zero, &style.wide_zero),
-                (_, mines) => mines.to_string(),
-            }
-        };
-        let mut text =
-            String::from(if style.blank == Blank::Between && number > 1 { "\n" } else { "" });
-        text.extend(
-            (!style.label.is_empty()).then(|| style.label.join(&number.to_string()) + "\n"),
-        );
-        let gap = if style.spaced { " " } else { "" };
-        let rows: Vec<String> = (0..grid.len())
-            .map(|r| (0..grid[r].len()).map(|c| hint(r, c)).collect::<Vec<_>>().join(gap))
-            .collect();
-        text += &(rows.join(if style.is_one_line { gap } else { "\n" }) + "\n");
-        text + if style.blank == Blank::After { "\n" } else { "" }
-    };
-    fields.iter().zip(1..).map(one).collect()
+        line.push(char::from(cell));
+    }
+    line + "\n"
 }
 
-fn every_cell(grid: &Grid) -> impl Iterator<Item = (usize, usize)> {
-    (0..grid.len()).flat_map(|r| (0..grid[r].len()).map(move |c| (r, c)))
+fn position_line(format: &PositionFormat, (row, col): Position) -> String {
+    let row = row as u64 + format.origin;
+    let col = col as u64 + format.origin;
+    let [before, between, after] = &format.around;
+    if format.col_first {
+        format!("{before}{col}{between}{row}{after}\n")
+    } else {
+        format!("{before}{row}{between}{col}{after}\n")
+    }
 }

@@ -6,8 +6,7 @@ mod lines;
 mod positions;
 mod rows;
 
-pub(crate) use clues::is_from_other_file;
-pub(super) use clues::{is_label, looks_like_answer, pasted_below};
+pub(super) use clues::{is_from_other_file, is_label, looks_like_answer, pasted_below};
 pub(super) use headers::{
     Preceding, bad_count, bad_header, check_header, out_of_range, quoted_terminator,
 };

@@ -1,0 +1,309 @@
+//! Which line may follow which, and where each fault is reported.
+//!
+//! ```text
+//! input = [count] {header (rows | positions)} [terminator {note}]
+//! ```
+
+use std::ops::RangeInclusive;
+
+use super::lines::{Line, Number};
+use super::other_files::may_hide_fields;
+use super::{Grid, Place, Position};
+use crate::model::field::MAX_POSITIONS;
+use crate::model::format::{Description, Framing, HeaderNumber, PositionFormat, Quantity};
+
+const MAX_ROWS: u64 = 1_000_000_000_000;
+const MAX_COLS: u64 = 10_000_000;
+/// A header of a few bytes can describe a field of positions that takes hours to answer, so the
+/// reference gives up on a field with more cells than this.
+const MAX_PAINTED_CELLS: u64 = 100_000;
+
+#[derive(Clone, Copy)]
+struct Header {
+    rows: u64,
+    cols: u64,
+    mines: u64,
+    /// The start of its first line, which is where a field that is cut short is reported.
+    place: Place,
+}
+
+impl Header {
+    fn set(&mut self, quantity: Quantity, value: u64) {
+        match quantity {
+            Quantity::Rows => self.rows = value,
+            Quantity::Cols => self.cols = value,
+            Quantity::Size => (self.rows, self.cols) = (value, value),
+            Quantity::Mines => self.mines = value,
+        }
+    }
+
+    fn cells(self) -> u64 {
+        self.rows.saturating_mul(self.cols)
+    }
+}
+
+fn allowed_values(quantity: Quantity) -> RangeInclusive<u64> {
+    match quantity {
+        Quantity::Rows => 1..=MAX_ROWS,
+        Quantity::Cols | Quantity::Size => 1..=MAX_COLS,
+        Quantity::Mines => 0..=MAX_POSITIONS,
+    }
+}
+
+/// The line that says how many fields follow.
+#[derive(Clone, Copy)]
+struct Count {
+    fields: u64,
+    place: Place,
+}
+
+/// Reads lines from first to last. Each method fails with the place of the first fault.
+pub(super) struct Parser<'a> {
+    format: &'static Description,
+    unread: &'a [Line],
+    /// The first title, until a header has followed it.
+    lone_title: Option<&'a Line>,
+    count: Option<Count>,
+    pub fields: Vec<Grid>,
+    pub mine_lists: Vec<Vec<Position>>,
+    pub warnings: usize,
+    pub is_too_large: bool,
+}
+
+impl<'a> Parser<'a> {
+    /// `lines` start after the titles.
+    pub fn new(format: &'static Description, lines: &'a [Line], title: Option<&'a Line>) -> Self {
+        Self {
+            format,
+            unread: lines,
+            lone_title: title,
+            count: None,
+            fields: Vec::new(),
+            mine_lists: Vec::new(),
+            warnings: 0,
+            is_too_large: false,
+        }
+    }
+
+    pub fn parse_input(&mut self) -> Result<(), Place> {
+        if self.format.framing == Framing::Count
+            && let Some(line) = self.next_line()
+        {
+            self.count = Some(Count { fields: line.numbers(1)?[0].value, place: line.start() });
+        }
+
+        while let Some(first_line) = self.unread.first() {
+            let Some(header) = self.parse_header(first_line)? else {
+                self.check_end_of_fields()?;
+                return self.parse_after_terminator();
+            };
+            // Titles above a field draw one warning.
+            if self.lone_title.is_some() {
+                self.lone_title = None;
+                self.warnings += 1;
+            }
+            let grid = match &self.format.positions {
+                Some(position_format) => self.parse_positions(header, position_format)?,
+                None => self.parse_rows(header)?,
+            };
+            self.fields.push(grid);
+        }
+
+        self.check_end_of_fields()?;
+        if self.fields.is_empty() && self.count.is_none() {
+            return Err(Place::WHOLE_INPUT);
+        }
+        // A missing terminator draws a warning.
+        if self.format.framing == Framing::Zeros {
+            self.warnings += 1;
+        }
+        Ok(())
+    }
+
+    fn next_line(&mut self) -> Option<&'a Line> {
+        self.unread.split_off_first()
+    }
+
+    /// The number of the field that is being read.
+    fn field_number(&self) -> u64 {
+        self.fields.len() as u64 + 1
+    }
+
+    /// The numbers on each line of a header.
+    fn header_lines(&self) -> Vec<&'static [HeaderNumber]> {
+        self.format.header.numbers.split_inclusive(|number| number.ends_line).collect()
+    }
+
+    /// Reads a line as the first line of a header. Returns `None` if it is not one.
+    fn as_start_of_header(&self, line: &Line) -> Option<Vec<Number>> {
+        line.numbers(self.header_lines().first()?.len()).ok()
+    }
+
+    /// A title needs a field below it, and a count needs all its fields.
+    fn check_end_of_fields(&self) -> Result<(), Place> {
+        if let Some(title) = self.lone_title {
+            return Err(title.start());
+        }
+        match self.count {
+            Some(count) if count.fields > self.fields.len() as u64 => Err(count.place),
+            _ => Ok(()),
+        }
+    }
+
+    fn may_have_another_field(&self) -> bool {
+        match self.count {
+            Some(count) => (self.fields.len() as u64) < count.fields,
+            None => self.format.framing != Framing::One || self.fields.is_empty(),
+        }
+    }
+
+    /// Reads the header that starts on the next line, which is `first_line`. In a format without
+    /// headers, it reads nothing. Returns `None` for the terminator, which is a header of zeros.
+    fn parse_header(&mut self, first_line: &'a Line) -> Result<Option<Header>, Place> {
+        let field = self.field_number();
+        let fixed_size = self.format.header.fixed_size;
+        let size = fixed_size.unwrap_or_default();
+        let place = first_line.start().in_field(field);
+        let mut header = Header { rows: size.rows, cols: size.cols as u64, mines: 0, place };
+
+        // While the numbers are all zeros this may be the terminator, so a fault has to wait.
+        let mut may_be_terminator = fixed_size.is_none();
+        let mut out_of_range = None;
+        let mut last_line = first_line;
+        for wanted in self.header_lines() {
+            let Some(line) = self.next_line() else {
+                return Err(self.lone_title.map_or(header.place, Line::start));
+            };
+            last_line = line;
+            let numbers = line.numbers(wanted.len()).map_err(|place| place.in_field(field))?;
+            for (&HeaderNumber { quantity, .. }, number) in wanted.iter().zip(numbers) {
+                header.set(quantity, number.value);
+                may_be_terminator &= number.value == 0;
+                if out_of_range.is_none() && !allowed_values(quantity).contains(&number.value) {
+                    out_of_range = Some(line.at(number.column).in_field(field));
+                }
+            }
+
+            if may_be_terminator {
+                continue;
+            }
+            if !self.may_have_another_field() {
+                return Err(line.start().in_field(field));
+            }
+            if let Some(place) = out_of_range {
+                return Err(place);
+            }
+        }
+
+        if may_be_terminator {
+            return Ok(None);
+        }
+        if !self.may_have_another_field() || header.mines > header.cells() {
+            return Err(last_line.start().in_field(field));
+        }
+        Ok(Some(header))
+    }
+
+    fn parse_rows(&mut self, header: Header) -> Result<Grid, Place> {
+        let kinds = self.format.rows.kinds();
+        let has_digit_cells = kinds.iter().any(u8::is_ascii_digit);
+        let mut grid = Grid::new();
+        for _ in 0..header.rows {
+            let line = self.next_line().ok_or(header.place)?;
+            match line.row(&kinds, header.cols as usize) {
+                Ok(row) => grid.push(row),
+                // The next header has come too soon, so this field is cut short.
+                Err(_) if !has_digit_cells && self.as_start_of_header(line).is_some() => {
+                    return Err(header.place);
+                }
+                Err(place) => return Err(place.in_field(self.field_number())),
+            }
+        }
+        Ok(grid)
+    }
+
+    fn parse_positions(&mut self, header: Header, format: &PositionFormat) -> Result<Grid, Place> {
+        if header.cells() > MAX_PAINTED_CELLS {
+            self.is_too_large = true;
+            return Err(header.place);
+        }
+        let field = self.field_number();
+        let cells = self.format.rows;
+        let mut grid = vec![vec![cells.safe; header.cols as usize]; header.rows as usize];
+        let mut mines = Vec::new();
+        for _ in 0..header.mines {
+            let line = self.next_line().ok_or(header.place)?;
+            let numbers = match line.position() {
+                Ok(numbers) => numbers,
+                // The next header has come too soon, so this field is cut short.
+                Err(_) if self.as_start_of_header(line).is_some() => return Err(header.place),
+                Err(place) => return Err(place.in_field(field)),
+            };
+
+            let fault_at = |number: Number| line.at(number.column).in_field(field);
+            let (row, col) = position_in_field(&numbers, header, format).map_err(fault_at)?;
+            if grid[row][col] == cells.mine {
+                return Err(fault_at(numbers[0]));
+            }
+            grid[row][col] = cells.mine;
+            mines.push((row, col));
+        }
+        self.mine_lists.push(mines);
+        Ok(grid)
+    }
+
+    /// Notes may follow the terminator, and draw one warning. A header, a row or another file may
+    /// not. Nothing may, if the terminator could itself be a row.
+    fn parse_after_terminator(&mut self) -> Result<(), Place> {
+        let format = self.format;
+        let terminator_may_be_row = format.positions.is_none()
+            && format.rows.kinds().contains(&b'0')
+            && format.framing != Framing::Zeros;
+
+        let mut has_warned = false;
+        while let Some(line) = self.next_line() {
+            if terminator_may_be_row || self.belongs_to_field(line) || may_hide_fields(&line.bytes)
+            {
+                return Err(line.start());
+            }
+            if !has_warned {
+                has_warned = true;
+                self.warnings += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a line is a header other than the terminator, or a row that has a safe cell.
+    fn belongs_to_field(&self, line: &Line) -> bool {
+        if let Some(numbers) = self.as_start_of_header(line) {
+            let is_whole_header = self.header_lines().len() == 1;
+            let is_terminator = is_whole_header && numbers.iter().all(|number| number.value == 0);
+            return !is_terminator;
+        }
+        let cells = self.format.rows;
+        let row = line.row(&cells.kinds(), line.letters().len());
+        row.is_ok_and(|row| row.contains(&cells.safe))
+    }
+}
+
+/// The cell that the two `numbers` of a line give, or else the first that is outside the field.
+fn position_in_field(
+    numbers: &[Number],
+    header: Header,
+    format: &PositionFormat,
+) -> Result<Position, Number> {
+    let index = |number: Number, len: u64| match number.value.checked_sub(format.origin) {
+        Some(index) if index < len => Ok(index as usize),
+        _ => Err(number),
+    };
+    if format.col_first {
+        let col = index(numbers[0], header.cols)?;
+        let row = index(numbers[1], header.rows)?;
+        Ok((row, col))
+    } else {
+        let row = index(numbers[0], header.rows)?;
+        let col = index(numbers[1], header.cols)?;
+        Ok((row, col))
+    }
+}

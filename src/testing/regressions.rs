@@ -1,0 +1,74 @@
+//! Inputs that are too rare for the property tests to find.
+
+use super::cross_check;
+use super::setup::Setup;
+
+/// Has [`cross_check`] read `input` as `uva`, in one chunk and with the packed engine.
+fn cross_check_as_uva(input: &[u8]) {
+    const UVA: u16 = 0;
+    const PACKED_ENGINE: u8 = 0b0100;
+    cross_check(input, UVA, 4096, PACKED_ENGINE);
+}
+
+#[test]
+fn a_joined_detector_row_is_never_taken_for_a_header() {
+    let solved = Setup::plain().solve(b"1 1\n5\n1 1\n1\n15\n0 0 0 0 1\n1 1\n5\n", None);
+    assert_eq!(solved.answer, "0 0\n0 1\n");
+    assert_eq!(solved.fault_place().unwrap().line, Some(5));
+}
+
+#[test]
+fn a_separator_beside_a_foreign_character_still_parts_a_headers_numbers() {
+    let mut ones_with_gaps = Vec::new();
+    for one in ["1", "１", "\u{feff}1", "1\u{200b}"] {
+        for gap in ["", " ", ",", "\u{a0}"] {
+            ones_with_gaps.push(format!("{one}{gap}"));
+        }
+    }
+    // Each is the field that a header of three ones would give, if two of them were joined.
+    let tall_field = ".\n".repeat(11);
+    let wide_field = ".".repeat(11) + "\n";
+
+    for first in &ones_with_gaps {
+        for second in &ones_with_gaps {
+            for rows in [&tall_field, &wide_field] {
+                cross_check_as_uva(format!("1 1\n.\n{first}{second}1\n{rows}0 0\n").as_bytes());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stream_that_is_left_within_a_blank_line_gives_no_warning() {
+    let input = "1 1\n*\n0 0\n";
+    for blank in ["```", " ```text", "\u{a0}\u{3000}", "\u{feff},\u{200b}"] {
+        for bytes_per_read in 1..20 {
+            let setup = Setup { bytes_per_read: Some(bytes_per_read), ..Setup::plain() };
+            let with_blank = setup.solve(format!("{input}{blank}\n").as_bytes(), None);
+            assert_eq!(with_blank, setup.solve(input.as_bytes(), None), "{blank:?} with {setup:?}");
+        }
+    }
+}
+
+#[test]
+fn the_reference_agrees_on_other_files_before_and_after_the_input() {
+    let input = b"1 1\n*\n0 0\n";
+    let tar = [&[b'x'; 256][..], b"\0ustar"].concat();
+    let utf16: Vec<u8> = "2 2".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let header_decoded_as_utf16 = "\u{2032}\u{a32}".as_bytes();
+    let others: [&[u8]; 9] = [
+        b"\x1f\x8b\x08",
+        b"\x28\xb5\x2f\xfd",
+        b"\x5a\x2a\x4d\x18",
+        b"PK\x03\x04",
+        b"BZh91AY",
+        b"version https://git-lfs.github.com/spec/v1",
+        &tar,
+        &utf16,
+        header_decoded_as_utf16,
+    ];
+    for other in others {
+        cross_check_as_uva(&[other, b"\n", input].concat());
+        cross_check_as_uva(&[input, other].concat());
+    }
+}
