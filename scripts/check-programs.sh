@@ -48,7 +48,7 @@ echo 'rows = [bytearray(b"x" * 2**20) for _ in range(2000)]' >class/greedy.py
 { echo 'import sys; sys.stdout = open("mine.out", "w")'; cat uva/sol.py; } >class/files.py
 
 fieldsweep judge uva.zip class --csv sheet.csv || [ $? = 1 ]
-diff <(cut -d, -f1,3 sheet.csv) - <<'END'
+diff <(cut -d, -f4,7 sheet.csv) - <<'END'
 program,verdict
 broken.cpp,compile error
 crash.py,runtime error
@@ -73,7 +73,7 @@ mkdir unending
 echo 'fn main() { loop { println!("Field #1:"); } }' >unending/endless.rs
 echo 'while True: pass' >unending/loop.py
 fieldsweep judge small unending --csv sheet.csv || [ $? = 1 ]
-diff <(cut -d, -f1,3 sheet.csv) - <<'END'
+diff <(cut -d, -f4,7 sheet.csv) - <<'END'
 program,verdict
 endless.rs,output limit exceeded
 loop.py,time limit exceeded
@@ -95,7 +95,7 @@ holding 270 >careful/holds-270.java
 { echo '#include <ranges>'; echo 'auto digits = std::views::iota(0, 9);'; cat uva/sol.cpp; } >careful/new.cpp
 { cat uva/sol.cpp; echo 'void old() throw(int) { int requires; }'; } >careful/old.cpp
 fieldsweep judge small careful --csv sheet.csv || [ $? = 1 ]
-diff <(cut -d, -f1,3 sheet.csv) - <<'END'
+diff <(cut -d, -f4,7 sheet.csv) - <<'END'
 program,verdict
 Sweep.java,accepted
 holds-120.java,accepted
@@ -108,6 +108,6 @@ END
 python3 "$class_maker" 14 packed
 for packing in packed/{folders,moodle.zip,canvas.zip}; do
   fieldsweep judge small "$packing" --csv sheet.csv >log || [ $? = 1 ]
-  diff <(cut -d, -f2,3 sheet.csv | tail -n +2) packed/expected.csv || { cat log; exit 1; }
+  diff <(cut -d, -f6,7 sheet.csv | tail -n +2) packed/expected.csv || { cat log; exit 1; }
   echo "ok: $packing"
 done
