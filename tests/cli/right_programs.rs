@@ -125,7 +125,10 @@ fn a_name_with_a_separator_is_quoted_in_the_sheet() {
     folder.run("judge d class --csv sheet").exits(0);
 
     let sheet = folder.text("sheet");
-    assert!(sheet.contains("\n\"a;=1+1;.c\",100,"), "{sheet}");
+    assert!(sheet.contains("\"a;=1+1;.c\","), "{sheet}");
+    let row = folder.first_csv_row("sheet");
+    assert_eq!(row["program"], "a;=1+1;.c");
+    assert_eq!(row["score"], "100");
 }
 
 #[test]

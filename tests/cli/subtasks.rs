@@ -7,15 +7,14 @@ use serde_json::json;
 use crate::formats::built_in;
 use crate::support::{Folder, UVA, UVA_ANSWER};
 
-/// Every layout but `domjudge`, which has no subtasks.
-const LAYOUTS_WITH_SUBTASKS: [&str; 9] =
-    ["flat", "luogu", "hydro", "dmoj", "zerojudge", "kattis", "cms", "uoj", "hustoj"];
+const LAYOUTS: [&str; 10] =
+    ["flat", "luogu", "hydro", "dmoj", "zerojudge", "kattis", "domjudge", "cms", "uoj", "hustoj"];
 
 #[test]
 fn every_layout_keeps_its_subtasks_for_audit_and_judge() {
     let folder = Folder::new();
     let flags = "--max-rows 12 --max-cols 12 --max-bytes 9000 --subtask 30:rows=1 --subtask 70";
-    for layout in LAYOUTS_WITH_SUBTASKS {
+    for layout in LAYOUTS {
         folder.run(&format!("dataset -o {layout} --layout {layout} {flags}")).ok();
 
         let manifest = folder.json(&format!("{layout}.manifest.json"));
@@ -36,9 +35,9 @@ fn every_layout_keeps_its_subtasks_for_audit_and_judge() {
         let partial_solutions = "kattis/minesweeper/submissions/partially_accepted";
         folder.run(&format!("judge hydro {partial_solutions} --csv sheet")).exits(1);
 
-        let sheet = folder.text("sheet");
-        let first_row = sheet.lines().nth(1).unwrap();
-        assert!(first_row.starts_with("subtask1.c,30,"), "{sheet}");
+        let first_row = folder.first_csv_row("sheet");
+        assert_eq!(first_row["program"], "subtask1.c");
+        assert_eq!(first_row["score"], "30");
     }
 }
 

@@ -96,6 +96,13 @@ impl Folder {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 
+    /// Reads the first row after the headings of a CSV file, with each cell under its heading.
+    #[cfg(unix)]
+    pub fn first_csv_row(&self, name: &str) -> BTreeMap<String, String> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().next().unwrap().unwrap()
+    }
+
     /// The sorted names of the entries in the subfolder `name`, which may be `.`.
     pub fn list(&self, name: &str) -> Vec<String> {
         let mut names = Vec::new();
