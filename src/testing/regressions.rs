@@ -1,7 +1,9 @@
 //! Inputs that are too rare for the property tests to find.
 
+use super::compare::assert_borrowed_fields_agree;
 use super::cross_check;
 use super::setup::Setup;
+use crate::model::format::Format;
 
 /// Has [`cross_check`] read `input` as `uva`, in one chunk and with the packed engine.
 fn cross_check_as_uva(input: &[u8]) {
@@ -70,5 +72,20 @@ fn the_reference_agrees_on_other_files_before_and_after_the_input() {
     for other in others {
         cross_check_as_uva(&[other, b"\n", input].concat());
         cross_check_as_uva(&[input, other].concat());
+    }
+}
+
+#[test]
+fn an_empty_last_row_of_spaces_is_read_with_any_line_end() {
+    let format = Format::from_toml("spaces", "[input]\nmine = 'x'\nsafe = ' '").unwrap();
+    for line_end in ["\n", "\r\n", "\r"] {
+        let input = "2 2\nx \n\n".replace('\n', line_end);
+        for bytes_per_read in [None, Some(1)] {
+            let setup = Setup { bytes_per_read, ..Setup::plain() };
+            let solved = setup.solve(input.as_bytes(), Some(format));
+            assert_eq!(solved.fault, None, "{line_end:?}");
+            assert_eq!(solved.answer, "x1\n11\n", "{line_end:?}");
+        }
+        assert_borrowed_fields_agree(Setup::plain(), input.as_bytes(), Some(format));
     }
 }

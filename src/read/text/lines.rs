@@ -222,6 +222,7 @@ impl LineJoiner {
 
     /// The line that the end of the input completes, if there is one.
     pub fn last_line(&self) -> Option<Line<'_>> {
-        LineCounter::starting_at(self.counter.next).cut_last(&self.partial)
+        let mut counter = self.counter;
+        counter.cut_last(&self.partial)
     }
 }
