@@ -9,6 +9,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 Files = dict[str, str]
@@ -53,9 +54,19 @@ def solution(language: str) -> str:
     return subprocess.check_output(["fieldsweep", "solution", "--lang", language], text=True)
 
 
-def kinds() -> list[tuple[Files, str]]:
-    """Each kind of submission, with its score and verdict."""
-    c, cpp, python, java = map(solution, ["c", "cpp", "python", "java"])
+@dataclass
+class Submission:
+    files: Files
+    # The score and the verdict that it should get, as two cells of the grade sheet.
+    result: str
+
+
+def kinds() -> list[Submission]:
+    """One submission of each kind."""
+    c = solution("c")
+    cpp = solution("cpp")
+    python = solution("python")
+    java = solution("java")
     calls_solve = '#include "grid.h"\nint main() { return solve(); }'
     java_main = "package edu.app; public class App { public static void main(String[] a) throws Exception"
     right: list[Files] = [
@@ -74,41 +85,63 @@ def kinds() -> list[tuple[Files, str]]:
         {"src/main.rs": RUST_MAIN, "src/grid.rs": RUST},
         {"mines.py": python, ".DS_Store": "", "README.md": "It works."},
     ]
-    return [(files, "100,accepted") for files in right] + [
-        ({"main.c": "int main( {"}, "0,compile error"),
-        ({"main.py": "print(1 / 0)"}, "0,runtime error"),
-        ({"report.pdf": "%PDF"}, ",not run"),
-        ({"a.c": "int a;", "b.c": "int b;"}, ",not run"),
+    return [Submission(files, "100,accepted") for files in right] + [
+        Submission({"main.c": "int main( {"}, "0,compile error"),
+        Submission({"main.py": "print(1 / 0)"}, "0,runtime error"),
+        Submission({"report.pdf": "%PDF"}, ",not run"),
+        Submission({"a.c": "int a;", "b.c": "int b;"}, ",not run"),
     ]
 
 
 def zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for path, text in files.items():
             archive.writestr(f"homework/{path}", text)
     return buffer.getvalue()
 
 
+def write_folders(submissions: list[Submission], top: Path) -> None:
+    for number, submission in enumerate(submissions):
+        for name, text in submission.files.items():
+            path = top / f"student{number}" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+
+
+def write_moodle(submissions: list[Submission], path: Path) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for number, submission in enumerate(submissions):
+            folder = f"Student {number}_{100 + number}_assignsubmission_file"
+            for name, text in submission.files.items():
+                archive.writestr(f"{folder}/{name}", text)
+
+
+def canvas_uploads(number: int, files: Files) -> dict[str, bytes]:
+    """Canvas has no folders, so a project comes as a zip, or as loose files that Canvas has renamed."""
+    if number % 3 == 0:
+        return {"work.zip": zipped(files)}
+    return {Path(path).name.replace(".", "-1."): text.encode() for path, text in files.items()}
+
+
+def write_canvas(submissions: list[Submission], path: Path) -> None:
+    upload_id = 9000
+    with zipfile.ZipFile(path, "w") as archive:
+        for number, submission in enumerate(submissions):
+            late = "LATE_" if number % 5 == 0 else ""
+            for name, data in canvas_uploads(number, submission.files).items():
+                upload_id += 1
+                archive.writestr(f"student{number}_{late}{100 + number}_{upload_id}_{name}", data)
+
+
 def main(students: int, top: Path) -> None:
+    every_kind = kinds()
+    submissions = [every_kind[number % len(every_kind)] for number in range(students)]
     top.mkdir()
-    every, expected, upload = kinds(), "", 9000
-    moodle, canvas = (zipfile.ZipFile(top / f"{name}.zip", "w") for name in ["moodle", "canvas"])
-    with moodle, canvas:
-        for number in range(students):
-            files, result = every[number % len(every)]
-            expected += result + "\n"
-            for path, text in files.items():
-                plain = top / f"folders/student{number}" / path
-                plain.parent.mkdir(parents=True, exist_ok=True)
-                plain.write_text(text)
-                moodle.writestr(f"Student {number}_{100 + number}_assignsubmission_file/{path}", text)
-            # Canvas has no folders, so a project comes as a zip, or as loose files that it has renamed.
-            loose = {Path(path).name.replace(".", "-1."): text.encode() for path, text in files.items()}
-            for name, data in ({"work.zip": zipped(files)} if number % 3 == 0 else loose).items():
-                upload += 1
-                late = "LATE_" * (number % 5 == 0)
-                canvas.writestr(f"student{number}_{late}{100 + number}_{upload}_{name}", data)
-    (top / "expected.csv").write_text(expected)
+    write_folders(submissions, top / "folders")
+    write_moodle(submissions, top / "moodle.zip")
+    write_canvas(submissions, top / "canvas.zip")
+    (top / "expected.csv").write_text("".join(f"{each.result}\n" for each in submissions))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ comments do.
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -67,23 +66,30 @@ def solving() -> str:
     return table(["Input", "`solve`, seconds", "The usual C", "The naive engine", "A copy"], rows)
 
 
+def compare_with_dd(name: str, command: str, copy_to: str = "/dev/null") -> list[str]:
+    """A row with the command's speed on the file `in`, and its time as a multiple of dd's."""
+    os.sync()
+    dd_seconds = []
+    own_seconds = []
+    for _ in range(ROUNDS):
+        dd_seconds.append(run(f"dd if=in of={copy_to} bs=256K status=none"))
+        own_seconds.append(run(f"fieldsweep {command}"))
+    gigabytes = Path("in").stat().st_size / 1e9
+    best = min(own_seconds)
+    return [name, f"{gigabytes / best:.1f}", f"{best / min(dd_seconds):.1f}"]
+
+
 def commands() -> str:
     rows = []
-
-    def measure(name: str, command: str, copy_to: str = "/dev/null") -> None:
-        os.sync()
-        pair = (f"dd if=in of={copy_to} bs=256K status=none", f"fieldsweep {command}")
-        read, job = map(min, zip(*([run(each) for each in pair] for _ in range(ROUNDS)), strict=True))
-        rows.append([name, f"{Path('in').stat().st_size / job / 1e9:.1f}", f"{job / read:.1f}"])
-
     run("fieldsweep gen --size 500MB -o in --answer answer")
     for command in ("solve in", "gen --size 500MB", "validate in", "stats in", "check in answer"):
-        measure(f"`{command.split()[0]}`", command)
-    measure("`solve` to a file, against a copy with `dd`", "solve in -o out", copy_to="out")
-    measure("`gen` to zstd", "gen --size 500MB -o in.zst")
-    measure("`solve` from zstd", "solve in.zst")
+        rows.append(compare_with_dd(f"`{command.split()[0]}`", command))
+    to_file = "`solve` to a file, against a copy with `dd`"
+    rows.append(compare_with_dd(to_file, "solve in -o out", copy_to="out"))
+    rows.append(compare_with_dd("`gen` to zstd", "gen --size 500MB -o in.zst"))
+    rows.append(compare_with_dd("`solve` from zstd", "solve in.zst"))
     Path("in").write_bytes(Path("in").read_bytes().replace(b"\n", b"\r\n"))
-    measure("`solve`, with CR LF", "solve in")
+    rows.append(compare_with_dd("`solve`, with CR LF", "solve in"))
     Path("knight.toml").write_text("neighbours = 'knight'\n[input]\nfields = 'zeros'")
     for name, form, shape in [
         ("fields of 1..8 a side", "uva", "--rows 1..8 --cols 1..8"),
@@ -92,7 +98,7 @@ def commands() -> str:
         ("mines by position", "codequest-2019-13", ""),
     ]:
         run(f"fieldsweep gen --size 200MB -f {form} {shape} -o in")
-        measure(f"`solve`, {name}", f"solve in -f {form}")
+        rows.append(compare_with_dd(f"`solve`, {name}", f"solve in -f {form}"))
     return table(["Command", "GB/s", "Reads"], rows)
 
 
@@ -105,14 +111,23 @@ def scale() -> str:
         "`check` of its answer": "check corpus/huge/1.in corpus/huge/1.ans",
     }
     whole = (ROOT / "data/corpus.toml").read_text()
+    # A square field with a side of 9,487 has a tenth of the cells of one with 30,000.
+    tenth = whole.replace("00MB", "0MB").replace("30000", "9487")
     rows = [[name] for name in jobs]
-    for recipe in (re.sub("00MB", "0MB", whole).replace("30000", "9487"), whole):
+    for recipe in (tenth, whole):
         Path("corpus.toml").write_text(recipe)
         for row, job in zip(rows, jobs.values(), strict=True):
             seconds = run(f"/usr/bin/time -f %M -o peak fieldsweep {job}")
             row += [f"{seconds:.2f}", f"{int(Path('peak').read_text()) / 1024:.0f}"]
         shutil.rmtree("corpus")
     return table(["Job", "1 GB, seconds", "Peak MiB", "10 GB, seconds", "Peak MiB"], rows)
+
+
+def replace_table(page: Path, name: str, text: str) -> None:
+    """Puts `text` between the page's comments `<!-- NAME -->` and `<!-- end -->`."""
+    before, start, rest = page.read_text().partition(f"<!-- {name} -->\n")
+    _, end, after = rest.partition("<!-- end -->")
+    page.write_text(f"{before}{start}{text}\n{end}{after}")
 
 
 def main() -> None:
@@ -125,8 +140,7 @@ def main() -> None:
         for name in sys.argv[1:] or figures:
             figure = figures[name]()
             print(figure, end="\n\n", flush=True)
-            before, start, rest = page.read_text().partition(f"<!-- {name} -->\n")
-            page.write_text(f"{before}{start}{figure}\n{rest[rest.index('<!-- end -->') :]}")
+            replace_table(page, name, figure)
 
 
 if __name__ == "__main__":

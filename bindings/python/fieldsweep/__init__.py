@@ -43,7 +43,31 @@ def _is_same_file(first: _Path, second: _Path) -> bool:
 
 
 def _range(value: _Number | tuple[_Number, _Number] | None) -> tuple[_Number, _Number] | None:
-    return value if value is None or isinstance(value, tuple) else (value, value)
+    if value is None or isinstance(value, tuple):
+        return value
+    return (value, value)
+
+
+def _check_grid(grid: NDArray[Any]) -> None:
+    if grid.ndim not in (2, 3):
+        raise ValueError(f"found {grid.ndim} dimensions, expected 2, or 3 for a stack of grids")
+    if grid.dtype.kind not in "biuf":
+        raise TypeError(f"found cells of type {grid.dtype}, expected booleans or numbers")
+
+
+def _check_out(out: NDArray[np.uint8], shape: tuple[int, ...]) -> None:
+    if not isinstance(out, np.ndarray) or out.dtype != np.uint8:
+        raise TypeError("expected out to be an array of uint8")
+    if out.shape != shape or not out.flags.writeable:
+        raise ValueError(f"expected out to be a writable array of shape {shape}")
+
+
+def _as_bytes(grid: NDArray[Any]) -> NDArray[np.uint8]:
+    """The cells as contiguous bytes, which are nonzero for a mine. They are copied only if they must be."""
+    if grid.itemsize > 1:
+        grid = grid != 0
+    # `getfield` gives the same array as `view`, in half the time.
+    return np.ascontiguousarray(grid).getfield(_BYTE)
 
 
 def hints(
@@ -62,27 +86,24 @@ def hints(
     [[9, 2, 1], [1, 2, 9]]
     """
     grid = np.asarray(mines)
-    if grid.ndim not in (2, 3):
-        raise ValueError(f"found {grid.ndim} dimensions, expected 2, or 3 for a stack of grids")
-    if grid.dtype.kind not in "biuf":
-        raise TypeError(f"found cells of type {grid.dtype}, expected booleans or numbers")
+    _check_grid(grid)
     if mine is not None and not 0 <= mine <= 255:
         raise ValueError(f"found mine={mine}, expected 0 to 255 or None")
     if out is not None:
-        if not isinstance(out, np.ndarray) or out.dtype != np.uint8:
-            raise TypeError("expected out to be an array of uint8")
-        if out.shape != grid.shape or not out.flags.writeable:
-            raise ValueError(f"expected out to be a writable array of shape {grid.shape}")
-    # The named neighbours do not depend on which way a grid is turned, so one in column order needs no copy.
-    is_turned = not grid.flags.c_contiguous and abs(grid.strides[-2]) < abs(grid.strides[-1])
-    if is_turned and out is None and isinstance(neighbours, int | str):
+        _check_out(out, grid.shape)
+
+    # The named neighbourhoods are symmetric, so a grid in column order can be transposed without a copy.
+    is_in_column_order = not grid.flags.c_contiguous and abs(grid.strides[-2]) < abs(grid.strides[-1])
+    if is_in_column_order and out is None and isinstance(neighbours, int | str):
         return hints(grid.swapaxes(-1, -2), neighbours, mine=mine).swapaxes(-1, -2)
-    # `getfield` gives the same array as `view`, in half the time.
-    cells = np.ascontiguousarray(grid if grid.itemsize == 1 else grid != 0).getfield(_BYTE)
-    is_direct = out is not None and out.flags.c_contiguous and not np.may_share_memory(out, cells)
-    result = out if out is not None and is_direct else np.empty(cells.shape, _BYTE)
+
+    cells = _as_bytes(grid)
+    if out is not None and out.flags.c_contiguous and not np.may_share_memory(out, cells):
+        _native.hints(cells, neighbours, mine, out)
+        return out
+    result = np.empty(cells.shape, _BYTE)
     _native.hints(cells, neighbours, mine, result)
-    if out is None or is_direct:
+    if out is None:
         return result
     out[...] = result
     return out
@@ -138,9 +159,17 @@ def generate(
     """
     if fields is not None and size is not None:
         raise ValueError("found both fields and size, expected at most one")
-    recipe = dict(fields=fields, size=size, seed=seed, pattern=pattern, detectors=detectors)
-    ranges = dict(rows=_range(rows), cols=_range(cols), density=_range(density))
-    result = _native.generate(format, output, {**recipe, **ranges})
+    settings = dict(
+        fields=fields,
+        size=size,
+        seed=seed,
+        pattern=pattern,
+        detectors=detectors,
+        rows=_range(rows),
+        cols=_range(cols),
+        density=_range(density),
+    )
+    result = _native.generate(format, output, settings)
     return result if isinstance(result, bytes) else Summary(**result)
 
 
@@ -187,9 +216,20 @@ def dataset(
     problem = dict(
         format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields
     )
-    package: dict[str, Any] = dict(layout=layout, seed=seed, tests=tests, max_bytes=max_bytes, memory=memory)
-    package.update(lang=lang, name=name, author=author, license=license, source=source, force=force)
-    package.update(time_limit=None if time_limit is None else timedelta(seconds=time_limit))
+    package = dict(
+        layout=layout,
+        seed=seed,
+        tests=tests,
+        max_bytes=max_bytes,
+        time_limit=None if time_limit is None else timedelta(seconds=time_limit),
+        memory=memory,
+        lang=lang,
+        name=name,
+        author=author,
+        license=license,
+        source=source,
+        force=force,
+    )
     return Dataset(**_native.dataset(path, problem, package))
 
 

@@ -11,7 +11,9 @@ class InputError(ValueError):
         self, message: str, line: int | None = None, column: int | None = None, field: int | None = None
     ) -> None:
         super().__init__(message)
-        self.line, self.column, self.field = line, column, field
+        self.line = line
+        self.column = column
+        self.field = field
 
 
 class InputWarning(UserWarning):
