@@ -1,7 +1,8 @@
 //! Comparing the fast reader and engines with a slow, plain reference.
 //!
 //! The property tests and the fuzzer share [`cross_check`]. The fuzzer compiles this module with
-//! `--cfg fuzzing` and without `cfg(test)`, so only the modules marked below may use proptest.
+//! `--cfg fuzzing` and without `cfg(test)`, so only the modules that are marked
+//! `#[cfg(test)]` may use proptest.
 
 mod compare;
 pub(crate) mod formats;

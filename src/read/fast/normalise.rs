@@ -61,8 +61,9 @@ fn drop_crs_with<S: Simd>(simd: S, text: &[u8], out: &mut Buffer) -> Option<u64>
 fn copy_around_crs(text: &[u8], mut crs: u64, copy: &mut [u8]) {
     let mut dropped = 0;
     loop {
-        // Most blocks have one or two CRs, and a branch on their number would often be mispredicted.
-        // So each round takes two. When none is left, the copy lands past the bytes that are kept.
+        // Most blocks have one or two CRs, and a branch on their number would often be
+        // mispredicted. So each round takes two. When no CR is left, the copy lands past the bytes
+        // that are kept.
         for _ in 0..2 {
             let at = crs.trailing_zeros() as usize;
             // The remainder changes nothing, but spares a bounds check.

@@ -133,8 +133,8 @@ impl Stitcher {
         Ok(())
     }
 
-    /// How many bytes the current row would still lack before its line end, if `row_part` were added
-    /// to it. Returns `None` if `row_part` cannot be the next part of a canonical row.
+    /// How many bytes the current row would still lack before its line end, if `row_part` were
+    /// added to it. Returns `None` if `row_part` cannot be the next part of a canonical row.
     fn bytes_missing_after(&self, row_part: &[u8]) -> Option<usize> {
         let Expect::Rows { size, .. } = self.grammar.expect else { return None };
         let has_grammar_begun_line = !self.lines.partial.is_empty();

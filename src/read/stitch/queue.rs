@@ -22,7 +22,8 @@ pub enum Delivery {
     Rows,
     /// Rows, of which very wide ones come a few columns at a time.
     Tiles,
-    /// Whole rows, except for a large field with so few mines that its positions are quicker to use.
+    /// Whole rows, except for a large field with so few mines that its positions are quicker to
+    /// use.
     RowsUnlessSparse,
 }
 

@@ -25,7 +25,8 @@ pub(super) fn canonical_with_mine_lists(
         if format.framing == Framing::Blank && index > 0 {
             text += "\n";
         }
-        let (rows, cols) = (grid.len(), grid[0].len());
+        let rows = grid.len();
+        let cols = grid[0].len();
         if let Some(position_format) = &format.positions {
             let mines = &mine_lists[index];
             text += &header(format, rows, cols, mines.len());
