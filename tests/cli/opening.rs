@@ -1,8 +1,12 @@
 //! Every command opens a set of tests in the same way, and so treats its manifest alike.
+//!
+//! Most tests here use a knight's problem whose input looks like `uva`. A command that misses the
+//! manifest takes the input for `uva`, and so gets other answers.
 
 use std::fs;
 
-use crate::support::{Folder, Ran, UVA, UVA_ANSWER, program_in_shell, project, tree};
+use crate::recipes::copy_stored;
+use crate::support::{Folder, Ran, UVA, UVA_ANSWER, program_in_shell};
 
 /// Every command that takes a set. `SET` stands for its path.
 const COMMANDS: [&str; 9] = [
@@ -17,76 +21,128 @@ const COMMANDS: [&str; 9] = [
     "dataset --from SET -o new --max-bytes 3000",
 ];
 
+/// A format that is read and printed like `uva`, but has a knight's neighbours.
 const KNIGHT: &str = "neighbours = 'knight'\n[input]\nfields = 'zeros'\n\
                       [output]\nlabel = 'Field #{k}:'\nblank = 'between'\n";
-const MAKE: &str = "gen --recipe recipe.toml -o c -q";
 
-/// A folder with a format that reads like `uva` and has a knight's neighbours, and a right program for
-/// each of the two.
+/// Makes the corpus `c`.
+const MAKE: &str = "gen --recipe recipe.toml -o c -q";
+const MANIFEST: &str = "c/fieldsweep.manifest.json";
+
+/// The advice for a set whose answers contradict the format that it seems to have.
+const NAME_THE_PROBLEM: &str = "`--format` or `--manifest`";
+
+/// What `dataset --from` prints about an answer that it found to be wrong.
+const CORRECTED: &str = "corrected";
+
+/// A folder with `knight.toml`, its solution `knight.sh`, and `usual.sh`, which solves `uva`.
 fn with_programs() -> Folder {
     let folder = Folder::new();
     folder.write("knight.toml", KNIGHT);
-    let format = folder.path("knight.toml");
-    for (name, format) in [("knight.sh", format.to_str().unwrap()), ("usual.sh", "uva")] {
-        folder.write(name, format!("#!/bin/sh\nexec {} solve -f '{format}'\n", program_in_shell()));
-    }
+
+    let solver_for =
+        |format: &str| format!("#!/bin/sh\nexec {} solve -f '{format}'\n", program_in_shell());
+    folder.write("knight.sh", solver_for(folder.path("knight.toml").to_str().unwrap()));
+    folder.write("usual.sh", solver_for("uva"));
     folder.shell("chmod +x knight.sh usual.sh").ok();
     folder
 }
 
+/// As [`with_programs`], with a corpus `c`. Each of `sets` has the keys of one set in its recipe.
 fn with_recipe(sets: &[&str]) -> Folder {
+    let mut recipe = "version = 1\n".to_owned();
+    for keys in sets {
+        recipe += &format!("[[set]]\nfields = 3\n{keys}\n");
+    }
+
     let folder = with_programs();
-    let sets: String = sets.iter().map(|set| format!("[[set]]\nfields = 3\n{set}\n")).collect();
-    folder.write("recipe.toml", format!("version = 1\n{sets}")).run(MAKE).ok();
+    folder.write("recipe.toml", recipe);
+    folder.run(MAKE).ok();
     folder
 }
 
-/// The corpus `c`, whose tests are `k/1` and `k/2`.
+/// A corpus `c` of two knight's tests, `k/1` and `k/2`. They are wider than `uva` allows.
 fn with_knights() -> Folder {
     with_recipe(&["name = 'k'\nfiles = 2\nformat = 'knight.toml'\nrows = 5\ncols = 120"])
 }
 
+/// Writes a `uva` test as `{stem}.in` and `{stem}.out`.
+fn write_uva_test(folder: &Folder, stem: &str) {
+    folder.write(&format!("{stem}.in"), UVA);
+    folder.write(&format!("{stem}.out"), UVA_ANSWER);
+}
+
+/// Runs `command` with `set` in place of `SET`, after removing what earlier commands wrote.
 fn run_on(folder: &Folder, command: &str, set: &str) -> Ran {
     folder.shell("rm -rf out new new.manifest.json grades.csv").ok();
+    // The test harness shows this if the test fails.
     println!("{command}, on {set}");
     folder.run(&command.replace("SET", set))
 }
 
-/// Every command must take the tests of `set` for the knight's problem. `right.ans` is the answer to one.
-fn assert_is_of_knights(folder: &Folder, set: &str) {
+/// Every command must take `set` for the knight's problem. `answer` belongs to one of its tests.
+fn assert_is_taken_for_knights(folder: &Folder, set: &str, answer: &[u8]) {
     for command in COMMANDS {
         let ran = run_on(folder, command, set).exits(0);
-        assert!(!ran.out.contains("corrected"), "{}", ran.out);
+        assert!(!ran.out.contains(CORRECTED), "{}", ran.out);
         if command.starts_with("solve") {
-            assert!(folder.tree("out").values().any(|answer| *answer == folder.read("right.ans")));
+            assert!(folder.tree("out").values().any(|written| written == answer));
         }
     }
 }
 
+/// A place where the corpus of [`with_knights`] and its manifest may be.
+struct Arrangement {
+    /// The shell commands that move them there.
+    script: &'static str,
+    /// The arguments that then name the set.
+    set: &'static str,
+}
+
+const ARRANGEMENTS: [Arrangement; 14] = [
+    // The manifest is in the set, or above it.
+    Arrangement { script: "true", set: "c" },
+    Arrangement { script: "true", set: "c/k" },
+    // The set is made of links into the corpus.
+    Arrangement { script: "mkdir links; ln -s ../c/k/1.in ../c/k/1.ans links", set: "links" },
+    Arrangement { script: "mkdir links; ln -s ../c/k links/k", set: "links" },
+    Arrangement {
+        script: "mkdir p; ln -s ../c/k/1.in ../c/k/1.ans p; echo 'time: 9s' >p/config.yaml",
+        set: "p",
+    },
+    // The manifest is beside the corpus.
+    Arrangement { script: "mv c/fieldsweep.manifest.json c.manifest.json", set: "c" },
+    Arrangement { script: "mv c/fieldsweep.manifest.json c.manifest.json", set: "c/k/" },
+    // The corpus is within the set.
+    Arrangement { script: "mkdir all; mv c all", set: "all" },
+    Arrangement {
+        script: "mkdir all; mv c/fieldsweep.manifest.json all/c.manifest.json; mv c all",
+        set: "all",
+    },
+    // The corpus is in an archive.
+    Arrangement { script: "tar czf c.tgz c; rm -r c", set: "c.tgz" },
+    Arrangement {
+        script: "mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c",
+        set: "c.tar",
+    },
+    Arrangement {
+        script: "mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c; \
+                 ln -s c.tar l.tar",
+        set: "l.tar",
+    },
+    // A flag names the manifest.
+    Arrangement { script: "mv c/fieldsweep.manifest.json m.json", set: "c --manifest m.json" },
+    Arrangement { script: "mv c/fieldsweep.manifest.json m.json", set: "c/k --manifest m.json" },
+];
+
 #[test]
 fn every_command_finds_the_manifest_wherever_it_lies() {
-    for (arrange, set) in [
-        ("true", "c"),
-        ("true", "c/k"),
-        ("mkdir links; ln -s ../c/k/1.in ../c/k/1.ans links", "links"),
-        ("mkdir links; ln -s ../c/k links/k", "links"),
-        ("mkdir p; ln -s ../c/k/1.in ../c/k/1.ans p; echo 'time: 9s' >p/config.yaml", "p"),
-        ("mv c/fieldsweep.manifest.json c.manifest.json", "c"),
-        ("mv c/fieldsweep.manifest.json c.manifest.json", "c/k/"),
-        ("mkdir all; mv c all", "all"),
-        ("mkdir all; mv c/fieldsweep.manifest.json all/c.manifest.json; mv c all", "all"),
-        ("tar czf c.tgz c; rm -r c", "c.tgz"),
-        ("mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c", "c.tar"),
-        (
-            "mv c/fieldsweep.manifest.json c.tar.manifest.json; tar cf c.tar c; ln -s c.tar l.tar",
-            "l.tar",
-        ),
-        ("mv c/fieldsweep.manifest.json m.json", "c --manifest m.json"),
-        ("mv c/fieldsweep.manifest.json m.json", "c/k --manifest m.json"),
-    ] {
+    for Arrangement { script, set } in ARRANGEMENTS {
         let folder = with_knights();
-        folder.shell(&format!("cp c/k/1.ans right.ans; {arrange}")).ok();
-        assert_is_of_knights(&folder, set);
+        let answer = folder.read("c/k/1.ans");
+        folder.shell(script).ok();
+
+        assert_is_taken_for_knights(&folder, set, &answer);
     }
 }
 
@@ -94,6 +150,7 @@ fn every_command_finds_the_manifest_wherever_it_lies() {
 fn one_file_of_a_set_has_the_format_and_bounds_of_that_set() {
     let folder = with_knights();
     let answer = folder.text("c/k/1.ans");
+
     folder.run("solve c/k/1.in").ok().prints(&answer);
     folder.shell("cd c/k; fieldsweep solve 1.in").ok().prints(&answer);
     folder.shell("ln -s c/k/1.in link; fieldsweep solve link").ok().prints(&answer);
@@ -101,6 +158,8 @@ fn one_file_of_a_set_has_the_format_and_bounds_of_that_set() {
     folder.run("check c/k/1.in c/k/1.ans").ok();
     folder.run("judge c/k/1.in ./knight.sh").ok();
     folder.run("stress ./knight.sh --from c/k/1.in").ok();
+
+    // So does a file that the manifest does not list, and one that has been compressed since.
     folder.shell("cp c/k/1.in c/k/added.in; gzip c/k/1.in").ok();
     folder.run("solve c/k/added.in").ok().prints(&answer);
     folder.run("solve c/k/1.in.gz").ok().prints(&answer);
@@ -111,10 +170,12 @@ fn one_file_of_a_set_has_the_format_and_bounds_of_that_set() {
 fn a_link_among_other_tests_has_the_format_of_the_test_that_it_leads_to() {
     let folder = with_knights();
     let answer = folder.text("c/k/1.ans");
-    folder.shell("mkdir all").ok();
+    fs::create_dir(folder.path("all")).unwrap();
     folder.run("dataset -o all/d --tests 3 --max-bytes 2000 -q").ok();
     folder.shell("ln -s ../c/k/1.in all/beside.in; ln -s ../../c/k/1.in all/d/within.in").ok();
+
     folder.run("solve all --out-dir out -q").ok();
+
     assert_eq!(folder.text("out/beside.ans"), answer);
     assert_eq!(folder.text("out/d/within.ans"), answer);
     folder.run("solve all/d/within.in").ok().prints(&answer);
@@ -123,9 +184,12 @@ fn a_link_among_other_tests_has_the_format_of_the_test_that_it_leads_to() {
 #[test]
 fn a_damaged_manifest_stops_every_command_unless_the_format_is_given() {
     let folder = with_recipe(&["name = 'k'\nformat = 'knight.toml'"]);
-    let sound = folder.text("c/fieldsweep.manifest.json");
-    for damaged in [&sound[..sound.len() / 2], "", &sound.replace("neighbours", "neighbors")] {
-        folder.write("c/fieldsweep.manifest.json", damaged);
+    let sound = folder.text(MANIFEST);
+    let truncated = &sound[..sound.len() / 2];
+    let misspelt = sound.replace("neighbours", "neighbors");
+
+    for damaged in [truncated, "", &misspelt] {
+        folder.write(MANIFEST, damaged);
         for command in COMMANDS {
             run_on(&folder, command, "c").exits(2).says("fieldsweep.manifest.json").prints("");
             run_on(&folder, command, "c --format knight.toml").exits(0).says("it is ignored");
@@ -135,6 +199,8 @@ fn a_damaged_manifest_stops_every_command_unless_the_format_is_given() {
     }
 }
 
+/// Every command must refuse `set`, name its `missing` input, and write nothing. All but `audit`
+/// must suggest the `remedy`.
 fn assert_is_incomplete(folder: &Folder, set: &str, missing: &str, remedy: &str) {
     for command in COMMANDS {
         let ran = run_on(folder, command, set).exits(1);
@@ -143,20 +209,27 @@ fn assert_is_incomplete(folder: &Folder, set: &str, missing: &str, remedy: &str)
         } else {
             ran.says(missing).says(remedy).prints("");
         }
-        assert!(!folder.path("grades.csv").exists() && !folder.path("new").exists());
+        assert!(!folder.path("grades.csv").exists());
+        assert!(!folder.path("new").exists());
     }
 }
 
 #[test]
-fn a_missing_input_stops_every_command() {
+fn an_input_that_is_missing_from_a_corpus_stops_every_command() {
     let folder = with_knights();
     fs::remove_file(folder.path("c/k/2.in")).unwrap();
+
     assert_is_incomplete(&folder, "c", "k/2.in", "gen --recipe");
     assert_is_incomplete(&folder, "c/k --format knight.toml", "2.in", "gen --recipe");
-    folder.run("solve c/k/1.in").ok();
+    folder.run("solve c/k/1.in").ok().prints(&folder.text("c/k/1.ans"));
+}
 
+#[test]
+fn an_input_that_is_missing_from_a_dataset_stops_every_command() {
+    let folder = with_programs();
     folder.run("dataset -o d --tests 3 --max-bytes 2000 -q").ok();
     fs::remove_file(folder.path("d/2.in")).unwrap();
+
     assert_is_incomplete(&folder, "d", "2.in", "restore");
 }
 
@@ -164,7 +237,10 @@ fn a_missing_input_stops_every_command() {
 fn a_recipe_that_stopped_early_stops_every_command() {
     let folder = with_knights();
     folder.write("recipe.toml", folder.text("recipe.toml") + "[[set]]\nname = 'big'\nsize = '3MB'");
-    folder.shell(&format!("trap '' XFSZ; ulimit -f 1000; fieldsweep {MAKE}")).exits(2);
+    // The limit on the size of a file is about 1 MB, so the new test breaks it.
+    let stopped = folder.shell(&format!("trap '' XFSZ; ulimit -f 1000; fieldsweep {MAKE}"));
+    stopped.exits(2).says("big/1.in: cannot write");
+
     assert_is_incomplete(&folder, "c", "big/1.in", "gen --recipe");
     folder.run("stats c/big").exits(1).says("its recipe was stopped");
 }
@@ -175,6 +251,7 @@ fn a_set_that_has_lost_its_manifest_is_not_taken_for_the_usual_problem() {
     folder.run("dataset -f knight.toml -o k.zip --max-rows 9 --max-cols 9 --tests 12 -q").ok();
     folder.run("solve k.zip --out-dir right -q").ok();
     fs::rename(folder.path("k.zip"), folder.path("week3.zip")).unwrap();
+
     for command in [
         "judge SET ./usual.sh --csv grades.csv",
         "dataset --from SET -o new",
@@ -182,31 +259,36 @@ fn a_set_that_has_lost_its_manifest_is_not_taken_for_the_usual_problem() {
         "check SET right",
         "solve SET --out-dir out",
     ] {
-        run_on(&folder, command, "week3.zip")
-            .exits(2)
-            .says("`--format` or `--manifest`")
-            .prints("");
+        run_on(&folder, command, "week3.zip").exits(2).says(NAME_THE_PROBLEM).prints("");
     }
     folder.run("audit week3.zip").exits(1).shows("wrong answer").shows("may be another");
     folder.run("check week3.zip").exits(1).says("may be another problem");
+
     for remedy in ["--format knight.toml", "--manifest k.zip.manifest.json"] {
-        folder.run(&format!("judge week3.zip ./knight.sh {remedy}")).ok().shows("12 of 12");
-        let kept = run_on(&folder, "dataset --from SET -o new", &format!("week3.zip {remedy}"));
-        assert!(!kept.exits(0).out.contains("corrected"));
+        let set = format!("week3.zip {remedy}");
+        folder.run(&format!("judge {set} ./knight.sh")).ok().shows("12 of 12");
+        let rebuilt = run_on(&folder, "dataset --from SET -o new", &set).exits(0);
+        assert!(!rebuilt.out.contains(CORRECTED), "{}", rebuilt.out);
     }
+
+    // Told that the set is `uva`, the command does correct its answers, and says so.
+    let misread = run_on(&folder, "dataset --from SET -o new", "week3.zip --format uva");
+    misread.exits(0).shows(CORRECTED);
 
     // The manifest of another set, which once had this name, does not describe this one.
     folder.run("dataset -o usual.zip --max-rows 8 --max-cols 7 --tests 12 -q").ok();
     fs::rename(folder.path("week3.zip"), folder.path("usual.zip")).unwrap();
-    folder.run("judge usual.zip ./usual.sh").exits(2).says("`--format` or `--manifest`");
+    folder.run("judge usual.zip ./usual.sh").exits(2).says(NAME_THE_PROBLEM);
 }
 
 #[test]
 fn a_few_wrong_answers_do_not_put_the_format_in_doubt() {
     let folder = with_programs();
-    for (number, answer) in [(1, UVA_ANSWER), (2, "wrong\n"), (3, ""), (4, "")] {
-        folder.write(&format!("d/{number}.in"), UVA).write(&format!("d/{number}.out"), answer);
+    for number in 1..=4 {
+        write_uva_test(&folder, &format!("d/{number}"));
     }
+    folder.write("d/2.out", "wrong\n").write("d/3.out", "").write("d/4.out", "");
+
     folder.run("judge d ./usual.sh").ok().shows("4 of 4");
 }
 
@@ -214,11 +296,16 @@ fn a_few_wrong_answers_do_not_put_the_format_in_doubt() {
 fn each_test_of_a_recipe_is_in_its_own_format() {
     let folder = with_recipe(&["name = 'a'", "name = 'x/a'\nformat = 'noip'"]);
     folder.write("any.sh", format!("exec {} solve", program_in_shell()));
+
     folder.run("judge c -- sh any.sh").ok().shows("2 of 2 tests accepted");
     folder.run("dataset --from c -o new").exits(2).says("several formats");
+}
 
+#[test]
+fn a_named_manifest_of_several_formats_gives_each_test_its_own() {
     let folder = with_recipe(&["name = 'a'", "name = 'x/a'\nformat = 'knight.toml'"]);
-    fs::rename(folder.path("c/fieldsweep.manifest.json"), folder.path("m.json")).unwrap();
+    fs::rename(folder.path(MANIFEST), folder.path("m.json")).unwrap();
+
     for test in ["c/a/1", "c/x/a/1"] {
         let answer = folder.text(&format!("{test}.ans"));
         folder.run(&format!("solve {test}.in --manifest m.json")).ok().prints(&answer);
@@ -232,6 +319,8 @@ fn each_test_of_a_recipe_is_in_its_own_format() {
 fn a_test_that_has_left_the_recipe_keeps_its_format() {
     let folder = with_recipe(&["name = 'a'", "name = 'k'\nformat = 'knight.toml'"]);
     folder.write("recipe.toml", "version = 1\n[[set]]\nname = 'a'");
+
+    // The second run starts from the manifest that the first one wrote.
     for _ in 0..2 {
         folder.run(MAKE).ok();
         folder.run("check c").exits(0).says("2 accepted");
@@ -241,68 +330,99 @@ fn a_test_that_has_left_the_recipe_keeps_its_format() {
 #[test]
 fn check_compares_as_the_manifest_or_the_config_says() {
     let folder = Folder::new();
+    // Luogu forgives the trailing spaces in these outputs.
     folder.run("dataset -o d --layout luogu --tests 2 --max-bytes 2000 -q").ok();
     for name in ["1.out", "2.out"] {
-        folder
-            .write(&format!("out/{name}"), folder.text(&format!("d/{name}")).replace('\n', " \n"));
+        let with_spaces = folder.text(&format!("d/{name}")).replace('\n', " \n");
+        folder.write(&format!("out/{name}"), with_spaces);
     }
-    folder.run("check d out").exits(0);
+
+    folder.run("check d out").exits(0).says("2 accepted");
     folder.run("check d/1.in out/1.out").ok();
     folder.run("check d out --compare exact").exits(1).shows("presentation error");
+
     fs::remove_file(folder.path("d.manifest.json")).unwrap();
-    folder.run("check d out").exits(0);
+    folder.run("check d out").exits(0).says("2 accepted");
+
     // Neither a config among the outputs nor that of some other program has a say.
     fs::rename(folder.path("d/config.yml"), folder.path("out/config.yml")).unwrap();
-    folder.run("check d out").exits(1);
-    folder.write("d/config.yml", "theme: dark\n").run("check d out").exits(1);
+    folder.run("check d out").exits(1).shows("presentation error");
+    folder.write("d/config.yml", "theme: dark\n");
+    folder.run("check d out").exits(1).shows("presentation error");
 }
 
 #[test]
-fn validate_holds_to_the_bounds_of_the_manifest() {
+fn validate_holds_a_corpus_to_the_bounds_of_its_manifest() {
     let folder = with_recipe(&["name = 'wide'\nrows = 2\ncols = 5000"]);
+
     folder.run("validate c").exits(0).says("1 valid");
     folder.run("validate c --max-cols 100").exits(1).says("expected 1 to 100");
+}
 
+#[test]
+fn validate_holds_a_dataset_to_the_bounds_of_its_manifest() {
+    let folder = Folder::new();
     folder.run("dataset -o d --tests 2 --max-rows 3 --max-cols 3 --max-fields 2 -q").ok();
-    folder
-        .write("d/1.in", "4 1\n.\n.\n.\n.\n0 0\n")
-        .write("d/2.in", "1 1\n.\n".repeat(3) + "0 0\n");
-    let ran = folder.run("validate d").exits(1);
-    ran.says("expected 1 to 3").says("found 3 fields, expected at most 2");
+    let four_rows = "4 1\n.\n.\n.\n.\n0 0\n";
+    let three_fields = "1 1\n.\n1 1\n.\n1 1\n.\n0 0\n";
+    folder.write("d/1.in", four_rows).write("d/2.in", three_fields);
+
+    let validated = folder.run("validate d").exits(1);
+
+    validated.says("expected 1 to 3").says("found 3 fields, expected at most 2");
 }
 
 #[test]
 fn the_other_tests_of_a_set_settle_a_format_that_one_does_not_show() {
     let folder = Folder::new();
+    // Without a detector, which is `5`, these inputs could be in other formats too.
     folder.write("d/1.in", "1 2\n0 1\n").write("d/1.ans", "0 1\n");
     folder.write("d/2.in", "1 2\n1 1\n").write("d/2.ans", "0 2\n");
-    let commands = COMMANDS.map(|command| command.replace("./knight.sh", "true"));
-    for command in &commands {
-        run_on(&folder, command, "d").exits(2).says("--format detector");
-    }
-    folder.write("d/3.in", "1 2\n5 1\n").write("d/3.ans", "1 0\n");
-    for command in commands.iter().filter(|command| !command.starts_with("judge")) {
-        run_on(&folder, command, "d").exits(0);
+    for command in COMMANDS {
+        let command = command.replace("./knight.sh", "true");
+        run_on(&folder, &command, "d").exits(2).says("--format detector");
     }
 
-    folder.write("u/1.in", UVA).write("u/2.in", "1 1\n*\n").run("solve u --out-ext ans").exits(0);
+    folder.write("d/3.in", "1 2\n5 1\n").write("d/3.ans", "1 0\n");
+    // `judge` is left out, since there is no right program for this format here.
+    for command in COMMANDS.iter().filter(|command| !command.starts_with("judge")) {
+        run_on(&folder, command, "d").exits(0);
+    }
+}
+
+#[test]
+fn a_test_without_a_terminator_has_the_format_of_the_others() {
+    let folder = Folder::new();
+    folder.write("u/1.in", UVA).write("u/2.in", "1 1\n*\n");
+
+    folder.run("solve u --out-ext ans").exits(0);
+
     assert_eq!(folder.text("u/2.ans"), "Field #1:\n*\n");
+}
+
+/// Ten lines of YAML whose aliases expand to billions of items.
+fn exponential_aliases() -> String {
+    let mut yaml = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned();
+    for level in 1..10 {
+        let alias = format!("*a{}", level - 1);
+        let items = vec![alias; 9].join(", ");
+        yaml += &format!("a{level}: &a{level} [{items}]\n");
+    }
+    yaml
 }
 
 #[test]
 fn a_config_that_would_exhaust_the_stack_or_the_memory_is_refused() {
     let folder = with_programs();
-    folder.write("p/1.in", UVA).write("p/1.out", UVA_ANSWER);
-    let mut aliases = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned();
-    for level in 1..10 {
-        let items = vec![format!("*a{}", level - 1); 9].join(", ");
-        aliases += &format!("a{level}: &a{level} [{items}]\n");
-    }
-    let limit = if cfg!(target_os = "linux") { "ulimit -v 1500000" } else { ":" };
-    for config in ["- ".repeat(200_000), "[".repeat(200_000), aliases] {
+    write_uva_test(&folder, "p/1");
+    let nested_blocks = "- ".repeat(200_000);
+    let nested_lists = "[".repeat(200_000);
+    let limit_memory = if cfg!(target_os = "linux") { "ulimit -v 1500000" } else { "true" };
+
+    for config in [nested_blocks, nested_lists, exponential_aliases()] {
         folder.write("p/config.yaml", config);
         for command in ["audit p", "judge p ./usual.sh", "check p", "dataset --from p -o new"] {
-            let ran = folder.shell(&format!("{limit}; fieldsweep {command}"));
+            let ran = folder.shell(&format!("{limit_memory}; fieldsweep {command}"));
             ran.exits(2).says("config.yaml: this YAML cannot be read");
         }
     }
@@ -311,13 +431,14 @@ fn a_config_that_would_exhaust_the_stack_or_the_memory_is_refused() {
 #[test]
 fn each_test_of_a_package_has_its_own_limits_and_none_may_be_missing() {
     let folder = with_programs();
-    for number in [1, 2] {
-        folder.write(&format!("p/{number}.in"), UVA).write(&format!("p/{number}.out"), UVA_ANSWER);
-    }
-    // No program fits in one MiB.
+    write_uva_test(&folder, "p/1");
+    write_uva_test(&folder, "p/2");
+    // The limits are in KiB, and no program fits in the first.
     let config = "1.in: {memoryLimit: 1024, score: 50}\n2.in: {memoryLimit: 4000000, score: 50}\n";
     folder.write("p/config.yml", config);
+
     folder.run("judge p ./usual.sh").exits(1).shows("memory limit exceeded").shows("Score: 50");
+
     fs::remove_file(folder.path("p/1.in")).unwrap();
     fs::remove_file(folder.path("p/1.out")).unwrap();
     folder.run("judge p ./usual.sh").exits(1).says("lacks 1 test that its config names").prints("");
@@ -326,18 +447,21 @@ fn each_test_of_a_package_has_its_own_limits_and_none_may_be_missing() {
 #[test]
 fn a_test_of_a_config_that_has_no_input_file_is_not_left_out_in_silence() {
     let folder = with_programs();
-    folder.write("p/1.in", UVA).write("p/1.out", UVA_ANSWER);
+    write_uva_test(&folder, "p/1");
     folder.write("p/init.yml", "test_cases:\n- {in: 1.in, out: 1.out}\n- {generator_args: [1]}\n");
-    folder.run("judge p ./usual.sh").says("a test without an input file");
+
+    let judged = folder.run("judge p ./usual.sh").exits(0);
+
+    judged.says("a test without an input file").shows("Score: 50 of 100");
 }
 
 #[test]
 fn a_dataset_of_the_first_release_opens_whole() {
     let folder = Folder::new();
-    for (path, bytes) in tree(&project("tests/stored/dataset-1")) {
-        folder.write(&path, bytes);
-    }
+    copy_stored("dataset-1", &folder, ".");
+
     let audit = folder.run("audit set.zip --strict --json").ok().json();
+
     assert_eq!(audit["compare"], "luogu");
     assert_eq!(audit["single_case"], true);
     assert_eq!(audit["max_rows"], 4);
@@ -349,6 +473,7 @@ fn a_dataset_of_the_first_release_opens_whole() {
 fn a_copy_of_a_folder_within_a_corpus_is_not_left_to_detection() {
     let folder = with_knights();
     folder.shell("cp -r c/k c/copy").ok();
+
     for command in COMMANDS {
         run_on(&folder, command, "c").exits(2).says("does not list it").says("--format");
     }
@@ -359,9 +484,10 @@ fn a_copy_of_a_folder_within_a_corpus_is_not_left_to_detection() {
 fn the_answers_of_one_folder_are_not_outvoted_by_the_rest() {
     let folder =
         with_recipe(&["name = 'a'\nfiles = 5", "name = 'k'\nfiles = 2\nformat = 'knight.toml'"]);
-    fs::remove_file(folder.path("c/fieldsweep.manifest.json")).unwrap();
-    folder.run("judge c ./usual.sh").exits(2).says("`--format` or `--manifest`");
-    folder.run("judge c/a ./usual.sh").ok();
+    fs::remove_file(folder.path(MANIFEST)).unwrap();
+
+    folder.run("judge c ./usual.sh").exits(2).says(NAME_THE_PROBLEM);
+    folder.run("judge c/a ./usual.sh").ok().shows("5 of 5");
 }
 
 #[test]
@@ -370,17 +496,25 @@ fn a_small_folder_has_its_vote_in_a_large_set() {
         "name = 'a'\nfiles = 400\nrows = 3\ncols = 3",
         "name = 'k'\nfiles = 2\nformat = 'knight.toml'",
     ]);
-    fs::remove_file(folder.path("c/fieldsweep.manifest.json")).unwrap();
-    folder.run("solve c --out-dir out").exits(2).says("`--format` or `--manifest`");
+    fs::remove_file(folder.path(MANIFEST)).unwrap();
+
+    folder.run("solve c --out-dir out").exits(2).says(NAME_THE_PROBLEM);
 }
 
 #[test]
 fn a_manifest_gives_its_format_to_other_tests_only_if_it_is_named() {
     let folder = with_programs();
     folder.run("dataset -f knight.toml -o d --tests 3 --max-bytes 2000 -q").ok();
-    folder.shell(r"sed -i.bak $'s/$/\r/' d/*.in; rm d/*.bak; fieldsweep check d -q").ok();
-    for number in 1..=3 {
-        folder.write(&format!("d/{number}.in"), UVA);
+    let inputs = ["d/1.in", "d/2.in", "d/3.in"];
+
+    // Other line ends do not make these other tests.
+    for input in inputs {
+        folder.write(input, folder.text(input).replace('\n', "\r\n"));
+    }
+    folder.run("check d -q").ok();
+
+    for input in inputs {
+        folder.write(input, UVA);
     }
     folder.run("solve d --out-dir out").exits(2).says("d.manifest.json").says("--format");
 
@@ -391,6 +525,8 @@ fn a_manifest_gives_its_format_to_other_tests_only_if_it_is_named() {
 #[test]
 fn another_programs_manifest_further_up_is_passed_over() {
     let folder = Folder::new();
-    folder.write("app.manifest.json", r#"{"name": "app"}"#).write("app/tests/1.in", UVA);
+    folder.write("app.manifest.json", r#"{"name": "app"}"#);
+    folder.write("app/tests/1.in", UVA);
+
     folder.run("solve app/tests/1.in").ok().prints(UVA_ANSWER);
 }
