@@ -1,174 +1,122 @@
-//! The output that is being judged, read as a stream of lines.
+//! Reading the output that is being judged, in blocks where it is right and in lines where it is
+//! not.
 
+use super::line::{ActualLine, is_space};
 use super::whitespace::Compare;
 use crate::compress::{SIGNATURE_LEN, foreign_file};
 use crate::model::error::Error;
 use crate::pipeline::buffer::Pool;
-use crate::read::{LineCounter, LineEnd, Stream, drop_crs};
+use crate::read::{Input, LineCounter, LineEnd, Stream, drop_crs};
 use crate::simd::{SimdLevel, are_equal};
 
-const READ: usize = 64 << 10;
-/// A line is held up to this much past its expected length. A longer one is wrong in any case.
-const SLACK: usize = 1 << 20;
+/// Minimum size of the buffer that the stream is read into.
+const MIN_BUFFER: usize = 64 << 10;
+
+/// Maximum number of bytes that are held of a line, beyond its expected length. A longer line is
+/// wrong in any case.
+const MAX_EXCESS: usize = 1 << 20;
+
+/// The longest line end is CR CR LF, so up to this many bytes of one follow its first.
+const MAX_LINE_END_REST: usize = 2;
+
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct ActualLine {
-    /// Without its line end.
-    pub text: Vec<u8>,
-    pub number: u64,
-    pub end: LineEnd,
-    /// Whether a line end that starts with CR goes on to an LF, and whether it has two CRs.
-    pub has_line_feed: bool,
-    pub has_two_crs: bool,
-    /// The line goes on, too far to hold.
-    pub is_overlong: bool,
+/// The line ends that a block of the output may have, and still match the answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BlockLineEnds {
+    Lf,
+    /// Either every line ends with LF, or every line with CR LF.
+    LfOrCrLf,
 }
 
-fn is_space(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t')
-}
-
-/// The spaces before a line's text, that text, and the spaces after it.
-pub(super) fn split_spaces(line: &[u8]) -> [&[u8]; 3] {
-    let (text, after) =
-        line.split_at(line.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1));
-    let (before, text) = text.split_at(text.iter().take_while(|byte| is_space(byte)).count());
-    [before, text, after]
-}
-
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(is_space).filter(|word| !word.is_empty())
-}
-
-impl ActualLine {
-    pub fn trimmed(&self) -> &[u8] {
-        split_spaces(&self.text)[1]
-    }
-
-    /// Whether it is `cells`, with nothing after them but spaces.
-    pub fn has_cells(&self, cells: &[u8]) -> bool {
-        !self.is_overlong
-            && self.text.strip_prefix(cells).is_some_and(|rest| rest.iter().all(is_space))
-    }
-
-    pub fn is_blank(&self) -> bool {
-        !self.is_overlong && self.trimmed().is_empty()
-    }
-}
-
-pub(super) struct Actual<'a> {
+/// The output that is being judged.
+pub(super) struct ActualOutput<'a> {
     stream: Stream<'a>,
+    /// The name of its file, for errors.
     name: Option<String>,
     simd: SimdLevel,
     compare: Compare,
     pool: Pool,
-    /// The bytes read from the stream.
-    read: u64,
+    /// How many bytes have been read from the stream.
+    bytes_read: u64,
     /// The unread bytes are `buffer[start..end]`.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     counter: LineCounter,
-    /// The line last read. Its memory is used again.
+    /// The current line, which is the one last read. Its memory is reused for the next.
     pub line: ActualLine,
-    /// That line was only looked at, and is also the next.
-    pub is_line_unread: bool,
+    /// Whether the current line has been put back, and so is also the next.
+    is_line_put_back: bool,
 }
 
-impl<'a> Actual<'a> {
-    pub fn new(
-        stream: Stream<'a>,
-        name: Option<String>,
-        simd: SimdLevel,
-        compare: Compare,
-    ) -> Self {
-        let (pool, counter) = (Pool::default(), LineCounter::starting_at(1));
-        Self {
-            stream,
+impl<'a> ActualOutput<'a> {
+    /// Opens `output`. It fails on an archive, which is neither a right answer nor a wrong one.
+    pub fn open(output: Input<'a>, simd: SimdLevel, compare: Compare) -> Result<Self, Error> {
+        let name = output.name.clone();
+        let may_be_packed = output.may_be_packed;
+        let mut actual = Self {
+            stream: output.into_stream()?,
             name,
             simd,
             compare,
-            pool,
-            read: 0,
+            pool: Pool::default(),
+            bytes_read: 0,
             buffer: Vec::new(),
             start: 0,
             end: 0,
-            counter,
+            counter: LineCounter::starting_at(1),
             line: ActualLine::default(),
-            is_line_unread: false,
+            is_line_put_back: false,
+        };
+        if may_be_packed && let Some(error) = foreign_file(actual.peek(SIGNATURE_LEN)?) {
+            return Err(actual.name_error(error));
         }
+        Ok(actual)
     }
 
-    /// The unread bytes: at least `len`, unless the output ends first.
-    fn peek(&mut self, len: usize) -> Result<&[u8], Error> {
-        if self.end - self.start < len {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-            let wanted = len.max(READ);
-            if self.buffer.len() < wanted {
-                self.buffer.resize(wanted, 0);
-            }
-            while self.end < len {
-                let read = self.stream.read(&mut self.buffer[self.end..wanted]);
-                match read.map_err(|error| error.in_file(self.name.as_deref()))? {
-                    0 => break,
-                    count => (self.end, self.read) = (self.end + count, self.read + count as u64),
-                }
-            }
-        }
-        Ok(&self.buffer[self.start..self.end])
-    }
-
-    /// An archive is no answer, right or wrong.
-    pub fn refuse_archive(&mut self) -> Result<(), Error> {
-        let error = foreign_file(self.peek(SIGNATURE_LEN)?);
-        error.map_or(Ok(()), |error| Err(error.in_file(self.name.as_deref())))
+    pub fn is_utf16(&self) -> bool {
+        self.stream.is_utf16
     }
 
     /// Fails if what has been read so far came from a damaged gzip member or zstd frame.
     pub fn verify(&mut self) -> Result<(), Error> {
-        self.stream.verify(self.read).map_err(|error| error.in_file(self.name.as_deref()))
+        self.stream.verify(self.bytes_read).map_err(|error| self.name_error(error))
     }
 
-    /// Takes a CR for a space if only spaces follow it on its line, as a judge does that cuts lines
-    /// at LF alone. The current line must have ended with that CR.
-    pub fn join_rest_of_line(&mut self) -> Result<(), Error> {
-        let rest = self.peek(READ)?;
-        let spaces = rest.iter().take_while(|&byte| is_space(byte) || *byte == b'\r').count();
-        if let None | Some(b'\n') = rest.get(spaces) {
-            self.start += rest.len().min(spaces + 1);
-            self.line.has_line_feed = true;
-        }
-        Ok(())
-    }
-
+    /// Passes over a byte-order mark, and returns whether there was one.
     pub fn skip_bom(&mut self) -> Result<bool, Error> {
         let has_bom = self.peek(BOM.len())?.starts_with(BOM);
-        self.start += if has_bom { BOM.len() } else { 0 };
+        if has_bom {
+            self.start += BOM.len();
+        }
         Ok(has_bom)
     }
 
-    /// Passes over the `lines` lines of `expected` if just those come next, or with `allow_crs` if
-    /// they come with CR LF.
-    pub fn skip(&mut self, expected: &[u8], lines: usize, allow_crs: bool) -> Result<bool, Error> {
-        let (simd, mut plain, with_crs) = (self.simd, self.pool.take(), expected.len() + lines);
-        let len = if self.is_line_unread {
+    /// Passes over `expected`, which has `lines` lines, if just that comes next. Returns whether it
+    /// did.
+    ///
+    /// This is the fast path, and the only one that a right output takes. It compares the block a
+    /// vector at a time, and never looks for the ends of its lines.
+    pub fn skip_block(
+        &mut self,
+        expected: &[u8],
+        lines: usize,
+        line_ends: BlockLineEnds,
+    ) -> Result<bool, Error> {
+        if self.is_line_put_back {
             return Ok(false);
-        } else if allow_crs
-            && let Some(text) = self.peek(with_crs)?.get(..with_crs)
-            && drop_crs(simd, text, &mut plain).is_some()
-            && are_equal(simd, &plain, expected)
-        {
-            with_crs
-        } else if let Some(text) = self.peek(expected.len())?.get(..expected.len())
-            && are_equal(simd, text, expected)
-        {
-            expected.len()
+        }
+        let len_with_crs = expected.len() + lines;
+        let allows_crs = line_ends == BlockLineEnds::LfOrCrLf;
+        if allows_crs && self.comes_next_with_crs(expected, len_with_crs)? {
+            self.start += len_with_crs;
+        } else if self.comes_next(expected)? {
+            self.start += expected.len();
         } else {
             return Ok(false);
-        };
-        self.start += len;
+        }
+
         if lines > 0 {
             self.counter.skip(lines as u64);
             self.line.text.clear();
@@ -176,41 +124,123 @@ impl<'a> Actual<'a> {
         Ok(true)
     }
 
-    /// Reads the next line, where one of `expected_len` is due. False at the end of the output.
-    pub fn advance(&mut self, expected_len: usize) -> Result<bool, Error> {
-        if std::mem::take(&mut self.is_line_unread) {
+    fn comes_next(&mut self, expected: &[u8]) -> Result<bool, Error> {
+        let simd = self.simd;
+        let Some(text) = self.peek(expected.len())?.get(..expected.len()) else { return Ok(false) };
+        Ok(are_equal(simd, text, expected))
+    }
+
+    /// Whether the next `len` bytes are `expected`, once their CRs are dropped.
+    fn comes_next_with_crs(&mut self, expected: &[u8], len: usize) -> Result<bool, Error> {
+        let simd = self.simd;
+        let mut without_crs = self.pool.take();
+        let Some(text) = self.peek(len)?.get(..len) else { return Ok(false) };
+        let has_dropped_crs = drop_crs(simd, text, &mut without_crs).is_some();
+        Ok(has_dropped_crs && are_equal(simd, &without_crs, expected))
+    }
+
+    /// Makes the next line the current one, where the answer has a line of `expected_len` bytes.
+    /// Returns false at the end of the output.
+    pub fn read_line(&mut self, expected_len: usize) -> Result<bool, Error> {
+        if self.is_line_put_back {
+            self.is_line_put_back = false;
             return Ok(true);
         }
-        let longest = expected_len + SLACK;
+        let max_len = expected_len + MAX_EXCESS;
         let mut wanted = 1;
         loop {
-            let has_ended = self.peek(wanted)?.len() < wanted;
-            let (unread, mut counter) = (&self.buffer[self.start..self.end], self.counter);
+            let can_read_more = self.peek(wanted)?.len() >= wanted;
+            let unread = &self.buffer[self.start..self.end];
+            // The cut is tried on copies, since it is repeated if more has to be read.
+            let mut counter = self.counter;
             let mut rest = unread;
-            let line = counter.cut(&mut rest);
-            // A line end is up to three bytes long, so two more must have come after its first.
-            if !has_ended && line.map_or(unread.len() <= longest, |_| rest.len() < 2) {
-                wanted = if line.is_some() {
-                    unread.len() + 1
-                } else {
-                    (2 * unread.len()).min(longest + 1)
-                };
-                continue;
-            }
-            let text = line.map_or(rest, |line| line.text);
-            let starts_with_cr = rest.starts_with(b"\r");
-            let line_feed = counter.take_line_feed(&mut rest);
-            self.line.has_two_crs = line_feed && starts_with_cr;
-            self.line.text.clear();
-            self.line.text.extend_from_slice(&text[..text.len().min(longest + 1)]);
-            self.compare.replace_other_spaces(&mut self.line.text);
+            let (text, end) = match counter.cut(&mut rest) {
+                Some(_) if can_read_more && rest.len() < MAX_LINE_END_REST => {
+                    wanted = unread.len() + 1;
+                    continue;
+                }
+                None if can_read_more && unread.len() <= max_len => {
+                    wanted = (2 * unread.len()).min(max_len + 1);
+                    continue;
+                }
+                Some(line) => (line.text, line.end),
+                None => (std::mem::take(&mut rest), LineEnd::None),
+            };
+            let has_second_cr = rest.starts_with(b"\r");
+            let has_line_feed = counter.take_line_feed(&mut rest);
+
+            set_text(&mut self.line, text, max_len, self.compare);
             self.line.number = self.counter.next;
-            (self.line.end, self.line.has_line_feed) =
-                (line.map_or(LineEnd::None, |line| line.end), line_feed);
-            self.line.is_overlong = text.len() > longest;
-            (self.start, self.counter) =
-                (if line.is_some() { self.end - rest.len() } else { self.end }, counter);
-            return Ok(line.is_some() || !text.is_empty());
+            self.line.end = end;
+            self.line.has_line_feed = has_line_feed;
+            self.line.has_two_crs = has_line_feed && has_second_cr;
+            self.start = self.end - rest.len();
+            self.counter = counter;
+            return Ok(end != LineEnd::None || !text.is_empty());
         }
     }
+
+    /// Makes the next [`ActualOutput::read_line`] give the current line again.
+    pub fn put_line_back(&mut self) {
+        self.is_line_put_back = true;
+    }
+
+    /// Extends the current line, which must have ended with a lone CR, to the next LF if only
+    /// spaces and CRs come before that. A judge that cuts lines at LF alone sees all of those as
+    /// spaces.
+    pub fn join_rest_of_line(&mut self) -> Result<(), Error> {
+        let unread = self.peek(MIN_BUFFER)?;
+        let spaces = unread.iter().take_while(|&byte| is_space(byte) || *byte == b'\r').count();
+        let joined_len = match unread.get(spaces) {
+            Some(b'\n') => spaces + 1,
+            None => spaces,
+            Some(_) => return Ok(()),
+        };
+        self.start += joined_len;
+        self.line.has_line_feed = true;
+        Ok(())
+    }
+
+    /// The unread bytes. There are at least `len` of them, unless the output ends first.
+    fn peek(&mut self, len: usize) -> Result<&[u8], Error> {
+        if self.end - self.start < len {
+            self.refill(len)?;
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+
+    /// Moves the unread bytes to the front of the buffer, and reads until there are `len` of them
+    /// or the output ends.
+    fn refill(&mut self, len: usize) -> Result<(), Error> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        self.end -= self.start;
+        self.start = 0;
+
+        let capacity = len.max(MIN_BUFFER);
+        if self.buffer.len() < capacity {
+            self.buffer.resize(capacity, 0);
+        }
+        while self.end < len {
+            let room = &mut self.buffer[self.end..capacity];
+            let count = self.stream.read(room).map_err(|error| self.name_error(error))?;
+            if count == 0 {
+                break;
+            }
+            self.end += count;
+            self.bytes_read += count as u64;
+        }
+        Ok(())
+    }
+
+    fn name_error(&self, error: Error) -> Error {
+        error.in_file(self.name.as_deref())
+    }
+}
+
+/// Copies `text` into `line` as `compare` sees it, but only up to one byte past `max_len`.
+fn set_text(line: &mut ActualLine, text: &[u8], max_len: usize, compare: Compare) {
+    line.is_overlong = text.len() > max_len;
+    line.text.clear();
+    line.text.extend_from_slice(&text[..text.len().min(max_len + 1)]);
+    compare.replace_other_spaces(&mut line.text);
 }

@@ -1,15 +1,21 @@
 //! Judging an output against the right answer to its input, both as streams.
+//!
+//! The input is solved in parallel. The [`comparison`] takes the answer to each batch in order, and
+//! reads as much of the [`actual`] output. Where a line differs, [`diagnose`] works out the
+//! [`fault`], and [`picture`] draws it for the [`verdict`].
 
 mod actual;
 mod comparison;
 mod diagnose;
+mod fault;
+mod line;
 mod picture;
 mod verdict;
 mod whitespace;
 
-use self::actual::Actual;
+use self::actual::ActualOutput;
 use self::comparison::Comparison;
-use crate::engine::{Engine, Joiner, Workspace};
+use crate::engine::{Answer, Engine, Joiner, Workspace};
 use crate::model::error::Error;
 use crate::model::field::MAX_LINE;
 use crate::pipeline::buffer::Pool;
@@ -20,7 +26,7 @@ pub(crate) use verdict::{Reporting, WrongFields};
 pub use whitespace::Compare;
 pub(crate) use whitespace::Whitespace;
 
-/// [`check_with`] the packed engine.
+/// Judges `output` with the packed engine, and reports its first fault.
 pub(crate) fn check(
     input: Input,
     output: Input,
@@ -30,7 +36,9 @@ pub(crate) fn check(
     check_with(Engine::Packed, input, output, options, compare, Reporting::FirstFault)
 }
 
-/// `input` is read to its end whatever the verdict, since there is none on a malformed input.
+/// Judges `output` against the answer that `engine` gives to `input`.
+///
+/// `input` is read to its end even after a fault, because a malformed input has no verdict.
 pub(crate) fn check_with(
     engine: Engine,
     input: Input,
@@ -39,39 +47,53 @@ pub(crate) fn check_with(
     compare: Compare,
     reporting: Reporting,
 ) -> Result<Verdict, Error> {
-    let mut options = ReadOptions { read_to_end: true, ..options.clone() };
-    if options.format.or(input.format).is_some_and(|format| format.description().answer.is_one_line)
-    {
-        // Lines are compared whole.
-        options.tuning.hold = MAX_LINE;
-    }
-    let reader = Reader::open(input, &options)?;
-    let (name, may_be_packed, simd) = (output.name.clone(), output.may_be_packed, reader.simd());
-    let stream = output.into_stream()?;
-    let is_utf16 = stream.is_utf16;
-    let mut actual = Actual::new(stream, name, simd, compare);
-    if may_be_packed {
-        actual.refuse_archive()?;
-    }
-    let mut comparison =
-        Comparison::new(actual, is_utf16, reader.format().description(), compare, reporting)?;
-    let (pool, mut joiner) = (Pool::default(), Joiner::default());
-    let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+    let reader = open_input(input, options)?;
+    let format = reader.format().description();
+    let simd = reader.simd();
+    let actual = ActualOutput::open(output, simd, compare)?;
+    let mut comparison = Comparison::new(actual, format, compare, reporting)?;
+
+    let pool = Pool::default();
+    let mut joiner = Joiner::default();
     reader.run_while(
         Delivery::Rows,
-        |space: &mut Workspace, batch| {
-            let answer = engine.answer(batch, simd, space, &pool);
-            (count_lines(answer.text()), answer.text().len(), answer)
-        },
-        |batch, (lines, len, answer)| {
+        |space: &mut Workspace, batch| CountedAnswer::new(engine.answer(batch, simd, space, &pool)),
+        |batch, CountedAnswer { answer, lines }| {
+            let len_before = answer.text().len();
+            let text = joiner.join(answer);
             // Joining may add the line of a `detector` field that came in bands.
-            let answer = joiner.join(answer);
-            comparison.batch(
-                batch,
-                &answer,
-                if answer.len() == len { lines } else { count_lines(&answer) },
-            )
+            let lines = if text.len() == len_before { lines } else { count_lines(&text) };
+            comparison.compare_batch(batch, &text, lines)
         },
     )?;
     comparison.finish()
+}
+
+fn open_input<'a>(input: Input<'a>, options: &ReadOptions) -> Result<Reader<'a>, Error> {
+    let mut options = ReadOptions { read_to_end: true, ..options.clone() };
+    if let Some(format) = options.format.or(input.format)
+        && format.description().answer.is_one_line
+    {
+        // Lines are compared whole, so such a field must not be cut into bands if that can be
+        // helped.
+        options.tuning.hold = MAX_LINE;
+    }
+    Reader::open(input, &options)
+}
+
+/// An answer whose lines have been counted by a worker, to keep that off the serial stage.
+struct CountedAnswer {
+    answer: Answer,
+    lines: usize,
+}
+
+impl CountedAnswer {
+    fn new(answer: Answer) -> Self {
+        let lines = count_lines(answer.text());
+        Self { answer, lines }
+    }
+}
+
+fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }

@@ -1,4 +1,4 @@
-//! The ways in which only the whitespace of an output can be wrong, and who forgives which.
+//! The ways in which only the whitespace of an output can be wrong, and which judge forgives which.
 
 use std::str::FromStr;
 
@@ -7,8 +7,10 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use crate::model::error::Error;
 use crate::model::names::parse_name;
 
-/// How an output is compared with the right answer. The rules differ only in the whitespace that
-/// they forgive. Those named after a judge follow its default comparison.
+/// How an output is compared with the right answer.
+///
+/// The rules differ only in the whitespace that they forgive. A rule that is named after a judge
+/// follows that judge's default comparison.
 #[derive(
     Clone,
     Copy,
@@ -26,12 +28,13 @@ use crate::model::names::parse_name;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Compare {
-    /// Byte for byte.
+    /// Forgives nothing: every byte must match.
     #[default]
     Exact,
-    /// Forgives a byte-order mark, UTF-16, CR, spaces at line ends, and blank lines or a missing LF at the end.
+    /// Forgives a byte-order mark, UTF-16, CR, spaces at line ends, and blank lines or a missing LF
+    /// at the end.
     Trailing,
-    /// Also forgives blank lines anywhere, and leading spaces.
+    /// Forgives all that `Trailing` does, and also leading spaces and blank lines anywhere.
     Lines,
     /// Hydro's rule.
     Hydro,
@@ -51,7 +54,7 @@ pub enum Compare {
     Uoj,
 }
 
-/// A difference in whitespace only.
+/// A way in which an output differs from the answer only in its whitespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Whitespace {
     #[error("the output starts with a byte-order mark")]
@@ -64,9 +67,10 @@ pub(crate) enum Whitespace {
     LoneCr,
     #[error("the line ends with two carriage returns")]
     TwoCrs,
+    /// This matters only to a judge that passes over empty lines, but not over lines of spaces.
     #[error("an empty line and a line of spaces are mixed up")]
     LineOfSpaces,
-    /// Unless it is forgiven, this is a wrong answer.
+    /// Unless it is forgiven, this is a wrong answer, and not a presentation error.
     #[error("the line ends with a control character")]
     ControlByte,
     #[error("the line ends with spaces")]
@@ -87,61 +91,96 @@ pub(crate) enum Whitespace {
     ExtraBlank,
     #[error("the blank line before it is missing")]
     MissingBlank,
-    /// Unless it is forgiven, this is a wrong answer.
+    /// Unless it is forgiven, this is a wrong answer, and not a presentation error.
     #[error("the spaces within the line differ")]
     InnerSpace,
 }
 
+const VERTICAL_TAB: u8 = 0x0b;
+const FORM_FEED: u8 = 0x0c;
+
 impl Compare {
+    /// Whether this rule accepts `fault` anywhere in the output.
     pub(crate) fn forgives(self, fault: Whitespace) -> bool {
-        use Compare::*;
-        use Whitespace::*;
+        use Compare::{Cms, Dmoj, Exact, Hydro, Lines, Qduoj, Trailing, Uoj, Zerojudge};
+
         match fault {
-            Bom | Utf16 => matches!(self, Trailing | Lines),
-            LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
-            CrLf | TrailingSpace | MissingTrailingSpace => !matches!(self, Exact | Qduoj),
-            TwoCrs => !matches!(self, Exact | Qduoj | Uoj),
-            NoFinalLineFeed | BlankAtEnd | MissingBlankAtEnd => self != Exact,
-            SpacesAtEnd => !matches!(self, Exact | Hydro | Zerojudge),
-            LineOfSpaces => self != Zerojudge,
-            ControlByte => self == Zerojudge,
-            LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms | Uoj),
-            ExtraBlank | MissingBlank => matches!(self, Lines | Dmoj | Zerojudge),
-            InnerSpace => matches!(self, Dmoj | Cms | Uoj),
+            Whitespace::Bom | Whitespace::Utf16 => matches!(self, Trailing | Lines),
+            Whitespace::LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
+            Whitespace::CrLf | Whitespace::TrailingSpace | Whitespace::MissingTrailingSpace => {
+                !matches!(self, Exact | Qduoj)
+            }
+            Whitespace::TwoCrs => !matches!(self, Exact | Qduoj | Uoj),
+            Whitespace::NoFinalLineFeed
+            | Whitespace::BlankAtEnd
+            | Whitespace::MissingBlankAtEnd => self != Exact,
+            Whitespace::SpacesAtEnd => !matches!(self, Exact | Hydro | Zerojudge),
+            Whitespace::LineOfSpaces => self != Zerojudge,
+            Whitespace::ControlByte => self == Zerojudge,
+            Whitespace::LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms | Uoj),
+            Whitespace::ExtraBlank | Whitespace::MissingBlank => {
+                matches!(self, Lines | Dmoj | Zerojudge)
+            }
+            Whitespace::InnerSpace => matches!(self, Dmoj | Cms | Uoj),
         }
     }
 
-    /// Whether a CR ends a line only together with an LF, and is otherwise a space.
+    /// Whether this rule accepts `fault` if nothing but whitespace follows it.
+    pub(crate) fn forgives_at_end(self, fault: Whitespace) -> bool {
+        let trims_end_of_output = matches!(self, Self::Qduoj | Self::Hustoj | Self::Uoj);
+        let is_at_end_of_line = matches!(
+            fault,
+            Whitespace::CrLf
+                | Whitespace::TwoCrs
+                | Whitespace::LoneCr
+                | Whitespace::TrailingSpace
+                | Whitespace::MissingTrailingSpace
+        );
+        self.forgives(fault) || (trims_end_of_output && is_at_end_of_line)
+    }
+
+    /// Whether this rule passes over empty lines in both the answer and the output, but not over
+    /// lines of spaces. ZeroJudge does that.
+    pub(super) fn skips_empty_lines(self) -> bool {
+        !self.forgives(Whitespace::LineOfSpaces)
+    }
+
+    /// Whether a CR ends a line only together with an LF, and otherwise counts as a space.
     pub(super) fn takes_cr_for_space(self) -> bool {
         matches!(self, Self::Cms | Self::Hydro)
     }
 
-    /// Replaces by spaces the other bytes of `line` that this judge takes for whitespace.
+    /// Turns into spaces all the other bytes of `line` that this judge takes for whitespace.
     pub(super) fn replace_other_spaces(self, line: &mut [u8]) {
-        let is_c_space = |byte: &&mut u8| matches!(**byte, b' ' | b'\t' | 0x0b | 0x0c);
-        let replace = |byte: &mut u8| *byte = b' ';
         match self {
-            // Java's `trim` takes every byte up to 32 off both ends.
             Self::Zerojudge => {
-                line.iter_mut().take_while(|byte| **byte <= b' ').for_each(replace);
-                line.iter_mut().rev().take_while(|byte| **byte <= b' ').for_each(replace);
+                replace_with_spaces(line.iter_mut().take_while(|byte| is_java_space(**byte)));
+                replace_with_spaces(line.iter_mut().rev().take_while(|byte| is_java_space(**byte)));
             }
             Self::Cms | Self::Dmoj | Self::Uoj => {
-                line.iter_mut().filter(is_c_space).for_each(replace)
+                replace_with_spaces(line.iter_mut().filter(|byte| is_c_space(**byte)));
             }
             Self::Qduoj | Self::Hustoj => {
-                line.iter_mut().rev().take_while(is_c_space).for_each(replace)
+                replace_with_spaces(line.iter_mut().rev().take_while(|byte| is_c_space(**byte)));
             }
             Self::Exact | Self::Trailing | Self::Lines | Self::Hydro | Self::Luogu => {}
         }
     }
+}
 
-    /// Whether it forgives `fault` where nothing but whitespace follows.
-    pub(crate) fn forgives_at_end(self, fault: Whitespace) -> bool {
-        use Whitespace::*;
-        self.forgives(fault)
-            || (matches!(self, Self::Qduoj | Self::Hustoj | Self::Uoj)
-                && matches!(fault, CrLf | TwoCrs | LoneCr | TrailingSpace | MissingTrailingSpace))
+/// Whether Java's `trim` takes `byte` off the ends of a line.
+fn is_java_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+/// Whether C's `isspace` is true for `byte`, which comes from within a line.
+fn is_c_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | VERTICAL_TAB | FORM_FEED)
+}
+
+fn replace_with_spaces<'a>(bytes: impl Iterator<Item = &'a mut u8>) {
+    for byte in bytes {
+        *byte = b' ';
     }
 }
 
