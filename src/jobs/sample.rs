@@ -1,4 +1,7 @@
-//! Drawing some fields evenly from a stream of unknown length: reservoir sampling.
+//! Drawing some fields uniformly from a stream of unknown length, by reservoir sampling.
+//!
+//! The first fields fill the reservoir. Each later one draws a slot from as many as there have been
+//! fields so far. If the reservoir has that slot, the field replaces the one in it.
 
 use super::generate::Random;
 
@@ -9,50 +12,75 @@ pub(crate) struct Sample {
     pub seed: u64,
 }
 
+/// Holds a uniform sample of the fields that it has been given.
 pub(super) struct Reservoir {
-    wanted: u64,
+    capacity: u64,
     random: Random,
-    /// The fields that have ended.
-    seen: u64,
-    /// The number and text of each field that is kept for now.
-    kept: Vec<(u64, Vec<u8>)>,
-    is_within_field: bool,
-    /// Where in `kept` the current field goes, if it is kept.
-    slot: Option<usize>,
+    kept: Vec<KeptField>,
+    /// The number of fields that have ended, which is also the index of the current one.
+    fields_seen: u64,
+    /// What happens to the current field. It is `None` between fields.
+    current: Option<Destination>,
+}
+
+struct KeptField {
+    /// Its place in the stream.
+    index: u64,
+    text: Vec<u8>,
+}
+
+/// Where the text of a field goes.
+#[derive(Clone, Copy)]
+enum Destination {
+    Slot(usize),
+    Dropped,
 }
 
 impl Reservoir {
-    pub fn new(Sample { fields, seed }: Sample) -> Self {
+    pub fn new(sample: Sample) -> Self {
         Self {
-            wanted: fields,
-            random: Random::new(seed),
-            seen: 0,
+            capacity: sample.fields,
+            random: Random::new(sample.seed),
             kept: Vec::new(),
-            is_within_field: false,
-            slot: None,
+            fields_seen: 0,
+            current: None,
         }
     }
 
-    /// Takes some text of one field.
-    pub fn add(&mut self, text: &[u8], ends_field: bool) {
-        if !self.is_within_field {
-            let slot = if self.seen < self.wanted {
-                self.kept.push(Default::default());
-                self.kept.len() - 1
-            } else {
-                self.random.between(0, self.seen as usize)
-            };
-            self.slot =
-                self.kept.get_mut(slot).map(|kept| *kept = (self.seen, Vec::new())).map(|()| slot);
+    /// Takes some text of the current field, or begins a field with it.
+    pub fn push(&mut self, text: &[u8]) {
+        if self.current.is_none() {
+            self.current = Some(self.begin_field());
         }
-        self.slot.inspect(|&slot| self.kept[slot].1.extend_from_slice(text));
-        (self.is_within_field, self.seen) = (!ends_field, self.seen + u64::from(ends_field));
+        if let Some(Destination::Slot(slot)) = self.current {
+            self.kept[slot].text.extend_from_slice(text);
+        }
     }
 
-    /// The text of each field that is kept, in the order in which they came.
+    pub fn end_field(&mut self) {
+        self.current = None;
+        self.fields_seen += 1;
+    }
+
+    /// The text of each field that is kept, in the order of the stream.
     pub fn finish(mut self) -> Vec<Vec<u8>> {
-        self.kept.sort_unstable_by_key(|&(number, _)| number);
-        self.kept.into_iter().map(|(_, text)| text).collect()
+        self.kept.sort_unstable_by_key(|field| field.index);
+        self.kept.into_iter().map(|field| field.text).collect()
+    }
+
+    /// Decides whether to keep the next field, and if so makes a slot empty for it.
+    fn begin_field(&mut self) -> Destination {
+        let field = KeptField { index: self.fields_seen, text: Vec::new() };
+        if self.fields_seen < self.capacity {
+            self.kept.push(field);
+            return Destination::Slot(self.kept.len() - 1);
+        }
+        let slot = self.random.between(0, self.fields_seen as usize);
+        if slot >= self.kept.len() {
+            return Destination::Dropped;
+        }
+        self.kept[slot] = field;
+        Destination::Slot(slot)
     }
 }
 
@@ -60,20 +88,31 @@ impl Reservoir {
 mod tests {
     use super::*;
 
+    /// Samples three of ten fields. Each field is its own index twice, and comes in two parts.
+    fn three_of_ten(seed: u64) -> Vec<Vec<u8>> {
+        let mut reservoir = Reservoir::new(Sample { fields: 3, seed });
+        for index in 0..10 {
+            reservoir.push(&[index]);
+            reservoir.push(&[index]);
+            reservoir.end_field();
+        }
+        reservoir.finish()
+    }
+
     #[test]
     fn every_field_is_about_as_likely_to_be_kept() {
-        let mut times = [0; 10];
+        let mut times_kept = [0; 10];
         for seed in 0..3000 {
-            let mut reservoir = Reservoir::new(Sample { fields: 3, seed });
-            (0..20).for_each(|half| reservoir.add(&[half / 2], half % 2 == 1));
-            let kept = reservoir.finish();
-            assert!(
-                kept.len() == 3
-                    && kept.is_sorted()
-                    && kept.iter().all(|text| text[..] == [text[0]; 2])
-            );
-            kept.iter().for_each(|text| times[usize::from(text[0])] += 1);
+            let kept = three_of_ten(seed);
+            assert_eq!(kept.len(), 3);
+            assert!(kept.is_sorted());
+            for text in kept {
+                let index = text[0];
+                assert_eq!(text, [index, index]);
+                times_kept[usize::from(index)] += 1;
+            }
         }
-        assert!(times.iter().all(|times| (800..1000).contains(times)), "{times:?}");
+        // The expected number is 900.
+        assert!(times_kept.iter().all(|times| (800..1000).contains(times)), "{times_kept:?}");
     }
 }

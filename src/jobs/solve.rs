@@ -1,9 +1,12 @@
 //! The main job: read, answer, write.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::field_range::require_wanted_fields;
+use super::leading_blank::LeadingBlank;
+use super::text_writer::TextWriter;
 use crate::engine::{Engine, Joiner, Workspace};
 use crate::model::batch::Batch;
 use crate::model::bounds::Bounds;
@@ -15,13 +18,11 @@ use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader, Strictness};
 
-/// Short answers are gathered up to this size. Longer ones are written as they are.
-const WRITE_BUFFER: usize = 32 << 10;
-
 /// Answers every field of an input, in order, in bounded memory.
 ///
-/// Input may have any line ends, separators and blank lines, and may be UTF-16, gzip or zstd. On
-/// malformed input the answers to all fields before the fault are written, and then it is returned.
+/// The input may have any line ends, separators and blank lines, and may be UTF-16, gzip or zstd.
+/// If it is malformed, the answers to all the fields before the fault are written, and then the
+/// fault is returned as an error.
 ///
 /// ```
 /// use fieldsweep::{Format, Solver};
@@ -40,36 +41,37 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver that detects the format, and uses the packed engine on every core.
+    /// Creates a solver that detects the format, and uses the packed engine on every core.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Names the format. `None` detects it from the first cell that is not a mine.
+    /// Sets the format of the input. With `None`, the default, it is detected from the first cell
+    /// that is not a mine.
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
         self.options.format = format.into();
         self
     }
 
-    /// Chooses the engine.
+    /// Chooses the engine. The default is [`Engine::Packed`].
     pub fn engine(mut self, engine: Engine) -> Self {
         self.engine = engine;
         self
     }
 
-    /// Uses up to this many threads, the caller's included. 0 is one per core.
+    /// Uses up to this many threads, including the caller's. The default, 0, means one per core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.threads = threads;
         self
     }
 
-    /// Makes every warning an error.
+    /// If `strict` is true, every warning becomes an error.
     pub fn strict(mut self, strict: bool) -> Self {
         self.options.strictness = if strict { Strictness::Strict } else { Strictness::Lenient };
         self
     }
 
-    /// Receives each warning, in input order, on any thread.
+    /// Calls `callback` with each warning, in input order, on any thread.
     ///
     /// ```
     /// let (sender, warnings) = std::sync::mpsc::channel();
@@ -85,7 +87,8 @@ impl Solver {
         self
     }
 
-    /// Receives progress after each batch, on any thread. Breaking cancels the job.
+    /// Calls `callback` with the progress after each batch, on any thread. It can cancel the job by
+    /// returning [`ControlFlow::Break`].
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -109,7 +112,8 @@ impl Solver {
         self
     }
 
-    /// Keeps only the fields with these numbers, and reads no further. `None` keeps every field.
+    /// Keeps only the fields with these numbers, and stops reading after the last of them. `None`
+    /// keeps every field.
     pub(crate) fn only_fields(mut self, fields: Option<FieldList>) -> Self {
         self.options.fields = fields;
         self
@@ -121,24 +125,24 @@ impl Solver {
         self
     }
 
-    /// Refuses input that is outside these bounds, in place of the format's own limits.
+    /// Refuses input that is outside these bounds. They replace the format's own limits.
     pub(crate) fn bounds(mut self, bounds: Bounds) -> Self {
         self.options.bounds = bounds;
         self
     }
 
-    /// Solves text in memory.
+    /// Solves text that is in memory, and writes the answers to `output`.
     ///
     /// # Errors
     ///
-    /// Fails at the first fault in the input, which the error locates, or if writing fails.
+    /// Fails at the first fault in the input, or if writing fails. The error says where a fault is.
     pub fn solve_slice(&self, input: &[u8], output: impl Write + Send) -> Result<Summary, Error> {
         self.solve(Input::slice(input), output)
     }
 
-    /// Solves any [`Input`].
+    /// Solves any [`Input`], and writes the answers to `output`.
     ///
-    /// All threads read a file at once, and errors name it.
+    /// A file is read by all threads at once, and any error names the file.
     ///
     /// ```
     /// use fieldsweep::{Input, Solver};
@@ -149,9 +153,10 @@ impl Solver {
     /// # Ok::<(), fieldsweep::Error>(())
     /// ```
     ///
-    /// From a stream, each field is answered, and `output` flushed, as soon as it is complete. A read
-    /// that fills its buffer is taken as a sign that more has arrived, and lets the reader run ahead
-    /// of the other threads. After a shorter one, nothing is read until all is answered.
+    /// A stream is answered as it arrives: as soon as a field is complete, its answer is written
+    /// and `output` is flushed. If a read fills its whole buffer, the solver assumes that more
+    /// input is ready, and reads ahead while other threads answer. After a shorter read, it answers
+    /// all that it has before it reads again.
     ///
     /// ```
     /// use fieldsweep::{Input, Solver};
@@ -164,91 +169,84 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// Fails at the first fault in the input, which the error locates, or if reading or writing fails.
+    /// Fails at the first fault in the input, or if reading or writing fails. The error says where
+    /// a fault is.
     pub fn solve(&self, input: Input, mut output: impl Write + Send) -> Result<Summary, Error> {
-        self.write_answers(Reader::open(input, &self.options)?, &mut output)
+        let reader = Reader::open(input, &self.options)?;
+        self.solve_opened(reader, &mut output)
     }
 
-    fn write_answers(
+    /// The part of solving that does not depend on the writer's type, and so is compiled only once.
+    fn solve_opened(
         &self,
         reader: Reader,
         output: &mut (dyn Write + Send),
     ) -> Result<Summary, Error> {
-        let mut output = TextWriter { is_eager: reader.can_stall(), ..TextWriter::new(output) };
-        // Tiles keep the answer to a very wide row in the cache. The naive engine takes whole rows.
-        let delivery = if self.engine == Engine::Packed { Delivery::Tiles } else { Delivery::Rows };
-        let (range, mut fields, mut cells) = (self.options.fields.as_ref(), 0, 0);
-        // The first answer of a range needs no blank line above it.
-        let is_between = reader.format().description().answer.blank == Blank::Between;
-        let mut drops_blank = is_between
-            && range.is_some_and(|range| range.first() > 1)
-            && self.options.fields_before == 0;
-        let outcome = self.answer(reader, delivery, &mut |batch, text| {
-            for piece in batch.pieces().take_while(|_| range.is_some()) {
-                (fields, cells) = (
-                    fields + u64::from(piece.extent.ends_field()),
-                    cells + piece.extent.own_cells(),
-                );
-            }
-            output
-                .write_all(
-                    &text[usize::from(!text.is_empty() && std::mem::take(&mut drops_blank))..],
-                )
-                .map_err(Error::write)
-        });
-        let kept = |read: Summary| {
-            super::require_fields(&self.options, read.fields)
-                .map(|()| range.map_or(read, |_| Summary { fields, cells, ..read }))
-        };
-        output.finish(outcome.and_then(kept))
+        let mut output = TextWriter::new(output);
+        output.adapt_to(&reader);
+        let result = self.write_answers(reader, &mut output);
+        output.finish(result)
     }
 
-    /// Hands each batch, with the text of its answer, to `emit` in input order.
-    pub(crate) fn answer(
-        &self,
-        reader: Reader,
-        delivery: Delivery,
-        emit: &mut Emit,
-    ) -> Result<Summary, Error> {
-        let (simd, pool, mut joiner) = (reader.simd(), Pool::default(), Joiner::default());
-        reader.run(
+    fn write_answers(&self, reader: Reader, output: &mut TextWriter) -> Result<Summary, Error> {
+        // Tiles keep the answer to a very wide row in the cache. The naive engine takes whole rows.
+        let delivery = match self.engine {
+            Engine::Packed => Delivery::Tiles,
+            Engine::Naive => Delivery::Rows,
+        };
+        let simd = reader.simd();
+        let pool = Pool::default();
+        let mut joiner = Joiner::default();
+        let mut leading_blank = self.leading_blank(reader.format());
+        let keeps_every_field = self.options.fields.is_none();
+        let mut kept = KeptFields::default();
+
+        let read = reader.run(
             delivery,
             |space: &mut Workspace, batch| self.engine.answer(batch, simd, space, &pool),
-            |batch, answer| emit(batch, &joiner.join(answer)),
-        )
+            |batch, answer| {
+                if !keeps_every_field {
+                    kept.add(batch);
+                }
+                let text = joiner.join(answer);
+                output.write_all(leading_blank.strip(&text)).map_err(Error::write)
+            },
+        )?;
+
+        if keeps_every_field {
+            return Ok(read);
+        }
+        require_wanted_fields(&self.options, read.fields)?;
+        Ok(Summary { fields: kept.fields, cells: kept.cells, ..read })
+    }
+
+    /// Where blank lines stand between answers, an engine writes one above every field but the
+    /// first. If the output starts with a later field, that line is dropped, unless the output
+    /// continues another.
+    fn leading_blank(&self, format: Format) -> LeadingBlank {
+        let has_blanks_between = format.description().answer.blank == Blank::Between;
+        let skips_first_field = self.options.fields.as_ref().is_some_and(|kept| kept.first() > 1);
+        let starts_output = self.options.fields_before == 0;
+        LeadingBlank { is_pending: has_blanks_between && skips_first_field && starts_output }
     }
 }
 
-type Emit<'a> = dyn FnMut(&Batch, &[u8]) -> Result<(), Error> + Send + 'a;
-
-/// Buffers what is written about an input, except while that input may be waited for.
-pub(crate) struct TextWriter<'a> {
-    output: BufWriter<&'a mut (dyn Write + Send)>,
-    /// Whether to flush after each write.
-    pub is_eager: bool,
+/// Counts what is answered when only some fields are kept. The reader's own summary also counts the
+/// fields that it has passed over.
+#[derive(Default)]
+struct KeptFields {
+    fields: u64,
+    cells: u64,
 }
 
-impl<'a> TextWriter<'a> {
-    pub fn new(output: &'a mut (dyn Write + Send)) -> Self {
-        Self { output: BufWriter::with_capacity(WRITE_BUFFER, output), is_eager: false }
-    }
-
-    /// Writes what is buffered, also after a fault in the input.
-    pub fn finish(mut self, outcome: Result<Summary, Error>) -> Result<Summary, Error> {
-        let flushed = self.output.flush().map_err(Error::write);
-        drop(self.output.into_parts());
-        outcome.and_then(|summary| flushed.map(|()| summary))
-    }
-}
-
-impl Write for TextWriter<'_> {
-    fn write(&mut self, text: &[u8]) -> std::io::Result<usize> {
-        self.output.write_all(text)?;
-        if self.is_eager { self.output.flush().map(|()| text.len()) } else { Ok(text.len()) }
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.output.flush()
+impl KeptFields {
+    fn add(&mut self, batch: &Batch) {
+        for piece in batch.pieces() {
+            if piece.extent.ends_field() {
+                self.fields += 1;
+            }
+            self.cells += piece.extent.own_cells();
+        }
     }
 }
 
@@ -262,12 +260,14 @@ mod tests {
     /// A peer that sends `input` at once, and then nothing until it has been answered.
     struct Peer<'a> {
         input: &'a [u8],
+        /// The number of bytes of answer that it has received.
         answered: &'a AtomicUsize,
     }
 
     impl Read for Peer<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            assert!(!self.input.is_empty() || self.answered.load(SeqCst) > 0, "deadlock");
+            let would_wait_for_ever = self.input.is_empty() && self.answered.load(SeqCst) == 0;
+            assert!(!would_wait_for_ever, "deadlock");
             self.input.read(buffer)
         }
     }
@@ -285,11 +285,14 @@ mod tests {
 
     #[test]
     fn a_reader_is_answered_even_when_its_text_just_fills_a_buffer() {
-        for len in (10..=18).flat_map(|power| [(1 << power) - 1, 1 << power]) {
-            let (input, answered) = ("\n".repeat(len - 6) + "1 1\n?\n", AtomicUsize::new(0));
+        const FIELD: &str = "1 1\n?\n";
+        let lens_near_buffer_sizes = (10..=18).flat_map(|power| [(1 << power) - 1, 1 << power]);
+        for len in lens_near_buffer_sizes {
+            let input = "\n".repeat(len - FIELD.len()) + FIELD;
+            let answered = AtomicUsize::new(0);
             let peer = || Peer { input: input.as_bytes(), answered: &answered };
             Solver::new().threads(1).solve(Input::reader(peer()), peer()).unwrap();
-            assert_eq!(answered.into_inner(), 2);
+            assert_eq!(answered.into_inner(), "0\n".len());
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Cutting an input into parts of whole fields, each a valid input of its own.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::rewrite::{FieldSink, Framer, Rewriter, Rewritten};
+use super::rewrite::{FieldSink, FieldText, Framer, Rewriter, RewrittenBatch};
 use super::tidy::tidy;
 use crate::model::error::Error;
 use crate::model::format::Description;
@@ -12,184 +13,283 @@ use crate::output::{Output, Staged};
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
-/// The output size of a plain file this large is estimated, since measuring it would add a third to
-/// the time.
-const LARGE: u64 = 32 << 20;
+/// Minimum size of a plain file whose canonical length is estimated. Measuring it takes a second
+/// reading, which would add a third to the time.
+const MIN_ESTIMATED_FILE: u64 = 32 << 20;
 
+/// Minimum ratio of output to input in an estimate. The ratio so far can be far too low, because a
+/// large field is written long after it starts to be read.
+const MIN_OUTPUT_RATIO: f64 = 0.05;
+
+/// Where to cut an input.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Division {
+    /// Into this many parts of about the same size, if there are enough fields.
     Parts(u64),
-    /// Each part ends with the first field that reaches this size.
+    /// After each field that brings its part to at least this many bytes.
     Bytes(u64),
 }
 
+/// The fields that one part holds.
 pub(crate) struct Part {
+    /// The number of its first field in the input, from 1.
     pub first_field: u64,
     pub fields: u64,
 }
 
-/// For [`Division::Parts`], `input` must be a file or a slice. `create` makes the output for a part's
-/// number, from 1. The parts are put in place together, or not at all.
+/// Opens the output for a part, given its number from 1.
+type CreatePart<'a> = dyn FnMut(u64) -> Result<Output, Error> + Send + 'a;
+
+/// Cuts `input` into parts, which are put in place together or not at all.
+///
+/// For [`Division::Parts`], `input` must be a file or a slice, since it may be read twice.
 pub(crate) fn split(
     input: Input,
     options: &ReadOptions,
     division: Division,
-    create: &mut (dyn FnMut(u64) -> Result<Output, Error> + Send),
+    create: &mut CreatePart,
 ) -> Result<Vec<Part>, Error> {
-    let (done, outer) = (Arc::new(AtomicU64::new(0)), options.observer.clone());
-    let watched = Arc::clone(&done);
+    let bytes_read = Arc::new(AtomicU64::new(0));
+    let observer = record_progress(&options.observer, Arc::clone(&bytes_read));
+    let options = ReadOptions { join: true, observer, ..options.clone() };
+    let stored_len = input.stored_len();
+    let second_reading = input.reopen();
+    let reader = Reader::open(input, &options)?;
+
+    let goal = match division {
+        Division::Bytes(bytes) => Goal::PartSize(bytes),
+        Division::Parts(parts) => {
+            let total = match stored_len {
+                Some(len) if len >= MIN_ESTIMATED_FILE && reader.is_plain() => {
+                    Total::Estimated(Estimate { stored_len: len, bytes_read: 0, bytes_written: 0 })
+                }
+                _ => measure_total(second_reading, &options)?,
+            };
+            Goal::EqualParts { parts, total }
+        }
+    };
+
+    let format = reader.format().description();
+    let pool = Pool::default();
+    let mut rewriter = Rewriter::new(format);
+    let mut parts = PartWriter::new(format, goal, create);
+    reader.run(
+        Rewriter::delivery(format, format)?,
+        |(): &mut (), batch| RewrittenBatch::new(batch, format, &pool),
+        |_, rewritten| {
+            parts.update_estimate(bytes_read.load(Relaxed));
+            rewriter.write(rewritten, &mut parts)
+        },
+    )?;
+    parts.commit()
+}
+
+/// An observer that stores the progress in `bytes_read`, and passes everything on to `observer`.
+fn record_progress(observer: &Observer, bytes_read: Arc<AtomicU64>) -> Observer {
+    let outer = observer.clone();
     let on_progress = move |progress: Progress| {
-        watched.store(progress.done, Relaxed);
+        bytes_read.store(progress.done, Relaxed);
         outer.show(progress)
     };
-    let observer =
-        Observer { on_progress: Some(Arc::new(on_progress)), ..options.observer.clone() };
-    let options = ReadOptions { join: true, observer, ..options.clone() };
-    let (stored, again) = (input.stored_len(), input.reopen());
-    let reader = Reader::open(input, &options)?;
-    let total = match (division, stored.filter(|&len| len >= LARGE && reader.is_plain())) {
-        (Division::Bytes(_), _) => Total::Unknown,
-        (_, Some(stored)) => {
-            Total::Estimated { stored, done: &done, done_before: 0, written_before: 0 }
-        }
-        (_, None) => {
-            let (mut counter, quiet) = (
-                Counter::default(),
-                ReadOptions { observer: Observer::default(), ..options.clone() },
-            );
-            let again = again.ok_or_else(|| Error::usage("the input cannot be read twice"))?;
-            Total::Known {
-                fields: tidy(again, &quiet, None, &mut counter)?.fields,
-                bytes: counter.0,
-            }
-        }
-    };
-    let (format, pool) = (reader.format().description(), Pool::default());
-    let mut parts = Parts {
-        format,
-        division,
-        total,
-        create,
-        open: None,
-        finished: Vec::new(),
-        staged: Vec::new(),
-        written: 0,
-        part_start: 0,
-        fields: 0,
-    };
-    let mut rewriter = Rewriter::new(format);
-    let rewrite = |(): &mut (), batch: &_| Rewritten::new(batch, format, &pool);
-    reader.run(Rewriter::delivery(format, format)?, rewrite, |_, rewritten| {
-        if let Total::Estimated { done, done_before, written_before, .. } = &mut parts.total {
-            (*done_before, *written_before) = (done.load(Relaxed), parts.written);
-        }
-        rewriter.write(rewritten, &mut parts)
-    })?;
-    parts.end_part()?;
-    Staged::commit(&parts.staged).map(|()| parts.finished)
+    Observer { on_progress: Some(Arc::new(on_progress)), ..observer.clone() }
+}
+
+/// Measures the canonical text by tidying the input once without keeping the result. `input` is
+/// `None` if the input cannot be opened again.
+fn measure_total(input: Option<Input>, options: &ReadOptions) -> Result<Total, Error> {
+    let Some(input) = input else { return Err(Error::usage("the input cannot be read twice")) };
+    // The main reading reports the warnings and the progress.
+    let quiet = ReadOptions { observer: Observer::default(), ..options.clone() };
+    let mut counter = ByteCounter::default();
+    let summary = tidy(input, &quiet, None, &mut counter)?;
+    Ok(Total::Measured { bytes: counter.bytes, fields: summary.fields })
 }
 
 /// A writer that only counts its bytes.
 #[derive(Default)]
-struct Counter(u64);
+struct ByteCounter {
+    bytes: u64,
+}
 
-impl std::io::Write for Counter {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0 += bytes.len() as u64;
+impl Write for ByteCounter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes += bytes.len() as u64;
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
 
-/// How long the whole canonical text is.
-enum Total<'a> {
-    Unknown,
-    Known {
-        bytes: u64,
-        fields: u64,
-    },
-    /// Estimates the total by scaling the output so far by the share of the file that has been
-    /// read.
-    Estimated {
-        stored: u64,
-        done: &'a AtomicU64,
-        done_before: u64,
-        written_before: u64,
-    },
+/// A [`Division`], with what is needed to follow it.
+enum Goal {
+    PartSize(u64),
+    EqualParts { parts: u64, total: Total },
 }
 
-struct Parts<'a> {
+/// How long the canonical text of the whole input is.
+enum Total {
+    Measured { bytes: u64, fields: u64 },
+    Estimated(Estimate),
+}
+
+/// Estimates the total by scaling the file's size by the ratio of output to input so far.
+struct Estimate {
+    stored_len: u64,
+    /// Both counts are from just before the current batch.
+    bytes_read: u64,
+    bytes_written: u64,
+}
+
+impl Total {
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::Measured { bytes, .. } => *bytes,
+            Self::Estimated(estimate) => estimate.total_bytes(),
+        }
+    }
+}
+
+impl Estimate {
+    fn total_bytes(&self) -> u64 {
+        if self.bytes_read == 0 {
+            return self.stored_len;
+        }
+        let ratio = self.bytes_written as f64 / self.bytes_read as f64;
+        (self.stored_len as f64 * ratio.max(MIN_OUTPUT_RATIO)) as u64
+    }
+}
+
+/// The part that is being written.
+struct OpenPart {
+    output: Output,
+    framer: Framer,
+}
+
+/// Writes fields into one part after another.
+struct PartWriter<'a> {
     format: &'static Description,
-    division: Division,
-    total: Total<'a>,
-    create: &'a mut (dyn FnMut(u64) -> Result<Output, Error> + Send),
-    open: Option<(Output, Framer)>,
+    goal: Goal,
+    create: &'a mut CreatePart<'a>,
+    /// It is `None` between parts, so that no part is created unless it gets a field.
+    open: Option<OpenPart>,
     finished: Vec<Part>,
+    /// The files of the finished parts, which are not yet in place.
     staged: Vec<Staged>,
-    /// The bytes of all parts so far, and of those before the open one.
-    written: u64,
-    part_start: u64,
-    /// The fields so far.
-    fields: u64,
+    /// The fields and bytes that have been written to all the parts.
+    fields_written: u64,
+    bytes_written: u64,
+    /// The bytes that have been written to the finished parts.
+    finished_bytes: u64,
 }
 
-impl Parts<'_> {
-    /// How many more bytes the open part needs to reach its share.
-    fn shortfall(&self) -> u64 {
-        let (parts, number) = match self.division {
-            Division::Bytes(bytes) => return bytes.saturating_sub(self.written - self.part_start),
-            Division::Parts(parts) => (parts, self.finished.len() as u64 + 1),
-        };
-        let total = match self.total {
-            _ if number == parts => return u64::MAX,
-            // Each part that is still to come needs a field.
-            Total::Known { fields, .. } if fields.saturating_sub(self.fields) <= parts - number => {
-                return 0;
-            }
-            Total::Known { bytes, .. } => bytes,
-            Total::Estimated { stored, done_before: 0, .. } => stored,
-            Total::Estimated { stored, done_before, written_before, .. } => {
-                // A large field is written long after it starts to be read, so the ratio has a
-                // floor.
-                (stored as f64 * (written_before as f64 / done_before as f64).max(0.05)) as u64
-            }
-            Total::Unknown => u64::MAX,
-        };
-        (self.part_start + total.saturating_sub(self.part_start) / (parts - number + 1))
-            .saturating_sub(self.written)
+impl<'a> PartWriter<'a> {
+    fn new(format: &'static Description, goal: Goal, create: &'a mut CreatePart<'a>) -> Self {
+        Self {
+            format,
+            goal,
+            create,
+            open: None,
+            finished: Vec::new(),
+            staged: Vec::new(),
+            fields_written: 0,
+            bytes_written: 0,
+            finished_bytes: 0,
+        }
     }
 
+    /// Records how much input the output so far has come from, if the total is estimated.
+    fn update_estimate(&mut self, bytes_read: u64) {
+        if let Goal::EqualParts { total: Total::Estimated(estimate), .. } = &mut self.goal {
+            estimate.bytes_read = bytes_read;
+            estimate.bytes_written = self.bytes_written;
+        }
+    }
+
+    /// The number of the part that is open, or else is next, from 1.
+    fn current_number(&self) -> u64 {
+        self.finished.len() as u64 + 1
+    }
+
+    /// How many more bytes the current part needs before it may end.
+    fn shortfall(&self) -> u64 {
+        let bytes_in_part = self.bytes_written - self.finished_bytes;
+        let (parts, total) = match &self.goal {
+            Goal::PartSize(bytes) => return bytes.saturating_sub(bytes_in_part),
+            Goal::EqualParts { parts, total } => (*parts, total),
+        };
+
+        let later_parts = parts - self.current_number();
+        if later_parts == 0 {
+            // The last part takes all that is left.
+            return u64::MAX;
+        }
+        if let Total::Measured { fields, .. } = total
+            && fields.saturating_sub(self.fields_written) <= later_parts
+        {
+            // Each later part needs one of the fields that are left.
+            return 0;
+        }
+        let bytes_to_share = total.bytes().saturating_sub(self.finished_bytes);
+        let share = bytes_to_share / (later_parts + 1);
+        share.saturating_sub(bytes_in_part)
+    }
+
+    /// The open part, which is created first if there is none.
+    fn open_part(&mut self) -> Result<&mut OpenPart, Error> {
+        let number = self.current_number();
+        match &mut self.open {
+            Some(open) => Ok(open),
+            none @ None => {
+                let output = (self.create)(number)?;
+                let framer = Framer::new(self.format)?;
+                Ok(none.insert(OpenPart { output, framer }))
+            }
+        }
+    }
+
+    /// Completes the open part, if there is one.
     fn end_part(&mut self) -> Result<(), Error> {
-        let Some((mut output, framer)) = self.open.take() else { return Ok(()) };
+        let Some(OpenPart { mut output, framer }) = self.open.take() else { return Ok(()) };
         let first_field = self.finished.last().map_or(1, |last| last.first_field + last.fields);
-        let fields = self.fields + 1 - first_field;
+        let fields = self.fields_written + 1 - first_field;
+
         framer.finish(fields, &mut output)?;
-        self.staged
-            .extend(output.complete()?.map(Staged::close).transpose().map_err(Error::write)?);
+        if let Some(file) = output.complete()? {
+            self.staged.push(file.close().map_err(Error::write)?);
+        }
         self.finished.push(Part { first_field, fields });
-        self.part_start = self.written;
+        self.finished_bytes = self.bytes_written;
         Ok(())
     }
+
+    /// Completes the last part, and puts all the parts in place.
+    fn commit(mut self) -> Result<Vec<Part>, Error> {
+        self.end_part()?;
+        Staged::commit(&self.staged)?;
+        Ok(self.finished)
+    }
 }
 
-impl FieldSink for Parts<'_> {
+impl FieldSink for PartWriter<'_> {
     fn room(&self) -> u64 {
-        if matches!(self.total, Total::Known { .. }) { 0 } else { self.shortfall() }
+        match self.goal {
+            // A part may have to end early to leave fields for the others, so it takes one at a
+            // time.
+            Goal::EqualParts { total: Total::Measured { .. }, .. } => 0,
+            _ => self.shortfall(),
+        }
     }
 
-    fn write(&mut self, text: &[u8], fields: u64, is_at_end: bool) -> Result<(), Error> {
-        let (output, framer) = match &mut self.open {
-            Some(open) => open,
-            None => self.open.insert((
-                (self.create)(self.finished.len() as u64 + 1)?,
-                Framer::new(self.format)?,
-            )),
-        };
-        framer.write(text, output)?;
-        (self.written, self.fields) = (self.written + text.len() as u64, self.fields + fields);
-        if is_at_end && self.shortfall() == 0 { self.end_part() } else { Ok(()) }
+    fn write(&mut self, fields: FieldText) -> Result<(), Error> {
+        let part = self.open_part()?;
+        part.framer.write(fields.text, &mut part.output)?;
+        self.bytes_written += fields.text.len() as u64;
+        self.fields_written += fields.ended_fields;
+        if fields.ends_with_field && self.shortfall() == 0 {
+            self.end_part()?;
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::engine::{Census, Workspace};
+use crate::model::batch::{Batch, Piece};
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 use crate::model::field::Size;
@@ -10,7 +11,7 @@ use crate::model::format::Puzzle;
 use crate::model::summary::Summary;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
-/// What an input holds.
+/// What an input holds, as counted by [`Solver::stats`](crate::Solver::stats).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -18,99 +19,136 @@ pub struct Stats {
     pub summary: Summary,
     /// The number of mines, or of bombs.
     pub mines: u64,
-    /// The least and greatest height of a field. Without fields it is `0..=0`.
+    /// The minimum and maximum height of a field. It is `0..=0` if there are no fields.
     pub rows: RangeInclusive<u64>,
-    /// The least and greatest width of a field. Without fields it is `0..=0`.
+    /// The minimum and maximum width of a field. It is `0..=0` if there are no fields.
     pub cols: RangeInclusive<u64>,
     /// How many safe cells have each hint from 0 to 9. It is `None` for a format without hints.
     ///
-    /// Only a neighbourhood of nine other cells can give a 9.
+    /// A hint of 9 is possible only in a format that counts nine other cells as neighbours.
     pub hints: Option<[u64; 10]>,
 }
 
 impl Stats {
-    /// The share of the cells that are mines or bombs.
+    /// The share of the cells that are mines or bombs, from 0 to 1.
     pub fn density(&self) -> f64 {
         self.mines as f64 / self.summary.cells.max(1) as f64
     }
 
-    /// The count of each hint from 0 to 8, and of 9 in a format that has it.
+    /// The count of each hint from 0 to 8, and also of 9 in a format where that is possible.
     pub(crate) fn all_hints(&self) -> Option<Vec<u64>> {
-        let has_nines = self.summary.format.description().most_around_safe_cell() == 9;
-        let digits = if has_nines { 10 } else { 9 };
-        self.hints.map(|hints| hints[..digits].to_vec())
+        let hints = self.hints?;
+        let max_hint = self.summary.format.description().most_around_safe_cell().max(8);
+        Some(hints[..=max_hint].to_vec())
     }
 }
 
-/// The least and the greatest of each side.
-#[derive(Clone, Copy)]
-struct Sides([Size; 2]);
-
-impl Sides {
-    const NONE: Self = Self([Size::MAX, Size::new(0, 0)]);
-
-    fn with(self, Self([least, most]): Self) -> Self {
-        let [own_least, own_most] = self.0;
-        Self([
-            Size::new(own_least.rows.min(least.rows), own_least.cols.min(least.cols)),
-            Size::new(own_most.rows.max(most.rows), own_most.cols.max(most.cols)),
-        ])
-    }
-}
-
+/// Counts the fields, mines and hints of `input`.
 pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error> {
     let reader = Reader::open(input, options)?;
-    let (simd, mut census, mut sides) = (reader.simd(), Census::default(), Sides::NONE);
+    let simd = reader.simd();
+    let mut census = Census::default();
+    let mut sizes = SizeRange::EMPTY;
     let summary = reader.run(
         Delivery::RowsUnlessSparse,
-        |space: &mut Workspace, batch| {
-            let sides = batch
-                .pieces()
-                .fold(Sides::NONE, |sides, piece| sides.with(Sides([piece.extent.size; 2])));
-            (Census::of(batch, simd, space), sides)
+        |space: &mut Workspace, batch| BatchStats {
+            census: Census::of(batch, simd, space),
+            sizes: SizeRange::of_batch(batch),
         },
-        |_, (more, more_sides)| {
-            census += more;
-            sides = sides.with(more_sides);
+        |_, batch_stats| {
+            census += batch_stats.census;
+            sizes.include(batch_stats.sizes);
             Ok(())
         },
     )?;
-    let [least, most] = if summary.fields == 0 { [Size::default(); 2] } else { sides.0 };
-    let hints = (summary.format.description().puzzle == Puzzle::Hints).then_some(census.hints);
+
+    if summary.fields == 0 {
+        sizes = SizeRange::only(Size::new(0, 0));
+    }
+    let hints = match summary.format.description().puzzle {
+        Puzzle::Hints => Some(census.hints),
+        Puzzle::Detector => None,
+    };
     Ok(Stats {
         summary,
         mines: census.mines,
-        rows: least.rows..=most.rows,
-        cols: least.cols as u64..=most.cols as u64,
+        rows: sizes.min.rows..=sizes.max.rows,
+        cols: sizes.min.cols as u64..=sizes.max.cols as u64,
         hints,
     })
 }
 
-/// The tightest bounds that an input keeps to.
+/// The tightest bounds that `input` stays within.
 pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Bounds, Error> {
-    let (mut sides, mut mines, mut most_mines) = (Sides::NONE, 0, 0);
+    let mut sizes = SizeRange::EMPTY;
+    let mut mines_in_field = 0;
+    let mut max_mines = 0;
+    // The bands of a field may lie in several batches, so all the counting is in the serial stage.
     let summary = Reader::open(input, options)?.run(
         Delivery::AsGiven,
         |(): &mut (), _| (),
         |batch, ()| {
             for piece in batch.pieces() {
-                let in_rows = piece
-                    .own_rows()
-                    .map(|rows| memchr::memchr_iter(batch.format.rows.mine, rows).count())
-                    .sum();
-                mines = if piece.extent.starts_field() { 0 } else { mines }
-                    + piece.positions().map_or(in_rows, <[u64]>::len) as u64;
-                (sides, most_mines) =
-                    (sides.with(Sides([piece.extent.size; 2])), most_mines.max(mines));
+                if piece.extent.starts_field() {
+                    mines_in_field = 0;
+                }
+                mines_in_field += count_mines(&piece, batch.format.rows.mine);
+                max_mines = max_mines.max(mines_in_field);
+                sizes.include(SizeRange::only(piece.extent.size));
             }
             Ok(())
         },
     )?;
-    let Size { rows, cols } = sides.0[1];
     Ok(Bounds {
-        rows: Some(rows),
-        cols: Some(cols as u64),
+        rows: Some(sizes.max.rows),
+        cols: Some(sizes.max.cols as u64),
         fields: Some(summary.fields),
-        mines: Some(most_mines),
+        mines: Some(max_mines),
     })
+}
+
+fn count_mines(piece: &Piece, mine: u8) -> u64 {
+    if let Some(offsets) = piece.positions() {
+        return offsets.len() as u64;
+    }
+    piece.own_rows().map(|rows| memchr::memchr_iter(mine, rows).count() as u64).sum()
+}
+
+/// What a worker finds in one batch.
+struct BatchStats {
+    census: Census,
+    sizes: SizeRange,
+}
+
+/// The minimum and the maximum of each side of some fields. The sides need not be those of one
+/// field.
+#[derive(Clone, Copy)]
+struct SizeRange {
+    min: Size,
+    max: Size,
+}
+
+impl SizeRange {
+    /// The range of no fields. Including any other range in it gives that range.
+    const EMPTY: Self = Self { min: Size::MAX, max: Size::new(0, 0) };
+
+    fn only(size: Size) -> Self {
+        Self { min: size, max: size }
+    }
+
+    fn of_batch(batch: &Batch) -> Self {
+        // A fold walks the runs in nested loops, which is faster on tiny fields than a `for`.
+        batch.pieces().fold(Self::EMPTY, |mut sizes, piece| {
+            sizes.include(Self::only(piece.extent.size));
+            sizes
+        })
+    }
+
+    /// Widens this range to cover `other`.
+    fn include(&mut self, other: Self) {
+        self.min.rows = self.min.rows.min(other.min.rows);
+        self.min.cols = self.min.cols.min(other.min.cols);
+        self.max.rows = self.max.rows.max(other.max.rows);
+        self.max.cols = self.max.cols.max(other.max.cols);
+    }
 }

@@ -2,15 +2,17 @@
 
 use std::io::Write;
 
-use super::rewrite::{FieldSink, Framer, Rewriter, Rewritten};
+use super::field_range::require_wanted_fields;
+use super::rewrite::{FieldSink, FieldText, Framer, Rewriter, RewrittenBatch};
 use super::sample::Reservoir;
-pub(crate) use super::sample::Sample;
-use crate::jobs::solve::TextWriter;
+use super::text_writer::TextWriter;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
+
+pub(crate) use super::sample::Sample;
 
 /// Writes the fields of `input` as canonical text in the format `to`, or else in its own.
 pub(crate) fn tidy(
@@ -22,8 +24,10 @@ pub(crate) fn tidy(
     merge(options, to, None, output, |merger| merger.add(input))
 }
 
-/// Writes the fields of all the inputs that `add_inputs` adds as one input in the format `to`, or
-/// else in that of the first. Any range of fields in `options` counts across all of them.
+/// Writes the fields of several inputs as one input. `add_inputs` gives each to the [`Merger`].
+///
+/// The output has the format `to`, or else that of the first input. Any range of fields in
+/// `options` counts across all the inputs. With a `sample`, only that many fields are written.
 pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<Format>,
@@ -31,34 +35,36 @@ pub(crate) fn merge(
     output: &mut (dyn Write + Send),
     add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
+    let sink = MergedOutput {
+        output: TextWriter::new(output),
+        framer: None,
+        reservoir: sample.map(Reservoir::new),
+    };
     let mut merger = Merger {
         options,
         to,
         is_converting: to.is_some(),
-        output: TextWriter::new(output),
-        framer: None,
         rewriter: None,
-        reservoir: sample.map(Reservoir::new),
+        sink,
         fields_read: 0,
-        bytes: 0,
+        bytes_read: 0,
     };
-    let outcome = add_inputs(&mut merger).and_then(|()| merger.write_end());
-    merger.output.finish(outcome)
+    let result = add_inputs(&mut merger).and_then(|()| merger.write_end());
+    merger.sink.output.finish(result)
 }
 
+/// Takes one input after another, and writes their fields to a single output.
 pub(crate) struct Merger<'a> {
     options: &'a ReadOptions,
+    /// The format of the output. If the caller names none, the first input sets it.
     to: Option<Format>,
-    /// Whether the caller has named `to`, and has not left it to the first input.
+    /// Whether the caller has named that format.
     is_converting: bool,
-    output: TextWriter<'a>,
-    /// These two are made once the first input has shown the format.
-    framer: Option<Framer>,
+    /// It is made with the first input, once the format is known.
     rewriter: Option<Rewriter>,
-    /// Where fields wait until the end, if only a sample of them is written.
-    reservoir: Option<Reservoir>,
+    sink: MergedOutput<'a>,
     fields_read: u64,
-    bytes: u64,
+    bytes_read: u64,
 }
 
 impl Merger<'_> {
@@ -67,69 +73,106 @@ impl Merger<'_> {
         self.options.fields.as_ref().is_some_and(|wanted| self.fields_read >= wanted.last())
     }
 
+    /// Reads `input`, and writes those of its fields that are wanted.
     pub fn add(&mut self, input: Input) -> Result<(), Error> {
         let fields = self.options.fields.as_ref().map(|wanted| wanted.after(self.fields_read));
         let options = ReadOptions { fields, join: true, ..self.options.clone() };
         let name = input.name.clone();
         let reader = Reader::open(input, &options)?;
-        let to = *self.to.get_or_insert(reader.format());
-        let from = reader.format();
-        if !self.is_converting && from.description().neighbours != to.description().neighbours {
-            let message = format!("it is {from}, which counts other neighbours than {to} does");
-            let help = "to make one problem of them all the same, name it with --to";
-            return Err(Error::usage(message).in_file(name.as_deref()).with_help(help));
-        }
-        let read = self.write_one(reader, to).map_err(|error| error.in_file(name.as_deref()))?;
+
+        let read = self.rewrite(reader).map_err(|error| error.in_file(name.as_deref()))?;
         self.fields_read += read.fields;
-        self.bytes += read.bytes;
+        self.bytes_read += read.bytes;
         Ok(())
     }
 
+    /// Writes the fields of one input, and returns what has been read of it.
+    fn rewrite(&mut self, reader: Reader) -> Result<Summary, Error> {
+        let from = reader.format();
+        let to = *self.to.get_or_insert(from);
+        if !self.is_converting {
+            require_same_neighbours(from, to)?;
+        }
+
+        let to = to.description();
+        let delivery = Rewriter::delivery(from.description(), to)?;
+        if self.sink.framer.is_none() {
+            self.sink.framer = Some(Framer::new(to)?);
+        }
+        self.sink.output.adapt_to(&reader);
+
+        let rewriter = self.rewriter.get_or_insert_with(|| Rewriter::new(to));
+        let pool = Pool::default();
+        reader.run(
+            delivery,
+            |(): &mut (), batch| RewrittenBatch::new(batch, to, &pool),
+            |_, rewritten| rewriter.write(rewritten, &mut self.sink),
+        )
+    }
+
+    /// Writes any sample and the end of the output, once all the inputs have been added.
     fn write_end(&mut self) -> Result<Summary, Error> {
         let (Some(format), Some(rewriter)) = (self.to, &self.rewriter) else {
             return Err(Error::usage("there is no input"));
         };
-        super::require_fields(self.options, self.fields_read)?;
+        require_wanted_fields(self.options, self.fields_read)?;
+
         let mut fields = rewriter.fields;
-        let cells = rewriter.cells;
-        if let Some(kept) = self.reservoir.take().map(Reservoir::finish) {
-            fields = kept.len() as u64;
-            for text in &kept {
-                self.write(text, 1, true)?;
+        if let Some(reservoir) = self.sink.reservoir.take() {
+            let sampled = reservoir.finish();
+            fields = sampled.len() as u64;
+            for text in &sampled {
+                self.sink.write_framed(text)?;
             }
         }
-        if let Some(framer) = self.framer.take() {
-            framer.finish(fields, &mut self.output)?;
+        if let Some(framer) = self.sink.framer.take() {
+            framer.finish(fields, &mut self.sink.output)?;
         }
-        Ok(Summary { fields, cells, bytes: self.bytes, ..Summary::empty(format) })
-    }
-
-    fn write_one(&mut self, reader: Reader, to: Format) -> Result<Summary, Error> {
-        let (from, to, pool) = (reader.format().description(), to.description(), Pool::default());
-        let delivery = Rewriter::delivery(from, to)?;
-        self.framer = Some(self.framer.take().map_or_else(|| Framer::new(to), Ok)?);
-        self.output.is_eager = reader.can_stall();
-        let mut rewriter = self.rewriter.take().unwrap_or_else(|| Rewriter::new(to));
-        let read = reader.run(
-            delivery,
-            |(): &mut (), batch| Rewritten::new(batch, to, &pool),
-            |_, rewritten| rewriter.write(rewritten, self),
-        );
-        self.rewriter = Some(rewriter);
-        read
+        let cells = rewriter.cells;
+        Ok(Summary { fields, cells, bytes: self.bytes_read, ..Summary::empty(format) })
     }
 }
 
-impl FieldSink for Merger<'_> {
+/// Refuses to merge inputs whose fields would get other answers in the format of the first.
+fn require_same_neighbours(from: Format, to: Format) -> Result<(), Error> {
+    if from.description().neighbours == to.description().neighbours {
+        return Ok(());
+    }
+    let message = format!("it is {from}, which counts other neighbours than {to} does");
+    let help = "to make one problem of them all the same, name it with --to";
+    Err(Error::usage(message).with_help(help))
+}
+
+/// Where the fields of all the inputs go.
+struct MergedOutput<'a> {
+    output: TextWriter<'a>,
+    /// It is made with the first input, before any field is written.
+    framer: Option<Framer>,
+    /// If only a sample is written, the fields wait here until the end.
+    reservoir: Option<Reservoir>,
+}
+
+impl MergedOutput<'_> {
+    fn write_framed(&mut self, text: &[u8]) -> Result<(), Error> {
+        match &mut self.framer {
+            Some(framer) => framer.write(text, &mut self.output),
+            None => Ok(()),
+        }
+    }
+}
+
+impl FieldSink for MergedOutput<'_> {
     fn room(&self) -> u64 {
+        // A reservoir takes one field at a time.
         if self.reservoir.is_some() { 1 } else { u64::MAX }
     }
 
-    fn write(&mut self, text: &[u8], _fields: u64, is_at_end: bool) -> Result<(), Error> {
-        if let Some(reservoir) = &mut self.reservoir {
-            reservoir.add(text, is_at_end);
-            return Ok(());
+    fn write(&mut self, fields: FieldText) -> Result<(), Error> {
+        let Some(reservoir) = &mut self.reservoir else { return self.write_framed(fields.text) };
+        reservoir.push(fields.text);
+        if fields.ends_with_field {
+            reservoir.end_field();
         }
-        self.framer.iter_mut().try_for_each(|framer| framer.write(text, &mut self.output))
+        Ok(())
     }
 }

@@ -1,0 +1,13 @@
+//! From batches back to the canonical text of their fields, in any format that can hold them.
+//!
+//! 1. A [`RewrittenBatch`] is made of each batch, in parallel.
+//! 2. The [`Rewriter`] takes those in order, and hands their text to a [`FieldSink`].
+//! 3. The sink writes that through a [`Framer`], which adds a count of fields or a terminator.
+
+mod batch;
+mod framer;
+mod rewriter;
+
+pub(super) use batch::RewrittenBatch;
+pub(super) use framer::Framer;
+pub(super) use rewriter::{FieldSink, FieldText, Rewriter};
