@@ -1,181 +1,208 @@
-//! The audit of one test: its faults, its coverage, and the wrong solutions that it catches.
+//! Inspects one test: finds the faults in its input and answers, and has it rated.
 
-use std::ops::ControlFlow;
+use rayon::ThreadPool;
 
-use super::coverage::CoverageCounter;
+use super::rate::{InputRater, RatedInput, TestRating};
 use super::report::{FaultKind, Rating, TestFault};
-use super::sample::Sampler;
-use crate::bugs::grid::Grid;
-use crate::bugs::wrong::{Simulation, WrongSolution};
-use crate::corpus::{Entry, ScoredSet, Shape, TestRules, measure};
-use crate::jobs::check::check;
+use crate::bugs::wrong::WrongSolution;
+use crate::corpus::{Entry, ScoredSet, Shape, Test, measure};
+use crate::jobs::check::{Compare, check};
 use crate::jobs::validate::validate;
-use crate::model::batch::Batch;
 use crate::model::bounds::Bounds;
 use crate::model::error::{Error, fault_of};
 use crate::model::progress::Observer;
-use crate::model::summary::Summary;
-use crate::read::{Delivery, ReadOptions, Reader, Strictness, Tuning};
+use crate::read::{ReadOptions, Reader, Strictness};
 
-/// Wrong solutions hold a whole field, so a test with a larger one is checked but not rated.
-const LARGEST_RATED: usize = 16 << 20;
-
-/// What all the tests of one audit share.
+/// What the inspections of all the tests in one audit share.
 pub(super) struct Inspector<'a> {
     pub dataset: &'a ScoredSet,
-    pub solutions: &'a [WrongSolution],
+    /// The wrong solutions to run.
+    pub solutions: Vec<WrongSolution>,
     pub rating: Rating,
-    /// The threads for one test, and if there are several, a pool of them for the wrong solutions.
+    /// The number of threads for one test.
     pub threads: usize,
-    pub pool: Option<rayon::ThreadPool>,
+    /// A pool of that many threads for the wrong solutions, if there is more than one.
+    pub pool: Option<ThreadPool>,
 }
 
-pub(super) struct Rated {
-    pub coverage: CoverageCounter,
-    /// Whether each wrong solution is caught.
-    pub catches: Vec<bool>,
+/// What is found in one test.
+pub(super) struct Inspection {
+    pub faults: Vec<TestFault>,
+    /// It is `None` if the test was not rated, or cannot be.
+    pub rating: Option<TestRating>,
 }
 
 impl Inspector<'_> {
-    /// The faults of the test with this index, and its rating if it can have one.
-    pub fn inspect(
-        &self,
-        index: usize,
-        observer: Observer,
-    ) -> Result<(Vec<TestFault>, Option<Rated>), Error> {
-        let test = &self.dataset.set.tests[index];
-        let input = &test.input;
-        let subtasks = &self.dataset.scheme.tests[index].subtasks;
-        let TestRules { shape, compare, .. } = self.dataset.rules[index];
-        let is_rated = self.rating != Rating::None && shape == self.dataset.overall.shape;
-        let within_limits = shape.read_options(self.threads);
-        let any_size = ReadOptions { bounds: Bounds::default(), ..within_limits.clone() };
-        let canonical =
-            ReadOptions { strictness: Strictness::Canonical, observer, ..within_limits.clone() };
-        let first_read = match is_rated {
-            true => self.rate(input, shape, &canonical),
-            false => input.with_input(|input| validate(input, &canonical)).map(|read| (read, None)),
+    /// Inspects the test with this index. `observer` receives progress in bytes of its input.
+    pub fn inspect(&self, index: usize, observer: Observer) -> Result<Inspection, Error> {
+        let rules = &self.dataset.rules[index];
+        let mut test = TestInspector {
+            shared: self,
+            test: &self.dataset.set.tests[index],
+            shape: rules.shape,
+            compare: rules.compare,
+            found: Inspection { faults: Vec::new(), rating: None },
         };
-        let mut faults = Vec::new();
-        let mut note = |kind, message: String| faults.push(TestFault { kind, message });
-        let (mut rated, mut is_readable) = (None, true);
-        match fault_of(first_read)? {
-            Ok((summary, rating)) => match shape.require_fields_fit(summary.fields) {
-                Ok(()) => rated = rating,
-                Err(error) => {
-                    note(FaultKind::InvalidInput, error.in_file(&*input.name()).to_string())
-                }
-            },
-            Err(first) => {
-                note(FaultKind::InvalidInput, first.to_string());
-                // The first fault may be only untidy text, so a lenient read looks for a worse one.
-                let read = input.with_input(|input| Reader::open(input, &any_size)?.skim());
-                if let Err(worse) = fault_of(read)? {
-                    is_readable = false;
-                    let place = |error: &Error| (error.line(), error.column());
-                    if place(&worse) != place(&first) {
-                        note(FaultKind::InvalidInput, worse.to_string());
-                    }
-                } else if is_rated {
-                    rated = fault_of(self.rate(input, shape, &within_limits))?
-                        .ok()
-                        .and_then(|(_, rating)| rating);
-                }
-            }
+
+        let readability = test.check_input(observer)?;
+        if readability == Readability::Readable {
+            test.check_subtask_bounds(&self.dataset.scheme.tests[index].subtasks)?;
         }
-        if is_readable && !subtasks.is_empty() {
-            let (found, all) = (measure(input, shape.format)?, &self.dataset.scheme.subtasks);
-            let own = subtasks
-                .iter()
-                .filter_map(|&number| Some((number, all.get(number.checked_sub(1)?)?)));
-            for (number, subtask) in own.filter(|(_, subtask)| !subtask.bounds.contain(found)) {
-                note(
-                    FaultKind::InvalidInput,
-                    format!(
-                        "{}: it is past the bounds of subtask {number} ({subtask})",
-                        input.name()
-                    ),
-                );
-            }
+        test.check_that_answer_exists();
+        if readability == Readability::Readable {
+            test.check_answers()?;
         }
-        if test.answers.is_empty()
-            && self.dataset.set.record_of(test).is_none_or(|record| record.output.is_some())
-        {
-            note(FaultKind::MissingAnswer, format!("found neither {0}.out nor {0}.ans", test.name));
-        }
-        for answer in test.answers.iter().filter(|_| is_readable) {
-            let verdict = input.with_input(|input| {
-                answer.with_input(|output| check(input, output, &any_size, compare))
-            });
-            match fault_of(verdict)?.as_ref().map(|verdict| verdict.finding()) {
-                Ok(None) => {}
-                Ok(Some(finding)) => note(
-                    FaultKind::WrongAnswer,
-                    format!("{}:{}: {finding}", answer.name(), finding.line),
-                ),
-                Err(error) => note(FaultKind::WrongAnswer, error.to_string()),
-            }
-        }
-        Ok((faults, rated))
+        Ok(test.found)
+    }
+}
+
+/// Whether a lenient read can make out the fields of an input, whatever its other faults.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Readability {
+    Readable,
+    Unreadable,
+}
+
+/// The inspection of one test, while it is under way.
+struct TestInspector<'a> {
+    shared: &'a Inspector<'a>,
+    test: &'a Test,
+    shape: Shape,
+    compare: Compare,
+    found: Inspection,
+}
+
+impl TestInspector<'_> {
+    fn add_fault(&mut self, kind: FaultKind, message: String) {
+        self.found.faults.push(TestFault { kind, message });
     }
 
-    /// Reads an input once. Workers count the coverage of every field, and the ordered step gives the
-    /// wrong solutions those that are chosen.
-    fn rate(
-        &self,
-        input: &Entry,
-        shape: Shape,
-        options: &ReadOptions,
-    ) -> Result<(Summary, Option<Rated>), Error> {
-        let options = ReadOptions {
-            tuning: Tuning { hold: LARGEST_RATED, ..Tuning::default() },
-            ..options.clone()
+    /// A test with another shape than the dataset's is only checked.
+    fn is_to_be_rated(&self) -> bool {
+        self.shared.rating != Rating::None && self.shape == self.shared.dataset.overall.shape
+    }
+
+    /// Options that accept untidy text, but no field that is past the limits.
+    fn lenient_options(&self) -> ReadOptions {
+        self.shape.read_options(self.shared.threads)
+    }
+
+    /// Options that accept untidy text, and fields of any size.
+    fn unbounded_options(&self) -> ReadOptions {
+        ReadOptions { bounds: Bounds::default(), ..self.lenient_options() }
+    }
+
+    /// Validates the input, and rates it in the same pass if it is to be rated.
+    fn read_input(&self, options: &ReadOptions) -> Result<RatedInput, Error> {
+        let input = &self.test.input;
+        if !self.is_to_be_rated() {
+            let summary = input.with_input(|input| validate(input, options))?;
+            return Ok(RatedInput { summary, rating: None });
+        }
+        let Inspector { solutions, rating, pool, .. } = self.shared;
+        InputRater::new(self.shape, solutions, *rating, pool.as_ref()).rate(input, options)
+    }
+
+    /// Checks that the input is canonical and within the limits, and rates it. A valid input is
+    /// read only once.
+    fn check_input(&mut self, observer: Observer) -> Result<Readability, Error> {
+        let strictness = Strictness::Canonical;
+        let canonical = ReadOptions { strictness, observer, ..self.lenient_options() };
+        let read = match fault_of(self.read_input(&canonical))? {
+            Ok(read) => read,
+            Err(fault) => return self.check_invalid_input(&fault),
         };
-        let (mut simulation, mut coverage) =
-            (Simulation::new(self.solutions, shape), CoverageCounter::new(shape));
-        let mut sampler =
-            (self.rating == Rating::Sample).then(|| Sampler::new(self.solutions, shape.limit));
-        // The field before the batch, unless the solutions have had it.
-        let (mut all_whole, mut passed_over) = (true, None);
-        let count = |(): &mut (), batch: &Batch| {
-            let mut counter = CoverageCounter::new(shape);
-            let fields = batch.pieces().map(|piece| {
-                let grid = piece
-                    .extent
-                    .is_whole()
-                    .then(|| Grid::parse(&piece.text(), piece.extent.size, shape.format))?;
-                Some((piece.extent.number, counter.add(&grid), grid))
-            });
-            fields.collect::<Option<Vec<_>>>().map(|fields| (fields, counter))
+
+        match self.shape.require_fields_fit(read.summary.fields) {
+            Ok(()) => self.found.rating = read.rating,
+            Err(error) => {
+                let error = error.in_file(&*self.test.input.name());
+                self.add_fault(FaultKind::InvalidInput, error.to_string());
+            }
+        }
+        Ok(Readability::Readable)
+    }
+
+    /// Reports the `first` fault of an input. That may be only untidy text, so a lenient read then
+    /// looks for a worse one. An input that has none is still rated, if it is within the limits.
+    fn check_invalid_input(&mut self, first: &Error) -> Result<Readability, Error> {
+        self.add_fault(FaultKind::InvalidInput, first.to_string());
+
+        let options = self.unbounded_options();
+        let skimmed = self.test.input.with_input(|input| Reader::open(input, &options)?.skim());
+        if let Err(worse) = fault_of(skimmed)? {
+            let is_same_place = worse.line() == first.line() && worse.column() == first.column();
+            if !is_same_place {
+                self.add_fault(FaultKind::InvalidInput, worse.to_string());
+            }
+            return Ok(Readability::Unreadable);
+        }
+
+        if self.is_to_be_rated()
+            && let Ok(read) = fault_of(self.read_input(&self.lenient_options()))?
+        {
+            self.found.rating = read.rating;
+        }
+        Ok(Readability::Readable)
+    }
+
+    /// Checks that the input is within the bounds of the subtasks with these `numbers`.
+    fn check_subtask_bounds(&mut self, numbers: &[usize]) -> Result<(), Error> {
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        let input = &self.test.input;
+        let measured = measure(input, self.shape.format)?;
+
+        let subtasks = &self.shared.dataset.scheme.subtasks;
+        for &number in numbers {
+            if let Some(index) = number.checked_sub(1)
+                && let Some(subtask) = subtasks.get(index)
+                && !subtask.bounds.contain(measured)
+            {
+                let name = input.name();
+                let message =
+                    format!("{name}: it is past the bounds of subtask {number} ({subtask})");
+                self.add_fault(FaultKind::InvalidInput, message);
+            }
+        }
+        Ok(())
+    }
+
+    /// A test needs an answer, unless its manifest says that it was made without one.
+    fn check_that_answer_exists(&mut self) {
+        if !self.test.answers.is_empty() {
+            return;
+        }
+        let record = self.shared.dataset.set.record_of(self.test);
+        if record.is_none_or(|record| record.output.is_some()) {
+            let name = &self.test.name;
+            let message = format!("found neither {name}.out nor {name}.ans");
+            self.add_fault(FaultKind::MissingAnswer, message);
+        }
+    }
+
+    fn check_answers(&mut self) -> Result<(), Error> {
+        for answer in &self.test.answers {
+            if let Some(message) = self.fault_in_answer(answer)? {
+                self.add_fault(FaultKind::WrongAnswer, message);
+            }
+        }
+        Ok(())
+    }
+
+    fn fault_in_answer(&self, answer: &Entry) -> Result<Option<String>, Error> {
+        let options = self.unbounded_options();
+        let checked = self.test.input.with_input(|input| {
+            answer.with_input(|output| check(input, output, &options, self.compare))
+        });
+        let verdict = match fault_of(checked)? {
+            Ok(verdict) => verdict,
+            Err(error) => return Ok(Some(error.to_string())),
         };
-        let summary = input.with_input(|input| {
-            Reader::open(input, &options)?.run_while(Delivery::Rows, count, |_, counted| {
-                let Some((fields, counter)) = counted else {
-                    all_whole = false;
-                    return Ok(ControlFlow::Break(()));
-                };
-                coverage.merge(&counter);
-                let waiting =
-                    sampler.as_ref().map_or_else(Vec::new, |sampler| sampler.waiting(&simulation));
-                let mut chosen = Vec::new();
-                for (number, traits, grid) in fields {
-                    if sampler
-                        .as_mut()
-                        .is_none_or(|sampler| sampler.takes(number, traits, &waiting))
-                    {
-                        chosen.extend(passed_over.take().into_iter().chain([(number, grid)]));
-                    } else {
-                        passed_over = Some((number, grid));
-                    }
-                }
-                let chosen: Vec<_> = chosen.iter().map(|(number, grid)| (*number, grid)).collect();
-                // Most solutions are caught at once, so they are spared the right answers to the rest.
-                chosen.chunks(32).for_each(|fields| simulation.feed(fields, self.pool.as_ref()));
-                Ok(ControlFlow::Continue(()))
-            })
-        })?;
-        coverage.end_test();
-        let fits = all_whole && summary.fields > 0 && shape.allows_fields(summary.fields as usize);
-        Ok((summary, fits.then(|| Rated { coverage, catches: simulation.finish() })))
+        let Some(finding) = verdict.finding() else {
+            return Ok(None);
+        };
+        Ok(Some(format!("{}:{}: {finding}", answer.name(), finding.line)))
     }
 }

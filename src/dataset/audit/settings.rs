@@ -1,11 +1,11 @@
-//! What a user can say about an audit.
+//! The settings of an audit, and the methods that start one.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Audit, Rating, audit, audit_strictly};
-
+use super::job::AuditJob;
+use super::report::{Audit, Rating};
 use crate::corpus::{Entry, Opener, Overrides, Purpose, ScoredSet, TestSet};
 use crate::dataset::plan::Dataset;
 use crate::jobs::check::Compare;
@@ -15,17 +15,22 @@ use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Ledger;
 
-/// Rates a dataset: its faults, and the built-in wrong solutions that it lets through.
+/// Checks a dataset for faults, and finds the built-in wrong solutions that pass all its tests.
 ///
-/// Whatever is not set here comes from the dataset's manifest, or else from its tests.
+/// Change any settings, and then call [`audit`](Self::audit) or [`audit_path`](Self::audit_path). A
+/// format, limit or subtask that is not set here is taken from the dataset's manifest, or else is
+/// inferred from its tests.
 ///
 /// ```
 /// use fieldsweep::{Auditor, DatasetBuilder};
 ///
 /// let weak = DatasetBuilder::new().tests(1).max_bytes(30).build()?;
 /// let audit = Auditor::new().audit(&weak)?;
-/// assert!(audit.is_sound() && audit.survivors().any(|name| name == "no-carry-at-64"));
-/// assert_eq!(Auditor::new().audit_path("data/dataset")?.survivors().count(), 0);
+/// assert!(audit.is_sound());
+/// assert!(audit.survivors().any(|name| name == "no-carry-at-64"));
+///
+/// let audit = Auditor::new().audit_path("data/dataset")?;
+/// assert_eq!(audit.survivors().count(), 0);
 /// # Ok::<(), fieldsweep::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -42,75 +47,79 @@ pub struct Auditor {
 }
 
 impl Auditor {
-    /// An auditor with nothing set.
+    /// Returns an auditor with the default settings.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Names the format.
+    /// Sets the format of the tests. With `None`, the default, it is taken from the manifest or
+    /// detected.
     pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
         self.overrides.format = format.into();
         self
     }
 
-    /// Chooses how the judge compares output.
+    /// Sets how the judge compares output, which decides what counts as a wrong answer.
     pub fn compare(mut self, compare: Compare) -> Self {
         self.overrides.compare = Some(compare);
         self
     }
 
-    /// The most rows in a field.
+    /// Sets the maximum number of rows in a field.
     pub fn max_rows(mut self, rows: u64) -> Self {
         self.overrides.bounds.rows = Some(rows);
         self
     }
 
-    /// The most columns in a field.
+    /// Sets the maximum number of columns in a field.
     pub fn max_cols(mut self, cols: u64) -> Self {
         self.overrides.bounds.cols = Some(cols);
         self
     }
 
-    /// The most fields in a file.
+    /// Sets the maximum number of fields in an input.
     pub fn max_fields(mut self, fields: u64) -> Self {
         self.overrides.bounds.fields = Some(fields);
         self
     }
 
-    /// Adds a subtask, which holds every test within its bounds.
+    /// Adds a subtask. Every test that is within its bounds belongs to it.
     pub fn subtask(mut self, subtask: Subtask) -> Self {
         self.overrides.subtasks.push(subtask);
         self
     }
 
-    /// Checks the manifest, the inputs and the answers, and rates nothing.
+    /// Checks only the manifest, the inputs and the answers. No wrong solution is run, so none is
+    /// reported as a survivor.
     pub fn faults_only(self) -> Self {
         Self { rating: Rating::None, ..self }
     }
 
-    /// Runs the wrong solutions on every field. Without this, a set of over 16 MiB is rated on a sample.
+    /// Runs the wrong solutions on every field. By default, they are run on only a sample of the
+    /// fields if the inputs hold over 16 MiB.
     pub fn exhaustive(self) -> Self {
         Self { rating: Rating::Exact, ..self }
     }
 
-    /// Tries every field if a wrong solution survives the sample of a large set, so that each survivor
-    /// is a real one.
+    /// Repeats the audit on every field if a wrong solution survives the sample of a large dataset.
+    /// Every survivor in the report then really passes all the tests.
     pub fn confirm_survivors(self) -> Self {
         Self { confirms_survivors: true, ..self }
     }
 
-    /// Uses up to this many threads. 0 is one per core.
+    /// Sets the maximum number of threads. The default, 0, is one per core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Receives each warning.
+    /// Sets a function that is called with each warning.
     pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         self.observer.on_warning = Some(Arc::new(callback));
         self
     }
 
-    /// Receives progress, in tests. Breaking cancels the job.
+    /// Sets a function that is called with the progress, which is counted in tests. It can return
+    /// [`ControlFlow::Break`] to cancel the job.
     pub fn on_progress(
         mut self,
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
@@ -119,30 +128,31 @@ impl Auditor {
         self
     }
 
-    /// Receives progress in bytes of input, which moves within a large test too.
+    /// Sets the observer of progress in bytes of input, which also advances within a large test.
     pub(crate) fn byte_observer(self, byte_observer: Observer) -> Self {
         Self { byte_observer, ..self }
     }
 
-    /// Audits a dataset in memory.
+    /// Audits a dataset from a [`DatasetBuilder`](crate::DatasetBuilder), without writing it.
     ///
     /// # Errors
     ///
-    /// Fails if a setting is invalid. A fault in the dataset is part of the report, and no error.
+    /// Fails if a setting is invalid. A fault in the dataset is not an error, but part of the
+    /// report.
     pub fn audit(&self, dataset: &Dataset) -> Result<Audit, Error> {
-        let files = dataset
-            .files
-            .iter()
-            .map(|file| Entry::in_memory(&file.path, file.content.bytes().clone()))
-            .collect();
-        self.audit_set(TestSet::in_memory(files, dataset.manifest.clone(), self.overrides.clone())?)
+        let mut files = Vec::new();
+        for file in &dataset.files {
+            files.push(Entry::in_memory(&file.path, file.content.bytes().clone()));
+        }
+        let set = TestSet::in_memory(files, dataset.manifest.clone(), self.overrides.clone())?;
+        self.audit_set(set)
     }
 
-    /// Audits a folder, a zip or a tar archive.
+    /// Audits the dataset in a folder, a zip or a tar archive.
     ///
     /// # Errors
     ///
-    /// Fails if `path` cannot be read or holds no test, and wherever [`Self::audit`] does.
+    /// Fails if `path` cannot be read or holds no test, or if a setting is invalid.
     pub fn audit_path(&self, path: impl AsRef<Path>) -> Result<Audit, Error> {
         let ledger = Ledger::default();
         let mut opener =
@@ -154,13 +164,18 @@ impl Auditor {
         self.audit_scored_set(&ScoredSet::new(set, &self.observer)?)
     }
 
-    /// Audits a set that has been opened already. The set has its own format, bounds and subtasks.
+    /// Audits a set that is open already. The set's own format, bounds and subtasks are used, and
+    /// not those of this auditor.
     pub(crate) fn audit_scored_set(&self, dataset: &ScoredSet) -> Result<Audit, Error> {
-        let observers = [&self.observer, &self.byte_observer];
+        let job = AuditJob {
+            dataset,
+            threads: self.threads,
+            test_observer: &self.observer,
+            byte_observer: &self.byte_observer,
+        };
         if self.confirms_survivors && self.rating == Rating::Sample {
-            audit_strictly(dataset, self.threads, observers)
-        } else {
-            audit(dataset, self.rating, self.threads, observers)
+            return job.run_confirming_survivors();
         }
+        job.run(self.rating)
     }
 }
