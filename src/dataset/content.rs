@@ -1,4 +1,5 @@
-//! The bytes of a dataset's file. Those of a large test are generated each time that they are needed.
+//! The bytes of a dataset's files. A large test is not held in memory, but is generated again each
+//! time that its bytes are needed.
 
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
@@ -9,112 +10,181 @@ use crate::corpus::checksum::Checksum;
 use crate::corpus::manifest::FileRecord;
 use crate::engine::Engine;
 use crate::jobs::generate::Generator;
+use crate::jobs::solve::Solver;
+use crate::jobs::validate::validate;
 use crate::model::error::Error;
+use crate::model::progress::Observer;
+use crate::read::{Input, ReadOptions};
 
-/// How much of a generated answer the naive engine confirms.
-const CONFIRMED: usize = 1 << 20;
+/// The length of the start of a generated answer that the naive engine confirms, in bytes.
+const CONFIRMED_LEN: usize = 1 << 20;
 
+/// The bytes of one file. A clone shares them.
 #[derive(Clone, Debug)]
-pub(crate) enum Content {
-    Held(Bytes),
-    Generated(Arc<Generated>),
+pub(crate) enum FileContent {
+    InMemory(Bytes),
+    Generated(Arc<GeneratedFile>),
 }
 
+/// A file that is known by the job that writes it.
 #[derive(Debug)]
-pub(crate) struct Generated {
+pub(crate) struct GeneratedFile {
     generator: Generator,
-    is_answer: bool,
+    output: GeneratorOutput,
     len: u64,
     checksum: String,
     /// All the bytes, once a caller has asked for them in memory.
-    held: OnceLock<Bytes>,
+    cached: OnceLock<Bytes>,
 }
 
-/// A writer that keeps only the length, the checksum and the first bytes.
+/// Which of the two files of a generator is meant.
+#[derive(Clone, Copy, Debug)]
+enum GeneratorOutput {
+    Input,
+    Answer,
+}
+
+impl FileContent {
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::InMemory(bytes) => bytes.len() as u64,
+            Self::Generated(file) => file.len,
+        }
+    }
+
+    /// The manifest's entry for this content at `path`.
+    pub fn record(&self, path: &str) -> FileRecord {
+        let sha256 = match self {
+            Self::InMemory(bytes) => Checksum::of(bytes),
+            Self::Generated(file) => file.checksum.clone(),
+        };
+        FileRecord { path: path.to_owned(), bytes: self.len(), sha256 }
+    }
+
+    pub fn write_to(&self, mut writer: impl Write + Send) -> io::Result<()> {
+        match self {
+            Self::InMemory(bytes) => writer.write_all(bytes),
+            Self::Generated(file) => file.write_to(writer).map_err(Error::into_io),
+        }
+    }
+
+    /// Returns all the bytes. Those of a generated file then stay in memory.
+    pub fn bytes(&self) -> &Bytes {
+        match self {
+            Self::InMemory(bytes) => bytes,
+            Self::Generated(file) => file.cached.get_or_init(|| file.generate_in_memory()),
+        }
+    }
+}
+
+impl GeneratedFile {
+    fn write_to(&self, writer: impl Write + Send) -> Result<(), Error> {
+        match self.output {
+            GeneratorOutput::Input => self.generator.write(writer)?,
+            GeneratorOutput::Answer => self.generator.write_with_answer(io::sink(), writer)?,
+        };
+        Ok(())
+    }
+
+    fn generate_in_memory(&self) -> Bytes {
+        let mut bytes = Vec::new();
+        // The same job has succeeded once, and writing to memory cannot fail.
+        _ = self.write_to(&mut bytes);
+        bytes.into()
+    }
+}
+
+/// The two files of a test.
+pub(crate) struct TestContent {
+    pub input: FileContent,
+    pub answer: FileContent,
+}
+
+impl TestContent {
+    /// Validates the input `text` and solves it. Fails unless both engines give the same answer.
+    pub fn from_input(text: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
+        validate(Input::slice(&text), options)?;
+
+        let solver = Solver { options: options.clone(), ..Solver::new() };
+        let mut answer = Vec::new();
+        solver.solve(Input::slice(&text), &mut answer)?;
+
+        let mut naive_checksum = Checksum::default();
+        solver.engine(Engine::Naive).solve(Input::slice(&text), &mut naive_checksum)?;
+        if naive_checksum.hex() != Checksum::of(&answer) {
+            return Err(Error::engines_disagree());
+        }
+
+        Ok(Self {
+            input: FileContent::InMemory(text.into()),
+            answer: FileContent::InMemory(answer.into()),
+        })
+    }
+
+    /// Runs `generator` once, for the lengths and checksums of its files. Fails unless the naive
+    /// engine agrees with the start of the answer.
+    pub fn from_generator(generator: &Generator) -> Result<Self, Error> {
+        let mut input = Digest::default();
+        let mut answer = Digest::default();
+        generator.write_with_answer(&mut input, &mut answer)?;
+
+        // Only the first run reports progress and warnings.
+        let quiet = Generator { observer: Observer::default(), ..generator.clone() };
+        if naive_answer_start(&quiet) != answer.start {
+            return Err(Error::engines_disagree());
+        }
+
+        Ok(Self {
+            input: input.into_content(&quiet, GeneratorOutput::Input),
+            answer: answer.into_content(&quiet, GeneratorOutput::Answer),
+        })
+    }
+}
+
+/// Returns up to [`CONFIRMED_LEN`] bytes of the answer that the naive engine gives.
+fn naive_answer_start(generator: &Generator) -> Vec<u8> {
+    let naive = Generator { engine: Engine::Naive, ..generator.clone() };
+    let mut answer = Digest { stops_after_start: true, ..Digest::default() };
+    // The writer ends the job with an error on purpose. Any earlier error leaves the start short,
+    // which the caller's comparison then finds.
+    _ = naive.write_with_answer(io::sink(), &mut answer);
+    answer.start
+}
+
+/// A writer that keeps only the length, the checksum and the first [`CONFIRMED_LEN`] bytes.
 #[derive(Default)]
 struct Digest {
     len: u64,
     checksum: Checksum,
     start: Vec<u8>,
-    /// It fails once it has the first bytes, which ends the job.
-    wants_only_start: bool,
+    /// Writing fails once `start` is full, which ends the job early.
+    stops_after_start: bool,
+}
+
+impl Digest {
+    fn into_content(self, generator: &Generator, output: GeneratorOutput) -> FileContent {
+        FileContent::Generated(Arc::new(GeneratedFile {
+            generator: generator.clone(),
+            output,
+            len: self.len,
+            checksum: self.checksum.hex(),
+            cached: OnceLock::new(),
+        }))
+    }
 }
 
 impl Write for Digest {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.wants_only_start && self.start.len() == CONFIRMED {
+        let room = CONFIRMED_LEN - self.start.len();
+        if self.stops_after_start && room == 0 {
             return Err(io::ErrorKind::WriteZero.into());
         }
-        self.start.extend_from_slice(&bytes[..bytes.len().min(CONFIRMED - self.start.len())]);
+        self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
         self.len += bytes.len() as u64;
         self.checksum.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl Content {
-    /// The input and the answer that `generator` gives. The naive engine confirms the start of the answer.
-    pub fn generated(generator: &Generator) -> Result<[Self; 2], Error> {
-        let (mut input, mut answer) = (Digest::default(), Digest::default());
-        generator.write_with_answer(&mut input, &mut answer)?;
-        let mut naive = Digest { wants_only_start: true, ..Digest::default() };
-        let quiet = Generator { observer: Default::default(), ..generator.clone() };
-        // This job is meant to fail. If it fails too early, the two starts differ.
-        _ = Generator { engine: Engine::Naive, ..quiet.clone() }
-            .write_with_answer(io::sink(), &mut naive);
-        if naive.start != answer.start {
-            return Err(Error::engines_disagree());
-        }
-        Ok([(input, false), (answer, true)].map(|(Digest { len, checksum, .. }, is_answer)| {
-            Self::Generated(Arc::new(Generated {
-                generator: quiet.clone(),
-                is_answer,
-                len,
-                checksum: checksum.hex(),
-                held: OnceLock::new(),
-            }))
-        }))
-    }
-
-    pub fn len(&self) -> u64 {
-        match self {
-            Self::Held(bytes) => bytes.len() as u64,
-            Self::Generated(generated) => generated.len,
-        }
-    }
-
-    pub fn record(&self, path: &str) -> FileRecord {
-        let sha256 = match self {
-            Self::Held(bytes) => Checksum::of(bytes),
-            Self::Generated(generated) => generated.checksum.clone(),
-        };
-        FileRecord { path: path.to_owned(), bytes: self.len(), sha256 }
-    }
-
-    pub fn write_to(&self, mut output: impl Write + Send) -> io::Result<()> {
-        let written = match self {
-            Self::Held(bytes) => return output.write_all(bytes),
-            Self::Generated(file) if file.is_answer => {
-                file.generator.write_with_answer(io::sink(), output)
-            }
-            Self::Generated(file) => file.generator.write(output),
-        };
-        written.map(drop).map_err(Error::into_io)
-    }
-
-    /// All the bytes, which are then kept in memory.
-    pub fn bytes(&self) -> &Bytes {
-        match self {
-            Self::Held(bytes) => bytes,
-            Self::Generated(generated) => generated.held.get_or_init(|| {
-                let mut bytes = Vec::new();
-                // The same job has succeeded once, and writing to memory cannot fail.
-                _ = self.write_to(&mut bytes);
-                bytes.into()
-            }),
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Making datasets for judges, and rating anyone's.
+//! Makes datasets for judges, and audits datasets from any source.
 
 pub(crate) mod audit;
 mod content;

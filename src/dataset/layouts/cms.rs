@@ -1,9 +1,10 @@
-//! CMS: a task folder for its `italy_yaml` loader. A subtask is a count of consecutive tests.
+//! CMS takes a task folder for its `italy_yaml` loader. A subtask is a count of consecutive tests.
 
 use serde::Serialize;
 
 use super::caps::Caps;
-use super::{DataFile, OnlineJudge, Package, Packed};
+use super::judge::OnlineJudge;
+use super::package::{DataFile, Package, Packed, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::lang::Lang;
@@ -11,20 +12,24 @@ use crate::statement::lang::Lang;
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "cms",
     compare: Compare::Cms,
-    // It names tests `000`, `001` and so on, and counts off subtasks in the order of those strings.
-    caps: Caps { tests_with_subtasks: Some(1000), ..Caps::NONE },
+    // CMS names tests `000`, `001` and so on, and counts off subtasks in the order of those
+    // strings. A name of four digits would be out of order.
+    caps: Caps { max_tests_with_subtasks: Some(1000), ..Caps::NONE },
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
+/// The contents of `task.yaml`.
 #[derive(Serialize)]
-struct Task<'a> {
+struct TaskConfig<'a> {
     name: &'a str,
     title: &'a str,
     primary_language: &'static str,
+    /// In seconds.
     time_limit: f64,
+    /// In mebibytes.
     memory_limit: u64,
-    /// Only empty names mean the standard streams.
+    /// A program uses the standard streams only if both file names are given and empty.
     infile: &'static str,
     outfile: &'static str,
     token_mode: &'static str,
@@ -32,47 +37,59 @@ struct Task<'a> {
     n_input: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     score_type: Option<&'static str>,
-    /// The points and the number of tests of each subtask.
+    /// Each subtask as `[points, number of tests]`, which is how CMS reads it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     score_type_parameters: Vec<[usize; 2]>,
 }
 
 fn pack(package: &Package) -> Result<Packed, Error> {
+    let test_paths = (0..package.tests.len()).map(test_paths).collect();
+    let files = vec![
+        DataFile::yaml("task.yaml", &task_config(package))?,
+        DataFile::new("statement/statement.pdf", package.statement.pdf()),
+    ];
+    Ok(Packed { test_paths, files, upload_advice: upload_advice(package), ..Packed::default() })
+}
+
+fn test_paths(index: usize) -> TestPaths {
+    TestPaths {
+        input: format!("input/input{index}.txt"),
+        answer: format!("output/output{index}.txt"),
+    }
+}
+
+fn task_config<'a>(package: &Package<'a>) -> TaskConfig<'a> {
     let problem = package.problem;
-    let task = Task {
+    let mut score_type_parameters = Vec::new();
+    for packed in package.subtasks() {
+        score_type_parameters.push([packed.subtask.points as usize, packed.tests.len()]);
+    }
+
+    TaskConfig {
         name: package.name,
         title: &problem.title,
-        primary_language: match problem.lang {
-            Lang::En => "en",
-            Lang::ZhCn => "zh_CN",
-            Lang::ZhTw => "zh_TW",
-        },
+        primary_language: language_code(problem.lang),
         time_limit: problem.time_limit.as_secs_f64(),
-        memory_limit: package.mebibytes(),
+        memory_limit: problem.memory_in_mebibytes(),
         infile: "",
         outfile: "",
         token_mode: "disabled",
         public_testcases: "all",
         n_input: package.tests.len(),
-        score_type: (!problem.subtasks.is_empty()).then_some("GroupMin"),
-        score_type_parameters: package
-            .groups()
-            .map(|(_, subtask, tests)| [subtask.points as usize, tests.len()])
-            .collect(),
-    };
-    Ok(Packed {
-        test_paths: (0..package.tests.len())
-            .map(|index| ["input", "output"].map(|kind| format!("{kind}/{kind}{index}.txt")))
-            .collect(),
-        files: vec![
-            DataFile::yaml("task.yaml", &task)?,
-            DataFile::new("statement/statement.pdf", package.statement.pdf()),
-        ],
-        upload: format!(
-            "{} a folder called {}, and run `cmsImportTask -L italy_yaml` on it.",
-            if package.is_zip() { "Unpack the zip into" } else { "Make this" },
-            package.name
-        ),
-        ..Packed::default()
-    })
+        score_type: if problem.has_subtasks() { Some("GroupMin") } else { None },
+        score_type_parameters,
+    }
+}
+
+fn language_code(lang: Lang) -> &'static str {
+    match lang {
+        Lang::En => "en",
+        Lang::ZhCn => "zh_CN",
+        Lang::ZhTw => "zh_TW",
+    }
+}
+
+fn upload_advice(package: &Package) -> String {
+    let make = if package.is_zip() { "Unpack the zip into" } else { "Make this" };
+    format!("{make} a folder called {}, and run `cmsImportTask -L italy_yaml` on it.", package.name)
 }

@@ -1,25 +1,34 @@
-//! DMOJ: a folder with `init.yml`, in which a subtask is a batch. The tests lie beside that file,
-//! or in a zip that it names. The judge never looks for `init.yml` inside a zip.
+//! DMOJ takes a folder with an `init.yml`, in which a subtask is a "batch". The tests lie beside
+//! that file, or in a zip that it names. The judge never looks for `init.yml` inside a zip.
 
 use serde::Serialize;
 
 use super::caps::{Caps, MIB};
-use super::{Container, DataFile, OnlineJudge, Package, Packed};
+use super::judge::OnlineJudge;
+use super::package::{Container, DataFile, Package, Packed, PackedSubtask, TestPaths};
 use crate::jobs::check::Compare;
-use crate::model::bounds::Subtask;
 use crate::model::error::Error;
+
+/// The name that DMOJ needs its configuration file to have.
+pub(crate) const CONFIG_NAME: &str = "init.yml";
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "dmoj",
     compare: Compare::Dmoj,
-    // Failing a batch of 0 points stops all that follows.
-    caps: Caps { output: Some(24 * MIB), zero_points: false, ..Caps::NONE },
+    caps: Caps {
+        max_answer_bytes: Some(24 * MIB),
+        // If a batch of 0 points fails, the judge skips all the batches after it.
+        allows_zero_points: false,
+        ..Caps::NONE
+    },
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
+/// The contents of `init.yml`.
 #[derive(Serialize)]
-struct Init<'a> {
+struct Config<'a> {
+    /// The name of the zip that holds the tests, unless they lie beside this file.
     #[serde(skip_serializing_if = "Option::is_none")]
     archive: Option<&'a str>,
     test_cases: &'a [Case<'a>],
@@ -31,6 +40,7 @@ enum Case<'a> {
     Single {
         r#in: &'a str,
         out: &'a str,
+        /// A test within a batch has no points of its own.
         #[serde(skip_serializing_if = "Option::is_none")]
         points: Option<u32>,
     },
@@ -40,40 +50,57 @@ enum Case<'a> {
     },
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
-    let test_paths = package.numbered("");
-    let single = |test: usize, points| Case::Single {
-        r#in: &test_paths[test][0],
-        out: &test_paths[test][1],
-        points,
-    };
-    let batch = |(_, subtask, tests): (_, &Subtask, Vec<usize>)| Case::Batch {
-        points: subtask.points,
-        batched: tests.into_iter().map(|test| single(test, None)).collect(),
-    };
-    let mut test_cases: Vec<Case> = package.groups().map(batch).collect();
-    if test_cases.is_empty() {
-        test_cases.extend((0..test_paths.len()).map(|test| single(test, Some(1))));
+impl<'a> Case<'a> {
+    fn single(paths: &'a TestPaths, points: Option<u32>) -> Self {
+        Self::Single { r#in: &paths.input, out: &paths.answer, points }
     }
-    let init =
-        |path: &str, archive| DataFile::yaml(path, &Init { archive, test_cases: &test_cases });
+}
+
+fn pack(package: &Package) -> Result<Packed, Error> {
+    let test_paths = package.numbered_paths("");
+    let test_cases = &test_cases(package, &test_paths);
     let files = vec![
-        init("init.yml", None)?,
+        DataFile::yaml(CONFIG_NAME, &Config { archive: None, test_cases })?,
         DataFile::new("statement.md", package.statement.markdown_without_title()),
     ];
-    let (beside, copy) = match package.container {
-        Container::Zip { name, config_name } => {
-            let rename = if config_name == "init.yml" { "" } else { ", renamed init.yml," };
-            (
-                Some(init(config_name, Some(name))?),
-                format!("Copy the zip, and the {config_name} beside it{rename} into"),
-            )
+
+    let mut file_beside = None;
+    if let Container::Zip { name, config_name } = package.container {
+        let config = Config { archive: Some(name), test_cases };
+        file_beside = Some(DataFile::yaml(config_name, &config)?);
+    }
+
+    let upload_advice = upload_advice(package);
+    Ok(Packed { test_paths, files, file_beside, upload_advice, ..Packed::default() })
+}
+
+/// Returns a batch for each subtask, or without subtasks a case of one point for each test.
+fn test_cases<'a>(package: &Package, test_paths: &'a [TestPaths]) -> Vec<Case<'a>> {
+    if !package.problem.has_subtasks() {
+        return test_paths.iter().map(|paths| Case::single(paths, Some(1))).collect();
+    }
+
+    let mut batches = Vec::new();
+    for PackedSubtask { subtask, tests, .. } in package.subtasks() {
+        let batched = tests.iter().map(|&index| Case::single(&test_paths[index], None)).collect();
+        batches.push(Case::Batch { points: subtask.points, batched });
+    }
+    batches
+}
+
+fn upload_advice(package: &Package) -> String {
+    let files = match package.container {
+        Container::Zip { config_name, .. } if config_name == CONFIG_NAME => {
+            format!("the zip, and the {CONFIG_NAME} beside it")
         }
-        _ => (None, "Copy the folder's contents into".to_owned()),
+        Container::Zip { config_name, .. } => {
+            format!("the zip, and the {config_name} beside it, renamed {CONFIG_NAME},")
+        }
+        Container::Folder | Container::Document => "the folder's contents".to_owned(),
     };
-    let upload = format!(
-        "{copy} the problem's folder on the judge; the site's upload form would write an init.yml of its own. On the site, set the limits to {}, and paste statement.md.",
-        package.limits_in_words()
-    );
-    Ok(Packed { files, beside, upload, test_paths, ..Packed::default() })
+    let limits = package.limits_in_words();
+    format!(
+        "Copy {files} into the problem's folder on the judge; the site's upload form would write \
+         an init.yml of its own. On the site, set the limits to {limits}, and paste statement.md."
+    )
 }

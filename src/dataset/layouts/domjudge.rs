@@ -1,41 +1,49 @@
-//! DOMjudge: a Kattis package at the top of a zip, with a time limit, and a statement in HTML
-//! since LaTeX is not read.
+//! DOMjudge takes a Kattis package at the top of a zip. It also needs a time limit, and a statement
+//! in HTML, because it does not read LaTeX.
 
 use super::caps::{Caps, MB, MIB};
+use super::judge::OnlineJudge;
 use super::kattis::{self, Dialect};
-use super::{Container, DataFile, OnlineJudge, Package, Packed};
+use super::package::{DataFile, Package, Packed};
 use crate::model::error::Error;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "domjudge",
-    caps: Caps { zipped: Some(256 * MB), output: Some(8 * MIB), ..Caps::NONE },
-    usual_tests: None,
+    caps: Caps { max_zipped_bytes: Some(256 * MB), max_answer_bytes: Some(8 * MIB), ..Caps::NONE },
+    default_tests: None,
     shows_sample: true,
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
 fn pack(package: &Package) -> Result<Packed, Error> {
-    if let Container::Zip { name, .. } = package.container
-        && !name[..name.len() - ".zip".len()]
-            .bytes()
-            .any(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-    {
-        let error = Error::usage(
-            "DOMjudge makes a problem's id from the ASCII letters and digits of its zip's name, and this has none",
-        );
-        return Err(error.with_help(format_args!("call it {}.zip", package.name)));
-    }
+    check_zip_name(package)?;
+
     let mut packed = kattis::contents(package, Dialect::Domjudge)?;
-    packed.files.extend([
-        DataFile::new(".timelimit", format!("{}\n", package.problem.time_limit.as_secs_f64())),
-        DataFile::new("problem_statement/problem.html", package.statement.html_page()),
-    ]);
-    let scores = if package.problem.subtasks.is_empty() {
-        ""
-    } else {
-        " Subtasks need DOMjudge 10 and a contest that scores."
-    };
-    packed.upload = format!("{} on the jury's import page.{scores}", package.zip_first());
+    let seconds = package.problem.time_limit.as_secs_f64();
+    let statement = package.statement.html_page();
+    packed.files.push(DataFile::new(".timelimit", format!("{seconds}\n")));
+    packed.files.push(DataFile::new("problem_statement/problem.html", statement));
+
+    let upload = package.upload_zip_advice();
+    let subtasks = package.subtask_advice(" Subtasks need DOMjudge 10 and a contest that scores.");
+    packed.upload_advice = format!("{upload} on the jury's import page.{subtasks}");
     Ok(packed)
+}
+
+/// Fails if DOMjudge would make an empty id from the name of the zip.
+fn check_zip_name(package: &Package) -> Result<(), Error> {
+    let Some(stem) = package.container.zip_stem() else {
+        return Ok(());
+    };
+    let is_kept_in_id = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    if stem.bytes().any(is_kept_in_id) {
+        return Ok(());
+    }
+
+    let error = Error::usage(
+        "DOMjudge makes a problem's id from the ASCII letters and digits of its zip's name, \
+         and this has none",
+    );
+    Err(error.with_help(format_args!("call it {}.zip", package.name)))
 }

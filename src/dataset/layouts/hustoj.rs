@@ -1,111 +1,155 @@
-//! HUSTOJ: one XML file in FPS 1.2, which QDUOJ reads too.
+//! HUSTOJ imports one XML file in the format FPS 1.2, which QDUOJ reads too.
 //!
 //! Tests run in the order of their names. Those whose names agree up to the first dot are one
 //! subtask, which is worth the sum of the points in their square brackets.
+
+use std::io;
+use std::time::Duration;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::caps::Caps;
-use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
+use super::judge::{OnlineJudge, Scoring};
+use super::package::{Container, DataFile, Package, Packed, TestPaths, digits};
+use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::SampleSections;
 
-const DOCUMENT: &str = "problem.xml";
+const DOCUMENT_NAME: &str = "problem.xml";
+
+/// The number of a test has at least this many digits.
+const MIN_TEST_DIGITS: usize = 2;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hustoj",
     compare: Compare::Hustoj,
-    caps: Caps { points_total_100: true, zero_points: false, ..Caps::NONE },
+    caps: Caps { needs_100_points: true, allows_zero_points: false, ..Caps::NONE },
     scoring: Scoring::Summed,
-    document: Some("xml"),
+    document_extension: Some("xml"),
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
+type XmlWriter = Writer<Vec<u8>>;
+
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let [digits, group_digits] = [package.tests.len().max(10), package.problem.subtasks.len()]
-        .map(|count| count.to_string().len());
-    let name = |(test, number): (&super::PackedTest, usize)| match test.subtask.zip(test.points) {
-        Some((subtask, points)) => format!("s{subtask:0group_digits$}.{number:0digits$}[{points}]"),
-        None => format!("{number:0digits$}"),
-    };
-    let names: Vec<String> = package.tests.iter().zip(1..).map(name).collect();
-    let what = if *package.container == Container::Folder { DOCUMENT } else { "the file" };
-    let mode = if package.problem.subtasks.is_empty() {
-        ""
-    } else {
-        " Subtasks need OJ_OI_MODE=1, which is the default."
-    };
+    let test_names = test_names(package);
+    let document = document(package, &test_names).map_err(Error::write)?;
+    let paths_of = |name| TestPaths::in_and_out(&format!("{DOCUMENT_NAME}/{name}"));
     Ok(Packed {
-        test_paths: names.iter().map(|name| in_and_out(&format!("{DOCUMENT}/{name}"))).collect(),
+        test_paths: test_names.iter().map(paths_of).collect(),
         tests_are_embedded: true,
-        files: vec![DataFile::new(DOCUMENT, document(package, &names).map_err(Error::write)?)],
-        upload: format!(
-            "Import {what} on the administrator's page for importing problems.{mode} The time limit is meant for each test, \
-             but by default HUSTOJ applies it to all tests together. Set OJ_TIME_LIMIT_TO_TOTAL=0, or raise the limit to {} s.",
-            package.problem.time_limit.saturating_mul(package.tests.len() as u32).as_secs_f64()
-        ),
+        files: vec![DataFile::new(DOCUMENT_NAME, document)],
+        upload_advice: upload_advice(package),
         ..Packed::default()
     })
 }
 
-fn document(package: &Package, names: &[String]) -> std::io::Result<Vec<u8>> {
-    let (problem, statement) = (package.problem, package.statement);
-    // The sample would become a test worth 10 points more, so with subtasks it is only shown.
-    let is_scored = !problem.subtasks.is_empty();
-    let item = |writer: &mut Writer<Vec<u8>>| {
-        let mut element = |tag: &str, attribute: Option<(&str, &str)>, text: &str| {
-            writer
-                .create_element(tag)
-                .with_attributes(attribute)
-                .write_text_content(BytesText::new(text))
-                .map(drop)
-        };
-        element("title", None, &problem.title)?;
-        match problem.time_limit.subsec_millis() {
-            0 => element(
-                "time_limit",
-                Some(("unit", "s")),
-                &problem.time_limit.as_secs().to_string(),
-            )?,
-            _ => element(
-                "time_limit",
-                Some(("unit", "ms")),
-                &problem.time_limit.as_millis().to_string(),
-            )?,
+/// Names each test like `07`, or like `s2.07[5]` if it has 5 points in subtask 2.
+fn test_names(package: &Package) -> Vec<String> {
+    let test_digits = digits(package.tests.len()).max(MIN_TEST_DIGITS);
+    let subtask_digits = digits(package.problem.subtasks.len());
+
+    let mut names = Vec::new();
+    for (test, number) in package.tests.iter().zip(1..) {
+        if let Some(subtask) = test.subtask
+            && let Some(points) = test.points
+        {
+            names.push(format!("s{subtask:0subtask_digits$}.{number:0test_digits$}[{points}]"));
+        } else {
+            names.push(format!("{number:0test_digits$}"));
         }
-        element("memory_limit", Some(("unit", "mb")), &package.mebibytes().to_string())?;
-        let sample = if is_scored { SampleSections::Included } else { SampleSections::Omitted };
-        let parts = statement.html_parts(sample);
-        element("description", None, &parts.description)?;
-        element("input", None, &parts.input)?;
-        element("output", None, &parts.output)?;
-        element("hint", None, &parts.notes)?;
-        if !is_scored {
-            element("sample_input", None, &statement.sample_input)?;
-            element("sample_output", None, &statement.sample_output)?;
-        }
-        for (test, name) in package.tests.iter().zip(names) {
-            element(
-                "test_input",
-                Some(("name", name)),
-                &String::from_utf8_lossy(test.input.bytes()),
-            )?;
-            element(
-                "test_output",
-                Some(("name", name)),
-                &String::from_utf8_lossy(test.output.bytes()),
-            )?;
-        }
-        element("source", None, package.author.unwrap_or_default())
-    };
-    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 1);
-    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let fps = writer.create_element("fps").with_attribute(("version", "1.2"));
-    fps.write_inner_content(|writer| {
-        writer.create_element("item").write_inner_content(item).map(drop)
+    }
+    names
+}
+
+fn upload_advice(package: &Package) -> String {
+    let file = if *package.container == Container::Folder { DOCUMENT_NAME } else { "the file" };
+    let subtasks = package.subtask_advice(" Subtasks need OJ_OI_MODE=1, which is the default.");
+    let total_time = package.problem.time_limit.saturating_mul(package.tests.len() as u32);
+    format!(
+        "Import {file} on the administrator's page for importing problems.{subtasks} \
+         The time limit is meant for each test, but by default HUSTOJ applies it to all tests \
+         together. Set OJ_TIME_LIMIT_TO_TOTAL=0, or raise the limit to {} s.",
+        total_time.as_secs_f64()
+    )
+}
+
+fn document(package: &Package, test_names: &[String]) -> io::Result<Vec<u8>> {
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 1);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+
+    let root = xml.create_element("fps").with_attribute(("version", "1.2"));
+    root.write_inner_content(|xml| {
+        let item = xml.create_element("item");
+        item.write_inner_content(|xml| write_problem(xml, package, test_names))?;
+        Ok(())
     })?;
-    Ok(writer.into_inner())
+    Ok(xml.into_inner())
+}
+
+fn write_problem(xml: &mut XmlWriter, package: &Package, test_names: &[String]) -> io::Result<()> {
+    let problem = package.problem;
+    write_text(xml, "title", &problem.title)?;
+    write_time_limit(xml, problem.time_limit)?;
+    write_quantity(xml, "memory_limit", problem.memory_in_mebibytes().into(), "mb")?;
+    write_statement(xml, package)?;
+
+    for (test, name) in package.tests.iter().zip(test_names) {
+        write_test_file(xml, "test_input", name, &test.input)?;
+        write_test_file(xml, "test_output", name, &test.answer)?;
+    }
+    write_text(xml, "source", package.author.unwrap_or_default())
+}
+
+fn write_time_limit(xml: &mut XmlWriter, time_limit: Duration) -> io::Result<()> {
+    if time_limit.subsec_millis() == 0 {
+        write_quantity(xml, "time_limit", time_limit.as_secs().into(), "s")
+    } else {
+        write_quantity(xml, "time_limit", time_limit.as_millis(), "ms")
+    }
+}
+
+fn write_statement(xml: &mut XmlWriter, package: &Package) -> io::Result<()> {
+    // HUSTOJ turns the sample's elements into one more test, worth 10 points. That would spoil the
+    // total of the subtasks, so with subtasks the sample is only shown, within the notes.
+    let has_subtasks = package.problem.has_subtasks();
+    let sample = if has_subtasks { SampleSections::Included } else { SampleSections::Omitted };
+
+    let statement = package.statement;
+    let parts = statement.html_parts(sample);
+    write_text(xml, "description", &parts.description)?;
+    write_text(xml, "input", &parts.input)?;
+    write_text(xml, "output", &parts.output)?;
+    write_text(xml, "hint", &parts.notes)?;
+    if !has_subtasks {
+        write_text(xml, "sample_input", &statement.sample_input)?;
+        write_text(xml, "sample_output", &statement.sample_output)?;
+    }
+    Ok(())
+}
+
+fn write_text(xml: &mut XmlWriter, tag: &str, text: &str) -> io::Result<()> {
+    xml.create_element(tag).write_text_content(BytesText::new(text))?;
+    Ok(())
+}
+
+fn write_quantity(xml: &mut XmlWriter, tag: &str, number: u128, unit: &str) -> io::Result<()> {
+    let element = xml.create_element(tag).with_attribute(("unit", unit));
+    element.write_text_content(BytesText::new(&number.to_string()))?;
+    Ok(())
+}
+
+fn write_test_file(
+    xml: &mut XmlWriter,
+    tag: &str,
+    test_name: &str,
+    content: &FileContent,
+) -> io::Result<()> {
+    let text = String::from_utf8_lossy(content.bytes());
+    let element = xml.create_element(tag).with_attribute(("name", test_name));
+    element.write_text_content(BytesText::new(&text))?;
+    Ok(())
 }

@@ -1,11 +1,12 @@
-//! Hydro: a whole problem to import, with its tests and `config.yaml` in `testdata/`.
+//! Hydro imports a whole problem, with its tests and their `config.yaml` in `testdata/`.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::caps::{Caps, MIB};
-use super::{DataFile, OnlineJudge, Package, Packed};
+use super::judge::OnlineJudge;
+use super::package::{DataFile, Package, Packed, PackedSubtask, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 
@@ -13,25 +14,27 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hydro",
     compare: Compare::Hydro,
     caps: Caps {
-        // An upload must have under 100 files.
-        tests: Some(49),
-        unzipped: Some(256 * MIB - 1),
-        output: Some(32 * MIB),
-        total_time: Some(Duration::from_secs(60)),
+        // An upload must have under 100 files, and each test has two.
+        max_tests: Some(49),
+        max_unzipped_bytes: Some(256 * MIB - 1),
+        max_answer_bytes: Some(32 * MIB),
+        max_total_time: Some(Duration::from_secs(60)),
         memory: MIB..=512 * MIB,
-        // A score of 0 counts as not set.
-        zero_points: false,
+        // Hydro treats a score of 0 as one that is not set.
+        allows_zero_points: false,
         ..Caps::NONE
     },
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
+/// The contents of `problem.yaml`.
 #[derive(Serialize)]
-struct About<'a> {
+struct Metadata<'a> {
     title: &'a str,
 }
 
+/// The contents of `testdata/config.yaml`.
 #[derive(Serialize)]
 struct Config {
     r#type: &'static str,
@@ -45,8 +48,16 @@ struct Config {
 struct ConfigSubtask {
     id: usize,
     score: u32,
-    r#type: &'static str,
+    r#type: SubtaskScoring,
     cases: Vec<Case>,
+}
+
+/// How the scores of a subtask's tests are combined.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum SubtaskScoring {
+    Min,
+    Sum,
 }
 
 #[derive(Serialize)]
@@ -55,47 +66,54 @@ struct Case {
     output: String,
 }
 
+impl Case {
+    fn of(paths: &TestPaths) -> Self {
+        Self { input: paths.input.clone(), output: paths.answer.clone() }
+    }
+}
+
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let names = package.numbered("");
-    let cases = |tests: Vec<usize>| {
-        tests
-            .into_iter()
-            .map(|test| names[test].clone())
-            .map(|[input, output]| Case { input, output })
-            .collect()
-    };
-    let mut subtasks: Vec<ConfigSubtask> = package
-        .groups()
-        .map(|(id, subtask, tests)| ConfigSubtask {
-            id,
-            score: subtask.points,
-            r#type: "min",
-            cases: cases(tests),
-        })
-        .collect();
-    if subtasks.is_empty() {
+    let files = vec![
+        DataFile::yaml("problem.yaml", &Metadata { title: &package.problem.title })?,
+        DataFile::new("problem.md", package.statement.markdown_without_title()),
+        DataFile::yaml("testdata/config.yaml", &config(package))?,
+    ];
+    let upload_advice = format!(
+        "{} with Import From Hydro, on the problem list. For a problem that exists, upload the \
+         files in testdata/ as its test data.",
+        package.upload_zip_advice()
+    );
+    let test_paths = package.numbered_paths("testdata/");
+    Ok(Packed { test_paths, files, upload_advice, ..Packed::default() })
+}
+
+fn config(package: &Package) -> Config {
+    Config {
+        r#type: "default",
+        time: format!("{}ms", package.problem.time_limit.as_millis()),
+        memory: format!("{}m", package.problem.memory_in_mebibytes()),
+        checker_type: "default",
+        subtasks: config_subtasks(package),
+    }
+}
+
+/// A problem without subtasks gets a single one, in which each test scores by itself.
+fn config_subtasks(package: &Package) -> Vec<ConfigSubtask> {
+    // The configuration is in the same folder as the tests.
+    let paths = package.numbered_paths("");
+    if !package.problem.has_subtasks() {
+        let cases = paths.iter().map(Case::of).collect();
+        return vec![ConfigSubtask { id: 1, score: 100, r#type: SubtaskScoring::Sum, cases }];
+    }
+
+    let mut subtasks = Vec::new();
+    for PackedSubtask { number, subtask, tests } in package.subtasks() {
         subtasks.push(ConfigSubtask {
-            id: 1,
-            score: 100,
-            r#type: "sum",
-            cases: cases((0..names.len()).collect()),
+            id: number,
+            score: subtask.points,
+            r#type: SubtaskScoring::Min,
+            cases: tests.iter().map(|&index| Case::of(&paths[index])).collect(),
         });
     }
-    let (time, memory) = (
-        format!("{}ms", package.problem.time_limit.as_millis()),
-        format!("{}m", package.mebibytes()),
-    );
-    let files = vec![
-        DataFile::yaml("problem.yaml", &About { title: &package.problem.title })?,
-        DataFile::new("problem.md", package.statement.markdown_without_title()),
-        DataFile::yaml(
-            "testdata/config.yaml",
-            &Config { r#type: "default", time, memory, checker_type: "default", subtasks },
-        )?,
-    ];
-    let upload = format!(
-        "{} with Import From Hydro, on the problem list. For a problem that exists, upload the files in testdata/ as its test data.",
-        package.zip_first()
-    );
-    Ok(Packed { test_paths: package.numbered("testdata/"), files, upload, ..Packed::default() })
+    subtasks
 }

@@ -1,65 +1,79 @@
-//! Luogu: one flat zip. A test's name has exactly one run of digits, and `config.yml` has an entry
-//! for each input.
+//! Luogu takes one flat zip. A test's name must have exactly one run of digits, and `config.yml`
+//! has an entry for each input.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::caps::{Caps, MB};
-use super::{DataFile, OnlineJudge, Package, Packed};
+use super::judge::OnlineJudge;
+use super::package::{DataFile, Package, Packed, PackedTest};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::problem::Problem;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "luogu",
     compare: Compare::Luogu,
-    caps: Caps { zipped: Some(50 * MB), unzipped: Some(100 * MB), ..Caps::NONE },
+    caps: Caps {
+        max_zipped_bytes: Some(50 * MB),
+        max_unzipped_bytes: Some(100 * MB),
+        ..Caps::NONE
+    },
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
+
+/// The contents of `config.yml`: a map from the name of each input to its settings, in the order of
+/// the tests.
+struct Config<'a>(Vec<(&'a str, TestSettings)>);
+
+impl Serialize for Config<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, settings)| (name, settings)))
+    }
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct TestSettings {
+    /// In milliseconds.
     time_limit: u64,
+    /// In kibibytes.
     memory_limit: u64,
-    /// Each test has its whole subtask's points, of which the judge is to take the least.
+    /// Each test has all the points of its subtask, and the judge must be set to take the minimum.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     subtask_id: Option<usize>,
 }
 
-/// A map that keeps the order of the tests.
-struct Config<'a>(Vec<(&'a str, TestSettings)>);
-
-impl Serialize for Config<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, test)| (name, test)))
+impl TestSettings {
+    fn of(test: &PackedTest, problem: &Problem) -> Self {
+        Self {
+            time_limit: problem.time_limit.as_millis() as u64,
+            memory_limit: problem.memory / 1024,
+            score: test.subtask.map(|number| problem.subtasks[number - 1].points),
+            subtask_id: test.subtask,
+        }
     }
 }
 
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let (problem, test_paths) = (package.problem, package.numbered(""));
-    let entries = package.tests.iter().zip(&test_paths).map(|(test, [input, _])| {
-        let score = test.subtask.map(|number| problem.subtasks[number - 1].points);
-        (
-            &**input,
-            TestSettings {
-                time_limit: problem.time_limit.as_millis() as u64,
-                memory_limit: problem.memory >> 10,
-                score,
-                subtask_id: test.subtask,
-            },
-        )
-    });
-    let config = DataFile::yaml("config.yml", &Config(entries.collect()))?;
-    let rule = if problem.subtasks.is_empty() {
-        ""
-    } else {
-        " Then, on the same page, set each subtask to take the least score and the greatest time."
-    };
-    let upload = format!(
-        "{} on the problem's test data page.{rule} The statement is typed on the site.",
-        package.zip_first()
+    let test_paths = package.numbered_paths("");
+    let mut entries = Vec::new();
+    for (test, paths) in package.tests.iter().zip(&test_paths) {
+        entries.push((paths.input.as_str(), TestSettings::of(test, package.problem)));
+    }
+    let files = vec![DataFile::yaml("config.yml", &Config(entries))?];
+
+    Ok(Packed { test_paths, files, upload_advice: upload_advice(package), ..Packed::default() })
+}
+
+fn upload_advice(package: &Package) -> String {
+    let upload = package.upload_zip_advice();
+    let subtasks = package.subtask_advice(
+        " Then, on the same page, set each subtask to take the least score and the greatest time.",
     );
-    Ok(Packed { test_paths, files: vec![config], upload, ..Packed::default() })
+    format!(
+        "{upload} on the problem's test data page.{subtasks} The statement is typed on the site."
+    )
 }

@@ -1,64 +1,101 @@
-//! UOJ: numbered tests and a `problem.conf`. A subtask is a range of tests, and the sample is an
-//! extra test.
+//! UOJ takes numbered tests and a `problem.conf`. A subtask is a range of tests, and the sample is
+//! an "extra test".
 
-use super::caps::Caps;
-use super::{DataFile, OnlineJudge, Package, Packed, in_and_out};
+use super::caps::{Caps, MIB};
+use super::judge::OnlineJudge;
+use super::package::{DataFile, Package, Packed, PackedSubtask, TestPaths};
 use crate::corpus::score::shares;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 
+const MIN_OUTPUT_LIMIT_MIB: u64 = 64;
+
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "uoj",
     compare: Compare::Uoj,
-    caps: Caps { whole_seconds: true, points_total_100: true, ..Caps::NONE },
-    usual_tests: Some(21),
+    caps: Caps { needs_whole_seconds: true, needs_100_points: true, ..Caps::NONE },
+    // That is the sample, and 20 tests that score.
+    default_tests: Some(21),
     shows_sample: true,
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let (name, problem) = (package.name, package.problem);
-    let samples = usize::from(package.tests[0].is_sample);
-    let count = package.tests.len() - samples;
-    // Every value is a number or the plain name, so nothing here needs quoting.
-    let mut conf = format!(
-        "use_builtin_judger on\nuse_builtin_checker lcmp\nn_tests {count}\nn_ex_tests {samples}\nn_sample_tests {samples}\n\
-         input_pre {name}\ninput_suf in\noutput_pre {name}\noutput_suf out\ntime_limit {}\nmemory_limit {}\noutput_limit {}\n",
-        problem.time_limit.as_secs(),
-        package.mebibytes(),
-        package
-            .tests
-            .iter()
-            .map(|test| (test.output.len() >> 19) as usize + 1)
-            .fold(64, usize::max),
+    let files = vec![
+        DataFile::new("problem.conf", general_settings(package) + &score_settings(package)),
+        DataFile::new("statement.md", package.statement.markdown_without_title()),
+    ];
+    let upload_advice = format!(
+        "{} on the problem's data page, with hacks turned off, and synchronise. \
+         Paste statement.md as the statement.",
+        package.upload_zip_advice()
     );
-    if problem.subtasks.is_empty() {
-        conf.extend(
-            shares(100, count)
-                .zip(1..)
-                .map(|(points, number)| format!("point_score_{number} {points}\n")),
-        );
-    } else {
-        conf += &format!("n_subtasks {}\n", problem.subtasks.len());
+    Ok(Packed { test_paths: test_paths(package), files, upload_advice, ..Packed::default() })
+}
+
+fn scored_test_count(package: &Package) -> usize {
+    package.tests.len() - package.sample_count()
+}
+
+fn test_paths(package: &Package) -> Vec<TestPaths> {
+    let name = package.name;
+    let mut paths = Vec::new();
+    for number in 1..=package.sample_count() {
+        paths.push(TestPaths::in_and_out(&format!("ex_{name}{number}")));
     }
-    for (number, subtask, tests) in package.groups() {
-        let end = tests.last().map_or(0, |last| last + 1 - samples);
-        conf += &format!("subtask_end_{number} {end}\nsubtask_score_{number} {}\n", subtask.points);
+    for number in 1..=scored_test_count(package) {
+        paths.push(TestPaths::in_and_out(&format!("{name}{number}")));
     }
-    let stems = (1..=samples)
-        .map(|number| format!("ex_{name}{number}"))
-        .chain((1..=count).map(|number| format!("{name}{number}")));
-    Ok(Packed {
-        test_paths: stems.map(|stem| in_and_out(&stem)).collect(),
-        files: vec![
-            DataFile::new("problem.conf", conf),
-            DataFile::new("statement.md", package.statement.markdown_without_title()),
-        ],
-        upload: format!(
-            "{} on the problem's data page, with hacks turned off, and synchronise. Paste statement.md as the statement.",
-            package.zip_first()
-        ),
-        ..Packed::default()
-    })
+    paths
+}
+
+/// The first lines of `problem.conf`. Each value is a number or a plain name, so none is quoted.
+fn general_settings(package: &Package) -> String {
+    let name = package.name;
+    let tests = scored_test_count(package);
+    let samples = package.sample_count();
+    let seconds = package.problem.time_limit.as_secs();
+    let memory_limit = package.problem.memory_in_mebibytes();
+    let output_limit = output_limit_in_mebibytes(package);
+    format!(
+        "use_builtin_judger on\n\
+         use_builtin_checker lcmp\n\
+         n_tests {tests}\n\
+         n_ex_tests {samples}\n\
+         n_sample_tests {samples}\n\
+         input_pre {name}\n\
+         input_suf in\n\
+         output_pre {name}\n\
+         output_suf out\n\
+         time_limit {seconds}\n\
+         memory_limit {memory_limit}\n\
+         output_limit {output_limit}\n"
+    )
+}
+
+/// Returns a limit that is more than twice the size of the largest answer.
+fn output_limit_in_mebibytes(package: &Package) -> u64 {
+    let largest_answer = package.tests.iter().map(|test| test.answer.len()).max().unwrap_or(0);
+    (2 * largest_answer / MIB + 1).max(MIN_OUTPUT_LIMIT_MIB)
+}
+
+/// The lines of `problem.conf` that give the points of each subtask, or else of each test.
+fn score_settings(package: &Package) -> String {
+    let mut lines = String::new();
+    if !package.problem.has_subtasks() {
+        for (points, number) in shares(100, scored_test_count(package)).zip(1..) {
+            lines += &format!("point_score_{number} {points}\n");
+        }
+        return lines;
+    }
+
+    lines += &format!("n_subtasks {}\n", package.problem.subtasks.len());
+    for PackedSubtask { number, subtask, tests } in package.subtasks() {
+        // The tests that score are numbered from 1, without the sample.
+        let last_test = tests.last().map_or(0, |index| index + 1 - package.sample_count());
+        lines += &format!("subtask_end_{number} {last_test}\n");
+        lines += &format!("subtask_score_{number} {}\n", subtask.points);
+    }
+    lines
 }

@@ -1,42 +1,47 @@
-//! ZeroJudge: loose files that are picked in a form, or a whole problem in one `.zjson` file.
+//! ZeroJudge takes loose files that are picked in a form, or a whole problem in one `.zjson` file.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::caps::{Caps, MIB, seconds};
-use super::{Container, DataFile, OnlineJudge, Package, Packed, Scoring, in_and_out};
+use super::caps::{Caps, MIB, decimal_seconds};
+use super::judge::{OnlineJudge, Scoring};
+use super::package::{Container, DataFile, Package, Packed, TestPaths};
 use crate::corpus::score::shares;
+use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::SampleSections;
 use crate::statement::lang::Lang;
 
-const USUAL_CAP: usize = 20;
-const DOCUMENT: &str = "problem.zjson";
+const DEFAULT_MAX_TESTS: usize = 20;
+const DOCUMENT_NAME: &str = "problem.zjson";
+const SUBTASK_ADVICE: &str =
+    " ZeroJudge has no subtasks, so each one's points are shared among its tests.";
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "zerojudge",
     compare: Compare::Zerojudge,
     caps: Caps {
-        tests: Some(USUAL_CAP),
-        raised_tests: Some(100),
-        unzipped: Some(200 * MIB),
-        output: Some(100 * MIB),
-        time: Some(Duration::from_secs(3)),
-        total_time: Some(Duration::from_secs(40)),
+        max_tests: Some(DEFAULT_MAX_TESTS),
+        raised_max_tests: Some(100),
+        max_unzipped_bytes: Some(200 * MIB),
+        max_answer_bytes: Some(100 * MIB),
+        max_time: Some(Duration::from_secs(3)),
+        max_total_time: Some(Duration::from_secs(40)),
         sums_time_as_float: true,
         memory: 4 * MIB..=512 * MIB,
-        points_total_100: true,
-        zero_points: false,
+        needs_100_points: true,
+        allows_zero_points: false,
         ..Caps::NONE
     },
     scoring: Scoring::Shared,
-    document: Some("zjson"),
+    document_extension: Some("zjson"),
     pack,
-    ..OnlineJudge::USUAL
+    ..OnlineJudge::DEFAULT
 };
 
+/// The contents of a `.zjson` file. Every key that is not written has a default.
 #[derive(Serialize)]
 struct Document<'a> {
     title: &'a str,
@@ -48,55 +53,82 @@ struct Document<'a> {
     sampleoutput: &'a str,
     hint: String,
     locale: &'static str,
-    /// The importer fails without this list. Every other key that is not written has a default.
+    /// The list is always empty, but the importer fails without it.
     problemimages: [(); 0],
     judgemode: &'static str,
+    /// In mebibytes.
     memorylimit: u64,
+    /// The number of tests, which is the length of each list below.
     testfilelength: usize,
     scores: Vec<u32>,
+    /// In seconds.
     timelimits: Vec<f64>,
     testinfiles: Vec<String>,
     testoutfiles: Vec<String>,
 }
 
 fn pack(package: &Package) -> Result<Packed, Error> {
-    let (count, statement) = (package.tests.len(), package.statement);
-    let scores: Vec<u32> = package
-        .tests
-        .iter()
-        .zip(shares(100, count))
-        .map(|(test, even)| test.points.unwrap_or(even))
-        .collect();
-    let warnings = Vec::from_iter((count > USUAL_CAP).then(|| {
-        format!("ZeroJudge takes {USUAL_CAP} tests, unless its administrator allows more")
-    }));
-    let shared = if package.problem.subtasks.is_empty() {
-        ""
-    } else {
-        " ZeroJudge has no subtasks, so each one's points are shared among its tests."
+    let mut packed = match package.container {
+        Container::Document => pack_document(package)?,
+        Container::Folder | Container::Zip { .. } => pack_loose_files(package),
     };
-    if *package.container != Container::Document {
-        let upload = format!(
-            "{} all the files in the problem's upload form, with the patterns {name}_##.in and {name}_##.out. Then set each test's limits to {}, and the scores to {}.{shared} \
-             A dataset whose name ends in .zjson holds these and the statement too.",
-            if package.is_zip() { "ZeroJudge takes no zip, so unpack it and pick" } else { "Pick" },
-            package.limits_in_words(),
-            scores.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
-            name = package.name,
-        );
-        let test_paths =
-            (0..count).map(|index| in_and_out(&format!("{}_{index:02}", package.name))).collect();
-        return Ok(Packed { test_paths, upload, warnings, ..Packed::default() });
+    if package.tests.len() > DEFAULT_MAX_TESTS {
+        packed.warnings.push(format!(
+            "ZeroJudge takes {DEFAULT_MAX_TESTS} tests, unless its administrator allows more"
+        ));
     }
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (testinfiles, testoutfiles) = package
-        .tests
-        .iter()
-        .map(|test| (text(test.input.bytes()), text(test.output.bytes())))
-        .unzip();
+    Ok(packed)
+}
+
+fn pack_loose_files(package: &Package) -> Packed {
+    let name = package.name;
+    let pick =
+        if package.is_zip() { "ZeroJudge takes no zip, so unpack it and pick" } else { "Pick" };
+    let limits = package.limits_in_words();
+    let scores: Vec<String> = scores(package).iter().map(u32::to_string).collect();
+    let scores = scores.join(" ");
+    let subtasks = package.subtask_advice(SUBTASK_ADVICE);
+    let upload_advice = format!(
+        "{pick} all the files in the problem's upload form, with the patterns {name}_##.in and \
+         {name}_##.out. Then set each test's limits to {limits}, and the scores to \
+         {scores}.{subtasks} A dataset whose name ends in .zjson holds these and the statement too."
+    );
+
+    let test_paths = test_paths(package, &format!("{name}_"));
+    Packed { test_paths, upload_advice, ..Packed::default() }
+}
+
+fn pack_document(package: &Package) -> Result<Packed, Error> {
+    let json =
+        serde_json::to_vec(&document(package)).map_err(|cause| Error::write(cause.into()))?;
+    let subtasks = package.subtask_advice(SUBTASK_ADVICE);
+    Ok(Packed {
+        test_paths: test_paths(package, &format!("{DOCUMENT_NAME}/")),
+        tests_are_embedded: true,
+        files: vec![DataFile::new(DOCUMENT_NAME, json)],
+        upload_advice: format!("Import the file on the page that lists your problems.{subtasks}"),
+        ..Packed::default()
+    })
+}
+
+/// Numbers the tests from `00`, each after `prefix`.
+fn test_paths(package: &Package, prefix: &str) -> Vec<TestPaths> {
+    let indices = 0..package.tests.len();
+    indices.map(|index| TestPaths::in_and_out(&format!("{prefix}{index:02}"))).collect()
+}
+
+/// The points of each test: its share of its subtask, or else an even share of 100.
+fn scores(package: &Package) -> Vec<u32> {
+    let even_shares = shares(100, package.tests.len());
+    let tests = package.tests.iter().zip(even_shares);
+    tests.map(|(test, even_share)| test.points.unwrap_or(even_share)).collect()
+}
+
+fn document<'a>(package: &Package<'a>) -> Document<'a> {
+    let Package { problem, statement, tests, .. } = *package;
     let parts = statement.html_parts(SampleSections::Omitted);
-    let document = Document {
-        title: &package.problem.title,
+    Document {
+        title: &problem.title,
         author: package.author.unwrap_or_default(),
         content: parts.description,
         theinput: parts.input,
@@ -104,29 +136,26 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         sampleinput: &statement.sample_input,
         sampleoutput: &statement.sample_output,
         hint: parts.notes,
-        locale: match package.problem.lang {
-            Lang::En => "en_US",
-            Lang::ZhCn => "zh_CN",
-            Lang::ZhTw => "zh_TW",
-        },
+        locale: locale(problem.lang),
         problemimages: [],
         judgemode: "Tolerant",
-        memorylimit: package.mebibytes(),
-        testfilelength: count,
-        scores,
-        timelimits: vec![seconds(package.problem.time_limit); count],
-        testinfiles,
-        testoutfiles,
-    };
-    Ok(Packed {
-        test_paths: (0..count).map(|index| in_and_out(&format!("{DOCUMENT}/{index:02}"))).collect(),
-        tests_are_embedded: true,
-        files: vec![DataFile::new(
-            DOCUMENT,
-            serde_json::to_vec(&document).map_err(|cause| Error::write(cause.into()))?,
-        )],
-        upload: format!("Import the file on the page that lists your problems.{shared}"),
-        warnings,
-        ..Packed::default()
-    })
+        memorylimit: problem.memory_in_mebibytes(),
+        testfilelength: tests.len(),
+        scores: scores(package),
+        timelimits: vec![decimal_seconds(problem.time_limit); tests.len()],
+        testinfiles: tests.iter().map(|test| text_of(&test.input)).collect(),
+        testoutfiles: tests.iter().map(|test| text_of(&test.answer)).collect(),
+    }
+}
+
+fn text_of(content: &FileContent) -> String {
+    String::from_utf8_lossy(content.bytes()).into_owned()
+}
+
+fn locale(lang: Lang) -> &'static str {
+    match lang {
+        Lang::En => "en_US",
+        Lang::ZhCn => "zh_CN",
+        Lang::ZhTw => "zh_TW",
+    }
 }

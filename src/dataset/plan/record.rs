@@ -1,44 +1,61 @@
-//! The manifest of a new dataset.
+//! Makes the manifest of a new dataset.
 
-use crate::corpus::manifest::{FORMAT_VERSION, Manifest, ProblemRecord, TestRecord};
-use crate::dataset::layouts::{OnlineJudge, Package, Packed, Scoring};
+use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, ProblemRecord, TestRecord};
+use crate::dataset::layouts::{DataFile, OnlineJudge, Package, Packed, Scoring};
+use crate::statement::problem::Problem;
 
+/// `command` is the command line that makes the same dataset, or is empty.
 pub(super) fn manifest(
     command: &str,
     package: &Package,
     judge: &OnlineJudge,
     packed: &Packed,
 ) -> Manifest {
-    let problem = package.problem;
-    let tests =
-        package.tests.iter().zip(&packed.test_paths).map(|(test, [input, output])| TestRecord {
-            name: test.design.name.clone(),
-            purpose: test.design.purpose.clone(),
-            subtasks: Vec::from_iter(test.subtask),
-            points: test.points.filter(|_| judge.scoring == Scoring::Shared),
-            input: test.input.record(input),
-            output: Some(test.output.record(output)),
-            generated: None,
-        });
     Manifest {
         format_version: FORMAT_VERSION,
         fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
         command: command.to_owned(),
-        format: problem.shape.format.to_string(),
+        format: package.problem.shape.format.to_string(),
         layout: judge.name.to_owned(),
-        problem: Some(ProblemRecord {
-            format_file: problem.shape.format.toml().to_owned(),
-            bounds: problem.shape.bounds(),
-            time_limit_seconds: problem.time_limit.as_secs_f64(),
-            memory_bytes: problem.memory,
-            compare: judge.compare,
-            subtasks: problem.subtasks.clone(),
-        }),
-        tests: tests.collect(),
+        problem: Some(problem_record(package.problem, judge)),
+        tests: test_records(package, judge, packed),
         unfinished: Vec::new(),
         former_tests: Vec::new(),
         manifest_sha256: None,
-        other_files: packed.files.iter().map(|file| file.content.record(&file.path)).collect(),
-        file_beside: packed.beside.as_ref().map(|file| file.content.record(&file.path)),
+        other_files: packed.files.iter().map(file_record).collect(),
+        file_beside: packed.file_beside.as_ref().map(file_record),
     }
+}
+
+fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
+    ProblemRecord {
+        format_file: problem.shape.format.toml().to_owned(),
+        bounds: problem.shape.bounds(),
+        time_limit_seconds: problem.time_limit.as_secs_f64(),
+        memory_bytes: problem.memory,
+        compare: judge.compare,
+        subtasks: problem.subtasks.clone(),
+    }
+}
+
+fn test_records(package: &Package, judge: &OnlineJudge, packed: &Packed) -> Vec<TestRecord> {
+    let mut records = Vec::new();
+    for (test, paths) in package.tests.iter().zip(&packed.test_paths) {
+        // In a manifest, a test that has points earns them by itself.
+        let points = if judge.scoring == Scoring::Shared { test.points } else { None };
+        records.push(TestRecord {
+            name: test.design.name.clone(),
+            purpose: test.design.purpose.clone(),
+            subtasks: Vec::from_iter(test.subtask),
+            points,
+            input: test.input.record(&paths.input),
+            output: Some(test.answer.record(&paths.answer)),
+            generated: None,
+        });
+    }
+    records
+}
+
+fn file_record(file: &DataFile) -> FileRecord {
+    file.content.record(&file.path)
 }

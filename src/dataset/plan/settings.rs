@@ -1,4 +1,4 @@
-//! What a user can say about a dataset.
+//! The settings of a dataset, and the builder methods that set them.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -7,23 +7,33 @@ use std::time::Duration;
 
 use crate::corpus::Globs;
 use crate::dataset::layouts::Layout;
-use crate::model::bounds::Bounds;
-use crate::model::bounds::Subtask;
+use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Warning;
 use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::output::Ledger;
 use crate::statement::lang::Lang;
 
-/// Makes designed tests and their answers, laid out for a judge.
+/// Makes a dataset for a judge: tests that are designed to catch wrong solutions, their answers,
+/// and the other files that the judge needs.
 ///
-/// Impossible settings are an error of kind [`Usage`](crate::ErrorKind::Usage) when it builds.
+/// Change any settings, and then call [`build`](Self::build) or [`write`](Self::write). Only those
+/// check the settings. They report impossible ones as an error of kind
+/// [`Usage`](crate::ErrorKind::Usage).
 ///
 /// ```
 /// use fieldsweep::{DatasetBuilder, Format, Layout};
 ///
-/// let builder = DatasetBuilder::new().format(Format::Noip).layout(Layout::Luogu).max_rows(9).max_cols(9);
-/// let dataset = builder.subtask("30:rows=1".parse()?).subtask("70".parse()?).max_bytes(5000).build()?;
+/// let dataset = DatasetBuilder::new()
+///     .format(Format::Noip)
+///     .layout(Layout::Luogu)
+///     .max_rows(9)
+///     .max_cols(9)
+///     .max_bytes(5000)
+///     .subtask("30:rows=1".parse()?)
+///     .subtask("70".parse()?)
+///     .build()?;
+///
 /// assert!(dataset.survivors().is_empty());
 /// assert!(dataset.files().any(|(path, _)| path == "config.yml"));
 /// # Ok::<(), fieldsweep::Error>(())
@@ -46,123 +56,133 @@ pub struct DatasetBuilder {
     pub(super) author: Option<String>,
     pub(super) license: Option<String>,
     pub(super) source: Option<PathBuf>,
-    /// The manifest of `source`, where it is not its own.
+    /// The manifest to read for `source`, in place of the one beside it.
     pub(super) source_manifest: Option<PathBuf>,
+    /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
     pub(super) threads: usize,
     pub(super) observer: Observer,
-    /// The files of the command that this is part of. Without one, each job has its own.
+    /// The ledger of the command that this is part of. Without one, each call has its own.
     pub(super) ledger: Option<Ledger>,
 }
 
 impl DatasetBuilder {
-    /// As many `uva` tests as the designs need, in the flat layout, from seed 0.
+    /// Returns a builder with the default settings: the format `uva`, the flat layout and seed 0.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Replaces the opening paragraph of the statement with this Markdown. The rules are still stated after it.
+    /// Replaces the opening paragraph of the statement with this Markdown. The rules of the problem
+    /// still follow it.
     pub fn story(self, markdown: impl Into<String>) -> Self {
         Self { story: Some(markdown.into()), ..self }
     }
 
-    /// Names the format. `None` is `uva`, or that of the [`source`](Self::source).
+    /// Sets the format of the tests. The default, or `None`, is the format of the
+    /// [`source`](Self::source) if there is one, and otherwise `uva`.
     pub fn format(self, format: impl Into<Option<Format>>) -> Self {
         Self { format: format.into(), ..self }
     }
 
-    /// Chooses the judge.
+    /// Sets the judge that the dataset is for. The default is [`Layout::Flat`].
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
     }
 
-    /// Chooses the seed.
+    /// Sets the seed for the random parts of the tests. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Makes exactly this many tests, up to 10,000.
+    /// Sets the exact number of tests, from 1 to 10,000. The default depends on the layout and on
+    /// the number of subtasks.
     pub fn tests(self, tests: usize) -> Self {
         Self { tests: Some(tests), ..self }
     }
 
-    /// The size of the largest input, up to 1 GiB. The default is 512 KiB, or more for large fields.
+    /// Sets the size of the largest input in bytes, up to 1 GiB. The default is 512 KiB, or more if
+    /// the largest field needs more.
     pub fn max_bytes(self, bytes: u64) -> Self {
         Self { max_bytes: Some(bytes), ..self }
     }
 
-    /// The most rows in a field. The default is the format's limit.
+    /// Sets the maximum number of rows in a field. The default is the format's limit.
     pub fn max_rows(mut self, rows: u64) -> Self {
         self.bounds.rows = Some(rows);
         self
     }
 
-    /// The most columns in a field. The default is the format's limit.
+    /// Sets the maximum number of columns in a field. The default is the format's limit.
     pub fn max_cols(mut self, cols: u64) -> Self {
         self.bounds.cols = Some(cols);
         self
     }
 
-    /// The most fields in a file. The default is 1,000, or 1 where the format says so.
+    /// Sets the maximum number of fields in an input. The default is 1,000, or 1 if the format
+    /// allows only one.
     pub fn max_fields(mut self, fields: u64) -> Self {
         self.bounds.fields = Some(fields);
         self
     }
 
-    /// Adds a subtask after those added before.
+    /// Adds a subtask. Subtasks are numbered in the order in which they are added.
     pub fn subtask(mut self, subtask: Subtask) -> Self {
         self.subtasks.push(subtask);
         self
     }
 
-    /// The CPU time that a solution has for each test. The default is 2 seconds.
+    /// Sets the CPU time that a solution has for each test. The default is 2 seconds, or more for
+    /// very large inputs, and is lowered if the judge allows less.
     pub fn time_limit(self, time: Duration) -> Self {
         Self { time_limit: Some(time), ..self }
     }
 
-    /// The bytes of memory that a solution has. The default is 256 MiB.
+    /// Sets the memory that a solution has, in bytes. The default is 256 MiB.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Chooses the language of the statement.
+    /// Sets the language of the statement. The default is English.
     pub fn lang(self, lang: Lang) -> Self {
         Self { lang, ..self }
     }
 
-    /// The problem's name.
+    /// Sets the problem's name, which is the title of its statement.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// The problem's author.
+    /// Sets the problem's author.
     pub fn author(self, author: impl Into<String>) -> Self {
         Self { author: Some(author.into()), ..self }
     }
 
-    /// The problem's licence, for Kattis and DOMjudge.
+    /// Sets the problem's licence, such as `cc0`. Only Kattis and DOMjudge packages record it.
     pub fn license(self, license: impl Into<String>) -> Self {
         Self { license: Some(license.into()), ..self }
     }
 
-    /// Keeps the tests of the dataset at `path`, tidied and with right answers, and adds only the
-    /// tests that catch what they miss.
+    /// Starts from the existing dataset at `path`, which is not changed.
+    ///
+    /// The new dataset keeps its tests, with tidied inputs and correct answers. Tests are added to
+    /// catch the wrong solutions that those miss.
     pub fn source(self, path: impl Into<PathBuf>) -> Self {
         Self { source: Some(path.into()), ..self }
     }
 
-    /// Uses up to this many threads, the caller's included. 0 is one per core.
+    /// Sets the maximum number of threads, including the caller's. The default, 0, is one per core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Receives each warning.
+    /// Sets a function that is called with each warning.
     pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         self.observer.on_warning = Some(Arc::new(callback));
         self
     }
 
-    /// Receives progress, in subtasks and then in tests. Breaking cancels the job.
+    /// Sets a function that is called with the progress, which is counted first in subtasks and
+    /// then in tests. It can return [`ControlFlow::Break`] to cancel the job.
     pub fn on_progress(
         mut self,
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
@@ -191,7 +211,8 @@ impl DatasetBuilder {
         Self { patterns, ..self }
     }
 
-    /// Shares the ledger of the command that this is part of, so that no output replaces one of its inputs.
+    /// Shares the ledger of the command that this is part of, so that no output replaces one of
+    /// its inputs.
     pub(crate) fn ledger(self, ledger: Ledger) -> Self {
         Self { ledger: Some(ledger), ..self }
     }

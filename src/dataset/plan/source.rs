@@ -1,15 +1,19 @@
-//! Taking over the tests of another dataset.
+//! Reads the tests of another dataset, so that a new dataset can keep them.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::groups::PlannedTest;
+use super::settings::DatasetBuilder;
 use crate::bugs::designs::Design;
 use crate::bugs::grid::{input_text, read_fields};
 use crate::corpus::{
-    Contradiction, Entry, Opener, Overrides, Purpose, ScoredSet, Shape, Test, left_out_note,
+    Contradiction, Entry, Opener, Overrides, Purpose, ScoredSet, Shape, Test, TestSet,
+    left_out_note,
 };
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
+use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Warning, fault_of};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
@@ -18,140 +22,217 @@ use crate::model::text::escape_path;
 use crate::output::Ledger;
 use crate::read::{Input, ReadOptions, Reader};
 
-/// A test is held in memory several times over.
+/// Maximum number of cells in a kept test, which is held in memory several times over.
 const MAX_CELLS: u64 = 1 << 28;
+/// Maximum size of the input of a kept test before it is tidied, in bytes.
 const MAX_TEXT_BYTES: usize = 1 << 30;
 
+/// What a new dataset takes over from its source.
 pub(super) struct KeptTests {
-    pub dataset: ScoredSet,
-    /// What the other dataset allows, in the format of the new one.
+    /// What the source allows, in the format of the new dataset.
     pub shape: Shape,
     pub tests: Vec<PlannedTest>,
-    /// What was wrong with them, in sentences.
+    /// A sentence for each thing that was changed in the tests.
     pub changes: Vec<String>,
+    /// The user's subtasks, or else those of the source.
+    pub subtasks: Vec<Subtask>,
+    pub time_limit: Option<Duration>,
+    pub memory: Option<u64>,
 }
 
 impl KeptTests {
-    /// Reads the tests at `path`, and rewrites them in the format of `overrides` if it has one.
-    pub fn open(
-        path: &Path,
-        overrides: Overrides,
-        ledger: &Ledger,
-        observer: &Observer,
-    ) -> Result<Self, Error> {
-        let named_format = overrides.format;
-        let dataset = open_source(path, overrides, ledger, observer)?;
-        let to = named_format.unwrap_or(dataset.overall.shape.format);
-        if named_format.is_none() && dataset.rules.iter().any(|rules| rules.shape.format != to) {
-            let error = Error::usage("its tests have several formats, and a dataset has one");
-            return Err(error.in_file(&*escape_path(path)).with_advice(Advice::NameFormat));
+    /// Reads the tests at `path`, and converts them to the format of `settings` if it names one.
+    pub fn open(path: &Path, settings: &DatasetBuilder, ledger: &Ledger) -> Result<Self, Error> {
+        let observer = &settings.observer;
+        let source = ScoredSet::new(open_set(path, settings, ledger)?, observer)?;
+        source.require_configured_tests()?;
+        let format = match settings.format {
+            Some(format) => format,
+            None => only_format(&source, path)?,
+        };
+
+        let source_shape = source.overall.shape;
+        let mut kept = Self {
+            shape: if source_shape.format == format { source_shape } else { Shape::of(format) },
+            tests: Vec::new(),
+            changes: Vec::new(),
+            subtasks: source.scheme.subtasks.clone(),
+            time_limit: source.overall.time_limit,
+            memory: source.overall.memory,
+        };
+        for index in 0..source.set.tests.len() {
+            kept.add_test(&source, index, observer)?;
         }
-        let mut tests = Vec::new();
-        let mut changes = Vec::new();
-        for (index, test) in dataset.set.tests.iter().enumerate() {
-            let from = dataset.rules[index].shape.format;
-            let conversion = format!("every test is converted from {from} to {to}");
-            if from != to && !changes.contains(&conversion) {
-                changes.push(conversion);
-            }
-            let text = tidied(&test.input, from, to, observer)?;
-            if text == input_text(to, &[]) {
-                changes.push(format!("{} has no field, and is left out", test.input.name()));
-                continue;
-            }
-            if from == to {
-                changes.extend(changes_to(test, &text, to)?);
-            }
-            let (_, fields) = read_fields(Input::slice(&text), &joining(to), MAX_CELLS)?;
-            let purpose = format!("Kept from {}.", test.input.name());
-            let design = Design { stream: None, name: test.name.clone(), purpose, fields };
-            tests.push(PlannedTest {
-                kept_text: Some(text),
-                subtask: dataset.scheme.tests[index].subtasks.first().copied(),
-                ..PlannedTest::new(design)
-            });
-        }
-        if let Some(note) = left_out_note(&dataset.set.left_out()) {
+        if let Some(note) = left_out_note(&source.set.left_out()) {
             observer.warn(&Warning(Error::usage(note)));
         }
-        let own_shape = dataset.overall.shape;
-        let shape = if own_shape.format == to { own_shape } else { Shape::of(to) };
-        Ok(Self { dataset, shape, tests, changes })
-    }
-}
 
-/// A format that the user names is that of the new dataset. It is that of the old tests too if they
-/// can all be read in it. Otherwise they are read in their own, to be converted.
-fn open_source(
-    path: &Path,
-    overrides: Overrides,
-    ledger: &Ledger,
-    observer: &Observer,
-) -> Result<ScoredSet, Error> {
-    let open =
-        |overrides| Opener::new(overrides, Purpose::UseTests, ledger, observer)?.open(path, None);
-    let mut set = open(overrides.clone())?;
-    match overrides.format {
-        None => set.require_answers_to_agree(Contradiction::AnyDifference)?,
-        Some(named) if set.tests.iter().all(|test| skim(&test.input, named).is_ok()) => {}
-        Some(_) => {
-            let reads_as_it_is = |test: &Test| {
-                let options = ReadOptions { join: true, ..ReadOptions::default() };
-                test.input.with_input(|input| Reader::open(input, &options)?.skim()).is_ok()
-            };
-            if let Ok(as_it_is) = open(Overrides { format: None, ..overrides })
-                && as_it_is.tests.iter().all(reads_as_it_is)
-            {
-                set = as_it_is;
-            }
+        if !settings.subtasks.is_empty() || has_only_nominal_subtask(&source) {
+            kept.replace_subtasks(&settings.subtasks);
+        }
+        Ok(kept)
+    }
+
+    /// Tidies or converts the test of `source` with this index, and keeps it unless it is empty.
+    fn add_test(
+        &mut self,
+        source: &ScoredSet,
+        index: usize,
+        observer: &Observer,
+    ) -> Result<(), Error> {
+        let test = &source.set.tests[index];
+        let from = source.rules[index].shape.format;
+        let to = self.shape.format;
+        let conversion = format!("every test is converted from {from} to {to}");
+        if from != to && !self.changes.contains(&conversion) {
+            self.changes.push(conversion);
+        }
+
+        let text = tidied_text(&test.input, from, to, observer)?;
+        if text == input_text(to, &[]) {
+            self.changes.push(format!("{} has no field, and is left out", test.input.name()));
+            return Ok(());
+        }
+        if from == to {
+            self.changes.extend(describe_repairs(test, &text, to)?);
+        }
+
+        let (_, fields) = read_fields(Input::slice(&text), &joining_options(to), MAX_CELLS)?;
+        let purpose = format!("Kept from {}.", test.input.name());
+        let design = Design { name: test.name.clone(), purpose, fields, stream: None };
+        self.tests.push(PlannedTest {
+            kept_text: Some(text),
+            subtask: source.scheme.tests[index].subtasks.first().copied(),
+            ..PlannedTest::new(design)
+        });
+        Ok(())
+    }
+
+    /// Forgets the source's subtasks, and which of them each test was in.
+    fn replace_subtasks(&mut self, subtasks: &[Subtask]) {
+        self.subtasks = subtasks.to_vec();
+        for test in &mut self.tests {
+            test.subtask = None;
         }
     }
-    let dataset = ScoredSet::new(set, observer)?;
-    dataset.require_configured_tests()?;
-    Ok(dataset)
 }
 
-fn joining(format: Format) -> ReadOptions {
+/// Opens the tests at `path` in the format that they are in.
+///
+/// A format that the user names is that of the new dataset. It is taken for the old tests too if
+/// they can all be read in it. Otherwise they are read in their own format, to be converted.
+fn open_set(path: &Path, settings: &DatasetBuilder, ledger: &Ledger) -> Result<TestSet, Error> {
+    let set = open_in_format(path, settings.format, settings, ledger)?;
+    let Some(named) = settings.format else {
+        set.require_answers_to_agree(Contradiction::AnyDifference)?;
+        return Ok(set);
+    };
+    if can_read_all(&set, &joining_options(named)) {
+        return Ok(set);
+    }
+
+    let any_format = ReadOptions { join: true, ..ReadOptions::default() };
+    if let Ok(in_own_format) = open_in_format(path, None, settings, ledger)
+        && can_read_all(&in_own_format, &any_format)
+    {
+        return Ok(in_own_format);
+    }
+    // No format reads every test, so the fault will be reported in terms of the named one.
+    Ok(set)
+}
+
+fn open_in_format(
+    path: &Path,
+    format: Option<Format>,
+    settings: &DatasetBuilder,
+    ledger: &Ledger,
+) -> Result<TestSet, Error> {
+    let overrides = Overrides {
+        format,
+        subtasks: settings.subtasks.clone(),
+        patterns: settings.patterns.clone(),
+        manifest: settings.source_manifest.clone(),
+        ..Overrides::default()
+    };
+    Opener::new(overrides, Purpose::UseTests, ledger, &settings.observer)?.open(path, None)
+}
+
+fn can_read_all(set: &TestSet, options: &ReadOptions) -> bool {
+    set.tests.iter().all(|test| skim(&test.input, options).is_ok())
+}
+
+/// The format of all the tests of `source`, which is at `path`. Fails if they have several.
+fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
+    let format = source.overall.shape.format;
+    if source.rules.iter().any(|rules| rules.shape.format != format) {
+        let error = Error::usage("its tests have several formats, and a dataset has one");
+        return Err(error.in_file(&*escape_path(path)).with_advice(Advice::NameFormat));
+    }
+    Ok(format)
+}
+
+/// Whether a judge's config has a single subtask in which each test has its own points. That is how
+/// a config says that there are no subtasks.
+fn has_only_nominal_subtask(source: &ScoredSet) -> bool {
+    source.set.has_config()
+        && source.scheme.subtasks.len() == 1
+        && source.scheme.tests.iter().all(|test| test.points.is_some())
+}
+
+/// Options that also accept several inputs that have been joined into one file.
+fn joining_options(format: Format) -> ReadOptions {
     ReadOptions { join: true, ..ReadOptions::of(format) }
 }
 
-fn skim(input: &Entry, format: Format) -> Result<Summary, Error> {
-    input.with_input(|input| Reader::open(input, &joining(format))?.skim())
+fn skim(input: &Entry, options: &ReadOptions) -> Result<Summary, Error> {
+    input.with_input(|input| Reader::open(input, options)?.skim())
 }
 
-fn tidied(input: &Entry, from: Format, to: Format, observer: &Observer) -> Result<Vec<u8>, Error> {
-    let cells = skim(input, from)?.cells;
+/// Reads `input` in the format `from`, and returns it as canonical text in the format `to`.
+fn tidied_text(
+    input: &Entry,
+    from: Format,
+    to: Format,
+    observer: &Observer,
+) -> Result<Vec<u8>, Error> {
+    let cells = skim(input, &joining_options(from))?.cells;
     if cells > MAX_CELLS {
         let message =
             format!("found {cells} cells, and a test that is kept may have at most {MAX_CELLS}");
         return Err(Error::usage(message).in_file(&*input.name()));
     }
-    let options = ReadOptions { observer: observer.warnings_only(), ..joining(from) };
+
+    let options = ReadOptions { observer: observer.warnings_only(), ..joining_options(from) };
     let mut text = Vec::new();
     input.with_input(|input| tidy(input, &options, Some(to), &mut text))?;
     Ok(text)
 }
 
-fn changes_to(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
-    let options = ReadOptions::of(format);
-    let mut changes = Vec::from_iter(
-        (test.input.text(MAX_TEXT_BYTES)? != tidied)
-            .then(|| format!("{} is tidied", test.input.name())),
-    );
-    changes.extend(
-        test.answers
-            .is_empty()
-            .then(|| format!("{} had no answer, and now has one", test.input.name())),
-    );
-    let judge = |answer: &Entry| {
-        answer.with_input(|output| check(Input::slice(tidied), output, &options, Compare::Exact))
-    };
-    for answer in &test.answers {
-        let fault = fault_of(judge(answer))?.map_or_else(
-            |error| Some(error.message().to_owned()),
-            |verdict| verdict.finding().map(ToString::to_string),
-        );
-        changes.extend(fault.map(|fault| format!("{} is corrected: {fault}", answer.name())));
+/// Returns a sentence for each file of `test` that differs from the one in the new dataset, where
+/// its input is `tidied`.
+fn describe_repairs(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
+    let mut repairs = Vec::new();
+    if test.input.text(MAX_TEXT_BYTES)? != tidied {
+        repairs.push(format!("{} is tidied", test.input.name()));
     }
-    Ok(changes)
+    if test.answers.is_empty() {
+        repairs.push(format!("{} had no answer, and now has one", test.input.name()));
+    }
+    for answer in &test.answers {
+        if let Some(fault) = fault_in_answer(answer, tidied, format)? {
+            repairs.push(format!("{} is corrected: {fault}", answer.name()));
+        }
+    }
+    Ok(repairs)
+}
+
+/// Describes the first way in which `answer` is not exactly the answer to `input`.
+fn fault_in_answer(answer: &Entry, input: &[u8], format: Format) -> Result<Option<String>, Error> {
+    let options = ReadOptions::of(format);
+    let checked =
+        answer.with_input(|output| check(Input::slice(input), output, &options, Compare::Exact));
+    match fault_of(checked)? {
+        Ok(verdict) => Ok(verdict.finding().map(ToString::to_string)),
+        Err(error) => Ok(Some(error.message().to_owned())),
+    }
 }

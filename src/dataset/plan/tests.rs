@@ -1,137 +1,168 @@
+//! Tests of which tests a plan chooses.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::planner::plan;
 use super::*;
 use crate::bugs::designs::{self, Design, input_bytes};
+use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
 use crate::jobs::check::Compare;
+use crate::jobs::solve::Solver;
 use crate::model::field::Size;
 use crate::model::format::Format;
+use crate::read::Input;
+use crate::statement::problem::Problem;
+use crate::testing::formats;
 
+const NO_NAMES: [&str; 0] = [];
+
+/// Plans a dataset without subtasks, in the flat layout.
 fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Design>, Error> {
-    let builder = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
+    let settings = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
     let problem = Problem {
+        title: String::new(),
+        lang: settings.lang,
         story: None,
         shape,
-        title: String::new(),
-        lang: builder.lang,
         max_cells: 0,
-        time_limit: std::time::Duration::from_secs(1),
+        time_limit: Duration::from_secs(1),
         memory: DEFAULT_MEMORY,
         subtasks: Vec::new(),
     };
-    Ok(builder.plan(&problem, Vec::new())?.into_iter().map(|test| test.design).collect())
+    let planned = plan(&settings, &problem, Vec::new())?;
+    Ok(planned.into_iter().map(|test| test.design).collect())
 }
 
-fn judges_shapes() -> impl Iterator<Item = Shape> {
-    let single = [Format::Uva, Format::Noip]
-        .map(|format| Shape { max_fields: Some(1), ..Shape::of(format) });
-    let usual = |format| Shape {
-        max_fields: Shape::of(format).max_fields.or(Some(DEFAULT_MAX_FIELDS)),
-        ..Shape::of(format)
-    };
-    Format::DETECTED.map(usual).into_iter().chain(single)
-}
-
-fn survivors(shape: Shape, tests: &[Design]) -> Vec<&'static str> {
-    known_tests::survivors(known_tests::applicable(shape, Compare::Exact), shape, tests)
-        .iter()
-        .map(|wrong| wrong.name)
-        .collect()
-}
-
-#[test]
-fn the_designs_alone_catch_every_model_on_any_seed() {
-    for (shape, seed) in judges_shapes().flat_map(|shape| (0..4).map(move |seed| (shape, seed))) {
-        let mut tests = designs::all(shape, seed, None);
-        tests.retain(|test| !test.name.starts_with("random") && test.name != "bulk");
-        assert_eq!(survivors(shape, &tests), [""; 0], "{shape:?}");
+/// The shape of each detected format in a default dataset, and two shapes of one field per input.
+fn judges_shapes() -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for format in Format::DETECTED {
+        let shape = Shape::of(format);
+        shapes.push(Shape { max_fields: shape.max_fields.or(Some(DEFAULT_MAX_FIELDS)), ..shape });
     }
+    for format in [Format::Uva, Format::Noip] {
+        shapes.push(Shape { max_fields: Some(1), ..Shape::of(format) });
+    }
+    shapes
+}
+
+/// The names of the wrong solutions that some test could catch, and that none of `tests` does.
+fn survivors(shape: Shape, tests: &[Design]) -> Vec<&'static str> {
+    let applicable = known_tests::applicable(shape, Compare::Exact);
+    known_tests::survivors(applicable, shape, tests).iter().map(|wrong| wrong.name).collect()
 }
 
 #[test]
-fn within_any_limits_exactly_the_models_in_reach_are_caught() {
-    let small = (1..=4).flat_map(|rows| (1..=4).map(move |cols| Size::new(rows, cols)));
-    let limits =
-        small.chain([Size::new(1, 70), Size::new(150, 1), Size::new(12, 12), Size::new(2, 33)]);
-    let mut faults = Vec::new();
-    for shape in limits.flat_map(|limit| judges_shapes().map(move |shape| Shape { limit, ..shape }))
-    {
-        let tests = select(shape, None, 12_000).unwrap();
-        assert!(
-            tests.iter().flat_map(|test| &test.fields).all(|grid| grid.size().fits(shape.limit))
-        );
-        assert!(tests.iter().all(
-            |test| test.fields.len() == 1 || (test.fields.len() > 1 && !shape.is_single_case())
-        ));
-        let alive = known_tests::survivors(WrongSolution::all(shape.format), shape, &tests);
-        for wrong in WrongSolution::all(shape.format) {
-            let survives = alive.iter().any(|other| other.name == wrong.name);
-            if survives != wrong.is_ruled_out(shape, Compare::Exact).is_some() {
-                faults.push(format!(
-                    "{} {} {} {}: {survives}",
-                    shape.format,
-                    shape.limit,
-                    shape.is_single_case(),
-                    wrong.name
-                ));
-            }
+fn the_designs_alone_catch_every_wrong_solution_on_any_seed() {
+    for shape in judges_shapes() {
+        for seed in 0..4 {
+            let mut tests = designs::all(shape, seed, None);
+            tests.retain(|test| !test.name.starts_with("random") && test.name != "bulk");
+            assert_eq!(survivors(shape, &tests), NO_NAMES, "{shape:?}");
         }
     }
-    assert_eq!(faults, [""; 0]);
 }
 
 #[test]
-fn the_number_of_tests_is_as_asked_and_ten_still_catch_every_model() {
-    for (shape, count) in judges_shapes().flat_map(|shape| [1, 10, 70].map(|count| (shape, count)))
-    {
-        let tests = select(shape, Some(count), 100_000).unwrap();
-        let distinct: std::collections::HashSet<_> =
-            tests.iter().map(|test| &test.fields).collect();
-        assert_eq!((tests.len(), distinct.len()), (count, count));
-        assert!(
-            count < 10 || survivors(shape, &tests).is_empty(),
-            "{shape:?}: {:?}",
-            survivors(shape, &tests)
-        );
+fn within_any_limits_exactly_the_wrong_solutions_in_reach_are_caught() {
+    let mut limits = vec![Size::new(1, 70), Size::new(150, 1), Size::new(12, 12), Size::new(2, 33)];
+    for rows in 1..=4 {
+        limits.extend((1..=4).map(|cols| Size::new(rows, cols)));
+    }
+
+    let mut faults = Vec::new();
+    for limit in limits {
+        for shape in judges_shapes() {
+            let shape = Shape { limit, ..shape };
+            let tests = select(shape, None, 12_000).unwrap();
+            assert_within_shape(shape, &tests);
+            faults.extend(unexpected_results(shape, &tests));
+        }
+    }
+    assert_eq!(faults, NO_NAMES);
+}
+
+fn assert_within_shape(shape: Shape, tests: &[Design]) {
+    for test in tests {
+        assert!(test.fields.iter().all(|grid| grid.size().fits(shape.limit)));
+        assert!(!test.fields.is_empty());
+        assert!(test.fields.len() == 1 || !shape.is_single_case());
+    }
+}
+
+/// Describes each wrong solution that survives although the catalogue says that a test can catch
+/// it, or that is caught although the catalogue says that none can.
+fn unexpected_results(shape: Shape, tests: &[Design]) -> Vec<String> {
+    let survivors = known_tests::survivors(WrongSolution::all(shape.format), shape, tests);
+    let mut unexpected = Vec::new();
+    for wrong in WrongSolution::all(shape.format) {
+        let survives = survivors.iter().any(|survivor| survivor.name == wrong.name);
+        let should_survive = wrong.is_ruled_out(shape, Compare::Exact).is_some();
+        if survives != should_survive {
+            let result = if survives { "survives" } else { "is caught" };
+            unexpected.push(format!("{} {result} in {shape:?}", wrong.name));
+        }
+    }
+    unexpected
+}
+
+#[test]
+fn the_number_of_tests_is_as_asked_and_ten_still_catch_every_wrong_solution() {
+    for shape in judges_shapes() {
+        for count in [1, 10, 70] {
+            let tests = select(shape, Some(count), 100_000).unwrap();
+            let distinct: HashSet<_> = tests.iter().map(|test| &test.fields).collect();
+            assert_eq!(tests.len(), count);
+            assert_eq!(distinct.len(), count);
+            if count >= 10 {
+                assert_eq!(survivors(shape, &tests), NO_NAMES, "{shape:?}");
+            }
+        }
     }
 }
 
 #[test]
 fn the_largest_input_comes_close_to_max_bytes_and_small_ones_are_first() {
+    let shape = Shape::of(Format::Uva);
     for max_bytes in [10, 100, 5000, 1_000_000] {
-        let tests = select(Shape::of(Format::Uva), None, max_bytes).unwrap();
-        let sizes: Vec<u64> =
-            tests.iter().map(|test| input_bytes(Shape::of(Format::Uva), &test.fields)).collect();
-        assert!(
-            sizes[1..].is_sorted() && (max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()),
-            "{sizes:?}"
-        );
+        let tests = select(shape, None, max_bytes).unwrap();
+        let sizes: Vec<u64> = tests.iter().map(|test| input_bytes(shape, &test.fields)).collect();
+        // The first test is the sample, whatever its size.
+        assert!(sizes[1..].is_sorted(), "{sizes:?}");
+        assert!((max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()), "{sizes:?}");
     }
-    assert!(select(Shape::of(Format::Uva), None, 9).is_err());
+    assert!(select(shape, None, 9).is_err());
 }
 
 #[test]
 fn more_tests_than_exist_are_refused() {
     let shape = Shape { limit: Size::new(1, 1), ..Shape::of(Format::Detector) };
-    assert!(select(shape, Some(4), 1000).unwrap_err().to_string().contains("only 3"));
+    let error = select(shape, Some(4), 1000).unwrap_err();
+    assert!(error.to_string().contains("only 3"), "{error}");
 }
 
 #[test]
 fn every_format_gets_valid_tests_that_catch_all_in_reach() {
-    for format in (3..25).map(crate::testing::formats::numbered) {
-        let usual = Shape::of(format);
+    const MAX_BYTES: u64 = 20_000;
+    for format in (3..25).map(formats::numbered) {
+        let base = Shape::of(format);
         let limit = format.description().header.fixed_size.unwrap_or(Size::new(9, 9));
-        let shape = Shape { limit, max_fields: usual.max_fields.or(Some(20)), ..usual };
-        let tests = select(shape, None, 20_000).unwrap();
+        let shape = Shape { limit, max_fields: base.max_fields.or(Some(20)), ..base };
+        let tests = select(shape, None, MAX_BYTES).unwrap();
+
         for test in &tests {
-            let text = crate::bugs::grid::input_text(format, &test.fields);
-            let outcome =
-                crate::Solver::new().format(format).threads(1).validate(crate::Input::slice(&text));
-            assert!(outcome.is_ok(), "{format:?} {}: {outcome:?}", test.name);
+            let text = input_text(format, &test.fields);
+            let validated = Solver::new().format(format).threads(1).validate(Input::slice(&text));
+            assert!(validated.is_ok(), "{format:?} {}: {validated:?}", test.name);
         }
-        let (_, out_of_reach) = known_tests::tests(shape, 0, Some(20_000));
-        let mut alive = survivors(shape, &tests);
-        alive.retain(|name| out_of_reach.iter().all(|wrong| wrong.name != *name));
-        assert_eq!(alive, [""; 0], "{format:?}");
+
+        let (_, out_of_reach) = known_tests::tests(shape, 0, Some(MAX_BYTES));
+        let mut missed = survivors(shape, &tests);
+        missed.retain(|name| out_of_reach.iter().all(|wrong| wrong.name != *name));
+        assert_eq!(missed, NO_NAMES, "{format:?}");
     }
 }

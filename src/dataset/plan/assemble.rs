@@ -1,0 +1,225 @@
+//! Takes a builder's settings through every step to a finished dataset.
+
+use std::fs::File;
+
+use super::archive::write_temporary_zip;
+use super::dataset::Dataset;
+use super::defaults::single_line;
+use super::groups::PlannedTest;
+use super::planner::plan;
+use super::record;
+use super::settings::DatasetBuilder;
+use super::source::KeptTests;
+use crate::bugs::grid::input_text;
+use crate::bugs::known_tests;
+use crate::corpus::Shape;
+use crate::dataset::content::TestContent;
+use crate::dataset::layouts::{Container, DataFile, OnlineJudge, Package, Packed, PackedTest};
+use crate::model::bounds::Subtask;
+use crate::model::error::{Error, Warning};
+use crate::model::progress::Progress;
+use crate::output::Ledger;
+use crate::statement::lang::Lang;
+use crate::statement::problem::Problem;
+
+/// Maximum length of a problem's short name, in characters.
+const MAX_SHORT_NAME_LEN: usize = 64;
+
+/// A problem with the tests that were chosen for it.
+struct Plan {
+    problem: Problem,
+    tests: Vec<PlannedTest>,
+    /// What was changed in the tests of the source, and what was added to them.
+    changes: Vec<String>,
+}
+
+/// Makes the dataset that `settings` describe. `command` is recorded in its manifest.
+pub(super) fn assemble(
+    settings: &DatasetBuilder,
+    container: &Container,
+    command: &str,
+    ledger: &Ledger,
+) -> Result<Dataset, Error> {
+    let judge = settings.layout.judge();
+    let Plan { problem, tests: planned, changes } = match &settings.source {
+        Some(path) => Plan::mending(settings, KeptTests::open(path, settings, ledger)?)?,
+        None => Plan::new(settings, settings.format_shape(), Vec::new())?,
+    };
+
+    let tests = solve_tests(settings, problem.shape, &planned)?;
+    // The tests alone may be too large, which is known long before they are packed and zipped.
+    judge.check_test_sizes(&tests)?;
+
+    let statement = settings.statement_of(&problem)?;
+    let author = settings.author.as_deref().map(single_line);
+    let license = settings.license.as_deref().map(single_line);
+    let package = Package {
+        problem: &problem,
+        statement: &statement,
+        tests: &tests,
+        name: &short_name(&problem),
+        author: author.as_deref(),
+        license: license.as_deref(),
+        container,
+    };
+    let packed = (judge.pack)(&package)?;
+    for warning in &packed.warnings {
+        settings.observer.warn(&Warning(Error::usage(warning)));
+    }
+
+    let dataset = finish(judge, &package, packed, command)?;
+    Ok(Dataset { changes, ..dataset })
+}
+
+impl Plan {
+    /// Applies `settings` to the shape `base`, and chooses the tests that go with the `kept` ones.
+    fn new(settings: &DatasetBuilder, base: Shape, kept: Vec<PlannedTest>) -> Result<Self, Error> {
+        let problem = settings.problem(base, &kept)?;
+        let tests = plan(settings, &problem, kept)?;
+        settings.layout.judge().check_problem(&problem, Some(tests.len()))?;
+        Ok(Self { problem, tests, changes: Vec::new() })
+    }
+
+    /// Plans a dataset that keeps the tests of another. The other's limits hold here too, unless
+    /// `settings` give different ones.
+    fn mending(settings: &DatasetBuilder, kept: KeptTests) -> Result<Self, Error> {
+        let settings = DatasetBuilder {
+            subtasks: kept.subtasks,
+            time_limit: settings.time_limit.or(kept.time_limit),
+            memory: settings.memory.or(kept.memory),
+            ..settings.clone()
+        };
+        let keeps_any_test = !kept.tests.is_empty();
+        let mut plan = Self::new(&settings, kept.shape, kept.tests)?;
+
+        plan.changes = kept.changes;
+        if keeps_any_test {
+            for test in plan.tests.iter().filter(|test| test.kept_text.is_none()) {
+                plan.changes.push(format!("added {}: {}", test.design.name, test.design.purpose));
+            }
+        }
+        Ok(plan)
+    }
+}
+
+/// Makes the input and the answer of each test.
+fn solve_tests<'a>(
+    settings: &DatasetBuilder,
+    shape: Shape,
+    planned: &'a [PlannedTest],
+) -> Result<Vec<PackedTest<'a>>, Error> {
+    let total = Some(planned.len() as u64);
+    let mut tests = Vec::new();
+    for test in planned {
+        settings.observer.advance(Progress { done: tests.len() as u64, total })?;
+        let content = content_of(test, shape, settings.threads)
+            .map_err(|error| error.in_file(&*test.design.name))?;
+        tests.push(PackedTest {
+            design: &test.design,
+            input: content.input,
+            answer: content.answer,
+            subtask: test.subtask,
+            points: test.points,
+            is_sample: test.is_sample,
+        });
+    }
+    Ok(tests)
+}
+
+fn content_of(test: &PlannedTest, shape: Shape, threads: usize) -> Result<TestContent, Error> {
+    if let Some(stream) = &test.design.stream {
+        return TestContent::from_generator(&stream.generator(shape).threads(threads));
+    }
+    let text = match &test.kept_text {
+        Some(text) => text.clone(),
+        None => input_text(shape.format, &test.design.fields),
+    };
+    TestContent::from_input(text, &shape.read_options(threads))
+}
+
+/// The ASCII letters and digits of the title in lower case, which are safe in any file name. If
+/// the title has none, they are those of the default English title.
+fn short_name(problem: &Problem) -> String {
+    let name = shorten(&problem.title);
+    if name.is_empty() {
+        return shorten(Lang::En.default_title(problem.shape.description().puzzle));
+    }
+    name
+}
+
+fn shorten(title: &str) -> String {
+    let characters = title.chars().filter(char::is_ascii_alphanumeric).take(MAX_SHORT_NAME_LEN);
+    characters.map(|character| character.to_ascii_lowercase()).collect()
+}
+
+/// Gathers all the files, checks their size, and finds the wrong solutions that survive.
+fn finish(
+    judge: &OnlineJudge,
+    package: &Package,
+    packed: Packed,
+    command: &str,
+) -> Result<Dataset, Error> {
+    let manifest = record::manifest(command, package, judge, &packed);
+    let mut files = test_files(package, &packed);
+    files.extend(packed.files);
+    let zip = zip_and_check_size(judge, &files, package.container)?;
+
+    let shape = package.problem.shape;
+    let wrong_solutions = known_tests::applicable(shape, judge.compare);
+    let designs = package.tests.iter().map(|test| test.design);
+    let survivors = known_tests::survivors(wrong_solutions.clone(), shape, designs);
+
+    Ok(Dataset {
+        files,
+        manifest,
+        zip,
+        file_beside: packed.file_beside,
+        format: shape.format,
+        wrong_solutions: wrong_solutions.len(),
+        survivors: survivors.iter().map(|wrong| wrong.name).collect(),
+        stops_short_of_bounds: stops_short_of_bounds(package.problem),
+        upload_advice: packed.upload_advice,
+        changes: Vec::new(),
+    })
+}
+
+/// The input and the answer of each test as files, unless the layout has embedded them.
+fn test_files(package: &Package, packed: &Packed) -> Vec<DataFile> {
+    if packed.tests_are_embedded {
+        return Vec::new();
+    }
+    let mut files = Vec::new();
+    for (test, paths) in package.tests.iter().zip(&packed.test_paths) {
+        files.push(DataFile { path: paths.input.clone(), content: test.input.clone() });
+        files.push(DataFile { path: paths.answer.clone(), content: test.answer.clone() });
+    }
+    files
+}
+
+/// Returns the zip of `files` if the container is a zip. Fails if they are too large for the judge.
+fn zip_and_check_size(
+    judge: &OnlineJudge,
+    files: &[DataFile],
+    container: &Container,
+) -> Result<Option<File>, Error> {
+    let bytes = files.iter().map(|file| file.content.len()).sum();
+    judge.check_unzipped_size(bytes)?;
+
+    // The user zips a folder before uploading it, so a large one is zipped here to measure that.
+    let is_zip = matches!(container, Container::Zip { .. });
+    let zip_may_be_too_large = judge.caps.max_zipped_bytes.is_some_and(|max| bytes > max);
+    if !is_zip && !zip_may_be_too_large {
+        return Ok(None);
+    }
+
+    let zip = write_temporary_zip(files).map_err(Error::write)?;
+    judge.check_zipped_size(zip.metadata().map_err(Error::write)?.len())?;
+    Ok(if is_zip { Some(zip) } else { None })
+}
+
+/// Whether the problem has subtasks, and each of them is narrower than the problem.
+fn stops_short_of_bounds(problem: &Problem) -> bool {
+    let reaches_bounds =
+        |subtask: &Subtask| subtask.shape(problem.shape).is_ok_and(|shape| shape == problem.shape);
+    problem.has_subtasks() && !problem.subtasks.iter().any(reaches_bounds)
+}
