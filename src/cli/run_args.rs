@@ -1,11 +1,14 @@
-//! The flags that say how a user's program is built and run.
+//! What `judge`, `stress` and `bench` share: the flags that say how a program is built and run, the
+//! arguments that name programs, and the hidden arguments of their helper processes.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use super::args::{self, Comparing};
+use super::files::{self, LEDGER};
 use crate::compress::Effort;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
@@ -20,14 +23,43 @@ use crate::programs::class;
 use crate::programs::judge::Judge;
 use crate::programs::run::protocol::RunLimits;
 use crate::programs::run::runner::{NamedFiles, Runner};
-use crate::programs::run::sandbox::why_unavailable;
-use crate::programs::run::supervisor;
+use crate::programs::run::{sandbox, supervisor};
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
 const SUPERVISE: &str = "--supervise-one-run";
 /// The hidden argument that makes this process the `copy` row of `bench`.
 pub(super) const COPY: &str = "--copy-standard-input";
-const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The default wall time is this, or [`TIMEOUT_PER_TIME_LIMIT`] times the CPU time if that is more.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT_PER_TIME_LIMIT: u32 = 3;
+const TIME_FACTORS: RangeInclusive<f64> = 0.01..=1000.0;
+
+/// Does the work of a helper process, if the first argument says that this process is one.
+pub(super) fn run_hidden_mode() -> Option<ExitCode> {
+    let first_argument = std::env::args_os().nth(1)?;
+    let has_succeeded = match first_argument.to_str()? {
+        SUPERVISE => supervisor::serve().is_ok(),
+        COPY => copy_standard_input().is_ok(),
+        _ => return None,
+    };
+    Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Copies standard input to standard output, through the reader and the writer that `solve` uses.
+fn copy_standard_input() -> Result<(), Error> {
+    let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
+    files::open(Endpoint::Stdin)?.into_stream()?.copy_to(&mut output)?;
+    output.finish()
+}
+
+/// The path of this command's own executable, for starting a helper process.
+pub(super) fn own_path() -> Result<OsString, Error> {
+    match std::env::current_exe() {
+        Ok(path) => Ok(path.into()),
+        Err(cause) => Err(Error::io("find the fieldsweep command", cause)),
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How a program runs")]
@@ -41,8 +73,9 @@ pub(super) struct RunArgs {
     /// The peak memory and the stack of each run, such as 256MiB
     #[arg(long, value_name = "SIZE", value_parser = args::memory)]
     memory: Option<u64>,
-    /// The files that the program reads and writes, where - is the standard stream. NAME alone is NAME.in,NAME.out
-    #[arg(long, value_name = "IN,OUT", value_parser = named_files, allow_hyphen_values = true)]
+    /// The files that the program reads and writes, where - is the standard stream. NAME alone is
+    /// NAME.in,NAME.out
+    #[arg(long, value_name = "IN,OUT", value_parser = parse_files, allow_hyphen_values = true)]
     files: Option<NamedFiles>,
     /// Pass the path of the input as the program's first argument
     #[arg(long)]
@@ -51,9 +84,10 @@ pub(super) struct RunArgs {
     #[arg(long)]
     ignore_exit_code: bool,
     /// Multiply the time limit for some languages, such as python=5,java=2
-    #[arg(long, value_name = "LIST", value_parser = time_factor, value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_parser = parse_time_factor, value_delimiter = ',')]
     time_factor: Vec<TimeFactor>,
-    /// Build and run every program in the sandbox, or fail [default: only a class, where the system can]
+    /// Build and run every program in the sandbox, or fail [default: only a class, where the system
+    /// can]
     #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
     /// Run a class with all of your own rights
@@ -66,144 +100,149 @@ pub(super) struct RunArgs {
     pub comparing: Comparing,
 }
 
-fn named_files(text: &str) -> Result<NamedFiles, &'static str> {
-    let names = text.split_once(',').map_or_else(
-        || [format!("{text}.in"), format!("{text}.out")],
-        |(input, output)| [input, output].map(str::to_owned),
-    );
-    if text.is_empty()
-        || names
-            .iter()
-            .any(|name| ["", ".", ".."].contains(&&**name) || name.contains(['/', '\\', ':', ',']))
-    {
-        return Err(
-            "expected a name without a folder, such as `mine`, or two, such as `input.txt,output.txt`",
-        );
-    }
-    let [input, output] = names.map(|name| Some(name).filter(|name| name != "-"));
-    if input.is_some() && input == output {
-        Err("expected two different names")
-    } else {
-        Ok(NamedFiles { input, output })
-    }
-}
-
-fn time_factor(text: &str) -> Result<TimeFactor, &'static str> {
-    let parse = |(language, factor): (&str, &str)| {
-        Some(TimeFactor {
-            language: language.trim().parse().ok()?,
-            factor: factor.parse().ok().filter(|factor| (0.01..=1000.0).contains(factor))?,
-        })
+/// Reads `IN,OUT`, or `NAME` for `NAME.in,NAME.out`.
+fn parse_files(text: &str) -> Result<NamedFiles, &'static str> {
+    let (input, output) = match text.split_once(',') {
+        Some((input, output)) => (input.to_owned(), output.to_owned()),
+        None => (format!("{text}.in"), format!("{text}.out")),
     };
-    text.split_once('=').and_then(parse).ok_or("expected c, cpp, go, java, javascript, python or rust, and a factor from 0.01 to 1000, such as python=5")
+    if text.is_empty() || !is_bare_name(&input) || !is_bare_name(&output) {
+        return Err("expected a name without a folder, such as `mine`, \
+                    or two, such as `input.txt,output.txt`");
+    }
+
+    let unless_standard = |name: String| if name == "-" { None } else { Some(name) };
+    let files = NamedFiles { input: unless_standard(input), output: unless_standard(output) };
+    if files.input.is_some() && files.input == files.output {
+        return Err("expected two different names");
+    }
+    Ok(files)
 }
 
-/// The defaults for the flags of [`RunArgs`].
+/// Whether `name` is that of a file within a folder, on any system.
+fn is_bare_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', ':', ','])
+}
+
+/// Reads `LANGUAGE=FACTOR`.
+fn parse_time_factor(text: &str) -> Result<TimeFactor, &'static str> {
+    if let Some((language, factor)) = text.split_once('=')
+        && let Ok(language) = language.trim().parse()
+        && let Ok(factor) = factor.parse()
+        && TIME_FACTORS.contains(&factor)
+    {
+        return Ok(TimeFactor { language, factor });
+    }
+    Err("expected c, cpp, go, java, javascript, python or rust, \
+         and a factor from 0.01 to 1000, such as python=5")
+}
+
+/// The values that apply where the user leaves out a flag of [`RunArgs`].
 #[derive(Default)]
-pub(super) struct Usual {
+pub(super) struct RunDefaults {
     pub compare: Compare,
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
 }
 
-/// Does the work of a helper process, if the first argument says that this process is one.
-pub(super) fn run_hidden_mode() -> Option<ExitCode> {
-    let first_argument = std::env::args_os().nth(1)?;
-    let result = match first_argument.to_str()? {
-        SUPERVISE => supervisor::serve().map_err(Error::write),
-        COPY => copy_standard_input(),
-        _ => return None,
-    };
-    match result {
-        Ok(()) => Some(ExitCode::SUCCESS),
-        Err(_) => Some(ExitCode::FAILURE),
-    }
-}
-
-/// Copies standard input to standard output, through the reader and the writer that `solve` uses.
-fn copy_standard_input() -> Result<(), Error> {
-    let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
-    super::files::open(Endpoint::Stdin)?.into_stream()?.copy_to(&mut output)?;
-    output.finish()
-}
-
-pub(super) fn own_path() -> Result<OsString, Error> {
-    std::env::current_exe()
-        .map(OsString::from)
-        .map_err(|cause| Error::io("find the fieldsweep command", cause))
-}
-
 impl RunArgs {
-    pub fn limits(&self, usual: &Usual) -> RunLimits {
-        let cpu_time = self.time_limit.or(usual.time_limit);
-        let usual_wall_time = USUAL_TIMEOUT.max(cpu_time.unwrap_or_default().saturating_mul(3));
+    pub fn limits(&self, defaults: &RunDefaults) -> RunLimits {
+        let cpu_time = self.time_limit.or(defaults.time_limit);
+        let default_timeout = match cpu_time {
+            Some(limit) => DEFAULT_TIMEOUT.max(limit.saturating_mul(TIMEOUT_PER_TIME_LIMIT)),
+            None => DEFAULT_TIMEOUT,
+        };
         RunLimits {
-            wall_time: self.timeout.unwrap_or(usual_wall_time),
+            wall_time: self.timeout.unwrap_or(default_timeout),
             cpu_time,
-            memory: self.memory.or(usual.memory),
+            memory: self.memory.or(defaults.memory),
         }
     }
 
-    pub fn judge(&self, format: Format, usual: Usual, threads: usize) -> Result<Judge, Error> {
+    /// The judge that the flags describe. It fails if `--sandbox` cannot be honoured.
+    pub fn judge(
+        &self,
+        format: Format,
+        defaults: &RunDefaults,
+        threads: usize,
+    ) -> Result<Judge, Error> {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
-            limits: self.limits(&usual),
+            limits: self.limits(defaults),
             files: self.files.clone().unwrap_or_default(),
             passes_input_path: self.input_argument,
             secrets: Vec::new(),
         };
-        if let Some(why) = self.sandbox.then(why_unavailable).flatten() {
+        if self.sandbox
+            && let Some(why) = sandbox::why_unavailable()
+        {
             return Err(Error::usage(format_args!(
                 "--sandbox: there can be no sandbox here, since {why}"
             )));
         }
+
         Ok(Judge {
-            ignores_exit_code: self.ignore_exit_code,
             runner,
             format,
-            compare: self.comparing.compare.unwrap_or(usual.compare),
+            compare: self.comparing.compare.unwrap_or(defaults.compare),
             threads,
+            ignores_exit_code: self.ignore_exit_code,
         })
     }
 
-    pub fn compiler<'a>(&'a self, judge: &'a Judge) -> Builder<'a> {
-        let confinement = match (self.sandbox, self.no_sandbox) {
-            (true, _) => Confinement::Everybody,
-            (_, false) if why_unavailable().is_none() => Confinement::Classes,
-            _ => Confinement::Nobody,
+    pub fn builder<'a>(&'a self, judge: &'a Judge) -> Builder<'a> {
+        let confinement = if self.sandbox {
+            Confinement::Everybody
+        } else if self.no_sandbox || sandbox::why_unavailable().is_some() {
+            Confinement::Nobody
+        } else {
+            Confinement::Classes
         };
-        Builder {
-            runner: &judge.runner,
-            confinement,
-            options: BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor },
-        }
+        let options = BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor };
+        Builder { runner: &judge.runner, confinement, options }
     }
 
     /// Why a class would run without the sandbox, though the user has not asked for that.
     pub fn why_unconfined(&self) -> Option<&'static str> {
-        why_unavailable().filter(|_| !self.no_sandbox)
+        if self.no_sandbox { None } else { sandbox::why_unavailable() }
     }
 }
 
-/// The programs that `arguments` name, and then the `command` after `--`. With an observer for `classes`, a folder
-/// or zip is a class, and otherwise one submission.
+/// What a folder or a zip stands for among the PROGRAM arguments.
+#[derive(Clone, Copy)]
+pub(super) enum FolderMeaning<'a> {
+    OneSubmission,
+    /// The observer is warned of the files that are nobody's work.
+    Class(&'a Observer),
+}
+
+/// The programs that `arguments` name, followed by any `command` after `--`. Their files are
+/// entered in the ledger, so that no output replaces one.
 pub(super) fn programs(
     arguments: &[OsString],
     command: &[OsString],
-    classes: Option<&Observer>,
+    folder_meaning: FolderMeaning,
 ) -> Result<Vec<Program>, Error> {
     let mut programs = Vec::new();
     for argument in arguments {
         let path = Path::new(argument);
-        match classes.filter(|_| holds_sources(path)) {
-            Some(observer) => programs.extend(
-                class::read(path, observer).map_err(|error| error.in_file(&*escape_path(path)))?,
-            ),
-            None => programs.push(Program::of_argument(argument)?),
+        let is_folder_or_zip = holds_sources(path);
+        match folder_meaning {
+            FolderMeaning::Class(observer) if is_folder_or_zip => {
+                let class = class::read(path, observer)
+                    .map_err(|error| error.in_file(&*escape_path(path)))?;
+                programs.extend(class);
+            }
+            _ => programs.push(Program::of_argument(argument)?),
         }
-        super::files::LEDGER.read_all(holds_sources(path).then_some(path))?;
+        if is_folder_or_zip {
+            LEDGER.read(Endpoint::Path(path))?;
+        }
     }
-    programs.extend((!command.is_empty()).then(|| Program::of_command(command.to_vec())));
-    super::files::LEDGER.read_all(programs.iter().flat_map(Program::files))?;
+    if !command.is_empty() {
+        programs.push(Program::of_command(command.to_vec()));
+    }
+
+    LEDGER.read_all(programs.iter().flat_map(Program::files))?;
     Ok(programs)
 }

@@ -1,27 +1,33 @@
-//! `fieldsweep stress`
+//! `fieldsweep stress`: its flags, and its report.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::bugs::designs::{Design, require_room};
+use crate::bugs::designs::require_room;
 use crate::bugs::grid::read_fields;
 use crate::cli::args::{ShapeArgs, WriteFormat};
 use crate::cli::console::{Console, GOOD, Status};
 use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
-use crate::cli::run_args::{self, RunArgs, Usual};
+use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
 use crate::corpus::{Overrides, Shape};
 use crate::dataset::plan::DEFAULT_MEMORY;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::progress::Observer;
 use crate::model::text::count;
+use crate::output::Output;
+use crate::programs::build::built::Compiled;
+use crate::programs::build::program::Program;
+use crate::programs::grade::choice::choose_on_designed_tests;
+use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::Attempt;
-use crate::programs::stress::{DEFAULT_RUNS, Stress};
+use crate::programs::stress::{Counterexample, DEFAULT_RUNS, GivenInput, Stress};
 use crate::read::ReadOptions;
 
-/// Each step of shrinking copies the input, so a larger one is refused.
-const MOST_CELLS: u64 = 1 << 26;
+/// Each step of shrinking copies the input, so `--from` refuses one with more cells than this.
+const MAX_GIVEN_CELLS: u64 = 1 << 26;
 
 /// Find a small input on which a program fails
 #[derive(clap::Args)]
@@ -43,7 +49,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Try up to N inputs: the designed tests, then random ones
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     runs: u64,
     #[command(flatten)]
     shape: ShapeArgs,
@@ -60,82 +67,136 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("runs"), false);
-        let given = self.format.given(console)?;
-        let (mut format, mut from, observer) =
-            (given.unwrap_or(Format::Uva), None, console.observer(&meter));
-        let target = self.save.as_deref().map(|path| files::target(Some(path)));
-        if let Some(path) = self.from.as_deref() {
-            let source = files::source(Some(path));
-            let overrides = Overrides { format: given, ..Overrides::default() };
-            let stated = files::stated_format(Some(path), overrides, console)?;
-            let options = ReadOptions {
-                format: stated,
-                threads: console.threads,
-                observer: observer.clone(),
-                ..ReadOptions::default()
-            };
-            let (found, fields) = read_fields(files::open(source)?, &options, MOST_CELLS)
-                .map_err(Error::into_usage)?;
-            (format, from) = (
-                found,
-                Some(Design { stream: None, name: source.name(), purpose: String::new(), fields }),
-            );
-        }
-        let shape = Shape::of(format).with(self.shape.bounds())?;
-        require_room(shape)?;
-        let judge = self.run.judge(
-            format,
-            Usual { memory: Some(DEFAULT_MEMORY), ..Usual::default() },
-            console.threads,
-        )?;
-        let [program] = &run_args::programs(self.program.as_slice(), &self.command, None)?[..]
-        else {
-            return Err(Error::usage("expected one program"));
+        let stress = self.stress(console, console.observer(&meter))?;
+        let defaults = RunDefaults { memory: Some(DEFAULT_MEMORY), ..RunDefaults::default() };
+        let judge = self.run.judge(stress.shape.format, &defaults, console.threads)?;
+        let program = self.program()?;
+
+        // The output is opened first, so that a wrong path does not waste the runs.
+        let saved = match &self.save {
+            Some(path) => Some(SavedInput::create(path, console)?),
+            None => None,
         };
-        let output = target.map(|target| files::create(target, console.effort())).transpose()?;
-        let mut choice =
-            self.run.compiler(&judge).build(program)?.choose_for_format(&judge, &program.name)?;
-        let (entry, compiled) = choice.best.swap_remove(0);
-        choice.notes.iter().for_each(|note| {
-            console.warn(format_args!("{}: {entry} is run; {note}", program.name))
-        });
-        let built = match compiled {
+
+        let built = match self.build(&program, &judge, console)? {
             Ok(built) => built,
             Err(report) => {
-                return console
-                    .say(failure::attempt(&Attempt::compile_error(report), Audience::User))
-                    .map(|()| Status::DataFault);
+                console.say(failure::attempt(&Attempt::compile_error(report), Audience::User))?;
+                return Ok(Status::DataFault);
             }
         };
-        let tried = from
-            .as_ref()
-            .map_or(format!("all {} (seed {})", count(self.runs, "run"), self.seed), |from| {
-                from.name.clone()
-            });
-        let found =
-            Stress { seed: self.seed, runs: self.runs, from, observer, ..Stress::new(shape) }
-                .run(&judge, &built)?;
+        let found = stress.run(&judge, &built)?;
         drop(meter);
+
         let Some(found) = found else {
-            return console
-                .say(format_args!("{GOOD}accepted{GOOD:#} on {tried}"))
-                .map(|()| Status::Success);
+            console.say(acceptance(&stress))?;
+            return Ok(Status::Success);
         };
-        let (run, seed, test, before) =
-            (found.run, self.seed, &found.design, count(found.cells_before, "cell"));
-        let opening = if self.from.is_some() {
-            format!("It fails on {test} ({before}).")
-        } else {
-            format!("Run {run} failed (seed {seed}, test {test}, {before}).")
-        };
-        console
-            .say(format_args!("{opening}\n{}", failure::counterexample(&found, Audience::User)))?;
-        if let Some((output, target)) = output.zip(target) {
-            output.with_bytes(&found.input)?.finish()?;
-            console
-                .say(format_args!("\nThe input is saved in {}.", target.name()))
-                .map_err(files::only_report_is_lost)?;
+        console.say(failure_report(&stress, &found))?;
+        if let Some(saved) = saved {
+            saved.write(&found.input, console)?;
         }
         Ok(Status::DataFault)
+    }
+
+    /// The search that the flags describe.
+    fn stress(&self, console: &Console, observer: Observer) -> Result<Stress, Error> {
+        let given_format = self.format.given(console)?;
+        let mut format = given_format.unwrap_or(Format::Uva);
+        let mut given = None;
+        if let Some(path) = &self.from {
+            let (found_format, input) = read_input(path, given_format, console, &observer)?;
+            format = found_format;
+            given = Some(input);
+        }
+
+        let shape = Shape::of(format).with(self.shape.bounds())?;
+        require_room(shape)?;
+        Ok(Stress { seed: self.seed, runs: self.runs, given, observer, ..Stress::new(shape) })
+    }
+
+    fn program(&self) -> Result<Program, Error> {
+        let arguments = self.program.as_slice();
+        let programs = run_args::programs(arguments, &self.command, FolderMeaning::OneSubmission)?;
+        match <[Program; 1]>::try_from(programs) {
+            Ok([program]) => Ok(program),
+            Err(_) => Err(Error::usage("expected one program")),
+        }
+    }
+
+    /// Builds `program`, and tells the user which entry point is run if there was a choice.
+    fn build(
+        &self,
+        program: &Program,
+        judge: &Judge,
+        console: &Console,
+    ) -> Result<Compiled, Error> {
+        let candidates = self.run.builder(judge).build(program)?;
+        let mut choice = choose_on_designed_tests(candidates, judge, &program.name)?;
+        let entry = choice.best.swap_remove(0);
+        for note in &choice.notes {
+            console.warn(format_args!("{}: {} is run; {note}", program.name, entry.name));
+        }
+        Ok(entry.compiled)
+    }
+}
+
+/// Reads the input of `--from`, and returns it with the format that it turns out to have.
+fn read_input(
+    path: &Path,
+    given_format: Option<Format>,
+    console: &Console,
+    observer: &Observer,
+) -> Result<(Format, GivenInput), Error> {
+    let overrides = Overrides { format: given_format, ..Overrides::default() };
+    let options = ReadOptions {
+        format: files::stated_format(Some(path), overrides, console)?,
+        threads: console.threads,
+        observer: observer.clone(),
+        ..ReadOptions::default()
+    };
+
+    let source = files::source(Some(path));
+    let (format, fields) =
+        read_fields(files::open(source)?, &options, MAX_GIVEN_CELLS).map_err(Error::into_usage)?;
+    Ok((format, GivenInput { name: source.name(), fields }))
+}
+
+/// The report on a program that did not fail.
+fn acceptance(stress: &Stress) -> String {
+    let tried = match &stress.given {
+        Some(input) => input.name.clone(),
+        None => format!("all {} (seed {})", count(stress.runs, "run"), stress.seed),
+    };
+    format!("{GOOD}accepted{GOOD:#} on {tried}")
+}
+
+fn failure_report(stress: &Stress, found: &Counterexample) -> String {
+    let test = &found.original_name;
+    let cells = count(found.original_cells, "cell");
+    let opening = match stress.given {
+        Some(_) => format!("It fails on {test} ({cells})."),
+        None => format!("Run {} failed (seed {}, test {test}, {cells}).", found.run, stress.seed),
+    };
+    format!("{opening}\n{}", failure::counterexample(found, Audience::User))
+}
+
+/// The file of `--save`.
+struct SavedInput {
+    name: String,
+    output: Output,
+}
+
+impl SavedInput {
+    fn create(path: &Path, console: &Console) -> Result<Self, Error> {
+        let target = files::target(Some(path));
+        Ok(Self { name: target.name(), output: files::create(target, console.effort())? })
+    }
+
+    fn write(self, input: &[u8], console: &Console) -> Result<(), Error> {
+        self.output.with_bytes(input)?.finish()?;
+        console
+            .say(format_args!("\nThe input is saved in {}.", self.name))
+            .map_err(files::only_report_is_lost)
     }
 }

@@ -1,162 +1,251 @@
 //! Why a run failed, in words that a student can act on.
 
+use std::ops::Range;
+
 use crate::cli::console::{BAD, ODD, WIDTH, wrap};
 use crate::model::text::{count, escape};
-use crate::programs::judge::attempt::Clue;
-use crate::programs::judge::attempt::{Attempt, Outcome};
-use crate::programs::stress::{Counterexample, Repeatability};
+use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
+use crate::programs::run::runner::NamedFiles;
+use crate::programs::stress::{Counterexample, Shrinking};
 
-/// The most lines of a program's standard error, and of an input, that are shown.
-const STDERR_LINES: usize = 12;
-const INPUT_LINES: usize = 40;
-const LONGEST_LINE: usize = 200;
+// The maximum number of lines that are shown of each kind of text.
+const MAX_STDERR_LINES: usize = 12;
+const MAX_COMPILER_LINES: usize = 3;
+const MAX_ENDLESS_OUTPUT_LINES: usize = 6;
+const MAX_INPUT_LINES: usize = 40;
+/// A line that a program or a compiler printed is cut after this many bytes.
+const MAX_LINE_BYTES: usize = 200;
+/// Stands for the end of a line that is cut.
+const CUT_MARK: &str = "[...]";
+const INDENT: &str = "  ";
 
 /// Who a report is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::cli) enum Audience {
     /// The person who ran the command, and can run it again with other flags.
     User,
-    /// A program's author, who has only the page.
+    /// A program's author, who has only the feedback page.
     Student,
 }
 
-/// The lines of `text`, escaped and indented, with each run of equal lines folded into one.
-pub(super) fn folded(text: &[u8]) -> Vec<String> {
+/// The verdict on a failed `attempt`, what the program said about it, and its likely causes.
+pub(in crate::cli) fn attempt(attempt: &Attempt, audience: Audience) -> String {
+    let outcome = &attempt.outcome;
+    let mut paragraphs = vec![format!("{BAD}{}:{BAD:#} {outcome}", outcome.verdict())];
+    paragraphs.extend(stderr_excerpt(attempt));
+    paragraphs.extend(attempt.clues.iter().filter_map(|clue| clue_paragraph(clue, audience)));
+    paragraphs.join("\n\n")
+}
+
+/// The lines of standard error that say what is wrong, or failing that its last lines.
+fn stderr_excerpt(attempt: &Attempt) -> Option<String> {
+    if attempt.stderr.trim_ascii().is_empty() {
+        return None;
+    }
+    let lines = folded_lines(&attempt.stderr);
+
+    let key_lines = match attempt.outcome {
+        RunOutcome::CompileError => compiler_error_lines(&lines),
+        _ => sanitizer_summary_line(&lines),
+    };
+    if let Some(range) = key_lines {
+        return Some(lines[range].join("\n"));
+    }
+
+    let last_lines = &lines[lines.len().saturating_sub(MAX_STDERR_LINES)..];
+    Some(format!("The end of its standard error:\n{}", last_lines.join("\n")))
+}
+
+/// The lines of a compiler's report that show its first error.
+fn compiler_error_lines(lines: &[String]) -> Option<Range<usize>> {
+    // Python gives the place first, and the fault last.
+    if let Some(fault) = first_line_with(lines, &["SyntaxError", "IndentationError", "TabError"]) {
+        let place = lines[..fault].iter().rposition(|line| line.contains("File \"")).unwrap_or(0);
+        return Some(place..fault + 1);
+    }
+
+    let error = first_line_with(lines, &["undefined reference", "error"])?;
+    Some(error..lines.len().min(error + MAX_COMPILER_LINES))
+}
+
+/// The one line in which a sanitizer says what it found.
+fn sanitizer_summary_line(lines: &[String]) -> Option<Range<usize>> {
+    let summary = first_line_with(lines, &["SUMMARY: ", ": runtime error: "])?;
+    Some(summary..summary + 1)
+}
+
+/// The index of the first line that holds any of `parts`.
+fn first_line_with(lines: &[String], parts: &[&str]) -> Option<usize> {
+    lines.iter().position(|line| parts.iter().any(|part| line.contains(part)))
+}
+
+/// The lines of `text`, escaped, cut and indented, with each run of equal lines folded into one.
+pub(super) fn folded_lines(text: &[u8]) -> Vec<String> {
     let lines: Vec<&[u8]> =
         text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
-    let show = |run: &[&[u8]]| {
-        let cut = if run[0].len() > LONGEST_LINE { "[...]" } else { "" };
-        let times = if run.len() > 1 { format!("  [{} times]", run.len()) } else { String::new() };
-        format!("  {}{cut}{times}", escape(&run[0][..run[0].len().min(LONGEST_LINE)]))
-    };
-    lines.chunk_by(|a, b| a == b).map(show).collect()
-}
 
-/// The lines of a compiler's or a sanitizer's report that say what is wrong.
-fn key_lines(attempt: &Attempt) -> Option<Vec<String>> {
-    let lines = folded(&attempt.stderr);
-    let first =
-        |words: &[&str]| lines.iter().position(|line| words.iter().any(|word| line.contains(word)));
-    if !matches!(attempt.outcome, Outcome::CompileError) {
-        return first(&["SUMMARY: ", ": runtime error: "]).map(|at| vec![lines[at].clone()]);
-    }
-    let range = match first(&["SyntaxError", "IndentationError", "TabError"]) {
-        // Python gives the place first, and the fault last.
-        Some(fault) => {
-            lines[..fault].iter().rposition(|line| line.contains("File \"")).unwrap_or(0)..fault + 1
+    let mut folded = Vec::new();
+    for equal_lines in lines.chunk_by(|line, next| line == next) {
+        let line = equal_lines[0];
+        let mut shown = if line.len() > MAX_LINE_BYTES {
+            format!("{INDENT}{}{CUT_MARK}", escape(&line[..MAX_LINE_BYTES]))
+        } else {
+            format!("{INDENT}{}", escape(line))
+        };
+        if equal_lines.len() > 1 {
+            shown += &format!("  [{} times]", equal_lines.len());
         }
-        None => first(&["undefined reference", "error"]).map(|at| at..lines.len().min(at + 3))?,
-    };
-    Some(lines[range].to_vec())
-}
-
-pub(super) fn clue(clue: &Clue, audience: Audience) -> String {
-    wrap(
-        &match clue {
-            Clue::OutputStart(start) => {
-                let lines: Vec<_> = folded(start).into_iter().take(6).collect();
-                return format!("Its output starts:\n{}", lines.join("\n"));
-            }
-            Clue::OutputIsRight { has_exit_code } => {
-                let flag = if *has_exit_code && audience == Audience::User { " If yours does not, add `--ignore-exit-code`." } else { "" };
-                format!("The output is right, but a judge also needs the program to end in time, with exit code 0.{flag}")
-            }
-            Clue::UsesFiles(files) => {
-                let names = files.names().collect::<Vec<_>>().join(" and ");
-                let [input, output] = [&files.input, &files.output].map(|name| name.as_deref().unwrap_or("-"));
-                let value = input.strip_suffix(".in").filter(|&name| Some(name) == output.strip_suffix(".out")).map_or(format!("{input},{output}"), str::to_owned);
-                match audience {
-                    Audience::Student => format!("It seems to use {names}, but that is not where this problem has its input and output."),
-                    Audience::User => format!("It seems to use {names}. If the problem asks for that, add `--files {value}`."),
-                }
-            }
-            Clue::WantsArgument if audience == Audience::Student => "It seems to expect the name of a file as an argument, and gets none.".to_owned(),
-            Clue::WantsArgument => "It seems to expect the input's path as an argument. If the problem asks for that, add `--input-argument`.".to_owned(),
-            Clue::SlowLanguage(_) if audience == Audience::Student => return String::new(),
-            Clue::SlowLanguage(language) => format!("If this language should have more time, add `--time-factor {}=3`.", <&str>::from(language)),
-            Clue::RightAmongPrompts => "The right answer is there, among prompts or other text. A judge takes all that is printed for the answer.".to_owned(),
-            Clue::NeedsFile(name) if audience == Audience::Student => {
-                format!("It printed to standard output, but the answer belongs in {name}.")
-            }
-            Clue::OnlyWhitespace(_) if audience == Audience::Student => {
-                "Only whitespace differs, but it has to match too.".to_owned()
-            }
-            Clue::NeedsFile(name) => {
-                format!("It printed to standard output, but --files expects the answer in {name}.")
-            }
-            Clue::OnlyWhitespace(compare) => format!(
-                "Only whitespace differs. If the judge forgives that, add `--compare {compare}`."
-            ),
-            Clue::Prompts => {
-                "It seems to print a prompt. A judge takes all that is printed for the answer."
-                    .to_owned()
-            }
-            Clue::Flaky => {
-                "The same test also passed, so look for memory that is never set.".to_owned()
-            }
-            Clue::BehavesLike(wrong) => {
-                format!(
-                    "Its outputs match those of the wrong solution {}, which {}. \
-                     To see that, try {}.",
-                    wrong.name, wrong.mistake, wrong.catch
-                )
-            }
-        },
-        0,
-    )
-}
-
-pub(in crate::cli) fn attempt(attempt: &Attempt, audience: Audience) -> String {
-    let mut parts = vec![format!("{BAD}{}:{BAD:#} {}", attempt.outcome.name(), attempt.outcome)];
-    if let Some(lines) = key_lines(attempt) {
-        parts.push(lines.join("\n"));
-    } else if !attempt.stderr.trim_ascii().is_empty() {
-        let lines = folded(&attempt.stderr);
-        parts.push(format!(
-            "The end of its standard error:\n{}",
-            lines[lines.len().saturating_sub(STDERR_LINES)..].join("\n")
-        ));
+        folded.push(shown);
     }
-    parts.extend(
-        attempt.clues.iter().map(|found| clue(found, audience)).filter(|text| !text.is_empty()),
-    );
-    parts.join("\n\n")
+    folded
+}
+
+/// What a report says of `clue`, broken into lines.
+fn clue_paragraph(clue: &Clue, audience: Audience) -> Option<String> {
+    let mut paragraph = wrap(&clue_sentences(clue, audience)?, 0);
+    if let Clue::OutputStart(output) = clue {
+        for line in folded_lines(output).iter().take(MAX_ENDLESS_OUTPUT_LINES) {
+            paragraph.push('\n');
+            paragraph.push_str(line);
+        }
+    }
+    Some(paragraph)
+}
+
+/// The sentences about `clue`, on one line. It is `None` if the clue is of no use to `audience`.
+pub(super) fn clue_sentences(clue: &Clue, audience: Audience) -> Option<String> {
+    match audience {
+        Audience::User => Some(clue_for_user(clue)),
+        Audience::Student => clue_for_student(clue),
+    }
+}
+
+/// Explains `clue`, and names any flag that would mend the failure.
+fn clue_for_user(clue: &Clue) -> String {
+    match clue {
+        Clue::OutputStart(_) => "Its output starts:".to_owned(),
+        Clue::OutputIsRight { has_exit_code: false } => OUTPUT_IS_RIGHT.to_owned(),
+        Clue::OutputIsRight { has_exit_code: true } => {
+            format!("{OUTPUT_IS_RIGHT} If yours does not, add `--ignore-exit-code`.")
+        }
+        Clue::UsesFiles(files) => format!(
+            "It seems to use {}. If the problem asks for that, add `--files {}`.",
+            file_names(files),
+            files_flag_value(files)
+        ),
+        Clue::WantsArgument => "It seems to expect the input's path as an argument. \
+                                If the problem asks for that, add `--input-argument`."
+            .to_owned(),
+        Clue::SlowLanguage(language) => format!(
+            "If this language should have more time, add `--time-factor {}=3`.",
+            <&str>::from(language)
+        ),
+        Clue::NeedsFile(name) => {
+            format!("It printed to standard output, but --files expects the answer in {name}.")
+        }
+        Clue::OnlyWhitespace(compare) => format!(
+            "Only whitespace differs. If the judge forgives that, add `--compare {compare}`."
+        ),
+        Clue::Prompts => format!("It seems to print a prompt. {ALL_IS_ANSWER}"),
+        Clue::RightAmongPrompts => {
+            format!("The right answer is there, among prompts or other text. {ALL_IS_ANSWER}")
+        }
+        Clue::Flaky => {
+            "The same test also passed, so look for memory that is never set.".to_owned()
+        }
+        Clue::BehavesLike(wrong) => format!(
+            "Its outputs match those of the wrong solution {}, which {}. To see that, try {}.",
+            wrong.name, wrong.mistake, wrong.catch
+        ),
+    }
+}
+
+const OUTPUT_IS_RIGHT: &str =
+    "The output is right, but a judge also needs the program to end in time, with exit code 0.";
+const ALL_IS_ANSWER: &str = "A judge takes all that is printed for the answer.";
+
+/// Explains `clue` without naming a flag, since a student cannot add one.
+fn clue_for_student(clue: &Clue) -> Option<String> {
+    Some(match clue {
+        Clue::SlowLanguage(_) => return None,
+        Clue::OutputIsRight { .. } => OUTPUT_IS_RIGHT.to_owned(),
+        Clue::UsesFiles(files) => format!(
+            "It seems to use {}, but that is not where this problem has its input and output.",
+            file_names(files)
+        ),
+        Clue::WantsArgument => {
+            "It seems to expect the name of a file as an argument, and gets none.".to_owned()
+        }
+        Clue::NeedsFile(name) => {
+            format!("It printed to standard output, but the answer belongs in {name}.")
+        }
+        Clue::OnlyWhitespace(_) => "Only whitespace differs, but it has to match too.".to_owned(),
+        Clue::OutputStart(_)
+        | Clue::Prompts
+        | Clue::RightAmongPrompts
+        | Clue::Flaky
+        | Clue::BehavesLike(_) => clue_for_user(clue),
+    })
+}
+
+fn file_names(files: &NamedFiles) -> String {
+    files.names().collect::<Vec<_>>().join(" and ")
+}
+
+/// The shortest value of `--files` that stands for `files`.
+fn files_flag_value(files: &NamedFiles) -> String {
+    let input = files.input.as_deref().unwrap_or("-");
+    let output = files.output.as_deref().unwrap_or("-");
+    match input.strip_suffix(".in") {
+        Some(stem) if output.strip_suffix(".out") == Some(stem) => stem.to_owned(),
+        _ => format!("{input},{output}"),
+    }
 }
 
 /// How far an input was shrunk, that input, and why the program fails on it.
 pub(in crate::cli) fn counterexample(found: &Counterexample, audience: Audience) -> String {
-    let (size, runs) = (
-        format!("{} in {}", count(found.cells, "cell"), count(found.fields, "field")),
-        count(found.shrink_runs, "run"),
-    );
-    let shrinking = match found.repeatability {
-        Repeatability::Flaky => format!(
+    let text = String::from_utf8_lossy(&found.input);
+    let input = match audience {
+        Audience::User => input_excerpt(&text),
+        // The page is the only copy that a student gets, so it holds all of the input.
+        Audience::Student => text.into_owned(),
+    };
+    format!("{}\n\n{input}\n{}", shrinking_summary(found), attempt(&found.attempt, audience))
+}
+
+fn shrinking_summary(found: &Counterexample) -> String {
+    let size = format!("{} in {}", count(found.cells, "cell"), count(found.fields, "field"));
+    let runs = count(found.shrink_runs, "run");
+    match found.shrinking {
+        Shrinking::Minimal => format!("Shrunk to {size}, after {runs} more:"),
+        Shrinking::Unfinished => {
+            format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
+        }
+        Shrinking::Flaky => format!(
             "{ODD}The failure does not repeat{ODD:#} every time, so its input is not shrunk.\n\
              Look for uninitialised memory, or a run time close to the limit."
         ),
-        Repeatability::Repeats if found.is_minimal => {
-            format!("Shrunk to {size}, after {runs} more:")
-        }
-        Repeatability::Repeats => {
-            format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
-        }
-    };
-    let text = String::from_utf8_lossy(&found.input);
-    let failure = attempt(&found.attempt, audience);
-    if audience == Audience::Student {
-        // The page is the only copy that a student gets, so it holds all of the input.
-        return format!("{shrinking}\n\n{text}\n{failure}");
     }
-    let cut = |line: &str| {
-        if line.len() + 2 > WIDTH {
-            format!("  {}[...]\n", &line[..WIDTH - 7])
+}
+
+/// The first lines of `input`, indented and cut to the width of a terminal.
+fn input_excerpt(input: &str) -> String {
+    const MAX_WHOLE_LEN: usize = WIDTH - INDENT.len();
+    const CUT_LEN: usize = MAX_WHOLE_LEN - CUT_MARK.len();
+
+    let mut excerpt = String::new();
+    for line in input.lines().take(MAX_INPUT_LINES) {
+        if line.len() > MAX_WHOLE_LEN {
+            excerpt += &format!("{INDENT}{}{CUT_MARK}\n", &line[..CUT_LEN]);
         } else {
-            format!("  {line}\n")
+            excerpt += &format!("{INDENT}{line}\n");
         }
-    };
-    let mut input: String = text.lines().take(INPUT_LINES).map(cut).collect();
-    if let Some(hidden @ 1..) = text.lines().count().checked_sub(INPUT_LINES) {
-        input += &format!("  [{} more; `stress --save` writes all of it]\n", count(hidden, "line"));
     }
-    format!("{shrinking}\n\n{input}\n{failure}")
+
+    let hidden = input.lines().count().saturating_sub(MAX_INPUT_LINES);
+    if hidden > 0 {
+        let hidden = count(hidden, "line");
+        excerpt += &format!("{INDENT}[{hidden} more; `stress --save` writes all of it]\n");
+    }
+    excerpt
 }

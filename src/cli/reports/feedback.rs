@@ -1,11 +1,11 @@
 //! A page of Markdown for the author of each program.
 
 use std::collections::HashSet;
-
 use std::path::{Path, PathBuf};
 
-use super::class::{first_failure, subtask_lines};
+use super::class::summary::{first_failure, subtask_lines};
 use super::failure::{self, Audience};
+use super::table;
 use crate::cli::console::plain;
 use crate::cli::files::LEDGER;
 use crate::compress::Effort;
@@ -13,16 +13,77 @@ use crate::corpus::ScoredSet;
 use crate::corpus::checksum::Checksum;
 use crate::model::error::Error;
 use crate::model::small_file::read_small_file;
-use crate::model::text::escape_path;
-use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way};
+use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way, make_folder};
 use crate::programs::build::program::Program;
-use crate::programs::grade::Graded;
+use crate::programs::grade::record::{Grade, Graded};
 use crate::statement::{markdown_block, markdown_text};
 
+/// A larger file is not read, and so is not taken for a page.
 const MAX_PAGE_BYTES: u64 = 16 << 20;
+/// The maximum number of characters that a page's name takes from its program's.
+const MAX_STEM_CHARS: usize = 60;
+const MAX_WARNING_LINES: usize = 60;
 
-/// The last line of a page, which Markdown does not show. It tells a later run that nobody has written
-/// on the page since.
+/// Makes `folder`, and returns the path in it of each program's page. It fails if any of the pages
+/// may not be written.
+pub(in crate::cli) fn page_paths(
+    folder: &Path,
+    programs: &[Program],
+    overwrite: Overwrite,
+) -> Result<Vec<PathBuf>, Error> {
+    make_folder(folder)?;
+
+    let mut taken_names = HashSet::new();
+    let mut paths = Vec::new();
+    for program in programs {
+        let path = folder.join(claim_name(&safe_stem(&program.name), &mut taken_names));
+        LEDGER.write_beside_report(Endpoint::Path(&path))?;
+        paths.push(path);
+    }
+
+    require_writable(&paths, overwrite)?;
+    Ok(paths)
+}
+
+/// A program's name, made safe to be the stem of a file that is not hidden.
+fn safe_stem(program: &str) -> String {
+    let make_safe = |letter: char| {
+        if letter.is_alphanumeric() || ".-+".contains(letter) { letter } else { '_' }
+    };
+    program.trim_start_matches(['.', '/']).chars().map(make_safe).take(MAX_STEM_CHARS).collect()
+}
+
+/// Returns the first of `STEM.md`, `STEM-2.md` and so on that is not `taken`, and takes it. Names
+/// are compared in lower case, since some file systems ignore case.
+fn claim_name(stem: &str, taken: &mut HashSet<String>) -> String {
+    let mut name = format!("{stem}.md");
+    let mut number = 1;
+    while taken.contains(&name.to_lowercase()) {
+        number += 1;
+        name = format!("{stem}-{number}.md");
+    }
+    taken.insert(name.to_lowercase());
+    name
+}
+
+fn require_writable(paths: &[PathBuf], overwrite: Overwrite) -> Result<(), Error> {
+    let mut blocked = Vec::new();
+    for path in paths {
+        let page = inspect_page(path, overwrite);
+        page.require_not_read_only()?;
+        if !page.may_be_written() {
+            blocked.push(page.path);
+        }
+    }
+    if blocked.is_empty() { Ok(()) } else { Err(in_the_way(&blocked)) }
+}
+
+fn inspect_page(path: &Path, overwrite: Overwrite) -> ChosenFile {
+    ChosenFile::inspect(path.to_owned(), overwrite, || is_unchanged_page(path))
+}
+
+/// The last line of a page, which Markdown does not show. It tells a later run that nobody has
+/// written on the page since.
 fn checksum_line(text_above: &str) -> String {
     format!("[//]: # (fieldsweep sha256 {})\n", Checksum::of(text_above.as_bytes()))
 }
@@ -34,45 +95,6 @@ fn is_unchanged_page(path: &Path) -> bool {
     last_line == checksum_line(text_above)
 }
 
-fn page_file(path: &Path, overwrite: Overwrite) -> ChosenFile {
-    ChosenFile::inspect(path.to_owned(), overwrite, || is_unchanged_page(path))
-}
-
-/// Each page is named after its program, as far as that makes a safe name that no other page has.
-/// It fails if any of them may not be written.
-pub(in crate::cli) fn page_paths(
-    folder: &Path,
-    programs: &[Program],
-    overwrite: Overwrite,
-) -> Result<Vec<PathBuf>, Error> {
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Error::io("create", cause).in_file(&*escape_path(folder)))?;
-    let (mut taken, mut paths) = (HashSet::new(), Vec::new());
-    for program in programs {
-        let safe = |letter: char| {
-            if letter.is_alphanumeric() || ".-+".contains(letter) { letter } else { '_' }
-        };
-        let stem: String =
-            program.name.trim_start_matches(['.', '/']).chars().map(safe).take(60).collect();
-        let names = (1..).map(|number| {
-            if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") }
-        });
-        let name =
-            names.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        let path = folder.join(name);
-        LEDGER.write_beside_report(Endpoint::Path(&path))?;
-        paths.push(path);
-    }
-    let mut blocked = Vec::new();
-    for page in paths.iter().map(|path| page_file(path, overwrite)) {
-        page.require_not_read_only()?;
-        if !page.may_be_written() {
-            blocked.push(page.path);
-        }
-    }
-    if blocked.is_empty() { Ok(paths) } else { Err(in_the_way(&blocked)) }
-}
-
 /// Writes a page, which is still to be put in place.
 pub(in crate::cli) fn stage_page(
     path: &Path,
@@ -80,58 +102,71 @@ pub(in crate::cli) fn stage_page(
     dataset: &ScoredSet,
     overwrite: Overwrite,
 ) -> Result<Option<Staged>, Error> {
-    let mut text = page(graded, dataset) + "\n";
+    let mut text = paragraphs(graded, dataset).join("\n\n") + "\n\n";
     text += &checksum_line(&text);
+
     // The file is looked at again, since it may have been edited while the programs ran.
-    let output = Output::chosen(&page_file(path, overwrite), Effort::default())?;
-    let staged = output.with_bytes(text.as_bytes())?.complete()?;
-    staged.map(Staged::close).transpose().map_err(Error::write)
+    let output = Output::chosen(&inspect_page(path, overwrite), Effort::default())?;
+    let Some(staged) = output.with_bytes(text.as_bytes())?.complete()? else { return Ok(None) };
+    // A class may have more pages than a process may have open files.
+    Ok(Some(staged.close().map_err(Error::write)?))
 }
 
-fn page(graded @ Graded { name, grade, shrunk, .. }: &Graded, dataset: &ScoredSet) -> String {
-    let block = |text: &str| markdown_block(&(plain(text) + "\n"));
-    let (verdict, passed, tests) = (grade.verdict(), grade.passed(), dataset.set.tests.len());
-    let mut parts = vec![format!("# {}", markdown_text(name))];
-    parts.push(match &grade.score {
-        Some(score) => format!(
-            "Score: {} of 100 ({verdict}). It passed {passed} of {tests} tests.",
-            score.score
-        ),
-        None => "It was not run, and has no score yet.".to_owned(),
-    });
+/// The paragraphs of a page, in Markdown.
+fn paragraphs(graded: &Graded, dataset: &ScoredSet) -> Vec<String> {
+    let grade = &graded.grade;
+    let title = format!("# {}", markdown_text(&graded.name));
+    let mut paragraphs = vec![title, score_sentence(grade, dataset)];
+
     if grade.score.is_some() && !graded.notes.is_empty() {
-        parts.push(markdown_text(&format!(
-            "It was run from {}; {}.",
-            graded.entry,
-            graded.notes.join("; ")
-        )));
+        let notes = format!("It was run from {}; {}.", graded.entry, graded.notes.join("; "));
+        paragraphs.push(markdown_text(&notes));
     }
-    parts.extend(subtask_lines(grade, dataset).into_iter().map(|line| format!("- {line}")));
-    parts.extend(
-        first_failure(graded, dataset, Audience::Student)
-            .map(|text| format!("## What went wrong\n\n{}", block(&text))),
-    );
-    parts.extend(shrunk.as_ref().map(|found| {
-        format!(
-            "## A small input that shows it\n\n{}",
-            block(&failure::counterexample(found, Audience::Student))
-        )
-    }));
+    for line in subtask_lines(grade, dataset) {
+        paragraphs.push(format!("- {line}"));
+    }
+
+    if let Some(text) = first_failure(graded, dataset, Audience::Student) {
+        paragraphs.push(section("What went wrong", &text));
+    }
+    if let Some(found) = &graded.shrunk {
+        let text = failure::counterexample(found, Audience::Student);
+        paragraphs.push(section("A small input that shows it", &text));
+    }
     if !graded.compiler_warnings.trim_ascii().is_empty() {
-        let lines: Vec<String> =
-            failure::folded(&graded.compiler_warnings).into_iter().take(60).collect();
-        parts.push(format!("## The compiler's warnings\n\n{}", block(&lines.join("\n"))));
+        let mut lines = failure::folded_lines(&graded.compiler_warnings);
+        lines.truncate(MAX_WARNING_LINES);
+        paragraphs.push(section("The compiler's warnings", &lines.join("\n")));
     }
-    let results: Vec<Vec<String>> = dataset
-        .set
-        .tests
-        .iter()
-        .zip(&grade.results)
-        .map(|(test, result)| vec![test.name.clone(), result.name().to_owned()])
-        .collect();
-    parts.extend(
-        (!results.is_empty())
-            .then(|| format!("## Every test\n\n{}", block(&super::table(&results, &[0, 1])))),
-    );
-    parts.join("\n\n") + "\n"
+    if !grade.results.is_empty() {
+        paragraphs.push(section("Every test", &verdict_table(grade, dataset)));
+    }
+    paragraphs
+}
+
+fn score_sentence(grade: &Grade, dataset: &ScoredSet) -> String {
+    let Some(score) = &grade.score else {
+        return "It was not run, and has no score yet.".to_owned();
+    };
+    format!(
+        "Score: {} of 100 ({}). It passed {} of {} tests.",
+        score.score,
+        grade.verdict(),
+        grade.passed(),
+        dataset.set.tests.len()
+    )
+}
+
+/// A heading, and below it a block with `text` as a terminal would show it, without colours.
+fn section(heading: &str, text: &str) -> String {
+    let block = markdown_block(&(plain(text) + "\n"));
+    format!("## {heading}\n\n{block}")
+}
+
+fn verdict_table(grade: &Grade, dataset: &ScoredSet) -> String {
+    let mut rows = Vec::new();
+    for (test, result) in dataset.set.tests.iter().zip(&grade.results) {
+        rows.push(vec![test.name.clone(), result.verdict().to_string()]);
+    }
+    table(&rows, &[0, 1])
 }

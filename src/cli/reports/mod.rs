@@ -1,4 +1,4 @@
-//! The longer reports, as text, sheets and pictures.
+//! The longer reports, and the tables, sheets and bars that they are made of.
 
 pub(super) mod audit;
 pub(super) mod class;
@@ -6,6 +6,8 @@ pub(super) mod failure;
 pub(super) mod feedback;
 pub(super) mod plot;
 pub(super) mod timings;
+
+use textwrap::core::display_width;
 
 use crate::model::error::Error;
 
@@ -32,44 +34,62 @@ pub(super) fn sheet(rows: &[Vec<String>]) -> Result<Vec<u8>, Error> {
     if bytes.is_ascii() { Ok(bytes) } else { Ok([BYTE_ORDER_MARK, &bytes].concat()) }
 }
 
-/// A name that a spreadsheet will take for neither a formula nor a number.
-pub(super) fn text_cell(name: &str) -> String {
-    let is_numeric = name.bytes().all(|byte| byte.is_ascii_digit() || b".-/eE".contains(&byte));
-    if is_numeric || name.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{name}")
-    } else {
-        name.to_owned()
+/// A cell for a user's text. It starts with `'` if a spreadsheet would otherwise take the text for
+/// a formula, a number or a date.
+pub(super) fn text_cell(text: &str) -> String {
+    let is_in_number = |byte: u8| byte.is_ascii_digit() || b".-/eE".contains(&byte);
+    let is_like_number = !text.is_empty() && text.bytes().all(is_in_number);
+    let is_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_like_number || is_like_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Lines up `rows` in as many columns as the first row has. The columns whose indices are in
+/// `flush_left` are aligned to the left, and the rest to the right.
+pub(super) fn table(rows: &[Vec<String>], flush_left: &[usize]) -> String {
+    let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = display_width(cell).max(*width);
+        }
     }
+
+    let lines: Vec<String> = rows.iter().map(|row| table_row(row, &widths, flush_left)).collect();
+    lines.join("\n")
 }
 
-/// Lines up `rows` in columns. The columns in `left` are flush left, and the rest flush right.
-pub(super) fn table(rows: &[Vec<String>], left: &[usize]) -> String {
-    let width = |cell: &String| textwrap::core::display_width(cell);
-    let widest =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &most))| {
-            let padding = " ".repeat(most - width(cell));
-            if left.contains(&column) {
-                format!("{cell}{padding}")
-            } else {
-                format!("{padding}{cell}")
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+/// One line of a table. A cell that is wider than its column pushes the later ones to the right.
+fn table_row(row: &[String], widths: &[usize], flush_left: &[usize]) -> String {
+    let mut cells = Vec::new();
+    for (column, (cell, width)) in row.iter().zip(widths).enumerate() {
+        let padding = " ".repeat(width.saturating_sub(display_width(cell)));
+        if flush_left.contains(&column) {
+            cells.push(format!("{cell}{padding}"));
+        } else {
+            cells.push(format!("{padding}{cell}"));
+        }
+    }
+    cells.join("  ").trim_end().to_owned()
 }
 
-/// A bar whose length is this share of 20 columns.
+/// A horizontal bar, which is 20 columns long for a `share` of 1. Any share above 0 is visible.
 pub(super) fn bar(share: f64) -> String {
-    let eighths = ((share * 160.0).round() as usize).max(usize::from(share > 0.0));
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+    const EIGHTHS_IN_FULL_BAR: f64 = 20.0 * 8.0;
+    const PARTIAL_BLOCKS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+
+    let mut eighths = (share * EIGHTHS_IN_FULL_BAR).round() as usize;
+    if share > 0.0 {
+        eighths = eighths.max(1);
+    }
+    "█".repeat(eighths / 8) + PARTIAL_BLOCKS[eighths % 8]
 }
 
+fn to_mebibytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
+/// `bytes` in MiB, with one decimal and no unit.
 pub(super) fn mebibytes(bytes: u64) -> String {
-    format!("{:.1}", bytes as f64 / f64::from(1 << 20))
+    format!("{:.1}", to_mebibytes(bytes))
 }
 
 #[cfg(test)]
@@ -98,5 +118,6 @@ mod tests {
             assert_eq!(text_cell(text), format!("'{text}"));
         }
         assert_eq!(text_cell("a=1"), "a=1");
+        assert_eq!(text_cell(""), "");
     }
 }

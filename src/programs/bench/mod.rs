@@ -105,7 +105,7 @@ impl Bench {
         before: Progress,
     ) -> Result<Workload, Error> {
         let options =
-            ReadOptions { observer: self.observer.warnings_only(), ..self.judge.options() };
+            ReadOptions { observer: self.observer.warnings_only(), ..self.judge.read_options() };
         let summary = input.with_input(|input| Reader::open(input, &options)?.skim())?;
         let bytes = summary.bytes;
         let limit = |program: &Built| {
@@ -149,7 +149,7 @@ impl Bench {
                     } else if attempt.outcome.is_too_slow() {
                         (bytes, format!("too slow: {}", attempt.outcome))
                     } else {
-                        let reason = format!("{} in run {}", attempt.outcome.name(), round + 1);
+                        let reason = format!("{} in run {}", attempt.outcome.verdict(), round + 1);
                         self.failures.push((contestant.name.clone(), attempt));
                         (0, reason)
                     }

@@ -5,12 +5,19 @@ use crate::bugs::grid::input_text;
 use crate::corpus::{Entry, Shape};
 use crate::model::error::Error;
 use crate::model::text::count;
-use crate::programs::build::built::{Candidates, Compiled};
+use crate::programs::build::built::{Candidates, EntryPoint};
 use crate::programs::judge::Judge;
-use crate::programs::judge::attempt::{Attempt, Clue, Outcome};
+use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
 
-/// How many of the smallest tests decide.
-pub(super) const TRIAL_TESTS: usize = 4;
+/// The number of small tests that decide.
+pub(super) const TRIAL_COUNT: usize = 4;
+/// The size to which a designed test is held when it serves as a trial.
+const MAX_DESIGNED_TRIAL_SIZE: u64 = 4096;
+
+// The merits of one attempt. Each outweighs the next lower one on all the trials together.
+const MERIT_OF_RIGHT: usize = 100;
+const MERIT_OF_NEARLY_RIGHT: usize = 10;
+const MERIT_OF_TRYING: usize = 1;
 
 /// A small test on which entry points are tried.
 pub(super) struct Trial {
@@ -19,97 +26,124 @@ pub(super) struct Trial {
 }
 
 pub(crate) struct Choice {
-    /// The entry points that do best, the likeliest first. There is none where it cannot be told what to run.
-    pub best: Vec<(String, Compiled)>,
-    /// Whether they passed every trial.
+    /// The entry points that do best, the likeliest first. There is none if it cannot be told what
+    /// to run.
+    pub best: Vec<EntryPoint>,
+    /// Whether they were tried, and passed every trial.
     pub are_right: bool,
+    /// The notes on the submission, and on this choice.
     pub notes: Vec<String>,
+}
+
+/// Picks the entry points that do best on some trials, which are made only if there is a choice.
+pub(super) fn choose(
+    candidates: Candidates,
+    make_trials: impl FnOnce() -> Vec<Trial>,
+) -> Result<Choice, Error> {
+    let Candidates { mut entries, mut notes } = candidates;
+    if entries.len() < 2 || entries.iter().all(|entry| entry.compiled.is_err()) {
+        entries.truncate(1);
+        return Ok(Choice { best: entries, are_right: false, notes });
+    }
+
+    let trials = make_trials();
+    let mut merits = Vec::new();
+    for entry in &entries {
+        merits.push(total_merit(entry, &trials)?);
+    }
+    let top_merit = merits.iter().copied().max().unwrap_or(0);
+
+    let how_many = count(entries.len(), "entry point");
+    let names = entries.iter().map(describe).collect::<Vec<_>>().join(", ");
+    let mut best = Vec::new();
+    if top_merit == 0 {
+        notes.push(format!("none of its {how_many} answers the smallest tests: {names}"));
+    } else {
+        notes.push(format!("the best of {how_many} on the smallest tests: {names}"));
+        for (entry, merit) in entries.into_iter().zip(merits) {
+            if merit == top_merit {
+                best.push(entry);
+            }
+        }
+    }
+    Ok(Choice { best, are_right: top_merit == MERIT_OF_RIGHT * trials.len(), notes })
+}
+
+/// Picks the entry points that do best on designed tests, for a command that has no dataset.
+///
+/// The choice is never empty. Having nothing to run is an error, which names the `program`.
+pub(crate) fn choose_on_designed_tests(
+    candidates: Candidates,
+    judge: &Judge,
+    program: &str,
+) -> Result<Choice, Error> {
+    let choice = choose(candidates, || designed_trials(judge))?;
+    if choice.best.is_empty() {
+        return Err(Error::usage(choice.notes.join("; ")).in_file(program));
+    }
+    Ok(choice)
+}
+
+fn designed_trials(judge: &Judge) -> Vec<Trial> {
+    let seed = 0;
+    let designs = designs::all(Shape::of(judge.format), seed, Some(MAX_DESIGNED_TRIAL_SIZE));
+
+    let mut trials = Vec::new();
+    for design in designs.iter().take(TRIAL_COUNT) {
+        let input = Entry::in_memory(&design.name, input_text(judge.format, &design.fields));
+        trials.push(Trial { judge: judge.clone(), input });
+    }
+    trials
+}
+
+fn describe(entry: &EntryPoint) -> String {
+    match entry.compiled {
+        Ok(_) => entry.name.clone(),
+        Err(_) => format!("{} (does not compile)", entry.name),
+    }
+}
+
+/// The sum of the merits of `entry` on `trials`, up to the first on which it is too slow.
+fn total_merit(entry: &EntryPoint, trials: &[Trial]) -> Result<usize, Error> {
+    let Ok(program) = &entry.compiled else { return Ok(0) };
+
+    let mut total = 0;
+    for trial in trials {
+        match trial.judge.attempt(program, &trial.input) {
+            Ok(attempt) if attempt.outcome.is_too_slow() => break,
+            Ok(attempt) => total += merit(&attempt),
+            Err(error) if error.io_error().is_some() => return Err(error),
+            // A malformed test is reported when the program is graded.
+            Err(_) => {}
+        }
+    }
+    Ok(total)
 }
 
 /// How near an attempt is to a right one.
 fn merit(attempt: &Attempt) -> usize {
-    let is_near = |clue: &Clue| {
-        matches!(
-            clue,
-            Clue::OutputIsRight { .. } | Clue::RightAmongPrompts | Clue::OnlyWhitespace(_)
-        )
-    };
-    let is_like_solver =
-        |clue: &Clue| matches!(clue, Clue::UsesFiles(files) if files.input.is_some());
-    match &attempt.outcome {
-        outcome if outcome.is_accepted() => RIGHT,
-        _ if attempt.clues.iter().any(is_near) => 10,
-        // A wrong cell in the right place shows a program that tries to solve the problem.
-        Outcome::Checked(verdict) if verdict.column().is_some() || verdict.field() > Some(1) => 1,
-        _ => usize::from(attempt.clues.iter().any(is_like_solver)),
+    if attempt.outcome.is_accepted() {
+        MERIT_OF_RIGHT
+    } else if attempt.clues.iter().any(shows_right_answer) {
+        MERIT_OF_NEARLY_RIGHT
+    } else if seems_to_try(attempt) {
+        MERIT_OF_TRYING
+    } else {
+        0
     }
 }
 
-const RIGHT: usize = 100;
+fn shows_right_answer(clue: &Clue) -> bool {
+    matches!(clue, Clue::OutputIsRight { .. } | Clue::RightAmongPrompts | Clue::OnlyWhitespace(_))
+}
 
-impl Candidates {
-    /// Tries the entry points on `trials`, if there are several.
-    pub(super) fn choose(self, trials: impl FnOnce() -> Vec<Trial>) -> Result<Choice, Error> {
-        let Self { entries, mut notes } = self;
-        let mut entries: Vec<_> =
-            entries.into_iter().map(|entry| (entry.name, entry.compiled)).collect();
-        if entries.len() < 2 || entries.iter().all(|(_, compiled)| compiled.is_err()) {
-            entries.truncate(1);
-            return Ok(Choice { best: entries, are_right: false, notes });
-        }
-        let (trials, mut merits) = (trials(), Vec::new());
-        for (_, compiled) in &entries {
-            let mut sum = 0;
-            for (program, Trial { judge, input }) in
-                compiled.iter().flat_map(|program| trials.iter().map(move |trial| (program, trial)))
-            {
-                match judge.attempt(program, input) {
-                    Ok(attempt) if attempt.outcome.is_too_slow() => break,
-                    Ok(attempt) => sum += merit(&attempt),
-                    Err(error) if error.io_error().is_some() => return Err(error),
-                    // A malformed test is reported when the grade is made.
-                    Err(_) => {}
-                }
-            }
-            merits.push(sum);
-        }
-        let most = merits.iter().copied().max().unwrap_or(0);
-        let names: Vec<String> = entries
-            .iter()
-            .map(|(name, compiled)| {
-                format!("{name}{}", if compiled.is_err() { " (does not compile)" } else { "" })
-            })
-            .collect();
-        let (all, names) = (count(entries.len(), "entry point"), names.join(", "));
-        notes.push(if most == 0 {
-            format!("none of its {all} answers the smallest tests: {names}")
-        } else {
-            format!("the best of {all} on the smallest tests: {names}")
-        });
-        let best = entries
-            .into_iter()
-            .zip(merits)
-            .filter(|&(_, merit)| merit == most && most > 0)
-            .map(|(entry, _)| entry)
-            .collect();
-        Ok(Choice { best, are_right: most == RIGHT * trials.len(), notes })
+/// Whether a program that failed at least tries to solve the problem. It does if it has a wrong
+/// cell in the right place, gets the first field right, or looks for its input in a file.
+fn seems_to_try(attempt: &Attempt) -> bool {
+    if let RunOutcome::Checked(verdict) = &attempt.outcome
+        && (verdict.column().is_some() || verdict.field().is_some_and(|field| field > 1))
+    {
+        return true;
     }
-
-    /// As [`Candidates::choose`], on designed tests. Having nothing to run is an error.
-    pub fn choose_for_format(self, judge: &Judge, name: &str) -> Result<Choice, Error> {
-        let trials = || {
-            let tests =
-                designs::all(Shape::of(judge.format), 0, Some(4096)).into_iter().take(TRIAL_TESTS);
-            tests
-                .map(|test| Entry::in_memory(&test.name, input_text(judge.format, &test.fields)))
-                .map(|input| Trial { judge: judge.clone(), input })
-                .collect()
-        };
-        let choice = self.choose(trials)?;
-        if choice.best.is_empty() {
-            Err(Error::usage(choice.notes.join("; ")).in_file(name))
-        } else {
-            Ok(choice)
-        }
-    }
+    attempt.clues.iter().any(|clue| matches!(clue, Clue::UsesFiles(files) if files.input.is_some()))
 }

@@ -1,7 +1,8 @@
 //! Running a program's tests side by side, and skipping those whose results cannot count.
 //!
 //! Whether a test is skipped depends only on the results of the tests before it. A test that ran
-//! because those were not known yet is dropped afterwards, so the grade is the same at any width.
+//! because those were not known yet is dropped afterwards, so the grade is the same however many
+//! tests run at once.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -9,10 +10,12 @@ use crate::corpus::score::Scheme;
 use crate::model::error::Error;
 use crate::pipeline::for_each_in_order;
 use crate::programs::judge::attempt::TestResult;
+use crate::programs::judge::verdict::RunVerdict;
 
 /// After this many time-outs, a program is taken to loop.
 const TIME_OUTS_OF_A_LOOP: usize = 3;
 
+/// When the remaining tests of a program are skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Skipping {
     /// Once a program seems to loop, skip the tests that cannot change its score and are no smaller
@@ -22,59 +25,75 @@ pub(crate) enum Skipping {
     AfterFailure,
 }
 
-/// The results so far. Once it allows a test to be skipped, it always will.
+/// The tests that have failed so far. It only grows, so a test that may be skipped stays so.
 #[derive(Default)]
-struct History {
-    failed: Vec<usize>,
-    /// The sizes of the tests that timed out.
-    time_outs: Vec<u64>,
+struct FailedTests {
+    indices: Vec<usize>,
+    /// The sizes of those that timed out.
+    timed_out_sizes: Vec<u64>,
 }
 
+/// How the tests of one program are run.
 pub(super) struct TestPlan<'a> {
     pub scheme: &'a Scheme,
     pub skipping: Skipping,
-    /// How many tests run at once.
-    pub width: usize,
-    /// Measures the test with an index.
-    pub size: &'a (dyn Fn(usize) -> u64 + Sync),
+    pub tests_at_once: usize,
+    /// Gives the size of a test by its index, in any unit.
+    pub size_of_test: &'a (dyn Fn(usize) -> u64 + Sync),
 }
 
 impl TestPlan<'_> {
-    /// The result of every test, which `each` is told of in order.
+    /// Calls `run_test` with the index of each test that is not skipped, and returns the results of
+    /// all. `on_result` is told of each result, in the order of the tests.
     pub fn run(
         &self,
-        run: impl Fn(usize) -> Result<TestResult, Error> + Sync,
-        mut each: impl FnMut(usize, &TestResult) -> Result<(), Error> + Send,
+        run_test: impl Fn(usize) -> Result<TestResult, Error> + Sync,
+        mut on_result: impl FnMut(usize, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Vec<TestResult>, Error> {
-        let (history, mut results) = (Mutex::new(History::default()), Vec::new());
-        let history = || history.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed = Mutex::new(FailedTests::default());
+        let lock_failed = || failed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut results = Vec::new();
+
         let work = |test| {
-            let is_skipped = self.skips(test, &history());
-            (test, if is_skipped { Ok(TestResult::Skipped) } else { run(test) })
+            let is_skipped = self.skips(test, &lock_failed());
+            let result = if is_skipped { Ok(TestResult::Skipped) } else { run_test(test) };
+            (test, result)
         };
-        for_each_in_order(0..self.scheme.tests.len(), self.width, work, |(test, result)| {
-            let mut history = history();
-            let result = if self.skips(test, &history) { TestResult::Skipped } else { result? };
-            if !result.is_accepted() && !matches!(result, TestResult::Skipped) {
-                history.failed.push(test);
-            }
-            if result.attempt().is_some_and(|attempt| attempt.outcome.is_too_slow()) {
-                history.time_outs.push((self.size)(test));
-            }
-            each(test, &result).map(|()| results.push(result))
+        let tests = 0..self.scheme.tests.len();
+        for_each_in_order(tests, self.tests_at_once, work, |(test, result)| {
+            // Only now are the results of all the earlier tests known.
+            let mut failed = lock_failed();
+            let result = if self.skips(test, &failed) { TestResult::Skipped } else { result? };
+            self.record(test, &result, &mut failed);
+            on_result(test, &result)?;
+            results.push(result);
+            Ok(())
         })?;
         Ok(results)
     }
 
-    fn skips(&self, test: usize, History { failed, time_outs }: &History) -> bool {
-        match self.skipping {
-            Skipping::AfterFailure => !failed.is_empty(),
-            Skipping::Loops => {
-                time_outs.len() >= TIME_OUTS_OF_A_LOOP
-                    && !self.scheme.can_count(test, failed)
-                    && time_outs.iter().min() <= Some(&(self.size)(test))
+    fn record(&self, test: usize, result: &TestResult, failed: &mut FailedTests) {
+        match result.verdict() {
+            RunVerdict::Accepted | RunVerdict::Skipped => {}
+            RunVerdict::TimeLimitExceeded => {
+                failed.indices.push(test);
+                failed.timed_out_sizes.push((self.size_of_test)(test));
             }
+            _ => failed.indices.push(test),
         }
+    }
+
+    fn skips(&self, test: usize, failed: &FailedTests) -> bool {
+        if self.skipping == Skipping::AfterFailure {
+            return !failed.indices.is_empty();
+        }
+
+        let seems_to_loop = failed.timed_out_sizes.len() >= TIME_OUTS_OF_A_LOOP;
+        if !seems_to_loop || self.scheme.can_count(test, &failed.indices) {
+            return false;
+        }
+        let size = (self.size_of_test)(test);
+        failed.timed_out_sizes.iter().any(|&timed_out_size| timed_out_size <= size)
     }
 }
 
@@ -86,55 +105,88 @@ mod tests {
     use crate::corpus::score::TestWorth;
     use crate::jobs::check::Verdict;
     use crate::jobs::generate::Random;
-    use crate::programs::judge::attempt::{Attempt, Outcome};
+    use crate::programs::judge::attempt::{Attempt, RunOutcome};
+
+    /// A test, with what a made-up program does on it.
+    struct FakeTest {
+        worth: TestWorth,
+        size: u64,
+        loops: bool,
+    }
+
+    impl FakeTest {
+        fn result(&self) -> TestResult {
+            let outcome = if self.loops {
+                RunOutcome::TimedOut(Duration::ZERO)
+            } else {
+                RunOutcome::Checked(Verdict::ACCEPTED)
+            };
+            TestResult::Ran(Attempt::of(outcome))
+        }
+    }
+
+    /// A scheme with up to three subtasks, and no tests yet.
+    fn random_scheme(random: &mut Random) -> Scheme {
+        let mut scheme = Scheme::default();
+        for _ in 0..random.between(0, 3) {
+            let points = random.between(0, 50);
+            scheme.subtasks.push(points.to_string().parse().unwrap());
+        }
+        scheme
+    }
+
+    fn random_tests(random: &mut Random, subtask_count: usize) -> Vec<FakeTest> {
+        let has_shares = random.between(0, 3) == 0;
+        let points = if has_shares { Some(1) } else { None };
+
+        let mut tests = Vec::new();
+        for _ in 0..random.between(1, 20) {
+            let mut subtasks = Vec::new();
+            for subtask in 1..=subtask_count {
+                if random.between(0, 2) == 0 {
+                    subtasks.push(subtask);
+                }
+            }
+            tests.push(FakeTest {
+                worth: TestWorth { subtasks, points, is_sample: false },
+                size: random.between(1, 5) as u64,
+                loops: random.between(0, 2) == 0,
+            });
+        }
+        tests
+    }
+
+    fn verdicts(scheme: &Scheme, tests: &[FakeTest], tests_at_once: usize) -> Vec<RunVerdict> {
+        let plan = TestPlan {
+            scheme,
+            skipping: Skipping::Loops,
+            tests_at_once,
+            size_of_test: &|test| tests[test].size,
+        };
+        let results = plan.run(|test| Ok(tests[test].result()), |_, _| Ok(())).unwrap();
+        results.iter().map(TestResult::verdict).collect()
+    }
 
     #[test]
-    fn a_score_depends_on_neither_the_order_of_tests_nor_the_width() {
-        let (mut random, mut skipped) = (Random::new(1), 0);
+    fn a_score_depends_on_neither_the_order_of_tests_nor_how_many_run_at_once() {
+        let mut random = Random::new(1);
+        let mut skipped = 0;
         for _ in 0..300 {
-            let points = (0..random.between(0, 3))
-                .map(|_| random.between(0, 50).to_string().parse().unwrap());
-            let mut scheme = Scheme { subtasks: points.collect(), ..Scheme::default() };
-            let (has_shares, mut tests) = (random.between(0, 3) == 0, Vec::new());
-            for _ in 0..random.between(1, 20) {
-                let subtasks =
-                    (1..=scheme.subtasks.len()).filter(|_| random.between(0, 2) == 0).collect();
-                let (size, loops) = (random.between(1, 5) as u64, random.between(0, 2) == 0);
-                tests.push((
-                    TestWorth { subtasks, points: has_shares.then_some(1), is_sample: false },
-                    size,
-                    loops,
-                ));
-            }
+            let mut scheme = random_scheme(&mut random);
+            let mut tests = random_tests(&mut random, scheme.subtasks.len());
+
             let mut scores = Vec::new();
             for _ in 0..3 {
                 tests.sort_by_cached_key(|_| random.between(0, 99));
-                scheme.tests = tests.iter().map(|test| test.0.clone()).collect();
-                let run = |test: usize| {
-                    let outcome = if tests[test].2 {
-                        Outcome::TimedOut(Duration::ZERO)
-                    } else {
-                        Outcome::Checked(Verdict::ACCEPTED)
-                    };
-                    Ok(TestResult::Ran(Attempt::of(outcome)))
-                };
-                let [one, four] = [1, 4].map(|width| {
-                    let plan = TestPlan {
-                        scheme: &scheme,
-                        skipping: Skipping::Loops,
-                        width,
-                        size: &|test| tests[test].1,
-                    };
-                    Vec::from_iter(
-                        plan.run(run, |_, _| Ok(())).unwrap().iter().map(TestResult::name),
-                    )
-                });
-                assert_eq!(one, four);
-                skipped += one.iter().filter(|&&name| name == "skipped").count();
-                scores.extend([
-                    scheme.score(|test| one[test] == "accepted"),
-                    scheme.score(|test| !tests[test].2),
-                ]);
+                scheme.tests = tests.iter().map(|test| test.worth.clone()).collect();
+
+                let found = verdicts(&scheme, &tests, 1);
+                assert_eq!(found, verdicts(&scheme, &tests, 4));
+                skipped += found.iter().filter(|&&verdict| verdict == RunVerdict::Skipped).count();
+
+                let with_skipping = scheme.score(|test| found[test] == RunVerdict::Accepted);
+                let without_skipping = scheme.score(|test| !tests[test].loops);
+                scores.extend([with_skipping, without_skipping]);
             }
             assert!(scores.iter().all(|score| *score == scores[0]), "{scores:?}");
         }

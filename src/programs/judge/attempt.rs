@@ -5,111 +5,105 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::verdict::RunVerdict;
 use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::programs::build::language::Language;
+use crate::programs::run::protocol::Usage;
 use crate::programs::run::runner::NamedFiles;
 
+/// One run of a program on one input.
 #[derive(Debug)]
 pub(crate) struct Attempt {
-    pub outcome: Outcome,
+    pub outcome: RunOutcome,
     pub wall_time: Duration,
     pub cpu_time: Duration,
+    /// The peak resident set, in bytes.
     pub memory: u64,
-    /// These three are kept only for a failure. For a compile error, `stderr` is the compiler's.
+    /// The standard error of a run that failed. For a compile error it is the compiler's.
     pub stderr: Vec<u8>,
-    pub output: Option<Vec<u8>>,
+    /// The whole output, if it was checked, is wrong, and is short.
+    pub wrong_output: Option<Vec<u8>>,
+    /// The likely causes of a failure.
     pub clues: Vec<Clue>,
 }
 
-#[derive(Debug)]
-pub(crate) enum Outcome {
-    Checked(Verdict),
-    CompileError,
-    /// With the exit code or signal, in words.
-    Crashed(String),
-    TimedOut(Duration),
-    OutOfCpuTime(Duration),
-    /// Past this many bytes.
-    OutOfMemory(u64),
-    TooMuchOutput(u64),
-}
-
-#[derive(Debug)]
-pub(crate) enum Clue {
-    /// The output is right, but the program crashed or ran out of time.
-    OutputIsRight {
-        has_exit_code: bool,
-    },
-    /// The start of an output that did not end.
-    OutputStart(Vec<u8>),
-    /// It printed next to nothing, and seems to use these files, or to want the input's path as an argument.
-    UsesFiles(NamedFiles),
-    WantsArgument,
-    /// It ran out of time, in a language that judges often give more.
-    SlowLanguage(Language),
-    /// It printed its answer, which was expected in this file.
-    NeedsFile(String),
-    /// This comparison would accept it.
-    OnlyWhitespace(Compare),
-    Prompts,
-    /// All the lines of the right answer are there, among other text.
-    RightAmongPrompts,
-    /// The same input has also passed.
-    Flaky,
-    /// Its outputs are those of a built-in wrong solution.
-    BehavesLike(WrongSolution),
-}
-
 impl Attempt {
-    pub fn of(outcome: Outcome) -> Self {
+    /// An attempt that used no time or memory.
+    pub fn of(outcome: RunOutcome) -> Self {
         Self {
             outcome,
             wall_time: Duration::ZERO,
             cpu_time: Duration::ZERO,
             memory: 0,
             stderr: Vec::new(),
-            output: None,
+            wrong_output: None,
             clues: Vec::new(),
         }
     }
 
+    pub(super) fn measured(outcome: RunOutcome, usage: &Usage) -> Self {
+        Self {
+            wall_time: usage.wall_time,
+            cpu_time: usage.cpu_time,
+            memory: usage.memory,
+            ..Self::of(outcome)
+        }
+    }
+
     pub fn compile_error(report: Vec<u8>) -> Self {
-        Self { stderr: report, ..Self::of(Outcome::CompileError) }
+        Self { stderr: report, ..Self::of(RunOutcome::CompileError) }
     }
 }
 
-impl Outcome {
+/// How an attempt ended. A variant for a limit holds the limit that was passed.
+#[derive(Debug)]
+pub(crate) enum RunOutcome {
+    /// The program ended properly, and its output was compared with the right answer.
+    Checked(Verdict),
+    CompileError,
+    /// The text gives the exit code or the signal.
+    Crashed(String),
+    TimedOut(Duration),
+    OutOfCpuTime(Duration),
+    OutOfMemory(u64),
+    TooMuchOutput(u64),
+}
+
+impl RunOutcome {
+    pub fn verdict(&self) -> RunVerdict {
+        match self {
+            Self::Checked(checked) if checked.is_accepted() => RunVerdict::Accepted,
+            Self::Checked(checked) if checked.is_presentation_error() => {
+                RunVerdict::PresentationError
+            }
+            Self::Checked(_) => RunVerdict::WrongAnswer,
+            Self::CompileError => RunVerdict::CompileError,
+            Self::Crashed(_) => RunVerdict::RuntimeError,
+            Self::TimedOut(_) | Self::OutOfCpuTime(_) => RunVerdict::TimeLimitExceeded,
+            Self::OutOfMemory(_) => RunVerdict::MemoryLimitExceeded,
+            Self::TooMuchOutput(_) => RunVerdict::OutputLimitExceeded,
+        }
+    }
+
     pub fn is_accepted(&self) -> bool {
-        matches!(self, Self::Checked(verdict) if verdict.is_accepted())
+        self.verdict() == RunVerdict::Accepted
     }
 
     pub fn is_too_slow(&self) -> bool {
-        matches!(self, Self::TimedOut(_) | Self::OutOfCpuTime(_))
-    }
-
-    /// The verdict. While an input is shrunk, outcomes with the same verdict count as the same
-    /// failure.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Checked(verdict) => verdict.name(),
-            Self::CompileError => "compile error",
-            Self::Crashed(_) => "runtime error",
-            Self::TimedOut(_) | Self::OutOfCpuTime(_) => "time limit exceeded",
-            Self::OutOfMemory(_) => "memory limit exceeded",
-            Self::TooMuchOutput(_) => "output limit exceeded",
-        }
+        self.verdict() == RunVerdict::TimeLimitExceeded
     }
 }
 
-/// What follows the name in a report.
-impl fmt::Display for Outcome {
+/// The details that follow the verdict in a report.
+impl fmt::Display for RunOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Checked(verdict) => {
-                verdict.finding().map_or(Ok(()), |finding| write!(f, "{finding:#}"))
-            }
+            Self::Checked(checked) => match checked.finding() {
+                Some(finding) => write!(f, "{finding:#}"),
+                None => Ok(()),
+            },
             Self::CompileError => f.write_str("the program could not be built"),
             Self::Crashed(status) => write!(f, "the program ended with {status}"),
             Self::TimedOut(limit) => {
@@ -128,6 +122,37 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// A likely cause of a failure.
+#[derive(Debug)]
+pub(crate) enum Clue {
+    /// The output is right, but the program crashed or ran out of time.
+    OutputIsRight {
+        /// Whether the only fault is an exit code other than 0.
+        has_exit_code: bool,
+    },
+    /// The output did not end, and it starts with these bytes.
+    OutputStart(Vec<u8>),
+    /// The program printed next to nothing, and seems to use these files.
+    UsesFiles(NamedFiles),
+    /// The program printed next to nothing, and seems to want the input's path as an argument.
+    WantsArgument,
+    /// The program ran out of time, in a language that judges often give more.
+    SlowLanguage(Language),
+    /// The program printed its answer, which was expected in this file.
+    NeedsFile(String),
+    /// This comparison would accept the output.
+    OnlyWhitespace(Compare),
+    /// The output starts with something like a prompt.
+    Prompts,
+    /// All the lines of the right answer are there, among other text.
+    RightAmongPrompts,
+    /// The same input has also passed.
+    Flaky,
+    /// The outputs are those of a built-in wrong solution.
+    BehavesLike(WrongSolution),
+}
+
+/// What came of one test of a dataset.
 #[derive(Debug)]
 pub(crate) enum TestResult {
     Ran(Attempt),
@@ -138,18 +163,21 @@ pub(crate) enum TestResult {
 
 impl TestResult {
     pub fn attempt(&self) -> Option<&Attempt> {
-        if let Self::Ran(attempt) = self { Some(attempt) } else { None }
+        match self {
+            Self::Ran(attempt) => Some(attempt),
+            Self::Skipped | Self::Malformed(_) => None,
+        }
+    }
+
+    pub fn verdict(&self) -> RunVerdict {
+        match self {
+            Self::Ran(attempt) => attempt.outcome.verdict(),
+            Self::Skipped => RunVerdict::Skipped,
+            Self::Malformed(_) => RunVerdict::MalformedInput,
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
-        self.attempt().is_some_and(|attempt| attempt.outcome.is_accepted())
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Ran(attempt) => attempt.outcome.name(),
-            Self::Skipped => "skipped",
-            Self::Malformed(_) => "malformed input",
-        }
+        self.verdict() == RunVerdict::Accepted
     }
 }

@@ -1,143 +1,148 @@
-//! Working out the likely causes of a failure.
+//! Working out the likely causes of one failed run.
 
-use super::attempt::{Clue, Outcome};
-use crate::bugs::grid::Grid;
-use crate::bugs::wrong::{Solution, WrongSolution};
-use crate::corpus::Shape;
+use super::attempt::{Clue, RunOutcome};
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::programs::build::built::Built;
-use crate::programs::build::language::Language;
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::protocol::Exit;
 use crate::programs::run::runner::{NamedFiles, Runner};
 
-/// How much of an endless output is shown, and how much of any is searched for a prompt.
-const START: u64 = 400;
+/// This many bytes of an endless output are shown, and of any output are searched for a prompt.
+const OUTPUT_START_LEN: u64 = 400;
+/// A program that cannot open its input may say so in up to this many lines, and end.
+const MAX_COMPLAINT_LINES: usize = 2;
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
 
-/// What one failed run shows. `verdict` judges its output.
-pub(in crate::programs) fn of_run(
-    runner: &Runner,
-    format: Format,
-    compare: Compare,
-    program: &Built,
-    run: &FinishedRun,
-    outcome: &Outcome,
-    verdict: impl Fn(Compare) -> Result<Verdict, Error>,
-) -> Result<Vec<Clue>, Error> {
-    let (start, mut clues) = (run.output_start(START), Vec::new());
-    match outcome {
-        Outcome::Crashed(_) | Outcome::TimedOut(_) | Outcome::OutOfCpuTime(_)
-            if !start.is_empty() && verdict(compare)?.is_accepted() =>
-        {
-            clues.push(Clue::OutputIsRight {
-                has_exit_code: matches!(run.usage.exit, Exit::Failure(_)),
-            });
-        }
-        Outcome::TooMuchOutput(_) => clues.push(Clue::OutputStart(start.clone())),
-        Outcome::Checked(found) if found.is_presentation_error() => {
-            clues.push(Clue::OnlyWhitespace(if verdict(Compare::Trailing)?.is_accepted() {
-                Compare::Trailing
-            } else {
-                Compare::Lines
-            }));
-        }
-        Outcome::Checked(_) => {
-            let text = String::from_utf8_lossy(&start).to_lowercase();
-            let label = format.description().answer.label.concat().to_lowercase();
-            clues.extend(
-                PROMPT_WORDS
-                    .iter()
-                    .any(|word| text.contains(word) && !label.contains(word))
-                    .then_some(Clue::Prompts),
-            );
-        }
-        _ => {}
-    }
-    let is_slower =
-        |language: &Language| language.is_slow() && program.executable.allowance.time_factor == 1.0;
-    clues.extend(
-        program
-            .hints
-            .language
-            .filter(|language| outcome.is_too_slow() && is_slower(language))
-            .map(Clue::SlowLanguage),
-    );
-    let written = run
-        .files_written()
-        .into_iter()
-        .find(|name| runner.files.names().all(|given| given != name));
-    let NamedFiles { input, output } = program.hints.mentioned_files.clone();
-    // A program that has `NAME.out` most likely has `NAME.in` too.
-    let output = output.or(written);
-    let used = NamedFiles {
-        input: input.or_else(|| Some(format!("{}.in", output.as_ref()?.strip_suffix(".out")?))),
-        output,
-    };
-    // One that cannot open its input may say so, and end.
-    let is_quiet =
-        start.iter().filter(|&&byte| byte == b'\n').count() <= 2 && (start.len() as u64) < START;
-    match &runner.files.output {
-        _ if !is_quiet || outcome.is_too_slow() => {}
-        Some(name) if start.is_empty() && run.printed_anything() => {
-            clues.push(Clue::NeedsFile(name.clone()))
-        }
-        _ if program.hints.takes_argument && !runner.passes_input_path => {
-            clues.push(Clue::WantsArgument)
-        }
-        _ if used.names().next().is_some() && used != runner.files => {
-            clues.push(Clue::UsesFiles(used))
-        }
-        _ => {}
-    }
-    Ok(clues)
+/// All that is known of a run that was not accepted.
+pub(super) struct FailedRun<'a> {
+    pub runner: &'a Runner,
+    pub format: Format,
+    pub compare: Compare,
+    pub program: &'a Built,
+    pub run: &'a FinishedRun,
+    pub outcome: &'a RunOutcome,
+    /// Checks the run's output under some comparison.
+    pub check_output: &'a dyn Fn(Compare) -> Result<Verdict, Error>,
 }
 
-/// Whether each line of the `right` answer ends a line of a longer `output`, in order.
-pub(in crate::programs) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
-    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
-    }
-    let letters = |text: &[u8]| {
-        text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
-    };
-    let mut printed = lines(output);
-    letters(output) > letters(right)
-        && lines(right).all(|line| printed.any(|found| found.ends_with(line)))
-}
+impl FailedRun<'_> {
+    pub fn clues(&self) -> Result<Vec<Clue>, Error> {
+        let output_start = self.run.output_start(OUTPUT_START_LEN);
 
-/// The first built-in wrong solution that prints what a program did. Each input comes with the
-/// program's wrong output, or with `None` if the program was right.
-pub(in crate::programs) fn likeness<'a>(
-    shape: Shape,
-    attempts: impl IntoIterator<Item = (Vec<Grid>, Option<&'a [u8]>)>,
-) -> Option<Clue> {
-    let words = |text: &[u8]| {
-        text.split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty())
-            .map(<[u8]>::to_vec)
-            .collect::<Vec<_>>()
-    };
-    let (mut candidates, mut has_failure) = (WrongSolution::all(shape.format), false);
-    for (fields, output) in attempts {
-        let right = Solution::right(shape).output(&fields);
-        match output {
-            // If more than whitespace is wrong, whitespace is ignored, so that a second mistake in
-            // it does not hide the first.
-            Some(output) if words(output) != words(&right) => candidates
-                .retain(|wrong| words(&wrong.solution(shape).output(&fields)) == words(output)),
-            Some(output) => {
-                candidates.retain(|wrong| wrong.solution(shape).output(&fields) == output)
+        let mut clues = Vec::new();
+        clues.extend(self.clue_in_output(&output_start)?);
+        if self.outcome.is_too_slow() {
+            clues.extend(self.clue_in_language());
+        } else if is_next_to_nothing(&output_start) {
+            clues.extend(self.clue_in_conventions(&output_start));
+        }
+        Ok(clues)
+    }
+
+    fn clue_in_output(&self, output_start: &[u8]) -> Result<Option<Clue>, Error> {
+        match self.outcome {
+            RunOutcome::Crashed(_) | RunOutcome::TimedOut(_) | RunOutcome::OutOfCpuTime(_) => {
+                if output_start.is_empty() || !self.is_accepted_by(self.compare)? {
+                    return Ok(None);
+                }
+                let has_exit_code = matches!(self.run.usage.exit, Exit::Failure(_));
+                Ok(Some(Clue::OutputIsRight { has_exit_code }))
             }
-            None => candidates
-                .retain(|wrong| words(&wrong.solution(shape).output(&fields)) == words(&right)),
+            RunOutcome::TooMuchOutput(_) => Ok(Some(Clue::OutputStart(output_start.to_vec()))),
+            RunOutcome::Checked(verdict) if verdict.is_presentation_error() => {
+                let is_trailing = self.is_accepted_by(Compare::Trailing)?;
+                let forgiving = if is_trailing { Compare::Trailing } else { Compare::Lines };
+                Ok(Some(Clue::OnlyWhitespace(forgiving)))
+            }
+            RunOutcome::Checked(_) if self.has_prompt(output_start) => Ok(Some(Clue::Prompts)),
+            _ => Ok(None),
         }
-        // An empty output matches too many wrong solutions to point to one.
-        has_failure |= output.is_some_and(|output| !output.is_empty());
-        candidates.first()?;
     }
-    candidates.first().copied().filter(|_| has_failure).map(Clue::BehavesLike)
+
+    fn is_accepted_by(&self, compare: Compare) -> Result<bool, Error> {
+        Ok((self.check_output)(compare)?.is_accepted())
+    }
+
+    /// Whether the output has a word of a prompt, other than one in the format's own label.
+    fn has_prompt(&self, output_start: &[u8]) -> bool {
+        let output = String::from_utf8_lossy(output_start).to_lowercase();
+        let label = self.format.description().answer.label.concat().to_lowercase();
+        PROMPT_WORDS.iter().any(|word| output.contains(word) && !label.contains(word))
+    }
+
+    /// Names a slow language, unless the user has changed its time limit already.
+    fn clue_in_language(&self) -> Option<Clue> {
+        let language = self.program.hints.language?;
+        let has_time_factor = self.program.executable.allowance.time_factor != 1.0;
+        if !language.is_slow() || has_time_factor {
+            return None;
+        }
+        Some(Clue::SlowLanguage(language))
+    }
+
+    /// Whether the program looks for its input, or leaves its output, in the wrong place.
+    fn clue_in_conventions(&self, output_start: &[u8]) -> Option<Clue> {
+        if let Some(name) = &self.runner.files.output
+            && output_start.is_empty()
+            && self.run.printed_anything()
+        {
+            return Some(Clue::NeedsFile(name.clone()));
+        }
+        if self.program.hints.takes_argument && !self.runner.passes_input_path {
+            return Some(Clue::WantsArgument);
+        }
+
+        let used = self.files_used();
+        if used.is_empty() || used == self.runner.files {
+            return None;
+        }
+        Some(Clue::UsesFiles(used))
+    }
+
+    /// The files that the program seems to use, by its source and by what it left in its folder.
+    fn files_used(&self) -> NamedFiles {
+        let mut used = self.program.hints.mentioned_files.clone();
+        if used.output.is_none() {
+            let is_provided = |name: &str| self.runner.files.names().any(|given| given == name);
+            used.output = self.run.files_written().into_iter().find(|name| !is_provided(name));
+        }
+
+        // A program that has `NAME.out` most likely has `NAME.in` too.
+        if used.input.is_none()
+            && let Some(output) = &used.output
+            && let Some(stem) = output.strip_suffix(".out")
+        {
+            used.input = Some(format!("{stem}.in"));
+        }
+        used
+    }
+}
+
+/// Whether an output is no more than a short complaint.
+fn is_next_to_nothing(output_start: &[u8]) -> bool {
+    let lines = output_start.iter().filter(|&&byte| byte == b'\n').count();
+    lines <= MAX_COMPLAINT_LINES && (output_start.len() as u64) < OUTPUT_START_LEN
+}
+
+/// Whether `output` has more words than the `right` answer, and each line of that answer ends a
+/// line of `output`, in order.
+pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
+    if count_letters(output) <= count_letters(right) {
+        return false;
+    }
+    // Each search goes on from the line after the last match.
+    let mut printed = trimmed_lines(output);
+    trimmed_lines(right).all(|line| printed.any(|found| found.ends_with(line)))
+}
+
+/// Any byte outside ASCII counts as a letter.
+fn count_letters(text: &[u8]) -> usize {
+    text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
+}
+
+/// The lines of `text` that are not blank, without the whitespace at their ends.
+pub(super) fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }

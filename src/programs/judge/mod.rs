@@ -1,168 +1,195 @@
-//! The verdict on one run of a program.
+//! Running a program on one input, and judging what it prints.
 
+mod answer_size;
 pub(crate) mod attempt;
-pub(crate) mod likely_cause;
+mod likely_cause;
+pub(super) mod likeness;
+pub(crate) mod verdict;
 
 use std::fs::File;
 
-use self::attempt::{Attempt, Clue, Outcome};
+use self::attempt::{Attempt, Clue, RunOutcome};
+use self::likely_cause::FailedRun;
 use super::build::built::Built;
 use super::run::folder::FinishedRun;
-use super::run::protocol::Exit;
+use super::run::protocol::{Exit, RunLimits};
 use super::run::runner::Runner;
 use crate::corpus::Entry;
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
-use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
-use crate::model::field::decimal_len;
-use crate::model::format::{Format, Puzzle};
+use crate::model::format::Format;
+use crate::read::{Input, ReadOptions};
 
-use crate::read::{Delivery, Input, ReadOptions, Reader};
-
-/// Output is endless once it is this many times the right answer, plus [`OUTPUT_SLACK`].
+/// An output counts as endless once it is this many times the right answer, plus [`OUTPUT_SLACK`].
 const OUTPUT_FACTOR: u64 = 4;
 const OUTPUT_SLACK: u64 = 8 << 20;
-/// A wrong output up to this size is kept, to be compared with those of the wrong solutions.
-const OUTPUT_KEPT: u64 = 128 << 10;
+/// A wrong output is kept below this size, to be compared with those of the wrong solutions.
+const MAX_KEPT_OUTPUT: u64 = 128 << 10;
 
+/// The rules by which programs are run, and their outputs are checked.
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
     pub runner: Runner,
     pub format: Format,
     pub compare: Compare,
+    /// The threads for reading an input and checking an output.
     pub threads: usize,
-    /// The output is judged even if the program ends with an exit code other than 0.
+    /// Whether the output is judged even after an exit code other than 0.
     pub ignores_exit_code: bool,
 }
 
 impl Judge {
-    pub fn options(&self) -> ReadOptions {
+    pub fn read_options(&self) -> ReadOptions {
         ReadOptions { threads: self.threads, ..ReadOptions::of(self.format) }
     }
 
-    /// The most that a program may print for `input`. A malformed input is an error of usage.
-    pub(super) fn most_output(&self, input: &Entry) -> Result<u64, Error> {
-        let (options, answer, mut len) = (self.options(), &self.format.description().answer, 0u64);
-        let (is_hints, mut heading) =
-            (self.format.description().puzzle == Puzzle::Hints, Vec::new());
-        // The length follows from the sizes, so no field is solved, however large.
-        let add = |batch: &Batch, ()| {
-            for Extent { number, size, .. } in
-                batch.pieces().map(|piece| piece.extent).filter(Extent::starts_field)
-            {
-                heading.clear();
-                answer.write_heading(number, &mut heading);
-                let row = size.cols * (answer.widest_glyph() + usize::from(answer.spaced))
-                    + usize::from(!answer.spaced);
-                let rows = if is_hints {
-                    size.rows.saturating_mul(row as u64)
-                } else {
-                    2 * decimal_len(size.cells()) as u64 + 2
-                };
-                len = len
-                    .saturating_add(rows)
-                    .saturating_add((heading.len() + answer.footing().len()) as u64);
-            }
-            Ok(())
-        };
-        input
-            .with_input(|input| {
-                Reader::open(input, &options)?.run(Delivery::AsGiven, |(): &mut (), _| (), add)
-            })
+    /// The maximum bytes that a program may print for `input`. A malformed input is an error of
+    /// usage.
+    pub(super) fn max_output_bytes(&self, input: &Entry) -> Result<u64, Error> {
+        let answer_len = answer_size::max_answer_len(input, self.format, &self.read_options())
             .map_err(Error::into_usage)?;
-        Ok(len.saturating_mul(OUTPUT_FACTOR).saturating_add(OUTPUT_SLACK))
+        Ok(output_limit(answer_len))
     }
 
-    fn run(&self, program: &Built, input: &Entry, most_output: u64) -> Result<FinishedRun, Error> {
-        let write_input =
-            |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
-        self.runner.run_program(&program.executable, write_input, most_output)
-    }
-
-    /// Runs a program that copies its `input` of `len` bytes. Its output is not checked.
-    pub fn attempt_copy(&self, program: &Built, input: &Entry, len: u64) -> Result<Attempt, Error> {
-        let usage = self.run(program, input, len.saturating_add(OUTPUT_SLACK))?.usage;
-        let limits = self.runner.limits_for(&program.executable);
-        let outcome = match usage.exit {
-            Exit::Success => Outcome::Checked(Verdict::ACCEPTED),
-            Exit::Failure(status) | Exit::Killed(status) => Outcome::Crashed(status),
-            Exit::PastWallTime => Outcome::TimedOut(limits.wall_time),
-            Exit::PastCpuTime => Outcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
-            Exit::PastMemory => Outcome::OutOfMemory(limits.memory.unwrap_or_default()),
-            Exit::PastOutput => Outcome::TooMuchOutput(len),
-        };
-        Ok(Attempt {
-            wall_time: usage.wall_time,
-            cpu_time: usage.cpu_time,
-            memory: usage.memory,
-            ..Attempt::of(outcome)
-        })
-    }
-
+    /// Runs `program` on `input`, checks its output, and explains any failure.
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
-        let most_output = self.most_output(input)?;
-        let (mut run, limits) =
-            (self.run(program, input, most_output)?, self.runner.limits_for(&program.executable));
+        let max_output_bytes = self.max_output_bytes(input)?;
+        let mut run = self.run(program, input, max_output_bytes)?;
         if cfg!(windows) {
-            // Here every language prints `\n` as CR LF, which the same program would not on a judge.
+            // Here every language prints `\n` as CR LF, which it would not do on a judge.
             run.unify_line_ends()?;
         }
-        let verdict = |compare| {
-            let output =
-                if run.output.is_file() { Input::path(&run.output)? } else { Input::slice(b"") };
-            input.with_input(|input| check(input, output.printed(), &self.options(), compare))
+
+        let limits = self.runner.limits_for(&program.executable);
+        let outcome = match self.failure_of(&run, limits, max_output_bytes) {
+            Some(failure) => failure,
+            None => RunOutcome::Checked(self.check_output(input, &run, self.compare)?),
         };
-        let outcome = match &run.usage.exit {
-            Exit::Success => Outcome::Checked(verdict(self.compare)?),
-            // Java is held to the limit by the size of its heap.
-            Exit::Failure(_)
-                if limits.memory.is_some()
-                    && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some() =>
-            {
-                Outcome::OutOfMemory(limits.memory.unwrap_or_default())
-            }
-            Exit::Failure(_) if self.ignores_exit_code => Outcome::Checked(verdict(self.compare)?),
-            Exit::Failure(status) | Exit::Killed(status) => Outcome::Crashed(status.clone()),
-            Exit::PastWallTime => Outcome::TimedOut(limits.wall_time),
-            Exit::PastCpuTime => Outcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
-            Exit::PastMemory => Outcome::OutOfMemory(limits.memory.unwrap_or_default()),
-            Exit::PastOutput => Outcome::TooMuchOutput(most_output),
-        };
-        let mut attempt = Attempt {
-            wall_time: run.usage.wall_time,
-            cpu_time: run.usage.cpu_time,
-            memory: run.usage.memory,
-            ..Attempt::of(outcome)
-        };
+        let mut attempt = Attempt::measured(outcome, &run.usage);
+
         if !attempt.outcome.is_accepted() {
-            attempt.clues = likely_cause::of_run(
-                &self.runner,
-                self.format,
-                self.compare,
-                program,
-                &run,
-                &attempt.outcome,
-                verdict,
-            )?;
-            attempt.stderr = run.stderr();
-            let is_whole = |output: &Vec<u8>| {
-                matches!(attempt.outcome, Outcome::Checked(_))
-                    && (output.len() as u64) < OUTPUT_KEPT
-            };
-            attempt.output = Some(run.output_start(OUTPUT_KEPT)).filter(is_whole);
-            if let Some(output) = &attempt.output
-                && most_output <= OUTPUT_SLACK + OUTPUT_FACTOR * OUTPUT_KEPT
-            {
-                let (solver, mut right) =
-                    (Solver { options: self.options(), ..Solver::new() }, Vec::new());
-                input.with_input(|input| solver.solve(input, &mut right))?;
-                if likely_cause::is_among_prompts(&right, output) {
-                    attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
-                    attempt.clues.push(Clue::RightAmongPrompts);
-                }
+            self.explain_failure(&mut attempt, program, input, &run)?;
+            let is_answer_short = max_output_bytes <= output_limit(MAX_KEPT_OUTPUT);
+            if is_answer_short {
+                self.look_for_answer_among_prompts(&mut attempt, input)?;
             }
         }
         Ok(attempt)
     }
+
+    /// Runs a program that only copies its `input` of `len` bytes, so its output is not checked.
+    pub fn attempt_copy(&self, program: &Built, input: &Entry, len: u64) -> Result<Attempt, Error> {
+        let max_output_bytes = output_limit(len);
+        let run = self.run(program, input, max_output_bytes)?;
+
+        let limits = self.runner.limits_for(&program.executable);
+        let failure = failure_of_exit(&run.usage.exit, limits, max_output_bytes);
+        let outcome = failure.unwrap_or(RunOutcome::Checked(Verdict::ACCEPTED));
+        Ok(Attempt::measured(outcome, &run.usage))
+    }
+
+    fn run(&self, program: &Built, input: &Entry, max_output: u64) -> Result<FinishedRun, Error> {
+        let write_input =
+            |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
+        self.runner.run_program(&program.executable, write_input, max_output)
+    }
+
+    /// Why `run` fails whatever it printed. `None` means that its output decides.
+    fn failure_of(
+        &self,
+        run: &FinishedRun,
+        limits: RunLimits,
+        max_output_bytes: u64,
+    ) -> Option<RunOutcome> {
+        if matches!(run.usage.exit, Exit::Failure(_)) {
+            // Java is held to the memory limit by the size of its heap, so it ends by itself.
+            if let Some(limit) = limits.memory
+                && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some()
+            {
+                return Some(RunOutcome::OutOfMemory(limit));
+            }
+            if self.ignores_exit_code {
+                return None;
+            }
+        }
+        failure_of_exit(&run.usage.exit, limits, max_output_bytes)
+    }
+
+    /// Compares the output of `run` with the right answer. A missing output is an empty one.
+    fn check_output(
+        &self,
+        input: &Entry,
+        run: &FinishedRun,
+        compare: Compare,
+    ) -> Result<Verdict, Error> {
+        let output =
+            if run.output.is_file() { Input::path(&run.output)? } else { Input::slice(b"") };
+        input.with_input(|input| check(input, output.printed(), &self.read_options(), compare))
+    }
+
+    /// Adds the clues, the standard error and any short output of `run` to a failed `attempt`.
+    fn explain_failure(
+        &self,
+        attempt: &mut Attempt,
+        program: &Built,
+        input: &Entry,
+        run: &FinishedRun,
+    ) -> Result<(), Error> {
+        let failed = FailedRun {
+            runner: &self.runner,
+            format: self.format,
+            compare: self.compare,
+            program,
+            run,
+            outcome: &attempt.outcome,
+            check_output: &|compare| self.check_output(input, run, compare),
+        };
+        attempt.clues = failed.clues()?;
+        attempt.stderr = run.stderr();
+
+        if matches!(attempt.outcome, RunOutcome::Checked(_)) {
+            let output = run.output_start(MAX_KEPT_OUTPUT);
+            let is_whole = (output.len() as u64) < MAX_KEPT_OUTPUT;
+            if is_whole {
+                attempt.wrong_output = Some(output);
+            }
+        }
+        Ok(())
+    }
+
+    /// If a wrong output holds the whole right answer, that clue replaces the guess at a prompt.
+    fn look_for_answer_among_prompts(
+        &self,
+        attempt: &mut Attempt,
+        input: &Entry,
+    ) -> Result<(), Error> {
+        let Some(output) = &attempt.wrong_output else { return Ok(()) };
+        let solver = Solver { options: self.read_options(), ..Solver::new() };
+        let mut right = Vec::new();
+        input.with_input(|input| solver.solve(input, &mut right))?;
+
+        if likely_cause::is_among_prompts(&right, output) {
+            attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
+            attempt.clues.push(Clue::RightAmongPrompts);
+        }
+        Ok(())
+    }
+}
+
+/// The maximum bytes of output, where the right one has `expected_len`.
+fn output_limit(expected_len: u64) -> u64 {
+    expected_len.saturating_mul(OUTPUT_FACTOR).saturating_add(OUTPUT_SLACK)
+}
+
+/// The outcome that `exit` stands for, unless it is a success.
+fn failure_of_exit(exit: &Exit, limits: RunLimits, max_output_bytes: u64) -> Option<RunOutcome> {
+    Some(match exit {
+        Exit::Success => return None,
+        Exit::Failure(status) | Exit::Killed(status) => RunOutcome::Crashed(status.clone()),
+        Exit::PastWallTime => RunOutcome::TimedOut(limits.wall_time),
+        Exit::PastCpuTime => RunOutcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
+        Exit::PastMemory => RunOutcome::OutOfMemory(limits.memory.unwrap_or_default()),
+        Exit::PastOutput => RunOutcome::TooMuchOutput(max_output_bytes),
+    })
 }

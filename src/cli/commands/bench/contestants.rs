@@ -103,11 +103,12 @@ impl Args {
                 .map(|(index, program)| (program.clone(), 1, role(Baseline::Program(index)))),
         );
         for (index, (program, threads, role)) in processes.into_iter().enumerate() {
-            let mut choice = self
-                .run
-                .compiler(&bench.judge)
-                .build(&program)?
-                .choose_for_format(&bench.judge, &program.name)?;
+            let candidates = self.run.builder(&bench.judge).build(&program)?;
+            let mut choice = crate::programs::grade::choice::choose_on_designed_tests(
+                candidates,
+                &bench.judge,
+                &program.name,
+            )?;
             // A folder of several right programs stands for all of them.
             choice.best.truncate(if choice.are_right && role != Role::Baseline {
                 usize::MAX
@@ -115,7 +116,7 @@ impl Args {
                 1
             });
             let are_several = choice.best.len() > 1;
-            for (entry, compiled) in choice.best {
+            for crate::programs::build::built::EntryPoint { name: entry, compiled } in choice.best {
                 let name = if are_several { entry } else { program.name.clone() };
                 let method = match compiled {
                     Ok(mut built) => {
@@ -138,7 +139,7 @@ impl Args {
             }
         }
         let copy = Program::of_command(vec![run_args::own_path()?, run_args::COPY.into()]);
-        for entry in self.run.compiler(&bench.judge).build(&copy)?.entries {
+        for entry in self.run.builder(&bench.judge).build(&copy)?.entries {
             if let Ok(mut built) = entry.compiled {
                 built.executable.uses_standard_streams = true;
                 bench.contestants.push(Contestant::new("copy", 1, Method::Copy(built.into())));

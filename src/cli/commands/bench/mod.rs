@@ -12,7 +12,7 @@ use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::reports::{plot, timings};
-use crate::cli::run_args::{self, RunArgs, Usual};
+use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
 use crate::corpus::Entry;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
@@ -88,7 +88,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("steps"), false);
         let (folder, observer) = (temporary_folder()?, console.observer(&meter));
-        let programs = run_args::programs(&self.against, &[], None)?;
+        let programs = run_args::programs(&self.against, &[], FolderMeaning::OneSubmission)?;
         let baseline = self.baseline_among(&programs)?;
         let inputs = self.inputs(folder.path(), console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.
@@ -97,7 +97,7 @@ impl Args {
             .map(|path| path.as_deref().map(create).transpose());
         let (csv, markdown, svg) = (csv?, markdown?, svg?);
 
-        let judge = self.run.judge(Format::Uva, Usual::default(), console.threads)?;
+        let judge = self.run.judge(Format::Uva, &RunDefaults::default(), console.threads)?;
         let mut bench = Bench {
             judge,
             contestants: Vec::new(),

@@ -1,0 +1,236 @@
+//! `fieldsweep judge`: its flags, and the steps from a dataset and programs to their grades.
+
+mod grading;
+mod outputs;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use self::grading::Grading;
+use self::outputs::GradeFiles;
+use crate::cli::args::DatasetArgs;
+use crate::cli::console::{Console, Status, wrap};
+use crate::cli::meter::Unit;
+use crate::cli::reports::class::json::ClassJson;
+use crate::cli::reports::class::summary;
+use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, left_out_note};
+use crate::dataset::plan::DEFAULT_MEMORY;
+use crate::model::error::Error;
+use crate::model::progress::Observer;
+use crate::output::Overwrite;
+use crate::programs::build::program::{Program, holds_sources};
+use crate::programs::grade::Grader;
+use crate::programs::grade::record::{Grade, Graded};
+use crate::programs::grade::skipping::Skipping;
+use crate::programs::judge::Judge;
+use crate::programs::judge::verdict::RunVerdict;
+
+/// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
+const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
+
+/// Run programs, or a whole class's folder of them, on every test of a dataset
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fieldsweep judge tests sol.cpp
+  fieldsweep judge p2670.zip class/ --csv grades.csv --feedback pages
+  fieldsweep judge tests --compare trailing --timeout 1 -- python3 sol.py
+
+On Linux a class runs in a sandbox. Other programs do only with --sandbox.")]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    dataset: DatasetArgs,
+    /// A source file, an executable, a command line in one argument, or a class's folder or zip
+    #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+    programs: Vec<OsString>,
+    /// Write a grade sheet to FILE
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print JSON in place of the report
+    #[arg(long)]
+    json: bool,
+    /// Write a page for each program into DIR, with its bug shrunk
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Replace pages that were changed, or that fieldsweep did not write
+    #[arg(long, requires = "feedback")]
+    force: bool,
+    /// Stop each program at its first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run each test N times, to catch a program that fails only now and then
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+    /// A program and its arguments, which run without a shell
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// What is being judged, which decides the form of the report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    /// The report has a line for each test.
+    OneProgram,
+    /// There are several programs, or a folder or zip of them. The report has a row for each.
+    Class,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Status, Error> {
+        let scope = self.scope();
+        let steps = if scope == Scope::Class { "programs" } else { "tests" };
+        let meter = console.meter(Unit::Steps(steps), false);
+        let observer = console.observer(&meter);
+
+        let dataset = self.open_dataset(console, &observer)?;
+        let programs = self.read_programs(console, &observer)?;
+        let judge = self.overall_judge(&dataset, scope)?;
+
+        // The outputs are opened first, so that a wrong path does not waste the runs.
+        let overwrite = Overwrite::from_force(self.force);
+        let sheet = self.csv.as_deref();
+        let files =
+            GradeFiles::open(sheet, self.feedback.as_deref(), &programs, overwrite, console)?;
+        self.mention_left_out_tests(&dataset, console)?;
+
+        let grader = Grader {
+            dataset: &dataset,
+            judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
+            builder: self.run.builder(&judge),
+            skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
+            runs_per_test: self.repeat,
+            tests_at_once: 1,
+            shrinks_first_failure: self.feedback.is_some(),
+        };
+        let grading = Grading { grader, console, observer: &observer, prints_rows: !self.json };
+        let all = match &programs[..] {
+            [only] if scope == Scope::OneProgram => vec![grading.one_program(only)?],
+            _ => grading.class(&programs)?,
+        };
+        drop(meter);
+
+        self.print_ending(&all, &dataset, scope, console)?;
+        files.write(&all, &dataset)?;
+        Ok(all.iter().map(|graded| status_of(&graded.grade)).max().unwrap_or(Status::Success))
+    }
+
+    fn scope(&self) -> Scope {
+        let max_arguments_of_one = if self.command.is_empty() { 1 } else { 0 };
+        if self.programs.len() > max_arguments_of_one || self.classes().next().is_some() {
+            Scope::Class
+        } else {
+            Scope::OneProgram
+        }
+    }
+
+    /// The PROGRAM arguments that are folders or zips.
+    fn classes(&self) -> impl Iterator<Item = &OsString> {
+        self.programs.iter().filter(|argument| holds_sources(argument.as_ref()))
+    }
+
+    fn open_dataset(&self, console: &Console, observer: &Observer) -> Result<ScoredSet, Error> {
+        let compare = self.run.comparing.compare;
+        let dataset = self.dataset.open(Purpose::UseTests, compare, console, observer)?;
+        dataset.require_configured_tests()?;
+        dataset.set.require_answers_to_agree(Contradiction::AnyDifference)?;
+        dataset.set.warn_of_changes(console.threads, observer)?;
+        Ok(dataset)
+    }
+
+    /// Lists the programs, and warns if students' programs will run without the sandbox.
+    fn read_programs(&self, console: &Console, observer: &Observer) -> Result<Vec<Program>, Error> {
+        let programs =
+            run_args::programs(&self.programs, &self.command, FolderMeaning::Class(observer))?;
+
+        let has_students = programs.iter().any(|program| program.student.is_some());
+        if has_students && let Some(why) = self.run.why_unconfined() {
+            console.warn(format_args!(
+                "there is no sandbox, since {why}; each program can do whatever you can"
+            ));
+        }
+        Ok(programs)
+    }
+
+    /// The judge for the problem as a whole. Its sandbox hides the tests, and other students' work
+    /// and feedback.
+    fn overall_judge(&self, dataset: &ScoredSet, scope: Scope) -> Result<Judge, Error> {
+        // Runs go side by side, so each output is checked on one thread.
+        let threads = 1;
+        let defaults = self.defaults(&dataset.overall, scope);
+        let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
+
+        for class in self.classes() {
+            judge.runner.hide(class);
+        }
+        judge.runner.hide(&self.dataset.path);
+        if let Some(pages) = &self.feedback {
+            judge.runner.hide(pages);
+        }
+        Ok(judge)
+    }
+
+    /// The `overall` judge, with the format, comparison and limits of one test.
+    fn judge_with_rules(&self, overall: &Judge, rules: &TestRules, scope: Scope) -> Judge {
+        let mut judge = overall.clone();
+        judge.format = rules.shape.format;
+        judge.compare = rules.compare;
+        judge.runner.limits = self.run.limits(&self.defaults(rules, scope));
+        judge
+    }
+
+    fn defaults(&self, rules: &TestRules, scope: Scope) -> RunDefaults {
+        let mut time_limit = rules.time_limit;
+        if scope == Scope::Class && self.run.timeout.is_none() {
+            time_limit.get_or_insert(DEFAULT_CLASS_TIME_LIMIT);
+        }
+        RunDefaults {
+            compare: rules.compare,
+            time_limit,
+            memory: Some(rules.memory.unwrap_or(DEFAULT_MEMORY)),
+        }
+    }
+
+    fn mention_left_out_tests(&self, dataset: &ScoredSet, console: &Console) -> Result<(), Error> {
+        let Some(note) = left_out_note(&dataset.set.left_out()) else { return Ok(()) };
+        if self.json {
+            console.warn(note);
+            return Ok(());
+        }
+        console.say(wrap(&note, 0))
+    }
+
+    /// Prints the JSON, or else what follows the rows that were printed during the runs.
+    fn print_ending(
+        &self,
+        all: &[Graded],
+        dataset: &ScoredSet,
+        scope: Scope,
+        console: &Console,
+    ) -> Result<(), Error> {
+        if self.json {
+            console.say_json(&ClassJson::new(all, dataset))?;
+        } else if scope == Scope::OneProgram {
+            for graded in all {
+                console.say(summary::of_one_program(graded, dataset))?;
+            }
+        } else if let Some(suggestion) = summary::suggested_time_limit(all) {
+            console.say(format_args!("\n{suggestion}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// A malformed test or a failure of the system is not the program's fault, and so is worse than a
+/// failed test.
+fn status_of(grade: &Grade) -> Status {
+    if grade.count_of(RunVerdict::MalformedInput) > 0 || grade.has_system_failure() {
+        Status::Failure
+    } else {
+        Status::of_data(grade.is_accepted())
+    }
+}

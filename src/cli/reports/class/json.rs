@@ -1,0 +1,103 @@
+//! What `judge --json` prints. The keys of each object are in alphabetical order.
+
+use serde::Serialize;
+
+use super::{cells, summary};
+use crate::cli::console::plain;
+use crate::cli::reports::failure::Audience;
+use crate::cli::reports::to_mebibytes;
+use crate::corpus::{ScoredSet, Test};
+use crate::jobs::check::Compare;
+use crate::programs::grade::record::Graded;
+use crate::programs::judge::attempt::TestResult;
+use crate::programs::judge::verdict::RunVerdict;
+
+#[derive(Serialize)]
+pub(in crate::cli) struct ClassJson<'a> {
+    compare: Compare,
+    format: &'a str,
+    programs: Vec<ProgramJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProgramJson<'a> {
+    /// The maximum of any one test.
+    cpu_seconds: f64,
+    entry: &'a str,
+    first_failure: Option<String>,
+    id: &'a str,
+    late: bool,
+    /// The maximum of any one test.
+    memory_mib: f64,
+    note: String,
+    passed: usize,
+    program: &'a str,
+    results: Vec<TestJson<'a>>,
+    score: Option<f64>,
+    skipped: usize,
+    student: &'a str,
+    /// The points earned in each subtask.
+    subtasks: &'a [u32],
+    tests: usize,
+    verdict: RunVerdict,
+}
+
+/// The measurements are null for a test that was not run.
+#[derive(Serialize)]
+struct TestJson<'a> {
+    cpu_seconds: Option<f64>,
+    memory_mib: Option<f64>,
+    name: &'a str,
+    verdict: RunVerdict,
+    wall_seconds: Option<f64>,
+}
+
+impl<'a> ClassJson<'a> {
+    pub fn new(all: &'a [Graded], dataset: &'a ScoredSet) -> Self {
+        Self {
+            compare: dataset.overall.compare,
+            format: dataset.overall.shape.format.name(),
+            programs: all.iter().map(|graded| ProgramJson::new(graded, dataset)).collect(),
+        }
+    }
+}
+
+impl<'a> ProgramJson<'a> {
+    fn new(graded: &'a Graded, dataset: &'a ScoredSet) -> Self {
+        let Graded { student, grade, .. } = graded;
+        let first_failure = summary::first_failure(graded, dataset, Audience::User);
+        let tests_and_results = dataset.set.tests.iter().zip(&grade.results);
+
+        Self {
+            cpu_seconds: grade.max_cpu_time().as_secs_f64(),
+            entry: &graded.entry,
+            first_failure: first_failure.map(|text| plain(&text)),
+            id: &student.id,
+            late: student.is_late,
+            memory_mib: to_mebibytes(grade.max_memory()),
+            note: cells::note(graded),
+            passed: grade.passed(),
+            program: &graded.name,
+            results: tests_and_results.map(|(test, result)| TestJson::new(test, result)).collect(),
+            score: grade.score.as_ref().map(|score| score.score),
+            skipped: grade.skipped(),
+            student: &student.name,
+            subtasks: grade.score.as_ref().map_or(&[], |score| &score.subtasks),
+            tests: dataset.set.tests.len(),
+            verdict: grade.verdict(),
+        }
+    }
+}
+
+impl<'a> TestJson<'a> {
+    fn new(test: &'a Test, result: &TestResult) -> Self {
+        let attempt = result.attempt();
+        Self {
+            cpu_seconds: attempt.map(|attempt| attempt.cpu_time.as_secs_f64()),
+            memory_mib: attempt.map(|attempt| to_mebibytes(attempt.memory)),
+            name: &test.name,
+            verdict: result.verdict(),
+            wall_seconds: attempt.map(|attempt| attempt.wall_time.as_secs_f64()),
+        }
+    }
+}

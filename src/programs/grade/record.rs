@@ -1,0 +1,144 @@
+//! What came of grading one program, as data.
+
+use std::time::Duration;
+
+use crate::corpus::score::Score;
+use crate::model::error::Error;
+use crate::programs::build::program::{Program, Student};
+use crate::programs::judge::attempt::{Attempt, TestResult};
+use crate::programs::judge::verdict::RunVerdict;
+use crate::programs::stress::Counterexample;
+
+/// A program with its grade, and all else that the reports say of it.
+pub(crate) struct Graded {
+    pub name: String,
+    /// Its fields are empty for a program that is not from a class.
+    pub student: Student,
+    /// The source that the program starts at, within its submission.
+    pub entry: String,
+    /// What was left out or chosen, and why the program was not run if it was not.
+    pub notes: Vec<String>,
+    pub compiler_warnings: Vec<u8>,
+    pub grade: Grade,
+    /// A small input that shows its first failure, if one was asked for.
+    pub shrunk: Option<Counterexample>,
+}
+
+impl Graded {
+    pub(super) fn new(program: &Program, grade: Grade, notes: Vec<String>) -> Self {
+        Self {
+            name: program.name.clone(),
+            student: program.student.clone().unwrap_or_default(),
+            entry: String::new(),
+            notes,
+            compiler_warnings: Vec::new(),
+            grade,
+            shrunk: None,
+        }
+    }
+
+    /// The record of a program that could not be graded because of `error`.
+    pub fn of_system_failure(program: &Program, error: Error) -> Self {
+        let notes = vec![error.message().to_owned()];
+        Self::new(program, Grade::not_run(Obstacle::SystemFailure(error)), notes)
+    }
+}
+
+/// How a program did on a dataset.
+#[derive(Debug)]
+pub(crate) struct Grade {
+    /// One for each test, or none if there is an obstacle.
+    pub results: Vec<TestResult>,
+    pub obstacle: Option<Obstacle>,
+    /// A program that was not run has no score. That is no fault of its author's, so it must not
+    /// count as zero.
+    pub score: Option<Score>,
+}
+
+/// Why a program was not run on any test.
+#[derive(Debug)]
+pub(crate) enum Obstacle {
+    CompileError(Attempt),
+    /// It cannot be told what to run. The notes say why.
+    NoEntryPoint,
+    /// The system failed, or lacks a compiler.
+    SystemFailure(Error),
+}
+
+/// An attempt that was not accepted.
+pub(crate) struct Failure<'a> {
+    /// The index of its test. A compile error has none.
+    pub test: Option<usize>,
+    pub attempt: &'a Attempt,
+}
+
+impl Grade {
+    pub(super) fn not_run(obstacle: Obstacle) -> Self {
+        Self { results: Vec::new(), obstacle: Some(obstacle), score: None }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.obstacle.is_none() && self.results.iter().all(TestResult::is_accepted)
+    }
+
+    pub fn has_system_failure(&self) -> bool {
+        matches!(self.obstacle, Some(Obstacle::SystemFailure(_)))
+    }
+
+    pub fn first_failure(&self) -> Option<Failure<'_>> {
+        if let Some(Obstacle::CompileError(attempt)) = &self.obstacle {
+            return Some(Failure { test: None, attempt });
+        }
+        for (index, result) in self.results.iter().enumerate() {
+            if let TestResult::Ran(attempt) = result
+                && !attempt.outcome.is_accepted()
+            {
+                return Some(Failure { test: Some(index), attempt });
+            }
+        }
+        None
+    }
+
+    /// The verdict of the first failure. A test that was skipped or is malformed gives the verdict
+    /// only if no run failed.
+    pub fn verdict(&self) -> RunVerdict {
+        if let Some(failure) = self.first_failure() {
+            return failure.attempt.outcome.verdict();
+        }
+        match self.results.iter().find(|result| !result.is_accepted()) {
+            Some(result) => result.verdict(),
+            None if self.obstacle.is_some() => RunVerdict::NotRun,
+            None => RunVerdict::Accepted,
+        }
+    }
+
+    /// The number of tests with this verdict.
+    pub fn count_of(&self, verdict: RunVerdict) -> usize {
+        self.results.iter().filter(|result| result.verdict() == verdict).count()
+    }
+
+    pub fn passed(&self) -> usize {
+        self.count_of(RunVerdict::Accepted)
+    }
+
+    pub fn skipped(&self) -> usize {
+        self.count_of(RunVerdict::Skipped)
+    }
+
+    pub fn max_cpu_time(&self) -> Duration {
+        self.attempts().map(|attempt| attempt.cpu_time).max().unwrap_or_default()
+    }
+
+    pub fn max_wall_time(&self) -> Duration {
+        self.attempts().map(|attempt| attempt.wall_time).max().unwrap_or_default()
+    }
+
+    /// The greatest peak memory of any test, in bytes.
+    pub fn max_memory(&self) -> u64 {
+        self.attempts().map(|attempt| attempt.memory).max().unwrap_or_default()
+    }
+
+    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.results.iter().filter_map(TestResult::attempt)
+    }
+}
