@@ -60,17 +60,17 @@ impl MineList {
 
         // The vector is moved to a local, so that the loop can keep all its state in registers.
         let mut offsets = std::mem::take(&mut self.offsets);
-        let mut first_refused = None;
-        for [row, col] in cells {
+        let mut push_if_next = |[row, col]: [u64; 2]| {
             let offset = row.wrapping_mul(cols + 1).wrapping_add(col);
             let is_next = (row < rows) & (col < cols) & (offset >= min_offset);
-            if !is_next {
-                first_refused = Some([row, col]);
-                break;
+            if is_next {
+                offsets.push(offset);
+                min_offset = offset + 1;
             }
-            offsets.push(offset);
-            min_offset = offset + 1;
-        }
+            is_next
+        };
+        // `find` fuses the adapters in `cells` into one loop, where `for` may call each in turn.
+        let first_refused = cells.find(|&cell| !push_if_next(cell));
         self.offsets = offsets;
         first_refused
     }

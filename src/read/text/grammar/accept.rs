@@ -74,8 +74,8 @@ impl Grammar {
         let Some(format) = &self.rules.format.positions else { return 0 };
         let Expect::Positions(header) = self.expect else { return 0 };
         let mines_due = header.mines as usize - self.mines.offsets.len();
-        let cells = pairs.take(mines_due).map(|pair| format.cell(pair.map(u64::from)));
-        self.mines.extend(cells)
+        let cell_of = |[first, second]: [u32; 2]| format.cell([first.into(), second.into()]);
+        self.mines.extend(pairs.take(mines_due).map(cell_of))
     }
 
     /// Ends the open field, and returns its size, if [`Grammar::mines`] holds all its mines.
