@@ -1,14 +1,23 @@
 //! Time against size, as an SVG picture with logarithmic axes and a panel for each shape.
+//!
+//! From top to bottom the picture has a title, a grid of panels, and a legend. Lengths are in
+//! pixels.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use plotters::prelude::*;
+use plotters::coord::Shift;
+use plotters::prelude::{
+    ChartBuilder, Circle, Color, DrawingArea, ErrorBar, IntoDrawingArea, IntoLogRange, LineSeries,
+    PathElement, RGBColor, SVGBackend, ShapeStyle, TRANSPARENT, Text, WHITE,
+};
 
+use super::timings::describe_machine;
 use crate::model::error::Error;
-use crate::programs::bench::report::{Report, Series, by_shape};
+use crate::programs::bench::growth::{Point, ShapeTimings, by_shape};
+use crate::programs::bench::report::{Report, Timing};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -20,15 +29,27 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
 ];
-/// The size of one shape's panel, and the heights of the title and of a line of the legend, in pixels.
-const PANEL: (u32, u32) = (560, 400);
-const TITLE: u32 = 70;
-const LEGEND_LINE: u32 = 22;
-/// No letter of the legend's monospaced font is wider than this, for each column that it takes.
-const LETTER: u32 = 9;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, plotters::coord::Shift>;
-type Drawn = Result<(), Box<dyn std::error::Error>>;
+const MIN_PAGE_WIDTH: u32 = 760;
+const TITLE_HEIGHT: u32 = 70;
+const PANEL_WIDTH: u32 = 560;
+const PANEL_HEIGHT: u32 = 400;
+const MAX_PANEL_COLUMNS: usize = 2;
+/// A longer name of a shape is cut at its start.
+const MAX_CAPTION_CHARS: usize = 40;
+
+const GAP_ABOVE_LEGEND: u32 = 12;
+const GAP_BELOW_LEGEND: u32 = 8;
+const LEGEND_LINE_HEIGHT: u32 = 22;
+/// The part of the page's width that the legend's margins and sample lines take.
+const LEGEND_MARGINS: u32 = 90;
+/// No letter of the legend's monospaced font is wider than this, for each column that it takes.
+const LEGEND_LETTER_WIDTH: u32 = 9;
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type DrawResult = Result<(), Box<dyn std::error::Error>>;
+/// The lines of each contestant's name, by the contestant's index.
+type Legend = BTreeMap<usize, Vec<String>>;
 
 pub(in crate::cli) fn svg(report: &Report) -> Result<String, Error> {
     let mut svg = String::new();
@@ -37,80 +58,97 @@ pub(in crate::cli) fn svg(report: &Report) -> Result<String, Error> {
     Ok(svg)
 }
 
-/// The styles of a contestant's line and of its marks. Once the colours are used up, the marks are hollow.
-fn styles(index: usize) -> (ShapeStyle, ShapeStyle) {
-    let line = COLOURS[index % COLOURS.len()].stroke_width(2);
-    (line, if (index / COLOURS.len()).is_multiple_of(2) { line.filled() } else { line })
-}
-
-fn draw(report: &Report, svg: &mut String) -> Drawn {
+fn draw(report: &Report, svg: &mut String) -> DrawResult {
     let shapes = by_shape(&report.workloads);
-    let columns = shapes.len().clamp(1, 2);
-    let (rows, width) =
-        (shapes.len().div_ceil(columns).max(1), (PANEL.0 * columns as u32).max(760));
-    let timings = report.workloads.iter().flat_map(|workload| &workload.results);
-    let wrapped = |name| textwrap::wrap(name, ((width - 90) / LETTER) as usize);
-    let legend: BTreeMap<usize, _> =
-        timings.map(|timing| (timing.index, wrapped(&*timing.name))).collect();
-    let (mut y, lines) =
-        (TITLE + PANEL.1 * rows as u32 + 12, legend.values().map(Vec::len).sum::<usize>());
+    let columns = shapes.len().clamp(1, MAX_PANEL_COLUMNS);
+    let rows = shapes.len().div_ceil(columns).max(1);
+    let width = MIN_PAGE_WIDTH.max(PANEL_WIDTH * columns as u32);
+    let grid_height = PANEL_HEIGHT * rows as u32;
 
-    let page = SVGBackend::with_string(svg, (width, y + LEGEND_LINE * lines as u32 + 8))
-        .into_drawing_area();
+    let legend = legend(report, width);
+    let legend_top = TITLE_HEIGHT + grid_height + GAP_ABOVE_LEGEND;
+    let legend_lines: usize = legend.values().map(Vec::len).sum();
+    let height = legend_top + LEGEND_LINE_HEIGHT * legend_lines as u32 + GAP_BELOW_LEGEND;
+
+    let page = SVGBackend::with_string(svg, (width, height)).into_drawing_area();
     page.fill(&WHITE)?;
-    page.draw(&Text::new("Wall time against input size", (20, 14), ("sans-serif", 26)))?;
-    let method =
-        format!("Median, least and greatest; {}", super::timings::machine(&report.machine));
-    page.draw(&Text::new(method, (20, 44), ("sans-serif", 15)))?;
-    let panels = page
-        .clone()
-        .shrink((0, TITLE), (width, PANEL.1 * rows as u32))
-        .split_evenly((rows, columns));
-    let seconds = span(
-        report
-            .workloads
-            .iter()
-            .flat_map(|workload| &workload.results)
-            .flat_map(|timing| [timing.min_seconds, timing.max_seconds]),
-    );
-    for ((shape, all), panel) in shapes.iter().zip(&panels) {
-        draw_panel(panel, shape, all, decades(seconds))?;
+    draw_title(&page, report)?;
+
+    let grid = page.clone().shrink((0, TITLE_HEIGHT), (width, grid_height));
+    // All panels have the same axis of time, so that they can be compared.
+    let time_axis = time_axis(report);
+    for (timings, panel) in shapes.iter().zip(grid.split_evenly((rows, columns))) {
+        draw_panel(&panel, timings, time_axis.clone())?;
     }
-    for (&index, lines) in &legend {
-        let (line, mark) = styles(index);
-        page.draw(&PathElement::new([(24, y as i32), (56, y as i32)], line))?;
-        page.draw(&Circle::new((40, y as i32), 4, mark))?;
-        for text in lines {
-            page.draw(&Text::new(&**text, (66, y as i32 - 6), ("monospace", 17)))?;
-            y += LEGEND_LINE;
-        }
-    }
+
+    draw_legend(&page, &legend, legend_top)?;
     Ok(page.present()?)
 }
 
-/// The least and the greatest of some numbers above 0.
-fn span(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let (low, high) = values
-        .fold((f64::MAX, 1e-9), |(low, high): (f64, f64), value| (low.min(value), high.max(value)));
-    (low.min(high), high)
+fn all_timings(report: &Report) -> impl Iterator<Item = &Timing> {
+    report.workloads.iter().flat_map(|workload| &workload.results)
 }
 
-fn decades((low, high): (f64, f64)) -> Range<f64> {
-    10f64.powf(low.log10().floor())..10f64.powf(high.log10().floor() + 1.0)
+fn draw_title(page: &Area, report: &Report) -> DrawResult {
+    let subtitle = format!("Median, least and greatest; {}", describe_machine(&report.machine));
+    page.draw(&Text::new("Wall time against input size", (20, 14), ("sans-serif", 26)))?;
+    page.draw(&Text::new(subtitle, (20, 44), ("sans-serif", 15)))?;
+    Ok(())
 }
 
-fn draw_panel(panel: &Area, shape: &str, all: &[Series], seconds: Range<f64>) -> Drawn {
-    let (least, most) = span(all.iter().flatten().map(|&(bytes, _)| bytes.max(1) as f64));
-    let sizes = if most / least >= 9.0 { least / 1.3..most * 1.3 } else { decades((least, most)) };
-    let title: String = shape.chars().skip(shape.chars().count().saturating_sub(40)).collect();
-    let mut chart = ChartBuilder::on(panel);
-    let chart = chart
-        .caption(title, ("sans-serif", 20))
+/// How one contestant is drawn.
+struct Pen {
+    line: ShapeStyle,
+    mark: ShapeStyle,
+}
+
+impl Pen {
+    /// The pen of the contestant at `index`. Once the colours are used up, the marks are hollow.
+    fn of(index: usize) -> Self {
+        let line = COLOURS[index % COLOURS.len()].stroke_width(2);
+        let pass_through_colours = index / COLOURS.len();
+        let mark = if pass_through_colours.is_multiple_of(2) { line.filled() } else { line };
+        Self { line, mark }
+    }
+}
+
+/// Breaks the name of each contestant that was timed into lines that fit the page.
+fn legend(report: &Report, page_width: u32) -> Legend {
+    let columns = ((page_width - LEGEND_MARGINS) / LEGEND_LETTER_WIDTH) as usize;
+    let mut legend = Legend::new();
+    for timing in all_timings(report) {
+        let lines = textwrap::wrap(&timing.name, columns);
+        legend.insert(timing.index, lines.into_iter().map(String::from).collect());
+    }
+    legend
+}
+
+/// Draws a sample of each contestant's line and mark, with its name to the right.
+fn draw_legend(page: &Area, legend: &Legend, top: u32) -> DrawResult {
+    let mut y = top as i32;
+    for (&index, lines) in legend {
+        let pen = Pen::of(index);
+        page.draw(&PathElement::new([(24, y), (56, y)], pen.line))?;
+        page.draw(&Circle::new((40, y), 4, pen.mark))?;
+        for line in lines {
+            page.draw(&Text::new(line.as_str(), (66, y - 6), ("monospace", 17)))?;
+            y += LEGEND_LINE_HEIGHT as i32;
+        }
+    }
+    Ok(())
+}
+
+/// Draws a line through each contestant's medians, with bars from its least to its greatest times.
+fn draw_panel(panel: &Area, timings: &ShapeTimings, time_axis: Range<f64>) -> DrawResult {
+    const BAR_CAP_WIDTH: u32 = 9;
+
+    let mut chart = ChartBuilder::on(panel)
+        .caption(caption(timings.shape), ("sans-serif", 20))
         .margin(10)
         .margin_right(30)
         .x_label_area_size(50)
-        .y_label_area_size(80);
-    let mut chart = chart.build_cartesian_2d(sizes.log_scale(), seconds.log_scale())?;
+        .y_label_area_size(80)
+        .build_cartesian_2d(size_axis(timings).log_scale(), time_axis.log_scale())?;
     chart
         .configure_mesh()
         .x_desc("Input size")
@@ -119,30 +157,83 @@ fn draw_panel(panel: &Area, shape: &str, all: &[Series], seconds: Range<f64>) ->
         .y_labels(8)
         .label_style(("sans-serif", 16))
         .light_line_style(TRANSPARENT)
-        .x_label_formatter(&|&bytes| {
-            ByteSize(bytes.round() as u64).display().si().to_string().replace(".0", "")
-        })
-        .y_label_formatter(&|&seconds| {
-            format!("{:.0?}", Duration::from_nanos((seconds * 1e9).round() as u64))
-        })
+        .x_label_formatter(&|&bytes| size_label(bytes))
+        .y_label_formatter(&|&seconds| time_label(seconds))
         .draw()?;
-    for series in all {
-        let (line, mark) = styles(series[0].1.index);
-        let points = || series.iter().map(|&(bytes, timing)| (bytes.max(1) as f64, timing));
-        chart.draw_series(LineSeries::new(
-            points().map(|(bytes, timing)| (bytes, timing.median_seconds)),
-            line,
-        ))?;
-        chart.draw_series(points().map(|(bytes, timing)| {
+
+    for series in &timings.series {
+        let pen = Pen::of(series.index);
+        let medians = series.points.iter().map(|point| (x_of(point), point.timing.median_seconds));
+        chart.draw_series(LineSeries::new(medians, pen.line))?;
+
+        chart.draw_series(series.points.iter().map(|point| {
             ErrorBar::new_vertical(
-                bytes,
-                timing.min_seconds,
-                timing.median_seconds,
-                timing.max_seconds,
-                mark.stroke_width(1),
-                9,
+                x_of(point),
+                point.timing.min_seconds,
+                point.timing.median_seconds,
+                point.timing.max_seconds,
+                pen.mark.stroke_width(1),
+                BAR_CAP_WIDTH,
             )
         }))?;
     }
     Ok(())
+}
+
+/// The end of a shape's name. That name may be a path, whose end says the most.
+fn caption(shape: &str) -> String {
+    let excess = shape.chars().count().saturating_sub(MAX_CAPTION_CHARS);
+    shape.chars().skip(excess).collect()
+}
+
+/// The size of a point's input. A logarithmic axis has no place for 0.
+fn x_of(point: &Point) -> f64 {
+    point.bytes.max(1) as f64
+}
+
+fn size_label(bytes: f64) -> String {
+    ByteSize(bytes.round() as u64).display().si().to_string().replace(".0", "")
+}
+
+fn time_label(seconds: f64) -> String {
+    format!("{:.0?}", Duration::from_nanos((seconds * 1e9).round() as u64))
+}
+
+fn time_axis(report: &Report) -> Range<f64> {
+    let seconds = all_timings(report).flat_map(|timing| [timing.min_seconds, timing.max_seconds]);
+    widen_to_powers_of_ten(span(seconds))
+}
+
+/// Sizes that span about a power of ten or more get a small margin. Closer ones get a whole power
+/// of ten, so that the axis has labels.
+fn size_axis(timings: &ShapeTimings) -> Range<f64> {
+    const WIDE_RATIO: f64 = 9.0;
+    const MARGIN_FACTOR: f64 = 1.3;
+
+    let points = timings.series.iter().flat_map(|series| &series.points);
+    let sizes = span(points.map(x_of));
+    if sizes.end / sizes.start >= WIDE_RATIO {
+        sizes.start / MARGIN_FACTOR..sizes.end * MARGIN_FACTOR
+    } else {
+        widen_to_powers_of_ten(sizes)
+    }
+}
+
+/// From the least to the greatest of some numbers above 0. Without any, both ends are tiny.
+fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
+    const TINY: f64 = 1e-9;
+
+    let mut least = f64::MAX;
+    let mut greatest = TINY;
+    for value in values {
+        least = least.min(value);
+        greatest = greatest.max(value);
+    }
+    least.min(greatest)..greatest
+}
+
+fn widen_to_powers_of_ten(range: Range<f64>) -> Range<f64> {
+    let low_power = range.start.log10().floor();
+    let high_power = range.end.log10().floor() + 1.0;
+    10f64.powf(low_power)..10f64.powf(high_power)
 }

@@ -1,25 +1,27 @@
-//! What a benchmark measured, as data.
+//! What a benchmark measured, as data. `bench --json` prints these types as they are.
 
 use serde::Serialize;
 
-use super::statistics::{Times, growth_exponent};
+use super::contestant::{Contestant, ContestantRole};
+use super::statistics::{Interval, Times};
 use crate::model::error::Error;
 use crate::pipeline::stream_thread_count;
 use crate::programs::judge::attempt::Attempt;
 use crate::simd::SimdLevel;
 
-/// The widest interquartile range of a steady time, as a share of its median.
-const WIDEST_SPREAD: f64 = 0.25;
+/// The maximum interquartile range of a steady time, as a share of its median.
+const MAX_STEADY_SPREAD: f64 = 0.25;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Report {
     pub fieldsweep_version: &'static str,
     pub machine: Machine,
     pub workloads: Vec<Workload>,
-    /// The command line that repeats the run.
+    /// The command line that repeats the benchmark.
     pub command: String,
+    /// The name of the contestant that every speed-up is over.
     pub baseline: String,
-    pub builds: Vec<Build>,
+    pub builds: Vec<BuildRecord>,
     pub growth: Vec<Growth>,
 }
 
@@ -32,13 +34,35 @@ pub(crate) struct Machine {
     pub simd: &'static str,
 }
 
+impl Machine {
+    /// Describes this machine. `wanted_threads` is the user's limit, where 0 is none.
+    pub fn describe(wanted_threads: usize) -> Result<Self, Error> {
+        Ok(Self {
+            cpu: cpu_model(),
+            os: std::env::consts::OS,
+            arch: std::env::consts::ARCH,
+            threads: stream_thread_count(wanted_threads),
+            simd: SimdLevel::chosen()?.name,
+        })
+    }
+}
+
+/// The name of the CPU, where Linux gives one.
+fn cpu_model() -> Option<String> {
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = info.lines().find(|line| line.starts_with("model name"))?;
+    let (_key, model) = line.split_once(':')?;
+    Some(model.trim().to_owned())
+}
+
+/// The command line with which a contestant was built.
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Build {
+pub(crate) struct BuildRecord {
     pub name: String,
     pub command: String,
 }
 
-/// A program's time on one shape follows the size to this power.
+/// A contestant's time on one shape follows the size to the power of `exponent`.
 #[derive(Debug, Serialize)]
 pub(crate) struct Growth {
     pub shape: String,
@@ -46,15 +70,16 @@ pub(crate) struct Growth {
     pub exponent: f64,
 }
 
+/// One input, and the times on it.
 #[derive(Debug, Serialize)]
 pub(crate) struct Workload {
     pub name: String,
     pub format: String,
     pub fields: u64,
-    /// Of text, after decompression.
+    /// The length of the input's text, after decompression.
     pub bytes: u64,
     pub results: Vec<Timing>,
-    /// The programs that were not timed at this size, nor at any larger one of this shape.
+    /// The contestants that were not timed at this size, nor at any larger one of this shape.
     pub dropped: Vec<Dropped>,
     /// A generated shape, or the folder of a file.
     pub shape: String,
@@ -70,18 +95,10 @@ pub(crate) struct Dropped {
     pub reason: String,
 }
 
-/// Why a contestant is in a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Baseline,
-    /// `--min-speedup` applies to it.
-    Candidate,
-    Reference,
-}
-
+/// The runs of one contestant on one input. Times are wall times, unless their name says CPU.
 #[derive(Debug, Serialize)]
 pub(crate) struct Timing {
-    /// An engine, `copy`, or a program.
+    /// The name of an engine or a program, or `copy`.
     pub name: String,
     pub threads: usize,
     pub runs: usize,
@@ -89,107 +106,69 @@ pub(crate) struct Timing {
     pub min_seconds: f64,
     pub max_seconds: f64,
     pub bytes_per_second: f64,
-    /// Over the baseline, if that was timed.
+    /// The baseline's median over this one, if the baseline was timed.
     pub speedup: Option<f64>,
     /// False where the runs differ too much for the median to be trusted.
     pub is_steady: bool,
+    /// The median CPU time.
     pub cpu_seconds: f64,
+    /// The greatest peak memory of any run.
     pub memory_bytes: u64,
-    /// The baseline itself has none.
-    pub speedup_interval: Option<[f64; 2]>,
+    /// The 99% interval of the speed-up. The baseline itself has none.
+    pub speedup_interval: Option<Interval>,
     /// Whether that interval leaves out 1.
     pub differs_from_baseline: Option<bool>,
     #[serde(skip)]
-    pub role: Role,
-    /// Its place among the contestants.
+    pub role: ContestantRole,
+    /// The contestant's index among all of them.
     #[serde(skip)]
     pub index: usize,
 }
 
-impl Machine {
-    pub fn describe(threads: usize) -> Result<Self, Error> {
-        let cpu = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
-            let line = info.lines().find(|line| line.starts_with("model name"))?;
-            Some(line.split_once(':')?.1.trim().to_owned())
-        });
-        let (os, arch, simd) =
-            (std::env::consts::OS, std::env::consts::ARCH, SimdLevel::chosen()?.name);
-        Ok(Self { cpu, os, arch, threads: stream_thread_count(threads), simd })
-    }
-}
-
-/// The timings of one contestant on one shape, each with the bytes of its input, from the smallest.
-pub(crate) type Series<'a> = Vec<(u64, &'a Timing)>;
-
-/// Each shape, with the series of each contestant that was timed on it.
-pub(crate) fn by_shape(workloads: &[Workload]) -> Vec<(&str, Vec<Series<'_>>)> {
-    let shapes = workloads.chunk_by(|a, b| a.shape == b.shape).map(|same| {
-        let mut all: Series = same
-            .iter()
-            .flat_map(|workload| workload.results.iter().map(|timing| (workload.bytes, timing)))
-            .collect();
-        all.sort_by_key(|&(bytes, timing)| (timing.index, bytes));
-        (&*same[0].shape, all.chunk_by(|a, b| a.1.index == b.1.index).map(<[_]>::to_vec).collect())
-    });
-    shapes.collect()
-}
-
-impl Growth {
-    /// Of every contestant, on each shape that has three sizes or more.
-    pub fn of(workloads: &[Workload]) -> Vec<Self> {
-        let shapes = by_shape(workloads)
-            .into_iter()
-            .filter(|(_, all)| all.iter().any(|series| series.len() >= 3));
-        let of_shape = |(shape, all): (&str, Vec<Series>)| {
-            let growth = |series: &Series| {
-                let points: Vec<_> =
-                    series.iter().map(|(bytes, timing)| (*bytes, timing.median_seconds)).collect();
-                Some(Self {
-                    shape: shape.to_owned(),
-                    name: series[0].1.name.clone(),
-                    exponent: growth_exponent(&points)?,
-                })
-            };
-            all.iter().filter_map(growth).collect::<Vec<_>>()
-        };
-        shapes.flat_map(of_shape).collect()
-    }
-}
-
 impl Timing {
-    /// There must be at least one of `runs`, and `baseline` must have one or none.
+    /// Sums up `runs`, of which there must be at least one. `baseline_runs` is empty if the
+    /// baseline was dropped.
     pub(super) fn new(
-        contestant: &super::Contestant,
+        contestant: &Contestant,
         index: usize,
         runs: &[Attempt],
-        baseline: &[Attempt],
+        baseline_runs: &[Attempt],
         bytes: u64,
     ) -> Self {
-        let wall =
-            |runs: &[Attempt]| Times::new(runs.iter().map(|run| run.wall_time.as_secs_f64()));
-        let (times, baseline) = (wall(runs), (!baseline.is_empty()).then(|| wall(baseline)));
-        let (median_seconds, [min_seconds, max_seconds]) = (times.median(), times.range_without(0));
+        let times = wall_times(runs);
+        let range = times.range();
+        let cpu_times = Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64()));
 
-        let speedup_interval = baseline
-            .as_ref()
-            .filter(|_| contestant.role != Role::Baseline)
-            .and_then(|baseline| times.speedup_interval(baseline));
+        let mut speedup = None;
+        let mut speedup_interval = None;
+        if !baseline_runs.is_empty() {
+            let baseline = wall_times(baseline_runs);
+            speedup = Some(times.speedup(&baseline));
+            if contestant.role != ContestantRole::Baseline {
+                speedup_interval = times.speedup_interval(&baseline);
+            }
+        }
+
         Self {
             name: contestant.name.clone(),
             threads: contestant.threads,
             runs: runs.len(),
-            median_seconds,
-            min_seconds,
-            max_seconds,
-            bytes_per_second: bytes as f64 / median_seconds,
-            speedup: baseline.map(|baseline| baseline.median() / median_seconds),
-            is_steady: times.spread() <= WIDEST_SPREAD,
-            cpu_seconds: Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64())).median(),
+            median_seconds: times.median(),
+            min_seconds: range.low,
+            max_seconds: range.high,
+            bytes_per_second: bytes as f64 / times.median(),
+            speedup,
+            is_steady: times.spread() <= MAX_STEADY_SPREAD,
+            cpu_seconds: cpu_times.median(),
             memory_bytes: runs.iter().map(|run| run.memory).max().unwrap_or_default(),
             speedup_interval,
-            differs_from_baseline: speedup_interval.map(|[low, high]| !(low..=high).contains(&1.0)),
+            differs_from_baseline: speedup_interval.map(|interval| !interval.contains(1.0)),
             role: contestant.role,
             index,
         }
     }
+}
+
+fn wall_times(runs: &[Attempt]) -> Times {
+    Times::new(runs.iter().map(|run| run.wall_time.as_secs_f64()))
 }

@@ -8,9 +8,16 @@ use crate::jobs::generate::Generator;
 use crate::model::field::Size;
 use crate::model::format::{Format, Framing};
 
+const MAX_TINY_SIDE: u64 = 8;
+const MAX_HUGE_SIDE: u64 = 1_000_000;
+/// The maximum side of a huge field in a format that gives its mines by position.
+const MAX_HUGE_SIDE_WITH_POSITIONS: u64 = 6000;
 /// A wide field has this many rows, unless they would be longer than a row may be.
 const WIDE_ROWS: u64 = 5;
+/// Each row of a single column is a cell and a line feed.
+const BYTES_PER_COLUMN_ROW: u64 = 2;
 
+/// One input that the contestants are timed on.
 #[derive(Clone)]
 pub(crate) struct BenchInput {
     pub name: String,
@@ -20,12 +27,14 @@ pub(crate) struct BenchInput {
     pub origin: String,
     pub format: Format,
     pub compare: Compare,
-    pub source: InputSource,
+    pub text: InputText,
 }
 
+/// Where the text of an input comes from.
 #[derive(Clone)]
-pub(crate) enum InputSource {
+pub(crate) enum InputText {
     Stored(Entry),
+    /// It is generated just before it is timed.
     Generated(Box<Generator>),
 }
 
@@ -33,34 +42,46 @@ pub(crate) enum InputSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum FieldShape {
+    /// Many fields of a few cells.
     Tiny,
-    /// Within the judge's limits. A format of one field gets one of the whole size.
+    /// Many fields within the judge's limits. A format of one field gets one of the whole size.
     Judge,
+    /// One square field.
     Huge,
+    /// One field of one column.
     Column,
+    /// One field of a few long rows.
     Wide,
 }
 
 impl FieldShape {
-    /// An input of about `bytes`, unless the format cannot hold this shape.
+    /// A generator of about `bytes` of input, unless `format` cannot hold this shape.
     pub fn generator(self, format: Format, bytes: u64) -> Option<Generator> {
-        let (description, base) = (format.description(), Generator::new(format));
-        let longest = if description.positions.is_some() { 6000 } else { 1_000_000 };
-        let side = (bytes / description.rows.pitch() as u64).isqrt().clamp(1, longest);
-        let one_field =
-            |rows: u64, cols: u64| base.clone().fields(1).rows(rows..=rows).cols(cols..=cols);
+        let description = format.description();
+        let cells = bytes / description.rows.pitch() as u64;
+        let base = Generator::new(format);
+
         let generator = match self {
-            Self::Column => one_field((bytes / 2).max(1), 1),
-            Self::Wide => {
-                let cells = bytes / description.rows.pitch() as u64;
-                let cols = (cells / WIDE_ROWS).clamp(1, Size::MAX.cols as u64);
-                one_field((cells / cols).max(1), cols)
-            }
-            Self::Tiny => base.size(bytes).rows(1..=8).cols(1..=8),
+            Self::Tiny => base.size(bytes).rows(1..=MAX_TINY_SIDE).cols(1..=MAX_TINY_SIDE),
             Self::Judge if description.framing != Framing::One => base.size(bytes),
             Self::Judge if description.header.fixed_size.is_some() => base,
-            Self::Judge | Self::Huge => one_field(side, side),
+            Self::Judge | Self::Huge => {
+                let has_positions = description.positions.is_some();
+                let max_side =
+                    if has_positions { MAX_HUGE_SIDE_WITH_POSITIONS } else { MAX_HUGE_SIDE };
+                let side = cells.isqrt().clamp(1, max_side);
+                one_field(base, side, side)
+            }
+            Self::Column => one_field(base, (bytes / BYTES_PER_COLUMN_ROW).max(1), 1),
+            Self::Wide => {
+                let cols = (cells / WIDE_ROWS).clamp(1, Size::MAX.cols as u64);
+                one_field(base, (cells / cols).max(1), cols)
+            }
         };
-        generator.check().ok().map(|_| generator)
+        if generator.check().is_ok() { Some(generator) } else { None }
     }
+}
+
+fn one_field(base: Generator, rows: u64, cols: u64) -> Generator {
+    base.fields(1).rows(rows..=rows).cols(cols..=cols)
 }

@@ -11,8 +11,8 @@ use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
 
 /// The number of small tests that decide.
 pub(super) const TRIAL_COUNT: usize = 4;
-/// The size to which a designed test is held when it serves as a trial.
-const MAX_DESIGNED_TRIAL_SIZE: u64 = 4096;
+/// The maximum size of a designed test that serves as a trial.
+const MAX_DESIGNED_TRIAL_BYTES: u64 = 4096;
 
 // The merits of one attempt. Each outweighs the next lower one on all the trials together.
 const MERIT_OF_RIGHT: usize = 100;
@@ -86,7 +86,7 @@ pub(crate) fn choose_on_designed_tests(
 
 fn designed_trials(judge: &Judge) -> Vec<Trial> {
     let seed = 0;
-    let designs = designs::all(Shape::of(judge.format), seed, Some(MAX_DESIGNED_TRIAL_SIZE));
+    let designs = designs::all(Shape::of(judge.format), seed, Some(MAX_DESIGNED_TRIAL_BYTES));
 
     let mut trials = Vec::new();
     for design in designs.iter().take(TRIAL_COUNT) {

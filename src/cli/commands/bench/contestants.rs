@@ -1,26 +1,31 @@
 //! The engines and programs that the arguments of `bench` ask for.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::Args;
-use crate::cli::run_args;
+use crate::cli::run_args::{self, RunArgs};
 use crate::engine::Engine;
 use crate::model::error::Error;
+use crate::model::format::Format;
 use crate::model::text::escape;
 use crate::output::{Endpoint, Output};
 use crate::pipeline::stream_thread_count;
-use crate::programs::bench::report::{Build, Role};
-use crate::programs::bench::{Bench, Contestant, Method};
+use crate::programs::bench::contestant::{Contestant, ContestantRole, Work};
+use crate::programs::bench::report::BuildRecord;
+use crate::programs::bench::{Bench, FailedContestant};
+use crate::programs::build::built::{Built, EntryPoint};
 use crate::programs::build::program::Program;
+use crate::programs::grade::choice::choose_on_designed_tests;
+use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::Attempt;
 use crate::statement::{SolutionLanguage, solution};
 
-pub(super) const SOLUTION: &str = "solution";
+/// The name of the C program that `fieldsweep solution` prints.
+const SOLUTION: &str = "solution";
 
+/// What every speed-up is over.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Baseline {
-    /// The naive engine counts on one thread, and the packed one on all.
     Engine(Engine),
     Solution,
     /// One of the user's programs, by its index.
@@ -28,6 +33,23 @@ pub(super) enum Baseline {
 }
 
 impl Baseline {
+    /// Reads the value of `--baseline`. One of the user's `programs` may be called `solution`, but
+    /// the names of the engines are reserved.
+    pub fn named(name: &OsStr, programs: &[Program]) -> Result<Self, Error> {
+        let name = escape(name.as_encoded_bytes());
+        let index = programs.iter().position(|program| program.name == name);
+        match (name.as_str(), index) {
+            ("naive", _) => Ok(Self::Engine(Engine::Naive)),
+            ("packed", _) => Ok(Self::Engine(Engine::Packed)),
+            (_, Some(index)) => Ok(Self::Program(index)),
+            (SOLUTION, None) => Ok(Self::Solution),
+            (_, None) => Err(Error::usage(format_args!(
+                "--baseline: found `{name}`, \
+                 expected naive, packed, solution, or a PROGRAM just as --against has it"
+            ))),
+        }
+    }
+
     pub fn name(self, programs: &[Program]) -> String {
         match self {
             Self::Engine(engine) => engine.to_string(),
@@ -37,114 +59,163 @@ impl Baseline {
     }
 }
 
-impl Args {
-    pub(super) fn baseline_among(&self, programs: &[Program]) -> Result<Baseline, Error> {
-        let name = escape(self.baseline.as_encoded_bytes());
-        let own = programs.iter().position(|program| program.name == name).map(Baseline::Program);
-        match &*name {
-            "naive" => Ok(Baseline::Engine(Engine::Naive)),
-            "packed" => Ok(Baseline::Engine(Engine::Packed)),
-            SOLUTION => Ok(own.unwrap_or(Baseline::Solution)),
-            _ => own.ok_or_else(|| Error::usage(format_args!("--baseline: found `{name}`, expected naive, packed, solution, or a PROGRAM just as --against has it"))),
+/// A contestant that is still to be built.
+struct Entrant {
+    program: Program,
+    kind: EntrantKind,
+    role: ContestantRole,
+    threads: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum EntrantKind {
+    /// An engine or the printed solution.
+    OwnSolver,
+    UserProgram,
+    Copy,
+}
+
+impl EntrantKind {
+    fn work(self, mut built: Built) -> Work {
+        // Flags such as `--files` say how the user's programs run, and not how fieldsweep's do.
+        built.executable.uses_standard_streams = self != Self::UserProgram;
+        match self {
+            Self::OwnSolver | Self::UserProgram => Work::Solve(Box::new(built)),
+            Self::Copy => Work::Copy(Box::new(built)),
         }
     }
+}
 
-    /// Replaces the contestants by those for the format that `bench` now has. Files are kept in `scratch`.
-    pub(super) fn enter(
-        &self,
-        bench: &mut Bench,
-        programs: &[Program],
-        baseline: Baseline,
-        scratch: &Path,
-        builds: &mut Vec<Build>,
-    ) -> Result<(), Error> {
-        let (all_threads, format) = (stream_thread_count(bench.judge.threads), bench.judge.format);
-        let has_candidate = (0..programs.len()).any(|index| baseline != Baseline::Program(index));
-        let role = |this: Baseline| match this {
-            _ if this == baseline => Role::Baseline,
-            Baseline::Program(_) => Role::Candidate,
-            Baseline::Engine(Engine::Packed) if !has_candidate => Role::Candidate,
-            _ => Role::Reference,
-        };
+/// Everything that decides the contestants, except for the format.
+pub(super) struct Lineup<'a> {
+    pub programs: &'a [Program],
+    pub baseline: Baseline,
+    pub run_args: &'a RunArgs,
+    /// A folder for the format file and the printed solution.
+    pub scratch: &'a Path,
+}
+
+impl Lineup<'_> {
+    /// Replaces the contestants of `bench` by those for the format that its judge now has. Each new
+    /// build command is added to `builds`.
+    pub fn enter(&self, bench: &mut Bench, builds: &mut Vec<BuildRecord>) -> Result<(), Error> {
         bench.contestants.clear();
-        let (mut processes, format_file) = (Vec::new(), scratch.join("format.toml"));
-        Output::save(Endpoint::Path(&format_file), format.toml().as_bytes())?;
-        for (engine, usual_threads) in [(Engine::Naive, 1), (Engine::Packed, all_threads)] {
-            let command =
-                format!("solve --quiet --engine {engine} --threads {usual_threads} --format");
-            let mut words: Vec<OsString> = [run_args::own_path()?]
-                .into_iter()
-                .chain(command.split(' ').map(OsString::from))
-                .collect();
-            words.push(format_file.clone().into());
-            processes.push((
-                Program { name: engine.to_string(), ..Program::of_command(words) },
-                usual_threads,
-                role(Baseline::Engine(engine)),
-            ));
-        }
-        if baseline == Baseline::Solution {
-            let source = scratch.join("solution.c");
-            Output::save(
-                Endpoint::Path(&source),
-                solution(format, SolutionLanguage::C)?.as_bytes(),
-            )?;
-            processes.push((
-                Program { name: SOLUTION.to_owned(), ..Program::of_argument(source.as_os_str())? },
-                1,
-                Role::Baseline,
-            ));
-        }
-        let built_in = processes.len();
-        processes.extend(
-            programs
-                .iter()
-                .enumerate()
-                .map(|(index, program)| (program.clone(), 1, role(Baseline::Program(index)))),
-        );
-        for (index, (program, threads, role)) in processes.into_iter().enumerate() {
-            let candidates = self.run.builder(&bench.judge).build(&program)?;
-            let mut choice = crate::programs::grade::choice::choose_on_designed_tests(
-                candidates,
-                &bench.judge,
-                &program.name,
-            )?;
-            // A folder of several right programs stands for all of them.
-            choice.best.truncate(if choice.are_right && role != Role::Baseline {
-                usize::MAX
-            } else {
-                1
-            });
-            let are_several = choice.best.len() > 1;
-            for crate::programs::build::built::EntryPoint { name: entry, compiled } in choice.best {
-                let name = if are_several { entry } else { program.name.clone() };
-                let method = match compiled {
-                    Ok(mut built) => {
-                        built.executable.uses_standard_streams = index < built_in;
-                        let build = built
-                            .build_command
-                            .clone()
-                            .map(|command| Build { name: name.clone(), command });
-                        builds.extend(build.filter(|build| !builds.contains(build)));
-                        Method::Program(built.into())
+        for entrant in self.entrants(&bench.judge)? {
+            for EntryPoint { name, compiled } in self.build(&entrant, &bench.judge)? {
+                let work = match compiled {
+                    Ok(built) => {
+                        record_build(&name, &built, builds);
+                        entrant.kind.work(built)
                     }
                     Err(report) => {
-                        bench.failures.push((name.clone(), Attempt::compile_error(report)));
-                        Method::Unbuilt
+                        let attempt = Attempt::compile_error(report);
+                        bench.failures.push(FailedContestant { name: name.clone(), attempt });
+                        Work::Unbuilt
                     }
                 };
-                let mut contestant = Contestant::new(name, threads, method);
-                contestant.role = role;
-                bench.contestants.push(contestant);
-            }
-        }
-        let copy = Program::of_command(vec![run_args::own_path()?, run_args::COPY.into()]);
-        for entry in self.run.builder(&bench.judge).build(&copy)?.entries {
-            if let Ok(mut built) = entry.compiled {
-                built.executable.uses_standard_streams = true;
-                bench.contestants.push(Contestant::new("copy", 1, Method::Copy(built.into())));
+                bench.contestants.push(Contestant::new(name, entrant.role, entrant.threads, work));
             }
         }
         Ok(())
+    }
+
+    /// All that is to be timed, in the order of a table's rows.
+    fn entrants(&self, judge: &Judge) -> Result<Vec<Entrant>, Error> {
+        let format_file = self.scratch.join("format.toml");
+        Output::save(Endpoint::Path(&format_file), judge.format.toml().as_bytes())?;
+
+        let all_threads = stream_thread_count(judge.threads);
+        let mut entrants = vec![
+            self.engine(Engine::Naive, 1, &format_file)?,
+            self.engine(Engine::Packed, all_threads, &format_file)?,
+        ];
+        if self.baseline == Baseline::Solution {
+            entrants.push(self.printed_solution(judge.format)?);
+        }
+        for (index, program) in self.programs.iter().enumerate() {
+            let is_baseline = self.baseline == Baseline::Program(index);
+            let role =
+                if is_baseline { ContestantRole::Baseline } else { ContestantRole::Candidate };
+            let kind = EntrantKind::UserProgram;
+            entrants.push(Entrant { program: program.clone(), kind, role, threads: 1 });
+        }
+        entrants.push(Entrant {
+            program: own_command("copy".to_owned(), vec![run_args::COPY.into()])?,
+            kind: EntrantKind::Copy,
+            role: ContestantRole::Reference,
+            threads: 1,
+        });
+        Ok(entrants)
+    }
+
+    /// `fieldsweep solve` with one engine.
+    fn engine(&self, engine: Engine, threads: usize, format_file: &Path) -> Result<Entrant, Error> {
+        let flags = format!("solve --quiet --engine {engine} --threads {threads} --format");
+        let mut arguments: Vec<OsString> = flags.split(' ').map(OsString::from).collect();
+        arguments.push(format_file.into());
+
+        Ok(Entrant {
+            program: own_command(engine.to_string(), arguments)?,
+            kind: EntrantKind::OwnSolver,
+            role: self.role_of_engine(engine),
+            threads,
+        })
+    }
+
+    /// The packed engine is the candidate where none of the user's programs is one.
+    fn role_of_engine(&self, engine: Engine) -> ContestantRole {
+        let has_candidate =
+            (0..self.programs.len()).any(|index| self.baseline != Baseline::Program(index));
+        if self.baseline == Baseline::Engine(engine) {
+            ContestantRole::Baseline
+        } else if engine == Engine::Packed && !has_candidate {
+            ContestantRole::Candidate
+        } else {
+            ContestantRole::Reference
+        }
+    }
+
+    fn printed_solution(&self, format: Format) -> Result<Entrant, Error> {
+        let source = self.scratch.join("solution.c");
+        let text = solution(format, SolutionLanguage::C)?;
+        Output::save(Endpoint::Path(&source), text.as_bytes())?;
+
+        let mut program = Program::of_argument(source.as_os_str())?;
+        program.name = SOLUTION.to_owned();
+        let kind = EntrantKind::OwnSolver;
+        Ok(Entrant { program, kind, role: ContestantRole::Baseline, threads: 1 })
+    }
+
+    /// Builds `entrant`, and returns the entry points to time, each under its name in the report.
+    fn build(&self, entrant: &Entrant, judge: &Judge) -> Result<Vec<EntryPoint>, Error> {
+        let program = &entrant.program;
+        let candidates = self.run_args.builder(judge).build(program)?;
+        let choice = choose_on_designed_tests(candidates, judge, &program.name)?;
+
+        // A folder of several right programs stands for all of them, but there is one baseline.
+        let mut entries = choice.best;
+        if !choice.are_right || entrant.role == ContestantRole::Baseline {
+            entries.truncate(1);
+        }
+        if let [only] = &mut entries[..] {
+            only.name.clone_from(&program.name);
+        }
+        Ok(entries)
+    }
+}
+
+/// This command with `arguments`, as a program called `name`.
+fn own_command(name: String, arguments: Vec<OsString>) -> Result<Program, Error> {
+    let mut words = vec![run_args::own_path()?];
+    words.extend(arguments);
+    Ok(Program { name, ..Program::of_command(words) })
+}
+
+/// Adds the command that made `built` to `builds`, unless it is there from an earlier format.
+fn record_build(name: &str, built: &Built, builds: &mut Vec<BuildRecord>) {
+    let Some(command) = &built.build_command else { return };
+    let record = BuildRecord { name: name.to_owned(), command: command.clone() };
+    if !builds.contains(&record) {
+        builds.push(record);
     }
 }

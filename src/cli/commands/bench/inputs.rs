@@ -17,112 +17,149 @@ use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::output::{Endpoint, Output};
-use crate::programs::bench::workloads::{BenchInput, FieldShape, InputSource};
+use crate::programs::bench::workloads::{BenchInput, FieldShape, InputText};
 
-impl Args {
-    /// Input that can be read only once is copied into `scratch`.
-    pub(super) fn inputs(
-        &self,
-        scratch: &Path,
-        console: &Console,
-        observer: &Observer,
-    ) -> Result<Vec<BenchInput>, Error> {
-        let overrides =
-            Overrides { compare: self.run.comparing.compare, ..self.format.overrides(console)? };
-        if self.paths.is_empty() {
-            return self.generated(overrides.format.unwrap_or(Format::Uva));
-        }
-        let mut opener =
-            Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, observer)?;
-        let mut inputs = Vec::new();
-        for (index, path) in self.paths.iter().enumerate() {
-            if holds_tests(path) {
-                let set = opener.open(path, None)?;
-                set.require_answers_to_agree(Contradiction::AnyDifference)?;
-                set.warn_of_changes(console.threads, observer)?;
-                for (test, compare) in set.tests.iter().zip(comparisons(&set)?) {
-                    let origin = set.record_of(test).and_then(|record| record.generated.as_ref());
-                    let mut input =
-                        stored_input(test.input.clone(), test.input.full_name(), compare)?;
-                    if let Some(origin) = origin {
-                        input.origin.clone_from(&origin.command);
-                    }
-                    inputs.push(input);
-                }
-            } else {
-                let set = files::open_one_input(Some(path), overrides.clone(), console)?;
-                inputs.push(single_input(&set, path, &scratch.join(index.to_string()))?);
-            }
-        }
-        Ok(inputs)
+/// The inputs at the user's paths, or generated ones if there is no path. An input that can be read
+/// only once is copied into the folder `scratch`.
+pub(super) fn list(
+    args: &Args,
+    scratch: &Path,
+    console: &Console,
+    observer: &Observer,
+) -> Result<Vec<BenchInput>, Error> {
+    let overrides =
+        Overrides { compare: args.run.comparing.compare, ..args.format.overrides(console)? };
+    if args.paths.is_empty() {
+        return generated_inputs(args, overrides.format.unwrap_or(Format::Uva));
     }
 
-    fn generated(&self, format: Format) -> Result<Vec<BenchInput>, Error> {
-        designs::require_room(Shape::of(format))?;
-        let mut sizes = self.sizes.clone();
-        sizes.sort_unstable();
-        sizes.dedup();
-        let shapes = &self.shapes[..];
-        let mut inputs = Vec::new();
-        for (index, &shape) in shapes.iter().enumerate() {
-            for &size in sizes.iter().filter(|_| !shapes[..index].contains(&shape)) {
-                let Some(generator) = shape.generator(format, size) else {
-                    return Err(Error::usage(format_args!(
-                        "--shapes: {format} cannot hold the shape `{shape}`"
-                    )));
-                };
-                let size = ByteSize(size).display().si();
-                let name = match shapes {
-                    [FieldShape::Judge] => size.to_string(),
-                    _ => format!("{shape}, {size}"),
-                };
-                let origin = generator
-                    .command(&self.format.as_typed().unwrap_or_else(|| format.to_string()))
-                    .to_string();
-                inputs.push(BenchInput {
-                    name,
-                    shape: shape.to_string(),
-                    origin,
-                    format,
-                    compare: self.run.comparing.compare.unwrap_or_default(),
-                    source: InputSource::Generated(generator.into()),
-                });
-            }
+    let mut opener = Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, observer)?;
+    let mut inputs = Vec::new();
+    for (index, path) in args.paths.iter().enumerate() {
+        if holds_tests(path) {
+            let set = opener.open(path, None)?;
+            set.require_answers_to_agree(Contradiction::AnyDifference)?;
+            set.warn_of_changes(console.threads, observer)?;
+            inputs.extend(inputs_of_set(&set)?);
+        } else {
+            let set = files::open_one_input(Some(path), overrides.clone(), console)?;
+            let copy_path = scratch.join(index.to_string());
+            inputs.push(single_input(&set, path, &copy_path)?);
         }
-        Ok(inputs)
+    }
+    Ok(inputs)
+}
+
+/// The text of `input`. A generated one is written into the folder `scratch`, where it replaces the
+/// one before it.
+pub(super) fn text_of(input: &BenchInput, scratch: &Path) -> Result<Entry, Error> {
+    match &input.text {
+        InputText::Stored(entry) => Ok(entry.clone()),
+        InputText::Generated(generator) => {
+            let path = scratch.join("generated");
+            // Writing over a file that exists would keep the disk busy during the runs.
+            let _ = std::fs::remove_file(&path);
+            files::write_to(Output::path(&path)?, |output| generator.write(output))?;
+            Ok(Entry::on_disk(&input.name, &path))
+        }
     }
 }
 
-fn stored_input(entry: Entry, name: String, compare: Compare) -> Result<BenchInput, Error> {
-    let format = entry.with_input_named(&name, |input| Solver::new().format_of(input))?;
+/// An input for each shape at each size. The shapes keep the user's order, and the sizes rise.
+fn generated_inputs(args: &Args, format: Format) -> Result<Vec<BenchInput>, Error> {
+    designs::require_room(Shape::of(format))?;
+    let mut sizes = args.sizes.clone();
+    sizes.sort_unstable();
+    sizes.dedup();
+
+    let mut inputs = Vec::new();
+    for (index, &shape) in args.shapes.iter().enumerate() {
+        let is_repeated = args.shapes[..index].contains(&shape);
+        if is_repeated {
+            continue;
+        }
+        for &bytes in &sizes {
+            inputs.push(generated_input(args, format, shape, bytes)?);
+        }
+    }
+    Ok(inputs)
+}
+
+fn generated_input(
+    args: &Args,
+    format: Format,
+    shape: FieldShape,
+    bytes: u64,
+) -> Result<BenchInput, Error> {
+    let Some(generator) = shape.generator(format, bytes) else {
+        let message = format!("--shapes: {format} cannot hold the shape `{shape}`");
+        return Err(Error::usage(message));
+    };
+
+    let size = ByteSize(bytes).display().si();
+    let is_default_shape = args.shapes == [FieldShape::Judge];
+    let name = if is_default_shape { size.to_string() } else { format!("{shape}, {size}") };
+    let format_argument = args.format.as_typed().unwrap_or_else(|| format.to_string());
+
     Ok(BenchInput {
-        shape: name.rsplit_once('/').map_or("files", |(folder, _)| folder).to_owned(),
-        origin: name.clone(),
         name,
+        shape: shape.to_string(),
+        origin: generator.command(&format_argument).to_string(),
         format,
-        compare,
-        source: InputSource::Stored(entry),
+        compare: args.run.comparing.compare.unwrap_or_default(),
+        text: InputText::Generated(Box::new(generator)),
     })
 }
 
-/// The only test of `set`, which is the file or stream at `path`.
-fn single_input(set: &TestSet, path: &Path, scratch: &Path) -> Result<BenchInput, Error> {
+fn inputs_of_set(set: &TestSet) -> Result<Vec<BenchInput>, Error> {
+    let mut inputs = Vec::new();
+    for (test, compare) in set.tests.iter().zip(comparisons(set)?) {
+        let mut input = stored_input(test.input.clone(), test.input.full_name(), compare)?;
+        if let Some(record) = set.record_of(test)
+            && let Some(generated) = &record.generated
+        {
+            input.origin.clone_from(&generated.command);
+        }
+        inputs.push(input);
+    }
+    Ok(inputs)
+}
+
+/// The only test of `set`, which is the file or stream at `path`. A stream is copied to
+/// `copy_path`.
+fn single_input(set: &TestSet, path: &Path, copy_path: &Path) -> Result<BenchInput, Error> {
     let source = files::source(Some(path));
-    let mut entry = stored(source, scratch)?;
+    let mut entry = rereadable(source, copy_path)?;
     entry.format = set.tests.first().and_then(|test| test.input.format);
     let compare = comparisons(set)?.first().copied().unwrap_or_default();
     stored_input(entry, source.name(), compare)
 }
 
-/// An input that can be read many times. Anything but a regular file is copied to `scratch`.
-fn stored(source: Endpoint, scratch: &Path) -> Result<Entry, Error> {
+/// An input that can be read many times. Anything but a regular file is copied to `copy_path`.
+fn rereadable(source: Endpoint, copy_path: &Path) -> Result<Entry, Error> {
     let input = files::open(source)?;
     if let Endpoint::Path(path) = source
         && path.is_file()
     {
         return Ok(Entry::on_disk(&source.name(), path));
     }
-    let mut copy = Output::path(scratch)?;
+
+    let mut copy = Output::path(copy_path)?;
     input.into_stream()?.copy_to(&mut copy)?;
-    copy.finish().map(|()| Entry::on_disk(&source.name(), scratch))
+    copy.finish()?;
+    Ok(Entry::on_disk(&source.name(), copy_path))
+}
+
+/// The input at the path `name`. The files of one folder count as one shape.
+fn stored_input(entry: Entry, name: String, compare: Compare) -> Result<BenchInput, Error> {
+    let format = entry.with_input_named(&name, |input| Solver::new().format_of(input))?;
+    let folder = name.rsplit_once('/').map_or("files", |(folder, _file)| folder);
+    Ok(BenchInput {
+        shape: folder.to_owned(),
+        origin: name.clone(),
+        name,
+        format,
+        compare,
+        text: InputText::Stored(entry),
+    })
 }
