@@ -38,8 +38,8 @@ pub(crate) use defaults::{DEFAULT_MAX_FIELDS, DEFAULT_MEMORY, MAX_TESTS};
 pub use settings::DatasetBuilder;
 
 impl DatasetBuilder {
-    /// Makes the dataset and returns it, without writing anything. Its files are laid out as they
-    /// would be in a folder.
+    /// Makes the dataset and returns it, without storing it. Its files are laid out as they would
+    /// be in a folder.
     ///
     /// # Errors
     ///
@@ -56,7 +56,7 @@ impl DatasetBuilder {
     /// ends in `.zjson` and the layout is ZeroJudge's, or in `.xml` and the layout is HUSTOJ's.
     ///
     /// An earlier dataset at `path` is replaced only if `force` is true, and only if every file in
-    /// it is as its manifest lists it. Nothing else is ever replaced.
+    /// it is as its manifest lists it.
     ///
     /// # Errors
     ///

@@ -17,8 +17,8 @@ use crate::statement::lang::Lang;
 /// Makes a dataset for a judge: tests that are designed to catch wrong solutions, their answers,
 /// and the other files that the judge needs.
 ///
-/// Change any settings, and then call [`build`](Self::build) or [`write`](Self::write). Only those
-/// check the settings. They report impossible ones as an error of kind
+/// Change any settings, and then call [`build`](Self::build) or [`write`](Self::write). The
+/// settings are not checked until then. Impossible ones are an error of kind
 /// [`Usage`](crate::ErrorKind::Usage).
 ///
 /// ```
