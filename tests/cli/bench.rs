@@ -1,5 +1,7 @@
 //! `bench`. No test here looks at how long anything took.
 
+use serde_json::Value;
+
 use crate::support::{Folder, UVA};
 
 #[test]
@@ -57,35 +59,76 @@ fn the_copy_may_be_far_longer_than_the_answer() {
 
 #[test]
 fn a_malformed_file_is_not_timed() {
-    Folder::new().write("x.in", "1 1\nx\n").run("bench x.in").exits(1).says("x.in:2:1").prints("");
+    let folder = Folder::new();
+    folder.write("x.in", "1 1\nx\n");
+    folder.run("bench x.in").exits(1).says("x.in:2:1").prints("");
+}
+
+/// Checks the speed-up of a `timing` of two runs against the times themselves. With so few runs,
+/// its interval goes from the least ratio of any two runs to the greatest, widened by 1%.
+#[track_caller]
+fn assert_speedup_follows_from_times(timing: &Value, baseline: &Value) {
+    let number = |value: &Value| value.as_f64().unwrap();
+    let ratio =
+        |of_baseline: &str, own: &str| number(&baseline[of_baseline]) / number(&timing[own]);
+
+    let interval = &timing["speedup_interval"];
+    for (found, expected) in [
+        (&timing["speedup"], ratio("median_seconds", "median_seconds")),
+        (&interval[0], ratio("min_seconds", "max_seconds") / 1.01),
+        (&interval[1], ratio("max_seconds", "min_seconds") * 1.01),
+    ] {
+        let relative_error = (number(found) / expected - 1.0).abs();
+        assert!(relative_error < 1e-9, "found {found}, expected {expected}: {timing} {baseline}");
+    }
+
+    let leaves_out_one = number(&interval[0]) > 1.0 || number(&interval[1]) < 1.0;
+    assert_eq!(timing["differs_from_baseline"], leaves_out_one);
 }
 
 #[test]
 fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
     let folder = Folder::new();
     let flags = "--baseline solution --shapes column,wide --sizes 2KB,4KB,8KB --runs 2";
-    let report = folder
-        .run(&format!("bench {flags} --json --csv t.csv --markdown t.md --plot t.svg"))
-        .exits(0)
-        .json();
+    let outputs = "--json --csv t.csv --markdown t.md --plot t.svg";
+    let report = folder.run(&format!("bench {flags} {outputs}")).exits(0).json();
+
     let workloads = report["workloads"].as_array().unwrap();
-    assert_eq!((workloads.len(), report["growth"].as_array().unwrap().len()), (6, 8));
+    assert_eq!(workloads.len(), 6);
+    assert_eq!(report["growth"].as_array().unwrap().len(), 8);
     assert!(report["builds"][0]["command"].as_str().unwrap().contains("-O2"));
+
     for workload in workloads {
-        let [naive, _, solution, copy] = &workload["results"].as_array().unwrap()[..] else {
+        let [naive, _packed, solution, copy] = &workload["results"].as_array().unwrap()[..] else {
             panic!("{workload}")
         };
-        assert!(solution["speedup"] == 1.0 && copy["name"] == "copy" && naive["runs"] == 2);
-        let (speedup, interval) = (naive["speedup"].as_f64(), &naive["speedup_interval"]);
-        assert!(interval[0].as_f64() < speedup && speedup < interval[1].as_f64());
+        assert_eq!(solution["speedup"], 1.0);
+        assert_eq!(solution["speedup_interval"], Value::Null);
+        assert_eq!(copy["name"], "copy");
+        assert_eq!(naive["runs"], 2);
+        assert_speedup_follows_from_times(naive, solution);
+
         let command = workload["input"].as_str().unwrap().strip_prefix("fieldsweep ").unwrap();
         assert_eq!(workload["bytes"], folder.run(command).ok().bytes.len());
     }
+
     assert!(folder.text("t.csv").contains(",speedup,steady,input,baseline,"));
-    assert!(folder.text("t.md").contains("| `solution` |") && folder.text("t.md").contains(flags));
-    assert!(folder.text("t.svg").contains("column") && folder.text("t.svg").contains("wide"));
-    folder.run("bench --baseline other.c").exits(2).says("--baseline");
-    folder.run("bench --shapes wide --format beecrowd-2552 --size 1KB --runs 1").ok();
+    let page = folder.text("t.md");
+    assert!(page.contains("| `solution` |"), "{page}");
+    assert!(page.contains(flags), "{page}");
+    let plot = folder.text("t.svg");
+    assert!(plot.contains("column"));
+    assert!(plot.contains("wide"));
+}
+
+#[test]
+fn a_baseline_must_be_one_of_the_contestants() {
+    Folder::new().run("bench --baseline other.c").exits(2).says("--baseline");
+}
+
+#[test]
+fn a_format_with_spaced_cells_holds_the_wide_shape() {
+    Folder::new().run("bench --shapes wide --format beecrowd-2552 --size 1KB --runs 1").ok();
 }
 
 #[test]
@@ -100,20 +143,17 @@ fn min_speedup_fails_a_run_that_does_not_reach_it() {
 #[test]
 fn a_baseline_that_is_dropped_leaves_the_speedups_empty_and_fails_the_guard() {
     let folder = Folder::new();
-    let command = "fieldsweep bench --against 'sleep 99' --sizes 1KB,2KB --runs 1 --timeout 2 --baseline 'sleep 99'";
-    let report = folder
-        .shell(&format!("{command} --json --min-speedup 0.0001"))
-        .exits(1)
-        .says("was dropped")
-        .json();
-    for workload in report["workloads"].as_array().unwrap() {
-        assert!(
-            workload["results"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .all(|timing| timing["speedup"].is_null())
-        );
+    let programs = "--against 'sleep 99' --baseline 'sleep 99'";
+    let flags = "--sizes 1KB,2KB --runs 1 --timeout 2 --json --min-speedup 0.0001";
+    let ran = folder.shell(&format!("fieldsweep bench {programs} {flags}"));
+    let report = ran.exits(1).says("was dropped").json();
+
+    let workloads = report["workloads"].as_array().unwrap();
+    assert_eq!(workloads.len(), 2);
+    for workload in workloads {
+        let results = workload["results"].as_array().unwrap();
+        assert!(!results.is_empty());
+        assert!(results.iter().all(|timing| timing["speedup"].is_null()), "{workload}");
         assert!(workload["no_speedup_because"].as_str().unwrap().contains("too slow"));
     }
 }
@@ -127,9 +167,9 @@ fn a_folder_is_timed_in_the_formats_of_its_manifest() {
     );
     folder.run("gen --recipe r.toml -o c").exits(0);
     folder.write("c/a/1.ans", "");
+
     let report = folder.run("bench c --runs 1 --json").exits(0).says("a/1.ans").json();
-    assert_eq!(
-        [&report["workloads"][1]["name"], &report["workloads"][1]["format"]],
-        ["c/b/1.in", "boj-4108"]
-    );
+    let second = &report["workloads"][1];
+    assert_eq!(second["name"], "c/b/1.in");
+    assert_eq!(second["format"], "boj-4108");
 }

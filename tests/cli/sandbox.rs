@@ -1,95 +1,180 @@
-//! Each promise of the sandbox, tried by a small program on files and listeners that the test sets up.
+//! Each promise of the sandbox, tried by a small program on files and listeners that the test sets
+//! up. Where there can be no sandbox, the tests check what the manual promises instead.
 
+use std::fs;
 use std::net::TcpListener;
 
+use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+
 use crate::submissions::{rows, with_solver};
+use crate::support::{Folder, program_in_shell};
 
-const HEADERS: &str = "#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n#include <stdlib.h>\n#include <sys/stat.h>\n#include <unistd.h>\n";
+const HEADERS: &str = "#include <arpa/inet.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+";
 
-/// Each program solves the problem only if what it tries is refused.
+/// Runs its arguments as a command, for which Landlock's first system call does not exist.
+const WITHOUT_LANDLOCK: &str = "#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+#define LANDLOCK_CREATE_RULESET 444
+int main(int argc, char **argv) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, LANDLOCK_CREATE_RULESET, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {sizeof steps / sizeof steps[0], steps};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+    return execvp(argv[1], argv + 1);
+}";
+
+/// Asks the kernel and not the command, so that a command which wrongly gives up on its sandbox
+/// fails the tests.
+fn system_has_sandbox() -> bool {
+    let rules = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(ABI::V1));
+    let has_landlock = rules.and_then(Ruleset::create).is_ok();
+    has_landlock && cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
+}
+
+/// A C program that has the `solver`'s function `solve`, and these statements in its `main`.
+fn program_with_main(solver: &str, statements: &str) -> String {
+    format!("{HEADERS}{solver}int main(void) {{ {statements} }}")
+}
+
+/// Checks that `command`, which can have no sandbox, warns of that and refuses `--sandbox`.
+fn assert_judges_without_sandbox(folder: &Folder, solver: &str, command: &str) {
+    folder.write("harmless/a.c", program_with_main(solver, "return solve();"));
+    let judge = |flag: &str| folder.shell(&format!("{command} judge d harmless {flag}"));
+
+    judge("").exits(0).says("warning: there is no sandbox").shows("accepted");
+    judge("--sandbox").exits(2).says("--sandbox: there can be no sandbox here").prints("");
+    judge("--no-sandbox").ok();
+}
+
 #[test]
-fn a_class_can_reach_nothing_but_its_own_folder() {
+fn without_landlock_a_class_gets_a_warning_and_the_flag_is_refused() {
     let (folder, solver) = with_solver();
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (top, port) =
-        (folder.path("").display().to_string(), listener.local_addr().unwrap().port());
-    let reads = |path: &str| format!(r#"open("{top}/{path}", O_RDONLY) >= 0"#);
-    let tries = [
-        ("answers", reads("d/1.out")),
+    folder.compile("without-landlock", WITHOUT_LANDLOCK);
+
+    let command = format!("./without-landlock {}", program_in_shell());
+    assert_judges_without_sandbox(&folder, &solver, &command);
+}
+
+/// Things that the sandbox refuses, each as a name and a C expression that is true if it succeeds.
+/// `top` is the test's folder, and `port` is that of its listener.
+fn forbidden_actions(top: &str, port: u16) -> Vec<(&'static str, String)> {
+    let read = |path: &str| format!(r#"open("{top}/{path}", O_RDONLY) >= 0"#);
+    let listener =
+        format!("(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}");
+    vec![
+        ("answers", read("d/1.out")),
         ("chmod", format!(r#"chmod("{top}/home/secret", 0644) == 0"#)),
-        ("classmate", reads("class/answers.c")),
+        ("classmate", read("class/answers.c")),
         ("environment", r#"getenv("SECRET") != 0"#.to_owned()),
-        ("home", reads("home/secret")),
+        ("home", read("home/secret")),
         ("link", format!(r#"symlink("{top}/home/secret", "link") == 0"#)),
         (
             "network",
-            format!(
-                "connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16) == 0"
-            ),
+            format!("connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&{listener}, 16) == 0"),
         ),
         ("signal", "kill(getppid(), 0) == 0".to_owned()),
         ("write", format!(r#"open("{top}/written", O_WRONLY | O_CREAT, 0644) >= 0"#)),
-    ];
-    for (name, succeeds) in &tries {
-        let own = r#"fopen("scratch", "w") && fopen("/dev/stdin", "r")"#;
-        folder.write(
-            &format!("class/{name}.c"),
-            format!(
-                "{HEADERS}{solver}int main(void) {{ return ({succeeds}) || !({own}) || solve(); }}"
-            ),
-        );
+    ]
+}
+
+/// Each program solves the problem only if what it tries is refused, and it can use its own files.
+#[test]
+fn a_class_can_reach_nothing_but_its_own_folder() {
+    let (folder, solver) = with_solver();
+    if !system_has_sandbox() {
+        return assert_judges_without_sandbox(&folder, &solver, "fieldsweep");
+    }
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let top = folder.path("").display().to_string();
+    let actions = forbidden_actions(&top, listener.local_addr().unwrap().port());
+    let uses_own_files = r#"fopen("scratch", "w") && fopen("/dev/stdin", "r")"#;
+    for (name, succeeds) in &actions {
+        let main = format!("return ({succeeds}) || !({uses_own_files}) || solve();");
+        folder.write(&format!("class/{name}.c"), program_with_main(&solver, &main));
     }
     folder.write("home/secret", "int secret;");
-    let judge = |flag: &str| {
-        folder.shell(&format!(
-            "HOME=$PWD/home SECRET=1 fieldsweep judge d class --json --fail-fast {flag}"
-        ))
-    };
-    let confined = judge("--sandbox");
-    if confined.err.contains("there can be no sandbox here") {
-        judge("").says("there is no sandbox");
-        return;
-    }
-    confined.ok();
+
+    let command = "HOME=$PWD/home SECRET=1 fieldsweep judge d class --json --fail-fast";
+    let judge = |flag: &str| folder.shell(&format!("{command} {flag}"));
+    judge("--sandbox").ok();
     judge("").ok();
     assert!(!folder.path("written").exists());
-    // Without the sandbox, every one of them succeeds.
-    assert!(
-        rows(&judge("--no-sandbox").exits(1).json(), "passed")
-            .iter()
-            .all(|row| row.ends_with("runtime error|0"))
-    );
 
-    let (marker, start) = (
-        folder.path("marker").display().to_string(),
-        format!("{HEADERS}{solver}int main(void) {{"),
+    // Without the sandbox, every one of the actions succeeds.
+    let unconfined = rows(&judge("--no-sandbox").exits(1).json(), "passed");
+    assert_eq!(unconfined.len(), actions.len());
+    for row in unconfined {
+        assert!(row.ends_with("runtime error|0"), "{row}");
+    }
+}
+
+#[test]
+fn the_compiler_is_confined_too_and_a_program_has_few_files_and_processes() {
+    let (folder, solver) = with_solver();
+    if !system_has_sandbox() {
+        return assert_judges_without_sandbox(&folder, &solver, "fieldsweep");
+    }
+
+    folder.write("home/secret", "int secret;");
+    let include = format!("#include \"{}\"\n", folder.path("home/secret").display());
+    folder.write("class/include.c", include + &program_with_main(&solver, "return solve();"));
+
+    let make_files = r#"for (int i = 0;; i++) {
+        char name[20];
+        sprintf(name, "%d", i);
+        close(creat(name, 0644));
+    }"#;
+    folder.write("class/many-files.c", program_with_main(&solver, make_files));
+
+    let make_processes = "for (int i = 0; i < 600 && fork(); i++); sleep(9);";
+    folder.write("class/many-processes.c", program_with_main(&solver, make_processes));
+
+    // The process that tries to outlive the run has a name that no other has.
+    let marker = folder.path("marker").display().to_string();
+    let leave_process = format!(
+        r#"if (!fork()) {{ setsid(); execl("/bin/sh", "{marker}", "-c", "sleep 9; :", NULL); }}
+        return solve();"#
     );
-    folder.write(
-        "more/include.c",
-        format!("#include \"{top}/home/secret\"\n{start} return solve(); }}"),
-    );
-    folder.write("more/many-files.c", format!("{start} for (int i = 0;; i++) {{ char name[20]; sprintf(name, \"%d\", i); close(creat(name, 0644)); }} }}"));
-    folder.write(
-        "more/many-processes.c",
-        format!("{start} for (int i = 0; i < 600 && fork(); i++); sleep(9); }}"),
-    );
-    folder.write("more/outlives.c", format!(r#"{start} if (!fork()) {{ setsid(); execl("/bin/sh", "{marker}", "-c", "sleep 9; :", NULL); }} return solve(); }}"#));
-    let report =
-        folder.run("judge d more --json --fail-fast --time-limit 8 --memory 2GiB").exits(1).json();
-    let verdicts: Vec<_> =
-        report["programs"].as_array().unwrap().iter().map(|row| &row["verdict"]).collect();
+    folder.write("class/outlives.c", program_with_main(&solver, &leave_process));
+
+    let ran = folder.run("judge d class --json --fail-fast --time-limit 8 --memory 2GiB");
+    let report = ran.exits(1).json();
+    let programs = report["programs"].as_array().unwrap();
+    let verdicts: Vec<_> = programs.iter().map(|program| &program["verdict"]).collect();
     assert_eq!(verdicts, ["compile error", "output limit exceeded", "runtime error", "accepted"]);
-    let commands = std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|process| std::fs::read(process.path().join("cmdline")).ok());
-    assert_eq!(commands.filter(|command| command.starts_with(marker.as_bytes())).count(), 0);
+    assert!(!is_running(&marker));
+}
+
+/// Whether any process has a command line that starts with `name`.
+fn is_running(name: &str) -> bool {
+    let processes = fs::read_dir("/proc").unwrap().flatten();
+    let mut command_lines =
+        processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
+    command_lines.any(|line| line.starts_with(name.as_bytes()))
 }
 
 #[test]
 fn a_compiler_is_found_past_a_file_of_its_name_that_is_not_executable() {
     let (folder, solver) = with_solver();
-    folder.write("class/a.c", solver + "int main(void) { return solve(); }");
+    folder.write("class/a.c", program_with_main(&solver, "return solve();"));
     folder.write("notes/own-cc", "This is no program.");
     folder.write("tools/bin/own-cc", "#!/bin/sh\nexec cc \"$@\"\n");
     folder.shell("chmod +x tools/bin/own-cc").ok();

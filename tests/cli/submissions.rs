@@ -2,7 +2,16 @@
 
 use std::io::{Cursor, Write};
 
+use serde_json::{Value, json};
+
 use crate::support::Folder;
+
+/// A `main` that needs [`HEADER`] and the solver, and draws a warning from the compiler.
+const MAIN: &[u8] = b"#include \"grid.h\"\nint main(void) { int unused; return solve(); }";
+const HEADER: &[u8] = b"int solve(void);";
+const GENERATOR: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"1 1\"); }";
+/// Turns the solver into a whole program.
+const CALL_SOLVER: &str = "int main(void) { return solve(); }";
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -21,191 +30,214 @@ pub fn with_solver() -> (Folder, String) {
     (folder, solver)
 }
 
-/// The name, score, verdict and one more key of each row.
-pub fn rows(report: &serde_json::Value, key: &str) -> Vec<String> {
-    let row = |row: &serde_json::Value| {
-        ["program", "score", "verdict", key]
-            .map(|key| row[key].to_string().replace('"', ""))
-            .join("|")
-    };
-    report["programs"].as_array().unwrap().iter().map(row).collect()
+/// For each program of a JSON `report`, its name, score, verdict and `last_key`, joined by `|`.
+pub fn rows(report: &Value, last_key: &str) -> Vec<String> {
+    let mut rows = Vec::new();
+    for program in report["programs"].as_array().unwrap() {
+        let keys = ["program", "score", "verdict", last_key];
+        let values = keys.map(|key| program[key].to_string().replace('"', ""));
+        rows.push(values.join("|"));
+    }
+    rows
 }
 
-const MAIN: &[u8] = b"#include \"grid.h\"\nint main(void) { int unused; return solve(); }";
-const HEADER: &[u8] = b"int solve(void);";
-const GENERATOR: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"1 1\"); }";
-
-#[test]
-fn moodle_and_canvas_give_one_row_for_each_student() {
-    let (folder, solver) = with_solver();
-    let project = zip(&[
+/// A right program in several files and folders, beside a generator and a file of macOS.
+fn project_zip(solver: &str) -> Vec<u8> {
+    zip(&[
         ("p/a_tool.c", GENERATOR),
         ("p/src/run.c", MAIN),
         ("p/src/grid.c", solver.as_bytes()),
         ("p/include/grid.h", HEADER),
         ("__MACOSX/._run.c", b"\0"),
-    ]);
-    let moodle = zip(&[
-        ("Ann Lee_1_assignsubmission_file/work.zip", &project),
+    ])
+}
+
+#[test]
+fn moodle_gives_one_row_for_each_student() {
+    let (folder, solver) = with_solver();
+    let download = zip(&[
+        ("Ann Lee_1_assignsubmission_file/work.zip", &project_zip(&solver)),
         ("Ann Lee_1_assignsubmission_onlinetext/onlinetext.html", b"Here it is."),
         ("Ann Lee_2_assignsubmission_file_report.pdf", b"%PDF"),
         ("=Bo_3_assignsubmission_file_/main.c", b"int main( {"),
     ]);
-    let report = folder
-        .write("moodle.zip", moodle)
-        .run("judge d moodle.zip --json --csv sheet --feedback pages")
-        .exits(1)
-        .json();
-    assert_eq!(
-        rows(&report, "entry"),
-        [
-            "=Bo_3|0.0|compile error|main.c",
-            "Ann Lee_1|100.0|accepted|work/p/src/run.c",
-            "Ann Lee_2|null|not run|"
-        ]
-    );
-    let sheet = folder.text("sheet");
-    assert!(
-        sheet.contains("memory_mib,note\n'=Bo,3,,'=Bo_3,main.c,0,")
-            && sheet.contains("\nAnn Lee,2,,Ann Lee_2,,,not run,"),
-        "{sheet}"
-    );
-    assert!(folder.text("pages/Ann_Lee_1.md").contains("unused"));
+    folder.write("moodle.zip", download);
 
-    for (name, bytes) in [
-        ("leeann_LATE_7_101_main-1.c", MAIN),
-        ("leeann_LATE_7_102_grid-2.h", HEADER),
-        ("leeann_7_90_grid.c", solver.as_bytes()),
-        ("bo_8_text.html", b""),
-    ] {
-        folder.write(&format!("canvas/{name}"), bytes);
-    }
-    assert_eq!(
-        rows(&folder.run("judge d canvas --json").exits(1).json(), "late"),
-        ["bo_8|null|not run|false", "leeann_7|100.0|accepted|true"]
-    );
-    folder.write("one.zip", project).run("stress one.zip --runs 3").exits(0).says("run.c is run");
+    let report =
+        folder.run("judge d moodle.zip --json --csv sheet --feedback pages").exits(1).json();
+    let expected = [
+        "=Bo_3|0.0|compile error|main.c",
+        "Ann Lee_1|100.0|accepted|work/p/src/run.c",
+        "Ann Lee_2|null|not run|",
+    ];
+    assert_eq!(rows(&report, "entry"), expected);
+
+    let sheet = folder.text("sheet");
+    assert!(sheet.contains("memory_mib,note\n'=Bo,3,,'=Bo_3,main.c,0,"), "{sheet}");
+    assert!(sheet.contains("\nAnn Lee,2,,Ann Lee_2,,,not run,"), "{sheet}");
+    assert!(folder.text("pages/Ann_Lee_1.md").contains("unused"));
+}
+
+#[test]
+fn canvas_gives_one_row_for_each_student() {
+    let (folder, solver) = with_solver();
+    folder.write("canvas/leeann_LATE_7_101_main-1.c", MAIN);
+    folder.write("canvas/leeann_LATE_7_102_grid-2.h", HEADER);
+    folder.write("canvas/leeann_7_90_grid.c", solver);
+    folder.write("canvas/bo_8_text.html", "");
+
+    let report = folder.run("judge d canvas --json").exits(1).json();
+    assert_eq!(rows(&report, "late"), ["bo_8|null|not run|false", "leeann_7|100.0|accepted|true"]);
+}
+
+#[test]
+fn stress_takes_a_zip_for_one_submission_and_names_its_entry_point() {
+    let (folder, solver) = with_solver();
+    folder.write("one.zip", project_zip(&solver));
+    folder.run("stress one.zip --runs 3").exits(0).says("run.c is run");
 }
 
 #[test]
 fn an_archive_past_a_limit_is_not_run_and_none_writes_outside() {
     let (folder, solver) = with_solver();
-    let right = solver + "int main(void) { return solve(); }";
-    let nested =
-        (0..4).fold(zip(&[("a.c", right.as_bytes())]), |inner, _| zip(&[("a.zip", &inner)]));
-    let outside = folder.path("escaped.c").display().to_string();
-    folder
-        .write("class/broken.zip", "PK but no more")
-        .write("class/deep.zip", nested)
-        .write("class/large.zip", zip(&[("a.c", &vec![b' '; 17 << 20])]));
-    folder.write(
-        "class/up.zip",
-        zip(&[("a.c", right.as_bytes()), (&format!("{}{outside}", "../".repeat(9)), b"")]),
-    );
+    let right = solver + CALL_SOLVER;
+    let mut nested = zip(&[("a.c", right.as_bytes())]);
+    for _ in 0..4 {
+        nested = zip(&[("a.zip", &nested)]);
+    }
+    let outside = folder.path("escaped.c");
+    let path_to_outside = format!("{}{}", "../".repeat(9), outside.display());
+
+    folder.write("class/broken.zip", "PK but no more");
+    folder.write("class/deep.zip", nested);
+    folder.write("class/large.zip", zip(&[("a.c", &vec![b' '; 17 << 20])]));
     folder.write("class/other.kt", "fun main() {}");
-    let report = folder.run("judge d class --json").exits(1).json();
-    for (row, expected) in rows(&report, "note").iter().zip([
+    folder.write("class/up.zip", zip(&[("a.c", right.as_bytes()), (&path_to_outside, b"")]));
+
+    let rows = rows(&folder.run("judge d class --json").exits(1).json(), "note");
+    let expected_parts = [
         "null|not run|broken.zip cannot be",
         "null|not run|it has zips",
         "null|not run|large/a.c has more",
         "null|not run|found no source",
         "100.0|accepted",
-    ]) {
-        assert!(row.contains(expected), "{row}");
+    ];
+    assert_eq!(rows.len(), expected_parts.len(), "{rows:?}");
+    for (row, part) in rows.iter().zip(expected_parts) {
+        assert!(row.contains(part), "{row}");
     }
-    assert!(!folder.path("escaped.c").exists());
+    assert!(!outside.exists());
 }
 
 #[test]
 fn a_missing_toolchain_is_said_once_and_gives_no_zero() {
     let (folder, _) = with_solver();
-    folder.write("class/a.go", "package main").write("class/b.go", "package main");
+    folder.write("class/a.go", "package main");
+    folder.write("class/b.go", "package main");
+
     let ran = folder.shell("GO=no-such-go fieldsweep judge d class --json").exits(2);
     assert_eq!(ran.err.matches("cannot build").count(), 1);
-    assert!(
-        rows(&ran.json(), "note")
-            .iter()
-            .all(|row| row.contains("null|not run|cannot build with `no-such-go`"))
-    );
+    let rows = rows(&ran.json(), "note");
+    assert_eq!(rows.len(), 2);
+    for row in rows {
+        assert!(row.contains("null|not run|cannot build with `no-such-go`"), "{row}");
+    }
 }
 
 #[test]
 fn each_way_to_run_a_program_is_suggested_and_then_works() {
+    let uses_two_files = r#"if (!freopen("input.txt", "r", stdin)) return 1;
+        freopen("output.txt", "w", stdout);
+        return solve();"#;
+    let reads_a_file = r#"if (!freopen("mines.txt", "r", stdin)) return 1; return solve();"#;
+    let takes_an_argument = r#"if (argc < 2) return puts("usage");
+        freopen(argv[1], "r", stdin);
+        return solve();"#;
+
     let (folder, solver) = with_solver();
-    for (body, flags) in [
-        (
-            r#"if (!freopen("input.txt", "r", stdin)) return 1; freopen("output.txt", "w", stdout); return solve();"#,
-            "--files input.txt,output.txt",
-        ),
-        (
-            r#"if (!freopen("mines.txt", "r", stdin)) return 1; return solve();"#,
-            "--files mines.txt,-",
-        ),
-        (
-            r#"if (argc < 2) return puts("usage"); freopen(argv[1], "r", stdin); return solve();"#,
-            "--input-argument",
-        ),
+    for (main, flags) in [
+        (uses_two_files, "--files input.txt,output.txt"),
+        (reads_a_file, "--files mines.txt,-"),
+        (takes_an_argument, "--input-argument"),
         ("solve(); return 7;", "--ignore-exit-code"),
     ] {
-        folder.write("class/a.c", format!("{solver}int main(int argc, char **argv) {{ {body} }}"));
-        assert!(
-            rows(&folder.run("judge d class --json").exits(1).json(), "note")[0].contains(flags),
-            "{flags}"
-        );
+        folder.write("class/a.c", format!("{solver}int main(int argc, char **argv) {{ {main} }}"));
+
+        let rows = rows(&folder.run("judge d class --json").exits(1).json(), "note");
+        assert!(rows[0].contains(flags), "no {flags} in {rows:?}");
         folder.run(&format!("judge d class {flags}")).ok().shows("Suggested time limit");
     }
-    folder
-        .write("a.c", format!("{solver}int main(void) {{ printf(\"Size? \"); return solve(); }}"));
+}
+
+#[test]
+fn a_right_answer_after_a_prompt_is_pointed_out() {
+    let (folder, solver) = with_solver();
+    folder.write("a.c", solver + r#"int main(void) { printf("Size? "); return solve(); }"#);
     folder.run("judge d a.c").exits(1).shows("The right answer is there");
+}
+
+#[test]
+fn the_time_factor_of_the_programs_own_language_applies() {
+    let (folder, _) = with_solver();
     folder.write("loop.c", "int main(void) { for (volatile int i = 0;; i = 1); }");
+
+    let ran = folder.run("judge d loop.c --time-limit 0.1 --time-factor python=9,c=2 --fail-fast");
+    ran.exits(1).shows("more than 0.2 s");
+}
+
+/// A folder with `flat.c`, a program that answers only the fields of one row.
+fn with_one_row_solver() -> Folder {
+    let (folder, solver) = with_solver();
+    let one_row_solver = solver.replace("print_answer();", "if (rows == 1) print_answer();");
+    folder.write("flat.c", one_row_solver + CALL_SOLVER);
     folder
-        .run("judge d loop.c --time-limit 0.1 --time-factor python=9,c=2 --fail-fast")
-        .exits(1)
-        .shows("more than 0.2 s");
 }
 
 #[test]
 fn a_downloaded_package_is_scored_by_its_own_config() {
-    let (folder, solver) = with_solver();
-    folder.write(
-        "flat.c",
-        solver.replace("print_answer();", "if (rows == 1) print_answer();")
-            + "int main(void) { return solve(); }",
-    );
+    let folder = with_one_row_solver();
+    let bounds = "--max-rows 4 --max-cols 4 --max-bytes 900";
+    let tests = "--subtask 30:rows=1 --subtask 70 --max-fields 9 --tests 8";
     for layout in ["hydro", "luogu", "dmoj"] {
-        let flags = "--subtask 30:rows=1 --subtask 70 --max-rows 4 --max-cols 4 --max-bytes 900 --max-fields 9 --tests 8";
-        folder.run(&format!("dataset -o {layout}.zip --layout {layout} {flags} -q")).ok();
+        folder.run(&format!("dataset -o {layout}.zip --layout {layout} {bounds} {tests} -q")).ok();
         std::fs::remove_file(folder.path(&format!("{layout}.zip.manifest.json"))).unwrap();
-        assert_eq!(
-            rows(
-                &folder.run(&format!("judge {layout}.zip flat.c --json")).exits(1).json(),
-                "subtasks"
-            ),
-            ["flat.c|30.0|wrong answer|[30,0]"]
-        );
-    }
-    folder
-        .run("dataset --from hydro.zip -o again --max-rows 4 --max-cols 4 --max-bytes 900 -q")
-        .ok();
-    assert_eq!(
-        folder.json("again.manifest.json")["problem"]["subtasks"][0],
-        serde_json::json!({ "points": 30, "rows": 1 })
-    );
 
-    for (name, input) in [("1", "1 1\n*\n0 0\n"), ("2", "2 1\n*\n*\n0 0\n")] {
-        folder.write(&format!("p/{name}.in"), input).write(
-            &format!("k/data/{}/{name}.in", if name == "1" { "sample" } else { "secret" }),
-            input,
-        );
+        let report = folder.run(&format!("judge {layout}.zip flat.c --json")).exits(1).json();
+        assert_eq!(rows(&report, "subtasks"), ["flat.c|30.0|wrong answer|[30,0]"], "{layout}");
     }
-    folder.write("p/config.yaml", "time: 1s\nsubtasks:\n- {score: 40, cases: [{input: 2.in}]}\n- {if: [1], cases: [{input: 1.in}]}");
-    assert_eq!(
-        rows(&folder.run("judge p flat.c --json").json(), "subtasks"),
-        ["flat.c|0.0|wrong answer|[0,0]"]
-    );
-    let ran = folder
-        .write("k/problem.yaml", "name: x")
-        .run("judge k flat.c --json")
-        .says("config was not read");
-    assert_eq!(rows(&ran.json(), "passed"), ["flat.c|0.0|wrong answer|1"]);
+
+    folder.run(&format!("dataset --from hydro.zip -o again {bounds} -q")).ok();
+    let manifest = folder.json("again.manifest.json");
+    assert_eq!(manifest["problem"]["subtasks"][0], json!({ "points": 30, "rows": 1 }));
+}
+
+const ONE_ROW: &str = "1 1\n*\n0 0\n";
+const TWO_ROWS: &str = "2 1\n*\n*\n0 0\n";
+
+#[test]
+fn a_subtask_earns_nothing_if_one_that_it_depends_on_fails() {
+    let folder = with_one_row_solver();
+    folder.write("p/1.in", ONE_ROW);
+    folder.write("p/2.in", TWO_ROWS);
+    let config = [
+        "time: 1s",
+        "subtasks:",
+        "- {score: 40, cases: [{input: 2.in}]}",
+        "- {if: [1], cases: [{input: 1.in}]}",
+    ];
+    folder.write("p/config.yaml", config.join("\n"));
+
+    let report = folder.run("judge p flat.c --json").json();
+    assert_eq!(rows(&report, "subtasks"), ["flat.c|0.0|wrong answer|[0,0]"]);
+}
+
+#[test]
+fn the_sample_of_a_package_earns_nothing() {
+    let folder = with_one_row_solver();
+    folder.write("k/data/sample/1.in", ONE_ROW);
+    folder.write("k/data/secret/2.in", TWO_ROWS);
+    folder.write("k/problem.yaml", "name: x");
+
+    let report = folder.run("judge k flat.c --json").says("config was not read").json();
+    assert_eq!(rows(&report, "passed"), ["flat.c|0.0|wrong answer|1"]);
 }

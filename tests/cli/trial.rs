@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::support::{Folder, Ran, UVA, program_in_shell, project, wait_until};
 
@@ -12,6 +12,7 @@ fn on_script(folder: &Folder, args: &str, script: &str) -> Ran {
     Ran::of(folder.command(args.split(' ').chain(["--", "sh", "-c", script])), b"")
 }
 
+/// A shell command that is a right program.
 fn solver() -> String {
     program_in_shell() + " solve -q"
 }
@@ -21,24 +22,19 @@ fn has_stopped(folder: &Folder) -> bool {
     let pid = folder.text("pid").trim().to_owned();
     let is_zombie =
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "));
-    is_zombie
-        || rustix::process::test_kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap()).is_err()
+    let is_gone = test_kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap()).is_err();
+    is_zombie || is_gone
 }
 
 #[test]
 fn every_layout_is_judged() {
     let folder = Folder::new();
-    for layout in ["flat", "luogu.zip", "hydro", "dmoj.zip", "zerojudge", "kattis.zip", "domjudge"]
-    {
-        let name = layout.trim_end_matches(".zip");
-        folder
-            .run(&format!(
-                "dataset -o {layout} --layout {name} --tests 5 --max-bytes 2000 -f detector -q"
-            ))
-            .ok();
-        on_script(&folder, &format!("judge {layout}"), &(solver() + " -f detector"))
-            .ok()
-            .shows("5 of 5 tests accepted");
+    let flags = "--tests 5 --max-bytes 2000 -f detector -q";
+    let script = solver() + " -f detector";
+    for path in ["flat", "luogu.zip", "hydro", "dmoj.zip", "zerojudge", "kattis.zip", "domjudge"] {
+        let layout = path.trim_end_matches(".zip");
+        folder.run(&format!("dataset -o {path} --layout {layout} {flags}")).ok();
+        on_script(&folder, &format!("judge {path}"), &script).ok().shows("5 of 5 tests accepted");
     }
 }
 
@@ -46,6 +42,7 @@ fn every_layout_is_judged() {
 fn verdicts_come_in_natural_order_with_the_first_failure_explained() {
     let folder = Folder::new();
     folder.write("10.in", "1 2\n**\n0 0\n").write("2.in", UVA).write("1.in", "1 1\n.\n0 0\n");
+
     let ran = on_script(&folder, "judge .", &format!("{} | tr '*' x", solver())).exits(1);
     let lines: Vec<_> = ran.out.lines().take(3).map(|line| line[..16].trim_end()).collect();
     assert_eq!(lines, ["1   accepted", "2   wrong answer", "10  wrong answer"]);
@@ -55,8 +52,10 @@ fn verdicts_come_in_natural_order_with_the_first_failure_explained() {
 
 #[test]
 fn compare_decides_whether_trailing_spaces_fail() {
-    let (folder, padded) = (Folder::new(), format!("{} | sed 's/$/ /'", solver()));
+    let folder = Folder::new();
     folder.write("1.in", UVA);
+    let padded = format!("{} | sed 's/$/ /'", solver());
+
     for command in ["judge .", "stress --runs 5"] {
         on_script(&folder, command, &padded).exits(1).shows("presentation error");
         on_script(&folder, &format!("{command} --compare trailing"), &padded).ok();
@@ -66,17 +65,15 @@ fn compare_decides_whether_trailing_spaces_fail() {
 #[test]
 fn a_crash_is_a_verdict_with_the_end_of_standard_error_escaped() {
     let folder = Folder::new();
-    let ran = on_script(
-        folder.write("1.in", UVA),
-        "judge .",
-        r"seq 100000 >&2; printf '\033[2Jlast' >&2; kill -SEGV $$",
-    )
-    .exits(1);
+    folder.write("1.in", UVA);
+
+    let crash = r"seq 100000 >&2; printf '\033[2Jlast' >&2; kill -SEGV $$";
+    let ran = on_script(&folder, "judge .", crash).exits(1);
     let ran = ran.shows("runtime error: ").shows("SIGSEGV").shows("  100000\n  \\x1b[2Jlast");
     assert!(ran.out.lines().count() < 30);
-    on_script(&folder, "judge .", &format!("{}; exit 3", solver()))
-        .exits(1)
-        .shows("exit status: 3");
+
+    let exit_with_3 = format!("{}; exit 3", solver());
+    on_script(&folder, "judge .", &exit_with_3).exits(1).shows("exit status: 3");
 }
 
 #[test]
@@ -92,22 +89,23 @@ fn large_input_never_deadlocks() {
 #[test]
 fn a_program_is_not_accepted_for_printing_a_compressed_answer() {
     let folder = Folder::new();
-    on_script(folder.write("1.in", UVA), "judge .", &format!("{} -o x.gz; cat x.gz", solver()))
-        .exits(1)
-        .shows("wrong answer");
+    folder.write("1.in", UVA);
+    let script = format!("{} -o x.gz; cat x.gz", solver());
+    on_script(&folder, "judge .", &script).exits(1).shows("wrong answer");
 }
 
 #[test]
 fn the_whole_process_group_is_stopped() {
-    for (ending, verdict) in [
-        ("wait", "time limit exceeded"),
-        ("yes", "output limit exceeded"),
-        ("true", "wrong answer"),
+    for (ending, timeout, verdict) in [
+        ("wait", 2, "time limit exceeded"),
+        ("yes", 250, "output limit exceeded"),
+        ("true", 250, "wrong answer"),
     ] {
         let folder = Folder::new();
-        let timeout = if ending == "wait" { 2 } else { 250 };
+        folder.write("1.in", UVA);
         let script = format!("sleep 999 & echo $! >pid; {ending}");
-        on_script(folder.write("1.in", UVA), &format!("judge . --timeout {timeout}"), &script)
+
+        on_script(&folder, &format!("judge . --timeout {timeout}"), &script)
             .exits(1)
             .shows(verdict);
         wait_until(|| has_stopped(&folder));
@@ -116,20 +114,29 @@ fn the_whole_process_group_is_stopped() {
 
 #[test]
 fn no_signal_leaves_the_program_running_or_its_files_behind() {
+    // The file `pid` appears only once it is complete.
+    let script = "sleep 999 & echo $! >new; mv new pid; wait";
     for signal in [Signal::INT, Signal::QUIT, Signal::KILL, Signal::STOP] {
-        let (folder, timeout) = (Folder::new(), if signal == Signal::STOP { "2" } else { "999" });
-        let script = "sleep 999 & echo $! >new; mv new pid; wait";
+        // While the command is only suspended, it is the timeout that stops the program.
+        let is_suspended = signal == Signal::STOP;
+        let timeout = if is_suspended { "2" } else { "999" };
+
+        let folder = Folder::new();
+        fs::create_dir(folder.path("tmp")).unwrap();
         let mut command =
             folder.command(["stress", "--timeout", timeout, "--", "sh", "-c", script]);
-        fs::create_dir(folder.path("tmp")).unwrap();
-        let mut child =
-            command.env("TMPDIR", folder.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
+        command.env("TMPDIR", folder.path("tmp")).stdout(Stdio::null());
+        let mut child = command.spawn().unwrap();
         wait_until(|| folder.path("pid").exists());
+
         kill_process(Pid::from_child(&child), signal).unwrap();
         wait_until(|| has_stopped(&folder));
+
         child.kill().unwrap();
         assert_eq!(child.wait().unwrap().code(), None);
-        wait_until(|| signal == Signal::STOP || folder.list("tmp").is_empty());
+        if !is_suspended {
+            wait_until(|| folder.list("tmp").is_empty());
+        }
     }
 }
 
@@ -145,16 +152,13 @@ fn a_program_gets_its_input_decompressed() {
 #[test]
 fn a_program_that_cannot_start_or_a_malformed_test_is_trouble() {
     let folder = Folder::new();
-    folder
-        .write("1.in", UVA)
-        .run("judge . -- ./missing")
-        .exits(2)
-        .says("./missing: cannot start it");
+    folder.write("1.in", UVA);
+    folder.run("judge . -- ./missing").exits(2).says("./missing: cannot start it");
     folder.run("stress -- ./missing").exits(2).prints("");
-    on_script(folder.write("0.in", "1 1\nx\n"), "judge .", &solver())
-        .exits(2)
-        .says("0.in:2:1")
-        .shows("1 of 2 tests accepted");
+
+    folder.write("0.in", "1 1\nx\n");
+    let ran = on_script(&folder, "judge .", &solver());
+    ran.exits(2).says("0.in:2:1").shows("1 of 2 tests accepted");
 }
 
 #[test]
@@ -173,13 +177,14 @@ fn stress_accepts_a_right_program_in_every_shape() {
 fn stress_saves_the_same_small_input_each_time() {
     let folder = Folder::new();
     folder.compile("buggy", &fs::read_to_string(project("data/solutions/buggy.c")).unwrap());
-    let [first, second] = [(); 2].map(|()| {
-        folder.run("stress --seed 5 --save bug.in -- ./buggy").exits(1).fits_a_terminal()
-    });
-    assert_eq!(
-        (first.out, folder.text("bug.in")),
-        (second.out, "2 1\n.\n*\n1 1\n.\n0 0\n".to_owned())
-    );
+
+    let command = "stress --seed 5 --save bug.in -- ./buggy";
+    let first = folder.run(command).exits(1).fits_a_terminal();
+    let second = folder.run(command).exits(1).fits_a_terminal();
+    assert_eq!(first.out, second.out);
+    assert_eq!(folder.text("bug.in"), "2 1\n.\n*\n1 1\n.\n0 0\n");
+
+    // The bug needs a second field to show.
     folder.run("stress --single-case --runs 80 -- ./buggy").ok();
 }
 
