@@ -47,7 +47,7 @@ fn answer_detector(grid: &Grid, extent: &Extent, answer: &mut Answer) {
             if grid.cell(row, col) != BOMB {
                 continue;
             }
-            if grid.is_near_working_detector(row, col) {
+            if grid.role(row, col) == Role::Detected {
                 tally.detected += 1;
             } else {
                 tally.undetected += 1;

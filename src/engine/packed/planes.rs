@@ -9,8 +9,8 @@
 //! ```
 //!
 //! Throughout this file, `len` is the length of the text, and so a number of bits in a plane.
-//! `distance` is how many bits before or after the text a reader may look, not counting the two
-//! that are always allowed for. For the standard neighbours it is the stride.
+//! `distance` is how many bits before or after the text a reader may look. The margins allow for
+//! two more, for a step to the side, so for the standard neighbours it is just the stride.
 
 use std::ops::Range;
 

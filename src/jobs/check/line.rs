@@ -50,8 +50,8 @@ pub(super) struct SplitLine<'a> {
 
 impl<'a> SplitLine<'a> {
     pub fn new(line: &'a [u8]) -> Self {
-        let trailing_len = line.iter().rev().take_while(|byte| is_space(byte)).count();
-        let (rest, trailing) = line.split_at(line.len() - trailing_len);
+        let text_end = line.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1);
+        let (rest, trailing) = line.split_at(text_end);
         let leading_len = rest.iter().take_while(|byte| is_space(byte)).count();
         let (leading, text) = rest.split_at(leading_len);
         Self { leading, text, trailing }

@@ -74,7 +74,7 @@ impl Key {
         let mut undecided = [u64::MAX; N];
         for bits in [high_bits, low_bits] {
             for bit in bits.rev() {
-                let chance_bit = chance.bit_mask(bit);
+                let chance_bit = if (chance.0 >> bit) & 1 == 1 { u64::MAX } else { 0 };
                 for index in 0..N {
                     let zero_bits = self.draw((first_word + index as u64) * CHANCE_BITS + bit);
                     within[index] |= undecided[index] & zero_bits & chance_bit;
@@ -102,7 +102,8 @@ impl Key {
         let mut equal = [0; BITS];
         for bit in 0..BITS {
             let zero_bits = self.draw(word * CHANCE_BITS + bit as u64);
-            let chance_bit = chance.bit_mask(bit as u64);
+            // Negating the bit copies it to the whole word without a branch, which a vector needs.
+            let chance_bit = u64::from((chance.0 >> bit) & 1).wrapping_neg();
             less[bit] = zero_bits & chance_bit;
             equal[bit] = zero_bits ^ chance_bit;
         }
@@ -170,13 +171,6 @@ impl Chance {
     pub fn happens(self, draw: u64) -> bool {
         let number = draw >> (64 - CHANCE_BITS);
         number < u64::from(self.0)
-    }
-
-    /// A word of ones if this `bit` of the chance is set, and otherwise of zeros. It does not
-    /// branch.
-    #[inline(always)]
-    fn bit_mask(self, bit: u64) -> u64 {
-        u64::from((self.0 >> bit) & 1).wrapping_neg()
     }
 }
 
