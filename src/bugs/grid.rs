@@ -138,7 +138,9 @@ impl Grid {
 
     /// The positions of the cells of one kind, in reading order.
     pub(super) fn places_of(&self, kind: Cell) -> impl Iterator<Item = Position> {
-        self.places().filter(move |&at| self[at] == kind)
+        // Scanning the flat cells is faster than indexing the grid at every position.
+        let matches = self.cells.iter().enumerate().filter(move |&(_, &cell)| cell == kind);
+        matches.map(|(index, _)| at(index / self.cols, index % self.cols))
     }
 
     /// The number of cells of one kind.

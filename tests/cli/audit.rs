@@ -1,4 +1,4 @@
-//! `audit`: the faults that it finds, the wrong solutions that it rates, and the sets that it opens.
+//! `audit`: the sets that it opens, the faults that it finds and the wrong solutions that it rates.
 
 use std::fs::File;
 use std::io::Write;

@@ -96,9 +96,14 @@ impl Lookup {
         if self.follows_steps_correctly() {
             return counts;
         }
-        for cell in grid.places().filter(|&cell| self.may_go_wrong_at(grid, cell)) {
-            let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
-            counts[cell.row * grid.cols + cell.col] = mines.count() as u8;
+        for row in 0..grid.rows {
+            for col in 0..grid.cols {
+                let cell = at(row, col);
+                if self.may_go_wrong_at(grid, cell) {
+                    let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
+                    counts[row * grid.cols + col] = mines.count() as u8;
+                }
+            }
         }
         counts
     }
