@@ -139,7 +139,7 @@ pub(crate) static ROW_ENDS: [u64; 64] = {
 /// The bits of a bitmap from offset `bit` on. Eight bytes are read, and up to seven bits are
 /// shifted out, so only the lowest 57 bits of the result are sure to be valid.
 #[inline(always)]
-pub(crate) fn window(bitmap: &[u8], bit: usize) -> u64 {
+pub(crate) fn bits_from(bitmap: &[u8], bit: usize) -> u64 {
     let bytes = bitmap[bit / 8..][..8].try_into().unwrap_or_default();
     u64::from_le_bytes(bytes) >> (bit % 8)
 }

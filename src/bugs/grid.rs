@@ -17,7 +17,7 @@ use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 pub(crate) const AROUND: [Offset; 8] = Neighbourhood::AROUND;
 
 /// The furthest that a solution looks from a cell, in rows or in columns.
-pub(super) const REACH: usize = Neighbourhood::REACH;
+pub(super) const REACH: usize = Neighbourhood::MAX_REACH;
 
 /// A field with more mines than this lists their positions out of order, as its format allows.
 const MAX_MINES_IN_ORDER: usize = 8;
@@ -131,13 +131,13 @@ impl Grid {
     }
 
     /// Every position, in reading order.
-    pub fn places(&self) -> impl Iterator<Item = Position> + use<> {
+    pub fn positions(&self) -> impl Iterator<Item = Position> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| at(row, col)))
     }
 
     /// The positions of the cells of one kind, in reading order.
-    pub(super) fn places_of(&self, kind: Cell) -> impl Iterator<Item = Position> {
+    pub(super) fn positions_of(&self, kind: Cell) -> impl Iterator<Item = Position> {
         // Scanning the flat cells is faster than indexing the grid at every position.
         let matches = self.cells.iter().enumerate().filter(move |&(_, &cell)| cell == kind);
         matches.map(|(index, _)| at(index / self.cols, index % self.cols))
@@ -199,7 +199,7 @@ impl Grid {
 
     /// Copies `pattern` in, with its top left cell at `corner`. What falls outside is left off.
     pub(super) fn stamp(&mut self, pattern: &Self, corner: Position) {
-        for from in pattern.places() {
+        for from in pattern.positions() {
             if let Some(to) = self.step(corner, [from.row as isize, from.col as isize]) {
                 self[to] = pattern[from];
             }
@@ -250,7 +250,7 @@ pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
         }
     }
 
-    let skipped = format.first_field_skips().min(text.len());
+    let skipped = format.bytes_dropped_from_first_field().min(text.len());
     text.drain(..skipped);
     text.extend(format.closing());
     text
@@ -259,7 +259,7 @@ pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
 /// The mines of `grid`, in the order in which an input lists them. A long list is shuffled, with a
 /// seed that depends only on its length.
 fn mines_as_listed(grid: &Grid) -> Vec<Position> {
-    let mut mines: Vec<Position> = grid.places_of(Cell::Mine).collect();
+    let mut mines: Vec<Position> = grid.positions_of(Cell::Mine).collect();
     if mines.len() > MAX_MINES_IN_ORDER {
         let mut random = Random::new(mines.len() as u64);
         for index in 1..mines.len() {
@@ -287,7 +287,7 @@ pub(crate) fn read_fields(
 ) -> Result<(Format, Vec<Grid>), Error> {
     let name = input.name.clone();
     // A cell takes at most two bytes, so the reader delivers every field that is allowed whole.
-    let tuning = Tuning { hold: 2 * max_cells as usize, ..Tuning::default() };
+    let tuning = Tuning { max_held_len: 2 * max_cells as usize, ..Tuning::default() };
     let reader = Reader::open(input, &ReadOptions { tuning, ..options.clone() })?;
     let format = reader.format();
 

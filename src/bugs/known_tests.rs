@@ -2,7 +2,7 @@
 
 use super::designs::{self, Design};
 use super::grid::{Cell, Grid};
-use super::shrink::{MAX_RUNS, shrink};
+use super::shrink::{DEFAULT_MAX_RUNS, shrink};
 use super::wrong::{NotApplicable, Simulation, WrongSolution};
 use crate::corpus::Shape;
 use crate::jobs::check::Compare;
@@ -22,10 +22,10 @@ const SEARCH_SEED: u64 = 0;
 /// fields are run.
 pub(crate) fn catches(solutions: &[WrongSolution], shape: Shape, test: &Design) -> Vec<bool> {
     let mut caught = Simulation::catches(solutions, shape, &test.fields);
-    if let Some(generated) = test.stream {
+    if let Some(generated) = test.generated {
         // The first field ends with a mine, even if that field is itself too large to run.
         for (is_caught, wrong) in caught.iter_mut().zip(solutions) {
-            *is_caught |= wrong.loses_last_cell(generated.size, shape.limit);
+            *is_caught |= wrong.loses_last_cell(generated.size, shape.max_size);
         }
     }
     caught
@@ -61,7 +61,7 @@ pub(crate) fn tests(
 ) -> (Vec<Design>, Vec<WrongSolution>) {
     let mut tests = designs::all(shape, seed, max_bytes);
     let mut catchable = WrongSolution::all(shape.format);
-    catchable.retain(|wrong| wrong.is_ruled_out(shape, Compare::Exact).is_none());
+    catchable.retain(|wrong| wrong.why_ruled_out(shape, Compare::Exact).is_none());
     let mut uncaught = survivors(catchable, shape, &tests);
     if tests.is_empty() || uncaught.is_empty() {
         return (tests, uncaught);
@@ -119,7 +119,8 @@ fn test_against(wrong: WrongSolution, candidate: &[Grid], shape: Shape) -> Optio
 
     let mut fields = candidate.to_vec();
     if has_too_many_mines(&fields, shape) {
-        let shrunk = shrink(fields, shape, MAX_RUNS, &mut |fields| Ok(catches_it(fields))).ok()?;
+        let shrunk =
+            shrink(fields, shape, DEFAULT_MAX_RUNS, &mut |fields| Ok(catches_it(fields))).ok()?;
         fields = shrunk.fields;
         if has_too_many_mines(&fields, shape) {
             return None;
@@ -128,11 +129,11 @@ fn test_against(wrong: WrongSolution, candidate: &[Grid], shape: Shape) -> Optio
 
     let name = format!("catches-{}", wrong.name);
     let purpose = format!("Found by search, to catch a solution that {}.", wrong.mistake);
-    Some(Design { name, purpose, fields, stream: None })
+    Some(Design { name, purpose, fields, generated: None })
 }
 
 fn has_too_many_mines(fields: &[Grid], shape: Shape) -> bool {
-    fields.iter().any(|grid| grid.count(Cell::Mine) as u64 > shape.most_mines())
+    fields.iter().any(|grid| grid.count(Cell::Mine) as u64 > shape.max_possible_mines())
 }
 
 /// Every wrong solution for the format of `shape`, each with the reason why no test can catch it,
@@ -153,13 +154,13 @@ pub(crate) fn applicability(
         survivors
     };
 
-    let has_own_limits = shape.max_mines.is_some() || shape.limit != shape.description().limit;
+    let has_own_limits = shape.max_mines.is_some() || shape.max_size != shape.description().limit;
     let why_never_caught =
         if has_own_limits { NotApplicable::Limits } else { NotApplicable::Format };
 
     let mut solutions = Vec::new();
     for wrong in WrongSolution::all(shape.format) {
-        let mut reason = wrong.is_ruled_out(shape, compare);
+        let mut reason = wrong.why_ruled_out(shape, compare);
         if reason.is_none() && includes(&never_caught, &wrong) {
             reason = Some(why_never_caught);
         }

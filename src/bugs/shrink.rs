@@ -15,7 +15,7 @@ use crate::model::error::Error;
 use crate::model::field::Size;
 
 /// The default limit on the number of candidates that are tried.
-pub(crate) const MAX_RUNS: usize = 3000;
+pub(crate) const DEFAULT_MAX_RUNS: usize = 3000;
 
 /// How many pieces the items are cut into at most, in each phase. The coarse phases come first,
 /// since they leave fewer items for the last one, which goes down to single items.

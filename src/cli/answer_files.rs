@@ -69,7 +69,7 @@ impl AnswerFiles<'_> {
             make_folder(folder)?;
             *last_folder = folder.to_owned();
         }
-        LEDGER.write(Endpoint::Path(&path))?;
+        LEDGER.record_write(Endpoint::Path(&path))?;
 
         // No checksum shows that fieldsweep made an answer, so an existing one is not safe to
         // replace. The exception is an empty one in a resumed run, which has nothing to lose.

@@ -57,7 +57,7 @@ pub(super) fn is_compressed(target: Endpoint) -> bool {
 
 /// Enters `source` in the ledger, and opens it.
 pub(super) fn open(source: Endpoint) -> Result<Input<'static>, Error> {
-    LEDGER.read(source)?;
+    LEDGER.record_read(source)?;
     Input::file(source.open_to_read()?, source.name())
 }
 
@@ -78,7 +78,7 @@ pub(super) fn open_rereadable(source: Endpoint) -> Result<Input<'static>, Error>
 fn copy_to_temporary_file(input: Input) -> io::Result<Input<'static>> {
     let mut file = tempfile::tempfile()?;
     let len = io::copy(&mut input.into_reader(), &mut file)?;
-    Ok(Input::stretch(file.into(), 0..len))
+    Ok(Input::file_range(file.into(), 0..len))
 }
 
 /// Opens each of `paths` as a set of tests of which only the inputs will be read. If there are no
@@ -88,7 +88,7 @@ pub(super) fn open_inputs(
     overrides: Overrides,
     console: &Console,
 ) -> Result<Vec<TestSet>, Error> {
-    let observer = console.warnings();
+    let observer = console.warning_observer();
     let mut opener = Opener::new(overrides, Purpose::ReadInputs, &LEDGER, &observer)?;
     if paths.is_empty() {
         let stdin = opener.open(Path::new(STANDARD_STREAM), None)?;
@@ -108,14 +108,14 @@ pub(super) fn open_one_input(
         let error = Error::usage("found a folder or an archive, expected one input");
         return Err(error.in_file(&*escape_path(path)));
     }
-    let observer = console.warnings();
+    let observer = console.warning_observer();
     let mut opener = Opener::new(overrides, Purpose::ReadInputs, &LEDGER, &observer)?;
     opener.open(path, None)
 }
 
 /// Looks up the format that the user or a manifest gives one input. This reads any manifest near
 /// the input, and may warn. `None` means that the format must be detected.
-pub(super) fn stated_format(
+pub(super) fn look_up_stated_format(
     path: Option<&Path>,
     overrides: Overrides,
     console: &Console,
@@ -126,8 +126,8 @@ pub(super) fn stated_format(
 
 /// Enters `target` in the ledger and starts writing it, for a command that also prints a report.
 /// It fails if standard output is redirected to the same file, since the report would be lost.
-pub(super) fn create(target: Endpoint, effort: Effort) -> Result<Output, Error> {
-    LEDGER.write_beside_report(target)?;
+pub(super) fn create_beside_report(target: Endpoint, effort: Effort) -> Result<Output, Error> {
+    LEDGER.record_write_beside_report(target)?;
     Output::create(target, effort)
 }
 
@@ -159,6 +159,6 @@ pub(super) fn is_closed_pipe(error: &Error) -> bool {
 }
 
 /// Adds to the error from printing a report that the files which it describes are safely written.
-pub(super) fn only_report_is_lost(error: Error) -> Error {
+pub(super) fn note_that_only_report_is_lost(error: Error) -> Error {
     error.with_help("the new files are complete and in place; only the report on them is lost")
 }

@@ -71,7 +71,7 @@ pub(super) fn print_help_or_usage_error(error: &clap::Error) -> Status {
 
     let written = error.print().and_then(|()| io::stdout().flush());
     if let Err(write_error) = stdout_result(written) {
-        return console.report(&write_error);
+        return console.report_error(&write_error);
     }
     if is_usage_error { Status::Failure } else { Status::Success }
 }

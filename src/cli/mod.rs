@@ -117,7 +117,7 @@ impl Cli {
         let console = Console { quiet: self.quiet, threads };
         match self.command.run(&console, threads) {
             Ok(status) => status,
-            Err(error) => console.report(&error),
+            Err(error) => console.report_error(&error),
         }
     }
 }

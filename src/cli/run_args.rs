@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::args::{self, Comparing};
+use super::args::{self, CompareArgs};
 use super::files::{self, LEDGER};
 use crate::compress::Effort;
 use crate::jobs::check::Compare;
@@ -49,7 +49,7 @@ pub(super) fn run_hidden_mode() -> Option<ExitCode> {
 /// Copies standard input to standard output, through the reader and the writer that `solve` uses.
 fn copy_standard_input() -> Result<(), Error> {
     let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
-    files::open(Endpoint::Stdin)?.into_stream()?.copy_to(&mut output)?;
+    files::open(Endpoint::Stdin)?.into_decoded_text()?.copy_to(&mut output)?;
     output.finish()
 }
 
@@ -97,7 +97,7 @@ pub(super) struct RunArgs {
     #[arg(long)]
     sanitize: bool,
     #[command(flatten)]
-    pub comparing: Comparing,
+    pub comparing: CompareArgs,
 }
 
 /// Reads `IN,OUT`, or `NAME` for `NAME.in,NAME.out`.
@@ -236,13 +236,13 @@ pub(super) fn programs(
             _ => programs.push(Program::of_argument(argument)?),
         }
         if is_folder_or_zip {
-            LEDGER.read(Endpoint::Path(path))?;
+            LEDGER.record_read(Endpoint::Path(path))?;
         }
     }
     if !command.is_empty() {
         programs.push(Program::of_command(command.to_vec()));
     }
 
-    LEDGER.read_all(programs.iter().flat_map(Program::files))?;
+    LEDGER.record_reads(programs.iter().flat_map(Program::files))?;
     Ok(programs)
 }

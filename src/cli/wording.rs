@@ -45,7 +45,7 @@ fn advice_sentence(advice: &Advice) -> String {
         Advice::NameFormatOrManifest => {
             "name the problem with `--format` or `--manifest`, even if it is the usual one".into()
         }
-        Advice::MendManifest => {
+        Advice::RestoreManifest => {
             "restore the manifest, or do without it by giving `--format`".into()
         }
         Advice::CellOfFormat(name) => {

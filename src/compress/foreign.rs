@@ -10,7 +10,7 @@ const TAR_SIGNATURE: &[u8] = b"\0ustar";
 const GIT_LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
 
 /// The error for a file that starts with these bytes, if it is known not to hold a test's text.
-pub(crate) fn foreign_file(start: &[u8]) -> Option<Error> {
+pub(crate) fn foreign_file_error(start: &[u8]) -> Option<Error> {
     if let Some(kind) = packed_kind(start) {
         return Some(not_text(kind, "unpack it first (only gzip and zstd are read)"));
     }

@@ -12,7 +12,7 @@ use crate::model::error::Error;
 
 pub(crate) use decode::{Decoder, Frame, FrameDecoder};
 pub(crate) use encode::Compressor;
-pub(crate) use foreign::{SIGNATURE_LEN, foreign_file, is_tar, packed_kind};
+pub(crate) use foreign::{SIGNATURE_LEN, foreign_file_error, is_tar, packed_kind};
 
 /// The extensions of archives, and of compressions other than gzip and zstd.
 const OTHER_PACKED_EXTENSIONS: [&str; 17] = [

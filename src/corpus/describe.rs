@@ -155,11 +155,11 @@ fn apply_overrides(stated: Shape, overrides: &Overrides) -> Result<Shape, Error>
     let shape = match overrides.format {
         Some(format) if format != stated.format => {
             // The bounds of one format may make no sense in another.
-            Shape::of(format).with(stated.bounds()).unwrap_or(Shape::of(format))
+            Shape::of(format).with_bounds(stated.bounds()).unwrap_or(Shape::of(format))
         }
         _ => stated,
     };
-    shape.with(overrides.bounds)
+    shape.with_bounds(overrides.bounds)
 }
 
 /// If any test's format is left to detection, lets each input consult the formats of the others.

@@ -156,7 +156,7 @@ fn nearest_manifest(folder: &Path) -> Result<Option<PlacedManifest>, Error> {
 /// Whether the only file that is named like a manifest of `folder` belongs to another program. Such
 /// a file lies beside the folder, and is a JSON object with none of a manifest's main keys.
 fn has_foreign_manifest(folder: &Path) -> bool {
-    let Some(beside) = Manifest::path_for(folder) else { return false };
+    let Some(beside) = Manifest::path_beside(folder) else { return false };
     if !beside.is_file() || folder.join(NAME_AT_TOP).exists() {
         return false;
     }
@@ -185,8 +185,8 @@ fn manifest_of_archive(archive: &Path) -> Result<Option<Arc<IndexedManifest>>, E
 }
 
 fn manifest_beside(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
-    match Manifest::path_for(path) {
-        Some(beside) => open_if_there(&beside),
+    match Manifest::path_beside(path) {
+        Some(open_beside) => open_if_there(&open_beside),
         None => Ok(None),
     }
 }

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use serde::Deserialize;
 
 use super::entry::Entry;
-use crate::model::error::{Error, fault_of};
+use crate::model::error::{Error, catch_data_error};
 
 const MAX_DOCUMENT_BYTES: usize = 1 << 30;
 
@@ -42,7 +42,7 @@ pub(super) fn unpack(entry: &Entry) -> Result<Option<Vec<Entry>>, Error> {
     } else {
         return Ok(None);
     };
-    let Ok(text) = fault_of(entry.text(MAX_DOCUMENT_BYTES))? else { return Ok(None) };
+    let Ok(text) = catch_data_error(entry.text(MAX_DOCUMENT_BYTES))? else { return Ok(None) };
     let Some(files) = parse(&text) else { return Ok(None) };
     let entries = files.into_iter().map(|file| entry.embedded(&file.name, file.text));
     Ok(Some(entries.collect()))

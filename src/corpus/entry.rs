@@ -211,7 +211,7 @@ impl Entry {
             EntryKind::Stdin => run(Input::file(Endpoint::Stdin.open_to_read()?, name.to_owned())?),
             EntryKind::InMemory(bytes) => run(Input::slice(bytes)),
             EntryKind::InTar { archive, bytes } => {
-                run(Input::stretch(Arc::clone(archive), bytes.clone()))
+                run(Input::file_range(Arc::clone(archive), bytes.clone()))
             }
             EntryKind::InZip { zip, index } => {
                 // The outer result is that of opening the file, and the inner one is the job's.
@@ -235,7 +235,7 @@ impl Entry {
 }
 
 fn read_text(input: Input, max_bytes: usize) -> Result<Vec<u8>, Error> {
-    let mut stream = input.into_stream()?;
+    let mut stream = input.into_decoded_text()?;
     let mut text = Vec::new();
     let mut buffer = vec![0; READ_BUFFER_BYTES];
     loop {

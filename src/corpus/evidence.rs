@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::entry::Entry;
 use super::set::{Test, TestSet};
 use crate::jobs::check::{Compare, check};
-use crate::model::error::{Advice, Error, fault_of};
+use crate::model::error::{Advice, Error, catch_data_error};
 use crate::model::text::escape_path;
 use crate::read::ReadOptions;
 
@@ -125,7 +125,7 @@ fn contradicts(input: &Entry, answer: &Entry, kind: Contradiction) -> Result<boo
         answer.with_input(|answer| check(input, answer, &options, Compare::Lines))
     });
     // A file that cannot be read says nothing of the format. It is reported where it is used.
-    let Ok(verdict) = fault_of(verdict)? else { return Ok(false) };
+    let Ok(verdict) = catch_data_error(verdict)? else { return Ok(false) };
     Ok(match kind {
         Contradiction::AnyDifference => !verdict.is_accepted(),
         Contradiction::OtherHints => verdict.has_wrong_value(),

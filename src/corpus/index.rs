@@ -80,7 +80,7 @@ impl IndexedManifest {
         let manifest = &self.manifest;
         if let Some(problem) = &manifest.problem {
             let format = Format::from_toml(&manifest.format, &problem.format_file)?;
-            self.shapes.insert(format, Shape::of(format).with(problem.bounds)?);
+            self.shapes.insert(format, Shape::of(format).with_bounds(problem.bounds)?);
             self.dataset_format = Some(format);
         } else if !manifest.is_of_recipe() {
             // A dataset's manifest without `problem` has only the name of a built-in format.
@@ -155,9 +155,9 @@ impl IndexedManifest {
 
 /// Raises the limits of `shape` far enough to allow a test that a recipe has generated.
 fn widen_to_allow(shape: &mut Shape, generated: &GenerationRecord) {
-    let rows = shape.limit.rows.max(generated.max_rows).min(Size::MAX.rows);
-    let cols = shape.limit.cols.max(generated.max_cols).min(Size::MAX.cols);
-    shape.limit = Size::new(rows, cols);
+    let rows = shape.max_size.rows.max(generated.max_rows).min(Size::MAX.rows);
+    let cols = shape.max_size.cols.max(generated.max_cols).min(Size::MAX.cols);
+    shape.max_size = Size::new(rows, cols);
     if !generated.is_one_field {
         shape.max_fields = None;
     }

@@ -126,7 +126,7 @@ struct Versioned {
 
 impl Manifest {
     /// The path of a manifest that lies beside the dataset at `path`.
-    pub fn path_for(path: &Path) -> Option<PathBuf> {
+    pub fn path_beside(path: &Path) -> Option<PathBuf> {
         // A path such as `.` or `..` does not end in the folder's name.
         let dataset =
             if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().ok()? };
@@ -136,8 +136,8 @@ impl Manifest {
     }
 
     /// Opens the manifest that lies beside the dataset at `path`, if there is one.
-    pub fn beside(path: &Path) -> Result<Option<Self>, Error> {
-        match Self::path_for(path) {
+    pub fn open_beside(path: &Path) -> Result<Option<Self>, Error> {
+        match Self::path_beside(path) {
             Some(beside) if beside.exists() => Self::open(&beside).map(Some),
             _ => Ok(None),
         }

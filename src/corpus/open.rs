@@ -72,7 +72,7 @@ impl<'a> Opener<'a> {
         ledger: &'a Ledger,
         observer: &'a Observer,
     ) -> Result<Self, Error> {
-        ledger.read_all(&overrides.manifest)?;
+        ledger.record_reads(&overrides.manifest)?;
         let manifests = ManifestFinder::new(overrides.manifest.as_deref())?;
         Ok(Self { overrides, purpose, ledger, observer, manifests })
     }
@@ -97,7 +97,7 @@ impl<'a> Opener<'a> {
         }
 
         self.enter_in_ledger(&set)?;
-        self.ledger.read_all(outputs)?;
+        self.ledger.record_reads(outputs)?;
         Ok(set)
     }
 
@@ -151,7 +151,7 @@ impl<'a> Opener<'a> {
                 self.observer.warn(&Warning(error.with_help("it is ignored")));
                 Ok(Vec::new())
             }
-            Err(error) => Err(error.with_advice(Advice::MendManifest)),
+            Err(error) => Err(error.with_advice(Advice::RestoreManifest)),
         }
     }
 
@@ -173,13 +173,13 @@ impl<'a> Opener<'a> {
     /// Records the files of `set` that no output of the command may replace.
     fn enter_in_ledger(&self, set: &TestSet) -> Result<(), Error> {
         if set.path.as_os_str() == "-" {
-            return self.ledger.read(Endpoint::Stdin);
+            return self.ledger.record_read(Endpoint::Stdin);
         }
-        self.ledger.read_all([&set.path])?;
-        self.ledger.read_all(set.manifests.iter().map(|placed| &placed.index.path))?;
-        self.ledger.read_all(set.tests.iter().filter_map(|test| test.input.on_disk_path()))?;
+        self.ledger.record_reads([&set.path])?;
+        self.ledger.record_reads(set.manifests.iter().map(|placed| &placed.index.path))?;
+        self.ledger.record_reads(set.tests.iter().filter_map(|test| test.input.on_disk_path()))?;
         if self.purpose != Purpose::ReadInputs {
-            self.ledger.read_all(files_other_than_inputs(set))?;
+            self.ledger.record_reads(files_other_than_inputs(set))?;
         }
         Ok(())
     }

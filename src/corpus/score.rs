@@ -52,13 +52,13 @@ impl Scheme {
     }
 
     /// The indices of the tests of subtask `number`.
-    pub fn members(&self, number: usize) -> impl Iterator<Item = usize> {
+    pub fn tests_of_subtask(&self, number: usize) -> impl Iterator<Item = usize> {
         (0..self.tests.len()).filter(move |&test| self.tests[test].subtasks.contains(&number))
     }
 
     /// Whether the result of `test` could still change the score, given the tests that have
     /// `failed`.
-    pub fn can_count(&self, test: usize, failed: &[usize]) -> bool {
+    pub fn can_change_score(&self, test: usize, failed: &[usize]) -> bool {
         // If no subtask has points, the score is the fraction of the tests that are passed.
         if self.subtasks.iter().all(|subtask| subtask.points == 0) {
             return true;
@@ -74,7 +74,7 @@ impl Scheme {
     /// Whether each test of a subtask has points of its own. Otherwise the subtask is all or
     /// nothing. This is true of a subtask without tests, which therefore earns nothing.
     fn is_scored_per_test(&self, number: usize) -> bool {
-        self.members(number).all(|test| self.tests[test].points.is_some())
+        self.tests_of_subtask(number).all(|test| self.tests[test].points.is_some())
     }
 
     /// Scores a program. `passed` says whether it passed the test with an index.
@@ -94,14 +94,16 @@ impl Scheme {
 
     fn points_earned(&self, number: usize, passed: &dyn Fn(usize) -> bool) -> u32 {
         for dependency in &self.dependencies {
-            if dependency.subtask == number && !self.members(dependency.requires).all(passed) {
+            if dependency.subtask == number
+                && !self.tests_of_subtask(dependency.requires).all(passed)
+            {
                 return 0;
             }
         }
         if self.is_scored_per_test(number) {
-            let passed_tests = self.members(number).filter(|&test| passed(test));
+            let passed_tests = self.tests_of_subtask(number).filter(|&test| passed(test));
             passed_tests.filter_map(|test| self.tests[test].points).sum()
-        } else if self.members(number).all(passed) {
+        } else if self.tests_of_subtask(number).all(passed) {
             self.subtasks[number - 1].points
         } else {
             0

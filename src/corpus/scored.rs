@@ -22,7 +22,7 @@ pub(crate) struct TestRules {
     pub compare: Compare,
     pub time_limit: Option<Duration>,
     /// The memory limit, in bytes.
-    pub memory: Option<u64>,
+    pub memory_limit: Option<u64>,
 }
 
 /// A set with all that is needed to score a program on it.
@@ -108,14 +108,14 @@ fn rules_of(
     let test = &set.tests[index];
     let shape = match test.shape {
         Some(shape) => shape,
-        None => Shape::of(format).with(set.overrides.bounds)?,
+        None => Shape::of(format).with_bounds(set.overrides.bounds)?,
     };
     let limits = match config {
         Some(config) => config.limits_of(index),
         None => limits_in_manifest(set, test),
     };
     let compare = comparison_of(set, test, config);
-    Ok(TestRules { shape, compare, time_limit: limits.time, memory: limits.memory })
+    Ok(TestRules { shape, compare, time_limit: limits.time, memory_limit: limits.memory })
 }
 
 fn limits_in_manifest(set: &TestSet, test: &Test) -> Limits {
@@ -139,7 +139,7 @@ fn overall_rules(set: &TestSet, rules: &[TestRules]) -> Result<TestRules, Error>
         shape: first.shape,
         compare: first.compare,
         time_limit: rules.iter().filter_map(|rules| rules.time_limit).max(),
-        memory: rules.iter().filter_map(|rules| rules.memory).max(),
+        memory_limit: rules.iter().filter_map(|rules| rules.memory_limit).max(),
     })
 }
 

@@ -14,7 +14,7 @@ use crate::read::ReadOptions;
 pub(crate) struct Shape {
     pub format: Format,
     /// The maximum size of a field.
-    pub limit: Size,
+    pub max_size: Size,
     /// The maximum number of fields in a file.
     pub max_fields: Option<u64>,
     /// The maximum number of mines or bombs in a field, if the problem states one.
@@ -26,19 +26,19 @@ impl Shape {
     pub fn of(format: Format) -> Self {
         let description = format.description();
         let max_fields = if description.single_case { Some(1) } else { None };
-        Self { format, limit: description.limit, max_fields, max_mines: None }
+        Self { format, max_size: description.limit, max_fields, max_mines: None }
     }
 
     /// This shape with `bounds` in place of its own limits. It fails for a bound that the format
     /// does not allow.
-    pub fn with(self, bounds: Bounds) -> Result<Self, Error> {
+    pub fn with_bounds(self, bounds: Bounds) -> Result<Self, Error> {
         let limit = self.size_limit_with(bounds)?;
         if let Some(max_fields) = bounds.fields {
             self.require_possible_field_count(max_fields)?;
         }
         Ok(Self {
             format: self.format,
-            limit,
+            max_size: limit,
             max_fields: bounds.fields.or(self.max_fields),
             max_mines: bounds.mines.or(self.max_mines),
         })
@@ -46,12 +46,12 @@ impl Shape {
 
     fn size_limit_with(self, bounds: Bounds) -> Result<Size, Error> {
         let header = &self.description().header;
-        let mut rows = bounds.rows.unwrap_or(self.limit.rows);
-        let mut cols = bounds.cols.unwrap_or(self.limit.cols as u64);
+        let mut rows = bounds.rows.unwrap_or(self.max_size.rows);
+        let mut cols = bounds.cols.unwrap_or(self.max_size.cols as u64);
         if header.is_square() {
             // A bound on either side of a square limits both.
             let smaller_bound = [bounds.rows, bounds.cols].into_iter().flatten().min();
-            rows = smaller_bound.unwrap_or(self.limit.rows);
+            rows = smaller_bound.unwrap_or(self.max_size.rows);
             cols = rows;
         }
 
@@ -89,8 +89,8 @@ impl Shape {
     /// The limits of this shape as [`Bounds`].
     pub fn bounds(self) -> Bounds {
         Bounds {
-            rows: Some(self.limit.rows),
-            cols: Some(self.limit.cols as u64),
+            rows: Some(self.max_size.rows),
+            cols: Some(self.max_size.cols as u64),
             fields: self.max_fields,
             mines: self.max_mines,
         }
@@ -122,8 +122,8 @@ impl Shape {
 
     /// The maximum number of mines that a field can have, given its cells, the problem's own limit
     /// and the longest list of positions that is read.
-    pub fn most_mines(self) -> u64 {
-        let mut mines = self.limit.cells();
+    pub fn max_possible_mines(self) -> u64 {
+        let mut mines = self.max_size.cells();
         if let Some(max_mines) = self.max_mines {
             mines = mines.min(max_mines);
         }
@@ -134,7 +134,7 @@ impl Shape {
     }
 
     /// The maximum number of bytes that a field of this size takes in the input. It saturates.
-    pub fn field_bytes(self, size: Size) -> u64 {
+    pub fn max_field_bytes(self, size: Size) -> u64 {
         let description = self.description();
         let Some(positions) = &description.positions else { return description.field_bytes(size) };
 
@@ -146,7 +146,7 @@ impl Shape {
     }
 
     /// The maximum number of bytes that belong to no field, in a file of up to `bytes`.
-    pub fn framing_bytes(self, bytes: u64) -> u64 {
+    pub fn max_framing_bytes(self, bytes: u64) -> u64 {
         let description = self.description();
         // A file may open with its number of fields, and cannot have more fields than bytes.
         let max_fields = self.max_fields.unwrap_or(bytes).min(bytes);
@@ -159,6 +159,6 @@ impl Shape {
         // keeps and `u64::MAX` lifts. Any other limit is left to the caller, who counts the fields.
         let fields = if self.max_fields.is_some() { None } else { Some(u64::MAX) };
         let bounds = Bounds { fields, ..self.bounds() };
-        ReadOptions { bounds, threads, ..ReadOptions::of(self.format) }
+        ReadOptions { bounds, threads, ..ReadOptions::for_format(self.format) }
     }
 }

@@ -10,7 +10,7 @@ use super::score::{Scheme, TestWorth};
 use super::set::{Test, TestSet};
 use crate::jobs::stats;
 use crate::model::bounds::{Bounds, Subtask};
-use crate::model::error::{Error, fault_of};
+use crate::model::error::{Error, catch_data_error};
 use crate::model::format::Format;
 use crate::read::ReadOptions;
 
@@ -55,9 +55,9 @@ fn scheme_by_bounds(
     let mut scheme = Scheme { subtasks: subtasks.to_vec(), ..Scheme::default() };
     for (test, &format) in set.tests.iter().zip(formats) {
         let mut worth = TestWorth::default();
-        if let Ok(measured) = fault_of(measure(&test.input, format))? {
+        if let Ok(measured) = catch_data_error(measure(&test.input, format))? {
             for (subtask, number) in subtasks.iter().zip(1..) {
-                if subtask.bounds.contain(measured) {
+                if subtask.bounds.contains(measured) {
                     worth.subtasks.push(number);
                 }
             }
@@ -106,7 +106,9 @@ fn with_measured_bounds(
         return Ok(scheme);
     }
     for (index, test) in set.tests.iter().enumerate() {
-        let Ok(measured) = fault_of(measure(&test.input, formats[index]))? else { continue };
+        let Ok(measured) = catch_data_error(measure(&test.input, formats[index]))? else {
+            continue;
+        };
         for number in &scheme.tests[index].subtasks {
             let bounds = &mut scheme.subtasks[number - 1].bounds;
             bounds.rows = bounds.rows.max(measured.rows);
@@ -126,5 +128,5 @@ fn with_measured_bounds(
 
 /// Reads an input, and returns the tightest bounds that it is within.
 pub(crate) fn measure(input: &Entry, format: Format) -> Result<Bounds, Error> {
-    input.with_input(|input| stats::measure(input, &ReadOptions::of(format)))
+    input.with_input(|input| stats::tightest_bounds(input, &ReadOptions::for_format(format)))
 }

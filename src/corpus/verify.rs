@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::entry::Entry;
 use super::manifest::FileRecord;
 use super::set::TestSet;
-use crate::model::error::{Error, Warning, fault_of};
+use crate::model::error::{Error, Warning, catch_data_error};
 use crate::model::progress::{Observer, Progress};
 use crate::model::text::escape;
 use crate::pipeline::for_each_in_order;
@@ -53,7 +53,7 @@ impl ListedFile<'_> {
                 "{name}: it has {len} bytes, but the manifest says {listed}, so its checksum differs"
             )));
         }
-        match fault_of(entry.checksum())? {
+        match catch_data_error(entry.checksum())? {
             Ok(Some(checksum)) if checksum == self.record.sha256 => Ok(None),
             _ => Ok(Some(format!("{name}: its checksum is not the one in the manifest"))),
         }
@@ -142,7 +142,7 @@ fn checksum_faults(
             faults.push(fault);
         }
         progress.done = progress.done.saturating_add(bytes);
-        observer.advance(progress)
+        observer.report_or_cancel(progress)
     })?;
     Ok(faults)
 }

@@ -48,8 +48,8 @@ impl Answer {
     /// Appends what stands below a field's answer, if `extent` ends the field.
     #[inline(always)]
     pub(super) fn push_footing(&mut self, extent: &Extent) {
-        if extent.ends_field() && !self.format.footing().is_empty() {
-            self.text.push(self.format.footing());
+        if extent.ends_field() && !self.format.footer().is_empty() {
+            self.text.push(self.format.footer());
         }
     }
 

@@ -15,7 +15,7 @@ use crate::simd::SimdLevel;
 
 pub(crate) use answer::{Answer, Joiner};
 pub(crate) use census::Census;
-pub(crate) use naive::{Role, roles};
+pub(crate) use naive::{CellRole, cell_roles};
 pub(crate) use packed::Workspace;
 
 /// How neighbours are counted. Every engine gives the same answers.

@@ -47,7 +47,7 @@ fn answer_detector(grid: &Grid, extent: &Extent, answer: &mut Answer) {
             if grid.cell(row, col) != BOMB {
                 continue;
             }
-            if grid.role(row, col) == Role::Detected {
+            if grid.role(row, col) == CellRole::Detected {
                 tally.detected += 1;
             } else {
                 tally.undetected += 1;
@@ -59,7 +59,7 @@ fn answer_detector(grid: &Grid, extent: &Extent, answer: &mut Answer) {
 
 /// The part that a cell plays in the answer to a `detector` field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum CellRole {
     Empty,
     /// A detector with no other next to it.
     Working,
@@ -72,7 +72,7 @@ pub(crate) enum Role {
 }
 
 /// The role of each cell, row by row. `text` holds the canonical rows of a whole `detector` field.
-pub(crate) fn roles(text: &[u8], cols: usize, format: &Description) -> Vec<Vec<Role>> {
+pub(crate) fn cell_roles(text: &[u8], cols: usize, format: &Description) -> Vec<Vec<CellRole>> {
     let grid = Grid::new(text, cols, format);
     let roles_in_row = |row| (0..cols).map(|col| grid.role(row, col)).collect();
     (0..grid.rows.len()).map(roles_in_row).collect()
@@ -134,13 +134,13 @@ impl<'a> Grid<'a> {
         self.count_neighbours(row, col, |r, c| self.is_working_detector(r, c)) > 0
     }
 
-    fn role(&self, row: usize, col: usize) -> Role {
+    fn role(&self, row: usize, col: usize) -> CellRole {
         match self.cell(row, col) {
-            DETECTOR if self.is_working_detector(row, col) => Role::Working,
-            DETECTOR => Role::Failed,
-            BOMB if self.is_near_working_detector(row, col) => Role::Detected,
-            BOMB => Role::Undetected,
-            _ => Role::Empty,
+            DETECTOR if self.is_working_detector(row, col) => CellRole::Working,
+            DETECTOR => CellRole::Failed,
+            BOMB if self.is_near_working_detector(row, col) => CellRole::Detected,
+            BOMB => CellRole::Undetected,
+            _ => CellRole::Empty,
         }
     }
 }

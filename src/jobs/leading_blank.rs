@@ -14,7 +14,7 @@ pub(super) struct LeadingBlank {
 impl LeadingBlank {
     /// For the fields of an input in `format`.
     pub fn of_input(format: &Description) -> Self {
-        Self { is_pending: format.first_field_skips() > 0 }
+        Self { is_pending: format.bytes_dropped_from_first_field() > 0 }
     }
 
     /// Returns the part of `text` to write. Every text of the output must pass here, in order.

@@ -7,7 +7,7 @@ use super::fields::FieldReader;
 use super::solve::Solver;
 use super::split::{Division, Part, split};
 use super::stats::{Stats, stats};
-use super::tidy::{Merger, Sample, merge, tidy};
+use super::tidy::{Merger, Sampling, merge, tidy};
 use super::validate::validate;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -106,7 +106,7 @@ impl Solver {
     pub(crate) fn merge(
         &self,
         to: Option<Format>,
-        sample: Option<Sample>,
+        sample: Option<Sampling>,
         output: &mut (dyn Write + Send),
         add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
     ) -> Result<Summary, Error> {

@@ -7,7 +7,7 @@ use super::generate::Random;
 
 /// How many fields to keep, and the seed that chooses them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample {
+pub(crate) struct Sampling {
     pub fields: u64,
     pub seed: u64,
 }
@@ -37,7 +37,7 @@ enum Destination {
 }
 
 impl Reservoir {
-    pub fn new(sample: Sample) -> Self {
+    pub fn new(sample: Sampling) -> Self {
         Self {
             capacity: sample.fields,
             random: Random::new(sample.seed),
@@ -90,7 +90,7 @@ mod tests {
 
     /// Samples three of ten fields. Each field is its own index twice, and comes in two parts.
     fn three_of_ten(seed: u64) -> Vec<Vec<u8>> {
-        let mut reservoir = Reservoir::new(Sample { fields: 3, seed });
+        let mut reservoir = Reservoir::new(Sampling { fields: 3, seed });
         for index in 0..10 {
             reservoir.push(&[index]);
             reservoir.push(&[index]);

@@ -89,7 +89,7 @@ fn record_progress(observer: &Observer, bytes_read: Arc<AtomicU64>) -> Observer 
     let outer = observer.clone();
     let on_progress = move |progress: Progress| {
         bytes_read.store(progress.done, Relaxed);
-        outer.show(progress)
+        outer.report(progress)
     };
     Observer { on_progress: Some(Arc::new(on_progress)), ..observer.clone() }
 }

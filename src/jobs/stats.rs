@@ -36,9 +36,9 @@ impl Stats {
     }
 
     /// The count of each hint from 0 to 8, and also of 9 in a format where that is possible.
-    pub(crate) fn all_hints(&self) -> Option<Vec<u64>> {
+    pub(crate) fn hint_counts(&self) -> Option<Vec<u64>> {
         let hints = self.hints?;
-        let max_hint = self.summary.format.description().most_around_safe_cell().max(8);
+        let max_hint = self.summary.format.description().max_safe_hint().max(8);
         Some(hints[..=max_hint].to_vec())
     }
 }
@@ -79,7 +79,7 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
 }
 
 /// The tightest bounds that `input` stays within.
-pub(crate) fn measure(input: Input, options: &ReadOptions) -> Result<Bounds, Error> {
+pub(crate) fn tightest_bounds(input: Input, options: &ReadOptions) -> Result<Bounds, Error> {
     let mut sizes = SizeRange::EMPTY;
     let mut mines_in_field = 0;
     let mut max_mines = 0;

@@ -12,7 +12,7 @@ use crate::model::summary::Summary;
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
-pub(crate) use super::sample::Sample;
+pub(crate) use super::sample::Sampling;
 
 /// Writes the fields of `input` as canonical text in the format `to`, or else in its own.
 pub(crate) fn tidy(
@@ -31,7 +31,7 @@ pub(crate) fn tidy(
 pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<Format>,
-    sample: Option<Sample>,
+    sample: Option<Sampling>,
     output: &mut (dyn Write + Send),
     add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
 ) -> Result<Summary, Error> {

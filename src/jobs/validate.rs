@@ -7,5 +7,5 @@ use crate::read::{Input, ReadOptions, Reader, Strictness};
 /// Reads all of `input`, and fails unless it is canonical text within the limits of its format.
 pub(crate) fn validate(input: Input, options: &ReadOptions) -> Result<Summary, Error> {
     let options = ReadOptions { strictness: Strictness::Canonical, ..options.clone() };
-    Reader::open(input, &options)?.skim()
+    Reader::open(input, &options)?.check_all()
 }

@@ -49,7 +49,7 @@ impl Bounds {
 
     /// Whether each value of `other` is within the same bound here. A bound that either side does
     /// not give is not compared.
-    pub fn contain(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         is_within(other.rows, self.rows)
             && is_within(other.cols, self.cols)
             && is_within(other.fields, self.fields)

@@ -41,15 +41,15 @@ impl Observer {
     }
 
     /// Reports `progress`. Fails if the caller cancels the job.
-    pub fn advance(&self, progress: Progress) -> Result<(), Error> {
-        match self.show(progress) {
+    pub fn report_or_cancel(&self, progress: Progress) -> Result<(), Error> {
+        match self.report(progress) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::cancelled()),
         }
     }
 
     /// Reports `progress`. Returns `Break` if the caller cancels the job.
-    pub fn show(&self, progress: Progress) -> ControlFlow<()> {
+    pub fn report(&self, progress: Progress) -> ControlFlow<()> {
         match &self.on_progress {
             Some(callback) => callback(progress),
             None => ControlFlow::Continue(()),
@@ -82,7 +82,7 @@ impl SharedProgress {
         let done = done_before.saturating_add(more);
         // The total may be an estimate that proves too low.
         let total = self.total.map(|total| total.max(done));
-        self.observer.advance(Progress { done, total })
+        self.observer.report_or_cancel(Progress { done, total })
     }
 
     /// An observer for one part, which adds that part's progress to the whole, and drops its

@@ -107,7 +107,7 @@ fn leads_inside(link: &Path, top: &Path) -> bool {
 }
 
 /// The error for existing files that an output may not replace.
-pub(crate) fn in_the_way(paths: &[PathBuf]) -> Error {
+pub(crate) fn in_the_way_error(paths: &[PathBuf]) -> Error {
     let names: Vec<String> = paths.iter().map(|path| escape_path(path)).collect();
     let error = if let [name] = names.as_slice() {
         let message =

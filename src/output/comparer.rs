@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::chosen::in_the_way;
+use super::chosen::in_the_way_error;
 use crate::model::error::Error;
 
 /// A writer that writes nothing, and fails at the first byte that differs from those of a file.
@@ -37,7 +37,7 @@ impl Comparer {
         if !self.differs.load(Relaxed) {
             return None;
         }
-        Some(in_the_way(std::slice::from_ref(&self.path)))
+        Some(in_the_way_error(std::slice::from_ref(&self.path)))
     }
 
     /// Fails unless the file ends where the output has ended.

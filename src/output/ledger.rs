@@ -54,7 +54,7 @@ impl Ledger {
     }
 
     /// Records a file that is read, or that belongs to something that is. Fails if it is an output.
-    pub fn read(&self, source: Endpoint) -> Result<(), Error> {
+    pub fn record_read(&self, source: Endpoint) -> Result<(), Error> {
         let mut uses = self.lock();
         if uses.prints_to_file && source.is_same_file(Endpoint::Stdout) {
             return Err(replaces_input(source));
@@ -70,9 +70,12 @@ impl Ledger {
     }
 
     /// Calls [`Self::read`] on each path.
-    pub fn read_all(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
+    pub fn record_reads(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<(), Error> {
         for path in paths {
-            self.read(Endpoint::Path(path.as_ref()))?;
+            self.record_read(Endpoint::Path(path.as_ref()))?;
         }
         Ok(())
     }
@@ -80,7 +83,7 @@ impl Ledger {
     /// Records an output. Fails if it is an input, or another output.
     ///
     /// Any read of standard input must have been recorded before.
-    pub fn write(&self, target: Endpoint) -> Result<(), Error> {
+    pub fn record_write(&self, target: Endpoint) -> Result<(), Error> {
         let Endpoint::Path(path) = target else { return Ok(()) };
         let mut uses = self.lock();
         if uses.reads_stdin && Endpoint::Stdin.is_same_file(target) {
@@ -96,7 +99,7 @@ impl Ledger {
     }
 
     /// Records a file that is deleted when its folder is replaced. Fails if it is an input.
-    pub fn remove(&self, path: &Path) -> Result<(), Error> {
+    pub fn record_removal(&self, path: &Path) -> Result<(), Error> {
         match self.lock().record(path, Access::Write) {
             Some(Access::Read) => Err(replaces_input(Endpoint::Path(path))),
             Some(Access::Write) | None => Ok(()),
@@ -105,7 +108,7 @@ impl Ledger {
 
     /// Like [`Self::write`], for a command that also prints a report. Also fails if the output
     /// would replace the file that the report is printed to.
-    pub fn write_beside_report(&self, target: Endpoint) -> Result<(), Error> {
+    pub fn record_write_beside_report(&self, target: Endpoint) -> Result<(), Error> {
         if let Endpoint::Path(path) = target
             && self.lock().prints_to_file
             && target.is_same_file(Endpoint::Stdout)
@@ -113,7 +116,7 @@ impl Ledger {
         {
             return Err(clash(target, "standard output goes to this file too"));
         }
-        self.write(target)
+        self.record_write(target)
     }
 }
 

@@ -26,7 +26,7 @@ use crate::compress::{Compression, Effort};
 use crate::model::error::Error;
 use crate::os;
 
-pub(crate) use chosen::{ChosenFile, Overwrite, in_the_way, require_inside};
+pub(crate) use chosen::{ChosenFile, Overwrite, in_the_way_error, require_inside};
 pub(crate) use endpoint::{Endpoint, folder_of, make_folder};
 pub(crate) use ledger::Ledger;
 pub(crate) use staged::Staged;
@@ -90,7 +90,7 @@ impl Output {
             Permission::Create => Staged::new_file(path).map_err(failed)?,
             Permission::Replace => Staged::file_in_place_of(path).map_err(failed)?,
             Permission::WriteInto => return Self::create(endpoint, effort),
-            Permission::Denied => return Err(in_the_way(std::slice::from_ref(path))),
+            Permission::Denied => return Err(in_the_way_error(std::slice::from_ref(path))),
             Permission::Compare => {
                 let comparer = Comparer::open(path).map_err(failed)?;
                 let sink = Sink::to_comparer(comparer.clone(), compression, effort);

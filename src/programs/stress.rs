@@ -9,7 +9,7 @@ use super::judge::likeness::{Observation, similar_wrong_solution};
 use super::judge::verdict::RunVerdict;
 use crate::bugs::designs::{self, Design};
 use crate::bugs::grid::{Grid, input_text};
-use crate::bugs::shrink::{MAX_RUNS, shrink};
+use crate::bugs::shrink::{DEFAULT_MAX_RUNS, shrink};
 use crate::corpus::{Entry, Shape};
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
@@ -97,7 +97,7 @@ impl Stress {
             seed: 0,
             runs: DEFAULT_RUNS,
             given: None,
-            max_shrink_runs: MAX_RUNS,
+            max_shrink_runs: DEFAULT_MAX_RUNS,
             observer: Observer::default(),
         }
     }
@@ -118,7 +118,7 @@ impl Stress {
     fn search(&self, run_program: &mut RunProgram) -> Result<Option<Counterexample>, Error> {
         let mut slowest_pass = Duration::ZERO;
         for (run, input) in (1..=self.runs).zip(self.inputs()) {
-            self.observer.advance(Progress { done: run - 1, total: Some(self.runs) })?;
+            self.observer.report_or_cancel(Progress { done: run - 1, total: Some(self.runs) })?;
             let attempt = run_program(&input.fields, None)?;
             if !attempt.outcome.is_accepted() {
                 let failure = FirstFailure { run, input, attempt, slowest_pass };
@@ -137,7 +137,7 @@ impl Stress {
                 name: given.name.clone(),
                 purpose: String::new(),
                 fields: given.fields.clone(),
-                stream: None,
+                generated: None,
             }));
         }
 
@@ -254,7 +254,7 @@ impl Reruns<'_, '_> {
         timeout: Option<Duration>,
     ) -> Result<Option<Attempt>, Error> {
         self.count += 1;
-        self.observer.advance(Progress { done: self.count, total: None })?;
+        self.observer.report_or_cancel(Progress { done: self.count, total: None })?;
         let attempt = (self.run_program)(fields, timeout)?;
         if attempt.outcome.verdict() == self.verdict { Ok(Some(attempt)) } else { Ok(None) }
     }
@@ -349,7 +349,7 @@ mod tests {
     fn every_wrong_solution_is_found_and_shrunk_in_hundreds_of_runs() {
         for format in Format::DETECTED {
             for wrong in applicable(Shape::of(format), Compare::Exact) {
-                if wrong.needs_fields > 1000 {
+                if wrong.min_fields > 1000 {
                     continue;
                 }
                 let found = counterexample(format, wrong);
@@ -387,7 +387,8 @@ mod tests {
                     runs += 1;
                     Ok(fails(fields))
                 };
-                let shrunk = shrink(design.fields, shape, MAX_RUNS, &mut count_and_run).unwrap();
+                let shrunk =
+                    shrink(design.fields, shape, DEFAULT_MAX_RUNS, &mut count_and_run).unwrap();
                 assert_eq!(count_cells(&shrunk.fields), cells, "{name}: {:?}", shrunk.fields);
                 assert!(runs < 500, "{name}: {runs} runs");
             }

@@ -168,7 +168,7 @@ impl<'a> FieldFinder<'a> {
             return None;
         }
 
-        let chunk = &rest[..rest.len().min(self.options.tuning.chunk)];
+        let chunk = &rest[..rest.len().min(self.options.tuning.chunk_len)];
         let body = &chunk[..self.scanner.body_len(chunk)];
         if !body.is_empty() {
             // A normalised copy is of no use here, since its offsets are not those of the input.
@@ -242,7 +242,8 @@ impl<'a> FieldFinder<'a> {
     /// The error that any job gives for `fault`. A job's reader also suggests other formats that
     /// would fit, so the input is read once more with one.
     fn explain(&self, fault: Error) -> Error {
-        let result = Reader::open(Input::slice(self.input), &self.options).and_then(Reader::skim);
+        let result =
+            Reader::open(Input::slice(self.input), &self.options).and_then(Reader::check_all);
         result.err().unwrap_or(fault)
     }
 }

@@ -44,7 +44,7 @@ pub(crate) use options::{ReadOptions, Strictness, Tuning};
 pub use source::Input;
 #[cfg(any(test, fuzzing))]
 pub(crate) use source::is_encoded;
-pub(crate) use source::{FormatsOfSet, Stream};
+pub(crate) use source::{DecodedText, FormatsOfSet};
 pub(crate) use stitch::Delivery;
 pub(crate) use text::lines::{LineCounter, LineEnd};
 
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks every byte, and does nothing with the fields.
-    pub fn skim(self) -> Result<Summary, Error> {
+    pub fn check_all(self) -> Result<Summary, Error> {
         self.run(Delivery::AsGiven, |(): &mut (), _| (), |_, ()| Ok(()))
     }
 
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
         let stages = Stages {
             take: &mut |waiting| {
                 let when_idle = WhenIdle::new(may_stop_when_idle.load(Relaxed));
-                source.claim(options.tuning.chunk, waiting, when_idle, pool)
+                source.claim(options.tuning.chunk_len, waiting, when_idle, pool)
             },
             load: &|scratch: &mut Scratch<Work>, claim| {
                 Some(scanner.load(claim, &mut scratch.decoder))
@@ -217,7 +217,12 @@ impl PulledBatches<'_> {
     fn read_chunk(&mut self) {
         let Reader { source, scanner, session, options } = &mut self.reader;
         let when_idle = WhenIdle::new(session.may_stop_when_idle());
-        match source.claim(options.tuning.chunk, Waiting::Allowed, when_idle, &scanner.text_pool) {
+        match source.claim(
+            options.tuning.chunk_len,
+            Waiting::Allowed,
+            when_idle,
+            &scanner.text_pool,
+        ) {
             Taken::Item(claim) | Taken::Last(claim) => {
                 session.add_chunk(scanner.load(claim, &mut self.decoder));
             }

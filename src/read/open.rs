@@ -4,7 +4,7 @@ use super::Reader;
 use super::fast::Scanner;
 use super::options::{ReadOptions, ReadRules, Strictness};
 use super::session::Session;
-use super::source::{FormatsOfSet, Input, MAX_LOOKAHEAD, Stream, TextSource};
+use super::source::{DecodedText, FormatsOfSet, Input, MAX_LOOKAHEAD, TextSource};
 use super::text::guess::{Guess, Guesser, ambiguous_format_error};
 use super::text::suggest::Reread;
 use crate::compress::Compression;
@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
         if reader.session.guess.needs_choice() {
             // Reading such an input always fails: at a fault in the text, or else at its end, with
             // an error that names the formats that fit.
-            reader.skim()?;
+            reader.check_all()?;
             return Err(ambiguous_format_error(Vec::new()));
         }
         Ok(reader)
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
             options.read_to_end = true;
         }
 
-        let scanner = Scanner::new(rules, simd, options.tuning.chunk);
+        let scanner = Scanner::new(rules, simd, options.tuning.chunk_len);
         let session = Session::new(name, &scanner, &options, guess, rereader(reopened, &options));
         Ok(Self { source, scanner, session, options })
     }
@@ -89,7 +89,7 @@ fn guess_format<'a>(
         let guess = guesser.feed(text);
         if guess.is_none() {
             // This lets the observer cancel a long search.
-            observer.advance(Progress::default())?;
+            observer.report_or_cancel(Progress::default())?;
         }
         Ok(guess)
     })?;
@@ -130,12 +130,12 @@ fn rereader<'a>(input: Option<Input<'a>>, options: &ReadOptions) -> Reread<'a> {
     Box::new(move |format| {
         let input = input.as_ref()?.reopen()?;
         let options = ReadOptions { format: Some(format), ..trial_options.clone() };
-        Some(Reader::open(input, &options).and_then(Reader::skim).is_ok())
+        Some(Reader::open(input, &options).and_then(Reader::check_all).is_ok())
     })
 }
 
 /// Refuses text that has to be decoded. A file may be compressed for storage, if its name says so.
-fn require_plain(stream: &Stream, name: Option<&str>) -> Result<(), Error> {
+fn require_plain(stream: &DecodedText, name: Option<&str>) -> Result<(), Error> {
     let named_compression = name.and_then(|name| Compression::of_name(name.as_ref()));
     let found = match stream.compression {
         Some(compression) if Some(compression) != named_compression => compression.name(),

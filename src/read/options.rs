@@ -40,7 +40,7 @@ pub(crate) struct ReadOptions {
 
 impl ReadOptions {
     /// The default options for an input in `format`.
-    pub fn of(format: Format) -> Self {
+    pub fn for_format(format: Format) -> Self {
         Self { format: Some(format), ..Self::default() }
     }
 
@@ -68,15 +68,15 @@ pub(crate) enum Strictness {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// The number of bytes that a worker reads at a time.
-    pub chunk: usize,
+    pub chunk_len: usize,
     /// A field of up to this many bytes is held until its end, and so is answered whole or not at
     /// all. A larger one is handed on in bands.
-    pub hold: usize,
+    pub max_held_len: usize,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { chunk: 256 << 10, hold: 1 << 20 }
+        Self { chunk_len: 256 << 10, max_held_len: 1 << 20 }
     }
 }
 
@@ -130,6 +130,6 @@ impl ReadRules {
     /// Whether a terminator may really be a row, below a header that gives too few.
     pub fn terminator_may_be_row(self) -> bool {
         let format = self.format;
-        format.has_digit_cells() && format.rows.has(b'0') && format.framing != Framing::Zeros
+        format.has_digit_cells() && format.rows.is_cell(b'0') && format.framing != Framing::Zeros
     }
 }

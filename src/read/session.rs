@@ -38,7 +38,7 @@ impl ChunkReport {
             None => ControlFlow::Continue(()),
         };
         if let Some(progress) = self.progress {
-            observer.advance(progress)?;
+            observer.report_or_cancel(progress)?;
         }
         Ok(flow)
     }

@@ -120,10 +120,10 @@ impl FormatFacts {
             spaced_hints: format.answer.spaced,
             one_line_hints: format.answer.is_one_line,
 
-            max_rows: shape.limit.rows,
-            max_cols: shape.limit.cols,
+            max_rows: shape.max_size.rows,
+            max_cols: shape.max_size.cols,
             max_fields: shape.max_fields.unwrap_or(UNLIMITED_FIELDS),
-            max_mines: shape.most_mines(),
+            max_mines: shape.max_possible_mines(),
         }
     }
 }

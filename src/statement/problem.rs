@@ -14,11 +14,11 @@ impl Subtask {
     pub(crate) fn shape(self, problem: Shape) -> Result<Shape, Error> {
         let refusal =
             |why: &str| Error::bad_setting(Setting::Subtask, format_args!("{self}: {why}"));
-        if !problem.bounds().contain(self.bounds) {
+        if !problem.bounds().contains(self.bounds) {
             let error = refusal("a bound is past that of the whole problem");
             return Err(error.with_advice(Advice::RaiseLimits));
         }
-        problem.with(self.bounds).map_err(|error| refusal(error.message()))
+        problem.with_bounds(self.bounds).map_err(|error| refusal(error.message()))
     }
 }
 

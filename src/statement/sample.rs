@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::bugs::grid::{Cell, Grid, Position, at, input_text};
 use crate::bugs::wrong::Solution;
 use crate::corpus::Shape;
-use crate::engine::{Role, roles};
+use crate::engine::{CellRole, cell_roles};
 use crate::model::format::{Format, Puzzle};
 
 /// The template variable `sample`.
@@ -69,7 +69,7 @@ impl SampleFacts {
 impl ExplainedCell {
     /// Chooses the first of the safe cells with the greatest hint, or else the top left corner.
     fn of(shape: Shape, grid: &Grid) -> Self {
-        let safe_cells = grid.places().filter(|&cell| grid[cell] != Cell::Mine);
+        let safe_cells = grid.positions().filter(|&cell| grid[cell] != Cell::Mine);
         let best = safe_cells.min_by_key(|&cell| Reverse(mines_around(shape, grid, cell)));
         let cell = best.unwrap_or(at(0, 0));
         Self {
@@ -93,13 +93,13 @@ impl DetectorCounts {
         let text = input_text(Format::Detector, std::slice::from_ref(grid));
         let rows = &text[text.len() - 2 * grid.cells.len()..];
 
-        let roles = roles(rows, grid.cols, shape.description()).concat();
-        let count = |wanted: Role| roles.iter().filter(|&&role| role == wanted).count();
+        let roles = cell_roles(rows, grid.cols, shape.description()).concat();
+        let count = |wanted: CellRole| roles.iter().filter(|&&role| role == wanted).count();
         Self {
-            working: count(Role::Working),
-            failed: count(Role::Failed),
-            detected: count(Role::Detected),
-            undetected: count(Role::Undetected),
+            working: count(CellRole::Working),
+            failed: count(CellRole::Failed),
+            detected: count(CellRole::Detected),
+            undetected: count(CellRole::Undetected),
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) 
     let chunked = Setup {
         engine: choices.engine,
         simd: choices.simd,
-        tuning: Tuning { chunk: chunk.max(1), ..Tuning::default() },
+        tuning: Tuning { chunk_len: chunk.max(1), ..Tuning::default() },
         threads: choices.threads,
         bytes_per_read: None,
     };
@@ -186,7 +186,7 @@ impl Case<'_> {
     }
 
     fn assert_owned_fields_agree(&self) {
-        let setup = self.chunked.holding(self.chunked.tuning.chunk % 16);
+        let setup = self.chunked.holding(self.chunked.tuning.chunk_len % 16);
         assert_eq!(setup.fields(self.input, self.format), self.expected.fields, "{setup:?}");
     }
 }

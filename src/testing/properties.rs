@@ -97,7 +97,7 @@ fn formats_of_any_size() -> Vec<(u16, Format)> {
         let format = formats::numbered(number);
         let description = format.description();
         let holds_any_fields =
-            !description.holds_one_field() && description.header.can_give(Size::new(7, 10));
+            !description.holds_one_field() && description.header.allows_size(Size::new(7, 10));
         if holds_any_fields && kinds.insert(FormatKind::of(description)) {
             chosen.push((number, format));
         }
@@ -149,7 +149,7 @@ fn every_width_around_words_and_vectors_is_answered_at_every_level() {
         sizes.extend([(1, cols), (2, cols), (5, cols)]);
     }
     let mut setups = packed_setups(Tuning::default(), 1);
-    setups.extend(packed_setups(Tuning { chunk: 1500, hold: 0 }, 2));
+    setups.extend(packed_setups(Tuning { chunk_len: 1500, max_held_len: 0 }, 2));
 
     for (number, format) in formats_of_any_size() {
         let input = input_of_sizes(number, format, &sizes);
@@ -190,7 +190,7 @@ fn runs_of_fields_around_one_word_are_answered_at_every_level() {
 fn very_wide_rows_are_answered_in_tiles() {
     const WHOLE_TILES_LEN: usize = 9 << 15;
     let mut setups = packed_setups(Tuning::default(), 2);
-    setups.extend(packed_setups(Tuning { chunk: 4 << 20, hold: 0 }, 1));
+    setups.extend(packed_setups(Tuning { chunk_len: 4 << 20, max_held_len: 0 }, 1));
     let mix = CellMix { mines: 10, detectors: 3 };
 
     for (format_number, format) in formats_of_any_size() {
@@ -247,7 +247,7 @@ proptest! {
             let mut setups = Vec::new();
             for chunk in 1..text.len().min(150) {
                 let threads = if chunk % 8 == 1 { 3 } else { 1 };
-                setups.extend(packed_setups(Tuning { chunk, hold: chunk % 3 * 20 }, threads));
+                setups.extend(packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk % 3 * 20 }, threads));
             }
             assert_answered(&input, &text, &setups);
             for setup in setups {
@@ -265,7 +265,7 @@ proptest! {
         chunk in 1..5000usize,
         threads in 1..5usize,
     ) {
-        let tuning = Tuning { chunk, hold: chunk };
+        let tuning = Tuning { chunk_len: chunk, max_held_len: chunk };
         let mut setups = packed_setups(tuning, threads);
         setups.push(Setup { tuning, threads, ..Setup::plain() });
         assert_answered(&input, input.text(), &setups);
@@ -277,14 +277,14 @@ proptest! {
 
     #[test]
     fn packed_agrees_with_naive(input in mixed(), chunk in 1..3000usize, threads in 1..4usize) {
-        let setups = packed_setups(Tuning { chunk, ..Tuning::default() }, threads);
+        let setups = packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, threads);
         assert_answered(&input, input.text(), &setups);
     }
 
     #[test]
     fn canonical_rows_are_borrowed(input in mixed(), chunk in 1..3000usize) {
         if input.format.description().positions.is_none() {
-            for setup in packed_setups(Tuning { chunk, ..Tuning::default() }, 1) {
+            for setup in packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, 1) {
                 assert_rows_are_borrowed(&input, setup);
             }
         }
@@ -304,7 +304,7 @@ proptest! {
 
         let with_crlf = canonical.trim_end_matches('\n').replace('\n', "\r\n");
         let from_windows = format!("\u{feff}{with_crlf}");
-        let setups = packed_setups(Tuning { chunk, hold: chunk }, 1 + chunk % 2);
+        let setups = packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk }, 1 + chunk % 2);
         for text in [&canonical, &from_windows] {
             assert_answered(&input, text, &setups);
             assert_borrowed_fields_agree(Setup::plain(), text.as_bytes(), Some(format));
@@ -313,7 +313,7 @@ proptest! {
 
         let damaged = damaged(&canonical, seed);
         let expected = Setup::plain().solve(&damaged, Some(format));
-        for setup in packed_setups(Tuning { chunk, ..Tuning::default() }, 1) {
+        for setup in packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, 1) {
             prop_assert_eq!(&setup.solve(&damaged, Some(format)), &expected);
         }
         assert_borrowed_fields_agree(Setup::plain(), &damaged, Some(format));
@@ -328,7 +328,7 @@ proptest! {
         variety: u8,
     ) {
         let dirty = input.dirtied(seed);
-        let mut setups = packed_setups(Tuning { chunk, hold: chunk }, 1 + chunk % 2);
+        let mut setups = packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk }, 1 + chunk % 2);
         if chunk % 3 == 0 {
             for setup in &mut setups {
                 setup.bytes_per_read = Some(chunk / 3);

@@ -14,7 +14,7 @@ fn logging_options(format: Format, simd: SimdLevel) -> (ReadOptions, Receiver<Ro
     let options = ReadOptions {
         format: Some(format),
         simd: Some(simd),
-        tuning: Tuning { chunk: 4096, ..Tuning::default() },
+        tuning: Tuning { chunk_len: 4096, ..Tuning::default() },
         route_log: Some(sender),
         ..ReadOptions::default()
     };
@@ -24,7 +24,7 @@ fn logging_options(format: Format, simd: SimdLevel) -> (ReadOptions, Receiver<Ro
 /// The route of each chunk when a job reads `input`.
 fn routes_of_job(input: &str, format: Format, simd: SimdLevel) -> Vec<Route> {
     let (options, log) = logging_options(format, simd);
-    Reader::open(Input::slice(input.as_bytes()), &options).unwrap().skim().unwrap();
+    Reader::open(Input::slice(input.as_bytes()), &options).unwrap().check_all().unwrap();
     log.try_iter().collect()
 }
 

@@ -94,7 +94,7 @@ impl Setup {
 
     /// The same setup, in which even small fields are handed on in bands.
     pub fn holding(self, max_held_len: usize) -> Self {
-        Self { tuning: Tuning { hold: max_held_len, ..self.tuning }, ..self }
+        Self { tuning: Tuning { max_held_len, ..self.tuning }, ..self }
     }
 
     pub fn options(self, format: Option<Format>) -> ReadOptions {
@@ -150,7 +150,7 @@ impl Setup {
     pub fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
         let options =
             ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
-        match Reader::open(Input::slice(input), &options).and_then(Reader::skim) {
+        match Reader::open(Input::slice(input), &options).and_then(Reader::check_all) {
             Ok(_) => Ok(()),
             Err(error) => Err(message_without_suggestions(&error)),
         }

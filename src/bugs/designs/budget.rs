@@ -19,15 +19,15 @@ pub(crate) fn input_bytes<'a>(shape: Shape, fields: impl IntoIterator<Item = &'a
     let mut bytes = 0;
     for grid in fields {
         count += 1;
-        bytes += shape.field_bytes(grid.size());
+        bytes += shape.max_field_bytes(grid.size());
     }
-    bytes + shape.framing_bytes(count)
+    bytes + shape.max_framing_bytes(count)
 }
 
 /// The default limit on the length of a test. It leaves room for three of the largest fields, but
 /// is between 512 KiB and 16 MiB.
 pub(crate) fn default_max_bytes(shape: Shape) -> u64 {
-    let three_fields = shape.field_bytes(shape.limit).saturating_mul(3);
+    let three_fields = shape.max_field_bytes(shape.max_size).saturating_mul(3);
     three_fields.clamp(MIN_DESIGN_BYTES, MAX_DESIGN_BYTES)
 }
 

@@ -44,7 +44,7 @@ impl TestBuilder {
     pub fn new(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Self {
         let default_bytes = default_max_bytes(shape);
         let max_bytes = max_bytes.unwrap_or(default_bytes);
-        let without_framing = |bytes: u64| bytes.saturating_sub(shape.framing_bytes(bytes));
+        let without_framing = |bytes: u64| bytes.saturating_sub(shape.max_framing_bytes(bytes));
         Self {
             shape,
             seed,
@@ -77,7 +77,7 @@ impl TestBuilder {
             return size;
         }
         let wanted = self.nearest_allowed(rows, cols);
-        let fits = |size: Size| self.shape.field_bytes(size) <= max_bytes;
+        let fits = |size: Size| self.shape.max_field_bytes(size) <= max_bytes;
         if fits(wanted) {
             return wanted;
         }
@@ -102,7 +102,7 @@ impl TestBuilder {
             rows = rows.max(cols);
             cols = rows;
         }
-        let limit = self.shape.limit;
+        let limit = self.shape.max_size;
         Size::new((rows as u64).clamp(1, limit.rows), cols.clamp(1, limit.cols))
     }
 
@@ -132,7 +132,7 @@ impl TestBuilder {
     /// Removes mines until the shape allows the field. Each mine is equally likely to stay.
     fn remove_excess_mines(&mut self, grid: &mut Grid) {
         let mut undecided = grid.count(Cell::Mine);
-        let mut still_allowed = self.shape.most_mines() as usize;
+        let mut still_allowed = self.shape.max_possible_mines() as usize;
         for cell in grid.cells.iter_mut().filter(|cell| **cell == Cell::Mine) {
             if undecided <= still_allowed {
                 break;
@@ -191,7 +191,12 @@ impl TestBuilder {
         let is_split = files.len() > 1;
         for (number, fields) in (1..=MAX_FILES_PER_DESIGN).zip(files) {
             let name = if is_split { format!("{name}-{number}") } else { name.to_owned() };
-            self.designs.push(Design { name, purpose: purpose.to_owned(), fields, stream: None });
+            self.designs.push(Design {
+                name,
+                purpose: purpose.to_owned(),
+                fields,
+                generated: None,
+            });
         }
     }
 
@@ -208,7 +213,7 @@ impl TestBuilder {
     ) -> Vec<Grid> {
         let mut file = Vec::new();
         for grid in fields.into_iter().filter_map(|grid| self.conform(grid)) {
-            let bytes = self.shape.field_bytes(grid.size());
+            let bytes = self.shape.max_field_bytes(grid.size());
             if bytes > room || !self.shape.allows_fields(file.len() + 1) {
                 break;
             }
@@ -227,7 +232,7 @@ impl TestBuilder {
         let mut files: Vec<Vec<Grid>> = Vec::new();
         let mut last_file_bytes = 0;
         for grid in fields.into_iter().filter_map(|grid| self.conform(grid)) {
-            let bytes = self.shape.field_bytes(grid.size());
+            let bytes = self.shape.max_field_bytes(grid.size());
             if bytes > room {
                 continue;
             }
@@ -250,8 +255,8 @@ impl TestBuilder {
     fn conform(&self, grid: Grid) -> Option<Grid> {
         let size = self.padded_size(&grid);
         let is_allowed = grid.size().fits(size)
-            && size.fits(self.shape.limit)
-            && grid.count(Cell::Mine) as u64 <= self.shape.most_mines();
+            && size.fits(self.shape.max_size)
+            && grid.count(Cell::Mine) as u64 <= self.shape.max_possible_mines();
         if !is_allowed {
             return None;
         }
@@ -293,7 +298,7 @@ impl TestBuilder {
                 designs.push(design);
             }
         }
-        designs.sort_by_cached_key(|design| design.bytes(self.shape));
+        designs.sort_by_cached_key(|design| design.max_bytes(self.shape));
         designs
     }
 }

@@ -46,7 +46,7 @@ impl GeneratedFields {
     /// `None` if the fields are few enough to hold, or if the generator cannot keep to `shape`.
     pub(super) fn into_design(self, shape: Shape, name: &str, purpose: &str) -> Option<Design> {
         // The generator has no bound on the mines in a field.
-        let bounds_mines = shape.most_mines() < self.size.cells();
+        let bounds_mines = shape.max_possible_mines() < self.size.cells();
         if bounds_mines || !self.is_too_large_to_hold(shape) {
             return None;
         }
@@ -56,12 +56,12 @@ impl GeneratedFields {
             name: name.to_owned(),
             purpose: purpose.to_owned(),
             fields: generated.first_fields(shape)?,
-            stream: Some(generated),
+            generated: Some(generated),
         })
     }
 
     fn is_too_large_to_hold(&self, shape: Shape) -> bool {
-        let bytes = self.count.saturating_mul(shape.field_bytes(self.size));
+        let bytes = self.count.saturating_mul(shape.max_field_bytes(self.size));
         bytes > MAX_HELD_BYTES.max(default_max_bytes(shape)) || self.count > 2 * MAX_HELD_FIELDS
     }
 
@@ -81,7 +81,7 @@ impl GeneratedFields {
         if self.size.cells() > MAX_HELD_CELLS {
             return Some(Vec::new());
         }
-        let fitting = MAX_HELD_BYTES / shape.field_bytes(self.size);
+        let fitting = MAX_HELD_BYTES / shape.max_field_bytes(self.size);
         let count = fitting.clamp(1, MAX_HELD_FIELDS).min(self.count);
 
         let mut text = Vec::new();

@@ -209,7 +209,7 @@ fn add_42_rows(builder: &mut TestBuilder) {
 
 fn add_every_width_and_height(builder: &mut TestBuilder) {
     const OTHER_SIDE: usize = 4;
-    let limit = builder.shape.limit;
+    let limit = builder.shape.max_size;
 
     let mut fields = Vec::new();
     for cols in swept_lengths(limit.cols as u64) {
@@ -337,7 +337,7 @@ const MANY_FIELDS: [ManyFields; 4] = [
 ];
 
 fn add_many_fields(builder: &mut TestBuilder) {
-    let smallest_field_bytes = builder.shape.field_bytes(builder.fit(1, 1));
+    let smallest_field_bytes = builder.shape.max_field_bytes(builder.fit(1, 1));
     let max_fitting = builder.room / smallest_field_bytes;
 
     for test in MANY_FIELDS {

@@ -37,13 +37,13 @@ pub(crate) struct Design {
     /// All the fields, or only the first few if `stream` is set.
     pub fields: Vec<Grid>,
     /// How to generate all the fields, if they are too many to hold in memory.
-    pub stream: Option<GeneratedFields>,
+    pub generated: Option<GeneratedFields>,
 }
 
 impl Design {
     /// The number of cells in the whole input.
     pub fn cells(&self) -> usize {
-        match self.stream {
+        match self.generated {
             Some(generated) => (generated.count * generated.size.cells()) as usize,
             None => self.fields.iter().map(|grid| grid.cells.len()).sum(),
         }
@@ -51,24 +51,24 @@ impl Design {
 
     /// The number of fields in the whole input.
     pub fn field_count(&self) -> u64 {
-        match self.stream {
+        match self.generated {
             Some(generated) => generated.count,
             None => self.fields.len() as u64,
         }
     }
 
     /// An upper bound on the length of the input.
-    pub fn bytes(&self, shape: Shape) -> u64 {
-        match self.stream {
+    pub fn max_bytes(&self, shape: Shape) -> u64 {
+        match self.generated {
             Some(GeneratedFields { count, size, .. }) => {
-                count * shape.field_bytes(size) + shape.framing_bytes(count)
+                count * shape.max_field_bytes(size) + shape.max_framing_bytes(count)
             }
             None => input_bytes(shape, &self.fields),
         }
     }
 
     pub fn has_field_of(&self, size: Size) -> bool {
-        self.stream.is_some_and(|generated| generated.size == size)
+        self.generated.is_some_and(|generated| generated.size == size)
             || self.fields.iter().any(|grid| grid.size() == size)
     }
 }
@@ -138,7 +138,7 @@ pub(crate) fn every_side(shape: Shape, seed: u64) -> impl Iterator<Item = Design
     let mut builder = TestBuilder::new(shape, seed, None);
     let is_square = shape.description().header.is_square();
     let sides: &[Side] = if is_square { &[Side::Height] } else { &[Side::Height, Side::Width] };
-    let longest_allowed = shape.limit.rows.max(shape.limit.cols as u64);
+    let longest_allowed = shape.max_size.rows.max(shape.max_size.cols as u64);
     let max_len = longest_allowed.min(MAX_SWEPT_SIDE) as usize;
 
     (1..=max_len)

@@ -69,7 +69,7 @@ fn add_fields_at_bound(builder: &mut TestBuilder) {
     let count = max_fields.min(room / 2);
     let size = builder.fit_within(3, 3, room / count.max(1));
 
-    let fitting = room / builder.shape.field_bytes(size);
+    let fitting = room / builder.shape.max_field_bytes(size);
     let generated = GeneratedFields { count: count.min(fitting), size, seed: !builder.seed };
     if let Some(design) = generated.into_design(builder.shape, name, purpose) {
         builder.add_design(design);
@@ -112,7 +112,7 @@ fn add_bulk(builder: &mut TestBuilder) {
     let room = builder.bulk_room;
 
     let size = builder.fit_within(MAX_SIDE, MAX_SIDE, room);
-    let fitting = room / shape.field_bytes(size);
+    let fitting = room / shape.max_field_bytes(size);
     let count = fitting.min(shape.max_fields.unwrap_or(u64::MAX));
     let generated = GeneratedFields { count, size, seed: builder.seed };
     if let Some(design) = generated.into_design(shape, name, purpose) {
@@ -125,7 +125,7 @@ fn add_bulk(builder: &mut TestBuilder) {
     let mut room_left = room;
     while shape.allows_fields(fields.len() + 1) {
         let size = builder.fit_within(MAX_SIDE, MAX_SIDE, room_left);
-        let bytes = shape.field_bytes(size);
+        let bytes = shape.max_field_bytes(size);
         if bytes > room_left {
             break;
         }
@@ -145,7 +145,7 @@ pub(super) fn extra_test(builder: &mut TestBuilder, number: u64, max_side: usize
         name: format!("extra-random-{number}"),
         purpose: describe(puzzle, density),
         fields: random_fields(builder, count, SideRange::UpTo(max_side), density),
-        stream: None,
+        generated: None,
     }
 }
 
@@ -177,7 +177,7 @@ pub(super) fn side_test(builder: &mut TestBuilder, side: Side, len: usize) -> Op
         name: format!("size-{size}"),
         purpose: format!("A field of {size}."),
         fields: vec![grid],
-        stream: None,
+        generated: None,
     })
 }
 

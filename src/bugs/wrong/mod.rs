@@ -13,7 +13,7 @@ mod tests;
 
 use self::bug::Bug;
 use crate::corpus::Shape;
-use crate::jobs::check::{Compare, Whitespace};
+use crate::jobs::check::{Compare, WhitespaceFault};
 use crate::model::field::Size;
 use crate::model::format::{Description, Format, Puzzle};
 
@@ -30,13 +30,13 @@ pub(crate) struct WrongSolution {
     /// Completes the sentence "This solution ...".
     pub mistake: &'static str,
     /// Completes the sentence "To catch it, add ...".
-    pub catch: &'static str,
+    pub would_be_caught_by: &'static str,
     /// The smallest sizes of field that can show the bug. One must fit the problem's bounds.
     min_sizes: &'static [Size],
     /// The minimum number of fields in a file that can show the bug.
-    pub needs_fields: u64,
+    pub min_fields: u64,
     /// The fault in the output, if only its whitespace is wrong. Some comparisons forgive these.
-    whitespace_fault: Option<Whitespace>,
+    whitespace_fault: Option<WhitespaceFault>,
     /// Whether a solution to a format could make the mistake at all.
     applies_to: fn(&Description) -> bool,
 }
@@ -68,15 +68,15 @@ impl WrongSolution {
 
     /// Whether its only mistake is to count all eight touching cells, in a format that has an
     /// unusual neighbourhood.
-    pub fn follows_usual_rule(&self) -> bool {
+    pub fn counts_all_eight_neighbours(&self) -> bool {
         self.name == catalogue::USUAL_EIGHT_NEIGHBOURS
     }
 
     /// Why no test can catch this solution, if that can be told without searching for one.
-    pub fn is_ruled_out(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
+    pub fn why_ruled_out(&self, shape: Shape, compare: Compare) -> Option<NotApplicable> {
         if self.bug.is_right_in(shape.description()) {
             Some(NotApplicable::Format)
-        } else if self.needs_fields > 1 && shape.is_single_case() {
+        } else if self.min_fields > 1 && shape.is_single_case() {
             Some(NotApplicable::SingleCase)
         } else if !self.has_room_in(shape) {
             Some(NotApplicable::Limits)
@@ -89,9 +89,9 @@ impl WrongSolution {
 
     /// Whether `shape` allows an input that is large enough to show the bug.
     fn has_room_in(&self, shape: Shape) -> bool {
-        self.min_sizes.iter().any(|size| size.fits(shape.limit))
-            && self.bug.can_overflow_within(shape.limit)
-            && shape.allows_fields(self.needs_fields as usize)
+        self.min_sizes.iter().any(|size| size.fits(shape.max_size))
+            && self.bug.can_overflow_within(shape.max_size)
+            && shape.allows_fields(self.min_fields as usize)
     }
 
     fn is_forgiven(&self, shape: Shape, compare: Compare) -> bool {
@@ -109,9 +109,9 @@ impl WrongSolution {
     /// reach.
     pub fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
         match self.bug {
-            Bug::NoRoomForWidest => subtask.limit.cols < problem.limit.cols,
-            Bug::NoRoomForTallest => subtask.limit.rows < problem.limit.rows,
-            Bug::NoRoomForLargest => subtask.limit != problem.limit,
+            Bug::NoRoomForWidest => subtask.max_size.cols < problem.max_size.cols,
+            Bug::NoRoomForTallest => subtask.max_size.rows < problem.max_size.rows,
+            Bug::NoRoomForLargest => subtask.max_size != problem.max_size,
             _ => false,
         }
     }
@@ -140,7 +140,7 @@ impl WrongSolution {
                 size.rows == ROW_COUNT_AS_CELL_SIZE.rows && size.cols >= ROW_COUNT_AS_CELL_SIZE.cols
             }
             Bug::LoneMine => size.cells() == 1,
-            _ => self.loses_last_cell(size, limit) || number == self.needs_fields,
+            _ => self.loses_last_cell(size, limit) || number == self.min_fields,
         }
     }
 }
@@ -148,7 +148,7 @@ impl WrongSolution {
 /// Whether the answer to every input of `shape` is a single line.
 fn has_one_line_of_output(shape: Shape) -> bool {
     let format = shape.description();
-    let has_one_line_for_each_field = format.puzzle == Puzzle::Detector || shape.limit.rows == 1;
+    let has_one_line_for_each_field = format.puzzle == Puzzle::Detector || shape.max_size.rows == 1;
     shape.is_single_case() && format.answer.label.is_empty() && has_one_line_for_each_field
 }
 

@@ -53,7 +53,7 @@ fn assert_simulation_agrees_with_check(shape: Shape, design: &Design) {
         for compare in [Compare::Exact, Compare::Trailing, Compare::Lines] {
             let verdict = verdict(shape.format, &design.fields, wrong.solution(shape), compare);
             let is_refused = verdict.finding().is_some();
-            let is_applicable = wrong.is_ruled_out(shape, compare).is_none();
+            let is_applicable = wrong.why_ruled_out(shape, compare).is_none();
             assert_eq!(
                 is_refused,
                 is_caught && is_applicable,
@@ -86,6 +86,6 @@ fn every_entry_in_the_catalogue_has_a_name_a_bug_and_a_description() {
         assert_ne!(wrong.name, "", "{wrong:?}");
         assert_ne!(wrong.bug, Bug::Neighbours(lookup::Lookup::Correct), "{}", wrong.name);
         assert_ne!(wrong.mistake, "", "{}", wrong.name);
-        assert_ne!(wrong.catch, "", "{}", wrong.name);
+        assert_ne!(wrong.would_be_caught_by, "", "{}", wrong.name);
     }
 }

@@ -59,7 +59,7 @@ impl DatasetArgs {
         observer: &Observer,
     ) -> Result<ScoredSet, Error> {
         let patterns = self.patterns.parse()?;
-        let format_overrides = self.format.overrides(console)?;
+        let format_overrides = self.format.load_overrides(console)?;
         let overrides = Overrides {
             bounds: self.shape.bounds(),
             compare,

@@ -43,7 +43,7 @@ impl ReadFormat {
 
     /// Loads the format file or the manifest that `--format` names, and returns what the flags say
     /// about the inputs. The file is entered in the ledger, and may draw a warning.
-    pub fn overrides(&self, console: &Console) -> Result<Overrides, Error> {
+    pub fn load_overrides(&self, console: &Console) -> Result<Overrides, Error> {
         let mut overrides = Overrides { manifest: self.manifest.clone(), ..Overrides::default() };
         if self.is_auto() {
             return Ok(overrides);
@@ -83,7 +83,7 @@ pub(in crate::cli) struct WriteFormat {
 
 impl WriteFormat {
     /// Loads the format with [`load_format`], if the flag is given.
-    pub fn given(&self, console: &Console) -> Result<Option<Format>, Error> {
+    pub fn load_if_given(&self, console: &Console) -> Result<Option<Format>, Error> {
         match &self.format {
             Some(argument) => Ok(Some(load_format(argument, console)?)),
             None => Ok(None),
@@ -92,7 +92,7 @@ impl WriteFormat {
 
     /// Loads the format with [`load_format`], or returns `uva` if the flag is not given.
     pub fn load_or_default(&self, console: &Console) -> Result<Format, Error> {
-        Ok(self.given(console)?.unwrap_or(Format::Uva))
+        Ok(self.load_if_given(console)?.unwrap_or(Format::Uva))
     }
 }
 
@@ -115,12 +115,12 @@ pub(in crate::cli) fn load_format(argument: &OsStr, console: &Console) -> Result
 
 /// Loads the format that all the tests of a manifest have. It is `None` if they differ.
 fn load_format_of_manifest(path: &Path) -> Result<Option<Format>, Error> {
-    LEDGER.read_all([path])?;
+    LEDGER.record_reads([path])?;
     only_format_of(path)
 }
 
 fn load_format_file(path: &Path, console: &Console) -> Result<Format, Error> {
-    LEDGER.read_all([path])?;
+    LEDGER.record_reads([path])?;
     let format = Format::from_path(path)?;
 
     if let Some(placeholder) = format.description().answer.unknown_placeholder() {

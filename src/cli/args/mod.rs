@@ -11,7 +11,7 @@ mod problem;
 mod values;
 
 pub(super) use self::dataset::{DatasetArgs, GlobArgs};
-pub(super) use self::flags::{Comparing, FieldRange, Level, Strict};
+pub(super) use self::flags::{CompareArgs, FieldRange, Level, Strict};
 pub(super) use self::format::{ReadFormat, WriteFormat, load_format};
 pub(super) use self::limits::{ShapeArgs, SizeArgs};
 pub(super) use self::problem::{ProblemArgs, ProblemFiles};

@@ -59,7 +59,7 @@ pub(in crate::cli) struct ProblemFiles {
 impl ProblemArgs {
     /// Reads the files that the flags name, and enters them in the ledger.
     pub fn load_files(&self, console: &Console) -> Result<ProblemFiles, Error> {
-        let format = self.format.given(console)?;
+        let format = self.format.load_if_given(console)?;
         let story = self.story.as_deref().map(read_story).transpose()?;
         Ok(ProblemFiles { format, story })
     }
@@ -94,7 +94,7 @@ impl ProblemArgs {
 }
 
 fn read_story(path: &Path) -> Result<String, Error> {
-    LEDGER.read_all([path])?;
+    LEDGER.record_reads([path])?;
     read_small_file(path, "a story", MAX_STORY_BYTES)
         .map_err(|error| error.in_file(&*escape_path(path)))
 }

@@ -1,6 +1,6 @@
 //! `fieldsweep audit`, which rates an existing dataset.
 
-use crate::cli::args::{Comparing, DatasetArgs};
+use crate::cli::args::{CompareArgs, DatasetArgs};
 use crate::cli::console::Console;
 use crate::cli::meter::Unit;
 use crate::cli::reports::audit::report;
@@ -22,7 +22,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     dataset: DatasetArgs,
     #[command(flatten)]
-    comparing: Comparing,
+    comparing: CompareArgs,
     /// Also fail if a wrong solution passes the tests. One that passes a sample of the fields is
     /// then run on all of them
     #[arg(long)]

@@ -76,7 +76,7 @@ impl Args {
         let dataset = builder.write_with_command(&self.output, self.force, &command)?;
         drop(meter);
 
-        console.say(self.report(&dataset)).map_err(files::only_report_is_lost)?;
+        console.say(self.report(&dataset)).map_err(files::note_that_only_report_is_lost)?;
         warn_of_survivors(&dataset, console);
         Ok(Status::Success)
     }
@@ -156,7 +156,7 @@ impl Args {
         let size = ByteSize(dataset.files.iter().map(|file| file.content.len()).sum());
         lines.push(format!("{path}: {tests} for {format}, {layout} layout, {size}"));
 
-        let total = dataset.wrong_solutions;
+        let total = dataset.wrong_solution_count;
         let caught = total - dataset.survivors().len();
         lines.push(format!(
             "They catch {caught} of {total} wrong solutions. {path}.manifest.json describes each."

@@ -113,7 +113,7 @@ impl Args {
     fn generate_one_input(&self, console: &Console, threads: usize) -> Result<(), Error> {
         let format = self.format.load_or_default(console)?;
         let generator = self.generator(format).threads(threads);
-        generator.check()?;
+        generator.checked_max_size()?;
 
         let input_target = files::target(self.output.as_deref());
         let answer_target = self.answer.as_deref().map(|path| files::target(Some(path)));
@@ -123,7 +123,7 @@ impl Args {
             targets.push(answer_target);
         }
         for &target in &targets {
-            LEDGER.write(target)?;
+            LEDGER.record_write(target)?;
         }
         self.level.warn_if_unused(&targets, console)?;
 

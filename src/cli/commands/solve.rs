@@ -85,7 +85,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        let overrides = self.format.overrides(console)?;
+        let overrides = self.format.load_overrides(console)?;
         let sets = files::open_inputs(&self.files, overrides, console)?;
         let is_one_input = matches!(&sets[..], [set] if set.is_single_file());
         if !is_one_input {
@@ -124,7 +124,7 @@ impl Args {
         threads: usize,
     ) -> Result<Status, Error> {
         let target = files::target(self.output.as_deref());
-        LEDGER.write(target)?;
+        LEDGER.record_write(target)?;
         self.level.warn_if_unused(&[target], console)?;
 
         let solver = self.file_solver(threads);

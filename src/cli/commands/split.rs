@@ -55,8 +55,8 @@ impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         self.require_valid_pattern()?;
         self.level.warn_if_unused(&[Endpoint::Path(Path::new(&self.output))], console)?;
-        let overrides = self.format.overrides(console)?;
-        let format = files::stated_format(self.file.as_deref(), overrides, console)?;
+        let overrides = self.format.load_overrides(console)?;
+        let format = files::look_up_stated_format(self.file.as_deref(), overrides, console)?;
         let solver = Solver::new().format(format).strict(self.strict.is_on).threads(threads);
 
         let parts = self.write_parts(solver, self.level.effort(threads), console)?;
@@ -66,7 +66,7 @@ impl Args {
             console.warn(format_args!("the fields make only {part_count} of the parts asked for"));
         }
         self.warn_of_stale_parts(part_count, console);
-        self.print_parts(&parts, console).map_err(files::only_report_is_lost)?;
+        self.print_parts(&parts, console).map_err(files::note_that_only_report_is_lost)?;
         Ok(Status::Success)
     }
 
@@ -116,7 +116,7 @@ impl Args {
     /// Enters a part in the ledger, and starts writing it.
     fn create_part(&self, number: u64, effort: Effort) -> Result<Output, Error> {
         let path = PathBuf::from(self.part_path(number));
-        LEDGER.write_beside_report(Endpoint::Path(&path))?;
+        LEDGER.record_write_beside_report(Endpoint::Path(&path))?;
 
         // No checksum shows that fieldsweep made a part, so no existing file is safe to replace.
         let is_safe_to_replace = || false;

@@ -29,12 +29,12 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let problem_files = self.problem.load_files(console)?;
-        let statement = self.problem.builder(&problem_files).statement_alone()?;
+        let statement = self.problem.builder(&problem_files).statement_document()?;
 
         let target = files::target(self.output.as_deref());
         if let Endpoint::Path(path) = target {
             let bytes = render_for_file(&statement, path)?;
-            let output = files::create(target, Effort { level: None, threads })?;
+            let output = files::create_beside_report(target, Effort { level: None, threads })?;
             output.with_bytes(&bytes)?.finish()?;
         } else {
             console.print(statement.markdown())?;

@@ -38,7 +38,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        let overrides = self.format.overrides(console)?;
+        let overrides = self.format.load_overrides(console)?;
         let sets = files::open_inputs(&self.paths, overrides, console)?;
 
         let queue = FileQueue::new(&sets);
@@ -83,7 +83,7 @@ fn stats_text(path: &str, stats: &Stats) -> String {
         format!("  rows:    {}..{}", stats.rows.start(), stats.rows.end()),
         format!("  cols:    {}..{}", stats.cols.start(), stats.cols.end()),
     ];
-    if let Some(cells_by_hint) = stats.all_hints() {
+    if let Some(cells_by_hint) = stats.hint_counts() {
         lines.push("  hints:".to_owned());
         lines.push(hint_histogram(&cells_by_hint));
     }
@@ -132,7 +132,7 @@ impl<'a> StatsLine<'a> {
             density: stats.density(),
             rows: MinMax::of(&stats.rows),
             cols: MinMax::of(&stats.cols),
-            hints: stats.all_hints(),
+            hints: stats.hint_counts(),
         }
     }
 }

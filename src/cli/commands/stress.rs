@@ -12,7 +12,7 @@ use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
 use crate::corpus::{Overrides, Shape};
-use crate::dataset::plan::DEFAULT_MEMORY;
+use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
@@ -68,7 +68,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Status, Error> {
         let meter = console.meter(Unit::Steps("runs"), false);
         let stress = self.stress(console, console.observer(&meter))?;
-        let defaults = RunDefaults { memory: Some(DEFAULT_MEMORY), ..RunDefaults::default() };
+        let defaults = RunDefaults { memory: Some(DEFAULT_MEMORY_BYTES), ..RunDefaults::default() };
         let judge = self.run.judge(stress.shape.format, &defaults, console.threads)?;
         let program = self.program()?;
 
@@ -101,7 +101,7 @@ impl Args {
 
     /// The search that the flags describe.
     fn stress(&self, console: &Console, observer: Observer) -> Result<Stress, Error> {
-        let given_format = self.format.given(console)?;
+        let given_format = self.format.load_if_given(console)?;
         let mut format = given_format.unwrap_or(Format::Uva);
         let mut given = None;
         if let Some(path) = &self.from {
@@ -110,7 +110,7 @@ impl Args {
             given = Some(input);
         }
 
-        let shape = Shape::of(format).with(self.shape.bounds())?;
+        let shape = Shape::of(format).with_bounds(self.shape.bounds())?;
         require_room(shape)?;
         Ok(Stress { seed: self.seed, runs: self.runs, given, observer, ..Stress::new(shape) })
     }
@@ -150,7 +150,7 @@ fn read_input(
 ) -> Result<(Format, GivenInput), Error> {
     let overrides = Overrides { format: given_format, ..Overrides::default() };
     let options = ReadOptions {
-        format: files::stated_format(Some(path), overrides, console)?,
+        format: files::look_up_stated_format(Some(path), overrides, console)?,
         threads: console.threads,
         observer: observer.clone(),
         ..ReadOptions::default()
@@ -190,13 +190,16 @@ struct SavedInput {
 impl SavedInput {
     fn create(path: &Path, console: &Console) -> Result<Self, Error> {
         let target = files::target(Some(path));
-        Ok(Self { name: target.name(), output: files::create(target, console.effort())? })
+        Ok(Self {
+            name: target.name(),
+            output: files::create_beside_report(target, console.effort())?,
+        })
     }
 
     fn write(self, input: &[u8], console: &Console) -> Result<(), Error> {
         self.output.with_bytes(input)?.finish()?;
         console
             .say(format_args!("\nThe input is saved in {}.", self.name))
-            .map_err(files::only_report_is_lost)
+            .map_err(files::note_that_only_report_is_lost)
     }
 }

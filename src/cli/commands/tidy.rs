@@ -12,7 +12,7 @@ use crate::cli::files::{self, LEDGER};
 use crate::cli::meter::Unit;
 use crate::cli::status::Status;
 use crate::jobs::solve::Solver;
-use crate::jobs::tidy::{Merger, Sample};
+use crate::jobs::tidy::{Merger, Sampling};
 use crate::model::error::Error;
 use crate::output::Output;
 
@@ -55,13 +55,13 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        let overrides = self.format.overrides(console)?;
+        let overrides = self.format.load_overrides(console)?;
         let sets = files::open_inputs(&self.files, overrides, console)?;
         let queue = FileQueue::new(&sets);
         queue.warn_of_left_out_files(console);
 
         let target = files::target(self.output.as_deref());
-        LEDGER.write(target)?;
+        LEDGER.record_write(target)?;
         self.level.warn_if_unused(&[target], console)?;
         let output_format = match &self.to {
             Some(name) => Some(load_format(name, console)?),
@@ -82,9 +82,9 @@ impl Args {
         Solver::new().strict(self.strict.is_on).only_fields(self.range.fields.clone())
     }
 
-    fn sample(&self) -> Option<Sample> {
+    fn sample(&self) -> Option<Sampling> {
         let fields = self.sample?;
-        Some(Sample { fields, seed: self.seed.unwrap_or(DEFAULT_SAMPLE_SEED) })
+        Some(Sampling { fields, seed: self.seed.unwrap_or(DEFAULT_SAMPLE_SEED) })
     }
 }
 

@@ -43,7 +43,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let given_bounds = self.limits.bounds();
-        let mut overrides = self.format.overrides(console)?;
+        let mut overrides = self.format.load_overrides(console)?;
         overrides.bounds = given_bounds;
         let sets = files::open_inputs(&self.files, overrides, console)?;
 

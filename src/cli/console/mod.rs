@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-pub(super) use self::style::{BAD, GOOD, HEADING, ODD, WIDTH, plain, wrap};
+pub(super) use self::style::{BAD, GOOD, HEADING, WARNING, WIDTH, without_colours, wrap};
 use super::meter::{self, ProgressMeter, Unit};
 pub(super) use super::status::Status;
 use super::wording;
@@ -58,11 +58,11 @@ impl Console {
 
     /// Prints a warning on standard error, unless `--quiet` is given.
     pub fn warn(&self, warning: impl Display) {
-        self.inform_unless_quiet(format_args!("{ODD}warning:{ODD:#} {warning}"));
+        self.inform_unless_quiet(format_args!("{WARNING}warning:{WARNING:#} {warning}"));
     }
 
     /// Prints `error` on standard error, and returns the status that it calls for.
-    pub fn report(&self, error: &Error) -> Status {
+    pub fn report_error(&self, error: &Error) -> Status {
         self.inform(error_with_prefix(error));
         Status::of_error(error)
     }
@@ -78,7 +78,7 @@ impl Console {
     }
 
     /// An observer that prints warnings, and shows no progress.
-    pub fn warnings(&self) -> Observer {
+    pub fn warning_observer(&self) -> Observer {
         let console = self.clone();
         Observer {
             on_warning: Some(Arc::new(move |warning| console.warn(wording::warning(warning)))),
@@ -88,7 +88,7 @@ impl Console {
 
     /// An observer that prints warnings, and shows progress on `meter`.
     pub fn observer(&self, meter: &ProgressMeter) -> Observer {
-        Observer { on_progress: meter.observer().on_progress, ..self.warnings() }
+        Observer { on_progress: meter.observer().on_progress, ..self.warning_observer() }
     }
 
     /// The default level of compression, on [`Self::threads`] threads.

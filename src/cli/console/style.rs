@@ -10,7 +10,7 @@ pub(in crate::cli) const GOOD: Style = AnsiColor::Green.on_default().bold();
 /// The style of an error or a failed verdict.
 pub(in crate::cli) const BAD: Style = AnsiColor::Red.on_default().bold();
 /// The style of a warning, or of anything else that needs attention and is not a failure.
-pub(in crate::cli) const ODD: Style = AnsiColor::Yellow.on_default().bold();
+pub(in crate::cli) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub(in crate::cli) const HEADING: Style = Style::new().bold();
 
 /// Breaks `text` into lines of at most [`WIDTH`] columns, without splitting a word. The first line
@@ -27,6 +27,6 @@ pub(in crate::cli) fn wrap(text: &str, indent: usize) -> String {
 }
 
 /// Returns `text` without its colours.
-pub(in crate::cli) fn plain(text: &str) -> String {
+pub(in crate::cli) fn without_colours(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }

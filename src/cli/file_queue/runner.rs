@@ -103,7 +103,7 @@ impl QueueRun<'_> {
     fn run_alone(&mut self, queued: &QueuedTest) -> Result<(), Error> {
         let observer = Observer {
             on_progress: Some(progress_of_next_file(self.progress, &self.bar)),
-            ..self.console.warnings()
+            ..self.console.warning_observer()
         };
         let report = (self.job)(queued, &JobContext { threads: self.threads, observer });
         self.finish_file(queued, &report)
@@ -127,7 +127,7 @@ impl QueueRun<'_> {
             }
             self.finish_file(queued, &report)?;
         }
-        self.bar.advance(self.progress)
+        self.bar.report_or_cancel(self.progress)
     }
 
     /// Counts and prints the report on one file.
@@ -185,6 +185,6 @@ fn progress_of_next_file(before: Progress, bar: &Observer) -> Arc<OnProgress> {
     Arc::new(move |file: Progress| {
         // If the queue has a stream, its total is unknown, and the bar ends where this file does.
         let end_of_file = file.total.map(|len| before.done + len);
-        bar.show(Progress { done: before.done + file.done, total: before.total.or(end_of_file) })
+        bar.report(Progress { done: before.done + file.done, total: before.total.or(end_of_file) })
     })
 }

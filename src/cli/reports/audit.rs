@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anstyle::Style;
 
-use crate::cli::console::{BAD, GOOD, HEADING, ODD, WIDTH, wrap};
+use crate::cli::console::{BAD, GOOD, HEADING, WARNING, WIDTH, wrap};
 use crate::corpus::left_out_note;
 use crate::dataset::audit::{Audit, Coverage, Rating, SolutionReport, SolutionStatus, TestReport};
 use crate::model::text::count;
@@ -127,7 +127,7 @@ fn subtasks(audit: &Audit) -> Section {
         let survivors = if report.survivors.is_empty() {
             "no survivor".to_owned()
         } else {
-            format!("{ODD}survivors{ODD:#} {}", report.survivors.join(", "))
+            format!("{WARNING}survivors{WARNING:#} {}", report.survivors.join(", "))
         };
         lines.push(wrap(&format!("{number} ({}): {tests}; {survivors}", report.subtask), INDENT));
     }
@@ -164,7 +164,7 @@ fn coverage_line<T: ToString>(label: &str, seen: &[T], missing: &[T]) -> String 
     let seen = if seen.is_empty() { "none".to_owned() } else { with_commas(seen) };
     let mut line = format!("{label}: {seen}");
     if !missing.is_empty() {
-        line += &format!("; {ODD}missing{ODD:#} {}", with_commas(missing));
+        line += &format!("; {WARNING}missing{WARNING:#} {}", with_commas(missing));
     }
     wrap(&line, INDENT)
 }
@@ -177,7 +177,7 @@ fn scores(audit: &Audit) -> Section {
     }
 
     let mut lines = Vec::new();
-    for solution in audit.solutions_that(SolutionStatus::Caught) {
+    for solution in audit.solutions_with_status(SolutionStatus::Caught) {
         lines.push(format!("  {} {}", name_and_score(solution), solution.caught_by.len()));
     }
     Section { title: "Wrong solutions, their scores, and how many tests catch each", lines }
@@ -221,7 +221,7 @@ fn matrix_heading(numbers: RangeInclusive<usize>) -> Vec<String> {
 fn matrix_row(solution: &SolutionReport, tests: &[TestReport]) -> String {
     let mark = |test: &TestReport| if solution.caught_by.contains(&test.name) { 'x' } else { '.' };
     let marks: String = tests.iter().map(mark).collect();
-    let style = if solution.status == SolutionStatus::Survived { ODD } else { Style::new() };
+    let style = if solution.status == SolutionStatus::Survived { WARNING } else { Style::new() };
     format!("  {style}{} {marks}{style:#}", name_and_score(solution))
 }
 
@@ -239,9 +239,10 @@ fn matrix_key(tests: &[TestReport]) -> Option<String> {
 /// The wrong solutions that no test catches, each with the test that would.
 fn survivors(audit: &Audit) -> Section {
     let mut lines = Vec::new();
-    for solution in audit.solutions_that(SolutionStatus::Survived) {
+    for solution in audit.solutions_with_status(SolutionStatus::Survived) {
         let SolutionReport { name, mistake, would_be_caught_by, .. } = solution;
-        let text = format!("{ODD}{name}{ODD:#} {mistake}. To catch it, add {would_be_caught_by}.");
+        let text =
+            format!("{WARNING}{name}{WARNING:#} {mistake}. To catch it, add {would_be_caught_by}.");
         lines.push(wrap(&text, INDENT));
     }
     let title = if audit.is_sampled() { "Survivors of the sample" } else { "Survivors" };
@@ -292,12 +293,12 @@ fn manifest_summary(audit: &Audit) -> String {
 }
 
 fn rating_summary(audit: &Audit) -> String {
-    let caught = audit.solutions_that(SolutionStatus::Caught).count();
-    let survived = audit.solutions_that(SolutionStatus::Survived).count();
+    let caught = audit.solutions_with_status(SolutionStatus::Caught).count();
+    let survived = audit.solutions_with_status(SolutionStatus::Survived).count();
     let total = caught + survived;
 
     let at_least = if survived > 0 && has_untried_fields(audit) { "at least " } else { "" };
-    let style = if survived == 0 { GOOD } else { ODD };
+    let style = if survived == 0 { GOOD } else { WARNING };
     format!("{at_least}{style}{caught} of {total}{style:#} wrong solutions caught")
 }
 

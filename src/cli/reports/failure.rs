@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cli::console::{BAD, ODD, WIDTH, wrap};
+use crate::cli::console::{BAD, WARNING, WIDTH, wrap};
 use crate::model::text::{count, escape};
 use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
 use crate::programs::run::runner::NamedFiles;
@@ -155,7 +155,7 @@ fn clue_for_user(clue: &Clue) -> String {
         }
         Clue::BehavesLike(wrong) => format!(
             "Its outputs match those of the wrong solution {}, which {}. To see that, try {}.",
-            wrong.name, wrong.mistake, wrong.catch
+            wrong.name, wrong.mistake, wrong.would_be_caught_by
         ),
     }
 }
@@ -222,7 +222,7 @@ fn shrinking_summary(found: &Counterexample) -> String {
             format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
         }
         Shrinking::Flaky => format!(
-            "{ODD}The failure does not repeat{ODD:#} every time, so its input is not shrunk.\n\
+            "{WARNING}The failure does not repeat{WARNING:#} every time, so its input is not shrunk.\n\
              Look for uninitialised memory, or a run time close to the limit."
         ),
     }

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use super::class::summary::{first_failure, subtask_lines};
 use super::failure::{self, Audience};
 use super::table;
-use crate::cli::console::plain;
+use crate::cli::console::without_colours;
 use crate::cli::files::LEDGER;
 use crate::compress::Effort;
 use crate::corpus::ScoredSet;
 use crate::corpus::checksum::Checksum;
 use crate::model::error::Error;
 use crate::model::small_file::read_small_file;
-use crate::output::{ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way, make_folder};
+use crate::output::{
+    ChosenFile, Endpoint, Output, Overwrite, Staged, in_the_way_error, make_folder,
+};
 use crate::programs::build::program::Program;
 use crate::programs::grade::record::{Grade, Graded};
 use crate::statement::{markdown_block, markdown_text};
@@ -37,7 +39,7 @@ pub(in crate::cli) fn page_paths(
     let mut paths = Vec::new();
     for program in programs {
         let path = folder.join(claim_name(&safe_stem(&program.name), &mut taken_names));
-        LEDGER.write_beside_report(Endpoint::Path(&path))?;
+        LEDGER.record_write_beside_report(Endpoint::Path(&path))?;
         paths.push(path);
     }
 
@@ -75,7 +77,7 @@ fn require_writable(paths: &[PathBuf], overwrite: Overwrite) -> Result<(), Error
             blocked.push(page.path);
         }
     }
-    if blocked.is_empty() { Ok(()) } else { Err(in_the_way(&blocked)) }
+    if blocked.is_empty() { Ok(()) } else { Err(in_the_way_error(&blocked)) }
 }
 
 fn inspect_page(path: &Path, overwrite: Overwrite) -> ChosenFile {
@@ -159,7 +161,7 @@ fn score_sentence(grade: &Grade, dataset: &ScoredSet) -> String {
 
 /// A heading, and below it a block with `text` as a terminal would show it, without colours.
 fn section(heading: &str, text: &str) -> String {
-    let block = markdown_block(&(plain(text) + "\n"));
+    let block = markdown_block(&(without_colours(text) + "\n"));
     format!("## {heading}\n\n{block}")
 }
 

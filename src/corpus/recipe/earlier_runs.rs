@@ -47,7 +47,7 @@ impl EarlierRuns {
         }
 
         // A stored corpus may have its manifest beside its folder.
-        let Some(beside) = Manifest::path_for(folder).filter(|path| path.exists()) else {
+        let Some(beside) = Manifest::path_beside(folder).filter(|path| path.exists()) else {
             return Ok(Self::default());
         };
         let manifest = open_recipe_manifest(&beside)?;

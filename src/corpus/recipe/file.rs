@@ -204,7 +204,7 @@ impl RecipeParser<'_> {
     /// Parses a set that may have up to `tests_left` tests.
     fn check_set<'t>(&self, table: &'t SetTable, tests_left: u64) -> Result<CheckedSet<'t>, Error> {
         let generator = self.generator(table)?;
-        let max_field_size = generator.check().map_err(|error| {
+        let max_field_size = generator.checked_max_size().map_err(|error| {
             let setting = error.setting().map(|setting| setting.to_string());
             self.error(table.span_of_setting(setting.as_deref()), error.headline(setting))
         })?;

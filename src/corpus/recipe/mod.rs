@@ -25,7 +25,7 @@ use crate::model::error::{Error, Warning};
 use crate::model::progress::{Observer, SharedProgress};
 use crate::model::text::{count, escape, escape_path};
 use crate::output::{
-    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, cleanup, folder_of, in_the_way,
+    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, cleanup, folder_of, in_the_way_error,
     make_folder, require_inside,
 };
 use crate::pipeline::{for_each_in_order, thread_count};
@@ -62,7 +62,7 @@ struct PendingTest<'a> {
 impl RecipeJob<'_> {
     /// Brings the folder up to date with the recipe.
     pub fn run(&self) -> Result<RecipeSummary, Error> {
-        self.ledger.read_all([self.recipe])?;
+        self.ledger.record_reads([self.recipe])?;
         let plan = file::read(self.recipe)?;
         self.make_top_folder()?;
         let mut journal = Journal::lock(self.folder)?;
@@ -115,7 +115,7 @@ impl RecipeJob<'_> {
         if ChosenFile::inspect(path.clone(), self.overwrite, is_own).may_be_written() {
             return Ok(());
         }
-        Err(in_the_way(&[path]))
+        Err(in_the_way_error(&[path]))
     }
 
     /// The folders that the tests go into. It fails if a link would lead one out of the top folder.
@@ -140,7 +140,7 @@ impl RecipeJob<'_> {
             let path = self.folder.join(name);
             let Ok(metadata) = path.symlink_metadata() else { continue };
             if metadata.is_file() {
-                self.ledger.write_beside_report(Endpoint::Path(&path))?;
+                self.ledger.record_write_beside_report(Endpoint::Path(&path))?;
             } else if !metadata.is_symlink() {
                 let error = Error::usage("it exists, and is not a regular file");
                 return Err(error.in_file(&*escape_path(&path)));
@@ -190,7 +190,7 @@ impl RecipeJob<'_> {
             Ok(())
         })?;
 
-        if blocking_files.is_empty() { Ok(pending) } else { Err(in_the_way(&blocking_files)) }
+        if blocking_files.is_empty() { Ok(pending) } else { Err(in_the_way_error(&blocking_files)) }
     }
 
     /// Removes the temporary files of a run that was killed.

@@ -69,7 +69,7 @@ impl CatchTable {
     ) -> SubtaskReport {
         let problem_shape = dataset.overall.shape;
         let shape = subtask.shape(problem_shape).unwrap_or(problem_shape);
-        let tests: Vec<usize> = dataset.scheme.members(number).collect();
+        let tests: Vec<usize> = dataset.scheme.tests_of_subtask(number).collect();
 
         let mut survivors = Vec::new();
         for wrong in known_tests::applicable(shape, dataset.overall.compare) {
@@ -111,7 +111,7 @@ impl SolutionRow {
         SolutionReport {
             name: self.solution.name,
             mistake: self.solution.mistake,
-            would_be_caught_by: self.solution.catch,
+            would_be_caught_by: self.solution.would_be_caught_by,
             status,
             not_applicable_because,
             caught_by,
@@ -123,5 +123,5 @@ impl SolutionRow {
 /// Whether a dataset is not expected to catch `wrong`. Where the number of fields has no bound, a
 /// dataset need not have more than the default number in one input.
 fn is_out_of_scope(wrong: &WrongSolution, shape: Shape) -> bool {
-    shape.max_fields.is_none() && wrong.needs_fields > DEFAULT_MAX_FIELDS
+    shape.max_fields.is_none() && wrong.min_fields > DEFAULT_MAX_FIELDS
 }

@@ -88,7 +88,7 @@ impl CoverageCounter {
         self.fields += 1;
         self.digits |= digits;
         for (is_seen, extreme) in self.extremes.iter_mut().zip(Extreme::VARIANTS) {
-            *is_seen = *is_seen || extreme.is_shown_by(traits, self.shape.limit);
+            *is_seen = *is_seen || extreme.is_shown_by(traits, self.shape.max_size);
         }
         traits
     }
@@ -172,10 +172,7 @@ fn possible_digits(format: &Description) -> Vec<u8> {
         return DETECTOR_DIGITS.iter().map(|&(_, digit)| digit).collect();
     }
     let mines_show_hints = format.answer.mine.is_none();
-    let max_hint = if mines_show_hints {
-        format.neighbours.offsets().len()
-    } else {
-        format.most_around_safe_cell()
-    };
+    let max_hint =
+        if mines_show_hints { format.neighbours.offsets().len() } else { format.max_safe_hint() };
     (0..=max_hint as u8).collect()
 }

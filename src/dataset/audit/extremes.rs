@@ -66,12 +66,12 @@ impl Extreme {
     pub fn can_occur(self, shape: Shape) -> bool {
         let example = match self {
             Self::OneCell => Size::new(1, 1),
-            Self::OneRow => Size::new(1, shape.limit.cols),
-            Self::OneColumn => Size::new(shape.limit.rows, 1),
+            Self::OneRow => Size::new(1, shape.max_size.cols),
+            Self::OneColumn => Size::new(shape.max_size.rows, 1),
             Self::MaxRows | Self::MaxColumns | Self::MaxSize | Self::Empty | Self::Full => {
                 return true;
             }
         };
-        shape.description().header.can_give(example)
+        shape.description().header.allows_size(example)
     }
 }

@@ -9,7 +9,7 @@ use crate::corpus::{Entry, ScoredSet, Shape, Test, measure};
 use crate::jobs::check::{Compare, check};
 use crate::jobs::validate::validate;
 use crate::model::bounds::Bounds;
-use crate::model::error::{Error, fault_of};
+use crate::model::error::{Error, catch_data_error};
 use crate::model::progress::Observer;
 use crate::read::{ReadOptions, Reader, Strictness};
 
@@ -108,7 +108,7 @@ impl TestInspector<'_> {
     fn check_input(&mut self, observer: Observer) -> Result<Readability, Error> {
         let strictness = Strictness::Canonical;
         let canonical = ReadOptions { strictness, observer, ..self.lenient_options() };
-        let read = match fault_of(self.read_input(&canonical))? {
+        let read = match catch_data_error(self.read_input(&canonical))? {
             Ok(read) => read,
             Err(fault) => return self.check_invalid_input(&fault),
         };
@@ -129,8 +129,9 @@ impl TestInspector<'_> {
         self.add_fault(FaultKind::InvalidInput, first.to_string());
 
         let options = self.unbounded_options();
-        let skimmed = self.test.input.with_input(|input| Reader::open(input, &options)?.skim());
-        if let Err(worse) = fault_of(skimmed)? {
+        let skimmed =
+            self.test.input.with_input(|input| Reader::open(input, &options)?.check_all());
+        if let Err(worse) = catch_data_error(skimmed)? {
             let is_same_place = worse.line() == first.line() && worse.column() == first.column();
             if !is_same_place {
                 self.add_fault(FaultKind::InvalidInput, worse.to_string());
@@ -139,7 +140,7 @@ impl TestInspector<'_> {
         }
 
         if self.is_to_be_rated()
-            && let Ok(read) = fault_of(self.read_input(&self.lenient_options()))?
+            && let Ok(read) = catch_data_error(self.read_input(&self.lenient_options()))?
         {
             self.found.rating = read.rating;
         }
@@ -158,7 +159,7 @@ impl TestInspector<'_> {
         for &number in numbers {
             if let Some(index) = number.checked_sub(1)
                 && let Some(subtask) = subtasks.get(index)
-                && !subtask.bounds.contain(measured)
+                && !subtask.bounds.contains(measured)
             {
                 let name = input.name();
                 let message =
@@ -196,7 +197,7 @@ impl TestInspector<'_> {
         let checked = self.test.input.with_input(|input| {
             answer.with_input(|output| check(input, output, &options, self.compare))
         });
-        let verdict = match fault_of(checked)? {
+        let verdict = match catch_data_error(checked)? {
             Ok(verdict) => verdict,
             Err(error) => return Ok(Some(error.to_string())),
         };

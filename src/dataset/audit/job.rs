@@ -8,7 +8,7 @@ use super::duplicates::find_duplicates;
 use super::inspect::{Inspection, Inspector};
 use super::report::{Audit, Rating, TestReport};
 use crate::corpus::{Contradiction, ScoredSet, TestRules, TestSet};
-use crate::model::error::{Error, fault_of};
+use crate::model::error::{Error, catch_data_error};
 use crate::model::progress::{Observer, Progress, SharedProgress};
 use crate::pipeline::{for_each_in_order, thread_count};
 use crate::read::Input;
@@ -65,8 +65,8 @@ impl AuditJob<'_> {
             format: shape.format.to_string(),
             format_is_contradicted,
             compare,
-            max_rows: shape.limit.rows,
-            max_cols: shape.limit.cols,
+            max_rows: shape.max_size.rows,
+            max_cols: shape.max_size.cols,
             single_case: shape.is_single_case(),
             tests,
             answers_without_input: set.answers_without_input.clone(),
@@ -106,7 +106,7 @@ impl AuditJob<'_> {
             let index = findings.tests.len();
             findings.add(dataset, inspection?, originals[index]);
             let total = Some(tests.len() as u64);
-            self.test_observer.advance(Progress { done: index as u64, total })
+            self.test_observer.report_or_cancel(Progress { done: index as u64, total })
         })?;
         Ok(findings)
     }
@@ -149,7 +149,7 @@ fn is_large(set: &TestSet) -> Result<bool, Error> {
     for test in &set.tests {
         let counted = test.input.with_input(|input| count_bytes(input, &mut buffer, &mut bytes));
         // A fault in an input is reported later, with its test.
-        _ = fault_of(counted)?;
+        _ = catch_data_error(counted)?;
         if bytes > MAX_SMALL_SET_BYTES {
             return Ok(true);
         }
@@ -159,7 +159,7 @@ fn is_large(set: &TestSet) -> Result<bool, Error> {
 
 /// Adds the length of `input` to `total`, and stops once that is past [`MAX_SMALL_SET_BYTES`].
 fn count_bytes(input: Input, buffer: &mut [u8], total: &mut u64) -> Result<(), Error> {
-    let mut text = input.into_stream()?;
+    let mut text = input.into_decoded_text()?;
     while *total <= MAX_SMALL_SET_BYTES {
         let len = text.read(buffer)?;
         if len == 0 {

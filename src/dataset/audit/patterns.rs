@@ -113,7 +113,7 @@ impl TriplePatterns {
     }
 
     pub fn add_field(&mut self, grid: &Grid) {
-        for detector in grid.places().filter(|&place| grid[place] == Cell::Detector) {
+        for detector in grid.positions().filter(|&place| grid[place] == Cell::Detector) {
             self.missing.retain(|triple| !occurs_at(grid, detector, triple));
             if self.missing.is_empty() {
                 break;

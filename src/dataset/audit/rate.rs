@@ -91,7 +91,7 @@ impl<'a> InputRater<'a> {
         pool: Option<&'a ThreadPool>,
     ) -> Self {
         let sampler = match rating {
-            Rating::Sample => Some(Sampler::new(solutions, shape.limit)),
+            Rating::Sample => Some(Sampler::new(solutions, shape.max_size)),
             Rating::Exact | Rating::None => None,
         };
         Self {
@@ -107,7 +107,7 @@ impl<'a> InputRater<'a> {
     /// Reads all of `input`. Fails if `options` do not accept it.
     pub fn rate(mut self, input: &Entry, options: &ReadOptions) -> Result<RatedInput, Error> {
         let shape = self.shape;
-        let tuning = Tuning { hold: MAX_FIELD_BYTES, ..Tuning::default() };
+        let tuning = Tuning { max_held_len: MAX_FIELD_BYTES, ..Tuning::default() };
         let options = ReadOptions { tuning, ..options.clone() };
 
         let mut has_oversized_field = false;

@@ -142,7 +142,7 @@ impl Audit {
     /// Returns the names of the built-in wrong solutions that pass every test, although some test
     /// could catch them.
     pub fn survivors(&self) -> impl Iterator<Item = &str> {
-        self.solutions_that(SolutionStatus::Survived).map(|wrong| wrong.name)
+        self.solutions_with_status(SolutionStatus::Survived).map(|wrong| wrong.name)
     }
 
     /// Whether a wrong solution survives the whole set, or the tests of one subtask.
@@ -157,7 +157,7 @@ impl Audit {
     }
 
     /// The reports of the wrong solutions that have this status.
-    pub(crate) fn solutions_that(
+    pub(crate) fn solutions_with_status(
         &self,
         status: SolutionStatus,
     ) -> impl Iterator<Item = &SolutionReport> {

@@ -111,7 +111,7 @@ fn solve_tests<'a>(
     let total = Some(planned.len() as u64);
     let mut tests = Vec::new();
     for test in planned {
-        settings.observer.advance(Progress { done: tests.len() as u64, total })?;
+        settings.observer.report_or_cancel(Progress { done: tests.len() as u64, total })?;
         let content = content_of(test, shape, settings.threads)
             .map_err(|error| error.in_file(&*test.design.name))?;
         tests.push(PackedTest {
@@ -127,7 +127,7 @@ fn solve_tests<'a>(
 }
 
 fn content_of(test: &PlannedTest, shape: Shape, threads: usize) -> Result<TestContent, Error> {
-    if let Some(stream) = &test.design.stream {
+    if let Some(stream) = &test.design.generated {
         return TestContent::from_generator(&stream.generator(shape).threads(threads));
     }
     let text = match &test.kept_text {
@@ -175,7 +175,7 @@ fn finish(
         zip,
         file_beside: packed.file_beside,
         format: shape.format,
-        wrong_solutions: wrong_solutions.len(),
+        wrong_solution_count: wrong_solutions.len(),
         survivors: survivors.iter().map(|wrong| wrong.name).collect(),
         stops_short_of_bounds: stops_short_of_bounds(package.problem),
         upload_advice: packed.upload_advice,

@@ -17,7 +17,7 @@ pub struct Dataset {
     pub(super) file_beside: Option<DataFile>,
     pub(crate) format: Format,
     /// The number of wrong solutions that some test could catch on this judge.
-    pub(crate) wrong_solutions: usize,
+    pub(crate) wrong_solution_count: usize,
     /// The names of those among them that these tests do not catch.
     pub(super) survivors: Vec<&'static str>,
     /// There are subtasks, and none allows all that the problem does. More tests might therefore

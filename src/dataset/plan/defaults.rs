@@ -21,7 +21,7 @@ const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 pub(crate) const DEFAULT_MAX_FIELDS: u64 = 1000;
 /// The default memory limit, in bytes.
-pub(crate) const DEFAULT_MEMORY: u64 = 256 << 20;
+pub(crate) const DEFAULT_MEMORY_BYTES: u64 = 256 << 20;
 const MIN_DEFAULT_SECONDS: u64 = 2;
 /// The default time limit allows a second for this many cells. A plain Python solution needs less
 /// than half of that time.
@@ -38,14 +38,14 @@ impl InputCapacity {
     fn new(shape: Shape, max_bytes: Option<u64>) -> Self {
         let bytes = max_bytes.unwrap_or_else(|| default_max_bytes(shape));
         let smallest_field = shape.description().header.fixed_size.unwrap_or(Size::new(1, 1));
-        let bytes_for_fields = bytes.saturating_sub(shape.framing_bytes(bytes));
-        let fields = bytes_for_fields / shape.field_bytes(smallest_field);
+        let bytes_for_fields = bytes.saturating_sub(shape.max_framing_bytes(bytes));
+        let fields = bytes_for_fields / shape.max_field_bytes(smallest_field);
         Self { bytes, fields: fields.max(1) }
     }
 
     /// Maximum number of cells in one input, which is at least that of each `kept` test.
     fn max_cells(&self, shape: Shape, kept: &[PlannedTest]) -> u64 {
-        let by_bounds = shape.limit.cells().saturating_mul(shape.max_fields.unwrap_or(1));
+        let by_bounds = shape.max_size.cells().saturating_mul(shape.max_fields.unwrap_or(1));
         let by_bytes = self.bytes / shape.description().rows.pitch() as u64;
         let kept_cells = kept.iter().map(|test| test.design.cells() as u64);
         kept_cells.fold(by_bounds.min(by_bytes), u64::max)
@@ -56,7 +56,7 @@ impl InputCapacity {
         let shape = subtask.shape(problem)?;
         let has_too_many_fields = subtask.bounds.fields.is_some_and(|fields| fields > self.fields);
         if has_too_many_fields
-            || shape.field_bytes(shape.limit) + shape.framing_bytes(1) > self.bytes
+            || shape.max_field_bytes(shape.max_size) + shape.max_framing_bytes(1) > self.bytes
         {
             let message =
                 format!("{subtask}: no input of up to {} bytes reaches its bounds", self.bytes);
@@ -76,7 +76,7 @@ impl DatasetBuilder {
     /// enough for the tests that are `kept` from another dataset.
     pub(super) fn problem(&self, base: Shape, kept: &[PlannedTest]) -> Result<Problem, Error> {
         self.check_ranges()?;
-        let mut shape = base.with(self.bounds)?;
+        let mut shape = base.with_bounds(self.bounds)?;
         designs::require_room(shape)?;
 
         let max_fields = shape.max_fields.unwrap_or(self.default_max_fields(shape, kept));
@@ -99,7 +99,7 @@ impl DatasetBuilder {
             shape,
             max_cells,
             time_limit: self.time_limit.unwrap_or_else(|| self.default_time_limit(max_cells)),
-            memory: self.memory.unwrap_or(DEFAULT_MEMORY),
+            memory: self.memory.unwrap_or(DEFAULT_MEMORY_BYTES),
             subtasks: self.subtasks.clone(),
         };
         self.layout.judge().check_problem(&problem, self.tests)?;
@@ -127,7 +127,7 @@ impl DatasetBuilder {
             max_fields = max_fields.max(subtask.bounds.fields.unwrap_or(0));
         }
         if let Some(bytes) = self.max_bytes {
-            let fields_to_fill_input = bytes.div_ceil(shape.field_bytes(shape.limit));
+            let fields_to_fill_input = bytes.div_ceil(shape.max_field_bytes(shape.max_size));
             max_fields = max_fields.max(fields_to_fill_input);
         }
         max_fields

@@ -110,7 +110,7 @@ pub(super) fn make_groups(
 /// that does.
 fn group_for(test: &PlannedTest, groups: &[TestGroup]) -> Option<usize> {
     let bounds = test.bounds();
-    let allows_test = |group: &TestGroup| group.shape.bounds().contain(bounds);
+    let allows_test = |group: &TestGroup| group.shape.bounds().contains(bounds);
     let own = groups.iter().position(|group| group.subtask == test.subtask && allows_test(group));
     own.or_else(|| groups.iter().position(allows_test))
 }

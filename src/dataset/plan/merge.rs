@@ -56,14 +56,14 @@ impl Bundle {
 
     fn bytes(&self, shape: Shape) -> u64 {
         match &self.designs[..] {
-            [only] => only.bytes(shape),
+            [only] => only.max_bytes(shape),
             _ => input_bytes(shape, self.fields()),
         }
     }
 
     /// A streamed test is not held in memory, so it is never joined, and is alone in its bundle.
     fn is_streamed(&self) -> bool {
-        self.designs[0].stream.is_some()
+        self.designs[0].generated.is_some()
     }
 
     fn can_join(&self, other: &Self, shape: Shape, max_bytes: u64) -> bool {
@@ -83,6 +83,6 @@ impl Bundle {
         let name = format!("{}-and-more", names.last()?);
         let purpose = format!("Joins {}.", names.join(", "));
         let fields = self.designs.into_iter().flat_map(|design| design.fields).collect();
-        Some(Design { name, purpose, fields, stream: None })
+        Some(Design { name, purpose, fields, generated: None })
     }
 }

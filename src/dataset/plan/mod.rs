@@ -34,7 +34,7 @@ use crate::output::Ledger;
 use crate::statement::Statement;
 
 pub use dataset::Dataset;
-pub(crate) use defaults::{DEFAULT_MAX_FIELDS, DEFAULT_MEMORY, MAX_TESTS};
+pub(crate) use defaults::{DEFAULT_MAX_FIELDS, DEFAULT_MEMORY_BYTES, MAX_TESTS};
 pub use settings::DatasetBuilder;
 
 impl DatasetBuilder {
@@ -93,11 +93,11 @@ impl DatasetBuilder {
     ///
     /// Fails if the limits or subtasks contradict each other or the format.
     pub fn statement(&self) -> Result<String, Error> {
-        Ok(self.statement_alone()?.markdown())
+        Ok(self.statement_document()?.markdown())
     }
 
     /// Makes the statement without making any tests or reading the source.
-    pub(crate) fn statement_alone(&self) -> Result<Statement, Error> {
+    pub(crate) fn statement_document(&self) -> Result<Statement, Error> {
         let problem = self.problem(self.format_shape(), &[])?;
         self.statement_of(&problem)
     }

@@ -143,7 +143,7 @@ impl<'a> Planner<'a> {
         let even_share = budget.target / groups.len();
         let mut used = self.sample_input();
         for (index, group) in groups.iter_mut().enumerate() {
-            self.settings.observer.advance(Progress { done: index as u64, total })?;
+            self.settings.observer.report_or_cancel(Progress { done: index as u64, total })?;
             let share = if self.adds_only_needed_tests() {
                 usize::MAX
             } else {
@@ -255,7 +255,7 @@ impl<'a> Planner<'a> {
 
         let kept = group.kept_designs();
         self.selection(group.shape, &kept, used).pad_with_random(&mut added, group.added)?;
-        added.sort_by_cached_key(|test| test.bytes(group.shape));
+        added.sort_by_cached_key(|test| test.max_bytes(group.shape));
         Ok(added)
     }
 

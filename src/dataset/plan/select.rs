@@ -56,7 +56,7 @@ impl Selection<'_> {
 
         // Where the format has unusual neighbours, a spare test that a solution for the ordinary
         // ones passes would only give that solution points.
-        let required_goal = solutions.iter().position(WrongSolution::follows_usual_rule);
+        let required_goal = solutions.iter().position(WrongSolution::counts_all_eight_neighbours);
         Ok(ranker.rank(required_goal))
     }
 
@@ -88,7 +88,7 @@ impl Selection<'_> {
     fn goals_met(&self, solutions: &[WrongSolution], test: &Design) -> Vec<bool> {
         let mut goals = known_tests::catches(solutions, self.shape, test);
         if self.must_reach_bounds {
-            goals.push(test.has_field_of(self.shape.limit));
+            goals.push(test.has_field_of(self.shape.max_size));
             goals.push(Some(test.field_count()) == self.shape.max_fields);
             goals.push(self.reaches_max_mines(test));
         }
@@ -96,7 +96,8 @@ impl Selection<'_> {
     }
 
     fn reaches_max_mines(&self, test: &Design) -> bool {
-        let has_max_mines = |grid: &Grid| grid.count(Cell::Mine) as u64 == self.shape.most_mines();
+        let has_max_mines =
+            |grid: &Grid| grid.count(Cell::Mine) as u64 == self.shape.max_possible_mines();
         self.shape.max_mines.is_some() && test.fields.iter().any(has_max_mines)
     }
 

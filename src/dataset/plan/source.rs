@@ -14,7 +14,7 @@ use crate::corpus::{
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::model::bounds::Subtask;
-use crate::model::error::{Advice, Error, Warning, fault_of};
+use crate::model::error::{Advice, Error, Warning, catch_data_error};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::summary::Summary;
@@ -58,7 +58,7 @@ impl KeptTests {
             changes: Vec::new(),
             subtasks: source.scheme.subtasks.clone(),
             time_limit: source.overall.time_limit,
-            memory: source.overall.memory,
+            memory: source.overall.memory_limit,
         };
         for index in 0..source.set.tests.len() {
             kept.add_test(&source, index, observer)?;
@@ -99,7 +99,7 @@ impl KeptTests {
 
         let (_, fields) = read_fields(Input::slice(&text), &joining_options(to), MAX_CELLS)?;
         let purpose = format!("Kept from {}.", test.input.name());
-        let design = Design { name: test.name.clone(), purpose, fields, stream: None };
+        let design = Design { name: test.name.clone(), purpose, fields, generated: None };
         self.tests.push(PlannedTest {
             kept_text: Some(text),
             subtask: source.scheme.tests[index].subtasks.first().copied(),
@@ -158,7 +158,7 @@ fn open_in_format(
 }
 
 fn can_read_all(set: &TestSet, options: &ReadOptions) -> bool {
-    set.tests.iter().all(|test| skim(&test.input, options).is_ok())
+    set.tests.iter().all(|test| check_all(&test.input, options).is_ok())
 }
 
 /// The format of all the tests of `source`, which is at `path`. Fails if they have several.
@@ -181,11 +181,11 @@ fn has_only_nominal_subtask(source: &ScoredSet) -> bool {
 
 /// Options that also accept several inputs that have been joined into one file.
 fn joining_options(format: Format) -> ReadOptions {
-    ReadOptions { join: true, ..ReadOptions::of(format) }
+    ReadOptions { join: true, ..ReadOptions::for_format(format) }
 }
 
-fn skim(input: &Entry, options: &ReadOptions) -> Result<Summary, Error> {
-    input.with_input(|input| Reader::open(input, options)?.skim())
+fn check_all(input: &Entry, options: &ReadOptions) -> Result<Summary, Error> {
+    input.with_input(|input| Reader::open(input, options)?.check_all())
 }
 
 /// Reads `input` in the format `from`, and returns it as canonical text in the format `to`.
@@ -195,7 +195,7 @@ fn tidied_text(
     to: Format,
     observer: &Observer,
 ) -> Result<Vec<u8>, Error> {
-    let cells = skim(input, &joining_options(from))?.cells;
+    let cells = check_all(input, &joining_options(from))?.cells;
     if cells > MAX_CELLS {
         let message =
             format!("found {cells} cells, and a test that is kept may have at most {MAX_CELLS}");
@@ -228,10 +228,10 @@ fn describe_repairs(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<St
 
 /// Describes the first way in which `answer` is not exactly the answer to `input`.
 fn fault_in_answer(answer: &Entry, input: &[u8], format: Format) -> Result<Option<String>, Error> {
-    let options = ReadOptions::of(format);
+    let options = ReadOptions::for_format(format);
     let checked =
         answer.with_input(|output| check(Input::slice(input), output, &options, Compare::Exact));
-    match fault_of(checked)? {
+    match catch_data_error(checked)? {
         Ok(verdict) => Ok(verdict.finding().map(ToString::to_string)),
         Err(error) => Ok(Some(error.message().to_owned())),
     }

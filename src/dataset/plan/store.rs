@@ -16,7 +16,7 @@ use crate::dataset::layouts::{Container, DMOJ_CONFIG_NAME, DataFile, Layout};
 use crate::model::error::{Advice, Error};
 use crate::model::text::escape_path;
 use crate::output::{
-    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, folder_of, in_the_way,
+    ChosenFile, Endpoint, Ledger, Output, Overwrite, Staged, folder_of, in_the_way_error,
 };
 
 /// The place that a dataset is to be written to.
@@ -73,22 +73,22 @@ impl Destination {
         let replaced = self.check_replaceable()?;
         for file in replaced.iter().filter_map(Entry::on_disk_path) {
             if file != self.path {
-                ledger.remove(file)?;
+                ledger.record_removal(file)?;
             }
         }
-        if let Some(manifest) = Manifest::path_for(&self.path) {
-            ledger.write_beside_report(Endpoint::Path(&manifest))?;
+        if let Some(manifest) = Manifest::path_beside(&self.path) {
+            ledger.record_write_beside_report(Endpoint::Path(&manifest))?;
         }
-        ledger.write_beside_report(Endpoint::Path(&self.path))
+        ledger.record_write_beside_report(Endpoint::Path(&self.path))
     }
 
     /// Fails unless all that is in the way may be replaced. Returns the files that would be.
     fn check_replaceable(&self) -> Result<Vec<Entry>, Error> {
-        let manifest = Manifest::beside(&self.path)?;
+        let manifest = Manifest::open_beside(&self.path)?;
         if !self.path.exists() {
             let manifest_file = self.manifest_file();
             if !manifest_file.may_be_written() {
-                return Err(in_the_way(&[manifest_file.path]));
+                return Err(in_the_way_error(&[manifest_file.path]));
             }
             return Ok(Vec::new());
         }
@@ -146,7 +146,7 @@ impl Destination {
     }
 
     fn manifest_file(&self) -> ChosenFile {
-        let path = Manifest::path_for(&self.path).unwrap_or_default();
+        let path = Manifest::path_beside(&self.path).unwrap_or_default();
         let is_own = || Manifest::is_unchanged(&path);
         ChosenFile::inspect(path.clone(), Overwrite::from_force(self.force), is_own)
     }
@@ -178,7 +178,7 @@ impl Destination {
 
         if let Some(DataFile { path, content }) = &dataset.file_beside {
             let file = self.file_beside(path)?;
-            ledger.write_beside_report(Endpoint::Path(&file.path))?;
+            ledger.record_write_beside_report(Endpoint::Path(&file.path))?;
             staged.extend(stage_bytes(&file, content.bytes())?);
         }
 
@@ -253,7 +253,7 @@ fn zip_container(path: &Path, name: String) -> Result<Container, Error> {
 
 /// The checksum of the file that an earlier dataset at `path` wrote next to itself, if any.
 fn recorded_checksum_beside(path: &Path) -> Result<Option<String>, Error> {
-    let Some(manifest) = Manifest::beside(path)? else {
+    let Some(manifest) = Manifest::open_beside(path)? else {
         return Ok(None);
     };
     Ok(manifest.file_beside.map(|record| record.sha256))

@@ -30,7 +30,7 @@ fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Desi
         shape,
         max_cells: 0,
         time_limit: Duration::from_secs(1),
-        memory: DEFAULT_MEMORY,
+        memory: DEFAULT_MEMORY_BYTES,
         subtasks: Vec::new(),
     };
     let planned = plan(&settings, &problem, Vec::new())?;
@@ -77,7 +77,7 @@ fn within_any_limits_exactly_the_wrong_solutions_in_reach_are_caught() {
     let mut faults = Vec::new();
     for limit in limits {
         for shape in judges_shapes() {
-            let shape = Shape { limit, ..shape };
+            let shape = Shape { max_size: limit, ..shape };
             let tests = select(shape, None, 12_000).unwrap();
             assert_within_shape(shape, &tests);
             faults.extend(unexpected_results(shape, &tests));
@@ -88,7 +88,7 @@ fn within_any_limits_exactly_the_wrong_solutions_in_reach_are_caught() {
 
 fn assert_within_shape(shape: Shape, tests: &[Design]) {
     for test in tests {
-        assert!(test.fields.iter().all(|grid| grid.size().fits(shape.limit)));
+        assert!(test.fields.iter().all(|grid| grid.size().fits(shape.max_size)));
         assert!(!test.fields.is_empty());
         assert!(test.fields.len() == 1 || !shape.is_single_case());
     }
@@ -101,7 +101,7 @@ fn unexpected_results(shape: Shape, tests: &[Design]) -> Vec<String> {
     let mut unexpected = Vec::new();
     for wrong in WrongSolution::all(shape.format) {
         let survives = survivors.iter().any(|survivor| survivor.name == wrong.name);
-        let should_survive = wrong.is_ruled_out(shape, Compare::Exact).is_some();
+        let should_survive = wrong.why_ruled_out(shape, Compare::Exact).is_some();
         if survives != should_survive {
             let result = if survives { "survives" } else { "is caught" };
             unexpected.push(format!("{} {result} in {shape:?}", wrong.name));
@@ -140,7 +140,7 @@ fn the_largest_input_comes_close_to_max_bytes_and_small_ones_are_first() {
 
 #[test]
 fn more_tests_than_exist_are_refused() {
-    let shape = Shape { limit: Size::new(1, 1), ..Shape::of(Format::Detector) };
+    let shape = Shape { max_size: Size::new(1, 1), ..Shape::of(Format::Detector) };
     let error = select(shape, Some(4), 1000).unwrap_err();
     assert!(error.to_string().contains("only 3"), "{error}");
 }
@@ -151,7 +151,7 @@ fn every_format_gets_valid_tests_that_catch_all_in_reach() {
     for format in (3..25).map(formats::numbered) {
         let base = Shape::of(format);
         let limit = format.description().header.fixed_size.unwrap_or(Size::new(9, 9));
-        let shape = Shape { limit, max_fields: base.max_fields.or(Some(20)), ..base };
+        let shape = Shape { max_size: limit, max_fields: base.max_fields.or(Some(20)), ..base };
         let tests = select(shape, None, MAX_BYTES).unwrap();
 
         for test in &tests {

@@ -32,9 +32,9 @@ impl<'a> AnswerFrame<'a> {
         }
     }
 
-    /// Writes a footing at `offset`, and returns its length.
+    /// Writes a footer at `offset`, and returns its length.
     ///
-    /// To save a branch, the line feed is stored even if there is no footing. The next answer then
+    /// To save a branch, the line feed is stored even if there is no footer. The next answer then
     /// overwrites it.
     #[inline(always)]
     pub fn write_footing(&self, out: &mut [u8], offset: usize) -> usize {
@@ -42,7 +42,7 @@ impl<'a> AnswerFrame<'a> {
         self.footing_len()
     }
 
-    /// A footing is one line feed, or nothing.
+    /// A footer is one line feed, or nothing.
     #[inline(always)]
     pub fn footing_len(&self) -> usize {
         usize::from(self.has_blank_after)

@@ -61,7 +61,7 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         let output = answer.format;
         let mut frame = AnswerFrame::new(output, first);
 
-        // Each field has a heading, and a footing of at most one byte.
+        // Each field has a heading, and a footer of at most one byte.
         let frames_room = fields.slices.len() * (max_heading_room(output) + 1);
         let rows_room = fields.text.len() * output.pitch();
         let out = answer.text.room(rows_room + frames_room + kernel::OVERRUN);

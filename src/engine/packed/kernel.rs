@@ -188,7 +188,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
     /// always allow for.
     #[inline(always)]
     fn neighbour_distance(stride: usize) -> usize {
-        if STANDARD { stride } else { Neighbourhood::REACH * (stride + 1) }
+        if STANDARD { stride } else { Neighbourhood::MAX_REACH * (stride + 1) }
     }
 
     /// The general sum looks for line ends up to a row past the text, where it must not find those
@@ -216,7 +216,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
         out: &mut [u8],
     ) -> usize {
         let template = frame.heading_template();
-        let mut lens = FrameLens { heading: 0, footing: frame.footing_len() };
+        let mut lens = FrameLens { heading: 0, footer: frame.footing_len() };
         let mut max_count = slices.len();
         if let Some(template) = &template {
             lens.heading = template.heading_len();
@@ -228,8 +228,15 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
             let fields = small_fields.vector(simd, first);
             let sum = fields.count_neighbours();
             let mut hints = [[0; WORD_BITS]; MAX_LANES];
-            let all_hints = hints.as_flattened_mut();
-            render::write_vector(simd, self.glyphs, sum, fields.mines, fields.line_ends, all_hints);
+            let hint_counts = hints.as_flattened_mut();
+            render::write_vector(
+                simd,
+                self.glyphs,
+                sum,
+                fields.mines,
+                fields.line_ends,
+                hint_counts,
+            );
 
             // These copies have a fixed length, so each answer overwrites the excess of the last.
             for (lane, (&start, hints)) in fields.answer_starts.iter().zip(&hints).enumerate() {
@@ -289,7 +296,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
         let mines = rows.shifted::<S>(MINES, 0);
         // A cell is in the first column if its line ends a whole row's width after it.
         let first_column = rows.shifted::<S>(LINE_ENDS, stride - 1);
-        let mut neighbours = [mines; Neighbourhood::MOST];
+        let mut neighbours = [mines; Neighbourhood::MAX_CELLS];
         for (neighbour, [down, right]) in neighbours.iter_mut().zip(offsets) {
             *neighbour = rows.shifted::<S>(MINES, down * stride + right);
         }

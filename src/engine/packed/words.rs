@@ -22,7 +22,7 @@ pub(super) struct SmallFields {
     mines: [u64; CAPACITY],
     cols: [u64; CAPACITY],
     /// Every bit past a field's end is set too. Those are rendered as line feeds, and the first of
-    /// them is the footing, if there is one.
+    /// them is the footer, if there is one.
     line_ends: [u64; CAPACITY],
     /// Where each answer starts in the output. The padding entries start past the last answer.
     answer_starts: [u16; CAPACITY],
@@ -32,8 +32,8 @@ pub(super) struct SmallFields {
 #[derive(Clone, Copy)]
 pub(super) struct FrameLens {
     pub heading: usize,
-    /// A footing consists of line feeds.
-    pub footing: usize,
+    /// A footer consists of line feeds.
+    pub footer: usize,
 }
 
 /// One vector of [`SmallFields`], with a field in each lane.
@@ -49,7 +49,7 @@ impl SmallFields {
         Self { mines: [0; _], cols: [0; _], line_ends: [0; _], answer_starts: [0; _] };
 
     /// Packs the fields at the front of `slices`, in place of any earlier ones, and returns their
-    /// number. It stops at a field that does not fit one word together with its footing, or that is
+    /// number. It stops at a field that does not fit one word together with its footer, or that is
     /// too near the end of `text` to load a whole block.
     #[inline(always)]
     pub fn gather<S: Simd>(
@@ -66,7 +66,7 @@ impl SmallFields {
             let start = slice.start as usize;
             let cols = slice.cols as usize;
             let len = slice.rows as usize * (cols + 1);
-            if len + lens.footing > WORD_BITS {
+            if len + lens.footer > WORD_BITS {
                 break;
             }
             let Some(block) = text.get(start..start + WORD_BITS) else { break };
@@ -83,7 +83,7 @@ impl SmallFields {
             self.line_ends[index] = row_ends | !own_bits;
             self.answer_starts[index] = answers_len as u16;
             count += 1;
-            answers_len += lens.heading + len + lens.footing;
+            answers_len += lens.heading + len + lens.footer;
         }
         self.answer_starts[count..count + MAX_LANES].fill(answers_len as u16);
         count

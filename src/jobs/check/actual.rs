@@ -3,10 +3,10 @@
 
 use super::line::{ActualLine, is_space};
 use super::whitespace::Compare;
-use crate::compress::{SIGNATURE_LEN, foreign_file};
+use crate::compress::{SIGNATURE_LEN, foreign_file_error};
 use crate::model::error::Error;
 use crate::pipeline::buffer::Pool;
-use crate::read::{Input, LineCounter, LineEnd, Stream, drop_crs};
+use crate::read::{DecodedText, Input, LineCounter, LineEnd, drop_crs};
 use crate::simd::{SimdLevel, are_equal};
 
 /// Minimum size of the buffer that the stream is read into.
@@ -31,7 +31,7 @@ pub(super) enum BlockLineEnds {
 
 /// The output that is being judged.
 pub(super) struct ActualOutput<'a> {
-    stream: Stream<'a>,
+    stream: DecodedText<'a>,
     /// The name of its file, for errors.
     name: Option<String>,
     simd: SimdLevel,
@@ -54,9 +54,9 @@ impl<'a> ActualOutput<'a> {
     /// Opens `output`. It fails on an archive, which is neither a right answer nor a wrong one.
     pub fn open(output: Input<'a>, simd: SimdLevel, compare: Compare) -> Result<Self, Error> {
         let name = output.name.clone();
-        let may_be_packed = output.may_be_packed;
+        let may_be_compressed = output.may_be_compressed;
         let mut actual = Self {
-            stream: output.into_stream()?,
+            stream: output.into_decoded_text()?,
             name,
             simd,
             compare,
@@ -69,7 +69,7 @@ impl<'a> ActualOutput<'a> {
             line: ActualLine::default(),
             is_line_put_back: false,
         };
-        if may_be_packed && let Some(error) = foreign_file(actual.peek(SIGNATURE_LEN)?) {
+        if may_be_compressed && let Some(error) = foreign_file_error(actual.peek(SIGNATURE_LEN)?) {
             return Err(actual.name_error(error));
         }
         Ok(actual)
@@ -170,7 +170,7 @@ impl<'a> ActualOutput<'a> {
             let has_line_feed = counter.take_line_feed(&mut rest);
 
             set_text(&mut self.line, text, max_len, self.compare);
-            self.line.number = self.counter.next;
+            self.line.number = self.counter.next_line_number;
             self.line.end = end;
             self.line.has_line_feed = has_line_feed;
             self.line.has_two_crs = has_line_feed && has_second_cr;

@@ -1,6 +1,6 @@
 //! The ways in which an output can be wrong, and the sentence for each.
 
-use super::whitespace::Whitespace;
+use super::whitespace::WhitespaceFault;
 use crate::model::text::count;
 
 /// What is wrong with an output. Any text that it quotes from the output is already escaped.
@@ -47,7 +47,7 @@ pub(crate) enum Fault {
     #[error("expected the two counts `{expected}`, got `{got}`")]
     NotCounts { expected: String, got: String },
     #[error(transparent)]
-    Whitespace(Whitespace),
+    Whitespace(WhitespaceFault),
 }
 
 /// The two numbers on a line of a `detector` answer. A wrong one may be negative or huge.

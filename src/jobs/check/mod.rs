@@ -24,7 +24,7 @@ use crate::read::{Delivery, Input, ReadOptions, Reader};
 pub use verdict::Verdict;
 pub(crate) use verdict::{Reporting, WrongFields};
 pub use whitespace::Compare;
-pub(crate) use whitespace::Whitespace;
+pub(crate) use whitespace::WhitespaceFault;
 
 /// Judges `output` with the packed engine, and reports its first fault.
 pub(crate) fn check(
@@ -76,7 +76,7 @@ fn open_input<'a>(input: Input<'a>, options: &ReadOptions) -> Result<Reader<'a>,
     {
         // Lines are compared whole, so such a field must not be cut into bands if that can be
         // helped.
-        options.tuning.hold = MAX_LINE;
+        options.tuning.max_held_len = MAX_LINE;
     }
     Reader::open(input, &options)
 }

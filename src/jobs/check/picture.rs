@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::line::ActualLine;
-use crate::engine::{self, Role};
+use crate::engine::{self, CellRole};
 use crate::model::field::Size;
 use crate::model::format::Description;
 use crate::read::LineEnd;
@@ -28,7 +28,7 @@ pub(crate) enum Picture {
         actual: String,
     },
     /// A `detector` field, beside the role of each of its cells.
-    Detector(Vec<Vec<Role>>),
+    Detector(Vec<Vec<CellRole>>),
 }
 
 impl Picture {
@@ -41,7 +41,7 @@ impl Picture {
 
     /// The picture of a whole `detector` field, whose canonical rows are `text`.
     pub(super) fn detector(text: &[u8], cols: usize, format: &Description) -> Self {
-        Self::Detector(engine::roles(text, cols, format))
+        Self::Detector(engine::cell_roles(text, cols, format))
     }
 
     fn lines(&self) -> Vec<String> {
@@ -205,7 +205,7 @@ impl HintsPicture {
         if hint != mine {
             return rows.safe;
         }
-        let max_count = self.format.most_around_safe_cell().max(8) as u8;
+        let max_count = self.format.max_safe_hint().max(8) as u8;
         let is_also_a_count = (0..=max_count).any(|count| answer.hint(count) == mine);
         if is_also_a_count { b'?' } else { rows.mine }
     }
@@ -237,7 +237,7 @@ impl PanelColumns {
 }
 
 /// Draws a `detector` field in two panels: its input, and the role of each cell.
-fn detector_lines(roles: &[Vec<Role>]) -> Vec<String> {
+fn detector_lines(roles: &[Vec<CellRole>]) -> Vec<String> {
     let cols = roles.first().map_or(0, Vec::len);
     // A cell takes two columns with its space, and two more stand between the panels.
     let width = (cols * 2).max("input ".len()) + 2;
@@ -252,25 +252,25 @@ fn detector_lines(roles: &[Vec<Role>]) -> Vec<String> {
     lines
 }
 
-fn draw_roles(row: &[Role], glyph: fn(Role) -> &'static str) -> String {
+fn draw_roles(row: &[CellRole], glyph: fn(CellRole) -> &'static str) -> String {
     let glyphs: Vec<&str> = row.iter().copied().map(glyph).collect();
     glyphs.join(" ")
 }
 
-fn input_glyph(role: Role) -> &'static str {
+fn input_glyph(role: CellRole) -> &'static str {
     match role {
-        Role::Empty => "0",
-        Role::Working | Role::Failed => "5",
-        Role::Detected | Role::Undetected => "1",
+        CellRole::Empty => "0",
+        CellRole::Working | CellRole::Failed => "5",
+        CellRole::Detected | CellRole::Undetected => "1",
     }
 }
 
-fn meaning_glyph(role: Role) -> &'static str {
+fn meaning_glyph(role: CellRole) -> &'static str {
     match role {
-        Role::Empty => ".",
-        Role::Working => "W",
-        Role::Failed => "f",
-        Role::Detected => "D",
-        Role::Undetected => "u",
+        CellRole::Empty => ".",
+        CellRole::Working => "W",
+        CellRole::Failed => "f",
+        CellRole::Detected => "D",
+        CellRole::Undetected => "u",
     }
 }

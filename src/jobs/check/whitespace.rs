@@ -56,7 +56,7 @@ pub enum Compare {
 
 /// A way in which an output differs from the answer only in its whitespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Whitespace {
+pub(crate) enum WhitespaceFault {
     #[error("the output starts with a byte-order mark")]
     Bom,
     #[error("the output is UTF-16")]
@@ -101,40 +101,40 @@ const FORM_FEED: u8 = 0x0c;
 
 impl Compare {
     /// Whether this rule accepts `fault` anywhere in the output.
-    pub(crate) fn forgives(self, fault: Whitespace) -> bool {
+    pub(crate) fn forgives(self, fault: WhitespaceFault) -> bool {
         use Compare::{Cms, Dmoj, Exact, Hydro, Lines, Qduoj, Trailing, Uoj, Zerojudge};
 
         match fault {
-            Whitespace::Bom | Whitespace::Utf16 => matches!(self, Trailing | Lines),
-            Whitespace::LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
-            Whitespace::CrLf | Whitespace::TrailingSpace | Whitespace::MissingTrailingSpace => {
-                !matches!(self, Exact | Qduoj)
-            }
-            Whitespace::TwoCrs => !matches!(self, Exact | Qduoj | Uoj),
-            Whitespace::NoFinalLineFeed
-            | Whitespace::BlankAtEnd
-            | Whitespace::MissingBlankAtEnd => self != Exact,
-            Whitespace::SpacesAtEnd => !matches!(self, Exact | Hydro | Zerojudge),
-            Whitespace::LineOfSpaces => self != Zerojudge,
-            Whitespace::ControlByte => self == Zerojudge,
-            Whitespace::LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms | Uoj),
-            Whitespace::ExtraBlank | Whitespace::MissingBlank => {
+            WhitespaceFault::Bom | WhitespaceFault::Utf16 => matches!(self, Trailing | Lines),
+            WhitespaceFault::LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
+            WhitespaceFault::CrLf
+            | WhitespaceFault::TrailingSpace
+            | WhitespaceFault::MissingTrailingSpace => !matches!(self, Exact | Qduoj),
+            WhitespaceFault::TwoCrs => !matches!(self, Exact | Qduoj | Uoj),
+            WhitespaceFault::NoFinalLineFeed
+            | WhitespaceFault::BlankAtEnd
+            | WhitespaceFault::MissingBlankAtEnd => self != Exact,
+            WhitespaceFault::SpacesAtEnd => !matches!(self, Exact | Hydro | Zerojudge),
+            WhitespaceFault::LineOfSpaces => self != Zerojudge,
+            WhitespaceFault::ControlByte => self == Zerojudge,
+            WhitespaceFault::LeadingSpace => matches!(self, Lines | Dmoj | Zerojudge | Cms | Uoj),
+            WhitespaceFault::ExtraBlank | WhitespaceFault::MissingBlank => {
                 matches!(self, Lines | Dmoj | Zerojudge)
             }
-            Whitespace::InnerSpace => matches!(self, Dmoj | Cms | Uoj),
+            WhitespaceFault::InnerSpace => matches!(self, Dmoj | Cms | Uoj),
         }
     }
 
     /// Whether this rule accepts `fault` if nothing but whitespace follows it.
-    pub(crate) fn forgives_at_end(self, fault: Whitespace) -> bool {
+    pub(crate) fn forgives_at_end(self, fault: WhitespaceFault) -> bool {
         let trims_end_of_output = matches!(self, Self::Qduoj | Self::Hustoj | Self::Uoj);
         let is_at_end_of_line = matches!(
             fault,
-            Whitespace::CrLf
-                | Whitespace::TwoCrs
-                | Whitespace::LoneCr
-                | Whitespace::TrailingSpace
-                | Whitespace::MissingTrailingSpace
+            WhitespaceFault::CrLf
+                | WhitespaceFault::TwoCrs
+                | WhitespaceFault::LoneCr
+                | WhitespaceFault::TrailingSpace
+                | WhitespaceFault::MissingTrailingSpace
         );
         self.forgives(fault) || (trims_end_of_output && is_at_end_of_line)
     }
@@ -142,7 +142,7 @@ impl Compare {
     /// Whether this rule passes over empty lines in both the answer and the output, but not over
     /// lines of spaces. ZeroJudge does that.
     pub(super) fn skips_empty_lines(self) -> bool {
-        !self.forgives(Whitespace::LineOfSpaces)
+        !self.forgives(WhitespaceFault::LineOfSpaces)
     }
 
     /// Whether a CR ends a line only together with an LF, and otherwise counts as a space.

@@ -209,7 +209,7 @@ impl Generator {
     }
 
     /// Checks the settings as writing would, and returns the maximum size of a field.
-    pub(crate) fn check(&self) -> Result<Size, Error> {
+    pub(crate) fn checked_max_size(&self) -> Result<Size, Error> {
         let plan = self.plan()?;
         Ok(Size::new(*plan.rows.end(), *plan.cols.end() as usize))
     }

@@ -60,7 +60,7 @@ impl<'a> JobQueue<'a> {
         match self.plan.amount {
             Amount::Fields(count) => self.fields >= count,
             Amount::Bytes(wanted) => {
-                let dropped = self.plan.format.first_field_skips() as u64;
+                let dropped = self.plan.format.bytes_dropped_from_first_field() as u64;
                 // Even a size of 0 gets one field.
                 self.bytes.saturating_sub(dropped) >= wanted.max(1)
             }

@@ -50,7 +50,7 @@ impl Generator {
                 output.write_all(&joiner.join(generated_answer)).map_err(Error::write)?;
             }
             let total = estimated_bytes.max(input.bytes);
-            self.observer.advance(Progress { done: input.bytes, total: Some(total) })?;
+            self.observer.report_or_cancel(Progress { done: input.bytes, total: Some(total) })?;
             Ok(ControlFlow::Continue(()))
         })?;
 
@@ -92,7 +92,7 @@ impl Generator {
         while !queue.is_finished() {
             queue.next_job();
             // A dry run makes no progress, but the caller may want to cancel it.
-            self.observer.advance(Progress::default())?;
+            self.observer.report_or_cancel(Progress::default())?;
         }
         Ok(queue.fields)
     }
@@ -110,7 +110,7 @@ impl Generator {
                 None => ends.len() as u64,
             };
             bytes_left = bytes_left.saturating_sub(generated.text.len() as u64);
-            self.observer.advance(Progress::default())?;
+            self.observer.report_or_cancel(Progress::default())?;
             Ok(if bytes_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         Ok(fields)

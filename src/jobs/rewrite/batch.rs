@@ -48,7 +48,7 @@ impl RewrittenBatch {
         let mut scratch = Scratch::default();
         for piece in batch.pieces() {
             let size = piece.extent.size;
-            if !to.header.can_give(size) || !to.can_read_back(size) {
+            if !to.header.allows_size(size) || !to.can_read_back(size) {
                 rewritten.misfit = Some(piece.extent);
                 break;
             }

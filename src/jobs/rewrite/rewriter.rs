@@ -110,7 +110,7 @@ impl Rewriter {
         let header = &self.to.header;
         let allowed = if let Some(fixed_size) = header.fixed_size {
             fixed_size.to_string()
-        } else if header.can_give(extent.size) {
+        } else if header.allows_size(extent.size) {
             format!("those of up to {} MiB", MAX_LINE >> 20)
         } else {
             "squares".to_owned()

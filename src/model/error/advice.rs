@@ -40,7 +40,7 @@ pub(crate) enum Advice {
     /// The format of a set was detected, and its answers contradict that.
     NameFormatOrManifest,
     /// The manifest of a set cannot be read.
-    MendManifest,
+    RestoreManifest,
     /// The row holds a cell of the built-in format with this name.
     CellOfFormat(&'static str),
     /// The input reads well in the built-in formats with these names.
@@ -71,7 +71,7 @@ impl fmt::Display for Advice {
             Self::NameFormatOrManifest => {
                 f.write_str("name the format, or put the set's manifest beside it")
             }
-            Self::MendManifest => f.write_str("restore the manifest, or name the format"),
+            Self::RestoreManifest => f.write_str("restore the manifest, or name the format"),
             Self::CellOfFormat(name) => write!(f, "that is a cell of another format; try {name}"),
             Self::TryFormats(names) => {
                 write!(f, "this looks like the format {}", names.join(" or "))

@@ -307,7 +307,7 @@ impl std::error::Error for Error {}
 
 /// Propagates I/O errors and cancellation. Returns other errors, which are faults in the data, as
 /// `Ok(Err(_))`.
-pub(crate) fn fault_of<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
+pub(crate) fn catch_data_error<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
     match result {
         Err(error) if matches!(error.kind(), ErrorKind::Io | ErrorKind::Cancelled) => Err(error),
         result => Ok(result),

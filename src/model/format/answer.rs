@@ -138,7 +138,7 @@ impl AnswerFormat {
     }
 
     /// What stands below the rows of every field: a blank line, or nothing.
-    pub fn footing(&self) -> &'static [u8] {
+    pub fn footer(&self) -> &'static [u8] {
         if self.blank == Blank::After { b"\n" } else { b"" }
     }
 }

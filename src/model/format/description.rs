@@ -121,7 +121,7 @@ impl Description {
     }
 
     /// The greatest hint that a safe cell can have. The cell itself adds nothing to it.
-    pub fn most_around_safe_cell(&self) -> usize {
+    pub fn max_safe_hint(&self) -> usize {
         self.neighbours.offsets().iter().filter(|&&offset| offset != [0, 0]).count()
     }
 
@@ -173,7 +173,7 @@ impl Description {
     ///
     /// With [`Framing::Blank`], every field is written with an empty line above it, so that no
     /// writer needs to know which field is first. That line is then dropped from the first.
-    pub fn first_field_skips(&self) -> usize {
+    pub fn bytes_dropped_from_first_field(&self) -> usize {
         if self.framing == Framing::Blank { 1 } else { 0 }
     }
 

@@ -116,7 +116,7 @@ impl HeaderFormat {
     }
 
     /// Whether a field with this header can have `size`.
-    pub fn can_give(&self, size: Size) -> bool {
+    pub fn allows_size(&self, size: Size) -> bool {
         if self.fixed_size.is_some_and(|fixed_size| fixed_size != size) {
             return false;
         }

@@ -41,7 +41,7 @@ impl RowFormat {
 
     /// Whether `byte` is a cell. It has no branch, so that loops over it are vectorised.
     #[inline(always)]
-    pub fn has(self, byte: u8) -> bool {
+    pub fn is_cell(self, byte: u8) -> bool {
         (byte == self.safe) | (byte == self.mine) | (byte == self.detector)
     }
 
@@ -81,7 +81,7 @@ impl RowFormat {
     /// Whether every byte is a cell. It has no early exit, so that it is tested a vector at a time.
     #[inline(always)]
     pub fn are_cells(self, text: &[u8]) -> bool {
-        text.iter().fold(true, |all, &byte| all & self.has(byte))
+        text.iter().fold(true, |all, &byte| all & self.is_cell(byte))
     }
 
     /// Whether `text` could be a stretch of a canonical row, without its line end.

@@ -74,7 +74,7 @@ impl Bench {
     ) -> Result<Workload, Error> {
         let options =
             ReadOptions { observer: self.observer.warnings_only(), ..self.judge.read_options() };
-        let summary = input.with_input(|input| Reader::open(input, &options)?.skim())?;
+        let summary = input.with_input(|input| Reader::open(input, &options)?.check_all())?;
 
         let mut measured = Measurements {
             input,
@@ -113,7 +113,7 @@ impl Bench {
         let rounds_per_input = timed_rounds as u64 + 1;
 
         for round in WARM_UP_ROUND..=timed_rounds {
-            self.observer.advance(Progress {
+            self.observer.report_or_cancel(Progress {
                 done: inputs_done.done * rounds_per_input + round as u64,
                 total: inputs_done.total.map(|inputs| inputs * rounds_per_input),
             })?;

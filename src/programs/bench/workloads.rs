@@ -78,7 +78,7 @@ impl FieldShape {
                 one_field(base, (cells / cols).max(1), cols)
             }
         };
-        if generator.check().is_ok() { Some(generator) } else { None }
+        if generator.checked_max_size().is_ok() { Some(generator) } else { None }
     }
 }
 

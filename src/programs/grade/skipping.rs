@@ -89,7 +89,7 @@ impl TestPlan<'_> {
         }
 
         let seems_to_loop = failed.timed_out_sizes.len() >= TIME_OUTS_OF_A_LOOP;
-        if !seems_to_loop || self.scheme.can_count(test, &failed.indices) {
+        if !seems_to_loop || self.scheme.can_change_score(test, &failed.indices) {
             return false;
         }
         let size = (self.size_of_test)(test);

@@ -24,7 +24,7 @@ pub(super) fn max_answer_len(
             }
             heading.clear();
             answer.write_heading(piece.extent.number, &mut heading);
-            let frame_len = (heading.len() + answer.footing().len()) as u64;
+            let frame_len = (heading.len() + answer.footer().len()) as u64;
             let body_len = max_body_len(format, piece.extent.size);
             total = total.saturating_add(body_len).saturating_add(frame_len);
         }
@@ -38,7 +38,7 @@ pub(super) fn max_answer_len(
     Ok(total)
 }
 
-/// An upper bound on the bytes of the answer to one field, without its heading and footing.
+/// An upper bound on the bytes of the answer to one field, without its heading and footer.
 fn max_body_len(format: Format, size: Size) -> u64 {
     let description = format.description();
     if description.puzzle != Puzzle::Hints {

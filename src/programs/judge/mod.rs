@@ -41,7 +41,7 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub fn read_options(&self) -> ReadOptions {
-        ReadOptions { threads: self.threads, ..ReadOptions::of(self.format) }
+        ReadOptions { threads: self.threads, ..ReadOptions::for_format(self.format) }
     }
 
     /// The maximum bytes that a program may print for `input`. A malformed input is an error of
@@ -91,7 +91,7 @@ impl Judge {
 
     fn run(&self, program: &Built, input: &Entry, max_output: u64) -> Result<FinishedRun, Error> {
         let write_input =
-            |file: &mut File| input.with_input(|input| input.into_stream()?.copy_to(file));
+            |file: &mut File| input.with_input(|input| input.into_decoded_text()?.copy_to(file));
         self.runner.run_program(&program.executable, write_input, max_output)
     }
 

@@ -11,7 +11,7 @@ use crate::model::field::Size;
 use crate::model::format::{Description, Header, HeaderNumber, PartialHeader, Quantity, RowFormat};
 use crate::read::options::ReadRules;
 use crate::read::text::syntax;
-use crate::simd::{low_bits, row_ends, window};
+use crate::simd::{bits_from, low_bits, row_ends};
 
 /// A window is the whole bytes' worth of bits that one 64-bit load from any bit offset holds.
 const WINDOW_BITS: usize = 56;
@@ -80,7 +80,7 @@ impl TinyFields {
         for rows in 1..=9 {
             for cols in 1..=9 {
                 let size = Size::new(rows as u64, cols);
-                let is_allowed = size.fits(rules.limit) && format.header.can_give(size);
+                let is_allowed = size.fits(rules.limit) && format.header.allows_size(size);
                 if is_allowed && rows * format.stride(cols) <= MAX_TINY_ROWS_LEN {
                     fields[Self::index(rows, cols)] = TinyField::new(format, size);
                 }
@@ -140,7 +140,7 @@ impl TinyField {
 /// How many bytes of a header the first pass takes for cells.
 fn counted_as_cells(header: &[u8], rows: RowFormat) -> u32 {
     let is_counted =
-        |pair: &&[u8]| rows.has(pair[0]) && (!rows.spaced || matches!(pair[1], b' ' | b'\n'));
+        |pair: &&[u8]| rows.is_cell(pair[0]) && (!rows.spaced || matches!(pair[1], b' ' | b'\n'));
     header.windows(2).filter(is_counted).count() as u32
 }
 
@@ -211,8 +211,9 @@ impl<'a> Hopper<'a> {
                 break;
             };
             fields.push(Slice::new(start, Size::new(rows as u64, cols)));
-            missing_line_feeds |= field.row_ends[0] & !window(bitmap, bit % 8);
-            missing_line_feeds |= field.row_ends[1] & !window(&bitmap[WINDOW_BITS / 8..], bit % 8);
+            missing_line_feeds |= field.row_ends[0] & !bits_from(bitmap, bit % 8);
+            missing_line_feeds |=
+                field.row_ends[1] & !bits_from(&bitmap[WINDOW_BITS / 8..], bit % 8);
 
             passed.lines += field.counts.lines;
             passed.cells += field.counts.cells;
@@ -317,6 +318,6 @@ impl<'a> Hopper<'a> {
     /// The window of line feeds that starts at an offset in the text.
     #[inline(always)]
     fn line_feeds_from(&self, at: usize) -> u64 {
-        window(self.line_feeds, self.origin + at)
+        bits_from(self.line_feeds, self.origin + at)
     }
 }

@@ -186,6 +186,6 @@ impl Scanner {
 
     /// Whether `byte` can be the last before the line feed in canonical text.
     fn may_end_line(&self, byte: u8) -> bool {
-        self.rules.format.rows.has(byte) || byte.is_ascii_digit()
+        self.rules.format.rows.is_cell(byte) || byte.is_ascii_digit()
     }
 }

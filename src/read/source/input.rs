@@ -30,7 +30,7 @@ pub struct Input<'a> {
     pub(super) bytes: RawBytes<'a>,
     /// Whether the bytes are decompressed if they look compressed. It is false for what a program
     /// printed, since a judge would not decompress that.
-    pub(crate) may_be_packed: bool,
+    pub(crate) may_be_compressed: bool,
     /// The format that a manifest gives the input, which spares the reader a guess.
     pub(crate) format: Option<Format>,
     /// If the input is one of a set of tests, the others can settle a doubt about its format.
@@ -51,7 +51,7 @@ pub(super) enum RawBytes<'a> {
 
 impl<'a> Input<'a> {
     fn new(bytes: RawBytes<'a>) -> Self {
-        Self { name: None, bytes, may_be_packed: true, format: None, formats_of_set: None }
+        Self { name: None, bytes, may_be_compressed: true, format: None, formats_of_set: None }
     }
 
     /// Opens a file, which all threads then read at once. Errors name it.
@@ -78,14 +78,14 @@ impl<'a> Input<'a> {
             Some(len) => {
                 let start = file.stream_position().map_err(read_failed)?.min(len);
                 os::expect_sequential_reads(&file);
-                Self::stretch(file.into(), start..len)
+                Self::file_range(file.into(), start..len)
             }
         };
         Ok(input.named(name))
     }
 
     /// A range of the bytes of a regular file.
-    pub(crate) fn stretch(file: Arc<File>, range: Range<u64>) -> Self {
+    pub(crate) fn file_range(file: Arc<File>, range: Range<u64>) -> Self {
         Self::new(RawBytes::Stored(Store::File { file, range }))
     }
 
@@ -106,7 +106,7 @@ impl<'a> Input<'a> {
 
     /// Marks this as what a program printed, which is never decompressed.
     pub(crate) fn printed(self) -> Self {
-        Self { may_be_packed: false, ..self }
+        Self { may_be_compressed: false, ..self }
     }
 
     pub(crate) fn in_format(self, format: Option<Format>) -> Self {
@@ -132,7 +132,7 @@ impl<'a> Input<'a> {
         Some(Self {
             name: self.name.clone(),
             bytes: RawBytes::Stored(store.clone()),
-            may_be_packed: self.may_be_packed,
+            may_be_compressed: self.may_be_compressed,
             format: self.format,
             formats_of_set: self.formats_of_set.clone(),
         })

@@ -18,7 +18,7 @@ use crate::pipeline::{Taken, Waiting};
 
 pub(crate) use input::FormatsOfSet;
 pub use input::Input;
-pub(crate) use stream::{Stream, is_encoded};
+pub(crate) use stream::{DecodedText, is_encoded};
 
 /// The format nearly always shows in the first few bytes, so the first look ahead is short. Each
 /// later one is twice as long, up to the maximum.
@@ -34,7 +34,7 @@ pub(super) enum TextSource<'a> {
         unclaimed: Store<'a>,
         total_len: u64,
     },
-    Stream(Box<Stream<'a>>),
+    Stream(Box<DecodedText<'a>>),
 }
 
 /// A stretch of the input. Its `Text` is first a [`Claim`], and then what a worker has read and
@@ -78,10 +78,10 @@ impl<'a> TextSource<'a> {
                 return Ok(Self::Stored { unclaimed: store.clone(), total_len: store.len() });
             }
         }
-        Ok(Self::Stream(Box::new(input.into_stream()?)))
+        Ok(Self::Stream(Box::new(input.into_decoded_text()?)))
     }
 
-    pub fn stream(&self) -> Option<&Stream<'a>> {
+    pub fn stream(&self) -> Option<&DecodedText<'a>> {
         match self {
             Self::Stream(stream) => Some(stream),
             Self::Stored { .. } => None,
@@ -89,7 +89,7 @@ impl<'a> TextSource<'a> {
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.stream().is_some_and(Stream::is_terminal)
+        self.stream().is_some_and(DecodedText::is_terminal)
     }
 
     /// Whether the input may pause.
@@ -135,7 +135,7 @@ impl<'a> TextSource<'a> {
         Ok(result)
     }
 
-    /// See [`Stream::verify`].
+    /// See [`DecodedText::verify`].
     pub fn verify(&mut self, used_len: u64) -> Result<(), Error> {
         match self {
             Self::Stream(stream) => stream.verify(used_len),
@@ -182,7 +182,7 @@ fn look_at_pieces<T>(
 /// Reads into `buffer`, and appends the same text to `held`. It stops one byte past
 /// [`MAX_LOOKAHEAD`], which shows that the stream is longer than that.
 fn read_and_hold(
-    stream: &mut Stream,
+    stream: &mut DecodedText,
     buffer: &mut [u8],
     held: &mut Vec<u8>,
 ) -> Result<usize, Error> {
@@ -201,7 +201,7 @@ fn claim_stored<'a>(unclaimed: &mut Store<'a>, total_len: u64, len: usize) -> Ch
 
 /// Returns `None` if no text has arrived and waiting is forbidden.
 fn claim_streamed<'a>(
-    stream: &mut Stream,
+    stream: &mut DecodedText,
     len: usize,
     waiting: Waiting,
     when_idle: WhenIdle,

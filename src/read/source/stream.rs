@@ -81,7 +81,7 @@ enum AtMemberEnd {
 }
 
 /// The text of an [`Input`], decompressed and in UTF-8.
-pub(crate) struct Stream<'a> {
+pub(crate) struct DecodedText<'a> {
     pub compression: Option<Compression>,
     pub is_utf16: bool,
     /// Whether a read may have to wait for a writer.
@@ -105,28 +105,28 @@ pub(crate) struct Stream<'a> {
     decompressed_len: u64,
     /// How many of those bytes a checksum has covered.
     verified_len: u64,
-    /// A copy of the error that reading ended with, for [`Stream::verify`].
+    /// A copy of the error that reading ended with, for [`DecodedText::verify`].
     failure: Option<io::Error>,
 }
 
 impl<'a> Input<'a> {
     /// The decoded text, for a caller that does not read it as fields.
-    pub(crate) fn into_stream(self) -> Result<Stream<'a>, Error> {
+    pub(crate) fn into_decoded_text(self) -> Result<DecodedText<'a>, Error> {
         let name = self.name.clone();
-        Stream::open(self).map_err(|error| error.in_file(name.as_deref()))
+        DecodedText::open(self).map_err(|error| error.in_file(name.as_deref()))
     }
 }
 
-impl<'a> Stream<'a> {
+impl<'a> DecodedText<'a> {
     /// Looks at the first bytes of `input`, and adds the decoders that they call for.
     fn open(input: Input<'a>) -> Result<Self, Error> {
-        let may_be_packed = input.may_be_packed;
+        let may_be_compressed = input.may_be_compressed;
         let named_compression =
             input.name.as_ref().and_then(|name| Compression::of_name(name.as_ref()));
         let mut stream = Self::without_decoders(input);
         stream.read_start()?;
 
-        if may_be_packed {
+        if may_be_compressed {
             // Compressing nothing still writes a header, so such a file has been cut short.
             if stream.read_ahead.is_empty()
                 && let Some(compression) = named_compression

@@ -25,7 +25,7 @@ impl Assembler {
     pub fn new(format: &'static Description, tuning: Tuning) -> Self {
         Self {
             format,
-            max_held_len: tuning.hold,
+            max_held_len: tuning.max_held_len,
             open_field: None,
             open_text: Rope::new(tuning),
             runs: Vec::new(),

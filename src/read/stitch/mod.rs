@@ -94,7 +94,7 @@ impl Stitcher {
             self.read_lines(&part)?;
         }
         self.read_lines(text)?;
-        self.grammar.check_length(self.lines.partial.len(), self.lines.counter.next)
+        self.grammar.check_length(self.lines.partial.len(), self.lines.counter.next_line_number)
     }
 
     fn read_lines(&mut self, text: &[u8]) -> Result<(), Error> {
@@ -146,7 +146,7 @@ impl Stitcher {
         let row_format = self.grammar.rules.format.rows;
         let held_len = self.row_start.len();
         let is_cell_due = held_len.is_multiple_of(row_format.pitch());
-        if row_part.first().is_some_and(|&first| row_format.has(first) != is_cell_due) {
+        if row_part.first().is_some_and(|&first| row_format.is_cell(first) != is_cell_due) {
             return None;
         }
         let row_len = row_format.stride(size.cols) - 1;

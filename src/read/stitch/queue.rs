@@ -92,7 +92,7 @@ impl RunQueue {
     }
 
     fn max_batch_len(&self) -> usize {
-        2 * self.tuning.chunk
+        2 * self.tuning.chunk_len
     }
 
     /// The number of bytes that `run` takes once it is in the form of `delivery`.
@@ -114,9 +114,9 @@ impl RunQueue {
         let Run::Positions { extent, offsets } = run else { return None };
         let stride = self.format.stride(extent.size.cols);
         let field_len = extent.size.rows.saturating_mul(stride as u64);
-        let band_rows = (self.tuning.chunk / stride).max(1) as u64;
+        let band_rows = (self.tuning.chunk_len / stride).max(1) as u64;
         let band_end = extent.own.start + band_rows;
-        if field_len <= self.tuning.hold as u64 || band_end >= extent.own.end {
+        if field_len <= self.tuning.max_held_len as u64 || band_end >= extent.own.end {
             return None;
         }
 
@@ -138,7 +138,7 @@ impl RunQueue {
         if self.format.stride(cols) <= self.max_batch_len() {
             return None;
         }
-        let tile_cols = self.tuning.chunk.div_ceil(self.format.rows.pitch());
+        let tile_cols = self.tuning.chunk_len.div_ceil(self.format.rows.pitch());
         let tile_end = cols.min(extent.cols.start + tile_cols);
 
         // In the rest, `cols` starts at the column where its first row continues.

@@ -17,7 +17,7 @@ pub(super) struct Rope {
 
 impl Rope {
     pub fn new(tuning: Tuning) -> Self {
-        let min_shared_len = (tuning.chunk / 16).max(1);
+        let min_shared_len = (tuning.chunk_len / 16).max(1);
         Self { parts: Vec::new(), parts_len: 0, copied: Vec::new(), min_shared_len }
     }
 

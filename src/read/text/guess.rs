@@ -114,7 +114,7 @@ impl Guesser {
     /// Looks once at the start of a long line, so that a very wide row need not be waited for.
     fn probe_long_line(&mut self) -> Option<Guess> {
         let partial = &self.lines.partial;
-        let line_number = self.lines.counter.next;
+        let line_number = self.lines.counter.next_line_number;
         if partial.len() < MIN_PROBED_LINE_LEN || self.probed_line == line_number {
             return None;
         }

@@ -34,14 +34,14 @@ pub(crate) fn is_line_end(byte: &u8) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LineCounter {
     /// The number of the next line.
-    pub next: u64,
+    pub next_line_number: u64,
     /// How many CRs have just been passed, which an LF may still follow. It is at most 2.
     open_crs: u8,
 }
 
 impl LineCounter {
     pub fn starting_at(next: u64) -> Self {
-        Self { next, open_crs: 0 }
+        Self { next_line_number: next, open_crs: 0 }
     }
 
     /// Takes the next line off the front of `text`. If no line ends in `text`, it returns `None`
@@ -78,8 +78,8 @@ impl LineCounter {
     }
 
     fn number_line<'a>(&mut self, text: &'a [u8], end: LineEnd) -> Line<'a> {
-        let line = Line { text, number: self.next, end };
-        self.next += 1;
+        let line = Line { text, number: self.next_line_number, end };
+        self.next_line_number += 1;
         line
     }
 
@@ -108,11 +108,11 @@ impl LineCounter {
     pub fn skip(&mut self, count: u64) -> u64 {
         if self.open_crs == 2 {
             // No LF has followed the two CRs, so the second ended an empty line.
-            self.next += 1;
+            self.next_line_number += 1;
         }
         self.open_crs = 0;
-        let first = self.next;
-        self.next += count;
+        let first = self.next_line_number;
+        self.next_line_number += count;
         first
     }
 

@@ -11,7 +11,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "wraps-rows",
         bug: Bug::Neighbours(Lookup::FlatIndex),
         mistake: "indexes one flat array, so each row runs into the next",
-        catch: "a detector at the end of a row, and a bomb at the start of the next",
+        would_be_caught_by: "a detector at the end of a row, and a bomb at the start of the next",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -19,7 +19,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "negative-index",
         bug: Bug::Neighbours(Lookup::NegativeIndex),
         mistake: "takes index -1 for the far edge",
-        catch: "a detector on the last row or column, and a bomb on the first",
+        would_be_caught_by: "a detector on the last row or column, and a bomb on the first",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -27,7 +27,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "swaps-sizes",
         bug: Bug::SwapsSizes,
         mistake: "reads the header as columns, then rows",
-        catch: "a busy field that is not square",
+        would_be_caught_by: "a busy field that is not square",
         min_sizes: &[Size::new(2, 3), Size::new(3, 2)],
         ..DEFAULTS
     },
@@ -35,7 +35,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "never-jams",
         bug: Bug::NeverJams,
         mistake: "lets every detector work",
-        catch: "two detectors that touch, beside a bomb",
+        would_be_caught_by: "two detectors that touch, beside a bomb",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -43,7 +43,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-diagonal-jam",
         bug: Bug::Jammers(Lookup::NoDiagonals),
         mistake: "lets detectors work that touch at a corner",
-        catch: "two detectors on a diagonal, beside a bomb",
+        would_be_caught_by: "two detectors on a diagonal, beside a bomb",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -51,7 +51,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-misses-up-right",
         bug: Bug::Jammers(Lookup::Misses([-1, 1])),
         mistake: "does not see a detector up and right",
-        catch: "two detectors on a rising diagonal, with a bomb beside the lower",
+        would_be_caught_by: "two detectors on a rising diagonal, with a bomb beside the lower",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -59,7 +59,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-misses-down",
         bug: Bug::Jammers(Lookup::Misses([1, 0])),
         mistake: "does not see a detector below",
-        catch: "one detector above another, with a bomb beside the upper",
+        would_be_caught_by: "one detector above another, with a bomb beside the upper",
         min_sizes: &[Size::new(3, 1), Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -67,7 +67,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jams-two-away",
         bug: Bug::Jammers(Lookup::AlsoTwoAway),
         mistake: "fails detectors that are two cells apart",
-        catch: "two detectors with one cell between, beside a bomb",
+        would_be_caught_by: "two detectors with one cell between, beside a bomb",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -75,7 +75,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-wraps-rows",
         bug: Bug::Jammers(Lookup::FlatIndex),
         mistake: "lets the end of a row jam the start of the next",
-        catch: "detectors on both side edges, beside bombs",
+        would_be_caught_by: "detectors on both side edges, beside bombs",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -83,7 +83,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-negative-index",
         bug: Bug::Jammers(Lookup::NegativeIndex),
         mistake: "lets the far edge jam the near one",
-        catch: "detectors on opposite edges, beside bombs",
+        would_be_caught_by: "detectors on opposite edges, beside bombs",
         min_sizes: MORE_THAN_A_SQUARE,
         ..DEFAULTS
     },
@@ -91,7 +91,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-skips-first-row",
         bug: Bug::Jammers(Lookup::NotFirstRow),
         mistake: "is not jammed from the first row",
-        catch: "a detector jammed only from the first row, beside a bomb",
+        would_be_caught_by: "a detector jammed only from the first row, beside a bomb",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -99,7 +99,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jam-skips-last-column",
         bug: Bug::Jammers(Lookup::NotLastColumn),
         mistake: "is not jammed from the last column",
-        catch: "a detector jammed only from the last column, beside a bomb",
+        would_be_caught_by: "a detector jammed only from the last column, beside a bomb",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -107,7 +107,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "one-of-two-fails",
         bug: Bug::OneOfTwoFails,
         mistake: "fails only the first of two detectors",
-        catch: "two detectors that touch, with a bomb beside the second",
+        would_be_caught_by: "two detectors that touch, with a bomb beside the second",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -115,7 +115,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "failed-stops-jamming",
         bug: Bug::FailedStopsJamming,
         mistake: "removes failed detectors, so the third in a chain works",
-        catch: "a chain of three detectors, with a bomb beside the last",
+        would_be_caught_by: "a chain of three detectors, with a bomb beside the last",
         min_sizes: MORE_THAN_A_SQUARE,
         ..DEFAULTS
     },
@@ -123,7 +123,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jams-only-in-twos",
         bug: Bug::JamsOnlyInTwos,
         mistake: "fails a detector only if exactly one touches it",
-        catch: "a bomb beside a detector that touches two others",
+        would_be_caught_by: "a bomb beside a detector that touches two others",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -131,7 +131,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "jams-only-in-crowds",
         bug: Bug::JamsOnlyInCrowds,
         mistake: "fails a detector only if two or more touch it",
-        catch: "just two detectors that touch, beside a bomb",
+        would_be_caught_by: "just two detectors that touch, beside a bomb",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -139,7 +139,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "bombs-jam",
         bug: Bug::BombsJam,
         mistake: "fails a detector beside any cell that is not 0",
-        catch: "a working detector beside a bomb",
+        would_be_caught_by: "a working detector beside a bomb",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -147,7 +147,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "counts-bomb-twice",
         bug: Bug::CountsPerDetector,
         mistake: "counts a bomb once for each detector that sees it",
-        catch: "a bomb between two working detectors",
+        would_be_caught_by: "a bomb between two working detectors",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -155,7 +155,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "toggles-bombs",
         bug: Bug::TogglesBombs,
         mistake: "flips a bomb's mark for each detector that sees it",
-        catch: "a bomb between two working detectors",
+        would_be_caught_by: "a bomb between two working detectors",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -163,7 +163,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "failed-hides-bombs",
         bug: Bug::FailedHidesBombs,
         mistake: "takes a bomb beside a failed detector for undetected",
-        catch: "a bomb beside both a working and a failed detector",
+        would_be_caught_by: "a bomb beside both a working and a failed detector",
         min_sizes: MORE_THAN_A_SQUARE,
         ..DEFAULTS
     },
@@ -171,7 +171,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "one-bomb-per-detector",
         bug: Bug::OneBombPerDetector,
         mistake: "stops at a detector's first bomb",
-        catch: "a working detector beside two bombs",
+        would_be_caught_by: "a working detector beside two bombs",
         min_sizes: THREE_CELLS,
         ..DEFAULTS
     },
@@ -179,7 +179,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "first-detector-only",
         bug: Bug::FirstDetectorOnly,
         mistake: "uses only the first detector",
-        catch: "a bomb that only a later detector sees",
+        would_be_caught_by: "a bomb that only a later detector sees",
         min_sizes: MORE_THAN_A_SQUARE,
         ..DEFAULTS
     },
@@ -187,7 +187,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "bombs-set-off-bombs",
         bug: Bug::BombsSetOffBombs,
         mistake: "takes a bomb beside a detected one for detected",
-        catch: "a bomb that touches a detected bomb but no detector",
+        would_be_caught_by: "a bomb that touches a detected bomb but no detector",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -195,28 +195,28 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "ignores-far-bombs",
         bug: Bug::IgnoresFarBombs,
         mistake: "does not count bombs far from every detector",
-        catch: "a bomb with no detector around it",
+        would_be_caught_by: "a bomb with no detector around it",
         ..DEFAULTS
     },
     WrongSolution {
         name: "needs-a-detector",
         bug: Bug::NeedsADetector,
         mistake: "prints 0 0 where there is no detector",
-        catch: "bombs without any detector",
+        would_be_caught_by: "bombs without any detector",
         ..DEFAULTS
     },
     WrongSolution {
         name: "swaps-counts",
         bug: Bug::SwapsCounts,
         mistake: "prints the undetected first",
-        catch: "counts that differ",
+        would_be_caught_by: "counts that differ",
         ..DEFAULTS
     },
     WrongSolution {
         name: "prints-total",
         bug: Bug::PrintsTotal,
         mistake: "prints all bombs in place of the undetected",
-        catch: "a detected bomb",
+        would_be_caught_by: "a detected bomb",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -224,21 +224,21 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "few-detected",
         bug: Bug::DetectedModulo(128),
         mistake: "counts detected bombs in seven bits",
-        catch: "128 detected bombs",
+        would_be_caught_by: "128 detected bombs",
         ..DEFAULTS
     },
     WrongSolution {
         name: "few-undetected",
         bug: Bug::UndetectedModulo(128),
         mistake: "counts undetected bombs in seven bits",
-        catch: "128 undetected bombs",
+        would_be_caught_by: "128 undetected bombs",
         ..DEFAULTS
     },
     WrongSolution {
         name: "counts-on-two-lines",
         bug: Bug::CountsOnTwoLines,
         mistake: "prints each count on its own line",
-        catch: "any field",
+        would_be_caught_by: "any field",
         ..DEFAULTS
     },
 ];

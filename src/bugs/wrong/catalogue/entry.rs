@@ -11,9 +11,9 @@ pub(super) const DEFAULTS: WrongSolution = WrongSolution {
     name: "",
     bug: Bug::Neighbours(Lookup::Correct),
     mistake: "",
-    catch: "",
+    would_be_caught_by: "",
     min_sizes: &[Size::new(1, 1)],
-    needs_fields: 1,
+    min_fields: 1,
     whitespace_fault: None,
     applies_to: |_| true,
 };

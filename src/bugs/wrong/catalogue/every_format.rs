@@ -4,7 +4,7 @@ use super::entry::{DEFAULTS, THREE_IN_LINE, TWO_CELLS};
 use crate::bugs::wrong::WrongSolution;
 use crate::bugs::wrong::bug::Bug;
 use crate::bugs::wrong::lookup::Lookup;
-use crate::jobs::check::Whitespace;
+use crate::jobs::check::WhitespaceFault;
 use crate::model::field::Size;
 
 pub(super) const SOLUTIONS: &[WrongSolution] = &[
@@ -12,7 +12,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up-left",
         bug: Bug::Neighbours(Lookup::Misses([-1, -1])),
         mistake: "never looks up and left",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -20,7 +20,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up",
         bug: Bug::Neighbours(Lookup::Misses([-1, 0])),
         mistake: "never looks up",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 1)],
         ..DEFAULTS
     },
@@ -28,7 +28,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up-right",
         bug: Bug::Neighbours(Lookup::Misses([-1, 1])),
         mistake: "never looks up and right",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -36,7 +36,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-left",
         bug: Bug::Neighbours(Lookup::Misses([0, -1])),
         mistake: "never looks left",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(1, 2)],
         ..DEFAULTS
     },
@@ -44,7 +44,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-right",
         bug: Bug::Neighbours(Lookup::Misses([0, 1])),
         mistake: "never looks right",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(1, 2)],
         ..DEFAULTS
     },
@@ -52,7 +52,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down-left",
         bug: Bug::Neighbours(Lookup::Misses([1, -1])),
         mistake: "never looks down and left",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -60,7 +60,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down",
         bug: Bug::Neighbours(Lookup::Misses([1, 0])),
         mistake: "never looks down",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 1)],
         ..DEFAULTS
     },
@@ -68,7 +68,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down-right",
         bug: Bug::Neighbours(Lookup::Misses([1, 1])),
         mistake: "never looks down and right",
-        catch: "the only thing to find lying in that direction",
+        would_be_caught_by: "the only thing to find lying in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -76,7 +76,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-diagonals",
         bug: Bug::Neighbours(Lookup::NoDiagonals),
         mistake: "looks only in four directions",
-        catch: "cells that touch only at a corner",
+        would_be_caught_by: "cells that touch only at a corner",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -84,7 +84,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "looks-two-away",
         bug: Bug::Neighbours(Lookup::AlsoTwoAway),
         mistake: "also looks two cells away",
-        catch: "things that are exactly two cells apart",
+        would_be_caught_by: "things that are exactly two cells apart",
         min_sizes: THREE_IN_LINE,
         ..DEFAULTS
     },
@@ -92,7 +92,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "skips-first-row",
         bug: Bug::Neighbours(Lookup::NotFirstRow),
         mistake: "finds nothing in the first row",
-        catch: "something to find in the first row",
+        would_be_caught_by: "something to find in the first row",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -100,7 +100,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "skips-last-row",
         bug: Bug::Neighbours(Lookup::NotLastRow),
         mistake: "finds nothing in the last row",
-        catch: "something to find in the last row",
+        would_be_caught_by: "something to find in the last row",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -108,7 +108,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "skips-first-column",
         bug: Bug::Neighbours(Lookup::NotFirstColumn),
         mistake: "finds nothing in the first column",
-        catch: "something to find in the first column",
+        would_be_caught_by: "something to find in the first column",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -116,7 +116,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "skips-last-column",
         bug: Bug::Neighbours(Lookup::NotLastColumn),
         mistake: "finds nothing in the last column",
-        catch: "something to find in the last column",
+        would_be_caught_by: "something to find in the last column",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -124,7 +124,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "skips-last-cell",
         bug: Bug::Neighbours(Lookup::NotLastCell),
         mistake: "finds nothing in the last cell",
-        catch: "something to find in the bottom right corner",
+        would_be_caught_by: "something to find in the bottom right corner",
         min_sizes: TWO_CELLS,
         ..DEFAULTS
     },
@@ -132,7 +132,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "rows-against-width",
         bug: Bug::Neighbours(Lookup::RowsAgainstWidth),
         mistake: "checks rows against the column count",
-        catch: "a field that is taller than wide, busy at the bottom",
+        would_be_caught_by: "a field that is taller than wide, busy at the bottom",
         min_sizes: &[Size::new(2, 1)],
         ..DEFAULTS
     },
@@ -140,7 +140,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "columns-against-height",
         bug: Bug::Neighbours(Lookup::ColumnsAgainstHeight),
         mistake: "checks columns against the row count",
-        catch: "a field that is wider than tall, busy at the right",
+        would_be_caught_by: "a field that is wider than tall, busy at the right",
         min_sizes: &[Size::new(1, 2)],
         ..DEFAULTS
     },
@@ -148,7 +148,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "sample-sized",
         bug: Bug::HoldsOnly { rows: 5, cols: 5 },
         mistake: "has room for only 5 by 5 cells",
-        catch: "a field larger than the sample",
+        would_be_caught_by: "a field larger than the sample",
         min_sizes: &[Size::new(6, 1), Size::new(1, 6)],
         ..DEFAULTS
     },
@@ -156,28 +156,28 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-room-for-widest",
         bug: Bug::NoRoomForWidest,
         mistake: "loses the last cell of the widest row",
-        catch: "a field of the greatest width, with a mine or bomb in its last column",
+        would_be_caught_by: "a field of the greatest width, with a mine or bomb in its last column",
         ..DEFAULTS
     },
     WrongSolution {
         name: "no-room-for-tallest",
         bug: Bug::NoRoomForTallest,
         mistake: "loses the last row of the tallest field",
-        catch: "a field of the greatest height, with a mine or bomb in its last row",
+        would_be_caught_by: "a field of the greatest height, with a mine or bomb in its last row",
         ..DEFAULTS
     },
     WrongSolution {
         name: "no-room-for-largest",
         bug: Bug::NoRoomForLargest,
         mistake: "loses the last cell of the largest field",
-        catch: "a field of the greatest size, with a mine or bomb in its last cell",
+        would_be_caught_by: "a field of the greatest size, with a mine or bomb in its last cell",
         ..DEFAULTS
     },
     WrongSolution {
         name: "one-digit-sizes",
         bug: Bug::SizeDigits(1),
         mistake: "reads each size as one digit",
-        catch: "a side of 10 or more",
+        would_be_caught_by: "a side of 10 or more",
         min_sizes: &[Size::new(10, 1), Size::new(1, 10)],
         ..DEFAULTS
     },
@@ -185,38 +185,38 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "silent-without-mines",
         bug: Bug::SkipsEmpty,
         mistake: "prints no answer where there is no mine or bomb",
-        catch: "a field without any",
+        would_be_caught_by: "a field without any",
         ..DEFAULTS
     },
     WrongSolution {
         name: "silent-when-full",
         bug: Bug::SkipsFull,
         mistake: "prints no answer where every cell is a mine or bomb",
-        catch: "a field full of them",
+        would_be_caught_by: "a field full of them",
         ..DEFAULTS
     },
     WrongSolution {
         name: "trailing-space",
         bug: Bug::TrailingSpace,
         mistake: "ends each line with a space",
-        catch: "any field",
-        whitespace_fault: Some(Whitespace::TrailingSpace),
+        would_be_caught_by: "any field",
+        whitespace_fault: Some(WhitespaceFault::TrailingSpace),
         ..DEFAULTS
     },
     WrongSolution {
         name: "no-final-line-feed",
         bug: Bug::NoFinalLineFeed,
         mistake: "leaves the last line unended",
-        catch: "any field",
-        whitespace_fault: Some(Whitespace::NoFinalLineFeed),
+        would_be_caught_by: "any field",
+        whitespace_fault: Some(WhitespaceFault::NoFinalLineFeed),
         ..DEFAULTS
     },
     WrongSolution {
         name: "blank-after-last",
         bug: Bug::BlankAfterLast,
         mistake: "prints a blank line after the last field",
-        catch: "any field",
-        whitespace_fault: Some(Whitespace::BlankAtEnd),
+        would_be_caught_by: "any field",
+        whitespace_fault: Some(WhitespaceFault::BlankAtEnd),
         ..DEFAULTS
     },
 ];

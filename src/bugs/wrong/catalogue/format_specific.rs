@@ -4,7 +4,7 @@ use super::entry::{DEFAULTS, TWO_CELLS};
 use crate::bugs::wrong::WrongSolution;
 use crate::bugs::wrong::bug::{AnswerChange, Bug, ROW_COUNT_AS_CELL_SIZE};
 use crate::bugs::wrong::lookup::Lookup;
-use crate::jobs::check::Whitespace;
+use crate::jobs::check::WhitespaceFault;
 use crate::model::field::Size;
 use crate::model::format::{Blank, Description, Framing, Neighbourhood, Puzzle};
 
@@ -16,7 +16,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "label-from-zero",
         bug: Bug::LabelFromZero,
         mistake: "numbers fields from 0",
-        catch: "any field",
+        would_be_caught_by: "any field",
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -24,7 +24,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "label-without-colon",
         bug: Bug::Prints(AnswerChange::LabelWithoutColon),
         mistake: "leaves the colon off the label",
-        catch: "any field",
+        would_be_caught_by: "any field",
         applies_to: is_labelled,
         ..DEFAULTS
     },
@@ -32,8 +32,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "label-stuck",
         bug: Bug::LabelStuck,
         mistake: "labels every field 1",
-        catch: "two fields in a file",
-        needs_fields: 2,
+        would_be_caught_by: "two fields in a file",
+        min_fields: 2,
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -41,8 +41,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "one-digit-label",
         bug: Bug::LabelModulo(10),
         mistake: "prints one digit of the field's number",
-        catch: "10 fields in a file",
-        needs_fields: 10,
+        would_be_caught_by: "10 fields in a file",
+        min_fields: 10,
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -50,8 +50,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "byte-label",
         bug: Bug::LabelModulo(256),
         mistake: "counts fields in one byte",
-        catch: "256 fields in a file",
-        needs_fields: 256,
+        would_be_caught_by: "256 fields in a file",
+        min_fields: 256,
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -59,8 +59,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "three-digit-label",
         bug: Bug::LabelModulo(1000),
         mistake: "prints three digits of the field's number",
-        catch: "1000 fields in a file",
-        needs_fields: 1000,
+        would_be_caught_by: "1000 fields in a file",
+        min_fields: 1000,
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -68,8 +68,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "16-bit-label",
         bug: Bug::LabelModulo(65_536),
         mistake: "counts fields in 16 bits",
-        catch: "65,536 fields in a file",
-        needs_fields: 65_536,
+        would_be_caught_by: "65,536 fields in a file",
+        min_fields: 65_536,
         applies_to: is_numbered,
         ..DEFAULTS
     },
@@ -77,7 +77,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "answers-terminator",
         bug: Bug::AnswersTerminator,
         mistake: "prints a label for the header of zeros",
-        catch: "any field",
+        would_be_caught_by: "any field",
         applies_to: |format| is_labelled(format) && format.framing == Framing::Zeros,
         ..DEFAULTS
     },
@@ -85,8 +85,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "blank-before-first",
         bug: Bug::BlankBeforeFirst,
         mistake: "prints a blank line before the first field",
-        catch: "any field",
-        whitespace_fault: Some(Whitespace::ExtraBlank),
+        would_be_caught_by: "any field",
+        whitespace_fault: Some(WhitespaceFault::ExtraBlank),
         applies_to: |format| format.answer.blank == Blank::Between,
         ..DEFAULTS
     },
@@ -94,9 +94,9 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-blank-between",
         bug: Bug::Prints(AnswerChange::Blank(Blank::None)),
         mistake: "prints no blank line between fields",
-        catch: "two fields in a file",
-        needs_fields: 2,
-        whitespace_fault: Some(Whitespace::MissingBlank),
+        would_be_caught_by: "two fields in a file",
+        min_fields: 2,
+        whitespace_fault: Some(WhitespaceFault::MissingBlank),
         applies_to: |format| format.answer.blank != Blank::None,
         ..DEFAULTS
     },
@@ -104,8 +104,8 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-blank-after-last",
         bug: Bug::Prints(AnswerChange::Blank(Blank::Between)),
         mistake: "prints no blank line after the last field",
-        catch: "any field",
-        whitespace_fault: Some(Whitespace::MissingBlankAtEnd),
+        would_be_caught_by: "any field",
+        whitespace_fault: Some(WhitespaceFault::MissingBlankAtEnd),
         applies_to: |format| format.answer.blank == Blank::After,
         ..DEFAULTS
     },
@@ -113,9 +113,9 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "blank-between",
         bug: Bug::Prints(AnswerChange::Blank(Blank::Between)),
         mistake: "prints a blank line between fields",
-        catch: "two fields in a file",
-        needs_fields: 2,
-        whitespace_fault: Some(Whitespace::ExtraBlank),
+        would_be_caught_by: "two fields in a file",
+        min_fields: 2,
+        whitespace_fault: Some(WhitespaceFault::ExtraBlank),
         applies_to: |format| is_hints(format) && format.answer.blank == Blank::None,
         ..DEFAULTS
     },
@@ -123,7 +123,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "expects-dots",
         bug: Bug::KeepsSafeCells,
         mistake: "takes only `.` for a safe cell",
-        catch: "any safe cell",
+        would_be_caught_by: "any safe cell",
         applies_to: has_other_safe_cell_than_dot,
         ..DEFAULTS
     },
@@ -131,7 +131,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "digit-for-zero",
         bug: Bug::Prints(AnswerChange::Zero(b'0')),
         mistake: "prints `0` for zero",
-        catch: "a safe cell with no mine around it",
+        would_be_caught_by: "a safe cell with no mine around it",
         applies_to: |format| format.answer.zero != b'0',
         ..DEFAULTS
     },
@@ -139,7 +139,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "prints-mine-as-read",
         bug: Bug::Prints(AnswerChange::MineAsInInput),
         mistake: "prints each mine as the input has it",
-        catch: "any mine",
+        would_be_caught_by: "any mine",
         applies_to: |format| format.answer.mine != Some(format.rows.mine),
         ..DEFAULTS
     },
@@ -147,7 +147,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-spaces-between-hints",
         bug: Bug::Prints(AnswerChange::NoSpacesBetweenHints),
         mistake: "prints no space between hints",
-        catch: "a field of two or more columns",
+        would_be_caught_by: "a field of two or more columns",
         min_sizes: &[Size::new(1, 2)],
         applies_to: |format| is_hints(format) && format.answer.spaced,
         ..DEFAULTS
@@ -156,7 +156,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "rows-on-lines",
         bug: Bug::Prints(AnswerChange::RowsOnLines),
         mistake: "prints each row on a line of its own",
-        catch: "a field of two or more rows",
+        would_be_caught_by: "a field of two or more rows",
         min_sizes: &[Size::new(2, 1)],
         applies_to: |format| format.answer.is_one_line,
         ..DEFAULTS
@@ -165,7 +165,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: USUAL_EIGHT_NEIGHBOURS,
         bug: Bug::Neighbours(Lookup::AllEight),
         mistake: "counts the usual eight neighbours",
-        catch: "a mine that only one of the two rules counts",
+        would_be_caught_by: "a mine that only one of the two rules counts",
         applies_to: has_unusual_neighbours,
         ..DEFAULTS
     },
@@ -173,7 +173,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "mirrored-offsets",
         bug: Bug::Neighbours(Lookup::Mirrored),
         mistake: "adds each mine to the cells at its offsets, and so looks the opposite way",
-        catch: "a lone mine",
+        would_be_caught_by: "a lone mine",
         min_sizes: TWO_CELLS,
         applies_to: has_unusual_neighbours,
         ..DEFAULTS
@@ -182,7 +182,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "counts-diagonals",
         bug: Bug::Neighbours(Lookup::AllEight),
         mistake: "counts mines that touch only at a corner",
-        catch: "a mine and a safe cell that touch only at a corner",
+        would_be_caught_by: "a mine and a safe cell that touch only at a corner",
         min_sizes: &[Size::new(2, 2)],
         applies_to: |format| format.neighbours == Neighbourhood::FOUR,
         ..DEFAULTS
@@ -191,7 +191,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "ignores-count",
         bug: Bug::IgnoresCount,
         mistake: "takes the number of fields for the start of the first",
-        catch: "any field",
+        would_be_caught_by: "any field",
         applies_to: |format| format.framing == Framing::Count,
         ..DEFAULTS
     },
@@ -199,7 +199,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "other-origin",
         bug: Bug::OtherOrigin,
         mistake: "counts positions from 1 where they start at 0, or the other way round",
-        catch: "any mine",
+        would_be_caught_by: "any mine",
         applies_to: has_positions,
         ..DEFAULTS
     },
@@ -207,7 +207,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "row-for-column",
         bug: Bug::RowForColumn,
         mistake: "takes each position's row for its column",
-        catch: "a mine that is off the main diagonal",
+        would_be_caught_by: "a mine that is off the main diagonal",
         min_sizes: TWO_CELLS,
         applies_to: has_positions,
         ..DEFAULTS
@@ -216,7 +216,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "no-room-for-nul",
         bug: Bug::NoRoomForNul(16),
         mistake: "has no room for a row's NUL at a width of 16",
-        catch: "a field of exactly 16 columns, and two or more rows",
+        would_be_caught_by: "a field of exactly 16 columns, and two or more rows",
         min_sizes: &[Size::new(2, 16)],
         applies_to: has_plain_rows,
         ..DEFAULTS
@@ -225,7 +225,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "row-count-as-cell",
         bug: Bug::RowCountAsCell,
         mistake: "reads past its array into its own row count, which is `*` at 42",
-        catch: "a field of 42 rows and 78 or more columns",
+        would_be_caught_by: "a field of 42 rows and 78 or more columns",
         min_sizes: &[ROW_COUNT_AS_CELL_SIZE],
         applies_to: |format| has_plain_rows(format) && format.rows.mine == b'*',
         ..DEFAULTS

@@ -46,7 +46,7 @@ fn solution_that_misses(offset: Offset) -> WrongSolution {
         name: "misses-itself",
         bug: Bug::Neighbours(Lookup::Misses(offset)),
         mistake: "never counts the cell itself",
-        catch: "a mine at that offset from a cell",
+        would_be_caught_by: "a mine at that offset from a cell",
         min_sizes: vec![min_size].leak(),
         ..DEFAULTS
     };

@@ -32,7 +32,7 @@ impl Solution {
     fn count_bombs(&self, grid: &Grid) -> BombCounts {
         let working = self.without_failed_detectors(grid);
         let mut counts = BombCounts { detected: 0, undetected: 0 };
-        for bomb in grid.places_of(Cell::Mine) {
+        for bomb in grid.positions_of(Cell::Mine) {
             if self.has(Bug::IgnoresFarBombs) && !self.has_detector_around(grid, bomb) {
                 continue;
             }
@@ -86,7 +86,7 @@ impl Solution {
 
         let mut working = grid.clone();
         let mut jammers = Vec::new();
-        for (index, detector) in grid.places_of(Cell::Detector).enumerate() {
+        for (index, detector) in grid.positions_of(Cell::Detector).enumerate() {
             let searched = if works_in_place { &working } else { grid };
             jammers.clear();
             jammers.extend(lookup.around(steps, grid, detector).filter(|&at| jams(searched[at])));

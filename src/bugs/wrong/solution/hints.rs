@@ -163,7 +163,7 @@ impl Solution {
 
 /// Replaces the count of each cell of `grid` with what `new_count` makes of it.
 fn update(grid: &Grid, counts: &mut [u8], new_count: &dyn Fn(Position, u8) -> u8) {
-    for (at, count) in grid.places().zip(counts) {
+    for (at, count) in grid.positions().zip(counts) {
         *count = new_count(at, *count);
     }
 }

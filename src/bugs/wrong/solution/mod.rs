@@ -175,7 +175,7 @@ impl Solution {
         } else {
             text.extend_from_slice(lines);
         }
-        text.extend_from_slice(self.answer_format.footing());
+        text.extend_from_slice(self.answer_format.footer());
 
         if self.has(Bug::NoFinalLineFeed) {
             self.delay_line_feeds(&mut text);
@@ -195,7 +195,7 @@ impl Solution {
     /// Moves the line feeds that end each field's answer to the start of the next field's answer,
     /// so that those of the last field are never printed.
     fn delay_line_feeds(&self, text: &mut Vec<u8>) {
-        let line_feeds = [b"\n", self.answer_format.footing()].concat();
+        let line_feeds = [b"\n", self.answer_format.footer()].concat();
         text.truncate(text.len().saturating_sub(line_feeds.len()));
         if self.field_number > 1 {
             text.splice(..0, line_feeds);

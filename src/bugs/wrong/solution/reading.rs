@@ -29,7 +29,7 @@ impl Solution {
 
     /// What the bug makes of `grid`, or `None` if the solution reads it correctly.
     fn misread(&mut self, grid: &Grid) -> Option<Grid> {
-        let limit = self.shape.limit;
+        let limit = self.shape.max_size;
         let misread = match self.bug? {
             Bug::SwapsSizes => Grid { rows: grid.cols, cols: grid.rows, cells: grid.cells.clone() },
             Bug::RowForColumn => Grid::mined(grid.size(), |to| has_mine(grid, at(to.col, to.row))),
@@ -95,7 +95,7 @@ impl Solution {
 
     /// What the solution finds in its global array, at a position outside the present field.
     fn leftover_cell(&self, at: Position) -> Cell {
-        let limit = self.shape.limit;
+        let limit = self.shape.max_size;
         let is_on_far_edge = is_in_last_row(at, limit) || is_in_last_col(at, limit);
         let was_cleared = self.has(Bug::LeftoverFarEdge) && !is_on_far_edge;
         if !was_cleared && self.leftovers.get(at) == 1 { Cell::Mine } else { Cell::Safe }

@@ -28,7 +28,7 @@ pub(super) fn list(
     observer: &Observer,
 ) -> Result<Vec<BenchInput>, Error> {
     let overrides =
-        Overrides { compare: args.run.comparing.compare, ..args.format.overrides(console)? };
+        Overrides { compare: args.run.comparing.compare, ..args.format.load_overrides(console)? };
     if args.paths.is_empty() {
         return generated_inputs(args, overrides.format.unwrap_or(Format::Uva));
     }
@@ -145,7 +145,7 @@ fn rereadable(source: Endpoint, copy_path: &Path) -> Result<Entry, Error> {
     }
 
     let mut copy = Output::path(copy_path)?;
-    input.into_stream()?.copy_to(&mut copy)?;
+    input.into_decoded_text()?.copy_to(&mut copy)?;
     copy.finish()?;
     Ok(Entry::on_disk(&source.name(), copy_path))
 }

@@ -46,5 +46,5 @@ fn create_if_named(path: Option<&Path>, console: &Console) -> Result<Option<Outp
     if path.is_none() {
         return Ok(None);
     }
-    Ok(Some(files::create(files::target(path), console.effort())?))
+    Ok(Some(files::create_beside_report(files::target(path), console.effort())?))
 }

@@ -5,7 +5,7 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use self::report::VerdictStyle;
-use crate::cli::args::{Comparing, ReadFormat};
+use crate::cli::args::{CompareArgs, ReadFormat};
 use crate::cli::console::Console;
 use crate::cli::file_queue::{
     FileQueue, FileReport, JobContext, QueueRunner, QueuedTest, SummaryLabels,
@@ -37,7 +37,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     format: ReadFormat,
     #[command(flatten)]
-    comparing: Comparing,
+    comparing: CompareArgs,
     /// Continue after the first wrong field: count the wrong ones, and list the first twenty
     #[arg(long)]
     all: bool,
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        let mut overrides = self.format.overrides(console)?;
+        let mut overrides = self.format.load_overrides(console)?;
         overrides.compare = self.comparing.compare;
 
         let input_is_set = holds_tests(&self.input);
@@ -77,7 +77,7 @@ impl Args {
 
         let set = files::open_one_input(Some(&self.input), overrides, console)?;
         let comparisons = comparisons(&set)?;
-        LEDGER.read(output_source)?;
+        LEDGER.record_read(output_source)?;
         let output = Entry::named_by_user(files::path_or_stdin(self.output.as_deref()));
 
         let checker = self.checker(VerdictStyle::Full);
@@ -98,7 +98,7 @@ impl Args {
         threads: usize,
     ) -> Result<Status, Error> {
         let output_folder = self.separate_output_folder();
-        let observer = console.warnings();
+        let observer = console.warning_observer();
         let mut opener = Opener::new(overrides.clone(), Purpose::UseTests, &LEDGER, &observer)?;
         let set = opener.open(&self.input, output_folder)?;
         if output_folder.is_some() {

@@ -40,7 +40,7 @@ impl Grading<'_> {
                     self.console.say(table.row(test, attempt))?;
                 }
                 TestResult::Malformed(error) => {
-                    self.console.report(error);
+                    self.console.report_error(error);
                 }
                 _ => {}
             }
@@ -100,7 +100,7 @@ impl Grading<'_> {
     }
 
     fn show_progress(&self, done: usize, total: usize) -> Result<(), Error> {
-        self.observer.advance(Progress { done: done as u64, total: Some(total as u64) })
+        self.observer.report_or_cancel(Progress { done: done as u64, total: Some(total as u64) })
     }
 }
 
@@ -116,7 +116,7 @@ struct ReportedErrors {
 impl ReportedErrors {
     fn report_system_failure(&mut self, error: &Error, console: &Console) {
         if self.messages.insert(error.to_string()) {
-            console.report(error);
+            console.report_error(error);
         }
     }
 
@@ -125,7 +125,7 @@ impl ReportedErrors {
             if let TestResult::Malformed(error) = result
                 && self.malformed_tests.insert(index)
             {
-                console.report(error);
+                console.report_error(error);
             }
         }
     }

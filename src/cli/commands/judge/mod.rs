@@ -16,7 +16,7 @@ use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
 use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
 use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, left_out_note};
-use crate::dataset::plan::DEFAULT_MEMORY;
+use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::output::Overwrite;
@@ -191,7 +191,7 @@ impl Args {
         RunDefaults {
             compare: rules.compare,
             time_limit,
-            memory: Some(rules.memory.unwrap_or(DEFAULT_MEMORY)),
+            memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
         }
     }
 

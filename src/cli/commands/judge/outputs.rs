@@ -33,7 +33,9 @@ impl GradeFiles {
             None => Vec::new(),
         };
         let sheet = match sheet_path {
-            Some(path) => Some(files::create(files::target(Some(path)), console.effort())?),
+            Some(path) => {
+                Some(files::create_beside_report(files::target(Some(path)), console.effort())?)
+            }
             None => None,
         };
         Ok(Self { sheet, pages, overwrite })

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{cells, summary};
-use crate::cli::console::plain;
+use crate::cli::console::without_colours;
 use crate::cli::reports::failure::Audience;
 use crate::cli::reports::to_mebibytes;
 use crate::corpus::{ScoredSet, Test};
@@ -71,7 +71,7 @@ impl<'a> ProgramJson<'a> {
         Self {
             cpu_seconds: grade.max_cpu_time().as_secs_f64(),
             entry: &graded.entry,
-            first_failure: first_failure.map(|text| plain(&text)),
+            first_failure: first_failure.map(|text| without_colours(&text)),
             id: &student.id,
             late: student.is_late,
             memory_mib: to_mebibytes(grade.max_memory()),

@@ -138,7 +138,7 @@ fn points_within(problem: &Problem, solved: Shape) -> u64 {
     let mut points = 0;
     for subtask in &problem.subtasks {
         let shape = subtask.shape(problem.shape);
-        let is_harder = shape.is_ok_and(|shape| !solved.contain(explicit_bounds(shape)));
+        let is_harder = shape.is_ok_and(|shape| !solved.contains(explicit_bounds(shape)));
         if !is_harder {
             points += u64::from(subtask.points);
         }
@@ -148,5 +148,5 @@ fn points_within(problem: &Problem, solved: Shape) -> u64 {
 
 /// The bounds of `shape`, with the bound on mines that its size implies.
 fn explicit_bounds(shape: Shape) -> Bounds {
-    Bounds { mines: Some(shape.most_mines()), ..shape.bounds() }
+    Bounds { mines: Some(shape.max_possible_mines()), ..shape.bounds() }
 }

@@ -6,7 +6,7 @@ use crate::jobs::check::diagnose::{self, quote};
 use crate::jobs::check::fault::Fault;
 use crate::jobs::check::picture::{MAX_DRAWN_FIELD, Picture};
 use crate::jobs::check::verdict::Location;
-use crate::jobs::check::whitespace::Whitespace;
+use crate::jobs::check::whitespace::WhitespaceFault;
 use crate::model::batch::{Extent, Piece};
 use crate::model::error::Error;
 use crate::model::field::Size;
@@ -141,7 +141,7 @@ impl Comparison<'_> {
         let line = &self.actual.line;
         let is_line_of_spaces = line.is_blank() && !line.text.is_empty();
         if self.format.answer.blank == Blank::After && is_line_of_spaces {
-            self.note(Whitespace::SpacesAtEnd, Location::NO_FIELD, None);
+            self.note(WhitespaceFault::SpacesAtEnd, Location::NO_FIELD, None);
         }
 
         let last = self.previous.clone().unwrap_or(Extent::whole(0, Size::default()));
@@ -151,8 +151,11 @@ impl Comparison<'_> {
                 self.fail_extra_line(&last);
                 break;
             }
-            let fault =
-                if line.text.is_empty() { Whitespace::BlankAtEnd } else { Whitespace::SpacesAtEnd };
+            let fault = if line.text.is_empty() {
+                WhitespaceFault::BlankAtEnd
+            } else {
+                WhitespaceFault::SpacesAtEnd
+            };
             self.note(fault, Location::NO_FIELD, None);
         }
         Ok(())

@@ -4,7 +4,7 @@
 use super::Comparison;
 use crate::jobs::check::line::{SplitLine, words};
 use crate::jobs::check::verdict::Location;
-use crate::jobs::check::whitespace::{Compare, Whitespace};
+use crate::jobs::check::whitespace::{Compare, WhitespaceFault};
 use crate::model::error::Error;
 use crate::read::LineEnd;
 
@@ -22,7 +22,7 @@ impl Comparison<'_> {
         while self.read_significant_line(expected.len(), location)? {
             let is_blank = self.actual.line.is_blank();
             if is_blank != expects_blank {
-                self.note(Whitespace::LineOfSpaces, location, None);
+                self.note(WhitespaceFault::LineOfSpaces, location, None);
             }
             if !is_blank {
                 self.note_more_text();
@@ -34,17 +34,17 @@ impl Comparison<'_> {
                 return Ok(true);
             }
             if expects_blank {
-                self.note(Whitespace::MissingBlank, location, None);
+                self.note(WhitespaceFault::MissingBlank, location, None);
                 self.actual.put_line_back();
                 return Ok(true);
             }
-            self.note(Whitespace::ExtraBlank, location, None);
+            self.note(WhitespaceFault::ExtraBlank, location, None);
             self.note_line_end(location, b"");
         }
 
         if expects_blank {
-            self.note(Whitespace::MissingBlankAtEnd, Location::NO_FIELD, None);
-            self.note(Whitespace::LineOfSpaces, location, None);
+            self.note(WhitespaceFault::MissingBlankAtEnd, Location::NO_FIELD, None);
+            self.note(WhitespaceFault::LineOfSpaces, location, None);
         }
         Ok(expects_blank)
     }
@@ -59,16 +59,17 @@ impl Comparison<'_> {
         // Where the row is all spaces, an empty line is taken for that row, unless extra blank
         // lines are forgiven.
         let is_all_spaces = expected.trim_ascii().is_empty();
-        let passes_empty_lines = !is_all_spaces || self.compare.forgives(Whitespace::ExtraBlank);
+        let passes_empty_lines =
+            !is_all_spaces || self.compare.forgives(WhitespaceFault::ExtraBlank);
 
         while self.read_line(expected.len())? {
             let line = &self.actual.line;
             if line.text.is_empty() && passes_empty_lines {
-                self.note(Whitespace::ExtraBlank, location, None);
+                self.note(WhitespaceFault::ExtraBlank, location, None);
                 continue;
             }
             if line.has_cells(expected) && line.text.len() > expected.len() {
-                self.note(Whitespace::TrailingSpace, location, Some(expected));
+                self.note(WhitespaceFault::TrailingSpace, location, Some(expected));
             }
             self.note_more_text();
             self.note_line_end(location, expected);
@@ -122,7 +123,7 @@ impl Comparison<'_> {
         if line.trimmed() == expected {
             return true;
         }
-        self.compare.forgives(Whitespace::InnerSpace) && words(&line.text).eq(words(expected))
+        self.compare.forgives(WhitespaceFault::InnerSpace) && words(&line.text).eq(words(expected))
     }
 
     /// Notes any difference in the spaces before and after the text of the current line.
@@ -132,13 +133,13 @@ impl Comparison<'_> {
         let leading_differ = found.leading != wanted.leading;
         let trailing_differ = found.trailing != wanted.trailing;
         let trailing_fault = if found.trailing.len() < wanted.trailing.len() {
-            Whitespace::MissingTrailingSpace
+            WhitespaceFault::MissingTrailingSpace
         } else {
-            Whitespace::TrailingSpace
+            WhitespaceFault::TrailingSpace
         };
 
         if leading_differ {
-            self.note(Whitespace::LeadingSpace, location, Some(expected));
+            self.note(WhitespaceFault::LeadingSpace, location, Some(expected));
         }
         if trailing_differ {
             self.note(trailing_fault, location, Some(expected));
@@ -153,13 +154,13 @@ impl Comparison<'_> {
         }
         let fault = match line.end {
             LineEnd::Lf => return,
-            LineEnd::None => Whitespace::NoFinalLineFeed,
-            LineEnd::Cr if line.has_line_feed => Whitespace::CrLf,
-            LineEnd::Cr => Whitespace::LoneCr,
+            LineEnd::None => WhitespaceFault::NoFinalLineFeed,
+            LineEnd::Cr if line.has_line_feed => WhitespaceFault::CrLf,
+            LineEnd::Cr => WhitespaceFault::LoneCr,
         };
         self.note(fault, location, Some(expected));
         if self.actual.line.has_two_crs {
-            self.note(Whitespace::TwoCrs, location, Some(expected));
+            self.note(WhitespaceFault::TwoCrs, location, Some(expected));
         }
     }
 }

@@ -19,7 +19,7 @@ use super::actual::{ActualOutput, BlockLineEnds};
 use super::fault::Fault;
 use super::picture::{HintsPicture, Picture};
 use super::verdict::{Finding, Location, Reporting, Verdict, WrongFields};
-use super::whitespace::{Compare, Whitespace};
+use super::whitespace::{Compare, WhitespaceFault};
 use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
 use crate::model::format::{Description, Puzzle};
@@ -166,16 +166,16 @@ impl<'a> Comparison<'a> {
     fn note_encoding(&mut self) -> Result<(), Error> {
         let has_bom = self.actual.skip_bom()?;
         if self.actual.is_utf16() {
-            self.note(Whitespace::Utf16, Location::NO_FIELD, None);
+            self.note(WhitespaceFault::Utf16, Location::NO_FIELD, None);
         } else if has_bom {
-            self.note(Whitespace::Bom, Location::NO_FIELD, None);
+            self.note(WhitespaceFault::Bom, Location::NO_FIELD, None);
         }
         Ok(())
     }
 
     /// Notes a fault in the whitespace of the current line, if it is the first that is not
     /// forgiven. With the `expected` line, it gets a picture of both.
-    fn note(&mut self, fault: Whitespace, location: Location, expected: Option<&[u8]>) {
+    fn note(&mut self, fault: WhitespaceFault, location: Location, expected: Option<&[u8]>) {
         if self.whitespace_fault.is_none() && !self.compare.forgives(fault) {
             let picture = expected.map(|expected| Picture::line(Some(expected), &self.actual.line));
             let finding = self.finding(location, Fault::Whitespace(fault), picture);
@@ -185,7 +185,7 @@ impl<'a> Comparison<'a> {
                 self.whitespace_fault = Some(finding);
             }
         }
-        if fault == Whitespace::CrLf && self.forgiven_if_last.is_none() {
+        if fault == WhitespaceFault::CrLf && self.forgiven_if_last.is_none() {
             self.block_line_ends = BlockLineEnds::LfOrCrLf;
         }
     }

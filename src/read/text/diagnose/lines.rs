@@ -1,7 +1,7 @@
 //! The messages for faults that several kinds of line can have.
 
 use super::clues::wide_encoding;
-use crate::compress::foreign_file;
+use crate::compress::foreign_file_error;
 use crate::model::error::{Advice, Error};
 use crate::model::field::MAX_LINE;
 use crate::read::text::lines::{Line, LineEnd};
@@ -11,7 +11,7 @@ const MAX_LINE_MIB: usize = MAX_LINE >> 20;
 
 /// Refuses a kind of file that is not read, which its first line shows.
 pub fn refuse_archive(line: Line) -> Result<(), Error> {
-    let Some(error) = foreign_file(line.text) else { return Ok(()) };
+    let Some(error) = foreign_file_error(line.text) else { return Ok(()) };
     Err(line.fault(0, error.message()).with_help(error.help().unwrap_or_default()))
 }
 

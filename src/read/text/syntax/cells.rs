@@ -80,7 +80,7 @@ pub fn read_row(
     for Token { at, symbol } in tokens_from(text, plain_len) {
         match symbol {
             Symbol::Separator => follows_cell = false,
-            Symbol::Ascii(cell) if format.has(cell) => {
+            Symbol::Ascii(cell) if format.is_cell(cell) => {
                 if follows_cell {
                     first_joined_cell.get_or_insert(at);
                 } else {
@@ -109,7 +109,7 @@ pub fn read_row(
 fn plain_cells_len(text: &[u8], format: RowFormat) -> usize {
     let plain_blocks = text.chunks(BLOCK_LEN).take_while(|block| format.are_cells(block)).count();
     let mut after_blocks = plain_blocks * BLOCK_LEN..text.len();
-    after_blocks.find(|&at| !format.has(text[at])).unwrap_or(text.len())
+    after_blocks.find(|&at| !format.is_cell(text[at])).unwrap_or(text.len())
 }
 
 /// As [`read_cells`], where a space is a safe cell. Separators past the row's end are ignored.

@@ -73,7 +73,7 @@ impl Symbol {
     }
 
     pub fn is_cell(self, format: &Description) -> bool {
-        matches!(self, Self::Ascii(byte) if format.rows.has(byte))
+        matches!(self, Self::Ascii(byte) if format.rows.is_cell(byte))
     }
 
     #[inline(always)]
