@@ -126,9 +126,9 @@ pub(super) fn look_up_stated_format(
 
 /// Enters `target` in the ledger and starts writing it, for a command that also prints a report.
 /// It fails if standard output is redirected to the same file, since the report would be lost.
-pub(super) fn create_beside_report(target: Endpoint, effort: Effort) -> Result<Output, Error> {
+pub(super) fn create_beside_report(target: Endpoint, threads: usize) -> Result<Output, Error> {
     LEDGER.record_write_beside_report(target)?;
-    Output::create(target, effort)
+    Output::create(target, Effort { level: None, threads })
 }
 
 /// Runs `job` on `output`, and keeps the output only if the job succeeds. The output must already

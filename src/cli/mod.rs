@@ -114,7 +114,7 @@ impl Cli {
     /// Runs the chosen command, and prints any error that ends it.
     fn run(self) -> Status {
         let threads = self.threads.unwrap_or(ONE_THREAD_PER_CORE);
-        let console = Console { quiet: self.quiet, threads };
+        let console = Console { quiet: self.quiet };
         match self.command.run(&console, threads) {
             Ok(status) => status,
             Err(error) => console.report_error(&error),
@@ -130,11 +130,11 @@ impl Command {
             Self::Gen(args) => args.run(console, threads),
             Self::Validate(args) => args.run(console, threads),
             Self::Check(args) => args.run(console, threads),
-            Self::Bench(args) => args.run(console),
+            Self::Bench(args) => args.run(console, threads),
             Self::Dataset(args) => args.run(console, threads),
             Self::Audit(args) => args.run(console, threads),
-            Self::Judge(args) => args.run(console),
-            Self::Stress(args) => args.run(console),
+            Self::Judge(args) => args.run(console, threads),
+            Self::Stress(args) => args.run(console, threads),
             Self::Split(args) => args.run(console, threads),
             Self::Stats(args) => args.run(console, threads),
             Self::Solution(args) => args.run(console),

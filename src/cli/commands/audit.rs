@@ -54,7 +54,7 @@ impl Args {
 
     /// Opens and audits the dataset, with a progress bar.
     fn audit(&self, console: &Console, threads: usize) -> Result<Audit, Error> {
-        let meter = console.meter(Unit::Bytes, false);
+        let meter = console.meter(Unit::Bytes);
         let observer = console.observer(&meter);
         let compare = self.comparing.compare;
         let dataset = self.dataset.open(Purpose::Audit, compare, console, &observer)?;

@@ -71,7 +71,7 @@ impl Args {
         let builder = self.builder(&problem_files)?.threads(threads);
         let command = self.command_for_manifest(problem_files.format).to_string();
 
-        let meter = console.meter(Unit::Steps("steps"), false);
+        let meter = console.meter(Unit::Steps("steps"));
         let builder = builder.observer(console.observer(&meter));
         let dataset = builder.write_with_command(&self.output, self.force, &command)?;
         drop(meter);

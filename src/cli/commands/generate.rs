@@ -128,7 +128,7 @@ impl Args {
         self.level.warn_if_unused(&targets, console)?;
 
         let writes_to_terminal = targets.iter().any(|&target| files::is_terminal(target));
-        let meter = console.meter(Unit::Bytes, writes_to_terminal);
+        let meter = console.meter_unless(writes_to_terminal, Unit::Bytes);
         let generator = generator.observer(console.observer(&meter));
         let effort = self.level.effort(threads);
         match answer_target {
@@ -169,7 +169,7 @@ impl Args {
         console: &Console,
         threads: usize,
     ) -> Result<(), Error> {
-        let meter = console.meter(Unit::Bytes, false);
+        let meter = console.meter(Unit::Bytes);
         let job = RecipeJob {
             recipe,
             folder,

@@ -93,7 +93,7 @@ impl Args {
         console: &Console,
     ) -> Result<Vec<Part>, Error> {
         let source = files::source(self.file.as_deref());
-        let meter = console.meter(Unit::Bytes, files::is_terminal(source));
+        let meter = console.meter_unless(files::is_terminal(source), Unit::Bytes);
         let solver = solver.observer(console.observer(&meter));
 
         let division = self.division();

@@ -6,7 +6,6 @@ use crate::cli::args::ProblemArgs;
 use crate::cli::console::Console;
 use crate::cli::files;
 use crate::cli::status::Status;
-use crate::compress::Effort;
 use crate::model::error::Error;
 use crate::model::text::escape_path;
 use crate::output::Endpoint;
@@ -34,7 +33,7 @@ impl Args {
         let target = files::target(self.output.as_deref());
         if let Endpoint::Path(path) = target {
             let bytes = render_for_file(&statement, path)?;
-            let output = files::create_beside_report(target, Effort { level: None, threads })?;
+            let output = files::create_beside_report(target, threads)?;
             output.with_bytes(&bytes)?.finish()?;
         } else {
             console.print(statement.markdown())?;

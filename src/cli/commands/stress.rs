@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::bugs::designs::require_room;
 use crate::bugs::grid::read_fields;
 use crate::cli::args::{ShapeArgs, WriteFormat};
-use crate::cli::console::{Console, GOOD, Status};
+use crate::cli::console::{Console, GOOD};
 use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::status::Status;
 use crate::corpus::{Overrides, Shape};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
@@ -65,16 +66,16 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let meter = console.meter(Unit::Steps("runs"), false);
-        let stress = self.stress(console, console.observer(&meter))?;
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Steps("runs"));
+        let stress = self.stress(threads, console, console.observer(&meter))?;
         let defaults = RunDefaults { memory: Some(DEFAULT_MEMORY_BYTES), ..RunDefaults::default() };
-        let judge = self.run.judge(stress.shape.format, &defaults, console.threads)?;
+        let judge = self.run.judge(stress.shape.format, &defaults, threads)?;
         let program = self.program()?;
 
         // The output is opened first, so that a wrong path does not waste the runs.
         let saved = match &self.save {
-            Some(path) => Some(SavedInput::create(path, console)?),
+            Some(path) => Some(SavedInput::create(path, threads)?),
             None => None,
         };
 
@@ -100,12 +101,18 @@ impl Args {
     }
 
     /// The search that the flags describe.
-    fn stress(&self, console: &Console, observer: Observer) -> Result<Stress, Error> {
+    fn stress(
+        &self,
+        threads: usize,
+        console: &Console,
+        observer: Observer,
+    ) -> Result<Stress, Error> {
         let given_format = self.format.load_if_given(console)?;
         let mut format = given_format.unwrap_or(Format::Uva);
         let mut given = None;
         if let Some(path) = &self.from {
-            let (found_format, input) = read_input(path, given_format, console, &observer)?;
+            let (found_format, input) =
+                read_input(path, given_format, threads, console, &observer)?;
             format = found_format;
             given = Some(input);
         }
@@ -145,13 +152,14 @@ impl Args {
 fn read_input(
     path: &Path,
     given_format: Option<Format>,
+    threads: usize,
     console: &Console,
     observer: &Observer,
 ) -> Result<(Format, GivenInput), Error> {
     let overrides = Overrides { format: given_format, ..Overrides::default() };
     let options = ReadOptions {
         format: files::look_up_stated_format(Some(path), overrides, console)?,
-        threads: console.threads,
+        threads,
         observer: observer.clone(),
         ..ReadOptions::default()
     };
@@ -188,12 +196,9 @@ struct SavedInput {
 }
 
 impl SavedInput {
-    fn create(path: &Path, console: &Console) -> Result<Self, Error> {
+    fn create(path: &Path, threads: usize) -> Result<Self, Error> {
         let target = files::target(Some(path));
-        Ok(Self {
-            name: target.name(),
-            output: files::create_beside_report(target, console.effort())?,
-        })
+        Ok(Self { name: target.name(), output: files::create_beside_report(target, threads)? })
     }
 
     fn write(self, input: &[u8], console: &Console) -> Result<(), Error> {

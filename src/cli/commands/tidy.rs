@@ -69,7 +69,7 @@ impl Args {
         };
 
         let uses_terminal = queue.reads_terminal() || files::is_terminal(target);
-        let meter = console.meter(Unit::Bytes, uses_terminal);
+        let meter = console.meter_unless(uses_terminal, Unit::Bytes);
         let solver = self.solver().threads(threads).observer(console.observer(&meter));
         let output = Output::create(target, self.level.effort(threads))?;
         files::write_to(output, |output| {

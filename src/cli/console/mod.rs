@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 pub(super) use self::style::{BAD, GOOD, HEADING, WARNING, WIDTH, without_colours, wrap};
 use super::meter::{self, ProgressMeter, Unit};
-pub(super) use super::status::Status;
+use super::status::Status;
 use super::wording;
-use crate::compress::Effort;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 
@@ -19,8 +18,6 @@ use crate::model::progress::Observer;
 pub(super) struct Console {
     /// Whether `--quiet` hides warnings, summaries and progress.
     pub quiet: bool,
-    /// The value of `--threads`, for the commands that run programs. Zero means one per core.
-    pub threads: usize,
 }
 
 impl Console {
@@ -67,14 +64,15 @@ impl Console {
         Status::of_error(error)
     }
 
-    /// Starts a progress bar. If `job_uses_terminal` for its own input or output, the bar would be
-    /// mixed up with that text, so it stays hidden.
-    pub fn meter(&self, unit: Unit, job_uses_terminal: bool) -> ProgressMeter {
-        if self.quiet || job_uses_terminal {
-            ProgressMeter::hidden()
-        } else {
-            ProgressMeter::start(unit)
-        }
+    /// Starts a progress bar, unless `--quiet` is given.
+    pub fn meter(&self, unit: Unit) -> ProgressMeter {
+        if self.quiet { ProgressMeter::hidden() } else { ProgressMeter::start(unit) }
+    }
+
+    /// As [`Self::meter`], but the bar stays hidden if the job uses the terminal for its own input
+    /// or output, since the bar would be mixed up with that text.
+    pub fn meter_unless(&self, job_uses_terminal: bool, unit: Unit) -> ProgressMeter {
+        if job_uses_terminal { ProgressMeter::hidden() } else { self.meter(unit) }
     }
 
     /// An observer that prints warnings, and shows no progress.
@@ -89,11 +87,6 @@ impl Console {
     /// An observer that prints warnings, and shows progress on `meter`.
     pub fn observer(&self, meter: &ProgressMeter) -> Observer {
         Observer { on_progress: meter.observer().on_progress, ..self.warning_observer() }
-    }
-
-    /// The default level of compression, on [`Self::threads`] threads.
-    pub fn effort(&self) -> Effort {
-        Effort { level: None, threads: self.threads }
     }
 }
 

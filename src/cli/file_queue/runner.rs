@@ -66,7 +66,7 @@ impl<'a> QueueRunner<'a> {
         queue.warn_of_left_out_files(self.console);
 
         let uses_terminal = self.job_uses_terminal || queue.reads_terminal();
-        let meter = self.console.meter(Unit::Bytes, uses_terminal);
+        let meter = self.console.meter_unless(uses_terminal, Unit::Bytes);
         let mut run = QueueRun {
             console: self.console,
             threads: self.threads,

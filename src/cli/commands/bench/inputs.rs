@@ -24,6 +24,7 @@ use crate::programs::bench::workloads::{BenchInput, FieldShape, InputText};
 pub(super) fn list(
     args: &Args,
     scratch: &Path,
+    threads: usize,
     console: &Console,
     observer: &Observer,
 ) -> Result<Vec<BenchInput>, Error> {
@@ -39,7 +40,7 @@ pub(super) fn list(
         if holds_tests(path) {
             let set = opener.open(path, None)?;
             set.require_answers_to_agree(Contradiction::AnyDifference)?;
-            set.warn_of_changes(console.threads, observer)?;
+            set.warn_of_changes(threads, observer)?;
             inputs.extend(inputs_of_set(&set)?);
         } else {
             let set = files::open_one_input(Some(path), overrides.clone(), console)?;

@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 use self::contestants::{Baseline, Lineup};
 use self::outputs::ReportFiles;
 use crate::cli::args::{self, ReadFormat};
-use crate::cli::console::{BAD, Console, HEADING, Status};
+use crate::cli::console::{BAD, Console, HEADING};
 use crate::cli::meter::Unit;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::reports::timings;
 use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::status::Status;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -101,26 +102,26 @@ struct Findings {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
-        let meter = console.meter(Unit::Steps("steps"), false);
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let meter = console.meter(Unit::Steps("steps"));
         let observer = console.observer(&meter);
         let folder = temporary_folder()?;
         let scratch = folder.path();
 
         let programs = run_args::programs(&self.against, &[], FolderMeaning::OneSubmission)?;
         let baseline = Baseline::named(&self.baseline, &programs)?;
-        let inputs = inputs::list(&self, scratch, console, &observer)?;
+        let inputs = inputs::list(&self, scratch, threads, console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.
-        let files = ReportFiles::create(&self, console)?;
+        let files = ReportFiles::create(&self, threads)?;
 
         let lineup = Lineup { programs: &programs, baseline, run_args: &self.run, scratch };
-        let mut bench = self.empty_bench(console, observer)?;
+        let mut bench = self.empty_bench(threads, observer)?;
         let findings = self.time_all(&inputs, &lineup, &mut bench, scratch)?;
         drop(meter);
 
         let report = Report {
             fieldsweep_version: env!("CARGO_PKG_VERSION"),
-            machine: Machine::describe(console.threads)?,
+            machine: Machine::describe(threads)?,
             command: own_command_line(),
             baseline: baseline.name(&programs),
             builds: findings.builds,
@@ -138,9 +139,9 @@ impl Args {
     }
 
     /// A benchmark without contestants. Each input will set the judge's format and comparison.
-    fn empty_bench(&self, console: &Console, observer: Observer) -> Result<Bench, Error> {
+    fn empty_bench(&self, threads: usize, observer: Observer) -> Result<Bench, Error> {
         Ok(Bench {
-            judge: self.run.judge(Format::Uva, &RunDefaults::default(), console.threads)?,
+            judge: self.run.judge(Format::Uva, &RunDefaults::default(), threads)?,
             contestants: Vec::new(),
             runs: self.runs.map(usize::from),
             failures: Vec::new(),

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::Args;
-use crate::cli::console::Console;
 use crate::cli::files;
 use crate::cli::reports::{plot, timings};
 use crate::model::error::Error;
@@ -18,11 +17,11 @@ pub(super) struct ReportFiles {
 }
 
 impl ReportFiles {
-    pub fn create(args: &Args, console: &Console) -> Result<Self, Error> {
+    pub fn create(args: &Args, threads: usize) -> Result<Self, Error> {
         Ok(Self {
-            csv: create_if_named(args.csv.as_deref(), console)?,
-            markdown: create_if_named(args.markdown.as_deref(), console)?,
-            plot: create_if_named(args.plot.as_deref(), console)?,
+            csv: create_if_named(args.csv.as_deref(), threads)?,
+            markdown: create_if_named(args.markdown.as_deref(), threads)?,
+            plot: create_if_named(args.plot.as_deref(), threads)?,
         })
     }
 
@@ -42,9 +41,9 @@ impl ReportFiles {
     }
 }
 
-fn create_if_named(path: Option<&Path>, console: &Console) -> Result<Option<Output>, Error> {
+fn create_if_named(path: Option<&Path>, threads: usize) -> Result<Option<Output>, Error> {
     if path.is_none() {
         return Ok(None);
     }
-    Ok(Some(files::create_beside_report(files::target(path), console.effort())?))
+    Ok(Some(files::create_beside_report(files::target(path), threads)?))
 }

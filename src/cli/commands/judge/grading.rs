@@ -15,6 +15,8 @@ use crate::programs::judge::attempt::TestResult;
 
 pub(super) struct Grading<'a> {
     pub grader: Grader<'a>,
+    /// The value of `--threads`. Zero means one per core.
+    pub threads: usize,
     pub console: &'a Console,
     pub observer: &'a Observer,
     /// Whether the rows of a table are printed. Errors are printed either way.
@@ -96,7 +98,7 @@ impl Grading<'_> {
     /// More runs than cores would slow each other past the limit on wall time, and change scores.
     fn runs_at_once(&self) -> usize {
         let cores = thread_count(0);
-        thread_count(self.console.threads).min(cores)
+        thread_count(self.threads).min(cores)
     }
 
     fn show_progress(&self, done: usize, total: usize) -> Result<(), Error> {

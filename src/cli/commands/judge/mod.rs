@@ -10,11 +10,12 @@ use std::time::Duration;
 use self::grading::Grading;
 use self::outputs::GradeFiles;
 use crate::cli::args::DatasetArgs;
-use crate::cli::console::{Console, Status, wrap};
+use crate::cli::console::{Console, wrap};
 use crate::cli::meter::Unit;
 use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
 use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::status::Status;
 use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, left_out_note};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
@@ -81,13 +82,13 @@ enum Scope {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Status, Error> {
+    pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let scope = self.scope();
         let steps = if scope == Scope::Class { "programs" } else { "tests" };
-        let meter = console.meter(Unit::Steps(steps), false);
+        let meter = console.meter(Unit::Steps(steps));
         let observer = console.observer(&meter);
 
-        let dataset = self.open_dataset(console, &observer)?;
+        let dataset = self.open_dataset(threads, console, &observer)?;
         let programs = self.read_programs(console, &observer)?;
         let judge = self.overall_judge(&dataset, scope)?;
 
@@ -95,7 +96,7 @@ impl Args {
         let overwrite = Overwrite::from_force(self.force);
         let sheet = self.csv.as_deref();
         let files =
-            GradeFiles::open(sheet, self.feedback.as_deref(), &programs, overwrite, console)?;
+            GradeFiles::open(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
         self.mention_left_out_tests(&dataset, console)?;
 
         let grader = Grader {
@@ -107,7 +108,8 @@ impl Args {
             tests_at_once: 1,
             shrinks_first_failure: self.feedback.is_some(),
         };
-        let grading = Grading { grader, console, observer: &observer, prints_rows: !self.json };
+        let grading =
+            Grading { grader, threads, console, observer: &observer, prints_rows: !self.json };
         let all = match &programs[..] {
             [only] if scope == Scope::OneProgram => vec![grading.one_program(only)?],
             _ => grading.class(&programs)?,
@@ -133,12 +135,17 @@ impl Args {
         self.programs.iter().filter(|argument| holds_sources(argument.as_ref()))
     }
 
-    fn open_dataset(&self, console: &Console, observer: &Observer) -> Result<ScoredSet, Error> {
+    fn open_dataset(
+        &self,
+        threads: usize,
+        console: &Console,
+        observer: &Observer,
+    ) -> Result<ScoredSet, Error> {
         let compare = self.run.comparing.compare;
         let dataset = self.dataset.open(Purpose::UseTests, compare, console, observer)?;
         dataset.require_configured_tests()?;
         dataset.set.require_answers_to_agree(Contradiction::AnyDifference)?;
-        dataset.set.warn_of_changes(console.threads, observer)?;
+        dataset.set.warn_of_changes(threads, observer)?;
         Ok(dataset)
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::console::Console;
 use crate::cli::files;
 use crate::cli::reports::class::sheet::grade_sheet;
 use crate::cli::reports::feedback;
@@ -26,16 +25,14 @@ impl GradeFiles {
         page_folder: Option<&Path>,
         programs: &[Program],
         overwrite: Overwrite,
-        console: &Console,
+        threads: usize,
     ) -> Result<Self, Error> {
         let pages = match page_folder {
             Some(folder) => feedback::page_paths(folder, programs, overwrite)?,
             None => Vec::new(),
         };
         let sheet = match sheet_path {
-            Some(path) => {
-                Some(files::create_beside_report(files::target(Some(path)), console.effort())?)
-            }
+            Some(path) => Some(files::create_beside_report(files::target(Some(path)), threads)?),
             None => None,
         };
         Ok(Self { sheet, pages, overwrite })
