@@ -50,21 +50,22 @@ pub(crate) fn survivors<'a>(
     solutions
 }
 
-/// Returns the known tests, and the wrong solutions that survive them all.
-///
-/// The tests are the designs, followed by those that a search finds for the wrong solutions that
-/// the designs miss.
-pub(crate) fn tests(
-    shape: Shape,
-    seed: u64,
-    max_bytes: Option<u64>,
-) -> (Vec<Design>, Vec<WrongSolution>) {
+pub(crate) struct KnownTests {
+    /// The designs, followed by the tests that a search finds for the wrong solutions that the
+    /// designs miss.
+    pub tests: Vec<Design>,
+    /// The wrong solutions that survive them all.
+    pub survivors: Vec<WrongSolution>,
+}
+
+/// Every test that is known for `shape`.
+pub(crate) fn all(shape: Shape, seed: u64, max_bytes: Option<u64>) -> KnownTests {
     let mut tests = designs::all(shape, seed, max_bytes);
     let mut catchable = WrongSolution::all(shape.format);
     catchable.retain(|wrong| wrong.why_ruled_out(shape, Compare::Exact).is_none());
     let mut uncaught = survivors(catchable, shape, &tests);
     if tests.is_empty() || uncaught.is_empty() {
-        return (tests, uncaught);
+        return KnownTests { tests, survivors: uncaught };
     }
 
     for candidate in search_candidates(shape, max_bytes) {
@@ -82,7 +83,7 @@ pub(crate) fn tests(
             break;
         }
     }
-    (tests, uncaught)
+    KnownTests { tests, survivors: uncaught }
 }
 
 fn includes(solutions: &[WrongSolution], wanted: &WrongSolution) -> bool {
@@ -150,8 +151,7 @@ pub(crate) fn applicability(
     let never_caught = if is_plain {
         Vec::new()
     } else {
-        let (_, survivors) = tests(shape, SEARCH_SEED, None);
-        survivors
+        all(shape, SEARCH_SEED, None).survivors
     };
 
     let has_own_limits = shape.max_mines.is_some() || shape.max_size != shape.description().limit;

@@ -62,7 +62,7 @@ impl Selection<'_> {
 
     /// Returns the known tests, joined into about `wanted`, without those that the group has.
     fn distinct_designs(&self, wanted: usize) -> Result<Vec<Design>, Error> {
-        let (mut designs, _) = known_tests::tests(self.shape, self.seed, self.max_bytes);
+        let mut designs = known_tests::all(self.shape, self.seed, self.max_bytes).tests;
         if designs.is_empty() {
             return Err(no_field_fits());
         }

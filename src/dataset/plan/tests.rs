@@ -160,7 +160,7 @@ fn every_format_gets_valid_tests_that_catch_all_in_reach() {
             assert!(validated.is_ok(), "{format:?} {}: {validated:?}", test.name);
         }
 
-        let (_, out_of_reach) = known_tests::tests(shape, 0, Some(MAX_BYTES));
+        let out_of_reach = known_tests::all(shape, 0, Some(MAX_BYTES)).survivors;
         let mut missed = survivors(shape, &tests);
         missed.retain(|name| out_of_reach.iter().all(|wrong| wrong.name != *name));
         assert_eq!(missed, NO_NAMES, "{format:?}");

@@ -154,7 +154,7 @@ impl<'a> ActualOutput<'a> {
             // The cut is tried on copies, since it is repeated if more has to be read.
             let mut counter = self.counter;
             let mut rest = unread;
-            let (text, end) = match counter.cut(&mut rest) {
+            let (text, end) = match counter.cut_line(&mut rest) {
                 Some(_) if can_read_more && rest.len() < MAX_LINE_END_REST => {
                     wanted = unread.len() + 1;
                     continue;

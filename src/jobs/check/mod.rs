@@ -22,7 +22,7 @@ use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 pub use verdict::Verdict;
-pub(crate) use verdict::{Reporting, WrongFields};
+pub(crate) use verdict::{ListedField, Reporting, WrongFields};
 pub use whitespace::Compare;
 pub(crate) use whitespace::WhitespaceFault;
 

@@ -169,13 +169,20 @@ pub(crate) enum Reporting {
 #[derive(Debug, Default)]
 pub(crate) struct WrongFields {
     pub count: u64,
-    /// For each of the first few wrong fields, the place of its first fault and the message for it.
-    pub listed: Vec<(Location, String)>,
+    /// The first few of them.
+    pub listed: Vec<ListedField>,
     /// The line of the output at which the comparison had to stop, if its lines no longer matched
     /// up with the answer's.
     pub stopped_at: Option<u64>,
     /// The number of the last field that was counted.
     last_field: Option<u64>,
+}
+
+/// The first fault in one wrong field.
+#[derive(Debug)]
+pub(crate) struct ListedField {
+    pub location: Location,
+    pub message: String,
 }
 
 impl WrongFields {
@@ -190,7 +197,8 @@ impl WrongFields {
         self.count += 1;
         self.last_field = finding.location.field;
         if self.listed.len() < MAX_LISTED {
-            self.listed.push((finding.location, finding.to_string()));
+            self.listed
+                .push(ListedField { location: finding.location, message: finding.to_string() });
         }
     }
 

@@ -46,7 +46,7 @@ impl LineCounter {
 
     /// Takes the next line off the front of `text`. If no line ends in `text`, it returns `None`
     /// and leaves the start of that line in `text`.
-    pub fn cut<'a>(&mut self, text: &mut &'a [u8]) -> Option<Line<'a>> {
+    pub fn cut_line<'a>(&mut self, text: &mut &'a [u8]) -> Option<Line<'a>> {
         let has_found_empty_line = self.finish_line_end(text);
         if has_found_empty_line {
             return Some(self.number_line(b"", LineEnd::Cr));
@@ -64,7 +64,7 @@ impl LineCounter {
     }
 
     /// The line that the end of the input completes, if there is one. `rest` is what
-    /// [`LineCounter::cut`] has left.
+    /// [`LineCounter::cut_line`] has left.
     fn cut_last<'a>(&mut self, rest: &'a [u8]) -> Option<Line<'a>> {
         let open_crs = std::mem::take(&mut self.open_crs);
         if !rest.is_empty() {
@@ -156,7 +156,7 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        if let Some(line) = self.counter.cut(&mut self.rest) {
+        if let Some(line) = self.counter.cut_line(&mut self.rest) {
             return Some(line);
         }
         let rest = std::mem::take(&mut self.rest);
@@ -204,7 +204,7 @@ impl LineJoiner {
         mut text: &[u8],
         mut read_line: impl FnMut(Line) -> Option<T>,
     ) -> Option<T> {
-        while let Some(line) = self.counter.cut(&mut text) {
+        while let Some(line) = self.counter.cut_line(&mut text) {
             let result = if self.partial.is_empty() {
                 read_line(line)
             } else {

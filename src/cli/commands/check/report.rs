@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::cli::console::{BAD, GOOD};
 use crate::cli::json::{ErrorJson, json_line};
 use crate::corpus::Entry;
-use crate::jobs::check::{Verdict, WrongFields};
+use crate::jobs::check::{ListedField, Verdict, WrongFields};
 use crate::model::error::Error;
 use crate::model::text::count;
 
@@ -67,7 +67,7 @@ fn full_text(verdict: &Verdict) -> String {
 
     // The first wrong field in the list is the one that `finding` describes.
     let mut text = format!("{label} {finding}\n");
-    for (_, message) in wrong.listed.iter().skip(1) {
+    for ListedField { message, .. } in wrong.listed.iter().skip(1) {
         text += &format!("  {message}\n");
     }
     text + &wrong_field_total(wrong)
@@ -153,7 +153,7 @@ struct WrongFieldJson<'a> {
 impl<'a> WrongFieldJson<'a> {
     fn list(wrong: &'a WrongFields) -> Vec<Self> {
         let mut list = Vec::new();
-        for (location, message) in &wrong.listed {
+        for ListedField { location, message } in &wrong.listed {
             list.push(Self {
                 column: location.column,
                 field: location.field,
