@@ -4,16 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::recipes::copy_stored;
 use crate::support::{Folder, Ran};
 
 /// These flags keep a dataset small.
 const SMALL: &str = "--tests 4 --max-bytes 2000 --quiet";
-
-/// The paths of the files under a folder, sorted.
-pub fn paths(folder: &Folder, name: &str) -> Vec<String> {
-    folder.tree(name).into_keys().collect()
-}
 
 /// The items of a JSON array. It must have some, or a loop over them would check nothing.
 #[track_caller]
@@ -61,11 +55,11 @@ fn each_layout_has_its_judges_names() {
         folder.run(&format!("dataset -o {layout} --layout {layout} {flags}")).ok();
     }
 
-    assert_eq!(paths(&folder, "flat"), ["1.in", "1.out", "2.in", "2.out"]);
-    assert_eq!(paths(&folder, "luogu"), ["1.in", "1.out", "2.in", "2.out", "config.yml"]);
-    assert_eq!(paths(&folder, "hydro/testdata"), ["1.in", "1.out", "2.in", "2.out", "config.yaml"]);
+    assert_eq!(folder.paths("flat"), ["1.in", "1.out", "2.in", "2.out"]);
+    assert_eq!(folder.paths("luogu"), ["1.in", "1.out", "2.in", "2.out", "config.yml"]);
+    assert_eq!(folder.paths("hydro/testdata"), ["1.in", "1.out", "2.in", "2.out", "config.yaml"]);
     assert_eq!(
-        paths(&folder, "zerojudge"),
+        folder.paths("zerojudge"),
         ["e605_00.in", "e605_00.out", "e605_01.in", "e605_01.out"]
     );
     assert_eq!(
@@ -92,7 +86,7 @@ fn each_layout_has_its_judges_names() {
     assert_eq!(domjudge.remove(".timelimit").unwrap(), b"2\n");
     assert!(domjudge.remove("problem_statement/problem.html").is_some());
     let shared_paths: Vec<String> = domjudge.into_keys().collect();
-    assert_eq!(shared_paths, paths(&folder, "kattis/e605"));
+    assert_eq!(shared_paths, folder.paths("kattis/e605"));
 }
 
 #[cfg(unix)]
@@ -227,7 +221,7 @@ fn a_symlink_to_a_dataset_is_followed() {
 #[test]
 fn a_version_1_manifest_still_opens() {
     let folder = Folder::new();
-    copy_stored("manifest-1", &folder, ".");
+    folder.copy_stored("manifest-1", ".");
 
     // Only a manifest that can be read lets `--force` replace the stored set.
     folder.run(&format!("dataset -o set {SMALL}")).exits(2).says("--force");

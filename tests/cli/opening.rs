@@ -5,7 +5,6 @@
 
 use std::fs;
 
-use crate::recipes::copy_stored;
 use crate::support::{Folder, Ran, UVA, UVA_ANSWER, program_in_shell};
 
 /// Every command that takes a set. `SET` stands for its path.
@@ -458,7 +457,7 @@ fn a_test_of_a_config_that_has_no_input_file_is_not_left_out_in_silence() {
 #[test]
 fn a_dataset_of_the_first_release_opens_whole() {
     let folder = Folder::new();
-    copy_stored("dataset-1", &folder, ".");
+    folder.copy_stored("dataset-1", ".");
 
     let audit = folder.run("audit set.zip --strict --json").ok().json();
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use crate::support::{Folder, project, tree};
+use crate::support::{Folder};
 
 /// Makes the corpus `c` from the recipe in `r`.
 const MAKE: &str = "gen --recipe r/recipe.toml -o c";
@@ -10,20 +10,10 @@ const RECIPE: &str = "r/recipe.toml";
 const MANIFEST: &str = "c/fieldsweep.manifest.json";
 const JOURNAL: &str = "c/fieldsweep.journal";
 
-/// Copies a folder of `tests/stored` to `destination` within `folder`. The stored files stand for
-/// those that users hold, and must never be edited.
-pub fn copy_stored(name: &str, folder: &Folder, destination: &str) {
-    let files = tree(&project(&format!("tests/stored/{name}")));
-    assert!(!files.is_empty(), "tests/stored/{name} is empty");
-    for (path, bytes) in files {
-        folder.write(&format!("{destination}/{path}"), bytes);
-    }
-}
-
 /// A folder with the stored version 1 recipe in `r`, and its corpus of six tests in `c`.
 fn with_corpus() -> Folder {
     let folder = Folder::new();
-    copy_stored("recipe-1", &folder, "r");
+    folder.copy_stored("recipe-1", "r");
     folder.run(MAKE).exits(0).says("6 tests").says("6 made");
     folder
 }
@@ -273,7 +263,7 @@ fn a_corpus_keeps_its_manifest_when_it_is_moved() {
 #[test]
 fn a_corpus_of_the_first_release_opens_and_its_manifest_moves_inside() {
     let folder = Folder::new();
-    copy_stored("corpus-1", &folder, ".");
+    folder.copy_stored("corpus-1", ".");
     let assert_is_sound = || {
         folder.run("audit corpus --faults-only").ok().shows("0 faults; 8 files compared");
         folder.run("validate corpus -q").ok();
@@ -295,7 +285,7 @@ fn a_corpus_of_the_first_release_opens_and_its_manifest_moves_inside() {
 #[test]
 fn a_manifest_of_the_first_release_stays_if_a_user_has_added_to_it() {
     let folder = Folder::new();
-    copy_stored("corpus-1", &folder, ".");
+    folder.copy_stored("corpus-1", ".");
     let edited = add_note(&folder, "corpus.manifest.json");
 
     folder.run("gen --recipe recipe.toml -o corpus").exits(0);

@@ -6,8 +6,6 @@ use std::io::Read;
 use flate2::read::MultiGzDecoder;
 use serde_json::{Value, json};
 
-use crate::dataset::paths;
-use crate::recipes::copy_stored;
 use crate::support::{Folder, UVA, UVA_ANSWER};
 
 fn zstd_at_level_1(text: &[u8]) -> Vec<u8> {
@@ -147,7 +145,7 @@ fn with_a_higher_level_periodic_text_is_not_left_to_poor_matches() {
 #[test]
 fn every_form_of_compressed_file_that_a_release_wrote_is_still_read() {
     let folder = Folder::new();
-    copy_stored("compressed-1", &folder, ".");
+    folder.copy_stored("compressed-1", ".");
 
     for (file, gen_flags) in [
         ("literals.in.zst", "--size 263KB --rows 90..100 --cols 90..100"),
@@ -213,7 +211,7 @@ fn a_folder_is_mirrored_past_a_bad_file_and_resumed() {
     folder.write("set/deep/3.in.zst", zstd_at_level_1(UVA.as_bytes()));
 
     folder.run("solve set --out-dir out").exits(1).says("2.in:2:1");
-    assert_eq!(paths(&folder, "out"), ["1.ans", "deep/3.ans"]);
+    assert_eq!(folder.paths("out"), ["1.ans", "deep/3.ans"]);
     let validated = folder.run("validate set --json").exits(1);
     assert_eq!(values_of("valid", &validated.out), [true, false, true]);
 
@@ -367,7 +365,7 @@ fn check_pairs_each_input_with_its_out_file_and_prints_a_line_for_each() {
     let folder = Folder::new();
     folder.write("set/1.in", UVA).write("set/a/2.in", UVA).write("set/a/3.in", UVA);
     folder.run("solve set --out-dir out --out-ext out").exits(0);
-    assert_eq!(paths(&folder, "out"), ["1.out", "a/2.out", "a/3.out"]);
+    assert_eq!(folder.paths("out"), ["1.out", "a/2.out", "a/3.out"]);
     folder.write("out/a/2.out", "wrong\n");
     fs::remove_file(folder.path("out/a/3.out")).unwrap();
 

@@ -91,6 +91,21 @@ impl Folder {
         String::from_utf8(self.read(name)).unwrap()
     }
 
+    /// The sorted paths of all the files under a folder within this one.
+    pub fn paths(&self, name: &str) -> Vec<String> {
+        self.tree(name).into_keys().collect()
+    }
+
+    /// Copies a folder of `tests/stored` to `destination`. The stored files stand for those that
+    /// users hold, and must never be edited.
+    pub fn copy_stored(&self, name: &str, destination: &str) {
+        let files = tree(&project(&format!("tests/stored/{name}")));
+        assert!(!files.is_empty(), "tests/stored/{name} is empty");
+        for (path, bytes) in files {
+            self.write(&format!("{destination}/{path}"), bytes);
+        }
+    }
+
     /// Reads a file as JSON.
     pub fn json(&self, name: &str) -> serde_json::Value {
         serde_json::from_slice(&self.read(name)).unwrap()
