@@ -148,11 +148,7 @@ pub(crate) fn applicability(
     compare: Compare,
 ) -> Vec<(WrongSolution, Option<NotApplicable>)> {
     let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
-    let never_caught = if is_plain {
-        Vec::new()
-    } else {
-        all(shape, SEARCH_SEED, None).survivors
-    };
+    let never_caught = if is_plain { Vec::new() } else { all(shape, SEARCH_SEED, None).survivors };
 
     let has_own_limits = shape.max_mines.is_some() || shape.max_size != shape.description().limit;
     let why_never_caught =

@@ -159,6 +159,18 @@ fn a_baseline_that_is_dropped_leaves_the_speedups_empty_and_fails_the_guard() {
 }
 
 #[test]
+fn the_engines_and_the_copy_are_timed_however_long_they_take() {
+    let limits = "--timeout 0.000001 --time-limit 0.000001 --memory 1MiB";
+    let command = format!("bench --sizes 100KB,200KB,400KB --runs 1 --json {limits}");
+    let report = Folder::new().run(&command).ok().json();
+
+    let results = report["workloads"][2]["results"].as_array().unwrap();
+    let names: Vec<_> = results.iter().map(|timing| &timing["name"]).collect();
+    assert_eq!(names, ["naive", "packed", "copy"]);
+    assert!(results[1]["speedup"].is_number(), "{report}");
+}
+
+#[test]
 fn a_folder_is_timed_in_the_formats_of_its_manifest() {
     let folder = Folder::new();
     folder.write(

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use crate::support::{Folder};
+use crate::support::Folder;
 
 /// Makes the corpus `c` from the recipe in `r`.
 const MAKE: &str = "gen --recipe r/recipe.toml -o c";

@@ -46,6 +46,8 @@ pub(crate) struct Executable {
     /// Whether it uses the standard streams even where other programs get named files or a path
     /// as their argument.
     pub uses_standard_streams: bool,
+    /// Whether it runs without limits on time and memory, as fieldsweep's own engines do.
+    pub is_unlimited: bool,
     pub allowance: Allowance,
 }
 
@@ -57,6 +59,7 @@ impl Executable {
             has_own_folder: false,
             copied_files: Vec::new(),
             uses_standard_streams: false,
+            is_unlimited: false,
             allowance: Allowance { time_factor: 1.0, memory_factor: 1, runtime_memory: 0 },
         }
     }

@@ -64,6 +64,9 @@ impl Runner {
 
     /// The limits on time for `program`, with the memory limit as it is stated.
     pub fn limits_for(&self, program: &Executable) -> RunLimits {
+        if program.is_unlimited {
+            return RunLimits { wall_time: Duration::MAX, cpu_time: None, memory: None };
+        }
         let scale = |time: Duration| {
             let seconds = time.as_secs_f64() * program.allowance.time_factor;
             Duration::try_from_secs_f64(seconds).unwrap_or(time)

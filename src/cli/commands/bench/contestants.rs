@@ -69,8 +69,8 @@ struct Entrant {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum EntrantKind {
-    /// An engine or the printed solution.
-    OwnSolver,
+    Engine,
+    PrintedSolution,
     UserProgram,
     Copy,
 }
@@ -79,8 +79,12 @@ impl EntrantKind {
     fn work(self, mut built: Built) -> Work {
         // Flags such as `--files` say how the user's programs run, and not how fieldsweep's do.
         built.executable.uses_standard_streams = self != Self::UserProgram;
+        // The engines and the copy always finish, however long a large input takes.
+        built.executable.is_unlimited = matches!(self, Self::Engine | Self::Copy);
         match self {
-            Self::OwnSolver | Self::UserProgram => Work::Solve(Box::new(built)),
+            Self::Engine | Self::PrintedSolution | Self::UserProgram => {
+                Work::Solve(Box::new(built))
+            }
             Self::Copy => Work::Copy(Box::new(built)),
         }
     }
@@ -156,7 +160,7 @@ impl Lineup<'_> {
 
         Ok(Entrant {
             program: own_command(engine.to_string(), arguments)?,
-            kind: EntrantKind::OwnSolver,
+            kind: EntrantKind::Engine,
             role: self.role_of_engine(engine),
             threads,
         })
@@ -182,7 +186,7 @@ impl Lineup<'_> {
 
         let mut program = Program::of_argument(source.as_os_str())?;
         program.name = SOLUTION.to_owned();
-        let kind = EntrantKind::OwnSolver;
+        let kind = EntrantKind::PrintedSolution;
         Ok(Entrant { program, kind, role: ContestantRole::Baseline, threads: 1 })
     }
 
