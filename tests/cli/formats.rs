@@ -142,3 +142,14 @@ fn every_built_in_format_parses_from_its_name_and_from_its_text() {
     assert_eq!("noip".parse::<Format>().unwrap(), Format::Noip);
     assert_eq!("f149".parse::<Format>().unwrap(), Format::Detector);
 }
+
+#[test]
+fn a_manifest_after_the_format_flag_gives_the_format_beside_another_manifest_too() {
+    let folder = Folder::new();
+    folder.write("cross.toml", "neighbours = 4").write("1.in", "2 2\n*.\n..\n");
+    folder.run("dataset -o cross -f cross.toml --tests 2 --max-bytes 99 -q").ok();
+    folder.run("dataset -o usual --tests 2 --max-bytes 99 -q").ok();
+
+    let ran = folder.run("solve 1.in -f cross.manifest.json --manifest usual.manifest.json");
+    ran.exits(0).prints("*1\n10\n");
+}

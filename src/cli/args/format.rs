@@ -50,11 +50,10 @@ impl ReadFormat {
         }
 
         let argument = Path::new(&self.format);
-        if is_manifest(argument) {
-            // `--manifest` takes precedence over a manifest that is given as the format.
-            let manifest = self.manifest.as_deref().unwrap_or(argument);
-            overrides.format = load_format_of_manifest(manifest)?;
-            overrides.manifest = Some(manifest.to_owned());
+        if is_manifest(argument) && self.manifest.is_none() {
+            // It gives more than the format, just as it would after `--manifest`.
+            overrides.format = load_format_of_manifest(argument)?;
+            overrides.manifest = Some(argument.to_owned());
         } else {
             overrides.format = Some(load_format(&self.format, console)?);
         }
