@@ -15,7 +15,7 @@ arm=aarch64-unknown-linux-gnu
 checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 # The problem setter's tests add no vector code, and take many minutes under emulation. QEMU hides
 # which signals are ignored.
-skipped=(dataset:: programs:: audit:: subtasks:: class:: trial:: manual:: a_dataset_ under_nohup)
+skipped=(dataset:: bugs:: statement:: programs:: audit:: subtasks:: class:: trial:: manual:: a_dataset_ under_nohup)
 
 # Puts Rust VERSION first on the PATH, with the standard library of each TARGET.
 use_rust() {
@@ -82,8 +82,8 @@ for step; do (
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     use_rust $cross_rust $arm "${checked[@]}"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    # `judge` starts a second copy of itself, which QEMU cannot do for another architecture.
-    skipped+=(every_flag_keeps_its_exit_codes format_overrides_detection every_long_command)
+    # `judge` and `bench` start a second copy of the command, which QEMU cannot do for another architecture.
+    skipped+=(bench format_overrides_detection every_long_command)
     emulate neon $arm 'qemu-aarch64 -L /usr/aarch64-linux-gnu' --target $arm
     ;;
   wine)
