@@ -1,6 +1,7 @@
 //! What the commands that print one line of JSON for each file have in common.
 //!
-//! A struct's fields are printed in the order in which they are declared.
+//! The keys of each line are in alphabetical order. A struct's fields are printed as they are
+//! declared, so they must be declared in that order.
 
 use serde::Serialize;
 

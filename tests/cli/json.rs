@@ -163,3 +163,21 @@ fn a_manifest_describes_each_test_and_each_other_file() {
         ],
     );
 }
+
+#[test]
+fn the_keys_of_a_line_for_a_file_are_in_alphabetical_order() {
+    let folder = Folder::new();
+    folder.write("t/1.in", UVA).write("t/1.out", "x");
+    folder.write("t/2.in", "x").write("t/2.out", "x");
+    folder.write("t/3.in", UVA);
+
+    for command in ["stats", "validate", "check", "check --all"] {
+        let report = folder.run(&format!("{command} t --json")).out;
+        assert_eq!(report.lines().count(), 3, "{report}");
+        for line in report.lines() {
+            let mut sorted: Value = serde_json::from_str(line).unwrap();
+            sorted.sort_all_objects();
+            assert_eq!(line, sorted.to_string());
+        }
+    }
+}

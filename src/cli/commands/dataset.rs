@@ -67,8 +67,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
+        let patterns = self.patterns.parse()?;
         let problem_files = self.problem.load_files(console)?;
-        let builder = self.builder(&problem_files)?.threads(threads);
+        let builder = self.builder(&problem_files).source_patterns(patterns).threads(threads);
         let command = self.command_for_manifest(problem_files.format).to_string();
 
         let meter = console.meter(Unit::Steps("steps"));
@@ -81,13 +82,12 @@ impl Args {
         Ok(Status::Success)
     }
 
-    fn builder(&self, problem_files: &ProblemFiles) -> Result<DatasetBuilder, Error> {
+    fn builder(&self, problem_files: &ProblemFiles) -> DatasetBuilder {
         let mut builder = self
             .problem
             .builder(problem_files)
             .seed(self.seed)
             .source_manifest(self.manifest.clone())
-            .source_patterns(self.patterns.parse()?)
             .ledger(files::LEDGER.clone());
         if let Some(tests) = self.tests {
             builder = builder.tests(tests);
@@ -101,7 +101,7 @@ impl Args {
         if let Some(license) = &self.license {
             builder = builder.license(license);
         }
-        Ok(builder)
+        builder
     }
 
     /// The command that makes the same dataset again.

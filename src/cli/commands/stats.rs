@@ -107,45 +107,45 @@ fn hint_histogram(cells_by_hint: &[u64]) -> String {
 /// What `--json` prints for an input that was read.
 #[derive(Serialize)]
 struct StatsLine<'a> {
-    path: &'a str,
-    format: &'static str,
-    fields: u64,
-    cells: u64,
     bytes: u64,
-    mines: u64,
-    density: f64,
-    rows: MinMax,
+    cells: u64,
     cols: MinMax,
+    density: f64,
+    fields: u64,
+    format: &'static str,
     /// The number of cells with each hint, from 0. It is `None` for a format without hints.
     hints: Option<Vec<u64>>,
+    mines: u64,
+    path: &'a str,
+    rows: MinMax,
 }
 
 impl<'a> StatsLine<'a> {
     fn new(path: &'a str, stats: &Stats) -> Self {
         Self {
-            path,
-            format: stats.summary.format.name(),
-            fields: stats.summary.fields,
-            cells: stats.summary.cells,
             bytes: stats.summary.bytes,
-            mines: stats.mines,
-            density: stats.density(),
-            rows: MinMax::of(&stats.rows),
+            cells: stats.summary.cells,
             cols: MinMax::of(&stats.cols),
+            density: stats.density(),
+            fields: stats.summary.fields,
+            format: stats.summary.format.name(),
             hints: stats.hint_counts(),
+            mines: stats.mines,
+            path,
+            rows: MinMax::of(&stats.rows),
         }
     }
 }
 
 #[derive(Serialize)]
 struct MinMax {
-    min: u64,
     max: u64,
+    min: u64,
 }
 
 impl MinMax {
     fn of(range: &RangeInclusive<u64>) -> Self {
-        Self { min: *range.start(), max: *range.end() }
+        Self { max: *range.end(), min: *range.start() }
     }
 }
 
