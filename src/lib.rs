@@ -1,7 +1,8 @@
 //! Solves Minesweeper-style judge problems at about the speed of copying the file, and generates
 //! input for them.
 //!
-//! - [`Solver`] answers, checks, validates, tidies and counts an [`Input`] of any size, in bounded memory.
+//! - [`Solver`] answers, checks, validates, tidies and counts an [`Input`] of any size, in bounded
+//!   memory.
 //! - [`Generator`] writes seeded input, with its answer if asked.
 //! - [`hints`] answers a grid in memory, and [`Fields`] iterates over the fields of a text.
 //! - [`DatasetBuilder`] makes a judge's tests, and [`Auditor`] rates anyone's.
@@ -32,7 +33,8 @@
 //! | `datasets` | [`DatasetBuilder`], [`Auditor`] and [`Format::of_test`] |
 //! | `cli`, the default | The `fieldsweep` command. It implies `datasets` |
 
-// The core has helpers for the commands. Dead code shows in the default build.
+// Some functions in the lower modules are used only by the command, and so look dead without it.
+// The default build, which has the command, still reports real dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "datasets")]

@@ -25,8 +25,8 @@ const BANDS_PER_TASK: usize = 16;
 /// The value that [`hints`] gives to a mine.
 const MINE_VALUE: u8 = 9;
 
-/// The cells of the text that the engine is given. It writes a mine the same way, which is no
-/// digit.
+/// The cells of the text that the engine is given. Its answer shows a mine as `MINE` too, which
+/// cannot be taken for a hint.
 const MINE: u8 = b'*';
 const SAFE: u8 = b'.';
 

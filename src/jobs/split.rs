@@ -13,8 +13,8 @@ use crate::output::{Output, Staged};
 use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
-/// Minimum size of a plain file whose canonical length is estimated. Measuring it takes a second
-/// reading, which would add a third to the time.
+/// Minimum size of a plain file whose canonical length is estimated. Measuring the length takes a
+/// second reading, which would make the job a third slower.
 const MIN_ESTIMATED_FILE: u64 = 32 << 20;
 
 /// Minimum ratio of output to input in an estimate. The ratio so far can be far too low, because a

@@ -20,8 +20,8 @@ impl<'a> TextWriter<'a> {
         Self { output: BufWriter::with_capacity(BUFFER_SIZE, output), flushes_each_write: false }
     }
 
-    /// Prepares for the output about what `reader` reads. If its input can stall, every write is
-    /// flushed, since the sender may wait for that output before it sends more.
+    /// Chooses when to flush, to suit `reader`. If its input can stall, every write is flushed,
+    /// since the sender may wait for that output before it sends more.
     pub fn adapt_to(&mut self, reader: &Reader) {
         self.flushes_each_write = reader.can_stall();
     }

@@ -28,6 +28,7 @@ pub(crate) fn tidy(
 ///
 /// The output has the format `to`, or else that of the first input. Any range of fields in
 /// `options` counts across all the inputs. With a `sample`, only that many fields are written.
+/// The summary then counts those fields, but the cells of all that the sample was drawn from.
 pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<Format>,

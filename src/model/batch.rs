@@ -2,6 +2,9 @@
 //!
 //! Everything in a batch has been checked, and its rows are canonical, so the code that takes one
 //! need not check it again.
+//!
+//! A [`Batch`] is a list of [`Run`]s, which say how the cells are stored. A [`Piece`] is a view of
+//! one field or band in any kind of run, and its [`Extent`] says which cells of which field it has.
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};

@@ -98,6 +98,7 @@ impl FieldList {
     }
 
     /// The same selection, renumbered for an input that comes after `earlier_fields` other fields.
+    /// A range that began in an earlier input starts at 0.
     pub fn after(&self, earlier_fields: u64) -> Self {
         let mut ranges = Vec::new();
         for range in &self.0 {

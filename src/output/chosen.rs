@@ -70,7 +70,7 @@ impl ChosenFile {
         Self { path, permission }
     }
 
-    /// Whether any bytes may be written there.
+    /// Whether an output may be written at the path, whatever its bytes are.
     pub fn may_be_written(&self) -> bool {
         !matches!(self.permission, Permission::Compare | Permission::Denied)
     }

@@ -53,7 +53,8 @@ impl Ledger {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Records a file that is read, or that belongs to something that is. Fails if it is an output.
+    /// Records a file that no output may replace, such as an input. Fails if it is already an
+    /// output.
     pub fn record_read(&self, source: Endpoint) -> Result<(), Error> {
         let mut uses = self.lock();
         if uses.prints_to_file && source.is_same_file(Endpoint::Stdout) {
@@ -69,7 +70,7 @@ impl Ledger {
         }
     }
 
-    /// Calls [`Self::read`] on each path.
+    /// Calls [`Self::record_read`] on each path.
     pub fn record_reads(
         &self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -106,8 +107,8 @@ impl Ledger {
         }
     }
 
-    /// Like [`Self::write`], for a command that also prints a report. Also fails if the output
-    /// would replace the file that the report is printed to.
+    /// Like [`Self::record_write`], for a command that also prints a report. Also fails if the
+    /// output would replace the file that the report is printed to.
     pub fn record_write_beside_report(&self, target: Endpoint) -> Result<(), Error> {
         if let Endpoint::Path(path) = target
             && self.lock().prints_to_file

@@ -66,7 +66,8 @@ impl Output {
         Self::create(Endpoint::Path(path.as_ref()), Effort::default())
     }
 
-    /// Starts an output that the user named. If the name says so, it is compressed with `effort`.
+    /// Starts an output that the user named. A name that ends in `.gz` or `.zst` is compressed with
+    /// `effort`.
     pub(crate) fn create(target: Endpoint, effort: Effort) -> Result<Self, Error> {
         let name = target.name();
         let compression = compression_of(target, effort)?;

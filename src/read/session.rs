@@ -142,7 +142,7 @@ impl<'a> Session<'a> {
             self.bytes_read += text.len() as u64;
             self.suggester.add_text(text);
         }
-        // After the terminator, an empty chunk means that the stream is not waited for.
+        // After the terminator, an empty chunk means that reading stops without waiting for more.
         let is_empty = self.bytes_read == bytes_before;
         if is_empty && self.may_stop_when_idle() {
             self.stitcher.drop_unfinished_blank_line();

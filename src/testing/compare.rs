@@ -57,7 +57,8 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) 
     case.assert_owned_fields_agree();
 }
 
-/// The reference cannot read the formats that need the grammar, but this check does without it.
+/// The reference cannot read the formats that need the grammar, so in one of those only [`Fields`]
+/// and `Solver::fields` are compared.
 fn assert_borrowed_fields_agree_in_grammar_format(setup: Setup, input: &[u8], format_number: u16) {
     let format = formats::numbered_for_grammar(format_number);
     // Where trimmed spaces are put back, a header of a few bytes can make millions of rows.

@@ -228,7 +228,7 @@ fn tidied(text: &str, format: Format) -> String {
 
 /// Random bytes, most of which have some meaning to the reader.
 fn arbitrary_bytes() -> impl Strategy<Value = Vec<u8>> {
-    // These are nothing, a header, and the marks of gzip, zstd and UTF-16.
+    // The input starts with nothing, a header, or the magic number of gzip, zstd or UTF-16.
     let starts: Vec<&[u8]> = vec![b"", b"2 2\n", b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"\xff\xfe"];
     let meaningful_byte = prop::sample::select(&b"*.?0125  \n\n\r"[..]);
     let rest = prop::collection::vec(prop_oneof![1 => any::<u8>(), 6 => meaningful_byte], 0..60);

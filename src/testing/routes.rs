@@ -1,4 +1,5 @@
-//! Every route gives the same answers, so only these tests notice when a fast one goes unused.
+//! Tests of the route that each chunk takes through the reader. Every route gives the same answers,
+//! so only these tests notice when a fast one goes unused.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::{self, Receiver};

@@ -13,8 +13,8 @@ use crate::model::format::Format;
 use crate::read::{Input, ReadOptions, Reader, Strictness, Tuning};
 use crate::simd::SimdLevel;
 
-/// One way to run a job. None of this may change the result, except that `tuning.hold` decides how
-/// much of a faulty field is answered.
+/// One way to run a job. None of this may change the result, except that `tuning.max_held_len`
+/// decides how much of a faulty field is answered.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Setup {
     pub engine: Engine,

@@ -86,7 +86,8 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         answer.text.advance(len);
     }
 
-    /// The kernel is inlined for each instruction set, so its two callers share this one copy.
+    /// Answers whole fields without spaces. Each call of the kernel inlines it for every
+    /// instruction set, so both uses go through this one call.
     fn run_kernel(
         self,
         fields: WholeFields,

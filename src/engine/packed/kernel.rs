@@ -184,8 +184,8 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
         PackedRows::new::<S>(planes, 0..len, stride)
     }
 
-    /// Maximum number of bits between a cell and a neighbour, not counting the few that the planes
-    /// always allow for.
+    /// Maximum number of bits between a cell and a neighbour, less the two for a step to the side,
+    /// which the margins of the planes always allow for.
     #[inline(always)]
     fn neighbour_distance(stride: usize) -> usize {
         if STANDARD { stride } else { Neighbourhood::MAX_REACH * (stride + 1) }

@@ -127,8 +127,8 @@ impl Planes {
         }
     }
 
-    /// Packs the first `len` bytes of `text` into the words from `first_word` on, and fills the
-    /// last of them with zeros.
+    /// Packs the first `len` bytes of `text` into the words from `first_word` on, and pads the last
+    /// of them with zeros.
     #[inline(always)]
     fn pack_words<S: Simd, const N: usize>(
         &mut self,

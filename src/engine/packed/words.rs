@@ -71,8 +71,7 @@ impl SmallFields {
             }
             let Some(block) = text.get(start..start + WORD_BITS) else { break };
 
-            // These are the lowest `len` bits. Unlike `low_bits`, it needs no test for a length of
-            // 64.
+            // This is `low_bits(len)`, without its branch for a length of 64.
             let own_bits = u64::MAX >> (len.wrapping_neg() % WORD_BITS);
             // The next two remainders change nothing, but let the compiler drop bounds checks.
             let index = count % CAPACITY;

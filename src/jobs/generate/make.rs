@@ -22,7 +22,7 @@ use crate::simd::{SimdLevel, vectorized};
 /// Maximum size of the canvas that a worker keeps between jobs. Only very wide rows need more.
 const MAX_KEPT_CANVAS: usize = 1 << 20;
 
-/// Does jobs. All the workers share one.
+/// Makes the text and the answer of each job. All the workers share one.
 pub(super) struct Producer<'a> {
     pub plan: &'a Plan,
     pub simd: SimdLevel,
@@ -51,7 +51,7 @@ pub(super) struct Generated {
     pub answer: Option<Answer>,
 }
 
-/// The rows of one job, in two views that share their memory.
+/// The rows of one job, both as text to write and as a run to answer. The two share their memory.
 #[derive(Default)]
 struct Painted {
     /// The rows as the input has them, if its format has plain rows.
@@ -99,7 +99,7 @@ impl Producer<'_> {
         let mut text = self.pool.take();
         let mut header = Vec::new();
 
-        // A slice can be larger than a tiny field's text, so slices are kept only if they are used.
+        // A `Slice` takes more memory than a tiny field's text, so they are made only if needed.
         let needs_slices = self.engine.is_some() || format.header.is_on_field_line;
         let slice_count = if needs_slices { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(slice_count.next_power_of_two());

@@ -37,7 +37,7 @@ pub(crate) enum Advice {
     Text(String),
     /// The format was guessed, or could not be.
     NameFormat,
-    /// The format of a set was detected, and its answers contradict that.
+    /// The format of a set of tests was detected, and its answers contradict that.
     NameFormatOrManifest,
     /// The manifest of a set cannot be read.
     RestoreManifest,

@@ -120,7 +120,8 @@ impl Description {
         }
     }
 
-    /// The greatest hint that a safe cell can have. The cell itself adds nothing to it.
+    /// The greatest hint that a safe cell can have. The offset `[0, 0]` is not counted, since it is
+    /// the safe cell itself.
     pub fn max_safe_hint(&self) -> usize {
         self.neighbours.offsets().iter().filter(|&&offset| offset != [0, 0]).count()
     }
@@ -130,7 +131,8 @@ impl Description {
         self.rows.safe == b' ' && self.positions.is_none()
     }
 
-    /// Whether a field has to be read whole before any of it is known to be right.
+    /// Whether a field has to be held whole while it is read: it has no header to give its size, or
+    /// it stands on one line.
     pub fn is_read_whole(&self) -> bool {
         self.header.is_bare() || self.header.is_on_field_line
     }

@@ -105,7 +105,8 @@ impl HeaderFormat {
         self.numbers.is_empty()
     }
 
-    /// Whether only the shape of its rows gives a field's size.
+    /// Whether fields are *bare*: they have no header and no fixed size, so their rows alone give
+    /// their size.
     pub fn is_bare(&self) -> bool {
         self.is_empty() && self.fixed_size.is_none()
     }

@@ -74,7 +74,8 @@ impl TinyFields {
         let rows_number = numbers.iter().position(|number| number.quantity != Quantity::Cols)?;
         let cols_number = numbers.iter().position(|number| number.quantity != Quantity::Rows)?;
 
-        // An unused entry must match no header. A header of zero bytes leads to entry 0 alone.
+        // An unused entry must match no header. The value 0 does for all but entry 0, which is
+        // where a header of NUL bytes is looked up.
         let mut fields = [TinyField::unused(0); 256];
         fields[0] = TinyField::unused(u32::MAX);
         for rows in 1..=9 {
@@ -180,7 +181,8 @@ impl<'a> Hopper<'a> {
     }
 
     /// Passes over fields for as long as they are in the table, and `fields` has room for them
-    /// without growing. It always leaves some text.
+    /// without growing. It stops before the end of the text, so the caller can go on to read a
+    /// header.
     #[inline(always)]
     pub fn pass_tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
         const MIN_TEXT_LEFT: usize = MAX_TINY_HEADER_LEN + MAX_TINY_ROWS_LEN + 1;

@@ -29,7 +29,7 @@ pub(super) struct ByteCounts {
 }
 
 impl ByteCounts {
-    /// Whether a text of `len` bytes has nothing that rows do not have.
+    /// Whether a text of `len` bytes consists only of cells, and the spaces and line feeds of rows.
     #[inline(always)]
     pub fn are_only_rows(&self, len: usize, rows: RowFormat) -> bool {
         let gaps = if rows.spaced { self.cells } else { self.line_feeds };
@@ -116,7 +116,7 @@ pub(super) fn mark<S: Simd>(
     (Marks { mines, line_feeds, origin }, counts)
 }
 
-/// How many bytes at the start of `text` are bytes that rows have.
+/// The length of the prefix of `text` that has only cells, and the spaces and line feeds of rows.
 #[inline(always)]
 pub(super) fn row_bytes_len<S: Simd>(simd: S, text: &[u8], rows: RowFormat) -> usize {
     let gap = if rows.spaced { b' ' } else { b'\n' };

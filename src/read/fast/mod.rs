@@ -2,6 +2,9 @@
 //!
 //! The whole lines of a chunk take one of three [`Route`]s. The two fast routes here only accept
 //! lines, and never report a fault. Any lines that they decline go to the grammar.
+//!
+//! A chunk may start in the middle of a field. The rows before its first header are its *lead*. A
+//! worker has to guess how many there are, and the stitcher scans again if the guess was wrong.
 
 mod hop;
 mod marks;
@@ -33,7 +36,8 @@ pub struct ScannedChunk {
     pub head: Fragment,
     /// Whole lines.
     pub body: Bytes,
-    /// The start of a line that ends in a later chunk. A terminator above it is included.
+    /// The start of a line that ends in a later chunk. If the last whole line is the terminator,
+    /// the tail starts with that.
     pub tail: Fragment,
     /// The fields in the body, on a guess at where its first header is. This is `None` if the scan
     /// has declined the body, or cannot read the format.

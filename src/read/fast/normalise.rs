@@ -78,8 +78,8 @@ fn copy_around_crs(text: &[u8], mut crs: u64, copy: &mut [u8]) {
     }
 }
 
-/// Appends `text` to `out` without what else is common: any line end, blank lines and one-byte
-/// separators. Returns the number of lines in `text`.
+/// Appends `text` to `out` with LF for every kind of line end, and without blank lines or surplus
+/// one-byte separators. Returns the number of lines in `text`.
 ///
 /// It keeps one line feed after each line that has text, and one space between two words. A word is
 /// a run of digits or, where rows are spaced, a run of any text.

@@ -29,7 +29,8 @@ impl PositionLine {
     /// digits is this large.
     const NOT_PLAIN: [u32; 2] = [u32::MAX; 2];
 
-    /// The two numbers in the order written, if the line is plainly a position.
+    /// The two numbers in the order written, if the line is *plain*: written just as the format
+    /// writes a position, with at most seven digits in each number.
     #[inline(always)]
     pub fn numbers(&self) -> Option<[u32; 2]> {
         if self.numbers[0] == Self::NOT_PLAIN[0] { None } else { Some(self.numbers) }

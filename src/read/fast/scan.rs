@@ -226,7 +226,7 @@ pub(super) fn rows_within(rows: Size, len: usize, row_format: RowFormat) -> Size
     Size::new(rows.rows.min(room as u64), rows.cols)
 }
 
-/// The rows that `text`, which has only bytes that rows have, seems to start with.
+/// Guesses the lead of `text`, which has only cells, and the spaces and line feeds of rows.
 ///
 /// A guess lets a worker scan before the text in front has been read. It can only be wrong where
 /// cells are digits, so that a header can look like a row. The stitcher checks it.

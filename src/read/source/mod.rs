@@ -73,7 +73,7 @@ impl<'a> TextSource<'a> {
         if let RawBytes::Stored(store) = &input.bytes {
             let mut start = [0; stream::MAGIC_LEN];
             let len = store.clone().read(&mut start).map_err(read_failed)?;
-            // An empty file is opened as a stream, which checks that its name promises no content.
+            // An empty file is opened as a stream, which refuses it if it is named as gzip or zstd.
             if len > 0 && !is_encoded(&start[..len]) {
                 return Ok(Self::Stored { unclaimed: store.clone(), total_len: store.len() });
             }

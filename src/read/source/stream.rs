@@ -1,7 +1,7 @@
 //! Text that can only be read in order: pipes, compressed files and UTF-16.
 //!
-//! A compressed file is a series of gzip members or zstd frames, each with its own checksum. This
-//! file calls both members.
+//! A compressed file is a series of gzip members or zstd frames, each with its own checksum. In
+//! this file, a *member* is either of them.
 
 use std::fs::File;
 use std::io::{self, Cursor, IsTerminal, Read, Write};
@@ -36,7 +36,8 @@ fn utf16_of(start: &[u8]) -> Option<&'static Encoding> {
     if encoding == encoding_rs::UTF_8 { None } else { Some(encoding) }
 }
 
-/// Facts about the reads of the raw bytes. They are shared, since decoders own the raw reader.
+/// What has happened to the reads of the raw bytes. The raw reader is buried within the decoders,
+/// so it reports through these atomics.
 #[derive(Default)]
 struct RawReads {
     bytes: AtomicU64,
@@ -307,7 +308,7 @@ impl<'a> DecodedText<'a> {
         self.end.is_none() && (!self.can_stall || self.has_bytes_ready() == Some(true))
     }
 
-    /// The next zstd frame, if it can be decompressed by any thread.
+    /// The next member, if it can be taken out whole for any thread to decompress.
     pub(super) fn take_frame(&mut self, waiting: Waiting) -> Option<Frame> {
         if self.decoder.is_none()
             || !self.read_ahead.is_empty()

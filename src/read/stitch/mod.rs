@@ -67,8 +67,8 @@ impl Stitcher {
         self.assembler.take_runs()
     }
 
-    /// For when reading stops before the stream's end: forgets an unfinished line that could have
-    /// turned out to be blank, so that it draws no warning.
+    /// Forgets an unfinished line that could have turned out to be blank, so that it draws no
+    /// warning when reading stops before the end of the stream.
     pub fn drop_unfinished_blank_line(&mut self) {
         if may_become_blank(&self.lines.partial) {
             self.lines.partial.clear();

@@ -88,7 +88,8 @@ impl Comparison<'_> {
     }
 
     /// Whether the current line, a row that stands where `label` should, is an extra row of the
-    /// field before. It is unless it equals this field's `first_row` and no label follows it.
+    /// field before. It is taken for this field's own only if it equals `first_row`, and no label
+    /// follows it.
     fn is_row_of_previous_field(
         &mut self,
         label: &[u8],

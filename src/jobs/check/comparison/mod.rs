@@ -101,7 +101,8 @@ impl<'a> Comparison<'a> {
         if let Phase::Stopped(_) = self.phase {
             return Ok(ControlFlow::Break(()));
         }
-        // A picture needs single rows, and a fault that is forgiven if last needs to see more text.
+        // The batch must be read line by line while a picture is being drawn, and while a fault is
+        // forgiven only if no more text follows it.
         let may_skip = self.is_comparing() && self.forgiven_if_last.is_none();
         let has_skipped =
             may_skip && self.actual.skip_block(answer, lines, self.block_line_ends)?;

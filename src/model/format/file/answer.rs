@@ -42,7 +42,7 @@ enum MineDisplay {
     Hint,
 }
 
-/// By default an answer shows a mine as the input's `rows` do.
+/// Reads the table. By default, an answer shows a mine as the input's `rows` do.
 pub(super) fn read(file: &FormatFile, rows: RowFormat) -> Result<AnswerFormat, Error> {
     let output = &file.output;
     let label = read_label(file)?;

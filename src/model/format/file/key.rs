@@ -7,7 +7,7 @@ use crate::model::error::Error;
 use crate::model::names::Named;
 use crate::model::text::escape;
 
-/// Maximum length of a text whose key has no lower limit, in bytes.
+/// Maximum length of any text value, in bytes. Some keys have a tighter limit.
 const MAX_TEXT_BYTES: usize = 4096;
 /// An error quotes at most this many characters of a value.
 const MAX_QUOTED_CHARS: usize = 40;

@@ -10,8 +10,8 @@ use crate::read::text::diagnose::Preceding;
 use crate::read::text::mines::MineList;
 
 impl Grammar {
-    /// Whether scanned text may come next: among rows, or where a header starts. A title must wait
-    /// for the grammar to read the header below it.
+    /// Whether scanned text may come next: among rows, or where a header starts. After a title it
+    /// may not, since the grammar gives the warning about titles when it reads the first header.
     pub fn can_accept_scan(&self) -> bool {
         self.title_warning.is_none()
             && matches!(

@@ -107,7 +107,8 @@ pub struct Grammar {
     stated_count: Option<StatedCount>,
     bare_field: BareField,
     titles_seen: usize,
-    /// The warning about titles, which waits until a field shows that they were titles.
+    /// The warning about titles. It is given once a header follows them, and becomes an error if
+    /// none does.
     title_warning: Option<Error>,
     /// The fault in a header whose numbers so far are zeros. It is dropped if the header turns out
     /// to be the terminator.

@@ -30,8 +30,8 @@ impl NotRow {
     }
 }
 
-/// The offset at which a line's cells start. In a one-line format that is after the header, and
-/// after as much as the line has of the text that the format puts there.
+/// The offset at which a line's cells start. In a one-line format that is after the header's
+/// numbers, and after the gap that follows them, as far as the line has that gap.
 pub fn start_of_cells(text: &[u8], format: &Description) -> usize {
     if !format.header.is_on_field_line {
         return 0;
