@@ -17,7 +17,7 @@ use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 pub(crate) const AROUND: [Offset; 8] = Neighbourhood::AROUND;
 
 /// The furthest that a solution looks from a cell, in rows or in columns.
-pub(super) const REACH: usize = Neighbourhood::MAX_REACH;
+pub(super) const MAX_REACH: usize = Neighbourhood::MAX_REACH;
 
 /// A field with more mines than this lists their positions out of order, as its format allows.
 const MAX_MINES_IN_ORDER: usize = 8;
@@ -84,13 +84,13 @@ impl Grid {
 
     /// A grid that has a mine wherever `is_mine` holds, and is safe elsewhere.
     pub(super) fn mined(size: Size, mut is_mine: impl FnMut(Position) -> bool) -> Self {
-        Self::from_fn(size, |at| if is_mine(at) { Cell::Mine } else { Cell::Safe })
+        Self::from_fn(size, |position| if is_mine(position) { Cell::Mine } else { Cell::Safe })
     }
 
     /// A grid in which cell `i`, in reading order, is a mine if bit `i` of `mines` is set.
     pub(super) fn from_bits(size: Size, mines: u32) -> Self {
-        Self::mined(size, |at| {
-            let index = at.row * size.cols + at.col;
+        Self::mined(size, |position| {
+            let index = position.row * size.cols + position.col;
             (mines >> index) & 1 == 1
         })
     }
@@ -99,7 +99,7 @@ impl Grid {
     pub fn drawn(picture: &str) -> Self {
         let rows: Vec<&[u8]> = picture.split('/').map(str::as_bytes).collect();
         let size = Size::new(rows.len() as u64, rows[0].len());
-        Self::from_fn(size, |at| match rows[at.row][at.col] {
+        Self::from_fn(size, |position| match rows[position.row][position.col] {
             b'*' => Cell::Mine,
             b'D' => Cell::Detector,
             _ => Cell::Safe,
@@ -156,12 +156,12 @@ impl Grid {
     }
 
     /// For each cell, the sum of the weights of those `steps` that lead from it to a mine. No step
-    /// may go further than [`REACH`].
+    /// may go further than [`MAX_REACH`].
     pub fn sum_around(&self, steps: impl IntoIterator<Item = (Offset, u8)>) -> Vec<u8> {
         // The mines are copied into a buffer with an empty margin on every side. No step can leave
         // that buffer, so each step is one branch-free pass over flat bytes.
-        let stride = self.cols + REACH;
-        let first_cell = REACH * stride + REACH;
+        let stride = self.cols + MAX_REACH;
+        let first_cell = MAX_REACH * stride + MAX_REACH;
         let len = self.rows * stride;
 
         let mut mine_masks = vec![0u8; first_cell + len + first_cell];
@@ -210,14 +210,14 @@ impl Grid {
 impl Index<Position> for Grid {
     type Output = Cell;
 
-    fn index(&self, at: Position) -> &Cell {
-        &self.cells[at.row * self.cols + at.col]
+    fn index(&self, position: Position) -> &Cell {
+        &self.cells[position.row * self.cols + position.col]
     }
 }
 
 impl IndexMut<Position> for Grid {
-    fn index_mut(&mut self, at: Position) -> &mut Cell {
-        &mut self.cells[at.row * self.cols + at.col]
+    fn index_mut(&mut self, position: Position) -> &mut Cell {
+        &mut self.cells[position.row * self.cols + position.col]
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn describe(
 
     let mut tests = describe_tests(files.tests, &manifests, &overrides)?;
     share_detected_formats(&mut tests);
-    let unused_files = stray_files(&files.unused, &manifests, config.as_ref());
+    let unused_files = unused_file_names(&files.unused, &manifests, config.as_ref());
     Ok(TestSet {
         tests,
         answers_without_input: files.answers_without_input.iter().map(Entry::name).collect(),
@@ -56,7 +56,7 @@ pub(super) fn describe(
 }
 
 /// The names of the `unused` files that are not manifests, journals or files that describe the set.
-fn stray_files(
+fn unused_file_names(
     unused: &[Entry],
     manifests: &[PlacedManifest],
     config: Option<&Entry>,

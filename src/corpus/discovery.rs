@@ -186,7 +186,7 @@ fn manifest_of_archive(archive: &Path) -> Result<Option<Arc<IndexedManifest>>, E
 
 fn manifest_beside(path: &Path) -> Result<Option<Arc<IndexedManifest>>, Error> {
     match Manifest::path_beside(path) {
-        Some(open_beside) => open_if_there(&open_beside),
+        Some(beside) => open_if_there(&beside),
         None => Ok(None),
     }
 }

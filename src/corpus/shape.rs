@@ -32,19 +32,19 @@ impl Shape {
     /// This shape with `bounds` in place of its own limits. It fails for a bound that the format
     /// does not allow.
     pub fn with_bounds(self, bounds: Bounds) -> Result<Self, Error> {
-        let limit = self.size_limit_with(bounds)?;
+        let max_size = self.max_size_with(bounds)?;
         if let Some(max_fields) = bounds.fields {
             self.require_possible_field_count(max_fields)?;
         }
         Ok(Self {
             format: self.format,
-            max_size: limit,
+            max_size,
             max_fields: bounds.fields.or(self.max_fields),
             max_mines: bounds.mines.or(self.max_mines),
         })
     }
 
-    fn size_limit_with(self, bounds: Bounds) -> Result<Size, Error> {
+    fn max_size_with(self, bounds: Bounds) -> Result<Size, Error> {
         let header = &self.description().header;
         let mut rows = bounds.rows.unwrap_or(self.max_size.rows);
         let mut cols = bounds.cols.unwrap_or(self.max_size.cols as u64);

@@ -94,7 +94,7 @@ mod tests {
             shape: Shape::of(Format::Uva),
             max_cells: 1000,
             time_limit: Duration::from_secs(1),
-            memory: 256 << 20,
+            memory_limit: 256 << 20,
             subtasks: Vec::new(),
         };
         let style = StatementStyle { points_are_shared: false, states_time: true };

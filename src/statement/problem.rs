@@ -35,7 +35,7 @@ pub(crate) struct Problem {
     pub max_cells: u64,
     pub time_limit: Duration,
     /// The memory limit, in bytes.
-    pub memory: u64,
+    pub memory_limit: u64,
     pub subtasks: Vec<Subtask>,
 }
 
@@ -50,7 +50,7 @@ impl Problem {
 
     /// The memory limit, rounded down.
     pub fn memory_in_mebibytes(&self) -> u64 {
-        self.memory >> 20
+        self.memory_limit >> 20
     }
 
     /// Returns the key and the value of each bound of `subtask` that is tighter than the problem's.

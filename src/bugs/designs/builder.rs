@@ -102,8 +102,8 @@ impl TestBuilder {
             rows = rows.max(cols);
             cols = rows;
         }
-        let limit = self.shape.max_size;
-        Size::new((rows as u64).clamp(1, limit.rows), cols.clamp(1, limit.cols))
+        let max_size = self.shape.max_size;
+        Size::new((rows as u64).clamp(1, max_size.rows), cols.clamp(1, max_size.cols))
     }
 
     /// A random field without detectors, in which about `percent` of the cells are mines.

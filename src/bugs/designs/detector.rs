@@ -162,8 +162,8 @@ fn tile(detectors: &[Offset], bomb: Offset) -> Grid {
     }
 
     let size = Size::new(rows.len() as u64, cols.len());
-    Grid::from_fn(size, |at| {
-        let offset = [rows.start + at.row as isize, cols.start + at.col as isize];
+    Grid::from_fn(size, |position| {
+        let offset = [rows.start + position.row as isize, cols.start + position.col as isize];
         if offset == bomb {
             Mine
         } else if detectors.contains(&offset) {
@@ -212,9 +212,9 @@ fn add_pattern(
 ) {
     let size = builder.largest();
     let last = at(size.rows as usize - 1, size.cols - 1);
-    let grid = Grid::from_fn(size, |at| {
-        let row = Coordinate { index: at.row, last: last.row };
-        let col = Coordinate { index: at.col, last: last.col };
+    let grid = Grid::from_fn(size, |position| {
+        let row = Coordinate { index: position.row, last: last.row };
+        let col = Coordinate { index: position.col, last: last.col };
         cell_at(row, col)
     });
     builder.add(name, purpose, [grid]);
@@ -338,7 +338,7 @@ fn dense_lattice(row: Coordinate, col: Coordinate) -> Cell {
 
 fn add_single_lines(builder: &mut TestBuilder) {
     let pattern = Grid::drawn("D*.*DD*.*D*D**D").cells;
-    let repeating = |at: Position| pattern[(at.row + at.col) % pattern.len()];
+    let repeating = |position: Position| pattern[(position.row + position.col) % pattern.len()];
 
     let row = Grid::from_fn(builder.fit(1, MAX_SIDE), repeating);
     let purpose = "The longest single row, with working and failed detectors.";

@@ -136,24 +136,27 @@ fn add_every_corner_pattern(builder: &mut TestBuilder) {
 fn add_largest_fields(builder: &mut TestBuilder) {
     let size = builder.largest();
     let last = at(size.rows as usize - 1, size.cols - 1);
-    let is_in_edge_row = |at: Position| at.row == 0 || at.row == last.row;
-    let is_in_edge_col = |at: Position| at.col == 0 || at.col == last.col;
+    let is_in_edge_row = |position: Position| position.row == 0 || position.row == last.row;
+    let is_in_edge_col = |position: Position| position.col == 0 || position.col == last.col;
 
     builder.add("largest-empty", "The largest field, without a mine.", [Grid::filled(size, Safe)]);
     builder.add("largest-full", "The largest field, all mines.", [Grid::filled(size, Mine)]);
 
-    let corners = Grid::mined(size, |at| is_in_edge_row(at) && is_in_edge_col(at));
+    let corners =
+        Grid::mined(size, |position| is_in_edge_row(position) && is_in_edge_col(position));
     builder.add("largest-corners", "The largest field, with mines only in its corners.", [corners]);
 
-    let frame = Grid::mined(size, |at| (is_in_edge_row(at) || is_in_edge_col(at)) && at != last);
+    let frame = Grid::mined(size, |position| {
+        (is_in_edge_row(position) || is_in_edge_col(position)) && position != last
+    });
     let purpose = "The largest field, with mines all round but for the last cell.";
     builder.add("largest-frame", purpose, [frame]);
 
-    let checker = Grid::mined(size, |at| (at.row + at.col) % 2 == 1);
+    let checker = Grid::mined(size, |position| (position.row + position.col) % 2 == 1);
     let purpose = "The largest field, with mines that touch only at corners.";
     builder.add("largest-checker", purpose, [checker]);
 
-    let eights = Grid::mined(size, |at| at.row % 2 == 0 || at.col % 2 == 0);
+    let eights = Grid::mined(size, |position| position.row % 2 == 0 || position.col % 2 == 0);
     builder.add("largest-eights", "The largest field, with as many eights as fit.", [eights]);
 }
 
@@ -209,17 +212,17 @@ fn add_42_rows(builder: &mut TestBuilder) {
 
 fn add_every_width_and_height(builder: &mut TestBuilder) {
     const OTHER_SIDE: usize = 4;
-    let limit = builder.shape.max_size;
+    let max_size = builder.shape.max_size;
 
     let mut fields = Vec::new();
-    for cols in swept_lengths(limit.cols as u64) {
+    for cols in swept_lengths(max_size.cols as u64) {
         fields.push(builder.scatter_mines(builder.fit(OTHER_SIDE, cols), 50));
     }
     let purpose = "Every width up to 100, and those around larger powers of two.";
     builder.add_sequence("every-width", purpose, fields);
 
     let mut fields = Vec::new();
-    for rows in swept_lengths(limit.rows) {
+    for rows in swept_lengths(max_size.rows) {
         fields.push(builder.scatter_mines(builder.fit(rows, OTHER_SIDE), 50));
     }
     let purpose = "Every height up to 100, and those around larger powers of two.";

@@ -34,7 +34,7 @@ pub(crate) struct Design {
     /// Lower-case words and numbers, joined by hyphens.
     pub name: String,
     pub purpose: String,
-    /// All the fields, or only the first few if `stream` is set.
+    /// All the fields, or only the first few if `generated` is set.
     pub fields: Vec<Grid>,
     /// How to generate all the fields, if they are too many to hold in memory.
     pub generated: Option<GeneratedFields>,

@@ -55,6 +55,6 @@ impl Sheet {
     /// The smallest field that holds every tile that has been placed.
     fn used_part(&self) -> Grid {
         let size = Size::new(self.used_rows as u64, self.used_cols);
-        Grid::from_fn(size, |at| self.grid[at])
+        Grid::from_fn(size, |position| self.grid[position])
     }
 }

@@ -119,16 +119,16 @@ impl Bug {
         }
     }
 
-    /// For a bug that shows only once a count overflows, whether a field within `limit` can reach
+    /// For a bug that shows only once a count overflows, whether a field within `max_size` can reach
     /// that count. It is true of every other bug.
-    pub fn can_overflow_within(self, limit: Size) -> bool {
+    pub fn can_overflow_within(self, max_size: Size) -> bool {
         match self {
-            Self::HoldsFewMines(max_mines) => limit.cells() > max_mines as u64,
-            Self::UndetectedModulo(modulus) => limit.cells() >= modulus as u64,
+            Self::HoldsFewMines(max_mines) => max_size.cells() > max_mines as u64,
+            Self::UndetectedModulo(modulus) => max_size.cells() >= modulus as u64,
             Self::DetectedModulo(modulus) => {
                 // To see every other cell takes one detector in each block of 3 by 3.
-                let min_detectors = limit.rows.div_ceil(3) * limit.cols.div_ceil(3) as u64;
-                limit.cells() - min_detectors >= modulus as u64
+                let min_detectors = max_size.rows.div_ceil(3) * max_size.cols.div_ceil(3) as u64;
+                max_size.cells() - min_detectors >= modulus as u64
             }
             _ => true,
         }

@@ -1,6 +1,6 @@
 //! The right way and the wrong ways to find the neighbours of a cell.
 
-use crate::bugs::grid::{AROUND, Cell, Grid, Offset, Position, REACH, at};
+use crate::bugs::grid::{AROUND, Cell, Grid, MAX_REACH, Offset, Position, at};
 use crate::model::format::Neighbourhood;
 
 /// The step that stays on the same cell. A format may count a cell among its own neighbours.
@@ -100,7 +100,9 @@ impl Lookup {
             for col in 0..grid.cols {
                 let cell = at(row, col);
                 if self.may_go_wrong_at(grid, cell) {
-                    let mines = self.around(steps, grid, cell).filter(|&at| grid[at] == Cell::Mine);
+                    let mines = self
+                        .around(steps, grid, cell)
+                        .filter(|&position| grid[position] == Cell::Mine);
                     counts[row * grid.cols + col] = mines.count() as u8;
                 }
             }
@@ -111,10 +113,11 @@ impl Lookup {
     /// Whether a step from `cell` might not lead where it should.
     #[inline(always)]
     fn may_go_wrong_at(self, grid: &Grid, cell: Position) -> bool {
-        let is_near_end = |index: usize, len: usize| index <= REACH || index + REACH + 1 >= len;
+        let is_near_end =
+            |index: usize, len: usize| index <= MAX_REACH || index + MAX_REACH + 1 >= len;
         match self {
-            Self::RowsAgainstWidth => cell.row + REACH >= grid.cols,
-            Self::ColumnsAgainstHeight => cell.col + REACH >= grid.rows,
+            Self::RowsAgainstWidth => cell.row + MAX_REACH >= grid.cols,
+            Self::ColumnsAgainstHeight => cell.col + MAX_REACH >= grid.rows,
             Self::WithinWords(bits) => is_near_end(cell.col % bits, bits),
             _ => is_near_end(cell.row, grid.rows) || is_near_end(cell.col, grid.cols),
         }

@@ -107,7 +107,7 @@ impl WrongSolution {
 
     /// Whether the bug shows only at a bound of `problem` that the fields of `subtask` cannot
     /// reach.
-    pub fn hides_beyond(&self, subtask: Shape, problem: Shape) -> bool {
+    pub fn needs_larger_fields_than(&self, subtask: Shape, problem: Shape) -> bool {
         match self.bug {
             Bug::NoRoomForWidest => subtask.max_size.cols < problem.max_size.cols,
             Bug::NoRoomForTallest => subtask.max_size.rows < problem.max_size.rows,
@@ -118,29 +118,35 @@ impl WrongSolution {
 
     /// Whether this solution loses the last cell of a field of this size. If so, a mine in that
     /// cell catches it, whatever the other cells are.
-    pub(super) fn loses_last_cell(&self, size: Size, limit: Size) -> bool {
+    pub(super) fn loses_last_cell(&self, size: Size, max_size: Size) -> bool {
         match self.bug {
-            Bug::NoRoomForWidest => size.cols == limit.cols,
-            Bug::NoRoomForTallest => size.rows == limit.rows,
-            Bug::NoRoomForLargest => size == limit,
+            Bug::NoRoomForWidest => size.cols == max_size.cols,
+            Bug::NoRoomForTallest => size.rows == max_size.rows,
+            Bug::NoRoomForLargest => size == max_size,
             _ => false,
         }
     }
 
     /// Whether field `number`, which follows one of size `previous`, is of a rare kind that the bug
     /// needs. An audit that runs only a sample of the fields includes such fields.
-    pub fn waits_for(&self, number: u64, size: Size, previous: Option<Size>, limit: Size) -> bool {
+    pub fn waits_for(
+        &self,
+        number: u64,
+        size: Size,
+        previous: Option<Size>,
+        max_size: Size,
+    ) -> bool {
         match self.bug {
             Bug::CachesBySize => previous == Some(size),
             Bug::LeftoverFarEdge => {
-                previous.is_some_and(|previous| steps_back_from_limit(previous, size, limit))
+                previous.is_some_and(|previous| steps_back_from_limit(previous, size, max_size))
             }
             Bug::NoRoomForNul(width) => size.cols == width && size.rows > 1,
             Bug::RowCountAsCell => {
                 size.rows == ROW_COUNT_AS_CELL_SIZE.rows && size.cols >= ROW_COUNT_AS_CELL_SIZE.cols
             }
             Bug::LoneMine => size.cells() == 1,
-            _ => self.loses_last_cell(size, limit) || number == self.min_fields,
+            _ => self.loses_last_cell(size, max_size) || number == self.min_fields,
         }
     }
 }
@@ -153,8 +159,8 @@ fn has_one_line_of_output(shape: Shape) -> bool {
 }
 
 /// Whether one side is at its limit in `previous`, and one cell shorter in `size`.
-fn steps_back_from_limit(previous: Size, size: Size, limit: Size) -> bool {
-    let in_rows = previous.rows == limit.rows && size.rows + 1 == limit.rows;
-    let in_cols = previous.cols == limit.cols && size.cols + 1 == limit.cols;
+fn steps_back_from_limit(previous: Size, size: Size, max_size: Size) -> bool {
+    let in_rows = previous.rows == max_size.rows && size.rows + 1 == max_size.rows;
+    let in_cols = previous.cols == max_size.cols && size.cols + 1 == max_size.cols;
     in_rows || in_cols
 }

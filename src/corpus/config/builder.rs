@@ -65,7 +65,7 @@ impl JudgeConfig {
 }
 
 /// How the tests of a subtask earn its points.
-pub(super) enum Scoring {
+pub(super) enum SubtaskScoring {
     AllOrNothing,
     /// Each test earns its own points. The list has one number for each test of the subtask.
     PerTest(Vec<u32>),
@@ -128,7 +128,12 @@ impl<'a> ConfigBuilder<'a> {
     }
 
     /// Adds a subtask, and returns its number, counted from 1.
-    pub fn add_subtask(&mut self, points: u32, tests: &[Option<usize>], scoring: Scoring) -> usize {
+    pub fn add_subtask(
+        &mut self,
+        points: u32,
+        tests: &[Option<usize>],
+        scoring: SubtaskScoring,
+    ) -> usize {
         let scheme = &mut self.config.scheme;
         scheme.subtasks.push(Subtask { points, bounds: Bounds::default() });
         let number = scheme.subtasks.len();
@@ -138,8 +143,8 @@ impl<'a> ConfigBuilder<'a> {
             let worth = &mut scheme.tests[test];
             worth.subtasks.push(number);
             worth.points = match &scoring {
-                Scoring::AllOrNothing => None,
-                Scoring::PerTest(test_points) => Some(test_points[position]),
+                SubtaskScoring::AllOrNothing => None,
+                SubtaskScoring::PerTest(test_points) => Some(test_points[position]),
             };
         }
         number

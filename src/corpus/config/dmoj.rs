@@ -9,7 +9,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::builder::{ConfigBuilder, Scoring};
+use super::builder::{ConfigBuilder, SubtaskScoring};
 use super::yaml;
 use crate::corpus::score::Dependency;
 use crate::jobs::check::Compare;
@@ -121,14 +121,14 @@ impl Config {
         let tests: Vec<_> = cases.iter().map(|case| builder.find_test(&case.input)).collect();
         let points: Vec<u32> = cases.iter().map(|case| self.points_of(case)).collect();
         let total = points.iter().sum();
-        builder.add_subtask(total, &tests, Scoring::PerTest(points))
+        builder.add_subtask(total, &tests, SubtaskScoring::PerTest(points))
     }
 }
 
 /// Adds a batch as a subtask, and returns the subtask's number.
 fn add_batch(batch: &[BatchedTest], points: u32, builder: &mut ConfigBuilder) -> usize {
     let tests: Vec<_> = batch.iter().map(|test| builder.find_test(&test.input)).collect();
-    builder.add_subtask(points, &tests, Scoring::AllOrNothing)
+    builder.add_subtask(points, &tests, SubtaskScoring::AllOrNothing)
 }
 
 impl Case {

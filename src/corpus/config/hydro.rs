@@ -10,7 +10,7 @@
 
 use serde::Deserialize;
 
-use super::builder::{ConfigBuilder, FULL_SCORE, Limits, Scoring, fill_in_scores};
+use super::builder::{ConfigBuilder, FULL_SCORE, Limits, SubtaskScoring, fill_in_scores};
 use super::yaml::{self, NumberOrText};
 use crate::corpus::score::Dependency;
 use crate::jobs::check::Compare;
@@ -140,7 +140,7 @@ impl Config {
         if tests.is_empty() {
             return;
         }
-        let scoring = Scoring::PerTest(subtask.case_points(FULL_SCORE));
+        let scoring = SubtaskScoring::PerTest(subtask.case_points(FULL_SCORE));
         let number = builder.add_subtask(FULL_SCORE, &tests, scoring);
         subtask.add_dependencies(number, std::slice::from_ref(subtask), builder);
     }
@@ -155,9 +155,9 @@ impl Config {
                 builder.warn("a subtask of type `max` is scored as one of type `sum`");
             }
             let scoring = match subtask.kind {
-                SubtaskKind::Min => Scoring::AllOrNothing,
+                SubtaskKind::Min => SubtaskScoring::AllOrNothing,
                 SubtaskKind::Max | SubtaskKind::Sum => {
-                    Scoring::PerTest(subtask.case_points(points))
+                    SubtaskScoring::PerTest(subtask.case_points(points))
                 }
             };
             let number = builder.add_subtask(points, &tests, scoring);

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::builder::{ConfigBuilder, FULL_SCORE, Limits, Scoring, fill_in_scores};
+use super::builder::{ConfigBuilder, FULL_SCORE, Limits, SubtaskScoring, fill_in_scores};
 use super::yaml::{self, Mapping};
 use crate::jobs::check::Compare;
 
@@ -93,10 +93,10 @@ fn add_subtasks(mut cases: Vec<MatchedCase>, builder: &mut ConfigBuilder) {
 
         if has_id && !is_summed {
             let lowest_score = scores.iter().copied().min().unwrap_or(0);
-            builder.add_subtask(lowest_score, &tests, Scoring::AllOrNothing);
+            builder.add_subtask(lowest_score, &tests, SubtaskScoring::AllOrNothing);
         } else {
             let total = scores.iter().sum();
-            builder.add_subtask(total, &tests, Scoring::PerTest(scores));
+            builder.add_subtask(total, &tests, SubtaskScoring::PerTest(scores));
         }
     }
 }

@@ -73,7 +73,9 @@ impl CatchTable {
 
         let mut survivors = Vec::new();
         for wrong in known_tests::applicable(shape, dataset.overall.compare) {
-            if is_out_of_scope(&wrong, shape) || wrong.hides_beyond(shape, problem_shape) {
+            if is_out_of_scope(&wrong, shape)
+                || wrong.needs_larger_fields_than(shape, problem_shape)
+            {
                 continue;
             }
             if !self.is_caught_by_any(&wrong, &tests) {

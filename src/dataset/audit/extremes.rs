@@ -45,17 +45,17 @@ pub(super) enum Extreme {
 }
 
 impl Extreme {
-    /// Whether `field` is of this kind, in a problem whose largest field is `limit`.
-    pub fn is_shown_by(self, field: FieldTraits, limit: Size) -> bool {
+    /// Whether `field` is of this kind, in a problem whose largest field is `max_size`.
+    pub fn is_shown_by(self, field: FieldTraits, max_size: Size) -> bool {
         let size = field.size;
         match self {
             Self::OneCell => size.cells() == 1,
             // A single cell counts as a row or a column only if none can be longer.
-            Self::OneRow => size.rows == 1 && (size.cols > 1 || limit.cols == 1),
-            Self::OneColumn => size.cols == 1 && (size.rows > 1 || limit.rows == 1),
-            Self::MaxRows => size.rows == limit.rows,
-            Self::MaxColumns => size.cols == limit.cols,
-            Self::MaxSize => size == limit,
+            Self::OneRow => size.rows == 1 && (size.cols > 1 || max_size.cols == 1),
+            Self::OneColumn => size.cols == 1 && (size.rows > 1 || max_size.rows == 1),
+            Self::MaxRows => size.rows == max_size.rows,
+            Self::MaxColumns => size.cols == max_size.cols,
+            Self::MaxSize => size == max_size,
             Self::Empty => field.is_empty,
             Self::Full => field.is_full,
         }

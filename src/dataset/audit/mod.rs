@@ -10,7 +10,7 @@ mod job;
 mod patterns;
 mod rate;
 mod report;
-mod sample;
+mod sampler;
 mod settings;
 
 pub(crate) use coverage::Coverage;

@@ -113,7 +113,7 @@ impl TriplePatterns {
     }
 
     pub fn add_field(&mut self, grid: &Grid) {
-        for detector in grid.positions().filter(|&place| grid[place] == Cell::Detector) {
+        for detector in grid.positions().filter(|&position| grid[position] == Cell::Detector) {
             self.missing.retain(|triple| !occurs_at(grid, detector, triple));
             if self.missing.is_empty() {
                 break;
@@ -135,7 +135,7 @@ impl TriplePatterns {
 /// Whether the cells around `detector` are as `triple` says.
 fn occurs_at(grid: &Grid, detector: Position, triple: &Triple) -> bool {
     let holds = |offset: Offset, cell: Cell| {
-        grid.step(detector, offset).is_some_and(|place| grid[place] == cell)
+        grid.step(detector, offset).is_some_and(|position| grid[position] == cell)
     };
     holds(triple.detector, Cell::Detector) && holds(triple.bomb, Cell::Mine)
 }

@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 use super::coverage::CoverageCounter;
 use super::extremes::FieldTraits;
 use super::report::Rating;
-use super::sample::Sampler;
+use super::sampler::Sampler;
 use crate::bugs::grid::Grid;
 use crate::bugs::wrong::{Simulation, WrongSolution};
 use crate::corpus::{Entry, Shape};

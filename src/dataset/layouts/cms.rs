@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::caps::Caps;
 use super::judge::OnlineJudge;
-use super::package::{DataFile, Package, Packed, TestPaths};
+use super::limits::JudgeLimits;
+use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::lang::Lang;
@@ -14,7 +14,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     compare: Compare::Cms,
     // CMS names tests `000`, `001` and so on, and counts off subtasks in the order of those
     // strings. A name of four digits would be out of order.
-    caps: Caps { max_tests_with_subtasks: Some(1000), ..Caps::NONE },
+    limits: JudgeLimits { max_tests_with_subtasks: Some(1000), ..JudgeLimits::NONE },
     pack,
     ..OnlineJudge::DEFAULT
 };
@@ -42,13 +42,18 @@ struct TaskConfig<'a> {
     score_type_parameters: Vec<[usize; 2]>,
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = (0..package.tests.len()).map(test_paths).collect();
     let files = vec![
         DataFile::yaml("task.yaml", &task_config(package))?,
         DataFile::new("statement/statement.pdf", package.statement.pdf()),
     ];
-    Ok(Packed { test_paths, files, upload_advice: upload_advice(package), ..Packed::default() })
+    Ok(JudgeFiles {
+        test_paths,
+        files,
+        upload_advice: upload_advice(package),
+        ..JudgeFiles::default()
+    })
 }
 
 fn test_paths(index: usize) -> TestPaths {
@@ -61,8 +66,8 @@ fn test_paths(index: usize) -> TestPaths {
 fn task_config<'a>(package: &Package<'a>) -> TaskConfig<'a> {
     let problem = package.problem;
     let mut score_type_parameters = Vec::new();
-    for packed in package.subtasks() {
-        score_type_parameters.push([packed.subtask.points as usize, packed.tests.len()]);
+    for SubtaskTests { subtask, tests, .. } in package.subtasks() {
+        score_type_parameters.push([subtask.points as usize, tests.len()]);
     }
 
     TaskConfig {

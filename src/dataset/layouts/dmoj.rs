@@ -3,9 +3,9 @@
 
 use serde::Serialize;
 
-use super::caps::{Caps, MIB};
 use super::judge::OnlineJudge;
-use super::package::{Container, DataFile, Package, Packed, PackedSubtask, TestPaths};
+use super::limits::{JudgeLimits, MIB};
+use super::package::{Container, DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 
@@ -15,11 +15,11 @@ pub(crate) const CONFIG_NAME: &str = "init.yml";
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "dmoj",
     compare: Compare::Dmoj,
-    caps: Caps {
+    limits: JudgeLimits {
         max_answer_bytes: Some(24 * MIB),
         // If a batch of 0 points fails, the judge skips all the batches after it.
         allows_zero_points: false,
-        ..Caps::NONE
+        ..JudgeLimits::NONE
     },
     pack,
     ..OnlineJudge::DEFAULT
@@ -56,7 +56,7 @@ impl<'a> Case<'a> {
     }
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = package.numbered_paths("");
     let test_cases = &test_cases(package, &test_paths);
     let files = vec![
@@ -71,7 +71,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
     }
 
     let upload_advice = upload_advice(package);
-    Ok(Packed { test_paths, files, file_beside, upload_advice, ..Packed::default() })
+    Ok(JudgeFiles { test_paths, files, file_beside, upload_advice, ..JudgeFiles::default() })
 }
 
 /// Returns a batch for each subtask, or without subtasks a case of one point for each test.
@@ -81,7 +81,7 @@ fn test_cases<'a>(package: &Package, test_paths: &'a [TestPaths]) -> Vec<Case<'a
     }
 
     let mut batches = Vec::new();
-    for PackedSubtask { subtask, tests, .. } in package.subtasks() {
+    for SubtaskTests { subtask, tests, .. } in package.subtasks() {
         let batched = tests.iter().map(|&index| Case::single(&test_paths[index], None)).collect();
         batches.push(Case::Batch { points: subtask.points, batched });
     }

@@ -1,22 +1,26 @@
 //! DOMjudge takes a Kattis package at the top of a zip. It also needs a time limit, and a statement
 //! in HTML, because it does not read LaTeX.
 
-use super::caps::{Caps, MB, MIB};
 use super::judge::OnlineJudge;
 use super::kattis::{self, Dialect};
-use super::package::{DataFile, Package, Packed};
+use super::limits::{JudgeLimits, MB, MIB};
+use super::package::{DataFile, JudgeFiles, Package};
 use crate::model::error::Error;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "domjudge",
-    caps: Caps { max_zipped_bytes: Some(256 * MB), max_answer_bytes: Some(8 * MIB), ..Caps::NONE },
+    limits: JudgeLimits {
+        max_zipped_bytes: Some(256 * MB),
+        max_answer_bytes: Some(8 * MIB),
+        ..JudgeLimits::NONE
+    },
     default_tests: None,
     shows_sample: true,
     pack,
     ..OnlineJudge::DEFAULT
 };
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     check_zip_name(package)?;
 
     let mut packed = kattis::contents(package, Dialect::Domjudge)?;

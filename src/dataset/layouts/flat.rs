@@ -1,17 +1,17 @@
 //! Numbered files and nothing else, as QDUOJ and local tools take them.
 
 use super::judge::OnlineJudge;
-use super::package::{Package, Packed, PackedSubtask};
+use super::package::{JudgeFiles, Package, SubtaskTests};
 use crate::model::error::Error;
 
 pub(super) static JUDGE: OnlineJudge =
     OnlineJudge { name: "flat", default_tests: None, pack, ..OnlineJudge::DEFAULT };
 
-fn pack(package: &Package) -> Result<Packed, Error> {
-    Ok(Packed {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
+    Ok(JudgeFiles {
         test_paths: package.numbered_paths(""),
         upload_advice: upload_advice(package),
-        ..Packed::default()
+        ..JudgeFiles::default()
     })
 }
 
@@ -23,7 +23,7 @@ fn upload_advice(package: &Package) -> String {
          {limits}, and any subtasks, so set them on the site."
     );
 
-    for PackedSubtask { number, subtask, tests } in package.subtasks() {
+    for SubtaskTests { number, subtask, tests } in package.subtasks() {
         let first = tests.first().unwrap_or(&0) + 1;
         let last = tests.last().unwrap_or(&0) + 1;
         let points = subtask.points;

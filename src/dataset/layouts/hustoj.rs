@@ -9,9 +9,9 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::caps::Caps;
 use super::judge::{OnlineJudge, Scoring};
-use super::package::{Container, DataFile, Package, Packed, TestPaths, digits};
+use super::limits::JudgeLimits;
+use super::package::{Container, DataFile, JudgeFiles, Package, TestPaths, digits};
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
@@ -25,7 +25,7 @@ const MIN_TEST_DIGITS: usize = 2;
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hustoj",
     compare: Compare::Hustoj,
-    caps: Caps { needs_100_points: true, allows_zero_points: false, ..Caps::NONE },
+    limits: JudgeLimits { needs_100_points: true, allows_zero_points: false, ..JudgeLimits::NONE },
     scoring: Scoring::Summed,
     document_extension: Some("xml"),
     pack,
@@ -34,16 +34,16 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
 
 type XmlWriter = Writer<Vec<u8>>;
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_names = test_names(package);
     let document = document(package, &test_names).map_err(Error::write)?;
     let paths_of = |name| TestPaths::in_and_out(&format!("{DOCUMENT_NAME}/{name}"));
-    Ok(Packed {
+    Ok(JudgeFiles {
         test_paths: test_names.iter().map(paths_of).collect(),
         tests_are_embedded: true,
         files: vec![DataFile::new(DOCUMENT_NAME, document)],
         upload_advice: upload_advice(package),
-        ..Packed::default()
+        ..JudgeFiles::default()
     })
 }
 

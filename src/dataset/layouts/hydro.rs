@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::caps::{Caps, MIB};
 use super::judge::OnlineJudge;
-use super::package::{DataFile, Package, Packed, PackedSubtask, TestPaths};
+use super::limits::{JudgeLimits, MIB};
+use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hydro",
     compare: Compare::Hydro,
-    caps: Caps {
+    limits: JudgeLimits {
         // An upload must have under 100 files, and each test has two.
         max_tests: Some(49),
         max_unzipped_bytes: Some(256 * MIB - 1),
@@ -22,7 +22,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         memory: MIB..=512 * MIB,
         // Hydro treats a score of 0 as one that is not set.
         allows_zero_points: false,
-        ..Caps::NONE
+        ..JudgeLimits::NONE
     },
     pack,
     ..OnlineJudge::DEFAULT
@@ -72,7 +72,7 @@ impl Case {
     }
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let files = vec![
         DataFile::yaml("problem.yaml", &Metadata { title: &package.problem.title })?,
         DataFile::new("problem.md", package.statement.markdown_without_title()),
@@ -84,7 +84,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
         package.upload_zip_advice()
     );
     let test_paths = package.numbered_paths("testdata/");
-    Ok(Packed { test_paths, files, upload_advice, ..Packed::default() })
+    Ok(JudgeFiles { test_paths, files, upload_advice, ..JudgeFiles::default() })
 }
 
 fn config(package: &Package) -> Config {
@@ -107,7 +107,7 @@ fn config_subtasks(package: &Package) -> Vec<ConfigSubtask> {
     }
 
     let mut subtasks = Vec::new();
-    for PackedSubtask { number, subtask, tests } in package.subtasks() {
+    for SubtaskTests { number, subtask, tests } in package.subtasks() {
         subtasks.push(ConfigSubtask {
             id: number,
             score: subtask.points,

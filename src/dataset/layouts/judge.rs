@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::caps::{Caps, TIME_STEP};
-use super::package::{Package, Packed, PackedTest};
+use super::limits::{JudgeLimits, TIME_STEP};
+use super::package::{JudgeFiles, Package, SolvedTest};
 use crate::jobs::check::Compare;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::text::count;
@@ -19,7 +19,7 @@ pub(crate) struct OnlineJudge {
     pub name: &'static str,
     /// How the judge compares output, by default or as the dataset's files tell it to.
     pub compare: Compare,
-    pub caps: Caps,
+    pub limits: JudgeLimits,
     pub scoring: Scoring,
     /// The number of tests in a problem without subtasks, unless the user gives one. `None` keeps
     /// every designed test. Where each test scores by itself, a few strong tests give a wrong
@@ -32,7 +32,7 @@ pub(crate) struct OnlineJudge {
     /// The extension of the single file that holds a whole problem, if the judge imports one.
     pub document_extension: Option<&'static str>,
     /// Makes the judge's files.
-    pub pack: fn(&Package) -> Result<Packed, Error>,
+    pub pack: fn(&Package) -> Result<JudgeFiles, Error>,
 }
 
 /// How a judge awards the points of a subtask.
@@ -58,13 +58,13 @@ impl OnlineJudge {
     pub(super) const DEFAULT: Self = Self {
         name: "",
         compare: Compare::Exact,
-        caps: Caps::NONE,
+        limits: JudgeLimits::NONE,
         scoring: Scoring::PerSubtask,
         default_tests: Some(20),
         shows_sample: false,
         derives_time_limit: false,
         document_extension: None,
-        pack: |_| Ok(Packed::default()),
+        pack: |_| Ok(JudgeFiles::default()),
     };
 
     /// Fails if the judge cannot take `problem` with this number of tests, whatever they hold.
@@ -73,7 +73,7 @@ impl OnlineJudge {
             self.check_test_count(problem, tests)?;
         }
         self.check_time_limit(problem.time_limit)?;
-        self.check_memory_limit(problem.memory)?;
+        self.check_memory_limit(problem.memory_limit)?;
         if problem.has_subtasks() {
             self.check_points(problem)?;
         }
@@ -81,16 +81,16 @@ impl OnlineJudge {
     }
 
     fn check_test_count(&self, problem: &Problem, tests: usize) -> Result<(), Error> {
-        let max_tests = self.caps.raised_test_limit(problem.time_limit);
+        let max_tests = self.limits.raised_test_limit(problem.time_limit);
         if tests > max_tests {
-            let is_due_to_time = max_tests < self.caps.raised_test_limit_at_any_time();
+            let is_due_to_time = max_tests < self.limits.raised_test_limit_at_any_time();
             let reason = if is_due_to_time { " at this time limit" } else { "" };
             let allowed = format!("at most {}{reason}, not {tests}", count(max_tests, "test"));
             return Err(self.takes_only(Setting::Tests, allowed));
         }
 
         if problem.has_subtasks()
-            && let Some(max_tests) = self.caps.max_tests_with_subtasks
+            && let Some(max_tests) = self.limits.max_tests_with_subtasks
             && tests > max_tests
         {
             let allowed = format!(
@@ -105,24 +105,24 @@ impl OnlineJudge {
         if time < TIME_STEP || !time.subsec_nanos().is_multiple_of(NANOS_PER_MILLISECOND) {
             return Err(self.takes_only(Setting::TimeLimit, "whole milliseconds, from 0.1 s"));
         }
-        for max_time in [self.caps.max_time, self.caps.max_total_time].into_iter().flatten() {
+        for max_time in [self.limits.max_time, self.limits.max_total_time].into_iter().flatten() {
             if time > max_time {
                 let allowed = format!("at most {} s", max_time.as_secs());
                 return Err(self.takes_only(Setting::TimeLimit, allowed));
             }
         }
-        if self.caps.needs_whole_seconds && time.subsec_nanos() > 0 {
+        if self.limits.needs_whole_seconds && time.subsec_nanos() > 0 {
             return Err(self.takes_only(Setting::TimeLimit, "only whole seconds"));
         }
         Ok(())
     }
 
     fn check_memory_limit(&self, bytes: u64) -> Result<(), Error> {
-        let min = *self.caps.memory.start();
+        let min = *self.limits.memory.start();
         if bytes < min {
             return Err(self.takes_only(Setting::Memory, format!("at least {}", ByteSize(min))));
         }
-        let max = *self.caps.memory.end();
+        let max = *self.limits.memory.end();
         if bytes > max {
             return Err(self.takes_only(Setting::Memory, format!("at most {}", ByteSize(max))));
         }
@@ -131,7 +131,7 @@ impl OnlineJudge {
 
     fn check_points(&self, problem: &Problem) -> Result<(), Error> {
         let total = problem.total_points();
-        if self.caps.needs_100_points && total != 100 {
+        if self.limits.needs_100_points && total != 100 {
             let allowed = format!("points that total 100, not {total}");
             return Err(self.takes_only(Setting::Subtask, allowed));
         }
@@ -140,7 +140,7 @@ impl OnlineJudge {
         }
 
         let has_zero_points = problem.subtasks.iter().any(|subtask| subtask.points == 0);
-        if has_zero_points && !self.caps.allows_zero_points {
+        if has_zero_points && !self.limits.allows_zero_points {
             return Err(self.takes_only(Setting::Subtask, "no subtask of 0 points"));
         }
         Ok(())
@@ -152,20 +152,20 @@ impl OnlineJudge {
     }
 
     /// Fails if an answer is too large for the judge, or if the tests alone are.
-    pub fn check_test_sizes(&self, tests: &[PackedTest]) -> Result<(), Error> {
+    pub fn check_test_sizes(&self, tests: &[SolvedTest]) -> Result<(), Error> {
         let largest_answer = tests.iter().map(|test| test.answer.len()).max().unwrap_or(0);
-        self.check_size("the output of a test", largest_answer, self.caps.max_answer_bytes)?;
+        self.check_size("the output of a test", largest_answer, self.limits.max_answer_bytes)?;
 
         let total = tests.iter().map(|test| test.input.len() + test.answer.len()).sum();
         self.check_unzipped_size(total)
     }
 
     pub fn check_unzipped_size(&self, bytes: u64) -> Result<(), Error> {
-        self.check_size("the dataset", bytes, self.caps.max_unzipped_bytes)
+        self.check_size("the dataset", bytes, self.limits.max_unzipped_bytes)
     }
 
     pub fn check_zipped_size(&self, bytes: u64) -> Result<(), Error> {
-        self.check_size("the zip", bytes, self.caps.max_zipped_bytes)
+        self.check_size("the zip", bytes, self.limits.max_zipped_bytes)
     }
 
     fn check_size(&self, what: &str, bytes: u64, max_bytes: Option<u64>) -> Result<(), Error> {

@@ -3,9 +3,9 @@
 
 use serde::{Serialize, Serializer};
 
-use super::caps::{Caps, MB};
 use super::judge::OnlineJudge;
-use super::package::{DataFile, Package, Packed, PackedTest};
+use super::limits::{JudgeLimits, MB};
+use super::package::{DataFile, JudgeFiles, Package, SolvedTest};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::problem::Problem;
@@ -13,10 +13,10 @@ use crate::statement::problem::Problem;
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "luogu",
     compare: Compare::Luogu,
-    caps: Caps {
+    limits: JudgeLimits {
         max_zipped_bytes: Some(50 * MB),
         max_unzipped_bytes: Some(100 * MB),
-        ..Caps::NONE
+        ..JudgeLimits::NONE
     },
     pack,
     ..OnlineJudge::DEFAULT
@@ -47,17 +47,17 @@ struct TestSettings {
 }
 
 impl TestSettings {
-    fn of(test: &PackedTest, problem: &Problem) -> Self {
+    fn of(test: &SolvedTest, problem: &Problem) -> Self {
         Self {
             time_limit: problem.time_limit.as_millis() as u64,
-            memory_limit: problem.memory / 1024,
+            memory_limit: problem.memory_limit / 1024,
             score: test.subtask.map(|number| problem.subtasks[number - 1].points),
             subtask_id: test.subtask,
         }
     }
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = package.numbered_paths("");
     let mut entries = Vec::new();
     for (test, paths) in package.tests.iter().zip(&test_paths) {
@@ -65,7 +65,12 @@ fn pack(package: &Package) -> Result<Packed, Error> {
     }
     let files = vec![DataFile::yaml("config.yml", &Config(entries))?];
 
-    Ok(Packed { test_paths, files, upload_advice: upload_advice(package), ..Packed::default() })
+    Ok(JudgeFiles {
+        test_paths,
+        files,
+        upload_advice: upload_advice(package),
+        ..JudgeFiles::default()
+    })
 }
 
 fn upload_advice(package: &Package) -> String {

@@ -3,7 +3,6 @@
 //! Each judge has a module with a `JUDGE`, which gives its limits and the function that packs a
 //! problem for it.
 
-mod caps;
 mod cms;
 mod dmoj;
 mod domjudge;
@@ -12,6 +11,7 @@ mod hustoj;
 mod hydro;
 mod judge;
 mod kattis;
+mod limits;
 mod luogu;
 mod package;
 mod uoj;
@@ -26,7 +26,7 @@ use crate::model::names::parse_name;
 
 pub(crate) use dmoj::CONFIG_NAME as DMOJ_CONFIG_NAME;
 pub(crate) use judge::{OnlineJudge, Scoring};
-pub(crate) use package::{Container, DataFile, Package, Packed, PackedTest};
+pub(crate) use package::{Container, DataFile, JudgeFiles, Package, SolvedTest};
 
 /// The judge that a dataset is made for.
 ///

@@ -1,4 +1,4 @@
-//! What a layout is given, which is a [`Package`], and what it returns, which is [`Packed`].
+//! The input and the result of a layout, which *packs* a [`Package`] into [`JudgeFiles`].
 
 use std::io;
 
@@ -61,8 +61,8 @@ impl DataFile {
     }
 }
 
-/// A test with its files, ready to be packed.
-pub(crate) struct PackedTest<'a> {
+/// A test with its input and its answer, ready to be packed.
+pub(crate) struct SolvedTest<'a> {
     pub design: &'a Design,
     pub input: FileContent,
     pub answer: FileContent,
@@ -75,7 +75,7 @@ pub(crate) struct PackedTest<'a> {
 }
 
 /// A subtask with its tests.
-pub(super) struct PackedSubtask<'a> {
+pub(super) struct SubtaskTests<'a> {
     /// Subtasks count from 1.
     pub number: usize,
     pub subtask: &'a Subtask,
@@ -87,7 +87,7 @@ pub(super) struct PackedSubtask<'a> {
 pub(crate) struct Package<'a> {
     pub problem: &'a Problem,
     pub statement: &'a Statement,
-    pub tests: &'a [PackedTest<'a>],
+    pub tests: &'a [SolvedTest<'a>],
     /// The problem's short name, for file names. It has only lower-case letters and digits.
     pub name: &'a str,
     pub author: Option<&'a str>,
@@ -102,12 +102,12 @@ impl Package<'_> {
         numbers.map(|number| TestPaths::in_and_out(&format!("{prefix}{number}"))).collect()
     }
 
-    pub(super) fn subtasks(&self) -> Vec<PackedSubtask<'_>> {
+    pub(super) fn subtasks(&self) -> Vec<SubtaskTests<'_>> {
         let mut subtasks = Vec::new();
         for (subtask, number) in self.problem.subtasks.iter().zip(1..) {
             let is_member = |&index: &usize| self.tests[index].subtask == Some(number);
             let tests = (0..self.tests.len()).filter(is_member).collect();
-            subtasks.push(PackedSubtask { number, subtask, tests });
+            subtasks.push(SubtaskTests { number, subtask, tests });
         }
         subtasks
     }
@@ -153,7 +153,7 @@ impl TestPaths {
 
 /// A problem as one judge takes it.
 #[derive(Default)]
-pub(crate) struct Packed {
+pub(crate) struct JudgeFiles {
     /// Where each of the package's tests goes.
     pub test_paths: Vec<TestPaths>,
     /// The tests are inside one of `files`, and are not files of their own. Their paths are the

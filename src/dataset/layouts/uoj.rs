@@ -1,9 +1,9 @@
 //! UOJ takes numbered tests and a `problem.conf`. A subtask is a range of tests, and the sample is
 //! an "extra test".
 
-use super::caps::{Caps, MIB};
 use super::judge::OnlineJudge;
-use super::package::{DataFile, Package, Packed, PackedSubtask, TestPaths};
+use super::limits::{JudgeLimits, MIB};
+use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::corpus::score::shares;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
@@ -13,7 +13,7 @@ const MIN_OUTPUT_LIMIT_MIB: u64 = 64;
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "uoj",
     compare: Compare::Uoj,
-    caps: Caps { needs_whole_seconds: true, needs_100_points: true, ..Caps::NONE },
+    limits: JudgeLimits { needs_whole_seconds: true, needs_100_points: true, ..JudgeLimits::NONE },
     // That is the sample, and 20 tests that score.
     default_tests: Some(21),
     shows_sample: true,
@@ -21,7 +21,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     ..OnlineJudge::DEFAULT
 };
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let files = vec![
         DataFile::new("problem.conf", general_settings(package) + &score_settings(package)),
         DataFile::new("statement.md", package.statement.markdown_without_title()),
@@ -31,7 +31,12 @@ fn pack(package: &Package) -> Result<Packed, Error> {
          Paste statement.md as the statement.",
         package.upload_zip_advice()
     );
-    Ok(Packed { test_paths: test_paths(package), files, upload_advice, ..Packed::default() })
+    Ok(JudgeFiles {
+        test_paths: test_paths(package),
+        files,
+        upload_advice,
+        ..JudgeFiles::default()
+    })
 }
 
 fn scored_test_count(package: &Package) -> usize {
@@ -91,7 +96,7 @@ fn score_settings(package: &Package) -> String {
     }
 
     lines += &format!("n_subtasks {}\n", package.problem.subtasks.len());
-    for PackedSubtask { number, subtask, tests } in package.subtasks() {
+    for SubtaskTests { number, subtask, tests } in package.subtasks() {
         // The tests that score are numbered from 1, without the sample.
         let last_test = tests.last().map_or(0, |index| index + 1 - package.sample_count());
         lines += &format!("subtask_end_{number} {last_test}\n");

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::caps::{Caps, MIB, decimal_seconds};
 use super::judge::{OnlineJudge, Scoring};
-use super::package::{Container, DataFile, Package, Packed, TestPaths};
+use super::limits::{JudgeLimits, MIB, decimal_seconds};
+use super::package::{Container, DataFile, JudgeFiles, Package, TestPaths};
 use crate::corpus::score::shares;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
@@ -22,7 +22,7 @@ const SUBTASK_ADVICE: &str =
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "zerojudge",
     compare: Compare::Zerojudge,
-    caps: Caps {
+    limits: JudgeLimits {
         max_tests: Some(DEFAULT_MAX_TESTS),
         raised_max_tests: Some(100),
         max_unzipped_bytes: Some(200 * MIB),
@@ -33,7 +33,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         memory: 4 * MIB..=512 * MIB,
         needs_100_points: true,
         allows_zero_points: false,
-        ..Caps::NONE
+        ..JudgeLimits::NONE
     },
     scoring: Scoring::Shared,
     document_extension: Some("zjson"),
@@ -67,7 +67,7 @@ struct Document<'a> {
     testoutfiles: Vec<String>,
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let mut packed = match package.container {
         Container::Document => pack_document(package)?,
         Container::Folder | Container::Zip { .. } => pack_loose_files(package),
@@ -80,7 +80,7 @@ fn pack(package: &Package) -> Result<Packed, Error> {
     Ok(packed)
 }
 
-fn pack_loose_files(package: &Package) -> Packed {
+fn pack_loose_files(package: &Package) -> JudgeFiles {
     let name = package.name;
     let pick =
         if package.is_zip() { "ZeroJudge takes no zip, so unpack it and pick" } else { "Pick" };
@@ -95,19 +95,19 @@ fn pack_loose_files(package: &Package) -> Packed {
     );
 
     let test_paths = test_paths(package, &format!("{name}_"));
-    Packed { test_paths, upload_advice, ..Packed::default() }
+    JudgeFiles { test_paths, upload_advice, ..JudgeFiles::default() }
 }
 
-fn pack_document(package: &Package) -> Result<Packed, Error> {
+fn pack_document(package: &Package) -> Result<JudgeFiles, Error> {
     let json =
         serde_json::to_vec(&document(package)).map_err(|cause| Error::write(cause.into()))?;
     let subtasks = package.subtask_advice(SUBTASK_ADVICE);
-    Ok(Packed {
+    Ok(JudgeFiles {
         test_paths: test_paths(package, &format!("{DOCUMENT_NAME}/")),
         tests_are_embedded: true,
         files: vec![DataFile::new(DOCUMENT_NAME, json)],
         upload_advice: format!("Import the file on the page that lists your problems.{subtasks}"),
-        ..Packed::default()
+        ..JudgeFiles::default()
     })
 }
 

@@ -14,7 +14,7 @@ use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
 use crate::corpus::Shape;
 use crate::dataset::content::TestContent;
-use crate::dataset::layouts::{Container, DataFile, OnlineJudge, Package, Packed, PackedTest};
+use crate::dataset::layouts::{Container, DataFile, JudgeFiles, OnlineJudge, Package, SolvedTest};
 use crate::model::bounds::Subtask;
 use crate::model::error::{Error, Warning};
 use crate::model::progress::Progress;
@@ -86,7 +86,7 @@ impl Plan {
         let settings = DatasetBuilder {
             subtasks: kept.subtasks,
             time_limit: settings.time_limit.or(kept.time_limit),
-            memory: settings.memory.or(kept.memory),
+            memory_limit: settings.memory_limit.or(kept.memory_limit),
             ..settings.clone()
         };
         let keeps_any_test = !kept.tests.is_empty();
@@ -107,14 +107,14 @@ fn solve_tests<'a>(
     settings: &DatasetBuilder,
     shape: Shape,
     planned: &'a [PlannedTest],
-) -> Result<Vec<PackedTest<'a>>, Error> {
+) -> Result<Vec<SolvedTest<'a>>, Error> {
     let total = Some(planned.len() as u64);
     let mut tests = Vec::new();
     for test in planned {
         settings.observer.report_or_cancel(Progress { done: tests.len() as u64, total })?;
         let content = content_of(test, shape, settings.threads)
             .map_err(|error| error.in_file(&*test.design.name))?;
-        tests.push(PackedTest {
+        tests.push(SolvedTest {
             design: &test.design,
             input: content.input,
             answer: content.answer,
@@ -127,8 +127,8 @@ fn solve_tests<'a>(
 }
 
 fn content_of(test: &PlannedTest, shape: Shape, threads: usize) -> Result<TestContent, Error> {
-    if let Some(stream) = &test.design.generated {
-        return TestContent::from_generator(&stream.generator(shape).threads(threads));
+    if let Some(generated) = &test.design.generated {
+        return TestContent::from_generator(&generated.generator(shape).threads(threads));
     }
     let text = match &test.kept_text {
         Some(text) => text.clone(),
@@ -156,7 +156,7 @@ fn shorten(title: &str) -> String {
 fn finish(
     judge: &OnlineJudge,
     package: &Package,
-    packed: Packed,
+    packed: JudgeFiles,
     command: &str,
 ) -> Result<Dataset, Error> {
     let manifest = record::manifest(command, package, judge, &packed);
@@ -184,7 +184,7 @@ fn finish(
 }
 
 /// The input and the answer of each test as files, unless the layout has embedded them.
-fn test_files(package: &Package, packed: &Packed) -> Vec<DataFile> {
+fn test_files(package: &Package, packed: &JudgeFiles) -> Vec<DataFile> {
     if packed.tests_are_embedded {
         return Vec::new();
     }
@@ -207,7 +207,7 @@ fn zip_and_check_size(
 
     // The user zips a folder before uploading it, so a large one is zipped here to measure that.
     let is_zip = matches!(container, Container::Zip { .. });
-    let zip_may_be_too_large = judge.caps.max_zipped_bytes.is_some_and(|max| bytes > max);
+    let zip_may_be_too_large = judge.limits.max_zipped_bytes.is_some_and(|max| bytes > max);
     if !is_zip && !zip_may_be_too_large {
         return Ok(None);
     }

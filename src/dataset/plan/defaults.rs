@@ -99,7 +99,7 @@ impl DatasetBuilder {
             shape,
             max_cells,
             time_limit: self.time_limit.unwrap_or_else(|| self.default_time_limit(max_cells)),
-            memory: self.memory.unwrap_or(DEFAULT_MEMORY_BYTES),
+            memory_limit: self.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES),
             subtasks: self.subtasks.clone(),
         };
         self.layout.judge().check_problem(&problem, self.tests)?;
@@ -135,7 +135,7 @@ impl DatasetBuilder {
 
     fn default_time_limit(&self, max_cells: u64) -> Duration {
         let seconds = max_cells.div_ceil(CELLS_PER_SECOND).max(MIN_DEFAULT_SECONDS);
-        self.layout.judge().caps.fit_time_limit(Duration::from_secs(seconds), self.tests)
+        self.layout.judge().limits.fit_time_limit(Duration::from_secs(seconds), self.tests)
     }
 
     /// Makes the statement of `problem`, worded for this builder's judge.

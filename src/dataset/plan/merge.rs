@@ -61,13 +61,13 @@ impl Bundle {
         }
     }
 
-    /// A streamed test is not held in memory, so it is never joined, and is alone in its bundle.
-    fn is_streamed(&self) -> bool {
+    /// A generated test is not held in memory, so it is never joined, and is alone in its bundle.
+    fn is_generated(&self) -> bool {
         self.designs[0].generated.is_some()
     }
 
     fn can_join(&self, other: &Self, shape: Shape, max_bytes: u64) -> bool {
-        if self.is_streamed() || other.is_streamed() {
+        if self.is_generated() || other.is_generated() {
             return false;
         }
         let fields = || self.fields().chain(other.fields());

@@ -109,10 +109,10 @@ impl<'a> Planner<'a> {
     }
 
     fn budget(&self, groups: &[TestGroup]) -> Result<Budget, Error> {
-        let caps = &self.judge.caps;
+        let limits = &self.judge.limits;
         let judge_limit = match self.settings.tests {
-            Some(_) => caps.raised_test_limit(self.problem.time_limit),
-            None => caps.default_test_limit(self.problem.time_limit),
+            Some(_) => limits.raised_test_limit(self.problem.time_limit),
+            None => limits.default_test_limit(self.problem.time_limit),
         };
         let max_total = self.settings.tests.unwrap_or(judge_limit);
 

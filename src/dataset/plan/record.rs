@@ -1,7 +1,7 @@
 //! Makes the manifest of a new dataset.
 
 use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, ProblemRecord, TestRecord};
-use crate::dataset::layouts::{DataFile, OnlineJudge, Package, Packed, Scoring};
+use crate::dataset::layouts::{DataFile, JudgeFiles, OnlineJudge, Package, Scoring};
 use crate::statement::problem::Problem;
 
 /// `command` is the command line that makes the same dataset, or is empty.
@@ -9,7 +9,7 @@ pub(super) fn manifest(
     command: &str,
     package: &Package,
     judge: &OnlineJudge,
-    packed: &Packed,
+    packed: &JudgeFiles,
 ) -> Manifest {
     Manifest {
         format_version: FORMAT_VERSION,
@@ -32,13 +32,13 @@ fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
         format_file: problem.shape.format.toml().to_owned(),
         bounds: problem.shape.bounds(),
         time_limit_seconds: problem.time_limit.as_secs_f64(),
-        memory_bytes: problem.memory,
+        memory_bytes: problem.memory_limit,
         compare: judge.compare,
         subtasks: problem.subtasks.clone(),
     }
 }
 
-fn test_records(package: &Package, judge: &OnlineJudge, packed: &Packed) -> Vec<TestRecord> {
+fn test_records(package: &Package, judge: &OnlineJudge, packed: &JudgeFiles) -> Vec<TestRecord> {
     let mut records = Vec::new();
     for (test, paths) in package.tests.iter().zip(&packed.test_paths) {
         // In a manifest, a test that has points earns them by itself.

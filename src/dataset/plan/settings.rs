@@ -49,7 +49,7 @@ pub struct DatasetBuilder {
     pub(super) bounds: Bounds,
     pub(super) subtasks: Vec<Subtask>,
     pub(super) time_limit: Option<Duration>,
-    pub(super) memory: Option<u64>,
+    pub(super) memory_limit: Option<u64>,
     pub(super) lang: Lang,
     pub(super) name: Option<String>,
     pub(super) story: Option<String>,
@@ -139,7 +139,7 @@ impl DatasetBuilder {
 
     /// Sets the memory that a solution has, in bytes. The default is 256 MiB.
     pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        Self { memory_limit: Some(bytes), ..self }
     }
 
     /// Sets the language of the statement. The default is English.

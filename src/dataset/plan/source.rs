@@ -37,7 +37,7 @@ pub(super) struct KeptTests {
     /// The user's subtasks, or else those of the source.
     pub subtasks: Vec<Subtask>,
     pub time_limit: Option<Duration>,
-    pub memory: Option<u64>,
+    pub memory_limit: Option<u64>,
 }
 
 impl KeptTests {
@@ -58,7 +58,7 @@ impl KeptTests {
             changes: Vec::new(),
             subtasks: source.scheme.subtasks.clone(),
             time_limit: source.overall.time_limit,
-            memory: source.overall.memory_limit,
+            memory_limit: source.overall.memory_limit,
         };
         for index in 0..source.set.tests.len() {
             kept.add_test(&source, index, observer)?;

@@ -30,7 +30,7 @@ fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Desi
         shape,
         max_cells: 0,
         time_limit: Duration::from_secs(1),
-        memory: DEFAULT_MEMORY_BYTES,
+        memory_limit: DEFAULT_MEMORY_BYTES,
         subtasks: Vec::new(),
     };
     let planned = plan(&settings, &problem, Vec::new())?;
@@ -75,9 +75,9 @@ fn within_any_limits_exactly_the_wrong_solutions_in_reach_are_caught() {
     }
 
     let mut faults = Vec::new();
-    for limit in limits {
+    for max_size in limits {
         for shape in judges_shapes() {
-            let shape = Shape { max_size: limit, ..shape };
+            let shape = Shape { max_size, ..shape };
             let tests = select(shape, None, 12_000).unwrap();
             assert_within_shape(shape, &tests);
             faults.extend(unexpected_results(shape, &tests));
@@ -150,8 +150,8 @@ fn every_format_gets_valid_tests_that_catch_all_in_reach() {
     const MAX_BYTES: u64 = 20_000;
     for format in (3..25).map(formats::numbered) {
         let base = Shape::of(format);
-        let limit = format.description().header.fixed_size.unwrap_or(Size::new(9, 9));
-        let shape = Shape { max_size: limit, max_fields: base.max_fields.or(Some(20)), ..base };
+        let max_size = format.description().header.fixed_size.unwrap_or(Size::new(9, 9));
+        let shape = Shape { max_size, max_fields: base.max_fields.or(Some(20)), ..base };
         let tests = select(shape, None, MAX_BYTES).unwrap();
 
         for test in &tests {

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use super::entry::DEFAULTS;
-use crate::bugs::grid::{AROUND, Offset, REACH};
+use crate::bugs::grid::{AROUND, MAX_REACH, Offset};
 use crate::bugs::wrong::WrongSolution;
 use crate::bugs::wrong::bug::Bug;
 use crate::bugs::wrong::lookup::Lookup;
@@ -26,7 +26,7 @@ pub(super) fn solutions(neighbours: Neighbourhood) -> impl Iterator<Item = Wrong
 }
 
 fn build_all() -> Vec<(Offset, WrongSolution)> {
-    let reach = REACH as isize;
+    let reach = MAX_REACH as isize;
     let mut all = Vec::new();
     for down in -reach..=reach {
         for right in -reach..=reach {

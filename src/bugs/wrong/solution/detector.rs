@@ -73,7 +73,7 @@ impl Solution {
     /// The cells of one kind that this solution finds around `centre`.
     fn around(&self, grid: &Grid, centre: Position, kind: Cell) -> impl Iterator<Item = Position> {
         let (lookup, steps) = self.neighbour_lookup();
-        lookup.around(steps, grid, centre).filter(move |&at| grid[at] == kind)
+        lookup.around(steps, grid, centre).filter(move |&position| grid[position] == kind)
     }
 
     /// A copy of `grid` in which the detectors that this solution takes for failed are safe cells.
@@ -89,7 +89,9 @@ impl Solution {
         for (index, detector) in grid.positions_of(Cell::Detector).enumerate() {
             let searched = if works_in_place { &working } else { grid };
             jammers.clear();
-            jammers.extend(lookup.around(steps, grid, detector).filter(|&at| jams(searched[at])));
+            jammers.extend(
+                lookup.around(steps, grid, detector).filter(|&position| jams(searched[position])),
+            );
 
             let is_still_there = working[detector] == Cell::Detector;
             if is_still_there && self.detector_fails(index, jammers.len()) {

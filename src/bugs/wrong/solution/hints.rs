@@ -65,7 +65,9 @@ impl Solution {
                 }
             }
             Some(Bug::SkipsBorder) => {
-                update(grid, counts, &|at, count| if is_on_border(grid, at) { 0 } else { count });
+                update(grid, counts, &|position, count| {
+                    if is_on_border(grid, position) { 0 } else { count }
+                });
             }
             Some(Bug::NeedsTwoRows) if grid.rows == 1 => counts.fill(0),
             Some(Bug::NeedsTwoColumns) if grid.cols == 1 => counts.fill(0),
@@ -81,7 +83,9 @@ impl Solution {
                 }
             }
             Some(Bug::DoublesAdjacentMines) => {
-                update(grid, counts, &|at, count| count + self.paired_mines_around(grid, at));
+                update(grid, counts, &|position, count| {
+                    count + self.paired_mines_around(grid, position)
+                });
             }
             Some(Bug::LeftoverCounts) => self.add_leftover_counts(grid, counts),
             _ => {}
@@ -92,7 +96,7 @@ impl Solution {
     fn paired_mines_around(&self, grid: &Grid, cell: Position) -> u8 {
         let mines_around = |centre| {
             let neighbours = Lookup::Correct.around(&self.correct_steps, grid, centre);
-            neighbours.filter(|&at| grid[at] == Cell::Mine)
+            neighbours.filter(|&position| grid[position] == Cell::Mine)
         };
         let is_paired = |mine: Position| mines_around(mine).any(|other| other != mine);
         mines_around(cell).filter(|&mine| is_paired(mine)).count() as u8
@@ -100,10 +104,10 @@ impl Solution {
 
     /// Adds `counts` to those that earlier fields left in the same places, and keeps the sums.
     fn add_leftover_counts(&mut self, grid: &Grid, counts: &mut [u8]) {
-        update(grid, counts, &|at, count| {
-            let added = if grid[at] == Cell::Mine { 0 } else { count };
+        update(grid, counts, &|position, count| {
+            let added = if grid[position] == Cell::Mine { 0 } else { count };
             // Only the last digit is kept, so that a hint stays one byte.
-            (self.leftovers.get(at) + added) % 10
+            (self.leftovers.get(position) + added) % 10
         });
         let sums = Table { rows: grid.rows, cols: grid.cols, bytes: counts.to_vec() };
         self.leftovers.overwrite(sums);
@@ -163,11 +167,14 @@ impl Solution {
 
 /// Replaces the count of each cell of `grid` with what `new_count` makes of it.
 fn update(grid: &Grid, counts: &mut [u8], new_count: &dyn Fn(Position, u8) -> u8) {
-    for (at, count) in grid.positions().zip(counts) {
-        *count = new_count(at, *count);
+    for (position, count) in grid.positions().zip(counts) {
+        *count = new_count(position, *count);
     }
 }
 
-fn is_on_border(grid: &Grid, at: Position) -> bool {
-    at.row == 0 || at.col == 0 || at.row + 1 == grid.rows || at.col + 1 == grid.cols
+fn is_on_border(grid: &Grid, position: Position) -> bool {
+    position.row == 0
+        || position.col == 0
+        || position.row + 1 == grid.rows
+        || position.col + 1 == grid.cols
 }

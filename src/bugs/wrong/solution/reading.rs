@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Solution;
 use super::table::Table;
-use crate::bugs::grid::{Cell, Grid, Position, REACH, at};
+use crate::bugs::grid::{Cell, Grid, MAX_REACH, Position, at};
 use crate::bugs::wrong::bug::Bug;
 use crate::bugs::wrong::lookup::Lookup;
 use crate::model::field::Size;
@@ -22,36 +22,42 @@ impl Solution {
     /// affect the hints, but are not printed.
     pub(super) fn margin(&self) -> usize {
         match self.bug {
-            Some(Bug::LeftoverMines | Bug::LeftoverFarEdge) => REACH,
+            Some(Bug::LeftoverMines | Bug::LeftoverFarEdge) => MAX_REACH,
             _ => 0,
         }
     }
 
     /// What the bug makes of `grid`, or `None` if the solution reads it correctly.
     fn misread(&mut self, grid: &Grid) -> Option<Grid> {
-        let limit = self.shape.max_size;
+        let max_size = self.shape.max_size;
         let misread = match self.bug? {
             Bug::SwapsSizes => Grid { rows: grid.cols, cols: grid.rows, cells: grid.cells.clone() },
             Bug::RowForColumn => Grid::mined(grid.size(), |to| has_mine(grid, at(to.col, to.row))),
             Bug::OtherOrigin => self.read_from_other_origin(grid),
             Bug::HoldsOnly { rows, cols } if grid.rows > rows || grid.cols > cols => {
-                without_cells(grid, &|at| at.row >= rows || at.col >= cols)
+                without_cells(grid, &|position| position.row >= rows || position.col >= cols)
             }
-            Bug::NoRoomForWidest if grid.cols >= limit.cols => {
-                without_cells(grid, &|at| is_in_last_col(at, limit))
+            Bug::NoRoomForWidest if grid.cols >= max_size.cols => {
+                without_cells(grid, &|position| is_in_last_col(position, max_size))
             }
-            Bug::NoRoomForTallest if grid.rows as u64 >= limit.rows => {
-                without_cells(grid, &|at| is_in_last_row(at, limit))
+            Bug::NoRoomForTallest if grid.rows as u64 >= max_size.rows => {
+                without_cells(grid, &|position| is_in_last_row(position, max_size))
             }
-            Bug::NoRoomForLargest if limit.fits(grid.size()) => {
-                without_cells(grid, &|at| is_in_last_row(at, limit) && is_in_last_col(at, limit))
+            Bug::NoRoomForLargest if max_size.fits(grid.size()) => {
+                without_cells(grid, &|position| {
+                    is_in_last_row(position, max_size) && is_in_last_col(position, max_size)
+                })
             }
             Bug::LeftoverBorder => {
                 let previous = self.previous_size?;
-                without_cells(grid, &|at| at.row as u64 == previous.rows || at.col == previous.cols)
+                without_cells(grid, &|position| {
+                    position.row as u64 == previous.rows || position.col == previous.cols
+                })
             }
             Bug::HoldsFewMines(max_mines) => with_first_mines(grid, max_mines),
-            Bug::ErasesMines => without_cells(grid, &|at| self.touches_earlier_mine(grid, at)),
+            Bug::ErasesMines => {
+                without_cells(grid, &|position| self.touches_earlier_mine(grid, position))
+            }
             Bug::LeftoverMines | Bug::LeftoverFarEdge => self.read_with_leftover_margin(grid),
             _ => return None,
         };
@@ -94,30 +100,34 @@ impl Solution {
     }
 
     /// What the solution finds in its global array, at a position outside the present field.
-    fn leftover_cell(&self, at: Position) -> Cell {
-        let limit = self.shape.max_size;
-        let is_on_far_edge = is_in_last_row(at, limit) || is_in_last_col(at, limit);
+    fn leftover_cell(&self, position: Position) -> Cell {
+        let max_size = self.shape.max_size;
+        let is_on_far_edge =
+            is_in_last_row(position, max_size) || is_in_last_col(position, max_size);
         let was_cleared = self.has(Bug::LeftoverFarEdge) && !is_on_far_edge;
-        if !was_cleared && self.leftovers.get(at) == 1 { Cell::Mine } else { Cell::Safe }
+        if !was_cleared && self.leftovers.get(position) == 1 { Cell::Mine } else { Cell::Safe }
     }
 }
 
-fn is_in_last_row(at: Position, size: Size) -> bool {
-    at.row as u64 + 1 == size.rows
+fn is_in_last_row(position: Position, size: Size) -> bool {
+    position.row as u64 + 1 == size.rows
 }
 
-fn is_in_last_col(at: Position, size: Size) -> bool {
-    at.col + 1 == size.cols
+fn is_in_last_col(position: Position, size: Size) -> bool {
+    position.col + 1 == size.cols
 }
 
-/// Whether `at` is within the grid and holds a mine.
-fn has_mine(grid: &Grid, at: Position) -> bool {
-    at.row < grid.rows && at.col < grid.cols && grid[at] == Cell::Mine
+/// Whether `position` is within the grid and holds a mine.
+fn has_mine(grid: &Grid, position: Position) -> bool {
+    position.row < grid.rows && position.col < grid.cols && grid[position] == Cell::Mine
 }
 
 /// A copy of `grid` in which the cells that are lost have become safe.
 fn without_cells(grid: &Grid, is_lost: &dyn Fn(Position) -> bool) -> Grid {
-    Grid::from_fn(grid.size(), |at| if is_lost(at) { Cell::Safe } else { grid[at] })
+    Grid::from_fn(
+        grid.size(),
+        |position| if is_lost(position) { Cell::Safe } else { grid[position] },
+    )
 }
 
 /// A copy of `grid` that has only the first `max_mines` of its mines.

@@ -30,9 +30,9 @@ impl Table {
         Self { rows: self.cols, cols: self.rows, bytes }
     }
 
-    fn get(&self, at: Position) -> Option<u8> {
-        if at.row < self.rows && at.col < self.cols {
-            Some(self.bytes[at.row * self.cols + at.col])
+    fn get(&self, position: Position) -> Option<u8> {
+        if position.row < self.rows && position.col < self.cols {
+            Some(self.bytes[position.row * self.cols + position.col])
         } else {
             None
         }
@@ -54,8 +54,8 @@ impl Leftovers {
     }
 
     /// The byte that was last written at a position, or zero if none was.
-    pub fn get(&self, at: Position) -> u8 {
-        self.tables.iter().rev().find_map(|table| table.get(at)).unwrap_or(0)
+    pub fn get(&self, position: Position) -> u8 {
+        self.tables.iter().rev().find_map(|table| table.get(position)).unwrap_or(0)
     }
 
     pub fn clear(&mut self) {

@@ -5,9 +5,9 @@ mod config;
 mod groups;
 mod submissions;
 
-use super::caps::{Caps, MIB};
 use super::judge::OnlineJudge;
-use super::package::{DataFile, Package, Packed, PackedTest, TestPaths, digits};
+use super::limits::{JudgeLimits, MIB};
+use super::package::{DataFile, JudgeFiles, Package, SolvedTest, TestPaths, digits};
 use crate::model::error::Error;
 use crate::statement::lang::Lang;
 use crate::statement::validator;
@@ -19,7 +19,7 @@ const MAX_TEST_NAME_LEN: usize = 64;
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "kattis",
-    caps: Caps { max_answer_bytes: Some(8 * MIB), ..Caps::NONE },
+    limits: JudgeLimits { max_answer_bytes: Some(8 * MIB), ..JudgeLimits::NONE },
     default_tests: None,
     shows_sample: true,
     derives_time_limit: true,
@@ -34,7 +34,7 @@ pub(super) enum Dialect {
     Domjudge,
 }
 
-fn pack(package: &Package) -> Result<Packed, Error> {
+fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let folder = folder_name(package)?;
     let mut packed = contents(package, Dialect::Kattis)?;
 
@@ -68,7 +68,7 @@ fn folder_name<'a>(package: &Package<'a>) -> Result<&'a str, Error> {
 }
 
 /// Makes the files of a package, with paths from the top of the package and without upload advice.
-pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<Packed, Error> {
+pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<JudgeFiles, Error> {
     let problem = package.problem;
     let language = if problem.lang == Lang::En { "en" } else { "zh" };
     let statement_path = format!("problem_statement/problem.{language}.tex");
@@ -81,11 +81,11 @@ pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<Packed, Er
     files.extend(groups::config_files(package, dialect)?);
     files.extend(submissions::source_files(package, dialect)?);
 
-    Ok(Packed {
+    Ok(JudgeFiles {
         test_paths: test_paths(package),
         files,
         warnings: Vec::from_iter(config::license_warning(package)),
-        ..Packed::default()
+        ..JudgeFiles::default()
     })
 }
 
@@ -108,7 +108,7 @@ fn test_paths(package: &Package) -> Vec<TestPaths> {
 
 /// The name of `test` in letters, digits and hyphens. A test that is kept from another dataset can
 /// have any name.
-fn safe_name(test: &PackedTest) -> String {
+fn safe_name(test: &SolvedTest) -> String {
     let start: String = test.design.name.chars().take(MAX_TEST_NAME_LEN).collect();
     let name = start.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     name.trim_end_matches('-').to_owned()

@@ -36,7 +36,7 @@ enum Novelty {
 /// The state of the choice within one test.
 pub(super) struct Sampler<'a> {
     solutions: &'a [WrongSolution],
-    limit: Size,
+    max_size: Size,
     /// The number of cells in all the fields so far, taken or not.
     cells: u64,
     /// Bit `n` is set if the digit `n` has occurred.
@@ -48,10 +48,10 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(solutions: &'a [WrongSolution], limit: Size) -> Self {
+    pub fn new(solutions: &'a [WrongSolution], max_size: Size) -> Self {
         Self {
             solutions,
-            limit,
+            max_size,
             cells: 0,
             digits: 0,
             seen: HashSet::new(),
@@ -103,7 +103,7 @@ impl<'a> Sampler<'a> {
         let mut is_awaited = false;
         for &index in waiting {
             let taken = &mut self.awaited_fields[index];
-            if self.solutions[index].waits_for(number, size, self.previous_size, self.limit)
+            if self.solutions[index].waits_for(number, size, self.previous_size, self.max_size)
                 && *taken < MAX_AWAITED_FIELDS
                 && *taken * size.cells() < MAX_AWAITED_CELLS
             {

@@ -10,7 +10,7 @@ pub(super) const MIB: u64 = 1 << 20;
 pub(super) const TIME_STEP: Duration = Duration::from_millis(100);
 
 /// The limits of one judge. `None` sets no limit.
-pub(crate) struct Caps {
+pub(crate) struct JudgeLimits {
     pub max_tests: Option<usize>,
     /// The value that an administrator can raise `max_tests` to.
     pub raised_max_tests: Option<usize>,
@@ -35,7 +35,7 @@ pub(crate) struct Caps {
     pub allows_zero_points: bool,
 }
 
-impl Caps {
+impl JudgeLimits {
     /// The limits of a judge that takes anything.
     pub(super) const NONE: Self = Self {
         max_tests: None,
