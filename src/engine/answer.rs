@@ -47,14 +47,14 @@ impl Answer {
 
     /// Appends what stands below a field's answer, if `extent` ends the field.
     #[inline(always)]
-    pub(super) fn push_footing(&mut self, extent: &Extent) {
+    pub(super) fn push_footer(&mut self, extent: &Extent) {
         if extent.ends_field() && !self.format.footer().is_empty() {
             self.text.push(self.format.footer());
         }
     }
 
     /// Appends the answers to `batch` as they are printed. `rows` holds the same answers with one
-    /// byte for each cell, and without headings or footings.
+    /// byte for each cell, and without headings or footers.
     pub(super) fn push_expanded(&mut self, batch: &Batch, mut rows: &[u8]) {
         let mut expanded = Vec::new();
         for piece in batch.pieces() {
@@ -65,7 +65,7 @@ impl Answer {
 
             self.push_heading(extent);
             self.text.push(&expanded);
-            self.push_footing(extent);
+            self.push_footer(extent);
         }
     }
 
@@ -92,7 +92,7 @@ impl Answer {
             let line_offset = if extent.ends_field() { Some(self.text.len()) } else { None };
             self.bands.push(BandTally { tally, line_offset });
         }
-        self.push_footing(extent);
+        self.push_footer(extent);
     }
 }
 

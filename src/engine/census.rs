@@ -42,9 +42,9 @@ impl AddAssign for Census {
 }
 
 impl Census {
-    pub fn of(batch: &Batch, level: SimdLevel, space: &mut Workspace) -> Self {
+    pub fn of(batch: &Batch, level: SimdLevel, workspace: &mut Workspace) -> Self {
         match batch.format.puzzle {
-            Puzzle::Hints => Self::of_hints(batch, level, space),
+            Puzzle::Hints => Self::of_hints(batch, level, workspace),
             Puzzle::Detector => Self::of_bombs(batch),
         }
     }
@@ -60,10 +60,10 @@ impl Census {
         Self { mines: bombs, ..Self::default() }
     }
 
-    fn of_hints(batch: &Batch, level: SimdLevel, space: &mut Workspace) -> Self {
+    fn of_hints(batch: &Batch, level: SimdLevel, workspace: &mut Workspace) -> Self {
         // The engine answers the fields that come as rows, and skips those that come as positions.
-        let mut answer = Answer::new(space.pool.take(), &BARE_ANSWER);
-        packed::answer(batch, level, space, &mut answer);
+        let mut answer = Answer::new(workspace.pool.take(), &BARE_ANSWER);
+        packed::answer(batch, level, workspace, &mut answer);
 
         let mut census = Self::default();
         let mut answered_cells = 0;

@@ -36,7 +36,7 @@ impl Engine {
         self,
         batch: &Batch,
         simd: SimdLevel,
-        space: &mut Workspace,
+        workspace: &mut Workspace,
         pool: &Pool,
     ) -> Answer {
         let format = batch.format;
@@ -45,10 +45,10 @@ impl Engine {
             // An engine writes one byte for each cell, so wide glyphs and one-line answers take a
             // second pass.
             let mut rows = Answer::new(pool.take(), &format.answer_rows);
-            self.append_answers(batch, simd, space, &mut rows);
+            self.append_answers(batch, simd, workspace, &mut rows);
             answer.push_expanded(batch, rows.text());
         } else {
-            self.append_answers(batch, simd, space, &mut answer);
+            self.append_answers(batch, simd, workspace, &mut answer);
         }
         answer
     }
@@ -57,11 +57,11 @@ impl Engine {
         self,
         batch: &Batch,
         simd: SimdLevel,
-        space: &mut Workspace,
+        workspace: &mut Workspace,
         answer: &mut Answer,
     ) {
         match self {
-            Self::Packed => packed::answer(batch, simd, space, answer),
+            Self::Packed => packed::answer(batch, simd, workspace, answer),
             Self::Naive => naive::answer(batch, answer),
         }
     }

@@ -37,7 +37,7 @@ fn answer_hints(grid: &Grid, extent: &Extent, answer: &mut Answer) {
         answer.text.advance((grid.cols - 1) * pitch + 1);
         answer.text.push(b"\n");
     }
-    answer.push_footing(extent);
+    answer.push_footer(extent);
 }
 
 fn answer_detector(grid: &Grid, extent: &Extent, answer: &mut Answer) {

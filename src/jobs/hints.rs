@@ -199,7 +199,7 @@ impl<Cell: Copy + Default + PartialEq> Grids<'_, Cell> {
     }
 
     fn answer_bands(&self, bands: &mut [Band]) {
-        let mut space = Workspace::default();
+        let mut workspace = Workspace::default();
         let pool = Pool::default();
         for band in bands {
             let run = if self.has_bands_of_grids() {
@@ -208,7 +208,7 @@ impl<Cell: Copy + Default + PartialEq> Grids<'_, Cell> {
                 self.run_of_rows(band, &pool)
             };
             let batch = Batch { format: self.format, runs: vec![run] };
-            let answer = Engine::Packed.answer(&batch, self.level, &mut space, &pool);
+            let answer = Engine::Packed.answer(&batch, self.level, &mut workspace, &pool);
             vectorized!(self.level, _simd => {
                 read_hints(answer.text(), self.size.cols, self.mine_value, band.hints)
             });

@@ -102,15 +102,15 @@ impl Solver {
     }
 
     /// As [`tidy`](Self::tidy), for several inputs that become one. `add_inputs` gives each of them
-    /// to the [`Merger`]. With a `sample`, only that many of their fields are written.
+    /// to the [`Merger`]. With `sampling`, only that many of their fields are written.
     pub(crate) fn merge(
         &self,
         to: Option<Format>,
-        sample: Option<Sampling>,
+        sampling: Option<Sampling>,
         output: &mut (dyn Write + Send),
         add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
     ) -> Result<Summary, Error> {
-        merge(&self.options, to, sample, output, add_inputs)
+        merge(&self.options, to, sampling, output, add_inputs)
     }
 
     /// Cuts `input` into parts of whole fields. `create` opens the output for a part, given its

@@ -37,10 +37,10 @@ enum Destination {
 }
 
 impl Reservoir {
-    pub fn new(sample: Sampling) -> Self {
+    pub fn new(sampling: Sampling) -> Self {
         Self {
-            capacity: sample.fields,
-            random: Random::new(sample.seed),
+            capacity: sampling.fields,
+            random: Random::new(sampling.seed),
             kept: Vec::new(),
             fields_seen: 0,
             current: None,

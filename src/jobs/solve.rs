@@ -203,7 +203,7 @@ impl Solver {
 
         let read = reader.run(
             delivery,
-            |space: &mut Workspace, batch| self.engine.answer(batch, simd, space, &pool),
+            |workspace: &mut Workspace, batch| self.engine.answer(batch, simd, workspace, &pool),
             |batch, answer| {
                 if !keeps_every_field {
                     kept.add(batch);

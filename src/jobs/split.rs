@@ -15,7 +15,7 @@ use crate::read::{Input, ReadOptions, Reader};
 
 /// Minimum size of a plain file whose canonical length is estimated. Measuring the length takes a
 /// second reading, which would make the job a third slower.
-const MIN_ESTIMATED_FILE: u64 = 32 << 20;
+const MIN_ESTIMATED_FILE_LEN: u64 = 32 << 20;
 
 /// Minimum ratio of output to input in an estimate. The ratio so far can be far too low, because a
 /// large field is written long after it starts to be read.
@@ -60,7 +60,7 @@ pub(crate) fn split(
         Division::Bytes(bytes) => Goal::PartSize(bytes),
         Division::Parts(parts) => {
             let total = match stored_len {
-                Some(len) if len >= MIN_ESTIMATED_FILE && reader.is_plain() => {
+                Some(len) if len >= MIN_ESTIMATED_FILE_LEN && reader.is_plain() => {
                     Total::Estimated(Estimate { stored_len: len, bytes_read: 0, bytes_written: 0 })
                 }
                 _ => measure_total(second_reading, &options)?,

@@ -51,8 +51,8 @@ pub(crate) fn stats(input: Input, options: &ReadOptions) -> Result<Stats, Error>
     let mut sizes = SizeRange::EMPTY;
     let summary = reader.run(
         Delivery::RowsUnlessSparse,
-        |space: &mut Workspace, batch| BatchStats {
-            census: Census::of(batch, simd, space),
+        |workspace: &mut Workspace, batch| BatchStats {
+            census: Census::of(batch, simd, workspace),
             sizes: SizeRange::of_batch(batch),
         },
         |_, batch_stats| {

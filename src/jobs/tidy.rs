@@ -27,19 +27,19 @@ pub(crate) fn tidy(
 /// Writes the fields of several inputs as one input. `add_inputs` gives each to the [`Merger`].
 ///
 /// The output has the format `to`, or else that of the first input. Any range of fields in
-/// `options` counts across all the inputs. With a `sample`, only that many fields are written.
+/// `options` counts across all the inputs. With `sampling`, only that many fields are written.
 /// The summary then counts those fields, but the cells of all that the sample was drawn from.
 pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<Format>,
-    sample: Option<Sampling>,
+    sampling: Option<Sampling>,
     output: &mut (dyn Write + Send),
     add_inputs: impl FnOnce(&mut Merger) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
     let sink = MergedOutput {
         output: TextWriter::new(output),
         framer: None,
-        reservoir: sample.map(Reservoir::new),
+        reservoir: sampling.map(Reservoir::new),
     };
     let mut merger = Merger {
         options,

@@ -12,9 +12,9 @@ use crate::simd::SimdLevel;
 
 /// Panics unless every way of reading `input` agrees with the reference, and with the others.
 ///
-/// `format_number` picks a format, built in or made up. `chunk` is the chunk size. The bits of
+/// `format_number` picks a format, built in or made up. `chunk_len` is the chunk size. The bits of
 /// `variety` pick the engine, the SIMD level, the threads, and whether the format is named.
-pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) {
+pub fn cross_check(input: &[u8], format_number: u16, chunk_len: usize, variety: u8) {
     let choices = Choices::new(variety);
     let is_detectable = usize::from(format_number) < Format::DETECTED.len();
     let is_named = !(is_detectable && choices.leaves_format_unnamed);
@@ -22,7 +22,7 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) 
     let chunked = Setup {
         engine: choices.engine,
         simd: choices.simd,
-        tuning: Tuning { chunk_len: chunk.max(1), ..Tuning::default() },
+        tuning: Tuning { chunk_len: chunk_len.max(1), ..Tuning::default() },
         threads: choices.threads,
         bytes_per_read: None,
     };
@@ -38,7 +38,7 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) 
     }
 
     let solved = Setup::plain().solve(input, format);
-    let case = Case { input, format, chunk, chunked, solved, expected };
+    let case = Case { input, format, chunk_len, chunked, solved, expected };
     if is_encoded(input) {
         case.assert_decoding_agrees();
         return;
@@ -50,7 +50,7 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk: usize, variety: u8) 
     }
     case.assert_reference_agrees();
     if case.solved.fault.is_none() {
-        case.assert_check_knows_answer(chunk * 257 + usize::from(variety));
+        case.assert_check_knows_answer(chunk_len * 257 + usize::from(variety));
     }
     case.assert_bands_agree();
     case.assert_validation_agrees();
@@ -99,7 +99,7 @@ struct Case<'a> {
     input: &'a [u8],
     format: Option<Format>,
     /// The chunk size that was asked for. The other sizes to try are derived from it.
-    chunk: usize,
+    chunk_len: usize,
     /// The setup under test.
     chunked: Setup,
     /// The result of the plain setup.
@@ -122,7 +122,7 @@ impl Case<'_> {
 
     fn assert_setups_agree(&self) {
         let in_one_chunk = Setup { tuning: Tuning::default(), ..self.chunked };
-        let streamed = Setup { bytes_per_read: Some(self.chunk % 7 + 1), ..self.chunked };
+        let streamed = Setup { bytes_per_read: Some(self.chunk_len % 7 + 1), ..self.chunked };
         for setup in [self.chunked, in_one_chunk, streamed] {
             assert_eq!(self.solve(setup), self.solved, "{setup:?}");
         }
@@ -165,7 +165,7 @@ impl Case<'_> {
 
     /// Answering in bands may only add the answer to the first rows of a faulty field.
     fn assert_bands_agree(&self) {
-        let max_held_len = self.chunk % 16;
+        let max_held_len = self.chunk_len % 16;
         let banded = self.solve(self.chunked.holding(max_held_len));
         let plain_banded = self.solve(Setup::plain().holding(max_held_len));
         assert_eq!(banded, plain_banded, "{:?} in bands", self.chunked);

@@ -245,9 +245,10 @@ proptest! {
     ) {
         for text in [input.text(), input.dirtied(seed)] {
             let mut setups = Vec::new();
-            for chunk in 1..text.len().min(150) {
-                let threads = if chunk % 8 == 1 { 3 } else { 1 };
-                setups.extend(packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk % 3 * 20 }, threads));
+            for chunk_len in 1..text.len().min(150) {
+                let threads = if chunk_len % 8 == 1 { 3 } else { 1 };
+                let tuning = Tuning { chunk_len, max_held_len: chunk_len % 3 * 20 };
+                setups.extend(packed_setups(tuning, threads));
             }
             assert_answered(&input, &text, &setups);
             for setup in setups {
@@ -262,10 +263,10 @@ proptest! {
             prop_oneof![(1..3000usize, 1..3usize), (1..90usize, 1..200usize)],
             4,
         ),
-        chunk in 1..5000usize,
+        chunk_len in 1..5000usize,
         threads in 1..5usize,
     ) {
-        let tuning = Tuning { chunk_len: chunk, max_held_len: chunk };
+        let tuning = Tuning { chunk_len, max_held_len: chunk_len };
         let mut setups = packed_setups(tuning, threads);
         setups.push(Setup { tuning, threads, ..Setup::plain() });
         assert_answered(&input, input.text(), &setups);
@@ -276,15 +277,19 @@ proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn packed_agrees_with_naive(input in mixed(), chunk in 1..3000usize, threads in 1..4usize) {
-        let setups = packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, threads);
+    fn packed_agrees_with_naive(
+        input in mixed(),
+        chunk_len in 1..3000usize,
+        threads in 1..4usize,
+    ) {
+        let setups = packed_setups(Tuning { chunk_len, ..Tuning::default() }, threads);
         assert_answered(&input, input.text(), &setups);
     }
 
     #[test]
-    fn canonical_rows_are_borrowed(input in mixed(), chunk in 1..3000usize) {
+    fn canonical_rows_are_borrowed(input in mixed(), chunk_len in 1..3000usize) {
         if input.format.description().positions.is_none() {
-            for setup in packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, 1) {
+            for setup in packed_setups(Tuning { chunk_len, ..Tuning::default() }, 1) {
                 assert_rows_are_borrowed(&input, setup);
             }
         }
@@ -294,7 +299,7 @@ proptest! {
     fn bare_grids_one_line_fields_and_spaces_are_read_and_written(
         format_number: u16,
         seed: u64,
-        chunk in 1..200usize,
+        chunk_len in 1..200usize,
     ) {
         let input = input_for_grammar(format_number, seed);
         let format = input.format;
@@ -304,7 +309,9 @@ proptest! {
 
         let with_crlf = canonical.trim_end_matches('\n').replace('\n', "\r\n");
         let from_windows = format!("\u{feff}{with_crlf}");
-        let setups = packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk }, 1 + chunk % 2);
+        let tuning = Tuning { chunk_len, max_held_len: chunk_len };
+        let threads = 1 + chunk_len % 2;
+        let setups = packed_setups(tuning, threads);
         for text in [&canonical, &from_windows] {
             assert_answered(&input, text, &setups);
             assert_borrowed_fields_agree(Setup::plain(), text.as_bytes(), Some(format));
@@ -313,7 +320,7 @@ proptest! {
 
         let damaged = damaged(&canonical, seed);
         let expected = Setup::plain().solve(&damaged, Some(format));
-        for setup in packed_setups(Tuning { chunk_len: chunk, ..Tuning::default() }, 1) {
+        for setup in packed_setups(Tuning { chunk_len, ..Tuning::default() }, 1) {
             prop_assert_eq!(&setup.solve(&damaged, Some(format)), &expected);
         }
         assert_borrowed_fields_agree(Setup::plain(), &damaged, Some(format));
@@ -324,18 +331,20 @@ proptest! {
         input in mixed(),
         seed: u64,
         encoding in 0..9u8,
-        chunk in 1..600usize,
+        chunk_len in 1..600usize,
         variety: u8,
     ) {
         let dirty = input.dirtied(seed);
-        let mut setups = packed_setups(Tuning { chunk_len: chunk, max_held_len: chunk }, 1 + chunk % 2);
-        if chunk % 3 == 0 {
+        let tuning = Tuning { chunk_len, max_held_len: chunk_len };
+        let threads = 1 + chunk_len % 2;
+        let mut setups = packed_setups(tuning, threads);
+        if chunk_len % 3 == 0 {
             for setup in &mut setups {
-                setup.bytes_per_read = Some(chunk / 3);
+                setup.bytes_per_read = Some(chunk_len / 3);
             }
         }
         assert_answered(&input, encode(&dirty, encoding), &setups);
-        cross_check(dirty.as_bytes(), input.format_number, chunk, variety);
+        cross_check(dirty.as_bytes(), input.format_number, chunk_len, variety);
     }
 }
 
@@ -347,23 +356,23 @@ proptest! {
         input in mixed(),
         dirt_seed: Option<u64>,
         damage_seed: u64,
-        chunk in 1..400usize,
+        chunk_len in 1..400usize,
         variety: u8,
     ) {
         let text = match dirt_seed {
             Some(seed) => input.dirtied(seed),
             None => input.text(),
         };
-        cross_check(&damaged(&text, damage_seed), input.format_number, chunk, variety);
+        cross_check(&damaged(&text, damage_seed), input.format_number, chunk_len, variety);
     }
 
     #[test]
     fn arbitrary_bytes_never_panic_or_hang(
         bytes in arbitrary_bytes(),
         format_number in prop_oneof![0..3u16, any::<u16>()],
-        chunk in 1..30usize,
+        chunk_len in 1..30usize,
         variety: u8,
     ) {
-        cross_check(&bytes, format_number, chunk, variety);
+        cross_check(&bytes, format_number, chunk_len, variety);
     }
 }

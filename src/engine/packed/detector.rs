@@ -116,9 +116,9 @@ fn near_in_word(cells: u64, spaces: u64, stride: usize) -> u64 {
     let above = cells << stride;
     let below = cells >> stride;
     let surroundings = Surroundings {
-        left: Column { above: above << PITCH, level: cells << PITCH, below: below << PITCH },
-        middle: Column { above, level: cells, below },
-        right: Column { above: above >> PITCH, level: cells >> PITCH, below: below >> PITCH },
+        left: Column { above: above << PITCH, same_row: cells << PITCH, below: below << PITCH },
+        middle: Column { above, same_row: cells, below },
+        right: Column { above: above >> PITCH, same_row: cells >> PITCH, below: below >> PITCH },
         has_left: spaces << 1,
         has_right: spaces >> 1,
     };
@@ -136,7 +136,7 @@ fn mark_working_detectors<S: Simd>(simd: S, planes: &mut Planes, len: usize, str
     let working = &mut working[origin / 8..][..vectors * S::u8s::LEN];
     for (index, working) in working.chunks_exact_mut(S::u8s::LEN).enumerate() {
         let around = detectors.get(simd, index);
-        let alone = around.middle.level & !around.any_neighbour();
+        let alone = around.middle.same_row & !around.any_neighbour();
         plane_bytes::<S>(alone).store_slice(working);
     }
     planes.clear_after_text(WORKING, len, stride);
@@ -184,18 +184,18 @@ fn first_bits<S: Simd>(simd: S, count: usize) -> S::u64s {
 #[derive(Clone, Copy)]
 struct Column<B> {
     above: B,
-    level: B,
+    same_row: B,
     below: B,
 }
 
 impl<B: Bits> Column<B> {
     #[inline(always)]
     fn any(self) -> B {
-        self.above | self.level | self.below
+        self.above | self.same_row | self.below
     }
 }
 
-/// For each of many cells, the 3x3 block of a plane around it. The cell itself is `middle.level`.
+/// For each of many cells, the 3x3 block of a plane around it. The cell itself is `middle.same_row`.
 #[derive(Clone, Copy)]
 struct Surroundings<B> {
     left: Column<B>,
@@ -222,7 +222,7 @@ impl<B: Bits> Surroundings<B> {
 struct NeighbourStreams<'a> {
     /// Each of the three rows is read from one cell to the left.
     above: BitStream<'a>,
-    level: BitStream<'a>,
+    same_row: BitStream<'a>,
     below: BitStream<'a>,
     /// The spaces are read from one byte to the left.
     spaces: BitStream<'a>,
@@ -241,7 +241,7 @@ impl<'a> NeighbourStreams<'a> {
         let left_cell = start - PITCH;
         Self {
             above: BitStream::new::<S>(plane, left_cell - stride, len),
-            level: BitStream::new::<S>(plane, left_cell, len),
+            same_row: BitStream::new::<S>(plane, left_cell, len),
             below: BitStream::new::<S>(plane, left_cell + stride, len),
             spaces: BitStream::new::<S>(spaces, start - 1, len),
         }
@@ -264,7 +264,7 @@ impl<'a> NeighbourStreams<'a> {
     fn column<S: Simd>(&self, simd: S, index: usize, ahead: u32) -> Column<S::u64s> {
         Column {
             above: self.above.get(simd, index, ahead),
-            level: self.level.get(simd, index, ahead),
+            same_row: self.same_row.get(simd, index, ahead),
             below: self.below.get(simd, index, ahead),
         }
     }

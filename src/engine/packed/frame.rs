@@ -3,7 +3,7 @@
 use crate::engine::headings::{Headings, Template};
 use crate::model::format::{AnswerFormat, Blank};
 
-/// Writes the headings and footings of consecutive fields straight into the output.
+/// Writes the headings and footers of consecutive fields straight into the output.
 pub(super) struct AnswerFrame<'a> {
     /// It is `None` if nothing stands above the rows.
     headings: Option<Headings<'a>>,
@@ -37,14 +37,14 @@ impl<'a> AnswerFrame<'a> {
     /// To save a branch, the line feed is stored even if there is no footer. The next answer then
     /// overwrites it.
     #[inline(always)]
-    pub fn write_footing(&self, out: &mut [u8], offset: usize) -> usize {
+    pub fn write_footer(&self, out: &mut [u8], offset: usize) -> usize {
         out[offset] = b'\n';
-        self.footing_len()
+        self.footer_len()
     }
 
     /// A footer is one line feed, or nothing.
     #[inline(always)]
-    pub fn footing_len(&self) -> usize {
+    pub fn footer_len(&self) -> usize {
         usize::from(self.has_blank_after)
     }
 

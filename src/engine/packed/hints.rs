@@ -17,12 +17,17 @@ use crate::model::format::{Description, Neighbourhood};
 use crate::simd::{SimdLevel, vectorized};
 
 /// Appends the hints of the fields and bands of `batch`.
-pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+pub(super) fn answer(
+    batch: &Batch,
+    level: SimdLevel,
+    workspace: &mut Workspace,
+    answer: &mut Answer,
+) {
     let shows_mines = answer.format.mine.is_some();
     if batch.format.neighbours == Neighbourhood::EIGHT && shows_mines {
-        HintWriter::<true>::answer_batch(batch, level, space, answer);
+        HintWriter::<true>::answer_batch(batch, level, workspace, answer);
     } else {
-        HintWriter::<false>::answer_batch(batch, level, space, answer);
+        HintWriter::<false>::answer_batch(batch, level, workspace, answer);
     }
 }
 
@@ -35,16 +40,21 @@ struct HintWriter<const STANDARD: bool> {
 }
 
 impl<const STANDARD: bool> HintWriter<STANDARD> {
-    fn answer_batch(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+    fn answer_batch(
+        batch: &Batch,
+        level: SimdLevel,
+        workspace: &mut Workspace,
+        answer: &mut Answer,
+    ) {
         let kernel = Kernel::new(batch.format, answer.format);
         let writer = Self { kernel, level, input: batch.format };
         for run in &batch.runs {
             match run {
                 Run::Fields { first, text, slices, marks } => {
                     let fields = WholeFields { text, slices, marks: marks.as_ref() };
-                    writer.answer_fields(fields, *first, space, answer);
+                    writer.answer_fields(fields, *first, workspace, answer);
                 }
-                Run::Band { extent, parts } => writer.answer_band(extent, parts, space, answer),
+                Run::Band { extent, parts } => writer.answer_band(extent, parts, workspace, answer),
                 Run::Positions { .. } => {}
             }
         }
@@ -55,7 +65,7 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         self,
         fields: WholeFields,
         first: u64,
-        space: &mut Workspace,
+        workspace: &mut Workspace,
         answer: &mut Answer,
     ) {
         let output = answer.format;
@@ -67,21 +77,21 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         let out = answer.text.room(rows_room + frames_room + kernel::OVERRUN);
 
         let fields = if self.input.rows.spaced {
-            let text = &mut space.squeezed_text;
-            let slices = &mut space.squeezed_slices;
+            let text = &mut workspace.squeezed_text;
+            let slices = &mut workspace.squeezed_slices;
             vectorized!(self.level, simd => squeeze_fields(simd, fields, text, slices))
         } else {
             fields
         };
 
         let len = if output.spaced {
-            let rows = scratch_room(&mut space.staging, fields.text.len());
-            self.run_kernel(fields, &mut AnswerFrame::empty(), &mut space.planes, rows);
+            let rows = scratch_room(&mut workspace.staging, fields.text.len());
+            self.run_kernel(fields, &mut AnswerFrame::empty(), &mut workspace.planes, rows);
             vectorized!(self.level, simd => {
                 spread_fields(simd, rows, fields.slices, &mut frame, out)
             })
         } else {
-            self.run_kernel(fields, &mut frame, &mut space.planes, out)
+            self.run_kernel(fields, &mut frame, &mut workspace.planes, out)
         };
         answer.text.advance(len);
     }
@@ -103,16 +113,16 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         self,
         extent: &Extent,
         parts: &[Bytes],
-        space: &mut Workspace,
+        workspace: &mut Workspace,
         answer: &mut Answer,
     ) {
         answer.push_heading(extent);
         let row_room = (extent.cols.len() + 1) * answer.format.pitch();
         answer.text.reserve(extent.own_in_text().len() * row_room + kernel::OVERRUN);
         tiles::for_each(parts, extent, self.input, |tile| {
-            vectorized!(self.level, simd => self.answer_tile(simd, tile, space, answer));
+            vectorized!(self.level, simd => self.answer_tile(simd, tile, workspace, answer));
         });
-        answer.push_footing(extent);
+        answer.push_footer(extent);
     }
 
     #[inline(always)]
@@ -120,10 +130,10 @@ impl<const STANDARD: bool> HintWriter<STANDARD> {
         self,
         simd: S,
         tile: &Tile,
-        space: &mut Workspace,
+        workspace: &mut Workspace,
         answer: &mut Answer,
     ) {
-        let Workspace { planes, squeezed_text, staging, .. } = space;
+        let Workspace { planes, squeezed_text, staging, .. } = workspace;
         let output = answer.format;
 
         let parts = if self.input.rows.spaced {
@@ -212,7 +222,7 @@ fn spread_fields<S: Simd>(
         let (rows, cols) = (slice.rows as usize, slice.cols as usize);
         written += frame.write_heading(&mut out[written..]);
         written += spacing::spread(simd, hints, rows, cols, &mut out[written..]);
-        written += frame.write_footing(out, written);
+        written += frame.write_footer(out, written);
         hints = &hints[rows * (cols + 1)..];
     }
     written

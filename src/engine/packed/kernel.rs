@@ -122,7 +122,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
             let rows = self.pack_field(simd, fields, slice, planes);
             written += frame.write_heading(&mut out[written..]);
             written += self.write_hints(simd, rows, &mut out[written..]);
-            written += frame.write_footing(out, written);
+            written += frame.write_footer(out, written);
         }
     }
 
@@ -216,7 +216,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
         out: &mut [u8],
     ) -> usize {
         let template = frame.heading_template();
-        let mut lens = FrameLens { heading: 0, footer: frame.footing_len() };
+        let mut lens = FrameLens { heading: 0, footer: frame.footer_len() };
         let mut max_count = slices.len();
         if let Some(template) = &template {
             lens.heading = template.heading_len();
@@ -228,15 +228,8 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
             let fields = small_fields.vector(simd, first);
             let sum = fields.count_neighbours();
             let mut hints = [[0; WORD_BITS]; MAX_LANES];
-            let hint_counts = hints.as_flattened_mut();
-            render::write_vector(
-                simd,
-                self.glyphs,
-                sum,
-                fields.mines,
-                fields.line_ends,
-                hint_counts,
-            );
+            let hint_text = hints.as_flattened_mut();
+            render::write_vector(simd, self.glyphs, sum, fields.mines, fields.line_ends, hint_text);
 
             // These copies have a fixed length, so each answer overwrites the excess of the last.
             for (lane, (&start, hints)) in fields.answer_starts.iter().zip(&hints).enumerate() {
@@ -271,18 +264,18 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
     fn write_standard_hints<S: Simd>(self, simd: S, rows: PackedRows, out: &mut [u8]) {
         let stride = rows.stride as isize;
         let above = rows.shifted::<S>(MINES, -stride - 1);
-        let level = rows.shifted::<S>(MINES, -1);
+        let same_row = rows.shifted::<S>(MINES, -1);
         let below = rows.shifted::<S>(MINES, stride - 1);
 
         for (index, out) in out.chunks_exact_mut(vector_bits::<S>()).enumerate() {
-            let left = level.get(simd, index, 0);
-            let right = level.get(simd, index, 2);
+            let left = same_row.get(simd, index, 0);
+            let right = same_row.get(simd, index, 2);
             let sum = Sum::of_three(
                 sum_three_in_a_row(simd, above, index),
                 half_add(left, right),
                 sum_three_in_a_row(simd, below, index),
             );
-            let mines = level.get(simd, index, 1);
+            let mines = same_row.get(simd, index, 1);
             let line_ends = rows.line_ends.get(simd, index, 0);
             render::write_vector(simd, self.glyphs, sum, mines, line_ends, out);
         }

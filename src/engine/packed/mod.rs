@@ -64,9 +64,14 @@ pub(crate) use workspace::Workspace;
 ///
 /// It skips any field that is still given by positions. The reader paints those into rows for every
 /// job that needs their answers.
-pub(super) fn answer(batch: &Batch, level: SimdLevel, space: &mut Workspace, answer: &mut Answer) {
+pub(super) fn answer(
+    batch: &Batch,
+    level: SimdLevel,
+    workspace: &mut Workspace,
+    answer: &mut Answer,
+) {
     match batch.format.puzzle {
-        Puzzle::Hints => hints::answer(batch, level, space, answer),
-        Puzzle::Detector => detector::answer(batch, level, &mut space.planes, answer),
+        Puzzle::Hints => hints::answer(batch, level, workspace, answer),
+        Puzzle::Detector => detector::answer(batch, level, &mut workspace.planes, answer),
     }
 }

@@ -10,11 +10,11 @@ use crate::read::{DecodedText, Input, LineCounter, LineEnd, drop_crs};
 use crate::simd::{SimdLevel, are_equal};
 
 /// Minimum size of the buffer that the stream is read into.
-const MIN_BUFFER: usize = 64 << 10;
+const MIN_BUFFER_LEN: usize = 64 << 10;
 
 /// Maximum number of bytes that are held of a line, beyond its expected length. A longer line is
 /// wrong in any case.
-const MAX_EXCESS: usize = 1 << 20;
+const MAX_EXCESS_LEN: usize = 1 << 20;
 
 /// The longest line end is CR CR LF, so up to this many bytes of one follow its first.
 const MAX_LINE_END_REST: usize = 2;
@@ -146,7 +146,7 @@ impl<'a> ActualOutput<'a> {
             self.is_line_put_back = false;
             return Ok(true);
         }
-        let max_len = expected_len + MAX_EXCESS;
+        let max_len = expected_len + MAX_EXCESS_LEN;
         let mut wanted = 1;
         loop {
             let can_read_more = self.peek(wanted)?.len() >= wanted;
@@ -189,7 +189,7 @@ impl<'a> ActualOutput<'a> {
     /// spaces and CRs come before that. A judge that cuts lines at LF alone sees all of those as
     /// spaces.
     pub fn join_rest_of_line(&mut self) -> Result<(), Error> {
-        let unread = self.peek(MIN_BUFFER)?;
+        let unread = self.peek(MIN_BUFFER_LEN)?;
         let spaces = unread.iter().take_while(|&byte| is_space(byte) || *byte == b'\r').count();
         let joined_len = match unread.get(spaces) {
             Some(b'\n') => spaces + 1,
@@ -216,7 +216,7 @@ impl<'a> ActualOutput<'a> {
         self.end -= self.start;
         self.start = 0;
 
-        let capacity = len.max(MIN_BUFFER);
+        let capacity = len.max(MIN_BUFFER_LEN);
         if self.buffer.len() < capacity {
             self.buffer.resize(capacity, 0);
         }

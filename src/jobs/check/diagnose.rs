@@ -7,14 +7,18 @@ use crate::model::format::{AnswerFormat, Description, Puzzle};
 use crate::model::text::escape;
 
 /// Maximum number of bytes of a line that a message quotes.
-const MAX_QUOTED: usize = 40;
+const MAX_QUOTED_LEN: usize = 40;
 
 /// Maximum length of a character in UTF-8.
 const MAX_CHARACTER_LEN: usize = 4;
 
 /// Escapes `text` for a message, and shortens it if it is long.
 pub(super) fn quote(text: &[u8]) -> String {
-    if text.len() > MAX_QUOTED { escape(&text[..MAX_QUOTED]) + "[...]" } else { escape(text) }
+    if text.len() > MAX_QUOTED_LEN {
+        escape(&text[..MAX_QUOTED_LEN]) + "[...]"
+    } else {
+        escape(text)
+    }
 }
 
 /// Whether `text` starts with the first word of the format's label, in any letter case.

@@ -57,7 +57,9 @@ pub(crate) fn check_with(
     let mut joiner = Joiner::default();
     reader.run_while(
         Delivery::Rows,
-        |space: &mut Workspace, batch| CountedAnswer::new(engine.answer(batch, simd, space, &pool)),
+        |workspace: &mut Workspace, batch| {
+            CountedAnswer::new(engine.answer(batch, simd, workspace, &pool))
+        },
         |batch, CountedAnswer { answer, lines }| {
             let len_before = answer.text().len();
             let text = joiner.join(answer);

@@ -13,7 +13,7 @@ use crate::read::LineEnd;
 const WINDOW_LEN: usize = 17;
 
 /// Maximum length of a line that is shown whole. A longer one loses its middle.
-const MAX_SHOWN_LINE: usize = 60;
+const MAX_SHOWN_LINE_LEN: usize = 60;
 
 /// Maximum size of a `detector` field that is drawn.
 pub(super) const MAX_DRAWN_FIELD: Size = Size::new(20, 17);
@@ -81,15 +81,15 @@ fn visible(text: &[u8]) -> String {
 /// A whole line with its line end, shortened in the middle if it is long.
 fn visible_line(text: &[u8], end: LineEnd) -> String {
     const ELLIPSIS: &str = "[...]";
-    const HEAD_LEN: usize = MAX_SHOWN_LINE / 2;
-    const TAIL_LEN: usize = MAX_SHOWN_LINE / 2 - ELLIPSIS.len();
+    const HEAD_LEN: usize = MAX_SHOWN_LINE_LEN / 2;
+    const TAIL_LEN: usize = MAX_SHOWN_LINE_LEN / 2 - ELLIPSIS.len();
 
     let end = match end {
         LineEnd::Lf => r"\n",
         LineEnd::Cr => r"\r",
         LineEnd::None => "",
     };
-    if text.len() <= MAX_SHOWN_LINE {
+    if text.len() <= MAX_SHOWN_LINE_LEN {
         return visible(text) + end;
     }
     let head = visible(&text[..HEAD_LEN]);

@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::picture::Picture;
 
 /// Maximum number of wrong fields that are described. Any others are only counted.
-const MAX_LISTED: usize = 20;
+const MAX_LISTED_FIELDS: usize = 20;
 
 /// The result of [`Solver::check`](crate::Solver::check): the output is accepted, or has a fault.
 ///
@@ -196,7 +196,7 @@ impl WrongFields {
         }
         self.count += 1;
         self.last_field = finding.location.field;
-        if self.listed.len() < MAX_LISTED {
+        if self.listed.len() < MAX_LISTED_FIELDS {
             self.listed
                 .push(ListedField { location: finding.location, message: finding.to_string() });
         }

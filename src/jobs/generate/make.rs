@@ -1,4 +1,4 @@
-//! The parallel stage of generating: from a job to its text and its answer.
+//! The parallel stage of generating: from a work item to its text and its answer.
 //!
 //! Fields are always painted as rows, so that a seed lays the same mines in every format. The
 //! engine answers those rows. If the format has lists of positions, or a whole field on one line,
@@ -10,7 +10,7 @@ use bytes::Bytes;
 
 use super::paint::paint;
 use super::plan::{FieldPlan, Plan};
-use super::queue::Job;
+use super::queue::WorkItem;
 use crate::engine::{Answer, Engine, Workspace};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::{Error, Setting};
@@ -19,28 +19,29 @@ use crate::model::format::{Header, PositionFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
-/// Maximum size of the canvas that a worker keeps between jobs. Only very wide rows need more.
-const MAX_KEPT_CANVAS: usize = 1 << 20;
+/// Maximum size of the canvas that a worker keeps between work items. Only very wide rows need
+/// more.
+const MAX_KEPT_CANVAS_LEN: usize = 1 << 20;
 
-/// Makes the text and the answer of each job. All the workers share one.
+/// Makes the text and the answer of each work item. All the workers share one.
 pub(super) struct Producer<'a> {
     pub plan: &'a Plan,
     pub simd: SimdLevel,
     /// The engine that answers the fields, if they are answered.
     pub engine: Option<Engine>,
     /// About how many bytes are painted at once.
-    pub chunk: usize,
+    pub chunk_len: usize,
     pub pool: Pool,
 }
 
-/// The memory that a worker reuses from one job to the next.
+/// The memory that a worker reuses from one work item to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
     canvas: Vec<u8>,
     engine: Workspace,
 }
 
-/// The result of one job.
+/// The result of one work item.
 #[derive(Default)]
 pub(super) struct Generated {
     /// The header of a field, if `text` is its first band. It is written before `text`.
@@ -51,7 +52,8 @@ pub(super) struct Generated {
     pub answer: Option<Answer>,
 }
 
-/// The rows of one job, both as text to write and as a run to answer. The two share their memory.
+/// The rows of one work item, both as text to write and as a run to answer. The two share their
+/// memory.
 #[derive(Default)]
 struct Painted {
     /// The rows as the input has them, if its format has plain rows.
@@ -61,21 +63,21 @@ struct Painted {
 }
 
 impl Producer<'_> {
-    pub fn make(&self, job: Job, scratch: &mut Scratch) -> Result<Generated, Error> {
+    pub fn make(&self, item: WorkItem, scratch: &mut Scratch) -> Result<Generated, Error> {
         let format = self.plan.format;
         let canvas = &mut scratch.canvas;
-        let painted = match &job {
-            Job::Fields(indices) => self.paint_fields(indices.clone(), canvas),
-            Job::Band { index, rows } => self.paint_band(*index, rows.clone(), canvas),
-            Job::List(_) => Painted::default(),
+        let painted = match &item {
+            WorkItem::Fields(indices) => self.paint_fields(indices.clone(), canvas),
+            WorkItem::Band { index, rows } => self.paint_band(*index, rows.clone(), canvas),
+            WorkItem::List(_) => Painted::default(),
         };
         let mut generated = painted.input;
         let batch = Batch { format, runs: painted.run.into_iter().collect() };
 
         if let Some(positions) = &format.positions {
-            generated = self.write_lists(listed_fields(job), positions, canvas)?;
+            generated = self.write_lists(listed_fields(item), positions, canvas)?;
         }
-        if canvas.len() > MAX_KEPT_CANVAS {
+        if canvas.len() > MAX_KEPT_CANVAS_LEN {
             *canvas = Vec::new();
         }
         if format.header.is_on_field_line {
@@ -185,7 +187,7 @@ impl Producer<'_> {
     ) -> Result<(), Error> {
         let format = self.plan.format;
         let stride = format.stride(field.size.cols);
-        let rows_per_band = (self.chunk / stride).max(1);
+        let rows_per_band = (self.chunk_len / stride).max(1);
         offsets.clear();
         for first_row in (0..field.size.rows).step_by(rows_per_band) {
             let end_row = field.size.rows.min(first_row + rows_per_band as u64);
@@ -204,13 +206,13 @@ impl Producer<'_> {
     }
 }
 
-/// The indices of the fields whose positions `job` lists, in a format that has positions.
-fn listed_fields(job: Job) -> Range<u64> {
-    match job {
-        Job::Fields(indices) => indices,
-        Job::List(index) => index..index + 1,
-        // A band is painted only for its answer. An earlier job has listed its field.
-        Job::Band { .. } => 0..0,
+/// The indices of the fields whose positions `item` lists, in a format that has positions.
+fn listed_fields(item: WorkItem) -> Range<u64> {
+    match item {
+        WorkItem::Fields(indices) => indices,
+        WorkItem::List(index) => index..index + 1,
+        // A band is painted only for its answer. An earlier work item has listed its field.
+        WorkItem::Band { .. } => 0..0,
     }
 }
 

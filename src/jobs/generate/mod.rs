@@ -2,8 +2,8 @@
 //!
 //! 1. [`settings`] checks a [`Generator`] and turns it into a [`plan`], from which the size and
 //!    pattern of any field can be looked up by its index.
-//! 2. [`queue`] divides the fields into jobs of about one chunk each.
-//! 3. [`make`] turns each job into text on any thread, and [`paint`] draws its cells.
+//! 2. [`queue`] divides the fields into work items of about one chunk each.
+//! 3. [`make`] turns each item into text on any thread, and [`paint`] draws its cells.
 //! 4. [`mod@write`] runs those stages, and writes their results in order.
 //!
 //! The bytes for a seed are a stored format: people keep seeds in place of files. Golden hashes in
@@ -38,7 +38,7 @@ pub use pattern::Pattern;
 pub(crate) use plan::Amount;
 pub(crate) use random::Random;
 
-const DEFAULT_CHUNK: usize = 256 << 10;
+const DEFAULT_CHUNK_LEN: usize = 256 << 10;
 const DEFAULT_DENSITY: f64 = 0.2;
 
 /// Writes canonical input of any size, in parallel and in bounded memory.
@@ -79,8 +79,8 @@ pub struct Generator {
     pub(crate) observer: Observer,
     /// `None` chooses the best level that the CPU and the environment allow.
     pub(crate) simd: Option<SimdLevel>,
-    /// About how many bytes one job makes. It has no effect on the output.
-    pub(crate) chunk: usize,
+    /// About how many bytes one work item makes. It has no effect on the output.
+    pub(crate) chunk_len: usize,
     /// The engine that answers the fields.
     pub(crate) engine: Engine,
 }
@@ -104,7 +104,7 @@ impl Generator {
             threads: 0,
             observer: Observer::default(),
             simd: None,
-            chunk: DEFAULT_CHUNK,
+            chunk_len: DEFAULT_CHUNK_LEN,
             engine: Engine::Packed,
         }
     }

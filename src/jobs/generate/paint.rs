@@ -49,9 +49,9 @@ pub(super) fn paint<S: Simd>(
     scratch: &mut Vec<u8>,
     out: &mut Buffer,
 ) {
-    let width = field.size.cols + 1;
-    let len = (rows.end - rows.start) as usize * width;
-    let first_cell = rows.start * width as u64;
+    let canvas_stride = field.size.cols + 1;
+    let len = (rows.end - rows.start) as usize * canvas_stride;
+    let first_cell = rows.start * canvas_stride as u64;
     let canvas = if format.spaced {
         if scratch.len() < len + OVERRUN {
             scratch.resize(len + OVERRUN, 0);
@@ -72,7 +72,7 @@ pub(super) fn paint<S: Simd>(
     if format.spaced {
         push_spaced_rows(&scratch[..len], field.size.cols, out);
     } else {
-        write_line_ends(simd, canvas, len, width);
+        write_line_ends(simd, canvas, len, canvas_stride);
         out.advance(len);
     }
 }
@@ -93,11 +93,11 @@ fn paint_mines<S: Simd>(
         Pattern::Full => Chance::ALWAYS,
         Pattern::Empty | Pattern::Checker | Pattern::Border => Chance::NEVER,
     };
-    let width = field.size.cols + 1;
+    let canvas_stride = field.size.cols + 1;
     let brush = Brush { within: Some(format.mine), beyond: format.safe };
-    scatter(simd, field.cells, density, rows.start * width as u64, brush, canvas);
+    scatter(simd, field.cells, density, rows.start * canvas_stride as u64, brush, canvas);
 
-    let lines = rows.zip(canvas.chunks_exact_mut(width));
+    let lines = rows.zip(canvas.chunks_exact_mut(canvas_stride));
     match field.pattern {
         Pattern::Checker => {
             for (row, line) in lines {
@@ -216,17 +216,17 @@ impl Brush {
 
 /// Turns the spare byte of each row into a line feed, in the first `len` bytes of the canvas.
 #[inline(always)]
-fn write_line_ends<S: Simd>(simd: S, canvas: &mut [u8], len: usize, width: usize) {
+fn write_line_ends<S: Simd>(simd: S, canvas: &mut [u8], len: usize, canvas_stride: usize) {
     // A loop over a few rows would mostly mispredict its end, so a tiny field takes one blend. The
     // second test follows from the first, but lets the compiler drop a bounds check.
-    if len <= WORD_CELLS && width <= WORD_CELLS {
+    if len <= WORD_CELLS && canvas_stride <= WORD_CELLS {
         let block = &mut canvas[..WORD_CELLS];
-        let line_ends = mask8x64::from_bitmask(simd, ROW_ENDS[width - 1]);
+        let line_ends = mask8x64::from_bitmask(simd, ROW_ENDS[canvas_stride - 1]);
         let cells = u8x64::from_slice(simd, block);
         line_ends.select(u8x64::splat(simd, b'\n'), cells).store_slice(block);
     } else {
-        for row in canvas[..len].chunks_exact_mut(width) {
-            row[width - 1] = b'\n';
+        for row in canvas[..len].chunks_exact_mut(canvas_stride) {
+            row[canvas_stride - 1] = b'\n';
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Dividing the fields of a plan into jobs for the workers.
+//! Dividing the fields of a plan into work items for the workers.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const MAX_WIDE_BAND_BYTES: usize = 1 << 20;
 const MAX_WIDE_BAND_CHUNKS: usize = 4;
 
 /// What one worker makes at a time. Fields are named by their index, which counts from 0.
-pub(super) enum Job {
+pub(super) enum WorkItem {
     /// Whole fields.
     Fields(Range<u64>),
     /// Some rows of a field that is larger than a chunk.
@@ -24,9 +24,9 @@ pub(super) enum Job {
     List(u64),
 }
 
-/// A job, with the bytes that it will make. The pipeline uses those to bound its memory.
-pub(super) struct WeightedJob {
-    pub job: Job,
+/// A work item, with the bytes that it will make. The pipeline uses those to bound its memory.
+pub(super) struct WeightedItem {
+    pub item: WorkItem,
     pub bytes: usize,
 }
 
@@ -37,11 +37,11 @@ pub(super) enum Answers {
     Unwanted,
 }
 
-/// Hands out jobs in order. Walking the fields one by one is the only way to learn which of them
-/// reaches a size in bytes.
-pub(super) struct JobQueue<'a> {
+/// Hands out work items in order. Walking the fields one by one is the only way to learn which of
+/// them reaches a size in bytes.
+pub(super) struct WorkQueue<'a> {
     plan: &'a Plan,
-    chunk: usize,
+    chunk_len: usize,
     answers: Answers,
     /// The number of fields that have been handed out in full, and their cells and bytes.
     pub fields: u64,
@@ -51,9 +51,9 @@ pub(super) struct JobQueue<'a> {
     next_row: Option<u64>,
 }
 
-impl<'a> JobQueue<'a> {
-    pub fn new(plan: &'a Plan, chunk: usize, answers: Answers) -> Self {
-        Self { plan, chunk, answers, fields: 0, cells: 0, bytes: 0, next_row: None }
+impl<'a> WorkQueue<'a> {
+    pub fn new(plan: &'a Plan, chunk_len: usize, answers: Answers) -> Self {
+        Self { plan, chunk_len, answers, fields: 0, cells: 0, bytes: 0, next_row: None }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -67,26 +67,26 @@ impl<'a> JobQueue<'a> {
         }
     }
 
-    /// The next job: enough whole fields to fill a chunk, or a part of one large field.
-    pub fn next_job(&mut self) -> WeightedJob {
+    /// The next work item: enough whole fields to fill a chunk, or a part of one large field.
+    pub fn next_item(&mut self) -> WeightedItem {
         let first = self.fields;
-        let mut job_bytes = 0;
-        while job_bytes < self.chunk && !self.is_finished() {
+        let mut item_bytes = 0;
+        while item_bytes < self.chunk_len && !self.is_finished() {
             let size = self.plan.size(self.fields);
             let field_bytes = self.plan.format.field_bytes(size);
-            if field_bytes > self.chunk as u64 {
-                if job_bytes == 0 {
-                    return self.next_job_of_large_field(size);
+            if field_bytes > self.chunk_len as u64 {
+                if item_bytes == 0 {
+                    return self.next_item_of_large_field(size);
                 }
                 break;
             }
             self.finish_field(size, field_bytes);
-            job_bytes += field_bytes as usize;
+            item_bytes += field_bytes as usize;
         }
-        WeightedJob { job: Job::Fields(first..self.fields), bytes: job_bytes }
+        WeightedItem { item: WorkItem::Fields(first..self.fields), bytes: item_bytes }
     }
 
-    fn next_job_of_large_field(&mut self, size: Size) -> WeightedJob {
+    fn next_item_of_large_field(&mut self, size: Size) -> WeightedItem {
         let starts_field = self.next_row.is_none();
         if starts_field && self.plan.format.positions.is_some() {
             self.next_list(size)
@@ -95,18 +95,18 @@ impl<'a> JobQueue<'a> {
         }
     }
 
-    fn next_list(&mut self, size: Size) -> WeightedJob {
-        let job = Job::List(self.fields);
+    fn next_list(&mut self, size: Size) -> WeightedItem {
+        let item = WorkItem::List(self.fields);
         match self.answers {
             Answers::Wanted => self.next_row = Some(0),
             // With positions, the amount is always a number of fields, so no bytes need counting.
             Answers::Unwanted => self.finish_field(size, 0),
         }
         let bytes = self.plan.format.field_bytes(size).min(u32::MAX.into());
-        WeightedJob { job, bytes: bytes as usize }
+        WeightedItem { item, bytes: bytes as usize }
     }
 
-    fn next_band(&mut self, size: Size) -> WeightedJob {
+    fn next_band(&mut self, size: Size) -> WeightedItem {
         let index = self.fields;
         let stride = self.plan.format.stride(size.cols);
         let start = self.next_row.unwrap_or(0);
@@ -118,12 +118,12 @@ impl<'a> JobQueue<'a> {
             self.finish_field(size, self.plan.format.field_bytes(size));
         }
         let bytes = (end - start) as usize * stride;
-        WeightedJob { job: Job::Band { index, rows: start..end }, bytes }
+        WeightedItem { item: WorkItem::Band { index, rows: start..end }, bytes }
     }
 
     fn rows_per_band(&self, stride: usize) -> usize {
-        let rows_in_chunk = self.chunk / stride;
-        let max_wide_bytes = MAX_WIDE_BAND_BYTES.min(MAX_WIDE_BAND_CHUNKS * self.chunk);
+        let rows_in_chunk = self.chunk_len / stride;
+        let max_wide_bytes = MAX_WIDE_BAND_BYTES.min(MAX_WIDE_BAND_CHUNKS * self.chunk_len);
         let wide_rows = (max_wide_bytes / stride).clamp(1, WIDE_BAND_ROWS);
         rows_in_chunk.max(wide_rows)
     }

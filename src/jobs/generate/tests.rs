@@ -101,8 +101,8 @@ fn assert_tuning_changes_nothing(format: Format, pattern: Pattern) {
     let summary = naive.solve_slice(&input, &mut answer).unwrap();
 
     for simd in SimdLevel::available() {
-        for (chunk, threads) in [(1, 2), (300, 1), (5000, 3)] {
-            let tuned = Generator { simd: Some(simd), chunk, threads, ..base.clone() };
+        for (chunk_len, threads) in [(1, 2), (300, 1), (5000, 3)] {
+            let tuned = Generator { simd: Some(simd), chunk_len, threads, ..base.clone() };
             let mut tuned_input = Vec::new();
             let mut tuned_answer = Vec::new();
             let tuned_summary = tuned.write_with_answer(&mut tuned_input, &mut tuned_answer);

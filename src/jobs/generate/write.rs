@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::Generator;
 use super::make::{Generated, Producer};
 use super::plan::{Amount, Plan};
-use super::queue::{Answers, JobQueue, WeightedJob};
+use super::queue::{Answers, WeightedItem, WorkQueue};
 use crate::engine::Joiner;
 use crate::jobs::leading_blank::LeadingBlank;
 use crate::model::error::Error;
@@ -88,9 +88,9 @@ impl Generator {
 
     /// Counts fields that are written as rows, whose length follows from their size alone.
     fn count_by_sizes(&self, plan: &Plan) -> Result<u64, Error> {
-        let mut queue = JobQueue::new(plan, self.chunk, Answers::Unwanted);
+        let mut queue = WorkQueue::new(plan, self.chunk_len, Answers::Unwanted);
         while !queue.is_finished() {
-            queue.next_job();
+            queue.next_item();
             // A dry run makes no progress, but the caller may want to cancel it.
             self.observer.report_or_cancel(Progress::default())?;
         }
@@ -123,17 +123,17 @@ impl Generator {
         plan: &'a Plan,
         answers: Answers,
         emit: &mut (dyn FnMut(Generated) -> Emitted + Send),
-    ) -> Result<JobQueue<'a>, Error> {
+    ) -> Result<WorkQueue<'a>, Error> {
         let producer = self.producer(plan, answers)?;
-        let mut queue = JobQueue::new(plan, producer.chunk, answers);
+        let mut queue = WorkQueue::new(plan, producer.chunk_len, answers);
         let stages = Stages {
             take: &mut |_| {
-                let job = queue.next_job();
-                if queue.is_finished() { Taken::Last(job) } else { Taken::Item(job) }
+                let item = queue.next_item();
+                if queue.is_finished() { Taken::Last(item) } else { Taken::Item(item) }
             },
-            load: &|_, job| job,
-            order: &mut |_, WeightedJob { job, bytes }| Ordered::whole(job, bytes),
-            work: &|scratch, job| producer.make(job, scratch),
+            load: &|_, item| item,
+            order: &mut |_, WeightedItem { item, bytes }| Ordered::whole(item, bytes),
+            work: &|scratch, item| producer.make(item, scratch),
             emit: &mut |generated| emit(generated?),
         };
         stages.run(self.threads)?;
@@ -146,11 +146,11 @@ impl Generator {
             None => SimdLevel::chosen()?,
         };
         let mut producer =
-            Producer { plan, simd, engine: None, chunk: self.chunk, pool: Pool::default() };
+            Producer { plan, simd, engine: None, chunk_len: self.chunk_len, pool: Pool::default() };
         if answers == Answers::Wanted {
             producer.engine = Some(self.engine);
-            // A job's text and its answer together take about the memory of one chunk.
-            producer.chunk = self.chunk.div_ceil(2);
+            // A work item's text and its answer together take about the memory of one chunk.
+            producer.chunk_len = self.chunk_len.div_ceil(2);
         }
         Ok(producer)
     }

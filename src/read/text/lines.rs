@@ -40,8 +40,8 @@ pub(crate) struct LineCounter {
 }
 
 impl LineCounter {
-    pub fn starting_at(next: u64) -> Self {
-        Self { next_line_number: next, open_crs: 0 }
+    pub fn starting_at(next_line_number: u64) -> Self {
+        Self { next_line_number, open_crs: 0 }
     }
 
     /// Takes the next line off the front of `text`. If no line ends in `text`, it returns `None`
