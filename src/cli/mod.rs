@@ -8,8 +8,10 @@ mod console;
 mod file_queue;
 mod files;
 mod help;
+mod helper_process;
 mod json;
 mod meter;
+mod program_args;
 mod reports;
 mod run_args;
 mod signals;
@@ -89,7 +91,7 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    if let Some(code) = run_args::run_hidden_mode() {
+    if let Some(code) = helper_process::run_if_asked() {
         return code;
     }
 

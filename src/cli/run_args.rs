@@ -1,65 +1,24 @@
-//! What `judge`, `stress` and `bench` share: the flags that say how a program is built and run, the
-//! arguments that name programs, and the hidden arguments of their helper processes.
+//! The flags of `judge`, `stress` and `bench` that say how a program is built and run.
 
-use std::ffi::OsString;
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use super::args::{self, CompareArgs};
-use super::files::{self, LEDGER};
-use crate::compress::Effort;
+use super::helper_process::{SUPERVISE, own_path};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
-use crate::model::progress::Observer;
-use crate::model::text::escape_path;
-use crate::output::{Endpoint, Output};
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
-use crate::programs::build::program::{Program, holds_sources};
-use crate::programs::class;
 use crate::programs::judge::Judge;
 use crate::programs::run::protocol::RunLimits;
 use crate::programs::run::runner::{NamedFiles, Runner};
-use crate::programs::run::{sandbox, supervisor};
-
-/// The hidden argument that makes this process the supervisor of one run of a program.
-const SUPERVISE: &str = "--supervise-one-run";
-/// The hidden argument that makes this process the `copy` row of `bench`.
-pub(super) const COPY: &str = "--copy-standard-input";
+use crate::programs::run::sandbox;
 
 /// The default wall time is this, or [`TIMEOUT_PER_TIME_LIMIT`] times the CPU time if that is more.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const TIMEOUT_PER_TIME_LIMIT: u32 = 3;
 const TIME_FACTORS: RangeInclusive<f64> = 0.01..=1000.0;
-
-/// Does the work of a helper process, if the first argument says that this process is one.
-pub(super) fn run_hidden_mode() -> Option<ExitCode> {
-    let first_argument = std::env::args_os().nth(1)?;
-    let has_succeeded = match first_argument.to_str()? {
-        SUPERVISE => supervisor::serve().is_ok(),
-        COPY => copy_standard_input().is_ok(),
-        _ => return None,
-    };
-    Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// Copies standard input to standard output, through the reader and the writer that `solve` uses.
-fn copy_standard_input() -> Result<(), Error> {
-    let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
-    files::open(Endpoint::Stdin)?.into_decoded_text()?.copy_to(&mut output)?;
-    output.finish()
-}
-
-/// The path of this command's own executable, for starting a helper process.
-pub(super) fn own_path() -> Result<OsString, Error> {
-    match std::env::current_exe() {
-        Ok(path) => Ok(path.into()),
-        Err(cause) => Err(Error::io("find the fieldsweep command", cause)),
-    }
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How a program runs")]
@@ -206,43 +165,4 @@ impl RunArgs {
     pub fn why_unconfined(&self) -> Option<&'static str> {
         if self.no_sandbox { None } else { sandbox::why_unavailable() }
     }
-}
-
-/// What a folder or a zip stands for among the PROGRAM arguments.
-#[derive(Clone, Copy)]
-pub(super) enum FolderMeaning<'a> {
-    OneSubmission,
-    /// The observer is warned of the files that are nobody's work.
-    Class(&'a Observer),
-}
-
-/// The programs that `arguments` name, followed by any `command` after `--`. Their files are
-/// entered in the ledger, so that no output replaces one.
-pub(super) fn programs(
-    arguments: &[OsString],
-    command: &[OsString],
-    folder_meaning: FolderMeaning,
-) -> Result<Vec<Program>, Error> {
-    let mut programs = Vec::new();
-    for argument in arguments {
-        let path = Path::new(argument);
-        let is_folder_or_zip = holds_sources(path);
-        match folder_meaning {
-            FolderMeaning::Class(observer) if is_folder_or_zip => {
-                let class = class::read(path, observer)
-                    .map_err(|error| error.in_file(&*escape_path(path)))?;
-                programs.extend(class);
-            }
-            _ => programs.push(Program::of_argument(argument)?),
-        }
-        if is_folder_or_zip {
-            LEDGER.record_read(Endpoint::Path(path))?;
-        }
-    }
-    if !command.is_empty() {
-        programs.push(Program::of_command(command.to_vec()));
-    }
-
-    LEDGER.record_reads(programs.iter().flat_map(Program::files))?;
-    Ok(programs)
 }

@@ -9,8 +9,9 @@ use crate::cli::args::{ShapeArgs, WriteFormat};
 use crate::cli::console::{Console, GOOD};
 use crate::cli::files;
 use crate::cli::meter::Unit;
+use crate::cli::program_args::{FolderMeaning, list_programs};
 use crate::cli::reports::failure::{self, Audience};
-use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
 use crate::corpus::{Overrides, Shape};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
@@ -124,7 +125,7 @@ impl Args {
 
     fn program(&self) -> Result<Program, Error> {
         let arguments = self.program.as_slice();
-        let programs = run_args::programs(arguments, &self.command, FolderMeaning::OneSubmission)?;
+        let programs = list_programs(arguments, &self.command, FolderMeaning::OneSubmission)?;
         match <[Program; 1]>::try_from(programs) {
             Ok([program]) => Ok(program),
             Err(_) => Err(Error::usage("expected one program")),

@@ -19,6 +19,11 @@ const MAX_LINE_BYTES: usize = 200;
 const CUT_MARK: &str = "[...]";
 const INDENT: &str = "  ";
 
+// Several clues share these sentences.
+const OUTPUT_IS_RIGHT: &str =
+    "The output is right, but a judge also needs the program to end in time, with exit code 0.";
+const ALL_IS_ANSWER: &str = "A judge takes all that is printed for the answer.";
+
 /// Who a report is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::cli) enum Audience {
@@ -160,10 +165,6 @@ fn clue_for_user(clue: &Clue) -> String {
     }
 }
 
-const OUTPUT_IS_RIGHT: &str =
-    "The output is right, but a judge also needs the program to end in time, with exit code 0.";
-const ALL_IS_ANSWER: &str = "A judge takes all that is printed for the answer.";
-
 /// Explains `clue` without naming a flag, since a student cannot add one.
 fn clue_for_student(clue: &Clue) -> Option<String> {
     Some(match clue {
@@ -222,7 +223,8 @@ fn shrinking_summary(found: &Counterexample) -> String {
             format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
         }
         Shrinking::Flaky => format!(
-            "{WARNING}The failure does not repeat{WARNING:#} every time, so its input is not shrunk.\n\
+            "{WARNING}The failure does not repeat{WARNING:#} every time, \
+             so its input is not shrunk.\n\
              Look for uninitialised memory, or a run time close to the limit."
         ),
     }

@@ -170,5 +170,6 @@ fn verdict_table(grade: &Grade, dataset: &ScoredSet) -> String {
     for (test, result) in dataset.set.tests.iter().zip(&grade.results) {
         rows.push(vec![test.name.clone(), result.verdict().to_string()]);
     }
-    table(&rows, &[0, 1])
+    let left_aligned_columns = [0, 1];
+    table(&rows, &left_aligned_columns)
 }

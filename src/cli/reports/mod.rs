@@ -20,7 +20,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// one of those is quoted too, or the part after it could be taken for a formula.
 pub(super) fn sheet(rows: &[Vec<String>]) -> Result<Vec<u8>, Error> {
     let mut builder = csv::WriterBuilder::new();
-    // The writer quotes each cell that holds its comment character, but it has only one of those.
+    // The writer has no list of extra characters to quote. It does quote a cell that holds its
+    // comment character, which covers `;`. For a tab or `|`, every cell of text is quoted.
     builder.comment(Some(b';'));
     if rows.iter().flatten().any(|cell| cell.contains(['\t', '|'])) {
         builder.quote_style(csv::QuoteStyle::NonNumeric);
@@ -44,8 +45,8 @@ pub(super) fn text_cell(text: &str) -> String {
 }
 
 /// Lines up `rows` in as many columns as the first row has. The columns whose indices are in
-/// `flush_left` are aligned to the left, and the rest to the right.
-pub(super) fn table(rows: &[Vec<String>], flush_left: &[usize]) -> String {
+/// `left_aligned` are aligned to the left, and the rest to the right.
+pub(super) fn table(rows: &[Vec<String>], left_aligned: &[usize]) -> String {
     let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
     for row in rows {
         for (width, cell) in widths.iter_mut().zip(row) {
@@ -53,16 +54,16 @@ pub(super) fn table(rows: &[Vec<String>], flush_left: &[usize]) -> String {
         }
     }
 
-    let lines: Vec<String> = rows.iter().map(|row| table_row(row, &widths, flush_left)).collect();
+    let lines: Vec<String> = rows.iter().map(|row| table_row(row, &widths, left_aligned)).collect();
     lines.join("\n")
 }
 
 /// One line of a table. A cell that is wider than its column pushes the later ones to the right.
-fn table_row(row: &[String], widths: &[usize], flush_left: &[usize]) -> String {
+fn table_row(row: &[String], widths: &[usize], left_aligned: &[usize]) -> String {
     let mut cells = Vec::new();
     for (column, (cell, width)) in row.iter().zip(widths).enumerate() {
         let padding = " ".repeat(width.saturating_sub(display_width(cell)));
-        if flush_left.contains(&column) {
+        if left_aligned.contains(&column) {
             cells.push(format!("{cell}{padding}"));
         } else {
             cells.push(format!("{padding}{cell}"));

@@ -21,7 +21,7 @@ pub(crate) enum Work {
 /// Why a contestant is in a benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ContestantRole {
-    /// Every speed-up is over it.
+    /// Every speed-up is measured against it.
     Baseline,
     /// `--min-speedup` applies to it.
     Candidate,

@@ -1,18 +1,22 @@
-//! The timing loop of a benchmark. Every contestant is a process that runs from file to file.
+//! The timing loop of a benchmark.
+//!
+//! A *contestant* is anything that is timed: an engine, a user's program or a plain copy. Each is a
+//! process that runs from file to file. A *shape* is a group of inputs that differ only in size,
+//! and a [`Workload`] is the record of the times on one input.
 
 pub(crate) mod contestant;
 pub(crate) mod growth;
+pub(crate) mod input;
 pub(crate) mod report;
 pub(crate) mod shortfalls;
 pub(crate) mod statistics;
-pub(crate) mod workloads;
 
 use std::time::Duration;
 
 use self::contestant::{Contestant, ContestantRole};
-use self::report::{Dropped, Timing, Workload};
-use self::statistics::{MIN_RUNS_FOR_INTERVAL, Times};
-use self::workloads::BenchInput;
+use self::input::BenchInput;
+use self::report::{Dropped, Timing, Workload, wall_times};
+use self::statistics::MIN_RUNS_FOR_INTERVAL;
 use super::judge::Judge;
 use super::judge::attempt::Attempt;
 use crate::corpus::Entry;
@@ -217,7 +221,7 @@ fn are_enough(runs: &[Attempt]) -> bool {
         return true;
     }
 
-    let times = Times::new(runs.iter().map(|run| run.wall_time.as_secs_f64()));
+    let times = wall_times(runs);
     let error_of_median = times.spread() / (runs.len() as f64).sqrt();
     runs.len() >= RUNS_IF_STEADY && error_of_median < SMALL_ERROR
 }

@@ -19,7 +19,7 @@ pub(crate) struct Report {
     pub workloads: Vec<Workload>,
     /// The command line that repeats the benchmark.
     pub command: String,
-    /// The name of the contestant that every speed-up is over.
+    /// The name of the contestant that every speed-up is measured against.
     pub baseline: String,
     pub builds: Vec<BuildRecord>,
     pub growth: Vec<Growth>,
@@ -169,6 +169,6 @@ impl Timing {
     }
 }
 
-fn wall_times(runs: &[Attempt]) -> Times {
+pub(super) fn wall_times(runs: &[Attempt]) -> Times {
     Times::new(runs.iter().map(|run| run.wall_time.as_secs_f64()))
 }

@@ -54,13 +54,13 @@ impl BuildOptions<'_> {
 
 /// How one call of a compiler ended.
 enum CompilerExit {
-    Succeeded(Success),
+    Succeeded(SuccessfulCall),
     Failed { report: Vec<u8> },
     PastLimits,
 }
 
 /// A call of a compiler that succeeded.
-struct Success {
+struct SuccessfulCall {
     command_line: String,
     warnings: Vec<u8>,
 }
@@ -100,7 +100,7 @@ impl Compilation<'_> {
             }
         };
 
-        match self.follow(&plan)? {
+        match self.follow_plan(&plan)? {
             CompilerExit::Succeeded(success) => Ok(Ok(self.built(&plan, success))),
             CompilerExit::Failed { report } => Ok(Err(report)),
             CompilerExit::PastLimits => Ok(Err(PAST_LIMITS_REPORT.to_vec())),
@@ -109,7 +109,7 @@ impl Compilation<'_> {
 
     /// Runs the plan's preparation, and then its strategies until one succeeds. If none does, the
     /// report is that of the first which found a fault in the source.
-    fn follow(&self, plan: &BuildPlan) -> Result<CompilerExit, Error> {
+    fn follow_plan(&self, plan: &BuildPlan) -> Result<CompilerExit, Error> {
         if let Some(arguments) = &plan.preparation {
             let exit = self.call_compiler(plan, arguments)?;
             if !matches!(exit, CompilerExit::Succeeded(_)) {
@@ -159,7 +159,7 @@ impl Compilation<'_> {
             Exit::Success => {
                 let command_line = CommandLine::for_report(call.invocation.command).to_string();
                 let command_line = self.shorten_paths(&command_line);
-                CompilerExit::Succeeded(Success { command_line, warnings: printed })
+                CompilerExit::Succeeded(SuccessfulCall { command_line, warnings: printed })
             }
             Exit::Failure(_) | Exit::Killed(_) => CompilerExit::Failed { report: printed },
             Exit::PastWallTime | Exit::PastCpuTime | Exit::PastMemory | Exit::PastOutput => {
@@ -207,7 +207,7 @@ impl Compilation<'_> {
             .replace(&format!("{output}/"), "")
     }
 
-    fn built(&self, plan: &BuildPlan, success: Success) -> Built {
+    fn built(&self, plan: &BuildPlan, success: SuccessfulCall) -> Built {
         let mut invocation = self.invocation(plan, plan.run_command.clone());
         invocation.set_variable("ASAN_OPTIONS", "detect_leaks=0");
 

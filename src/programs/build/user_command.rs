@@ -94,7 +94,7 @@ fn make_files_reachable(
     let mut is_first_file = true;
     for index in 0..invocation.command.len() {
         let Some(path) = file_named_by(&invocation.command, index) else { continue };
-        if is_one_of(named_files, &path) {
+        if is_named_file(named_files, &path) {
             continue;
         }
 
@@ -112,7 +112,7 @@ fn make_files_reachable(
     Ok(())
 }
 
-fn is_one_of(named_files: &NamedFiles, path: &Path) -> bool {
+fn is_named_file(named_files: &NamedFiles, path: &Path) -> bool {
     let path = path.strip_prefix(".").unwrap_or(path);
     named_files.names().any(|name| path == Path::new(name))
 }

@@ -26,8 +26,8 @@ pub(super) struct Trial {
 }
 
 pub(crate) struct Choice {
-    /// The entry points that do best, the likeliest first. There is none if it cannot be told what
-    /// to run.
+    /// The entry points that do best, the likeliest first. It is empty if the submission has none,
+    /// or if several were tried and none came near an answer.
     pub best: Vec<EntryPoint>,
     /// Whether they were tried, and passed every trial.
     pub are_right: bool,

@@ -59,7 +59,7 @@ pub(crate) struct Grade {
 #[derive(Debug)]
 pub(crate) enum Obstacle {
     CompileError(Attempt),
-    /// It cannot be told what to run. The notes say why.
+    /// The submission has no usable entry point. The notes of its [`Graded`] say why.
     NoEntryPoint,
     /// The system failed, or lacks a compiler.
     SystemFailure(Error),

@@ -16,7 +16,7 @@ pub(crate) enum RunVerdict {
     MalformedInput,
     #[strum(to_string = "memory limit exceeded")]
     MemoryLimitExceeded,
-    /// It could not be told what to run, or the toolchain is missing.
+    /// The submission has no usable entry point, or its compiler could not be run.
     #[strum(to_string = "not run")]
     NotRun,
     #[strum(to_string = "output limit exceeded")]

@@ -14,7 +14,8 @@ pub(super) const STDIN: &str = "stdin";
 pub(super) const STDOUT: &str = "stdout";
 /// The name of the file that is its standard error.
 pub(super) const STDERR: &str = "stderr";
-/// The number of bytes that are kept of a very long standard error.
+/// The number of bytes that are kept of a very long standard error. The supervisor cuts the file
+/// back to this length, and a report reads this much from its two ends.
 pub(super) const KEPT_STDERR_BYTES: usize = 64 << 10;
 
 /// The limits on one run, for all of its processes together.

@@ -62,7 +62,8 @@ impl Runner {
         self.secrets.push(path.into());
     }
 
-    /// The limits on time for `program`, with the memory limit as it is stated.
+    /// The limits for `program`, as reports give them. The times include its allowance, but the
+    /// memory does not.
     pub fn limits_for(&self, program: &Executable) -> RunLimits {
         if program.is_unlimited {
             return RunLimits { wall_time: Duration::MAX, cpu_time: None, memory: None };

@@ -232,7 +232,8 @@ impl Watch<'_> {
             memory: ending.rusage.maxrss,
             threads: 0,
         });
-        // The program ended before it was stopped, so its wall time is not held against it.
+        // A program that ended by itself may still have passed a limit since the last poll. The
+        // limit on wall time is not checked again, so the time is given as zero.
         if self.stopped_for.is_none() {
             self.stopped_for = self.limit_passed(Duration::ZERO);
         }
@@ -276,7 +277,8 @@ fn is_longer_than(path: &Path, bytes: u64) -> bool {
     fs::metadata(path).is_ok_and(|file| file.len() > bytes)
 }
 
-/// Standard output is limited too where the answer belongs in a named file.
+/// Whether the answer is past its limit. If the answer belongs in a named file, the same limit
+/// applies to standard output.
 fn has_too_much_output(request: &RunRequest) -> bool {
     is_longer_than(Path::new(&request.output), request.max_output_bytes)
         || is_longer_than(&request.stream_path(STDOUT), request.max_output_bytes)

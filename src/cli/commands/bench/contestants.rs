@@ -3,7 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use crate::cli::run_args::{self, RunArgs};
+use crate::cli::helper_process;
+use crate::cli::run_args::RunArgs;
 use crate::engine::Engine;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -23,7 +24,7 @@ use crate::statement::{SolutionLanguage, solution};
 /// The name of the C program that `fieldsweep solution` prints.
 const SOLUTION: &str = "solution";
 
-/// What every speed-up is over.
+/// The contestant that every speed-up is measured against.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Baseline {
     Engine(Engine),
@@ -144,7 +145,7 @@ impl Lineup<'_> {
             entrants.push(Entrant { program: program.clone(), kind, role, threads: 1 });
         }
         entrants.push(Entrant {
-            program: own_command("copy".to_owned(), vec![run_args::COPY.into()])?,
+            program: own_command("copy".to_owned(), vec![helper_process::COPY.into()])?,
             kind: EntrantKind::Copy,
             role: ContestantRole::Reference,
             threads: 1,
@@ -210,7 +211,7 @@ impl Lineup<'_> {
 
 /// This command with `arguments`, as a program called `name`.
 fn own_command(name: String, arguments: Vec<OsString>) -> Result<Program, Error> {
-    let mut words = vec![run_args::own_path()?];
+    let mut words = vec![helper_process::own_path()?];
     words.extend(arguments);
     Ok(Program { name, ..Program::of_command(words) })
 }

@@ -17,7 +17,7 @@ use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::output::{Endpoint, Output};
-use crate::programs::bench::workloads::{BenchInput, FieldShape, InputText};
+use crate::programs::bench::input::{BenchInput, FieldShape, InputText};
 
 /// The inputs at the user's paths, or generated ones if there is no path. An input that can be read
 /// only once is copied into the folder `scratch`.

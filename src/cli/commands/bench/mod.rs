@@ -12,18 +12,19 @@ use self::outputs::ReportFiles;
 use crate::cli::args::{self, ReadFormat};
 use crate::cli::console::{BAD, Console, HEADING};
 use crate::cli::meter::Unit;
+use crate::cli::program_args::{FolderMeaning, list_programs};
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::reports::timings;
-use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
 use crate::programs::bench::growth::growth_of;
+use crate::programs::bench::input::{BenchInput, FieldShape};
 use crate::programs::bench::report::{BuildRecord, Machine, Report, Workload};
 use crate::programs::bench::shortfalls::shortfalls;
-use crate::programs::bench::workloads::{BenchInput, FieldShape};
 use crate::programs::bench::{Bench, FailedContestant};
 use crate::programs::run::folder::temporary_folder;
 
@@ -108,7 +109,7 @@ impl Args {
         let folder = temporary_folder()?;
         let scratch = folder.path();
 
-        let programs = run_args::programs(&self.against, &[], FolderMeaning::OneSubmission)?;
+        let programs = list_programs(&self.against, &[], FolderMeaning::OneSubmission)?;
         let baseline = Baseline::named(&self.baseline, &programs)?;
         let inputs = inputs::list(&self, scratch, threads, console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.

@@ -12,9 +12,10 @@ use self::outputs::GradeFiles;
 use crate::cli::args::DatasetArgs;
 use crate::cli::console::{Console, wrap};
 use crate::cli::meter::Unit;
+use crate::cli::program_args::{FolderMeaning, list_programs};
 use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
-use crate::cli::run_args::{self, FolderMeaning, RunArgs, RunDefaults};
+use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
 use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, left_out_note};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
@@ -96,7 +97,7 @@ impl Args {
         let overwrite = Overwrite::from_force(self.force);
         let sheet = self.csv.as_deref();
         let files =
-            GradeFiles::open(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
+            GradeFiles::create(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
         self.mention_left_out_tests(&dataset, console)?;
 
         let grader = Grader {
@@ -122,8 +123,9 @@ impl Args {
     }
 
     fn scope(&self) -> Scope {
-        let max_arguments_of_one = if self.command.is_empty() { 1 } else { 0 };
-        if self.programs.len() > max_arguments_of_one || self.classes().next().is_some() {
+        let has_command = !self.command.is_empty();
+        let has_several = self.programs.len() > 1 || (has_command && !self.programs.is_empty());
+        if has_several || self.classes().next().is_some() {
             Scope::Class
         } else {
             Scope::OneProgram
@@ -152,7 +154,7 @@ impl Args {
     /// Lists the programs, and warns if students' programs will run without the sandbox.
     fn read_programs(&self, console: &Console, observer: &Observer) -> Result<Vec<Program>, Error> {
         let programs =
-            run_args::programs(&self.programs, &self.command, FolderMeaning::Class(observer))?;
+            list_programs(&self.programs, &self.command, FolderMeaning::Class(observer))?;
 
         let has_students = programs.iter().any(|program| program.student.is_some());
         if has_students && let Some(why) = self.run.why_unconfined() {

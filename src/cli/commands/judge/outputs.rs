@@ -20,7 +20,7 @@ pub(super) struct GradeFiles {
 }
 
 impl GradeFiles {
-    pub fn open(
+    pub fn create(
         sheet_path: Option<&Path>,
         page_folder: Option<&Path>,
         programs: &[Program],

@@ -15,7 +15,7 @@ use crate::programs::judge::verdict::RunVerdict;
 
 const VERDICT_WIDTH: usize = RunVerdict::MAX_WIDTH;
 /// The columns of the program and of the verdict in a [`ClassTable`].
-const FLUSH_LEFT_COLUMNS: [usize; 2] = [0, 2];
+const LEFT_ALIGNED_COLUMNS: [usize; 2] = [0, 2];
 
 fn style_of(verdict: RunVerdict) -> Style {
     if verdict == RunVerdict::Accepted { GOOD } else { BAD }
@@ -81,7 +81,7 @@ impl<'a> ClassTable<'a> {
     /// The row of one program, with any remarks on indented lines below it.
     pub fn row(&self, graded: &Graded) -> String {
         let widths: Vec<usize> = self.heading.iter().map(|cell| display_width(cell)).collect();
-        let mut lines = vec![table_row(&self.cells(graded), &widths, &FLUSH_LEFT_COLUMNS)];
+        let mut lines = vec![table_row(&self.cells(graded), &widths, &LEFT_ALIGNED_COLUMNS)];
 
         let skipped = graded.grade.skipped();
         if skipped > 0 {

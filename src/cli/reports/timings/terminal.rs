@@ -28,7 +28,8 @@ fn workload_section(report: &Report, workload: &Workload) -> String {
 
     let mut rows = vec![COLUMNS.map(str::to_owned).to_vec()];
     rows.extend(workload.results.iter().map(|timing| PLAIN.row(timing)));
-    let indented_table = textwrap::indent(&table(&rows, &[0]), "  ");
+    let left_aligned_columns = [0];
+    let indented_table = textwrap::indent(&table(&rows, &left_aligned_columns), "  ");
 
     let mut lines = vec![title, indented_table];
     for remark in PLAIN.remarks(report, workload) {
