@@ -17,7 +17,9 @@ rust=1.94.0
 need_venv "$tools" cargo-zigbuild 'maturin>=1.9,<2' 'ziglang==0.14.*'
 [ -x "$tools-rust/bin/cargo" ] || micromamba create --quiet -y -p "$tools-rust" -c conda-forge \
   "rust=$rust" "rust-src=$rust" "rust-std-aarch64-unknown-linux-gnu=$rust"
-export PATH=$tools/bin:$tools-rust/bin:$PATH CARGO_TARGET_DIR=$root/target/release-build
+[ -x "$tools-about/bin/cargo-about" ] ||
+  cargo install --quiet --locked --features cli --root "$tools-about" cargo-about@0.9.3
+export PATH=$tools/bin:$tools-rust/bin:$tools-about/bin:$PATH CARGO_TARGET_DIR=$root/target/release-build
 export CARGO_PROFILE_RELEASE_STRIP=true
 # zig cannot compile the 512-bit checksums of libdeflate, which has narrower ones to fall back on.
 export CFLAGS="-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_VPCLMULQDQ -DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX512VNNI"
@@ -32,7 +34,30 @@ build() {
     --bin fieldsweep -- -Clink-self-contained=no
 }
 
-# archive TARGET FILE packs the command with the manual, the man pages and the completions.
+# crate_notices FILE FLAG... writes the licences of the crates that cargo-about's FLAGs select.
+crate_notices() {
+  cargo fetch --quiet --locked
+  cargo-about generate --frozen --fail --config scripts/licences/about.toml --output-file "$1" "${@:2}" \
+    scripts/licences/crates.hbs
+}
+
+# notices TARGET FOLDER gathers the licences of all that is linked into the command: the crates, Rust's
+# standard library, and the run-time libraries that zig supplies.
+notices() {
+  local zig
+  zig=$(python3 -c 'import ziglang; print(ziglang.__path__[0])')
+  mkdir -p "$2"
+  crate_notices "$2/crates.txt" --target "$1"
+  cp "$tools-rust/share/doc/rust/COPYRIGHT-library.html" "$2/rust-standard-library.html"
+  cp "$zig/LICENSE" "$2/zig.txt"
+  cp "$zig/lib/libunwind/LICENSE.TXT" "$2/libunwind.txt"
+  case $1 in
+  *windows*) cp "$zig/lib/libc/mingw/COPYING" "$2/mingw-w64.txt" ;;
+  *) cp "$zig/lib/libc/musl/COPYRIGHT" "$2/musl.txt" ;;
+  esac
+}
+
+# archive TARGET FILE packs the command with the manual, the man pages, the completions and the licences.
 archive() {
   local folder=$work/fieldsweep-$version-$1 script native=x86_64-unknown-linux-musl
   local fieldsweep=$CARGO_TARGET_DIR/$native/release/fieldsweep
@@ -40,6 +65,7 @@ archive() {
   build "$1"
   mkdir -p "$folder"/{man,completions}
   cp -r "$CARGO_TARGET_DIR/$1/release/$2" README.md CHANGELOG.md LICENSE docs data "$folder"
+  notices "$1" "$folder/licences"
   "$fieldsweep" man "$folder/man"
   for script in bash:fieldsweep.bash elvish:fieldsweep.elv fish:fieldsweep.fish powershell:fieldsweep.ps1 zsh:_fieldsweep; do
     "$fieldsweep" completions "${script%:*}" >"$folder/completions/${script#*:}"
@@ -50,9 +76,14 @@ archive() {
   esac
 }
 
+# wheel CPU packs the module with the command and the licences of that CPU's archive.
 wheel() {
+  local licences=target/wheel-data/data/share/doc/fieldsweep/licences
   rm -rf target/wheel-data
-  mkdir -p target/wheel-data/scripts
+  mkdir -p target/wheel-data/scripts $licences
+  cp "$work/fieldsweep-$version-$1-unknown-linux-musl"/licences/* $licences
+  crate_notices $licences/python-module-crates.txt --target "$1-unknown-linux-gnu" \
+    --manifest-path bindings/python/Cargo.toml
   cp "$CARGO_TARGET_DIR/$1-unknown-linux-musl/release/fieldsweep" target/wheel-data/scripts
   # In the archives' folder, each kind of build would make the other start again.
   maturin build --quiet --release --zig --compatibility manylinux2014 --target "$1-unknown-linux-gnu" \
