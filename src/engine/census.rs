@@ -50,13 +50,7 @@ impl Census {
     }
 
     fn of_bombs(batch: &Batch) -> Self {
-        let bomb = batch.format.rows.mine;
-        let mut bombs = 0;
-        for piece in batch.pieces() {
-            for rows in piece.own_rows() {
-                bombs += memchr::memchr_iter(bomb, rows).count() as u64;
-            }
-        }
+        let bombs = batch.pieces().map(|piece| piece.count_mines()).sum();
         Self { mines: bombs, ..Self::default() }
     }
 

@@ -4,6 +4,7 @@
 //! headings of fields 100 to 199 differ only in their last two digits. So the first of each hundred
 //! is formatted and kept as a [`Template`], and each of the others is a copy with two new digits.
 
+use crate::model::field::MAX_DECIMAL_LEN;
 use crate::model::format::AnswerFormat;
 
 /// The size of a template, in bytes. [`Template::write`] overwrites this many, however short the
@@ -12,9 +13,6 @@ pub(super) const TEMPLATE_SIZE: usize = 32;
 
 /// Maximum length of a heading that is kept as a template. It leaves room for two more digits.
 const MAX_TEMPLATE_LEN: usize = TEMPLATE_SIZE - 2;
-
-/// Maximum number of digits in a field's number.
-const MAX_DIGITS: usize = 20;
 
 /// The digits of 00 to 99. The table goes on past 99, because the lanes that only pad a vector
 /// write a heading too, which is then dropped.
@@ -30,7 +28,7 @@ const TWO_DIGITS: [[u8; 2]; 128] = {
 
 /// Maximum number of bytes that writing one heading touches.
 pub(super) fn max_heading_room(format: &AnswerFormat) -> usize {
-    let max_label_len: usize = format.label.iter().map(|part| part.len() + MAX_DIGITS).sum();
+    let max_label_len: usize = format.label.iter().map(|part| part.len() + MAX_DECIMAL_LEN).sum();
     // One line feed makes the blank line, and another ends the label.
     TEMPLATE_SIZE.max(max_label_len + 2)
 }

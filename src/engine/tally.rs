@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::model::field::write_decimal;
+use crate::model::field::{MAX_DECIMAL_LEN, write_decimal};
 
 /// The numbers of detected and undetected bombs in a field, or in a part of one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,8 +19,8 @@ impl AddAssign for Tally {
 }
 
 impl Tally {
-    /// Maximum length of the answer line: two numbers of 20 digits, a space and a line feed.
-    pub const MAX_LINE_LEN: usize = 42;
+    /// Maximum length of the answer line: two numbers, a space and a line feed.
+    pub const MAX_LINE_LEN: usize = 2 * MAX_DECIMAL_LEN + 2;
 
     /// Writes the answer line at the start of `line`, and returns its length.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::engine::{Census, Workspace};
-use crate::model::batch::{Batch, Piece};
+use crate::model::batch::Batch;
 use crate::model::bounds::Bounds;
 use crate::model::error::Error;
 use crate::model::field::Size;
@@ -92,7 +92,7 @@ pub(crate) fn tightest_bounds(input: Input, options: &ReadOptions) -> Result<Bou
                 if piece.extent.starts_field() {
                     mines_in_field = 0;
                 }
-                mines_in_field += count_mines(&piece, batch.format.rows.mine);
+                mines_in_field += piece.count_mines();
                 max_mines = max_mines.max(mines_in_field);
                 sizes.include(SizeRange::only(piece.extent.size));
             }
@@ -105,13 +105,6 @@ pub(crate) fn tightest_bounds(input: Input, options: &ReadOptions) -> Result<Bou
         fields: Some(summary.fields),
         mines: Some(max_mines),
     })
-}
-
-fn count_mines(piece: &Piece, mine: u8) -> u64 {
-    if let Some(offsets) = piece.positions() {
-        return offsets.len() as u64;
-    }
-    piece.own_rows().map(|rows| memchr::memchr_iter(mine, rows).count() as u64).sum()
 }
 
 /// What a worker finds in one batch.

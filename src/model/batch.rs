@@ -276,6 +276,16 @@ impl<'a> Piece<'a> {
         self.bytes(rows.start * stride..rows.end * stride)
     }
 
+    /// The number of mines, or of bombs, in the rows to answer. For a piece of positions, it is the
+    /// number in the whole field.
+    pub fn count_mines(&self) -> u64 {
+        if let Some(offsets) = self.positions() {
+            return offsets.len() as u64;
+        }
+        let mine = self.format.rows.mine;
+        self.own_rows().map(|rows| memchr::memchr_iter(mine, rows).count() as u64).sum()
+    }
+
     /// The held rows in one slice. They are copied only if they are in several parts.
     pub fn text(&self) -> Cow<'a, [u8]> {
         match self.cells {

@@ -10,7 +10,7 @@ pub(crate) const MAX_LINE: usize = 64 << 20;
 pub(crate) const MAX_POSITIONS: u64 = 10_000_000;
 
 /// The number of digits in `u64::MAX`.
-const MAX_DECIMAL_LEN: usize = 20;
+pub(crate) const MAX_DECIMAL_LEN: usize = 20;
 
 /// The numbers of rows and columns in a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@ use crate::jobs::check::{Compare, check};
 use crate::jobs::solve::Solver;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::format::Format;
-use crate::read::{Input, ReadOptions, Reader, Strictness, Tuning};
+use crate::read::{Input, ReadOptions, Tuning};
 use crate::simd::SimdLevel;
 
 /// One way to run a job. None of this may change the result, except that `tuning.max_held_len`
@@ -148,9 +148,7 @@ impl Setup {
 
     /// Returns the error's message unless `input` is canonical, and within the judge's limits.
     pub fn validate(self, input: &[u8], format: Format) -> Result<(), String> {
-        let options =
-            ReadOptions { strictness: Strictness::Canonical, ..self.options(Some(format)) };
-        match Reader::open(Input::slice(input), &options).and_then(Reader::check_all) {
+        match self.solver(Some(format)).validate(Input::slice(input)) {
             Ok(_) => Ok(()),
             Err(error) => Err(message_without_suggestions(&error)),
         }

@@ -8,7 +8,7 @@ use super::plan::{Amount, Plan};
 use super::random::{Chance, Key};
 use crate::model::error::{Error, Setting};
 use crate::model::field::{MAX_LINE, Size};
-use crate::model::format::{Description, Framing, Puzzle};
+use crate::model::format::{Description, Puzzle};
 
 const DEFAULT_FIELDS: u64 = 10;
 const DEFAULT_MAX_SIDE: u64 = 100;
@@ -111,7 +111,7 @@ impl Generator {
     }
 
     fn checked_amount(&self, format: &Description) -> Result<Amount, Error> {
-        if format.framing != Framing::One {
+        if !format.holds_one_field() {
             return Ok(self.amount.unwrap_or(Amount::Fields(DEFAULT_FIELDS)));
         }
         let wrong_setting = match self.amount {

@@ -10,7 +10,7 @@ use crate::ErrorKind;
 use crate::engine::Engine;
 use crate::jobs::solve::Solver;
 use crate::model::field::Size;
-use crate::model::format::{Format, Framing};
+use crate::model::format::Format;
 use crate::read::Input;
 use crate::simd::SimdLevel;
 use crate::testing::rows_of;
@@ -92,7 +92,7 @@ fn the_bytes_for_a_seed_never_change() {
 /// that the naive engine gives to it.
 fn assert_tuning_changes_nothing(format: Format, pattern: Pattern) {
     let mut base = Generator::new(format).pattern(pattern).seed(3);
-    if format.description().framing != Framing::One {
+    if !format.description().holds_one_field() {
         base = base.size(30_000).rows(1..=40).cols(1..=150);
     }
     let input = text(&base);

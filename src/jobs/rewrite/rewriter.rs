@@ -4,7 +4,7 @@ use super::batch::{DeferredBand, RewrittenBatch, write_list};
 use crate::model::batch::Extent;
 use crate::model::error::Error;
 use crate::model::field::{MAX_LINE, MAX_POSITIONS};
-use crate::model::format::{Description, Framing};
+use crate::model::format::Description;
 use crate::read::Delivery;
 
 /// Where rewritten fields go.
@@ -96,7 +96,7 @@ impl Rewriter {
             let next = unwritten.take_fields(sink.room());
             // Text in which no field ends is still a part of one.
             let touched_fields = next.ended_fields.max(1);
-            if self.to.framing == Framing::One && self.fields + touched_fields > 1 {
+            if self.to.holds_one_field() && self.fields + touched_fields > 1 {
                 return Err(self.cannot_hold("a second field"));
             }
             sink.write(next)?;

@@ -65,7 +65,7 @@ impl Grammar {
     /// Whether the input may hold this many more fields.
     pub fn has_room_for(&self, more: u64) -> bool {
         let mut max_fields = self.stated_count.as_ref().map_or(u64::MAX, |stated| stated.fields);
-        if self.rules.single_case || self.rules.format.framing == Framing::One {
+        if self.rules.single_case || self.rules.format.holds_one_field() {
             max_fields = max_fields.min(1);
         }
         self.fields_begun + more <= max_fields
