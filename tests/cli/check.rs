@@ -248,7 +248,7 @@ fn long_outputs_are_accepted_line_by_line_too() {
 }
 
 #[test]
-fn a_malformed_input_is_trouble_even_after_a_wrong_cell() {
+fn a_malformed_input_is_exit_2_even_after_a_wrong_cell() {
     let input = "1 1\n.\n".repeat(200_000) + "1 1\nx\n";
 
     check(&input, "wrong\n", "exact").exits(2).prints("").says("x.in:400002:1: field 200001");

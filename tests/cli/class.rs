@@ -1,6 +1,6 @@
 //! Source files, limits and a class's sheet. `scripts/check-programs.sh` adds the other languages.
 
-use crate::support::{Folder, UVA, UVA_ANSWER, program_in_shell, project, tree};
+use crate::support::{Folder, UVA, UVA_ANSWER, program_in_shell};
 
 const COLUMNS: &str =
     "student,id,late,program,entry,score,verdict,passed,tests,skipped,cpu_seconds,memory_mib,note";
@@ -8,9 +8,7 @@ const COLUMNS: &str =
 /// A folder with a copy of the project's `data`, which holds `dataset` and `solutions`.
 fn with_dataset() -> Folder {
     let folder = Folder::new();
-    for (path, bytes) in tree(&project("data")) {
-        folder.write(&path, bytes);
-    }
+    folder.copy_from_project("data", ".");
     folder
 }
 

@@ -4,7 +4,7 @@ use std::{fs, io};
 
 use fieldsweep::{Format, Solver};
 
-use crate::support::{Folder, project, tree};
+use crate::support::{Folder, project};
 
 /// The format files in `tests/stored/format-1`, each with an input and its answer.
 const STORED_FORMATS: [&str; 2] = ["grid", "positions"];
@@ -19,9 +19,7 @@ pub fn built_in() -> Vec<String> {
 #[test]
 fn version_1_format_files_keep_their_meaning() {
     let folder = Folder::new();
-    for (name, bytes) in tree(&project("tests/stored/format-1")) {
-        folder.write(&name, bytes);
-    }
+    folder.copy_stored("format-1", ".");
 
     for name in STORED_FORMATS {
         let answer = folder.text(&format!("{name}.ans"));
@@ -89,7 +87,7 @@ fn what_a_format_cannot_hold_is_refused() {
 }
 
 #[test]
-fn a_bad_format_file_is_trouble_with_its_line_and_key() {
+fn a_bad_format_file_is_exit_2_with_its_line_and_key() {
     let folder = Folder::new();
     folder.write("bad.toml", "[input]\nfields = 'many'\n");
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
+use std::hash::Hash;
 use std::io;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
@@ -21,6 +22,7 @@ const _: () = {
         T: Copy + Debug + Eq + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     >() {
     }
+    const fn is_key<T: Hash>() {}
     const fn is_builder<T: Clone + Debug + Send + Sync + 'static>() {}
     const fn is_message<T: Debug + Display + Send + Sync + 'static>() {}
     const fn is_field<T: Copy + Debug + Send + Sync + UnwindSafe>() {}
@@ -36,6 +38,7 @@ const _: () = {
     is_plain_value::<ErrorKind>();
     is_plain_value::<Progress>();
     is_plain_value::<Summary>();
+    is_key::<Format>();
     is_builder::<Solver>();
     is_builder::<Generator>();
     is_message::<Error>();
@@ -48,13 +51,28 @@ const _: () = {
 fn settings_have_defaults_and_display_as_their_names() {
     assert_eq!(Engine::default(), Engine::Packed);
     assert_eq!(Pattern::default(), Pattern::Random);
-    assert_eq!(Progress::default().done, 0);
-    assert_eq!(Progress::default().total, None);
+    assert_eq!(Progress::default().done, 0u64);
+    assert_eq!(Progress::default().total, None::<u64>);
     assert_eq!(format!("{} {:>6}", Engine::Packed, Engine::Naive), "packed  naive");
     assert_eq!(
         format!("{} {} {}", Format::Uva, Format::Noip, Format::Detector),
         "uva noip detector"
     );
+}
+
+#[test]
+fn every_pattern_parses_from_its_name() {
+    for (name, pattern) in [
+        ("random", Pattern::Random),
+        ("empty", Pattern::Empty),
+        ("full", Pattern::Full),
+        ("checker", Pattern::Checker),
+        ("border", Pattern::Border),
+        ("clusters", Pattern::Clusters),
+        ("mixed", Pattern::Mixed),
+    ] {
+        assert_eq!(name.parse::<Pattern>().unwrap(), pattern);
+    }
 }
 
 #[test]
@@ -83,9 +101,9 @@ fn a_slice_a_reader_and_a_file_give_the_same_answer_summary_and_warning() {
 
         assert_eq!(answer, UVA_ANSWER.as_bytes());
         assert_eq!(summary.format, Format::Uva);
-        assert_eq!(summary.fields, 2);
-        assert_eq!(summary.cells, 7);
-        assert_eq!(summary.bytes, 28);
+        assert_eq!(summary.fields, 2u64);
+        assert_eq!(summary.cells, 7u64);
+        assert_eq!(summary.bytes, 28u64);
         assert_eq!(warning_lines.try_iter().collect::<Vec<_>>(), [Some(1)]);
     }
 }
@@ -94,9 +112,9 @@ fn a_slice_a_reader_and_a_file_give_the_same_answer_summary_and_warning() {
 fn an_error_in_the_input_has_its_place() {
     let error = Solver::new().solve_slice(b"1 2\n.x\n", io::sink()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);
-    assert_eq!(error.line(), Some(2));
-    assert_eq!(error.column(), Some(2));
-    assert_eq!(error.field(), Some(1));
+    assert_eq!(error.line(), Some(2u64));
+    assert_eq!(error.column(), Some(2u64));
+    assert_eq!(error.field(), Some(1u64));
 }
 
 #[test]
@@ -115,6 +133,8 @@ fn other_errors_have_their_own_kinds() {
 #[test]
 fn an_error_can_be_boxed() {
     let error = "x".parse::<Format>().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Usage);
+
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
     assert!(boxed.to_string().contains("no format is called \"x\""));
 }
@@ -150,8 +170,8 @@ fn fields_of_zeros_and_ones_need_their_format_and_lose_their_separators() {
     let mut fields = Fields::new(input, Format::Detector);
     assert_eq!(fields.format(), Format::Detector);
     let field = fields.next().unwrap().unwrap();
-    assert_eq!(field.number(), 1);
-    assert_eq!((field.rows(), field.cols()), (2, 3));
+    assert_eq!(field.number(), 1u64);
+    assert_eq!((field.rows(), field.cols()), (2usize, 3usize));
     assert_eq!(field.cells().collect::<Vec<_>>(), [&b"101"[..], b"010"]);
 }
 

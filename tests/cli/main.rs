@@ -1,10 +1,11 @@
-//! The command, end to end.
+//! The command, end to end. `support` explains how a test runs it and checks the result.
 
 mod audit;
 mod bench;
 mod check;
 #[cfg(unix)]
 mod class;
+mod compression;
 mod damage;
 mod dataset;
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! The manual is true: its transcripts run as shown, its links lead somewhere, and it has every flag.
+//! The manual is true: its transcripts run as shown, its links work, and it has every flag.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -61,9 +61,7 @@ fn every_transcript_is_true() {
     let mut steps_checked = 0;
     for path in pages() {
         let folder = Folder::new();
-        for (name, bytes) in tree(&project("data")) {
-            folder.write(&format!("data/{name}"), bytes);
-        }
+        folder.copy_from_project("data", "data");
         for step in steps(&fs::read_to_string(path).unwrap()) {
             check_step(&folder, step);
             steps_checked += 1;

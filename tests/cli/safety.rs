@@ -101,7 +101,7 @@ fn symlinks_are_followed_even_when_they_dangle() {
 }
 
 #[test]
-fn a_symlink_to_itself_is_trouble() {
+fn a_symlink_to_itself_is_exit_2() {
     let folder = Folder::new();
     folder.shell("ln -s loop loop").ok();
 
@@ -138,7 +138,7 @@ fn an_output_that_is_the_input_is_refused() {
 }
 
 #[test]
-fn a_full_disk_is_trouble_and_leaves_nothing() {
+fn a_full_disk_is_exit_2_and_leaves_nothing() {
     let folder = Folder::new();
 
     // A limit on the size of files stands in for a full disk.
@@ -152,7 +152,7 @@ fn a_full_disk_is_trouble_and_leaves_nothing() {
 }
 
 #[test]
-fn an_input_that_shrinks_is_trouble() {
+fn an_input_that_shrinks_is_exit_2() {
     let folder = Folder::new();
     folder.run("gen --size 40MB -o x.in").ok();
     let mut child = spawn(&folder, "solve x.in");
@@ -176,7 +176,7 @@ fn a_closed_pipe_stops_endless_work_quietly() {
 }
 
 #[test]
-fn a_closed_pipe_that_abandons_an_answer_is_trouble() {
+fn a_closed_pipe_that_abandons_an_answer_is_exit_2() {
     let folder = Folder::new();
 
     let ran = folder.shell("fieldsweep gen --size 100TB --answer x.ans | head -n 1");
@@ -265,7 +265,7 @@ fn outputs_are_replaced_together_or_not_at_all() {
 }
 
 #[test]
-fn an_output_in_a_missing_folder_is_trouble() {
+fn an_output_in_a_missing_folder_is_exit_2() {
     let folder = Folder::new();
     folder.run("gen -o missing/x").exits(2).says("No such file or directory");
     folder.run("dataset -o missing/x --tests 1").exits(2).says("No such file or directory");

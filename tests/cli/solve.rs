@@ -353,7 +353,7 @@ fn stats_go_to_standard_error() {
 }
 
 #[test]
-fn usage_and_missing_files_are_trouble() {
+fn usage_and_missing_files_are_exit_2() {
     struct Case {
         args: &'static str,
         message: &'static str,
@@ -378,7 +378,7 @@ fn a_control_character_in_a_file_name_is_escaped() {
 }
 
 #[test]
-fn an_unknown_simd_level_is_trouble() {
+fn an_unknown_simd_level_is_exit_2() {
     let folder = Folder::new();
     let mut solve = folder.command(["solve"]);
     solve.env("FIELDSWEEP_SIMD", "mmx");

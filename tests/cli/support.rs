@@ -99,8 +99,13 @@ impl Folder {
     /// Copies a folder of `tests/stored` to `destination`. The stored files stand for those that
     /// users hold, and must never be edited.
     pub fn copy_stored(&self, name: &str, destination: &str) {
-        let files = tree(&project(&format!("tests/stored/{name}")));
-        assert!(!files.is_empty(), "tests/stored/{name} is empty");
+        self.copy_from_project(&format!("tests/stored/{name}"), destination);
+    }
+
+    /// Copies the files under `source`, a folder of this repository, to `destination`.
+    pub fn copy_from_project(&self, source: &str, destination: &str) {
+        let files = tree(&project(source));
+        assert!(!files.is_empty(), "{source} is empty");
         for (path, bytes) in files {
             self.write(&format!("{destination}/{path}"), bytes);
         }

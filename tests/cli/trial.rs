@@ -150,7 +150,7 @@ fn a_program_gets_its_input_decompressed() {
 }
 
 #[test]
-fn a_program_that_cannot_start_or_a_malformed_test_is_trouble() {
+fn a_program_that_cannot_start_or_a_malformed_test_is_exit_2() {
     let folder = Folder::new();
     folder.write("1.in", UVA);
     folder.run("judge . -- ./missing").exits(2).says("./missing: cannot start it");
