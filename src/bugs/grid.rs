@@ -9,8 +9,7 @@ use crate::jobs::generate::Random;
 use crate::model::batch::Batch;
 use crate::model::error::Error;
 use crate::model::field::Size;
-pub(crate) use crate::model::format::Offset;
-use crate::model::format::{Description, Format, Header, Neighbourhood};
+use crate::model::format::{Description, Format, Header, Neighbourhood, Offset};
 use crate::read::{Delivery, Input, ReadOptions, Reader, Tuning};
 
 /// The steps from a cell to the eight cells that touch it.

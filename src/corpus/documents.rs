@@ -11,6 +11,9 @@ use serde::Deserialize;
 use super::entry::Entry;
 use crate::model::error::{Error, catch_data_error};
 
+/// What a manifest calls each kind of document, whatever the file itself is called.
+pub(crate) const XML_DOCUMENT_NAME: &str = "problem.xml";
+pub(crate) const ZJSON_DOCUMENT_NAME: &str = "problem.zjson";
 const MAX_DOCUMENT_BYTES: usize = 1 << 30;
 
 /// A test's input or answer within a document.
@@ -21,12 +24,12 @@ struct EmbeddedFile {
 
 /// What a manifest calls the document at `path`, whatever its own name is. It is `None` for a file
 /// that is not named like a document.
-pub(super) fn name_in_manifest(path: &Path) -> Option<&'static str> {
+pub(crate) fn name_in_manifest(path: &Path) -> Option<&'static str> {
     let extension = path.extension()?;
     if extension.eq_ignore_ascii_case("xml") {
-        Some("problem.xml")
+        Some(XML_DOCUMENT_NAME)
     } else if extension.eq_ignore_ascii_case("zjson") {
-        Some("problem.zjson")
+        Some(ZJSON_DOCUMENT_NAME)
     } else {
         None
     }

@@ -14,7 +14,7 @@ pub(crate) mod checksum;
 mod config;
 mod describe;
 mod discovery;
-mod documents;
+pub(crate) mod documents;
 mod entry;
 mod evidence;
 mod files;
@@ -34,6 +34,7 @@ mod shared_zip;
 mod subtasks;
 mod verify;
 
+pub(crate) use config::DMOJ_CONFIG_NAME;
 pub(crate) use entry::Entry;
 pub(crate) use evidence::Contradiction;
 pub(crate) use files::is_from_macos;

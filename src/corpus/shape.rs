@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::bounds::Bounds;
-use crate::model::error::{Error, Setting};
+use crate::model::bounds::{Bounds, Subtask};
+use crate::model::error::{Advice, Error, Setting};
 use crate::model::field::{MAX_POSITIONS, Size, decimal_len};
 use crate::model::format::{Description, Format, Header};
 use crate::read::ReadOptions;
@@ -96,6 +96,12 @@ impl Shape {
         }
     }
 
+    /// Like [`Self::bounds`], but always with a bound on the mines, even if only the size of a
+    /// field implies one.
+    pub fn explicit_bounds(self) -> Bounds {
+        Bounds { mines: Some(self.max_possible_mines()), ..self.bounds() }
+    }
+
     pub fn description(self) -> &'static Description {
         self.format.description()
     }
@@ -160,5 +166,20 @@ impl Shape {
         let fields = if self.max_fields.is_some() { None } else { Some(u64::MAX) };
         let bounds = Bounds { fields, ..self.bounds() };
         ReadOptions { bounds, threads, ..ReadOptions::for_format(self.format) }
+    }
+}
+
+impl Subtask {
+    /// Returns the shape of the subtask's inputs, within a problem that has the shape `problem`.
+    ///
+    /// Fails if a bound of the subtask is past the problem's, or does not suit the format.
+    pub(crate) fn shape(self, problem: Shape) -> Result<Shape, Error> {
+        let refusal =
+            |why: &str| Error::bad_setting(Setting::Subtask, format_args!("{self}: {why}"));
+        if !problem.bounds().contains(self.bounds) {
+            let error = refusal("a bound is past that of the whole problem");
+            return Err(error.with_advice(Advice::RaiseLimits));
+        }
+        problem.with_bounds(self.bounds).map_err(|error| refusal(error.message()))
     }
 }

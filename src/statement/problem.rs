@@ -5,22 +5,6 @@ use std::time::Duration;
 use super::lang::Lang;
 use crate::corpus::Shape;
 use crate::model::bounds::Subtask;
-use crate::model::error::{Advice, Error, Setting};
-
-impl Subtask {
-    /// Returns the shape of the subtask's inputs, within a problem that has the shape `problem`.
-    ///
-    /// Fails if a bound of the subtask is past the problem's, or does not suit the format.
-    pub(crate) fn shape(self, problem: Shape) -> Result<Shape, Error> {
-        let refusal =
-            |why: &str| Error::bad_setting(Setting::Subtask, format_args!("{self}: {why}"));
-        if !problem.bounds().contains(self.bounds) {
-            let error = refusal("a bound is past that of the whole problem");
-            return Err(error.with_advice(Advice::RaiseLimits));
-        }
-        problem.with_bounds(self.bounds).map_err(|error| refusal(error.message()))
-    }
-}
 
 /// All that a statement and a judge's configuration say about a problem.
 #[derive(Clone, Debug)]

@@ -45,6 +45,6 @@ pub(crate) fn solution(format: Format, language: SolutionLanguage) -> Result<Str
 
 /// Returns the source of a solution in C that gives up on any input that `shape` does not allow.
 pub(crate) fn partial_solution(shape: Shape) -> Result<String, Error> {
-    let bounds = Bounds { mines: Some(shape.max_possible_mines()), ..shape.bounds() };
+    let bounds = shape.explicit_bounds();
     render(C_TEMPLATE, shape, SolutionVariables { cpp: false, partial: Some(bounds) })
 }

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::builder::{Density, MAX_SIDE, TestBuilder};
 use crate::bugs::grid::Cell::{self, Detector, Mine, Safe};
-use crate::bugs::grid::{AROUND, Grid, Offset, Position, at};
+use crate::bugs::grid::{AROUND, Grid, Position, at};
 use crate::model::field::Size;
+use crate::model::format::Offset;
 
 /// The position of the detector from which the offsets in a tile are measured.
 const FIRST_DETECTOR: Offset = [0, 0];

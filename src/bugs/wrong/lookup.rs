@@ -1,7 +1,7 @@
 //! The right way and the wrong ways to find the neighbours of a cell.
 
-use crate::bugs::grid::{AROUND, Cell, Grid, MAX_REACH, Offset, Position, at};
-use crate::model::format::Neighbourhood;
+use crate::bugs::grid::{AROUND, Cell, Grid, MAX_REACH, Position, at};
+use crate::model::format::{Neighbourhood, Offset};
 
 /// The step that stays on the same cell. A format may count a cell among its own neighbours.
 pub(super) const NO_STEP: Offset = [0, 0];

@@ -22,19 +22,21 @@ use super::set::{Test, TestSet};
 use crate::model::error::{Error, Warning};
 use crate::output::folder_of;
 
-const DMOJ_CONFIG: &str = "init.yml";
-const SUPPORTED_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", DMOJ_CONFIG];
+/// The name that DMOJ needs its config to have.
+pub(crate) const DMOJ_CONFIG_NAME: &str = "init.yml";
+const SUPPORTED_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", DMOJ_CONFIG_NAME];
 /// The configs of Kattis, DOMjudge, CMS, UOJ, Polygon or HUSTOJ, and ZeroJudge. They are not read.
 const UNSUPPORTED_CONFIGS: [&str; 6] =
     ["problem.yaml", "domjudge-problem.ini", "task.yaml", "problem.conf", "problem.xml", ".zjson"];
 
 /// The zip that the `init.yml` in `folder` names, if both files exist.
 pub(super) fn dmoj_archive_in(folder: &Path) -> Result<Option<PathBuf>, Error> {
-    let init = folder.join(DMOJ_CONFIG);
+    let init = folder.join(DMOJ_CONFIG_NAME);
     if !init.is_file() {
         return Ok(None);
     }
-    let config: dmoj::Config = Mapping::read(&Entry::on_disk(DMOJ_CONFIG, &init))?.into_struct();
+    let config: dmoj::Config =
+        Mapping::read(&Entry::on_disk(DMOJ_CONFIG_NAME, &init))?.into_struct();
     let Some(name) = Path::new(&config.archive).file_name() else { return Ok(None) };
     let archive = folder.join(name);
     if archive.is_file() { Ok(Some(archive)) } else { Ok(None) }
@@ -48,7 +50,7 @@ pub(super) fn find(unused_files: &[Entry], top: &Path) -> Option<Entry> {
     if let Ok(Some(archive)) = dmoj_archive_in(folder)
         && archive.file_name() == top.file_name()
     {
-        return Some(Entry::on_disk(DMOJ_CONFIG, &folder.join(DMOJ_CONFIG)));
+        return Some(Entry::on_disk(DMOJ_CONFIG_NAME, &folder.join(DMOJ_CONFIG_NAME)));
     }
     first_named(unused_files, &SUPPORTED_CONFIGS).cloned()
 }
@@ -77,7 +79,7 @@ fn read_entry(entry: &Entry, tests: &[Test]) -> Result<JudgeConfig, Error> {
     let document = Mapping::read(entry)?;
     let mut builder = ConfigBuilder::new(tests);
     // Both Hydro and Luogu use the name `config.yml`, so only the keys tell them apart.
-    if entry.path.ends_with(DMOJ_CONFIG.as_bytes()) {
+    if entry.path.ends_with(DMOJ_CONFIG_NAME.as_bytes()) {
         document.into_struct::<dmoj::Config>().add_to(&mut builder);
     } else if document.has_any_key(&hydro::TOP_LEVEL_KEYS) {
         document.into_struct::<hydro::Config>().add_to(&mut builder);

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::bugs::designs::{Triple, triples};
-use crate::bugs::grid::{AROUND, Cell, Grid, Offset, Position};
+use crate::bugs::grid::{AROUND, Cell, Grid, Position};
+use crate::model::format::Offset;
 
 /// How many of the patterns of one kind occur.
 #[derive(Debug, Serialize)]

@@ -6,11 +6,9 @@ use serde::Serialize;
 use super::judge::OnlineJudge;
 use super::limits::{JudgeLimits, MIB};
 use super::package::{Container, DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
+use crate::corpus::DMOJ_CONFIG_NAME;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-
-/// The name that DMOJ needs its configuration file to have.
-pub(crate) const CONFIG_NAME: &str = "init.yml";
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "dmoj",
@@ -60,7 +58,7 @@ fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = package.numbered_paths("");
     let test_cases = &test_cases(package, &test_paths);
     let files = vec![
-        DataFile::yaml(CONFIG_NAME, &Config { archive: None, test_cases })?,
+        DataFile::yaml(DMOJ_CONFIG_NAME, &Config { archive: None, test_cases })?,
         DataFile::new("statement.md", package.statement.markdown_without_title()),
     ];
 
@@ -90,11 +88,11 @@ fn test_cases<'a>(package: &Package, test_paths: &'a [TestPaths]) -> Vec<Case<'a
 
 fn upload_advice(package: &Package) -> String {
     let files = match package.container {
-        Container::Zip { config_name, .. } if config_name == CONFIG_NAME => {
-            format!("the zip, and the {CONFIG_NAME} beside it")
+        Container::Zip { config_name, .. } if config_name == DMOJ_CONFIG_NAME => {
+            format!("the zip, and the {DMOJ_CONFIG_NAME} beside it")
         }
         Container::Zip { config_name, .. } => {
-            format!("the zip, and the {config_name} beside it, renamed {CONFIG_NAME},")
+            format!("the zip, and the {config_name} beside it, renamed {DMOJ_CONFIG_NAME},")
         }
         Container::Folder | Container::Document => "the folder's contents".to_owned(),
     };

@@ -12,12 +12,11 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::judge::{OnlineJudge, Scoring};
 use super::limits::JudgeLimits;
 use super::package::{Container, DataFile, JudgeFiles, Package, TestPaths, digits};
+use crate::corpus::documents::XML_DOCUMENT_NAME;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::statement::SampleSections;
-
-const DOCUMENT_NAME: &str = "problem.xml";
 
 /// The number of a test has at least this many digits.
 const MIN_TEST_DIGITS: usize = 2;
@@ -37,11 +36,11 @@ type XmlWriter = Writer<Vec<u8>>;
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_names = test_names(package);
     let document = document(package, &test_names).map_err(Error::write)?;
-    let paths_of = |name| TestPaths::in_and_out(&format!("{DOCUMENT_NAME}/{name}"));
+    let paths_of = |name| TestPaths::in_and_out(&format!("{XML_DOCUMENT_NAME}/{name}"));
     Ok(JudgeFiles {
         test_paths: test_names.iter().map(paths_of).collect(),
         tests_are_embedded: true,
-        files: vec![DataFile::new(DOCUMENT_NAME, document)],
+        files: vec![DataFile::new(XML_DOCUMENT_NAME, document)],
         upload_advice: upload_advice(package),
         ..JudgeFiles::default()
     })
@@ -66,7 +65,7 @@ fn test_names(package: &Package) -> Vec<String> {
 }
 
 fn upload_advice(package: &Package) -> String {
-    let file = if *package.container == Container::Folder { DOCUMENT_NAME } else { "the file" };
+    let file = if *package.container == Container::Folder { XML_DOCUMENT_NAME } else { "the file" };
     let subtasks = package.subtask_advice(" Subtasks need OJ_OI_MODE=1, which is the default.");
     let total_time = package.problem.time_limit.saturating_mul(package.tests.len() as u32);
     format!(

@@ -24,7 +24,6 @@ use strum::{Display, IntoStaticStr, VariantArray};
 use crate::model::error::Error;
 use crate::model::names::parse_name;
 
-pub(crate) use dmoj::CONFIG_NAME as DMOJ_CONFIG_NAME;
 pub(crate) use judge::{OnlineJudge, Scoring};
 pub(crate) use package::{Container, DataFile, JudgeFiles, Package, SolvedTest};
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::judge::{OnlineJudge, Scoring};
 use super::limits::{JudgeLimits, MIB, decimal_seconds};
 use super::package::{Container, DataFile, JudgeFiles, Package, TestPaths};
+use crate::corpus::documents::ZJSON_DOCUMENT_NAME;
 use crate::corpus::score::shares;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
@@ -15,7 +16,6 @@ use crate::statement::SampleSections;
 use crate::statement::lang::Lang;
 
 const DEFAULT_MAX_TESTS: usize = 20;
-const DOCUMENT_NAME: &str = "problem.zjson";
 const SUBTASK_ADVICE: &str =
     " ZeroJudge has no subtasks, so each one's points are shared among its tests.";
 
@@ -103,9 +103,9 @@ fn pack_document(package: &Package) -> Result<JudgeFiles, Error> {
         serde_json::to_vec(&document(package)).map_err(|cause| Error::write(cause.into()))?;
     let subtasks = package.subtask_advice(SUBTASK_ADVICE);
     Ok(JudgeFiles {
-        test_paths: test_paths(package, &format!("{DOCUMENT_NAME}/")),
+        test_paths: test_paths(package, &format!("{ZJSON_DOCUMENT_NAME}/")),
         tests_are_embedded: true,
-        files: vec![DataFile::new(DOCUMENT_NAME, json)],
+        files: vec![DataFile::new(ZJSON_DOCUMENT_NAME, json)],
         upload_advice: format!("Import the file on the page that lists your problems.{subtasks}"),
         ..JudgeFiles::default()
     })

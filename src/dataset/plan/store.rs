@@ -11,8 +11,8 @@ use strum::VariantArray;
 use super::dataset::Dataset;
 use crate::compress::{Compression, Effort, names_other_packing};
 use crate::corpus::manifest::Manifest;
-use crate::corpus::{self, Entry, Links};
-use crate::dataset::layouts::{Container, DMOJ_CONFIG_NAME, DataFile, Layout};
+use crate::corpus::{self, DMOJ_CONFIG_NAME, Entry, Links, documents};
+use crate::dataset::layouts::{Container, DataFile, Layout};
 use crate::model::error::{Advice, Error};
 use crate::model::text::escape_path;
 use crate::output::{
@@ -110,10 +110,8 @@ impl Destination {
             Container::Folder if self.path.is_dir() => corpus::list(&self.path, Links::Keep),
             Container::Zip { .. } if self.path.is_file() => corpus::list(&self.path, Links::Keep),
             Container::Document if self.path.is_file() => {
-                // A manifest lists a document under this name, whatever the file is called.
-                let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-                let name = format!("problem.{}", extension.to_lowercase());
-                Ok(Some(vec![Entry::on_disk(&name, &self.path)]))
+                let Some(name) = documents::name_in_manifest(&self.path) else { return Ok(None) };
+                Ok(Some(vec![Entry::on_disk(name, &self.path)]))
             }
             _ => Ok(None),
         }

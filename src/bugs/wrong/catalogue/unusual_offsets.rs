@@ -6,12 +6,12 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use super::entry::DEFAULTS;
-use crate::bugs::grid::{AROUND, MAX_REACH, Offset};
+use crate::bugs::grid::{AROUND, MAX_REACH};
 use crate::bugs::wrong::WrongSolution;
 use crate::bugs::wrong::bug::Bug;
 use crate::bugs::wrong::lookup::Lookup;
 use crate::model::field::Size;
-use crate::model::format::Neighbourhood;
+use crate::model::format::{Neighbourhood, Offset};
 
 /// Each unusual offset, in reading order, with the solution that misses it. An entry's text must be
 /// static, so it is leaked. The list is built only once, which bounds the leak.

@@ -4,9 +4,10 @@
 //! detector touches it. The answer is the numbers of detected and undetected bombs.
 
 use super::Solution;
-use crate::bugs::grid::{Cell, Grid, Offset, Position};
+use crate::bugs::grid::{Cell, Grid, Position};
 use crate::bugs::wrong::bug::Bug;
 use crate::bugs::wrong::lookup::Lookup;
+use crate::model::format::Offset;
 
 struct BombCounts {
     detected: usize,

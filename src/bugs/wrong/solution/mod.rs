@@ -14,10 +14,10 @@ mod table;
 use self::table::{Leftovers, Table};
 use super::bug::Bug;
 use super::lookup::Lookup;
-use crate::bugs::grid::{Cell, Grid, Offset};
+use crate::bugs::grid::{Cell, Grid};
 use crate::corpus::Shape;
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Puzzle};
+use crate::model::format::{AnswerFormat, Blank, Offset, Puzzle};
 
 /// One run of a program, which sees the fields of one input in order.
 pub(crate) struct Solution {

@@ -6,7 +6,7 @@ use crate::bugs::known_tests::survivors;
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
 use crate::dataset::layouts::package::{DataFile, Package};
-use crate::model::bounds::{Bounds, Subtask};
+use crate::model::bounds::Subtask;
 use crate::model::error::Error;
 use crate::statement::problem::Problem;
 use crate::statement::{SolutionLanguage, partial_solution, solution};
@@ -134,19 +134,14 @@ fn partial_submission(
 
 /// The points of all the subtasks whose inputs are within the bounds of `solved`.
 fn points_within(problem: &Problem, solved: Shape) -> u64 {
-    let solved = explicit_bounds(solved);
+    let solved = solved.explicit_bounds();
     let mut points = 0;
     for subtask in &problem.subtasks {
         let shape = subtask.shape(problem.shape);
-        let is_harder = shape.is_ok_and(|shape| !solved.contains(explicit_bounds(shape)));
+        let is_harder = shape.is_ok_and(|shape| !solved.contains(shape.explicit_bounds()));
         if !is_harder {
             points += u64::from(subtask.points);
         }
     }
     points
-}
-
-/// The bounds of `shape`, with the bound on mines that its size implies.
-fn explicit_bounds(shape: Shape) -> Bounds {
-    Bounds { mines: Some(shape.max_possible_mines()), ..shape.bounds() }
 }
