@@ -118,7 +118,9 @@ impl<'a> Reader<'a> {
     ) -> Result<Summary, Error> {
         let Self { mut source, scanner, mut session, options } = self;
         let pool = &scanner.text_pool;
-        // With these two flags, a later stage tells an earlier one that it may do less.
+        // `emit` clears the first flag when the job wants no more batches, so that `order` and
+        // `work` skip them. `order` sets the second after the terminator, so that `take` need not
+        // wait for more input.
         let wants_batches = AtomicBool::new(true);
         let may_stop_when_idle = AtomicBool::new(false);
 
@@ -188,7 +190,8 @@ fn order(
     }
     let batch = session.next_batch(delivery);
     let has_more_batches = batch.report.is_none();
-    let rest = if has_more_batches { Some(None) } else { None };
+    let same_chunk_again: LoadedChunk = None;
+    let rest = if has_more_batches { Some(same_chunk_again) } else { None };
     Ordered { bytes: batch.bytes, part: batch, rest }
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::fast::{ScannedChunk, Scanner};
 use super::options::ReadOptions;
 use super::source::Chunk;
-use super::stitch::{Delivery, RunQueue, Stitcher};
+use super::stitch::{Delivery, RunQueue, Stitcher, WeightedBatch};
 use super::text::grammar::Expect;
 use super::text::guess::{Guess, ambiguous_format_error};
 use super::text::suggest::{FormatSuggester, Reread};
@@ -124,7 +124,7 @@ impl<'a> Session<'a> {
 
     /// The next batch of the last chunk. A chunk always makes at least one, which may be empty.
     pub fn next_batch(&mut self, delivery: Delivery) -> ChunkBatch {
-        let (batch, bytes) = self.queue.next_batch(delivery);
+        let WeightedBatch { batch, bytes } = self.queue.next_batch(delivery);
         let is_last = self.queue.is_empty();
         let report = if is_last { Some(std::mem::take(&mut self.report)) } else { None };
         ChunkBatch { batch, bytes, report }

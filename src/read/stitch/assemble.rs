@@ -9,6 +9,7 @@ use crate::model::format::Description;
 use crate::read::options::Tuning;
 use crate::read::text::grammar::Grammar;
 
+/// Collects whole fields and the rows of the open one, and hands them on as runs.
 pub(super) struct Assembler {
     format: &'static Description,
     /// A field of more than this many bytes is handed on in bands as its rows arrive.

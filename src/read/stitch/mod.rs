@@ -20,8 +20,9 @@ use super::text::syntax::may_become_blank;
 use crate::model::batch::Run;
 use crate::model::error::Error;
 
-pub use queue::{Delivery, RunQueue};
+pub use queue::{Delivery, RunQueue, WeightedBatch};
 
+/// Takes the scanned chunks of an input in order, and yields the runs of fields in them.
 pub struct Stitcher {
     scanner: Scanner,
     pub grammar: Grammar,

@@ -43,6 +43,12 @@ impl Delivery {
     }
 }
 
+/// A batch, with the memory that it takes once it is in the form of its [`Delivery`].
+pub struct WeightedBatch {
+    pub batch: Batch,
+    pub bytes: usize,
+}
+
 /// The runs that have been read, and are not yet in a batch.
 pub struct RunQueue {
     format: &'static Description,
@@ -63,8 +69,8 @@ impl RunQueue {
         self.runs.is_empty()
     }
 
-    /// The next batch, and the number of bytes that it takes once it is in the form of `delivery`.
-    pub fn next_batch(&mut self, delivery: Delivery) -> (Batch, usize) {
+    /// Takes runs off the front for the next batch, and cuts one that is too large for `delivery`.
+    pub fn next_batch(&mut self, delivery: Delivery) -> WeightedBatch {
         let mut runs = Vec::new();
         let mut bytes = 0;
         while let Some(mut run) = self.runs.pop_front() {
@@ -88,7 +94,7 @@ impl RunQueue {
                 break;
             }
         }
-        (Batch { format: self.format, runs }, bytes)
+        WeightedBatch { batch: Batch { format: self.format, runs }, bytes }
     }
 
     fn max_batch_len(&self) -> usize {
