@@ -137,16 +137,20 @@ fn has_too_many_mines(fields: &[Grid], shape: Shape) -> bool {
     fields.iter().any(|grid| grid.count(Cell::Mine) as u64 > shape.max_possible_mines())
 }
 
+/// A wrong solution, and whether any test could catch it.
+pub(crate) struct Applicability {
+    pub solution: WrongSolution,
+    /// Why no test could catch it. This is `None` if some test could.
+    pub not_applicable: Option<NotApplicable>,
+}
+
 /// Every wrong solution for the format of `shape`, each with the reason why no test can catch it,
 /// if there is one.
 ///
 /// For plain shapes, the catalogue knows the reasons. A fixed size, a bound on the mines, four
 /// neighbours or unusual glyphs hide mistakes in too many ways to list. In such a shape, a wrong
 /// solution is not applicable if the search finds no test for it.
-pub(crate) fn applicability(
-    shape: Shape,
-    compare: Compare,
-) -> Vec<(WrongSolution, Option<NotApplicable>)> {
+pub(crate) fn applicability(shape: Shape, compare: Compare) -> Vec<Applicability> {
     let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
     let never_caught = if is_plain { Vec::new() } else { all(shape, SEARCH_SEED, None).survivors };
 
@@ -160,7 +164,7 @@ pub(crate) fn applicability(
         if reason.is_none() && includes(&never_caught, &wrong) {
             reason = Some(why_never_caught);
         }
-        solutions.push((wrong, reason));
+        solutions.push(Applicability { solution: wrong, not_applicable: reason });
     }
     solutions
 }
@@ -169,7 +173,7 @@ pub(crate) fn applicability(
 pub(crate) fn applicable(shape: Shape, compare: Compare) -> Vec<WrongSolution> {
     applicability(shape, compare)
         .into_iter()
-        .filter(|(_, reason)| reason.is_none())
-        .map(|(wrong, _)| wrong)
+        .filter(|entry| entry.not_applicable.is_none())
+        .map(|entry| entry.solution)
         .collect()
 }

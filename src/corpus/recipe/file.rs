@@ -14,7 +14,7 @@ use super::planned_test::PlannedTest;
 use crate::compress::Compression;
 use crate::corpus::manifest::GenerationRecord;
 use crate::jobs::generate::{Amount, Generator, Pattern};
-use crate::model::error::Error;
+use crate::model::error::{Error, Setting};
 use crate::model::field::Size;
 use crate::model::format::Format;
 use crate::model::names::parse_name;
@@ -28,7 +28,7 @@ const MAX_TESTS: u64 = 100_000;
 const MAX_FOLDER_NAME_BYTES: usize = 100;
 /// Windows does not allow these characters in the name of a folder.
 const RESERVED_CHARACTERS: &str = r#"\:*?"<>|"#;
-const DEFAULT_FORMAT_NAME: &str = "uva";
+const DEFAULT_FORMAT: Format = Format::Uva;
 
 /// The one key that every version of a recipe has. It is read before the others.
 #[derive(Deserialize)]
@@ -70,15 +70,15 @@ struct SetTable {
 }
 
 impl SetTable {
-    /// Where the generator's setting with this name is written, or else where the set's name is.
-    fn span_of_setting(&self, setting: Option<&str>) -> Range<usize> {
+    /// Where one of the generator's settings is written, or else where the set's name is.
+    fn span_of_setting(&self, setting: Option<Setting>) -> Range<usize> {
         let option = match setting {
-            Some("size") => &self.size,
-            Some("fields") => &self.fields,
-            Some("rows") => &self.rows,
-            Some("cols") => &self.cols,
-            Some("density") => &self.density,
-            Some("detectors") => &self.detectors,
+            Some(Setting::Size) => &self.size,
+            Some(Setting::Fields) => &self.fields,
+            Some(Setting::Rows) => &self.rows,
+            Some(Setting::Cols) => &self.cols,
+            Some(Setting::Density) => &self.density,
+            Some(Setting::Detectors) => &self.detectors,
             _ => &None,
         };
         option.as_ref().map_or(self.name.span(), Spanned::span)
@@ -205,8 +205,8 @@ impl RecipeParser<'_> {
     fn check_set<'t>(&self, table: &'t SetTable, tests_left: u64) -> Result<CheckedSet<'t>, Error> {
         let generator = self.generator(table)?;
         let max_field_size = generator.checked_max_size().map_err(|error| {
-            let setting = error.setting().map(|setting| setting.to_string());
-            self.error(table.span_of_setting(setting.as_deref()), error.headline(setting))
+            let setting = error.setting();
+            self.error(table.span_of_setting(setting), error.headline(setting))
         })?;
         let test_count = self.test_count(table, tests_left)?;
         let compression_suffix = self.compression_suffix(table)?;
@@ -220,7 +220,7 @@ impl RecipeParser<'_> {
 
         let format_argument = match &table.format {
             Some(name) => text_of(name),
-            None => DEFAULT_FORMAT_NAME.to_owned(),
+            None => DEFAULT_FORMAT.to_string(),
         };
         Ok(CheckedSet {
             name: table.name.get_ref(),
@@ -253,7 +253,7 @@ impl RecipeParser<'_> {
     }
 
     fn format(&self, table: &SetTable) -> Result<Format, Error> {
-        let Some(value) = &table.format else { return Ok(Format::Uva) };
+        let Some(value) = &table.format else { return Ok(DEFAULT_FORMAT) };
         let name = text_of(value);
         let format = if name.to_ascii_lowercase().ends_with(".toml") {
             Format::from_path(self.folder.join(name))

@@ -2,7 +2,7 @@
 
 use super::report::{SolutionReport, SolutionStatus, SubtaskReport};
 use crate::bugs::designs::require_room;
-use crate::bugs::known_tests;
+use crate::bugs::known_tests::{self, Applicability};
 use crate::bugs::wrong::{NotApplicable, WrongSolution};
 use crate::corpus::{ScoredSet, Shape, TestRules};
 use crate::dataset::plan::DEFAULT_MAX_FIELDS;
@@ -31,7 +31,8 @@ impl CatchTable {
         require_room(shape)?;
 
         let mut rows = Vec::new();
-        for (solution, not_applicable) in known_tests::applicability(shape, compare) {
+        for Applicability { solution, not_applicable } in known_tests::applicability(shape, compare)
+        {
             let is_caught_by = vec![false; dataset.set.tests.len()];
             rows.push(SolutionRow { solution, not_applicable, is_caught_by });
         }
