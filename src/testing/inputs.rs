@@ -62,7 +62,7 @@ pub(super) fn with_sizes(
     max_fields: usize,
 ) -> impl Strategy<Value = TestInput> {
     const DETECTABLE: Range<u16> = 0..3;
-    const OTHER_BUILT_IN: Range<u16> = 3..13;
+    const OTHER_BUILT_IN: Range<u16> = 3..14;
     let format_numbers = prop_oneof![3 => DETECTABLE, 1 => OTHER_BUILT_IN, 4 => any::<u16>()];
     let sizes_and_seeds = prop::collection::vec((sizes, any::<u64>()), 1..=max_fields);
 
