@@ -50,6 +50,7 @@ pub(crate) fn survivors<'a>(
     solutions
 }
 
+/// The result of [`all`].
 pub(crate) struct KnownTests {
     /// The designs, followed by the tests that a search finds for the wrong solutions that the
     /// designs miss.
@@ -147,9 +148,9 @@ pub(crate) struct Applicability {
 /// Every wrong solution for the format of `shape`, each with the reason why no test can catch it,
 /// if there is one.
 ///
-/// For plain shapes, the catalogue knows the reasons. A fixed size, a bound on the mines, four
-/// neighbours or unusual glyphs hide mistakes in too many ways to list. In such a shape, a wrong
-/// solution is not applicable if the search finds no test for it.
+/// For the formats that are detected, the catalogue knows the reasons. A fixed size, a bound on the
+/// mines, four neighbours or unusual glyphs hide mistakes in too many ways to list. In such a
+/// shape, a wrong solution is not applicable if the search finds no test for it.
 pub(crate) fn applicability(shape: Shape, compare: Compare) -> Vec<Applicability> {
     let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
     let never_caught = if is_plain { Vec::new() } else { all(shape, SEARCH_SEED, None).survivors };

@@ -3,6 +3,10 @@
 //! `wrong` holds the wrong solutions, and `designs` builds tests that are aimed at them.
 //! `known_tests` runs the one against the other, and `shrink` makes a failing input small. All of
 //! them work on a `Grid`, which is a field in memory.
+//!
+//! A test *catches* a wrong solution if that solution's output differs from the right one. A wrong
+//! solution that no test of a set catches is a *survivor*. One that no test within the problem's
+//! format and limits could ever catch is *not applicable*.
 
 pub(crate) mod designs;
 pub(crate) mod grid;

@@ -133,6 +133,7 @@ impl Entry {
     }
 
     /// The path within the folder or archive that the entry was found in, or else its file name.
+    /// Unlike [`Self::name`], it is not escaped if the file is on disk.
     pub fn relative_path(&self) -> PathBuf {
         let Some(path) = self.on_disk_path() else { return self.name().into() };
         if let Some(folder) = &self.container

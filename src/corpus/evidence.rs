@@ -65,8 +65,8 @@ impl TestSet {
         kind: Contradiction,
     ) -> Result<bool, Error> {
         let majority = answers.len() / 2 + 1;
-        // A test that matches its manifest counts for the format without being read. If the test
-        // has changed, the manifest may be that of another set, which once had this name.
+        // A test that matches its manifest counts for the format without being read. A test that
+        // differs must be read, since its manifest may be left over from an earlier set.
         answers.retain(|answered| !self.is_as_recorded(answered.test));
 
         // The smallest answers come first, and the rest are not read once the outcome is certain.

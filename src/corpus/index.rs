@@ -132,6 +132,7 @@ impl IndexedManifest {
 
     /// Whether any test is in a format that detection would take for another.
     pub fn has_undetectable_format(&self) -> bool {
+        // `p2670` is detected as `noip`, which gives the same answers.
         let is_detected =
             |format: &Format| Format::DETECTED.contains(format) || *format == Format::p2670();
         !self.shapes.keys().all(is_detected)

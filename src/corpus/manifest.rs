@@ -42,7 +42,7 @@ pub(crate) struct Manifest {
     pub tests: Vec<TestRecord>,
     /// The files that belong to no test, such as a config or a statement.
     pub other_files: Vec<FileRecord>,
-    /// A file that was written next to the dataset.
+    /// A file that was written next to the dataset, such as the `init.yml` beside a zip for DMOJ.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_beside: Option<FileRecord>,
     /// The inputs that a recipe asks for, and that an interrupted run did not get to.
@@ -80,7 +80,7 @@ pub(crate) struct TestRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<u32>,
     pub input: FileRecord,
-    /// A recipe may ask for no answers.
+    /// The test's answer. A recipe may ask for no answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<FileRecord>,
     /// Only a test of a recipe has these keys.

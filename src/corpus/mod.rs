@@ -9,6 +9,16 @@
 //! 2. `files` and `pairing` match inputs with answers by their names.
 //! 3. `discovery` finds the manifests that describe those files.
 //! 4. `describe` gives each test its format and limits, and returns the [`TestSet`].
+//!
+//! Two kinds of file can describe a set. A *manifest* is the JSON that fieldsweep writes with each
+//! set that it makes. A *config* is a judge's own YAML, in a package that was downloaded.
+//!
+//! Three modules check a set that has been opened. `requirements` refuses one that lacks an input
+//! or has a stale manifest, `verify` compares its checksums, and `evidence` asks whether its
+//! answers agree with its format.
+//!
+//! `scored`, `subtasks` and `score` make the [`ScoredSet`]. `recipe` generates a new set from a
+//! *recipe*, which is a TOML file of options for `gen`.
 
 pub(crate) mod checksum;
 mod config;

@@ -97,8 +97,8 @@ impl TestSet {
     fn could_be_misled_by(&self, placed: &PlacedManifest) -> bool {
         let is_chosen_by_user =
             self.overrides.format.is_some() || self.overrides.manifest.is_some();
-        // A single input may just have been edited, and a recipe's manifest goes when its folder
-        // does.
+        // One changed input proves nothing, since it may just have been edited. A recipe's manifest
+        // lies within its folder, so it is not left behind when that is deleted.
         !is_chosen_by_user
             && self.tests.len() > 1
             && !placed.manifest().is_of_recipe()

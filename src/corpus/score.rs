@@ -72,7 +72,7 @@ impl Scheme {
     }
 
     /// Whether each test of a subtask has points of its own. Otherwise the subtask is all or
-    /// nothing. This is true of a subtask without tests, which therefore earns nothing.
+    /// nothing. A subtask without tests counts as scored per test, and so earns nothing.
     fn is_scored_per_test(&self, number: usize) -> bool {
         self.tests_of_subtask(number).all(|test| self.tests[test].points.is_some())
     }

@@ -176,8 +176,9 @@ fn commonest_format(tests: &[Test]) -> Result<Format, Error> {
     {
         return Ok(commonest);
     }
-    // Either there is only one test, or no input settles the format. Detection then fails for an
-    // input of zeros and ones, so every input is tried. All the others give the same format.
+    // Either there is only one test, or no input settles the format. Every input is still tried,
+    // because one whose cells are only zeros and ones is ambiguous, and must be an error. All
+    // other such inputs are detected as the same format, so the first stands for the set.
     let mut first_format = None;
     for test in tests {
         let format = detected_format(&test.input)?;

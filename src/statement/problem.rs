@@ -40,7 +40,7 @@ impl Problem {
     /// Returns the key and the value of each bound of `subtask` that is tighter than the problem's.
     pub fn tighter_bounds(&self, subtask: &Subtask) -> Vec<(&'static str, u64)> {
         let mut bounds = subtask.shape(self.shape).unwrap_or(self.shape).bounds();
-        // The bound on the rows of a square says it all.
+        // A square has only one side, which is given as the bound on its rows.
         if self.shape.description().header.is_square() {
             bounds.cols = None;
         }

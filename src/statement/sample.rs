@@ -17,9 +17,9 @@ pub(super) struct SampleFacts {
     pub output: String,
     /// The number of fields. Only the first is explained.
     fields: usize,
-    /// It is set if the puzzle is hints.
+    /// This is set only for the puzzle of hints.
     cell: Option<ExplainedCell>,
-    /// It is set if the puzzle is the bomb detector.
+    /// This is set only for the bomb detector puzzle.
     counts: Option<DetectorCounts>,
 }
 

@@ -4,10 +4,11 @@ use crate::bugs::grid::Grid;
 use crate::corpus::Shape;
 use crate::model::error::Error;
 
-/// By default, a test may take at least this many bytes.
+/// The default limit on the length of a test is never below this.
 const MIN_DESIGN_BYTES: u64 = 512 << 10;
 
-/// Only the bulk test and the test with the most fields grow beyond this, and only on request.
+/// The default limit is never above this. A larger limit from the user applies only to the tests
+/// `bulk` and `fields-at-bound`.
 const MAX_DESIGN_BYTES: u64 = 16 << 20;
 
 /// The largest fixed size that can be designed for. A cell takes at least one byte.

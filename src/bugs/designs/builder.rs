@@ -35,7 +35,7 @@ pub(super) struct TestBuilder {
     pub random: Random,
     /// The bytes that the fields of an ordinary test may take.
     pub room: u64,
-    /// The bytes that the fields of the largest tests may take.
+    /// The bytes that the fields of the tests `bulk` and `fields-at-bound` may take.
     pub bulk_room: u64,
     designs: Vec<Design>,
 }

@@ -3,6 +3,8 @@
 //! A detector finds the bombs around it, unless another detector touches it. Then it is *jammed*,
 //! and fails. An answer is only two counts, so opposite errors could cancel out. In most tests
 //! here, a given mistake can only raise a count or only lower it.
+//!
+//! A *tile* is a small pattern. Many tiles are packed onto one field, with safe cells between them.
 
 use std::ops::Range;
 

@@ -21,7 +21,8 @@ const MAX_HELD_FIELDS: u64 = 1 << 16;
 /// How many seeds are tried in the search for a first field that ends with a mine.
 const SEEDS_TO_TRY: u64 = 1000;
 
-/// Random fields of one size, of which the first ends with a mine.
+/// Random fields of one size. The first ends with a mine, so that a solution that loses the last
+/// cell is known to be caught without being run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GeneratedFields {
     pub(super) count: u64,

@@ -28,7 +28,7 @@ pub(crate) const SAMPLE: &str = "sample";
 /// The longest side that [`every_side`] tries.
 const MAX_SWEPT_SIDE: u64 = 1000;
 
-/// One input, and the reason for testing it.
+/// A designed test, called a *design*: one input, and the reason for testing it.
 #[derive(Clone, Debug)]
 pub(crate) struct Design {
     /// Lower-case words and numbers, joined by hyphens.

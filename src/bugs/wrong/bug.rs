@@ -1,4 +1,6 @@
-//! The mistakes that the plain solver can be told to make. The catalogue describes each in words.
+//! The mistakes that the plain solver can be told to make.
+//!
+//! To see what a variant means, search `catalogue/` for it: each entry gives the mistake in words.
 
 use super::lookup::{Lookup, NO_STEP};
 use crate::model::field::Size;

@@ -1,5 +1,4 @@
-//! The file in which a running recipe records each test that it makes. It is also the folder's
-//! lock.
+//! The file in which a running recipe records each test that it makes, and which locks its folder.
 //!
 //! Writing the whole manifest after each test would take quadratic time. So a line of JSON is added
 //! here before a test is put in place, and the manifest is written only at the start and the end.

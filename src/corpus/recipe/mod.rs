@@ -1,5 +1,7 @@
 //! Making a corpus from a recipe. A later run makes only what is missing, or changed in the recipe.
 //!
+//! The *plan* is the list of all the tests that the recipe asks for.
+//!
 //! A run first looks at every file, and stops if one is in its way. It then writes a manifest that
 //! lists the tests to make as unfinished, makes them, and writes the manifest again. So an
 //! incomplete folder is never mistaken for a complete one.
@@ -154,8 +156,8 @@ impl RecipeJob<'_> {
         (thread_count(self.threads) / test_count.max(1)).max(1)
     }
 
-    /// Adds the planned tests to `contents`, and returns those that have to be made. It fails if
-    /// any file is in the way.
+    /// Compares each planned test with what is on disk, and changes no file. Adds the tests that
+    /// are up to date to `contents`, and returns the others. It fails if any file is in the way.
     fn survey<'p>(
         &self,
         plan: &'p [PlannedTest],

@@ -77,7 +77,7 @@ impl TestInspector<'_> {
         self.found.faults.push(TestFault { kind, message });
     }
 
-    /// A test with another shape than the dataset's is only checked.
+    /// A test whose shape differs from the dataset's is checked for faults, but is not rated.
     fn is_to_be_rated(&self) -> bool {
         self.shared.rating != Rating::None && self.shape == self.shared.dataset.overall.shape
     }

@@ -23,8 +23,8 @@ use crate::read::{Delivery, ReadOptions, Reader, Tuning};
 /// larger one is checked but not rated.
 const MAX_FIELD_BYTES: usize = 16 << 20;
 
-/// The wrong solutions get this many fields at a time. Most are caught by the first few, and the
-/// work on the later ones is then spared.
+/// The wrong solutions get this many fields at a time. Once every solution is caught, the right
+/// answers to the later fields need not be worked out.
 const FIELDS_PER_FEED: usize = 32;
 
 /// How good one test is.

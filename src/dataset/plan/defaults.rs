@@ -19,6 +19,7 @@ pub(crate) const MAX_TESTS: usize = 10_000;
 /// No judge takes a larger input than this.
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 
+/// The default bound on the fields in one input, for a format that has none of its own.
 pub(crate) const DEFAULT_MAX_FIELDS: u64 = 1000;
 /// The default memory limit, in bytes.
 pub(crate) const DEFAULT_MEMORY_BYTES: u64 = 256 << 20;

@@ -4,7 +4,8 @@
 //!
 //! 1. `source` reads the tests that are kept from another dataset, if there is one.
 //! 2. `defaults` turns the `settings` into a problem.
-//! 3. `planner` chooses the tests of each subtask.
+//! 3. `planner` divides the tests among the subtasks. For each subtask, `select` finds the
+//!    candidates, `merge` joins the small ones, and `rank` puts the most useful first.
 //! 4. `assemble` solves the tests, and has the judge's layout pack them.
 //! 5. `store` writes the result.
 

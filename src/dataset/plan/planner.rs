@@ -1,4 +1,7 @@
 //! Decides how many tests each subtask gets, and which.
+//!
+//! A *needed* test is one that catches a wrong solution, or reaches a bound, that the rest of its
+//! subtask would miss. *Spare* tests are added after those, up to the number of tests wanted.
 
 use std::collections::HashSet;
 
@@ -137,13 +140,14 @@ impl<'a> Planner<'a> {
         self.judge.default_tests.unwrap_or(usize::MAX)
     }
 
-    /// Gives each group its candidates, and adds those of them that it cannot do without.
+    /// Gives each group its candidates, and adds the needed ones.
     fn rank_candidates(&self, groups: &mut [TestGroup], budget: &Budget) -> Result<(), Error> {
         let total = Some(groups.len() as u64);
         let even_share = budget.target / groups.len();
         let mut used = self.sample_input();
         for (index, group) in groups.iter_mut().enumerate() {
             self.settings.observer.report_or_cancel(Progress { done: index as u64, total })?;
+            // Candidates are joined until only `share` are left, so `usize::MAX` joins none.
             let share = if self.adds_only_needed_tests() {
                 usize::MAX
             } else {

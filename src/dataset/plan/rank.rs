@@ -64,7 +64,8 @@ impl GoalCounts {
         self.of(candidate).filter(|&count| count == 0).count()
     }
 
-    /// The sum of the goals that `candidate` meets. A goal weighs less the more tests meet it.
+    /// The total weight of the goals that `candidate` meets. The more tests meet a goal, the less
+    /// it weighs.
     fn rarity(&self, candidate: &Candidate) -> usize {
         self.of(candidate).map(|count| FULL_WEIGHT / (count + 1)).sum()
     }
@@ -75,6 +76,7 @@ impl GoalCounts {
     }
 }
 
+/// Moves candidates from `remaining` to `chosen`, the most useful first.
 pub(super) struct Ranker {
     remaining: Vec<Candidate>,
     chosen: Vec<Candidate>,

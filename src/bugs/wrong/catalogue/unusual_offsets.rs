@@ -51,6 +51,7 @@ fn solution_that_misses(offset: Offset) -> WrongSolution {
         ..DEFAULTS
     };
 
+    // The name and the mistake above are those of the offset `[0, 0]`, which has no moves.
     let moves = describe_moves(offset);
     if !moves.is_empty() {
         wrong.name = format!("misses {}", moves.join(" ")).replace(' ', "-").leak();
