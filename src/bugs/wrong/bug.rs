@@ -121,8 +121,8 @@ impl Bug {
         }
     }
 
-    /// For a bug that shows only once a count overflows, whether a field within `max_size` can reach
-    /// that count. It is true of every other bug.
+    /// For a bug that shows only once a count overflows, whether a field within `max_size` can
+    /// reach that count. It is true of every other bug.
     pub fn can_overflow_within(self, max_size: Size) -> bool {
         match self {
             Self::HoldsFewMines(max_mines) => max_size.cells() > max_mines as u64,
