@@ -34,12 +34,10 @@ build() {
     --bin fieldsweep -- -Clink-self-contained=no
 }
 
-# crate_notices FILE FLAG... writes the licences of the crates that cargo-about's FLAGs select.
-crate_notices() {
-  cargo fetch --quiet --locked
-  cargo-about generate --frozen --fail --config scripts/licences/about.toml --output-file "$1" "${@:2}" \
-    scripts/licences/crates.hbs
-}
+# One list of the crates' licences serves every release file.
+cargo fetch --quiet --locked
+cargo-about generate --frozen --fail --workspace --config scripts/licences/about.toml \
+  --output-file "$work/crates.txt" scripts/licences/crates.hbs
 
 # notices TARGET FOLDER gathers the licences of all that is linked into the command: the crates, Rust's
 # standard library, and the run-time libraries that zig supplies.
@@ -47,7 +45,7 @@ notices() {
   local zig
   zig=$(python3 -c 'import ziglang; print(ziglang.__path__[0])')
   mkdir -p "$2"
-  crate_notices "$2/crates.txt" --target "$1"
+  cp "$work/crates.txt" "$2"
   cp "$tools-rust/share/doc/rust/COPYRIGHT-library.html" "$2/rust-standard-library.html"
   cp "$zig/LICENSE" "$2/zig.txt"
   cp "$zig/lib/libunwind/LICENSE.TXT" "$2/libunwind.txt"
@@ -82,8 +80,6 @@ wheel() {
   rm -rf target/wheel-data
   mkdir -p target/wheel-data/scripts $licences
   cp "$work/fieldsweep-$version-$1-unknown-linux-musl"/licences/* $licences
-  crate_notices $licences/python-module-crates.txt --target "$1-unknown-linux-gnu" \
-    --manifest-path bindings/python/Cargo.toml
   cp "$CARGO_TARGET_DIR/$1-unknown-linux-musl/release/fieldsweep" target/wheel-data/scripts
   # In the archives' folder, each kind of build would make the other start again.
   maturin build --quiet --release --zig --compatibility manylinux2014 --target "$1-unknown-linux-gnu" \
