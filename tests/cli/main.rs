@@ -19,6 +19,8 @@ mod library;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
+mod misbehaving;
+#[cfg(unix)]
 mod opening;
 #[cfg(unix)]
 mod overwriting;
@@ -42,8 +44,6 @@ mod subtasks;
 mod support;
 #[cfg(unix)]
 mod terminal;
-#[cfg(unix)]
-mod trial;
 mod validate;
 #[cfg(unix)]
 mod whole_input;

@@ -127,21 +127,21 @@ pub fn generate(
     py: Python,
     format: Option<PathBuf>,
     output: Option<PathBuf>,
-    recipe: GeneratorSettings,
+    settings: GeneratorSettings,
 ) -> PyResult<TextOrSummary> {
     let job = Job::default();
     let format = parse_format(format)?.unwrap_or(Format::Uva);
     let mut generator = Generator::new(format)
-        .density_range(to_range(recipe.density))
-        .pattern(parse_pattern(&recipe.pattern)?)
-        .seed(recipe.seed)
+        .density_range(to_range(settings.density))
+        .pattern(parse_pattern(&settings.pattern)?)
+        .seed(settings.seed)
         .on_progress(job.on_progress());
     set_if_given!(generator:
-        fields = recipe.fields,
-        size = recipe.size,
-        detectors = recipe.detectors,
-        rows = recipe.rows.map(to_range),
-        cols = recipe.cols.map(to_range),
+        fields = settings.fields,
+        size = settings.size,
+        detectors = settings.detectors,
+        rows = settings.rows.map(to_range),
+        cols = settings.cols.map(to_range),
     );
     write_output(py, &job, output, |output| generator.write(output))
 }

@@ -6,7 +6,7 @@ use crate::corpus::Entry;
 use crate::jobs::check::Compare;
 use crate::jobs::generate::Generator;
 use crate::model::field::Size;
-use crate::model::format::{Format, Framing};
+use crate::model::format::Format;
 
 const MAX_TINY_SIDE: u64 = 8;
 const MAX_HUGE_SIDE: u64 = 1_000_000;
@@ -63,7 +63,7 @@ impl FieldShape {
 
         let generator = match self {
             Self::Tiny => base.size(bytes).rows(1..=MAX_TINY_SIDE).cols(1..=MAX_TINY_SIDE),
-            Self::Judge if description.framing != Framing::One => base.size(bytes),
+            Self::Judge if !description.holds_one_field() => base.size(bytes),
             Self::Judge if description.header.fixed_size.is_some() => base,
             Self::Judge | Self::Huge => {
                 let has_positions = description.positions.is_some();
