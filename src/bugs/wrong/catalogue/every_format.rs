@@ -12,7 +12,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up-left",
         bug: Bug::Neighbours(Lookup::Misses([-1, -1])),
         mistake: "never looks up and left",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -20,7 +20,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up",
         bug: Bug::Neighbours(Lookup::Misses([-1, 0])),
         mistake: "never looks up",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 1)],
         ..DEFAULTS
     },
@@ -28,7 +28,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-up-right",
         bug: Bug::Neighbours(Lookup::Misses([-1, 1])),
         mistake: "never looks up and right",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -36,7 +36,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-left",
         bug: Bug::Neighbours(Lookup::Misses([0, -1])),
         mistake: "never looks left",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(1, 2)],
         ..DEFAULTS
     },
@@ -44,7 +44,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-right",
         bug: Bug::Neighbours(Lookup::Misses([0, 1])),
         mistake: "never looks right",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(1, 2)],
         ..DEFAULTS
     },
@@ -52,7 +52,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down-left",
         bug: Bug::Neighbours(Lookup::Misses([1, -1])),
         mistake: "never looks down and left",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
@@ -60,7 +60,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down",
         bug: Bug::Neighbours(Lookup::Misses([1, 0])),
         mistake: "never looks down",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 1)],
         ..DEFAULTS
     },
@@ -68,7 +68,7 @@ pub(super) const SOLUTIONS: &[WrongSolution] = &[
         name: "misses-down-right",
         bug: Bug::Neighbours(Lookup::Misses([1, 1])),
         mistake: "never looks down and right",
-        would_be_caught_by: "the only thing to find lying in that direction",
+        would_be_caught_by: "a mine or bomb that can be seen only in that direction",
         min_sizes: &[Size::new(2, 2)],
         ..DEFAULTS
     },
