@@ -14,7 +14,7 @@ use crate::corpus::{
 use crate::jobs::check::{Compare, check};
 use crate::jobs::tidy::tidy;
 use crate::model::bounds::Subtask;
-use crate::model::error::{Advice, Error, Warning, catch_data_error};
+use crate::model::error::{Error, Warning, catch_data_error};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::summary::Summary;
@@ -166,7 +166,9 @@ fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
     let format = source.overall.shape.format;
     if source.rules.iter().any(|rules| rules.shape.format != format) {
         let error = Error::usage("its tests have several formats, and a dataset has one");
-        return Err(error.in_file(&*escape_path(path)).with_advice(Advice::NameFormat));
+        return Err(error
+            .in_file(&*escape_path(path))
+            .with_help("name a subfolder whose tests have one format"));
     }
     Ok(format)
 }
