@@ -281,6 +281,22 @@ fn a_set_that_has_lost_its_manifest_is_not_taken_for_the_usual_problem() {
 }
 
 #[test]
+fn a_set_without_labels_or_a_manifest_is_not_solved_as_uva() {
+    for rule in ["neighbours = 'knight'", "neighbours = 8"] {
+        let folder = Folder::new();
+        folder.write("own.toml", rule);
+        folder.run("dataset -f own.toml -o set --max-rows 9 --max-cols 9 --tests 12 -q").ok();
+        fs::remove_file(folder.path("set.manifest.json")).unwrap();
+
+        folder.run("solve set --out-dir out").exits(2).says(NAME_THE_PROBLEM);
+        assert!(!folder.path("out").exists());
+
+        folder.run("solve set --out-dir out -f own.toml -q").ok();
+        assert_eq!(folder.text("out/12.ans"), folder.text("set/12.out"));
+    }
+}
+
+#[test]
 fn a_few_wrong_answers_do_not_put_the_format_in_doubt() {
     let folder = with_programs();
     for number in 1..=4 {
@@ -297,7 +313,7 @@ fn each_test_of_a_recipe_is_in_its_own_format() {
     folder.write("any.sh", format!("exec {} solve", program_in_shell()));
 
     folder.run("judge c -- sh any.sh").ok().shows("2 of 2 tests accepted");
-    folder.run("dataset --from c -o new").exits(2).says("several formats");
+    folder.run("dataset --from c -o new").exits(2).says("several formats").says("name a subfolder");
 }
 
 #[test]
