@@ -145,7 +145,7 @@ fn coverage(coverage: &Coverage) -> Section {
         }
     }
 
-    let max_in_one_test = coverage.most_fields_in_a_test;
+    let max_in_one_test = coverage.max_fields_in_test;
     let mut lines = vec![
         format!("  fields: {}, at most {max_in_one_test} in a test", coverage.fields),
         coverage_line("bounds", &seen_bounds, &missing_bounds),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::earlier_runs::EarlierRuns;
-use super::planned_test::PlannedTest;
+use super::planned_test::RecipeTest;
 use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, RECIPE_LAYOUT, TestRecord};
 
 /// The files in a recipe's folder that this run or an earlier one has made.
@@ -20,8 +20,8 @@ pub(super) struct FolderContents {
 impl FolderContents {
     /// Finds what earlier runs have left in `folder` that is not in the `plan`. The planned tests
     /// are left for the caller to add.
-    pub fn outside_plan(folder: &Path, plan: &[PlannedTest], earlier_runs: &EarlierRuns) -> Self {
-        let planned_paths: HashSet<&String> = plan.iter().flat_map(PlannedTest::paths).collect();
+    pub fn outside_plan(folder: &Path, plan: &[RecipeTest], earlier_runs: &EarlierRuns) -> Self {
+        let planned_paths: HashSet<&String> = plan.iter().flat_map(RecipeTest::paths).collect();
         let planned_names: HashSet<&String> = plan.iter().map(|test| &test.name).collect();
         let is_left_over = |file: &FileRecord| {
             !planned_paths.contains(&file.path) && folder.join(&file.path).is_file()
@@ -41,7 +41,7 @@ impl FolderContents {
     }
 
     /// The manifest of the folder as it is now. `plan` is not empty, and `command` runs the recipe.
-    pub fn to_manifest(&self, plan: &[PlannedTest], command: String) -> Manifest {
+    pub fn to_manifest(&self, plan: &[RecipeTest], command: String) -> Manifest {
         let finished_paths: HashSet<&String> =
             self.finished_files().map(|file| &file.path).collect();
         let other_files = self.old_files.iter().filter(|file| !finished_paths.contains(&file.path));

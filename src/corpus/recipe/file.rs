@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::planned_test::PlannedTest;
+use super::planned_test::RecipeTest;
 use crate::compress::Compression;
 use crate::corpus::manifest::GenerationRecord;
 use crate::jobs::generate::{Amount, Generator, Pattern};
@@ -102,13 +102,13 @@ struct CheckedSet<'a> {
 
 impl CheckedSet<'_> {
     /// The test with this `number`, counted from 1.
-    fn test(&self, number: u64) -> PlannedTest {
+    fn test(&self, number: u64) -> RecipeTest {
         let name = format!("{}/{number}", self.name);
         let suffix = self.compression_suffix;
         let input_path = format!("{name}.in{suffix}");
         let answer_path = if self.has_answers { Some(format!("{name}.ans{suffix}")) } else { None };
         let generator = self.generator.clone().seed(self.generator.seed + (number - 1));
-        PlannedTest {
+        RecipeTest {
             name,
             input_path,
             answer_path,
@@ -135,7 +135,7 @@ impl CheckedSet<'_> {
 }
 
 /// Every test that the recipe at `path` asks for. There is at least one.
-pub(super) fn read(path: &Path) -> Result<Vec<PlannedTest>, Error> {
+pub(super) fn read(path: &Path) -> Result<Vec<RecipeTest>, Error> {
     let in_this_file = |error: Error| error.in_file(&*escape_path(path));
     let text = read_small_file(path, "a recipe", MAX_RECIPE_BYTES).map_err(in_this_file)?;
     let parser = RecipeParser { text: &text, folder: path.parent().unwrap_or(path) };
@@ -150,7 +150,7 @@ struct RecipeParser<'a> {
 }
 
 impl RecipeParser<'_> {
-    fn planned_tests(&self) -> Result<Vec<PlannedTest>, Error> {
+    fn planned_tests(&self) -> Result<Vec<RecipeTest>, Error> {
         self.require_known_version()?;
         let RecipeFile { sets, .. } = self.deserialize()?;
 
@@ -212,9 +212,14 @@ impl RecipeParser<'_> {
         let compression_suffix = self.compression_suffix(table)?;
         let compression_level = self.compression_level(table, compression_suffix)?;
 
-        let last_seed = generator.seed.checked_add(test_count - 1);
-        if tests_left == 0 || last_seed.is_none() {
-            let message = "this set is past the most tests or the greatest seed";
+        if tests_left == 0 {
+            let message =
+                format!("the sets before this one already have the maximum of {MAX_TESTS} tests");
+            return Err(self.error(table.name.span(), message));
+        }
+        if generator.seed.checked_add(test_count - 1).is_none() {
+            let message =
+                "each file takes the next seed, so the last one's would not fit in 64 bits";
             return Err(self.error(table.name.span(), message));
         }
 

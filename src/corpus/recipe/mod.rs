@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use self::contents::FolderContents;
 use self::earlier_runs::EarlierRuns;
 use self::journal::Journal;
-use self::planned_test::{PlannedTest, StagedTest, Targets, TestStatus, record_of_file};
+use self::planned_test::{RecipeTest, StagedTest, Targets, TestStatus, record_of_file};
 use super::manifest::{FileRecord, Manifest, NAME_AT_TOP};
 use crate::compress::Effort;
 use crate::model::command_line::CommandLine;
@@ -121,7 +121,7 @@ impl RecipeJob<'_> {
     }
 
     /// The folders that the tests go into. It fails if a link would lead one out of the top folder.
-    fn subfolders(&self, plan: &[PlannedTest]) -> Result<BTreeSet<PathBuf>, Error> {
+    fn subfolders(&self, plan: &[RecipeTest]) -> Result<BTreeSet<PathBuf>, Error> {
         let folders: BTreeSet<PathBuf> =
             plan.iter().map(|test| self.folder_of_test(&test.name)).collect();
         for folder in &folders {
@@ -136,8 +136,8 @@ impl RecipeJob<'_> {
 
     /// Enters the existing files that the run may replace in the ledger, which refuses any that is
     /// also an input. It fails if anything but a regular file or a link has one of their names.
-    fn enter_in_ledger(&self, plan: &[PlannedTest]) -> Result<(), Error> {
-        let test_files = plan.iter().flat_map(PlannedTest::paths).map(String::as_str);
+    fn enter_in_ledger(&self, plan: &[RecipeTest]) -> Result<(), Error> {
+        let test_files = plan.iter().flat_map(RecipeTest::paths).map(String::as_str);
         for name in test_files.chain([NAME_AT_TOP]) {
             let path = self.folder.join(name);
             let Ok(metadata) = path.symlink_metadata() else { continue };
@@ -160,7 +160,7 @@ impl RecipeJob<'_> {
     /// are up to date to `contents`, and returns the others. It fails if any file is in the way.
     fn survey<'p>(
         &self,
-        plan: &'p [PlannedTest],
+        plan: &'p [RecipeTest],
         earlier_runs: &EarlierRuns,
         contents: &mut FolderContents,
         progress: &SharedProgress,
@@ -211,7 +211,7 @@ impl RecipeJob<'_> {
     /// record.
     fn make(
         &self,
-        plan: &[PlannedTest],
+        plan: &[RecipeTest],
         pending: &[PendingTest],
         contents: &mut FolderContents,
         journal: &mut Journal,
@@ -236,11 +236,11 @@ impl RecipeJob<'_> {
     /// change to `1.in.zst`. A file that has been edited is kept, as is every other old file.
     fn remove_renamed_files(
         &self,
-        plan: &[PlannedTest],
+        plan: &[RecipeTest],
         contents: &mut FolderContents,
         earlier_runs: &EarlierRuns,
     ) -> Result<(), Error> {
-        let planned_paths: HashSet<&String> = plan.iter().flat_map(PlannedTest::paths).collect();
+        let planned_paths: HashSet<&String> = plan.iter().flat_map(RecipeTest::paths).collect();
         let planned_names: HashSet<&str> = plan.iter().map(|test| test.name.as_str()).collect();
 
         let mut kept = Vec::new();
@@ -275,7 +275,7 @@ impl RecipeJob<'_> {
     /// so the first is emptied and the second removed.
     fn write_manifest(
         &self,
-        plan: &[PlannedTest],
+        plan: &[RecipeTest],
         contents: &FolderContents,
         earlier_runs: &EarlierRuns,
         journal: &mut Journal,
@@ -302,7 +302,7 @@ impl RecipeJob<'_> {
     }
 }
 
-fn estimated_bytes(plan: &[PlannedTest]) -> u64 {
+fn estimated_bytes(plan: &[RecipeTest]) -> u64 {
     plan.iter().map(|test| test.generator.estimated_bytes()).fold(0, u64::saturating_add)
 }
 

@@ -15,7 +15,7 @@ use crate::model::text::escape_path;
 use crate::output::{ChosenFile, Output, Overwrite, Staged};
 
 /// One test that a recipe asks for. Its paths start at the top of the recipe's folder.
-pub(super) struct PlannedTest {
+pub(super) struct RecipeTest {
     /// Such as `tiny/1`.
     pub name: String,
     pub input_path: String,
@@ -26,7 +26,7 @@ pub(super) struct PlannedTest {
     pub generation: GenerationRecord,
 }
 
-/// How the files in the folder compare with a [`PlannedTest`].
+/// How the files in the folder compare with a [`RecipeTest`].
 pub(super) enum TestStatus<'a> {
     /// All the test's files are there, with the right bytes.
     UpToDate(Box<TestRecord>),
@@ -56,7 +56,7 @@ pub(super) struct StagedTest {
     pub files: Vec<Staged>,
 }
 
-impl PlannedTest {
+impl RecipeTest {
     /// The path of the input, and then that of any answer.
     pub fn paths(&self) -> impl Iterator<Item = &String> {
         [&self.input_path].into_iter().chain(&self.answer_path)

@@ -17,7 +17,8 @@ const DETECTOR_DIGITS: [(Cell, u8); 3] = [(Cell::Safe, 0), (Cell::Mine, 1), (Cel
 pub(crate) struct Coverage {
     /// The number of fields in all the tests that were rated.
     pub fields: u64,
-    pub most_fields_in_a_test: u64,
+    #[serde(rename = "most_fields_in_a_test")]
+    pub max_fields_in_test: u64,
     pub bounds: Vec<BoundCoverage>,
     /// The hints that occur in the answers, or for `detector` the cells that occur in the inputs.
     pub digits: Vec<u8>,
@@ -126,7 +127,7 @@ impl CoverageCounter {
         };
         Coverage {
             fields: self.fields,
-            most_fields_in_a_test: self.max_fields_in_test,
+            max_fields_in_test: self.max_fields_in_test,
             bounds,
             digits,
             missing_digits,
