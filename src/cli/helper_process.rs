@@ -1,12 +1,11 @@
 //! The hidden arguments with which the command starts a second copy of itself.
 
 use std::ffi::OsString;
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use super::files;
-use crate::compress::Effort;
 use crate::model::error::Error;
-use crate::output::{Endpoint, Output};
+use crate::os;
 use crate::programs::run::supervisor;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
@@ -25,11 +24,21 @@ pub(super) fn run_if_asked() -> Option<ExitCode> {
     Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Copies standard input to standard output, through the reader and the writer that `solve` uses.
-fn copy_standard_input() -> Result<(), Error> {
-    let mut output = Output::create(Endpoint::Stdout, Effort::default())?;
-    files::open(Endpoint::Stdin)?.into_decoded_text()?.copy_to(&mut output)?;
-    output.finish()
+/// Copies standard input to standard output in blocks, as `dd` does.
+///
+/// `io::copy` would let the kernel share or move the data, which no solver can do.
+fn copy_standard_input() -> io::Result<()> {
+    const BLOCK_LEN: usize = 256 << 10;
+    let mut input = os::duplicate(io::stdin())?;
+    let mut output = os::duplicate(io::stdout())?;
+    let mut block = vec![0; BLOCK_LEN];
+    loop {
+        let len = input.read(&mut block)?;
+        if len == 0 {
+            return Ok(());
+        }
+        output.write_all(&block[..len])?;
+    }
 }
 
 /// The path of this command's own executable, for starting a helper process.
