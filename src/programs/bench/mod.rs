@@ -121,8 +121,7 @@ impl Bench {
                 done: inputs_done.done * rounds_per_input + round as u64,
                 total: inputs_done.total.map(|inputs| inputs * rounds_per_input),
             })?;
-            // Each round starts with another contestant, so that none always follows the same slow
-            // one.
+            // Each round starts with another contestant, so that none always runs first.
             for turn in 0..self.contestants.len() {
                 let index = (round + turn) % self.contestants.len();
                 if self.needs_run(index, measured) {
