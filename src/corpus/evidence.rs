@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use super::entry::Entry;
 use super::set::{Test, TestSet};
-use crate::jobs::check::{Compare, Verdict, check};
+use crate::jobs::check::{Compare, check};
 use crate::model::error::{Advice, Error, catch_data_error};
-use crate::model::format::Format;
 use crate::model::text::escape_path;
 use crate::read::ReadOptions;
 
@@ -22,10 +21,10 @@ pub(crate) enum Contradiction {
     /// Every answer that differs in more than whitespace. This is for a command that takes the set
     /// for a finished problem.
     AnyDifference,
-    /// Only an answer that has a hint for each cell, or the detector's counts, and is still wrong.
-    /// That is the mark of another problem. This is for a command that is also used on sets whose
-    /// answers are not made yet.
-    OtherHints,
+    /// Only an answer whose first fault is a wrong hint or count, or that starts with another
+    /// label or with none. An answer that is cut short, or is a placeholder, does not count. This
+    /// is for a command that is also used on sets whose answers are not made yet.
+    OtherProblem,
 }
 
 struct AnsweredTest<'a> {
@@ -121,35 +120,15 @@ fn voting_groups(answers: Vec<AnsweredTest>) -> Vec<Vec<AnsweredTest>> {
 
 /// Solves `input` in its format, and tells whether `answer` differs in the way that `kind` counts.
 fn contradicts(input: &Entry, answer: &Entry, kind: Contradiction) -> Result<bool, Error> {
-    let Some(verdict) = verdict_on(input, answer, None)? else { return Ok(false) };
-    if verdict.is_accepted() {
-        return Ok(false);
-    }
-    match kind {
-        Contradiction::AnyDifference => Ok(true),
-        Contradiction::OtherHints if verdict.has_wrong_value() => Ok(true),
-        Contradiction::OtherHints => is_rows_without_labels(input, answer),
-    }
-}
-
-/// Whether `input` looks like `uva`, but `answer` is its rows of hints without `uva`'s labels. A
-/// format file that only changes the neighbours gives such tests.
-fn is_rows_without_labels(input: &Entry, answer: &Entry) -> Result<bool, Error> {
-    let unlabelled = Format::from_toml("uva without labels", "input.fields = 'zeros'")?;
-    let verdict = verdict_on(input, answer, Some(unlabelled))?;
-    Ok(verdict.is_some_and(|verdict| verdict.is_accepted() || verdict.has_wrong_value()))
-}
-
-/// Judges `answer` in `format`, or else in the input's own. A file that cannot be read gives `None`,
-/// since it says nothing of the format. It is reported where it is used.
-fn verdict_on(
-    input: &Entry,
-    answer: &Entry,
-    format: Option<Format>,
-) -> Result<Option<Verdict>, Error> {
-    let options = ReadOptions { format, join: true, ..ReadOptions::default() };
+    let options = ReadOptions { join: true, ..ReadOptions::default() };
     let verdict = input.with_input(|input| {
         answer.with_input(|answer| check(input, answer, &options, Compare::Lines))
     });
-    Ok(catch_data_error(verdict)?.ok())
+    // A file that cannot be read says nothing of the format. It is reported where it is used.
+    let Ok(verdict) = catch_data_error(verdict)? else { return Ok(false) };
+
+    Ok(match kind {
+        Contradiction::AnyDifference => !verdict.is_accepted(),
+        Contradiction::OtherProblem => verdict.has_wrong_value() || verdict.is_labelled_otherwise(),
+    })
 }

@@ -281,8 +281,9 @@ fn a_set_that_has_lost_its_manifest_is_not_taken_for_the_usual_problem() {
 }
 
 #[test]
-fn a_set_without_labels_or_a_manifest_is_not_solved_as_uva() {
-    for rule in ["neighbours = 'knight'", "neighbours = 8"] {
+fn a_set_without_a_manifest_or_the_labels_of_uva_is_not_solved_as_uva() {
+    let other_label = "neighbours = 'knight'\n[output]\nlabel = 'Case #{k}:'";
+    for rule in ["neighbours = 'knight'", "neighbours = 8", other_label] {
         let folder = Folder::new();
         folder.write("own.toml", rule);
         folder.run("dataset -f own.toml -o set --max-rows 9 --max-cols 9 --tests 12 -q").ok();
@@ -293,6 +294,22 @@ fn a_set_without_labels_or_a_manifest_is_not_solved_as_uva() {
 
         folder.run("solve set --out-dir out -f own.toml -q").ok();
         assert_eq!(folder.text("out/12.ans"), folder.text("set/12.out"));
+    }
+}
+
+#[test]
+fn unfinished_answers_do_not_keep_a_set_from_being_solved() {
+    // Each starts with a line as long as the row, which must not be taken for wrong hints.
+    for (row, unfinished) in [("*********", "Field #1:\n"), ("****", "TODO\n")] {
+        let folder = Folder::new();
+        for number in 1..=3 {
+            folder.write(&format!("set/{number}.in"), format!("1 {}\n{row}\n0 0\n", row.len()));
+            folder.write(&format!("set/{number}.out"), unfinished);
+        }
+
+        folder.run("solve set --out-dir out -q").ok();
+
+        assert_eq!(folder.text("out/3.ans"), format!("Field #1:\n{row}\n"));
     }
 }
 
@@ -313,7 +330,8 @@ fn each_test_of_a_recipe_is_in_its_own_format() {
     folder.write("any.sh", format!("exec {} solve", program_in_shell()));
 
     folder.run("judge c -- sh any.sh").ok().shows("2 of 2 tests accepted");
-    folder.run("dataset --from c -o new").exits(2).says("several formats").says("name a subfolder");
+    folder.run("dataset --from c -o new").exits(2).says("several formats").says("name a folder");
+    folder.run("dataset --from c/x -o new").exits(0).shows("for noip");
 }
 
 #[test]

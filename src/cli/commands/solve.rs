@@ -149,7 +149,7 @@ impl Args {
         // writes anew are not taken as evidence.
         for set in sets {
             if !answer_files.overlap_answers_of(set) {
-                set.require_answers_to_agree(Contradiction::OtherHints)?;
+                set.require_answers_to_agree(Contradiction::OtherProblem)?;
             }
         }
 

@@ -168,7 +168,7 @@ fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
         let error = Error::usage("its tests have several formats, and a dataset has one");
         return Err(error
             .in_file(&*escape_path(path))
-            .with_help("name a subfolder whose tests have one format"));
+            .with_help("name a folder that holds the tests of only one format"));
     }
     Ok(format)
 }

@@ -231,7 +231,7 @@ fn require_own_answers_to_agree(inputs: &Path, overrides: Overrides) -> Result<(
     let silent = Observer::default();
     let mut opener = Opener::new(overrides, Purpose::UseTests, &LEDGER, &silent)?;
     match opener.open(inputs, None) {
-        Ok(set) => set.require_answers_to_agree(Contradiction::OtherHints),
+        Ok(set) => set.require_answers_to_agree(Contradiction::OtherProblem),
         // Inputs with unusual names are recognised as tests only together with the outputs.
         Err(error) if error.advice().contains(&Advice::NamePatterns) => Ok(()),
         Err(error) => Err(error),
