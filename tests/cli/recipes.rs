@@ -302,7 +302,7 @@ struct Mistake {
     message: &'static str,
 }
 
-const MISTAKES: [Mistake; 12] = [
+const MISTAKES: [Mistake; 13] = [
     Mistake { keys: "name = '../up'", line: 5, message: "name" },
     Mistake { keys: "name = 'A'", line: 5, message: "name: another set" },
     Mistake { keys: "name = 'b'\nsise = 1", line: 6, message: "unknown field `sise`" },
@@ -315,6 +315,11 @@ const MISTAKES: [Mistake; 12] = [
     Mistake { keys: "name = 'b'\ncompress = 'gz'\nlevel = 15", line: 7, message: "level" },
     Mistake { keys: "name = 'b'\nformat = 'none.toml'", line: 6, message: "format" },
     Mistake { keys: "name = 'b'\nsize = 5\nfields = 5", line: 7, message: "fields" },
+    Mistake {
+        keys: "name = 'b'\nfiles = 2\nseed = '18446744073709551615'",
+        line: 7,
+        message: "seed: too large for 2 files",
+    },
 ];
 
 #[test]
@@ -329,6 +334,17 @@ fn a_mistake_in_a_recipe_is_named_with_its_line_before_anything_is_written() {
     folder.run(MAKE).exits(2).says(":1: found recipe version 2");
 
     assert_eq!(folder.list("."), ["r"]);
+}
+
+#[test]
+fn a_set_after_the_maximum_number_of_tests_is_refused() {
+    let folder = Folder::new();
+    let full = "version = 1\n[[set]]\nname = 'a'\nfiles = 100000\n";
+
+    for keys in ["name = 'b'", "name = 'b'\nfiles = 1"] {
+        folder.write(RECIPE, format!("{full}[[set]]\n{keys}"));
+        folder.run(MAKE).exits(2).says("recipe.toml:6: the sets before this one");
+    }
 }
 
 #[cfg(unix)]

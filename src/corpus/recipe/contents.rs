@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::earlier_runs::EarlierRuns;
-use super::planned_test::RecipeTest;
+use super::recipe_test::RecipeTest;
 use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, RECIPE_LAYOUT, TestRecord};
 
 /// The files in a recipe's folder that this run or an earlier one has made.

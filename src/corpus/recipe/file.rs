@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use super::planned_test::RecipeTest;
+use super::recipe_test::RecipeTest;
 use crate::compress::Compression;
 use crate::corpus::manifest::GenerationRecord;
 use crate::jobs::generate::{Amount, Generator, Pattern};
@@ -139,7 +139,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<RecipeTest>, Error> {
     let in_this_file = |error: Error| error.in_file(&*escape_path(path));
     let text = read_small_file(path, "a recipe", MAX_RECIPE_BYTES).map_err(in_this_file)?;
     let parser = RecipeParser { text: &text, folder: path.parent().unwrap_or(path) };
-    parser.planned_tests().map_err(in_this_file)
+    parser.tests().map_err(in_this_file)
 }
 
 /// Parses the text of a recipe, and gives each error its line.
@@ -150,7 +150,7 @@ struct RecipeParser<'a> {
 }
 
 impl RecipeParser<'_> {
-    fn planned_tests(&self) -> Result<Vec<RecipeTest>, Error> {
+    fn tests(&self) -> Result<Vec<RecipeTest>, Error> {
         self.require_known_version()?;
         let RecipeFile { sets, .. } = self.deserialize()?;
 
@@ -212,15 +212,12 @@ impl RecipeParser<'_> {
         let compression_suffix = self.compression_suffix(table)?;
         let compression_level = self.compression_level(table, compression_suffix)?;
 
-        if tests_left == 0 {
+        if let Some(seed) = &table.seed
+            && generator.seed.checked_add(test_count - 1).is_none()
+        {
             let message =
-                format!("the sets before this one already have the maximum of {MAX_TESTS} tests");
-            return Err(self.error(table.name.span(), message));
-        }
-        if generator.seed.checked_add(test_count - 1).is_none() {
-            let message =
-                "each file takes the next seed, so the last one's would not fit in 64 bits";
-            return Err(self.error(table.name.span(), message));
+                format!("seed: too large for {test_count} files, since each takes the next seed");
+            return Err(self.error(seed.span(), message));
         }
 
         let format_argument = match &table.format {
@@ -291,6 +288,12 @@ impl RecipeParser<'_> {
     }
 
     fn test_count(&self, table: &SetTable, tests_left: u64) -> Result<u64, Error> {
+        if tests_left == 0 {
+            let message =
+                format!("the sets before this one already have the maximum of {MAX_TESTS} tests");
+            return Err(self.error(table.name.span(), message));
+        }
+
         let expected = format!("1 to {tests_left}, as a recipe makes at most {MAX_TESTS} tests");
         let parse =
             |text: &str| parse_number(text).filter(|count| (1..=tests_left).contains(count));

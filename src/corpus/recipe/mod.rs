@@ -10,7 +10,7 @@ mod contents;
 mod earlier_runs;
 mod file;
 mod journal;
-mod planned_test;
+mod recipe_test;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use self::contents::FolderContents;
 use self::earlier_runs::EarlierRuns;
 use self::journal::Journal;
-use self::planned_test::{RecipeTest, StagedTest, Targets, TestStatus, record_of_file};
+use self::recipe_test::{RecipeTest, StagedTest, Targets, TestStatus, record_of_file};
 use super::manifest::{FileRecord, Manifest, NAME_AT_TOP};
 use crate::compress::Effort;
 use crate::model::command_line::CommandLine;
