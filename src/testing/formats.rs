@@ -26,8 +26,12 @@ impl Random {
 /// A format that the fast routes can read. The built-in ones come first, starting with
 /// [`Format::DETECTED`]. Each later number is the seed of a made-up one.
 pub(crate) fn numbered(number: u16) -> Format {
-    let mut built_in = Format::built_in().filter(|format| !format.description().needs_grammar());
-    built_in.nth(number.into()).unwrap_or_else(|| made_up(number, input_for_fast_routes))
+    let built_in = built_in_for_fast_routes().nth(number.into());
+    built_in.unwrap_or_else(|| made_up(number, input_for_fast_routes))
+}
+
+pub(super) fn built_in_for_fast_routes() -> impl Iterator<Item = Format> {
+    Format::built_in().filter(|format| !format.description().needs_grammar())
 }
 
 /// As [`numbered`], for the formats that only the grammar reads: bare grids, one-line fields, and

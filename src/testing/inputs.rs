@@ -1,7 +1,5 @@
 //! Random inputs: clean, dirtied in accepted ways, and damaged.
 
-use std::ops::Range;
-
 use proptest::prelude::{Strategy, any, prop, prop_oneof};
 
 use super::formats;
@@ -61,9 +59,9 @@ pub(super) fn with_sizes(
     sizes: impl Strategy<Value = (usize, usize)>,
     max_fields: usize,
 ) -> impl Strategy<Value = TestInput> {
-    const DETECTABLE: Range<u16> = 0..3;
-    const OTHER_BUILT_IN: Range<u16> = 3..14;
-    let format_numbers = prop_oneof![3 => DETECTABLE, 1 => OTHER_BUILT_IN, 4 => any::<u16>()];
+    let detected = 0..Format::DETECTED.len() as u16;
+    let other_built_in = detected.end..formats::built_in_for_fast_routes().count() as u16;
+    let format_numbers = prop_oneof![3 => detected, 1 => other_built_in, 4 => any::<u16>()];
     let sizes_and_seeds = prop::collection::vec((sizes, any::<u64>()), 1..=max_fields);
 
     (format_numbers, sizes_and_seeds).prop_map(|(format_number, mut sizes_and_seeds)| {
