@@ -118,10 +118,9 @@ impl<'a> Reader<'a> {
     ) -> Result<Summary, Error> {
         let Self { mut source, scanner, mut session, options } = self;
         let pool = &scanner.text_pool;
-        // `emit` clears the first flag when the job wants no more batches, so that `order` and
-        // `work` skip them. `order` sets the second after the terminator, so that `take` need not
-        // wait for more input.
+        // `emit` clears this when the job wants no more batches. `order` and `work` then skip them.
         let wants_batches = AtomicBool::new(true);
+        // `order` sets this after the terminator, so that `take` need not wait for more input.
         let may_stop_when_idle = AtomicBool::new(false);
 
         let stages = Stages {
@@ -130,7 +129,8 @@ impl<'a> Reader<'a> {
                 source.claim(options.tuning.chunk_len, waiting, when_idle, pool)
             },
             load: &|scratch: &mut Scratch<Work>, claim| {
-                Some(scanner.load(claim, &mut scratch.decoder))
+                let chunk = scanner.load(claim, &mut scratch.decoder);
+                WaitingChunk::New(Box::new(chunk))
             },
             order: &mut |_, chunk| {
                 let is_wanted = wants_batches.load(Relaxed);
@@ -175,23 +175,25 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A chunk that waits for the order stage. A chunk that makes several batches comes back to that
-/// stage as `None` for each batch after the first.
-type LoadedChunk = Option<Chunk<ScannedChunk>>;
+/// A chunk that waits for the order stage.
+enum WaitingChunk {
+    New(Box<Chunk<ScannedChunk>>),
+    /// The chunk that the session already holds, which has more batches to make.
+    Unfinished,
+}
 
 /// The pipeline's order stage, which makes the next batch.
 fn order(
     session: &mut Session,
-    chunk: LoadedChunk,
+    chunk: WaitingChunk,
     delivery: Delivery,
-) -> Ordered<ChunkBatch, LoadedChunk> {
-    if let Some(chunk) = chunk {
-        session.add_chunk(chunk);
+) -> Ordered<ChunkBatch, WaitingChunk> {
+    if let WaitingChunk::New(chunk) = chunk {
+        session.add_chunk(*chunk);
     }
     let batch = session.next_batch(delivery);
     let has_more_batches = batch.report.is_none();
-    let same_chunk_again: LoadedChunk = None;
-    let rest = if has_more_batches { Some(same_chunk_again) } else { None };
+    let rest = if has_more_batches { Some(WaitingChunk::Unfinished) } else { None };
     Ordered { bytes: batch.bytes, part: batch, rest }
 }
 
