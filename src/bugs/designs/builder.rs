@@ -16,7 +16,7 @@ pub(super) const MAX_SIDE: usize = usize::MAX;
 /// The maximum number of files that one design is spread over.
 const MAX_FILES_PER_DESIGN: usize = 16;
 
-/// The maximum height and width of a field that tiles are packed onto.
+/// The maximum height and width of a field that motifs are packed onto.
 const MAX_SHEET_SIDE: usize = 100;
 
 /// How likely a random cell is to be occupied.
@@ -153,16 +153,16 @@ impl TestBuilder {
         self.add_within(name, purpose, fields, self.room);
     }
 
-    /// Adds a test in which `tiles` are packed onto a few large fields, `gap` safe cells apart.
-    pub fn add_tiled(
+    /// Adds a test in which `motifs` are packed onto a few large fields, `gap` safe cells apart.
+    pub fn add_motifs(
         &mut self,
         name: &str,
         purpose: &str,
-        tiles: impl IntoIterator<Item = Grid>,
+        motifs: impl IntoIterator<Item = Grid>,
         gap: usize,
     ) {
         let max_size = self.fit(MAX_SHEET_SIDE, MAX_SHEET_SIDE);
-        self.add(name, purpose, sheets::pack(tiles, max_size, gap));
+        self.add(name, purpose, sheets::pack(motifs, max_size, gap));
     }
 
     /// Adds a test that makes sense only with several fields in one file, if the shape allows that.

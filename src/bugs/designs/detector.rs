@@ -4,7 +4,7 @@
 //! and fails. An answer is only two counts, so opposite errors could cancel out. In most tests
 //! here, a given mistake can only raise a count or only lower it.
 //!
-//! A *tile* is a small pattern. Many tiles are packed onto one field, with safe cells between them.
+//! A *motif* is a small pattern. Many are packed onto one field, with safe cells between them.
 
 use std::ops::Range;
 
@@ -14,11 +14,11 @@ use crate::bugs::grid::{AROUND, Grid, Position, at};
 use crate::model::field::Size;
 use crate::model::format::Offset;
 
-/// The position of the detector from which the offsets in a tile are measured.
+/// The position of the detector from which the offsets in a motif are measured.
 const FIRST_DETECTOR: Offset = [0, 0];
 
-/// The safe cells between two tiles. They keep one tile's detectors from touching another's cells.
-const TILE_GAP: usize = 1;
+/// The safe cells between two motifs. They keep the detectors of one from touching the other.
+const MOTIF_GAP: usize = 1;
 
 /// A second detector and a bomb, as steps from a first detector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,16 +81,16 @@ fn add_smallest_fields(builder: &mut TestBuilder) {
     builder.add("tiny", purpose, ["*D", ".*/D."].map(Grid::drawn));
 }
 
-/// Adds a test that has a tile for each of `pictures`.
+/// Adds a test that has a motif for each of `pictures`.
 fn add_pictures(builder: &mut TestBuilder, name: &str, purpose: &str, pictures: &[&str]) {
-    let tiles = pictures.iter().copied().map(Grid::drawn);
-    builder.add_tiled(name, purpose, tiles, TILE_GAP);
+    let motifs = pictures.iter().copied().map(Grid::drawn);
+    builder.add_motifs(name, purpose, motifs, MOTIF_GAP);
 }
 
 fn add_lone_detectors(builder: &mut TestBuilder) {
-    let tiles = AROUND.map(|bomb| tile(&[FIRST_DETECTOR], bomb));
+    let motifs = AROUND.map(|bomb| motif(&[FIRST_DETECTOR], bomb));
     let purpose = "A lone detector with a lone bomb, in each of the eight directions.";
-    builder.add_tiled("every-direction", purpose, tiles, TILE_GAP);
+    builder.add_motifs("every-direction", purpose, motifs, MOTIF_GAP);
 
     add_pictures(
         builder,
@@ -143,19 +143,19 @@ fn add_shared_bombs(builder: &mut TestBuilder) {
 }
 
 fn add_every_triple(builder: &mut TestBuilder) {
-    let mut tiles = Vec::new();
+    let mut motifs = Vec::new();
     for triple in triples() {
-        tiles.push(tile(&[FIRST_DETECTOR, triple.detector], triple.bomb));
+        motifs.push(motif(&[FIRST_DETECTOR, triple.detector], triple.bomb));
     }
-    // Tiles of the same height pack with less waste.
-    tiles.sort_by_key(|tile| (tile.rows, tile.cols));
+    // Motifs of the same height pack with less waste.
+    motifs.sort_by_key(|motif| (motif.rows, motif.cols));
 
     let purpose = "Every relative position of two nearby detectors and a bomb.";
-    builder.add_tiled("two-detectors-one-bomb", purpose, tiles, TILE_GAP);
+    builder.add_motifs("two-detectors-one-bomb", purpose, motifs, MOTIF_GAP);
 }
 
 /// The smallest grid that holds these detectors and this bomb.
-fn tile(detectors: &[Offset], bomb: Offset) -> Grid {
+fn motif(detectors: &[Offset], bomb: Offset) -> Grid {
     let [bomb_row, bomb_col] = bomb;
     let mut rows = bomb_row..bomb_row + 1;
     let mut cols = bomb_col..bomb_col + 1;

@@ -61,7 +61,7 @@ fn add_every_digit(builder: &mut TestBuilder) {
         "***/*.*/***",
     ];
     let purpose = "Safe cells with 0 to 8 mines around them.";
-    builder.add_tiled("every-digit", purpose, pictures.map(Grid::drawn), 0);
+    builder.add_motifs("every-digit", purpose, pictures.map(Grid::drawn), 0);
 }
 
 fn add_every_small_pattern(builder: &mut TestBuilder) {
@@ -73,7 +73,7 @@ fn add_every_small_pattern(builder: &mut TestBuilder) {
     builder.add_sequence("every-3x3-field", "All 512 fields of 3 by 3.", every_field(3, 3));
 
     let purpose = "All 512 neighbourhoods, inside a large field.";
-    builder.add_tiled("every-3x3-pattern", purpose, every_field(3, 3), 0);
+    builder.add_motifs("every-3x3-pattern", purpose, every_field(3, 3), 0);
 }
 
 /// Lays every pattern of 2 by 3 cells against all four edges of some random fields.

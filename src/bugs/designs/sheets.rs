@@ -1,27 +1,31 @@
-//! Packs many small patterns, called tiles, onto a few large fields, called sheets.
+//! Packs many small patterns, called motifs, onto a few large fields, called sheets.
 
 use crate::bugs::grid::{Cell, Grid, Position, at};
 use crate::model::field::Size;
 
-/// Lays out `tiles` in reading order, `gap` safe cells apart, on sheets of at most `max_size`. A
-/// tile that is larger than a sheet is left out.
-pub(super) fn pack(tiles: impl IntoIterator<Item = Grid>, max_size: Size, gap: usize) -> Vec<Grid> {
+/// Lays out `motifs` in reading order, `gap` safe cells apart, on sheets of at most `max_size`. A
+/// motif that is larger than a sheet is left out.
+pub(super) fn pack(
+    motifs: impl IntoIterator<Item = Grid>,
+    max_size: Size,
+    gap: usize,
+) -> Vec<Grid> {
     let mut finished = Vec::new();
     let mut sheet = Sheet::empty(max_size);
-    for tile in tiles {
-        if !tile.size().fits(max_size) {
+    for motif in motifs {
+        if !motif.size().fits(max_size) {
             continue;
         }
-        let is_row_full = sheet.next_corner.col + tile.cols > sheet.grid.cols;
+        let is_row_full = sheet.next_corner.col + motif.cols > sheet.grid.cols;
         if is_row_full {
             sheet.next_corner = at(sheet.used_rows + gap, 0);
         }
-        let is_sheet_full = sheet.next_corner.row + tile.rows > sheet.grid.rows;
+        let is_sheet_full = sheet.next_corner.row + motif.rows > sheet.grid.rows;
         if is_sheet_full {
             finished.push(sheet.used_part());
             sheet = Sheet::empty(max_size);
         }
-        sheet.place(&tile, gap);
+        sheet.place(&motif, gap);
     }
     if sheet.used_rows > 0 {
         finished.push(sheet.used_part());
@@ -32,7 +36,7 @@ pub(super) fn pack(tiles: impl IntoIterator<Item = Grid>, max_size: Size, gap: u
 /// A sheet that is being filled.
 struct Sheet {
     grid: Grid,
-    /// Where the top left cell of the next tile goes.
+    /// Where the top left cell of the next motif goes.
     next_corner: Position,
     used_rows: usize,
     used_cols: usize,
@@ -44,15 +48,15 @@ impl Sheet {
         Self { grid, next_corner: at(0, 0), used_rows: 0, used_cols: 0 }
     }
 
-    fn place(&mut self, tile: &Grid, gap: usize) {
+    fn place(&mut self, motif: &Grid, gap: usize) {
         let corner = self.next_corner;
-        self.grid.stamp(tile, corner);
-        self.used_rows = self.used_rows.max(corner.row + tile.rows);
-        self.used_cols = self.used_cols.max(corner.col + tile.cols);
-        self.next_corner.col += tile.cols + gap;
+        self.grid.stamp(motif, corner);
+        self.used_rows = self.used_rows.max(corner.row + motif.rows);
+        self.used_cols = self.used_cols.max(corner.col + motif.cols);
+        self.next_corner.col += motif.cols + gap;
     }
 
-    /// The smallest field that holds every tile that has been placed.
+    /// The smallest field that holds every motif that has been placed.
     fn used_part(&self) -> Grid {
         let size = Size::new(self.used_rows as u64, self.used_cols);
         Grid::from_fn(size, |position| self.grid[position])

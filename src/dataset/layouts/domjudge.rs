@@ -23,16 +23,16 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     check_zip_name(package)?;
 
-    let mut packed = kattis::contents(package, Dialect::Domjudge)?;
+    let mut judge_files = kattis::contents(package, Dialect::Domjudge)?;
     let seconds = package.problem.time_limit.as_secs_f64();
     let statement = package.statement.html_page();
-    packed.files.push(DataFile::new(".timelimit", format!("{seconds}\n")));
-    packed.files.push(DataFile::new("problem_statement/problem.html", statement));
+    judge_files.files.push(DataFile::new(".timelimit", format!("{seconds}\n")));
+    judge_files.files.push(DataFile::new("problem_statement/problem.html", statement));
 
     let upload = package.upload_zip_advice();
     let subtasks = package.subtask_advice(" Subtasks need DOMjudge 10 and a contest that scores.");
-    packed.upload_advice = format!("{upload} on the jury's import page.{subtasks}");
-    Ok(packed)
+    judge_files.upload_advice = format!("{upload} on the jury's import page.{subtasks}");
+    Ok(judge_files)
 }
 
 /// Fails if DOMjudge would make an empty id from the name of the zip.

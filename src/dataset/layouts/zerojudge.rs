@@ -68,16 +68,16 @@ struct Document<'a> {
 }
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
-    let mut packed = match package.container {
+    let mut judge_files = match package.container {
         Container::Document => pack_document(package)?,
         Container::Folder | Container::Zip { .. } => pack_loose_files(package),
     };
     if package.tests.len() > DEFAULT_MAX_TESTS {
-        packed.warnings.push(format!(
+        judge_files.warnings.push(format!(
             "ZeroJudge takes {DEFAULT_MAX_TESTS} tests, unless its administrator allows more"
         ));
     }
-    Ok(packed)
+    Ok(judge_files)
 }
 
 fn pack_loose_files(package: &Package) -> JudgeFiles {

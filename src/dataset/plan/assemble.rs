@@ -62,12 +62,12 @@ pub(super) fn assemble(
         license: license.as_deref(),
         container,
     };
-    let packed = (judge.pack)(&package)?;
-    for warning in &packed.warnings {
+    let judge_files = (judge.pack)(&package)?;
+    for warning in &judge_files.warnings {
         settings.observer.warn(&Warning(Error::usage(warning)));
     }
 
-    let dataset = finish(judge, &package, packed, command)?;
+    let dataset = finish(judge, &package, judge_files, command)?;
     Ok(Dataset { changes, ..dataset })
 }
 
@@ -156,12 +156,12 @@ fn shorten(title: &str) -> String {
 fn finish(
     judge: &OnlineJudge,
     package: &Package,
-    packed: JudgeFiles,
+    judge_files: JudgeFiles,
     command: &str,
 ) -> Result<Dataset, Error> {
-    let manifest = record::manifest(command, package, judge, &packed);
-    let mut files = test_files(package, &packed);
-    files.extend(packed.files);
+    let manifest = record::manifest(command, package, judge, &judge_files);
+    let mut files = test_files(package, &judge_files);
+    files.extend(judge_files.files);
     let zip = zip_and_check_size(judge, &files, package.container)?;
 
     let shape = package.problem.shape;
@@ -173,23 +173,23 @@ fn finish(
         files,
         manifest,
         zip,
-        file_beside: packed.file_beside,
+        file_beside: judge_files.file_beside,
         format: shape.format,
         wrong_solution_count: wrong_solutions.len(),
         survivors: survivors.iter().map(|wrong| wrong.name).collect(),
         stops_short_of_bounds: stops_short_of_bounds(package.problem),
-        upload_advice: packed.upload_advice,
+        upload_advice: judge_files.upload_advice,
         changes: Vec::new(),
     })
 }
 
 /// The input and the answer of each test as files, unless the layout has embedded them.
-fn test_files(package: &Package, packed: &JudgeFiles) -> Vec<DataFile> {
-    if packed.tests_are_embedded {
+fn test_files(package: &Package, judge_files: &JudgeFiles) -> Vec<DataFile> {
+    if judge_files.tests_are_embedded {
         return Vec::new();
     }
     let mut files = Vec::new();
-    for (test, paths) in package.tests.iter().zip(&packed.test_paths) {
+    for (test, paths) in package.tests.iter().zip(&judge_files.test_paths) {
         files.push(DataFile { path: paths.input.clone(), content: test.input.clone() });
         files.push(DataFile { path: paths.answer.clone(), content: test.answer.clone() });
     }

@@ -9,7 +9,7 @@ pub(super) fn manifest(
     command: &str,
     package: &Package,
     judge: &OnlineJudge,
-    packed: &JudgeFiles,
+    judge_files: &JudgeFiles,
 ) -> Manifest {
     Manifest {
         format_version: FORMAT_VERSION,
@@ -18,12 +18,12 @@ pub(super) fn manifest(
         format: package.problem.shape.format.to_string(),
         layout: judge.name.to_owned(),
         problem: Some(problem_record(package.problem, judge)),
-        tests: test_records(package, judge, packed),
+        tests: test_records(package, judge, judge_files),
         unfinished: Vec::new(),
         former_tests: Vec::new(),
         manifest_sha256: None,
-        other_files: packed.files.iter().map(file_record).collect(),
-        file_beside: packed.file_beside.as_ref().map(file_record),
+        other_files: judge_files.files.iter().map(file_record).collect(),
+        file_beside: judge_files.file_beside.as_ref().map(file_record),
     }
 }
 
@@ -38,9 +38,13 @@ fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
     }
 }
 
-fn test_records(package: &Package, judge: &OnlineJudge, packed: &JudgeFiles) -> Vec<TestRecord> {
+fn test_records(
+    package: &Package,
+    judge: &OnlineJudge,
+    judge_files: &JudgeFiles,
+) -> Vec<TestRecord> {
     let mut records = Vec::new();
-    for (test, paths) in package.tests.iter().zip(&packed.test_paths) {
+    for (test, paths) in package.tests.iter().zip(&judge_files.test_paths) {
         // In a manifest, a test that has points earns them by itself.
         let points = if judge.scoring == Scoring::Shared { test.points } else { None };
         records.push(TestRecord {

@@ -36,22 +36,22 @@ pub(super) enum Dialect {
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let folder = folder_name(package)?;
-    let mut packed = contents(package, Dialect::Kattis)?;
+    let mut judge_files = contents(package, Dialect::Kattis)?;
 
     let prefix = format!("{folder}/");
-    for paths in &mut packed.test_paths {
+    for paths in &mut judge_files.test_paths {
         paths.input.insert_str(0, &prefix);
         paths.answer.insert_str(0, &prefix);
     }
-    for file in &mut packed.files {
+    for file in &mut judge_files.files {
         file.path.insert_str(0, &prefix);
     }
 
-    packed.upload_advice = format!(
+    judge_files.upload_advice = format!(
         "Run verifyproblem on the folder {folder}/, and hand it to Kattis. It takes no time limit, \
          but derives one from the accepted solution."
     );
-    Ok(packed)
+    Ok(judge_files)
 }
 
 /// The name of the package's folder, which must be that of its zip if it has one.
