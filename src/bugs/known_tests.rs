@@ -148,12 +148,14 @@ pub(crate) struct Applicability {
 /// Every wrong solution for the format of `shape`, each with the reason why no test can catch it,
 /// if there is one.
 ///
-/// For the formats that are detected, the catalogue knows the reasons. A fixed size, a bound on the
-/// mines, four neighbours or unusual glyphs hide mistakes in too many ways to list. In such a
-/// shape, a wrong solution is not applicable if the search finds no test for it.
+/// The catalogue knows the reasons for `uva`, `noip` and `detector` without a bound on the mines.
+/// A fixed size, such a bound, four neighbours or unusual glyphs hide mistakes in too many ways to
+/// list. So for any other shape, a wrong solution is not applicable if the search finds no test.
 pub(crate) fn applicability(shape: Shape, compare: Compare) -> Vec<Applicability> {
-    let is_plain = shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
-    let never_caught = if is_plain { Vec::new() } else { all(shape, SEARCH_SEED, None).survivors };
+    let catalogue_knows_reasons =
+        shape.max_mines.is_none() && Format::DETECTED.contains(&shape.format);
+    let never_caught =
+        if catalogue_knows_reasons { Vec::new() } else { all(shape, SEARCH_SEED, None).survivors };
 
     let has_own_limits = shape.max_mines.is_some() || shape.max_size != shape.description().limit;
     let why_never_caught =

@@ -28,7 +28,8 @@ pub(crate) fn tidy(
 ///
 /// The output has the format `to`, or else that of the first input. Any range of fields in
 /// `options` counts across all the inputs. With `sampling`, only that many fields are written.
-/// The summary then counts those fields, but the cells of all that the sample was drawn from.
+/// The summary's `fields` then counts the sample, and its `cells` counts the cells of every field
+/// that the sample was drawn from.
 pub(crate) fn merge(
     options: &ReadOptions,
     to: Option<Format>,

@@ -45,18 +45,18 @@ fn keep_those_that_agree(
 
     match observation.wrong_output {
         // Only whitespace is wrong, so the whitespace is what tells the mistakes apart.
-        Some(output) if equal_ignoring_whitespace(output, &right) => {
+        Some(output) if have_same_trimmed_lines(output, &right) => {
             candidates.retain(|wrong| output_of(wrong) == output);
         }
         // Whitespace is ignored here, so that a second mistake in it does not hide the first.
         Some(output) => {
-            candidates.retain(|wrong| equal_ignoring_whitespace(&output_of(wrong), output));
+            candidates.retain(|wrong| have_same_trimmed_lines(&output_of(wrong), output));
         }
-        None => candidates.retain(|wrong| equal_ignoring_whitespace(&output_of(wrong), &right)),
+        None => candidates.retain(|wrong| have_same_trimmed_lines(&output_of(wrong), &right)),
     }
 }
 
 /// Whether two texts are equal, apart from any blank lines and whitespace at the ends of lines.
-fn equal_ignoring_whitespace(first: &[u8], second: &[u8]) -> bool {
+fn have_same_trimmed_lines(first: &[u8], second: &[u8]) -> bool {
     trimmed_lines(first).eq(trimmed_lines(second))
 }

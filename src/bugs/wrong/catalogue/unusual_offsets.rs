@@ -42,22 +42,29 @@ fn build_all() -> Vec<(Offset, WrongSolution)> {
 fn solution_that_misses(offset: Offset) -> WrongSolution {
     let [down, right] = offset;
     let min_size = Size::new(down.unsigned_abs() as u64 + 1, right.unsigned_abs() + 1);
-    let mut wrong = WrongSolution {
-        name: "misses-itself",
+    WrongSolution {
+        name: name_of(offset).leak(),
         bug: Bug::Neighbours(Lookup::Misses(offset)),
-        mistake: "never counts the cell itself",
+        mistake: mistake_of(offset).leak(),
         would_be_caught_by: "a mine at that offset from a cell",
         min_sizes: vec![min_size].leak(),
         ..DEFAULTS
-    };
-
-    // The name and the mistake above are those of the offset `[0, 0]`, which has no moves.
-    let moves = describe_moves(offset);
-    if !moves.is_empty() {
-        wrong.name = format!("misses {}", moves.join(" ")).replace(' ', "-").leak();
-        wrong.mistake = format!("never looks {}", moves.join(" and ")).leak();
     }
-    wrong
+}
+
+fn name_of(offset: Offset) -> String {
+    if offset == [0, 0] {
+        return "misses-itself".to_owned();
+    }
+    let moves = describe_moves(offset).join(" ");
+    format!("misses {moves}").replace(' ', "-")
+}
+
+fn mistake_of(offset: Offset) -> String {
+    if offset == [0, 0] {
+        return "never counts the cell itself".to_owned();
+    }
+    format!("never looks {}", describe_moves(offset).join(" and "))
 }
 
 /// The parts of an offset in words, such as "2 up" and "1 left". A part that is zero is left out.
