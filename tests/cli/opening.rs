@@ -341,7 +341,9 @@ fn a_named_manifest_of_several_formats_gives_each_test_its_own() {
 
     for test in ["c/a/1", "c/x/a/1"] {
         let answer = folder.text(&format!("{test}.ans"));
-        folder.run(&format!("solve {test}.in --manifest m.json")).ok().prints(&answer);
+        for flags in ["--manifest m.json", "-f m.json", "-f m.json --manifest ./m.json"] {
+            folder.run(&format!("solve {test}.in {flags}")).ok().prints(&answer);
+        }
     }
     folder.pipe("solve --manifest m.json", UVA).exits(2).says("several formats");
     folder.run("tidy c --manifest m.json -o all").exits(2).says("other neighbours").says("--to");

@@ -50,7 +50,7 @@ impl ReadFormat {
         }
 
         let argument = Path::new(&self.format);
-        if is_manifest(argument) && self.manifest.is_none() {
+        if is_manifest(argument) && !self.names_a_manifest_other_than(argument) {
             // It gives more than the format, just as it would after `--manifest`.
             overrides.format = load_format_of_manifest(argument)?;
             overrides.manifest = Some(argument.to_owned());
@@ -58,6 +58,12 @@ impl ReadFormat {
             overrides.format = Some(load_format(&self.format, console)?);
         }
         Ok(overrides)
+    }
+
+    fn names_a_manifest_other_than(&self, path: &Path) -> bool {
+        let Some(manifest) = &self.manifest else { return false };
+        // A file that cannot be opened is reported when it is loaded.
+        !same_file::is_same_file(manifest, path).unwrap_or(false)
     }
 
     fn is_auto(&self) -> bool {
