@@ -188,22 +188,29 @@ fn runs_of_fields_around_one_word_are_answered_at_every_level() {
 
 #[test]
 fn very_wide_rows_are_answered_in_tiles() {
+    // This is the slowest test and one of the last to start, so it has threads of its own.
+    std::thread::scope(|scope| {
+        for (format_number, format) in formats_of_any_size() {
+            scope.spawn(move || assert_very_wide_rows_answered(format_number, format));
+        }
+    });
+}
+
+fn assert_very_wide_rows_answered(format_number: u16, format: Format) {
     const WHOLE_TILES_LEN: usize = 9 << 15;
     let mut setups = packed_setups(Tuning::default(), 2);
     setups.extend(packed_setups(Tuning { chunk_len: 4 << 20, max_held_len: 0 }, 1));
     let mix = CellMix { mines: 10, detectors: 3 };
 
-    for (format_number, format) in formats_of_any_size() {
-        let cols_in_whole_tiles = WHOLE_TILES_LEN / format.description().rows.pitch();
-        let mut random = Random::new(1);
-        let mut fields = Vec::new();
-        // The last tile holds a line feed alone, part of a margin, or more.
-        for (rows, extra_cols) in [(6, 0), (1, 1), (2, 2), (3, 77)] {
-            fields.push(mix.grid(format, rows, cols_in_whole_tiles + extra_cols, &mut random));
-        }
-        let input = TestInput { format, format_number, fields };
-        assert_answered(&input, input.text(), &setups);
+    let cols_in_whole_tiles = WHOLE_TILES_LEN / format.description().rows.pitch();
+    let mut random = Random::new(1);
+    let mut fields = Vec::new();
+    // The last tile holds a line feed alone, part of a margin, or more.
+    for (rows, extra_cols) in [(6, 0), (1, 1), (2, 2), (3, 77)] {
+        fields.push(mix.grid(format, rows, cols_in_whole_tiles + extra_cols, &mut random));
     }
+    let input = TestInput { format, format_number, fields };
+    assert_answered(&input, input.text(), &setups);
 }
 
 /// A few small fields in a format that only the grammar reads.
