@@ -129,6 +129,14 @@ fn contradicts(input: &Entry, answer: &Entry, kind: Contradiction) -> Result<boo
 
     Ok(match kind {
         Contradiction::AnyDifference => !verdict.is_accepted(),
-        Contradiction::OtherProblem => verdict.has_wrong_value() || verdict.is_labelled_otherwise(),
+        Contradiction::OtherProblem if verdict.lacks_first_label() => !is_placeholder(answer),
+        Contradiction::OtherProblem => verdict.has_wrong_value(),
     })
+}
+
+/// Whether `answer` is only a short note. It has no digit, so it has no hints to compare.
+fn is_placeholder(answer: &Entry) -> bool {
+    const MAX_PLACEHOLDER_BYTES: usize = 100;
+    let Ok(text) = answer.text(MAX_PLACEHOLDER_BYTES) else { return false };
+    !text.iter().any(u8::is_ascii_digit)
 }

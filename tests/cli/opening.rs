@@ -283,7 +283,8 @@ fn a_set_that_has_lost_its_manifest_is_not_taken_for_the_usual_problem() {
 #[test]
 fn a_set_without_a_manifest_or_the_labels_of_uva_is_not_solved_as_uva() {
     let other_label = "neighbours = 'knight'\n[output]\nlabel = 'Case #{k}:'";
-    for rule in ["neighbours = 'knight'", "neighbours = 8", other_label] {
+    let label_without_number = "neighbours = 'knight'\n[output]\nlabel = 'Result:'";
+    for rule in ["neighbours = 'knight'", "neighbours = 8", other_label, label_without_number] {
         let folder = Folder::new();
         folder.write("own.toml", rule);
         folder.run("dataset -f own.toml -o set --max-rows 9 --max-cols 9 --tests 12 -q").ok();

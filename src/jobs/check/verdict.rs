@@ -37,17 +37,11 @@ impl Verdict {
         matches!(self.fault(), Some(Fault::Cell { .. } | Fault::Counts { .. }))
     }
 
-    /// Whether the output starts with a row in place of the label, or with a label of another
-    /// form. Text without the field's number, such as `TODO`, is not taken for a label.
-    pub(crate) fn is_labelled_otherwise(&self) -> bool {
-        if self.field() != Some(1) {
-            return false;
-        }
-        match self.fault() {
-            Some(Fault::MissingLabel { .. }) => true,
-            Some(Fault::Label { got, .. }) => got.contains('1'),
-            _ => false,
-        }
+    /// Whether the output starts with something other than the first field's label.
+    pub(crate) fn lacks_first_label(&self) -> bool {
+        let is_about_label =
+            matches!(self.fault(), Some(Fault::MissingLabel { .. } | Fault::Label { .. }));
+        is_about_label && self.field() == Some(1)
     }
 
     /// The number of the field with the fault, counted from 1, if the fault is in a field.
