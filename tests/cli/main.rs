@@ -9,6 +9,8 @@ mod compression;
 mod damage;
 mod dataset;
 #[cfg(unix)]
+mod evidence;
+#[cfg(unix)]
 mod exit_codes;
 mod folders;
 mod formats;
