@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use super::args::{self, CompareArgs};
 use super::helper_process::{SUPERVISE, own_path};
+use crate::corpus::TestText;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
 use crate::programs::judge::Judge;
@@ -65,7 +67,7 @@ fn parse_files(text: &str) -> Result<NamedFiles, &'static str> {
         Some((input, output)) => (input.to_owned(), output.to_owned()),
         None => (format!("{text}.in"), format!("{text}.out")),
     };
-    if text.is_empty() || !is_bare_name(&input) || !is_bare_name(&output) {
+    if text.is_empty() || !is_bare_file_name(&input) || !is_bare_file_name(&output) {
         return Err("expected a name without a folder, such as `mine`, \
                     or two, such as `input.txt,output.txt`");
     }
@@ -76,11 +78,6 @@ fn parse_files(text: &str) -> Result<NamedFiles, &'static str> {
         return Err("expected two different names");
     }
     Ok(files)
-}
-
-/// Whether `name` is that of a file within a folder, on any system.
-fn is_bare_name(name: &str) -> bool {
-    !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', ':', ','])
 }
 
 /// Reads `LANGUAGE=FACTOR`.
@@ -102,6 +99,8 @@ pub(super) struct RunDefaults {
     pub compare: Compare,
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
+    pub files: Option<NamedFiles>,
+    pub test_text: Option<TestText>,
 }
 
 impl RunArgs {
@@ -128,7 +127,7 @@ impl RunArgs {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
             limits: self.limits(defaults),
-            files: self.files.clone().unwrap_or_default(),
+            files: self.files.clone().or(defaults.files.clone()).unwrap_or_default(),
             passes_input_path: self.input_argument,
             secrets: Vec::new(),
         };
@@ -144,6 +143,7 @@ impl RunArgs {
             runner,
             format,
             compare: self.comparing.compare.unwrap_or(defaults.compare),
+            test_text: defaults.test_text.unwrap_or(TestText::Stored),
             threads,
             ignores_exit_code: self.ignore_exit_code,
         })

@@ -42,6 +42,7 @@ mod set;
 mod shape;
 mod shared_zip;
 mod subtasks;
+mod test_text;
 mod verify;
 
 pub(crate) use config::DMOJ_CONFIG_NAME;
@@ -55,4 +56,5 @@ pub(crate) use scored::{ScoredSet, TestRules, comparisons};
 pub(crate) use set::{Overrides, Test, TestSet, left_out_note};
 pub(crate) use shape::Shape;
 pub(crate) use subtasks::measure;
+pub(crate) use test_text::TestText;
 pub(crate) use verify::Verification;

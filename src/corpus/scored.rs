@@ -1,19 +1,21 @@
 //! A set of tests as one problem: the format, limits and comparison of each test, and its scoring.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
-use super::config::{self, JudgeConfig, Limits};
+use super::config::{self, JudgeConfig, Limits, RunRules};
 use super::entry::Entry;
-use super::score::Scheme;
+use super::score::{NoScore, Scheme};
 use super::set::{Test, TestSet};
 use super::shape::Shape;
 use super::subtasks::scheme_of;
+use super::test_text::TestText;
 use crate::jobs::check::Compare;
-use crate::model::error::{Error, ErrorKind, Warning};
+use crate::model::error::{Error, ErrorKind, Warning, catch_data_error};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::{count, escape_path, first_few};
-use crate::read::{ReadOptions, Reader};
+use crate::read::{ReadOptions, Reader, Strictness};
 
 /// What a test may hold, and how a program is judged on it.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +37,10 @@ pub(crate) struct ScoredSet {
     /// greatest limits of any.
     pub overall: TestRules,
     pub scheme: Scheme,
+    /// The `NAME` of a package whose programs read `NAME.in` and write `NAME.out`.
+    pub file_stem: Option<String>,
+    /// What a package's own judge gives a program of an input.
+    pub test_text: Option<TestText>,
     /// The tests that a judge's config lists and the set lacks.
     missing_tests: Vec<String>,
 }
@@ -54,9 +60,36 @@ impl ScoredSet {
             rules.push(rules_of(&set, index, format, config.as_ref())?);
         }
         let overall = overall_rules(&set, &rules)?;
+
+        let config = config.or_else(|| config::of_other_judge(&set));
         let scheme = scheme_of(&set, &formats, config.as_ref())?;
-        let missing_tests = config.map(|config| config.missing_tests).unwrap_or_default();
-        Ok(Self { set, rules, overall, scheme, missing_tests })
+        if let Some(config) = &config {
+            warn_of_what_is_not_followed(config, &set, observer);
+        }
+
+        let RunRules { file_stem, test_text, missing_tests, .. } =
+            config.map(|config| config.rules).unwrap_or_default();
+        Ok(Self { set, rules, overall, scheme, file_stem, test_text, missing_tests })
+    }
+
+    /// Reads every input before any program runs. A malformed one leaves all programs without a
+    /// score. Returns the indices of those that can be read, but are not in canonical form.
+    pub fn survey_inputs(&mut self, threads: usize) -> Result<HashSet<usize>, Error> {
+        let mut untidy_tests = HashSet::new();
+        for (index, test) in self.set.tests.iter().enumerate() {
+            let format = self.rules[index].shape.format;
+            let lenient = ReadOptions { threads, ..ReadOptions::for_format(format) };
+            let canonical = ReadOptions { strictness: Strictness::Canonical, ..lenient.clone() };
+            if can_read(&test.input, &canonical)? {
+                continue;
+            }
+            if !can_read(&test.input, &lenient)? {
+                self.scheme.no_score = Some(NoScore::MalformedTest(test.input.name()));
+                break;
+            }
+            untidy_tests.insert(index);
+        }
+        Ok(untidy_tests)
     }
 
     /// Fails if the set lacks a test that its judge would run, since no score could be right.
@@ -72,6 +105,11 @@ impl ScoredSet {
     }
 }
 
+fn can_read(input: &Entry, options: &ReadOptions) -> Result<bool, Error> {
+    let read = input.with_input(|input| Reader::open(input, options)?.check_all());
+    Ok(catch_data_error(read)?.is_ok())
+}
+
 /// How the output for each test is compared, in order.
 pub(crate) fn comparisons(set: &TestSet) -> Result<Vec<Compare>, Error> {
     // If the user has chosen a comparison, the config is not needed, and may be unreadable.
@@ -79,23 +117,38 @@ pub(crate) fn comparisons(set: &TestSet) -> Result<Vec<Compare>, Error> {
     Ok(set.tests.iter().map(|test| comparison_of(set, test, config.as_ref())).collect())
 }
 
-/// Reads the set's config, and warns of the parts that are not followed. A config that cannot be
-/// read is an error, unless the user gives the subtasks in its place.
+/// Reads the set's config. One that is not YAML is an error, unless the user gives the subtasks in
+/// its place.
 fn read_config(set: &TestSet, observer: &Observer) -> Result<Option<JudgeConfig>, Error> {
-    let config = match config::read(set) {
-        Ok(config) => config,
+    match config::read(set) {
+        Ok(config) => Ok(config),
         Err(error) if set.overrides.subtasks.is_empty() => {
-            return Err(error.with_help("mend it, or give its subtasks and limits as options"));
+            Err(error.with_help("mend it, or give its subtasks and limits as options"))
         }
         Err(error) => {
             observer.warn(&Warning(error.with_help("it is ignored")));
-            return Ok(None);
+            Ok(None)
         }
-    };
-    for warning in config::warnings(set, config.as_ref()) {
-        observer.warn(&warning);
     }
-    Ok(config)
+}
+
+fn warn_of_what_is_not_followed(config: &JudgeConfig, set: &TestSet, observer: &Observer) {
+    let warn = |error: Error| observer.warn(&Warning(error.in_file(&*config.file_name)));
+
+    if let Err(reason) = &config.scoring {
+        let error = Error::usage(format_args!("its scoring is not followed, since {reason}"));
+        if set.overrides.subtasks.is_empty() {
+            warn(error.with_help("give its subtasks and limits as options"));
+        } else {
+            warn(error);
+        }
+    }
+    if let Some(checker) = &config.rules.unknown_checker
+        && set.overrides.compare.is_none()
+    {
+        let error = Error::usage(NoScore::UnknownChecker(checker.clone()));
+        warn(error.with_help("name the comparison that stands for it"));
+    }
 }
 
 /// The rules of the test with this `index`, which is in `format`.
@@ -111,7 +164,7 @@ fn rules_of(
         None => Shape::of(format).with_bounds(set.overrides.bounds)?,
     };
     let limits = match config {
-        Some(config) => config.limits_of(index),
+        Some(config) => config.rules.limits_of(index),
         None => limits_in_manifest(set, test),
     };
     let compare = comparison_of(set, test, config);
@@ -128,7 +181,7 @@ fn limits_in_manifest(set: &TestSet, test: &Test) -> Limits {
 
 /// A package's own config takes precedence over the manifests of the sets that its tests link to.
 fn comparison_of(set: &TestSet, test: &Test, config: Option<&JudgeConfig>) -> Compare {
-    let of_config = config.map(|config| config.compare);
+    let of_config = config.map(|config| config.rules.compare);
     let of_manifest = set.problem_of(test).map(|problem| problem.compare);
     set.overrides.compare.or(of_config).or(of_manifest).unwrap_or_default()
 }

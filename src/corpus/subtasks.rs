@@ -6,7 +6,7 @@
 use super::config::JudgeConfig;
 use super::entry::Entry;
 use super::index::PlacedManifest;
-use super::score::{Scheme, TestWorth};
+use super::score::{Case, NoScore, Scheme, ScoredSubtask};
 use super::set::{Test, TestSet};
 use crate::jobs::stats;
 use crate::model::bounds::{Bounds, Subtask};
@@ -20,71 +20,100 @@ pub(super) fn scheme_of(
     formats: &[Format],
     config: Option<&JudgeConfig>,
 ) -> Result<Scheme, Error> {
-    let mut scheme = if !set.overrides.subtasks.is_empty() {
-        scheme_by_bounds(set, formats, &set.overrides.subtasks)?
-    } else if let Some(config) = config {
-        // A config says itself what its samples are worth.
-        return with_measured_bounds(config.scheme.clone(), set, formats);
+    let counted_tests = tests_but_samples(&set.tests);
+    if let Some(config) = config
+        && set.overrides.subtasks.is_empty()
+    {
+        let stated = config.scoring.clone().unwrap_or_default();
+        let subtasks = with_measured_bounds(stated, set, formats)?;
+        return Ok(Scheme { subtasks, counted_tests, no_score: doubt_about(config, set) });
+    }
+
+    let subtasks = if set.overrides.subtasks.is_empty() {
+        subtasks_of_manifest(set, &counted_tests)
     } else {
-        scheme_of_manifest(set)
+        subtasks_by_bounds(set, formats, &counted_tests)?
     };
-    exclude_samples(&mut scheme, &set.tests);
-    Ok(scheme)
+    let is_empty = |subtask: &ScoredSubtask| subtask.cases.is_empty() && subtask.points > 0.0;
+    let no_score = subtasks.iter().position(is_empty).map(|index| NoScore::EmptySubtask(index + 1));
+    Ok(Scheme { subtasks, counted_tests, no_score })
 }
 
-/// Makes the samples of a Kattis package worth nothing, unless the set has no other tests.
-fn exclude_samples(scheme: &mut Scheme, tests: &[Test]) {
+/// Why a score by `config` might not be the one that its own judge gives.
+fn doubt_about(config: &JudgeConfig, set: &TestSet) -> Option<NoScore> {
+    if let Err(reason) = &config.scoring {
+        let reason = format!("the scoring of {} is not followed: {reason}", config.file_name);
+        return Some(NoScore::UnknownScoring(reason));
+    }
+    if set.overrides.compare.is_some() {
+        return None;
+    }
+    config.rules.unknown_checker.clone().map(NoScore::UnknownChecker)
+}
+
+/// The indices of the tests that are not samples of a Kattis package, or of all if all are.
+fn tests_but_samples(tests: &[Test]) -> Vec<usize> {
     let is_sample = |test: &Test| format!("/{}", test.name).contains("/data/sample/");
-    if tests.iter().all(is_sample) {
-        return;
-    }
-    for (test, worth) in tests.iter().zip(&mut scheme.tests) {
-        if is_sample(test) {
-            *worth = TestWorth { is_sample: true, ..TestWorth::default() };
-        }
-    }
+    let has_only_samples = tests.iter().all(is_sample);
+    (0..tests.len()).filter(|&index| has_only_samples || !is_sample(&tests[index])).collect()
 }
 
-/// Puts each test in every one of `subtasks` whose bounds it is within. An invalid input is in
-/// none.
-fn scheme_by_bounds(
+fn all_or_nothing(subtask: Subtask, tests: impl IntoIterator<Item = usize>) -> ScoredSubtask {
+    let scored = ScoredSubtask::all_or_nothing(subtask.points.into(), tests);
+    ScoredSubtask { bounds: subtask.bounds, ..scored }
+}
+
+/// The user's subtasks, each with those of the `counted_tests` that are within its bounds. An
+/// invalid input is in none.
+fn subtasks_by_bounds(
     set: &TestSet,
     formats: &[Format],
-    subtasks: &[Subtask],
-) -> Result<Scheme, Error> {
-    let mut scheme = Scheme { subtasks: subtasks.to_vec(), ..Scheme::default() };
-    for (test, &format) in set.tests.iter().zip(formats) {
-        let mut worth = TestWorth::default();
-        if let Ok(measured) = catch_data_error(measure(&test.input, format))? {
-            for (subtask, number) in subtasks.iter().zip(1..) {
-                if subtask.bounds.contains(measured) {
-                    worth.subtasks.push(number);
-                }
-            }
+    counted_tests: &[usize],
+) -> Result<Vec<ScoredSubtask>, Error> {
+    let mut measured_tests = Vec::new();
+    for &test in counted_tests {
+        if let Ok(measured) = catch_data_error(measure(&set.tests[test].input, formats[test]))? {
+            measured_tests.push((test, measured));
         }
-        scheme.tests.push(worth);
     }
-    Ok(scheme)
+
+    let mut subtasks = Vec::new();
+    for &subtask in &set.overrides.subtasks {
+        let within =
+            measured_tests.iter().filter(|(_, measured)| subtask.bounds.contains(*measured));
+        subtasks.push(all_or_nothing(subtask, within.map(|&(test, _)| test)));
+    }
+    Ok(subtasks)
 }
 
-/// The subtasks of a dataset apply only if the set is the whole of that one dataset. Otherwise
-/// every test counts alike.
-fn scheme_of_manifest(set: &TestSet) -> Scheme {
-    let mut scheme = Scheme::without_subtasks(set.tests.len());
-    let Some(placed) = set.only_manifest() else { return scheme };
-    let Some(problem) = &placed.manifest().problem else { return scheme };
+/// The subtasks of a dataset apply only if the set is the whole of that one dataset.
+fn subtasks_of_manifest(set: &TestSet, counted_tests: &[usize]) -> Vec<ScoredSubtask> {
+    let Some(placed) = set.only_manifest() else { return Vec::new() };
+    let Some(problem) = &placed.manifest().problem else { return Vec::new() };
     if !is_whole_dataset(set, placed) {
-        return scheme;
+        return Vec::new();
     }
 
-    scheme.subtasks.clone_from(&problem.subtasks);
-    for (test, worth) in set.tests.iter().zip(&mut scheme.tests) {
-        if let Some(record) = placed.record_of(&test.input.path) {
-            worth.subtasks.clone_from(&record.subtasks);
-            worth.points = record.points;
+    let mut subtasks = Vec::new();
+    for (&subtask, number) in problem.subtasks.iter().zip(1..) {
+        let mut members = Vec::new();
+        // A test has points of its own if its judge scores each test by itself.
+        let mut cases = Vec::new();
+        for &test in counted_tests {
+            let Some(record) = placed.record_of(&set.tests[test].input.path) else { continue };
+            if record.subtasks.contains(&number) {
+                members.push(test);
+                cases.extend(record.points.map(|points| Case { test, points: points.into() }));
+            }
+        }
+
+        if !cases.is_empty() && cases.len() == members.len() {
+            subtasks.push(ScoredSubtask { bounds: subtask.bounds, ..ScoredSubtask::sum_of(cases) });
+        } else {
+            subtasks.push(all_or_nothing(subtask, members));
         }
     }
-    scheme
+    subtasks
 }
 
 /// Whether `set` is all that the manifest describes, and not a subfolder of it or other tests.
@@ -98,32 +127,30 @@ fn is_whole_dataset(set: &TestSet, placed: &PlacedManifest) -> bool {
 /// A config gives no bounds, so this bounds each subtask by the greatest height and width of its
 /// own tests.
 fn with_measured_bounds(
-    mut scheme: Scheme,
+    mut subtasks: Vec<ScoredSubtask>,
     set: &TestSet,
     formats: &[Format],
-) -> Result<Scheme, Error> {
-    if scheme.subtasks.len() < 2 {
-        return Ok(scheme);
+) -> Result<Vec<ScoredSubtask>, Error> {
+    if subtasks.len() < 2 {
+        return Ok(subtasks);
     }
-    for (index, test) in set.tests.iter().enumerate() {
-        let Ok(measured) = catch_data_error(measure(&test.input, formats[index]))? else {
-            continue;
-        };
-        for number in &scheme.tests[index].subtasks {
-            let bounds = &mut scheme.subtasks[number - 1].bounds;
-            bounds.rows = bounds.rows.max(measured.rows);
-            bounds.cols = bounds.cols.max(measured.cols);
-        }
+    let mut measured = Vec::new();
+    for (test, &format) in set.tests.iter().zip(formats) {
+        measured.push(catch_data_error(measure(&test.input, format))?.unwrap_or_default());
+    }
+    for subtask in &mut subtasks {
+        subtask.bounds.rows = subtask.tests().filter_map(|test| measured[test].rows).max();
+        subtask.bounds.cols = subtask.tests().filter_map(|test| measured[test].cols).max();
     }
 
     // A bound is kept only if it sets its subtask apart from one with larger fields.
-    let max_rows = scheme.subtasks.iter().filter_map(|subtask| subtask.bounds.rows).max();
-    let max_cols = scheme.subtasks.iter().filter_map(|subtask| subtask.bounds.cols).max();
-    for Subtask { bounds, .. } in &mut scheme.subtasks {
+    let max_rows = subtasks.iter().filter_map(|subtask| subtask.bounds.rows).max();
+    let max_cols = subtasks.iter().filter_map(|subtask| subtask.bounds.cols).max();
+    for ScoredSubtask { bounds, .. } in &mut subtasks {
         bounds.rows = bounds.rows.filter(|&rows| rows > 0 && Some(rows) < max_rows);
         bounds.cols = bounds.cols.filter(|&cols| cols > 0 && Some(cols) < max_cols);
     }
-    Ok(scheme)
+    Ok(subtasks)
 }
 
 /// Reads an input, and returns the tightest bounds that it is within.

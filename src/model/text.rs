@@ -58,6 +58,12 @@ pub(crate) fn first_few(names: &[String]) -> String {
     format!("{}, and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
 }
 
+/// Whether `name` is that of a file within a folder, on any system.
+#[cfg(feature = "datasets")]
+pub(crate) fn is_bare_file_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', ':', ','])
+}
+
 /// Reads `7`, `1..100` or `1..=100`. Both ends are included.
 pub(crate) fn parse_range<T: FromStr>(text: &str) -> Option<RangeInclusive<T>> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));

@@ -38,6 +38,8 @@ mod rules;
 mod safety;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(unix)]
+mod scores;
 mod sets;
 mod solve;
 #[cfg(unix)]

@@ -404,7 +404,7 @@ fn a_test_of_a_config_that_has_no_input_file_is_not_left_out_in_silence() {
 
     let judged = folder.run("judge p ./usual.sh").exits(0);
 
-    judged.says("a test without an input file").shows("Score: 50 of 100");
+    judged.says("`generator_args` is not understood").shows("there is no score");
 }
 
 #[test]

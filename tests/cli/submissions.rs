@@ -1,8 +1,8 @@
-//! A class as it is handed in, and the packages that it is graded on.
+//! A class as it is handed in.
 
 use std::io::{Cursor, Write};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::Folder;
 
@@ -11,7 +11,7 @@ const MAIN: &[u8] = b"#include \"grid.h\"\nint main(void) { int unused; return s
 const HEADER: &[u8] = b"int solve(void);";
 const GENERATOR: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"1 1\"); }";
 /// Turns the solver into a whole program.
-const CALL_SOLVER: &str = "int main(void) { return solve(); }";
+pub const CALL_SOLVER: &str = "int main(void) { return solve(); }";
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -183,61 +183,4 @@ fn the_time_factor_of_the_programs_own_language_applies() {
 
     let ran = folder.run("judge d loop.c --time-limit 0.1 --time-factor python=9,c=2 --fail-fast");
     ran.exits(1).shows("more than 0.2 s");
-}
-
-/// A folder with `flat.c`, a program that answers only the fields of one row.
-fn with_one_row_solver() -> Folder {
-    let (folder, solver) = with_solver();
-    let one_row_solver = solver.replace("print_answer();", "if (rows == 1) print_answer();");
-    folder.write("flat.c", one_row_solver + CALL_SOLVER);
-    folder
-}
-
-#[test]
-fn a_downloaded_package_is_scored_by_its_own_config() {
-    let folder = with_one_row_solver();
-    let bounds = "--max-rows 4 --max-cols 4 --max-bytes 900";
-    let tests = "--subtask 30:rows=1 --subtask 70 --max-fields 9 --tests 8";
-    for layout in ["hydro", "luogu", "dmoj"] {
-        folder.run(&format!("dataset -o {layout}.zip --layout {layout} {bounds} {tests} -q")).ok();
-        std::fs::remove_file(folder.path(&format!("{layout}.zip.manifest.json"))).unwrap();
-
-        let report = folder.run(&format!("judge {layout}.zip flat.c --json")).exits(1).json();
-        assert_eq!(rows(&report, "subtasks"), ["flat.c|30.0|wrong answer|[30,0]"], "{layout}");
-    }
-
-    folder.run(&format!("dataset --from hydro.zip -o again {bounds} -q")).ok();
-    let manifest = folder.json("again.manifest.json");
-    assert_eq!(manifest["problem"]["subtasks"][0], json!({ "points": 30, "rows": 1 }));
-}
-
-const ONE_ROW: &str = "1 1\n*\n0 0\n";
-const TWO_ROWS: &str = "2 1\n*\n*\n0 0\n";
-
-#[test]
-fn a_subtask_earns_nothing_if_one_that_it_depends_on_fails() {
-    let folder = with_one_row_solver();
-    folder.write("p/1.in", ONE_ROW);
-    folder.write("p/2.in", TWO_ROWS);
-    let config = [
-        "time: 1s",
-        "subtasks:",
-        "- {score: 40, cases: [{input: 2.in}]}",
-        "- {if: [1], cases: [{input: 1.in}]}",
-    ];
-    folder.write("p/config.yaml", config.join("\n"));
-
-    let report = folder.run("judge p flat.c --json").json();
-    assert_eq!(rows(&report, "subtasks"), ["flat.c|0.0|wrong answer|[0,0]"]);
-}
-
-#[test]
-fn the_sample_of_a_package_earns_nothing() {
-    let folder = with_one_row_solver();
-    folder.write("k/data/sample/1.in", ONE_ROW);
-    folder.write("k/data/secret/2.in", TWO_ROWS);
-    folder.write("k/problem.yaml", "name: x");
-
-    let report = folder.run("judge k flat.c --json").says("config was not read").json();
-    assert_eq!(rows(&report, "passed"), ["flat.c|0.0|wrong answer|1"]);
 }

@@ -184,7 +184,8 @@ fn scores(audit: &Audit) -> Section {
 }
 
 fn name_and_score(solution: &SolutionReport) -> String {
-    format!("{:NAME_WIDTH$}{:SCORE_WIDTH$.0}", solution.name, solution.score.score)
+    let score = solution.score.map(|score| format!("{score:.0}")).unwrap_or_default();
+    format!("{:NAME_WIDTH$}{score:>SCORE_WIDTH$}", solution.name)
 }
 
 /// A row for each wrong solution and a column for each test, in blocks that fit the screen.

@@ -155,6 +155,9 @@ fn clue_for_user(clue: &Clue) -> String {
         Clue::RightAmongPrompts => {
             format!("The right answer is there, among prompts or other text. {ALL_IS_ANSWER}")
         }
+        Clue::PassesIfTidied => "It passes this test once the input is in canonical form. \
+                                 The stored input has other line ends, spaces or marks."
+            .to_owned(),
         Clue::Flaky => {
             "The same test also passed, so look for memory that is never set.".to_owned()
         }
@@ -184,6 +187,7 @@ fn clue_for_student(clue: &Clue) -> Option<String> {
         Clue::OutputStart(_)
         | Clue::Prompts
         | Clue::RightAmongPrompts
+        | Clue::PassesIfTidied
         | Clue::Flaky
         | Clue::BehavesLike(_) => clue_for_user(clue),
     })

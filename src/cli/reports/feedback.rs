@@ -152,7 +152,7 @@ fn score_sentence(grade: &Grade, dataset: &ScoredSet) -> String {
     };
     format!(
         "Score: {} of 100 ({}). It passed {} of {} tests.",
-        score.score,
+        score.out_of_100,
         grade.verdict(),
         grade.passed(),
         dataset.set.tests.len()

@@ -7,137 +7,263 @@
 //! - {points: 70, batched: [{in: 2.in, out: 2.out}, {in: 3.in, out: 3.out}]}
 //! ```
 
-use serde::{Deserialize, Deserializer};
+use std::collections::{BTreeMap, HashSet};
+use std::slice;
 
-use super::builder::{ConfigBuilder, SubtaskScoring};
-use super::yaml;
-use crate::corpus::score::Dependency;
+use serde::Deserialize;
+
+use super::numbered_names::dmoj_place;
+use super::package::{Package, Scoring, require_points};
+use super::yaml::{Document, Number, OtherKeys, null_as_default};
+use crate::corpus::score::{Case, ScoredSubtask};
+use crate::corpus::test_text::TestText;
 use crate::jobs::check::Compare;
+use crate::model::text::escape;
 
-const DEFAULT_POINTS: u32 = 1;
+const DEFAULT_POINTS: f64 = 1.0;
+/// These change no score. Any of them may be set for the whole problem, a batch or a test.
+const HARMLESS_KEYS: [&str; 6] = [
+    "hints",
+    "out",
+    "output_limit_length",
+    "output_prefix_length",
+    "unbuffered",
+    "wall_time_factor",
+];
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Config {
-    /// The name of the zip that holds the tests. It is empty if they lie beside the config.
-    #[serde(deserialize_with = "yaml::or_default")]
-    pub archive: String,
-    #[serde(deserialize_with = "yaml::or_default")]
-    checker: Checker,
-    /// The points of a case that states none.
-    #[serde(deserialize_with = "yaml::points")]
-    points: Option<u32>,
-    #[serde(deserialize_with = "yaml::structs")]
-    test_cases: Vec<Case>,
+struct Config {
+    /// The zip that holds the tests, unless they lie beside the config.
+    archive: Option<String>,
+    checker: Option<Checker>,
+    /// The points of an item that states none.
+    points: Option<Number>,
+    /// These run first.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pretest_test_cases: Vec<Item>,
+    test_cases: Option<TestCases>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(from = "String")]
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a checker's name, alone or as `name`")]
 enum Checker {
-    #[default]
-    Standard,
-    Identical,
+    Name(String),
+    WithArguments { name: String },
 }
 
-impl From<String> for Checker {
-    fn from(name: String) -> Self {
-        if name == "identical" { Self::Identical } else { Self::Standard }
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of tests and batches, or `case_points`")]
+enum TestCases {
+    Listed(Vec<Item>),
+    ByName(ByName),
+}
+
+/// The settings for tests that are found by their names.
+#[derive(Deserialize)]
+struct ByName {
+    /// The points of each batch or plain test, in order.
+    #[serde(default, deserialize_with = "null_as_default")]
+    case_points: Vec<Number>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
+}
+
+/// Either a plain test, or a batch of tests that is all or nothing.
+#[derive(Clone, Default, Deserialize)]
+struct Item {
+    #[serde(rename = "in", default, deserialize_with = "null_as_default")]
+    input: String,
+    points: Option<Number>,
+    batched: Option<Vec<Item>>,
+    /// The earlier batches that must be passed. They are counted from 1, without the plain tests.
+    #[serde(default, deserialize_with = "null_as_default")]
+    dependencies: Vec<usize>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
+}
+
+impl Item {
+    /// The tests of a batch, or else the plain test itself.
+    fn tests(&self) -> &[Self] {
+        self.batched.as_deref().unwrap_or(slice::from_ref(self))
     }
 }
 
-/// An item of `test_cases`: either a plain test, or a batch of tests that is all or nothing.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Case {
-    #[serde(rename = "in", deserialize_with = "yaml::or_default")]
-    input: String,
-    #[serde(deserialize_with = "yaml::points")]
-    points: Option<u32>,
-    /// This is `None` for a plain test.
-    #[serde(deserialize_with = "batch")]
-    batched: Option<Vec<BatchedTest>>,
-    /// The earlier batches that must be passed. They are counted from 1, without the plain tests.
-    #[serde(deserialize_with = "yaml::integers")]
-    dependencies: Vec<i64>,
-}
+pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
+    package.rules.compare = Compare::Dmoj;
+    package.rules.test_text = Some(TestText::LineFeeds);
+    let config: Config = document.to_struct()?;
+    config.set_checker(package);
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct BatchedTest {
-    #[serde(rename = "in", deserialize_with = "yaml::or_default")]
-    input: String,
-}
+    let items = config.items(package)?;
+    let tests = items.iter().flat_map(Item::tests);
+    package.record_missing_tests(tests.map(|test| test.input.as_str()));
 
-/// Reads `batched`. The key alone makes a case a batch, even if its value is null.
-fn batch<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<BatchedTest>>, D::Error> {
-    yaml::structs(value).map(Some)
+    config.other_keys.require_only(&HARMLESS_KEYS)?;
+    require_points(config.score_items(&items, package)?)
 }
 
 impl Config {
-    pub fn add_to(&self, builder: &mut ConfigBuilder) {
-        builder.set_compare(match self.checker {
-            Checker::Identical => Compare::Exact,
-            Checker::Standard => Compare::Dmoj,
-        });
-        if self.test_cases.is_empty() {
-            builder.warn("it lists no `test_cases`, so every test counts alike");
+    fn set_checker(&self, package: &mut Package) {
+        let Some(Checker::Name(name) | Checker::WithArguments { name }) = &self.checker else {
+            return;
+        };
+        match name.as_str() {
+            "standard" => {}
+            "identical" => package.rules.compare = Compare::Exact,
+            other => package.rules.unknown_checker = Some(escape(other.as_bytes())),
+        }
+    }
+
+    /// All the plain tests and batches, in the order in which they run.
+    fn items(&self, package: &Package) -> Result<Vec<Item>, String> {
+        let mut items = self.pretest_test_cases.clone();
+        // A plain pretest is worth nothing, whatever it states. A batch keeps its points.
+        for item in items.iter_mut().filter(|item| item.batched.is_none()) {
+            item.points = Some(Number(0.0));
         }
 
-        // These are the subtask numbers of the batches so far, and of the cases worth 0 points.
-        // DMOJ stops at a failed case of 0 points, so every later subtask depends on such a gate.
+        match &self.test_cases {
+            Some(TestCases::Listed(listed)) => items.extend_from_slice(listed),
+            _ if self.archive.is_none() => {
+                return Err("it has neither a list of `test_cases` nor an `archive`".into());
+            }
+            Some(TestCases::ByName(settings)) => {
+                settings.other_keys.require_only(&[])?;
+                let mut found = items_by_file_names(package)?;
+                give_points(&mut found, &settings.case_points)?;
+                items.extend(found);
+            }
+            None => items.extend(items_by_file_names(package)?),
+        }
+        Ok(items)
+    }
+
+    /// Makes a subtask of each batch, of each plain test of 0 points, and of each run of other
+    /// plain tests.
+    ///
+    /// DMOJ stops at a failed test of 0 points. Such a subtask is called a gate here, and every
+    /// later one depends on it.
+    fn score_items(&self, items: &[Item], package: &Package) -> Scoring {
+        let mut subtasks = Vec::new();
+        // Both hold the numbers of subtasks.
         let mut batches = Vec::new();
-        let mut gates = Vec::new();
-        for group in self.test_cases.chunk_by(|a, b| self.can_merge(a) && self.can_merge(b)) {
-            let first = &group[0];
-            let number = match &first.batched {
-                Some(tests) => add_batch(tests, self.points_of(first), builder),
-                None => self.add_plain_tests(group, builder),
+        let mut last_gate = None;
+
+        let is_summed = |item: &Item| item.batched.is_none() && self.points_of(item) > 0.0;
+        for group in items.chunk_by(|first, second| is_summed(first) && is_summed(second)) {
+            let number = subtasks.len() + 1;
+            let mut subtask = if group[0].batched.is_some() {
+                let batch = self.batch(&group[0], &batches, package)?;
+                batches.push(number);
+                batch
+            } else {
+                ScoredSubtask::sum_of(cases_of(group, self.default_points(), package)?)
             };
 
-            for requires in first.required_subtasks(&batches).chain(gates.iter().copied()) {
-                builder.add_dependency(Dependency { subtask: number, requires });
+            subtask.requires.extend(last_gate);
+            if subtask.points == 0.0 {
+                last_gate = Some(number);
             }
-            if first.batched.is_some() {
-                batches.push(number);
+            subtasks.push(subtask);
+        }
+        Ok(subtasks)
+    }
+
+    /// The subtask of `batch`. `earlier_batches` has the subtask number of each batch before it.
+    fn batch(
+        &self,
+        batch: &Item,
+        earlier_batches: &[usize],
+        package: &Package,
+    ) -> Result<ScoredSubtask, String> {
+        batch.other_keys.require_only(&HARMLESS_KEYS)?;
+        let cases = cases_of(batch.tests(), self.points_of(batch), package)?;
+        let Some(&Case { points, .. }) = cases.first() else {
+            return Err("it has a batch without tests".into());
+        };
+        if cases.iter().any(|case| case.points != points) {
+            return Err("the tests of one batch have different points".into());
+        }
+        if points == 0.0 && !batch.dependencies.is_empty() {
+            // It stops later tests if it fails, but not if it is skipped.
+            return Err("a batch of 0 points has `dependencies`".into());
+        }
+
+        let mut subtask = ScoredSubtask::all_or_nothing(points, cases.iter().map(|case| case.test));
+        for &dependency in &batch.dependencies {
+            if !(1..=earlier_batches.len()).contains(&dependency) {
+                return Err(format!(
+                    "a batch depends on batch {dependency}, which is not before it"
+                ));
             }
-            if self.points_of(first) == 0 {
-                gates.push(number);
+            subtask.requires.push(earlier_batches[dependency - 1]);
+        }
+        Ok(subtask)
+    }
+
+    fn default_points(&self) -> f64 {
+        self.points.map_or(DEFAULT_POINTS, |points| points.0)
+    }
+
+    fn points_of(&self, item: &Item) -> f64 {
+        item.points.map_or(self.default_points(), |points| points.0)
+    }
+}
+
+/// The cases of some plain `tests`, each of which has `default_points` unless it states its own.
+fn cases_of(tests: &[Item], default_points: f64, package: &Package) -> Result<Vec<Case>, String> {
+    let mut cases = Vec::new();
+    for test in tests {
+        test.other_keys.require_only(&HARMLESS_KEYS)?;
+        let points = test.points.map_or(default_points, |points| points.0);
+        cases.push(Case { test: package.find_test(&test.input)?, points });
+    }
+    Ok(cases)
+}
+
+/// The batches and plain tests that DMOJ makes of the files of an archive, in their order.
+fn items_by_file_names(package: &Package) -> Result<Vec<Item>, String> {
+    let mut items: BTreeMap<u64, Item> = BTreeMap::new();
+    let mut places = HashSet::new();
+    for test in package.tests {
+        let Some(input) = package.path_from_config(&test.input) else { continue };
+        let Some(place) = dmoj_place(input, "in") else { continue };
+        let mut answers = test.answers.iter().filter_map(|file| package.path_from_config(file));
+        if !answers.any(|answer| dmoj_place(answer, "out") == Some(place)) {
+            return Err(format!("DMOJ would find no answer for {input:?} by its name"));
+        }
+
+        let plain = Item { input: input.to_owned(), ..Item::default() };
+        let number = place.batch.unwrap_or(place.case);
+        let is_taken = match items.get(&number) {
+            Some(item) => {
+                item.batched.is_none() || place.batch.is_none() || places.contains(&place)
             }
+            None => false,
+        };
+        if is_taken {
+            return Err(format!("DMOJ would give {input:?} the number of another test"));
+        }
+        places.insert(place);
+
+        if place.batch.is_some() {
+            items.entry(number).or_default().batched.get_or_insert_default().push(plain);
+        } else {
+            items.insert(number, plain);
         }
     }
-
-    fn points_of(&self, case: &Case) -> u32 {
-        case.points.or(self.points).unwrap_or(DEFAULT_POINTS)
-    }
-
-    /// Whether `case` can share a subtask with its neighbours. A batch or a gate stands alone.
-    fn can_merge(&self, case: &Case) -> bool {
-        case.batched.is_none() && self.points_of(case) > 0
-    }
-
-    /// Adds consecutive plain tests as one subtask, in which each earns its own points. Returns the
-    /// subtask's number.
-    fn add_plain_tests(&self, cases: &[Case], builder: &mut ConfigBuilder) -> usize {
-        let tests: Vec<_> = cases.iter().map(|case| builder.find_test(&case.input)).collect();
-        let points: Vec<u32> = cases.iter().map(|case| self.points_of(case)).collect();
-        let total = points.iter().sum();
-        builder.add_subtask(total, &tests, SubtaskScoring::PerTest(points))
-    }
+    Ok(items.into_values().collect())
 }
 
-/// Adds a batch as a subtask, and returns the subtask's number.
-fn add_batch(batch: &[BatchedTest], points: u32, builder: &mut ConfigBuilder) -> usize {
-    let tests: Vec<_> = batch.iter().map(|test| builder.find_test(&test.input)).collect();
-    builder.add_subtask(points, &tests, SubtaskScoring::AllOrNothing)
-}
-
-impl Case {
-    /// Converts `dependencies` to subtask numbers, given those of the `earlier_batches`. A
-    /// dependency on anything but an earlier batch is ignored.
-    fn required_subtasks(&self, earlier_batches: &[usize]) -> impl Iterator<Item = usize> {
-        self.dependencies.iter().filter_map(|&batch_number| {
-            let index = usize::try_from(batch_number).ok()?.checked_sub(1)?;
-            earlier_batches.get(index).copied()
-        })
+fn give_points(items: &mut [Item], case_points: &[Number]) -> Result<(), String> {
+    if !case_points.is_empty() && case_points.len() < items.len() {
+        return Err("`case_points` has too few numbers".into());
     }
+    for (item, &points) in items.iter_mut().zip(case_points) {
+        item.points = Some(points);
+    }
+    Ok(())
 }

@@ -8,81 +8,62 @@
 //! - {id: 2, score: 70, type: min, if: [1], cases: [{input: 2.in, output: 2.out}]}
 //! ```
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
-use super::builder::{ConfigBuilder, FULL_SCORE, Limits, SubtaskScoring, fill_in_scores};
-use super::yaml::{self, NumberOrText};
-use crate::corpus::score::Dependency;
+use super::hydro_limits::{Memory, Time, limits_or_default};
+use super::numbered_names::{HydroPlace, hydro_place};
+use super::package::{FULL_SCORE, Package, Scoring, require_points};
+use super::yaml::{Document, Number, OtherKeys, null_as_default};
+use crate::corpus::score::{Case, ScoredSubtask, shares};
+use crate::corpus::test_text::TestText;
 use crate::jobs::check::Compare;
+use crate::model::text::{escape, is_bare_file_name};
 
-/// A config with any of these keys is Hydro's, and not Luogu's.
-pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["subtasks", "cases", "time", "memory", "type"];
-const DEFAULT_SECONDS: f64 = 1.0;
-
-/// A suffix that a time or a memory limit may have.
-struct Unit {
-    name: &'static str,
-    /// The seconds or bytes in one of this unit.
-    size: f64,
-}
-
-const KIB: f64 = 1024.0;
-const TIME_UNITS: [Unit; 2] = [Unit { name: "ms", size: 1e-3 }, Unit { name: "s", size: 1.0 }];
-const MEMORY_UNITS: [Unit; 3] = [
-    Unit { name: "m", size: KIB * KIB },
-    Unit { name: "k", size: KIB },
-    Unit { name: "g", size: KIB * KIB * KIB },
-];
+/// A config is Hydro's if it has any of these keys.
+pub(super) const TOP_LEVEL_KEYS: [&str; 9] =
+    ["cases", "checker_type", "detail", "filename", "langs", "memory", "subtasks", "time", "type"];
+/// These change no score. `checker` is used only with another `checker_type`.
+const HARMLESS_KEYS: [&str; 7] =
+    ["checker", "detail", "judge_extra_files", "key", "langs", "score", "validator"];
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Config {
-    #[serde(deserialize_with = "yaml::or_default")]
-    checker_type: CheckerType,
-    #[serde(deserialize_with = "yaml::structs")]
-    subtasks: Vec<Subtask>,
-    /// The top level has the keys of a subtask too. Its limits are the defaults of every subtask,
-    /// and its `cases` are the only subtask of a config without `subtasks`.
+struct Config {
+    #[serde(rename = "type")]
+    problem_type: Option<String>,
+    checker_type: Option<String>,
+    filename: Option<String>,
+    time: Option<Time>,
+    memory: Option<Memory>,
+    /// If there are any, they take the place of `subtasks`.
+    #[serde(default, deserialize_with = "null_as_default")]
+    cases: Vec<StatedCase>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    subtasks: Vec<StatedSubtask>,
     #[serde(flatten)]
-    top_level: Subtask,
+    other_keys: OtherKeys,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(from = "String")]
-enum CheckerType {
-    #[default]
-    Default,
-    Strict,
-}
-
-impl From<String> for CheckerType {
-    fn from(name: String) -> Self {
-        if name == "strict" { Self::Strict } else { Self::Default }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Subtask {
-    /// The default is the subtask's position, counted from 1.
-    #[serde(deserialize_with = "yaml::or_default")]
-    id: Option<i64>,
-    #[serde(deserialize_with = "yaml::points")]
-    score: Option<u32>,
-    #[serde(rename = "type", deserialize_with = "yaml::or_default")]
+#[derive(Clone, Default, Deserialize)]
+struct StatedSubtask {
+    id: Option<u64>,
+    score: Option<Number>,
+    #[serde(rename = "type", default, deserialize_with = "null_as_default")]
     kind: SubtaskKind,
     /// The ids of the subtasks that must be passed for this one to count.
-    #[serde(rename = "if", deserialize_with = "yaml::integers")]
-    required_ids: Vec<i64>,
-    #[serde(deserialize_with = "yaml::structs")]
-    cases: Vec<Case>,
+    #[serde(rename = "if", default, deserialize_with = "null_as_default")]
+    required_ids: Vec<u64>,
+    time: Option<Time>,
+    memory: Option<Memory>,
+    /// Hydro fails on a subtask without this key.
+    cases: Vec<StatedCase>,
     #[serde(flatten)]
-    limits: StatedLimits,
+    other_keys: OtherKeys,
 }
 
-/// How Hydro combines the scores of a subtask's cases.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[serde(rename_all = "lowercase")]
 enum SubtaskKind {
     #[default]
     Min,
@@ -90,141 +71,209 @@ enum SubtaskKind {
     Sum,
 }
 
-impl From<String> for SubtaskKind {
-    fn from(name: String) -> Self {
-        match name.as_str() {
-            "min" => Self::Min,
-            "max" => Self::Max,
-            _ => Self::Sum,
-        }
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Case {
-    #[serde(deserialize_with = "yaml::or_default")]
+#[derive(Clone, Default, Deserialize)]
+struct StatedCase {
+    #[serde(default, deserialize_with = "null_as_default")]
     input: String,
-    #[serde(deserialize_with = "yaml::points")]
-    score: Option<u32>,
+    score: Option<Number>,
+    time: Option<Time>,
+    memory: Option<Memory>,
     #[serde(flatten)]
-    limits: StatedLimits,
+    other_keys: OtherKeys,
 }
 
-/// The limits of a case, of a subtask or of the whole problem.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StatedLimits {
-    #[serde(deserialize_with = "yaml::or_default")]
-    time: Option<NumberOrText>,
-    #[serde(deserialize_with = "yaml::or_default")]
-    memory: Option<NumberOrText>,
+pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
+    package.rules.compare = Compare::Hydro;
+    package.rules.test_text = Some(TestText::Stored);
+    let config: Config = document.to_struct()?;
+    config.set_run_rules(package)?;
+
+    let subtasks = config.subtasks_with_cases(package)?;
+    let cases = subtasks.iter().flat_map(|subtask| &subtask.cases);
+    package.record_missing_tests(cases.map(|case| case.input.as_str()));
+    config.set_limits(&subtasks, package);
+
+    config.require_understood(&subtasks)?;
+    score_subtasks(subtasks, package)
 }
 
 impl Config {
-    pub fn add_to(&self, builder: &mut ConfigBuilder) {
-        builder.set_compare(match self.checker_type {
-            CheckerType::Strict => Compare::Exact,
-            CheckerType::Default => Compare::Hydro,
-        });
-        if self.subtasks.is_empty() {
-            self.add_top_level_cases(builder);
-        } else {
-            self.add_subtasks(builder);
+    fn set_run_rules(&self, package: &mut Package) -> Result<(), String> {
+        let rules = &mut package.rules;
+        match self.checker_type.as_deref() {
+            None | Some("" | "default") => {}
+            Some("strict") => rules.compare = Compare::HydroStrict,
+            Some(other) => rules.unknown_checker = Some(escape(other.as_bytes())),
         }
+        match self.filename.as_deref() {
+            None | Some("") => {}
+            Some(stem) if is_bare_file_name(stem) => rules.file_stem = Some(stem.to_owned()),
+            Some(other) => return Err(format!("its `filename` {other:?} is not a plain name")),
+        }
+        Ok(())
     }
 
-    fn add_top_level_cases(&self, builder: &mut ConfigBuilder) {
-        let subtask = &self.top_level;
-        let tests = self.add_cases(subtask, builder);
-        if tests.is_empty() {
-            return;
+    /// The subtasks that Hydro runs. If the config lists no case at all, Hydro goes by file names.
+    fn subtasks_with_cases(&self, package: &Package) -> Result<Vec<StatedSubtask>, String> {
+        if !self.cases.is_empty() {
+            let cases = self.cases.clone();
+            let only = StatedSubtask { kind: SubtaskKind::Sum, cases, ..StatedSubtask::default() };
+            return Ok(vec![only]);
         }
-        let scoring = SubtaskScoring::PerTest(subtask.case_points(FULL_SCORE));
-        let number = builder.add_subtask(FULL_SCORE, &tests, scoring);
-        subtask.add_dependencies(number, std::slice::from_ref(subtask), builder);
+        if self.subtasks.iter().any(|subtask| !subtask.cases.is_empty()) {
+            return Ok(self.subtasks.clone());
+        }
+        self.subtasks_by_file_names(package)
     }
 
-    fn add_subtasks(&self, builder: &mut ConfigBuilder) {
-        let stated_scores = self.subtasks.iter().map(|subtask| subtask.score);
-        let all_points = divide_points(stated_scores, FULL_SCORE);
-
-        for (subtask, points) in self.subtasks.iter().zip(all_points) {
-            let tests = self.add_cases(subtask, builder);
-            if subtask.kind == SubtaskKind::Max {
-                builder.warn("a subtask of type `max` is scored as one of type `sum`");
+    /// A test joins the subtask whose id its name gives. A stated subtask is dropped if it has no
+    /// id, or the id 0.
+    fn subtasks_by_file_names(&self, package: &Package) -> Result<Vec<StatedSubtask>, String> {
+        let mut by_id = BTreeMap::new();
+        for subtask in &self.subtasks {
+            if let Some(id @ 1..) = subtask.id {
+                by_id.insert(id, subtask.clone());
             }
-            let scoring = match subtask.kind {
-                SubtaskKind::Min => SubtaskScoring::AllOrNothing,
-                SubtaskKind::Max | SubtaskKind::Sum => {
-                    SubtaskScoring::PerTest(subtask.case_points(points))
-                }
+        }
+        let stated_ids: Vec<u64> = by_id.keys().copied().collect();
+
+        for test in package.tests.iter().filter(|test| !test.answers.is_empty()) {
+            let Some(input) = package.path_from_config(&test.input) else { continue };
+            let (id, kind) = match hydro_place(input) {
+                Some(HydroPlace::InSubtask(id)) => (id, SubtaskKind::Min),
+                Some(HydroPlace::Alone) => (1, SubtaskKind::Sum),
+                None => continue,
             };
-            let number = builder.add_subtask(points, &tests, scoring);
-            subtask.add_dependencies(number, &self.subtasks, builder);
+            let new = StatedSubtask { id: Some(id), kind, ..StatedSubtask::default() };
+            let subtask = by_id.entry(id).or_insert(new);
+            if subtask.kind != kind && !stated_ids.contains(&id) {
+                return Err("subtask 1 has tests named both like `1.in` and like `1-1.in`".into());
+            }
+            subtask.cases.push(StatedCase { input: input.to_owned(), ..StatedCase::default() });
         }
+
+        if by_id.values().all(|subtask| subtask.cases.is_empty()) {
+            return Err("it lists no tests, and Hydro would find none by their names".into());
+        }
+        Ok(by_id.into_values().collect())
     }
 
-    /// Records the limits of each case of `subtask`, and returns the test that each case names.
-    fn add_cases(&self, subtask: &Subtask, builder: &mut ConfigBuilder) -> Vec<Option<usize>> {
-        let defaults = &self.top_level.limits;
-        if subtask.cases.is_empty() {
-            builder.add_limits(None, resolve_limits(&[&subtask.limits, defaults]));
-        }
-        let mut tests = Vec::new();
-        for case in &subtask.cases {
-            let test = builder.find_test(&case.input);
-            builder.add_limits(test, resolve_limits(&[&case.limits, &subtask.limits, defaults]));
-            tests.push(test);
-        }
-        tests
-    }
-}
-
-impl Subtask {
-    /// The points of each case, in a subtask that is worth `total`.
-    fn case_points(&self, total: u32) -> Vec<u32> {
-        divide_points(self.cases.iter().map(|case| case.score), total)
-    }
-
-    /// Makes this subtask, which has `number`, depend on those of `subtasks` that its `if` lists.
-    fn add_dependencies(&self, number: usize, subtasks: &[Self], builder: &mut ConfigBuilder) {
-        for (other, other_number) in subtasks.iter().zip(1..) {
-            let id = other.id.unwrap_or(other_number as i64);
-            if self.required_ids.contains(&id) {
-                builder.add_dependency(Dependency { subtask: number, requires: other_number });
+    /// Each limit of a case is the case's own, or its subtask's, or else the whole problem's.
+    fn set_limits(&self, subtasks: &[StatedSubtask], package: &mut Package) {
+        for subtask in subtasks {
+            for case in &subtask.cases {
+                let time = case.time.or(subtask.time).or(self.time);
+                let memory = case.memory.or(subtask.memory).or(self.memory);
+                let test = package.find_test(&case.input).ok();
+                package.rules.add_limits(test, limits_or_default(time, memory));
             }
         }
     }
+
+    fn require_understood(&self, subtasks: &[StatedSubtask]) -> Result<(), String> {
+        if let Some(problem_type) = &self.problem_type
+            && problem_type != "default"
+        {
+            return Err(format!("its `type` is {problem_type:?}"));
+        }
+        self.other_keys.require_only(&HARMLESS_KEYS)?;
+        for subtask in subtasks {
+            subtask.other_keys.require_only(&[])?;
+            for case in &subtask.cases {
+                case.other_keys.require_only(&["id", "output"])?;
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Shares out `total` among the scores that are not set. To Hydro, a score of 0 is not set.
-fn divide_points(stated_scores: impl Iterator<Item = Option<u32>>, total: u32) -> Vec<u32> {
-    let scores: Vec<Option<u32>> =
-        stated_scores.map(|score| score.filter(|&points| points > 0)).collect();
-    fill_in_scores(&scores, total)
+fn score_subtasks(mut stated: Vec<StatedSubtask>, package: &Package) -> Scoring {
+    let ids = sort_by_id(&mut stated)?;
+    let scores: Vec<Option<Number>> = stated.iter().map(|subtask| subtask.score).collect();
+
+    let mut subtasks = Vec::new();
+    for (subtask, points) in stated.iter().zip(share_out(&scores, FULL_SCORE)) {
+        let mut scored = subtask.scored(points, package)?;
+        // Hydro ignores an id that no subtask has.
+        let indices = subtask.required_ids.iter().filter_map(|id| ids.binary_search(id).ok());
+        scored.requires = indices.map(|index| index + 1).collect();
+        subtasks.push(scored);
+    }
+    require_chains_in_order(&subtasks)?;
+    require_points(subtasks)
 }
 
-/// Takes each limit from the first of `levels` that states it. The innermost level comes first.
-fn resolve_limits(levels: &[&StatedLimits]) -> Limits {
-    let seconds = levels.iter().find_map(|level| amount(level.time.as_ref()?, &TIME_UNITS));
-    let bytes = levels.iter().find_map(|level| amount(level.memory.as_ref()?, &MEMORY_UNITS));
-    Limits::from_stated(Some(seconds.unwrap_or(DEFAULT_SECONDS)), bytes)
+/// Puts the subtasks in Hydro's order, and returns their ids. The default id is the position.
+fn sort_by_id(subtasks: &mut [StatedSubtask]) -> Result<Vec<u64>, String> {
+    if subtasks.iter().all(|subtask| subtask.id.is_some()) {
+        subtasks.sort_by_key(|subtask| subtask.id);
+    }
+    let mut ids = Vec::new();
+    for (subtask, position) in subtasks.iter().zip(1..) {
+        ids.push(subtask.id.unwrap_or(position));
+    }
+    if !ids.is_sorted_by(|earlier, later| earlier < later) {
+        return Err("its subtasks do not each have an id of their own".into());
+    }
+    Ok(ids)
 }
 
-/// Converts a value such as `500ms` or `256MiB` to seconds or bytes. A number without a suffix is
-/// in the first of `units`.
-fn amount(stated: &NumberOrText, units: &[Unit]) -> Option<f64> {
-    let NumberOrText::Text(text) = stated else {
-        return Some(stated.to_number()? * units.first()?.size);
-    };
-    let text = text.to_ascii_lowercase();
-    let suffix_start = text.find(char::is_alphabetic).unwrap_or(text.len());
-    let (digits, suffix) = text.split_at(suffix_start);
+/// Hydro passes a failure down the subtasks in their order. Whether one passes up to an earlier
+/// subtask through a later one depends on timing.
+fn require_chains_in_order(subtasks: &[ScoredSubtask]) -> Result<(), String> {
+    for (subtask, number) in subtasks.iter().zip(1..) {
+        for &required in &subtask.requires {
+            if required > number && !subtasks[required - 1].requires.is_empty() {
+                return Err("a subtask depends on a later one, which depends on another".into());
+            }
+        }
+    }
+    Ok(())
+}
 
-    // `m`, `mb` and `mib` are the same unit. An empty suffix matches the first unit.
-    let suffix = suffix.trim_end_matches(['i', 'b']);
-    let unit = units.iter().find(|unit| unit.name.starts_with(suffix))?;
-    let number: f64 = digits.trim().parse().ok()?;
-    Some(number * unit.size)
+impl StatedSubtask {
+    /// This subtask without its dependencies, where its own score is `points`.
+    fn scored(&self, points: f64, package: &Package) -> Result<ScoredSubtask, String> {
+        let scores: Vec<Option<Number>> = self.cases.iter().map(|case| case.score).collect();
+        let case_points = match self.kind {
+            SubtaskKind::Sum => share_out(&scores, points),
+            SubtaskKind::Min | SubtaskKind::Max => {
+                scores.iter().map(|&score| if_set(score).unwrap_or(points)).collect()
+            }
+        };
+
+        let mut cases = Vec::new();
+        for (case, &points) in self.cases.iter().zip(&case_points) {
+            cases.push(Case { test: package.find_test(&case.input)?, points });
+        }
+        Ok(match self.kind {
+            SubtaskKind::Sum => ScoredSubtask::sum_of(cases),
+            SubtaskKind::Max => ScoredSubtask::max_of(cases),
+            SubtaskKind::Min => {
+                let least = case_points.into_iter().fold(points, f64::min);
+                ScoredSubtask::all_or_nothing(least, cases.iter().map(|case| case.test))
+            }
+        })
+    }
+}
+
+/// To Hydro, a score of 0 is not set.
+fn if_set(score: Option<Number>) -> Option<f64> {
+    score.map(|score| score.0).filter(|&points| points > 0.0)
+}
+
+/// Gives each score that is not set a whole share of what the others leave of `total`.
+fn share_out(scores: &[Option<Number>], total: f64) -> Vec<f64> {
+    let set_scores: Vec<f64> = scores.iter().filter_map(|&score| if_set(score)).collect();
+    let left = (total - set_scores.iter().sum::<f64>()).max(0.0);
+    let mut shares = shares(left as u32, scores.len() - set_scores.len());
+
+    let mut points = Vec::new();
+    for &score in scores {
+        points.push(match if_set(score) {
+            Some(stated) => stated,
+            None => shares.next().map_or(0.0, f64::from),
+        });
+    }
+    points
 }

@@ -5,68 +5,39 @@
 //! 2.in: {timeLimit: 1000, memoryLimit: 262144, score: 70, subtaskId: 2}
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::builder::{ConfigBuilder, FULL_SCORE, Limits, SubtaskScoring, fill_in_scores};
-use super::yaml::{self, Mapping};
+use super::package::{FULL_SCORE, Limits, Package, Scoring};
+use super::yaml::{Document, Number, OtherKeys};
+use crate::corpus::score::{Case, ScoredSubtask};
+use crate::corpus::test_text::TestText;
 use crate::jobs::check::Compare;
 
-/// The keys of a [`Case`].
-const CASE_KEYS: [&str; 4] = ["timeLimit", "memoryLimit", "score", "subtaskId"];
+/// A config is Luogu's if it sets any of these for a test.
+pub(super) const TEST_KEYS: [&str; 5] =
+    ["timeLimit", "memoryLimit", "score", "subtaskId", "isPretest"];
+/// Scores with decimals need not add up exactly.
+const TOTAL_TOLERANCE: f64 = 1e-6;
 
-#[derive(Default, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Config {
-    settings_by_file: BTreeMap<String, Mapping>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Case {
-    #[serde(rename = "timeLimit", deserialize_with = "yaml::number")]
-    milliseconds: Option<f64>,
-    #[serde(rename = "memoryLimit", deserialize_with = "yaml::number")]
-    kibibytes: Option<f64>,
-    #[serde(deserialize_with = "yaml::points")]
-    score: Option<u32>,
-    #[serde(rename = "subtaskId", deserialize_with = "yaml::or_default")]
+#[derive(Deserialize)]
+struct TestSettings {
+    #[serde(rename = "timeLimit")]
+    milliseconds: Option<Number>,
+    #[serde(rename = "memoryLimit")]
+    kibibytes: Option<Number>,
+    score: Option<Number>,
+    #[serde(rename = "subtaskId")]
     subtask_id: Option<i64>,
+    #[serde(flatten)]
+    other_keys: OtherKeys,
 }
 
-/// A case, with the test of the set that it names.
-struct MatchedCase {
-    case: Case,
-    test: Option<usize>,
-}
-
-impl Config {
-    pub fn add_to(self, builder: &mut ConfigBuilder) {
-        let mut cases = Vec::new();
-        for (file_name, settings) in self.settings_by_file {
-            // A key that sets nothing for a test may belong to some other program's config.
-            if !settings.has_any_key(&CASE_KEYS) {
-                continue;
-            }
-            let case: Case = settings.into_struct();
-            let test = builder.find_test(&file_name);
-            builder.add_limits(test, case.limits());
-            cases.push(MatchedCase { case, test });
-        }
-        if !cases.is_empty() {
-            builder.set_compare(Compare::Luogu);
-        }
-        if cases.iter().any(|matched| matched.case.affects_scoring()) {
-            add_subtasks(cases, builder);
-        }
-    }
-}
-
-impl Case {
+impl TestSettings {
     fn limits(&self) -> Limits {
-        let seconds = self.milliseconds.map(|milliseconds| milliseconds / 1000.0);
-        let bytes = self.kibibytes.map(|kibibytes| kibibytes * 1024.0);
+        let seconds = self.milliseconds.map(|milliseconds| milliseconds.0 / 1000.0);
+        let bytes = self.kibibytes.map(|kibibytes| kibibytes.0 * 1024.0);
         Limits::from_stated(seconds, bytes)
     }
 
@@ -75,28 +46,73 @@ impl Case {
     }
 }
 
-/// Makes a subtask for each `subtaskId`, and one of the cases that have none.
-///
-/// No key says how a subtask adds up. If the scores of all cases total 100, each test earns its own
-/// score. Otherwise a subtask with an id is all or nothing, and is worth its lowest score.
-fn add_subtasks(mut cases: Vec<MatchedCase>, builder: &mut ConfigBuilder) {
-    cases.sort_by_key(|matched| (matched.case.subtask_id, matched.test));
-    let stated_scores: Vec<Option<u32>> = cases.iter().map(|matched| matched.case.score).collect();
-    let all_scores = fill_in_scores(&stated_scores, FULL_SCORE);
-    let is_summed = all_scores.iter().sum::<u32>() == FULL_SCORE;
+/// The cases of each `subtaskId`. Those without one are under `None`.
+type CasesById = BTreeMap<Option<i64>, Vec<Case>>;
 
-    let mut remaining_scores = all_scores.into_iter();
-    for group in cases.chunk_by(|a, b| a.case.subtask_id == b.case.subtask_id) {
-        let tests: Vec<Option<usize>> = group.iter().map(|matched| matched.test).collect();
-        let scores: Vec<u32> = remaining_scores.by_ref().take(group.len()).collect();
-        let has_id = group[0].case.subtask_id.is_some();
+pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
+    package.rules.compare = Compare::Luogu;
+    package.rules.test_text = Some(TestText::Stored);
+    let settings_by_file: BTreeMap<String, TestSettings> = document.to_struct()?;
+    package.record_missing_tests(settings_by_file.keys().map(String::as_str));
 
-        if has_id && !is_summed {
-            let lowest_score = scores.iter().copied().min().unwrap_or(0);
-            builder.add_subtask(lowest_score, &tests, SubtaskScoring::AllOrNothing);
-        } else {
-            let total = scores.iter().sum();
-            builder.add_subtask(total, &tests, SubtaskScoring::PerTest(scores));
+    for (file_name, settings) in &settings_by_file {
+        let test = package.find_test(file_name).ok();
+        package.rules.add_limits(test, settings.limits());
+    }
+    for settings in settings_by_file.values() {
+        settings.other_keys.require_only(&TEST_KEYS)?;
+    }
+    if !settings_by_file.values().any(TestSettings::affects_scoring) {
+        return Ok(Vec::new());
+    }
+    reading_worth_100(&cases_by_id(&settings_by_file, package)?)
+}
+
+/// Luogu's manual does not say what a test without a score is worth, so every test needs one.
+fn cases_by_id(
+    settings_by_file: &BTreeMap<String, TestSettings>,
+    package: &Package,
+) -> Result<CasesById, String> {
+    let mut cases = CasesById::new();
+    let mut scored_tests = BTreeSet::new();
+    for (file_name, settings) in settings_by_file {
+        let test = package.find_test(file_name)?;
+        let Some(Number(points)) = settings.score else { continue };
+        if !scored_tests.insert(test) {
+            return Err(format!("it gives the test {} two scores", package.tests[test].name));
+        }
+        cases.entry(settings.subtask_id).or_default().push(Case { test, points });
+    }
+
+    for (index, test) in package.tests.iter().enumerate() {
+        if !scored_tests.contains(&index) {
+            return Err(format!("it gives the test {} no score", test.name));
         }
     }
+    Ok(cases)
+}
+
+/// No key says how a subtask adds up, since that is chosen on the site. This takes the reading
+/// under which a right program earns 100: the sum of each subtask's scores, or the least of them.
+fn reading_worth_100(cases_by_id: &CasesById) -> Scoring {
+    let mut summed = Vec::new();
+    let mut least = Vec::new();
+    for (id, cases) in cases_by_id {
+        let sum = ScoredSubtask::sum_of(cases.clone());
+        if id.is_some() {
+            let points = cases.iter().map(|case| case.points).fold(f64::INFINITY, f64::min);
+            least.push(ScoredSubtask::all_or_nothing(points, sum.tests()));
+        } else {
+            least.push(sum.clone());
+        }
+        summed.push(sum);
+    }
+
+    for subtasks in [summed, least] {
+        let total: f64 = subtasks.iter().map(|subtask| subtask.points).sum();
+        if (total - FULL_SCORE).abs() < TOTAL_TOLERANCE {
+            return Ok(subtasks);
+        }
+    }
+    Err("it does not say how a subtask adds up, and neither sums nor least scores total 100".into())
 }

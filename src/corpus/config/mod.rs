@@ -1,33 +1,58 @@
 //! The subtasks, points and limits that a downloaded Hydro, Luogu or DMOJ package states for
 //! itself.
 //!
-//! This file finds a package's config and decides which judge it is for. Each judge has a file with
-//! the structs of its YAML, which it turns into a [`JudgeConfig`].
+//! A package is scored as its own judge scores it, or not at all. This file finds a package's
+//! config and decides which judge it is for. Each judge has a file with the structs of its YAML.
 
-mod builder;
 mod dmoj;
 mod hydro;
+mod hydro_limits;
 mod luogu;
+mod numbered_names;
+mod package;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use self::builder::ConfigBuilder;
-pub(super) use self::builder::{JudgeConfig, Limits};
-use self::yaml::Mapping;
+pub(super) use self::package::{Limits, RunRules};
+use self::package::{Package, Scoring};
+use self::yaml::Document;
 use super::entry::Entry;
 use super::set::{Test, TestSet};
-use crate::model::error::{Error, Warning};
+use crate::model::error::Error;
 use crate::output::folder_of;
 
 /// The name that DMOJ needs its config to have.
 pub(crate) const DMOJ_CONFIG_NAME: &str = "init.yml";
-const SUPPORTED_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", DMOJ_CONFIG_NAME];
-/// The configs of Kattis, DOMjudge, CMS, UOJ, Polygon or HUSTOJ, and ZeroJudge. They are not read.
-const UNSUPPORTED_CONFIGS: [&str; 6] =
-    ["problem.yaml", "domjudge-problem.ini", "task.yaml", "problem.conf", "problem.xml", ".zjson"];
+/// Hydro reads either of these names, and Luogu only the second.
+const HYDRO_CONFIG_NAME: &str = "config.yaml";
+const LUOGU_CONFIG_NAME: &str = "config.yml";
+const SUPPORTED_CONFIGS: [&str; 3] = [HYDRO_CONFIG_NAME, LUOGU_CONFIG_NAME, DMOJ_CONFIG_NAME];
+/// The configs of other judges, which are not read. A name that starts with a dot stands for any
+/// file with that extension.
+const UNSUPPORTED_CONFIGS: [&str; 10] = [
+    "problem.yaml",         // Kattis
+    "testdata.yaml",        // Kattis
+    "test_group.yaml",      // Kattis
+    "domjudge-problem.ini", // DOMjudge
+    "task.yaml",            // CMS
+    "problem.conf",         // UOJ
+    "problem.xml",          // Polygon or HUSTOJ
+    ".zjson",               // ZeroJudge
+    "config.ini",           // Vijos
+    "data.yml",             // SYZOJ
+];
+const OTHER_JUDGE: &str = "only the configs of Hydro, Luogu and DMOJ are read";
+
+/// What a package says of itself.
+pub(super) struct JudgeConfig {
+    /// The escaped name of the file that says it.
+    pub file_name: String,
+    pub scoring: Scoring,
+    pub rules: RunRules,
+}
 
 /// The zip that the `init.yml` in `folder` names, if both files exist.
 pub(super) fn dmoj_archive_in(folder: &Path) -> Result<Option<PathBuf>, Error> {
@@ -35,9 +60,9 @@ pub(super) fn dmoj_archive_in(folder: &Path) -> Result<Option<PathBuf>, Error> {
     if !init.is_file() {
         return Ok(None);
     }
-    let config: dmoj::Config =
-        Mapping::read(&Entry::on_disk(DMOJ_CONFIG_NAME, &init))?.into_struct();
-    let Some(name) = Path::new(&config.archive).file_name() else { return Ok(None) };
+    let document = Document::read(&Entry::on_disk(DMOJ_CONFIG_NAME, &init))?;
+    let stated = document.text_of("archive").unwrap_or_default();
+    let Some(name) = Path::new(stated).file_name() else { return Ok(None) };
     let archive = folder.join(name);
     if archive.is_file() { Ok(Some(archive)) } else { Ok(None) }
 }
@@ -52,58 +77,61 @@ pub(super) fn find(unused_files: &[Entry], top: &Path) -> Option<Entry> {
     {
         return Some(Entry::on_disk(DMOJ_CONFIG_NAME, &folder.join(DMOJ_CONFIG_NAME)));
     }
-    first_named(unused_files, &SUPPORTED_CONFIGS).cloned()
+    unused_files.iter().find(|file| has_name(file, &SUPPORTED_CONFIGS)).cloned()
 }
 
-/// The first of `files` that has one of `names`, in any folder. A name that starts with a dot
-/// stands for any file with that extension.
-fn first_named<'a>(files: &'a [Entry], names: &[&str]) -> Option<&'a Entry> {
-    files.iter().find(|entry| {
-        let path = entry.name();
-        let file_name = path.rsplit('/').next().unwrap_or_default();
-        names.iter().any(|&name| {
-            if name.starts_with('.') { file_name.ends_with(name) } else { file_name == name }
-        })
+/// Whether `file` has one of `names`, in any folder.
+fn has_name(file: &Entry, names: &[&str]) -> bool {
+    let path = file.name();
+    let file_name = path.rsplit('/').next().unwrap_or_default();
+    names.iter().any(|&name| {
+        if name.starts_with('.') { file_name.ends_with(name) } else { file_name == name }
     })
 }
 
-/// Reads the config of `set`, if it has one.
+/// Reads the config of `set`, if it has one that may be Hydro's, Luogu's or DMOJ's.
 pub(super) fn read(set: &TestSet) -> Result<Option<JudgeConfig>, Error> {
-    match &set.config {
-        Some(entry) => read_entry(entry, &set.tests).map(Some),
-        None => Ok(None),
+    let Some(entry) = &set.config else { return Ok(None) };
+    let mut config = read_entry(entry, &set.tests)?;
+
+    let mut configs = set.other_entries.iter().filter(|file| has_name(file, &SUPPORTED_CONFIGS));
+    if let Some(second) = configs.find(|other| other.path != entry.path) {
+        config.scoring = Err(format!("the set has a second config, {}", second.name()));
     }
+    Ok(Some(config))
 }
 
 fn read_entry(entry: &Entry, tests: &[Test]) -> Result<JudgeConfig, Error> {
-    let document = Mapping::read(entry)?;
-    let mut builder = ConfigBuilder::new(tests);
-    // Both Hydro and Luogu use the name `config.yml`, so only the keys tell them apart.
-    if entry.path.ends_with(DMOJ_CONFIG_NAME.as_bytes()) {
-        document.into_struct::<dmoj::Config>().add_to(&mut builder);
-    } else if document.has_any_key(&hydro::TOP_LEVEL_KEYS) {
-        document.into_struct::<hydro::Config>().add_to(&mut builder);
+    let document = Document::read(entry)?;
+    let mut package = Package::new(entry, tests);
+
+    let scoring = if has_name(entry, &[DMOJ_CONFIG_NAME]) {
+        dmoj::read(&document, &mut package)
+    } else if document.has_any_key(&hydro::TOP_LEVEL_KEYS) || document.is_empty() {
+        hydro::read(&document, &mut package)
+    } else if document.has_any_inner_key(&luogu::TEST_KEYS) {
+        luogu::read(&document, &mut package)
     } else {
-        document.into_struct::<luogu::Config>().add_to(&mut builder);
-    }
-    Ok(builder.finish())
+        Err(OTHER_JUDGE.to_owned())
+    };
+
+    Ok(JudgeConfig { file_name: entry.name(), scoring, rules: package.rules })
 }
 
-/// A warning for each part of a set's `config` that is not followed, or one warning if the set has
-/// the config of an unsupported judge.
-pub(super) fn warnings(set: &TestSet, config: Option<&JudgeConfig>) -> Vec<Warning> {
-    if let Some(config) = config
-        && let Some(entry) = &set.config
-    {
-        let to_warning = |message| Warning(Error::usage(message).in_file(&*entry.name()));
-        return config.warnings.iter().map(to_warning).collect();
+/// What stands for the config of a set that is another judge's package, if `set` is one.
+pub(super) fn of_other_judge(set: &TestSet) -> Option<JudgeConfig> {
+    if set.has_manifest() {
+        return None;
     }
-    if let Some(entry) = first_named(&set.other_entries, &UNSUPPORTED_CONFIGS)
-        && !set.has_manifest()
-    {
-        let error = Error::usage("this judge's config was not read")
-            .with_help("give its subtasks and limits as options");
-        return vec![Warning(error.in_file(&*entry.name()))];
+    let unread = |file: &Entry, reason: &str| JudgeConfig {
+        file_name: file.name(),
+        scoring: Err(reason.to_owned()),
+        rules: RunRules::default(),
+    };
+
+    if let Some(file) = set.other_entries.iter().find(|file| has_name(file, &UNSUPPORTED_CONFIGS)) {
+        return Some(unread(file, OTHER_JUDGE));
     }
-    Vec::new()
+    let test = set.tests.iter().find(|test| numbered_names::has_hustoj_points(&test.name))?;
+    Some(unread(&test.input, "the points that HUSTOJ reads from a test's name are not read"))
 }

@@ -1,116 +1,135 @@
-//! Reading a judge's YAML into structs, leniently.
+//! Reading a judge's YAML into structs.
 //!
-//! People write these files by hand, so only text that is not YAML is an error. Unknown keys are
-//! ignored, a number may be written as a string, and a null or a value of the wrong type counts as
-//! missing. The functions here give a field that behaviour through `#[serde(deserialize_with)]`.
-//!
-//! A document is parsed into a tree first, and the structs are filled from that tree. A value of
-//! the wrong type can then be skipped, whereas a streaming parser would be left in the middle of
-//! it.
+//! Text that is not YAML is an error. YAML that does not fit a judge's structs is not, since the
+//! tests can still be run: it only leaves them without a score.
+
+use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::corpus::entry::Entry;
 use crate::model::error::Error;
 use crate::model::text::escape;
 
 const MAX_CONFIG_BYTES: usize = 1 << 20;
-/// A number that is negative, or at least this large, counts as missing.
-const NUMBER_LIMIT: f64 = 1e12;
-/// Larger scores are lowered to this, which keeps their sum within a `u32`.
-const MAX_POINTS: f64 = 10_000.0;
+const MAX_NUMBER: f64 = 1e9;
 
-/// A YAML mapping whose struct is not chosen yet. Any other kind of value is read as an empty one.
-pub(super) struct Mapping(Map<String, Value>);
+/// A config that is known to be YAML.
+pub(super) struct Document {
+    text: String,
+    tree: Value,
+}
 
-impl Mapping {
-    /// Parses a whole config. The YAML crate's own limits refuse deep nesting, and aliases that
-    /// expand a small text into a huge tree.
+impl Document {
+    /// The YAML crate's own limits refuse deep nesting, and aliases that expand a small text into a
+    /// huge tree.
     pub fn read(entry: &Entry) -> Result<Self, Error> {
         let bytes = entry.text(MAX_CONFIG_BYTES).map_err(Error::into_usage)?;
-        let (text, _encoding, _has_errors) = encoding_rs::UTF_8.decode(&bytes);
-        let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
-        match serde_saphyr::from_str_with_options(&text, options) {
-            Ok(Value::Object(map)) => Ok(Self(map)),
-            Ok(_) => Ok(Self(Map::new())),
-            Err(cause) => {
-                let reason = escape(cause.to_string().as_bytes());
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        match parse(&text) {
+            Ok(tree) => Ok(Self { text, tree }),
+            Err(reason) => {
                 let error = Error::usage(format_args!("this YAML cannot be read: {reason}"));
                 Err(error.in_file(&*entry.full_name()))
             }
         }
     }
 
-    /// Whether any of `keys` is present, even with a null value.
+    pub fn is_empty(&self) -> bool {
+        is_unset(&self.tree)
+    }
+
+    /// Whether the top level has any of `keys`.
     pub fn has_any_key(&self, keys: &[&str]) -> bool {
-        keys.iter().any(|&key| self.0.contains_key(key))
+        has_any_key(&self.tree, keys)
     }
 
-    /// Fills a struct. Every field of `T` must be lenient, or one bad value would empty them all.
-    pub fn into_struct<T: DeserializeOwned + Default>(self) -> T {
-        T::deserialize(Value::Object(self.0)).unwrap_or_default()
+    /// Whether a mapping right below the top level has any of `keys`.
+    pub fn has_any_inner_key(&self, keys: &[&str]) -> bool {
+        let Some(top_level) = self.tree.as_object() else { return false };
+        top_level.values().any(|inner| has_any_key(inner, keys))
     }
-}
 
-impl<'de> Deserialize<'de> for Mapping {
-    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
-        or_default(value).map(Self)
+    /// The text that a key of the top level has.
+    pub fn text_of(&self, key: &str) -> Option<&str> {
+        self.tree.get(key)?.as_str()
     }
-}
 
-/// A value that is meant as a number or an amount, such as `30`, `"30"` or `256m`.
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(super) enum NumberOrText {
-    Number(f64),
-    Text(String),
-}
-
-impl NumberOrText {
-    /// The value as a number without a unit, if it is one and is in range.
-    pub fn to_number(&self) -> Option<f64> {
-        let number = match self {
-            Self::Number(number) => *number,
-            Self::Text(text) => text.parse().ok()?,
-        };
-        if (0.0..NUMBER_LIMIT).contains(&number) { Some(number) } else { None }
+    /// Fills a struct, or says which value does not fit it, and where.
+    pub fn to_struct<T: DeserializeOwned + Default>(&self) -> Result<T, String> {
+        if self.is_empty() {
+            return Ok(T::default());
+        }
+        parse(&self.text).map_err(|reason| format!("a value is not understood: {reason}"))
     }
 }
 
-/// Reads any type, and gives its default for a value of another type.
-pub(super) fn or_default<'de, D, T>(value: D) -> Result<T, D::Error>
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true };
+    serde_saphyr::from_str_with_options(text, options)
+        .map_err(|cause| escape(cause.to_string().as_bytes()))
+}
+
+fn has_any_key(value: &Value, keys: &[&str]) -> bool {
+    keys.iter().any(|&key| value.get(key).is_some())
+}
+
+/// Whether a value is one that editors write for a setting which is not used.
+fn is_unset(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+        Value::Bool(true) | Value::Number(_) => false,
+    }
+}
+
+/// The keys of a mapping that its struct has no field for.
+#[derive(Clone, Default, Deserialize)]
+#[serde(transparent)]
+pub(super) struct OtherKeys(BTreeMap<String, Value>);
+
+/// Keys that people add for themselves, and that no judge reads.
+const REMARK_KEYS: [&str; 7] =
+    ["author", "comment", "description", "name", "note", "tags", "title"];
+
+impl OtherKeys {
+    /// Fails if a key is set that could bear on the score, which any key could but the `harmless`.
+    pub fn require_only(&self, harmless: &[&str]) -> Result<(), String> {
+        for (key, value) in &self.0 {
+            let is_harmless = harmless.contains(&&**key) || REMARK_KEYS.contains(&&**key);
+            if !is_harmless && !is_unset(value) {
+                return Err(format!("the key `{}` is not understood", escape(key.as_bytes())));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A score or a limit, which is not negative and not absurdly large.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Number(pub f64);
+
+impl TryFrom<f64> for Number {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if !(0.0..=MAX_NUMBER).contains(&number) {
+            return Err(format!("found {number}, expected 0 to {MAX_NUMBER}"));
+        }
+        Ok(Self(number))
+    }
+}
+
+/// Reads a value for which null is the same as a missing key.
+pub(super) fn null_as_default<'de, D, T>(value: D) -> Result<T, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de> + Default,
 {
-    Ok(T::deserialize(value).unwrap_or_default())
-}
-
-/// Reads a number, which may be written as a string.
-pub(super) fn number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
-    let stated: Option<NumberOrText> = or_default(value)?;
-    Ok(stated.and_then(|stated| stated.to_number()))
-}
-
-/// Reads a score, and rounds it to whole points.
-pub(super) fn points<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
-    Ok(number(value)?.map(|points| points.round().min(MAX_POINTS) as u32))
-}
-
-/// Reads a list, and keeps only its integers.
-pub(super) fn integers<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<i64>, D::Error> {
-    let items: Vec<Value> = or_default(value)?;
-    Ok(items.iter().filter_map(Value::as_i64).collect())
-}
-
-/// Reads a list of structs. An item that is not a mapping keeps its place, with every key missing.
-pub(super) fn structs<'de, D, T>(value: D) -> Result<Vec<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: DeserializeOwned + Default,
-{
-    let items: Vec<Mapping> = or_default(value)?;
-    Ok(items.into_iter().map(Mapping::into_struct).collect())
+    Ok(Option::deserialize(value)?.unwrap_or_default())
 }

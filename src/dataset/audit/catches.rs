@@ -4,9 +4,9 @@ use super::report::{SolutionReport, SolutionStatus, SubtaskReport};
 use crate::bugs::designs::require_room;
 use crate::bugs::known_tests::{self, Applicability};
 use crate::bugs::wrong::{NotApplicable, WrongSolution};
+use crate::corpus::score::ScoredSubtask;
 use crate::corpus::{ScoredSet, Shape, TestRules};
 use crate::dataset::plan::DEFAULT_MAX_FIELDS;
-use crate::model::bounds::Subtask;
 use crate::model::error::Error;
 
 /// The default table has no wrong solutions, for an audit that looks only for faults.
@@ -58,19 +58,19 @@ impl CatchTable {
     }
 
     pub fn subtask_reports(&self, dataset: &ScoredSet) -> Vec<SubtaskReport> {
-        let subtasks = dataset.scheme.subtasks.iter().zip(1..);
-        subtasks.map(|(&subtask, number)| self.subtask_report(dataset, subtask, number)).collect()
+        dataset
+            .scheme
+            .subtasks
+            .iter()
+            .map(|subtask| self.subtask_report(dataset, subtask))
+            .collect()
     }
 
-    fn subtask_report(
-        &self,
-        dataset: &ScoredSet,
-        subtask: Subtask,
-        number: usize,
-    ) -> SubtaskReport {
+    fn subtask_report(&self, dataset: &ScoredSet, scored: &ScoredSubtask) -> SubtaskReport {
+        let subtask = scored.stated();
         let problem_shape = dataset.overall.shape;
         let shape = subtask.shape(problem_shape).unwrap_or(problem_shape);
-        let tests: Vec<usize> = dataset.scheme.tests_of_subtask(number).collect();
+        let tests: Vec<usize> = scored.tests().collect();
 
         let mut survivors = Vec::new();
         for wrong in known_tests::applicable(shape, dataset.overall.compare) {
@@ -111,6 +111,7 @@ impl SolutionRow {
             None => SolutionStatus::Caught,
         };
 
+        let score = dataset.scheme.score(|test| !self.is_caught_by[test]).ok();
         SolutionReport {
             name: self.solution.name,
             mistake: self.solution.mistake,
@@ -118,7 +119,8 @@ impl SolutionRow {
             status,
             not_applicable_because,
             caught_by,
-            score: dataset.scheme.score(|test| !self.is_caught_by[test]),
+            score: score.as_ref().map(|score| score.out_of_100),
+            subtasks: score.map(|score| score.subtasks).unwrap_or_default(),
         }
     }
 }

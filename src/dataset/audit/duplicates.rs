@@ -28,7 +28,7 @@ pub(super) fn find_duplicates(
     let mut index = 0;
     for_each_in_order(tests, threads, checksum_if_needed, |checksum| {
         if let Some(checksum) = checksum? {
-            let key = (checksum, &dataset.scheme.tests[index].subtasks);
+            let key = (checksum, dataset.scheme.subtasks_of_test(index));
             let first = *first_with_key.entry(key).or_insert(index);
             if first != index {
                 originals[index] = Some(first);

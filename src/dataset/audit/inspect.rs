@@ -46,7 +46,7 @@ impl Inspector<'_> {
 
         let readability = test.check_input(observer)?;
         if readability == Readability::Readable {
-            test.check_subtask_bounds(&self.dataset.scheme.tests[index].subtasks)?;
+            test.check_subtask_bounds(&self.dataset.scheme.subtasks_of_test(index))?;
         }
         test.check_that_answer_exists();
         if readability == Readability::Readable {
@@ -157,10 +157,8 @@ impl TestInspector<'_> {
 
         let subtasks = &self.shared.dataset.scheme.subtasks;
         for &number in numbers {
-            if let Some(index) = number.checked_sub(1)
-                && let Some(subtask) = subtasks.get(index)
-                && !subtask.bounds.contains(measured)
-            {
+            let subtask = subtasks[number - 1].stated();
+            if !subtask.bounds.contains(measured) {
                 let name = input.name();
                 let message =
                     format!("{name}: it is past the bounds of subtask {number} ({subtask})");

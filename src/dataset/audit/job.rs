@@ -127,7 +127,7 @@ impl Findings {
             faults: inspection.faults,
             duplicate_of: original.map(|original| tests[original].name.clone()),
             rated: inspection.rating.is_some(),
-            subtasks: dataset.scheme.tests[index].subtasks.clone(),
+            subtasks: dataset.scheme.subtasks_of_test(index),
         });
     }
 }

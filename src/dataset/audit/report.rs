@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::coverage::Coverage;
 use crate::bugs::wrong::NotApplicable;
 use crate::corpus::Verification;
-use crate::corpus::score::Score;
+use crate::corpus::score::Points;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
 
@@ -92,9 +92,10 @@ pub(crate) struct SolutionReport {
     pub not_applicable_because: Option<NotApplicable>,
     /// The names of the tests that catch it, in their order.
     pub caught_by: Vec<String>,
-    /// The score that it would get.
-    #[serde(flatten)]
-    pub score: Score,
+    /// The score that it would get, unless the dataset's scoring is not known.
+    pub score: Option<f64>,
+    /// The points that it would earn in each subtask.
+    pub subtasks: Vec<Points>,
 }
 
 /// How well the tests of one subtask do by themselves.

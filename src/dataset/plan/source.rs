@@ -7,6 +7,7 @@ use super::groups::PlannedTest;
 use super::settings::DatasetBuilder;
 use crate::bugs::designs::Design;
 use crate::bugs::grid::{input_text, read_fields};
+use crate::corpus::score::{Rule, ScoredSubtask};
 use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, ScoredSet, Shape, Test, TestSet,
     left_out_note,
@@ -56,7 +57,7 @@ impl KeptTests {
             shape: if source_shape.format == format { source_shape } else { Shape::of(format) },
             tests: Vec::new(),
             changes: Vec::new(),
-            subtasks: source.scheme.subtasks.clone(),
+            subtasks: source.scheme.subtasks.iter().map(ScoredSubtask::stated).collect(),
             time_limit: source.overall.time_limit,
             memory_limit: source.overall.memory_limit,
         };
@@ -102,7 +103,7 @@ impl KeptTests {
         let design = Design { name: test.name.clone(), purpose, fields, generated: None };
         self.tests.push(PlannedTest {
             kept_text: Some(text),
-            subtask: source.scheme.tests[index].subtasks.first().copied(),
+            subtask: source.scheme.subtasks_of_test(index).first().copied(),
             ..PlannedTest::new(design)
         });
         Ok(())
@@ -177,8 +178,7 @@ fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
 /// a config says that there are no subtasks.
 fn has_only_nominal_subtask(source: &ScoredSet) -> bool {
     source.set.has_config()
-        && source.scheme.subtasks.len() == 1
-        && source.scheme.tests.iter().all(|test| test.points.is_some())
+        && matches!(&source.scheme.subtasks[..], [only] if only.rule == Rule::Sum)
 }
 
 /// Options that also accept several inputs that have been joined into one file.

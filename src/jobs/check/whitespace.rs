@@ -52,6 +52,10 @@ pub enum Compare {
     Hustoj,
     /// UOJ's `lcmp` checker.
     Uoj,
+    /// Hydro's `strict` checker, which forgives only CR at line ends and a missing last LF.
+    #[strum(serialize = "hydro-strict")]
+    #[serde(rename = "hydro-strict")]
+    HydroStrict,
 }
 
 /// A way in which an output differs from the answer only in its whitespace.
@@ -104,6 +108,15 @@ impl Compare {
     pub(crate) fn forgives(self, fault: WhitespaceFault) -> bool {
         use Compare::{Cms, Dmoj, Exact, Hydro, Lines, Qduoj, Trailing, Uoj, Zerojudge};
 
+        if self == Self::HydroStrict {
+            return matches!(
+                fault,
+                WhitespaceFault::CrLf
+                    | WhitespaceFault::TwoCrs
+                    | WhitespaceFault::NoFinalLineFeed
+                    | WhitespaceFault::LineOfSpaces
+            );
+        }
         match fault {
             WhitespaceFault::Bom | WhitespaceFault::Utf16 => matches!(self, Trailing | Lines),
             WhitespaceFault::LoneCr => matches!(self, Trailing | Lines | Dmoj | Zerojudge),
@@ -127,6 +140,9 @@ impl Compare {
 
     /// Whether this rule accepts `fault` if nothing but whitespace follows it.
     pub(crate) fn forgives_at_end(self, fault: WhitespaceFault) -> bool {
+        if self == Self::HydroStrict && fault == WhitespaceFault::LoneCr {
+            return true;
+        }
         let trims_end_of_output = matches!(self, Self::Qduoj | Self::Hustoj | Self::Uoj);
         let is_at_end_of_line = matches!(
             fault,
@@ -163,7 +179,12 @@ impl Compare {
             Self::Qduoj | Self::Hustoj => {
                 replace_with_spaces(line.iter_mut().rev().take_while(|byte| is_c_space(**byte)));
             }
-            Self::Exact | Self::Trailing | Self::Lines | Self::Hydro | Self::Luogu => {}
+            Self::Exact
+            | Self::Trailing
+            | Self::Lines
+            | Self::Hydro
+            | Self::HydroStrict
+            | Self::Luogu => {}
         }
     }
 }

@@ -4,6 +4,8 @@ pub(crate) mod choice;
 pub(crate) mod record;
 pub(crate) mod skipping;
 
+use std::collections::HashSet;
+
 use self::choice::{TRIAL_COUNT, Trial};
 use self::record::{Failure, Grade, Graded, Obstacle};
 use self::skipping::{Skipping, TestPlan};
@@ -15,7 +17,8 @@ use super::judge::attempt::{Attempt, Clue, RunOutcome, TestResult};
 use super::judge::likeness::{Observation, similar_wrong_solution};
 use super::stress::{Counterexample, GivenInput, Stress};
 use crate::bugs::grid::{Grid, read_fields};
-use crate::corpus::{ScoredSet, Shape, Test};
+use crate::corpus::score::{NoScore, Score};
+use crate::corpus::{ScoredSet, Shape, Test, TestText};
 use crate::model::error::Error;
 use crate::read::ReadOptions;
 
@@ -34,6 +37,9 @@ pub(crate) struct Grader<'a> {
     pub dataset: &'a ScoredSet,
     /// Gives the judge for a test's index, which has that test's format, comparison and limits.
     pub judge_of_test: &'a (dyn Fn(usize) -> Judge + Sync),
+    /// The tests that are not in canonical form, if nothing says whether programs must take them
+    /// as they are. A program that fails one is also run on its tidied text.
+    pub untidy_tests: &'a HashSet<usize>,
     pub builder: Builder<'a>,
     pub skipping: Skipping,
     pub runs_per_test: u32,
@@ -87,11 +93,8 @@ impl Grader<'_> {
 
     /// A program that does not compile has a score, as if it had failed every test.
     fn compile_error(self, report: Vec<u8>) -> Grade {
-        Grade {
-            results: Vec::new(),
-            obstacle: Some(Obstacle::CompileError(Attempt::compile_error(report))),
-            score: Some(self.dataset.scheme.score(|_test| false)),
-        }
+        let obstacle = Some(Obstacle::CompileError(Attempt::compile_error(report)));
+        Grade { obstacle, ..Grade::new(Vec::new(), self.dataset.scheme.zero()) }
     }
 
     fn run_tests(
@@ -106,6 +109,7 @@ impl Grader<'_> {
         };
         let plan = TestPlan {
             scheme: &self.dataset.scheme,
+            test_count: tests.len(),
             skipping: self.skipping,
             tests_at_once: self.tests_at_once,
             size_of_test: &size_of_test,
@@ -117,8 +121,18 @@ impl Grader<'_> {
         )?;
         self.name_similar_wrong_solution(&mut results);
 
-        let score = self.dataset.scheme.score(|index| results[index].is_accepted());
-        Ok(Grade { results, obstacle: None, score: Some(score) })
+        let score = self.score(&results);
+        Ok(Grade::new(results, score))
+    }
+
+    fn score(self, results: &[TestResult]) -> Result<Score, NoScore> {
+        let scheme = &self.dataset.scheme;
+        let as_stored = scheme.score(|index| results[index].is_accepted())?;
+        let if_tidied = scheme.score(|index| results[index].is_accepted_if_tidied())?;
+        if as_stored != if_tidied {
+            return Err(NoScore::UntidyTests);
+        }
+        Ok(as_stored)
     }
 
     /// Runs one test as often as is asked. The result is the first run that fails, or else the
@@ -139,6 +153,11 @@ impl Grader<'_> {
                 let has_passed_before = slowest.is_some();
                 if has_passed_before {
                     attempt.clues.push(Clue::Flaky);
+                } else if self.untidy_tests.contains(&index) {
+                    let tidying = Judge { test_text: TestText::Tidied, ..judge };
+                    if tidying.attempt(program, input)?.outcome.is_accepted() {
+                        attempt.clues.push(Clue::PassesIfTidied);
+                    }
                 }
                 return Ok(TestResult::Ran(attempt));
             }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::corpus::score::Score;
+use crate::corpus::score::{NoScore, Score};
 use crate::model::error::Error;
 use crate::programs::build::program::{Program, Student};
 use crate::programs::judge::attempt::{Attempt, TestResult};
@@ -53,6 +53,8 @@ pub(crate) struct Grade {
     /// A program that was not run has no score. That is no fault of its author's, so it must not
     /// count as zero.
     pub score: Option<Score>,
+    /// Why the results do not add up to a score, if they do not.
+    pub no_score: Option<NoScore>,
 }
 
 /// Why a program was not run on any test.
@@ -73,8 +75,12 @@ pub(crate) struct Failure<'a> {
 }
 
 impl Grade {
+    pub(super) fn new(results: Vec<TestResult>, score: Result<Score, NoScore>) -> Self {
+        Self { results, obstacle: None, no_score: score.clone().err(), score: score.ok() }
+    }
+
     pub(super) fn not_run(obstacle: Obstacle) -> Self {
-        Self { results: Vec::new(), obstacle: Some(obstacle), score: None }
+        Self { results: Vec::new(), obstacle: Some(obstacle), score: None, no_score: None }
     }
 
     pub fn is_accepted(&self) -> bool {

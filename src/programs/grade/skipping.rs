@@ -36,6 +36,7 @@ struct FailedTests {
 /// How the tests of one program are run.
 pub(super) struct TestPlan<'a> {
     pub scheme: &'a Scheme,
+    pub test_count: usize,
     pub skipping: Skipping,
     pub tests_at_once: usize,
     /// Gives the size of a test by its index, in any unit.
@@ -59,7 +60,7 @@ impl TestPlan<'_> {
             let result = if is_skipped { Ok(TestResult::Skipped) } else { run_test(test) };
             (test, result)
         };
-        let tests = 0..self.scheme.tests.len();
+        let tests = 0..self.test_count;
         for_each_in_order(tests, self.tests_at_once, work, |(test, result)| {
             // Only now are the results of all the earlier tests known.
             let mut failed = lock_failed();
@@ -74,6 +75,8 @@ impl TestPlan<'_> {
 
     fn record(&self, test: usize, result: &TestResult, failed: &mut FailedTests) {
         match result.verdict() {
+            // The test that is at fault may yet be tidied.
+            _ if result.is_accepted_if_tidied() && self.skipping == Skipping::Loops => {}
             RunVerdict::Accepted | RunVerdict::Skipped => {}
             RunVerdict::TimeLimitExceeded => {
                 failed.indices.push(test);
@@ -102,14 +105,15 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::corpus::score::TestWorth;
+    use crate::corpus::score::{Case, ScoredSubtask};
     use crate::jobs::check::Verdict;
     use crate::jobs::generate::Random;
     use crate::programs::judge::attempt::{Attempt, RunOutcome};
 
     /// A test, with what a made-up program does on it.
     struct FakeTest {
-        worth: TestWorth,
+        /// The indices of its subtasks.
+        subtasks: Vec<usize>,
         size: u64,
         loops: bool,
     }
@@ -125,30 +129,26 @@ mod tests {
         }
     }
 
-    /// A scheme with up to three subtasks, and no tests yet.
-    fn random_scheme(random: &mut Random) -> Scheme {
-        let mut scheme = Scheme::default();
+    /// A subtask's points, and whether each of its tests earns them by itself.
+    struct FakeSubtask {
+        points: f64,
+        is_summed: bool,
+    }
+
+    fn random_subtasks(random: &mut Random) -> Vec<FakeSubtask> {
+        let mut subtasks = Vec::new();
         for _ in 0..random.between(0, 3) {
-            let points = random.between(0, 50);
-            scheme.subtasks.push(points.to_string().parse().unwrap());
+            let points = random.between(0, 50) as f64;
+            subtasks.push(FakeSubtask { points, is_summed: random.between(0, 3) == 0 });
         }
-        scheme
+        subtasks
     }
 
     fn random_tests(random: &mut Random, subtask_count: usize) -> Vec<FakeTest> {
-        let has_shares = random.between(0, 3) == 0;
-        let points = if has_shares { Some(1) } else { None };
-
         let mut tests = Vec::new();
         for _ in 0..random.between(1, 20) {
-            let mut subtasks = Vec::new();
-            for subtask in 1..=subtask_count {
-                if random.between(0, 2) == 0 {
-                    subtasks.push(subtask);
-                }
-            }
             tests.push(FakeTest {
-                worth: TestWorth { subtasks, points, is_sample: false },
+                subtasks: (0..subtask_count).filter(|_| random.between(0, 2) == 0).collect(),
                 size: random.between(1, 5) as u64,
                 loops: random.between(0, 2) == 0,
             });
@@ -156,9 +156,23 @@ mod tests {
         tests
     }
 
+    fn scheme_of(subtasks: &[FakeSubtask], tests: &[FakeTest]) -> Scheme {
+        let mut scheme = Scheme::without_subtasks(tests.len());
+        for (index, &FakeSubtask { points, is_summed }) in subtasks.iter().enumerate() {
+            let members = (0..tests.len()).filter(|&test| tests[test].subtasks.contains(&index));
+            scheme.subtasks.push(if is_summed {
+                ScoredSubtask::sum_of(members.map(|test| Case { test, points }).collect())
+            } else {
+                ScoredSubtask::all_or_nothing(points, members)
+            });
+        }
+        scheme
+    }
+
     fn verdicts(scheme: &Scheme, tests: &[FakeTest], tests_at_once: usize) -> Vec<RunVerdict> {
         let plan = TestPlan {
             scheme,
+            test_count: tests.len(),
             skipping: Skipping::Loops,
             tests_at_once,
             size_of_test: &|test| tests[test].size,
@@ -172,13 +186,13 @@ mod tests {
         let mut random = Random::new(1);
         let mut skipped = 0;
         for _ in 0..300 {
-            let mut scheme = random_scheme(&mut random);
-            let mut tests = random_tests(&mut random, scheme.subtasks.len());
+            let subtasks = random_subtasks(&mut random);
+            let mut tests = random_tests(&mut random, subtasks.len());
 
             let mut scores = Vec::new();
             for _ in 0..3 {
                 tests.sort_by_cached_key(|_| random.between(0, 99));
-                scheme.tests = tests.iter().map(|test| test.worth.clone()).collect();
+                let scheme = scheme_of(&subtasks, &tests);
 
                 let found = verdicts(&scheme, &tests, 1);
                 assert_eq!(found, verdicts(&scheme, &tests, 4));

@@ -146,6 +146,8 @@ pub(crate) enum Clue {
     Prompts,
     /// All the lines of the right answer are there, among other text.
     RightAmongPrompts,
+    /// The input is not in canonical form, and the program passes once it is.
+    PassesIfTidied,
     /// The same input has also passed.
     Flaky,
     /// The outputs are those of a built-in wrong solution.
@@ -179,5 +181,10 @@ impl TestResult {
 
     pub fn is_accepted(&self) -> bool {
         self.verdict() == RunVerdict::Accepted
+    }
+
+    pub fn is_accepted_if_tidied(&self) -> bool {
+        let clues = self.attempt().map_or(&[][..], |attempt| &attempt.clues);
+        self.is_accepted() || clues.iter().any(|clue| matches!(clue, Clue::PassesIfTidied))
     }
 }

@@ -14,7 +14,7 @@ use super::build::built::Built;
 use super::run::folder::FinishedRun;
 use super::run::protocol::{Exit, RunLimits};
 use super::run::runner::Runner;
-use crate::corpus::Entry;
+use crate::corpus::{Entry, TestText};
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
@@ -33,6 +33,7 @@ pub(crate) struct Judge {
     pub runner: Runner,
     pub format: Format,
     pub compare: Compare,
+    pub test_text: TestText,
     /// The threads for reading an input and checking an output.
     pub threads: usize,
     /// Whether the output is judged even after an exit code other than 0.
@@ -90,8 +91,9 @@ impl Judge {
     }
 
     fn run(&self, program: &Built, input: &Entry, max_output: u64) -> Result<FinishedRun, Error> {
+        let options = self.read_options();
         let write_input =
-            |file: &mut File| input.with_input(|input| input.into_decoded_text()?.copy_to(file));
+            |file: &mut File| input.with_input(|input| self.test_text.write(input, &options, file));
         self.runner.run_program(&program.executable, write_input, max_output)
     }
 

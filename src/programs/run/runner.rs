@@ -32,6 +32,11 @@ pub(crate) struct NamedFiles {
 }
 
 impl NamedFiles {
+    /// `STEM.in` and `STEM.out`.
+    pub fn of_stem(stem: &str) -> Self {
+        Self { input: Some(format!("{stem}.in")), output: Some(format!("{stem}.out")) }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.input.iter().chain(&self.output).map(String::as_str)
     }

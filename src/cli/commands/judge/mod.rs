@@ -17,7 +17,7 @@ use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
 use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
-use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, left_out_note};
+use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, TestText, left_out_note};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
@@ -28,6 +28,7 @@ use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
 use crate::programs::judge::Judge;
 use crate::programs::judge::verdict::RunVerdict;
+use crate::programs::run::runner::NamedFiles;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -66,11 +67,21 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
+    /// Give programs each input as it is stored, or tidied [default: as stored, but with no score
+    /// where that decides it]
+    #[arg(long, value_name = "TEXT", value_enum)]
+    test_text: Option<TestTextArg>,
     /// A program and its arguments, which run without a shell
     #[arg(last = true)]
     command: Vec<OsString>,
     #[command(flatten)]
     run: RunArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TestTextArg {
+    Stored,
+    Tidied,
 }
 
 /// What is being judged, which decides the form of the report.
@@ -89,7 +100,11 @@ impl Args {
         let meter = console.meter(Unit::Steps(steps));
         let observer = console.observer(&meter);
 
-        let dataset = self.open_dataset(threads, console, &observer)?;
+        let mut dataset = self.open_dataset(threads, console, &observer)?;
+        let mut untidy_tests = dataset.survey_inputs(threads)?;
+        if self.stated_test_text(&dataset).is_some() {
+            untidy_tests.clear();
+        }
         let programs = self.read_programs(console, &observer)?;
         let judge = self.overall_judge(&dataset, scope)?;
 
@@ -103,6 +118,7 @@ impl Args {
         let grader = Grader {
             dataset: &dataset,
             judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
+            untidy_tests: &untidy_tests,
             builder: self.run.builder(&judge),
             skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
             runs_per_test: self.repeat,
@@ -151,6 +167,15 @@ impl Args {
         Ok(dataset)
     }
 
+    /// The text of the inputs, if the user or a package's own judge settles it.
+    fn stated_test_text(&self, dataset: &ScoredSet) -> Option<TestText> {
+        match self.test_text {
+            Some(TestTextArg::Stored) => Some(TestText::Stored),
+            Some(TestTextArg::Tidied) => Some(TestText::Tidied),
+            None => dataset.test_text,
+        }
+    }
+
     /// Lists the programs, and warns if students' programs will run without the sandbox.
     fn read_programs(&self, console: &Console, observer: &Observer) -> Result<Vec<Program>, Error> {
         let programs =
@@ -170,7 +195,11 @@ impl Args {
     fn overall_judge(&self, dataset: &ScoredSet, scope: Scope) -> Result<Judge, Error> {
         // Runs go side by side, so each output is checked on one thread.
         let threads = 1;
-        let defaults = self.defaults(&dataset.overall, scope);
+        let defaults = RunDefaults {
+            files: dataset.file_stem.as_deref().map(NamedFiles::of_stem),
+            test_text: self.stated_test_text(dataset),
+            ..self.defaults(&dataset.overall, scope)
+        };
         let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
 
         for class in self.classes() {
@@ -201,6 +230,7 @@ impl Args {
             compare: rules.compare,
             time_limit,
             memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
+            ..RunDefaults::default()
         }
     }
 

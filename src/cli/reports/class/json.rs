@@ -6,6 +6,7 @@ use super::{cells, summary};
 use crate::cli::console::without_colours;
 use crate::cli::reports::failure::Audience;
 use crate::cli::reports::to_mebibytes;
+use crate::corpus::score::Points;
 use crate::corpus::{ScoredSet, Test};
 use crate::jobs::check::Compare;
 use crate::programs::grade::record::Graded;
@@ -37,7 +38,7 @@ struct ProgramJson<'a> {
     skipped: usize,
     student: &'a str,
     /// The points earned in each subtask.
-    subtasks: &'a [u32],
+    subtasks: &'a [Points],
     tests: usize,
     verdict: RunVerdict,
 }
@@ -79,7 +80,7 @@ impl<'a> ProgramJson<'a> {
             passed: grade.passed(),
             program: &graded.name,
             results: tests_and_results.map(|(test, result)| TestJson::new(test, result)).collect(),
-            score: grade.score.as_ref().map(|score| score.score),
+            score: grade.score.as_ref().map(|score| score.out_of_100),
             skipped: grade.skipped(),
             student: &student.name,
             subtasks: grade.score.as_ref().map_or(&[], |score| &score.subtasks),

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::slice;
 
+use super::cells;
 use crate::cli::console::wrap;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::wording;
 use crate::corpus::ScoredSet;
+use crate::corpus::score::Points;
 use crate::model::text::count;
 use crate::programs::grade::record::{Grade, Graded, Obstacle};
 use crate::programs::judge::verdict::RunVerdict;
@@ -23,7 +25,10 @@ pub(in crate::cli) fn of_one_program(graded: &Graded, dataset: &ScoredSet) -> St
     if let Some(score) = &grade.score
         && !lines.is_empty()
     {
-        lines.push(format!("Score: {} of 100", score.score));
+        lines.push(format!("Score: {} of 100", score.out_of_100));
+    }
+    if let Some(reason) = &grade.no_score {
+        lines.push(wrap(&format!("Note: {}.", cells::why_no_score(reason)), 0));
     }
     lines.extend(suggested_time_limit(slice::from_ref(graded)));
     lines.push(tally(grade));
@@ -94,7 +99,7 @@ pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &ScoredSet) -> Vec<S
     let mut lines = Vec::new();
     for (subtask, earned) in dataset.scheme.subtasks.iter().zip(&score.subtasks) {
         let number = lines.len() + 1;
-        lines.push(format!("Subtask {number}: {earned} of {} points", subtask.points));
+        lines.push(format!("Subtask {number}: {earned} of {} points", Points(subtask.points)));
     }
     lines
 }
