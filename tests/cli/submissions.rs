@@ -91,6 +91,25 @@ fn canvas_gives_one_row_for_each_student() {
 }
 
 #[test]
+fn the_report_starts_with_how_the_class_was_read_and_asks_where_that_is_open() {
+    let (folder, solver) = with_solver();
+    folder.write("class/all/lab_1_1001_main.c", solver + CALL_SOLVER);
+    folder.write("class/all/lab_1_1002_main.c", "int main(void) {}");
+    folder.run("judge d class").exits(2).says("`--class canvas` or `--class files`").prints("");
+
+    // The outputs of the first run lie in the class, and are no students in the second.
+    for _ in 0..2 {
+        let outputs = "--csv class/all/sheet.csv --feedback class/all/pages";
+        let ran = folder.run(&format!("judge d class/all --class files {outputs}")).exits(1);
+        assert!(
+            ran.out.starts_with("class/all has 2 students. It is read as files"),
+            "{}",
+            ran.out
+        );
+    }
+}
+
+#[test]
 fn stress_takes_a_zip_for_one_submission_and_names_its_entry_point() {
     let (folder, solver) = with_solver();
     folder.write("one.zip", project_zip(&solver));

@@ -125,7 +125,8 @@ impl Args {
 
     fn program(&self) -> Result<Program, Error> {
         let arguments = self.program.as_slice();
-        let programs = list_programs(arguments, &self.command, FolderMeaning::OneSubmission)?;
+        let programs =
+            list_programs(arguments, &self.command, FolderMeaning::OneSubmission)?.programs;
         match <[Program; 1]>::try_from(programs) {
             Ok([program]) => Ok(program),
             Err(_) => Err(Error::usage("expected one program")),

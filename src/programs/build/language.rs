@@ -47,6 +47,13 @@ impl Language {
     }
 }
 
+/// Whether `path` is named like a source in a language that cannot be run.
+pub(crate) fn is_in_other_language(path: impl AsRef<Path>) -> bool {
+    const EXTENSIONS: [&str; 10] =
+        ["cs", "hs", "ipynb", "kt", "pas", "php", "rb", "scala", "swift", "ts"];
+    EXTENSIONS.contains(&extension(path).as_str())
+}
+
 /// A file's extension, in lower case. It is empty if the file has none.
 pub(crate) fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()

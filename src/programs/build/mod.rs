@@ -12,6 +12,7 @@ pub(crate) mod language;
 pub(crate) mod program;
 mod project;
 mod shell_words;
+pub(super) mod source_file;
 pub(super) mod submission;
 mod tokens;
 mod toolchain;

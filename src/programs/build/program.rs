@@ -67,10 +67,6 @@ impl Program {
                 words.iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
             }
             ProgramKind::Submission(submission) => {
-                // A folder of earlier feedback pages is nobody's work.
-                if submission.files.iter().all(|file| extension(&file.path) == "md") {
-                    return Vec::new();
-                }
                 let paths = submission.files.iter().filter_map(|file| file.content.on_disk_path());
                 paths.map(Path::to_owned).collect()
             }

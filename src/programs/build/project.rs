@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
-use super::tokens::tokens;
+pub(super) use super::source_file::SourceFile;
 
 /// Of more entry points than this, only the likeliest are tried.
 const MAX_ENTRY_POINTS: usize = 12;
@@ -18,32 +18,7 @@ const IMPORT_WORDS: [&str; 3] = ["import", "require", "include"];
 /// A script with one of these texts in it checks whether it is being run, and not imported.
 const MAIN_GUARDS: [&str; 2] = ["__main__", "require.main"];
 
-/// A file in a known language.
-#[derive(Debug)]
-pub(super) struct SourceFile {
-    /// Its path within the project's folder.
-    pub path: PathBuf,
-    pub language: Language,
-    pub text: String,
-}
-
 impl SourceFile {
-    /// The file's name without its extension.
-    pub fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// Whether it defines the function at which a program starts. A script never does.
-    pub fn has_main(&self) -> bool {
-        let Some(main_tokens) = self.language.facts().main_tokens else { return false };
-        let text = match self.language {
-            // Rust's lifetimes would be taken for the starts of literals.
-            Language::Rust => self.text.replace('\'', " "),
-            _ => self.text.clone(),
-        };
-        tokens(&text).windows(main_tokens.len()).any(|window| window == main_tokens)
-    }
-
     /// Whether a line that imports or includes something has the word `name`.
     pub fn imports(&self, name: &str) -> bool {
         let is_separator = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
@@ -60,12 +35,6 @@ impl SourceFile {
 
     fn is_unit_test(&self) -> bool {
         contains_any(&self.text, self.language.facts().test_marks)
-    }
-
-    /// Whether `other` is in a language that can be part of the same program.
-    fn can_use(&self, other: &Self) -> bool {
-        other.language == self.language
-            || (self.language == Language::Cpp && other.language == Language::C)
     }
 
     fn rank(&self) -> Rank {
@@ -106,10 +75,8 @@ impl Project {
         for path in paths {
             let full_path = folder.join(path);
             if let Some(language) = Language::of(path) {
-                // Comments may be in any encoding, so bytes that are not UTF-8 are replaced.
                 let bytes = std::fs::read(&full_path)?;
-                let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-                sources.push(SourceFile { path: path.as_ref().to_owned(), language, text });
+                sources.push(SourceFile::new(path.as_ref().to_owned(), language, &bytes));
             }
             if let Some(parent) = full_path.parent() {
                 header_folders.push(parent.to_owned());
@@ -144,7 +111,7 @@ impl Project {
             return true;
         }
         if source.language.facts().main_tokens.is_some() {
-            return source.has_main();
+            return source.has_main;
         }
 
         let stem = source.stem();
@@ -164,7 +131,7 @@ impl Project {
 
     /// Those of the [`Project::others`] that are not programs themselves.
     pub fn helpers<'a>(&'a self, entry: &'a SourceFile) -> impl Iterator<Item = &'a SourceFile> {
-        self.others(entry).filter(|other| !other.has_main())
+        self.others(entry).filter(|other| !other.has_main)
     }
 }
 
@@ -182,7 +149,7 @@ mod tests {
         let mut sources = Vec::new();
         for &(path, text) in files {
             let language = Language::of(path).unwrap();
-            sources.push(SourceFile { path: path.into(), language, text: text.to_owned() });
+            sources.push(SourceFile::new(path.into(), language, text.as_bytes()));
         }
         let project = Project { folder: PathBuf::new(), sources, header_folders: Vec::new() };
 

@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path};
 
 use super::language::{Language, extension};
+use super::source_file::MAX_SOURCE_BYTES;
 use super::submission::{Submission, SubmittedFile, is_header, is_litter};
 use crate::corpus::{self, Entry, Links};
 use crate::output::{cleanup, folder_of};
@@ -18,7 +19,6 @@ const MAX_TOTAL_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 10_000;
 /// The maximum number of zips within each other.
 const MAX_ZIP_DEPTH: usize = 3;
-const MAX_SOURCE_BYTES: u64 = 16 << 20;
 /// A file that is neither a source nor a zip is copied only up to this size.
 const MAX_OTHER_BYTES: u64 = 1 << 20;
 

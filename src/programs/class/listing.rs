@@ -1,100 +1,155 @@
-//! Listing what lies at the top of a class's folder or zip.
+//! Listing what lies at the top of a class's folder or zip, or of a folder within it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::labels::Label;
+use super::label::Label;
 use crate::corpus::{self, Entry, Links};
 use crate::model::error::Error;
 use crate::model::text::escape;
+use crate::programs::build::language::{Language, extension, is_in_other_language};
 use crate::programs::build::submission::{Submission, SubmittedFile};
 
-/// The files and folders at the top of a class, by their escaped names.
-pub(super) type Uploads = BTreeMap<String, Upload>;
+/// A file with one of these extensions is somebody's work, though only a zip can be opened.
+const ARCHIVE_EXTENSIONS: [&str; 7] = ["7z", "gz", "jar", "rar", "tar", "tgz", "zip"];
 
-/// One file or folder at the top of a class.
-#[derive(Default)]
-pub(super) struct Upload {
-    /// A folder's files by their paths within it, or else the one file, with an empty path.
-    pub contents: Submission,
+/// One file or folder in a listing.
+#[derive(Clone)]
+pub(super) enum Upload {
+    File(Entry),
+    Folder {
+        contents: Submission,
+        /// Where it is on disk, unless it is in a zip.
+        path: Option<PathBuf>,
+    },
 }
 
 impl Upload {
-    pub fn is_file(&self) -> bool {
-        matches!(&self.contents.files[..], [only] if only.path.is_empty())
+    /// Whether this upload, called `name`, is a submission, even if it cannot be run.
+    pub fn is_work(&self, name: &str) -> bool {
+        matches!(self, Self::Folder { .. })
+            || Language::of(name).is_some()
+            || is_in_other_language(name)
+            || ARCHIVE_EXTENSIONS.contains(&extension(name).as_str())
     }
 
-    fn is_folder(&self) -> bool {
-        self.contents.files.iter().all(|file| !file.path.is_empty())
-    }
-}
-
-pub(super) struct Listing {
-    pub uploads: Uploads,
-    /// Whatever is neither a file nor a folder, such as a broken link.
-    pub special_files: Vec<PathBuf>,
-}
-
-/// Lists the folder or zip at `path`, without the names that are hidden or made by tools.
-pub(super) fn list(path: &Path) -> Result<Listing, Error> {
-    let mut listing = if path.is_dir() { list_folder(path)? } else { list_zip(path)? };
-    listing.uploads.retain(|name, _| {
-        !name.starts_with('.') && name != "__pycache__" && !corpus::is_from_macos(name.as_bytes())
-    });
-    Ok(listing)
-}
-
-fn list_folder(folder: &Path) -> Result<Listing, Error> {
-    let read_failed = |cause| Error::io("read", cause);
-    let mut uploads = Uploads::new();
-    let mut special_files = Vec::new();
-    for found in folder.read_dir().map_err(read_failed)? {
-        let found = found.map_err(read_failed)?;
-        let path = found.path();
-        let name = escape(found.file_name().as_encoded_bytes());
-
-        if path.is_dir() {
-            uploads.insert(name, Upload { contents: Submission::of_folder(&path) });
-        } else if path.is_file() {
-            let file = SubmittedFile { path: String::new(), content: Entry::on_disk(&name, &path) };
-            let contents = Submission { files: vec![file], notes: Vec::new() };
-            uploads.insert(name, Upload { contents });
-        } else {
-            special_files.push(path);
+    /// Whether it could be a grade sheet, or a folder of feedback pages.
+    fn may_be_report(&self, name: &str) -> bool {
+        match self {
+            Self::File(_) => extension(name) == "csv",
+            Self::Folder { contents, .. } => {
+                contents.files.iter().all(|file| extension(&file.path) == "md")
+            }
         }
     }
-    Ok(Listing { uploads, special_files })
 }
 
-fn list_zip(zip: &Path) -> Result<Listing, Error> {
-    let mut entries = corpus::list(zip, Links::Keep)?.unwrap_or_default();
-    entries.retain(|entry| !corpus::is_from_macos(&entry.path));
+#[derive(Clone, Default)]
+pub(super) struct Listing {
+    /// The folders that were looked into to get here, the outermost first.
+    pub within: Vec<String>,
+    /// By their escaped names. Those that are hidden or made by tools are left out.
+    pub uploads: BTreeMap<String, Upload>,
+    /// The escaped names of whatever is neither a file nor a folder, such as a broken link.
+    pub special_files: Vec<String>,
+}
 
-    let mut uploads = group_entries(&entries, "");
-    if let Some(folder) = folder_around_class(&uploads) {
-        uploads = group_entries(&entries, &format!("{folder}/"));
+impl Listing {
+    /// Lists the folder or zip at `path`. A folder's `outputs` are what this command writes, and
+    /// are left out.
+    pub fn read(path: &Path, outputs: &[&Path]) -> Result<Self, Error> {
+        if path.is_dir() {
+            return Self::of_folder(path, outputs);
+        }
+        Self::of_zip(corpus::list(path, Links::Keep)?.unwrap_or_default())
     }
-    Ok(Listing { uploads, special_files: Vec::new() })
-}
 
-/// The name of the class's own folder, which a zip of that folder has at its top. A lone folder
-/// with one of Moodle's names is a student's.
-fn folder_around_class(uploads: &Uploads) -> Option<&str> {
-    let (name, upload) = uploads.first_key_value()?;
-    let is_around_class = uploads.len() == 1 && upload.is_folder() && Label::moodle(name).is_none();
-    if is_around_class { Some(name) } else { None }
-}
-
-/// Groups `entries` by the first component of their paths after `prefix`.
-pub(super) fn group_entries(entries: &[Entry], prefix: &str) -> Uploads {
-    let mut uploads = Uploads::new();
-    for entry in entries {
-        let full_path = entry.name();
-        let path = full_path.strip_prefix(prefix).unwrap_or(&full_path);
-        let (name, inner_path) = path.split_once('/').unwrap_or((path, ""));
-
-        let file = SubmittedFile { path: inner_path.to_owned(), content: entry.clone() };
-        uploads.entry(name.to_owned()).or_default().contents.files.push(file);
+    /// A zip of one folder stands for that folder.
+    pub fn of_zip(entries: Vec<Entry>) -> Result<Self, Error> {
+        let files =
+            entries.into_iter().map(|content| SubmittedFile { path: content.name(), content });
+        let top = Self::of_files(files.collect());
+        if top.uploads.len() > 1 {
+            return Ok(top);
+        }
+        Ok(top.inside_only_folder(&[])?.unwrap_or(top))
     }
-    uploads
+
+    /// Groups `files` by the first component of their paths.
+    pub fn of_files(files: Vec<SubmittedFile>) -> Self {
+        let mut listing = Self::default();
+        let mut folders: BTreeMap<String, Submission> = BTreeMap::new();
+        for SubmittedFile { path, content } in files {
+            match path.split_once('/') {
+                Some((folder, inner_path)) => {
+                    let file = SubmittedFile { path: inner_path.to_owned(), content };
+                    folders.entry(folder.to_owned()).or_default().files.push(file);
+                }
+                None => listing.add(path, Upload::File(content)),
+            }
+        }
+        for (name, contents) in folders {
+            listing.add(name, Upload::Folder { contents, path: None });
+        }
+        listing
+    }
+
+    fn of_folder(folder: &Path, outputs: &[&Path]) -> Result<Self, Error> {
+        let read_failed = |cause| Error::io("read", cause);
+        let mut listing = Self::default();
+        for found in folder.read_dir().map_err(read_failed)? {
+            let found = found.map_err(read_failed)?;
+            let path = found.path();
+            let name = escape(found.file_name().as_encoded_bytes());
+
+            let upload = if path.is_dir() {
+                Upload::Folder { contents: Submission::of_folder(&path), path: Some(path.clone()) }
+            } else if path.is_file() {
+                Upload::File(Entry::on_disk(&name, &path))
+            } else {
+                listing.special_files.push(name);
+                continue;
+            };
+            let is_this_path = |output| same_file::is_same_file(output, &path).unwrap_or(false);
+            let is_earlier_output = upload.may_be_report(&name) && outputs.iter().any(is_this_path);
+            if !is_earlier_output {
+                listing.add(name, upload);
+            }
+        }
+        Ok(listing)
+    }
+
+    fn add(&mut self, name: String, upload: Upload) {
+        let is_litter = name.starts_with('.')
+            || name == "__pycache__"
+            || corpus::is_from_macos(name.as_bytes());
+        if !is_litter {
+            self.uploads.insert(name, upload);
+        }
+    }
+
+    /// The listing of the one folder in this one, if no other work lies beside it. A folder with
+    /// one of Moodle's names is a student's, and is not looked into.
+    pub fn inside_only_folder(&self, outputs: &[&Path]) -> Result<Option<Self>, Error> {
+        let work: Vec<_> =
+            self.uploads.iter().filter(|(name, upload)| upload.is_work(name)).collect();
+        let [(name, Upload::Folder { contents, path })] = work[..] else { return Ok(None) };
+        if self.uploads.keys().any(|name| Label::moodle(name).is_some()) {
+            return Ok(None);
+        }
+
+        let mut inside = match path {
+            Some(path) => Self::of_folder(path, outputs)?,
+            None => Self::of_files(contents.files.clone()),
+        };
+        inside.within.clone_from(&self.within);
+        inside.within.push(name.clone());
+        Ok(Some(inside))
+    }
+
+    /// The names of the files, without the folders.
+    pub fn file_names(&self) -> Vec<&str> {
+        let files = self.uploads.iter().filter(|(_, upload)| matches!(upload, Upload::File(_)));
+        files.map(|(name, _)| name.as_str()).collect()
+    }
 }

@@ -109,7 +109,7 @@ impl Args {
         let folder = temporary_folder()?;
         let scratch = folder.path();
 
-        let programs = list_programs(&self.against, &[], FolderMeaning::OneSubmission)?;
+        let programs = list_programs(&self.against, &[], FolderMeaning::OneSubmission)?.programs;
         let baseline = Baseline::named(&self.baseline, &programs)?;
         let inputs = inputs::list(&self, scratch, threads, console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.

@@ -4,15 +4,15 @@ mod grading;
 mod outputs;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::grading::Grading;
 use self::outputs::GradeFiles;
-use crate::cli::args::DatasetArgs;
+use crate::cli::args::{self, DatasetArgs};
 use crate::cli::console::{Console, wrap};
 use crate::cli::meter::Unit;
-use crate::cli::program_args::{FolderMeaning, list_programs};
+use crate::cli::program_args::{FolderMeaning, ProgramList, list_programs};
 use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
 use crate::cli::run_args::{RunArgs, RunDefaults};
@@ -22,7 +22,8 @@ use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::output::Overwrite;
-use crate::programs::build::program::{Program, holds_sources};
+use crate::programs::build::program::holds_sources;
+use crate::programs::class::{Class, ClassReader, Reading};
 use crate::programs::grade::Grader;
 use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
@@ -48,6 +49,9 @@ pub(in crate::cli) struct Args {
     /// A source file, an executable, a command line in one argument, or a class's folder or zip
     #[arg(value_name = "PROGRAM", required_unless_present = "command")]
     programs: Vec<OsString>,
+    /// How a class's names say who handed in what [default: as the names show]
+    #[arg(long, value_name = "KIND", value_parser = args::one_of::<Reading>())]
+    class: Option<Reading>,
     /// Write a grade sheet to FILE
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -105,7 +109,7 @@ impl Args {
         if self.stated_test_text(&dataset).is_some() {
             untidy_tests.clear();
         }
-        let programs = self.read_programs(console, &observer)?;
+        let ProgramList { programs, classes } = self.read_programs(console, &observer)?;
         let judge = self.overall_judge(&dataset, scope)?;
 
         // The outputs are opened first, so that a wrong path does not waste the runs.
@@ -113,7 +117,7 @@ impl Args {
         let sheet = self.csv.as_deref();
         let files =
             GradeFiles::create(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
-        self.mention_left_out_tests(&dataset, console)?;
+        self.print_opening(&classes, &dataset, console)?;
 
         let grader = Grader {
             dataset: &dataset,
@@ -133,7 +137,11 @@ impl Args {
         };
         drop(meter);
 
-        self.print_ending(&all, &dataset, scope, console)?;
+        if self.json {
+            console.say_json(&ClassJson::new(&classes, &all, &dataset))?;
+        } else {
+            print_ending(&all, &dataset, scope, console)?;
+        }
         files.write(&all, &dataset)?;
         Ok(all.iter().map(|graded| status_of(&graded.grade)).max().unwrap_or(Status::Success))
     }
@@ -177,17 +185,24 @@ impl Args {
     }
 
     /// Lists the programs, and warns if students' programs will run without the sandbox.
-    fn read_programs(&self, console: &Console, observer: &Observer) -> Result<Vec<Program>, Error> {
-        let programs =
-            list_programs(&self.programs, &self.command, FolderMeaning::Class(observer))?;
+    fn read_programs(&self, console: &Console, observer: &Observer) -> Result<ProgramList, Error> {
+        let outputs = self.outputs();
+        let reader = ClassReader { reading: self.class, outputs: &outputs };
+        let meaning = FolderMeaning::Class(reader, observer);
+        let list = list_programs(&self.programs, &self.command, meaning)?;
 
-        let has_students = programs.iter().any(|program| program.student.is_some());
+        let has_students = !list.classes.is_empty();
         if has_students && let Some(why) = self.run.why_unconfined() {
             console.warn(format_args!(
                 "there is no sandbox, since {why}; each program can do whatever you can"
             ));
         }
-        Ok(programs)
+        Ok(list)
+    }
+
+    /// The sheet and the folder of pages, as far as they are asked for.
+    fn outputs(&self) -> Vec<&Path> {
+        self.csv.iter().chain(&self.feedback).map(PathBuf::as_path).collect()
     }
 
     /// The judge for the problem as a whole. Its sandbox hides the tests, and other students' work
@@ -234,7 +249,19 @@ impl Args {
         }
     }
 
-    fn mention_left_out_tests(&self, dataset: &ScoredSet, console: &Console) -> Result<(), Error> {
+    /// Says how each class was read, and names any files of the dataset that are in no test.
+    fn print_opening(
+        &self,
+        classes: &[Class],
+        dataset: &ScoredSet,
+        console: &Console,
+    ) -> Result<(), Error> {
+        if !self.json {
+            for class in classes {
+                console.say(summary::of_class(class))?;
+            }
+        }
+
         let Some(note) = left_out_note(&dataset.set.left_out()) else { return Ok(()) };
         if self.json {
             console.warn(note);
@@ -242,26 +269,23 @@ impl Args {
         }
         console.say(wrap(&note, 0))
     }
+}
 
-    /// Prints the JSON, or else what follows the rows that were printed during the runs.
-    fn print_ending(
-        &self,
-        all: &[Graded],
-        dataset: &ScoredSet,
-        scope: Scope,
-        console: &Console,
-    ) -> Result<(), Error> {
-        if self.json {
-            console.say_json(&ClassJson::new(all, dataset))?;
-        } else if scope == Scope::OneProgram {
-            for graded in all {
-                console.say(summary::of_one_program(graded, dataset))?;
-            }
-        } else if let Some(suggestion) = summary::suggested_time_limit(all) {
-            console.say(format_args!("\n{suggestion}"))?;
+/// Prints what follows the rows that were printed during the runs.
+fn print_ending(
+    all: &[Graded],
+    dataset: &ScoredSet,
+    scope: Scope,
+    console: &Console,
+) -> Result<(), Error> {
+    if scope == Scope::OneProgram {
+        for graded in all {
+            console.say(summary::of_one_program(graded, dataset))?;
         }
-        Ok(())
+    } else if let Some(suggestion) = summary::suggested_time_limit(all) {
+        console.say(format_args!("\n{suggestion}"))?;
     }
+    Ok(())
 }
 
 /// A malformed test or a failure of the system is not the program's fault, and so is worse than a

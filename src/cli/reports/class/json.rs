@@ -9,15 +9,25 @@ use crate::cli::reports::to_mebibytes;
 use crate::corpus::score::Points;
 use crate::corpus::{ScoredSet, Test};
 use crate::jobs::check::Compare;
+use crate::programs::class::Class;
 use crate::programs::grade::record::Graded;
 use crate::programs::judge::attempt::TestResult;
 use crate::programs::judge::verdict::RunVerdict;
 
 #[derive(Serialize)]
 pub(in crate::cli) struct ClassJson<'a> {
+    classes: Vec<ReadingJson<'a>>,
     compare: Compare,
     format: &'a str,
     programs: Vec<ProgramJson<'a>>,
+}
+
+/// How one class was read.
+#[derive(Serialize)]
+struct ReadingJson<'a> {
+    path: &'a str,
+    read_as: &'static str,
+    students: usize,
 }
 
 #[derive(Serialize)]
@@ -54,8 +64,14 @@ struct TestJson<'a> {
 }
 
 impl<'a> ClassJson<'a> {
-    pub fn new(all: &'a [Graded], dataset: &'a ScoredSet) -> Self {
+    pub fn new(classes: &'a [Class], all: &'a [Graded], dataset: &'a ScoredSet) -> Self {
+        let reading = |class: &'a Class| ReadingJson {
+            path: &class.path,
+            read_as: class.reading.into(),
+            students: class.programs.len(),
+        };
         Self {
+            classes: classes.iter().map(reading).collect(),
             compare: dataset.overall.compare,
             format: dataset.overall.shape.format.name(),
             programs: all.iter().map(|graded| ProgramJson::new(graded, dataset)).collect(),

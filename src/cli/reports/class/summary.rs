@@ -1,4 +1,4 @@
-//! The sentences that follow the tables of `judge`. Feedback pages use some of them too.
+//! The sentences around the tables of `judge`. Feedback pages use some of them too.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -10,8 +10,20 @@ use crate::cli::wording;
 use crate::corpus::ScoredSet;
 use crate::corpus::score::Points;
 use crate::model::text::count;
+use crate::programs::class::{Class, Reading};
 use crate::programs::grade::record::{Grade, Graded, Obstacle};
 use crate::programs::judge::verdict::RunVerdict;
+
+/// How a class was read, and how many students it has.
+pub(in crate::cli) fn of_class(class: &Class) -> String {
+    let how = match class.reading {
+        Reading::Files => "files, with each file, folder or zip as one student's",
+        Reading::Moodle => "a Moodle download",
+        Reading::Canvas => "a Canvas download",
+    };
+    let students = count(class.programs.len(), "student");
+    wrap(&format!("{} has {students}. It is read as {how}.", class.path), 0)
+}
 
 /// What is printed after the rows for the tests of a single program.
 pub(in crate::cli) fn of_one_program(graded: &Graded, dataset: &ScoredSet) -> String {

@@ -80,7 +80,7 @@ fn arrange_sources(planner: &Planner, tree: &Path) -> io::Result<Vec<OsString>> 
             fs::create_dir_all(folder_of(&copy))?;
             fs::write(&copy, &source.text)
         })?;
-        if source.path == entry.path || !source.has_main() {
+        if source.path == entry.path || !source.has_main {
             copies.push(copy.into());
         }
     }

@@ -1,5 +1,6 @@
 //! Finding the names in a Java source that decide where its file belongs, and how it is run.
 
+use crate::programs::build::language::Language;
 use crate::programs::build::tokens::tokens;
 
 pub(super) struct JavaNames<'a> {
@@ -20,7 +21,7 @@ impl<'a> JavaNames<'a> {
         let mut brace_depth = 0usize;
         let mut follows_public = false;
 
-        for pair in tokens(source).windows(2) {
+        for pair in tokens(source, Language::Java).windows(2) {
             let is_top_level = brace_depth == 0;
             match *pair {
                 ["{", _] => {
