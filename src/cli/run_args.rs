@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::args::{self, CompareArgs};
+use super::console::Console;
 use super::helper_process::{SUPERVISE, own_path};
 use crate::corpus::TestText;
 use crate::jobs::check::Compare;
@@ -12,6 +13,7 @@ use crate::model::format::Format;
 use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
+use crate::programs::build::program::Program;
 use crate::programs::judge::Judge;
 use crate::programs::run::protocol::RunLimits;
 use crate::programs::run::runner::{NamedFiles, Runner};
@@ -47,11 +49,11 @@ pub(super) struct RunArgs {
     /// Multiply the time limit for some languages, such as python=5,java=2
     #[arg(long, value_name = "LIST", value_parser = parse_time_factor, value_delimiter = ',')]
     time_factor: Vec<TimeFactor>,
-    /// Build and run every program in the sandbox, or fail [default: only a class, where the system
-    /// can]
+    /// Build and run every program in the sandbox, or fail [default: folders, zips and a list of
+    /// sources to judge, where the system can]
     #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
-    /// Run a class with all of your own rights
+    /// Run every program with all of your own rights
     #[arg(long)]
     no_sandbox: bool,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
@@ -149,20 +151,31 @@ impl RunArgs {
         })
     }
 
-    pub fn builder<'a>(&'a self, judge: &'a Judge) -> Builder<'a> {
-        let confinement = if self.sandbox {
-            Confinement::Everybody
-        } else if self.no_sandbox || sandbox::why_unavailable().is_some() {
-            Confinement::Nobody
-        } else {
-            Confinement::Classes
-        };
-        let options = BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor };
-        Builder { runner: &judge.runner, confinement, options }
+    /// Which of `programs` run in the sandbox, where those of `default` would without any flag. It
+    /// warns if the system cannot give them one.
+    pub fn confinement(
+        &self,
+        default: Confinement,
+        programs: &[Program],
+        console: &Console,
+    ) -> Confinement {
+        if self.sandbox {
+            return Confinement::Everybody;
+        }
+        if self.no_sandbox {
+            return Confinement::Nobody;
+        }
+        let Some(why) = sandbox::why_unavailable() else { return default };
+        if programs.iter().any(|program| default.covers(program)) {
+            console.warn(format_args!(
+                "there is no sandbox, since {why}; each program can do whatever you can"
+            ));
+        }
+        Confinement::Nobody
     }
 
-    /// Why a class would run without the sandbox, though the user has not asked for that.
-    pub fn why_unconfined(&self) -> Option<&'static str> {
-        if self.no_sandbox { None } else { sandbox::why_unavailable() }
+    pub fn builder<'a>(&'a self, judge: &'a Judge, confinement: Confinement) -> Builder<'a> {
+        let options = BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor };
+        Builder { runner: &judge.runner, confinement, options }
     }
 }

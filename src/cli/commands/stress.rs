@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use crate::bugs::designs::require_room;
 use crate::bugs::grid::read_fields;
@@ -20,6 +21,7 @@ use crate::model::format::Format;
 use crate::model::progress::Observer;
 use crate::model::text::count;
 use crate::output::Output;
+use crate::programs::build::builder::Confinement;
 use crate::programs::build::built::Compiled;
 use crate::programs::build::program::Program;
 use crate::programs::grade::choice::choose_on_designed_tests;
@@ -140,7 +142,9 @@ impl Args {
         judge: &Judge,
         console: &Console,
     ) -> Result<Compiled, Error> {
-        let candidates = self.run.builder(judge).build(program)?;
+        let confinement =
+            self.run.confinement(Confinement::Submissions, slice::from_ref(program), console);
+        let candidates = self.run.builder(judge, confinement).build(program)?;
         let mut choice = choose_on_designed_tests(candidates, judge, &program.name)?;
         let entry = choice.best.swap_remove(0);
         for note in &choice.notes {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
-use super::program::{Program, ProgramKind};
+use super::program::{Program, ProgramKind, own_headers};
 use super::project::Project;
 use super::submission::Submission;
 use super::unpack::unpack;
@@ -27,8 +27,27 @@ const EXAMPLE_FILES: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Confinement {
     Nobody,
-    Classes,
+    /// The students of a class, and any other folder or zip of sources.
+    Submissions,
+    SubmissionsAndSources,
     Everybody,
+}
+
+impl Confinement {
+    /// The default for judging `programs`. Several sources are taken for a class.
+    pub fn for_judging(programs: &[Program]) -> Self {
+        let sources =
+            programs.iter().filter(|program| matches!(program.kind, ProgramKind::Source(_)));
+        if sources.count() > 1 { Self::SubmissionsAndSources } else { Self::Submissions }
+    }
+
+    pub fn covers(self, program: &Program) -> bool {
+        match program.kind {
+            ProgramKind::Submission(_) => self != Self::Nobody,
+            ProgramKind::Source(_) => matches!(self, Self::SubmissionsAndSources | Self::Everybody),
+            ProgramKind::Command(_) => self == Self::Everybody,
+        }
+    }
 }
 
 /// Builds programs of every kind.
@@ -55,19 +74,11 @@ impl Builder<'_> {
         }
     }
 
-    fn confines(self, program: &Program) -> bool {
-        match self.confinement {
-            Confinement::Nobody => false,
-            Confinement::Classes => program.student.is_some(),
-            Confinement::Everybody => true,
-        }
-    }
-
     /// A command needs no building, and is its own only entry point.
     fn prepare_command(self, program: &Program, words: &[OsString]) -> Result<Candidates, Error> {
         let invocation = Invocation {
             command: words.to_vec(),
-            is_confined: self.confines(program),
+            is_confined: self.confinement.covers(program),
             ..Invocation::default()
         };
         let executable = executable_of_command(invocation, &self.runner.files)
@@ -89,7 +100,8 @@ impl Builder<'_> {
         let project = Project::read(folder_of(&path), path.file_name().as_slice())
             .map_err(|cause| read_failed(program, cause))?;
 
-        let files = program.files().iter().filter_map(|file| file.canonicalize().ok()).collect();
+        let mut files = own_headers(&path);
+        files.push(path.clone());
         self.build_project(program, &project, files, folder)
     }
 
@@ -145,7 +157,7 @@ impl Builder<'_> {
                 entry,
                 folder,
                 output: &output,
-                is_confined: self.confines(program),
+                is_confined: self.confinement.covers(program),
                 own_files: &own_files,
             };
             match compilation.run() {

@@ -109,8 +109,10 @@ const CPP: LanguageFacts = LanguageFacts {
     ..C
 };
 
+/// A virtual environment's own folder is not among these paths, since it may be the course's too.
 const PYTHON_PROBE: &str = "import site, sys; \
-    paths = [sys.executable, sys.prefix, sys.base_prefix, site.getusersitepackages()]; \
+    paths = [sys.executable, site.getusersitepackages(), sys.base_prefix]; \
+    paths += [sys.prefix + '/pyvenv.cfg'] + sys.path; \
     sys.stdout.buffer.write('\\n'.join(paths).encode())";
 
 const PYTHON: LanguageFacts = LanguageFacts {

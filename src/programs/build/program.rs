@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::language::{Language, extension};
 use super::shell_words::split_words;
-use super::submission::Submission;
+use super::submission::{Submission, is_header};
 use crate::model::error::Error;
 use crate::model::text::escape;
+use crate::output::folder_of;
 
 /// A program that has not been built yet.
 #[derive(Clone, Debug)]
@@ -108,8 +109,16 @@ impl ProgramKind {
     }
 }
 
+/// The canonical paths of the headers that `source` includes from its own folder, or from below it.
+/// Anything else that it includes may be a classmate's source, or an answer.
+pub(crate) fn own_headers(source: &Path) -> Vec<PathBuf> {
+    let Ok(folder) = folder_of(source).canonicalize() else { return Vec::new() };
+    let included = with_includes(source).into_iter().skip(1);
+    included.filter(|file| is_header(file) && file.starts_with(&folder)).collect()
+}
+
 /// `source`, followed by the files that it names in `#include "..."`, at any depth.
-pub(crate) fn with_includes(source: &Path) -> Vec<PathBuf> {
+fn with_includes(source: &Path) -> Vec<PathBuf> {
     let mut files = vec![source.to_owned()];
     let mut next_to_read = 0;
     while let Some(path) = files.get(next_to_read) {

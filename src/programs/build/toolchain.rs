@@ -57,7 +57,7 @@ impl Tool {
             command[0] = absolute.into();
         }
 
-        folders.extend(command.iter().filter_map(|word| installation_of(word.as_ref())));
+        folders.extend(command.iter().flat_map(|word| installation_of(word.as_ref())));
         Toolchain { command, folders }
     }
 
@@ -93,24 +93,28 @@ pub(super) fn is_path(word: &Path) -> bool {
 
 /// What a sandbox must allow so that the file which `word` names can be used.
 ///
-/// For a file in a `bin` folder that is the whole installation above it, unless that holds the
-/// user's private files. For any other file it is the file alone.
-pub(super) fn installation_of(word: &Path) -> Option<PathBuf> {
-    let found = if is_path(word) { word.to_owned() } else { which::which(word).ok()? };
-    let file = found.canonicalize().ok()?;
+/// That is the file itself. For a file in a `bin` folder it is also the whole installation above
+/// it, unless that may hold the user's own files.
+pub(super) fn installation_of(word: &Path) -> Vec<PathBuf> {
+    let found = if is_path(word) { Ok(word.to_owned()) } else { which::which(word) };
+    let Some(file) = found.ok().and_then(|found| found.canonicalize().ok()) else {
+        return Vec::new();
+    };
 
+    let mut paths = vec![file.clone()];
     if let Some(bin) = file.parent()
         && bin.ends_with("bin")
         && let Some(installation) = bin.parent()
-        && !is_private(installation)
+        && !may_hold_users_files(installation)
     {
-        return Some(installation.to_owned());
+        paths.push(installation.to_owned());
     }
-    Some(file)
+    paths
 }
 
-/// Whether `folder` is `~/.local`, the user's home, or a folder above the home.
-fn is_private(folder: &Path) -> bool {
+/// Whether `folder` is `~/.local`, the user's home, a folder above the home, or one that has been
+/// made a virtual environment of Python.
+fn may_hold_users_files(folder: &Path) -> bool {
     let home = std::env::home_dir().unwrap_or_default();
-    home.starts_with(folder) || folder == home.join(".local")
+    home.starts_with(folder) || folder == home.join(".local") || folder.join("pyvenv.cfg").exists()
 }

@@ -7,7 +7,7 @@ use super::listing::{Listing, Upload};
 use super::reading::Reading;
 use crate::corpus::Entry;
 use crate::model::text::escape;
-use crate::programs::build::program::{Program, ProgramKind, Student, with_includes};
+use crate::programs::build::program::{Program, ProgramKind, Student, own_headers};
 use crate::programs::build::submission::{Submission, SubmittedFile, is_header, is_litter};
 
 /// What becomes of a file that has no label, and is named like no source or archive.
@@ -80,10 +80,10 @@ fn headers_beside(source: &Entry) -> Vec<SubmittedFile> {
     let Some(source) = source.on_disk_path() else { return Vec::new() };
     let folder = source.parent().and_then(|folder| folder.canonicalize().ok());
     let mut headers = Vec::new();
-    for included in with_includes(source).iter().skip(1) {
-        if is_header(included) && included.parent() == folder.as_deref() {
-            let name = escape(included.file_name().unwrap_or_default().as_encoded_bytes());
-            headers.push(SubmittedFile::on_disk(name, included));
+    for header in own_headers(source) {
+        if header.parent() == folder.as_deref() {
+            let name = escape(header.file_name().unwrap_or_default().as_encoded_bytes());
+            headers.push(SubmittedFile::on_disk(name, &header));
         }
     }
     headers

@@ -65,14 +65,17 @@ struct Started {
 fn run(request: &RunRequest) -> io::Result<Usage> {
     let mut command = program_command(request)?;
     process::prepare(&mut command, request.stack_bytes);
-    if request.sandbox.is_some() {
+    let mut sandbox = request.sandbox.clone();
+    if let Some(sandbox) = &mut sandbox {
         process::limit_file_size(max_written_bytes(request));
+        // This must come before any thread is started.
+        sandbox.add_private_shared_memory();
     }
 
     let (sender, events) = mpsc::channel();
     report_abandonment(sender.clone())?;
-    let started = match &request.sandbox {
-        Some(sandbox) => start_confined(command, sandbox.clone())?,
+    let started = match sandbox {
+        Some(sandbox) => start_confined(command, sandbox)?,
         None => start(command)?,
     };
     if let Err(cause) = report_end(started.child, sender) {
@@ -236,6 +239,9 @@ impl Watch<'_> {
         // limit on wall time is not checked again, so the time is given as zero.
         if self.stopped_for.is_none() {
             self.stopped_for = self.limit_passed(Duration::ZERO);
+        }
+        if self.request.sandbox.is_some() && has_too_many_files(self.request) {
+            self.stopped_for.get_or_insert(Exit::PastOutput);
         }
 
         Ok(Usage {

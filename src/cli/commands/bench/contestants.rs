@@ -14,6 +14,7 @@ use crate::pipeline::stream_thread_count;
 use crate::programs::bench::contestant::{Contestant, ContestantRole, Work};
 use crate::programs::bench::report::BuildRecord;
 use crate::programs::bench::{Bench, FailedContestant};
+use crate::programs::build::builder::Confinement;
 use crate::programs::build::built::{Built, EntryPoint};
 use crate::programs::build::program::Program;
 use crate::programs::grade::choice::choose_on_designed_tests;
@@ -96,6 +97,7 @@ pub(super) struct Lineup<'a> {
     pub programs: &'a [Program],
     pub baseline: Baseline,
     pub run_args: &'a RunArgs,
+    pub confinement: Confinement,
     /// A folder for the format file and the printed solution.
     pub scratch: &'a Path,
 }
@@ -194,7 +196,7 @@ impl Lineup<'_> {
     /// Builds `entrant`, and returns the entry points to time, each under its name in the report.
     fn build(&self, entrant: &Entrant, judge: &Judge) -> Result<Vec<EntryPoint>, Error> {
         let program = &entrant.program;
-        let candidates = self.run_args.builder(judge).build(program)?;
+        let candidates = self.run_args.builder(judge, self.confinement).build(program)?;
         let choice = choose_on_designed_tests(candidates, judge, &program.name)?;
 
         // A folder of several right programs stands for all of them, but there is one baseline.

@@ -26,6 +26,7 @@ use crate::programs::bench::input::{BenchInput, FieldShape};
 use crate::programs::bench::report::{BuildRecord, Machine, Report, Workload};
 use crate::programs::bench::shortfalls::shortfalls;
 use crate::programs::bench::{Bench, FailedContestant};
+use crate::programs::build::builder::Confinement;
 use crate::programs::run::folder::temporary_folder;
 
 /// Time the naive and packed engines, and your own programs beside them
@@ -115,7 +116,9 @@ impl Args {
         // The outputs are opened first, so that a wrong path does not waste the runs.
         let files = ReportFiles::create(&self, threads)?;
 
-        let lineup = Lineup { programs: &programs, baseline, run_args: &self.run, scratch };
+        let confinement = self.run.confinement(Confinement::Submissions, &programs, console);
+        let lineup =
+            Lineup { programs: &programs, baseline, run_args: &self.run, confinement, scratch };
         let mut bench = self.empty_bench(threads, observer)?;
         let findings = self.time_all(&inputs, &lineup, &mut bench, scratch)?;
         drop(meter);
@@ -141,8 +144,12 @@ impl Args {
 
     /// A benchmark without contestants. Each input will set the judge's format and comparison.
     fn empty_bench(&self, threads: usize, observer: Observer) -> Result<Bench, Error> {
+        let mut judge = self.run.judge(Format::Uva, &RunDefaults::default(), threads)?;
+        for path in &self.paths {
+            judge.runner.hide(path);
+        }
         Ok(Bench {
-            judge: self.run.judge(Format::Uva, &RunDefaults::default(), threads)?,
+            judge,
             contestants: Vec::new(),
             runs: self.runs.map(usize::from),
             failures: Vec::new(),

@@ -22,6 +22,7 @@ use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::output::Overwrite;
+use crate::programs::build::builder::Confinement;
 use crate::programs::build::program::holds_sources;
 use crate::programs::class::{Class, ClassReader, Reading};
 use crate::programs::grade::Grader;
@@ -42,7 +43,8 @@ Examples:
   fieldsweep judge p2670.zip class/ --csv grades.csv --feedback pages
   fieldsweep judge tests --compare trailing --timeout 1 -- python3 sol.py
 
-On Linux a class runs in a sandbox. Other programs do only with --sandbox.")]
+On Linux a class runs in a sandbox, and so do two or more sources.
+Other programs do only with --sandbox.")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     dataset: DatasetArgs,
@@ -109,7 +111,9 @@ impl Args {
         if self.stated_test_text(&dataset).is_some() {
             untidy_tests.clear();
         }
-        let ProgramList { programs, classes } = self.read_programs(console, &observer)?;
+        let ProgramList { programs, classes } = self.read_programs(&observer)?;
+        let confinement =
+            self.run.confinement(Confinement::for_judging(&programs), &programs, console);
         let judge = self.overall_judge(&dataset, scope)?;
 
         // The outputs are opened first, so that a wrong path does not waste the runs.
@@ -123,7 +127,7 @@ impl Args {
             dataset: &dataset,
             judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
             untidy_tests: &untidy_tests,
-            builder: self.run.builder(&judge),
+            builder: self.run.builder(&judge, confinement),
             skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
             runs_per_test: self.repeat,
             tests_at_once: 1,
@@ -184,20 +188,11 @@ impl Args {
         }
     }
 
-    /// Lists the programs, and warns if students' programs will run without the sandbox.
-    fn read_programs(&self, console: &Console, observer: &Observer) -> Result<ProgramList, Error> {
+    fn read_programs(&self, observer: &Observer) -> Result<ProgramList, Error> {
         let outputs = self.outputs();
         let reader = ClassReader { reading: self.class, outputs: &outputs };
         let meaning = FolderMeaning::Class(reader, observer);
-        let list = list_programs(&self.programs, &self.command, meaning)?;
-
-        let has_students = !list.classes.is_empty();
-        if has_students && let Some(why) = self.run.why_unconfined() {
-            console.warn(format_args!(
-                "there is no sandbox, since {why}; each program can do whatever you can"
-            ));
-        }
-        Ok(list)
+        list_programs(&self.programs, &self.command, meaning)
     }
 
     /// The sheet and the folder of pages, as far as they are asked for.
@@ -217,12 +212,9 @@ impl Args {
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
 
-        for class in self.classes() {
-            judge.runner.hide(class);
-        }
         judge.runner.hide(&self.dataset.path);
-        if let Some(pages) = &self.feedback {
-            judge.runner.hide(pages);
+        for path in self.programs.iter().map(Path::new).chain(self.outputs()) {
+            judge.runner.hide(path);
         }
         Ok(judge)
     }

@@ -23,9 +23,10 @@ pub(super) fn plan_python(planner: &Planner) -> io::Result<BuildPlan> {
     let check = argument_list(&[&"-I", &"-c", &PYTHON_SYNTAX_CHECK, &planner.entry_path()]);
     let PythonStart { arguments, mut search_path } = python_start(planner)?;
 
-    // The sandbox has another home, so the user's own packages must be named.
+    // The sandbox has another home, so the user's own packages must be named. The probe
+    // prints their folder before any other of that name.
     let python_folders = Language::Python.facts().tool.find().folders;
-    search_path.extend(python_folders.into_iter().filter(|path| path.ends_with("site-packages")));
+    search_path.extend(python_folders.into_iter().find(|path| path.ends_with("site-packages")));
     if let Some(inherited) = std::env::var_os("PYTHONPATH") {
         search_path.extend(std::env::split_paths(&inherited));
     }

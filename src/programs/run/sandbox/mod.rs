@@ -7,7 +7,7 @@
 
 #[cfg_attr(
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
-    path = "linux.rs"
+    path = "linux/mod.rs"
 )]
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::system::why_unavailable;
 
-/// The paths that every program may read, beside the parts of `/etc` that every user may.
+/// The paths that every program may read, beside the settings that toolchains need.
 const SYSTEM_PATHS: [&str; 11] = [
     "/usr",
     "/bin",
@@ -36,6 +36,8 @@ const SYSTEM_PATHS: [&str; 11] = [
     "/dev/random",
     "/dev/urandom",
 ];
+/// People keep their own files in these parts of the system.
+const LOCAL_DATA: [&str; 3] = ["/usr/local/share", "/usr/local/src", "/usr/src"];
 const WRITABLE_DEVICES: [&str; 2] = ["/dev/null", "/dev/zero"];
 /// The only variables of the user's environment that a confined program gets.
 pub(super) const KEPT_VARIABLES: [&str; 6] =
@@ -64,7 +66,7 @@ impl Sandbox {
     /// A sandbox whose occupant may read `own_files`, and write `writable`.
     ///
     /// It may also read the system and `toolchain`, except for any part that is one of `secrets`,
-    /// the user's home, or the folder for temporary files.
+    /// the current folder, the user's home, the folder for temporary files, or [`LOCAL_DATA`].
     pub fn new(
         occupant: Occupant,
         secrets: &[PathBuf],
@@ -73,12 +75,14 @@ impl Sandbox {
         writable: &[PathBuf],
     ) -> Self {
         let mut secrets = secrets.to_vec();
+        secrets.extend(LOCAL_DATA.map(PathBuf::from));
+        secrets.extend(std::env::current_dir());
         secrets.extend(std::env::home_dir());
         secrets.push(std::env::temp_dir());
         let secrets = real_paths(&secrets);
 
         let mut shared = SYSTEM_PATHS.map(PathBuf::from).to_vec();
-        shared.extend(system::public_settings());
+        shared.extend_from_slice(system::toolchain_settings());
         shared.extend_from_slice(toolchain);
 
         let mut readable: Vec<OsString> = own_files.iter().map(OsString::from).collect();
@@ -89,6 +93,14 @@ impl Sandbox {
         let mut writable: Vec<OsString> = writable.iter().map(OsString::from).collect();
         writable.extend(WRITABLE_DEVICES.map(OsString::from));
         Self { occupant, readable, writable }
+    }
+
+    /// Lets a program use shared memory that no other process sees, if the system allows that. The
+    /// calling process must have only one thread.
+    pub fn add_private_shared_memory(&mut self) {
+        if self.occupant == Occupant::Program {
+            system::add_private_shared_memory(self);
+        }
     }
 
     /// Confines the calling thread for good. Its processes may join `group`, and no other.

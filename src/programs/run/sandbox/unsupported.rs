@@ -6,9 +6,11 @@ use super::{Sandbox, SandboxError};
 
 const REASON: &str = "only Linux on x86-64 or AArch64 has one";
 
-pub(super) fn public_settings() -> Vec<PathBuf> {
-    Vec::new()
+pub(super) fn toolchain_settings() -> &'static [PathBuf] {
+    &[]
 }
+
+pub(super) fn add_private_shared_memory(_sandbox: &mut Sandbox) {}
 
 /// Why this system cannot confine a program.
 pub(crate) fn why_unavailable() -> Option<&'static str> {
