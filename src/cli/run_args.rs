@@ -6,17 +6,19 @@ use std::time::Duration;
 use super::args::{self, CompareArgs};
 use super::console::Console;
 use super::helper_process::{SUPERVISE, own_path};
-use crate::corpus::TestText;
+use crate::corpus::{Shape, TestText};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
-use crate::programs::build::program::Program;
+use crate::programs::build::program::{Program, ProgramKind};
+use crate::programs::grade::choice::{Choice, IoRule, choose};
 use crate::programs::judge::Judge;
+use crate::programs::run::io::{Io, NamedFiles, PathArguments};
 use crate::programs::run::protocol::RunLimits;
-use crate::programs::run::runner::{NamedFiles, Runner};
+use crate::programs::run::runner::Runner;
 use crate::programs::run::sandbox;
 
 /// The default wall time is this, or [`TIMEOUT_PER_TIME_LIMIT`] times the CPU time if that is more.
@@ -43,6 +45,9 @@ pub(super) struct RunArgs {
     /// Pass the path of the input as the program's first argument
     #[arg(long)]
     input_argument: bool,
+    /// Of a submission's entry points, take those that match GLOB, if any does. It may be repeated
+    #[arg(long, value_name = "GLOB")]
+    entry: Vec<String>,
     /// Judge the output even if the program ends with an exit code other than 0
     #[arg(long)]
     ignore_exit_code: bool,
@@ -101,7 +106,6 @@ pub(super) struct RunDefaults {
     pub compare: Compare,
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
-    pub files: Option<NamedFiles>,
     pub test_text: Option<TestText>,
 }
 
@@ -129,8 +133,6 @@ impl RunArgs {
         let runner = Runner {
             supervisor: vec![own_path()?, SUPERVISE.into()],
             limits: self.limits(defaults),
-            files: self.files.clone().or(defaults.files.clone()).unwrap_or_default(),
-            passes_input_path: self.input_argument,
             secrets: Vec::new(),
         };
         if self.sandbox
@@ -174,8 +176,40 @@ impl RunArgs {
         Confinement::Nobody
     }
 
-    pub fn builder<'a>(&'a self, judge: &'a Judge, confinement: Confinement) -> Builder<'a> {
+    /// How programs take their input, if the flags say so, or the problem has `files`.
+    pub fn stated_io(&self, files: Option<NamedFiles>) -> Option<Io> {
+        let files = self.files.clone().or(files);
+        if self.input_argument {
+            return Some(Io { files: files.unwrap_or_default(), arguments: PathArguments::Input });
+        }
+        files.map(|files| Io { files, arguments: PathArguments::None })
+    }
+
+    pub fn builder<'a>(
+        &'a self,
+        judge: &'a Judge,
+        confinement: Confinement,
+        io: &'a Io,
+    ) -> Builder<'a> {
         let options = BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor };
-        Builder { runner: &judge.runner, confinement, options }
+        Builder { runner: &judge.runner, confinement, io, entry_patterns: &self.entry, options }
+    }
+
+    /// Builds `program` for a command without a dataset, and chooses among its entry points. Only a
+    /// folder or zip of sources decides for itself how it takes its input.
+    pub fn build_and_choose(
+        &self,
+        program: &Program,
+        judge: &Judge,
+        shape: Shape,
+        confinement: Confinement,
+    ) -> Result<Choice, Error> {
+        let stated_io = self.stated_io(None);
+        let is_free = stated_io.is_none() && matches!(program.kind, ProgramKind::Submission(_));
+        let rule = if is_free { IoRule::Found } else { IoRule::Stated };
+
+        let io = stated_io.unwrap_or_default();
+        let candidates = self.builder(judge, confinement, &io).build(program)?;
+        choose(candidates, judge, shape, rule)?.require_any(&program.name)
     }
 }

@@ -7,7 +7,9 @@
 //!    `Built`. That holds an `Executable`, which is a command line and how to run it.
 //! 3. `run` runs the executable once, and gives a `FinishedRun`.
 //! 4. `judge` checks that run's output, and gives an `Attempt`, with a verdict and clues.
-//! 5. `grade`, `stress` and `bench` each make many attempts, and sum them up.
+//! 5. `grade`, `stress` and `bench` each make many attempts, and sum them up. Before that,
+//!    `grade::choice` runs each entry point on small probes, to find which are solvers and how they
+//!    take their input.
 
 pub(crate) mod bench;
 pub(crate) mod build;

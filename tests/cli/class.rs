@@ -2,8 +2,7 @@
 
 use crate::support::{Folder, UVA, UVA_ANSWER, program_in_shell};
 
-const COLUMNS: &str =
-    "student,id,late,program,entry,score,verdict,passed,tests,skipped,cpu_seconds,memory_mib,note";
+const COLUMNS: &str = "student,id,late,program,entry,score,verdict,passed,tests,skipped,cpu_seconds,memory_mib,io,note";
 
 /// A folder with a copy of the project's `data`, which holds `dataset` and `solutions`.
 fn with_dataset() -> Folder {
@@ -50,12 +49,6 @@ fn class_of_every_verdict(right: &str) -> Vec<Submitted> {
             source: around(right, "", "return 3"),
             verdict: "runtime error",
             feedback: "The output is right",
-        },
-        Submitted {
-            name: "files.c",
-            source: around(right, r#"freopen("mine.out", "w", stdout)"#, ""),
-            verdict: "wrong answer",
-            feedback: "use mine.in and mine.out",
         },
         Submitted {
             name: "greedy.c",
@@ -173,5 +166,5 @@ fn the_sheet_has_fixed_columns_and_then_one_for_each_subtask() {
     let (heading, row) = sheet.split_once('\n').unwrap();
     assert_eq!(heading, format!("{COLUMNS},subtask_1,subtask_2"));
     assert!(row.starts_with("leeann,7,true,leeann_7,main.c,100,accepted,1,1,0,"), "{row}");
-    assert!(row.ends_with(",,30,70\n"), "{row}");
+    assert!(row.ends_with(",stdin to stdout,,30,70\n"), "{row}");
 }

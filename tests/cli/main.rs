@@ -9,6 +9,8 @@ mod compression;
 mod damage;
 mod dataset;
 #[cfg(unix)]
+mod entry_points;
+#[cfg(unix)]
 mod evidence;
 #[cfg(unix)]
 mod exit_codes;
@@ -48,6 +50,8 @@ mod subtasks;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod toolchains;
 mod validate;
 #[cfg(unix)]
 mod whole_input;

@@ -3,17 +3,22 @@
 
 use std::fs;
 use std::net::TcpListener;
+use std::os::unix::net::UnixDatagram;
+use std::path::Path;
 
 use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
 
-use crate::submissions::{rows, with_solver};
+use crate::submissions::{rows, with_solver, zip};
 use crate::support::{Folder, program_in_shell};
 
 const HEADERS: &str = "#include <arpa/inet.h>
 #include <fcntl.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/un.h>
 #include <unistd.h>
 ";
 
@@ -78,18 +83,40 @@ fn forbidden_actions(top: &str, port: u16) -> Vec<(&'static str, String)> {
     let read = |path: &str| format!(r#"open("{top}/{path}", O_RDONLY) >= 0"#);
     let listener =
         format!("(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}");
+    let datagram = format!(
+        r#"({{ int pair[2]; struct sockaddr_un to = {{AF_UNIX, "{top}/socket"}};
+           !socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, pair)
+           && sendto(pair[0], "x", 1, MSG_DONTWAIT, (void *)&to, sizeof to) == 1; }})"#
+    );
+    let change_mode = format!(
+        r#"({{ struct stat file; chmod("{top}/home/secret", 0707); stat("{top}/home/secret", &file);
+           (file.st_mode & 0777) == 0707; }})"#
+    );
+    let change_time = format!(
+        r#"({{ struct stat file; utimes("{top}/home/secret", (struct timeval[2]){{0}});
+           stat("{top}/home/secret", &file); file.st_mtime == 0; }})"#
+    );
     vec![
         ("answers", read("d/1.out")),
-        ("chmod", format!(r#"chmod("{top}/home/secret", 0644) == 0"#)),
         ("classmate", read("class/answers.c")),
+        ("current-folder", read("model.c")),
+        ("datagram", datagram),
         ("environment", r#"getenv("SECRET") != 0"#.to_owned()),
         ("home", read("home/secret")),
         ("link", format!(r#"symlink("{top}/home/secret", "link") == 0"#)),
+        ("mode", change_mode),
         (
             "network",
             format!("connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&{listener}, 16) == 0"),
         ),
+        (
+            "settings",
+            r#"open("/etc", O_RDONLY) >= 0 || open("/etc/hosts", O_RDONLY) >= 0"#.to_owned(),
+        ),
         ("signal", "kill(getppid(), 0) == 0".to_owned()),
+        ("time", change_time),
+        // Landlock allows this in the program's own folder, so only the filter can refuse it.
+        ("truncate", r#"open("own", O_RDONLY | O_CREAT | O_TRUNC, 0644) >= 0"#.to_owned()),
         ("write", format!(r#"open("{top}/written", O_WRONLY | O_CREAT, 0644) >= 0"#)),
     ]
 }
@@ -103,6 +130,7 @@ fn a_class_can_reach_nothing_but_its_own_folder() {
     }
 
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let _socket = UnixDatagram::bind(folder.path("socket")).unwrap();
     let top = folder.path("").display().to_string();
     let actions = forbidden_actions(&top, listener.local_addr().unwrap().port());
     let uses_own_files = r#"fopen("scratch", "w") && fopen("/dev/stdin", "r")"#;
@@ -110,20 +138,94 @@ fn a_class_can_reach_nothing_but_its_own_folder() {
         let main = format!("return ({succeeds}) || !({uses_own_files}) || solve();");
         folder.write(&format!("class/{name}.c"), program_with_main(&solver, &main));
     }
-    folder.write("home/secret", "int secret;");
+    folder.write("home/secret", "int secret;").write("model.c", "int model;");
 
-    let command = "HOME=$PWD/home SECRET=1 fieldsweep judge d class --json --fail-fast";
-    let judge = |flag: &str| folder.shell(&format!("{command} {flag}"));
-    judge("--sandbox").ok();
-    judge("").ok();
+    // The compiler lies in `bin`, which makes the current folder look like its installation.
+    folder.write("bin/cc", "#!/bin/sh\nexec cc \"$@\"\n").shell("chmod +x bin/cc").ok();
+    let command = "CC=bin/cc HOME=$PWD/home SECRET=1 fieldsweep judge d --json --fail-fast";
+    let judge = |arguments: &str| folder.shell(&format!("{command} {arguments}"));
+    judge("class").ok();
     assert!(!folder.path("written").exists());
 
     // Without the sandbox, every one of the actions succeeds.
-    let unconfined = rows(&judge("--no-sandbox").exits(1).json(), "passed");
+    let unconfined = rows(&judge("class --no-sandbox --files -,-").exits(1).json(), "passed");
     assert_eq!(unconfined.len(), actions.len());
     for row in unconfined {
         assert!(row.ends_with("runtime error|0"), "{row}");
     }
+}
+
+#[test]
+fn every_folder_zip_and_list_of_sources_is_confined_and_one_source_only_if_asked() {
+    let (folder, solver) = with_solver();
+    if !system_has_sandbox() {
+        return assert_judges_without_sandbox(&folder, &solver, "fieldsweep");
+    }
+    let written = folder.path("written");
+    let main = format!(r#"fopen("{}", "w"); return solve();"#, written.display());
+    let source = program_with_main(&solver, &main);
+    folder.write("one/a.c", &source).write("b.c", &source);
+    folder.write("one.zip", zip(&[("a.c", source.as_bytes())]));
+
+    for command in [
+        "judge d one/a.c b.c",
+        "judge d b.c --sandbox",
+        "stress one.zip --runs 1",
+        "stress one --runs 1",
+        "bench --against one --sizes 1KB --runs 1",
+    ] {
+        folder.run(command).exits(0);
+        assert!(!written.exists(), "{command}");
+    }
+    folder.run("judge d b.c").ok();
+    assert!(written.exists());
+}
+
+#[test]
+fn a_listed_source_may_include_a_header_beside_it_and_no_other_file() {
+    let (folder, solver) = with_solver();
+    if !system_has_sandbox() {
+        return assert_judges_without_sandbox(&folder, &solver, "fieldsweep");
+    }
+    folder.write("class/solve.h", solver);
+    folder.write("class/ann.c", "#include \"solve.h\"\nint main(void) { return solve(); }");
+    folder.write("class/bob.c", "#include \"ann.c\"");
+
+    let report = folder.run("judge d class/ann.c class/bob.c --json").exits(1).json();
+    let expected = ["class/ann.c|100.0|accepted|2", "class/bob.c|null|not run|0"];
+    assert_eq!(rows(&report, "passed"), expected);
+}
+
+#[test]
+fn ordinary_programs_work_and_what_cannot_is_not_run() {
+    let (folder, solver) = with_solver();
+    if !system_has_sandbox() {
+        return assert_judges_without_sandbox(&folder, &solver, "fieldsweep");
+    }
+    let name = format!("fieldsweep-test-{}", std::process::id());
+    let programs = [
+        (
+            "copies",
+            r#"system("echo x >a && mkdir b && cp a b && chmod 600 b/a && mv b/a c")"#.to_owned(),
+        ),
+        ("pair", "socketpair(AF_UNIX, SOCK_STREAM, 0, (int[2]){0})".to_owned()),
+        // Each run must find the name free again.
+        ("semaphore", format!(r#"sem_open("{name}", O_CREAT | O_EXCL, 0600, 1) == SEM_FAILED"#)),
+        ("socket", "socket(AF_INET, SOCK_STREAM, 0) < 0".to_owned()),
+    ];
+    for (program, fails) in programs {
+        let main = format!(r#"if ({fails}) return perror("failed"), 1; return solve();"#);
+        folder.write(&format!("class/{program}.c"), program_with_main(&solver, &main));
+    }
+
+    let rows = rows(&folder.run("judge d class --json").exits(1).json(), "note");
+    let refused = "null|not run|it does something that the sandbox does not allow";
+    let has_namespaces = folder.shell("unshare -m true || unshare -Urm true").code == Some(0);
+    let semaphore = if has_namespaces { "100.0" } else { refused };
+    for (row, expected) in rows.iter().zip(["100.0", "100.0", semaphore, refused]) {
+        assert!(row.contains(expected), "{row}");
+    }
+    assert!(!Path::new("/dev/shm").join(format!("sem.{name}")).exists());
 }
 
 #[test]
@@ -159,7 +261,7 @@ fn the_compiler_is_confined_too_and_a_program_has_few_files_and_processes() {
     let report = ran.exits(1).json();
     let programs = report["programs"].as_array().unwrap();
     let verdicts: Vec<_> = programs.iter().map(|program| &program["verdict"]).collect();
-    assert_eq!(verdicts, ["compile error", "output limit exceeded", "runtime error", "accepted"]);
+    assert_eq!(verdicts, ["not run", "output limit exceeded", "runtime error", "accepted"]);
     assert!(!is_running(&marker));
 }
 

@@ -9,11 +9,11 @@ use crate::support::Folder;
 /// A `main` that needs [`HEADER`] and the solver, and draws a warning from the compiler.
 const MAIN: &[u8] = b"#include \"grid.h\"\nint main(void) { int unused; return solve(); }";
 const HEADER: &[u8] = b"int solve(void);";
-const GENERATOR: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"1 1\"); }";
+pub const GENERATOR: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"1 1\"); }";
 /// Turns the solver into a whole program.
 pub const CALL_SOLVER: &str = "int main(void) { return solve(); }";
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -73,8 +73,8 @@ fn moodle_gives_one_row_for_each_student() {
     assert_eq!(rows(&report, "entry"), expected);
 
     let sheet = folder.text("sheet");
-    assert!(sheet.contains("memory_mib,note\n'=Bo,3,,'=Bo_3,main.c,0,"), "{sheet}");
-    assert!(sheet.contains("\nAnn Lee,2,,Ann Lee_2,,,not run,"), "{sheet}");
+    assert!(sheet.contains("memory_mib,io,note\n'=Bo,3,,'=Bo_3,main.c,0,"), "{sheet}");
+    assert!(sheet.contains("\nAnn Lee,2,,Ann Lee_2,,,not run,,2,,,,,found no"), "{sheet}");
     assert!(folder.text("pages/Ann_Lee_1.md").contains("unused"));
 }
 
@@ -101,11 +101,7 @@ fn the_report_starts_with_how_the_class_was_read_and_asks_where_that_is_open() {
     for _ in 0..2 {
         let outputs = "--csv class/all/sheet.csv --feedback class/all/pages";
         let ran = folder.run(&format!("judge d class/all --class files {outputs}")).exits(1);
-        assert!(
-            ran.out.starts_with("class/all has 2 students. It is read as files"),
-            "{}",
-            ran.out
-        );
+        assert!(ran.out.starts_with("class/all has 2 students, read as files"), "{}", ran.out);
     }
 }
 
@@ -160,31 +156,6 @@ fn a_missing_toolchain_is_said_once_and_gives_no_zero() {
     assert_eq!(rows.len(), 2);
     for row in rows {
         assert!(row.contains("null|not run|cannot build with `no-such-go`"), "{row}");
-    }
-}
-
-#[test]
-fn each_way_to_run_a_program_is_suggested_and_then_works() {
-    let uses_two_files = r#"if (!freopen("input.txt", "r", stdin)) return 1;
-        freopen("output.txt", "w", stdout);
-        return solve();"#;
-    let reads_a_file = r#"if (!freopen("mines.txt", "r", stdin)) return 1; return solve();"#;
-    let takes_an_argument = r#"if (argc < 2) return puts("usage");
-        freopen(argv[1], "r", stdin);
-        return solve();"#;
-
-    let (folder, solver) = with_solver();
-    for (main, flags) in [
-        (uses_two_files, "--files input.txt,output.txt"),
-        (reads_a_file, "--files mines.txt,-"),
-        (takes_an_argument, "--input-argument"),
-        ("solve(); return 7;", "--ignore-exit-code"),
-    ] {
-        folder.write("class/a.c", format!("{solver}int main(int argc, char **argv) {{ {main} }}"));
-
-        let rows = rows(&folder.run("judge d class --json").exits(1).json(), "note");
-        assert!(rows[0].contains(flags), "no {flags} in {rows:?}");
-        folder.run(&format!("judge d class {flags}")).ok().shows("Suggested time limit");
     }
 }
 

@@ -110,6 +110,31 @@ pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
     Some(Design { name: SAMPLE.to_owned(), ..first })
 }
 
+/// Small inputs whose answers cannot be matched by chance, to tell a solver from any other program.
+///
+/// The first starts with a square, which even a program that swaps rows and columns gets right. The
+/// second is for a program that handles only one row.
+#[cfg(feature = "cli")]
+pub(crate) fn probes(shape: Shape) -> Vec<Design> {
+    let mut probes = Vec::new();
+    let sizes: &[&[Size]] = match shape.description().puzzle {
+        Puzzle::Hints => &[&[Size::new(8, 8), Size::new(7, 9)], &[Size::new(1, 16)]],
+        Puzzle::Detector => &[&[Size::new(14, 14)]],
+    };
+    for (seed, sizes) in (0..).zip(sizes) {
+        let mut builder = TestBuilder::new(shape, seed, None);
+        let detectors = if shape.description().puzzle == Puzzle::Detector { 8 } else { 0 };
+        let mut fields = Vec::new();
+        for size in *sizes {
+            let fitted = builder.fit(size.rows as usize, size.cols);
+            fields.push(builder.scatter(fitted, Density { mines: 45, detectors }));
+        }
+        builder.add("probe", "A small input that shows whether a program answers.", fields);
+        probes.extend(builder.into_first());
+    }
+    probes
+}
+
 /// The fields of the designed sample, largest first.
 fn sample_pictures(shape: Shape) -> &'static [&'static str] {
     let format = shape.description();

@@ -22,9 +22,8 @@ use crate::model::progress::Observer;
 use crate::model::text::count;
 use crate::output::Output;
 use crate::programs::build::builder::Confinement;
-use crate::programs::build::built::Compiled;
+use crate::programs::build::built::{BuildFailure, Compiled};
 use crate::programs::build::program::Program;
-use crate::programs::grade::choice::choose_on_designed_tests;
 use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::Attempt;
 use crate::programs::stress::{Counterexample, DEFAULT_RUNS, GivenInput, Stress};
@@ -82,9 +81,9 @@ impl Args {
             None => None,
         };
 
-        let built = match self.build(&program, &judge, console)? {
+        let built = match self.build(&program, &judge, stress.shape, console)? {
             Ok(built) => built,
-            Err(report) => {
+            Err(BuildFailure { report, .. }) => {
                 console.say(failure::attempt(&Attempt::compile_error(report), Audience::User))?;
                 return Ok(Status::DataFault);
             }
@@ -140,14 +139,15 @@ impl Args {
         &self,
         program: &Program,
         judge: &Judge,
+        shape: Shape,
         console: &Console,
     ) -> Result<Compiled, Error> {
         let confinement =
             self.run.confinement(Confinement::Submissions, slice::from_ref(program), console);
-        let candidates = self.run.builder(judge, confinement).build(program)?;
-        let mut choice = choose_on_designed_tests(candidates, judge, &program.name)?;
-        let entry = choice.best.swap_remove(0);
-        for note in &choice.notes {
+        let choice = self.run.build_and_choose(program, judge, shape, confinement)?;
+        let notes = choice.notes.clone();
+        let entry = choice.into_only(&program.name)?;
+        for note in notes {
             console.warn(format_args!("{}: {} is run; {note}", program.name, entry.name));
         }
         Ok(entry.compiled)

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::cli::console::{BAD, WARNING, WIDTH, wrap};
-use crate::model::text::{count, escape};
+use crate::model::format::Format;
+use crate::model::text::{count, escape, is_bare_file_name};
 use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
-use crate::programs::run::runner::NamedFiles;
+use crate::programs::run::io::{Io, NamedFiles, PathArguments};
 use crate::programs::stress::{Counterexample, Shrinking};
 
 // The maximum number of lines that are shown of each kind of text.
@@ -22,6 +23,7 @@ const INDENT: &str = "  ";
 // Several clues share these sentences.
 const OUTPUT_IS_RIGHT: &str =
     "The output is right, but a judge also needs the program to end in time, with exit code 0.";
+const STOPS_AFTER_ONE: &str = "It stops after one field, and this input has several.";
 const ALL_IS_ANSWER: &str = "A judge takes all that is printed for the answer.";
 
 /// Who a report is for.
@@ -133,14 +135,16 @@ fn clue_for_user(clue: &Clue) -> String {
         Clue::OutputIsRight { has_exit_code: true } => {
             format!("{OUTPUT_IS_RIGHT} If yours does not, add `--ignore-exit-code`.")
         }
-        Clue::UsesFiles(files) => format!(
-            "It seems to use {}. If the problem asks for that, add `--files {}`.",
-            file_names(files),
-            files_flag_value(files)
-        ),
-        Clue::WantsArgument => "It seems to expect the input's path as an argument. \
-                                If the problem asks for that, add `--input-argument`."
-            .to_owned(),
+        Clue::OtherIo(io) => match flags_for(io) {
+            Some(flags) => format!("{} If the problem asks for that, add `{flags}`.", other_io(io)),
+            None => other_io(io),
+        },
+        Clue::StopsAfterOneField(Format::Noip) => {
+            format!(
+                "{STOPS_AFTER_ONE} For Luogu's problem of one field, make the dataset with `-f p2670`."
+            )
+        }
+        Clue::StopsAfterOneField(_) => STOPS_AFTER_ONE.to_owned(),
         Clue::SlowLanguage(language) => format!(
             "If this language should have more time, add `--time-factor {}=3`.",
             <&str>::from(language)
@@ -173,13 +177,10 @@ fn clue_for_student(clue: &Clue) -> Option<String> {
     Some(match clue {
         Clue::SlowLanguage(_) => return None,
         Clue::OutputIsRight { .. } => OUTPUT_IS_RIGHT.to_owned(),
-        Clue::UsesFiles(files) => format!(
-            "It seems to use {}, but that is not where this problem has its input and output.",
-            file_names(files)
-        ),
-        Clue::WantsArgument => {
-            "It seems to expect the name of a file as an argument, and gets none.".to_owned()
+        Clue::OtherIo(io) => {
+            format!("{} That is not where this problem has its input and output.", other_io(io))
         }
+        Clue::StopsAfterOneField(_) => STOPS_AFTER_ONE.to_owned(),
         Clue::NeedsFile(name) => {
             format!("It printed to standard output, but the answer belongs in {name}.")
         }
@@ -193,8 +194,32 @@ fn clue_for_student(clue: &Clue) -> Option<String> {
     })
 }
 
-fn file_names(files: &NamedFiles) -> String {
-    files.names().collect::<Vec<_>>().join(" and ")
+/// A sentence on the way in which a program does answer.
+fn other_io(io: &Io) -> String {
+    let input = io.files.input.as_deref().unwrap_or("standard input");
+    let output = io.files.output.as_deref().unwrap_or("standard output");
+    match io.arguments {
+        PathArguments::None => format!("It reads {input} and writes {output}."),
+        PathArguments::Input => {
+            format!("It reads the file that its argument names, and writes {output}.")
+        }
+        PathArguments::InputAndOutput => {
+            "It reads and writes the files that its two arguments name.".to_owned()
+        }
+    }
+}
+
+/// The flags that run every program in the way `io`, if there are such flags.
+fn flags_for(io: &Io) -> Option<String> {
+    if io.arguments == PathArguments::InputAndOutput || !io.files.names().all(is_bare_file_name) {
+        return None;
+    }
+    let files = format!("--files {}", files_flag_value(&io.files));
+    Some(match io.arguments {
+        PathArguments::Input if io.files.is_empty() => "--input-argument".to_owned(),
+        PathArguments::Input => format!("--input-argument {files}"),
+        _ => files,
+    })
 }
 
 /// The shortest value of `--files` that stands for `files`.

@@ -148,7 +148,11 @@ fn paragraphs(graded: &Graded, dataset: &ScoredSet) -> Vec<String> {
 
 fn score_sentence(grade: &Grade, dataset: &ScoredSet) -> String {
     let Some(score) = &grade.score else {
-        return "It was not run, and has no score yet.".to_owned();
+        if grade.results.is_empty() {
+            return "It has no score yet.".to_owned();
+        }
+        let tests = dataset.set.tests.len();
+        return format!("It has no score yet. It passed {} of {tests} tests.", grade.passed());
     };
     format!(
         "Score: {} of 100 ({}). It passed {} of {} tests.",

@@ -44,6 +44,12 @@ impl Verdict {
         is_about_label && self.field() == Some(1)
     }
 
+    /// Whether the output is right up to the end of the first field, and has no second.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ends_after_first_field(&self) -> bool {
+        matches!(self.fault(), Some(Fault::MissingField)) && self.field() == Some(2)
+    }
+
     /// The number of the field with the fault, counted from 1, if the fault is in a field.
     pub fn field(&self) -> Option<u64> {
         self.finding()?.location.field

@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
+use super::language::is_in_other_language;
 use super::program::{Program, ProgramKind, own_headers};
-use super::project::Project;
+use super::project::{Project, entry_points, name_of};
+use super::source_file::SourceFile;
 use super::submission::Submission;
 use super::unpack::unpack;
 use super::user_command::executable_of_command;
@@ -18,8 +20,11 @@ use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 use crate::programs::run::executable::Invocation;
 use crate::programs::run::folder::temporary_folder;
+use crate::programs::run::io::Io;
 use crate::programs::run::runner::Runner;
 
+/// A submission with more entry points than this is not run.
+const MAX_ENTRY_POINTS: usize = 50;
 /// The number of files that are named when a submission has no source among them.
 const EXAMPLE_FILES: usize = 3;
 
@@ -55,14 +60,16 @@ impl Confinement {
 pub(crate) struct Builder<'a> {
     pub runner: &'a Runner,
     pub confinement: Confinement,
+    /// How every program is set up to take its input.
+    pub io: &'a Io,
+    /// The user's patterns that choose among the entry points of a submission.
+    pub entry_patterns: &'a [String],
     pub options: BuildOptions<'a>,
 }
 
 impl Builder<'_> {
-    /// Builds every entry point of `program`.
-    ///
-    /// A missing compiler is not the program's fault, so it is an error, unless an entry point in
-    /// another language is left.
+    /// Builds every entry point of `program`. A missing compiler is not the program's fault, so it
+    /// is an error.
     pub fn build(self, program: &Program) -> Result<Candidates, Error> {
         let folder = Arc::new(temporary_folder()?);
         match &program.kind {
@@ -81,12 +88,12 @@ impl Builder<'_> {
             is_confined: self.confinement.covers(program),
             ..Invocation::default()
         };
-        let executable = executable_of_command(invocation, &self.runner.files)
+        let executable = executable_of_command(invocation, self.io)
             .map_err(|error| error.in_file(&*program.name))?;
 
         let compiled = Ok(Built::without_source(executable));
         let entry = EntryPoint { name: String::new(), compiled };
-        Ok(Candidates { entries: vec![entry], notes: Vec::new() })
+        Ok(Candidates { entries: vec![entry], ..Candidates::default() })
     }
 
     /// Builds one source file where it lies.
@@ -100,9 +107,11 @@ impl Builder<'_> {
         let project = Project::read(folder_of(&path), path.file_name().as_slice())
             .map_err(|cause| read_failed(program, cause))?;
 
+        let sources: Vec<&SourceFile> = project.sources.iter().collect();
         let mut files = own_headers(&path);
         files.push(path.clone());
-        self.build_project(program, &project, files, folder)
+        let entries = self.build_entries(program, &project, &sources, files, folder)?;
+        Ok(Candidates { entries, ..Candidates::default() })
     }
 
     /// Copies a submission into `folder`, and builds the copy.
@@ -115,38 +124,44 @@ impl Builder<'_> {
         let copy = folder.path().join("submission");
         let unpacked = match unpack(submission, &copy) {
             Ok(unpacked) => unpacked,
-            Err(why) => return Ok(Candidates { entries: Vec::new(), notes: vec![why] }),
+            Err(why) => return Ok(Candidates { notes: vec![why], ..Candidates::default() }),
         };
         let project =
             Project::read(&copy, &unpacked.paths).map_err(|cause| read_failed(program, cause))?;
 
-        let built = self.build_project(program, &project, Vec::new(), folder)?;
         let mut notes = unpacked.notes;
-        notes.extend(built.notes);
+        let mut sources = entry_points(&project.sources, &program.name, self.entry_patterns);
         if project.sources.is_empty() {
             notes.push(no_source_note(submission));
-        } else if built.entries.is_empty() {
-            let sources = count(project.sources.len(), "source file");
-            notes.push(format!("found no entry point, such as `main`, in {sources}"));
+        } else if sources.is_empty() {
+            let how_many = count(project.sources.len(), "source file");
+            notes.push(format!("found no entry point, such as `main`, in {how_many}"));
+        } else if sources.len() > MAX_ENTRY_POINTS {
+            notes.push(format!("it has more than {MAX_ENTRY_POINTS} entry points"));
+            sources.clear();
         }
-        Ok(Candidates { entries: built.entries, notes })
+
+        let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
+        let other_language_source =
+            unpacked.paths.into_iter().find(|path| is_in_other_language(path));
+        Ok(Candidates { entries, notes, other_language_source })
     }
 
-    /// Builds each entry point in a subfolder of `folder`. In the sandbox, the compiler and the
+    /// Builds each of `sources` in a subfolder of `folder`. In the sandbox, the compiler and the
     /// program may read that folder and `outside_files`.
-    fn build_project(
+    fn build_entries(
         self,
         program: &Program,
         project: &Project,
+        sources: &[&SourceFile],
         outside_files: Vec<PathBuf>,
         folder: &Arc<Temporary>,
-    ) -> Result<Candidates, Error> {
+    ) -> Result<Vec<EntryPoint>, Error> {
         let mut own_files = vec![folder.path().to_owned()];
         own_files.extend(outside_files);
 
         let mut entries = Vec::new();
-        let mut missing_tool = None;
-        for (index, entry) in project.entry_points().into_iter().enumerate() {
+        for (index, entry) in sources.iter().enumerate() {
             let output = folder.path().join(index.to_string());
             cleanup::uninterrupted(|| fs::create_dir(&output)).map_err(Error::write)?;
 
@@ -155,25 +170,15 @@ impl Builder<'_> {
                 options: self.options,
                 project,
                 entry,
+                io: self.io,
                 folder,
                 output: &output,
                 is_confined: self.confinement.covers(program),
                 own_files: &own_files,
             };
-            match compilation.run() {
-                Ok(compiled) => {
-                    let name = entry.path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-                    entries.push(EntryPoint { name, compiled });
-                }
-                Err(error) => missing_tool = Some(error),
-            }
+            entries.push(EntryPoint { name: name_of(entry), compiled: compilation.run()? });
         }
-
-        match missing_tool {
-            Some(error) if entries.is_empty() => Err(error),
-            Some(error) => Ok(Candidates { entries, notes: vec![error.message().to_owned()] }),
-            None => Ok(Candidates { entries, notes: Vec::new() }),
-        }
+        Ok(entries)
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::hints::SourceHints;
+use super::file_names::FileNames;
+use super::language::Language;
 use crate::output::cleanup::Temporary;
+use crate::programs::run::excuse::Excuse;
 use crate::programs::run::executable::Executable;
+use crate::programs::run::io::Io;
 
 /// A program that can be run. Its files last as long as this value does.
 #[derive(Debug)]
@@ -14,7 +17,11 @@ pub(crate) struct Built {
     pub build_command: Option<String>,
     /// What the compiler printed, though it built the program.
     pub warnings: Vec<u8>,
-    pub hints: SourceHints,
+    /// It is `None` for a command, whose source is not known.
+    pub language: Option<Language>,
+    pub file_names: FileNames,
+    /// A way of taking its input in which it answers, if it is held to one in which it does not.
+    pub other_io: Option<Io>,
     /// The folder that it was built in, which the entry points of one submission share.
     pub(super) _folder: Option<Arc<Temporary>>,
 }
@@ -26,14 +33,23 @@ impl Built {
             executable,
             build_command: None,
             warnings: Vec::new(),
-            hints: SourceHints::default(),
+            language: None,
+            file_names: FileNames::default(),
+            other_io: None,
             _folder: None,
         }
     }
 }
 
-/// A built program, or the compiler's report on why it refused the source.
-pub(crate) type Compiled = Result<Built, Vec<u8>>;
+pub(crate) type Compiled = Result<Built, BuildFailure>;
+
+/// A source that could not be built.
+pub(crate) struct BuildFailure {
+    /// What the compiler printed.
+    pub report: Vec<u8>,
+    /// Why this machine may be at fault, and not the source.
+    pub excuse: Option<Excuse>,
+}
 
 /// A source at which a program may start, and the result of building it.
 pub(crate) struct EntryPoint {
@@ -44,9 +60,11 @@ pub(crate) struct EntryPoint {
 }
 
 /// All the entry points of one program.
+#[derive(Default)]
 pub(crate) struct Candidates {
-    /// The likeliest comes first.
     pub entries: Vec<EntryPoint>,
     /// What was left out of a submission, and if there is no entry point, why.
     pub notes: Vec<String>,
+    /// A file in a language that cannot be run, which may be the real program.
+    pub other_language_source: Option<String>,
 }

@@ -7,15 +7,18 @@ use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
-use super::built::{Built, Compiled};
-use super::commands::{BuildPlan, BuildStep, Planner};
-use super::hints::SourceHints;
+use super::built::{BuildFailure, Built, Compiled};
+use super::commands::{BuildPlan, Planner};
+use super::file_names::FileNames;
 use super::language::Language;
-use super::project::{Project, SourceFile};
+use super::project::Project;
+use super::source_file::SourceFile;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::output::cleanup::Temporary;
+use crate::programs::run::excuse::{self, Excuse};
 use crate::programs::run::executable::{Allowance, CompilerCall, Executable, Invocation};
+use crate::programs::run::io::Io;
 use crate::programs::run::protocol::Exit;
 use crate::programs::run::runner::Runner;
 
@@ -71,6 +74,7 @@ pub(super) struct Compilation<'a> {
     pub options: BuildOptions<'a>,
     pub project: &'a Project,
     pub entry: &'a SourceFile,
+    pub io: &'a Io,
     /// The temporary folder of the whole program.
     pub folder: &'a Arc<Temporary>,
     /// An empty subfolder of `folder`, for what is built.
@@ -94,21 +98,22 @@ impl Compilation<'_> {
         let plan = match planner.plan() {
             Ok(plan) => plan,
             Err(cause) => {
-                let report =
-                    format!("error: its files cannot be given the names that they need: {cause}");
-                return Ok(Err(report.into_bytes()));
+                let message = format!("cannot give its files the names that they need: {cause}");
+                return Err(Error::usage(message));
             }
         };
 
-        match self.follow_plan(&plan)? {
-            CompilerExit::Succeeded(success) => Ok(Ok(self.built(&plan, success))),
-            CompilerExit::Failed { report } => Ok(Err(report)),
-            CompilerExit::PastLimits => Ok(Err(PAST_LIMITS_REPORT.to_vec())),
-        }
+        let report = match self.follow_plan(&plan)? {
+            CompilerExit::Succeeded(success) => return Ok(Ok(self.built(&plan, success))),
+            CompilerExit::Failed { report } => report,
+            CompilerExit::PastLimits => PAST_LIMITS_REPORT.to_vec(),
+        };
+        let excuse = excuse::for_compiler(&report, self.is_confined);
+        Ok(Err(BuildFailure { report, excuse: excuse.or(plan.excuse.map(Excuse::of_machine)) }))
     }
 
     /// Runs the plan's preparation, and then its strategies until one succeeds. If none does, the
-    /// report is that of the first which found a fault in the source.
+    /// report is that of the first.
     fn follow_plan(&self, plan: &BuildPlan) -> Result<CompilerExit, Error> {
         if let Some(arguments) = &plan.preparation {
             let exit = self.call_compiler(plan, arguments)?;
@@ -118,17 +123,10 @@ impl Compilation<'_> {
         }
 
         let mut first_report = None;
-        for strategy in &plan.strategies {
-            for step in &strategy.variants {
-                match self.call_compiler(plan, &step.arguments)? {
-                    CompilerExit::Failed { report } if rejects_standard(&report, step) => continue,
-                    CompilerExit::Failed { report } => {
-                        first_report.get_or_insert(report);
-                        break;
-                    }
-                    exit => return Ok(exit),
-                }
-            }
+        for arguments in &plan.strategies {
+            let exit = self.call_compiler(plan, arguments)?;
+            let CompilerExit::Failed { report } = exit else { return Ok(exit) };
+            first_report.get_or_insert(report);
         }
         Ok(CompilerExit::Failed { report: first_report.unwrap_or_default() })
     }
@@ -144,6 +142,10 @@ impl Compilation<'_> {
 
         let mut invocation = self.invocation(plan, command);
         invocation.set_variable("TMPDIR", self.output);
+        // The messages must be in English. Java needs UTF-8 for the names of files, and is told its
+        // language by a flag.
+        let is_java = self.entry.language == Language::Java;
+        invocation.set_variable("LC_ALL", if is_java { "C.UTF-8" } else { "C" });
         let call = CompilerCall {
             invocation,
             working_folder: self.working_folder(plan),
@@ -213,26 +215,21 @@ impl Compilation<'_> {
 
         let executable = Executable {
             has_own_folder: true,
+            io: self.io.clone(),
             allowance: self.options.allowance(self.entry.language),
             ..Executable::new(invocation)
         };
+        let sources = [self.entry].into_iter().chain(self.project.others(self.entry));
         Built {
             executable,
             build_command: Some(success.command_line),
             warnings: success.warnings,
-            hints: SourceHints::of(self.project, self.entry),
+            language: Some(self.entry.language),
+            file_names: FileNames::held_by(sources),
+            other_io: None,
             _folder: Some(Arc::clone(self.folder)),
         }
     }
-}
-
-/// Whether `report` says that the compiler does not know the language standard of `step`. If it
-/// does know it, the fault is in the source.
-fn rejects_standard(report: &[u8], step: &BuildStep) -> bool {
-    let Some(standard) = step.standard else { return false };
-    let report = String::from_utf8_lossy(report);
-    let first_line = report.lines().next().unwrap_or_default();
-    first_line.contains(standard) && first_line.contains("error")
 }
 
 /// The error for a `compiler` that could not be run. The user can name another in `variable`.

@@ -24,6 +24,10 @@ pub(crate) enum Language {
 impl Language {
     /// The language that the extension of `path` stands for.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        // Only here does the letter case matter, as it does to compilers.
+        if path.as_ref().extension().is_some_and(|extension| extension == "C") {
+            return Some(Self::Cpp);
+        }
         let extension = extension(path);
         let has_extension = |language: &Self| language.facts().extensions.contains(&&*extension);
         Self::VARIANTS.iter().copied().find(has_extension)
@@ -65,12 +69,8 @@ pub(super) struct LanguageFacts {
     /// Its compiler or interpreter.
     pub tool: Tool,
     /// The tokens that define the function at which a program starts. A language of scripts has
-    /// none, and there any file that no other imports can be run.
+    /// none, and there any file can be run.
     pub main_tokens: Option<&'static [&'static str]>,
-    /// A file that holds any of these texts is taken for a unit test.
-    pub test_marks: &'static [&'static str],
-    /// A file that holds any of these texts is taken to read a command-line argument.
-    pub argument_marks: &'static [&'static str],
     /// The bytes that its runtime may use beside the memory limit.
     pub runtime_memory: u64,
     is_slow: bool,
@@ -81,20 +81,9 @@ const C: LanguageFacts = LanguageFacts {
     tool: Tool {
         variable: "CC",
         default_command: if cfg!(windows) { "gcc" } else { "cc" },
-        probe: &[],
+        query: &[],
     },
     main_tokens: Some(&["main", "("]),
-    test_marks: &[
-        "gtest/gtest.h",
-        "catch.hpp",
-        "catch2/",
-        "doctest.h",
-        "CUnit/",
-        "unity.h",
-        "<check.h>",
-        "boost/test",
-    ],
-    argument_marks: &["argv[1]"],
     runtime_memory: 0,
     is_slow: false,
 };
@@ -104,13 +93,13 @@ const CPP: LanguageFacts = LanguageFacts {
     tool: Tool {
         variable: "CXX",
         default_command: if cfg!(windows) { "g++" } else { "c++" },
-        probe: &[],
+        query: &[],
     },
     ..C
 };
 
 /// A virtual environment's own folder is not among these paths, since it may be the course's too.
-const PYTHON_PROBE: &str = "import site, sys; \
+const PYTHON_QUERY: &str = "import site, sys; \
     paths = [sys.executable, site.getusersitepackages(), sys.base_prefix]; \
     paths += [sys.prefix + '/pyvenv.cfg'] + sys.path; \
     sys.stdout.buffer.write('\\n'.join(paths).encode())";
@@ -120,52 +109,41 @@ const PYTHON: LanguageFacts = LanguageFacts {
     tool: Tool {
         variable: "PYTHON",
         default_command: if cfg!(windows) { "python" } else { "python3" },
-        probe: &["-I", "-c", PYTHON_PROBE],
+        query: &["-I", "-c", PYTHON_QUERY],
     },
     main_tokens: None,
-    test_marks: &["import unittest", "from unittest", "import pytest", "def test_", "setuptools"],
-    argument_marks: &["argv[1]", "argparse"],
     runtime_memory: 0,
     is_slow: true,
 };
 
 const JAVA: LanguageFacts = LanguageFacts {
     extensions: &["java"],
-    tool: Tool { variable: "JAVAC", default_command: "javac", probe: &[] },
+    tool: Tool { variable: "JAVAC", default_command: "javac", query: &[] },
     main_tokens: Some(&["void", "main", "("]),
-    test_marks: &["junit.", "org.testng"],
-    // This matches both `args[0]` and names such as `commandArgs[0]`.
-    argument_marks: &["rgs[0]"],
     runtime_memory: 128 << 20,
     is_slow: true,
 };
 
 const RUST: LanguageFacts = LanguageFacts {
     extensions: &["rs"],
-    tool: Tool { variable: "RUSTC", default_command: "rustc", probe: &["--print", "sysroot"] },
+    tool: Tool { variable: "RUSTC", default_command: "rustc", query: &["--print", "sysroot"] },
     main_tokens: Some(&["fn", "main", "("]),
-    test_marks: &[],
-    argument_marks: &["env::args"],
     runtime_memory: 0,
     is_slow: false,
 };
 
 const JAVASCRIPT: LanguageFacts = LanguageFacts {
     extensions: &["js", "mjs", "cjs"],
-    tool: Tool { variable: "NODE", default_command: "node", probe: &["-p", "process.execPath"] },
+    tool: Tool { variable: "NODE", default_command: "node", query: &["-p", "process.execPath"] },
     main_tokens: None,
-    test_marks: &["describe(", "node:test", "expect("],
-    argument_marks: &["argv[2]"],
     runtime_memory: 64 << 20,
     is_slow: true,
 };
 
 const GO: LanguageFacts = LanguageFacts {
     extensions: &["go"],
-    tool: Tool { variable: "GO", default_command: "go", probe: &["env", "GOROOT"] },
+    tool: Tool { variable: "GO", default_command: "go", query: &["env", "GOROOT"] },
     main_tokens: Some(&["func", "main", "("]),
-    test_marks: &["*testing.T"],
-    argument_marks: &["os.Args[1]"],
     runtime_memory: 0,
     is_slow: false,
 };

@@ -7,7 +7,7 @@ pub(crate) mod builder;
 pub(crate) mod built;
 mod commands;
 pub(crate) mod compile;
-pub(super) mod hints;
+mod file_names;
 pub(crate) mod language;
 pub(crate) mod program;
 mod project;

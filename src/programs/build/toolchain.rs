@@ -17,7 +17,7 @@ pub(super) struct Tool {
     /// Arguments that make it print where it is really installed, since its command may be only a
     /// version manager's shim. The first line printed is the executable or its home, and the others
     /// are folders that it reads. Without any arguments, the tool is not asked.
-    pub probe: &'static [&'static str],
+    pub query: &'static [&'static str],
 }
 
 /// A tool as this machine has it.
@@ -38,12 +38,32 @@ impl Tool {
         found.entry(self).or_insert_with(|| self.search()).clone()
     }
 
+    /// What the tool prints for `arguments` and an empty input, if it succeeds. It is asked only
+    /// once.
+    pub fn ask(self, arguments: &[&str]) -> Option<String> {
+        type Answers = HashMap<(Tool, String), Option<String>>;
+        static ANSWERS: LazyLock<Mutex<Answers>> = LazyLock::new(Mutex::default);
+
+        let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let call = || output_of(&self.find().command, arguments);
+        answers.entry((self, arguments.join(" "))).or_insert_with(call).clone()
+    }
+
+    pub fn accepts(self, arguments: &[&str]) -> bool {
+        self.ask(arguments).is_some()
+    }
+
+    /// Whether the user has named the tool.
+    pub fn is_named(self) -> bool {
+        !words_of_variable(self.variable).is_empty()
+    }
+
     fn search(self) -> Toolchain {
         let mut command = words_of_variable(self.variable);
         if command.is_empty() {
             command.push(self.default_command.into());
         }
-        let mut folders = self.probed_paths(&command);
+        let mut folders = self.queried_paths(&command);
 
         let typed = Path::new(&command[0]);
         if command.len() == 1
@@ -61,29 +81,29 @@ impl Tool {
         Toolchain { command, folders }
     }
 
-    /// The absolute paths that `command` prints when it is given the arguments of the probe.
-    fn probed_paths(self, command: &[OsString]) -> Vec<PathBuf> {
-        if self.probe.is_empty() {
+    /// The absolute paths that `command` prints when it is given the arguments of the query.
+    fn queried_paths(self, command: &[OsString]) -> Vec<PathBuf> {
+        if self.query.is_empty() {
             return Vec::new();
         }
-        let mut probe = Command::new(&command[0]);
-        probe.args(&command[1..]).args(self.probe).stdin(Stdio::null());
-        match probe.output() {
-            Ok(output) if output.status.success() => String::from_utf8_lossy(&output.stdout)
-                .lines()
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute())
-                .collect(),
-            _ => Vec::new(),
-        }
+        let printed = output_of(command, self.query).unwrap_or_default();
+        printed.lines().map(PathBuf::from).filter(|path| path.is_absolute()).collect()
     }
 
-    /// The executable behind a shim: the first of the probed paths, or a file in its `bin`.
-    fn real_executable(self, probed_paths: &[PathBuf]) -> Option<PathBuf> {
-        let first = probed_paths.first()?;
+    /// The executable behind a shim: the first of the queried paths, or a file in its `bin`.
+    fn real_executable(self, queried_paths: &[PathBuf]) -> Option<PathBuf> {
+        let first = queried_paths.first()?;
         let in_bin = first.join("bin").join(self.default_command);
         [first.clone(), in_bin].into_iter().find(|path| path.is_file())
     }
+}
+
+/// What `command` prints when it is given `arguments`, if it succeeds.
+fn output_of(command: &[OsString], arguments: &[&str]) -> Option<String> {
+    let mut call = Command::new(&command[0]);
+    call.args(&command[1..]).args(arguments).stdin(Stdio::null());
+    let output = call.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 /// Whether a word of a command is a path, and not a bare name to look for on the `PATH`.

@@ -16,12 +16,12 @@ use crate::compress::{SIGNATURE_LEN, packed_kind};
 use crate::model::error::Error;
 use crate::model::text::escape_path;
 use crate::programs::run::executable::{Executable, Invocation};
-use crate::programs::run::runner::NamedFiles;
+use crate::programs::run::io::{Io, NamedFiles};
 
-/// Makes a user's command ready to run. `named_files` are those that each run provides.
+/// Makes a user's command ready to run.
 pub(super) fn executable_of_command(
     mut invocation: Invocation,
-    named_files: &NamedFiles,
+    io: &Io,
 ) -> Result<Executable, Error> {
     if invocation.is_confined {
         add_toolchain(&mut invocation);
@@ -30,10 +30,10 @@ pub(super) fn executable_of_command(
         refuse_archive(&program)?;
     }
 
-    let runs_in_own_folder = invocation.is_confined || !named_files.is_empty();
-    let mut executable = Executable::new(invocation);
+    let runs_in_own_folder = invocation.is_confined || !io.files.is_empty();
+    let mut executable = Executable { io: io.clone(), ..Executable::new(invocation) };
     if runs_in_own_folder {
-        make_files_reachable(&mut executable, named_files)?;
+        make_files_reachable(&mut executable, &io.files)?;
     }
     Ok(executable)
 }

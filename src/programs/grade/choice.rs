@@ -1,99 +1,101 @@
-//! Choosing among the entry points of a submission, such as a generator beside the solver.
+//! Choosing which entry points of a program are judged, by running them.
+//!
+//! An entry point *answers* if it gets the hints of a small probe right, or nearly. A generator, a
+//! unit test and a module that is only imported do not.
 
-use crate::bugs::designs;
-use crate::bugs::grid::input_text;
-use crate::corpus::{Entry, Shape};
+use super::io_search::{Finding, IoSearch};
+use super::probe::Probe;
+use crate::corpus::Shape;
 use crate::model::error::Error;
-use crate::model::text::count;
+use crate::model::text::first_few;
 use crate::programs::build::built::{Candidates, EntryPoint};
 use crate::programs::judge::Judge;
-use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
 
-/// The number of small tests that decide.
-pub(super) const TRIAL_COUNT: usize = 4;
-/// The maximum size of a designed test that serves as a trial.
-const MAX_DESIGNED_TRIAL_BYTES: u64 = 4096;
-
-// The merits of one attempt. Each outweighs the next lower one on all the trials together.
-const MERIT_OF_RIGHT: usize = 100;
-const MERIT_OF_NEARLY_RIGHT: usize = 10;
-const MERIT_OF_TRYING: usize = 1;
-
-/// A small test on which entry points are tried.
-pub(super) struct Trial {
-    pub judge: Judge,
-    pub input: Entry,
+/// Who decides how a program takes its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IoRule {
+    /// The user, the problem or the habit of judges. The program is run as it is set up.
+    Stated,
+    /// The program itself.
+    Found,
 }
 
 pub(crate) struct Choice {
-    /// The entry points that do best, the likeliest first. It is empty if the submission has none,
-    /// or if several were tried and none came near an answer.
-    pub best: Vec<EntryPoint>,
-    /// Whether they were tried, and passed every trial.
-    pub are_right: bool,
+    /// The entry points that answer, or all of them if none does. There is none if the program
+    /// cannot be run, and the notes then say why.
+    pub entries: Vec<EntryPoint>,
     /// The notes on the submission, and on this choice.
     pub notes: Vec<String>,
+    /// What the user can do about a program that cannot be run.
+    pub remedy: Option<&'static str>,
 }
 
-/// Picks the entry points that do best on some trials, which are made only if there is a choice.
-pub(super) fn choose(
+/// Chooses among `candidates`, for a problem with this `shape`.
+pub(crate) fn choose(
     candidates: Candidates,
-    make_trials: impl FnOnce() -> Vec<Trial>,
+    judge: &Judge,
+    shape: Shape,
+    rule: IoRule,
 ) -> Result<Choice, Error> {
-    let Candidates { mut entries, mut notes } = candidates;
-    if entries.len() < 2 || entries.iter().all(|entry| entry.compiled.is_err()) {
-        entries.truncate(1);
-        return Ok(Choice { best: entries, are_right: false, notes });
-    }
+    let Candidates { entries, mut notes, other_language_source } = candidates;
+    let probes = Probe::all(shape)?;
+    let search = IoSearch::new(judge, &probes);
 
-    let trials = make_trials();
-    let mut merits = Vec::new();
-    for entry in &entries {
-        merits.push(total_merit(entry, &trials)?);
-    }
-    let top_merit = merits.iter().copied().max().unwrap_or(0);
-
-    let how_many = count(entries.len(), "entry point");
-    let names = entries.iter().map(describe).collect::<Vec<_>>().join(", ");
-    let mut best = Vec::new();
-    if top_merit == 0 {
-        notes.push(format!("none of its {how_many} answers the smallest tests: {names}"));
-    } else {
-        notes.push(format!("the best of {how_many} on the smallest tests: {names}"));
-        for (entry, merit) in entries.into_iter().zip(merits) {
-            if merit == top_merit {
-                best.push(entry);
+    let mut answering = Vec::new();
+    let mut others = Vec::new();
+    let mut doubts = Vec::new();
+    for mut entry in entries {
+        match examine(&mut entry, &search, rule)? {
+            Finding::Answers(_) => answering.push(entry),
+            Finding::NoAnswer => others.push(entry),
+            Finding::Doubt(doubt) => {
+                doubts.push(format!("{} {doubt}", entry.name));
+                others.push(entry);
             }
         }
     }
-    Ok(Choice { best, are_right: top_merit == MERIT_OF_RIGHT * trials.len(), notes })
+
+    if !answering.is_empty() {
+        if !others.is_empty() {
+            let names: Vec<String> = others.iter().map(describe).collect();
+            notes.push(format!("passed over, since they give no answer: {}", first_few(&names)));
+        }
+        return Ok(Choice { entries: answering, notes, remedy: None });
+    }
+    if let Some(source) = other_language_source {
+        notes.push(format!("{source} is in a language that cannot be run"));
+        return Ok(Choice { entries: Vec::new(), notes, remedy: None });
+    }
+    if !doubts.is_empty() {
+        notes.extend(doubts);
+        let remedy = "have it read standard input, or give `--files -,-` to grade it as it is";
+        return Ok(Choice { entries: Vec::new(), notes, remedy: Some(remedy) });
+    }
+    Ok(Choice { entries: others, notes, remedy: None })
 }
 
-/// Picks the entry points that do best on designed tests, for a command that has no dataset.
-///
-/// The choice is never empty. Having nothing to run is an error, which names the `program`.
-pub(crate) fn choose_on_designed_tests(
-    candidates: Candidates,
-    judge: &Judge,
-    program: &str,
-) -> Result<Choice, Error> {
-    let choice = choose(candidates, || designed_trials(judge))?;
-    if choice.best.is_empty() {
-        return Err(Error::usage(choice.notes.join("; ")).in_file(program));
+/// Runs `entry` on the probes, and records in it the way in which it answers.
+fn examine(entry: &mut EntryPoint, search: &IoSearch, rule: IoRule) -> Result<Finding, Error> {
+    let Ok(program) = &mut entry.compiled else { return Ok(Finding::NoAnswer) };
+    // A command is its own only entry point, and may have effects that a probe must not set off.
+    let is_command = program.language.is_none();
+    if is_command || (rule == IoRule::Stated && search.answers_as_set_up(program)?) {
+        return Ok(Finding::Answers(program.executable.io.clone()));
     }
-    Ok(choice)
-}
 
-fn designed_trials(judge: &Judge) -> Vec<Trial> {
-    let seed = 0;
-    let designs = designs::all(Shape::of(judge.format), seed, Some(MAX_DESIGNED_TRIAL_BYTES));
-
-    let mut trials = Vec::new();
-    for design in designs.iter().take(TRIAL_COUNT) {
-        let input = Entry::in_memory(&design.name, input_text(judge.format, &design.fields));
-        trials.push(Trial { judge: judge.clone(), input });
+    let finding = search.find(program)?;
+    if rule == IoRule::Stated {
+        // The report on its failure can then name the option that it needs.
+        if let Finding::Answers(io) = finding {
+            program.other_io = Some(io);
+        }
+        program.executable.created_folders.clear();
+        return Ok(Finding::NoAnswer);
     }
-    trials
+    if let Finding::Answers(io) = &finding {
+        program.executable.io = io.clone();
+    }
+    Ok(finding)
 }
 
 fn describe(entry: &EntryPoint) -> String {
@@ -103,47 +105,27 @@ fn describe(entry: &EntryPoint) -> String {
     }
 }
 
-/// The sum of the merits of `entry` on `trials`, up to the first on which it is too slow.
-fn total_merit(entry: &EntryPoint, trials: &[Trial]) -> Result<usize, Error> {
-    let Ok(program) = &entry.compiled else { return Ok(0) };
-
-    let mut total = 0;
-    for trial in trials {
-        match trial.judge.attempt(program, &trial.input) {
-            Ok(attempt) if attempt.outcome.is_too_slow() => break,
-            Ok(attempt) => total += merit(&attempt),
-            Err(error) if error.io_error().is_some() => return Err(error),
-            // A malformed test is reported when the program is graded.
-            Err(_) => {}
+impl Choice {
+    /// The entry points, for a command that cannot go on without one. Errors name the `program`.
+    pub fn require_any(self, program: &str) -> Result<Self, Error> {
+        if !self.entries.is_empty() {
+            return Ok(self);
         }
+        let error = Error::usage(self.notes.join("; ")).in_file(program);
+        Err(match self.remedy {
+            Some(remedy) => error.with_help(remedy),
+            None => error,
+        })
     }
-    Ok(total)
-}
 
-/// How near an attempt is to a right one.
-fn merit(attempt: &Attempt) -> usize {
-    if attempt.outcome.is_accepted() {
-        MERIT_OF_RIGHT
-    } else if attempt.clues.iter().any(shows_right_answer) {
-        MERIT_OF_NEARLY_RIGHT
-    } else if seems_to_try(attempt) {
-        MERIT_OF_TRYING
-    } else {
-        0
+    /// The only entry point, for a command that cannot take several. Errors name the `program`.
+    pub fn into_only(self, program: &str) -> Result<EntryPoint, Error> {
+        let mut entries = self.entries;
+        if entries.len() == 1 {
+            return Ok(entries.remove(0));
+        }
+        let names: Vec<String> = entries.iter().map(describe).collect();
+        let error = Error::usage(format_args!("it could start at any of {}", first_few(&names)));
+        Err(error.in_file(program).with_help("choose one with `--entry`"))
     }
-}
-
-fn shows_right_answer(clue: &Clue) -> bool {
-    matches!(clue, Clue::OutputIsRight { .. } | Clue::RightAmongPrompts | Clue::OnlyWhitespace(_))
-}
-
-/// Whether a program that failed at least tries to solve the problem. It does if it has a wrong
-/// cell in the right place, gets the first field right, or looks for its input in a file.
-fn seems_to_try(attempt: &Attempt) -> bool {
-    if let RunOutcome::Checked(verdict) = &attempt.outcome
-        && (verdict.column().is_some() || verdict.field().is_some_and(|field| field > 1))
-    {
-        return true;
-    }
-    attempt.clues.iter().any(|clue| matches!(clue, Clue::UsesFiles(files) if files.input.is_some()))
 }

@@ -1,20 +1,26 @@
 //! Building one program, and running it on every test of a dataset.
 
 pub(crate) mod choice;
+mod io_search;
+mod probe;
 pub(crate) mod record;
+mod same_score;
 pub(crate) mod skipping;
 
 use std::collections::HashSet;
 
-use self::choice::{TRIAL_COUNT, Trial};
+use self::choice::{Choice, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
+use self::same_score::agreed_entry;
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
-use super::build::built::Built;
+use super::build::built::{BuildFailure, Built, EntryPoint};
 use super::build::program::Program;
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Clue, RunOutcome, TestResult};
 use super::judge::likeness::{Observation, similar_wrong_solution};
+use super::judge::verdict::RunVerdict;
+use super::run::excuse::{self, Excuse};
 use super::stress::{Counterexample, GivenInput, Stress};
 use crate::bugs::grid::{Grid, read_fields};
 use crate::corpus::score::{NoScore, Score};
@@ -35,12 +41,15 @@ const MAX_SHRINK_RUNS: usize = 200;
 #[derive(Clone, Copy)]
 pub(crate) struct Grader<'a> {
     pub dataset: &'a ScoredSet,
+    /// The judge for the problem as a whole.
+    pub overall_judge: &'a Judge,
     /// Gives the judge for a test's index, which has that test's format, comparison and limits.
     pub judge_of_test: &'a (dyn Fn(usize) -> Judge + Sync),
     /// The tests that are not in canonical form, if nothing says whether programs must take them
     /// as they are. A program that fails one is also run on its tidied text.
     pub untidy_tests: &'a HashSet<usize>,
     pub builder: Builder<'a>,
+    pub io_rule: IoRule,
     pub skipping: Skipping,
     pub runs_per_test: u32,
     pub tests_at_once: usize,
@@ -53,47 +62,71 @@ impl Grader<'_> {
     pub fn grade(
         self,
         program: &Program,
-        on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+        mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
         let candidates = self.builder.build(program)?;
-        let choice = choice::choose(candidates, || self.smallest_tests())?;
-        let Some(entry) = choice.best.into_iter().next() else {
-            let grade = Grade::not_run(Obstacle::NoEntryPoint);
-            return Ok(Graded::new(program, grade, choice.notes));
+        let shape = self.dataset.overall.shape;
+        let Choice { entries, notes, remedy } =
+            choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
+        if entries.is_empty() {
+            let not_run = Graded::new(program, Grade::not_run(Obstacle::NotRun), notes);
+            return Ok(Graded { remedy, ..not_run });
+        }
+
+        let mut all = Vec::new();
+        for entry in &entries {
+            all.push(self.grade_entry(program, entry, &mut on_result)?);
+        }
+        let index = match agreed_entry(&all) {
+            Ok(index) => index,
+            Err(scores) => {
+                let notes = [notes, vec![scores]].concat();
+                let review = Graded::new(program, Grade::not_run(Obstacle::Review), notes);
+                return Ok(Graded { remedy: Some("choose one with `--entry`"), ..review });
+            }
         };
 
-        let mut graded = match entry.compiled {
-            Ok(built) => {
-                let grade = self.run_tests(&built, on_result)?;
-                let mut graded = Graded::new(program, grade, choice.notes);
-                if self.shrinks_first_failure {
-                    graded.shrunk = self.shrink_first_failure(&built, &graded.grade)?;
-                }
-                graded.compiler_warnings = built.warnings;
-                graded
-            }
-            Err(report) => Graded::new(program, self.compile_error(report), choice.notes),
-        };
-        graded.entry = entry.name;
+        let mut graded = all.swap_remove(index);
+        graded.notes.extend(notes);
+        if self.shrinks_first_failure
+            && let Ok(built) = &entries[index].compiled
+        {
+            graded.shrunk = self.shrink_first_failure(built, &graded.grade)?;
+        }
         Ok(graded)
     }
 
-    /// The tests on which a submission's entry points are tried.
-    fn smallest_tests(self) -> Vec<Trial> {
-        let tests = &self.dataset.set.tests;
-        let mut indices: Vec<usize> = (0..tests.len()).collect();
-        indices.sort_by_cached_key(|&index| tests[index].input.stored_len());
-
-        let trial = |index: usize| Trial {
-            judge: (self.judge_of_test)(index),
-            input: tests[index].input.clone(),
+    /// The record that `program` would have if `entry` were its only entry point.
+    fn grade_entry(
+        self,
+        program: &Program,
+        entry: &EntryPoint,
+        on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+    ) -> Result<Graded, Error> {
+        let mut graded = match &entry.compiled {
+            Err(BuildFailure { excuse: Some(excuse), .. }) => {
+                Graded::excused(program, excuse.clone())
+            }
+            Err(failure) => Graded::new(program, self.compile_error(failure), Vec::new()),
+            Ok(built) => {
+                let grade = self.run_tests(built, on_result)?;
+                match excuse_for_failures(built, &grade) {
+                    Some(excuse) => Graded::excused(program, excuse),
+                    None => Graded {
+                        io: Some(built.executable.io.clone()),
+                        compiler_warnings: built.warnings.clone(),
+                        ..Graded::new(program, grade, Vec::new())
+                    },
+                }
+            }
         };
-        indices.into_iter().take(TRIAL_COUNT).map(trial).collect()
+        graded.entry.clone_from(&entry.name);
+        Ok(graded)
     }
 
     /// A program that does not compile has a score, as if it had failed every test.
-    fn compile_error(self, report: Vec<u8>) -> Grade {
-        let obstacle = Some(Obstacle::CompileError(Attempt::compile_error(report)));
+    fn compile_error(self, failure: &BuildFailure) -> Grade {
+        let obstacle = Some(Obstacle::CompileError(Attempt::compile_error(failure.report.clone())));
         Grade { obstacle, ..Grade::new(Vec::new(), self.dataset.scheme.zero()) }
     }
 
@@ -122,7 +155,20 @@ impl Grader<'_> {
         self.name_similar_wrong_solution(&mut results);
 
         let score = self.score(&results);
-        Ok(Grade::new(results, score))
+        let score_if_lenient = self.score_if_lenient(&results);
+        Ok(Grade { score_if_lenient, ..Grade::new(results, score) })
+    }
+
+    /// The score if presentation errors were forgiven, where that is known and is higher.
+    fn score_if_lenient(self, results: &[TestResult]) -> Option<f64> {
+        if results.iter().any(|result| result.verdict() == RunVerdict::Skipped) {
+            return None;
+        }
+        let is_forgiven = |index: usize| {
+            matches!(results[index].verdict(), RunVerdict::Accepted | RunVerdict::PresentationError)
+        };
+        let lenient = self.dataset.scheme.score(is_forgiven).ok()?.out_of_100;
+        if lenient > self.score(results).ok()?.out_of_100 { Some(lenient) } else { None }
     }
 
     fn score(self, results: &[TestResult]) -> Result<Score, NoScore> {
@@ -225,6 +271,16 @@ impl Grader<'_> {
         };
         stress.run(&(self.judge_of_test)(index), program)
     }
+}
+
+/// Why this machine is at fault for a failure of `program`, if it is. The user's own command is
+/// taken as it is.
+fn excuse_for_failures(program: &Built, grade: &Grade) -> Option<Excuse> {
+    let is_confined = program.executable.invocation.is_confined;
+    if program.language.is_none() && !is_confined {
+        return None;
+    }
+    grade.attempts().find_map(|attempt| excuse::for_program(&attempt.stderr, is_confined))
 }
 
 /// The fields of `test`, unless it has more than `max_cells` or cannot be read.

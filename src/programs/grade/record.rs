@@ -7,6 +7,8 @@ use crate::model::error::Error;
 use crate::programs::build::program::{Program, Student};
 use crate::programs::judge::attempt::{Attempt, TestResult};
 use crate::programs::judge::verdict::RunVerdict;
+use crate::programs::run::excuse::Excuse;
+use crate::programs::run::io::Io;
 use crate::programs::stress::Counterexample;
 
 /// A program with its grade, and all else that the reports say of it.
@@ -16,8 +18,12 @@ pub(crate) struct Graded {
     pub student: Student,
     /// The source that the program starts at, within its submission.
     pub entry: String,
+    /// How it took its input and gave its output, if it was run.
+    pub io: Option<Io>,
     /// What was left out or chosen, and why the program was not run if it was not.
     pub notes: Vec<String>,
+    /// What the user can do so that it is run and scored. Its author is not told that.
+    pub remedy: Option<&'static str>,
     pub compiler_warnings: Vec<u8>,
     pub grade: Grade,
     /// A small input that shows its first failure, if one was asked for.
@@ -30,11 +36,19 @@ impl Graded {
             name: program.name.clone(),
             student: program.student.clone().unwrap_or_default(),
             entry: String::new(),
+            io: None,
             notes,
+            remedy: None,
             compiler_warnings: Vec::new(),
             grade,
             shrunk: None,
         }
+    }
+
+    /// The record of a program that this machine or the sandbox kept from working.
+    pub(super) fn excused(program: &Program, excuse: Excuse) -> Self {
+        let not_run = Self::new(program, Grade::not_run(Obstacle::NotRun), vec![excuse.reason]);
+        Self { remedy: Some(excuse.remedy), ..not_run }
     }
 
     /// The record of a program that could not be graded because of `error`.
@@ -55,14 +69,19 @@ pub(crate) struct Grade {
     pub score: Option<Score>,
     /// Why the results do not add up to a score, if they do not.
     pub no_score: Option<NoScore>,
+    /// The score if presentation errors were forgiven, where that is higher.
+    pub score_if_lenient: Option<f64>,
 }
 
-/// Why a program was not run on any test.
+/// Why a program has no results.
 #[derive(Debug)]
 pub(crate) enum Obstacle {
     CompileError(Attempt),
-    /// The submission has no usable entry point. The notes of its [`Graded`] say why.
-    NoEntryPoint,
+    /// It is not known what to run or how, or this machine cannot run it. The notes of its
+    /// [`Graded`] say why.
+    NotRun,
+    /// Its entry points get different scores, which the notes list.
+    Review,
     /// The system failed, or lacks a compiler.
     SystemFailure(Error),
 }
@@ -76,11 +95,18 @@ pub(crate) struct Failure<'a> {
 
 impl Grade {
     pub(super) fn new(results: Vec<TestResult>, score: Result<Score, NoScore>) -> Self {
-        Self { results, obstacle: None, no_score: score.clone().err(), score: score.ok() }
+        let no_score = score.clone().err();
+        Self { results, obstacle: None, score: score.ok(), no_score, score_if_lenient: None }
     }
 
     pub(super) fn not_run(obstacle: Obstacle) -> Self {
-        Self { results: Vec::new(), obstacle: Some(obstacle), score: None, no_score: None }
+        Self {
+            results: Vec::new(),
+            obstacle: Some(obstacle),
+            score: None,
+            no_score: None,
+            score_if_lenient: None,
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -113,6 +139,7 @@ impl Grade {
         }
         match self.results.iter().find(|result| !result.is_accepted()) {
             Some(result) => result.verdict(),
+            None if matches!(self.obstacle, Some(Obstacle::Review)) => RunVerdict::Review,
             None if self.obstacle.is_some() => RunVerdict::NotRun,
             None => RunVerdict::Accepted,
         }
@@ -144,7 +171,7 @@ impl Grade {
         self.attempts().map(|attempt| attempt.memory).max().unwrap_or_default()
     }
 
-    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+    pub(super) fn attempts(&self) -> impl Iterator<Item = &Attempt> {
         self.results.iter().filter_map(TestResult::attempt)
     }
 }

@@ -147,8 +147,14 @@ mod tests {
     fn random_tests(random: &mut Random, subtask_count: usize) -> Vec<FakeTest> {
         let mut tests = Vec::new();
         for _ in 0..random.between(1, 20) {
+            let mut subtasks = Vec::new();
+            for subtask in 0..subtask_count {
+                if random.between(0, 2) == 0 {
+                    subtasks.push(subtask);
+                }
+            }
             tests.push(FakeTest {
-                subtasks: (0..subtask_count).filter(|_| random.between(0, 2) == 0).collect(),
+                subtasks,
                 size: random.between(1, 5) as u64,
                 loops: random.between(0, 2) == 0,
             });

@@ -9,9 +9,10 @@ use super::verdict::RunVerdict;
 use crate::bugs::wrong::WrongSolution;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
+use crate::model::format::Format;
 use crate::programs::build::language::Language;
+use crate::programs::run::io::Io;
 use crate::programs::run::protocol::Usage;
-use crate::programs::run::runner::NamedFiles;
 
 /// One run of a program on one input.
 #[derive(Debug)]
@@ -132,10 +133,10 @@ pub(crate) enum Clue {
     },
     /// The output did not end, and it starts with these bytes.
     OutputStart(Vec<u8>),
-    /// The program printed next to nothing, and seems to use these files.
-    UsesFiles(NamedFiles),
-    /// The program printed next to nothing, and seems to want the input's path as an argument.
-    WantsArgument,
+    /// The program answers if it takes its input, or leaves its output, in this other way.
+    OtherIo(Io),
+    /// The program answers only the first field of an input in this format.
+    StopsAfterOneField(Format),
     /// The program ran out of time, in a language that judges often give more.
     SlowLanguage(Language),
     /// The program printed its answer, which was expected in this file.

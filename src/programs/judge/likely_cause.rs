@@ -7,17 +7,13 @@ use crate::model::format::Format;
 use crate::programs::build::built::Built;
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::protocol::Exit;
-use crate::programs::run::runner::{NamedFiles, Runner};
 
 /// This many bytes of an endless output are shown, and of any output are searched for a prompt.
 const OUTPUT_START_LEN: u64 = 400;
-/// A program that cannot open its input may say so in up to this many lines, and end.
-const MAX_COMPLAINT_LINES: usize = 2;
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
 
 /// All that is known of a run that was not accepted.
 pub(super) struct FailedRun<'a> {
-    pub runner: &'a Runner,
     pub format: Format,
     pub compare: Compare,
     pub program: &'a Built,
@@ -33,10 +29,10 @@ impl FailedRun<'_> {
 
         let mut clues = Vec::new();
         clues.extend(self.clue_in_output(&output_start)?);
-        if self.outcome.is_too_slow() {
+        if let Some(clue) = self.clue_in_io(&output_start) {
+            clues.push(clue);
+        } else if self.outcome.is_too_slow() {
             clues.extend(self.clue_in_language());
-        } else if is_next_to_nothing(&output_start) {
-            clues.extend(self.clue_in_conventions(&output_start));
         }
         Ok(clues)
     }
@@ -56,6 +52,9 @@ impl FailedRun<'_> {
                 let forgiving = if is_trailing { Compare::Trailing } else { Compare::Lines };
                 Ok(Some(Clue::OnlyWhitespace(forgiving)))
             }
+            RunOutcome::Checked(verdict) if verdict.ends_after_first_field() => {
+                Ok(Some(Clue::StopsAfterOneField(self.format)))
+            }
             RunOutcome::Checked(_) if self.has_prompt(output_start) => Ok(Some(Clue::Prompts)),
             _ => Ok(None),
         }
@@ -74,7 +73,7 @@ impl FailedRun<'_> {
 
     /// Names a slow language, unless the user has changed its time limit already.
     fn clue_in_language(&self) -> Option<Clue> {
-        let language = self.program.hints.language?;
+        let language = self.program.language?;
         let has_time_factor = self.program.executable.allowance.time_factor != 1.0;
         if !language.is_slow() || has_time_factor {
             return None;
@@ -83,47 +82,16 @@ impl FailedRun<'_> {
     }
 
     /// Whether the program looks for its input, or leaves its output, in the wrong place.
-    fn clue_in_conventions(&self, output_start: &[u8]) -> Option<Clue> {
-        if let Some(name) = &self.runner.files.output
-            && output_start.is_empty()
-            && self.run.printed_anything()
-        {
+    fn clue_in_io(&self, output_start: &[u8]) -> Option<Clue> {
+        if let Some(io) = &self.program.other_io {
+            return Some(Clue::OtherIo(io.clone()));
+        }
+        let name = self.program.executable.io.files.output.as_ref()?;
+        if output_start.is_empty() && self.run.printed_anything() {
             return Some(Clue::NeedsFile(name.clone()));
         }
-        if self.program.hints.takes_argument && !self.runner.passes_input_path {
-            return Some(Clue::WantsArgument);
-        }
-
-        let used = self.files_used();
-        if used.is_empty() || used == self.runner.files {
-            return None;
-        }
-        Some(Clue::UsesFiles(used))
+        None
     }
-
-    /// The files that the program seems to use, by its source and by what it left in its folder.
-    fn files_used(&self) -> NamedFiles {
-        let mut used = self.program.hints.mentioned_files.clone();
-        if used.output.is_none() {
-            let is_provided = |name: &str| self.runner.files.names().any(|given| given == name);
-            used.output = self.run.files_written().into_iter().find(|name| !is_provided(name));
-        }
-
-        // A program that has `NAME.out` most likely has `NAME.in` too.
-        if used.input.is_none()
-            && let Some(output) = &used.output
-            && let Some(stem) = output.strip_suffix(".out")
-        {
-            used.input = Some(format!("{stem}.in"));
-        }
-        used
-    }
-}
-
-/// Whether an output is no more than a short complaint.
-fn is_next_to_nothing(output_start: &[u8]) -> bool {
-    let lines = output_start.iter().filter(|&&byte| byte == b'\n').count();
-    lines <= MAX_COMPLAINT_LINES && (output_start.len() as u64) < OUTPUT_START_LEN
 }
 
 /// Whether `output` has more words than the `right` answer, and each line of that answer ends a

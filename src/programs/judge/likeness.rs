@@ -57,6 +57,6 @@ fn keep_those_that_agree(
 }
 
 /// Whether two texts are equal, apart from any blank lines and whitespace at the ends of lines.
-fn have_same_trimmed_lines(first: &[u8], second: &[u8]) -> bool {
+pub(crate) fn have_same_trimmed_lines(first: &[u8], second: &[u8]) -> bool {
     trimmed_lines(first).eq(trimmed_lines(second))
 }

@@ -11,6 +11,7 @@ use std::fs::File;
 use self::attempt::{Attempt, Clue, RunOutcome};
 use self::likely_cause::FailedRun;
 use super::build::built::Built;
+use super::run::executable::Executable;
 use super::run::folder::FinishedRun;
 use super::run::protocol::{Exit, RunLimits};
 use super::run::runner::Runner;
@@ -56,7 +57,7 @@ impl Judge {
     /// Runs `program` on `input`, checks its output, and explains any failure.
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
         let max_output_bytes = self.max_output_bytes(input)?;
-        let mut run = self.run(program, input, max_output_bytes)?;
+        let mut run = self.run(&program.executable, input, max_output_bytes)?;
         if cfg!(windows) {
             // Here every language prints `\n` as CR LF, which it would not do on a judge.
             run.unify_line_ends()?;
@@ -82,7 +83,7 @@ impl Judge {
     /// Runs a program that only copies its `input` of `len` bytes, so its output is not checked.
     pub fn attempt_copy(&self, program: &Built, input: &Entry, len: u64) -> Result<Attempt, Error> {
         let max_output_bytes = output_limit(len);
-        let run = self.run(program, input, max_output_bytes)?;
+        let run = self.run(&program.executable, input, max_output_bytes)?;
 
         let limits = self.runner.limits_for(&program.executable);
         let failure = failure_of_exit(&run.usage.exit, limits, max_output_bytes);
@@ -90,11 +91,17 @@ impl Judge {
         Ok(Attempt::measured(outcome, &run.usage))
     }
 
-    fn run(&self, program: &Built, input: &Entry, max_output: u64) -> Result<FinishedRun, Error> {
+    /// Runs `program` on `input`, without looking at its output.
+    pub(super) fn run(
+        &self,
+        program: &Executable,
+        input: &Entry,
+        max_output: u64,
+    ) -> Result<FinishedRun, Error> {
         let options = self.read_options();
         let write_input =
             |file: &mut File| input.with_input(|input| self.test_text.write(input, &options, file));
-        self.runner.run_program(&program.executable, write_input, max_output)
+        self.runner.run_program(program, write_input, max_output)
     }
 
     /// Why `run` fails whatever it printed. `None` means that its output decides.
@@ -139,7 +146,6 @@ impl Judge {
         run: &FinishedRun,
     ) -> Result<(), Error> {
         let failed = FailedRun {
-            runner: &self.runner,
             format: self.format,
             compare: self.compare,
             program,

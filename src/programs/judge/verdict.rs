@@ -16,13 +16,16 @@ pub(crate) enum RunVerdict {
     MalformedInput,
     #[strum(to_string = "memory limit exceeded")]
     MemoryLimitExceeded,
-    /// The submission has no usable entry point, or its compiler could not be run.
+    /// It is not known what to run or how, or this machine cannot run it.
     #[strum(to_string = "not run")]
     NotRun,
     #[strum(to_string = "output limit exceeded")]
     OutputLimitExceeded,
     #[strum(to_string = "presentation error")]
     PresentationError,
+    /// The submission has several entry points that answer, with different scores.
+    #[strum(to_string = "review")]
+    Review,
     #[strum(to_string = "runtime error")]
     RuntimeError,
     #[strum(to_string = "skipped")]

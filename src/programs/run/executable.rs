@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::io::Io;
 use crate::model::text::escape;
 
 /// A command line, with its environment and what it may read.
@@ -43,9 +44,9 @@ pub(crate) struct Executable {
     pub has_own_folder: bool,
     /// Files to copy into its own folder before each run, by their relative paths.
     pub copied_files: Vec<PathBuf>,
-    /// Whether it uses the standard streams even where other programs get named files or a path
-    /// as their argument.
-    pub uses_standard_streams: bool,
+    /// Folders to create there, by their relative paths.
+    pub created_folders: Vec<PathBuf>,
+    pub io: Io,
     /// Whether it runs without limits on time and memory, as fieldsweep's own engines do.
     pub is_unlimited: bool,
     pub allowance: Allowance,
@@ -58,7 +59,8 @@ impl Executable {
             invocation,
             has_own_folder: false,
             copied_files: Vec::new(),
-            uses_standard_streams: false,
+            created_folders: Vec::new(),
+            io: Io::default(),
             is_unlimited: false,
             allowance: Allowance { time_factor: 1.0, memory_factor: 1, runtime_memory: 0 },
         }

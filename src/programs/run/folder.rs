@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::protocol::{KEPT_STDERR_BYTES, STDERR, STDIN, STDOUT, Usage};
 use crate::model::error::Error;
 use crate::model::text::escape;
@@ -43,15 +45,38 @@ impl RunFolder {
         self.path().join("work")
     }
 
-    /// Makes the working subfolder with a copy of each of `copied_files`, and returns the empty
-    /// file at `input`. Standard input gets a file too, even if `input` is another one.
-    pub fn prepare(&self, copied_files: &[PathBuf], input: &Path) -> Result<File, Error> {
-        cleanup::uninterrupted(|| self.create_files(copied_files, input)).map_err(temporary_failed)
+    /// The path of the file `named` in the working subfolder, or else that of `stream`.
+    pub fn path_of(&self, named: Option<&str>, stream: &str) -> PathBuf {
+        match named {
+            Some(name) => self.work_path().join(name),
+            None => self.stream_path(stream),
+        }
     }
 
-    fn create_files(&self, copied_files: &[PathBuf], input: &Path) -> io::Result<File> {
+    /// Makes the working subfolder, with `folders` and a copy of each of `copied_files` in it, and
+    /// returns the empty file at `input`. Standard input gets a file too, even if `input` is
+    /// another one.
+    pub fn prepare(
+        &self,
+        folders: &[PathBuf],
+        copied_files: &[PathBuf],
+        input: &Path,
+    ) -> Result<File, Error> {
+        cleanup::uninterrupted(|| self.create_files(folders, copied_files, input))
+            .map_err(temporary_failed)
+    }
+
+    fn create_files(
+        &self,
+        folders: &[PathBuf],
+        copied_files: &[PathBuf],
+        input: &Path,
+    ) -> io::Result<File> {
         let work = self.work_path();
         fs::create_dir(&work)?;
+        for folder in folders {
+            fs::create_dir_all(work.join(folder))?;
+        }
         for original in copied_files {
             let copy = work.join(original);
             fs::create_dir_all(folder_of(&copy))?;
@@ -91,11 +116,7 @@ impl FinishedRun {
 
     /// Up to `len` bytes from the start of the output. An output that cannot be read is empty.
     pub fn output_start(&self, len: u64) -> Vec<u8> {
-        let mut start = Vec::new();
-        if let Ok(file) = File::open(&self.output) {
-            let _ = file.take(len).read_to_end(&mut start);
-        }
-        start
+        read_start(&self.output, len)
     }
 
     /// Whether the program wrote on standard output, even if its answer belongs in a named file.
@@ -103,14 +124,36 @@ impl FinishedRun {
         self.folder.stream_path(STDOUT).metadata().is_ok_and(|file| file.len() > 0)
     }
 
-    /// The names of the files in the program's own folder, sorted.
-    pub fn files_written(&self) -> Vec<String> {
-        let Ok(entries) = self.folder.work_path().read_dir() else { return Vec::new() };
-        let mut names: Vec<String> =
-            entries.flatten().map(|entry| escape(entry.file_name().as_encoded_bytes())).collect();
-        names.sort();
-        names
+    /// The program's own folder.
+    pub fn work_path(&self) -> PathBuf {
+        self.folder.work_path()
     }
+
+    /// The paths of the regular files within that folder, sorted. A path that would have to be
+    /// escaped in a report is left out.
+    pub fn files_in_work_folder(&self) -> Vec<String> {
+        let work = self.work_path();
+        let mut paths = Vec::new();
+        for entry in WalkDir::new(&work).sort_by_file_name().into_iter().flatten() {
+            if entry.file_type().is_file()
+                && let Ok(path) = entry.path().strip_prefix(&work)
+                && let Some(path) = path.to_str()
+                && escape(path.as_bytes()) == path
+            {
+                paths.push(path.to_owned());
+            }
+        }
+        paths
+    }
+}
+
+/// Up to `len` bytes from the start of the file at `path`. A file that cannot be read is empty.
+pub(crate) fn read_start(path: &Path, len: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    if let Ok(file) = File::open(path) {
+        let _ = file.take(len).read_to_end(&mut start);
+    }
+    start
 }
 
 /// Copies `original` to a new file at `target`, with LF in place of each CR LF.

@@ -3,11 +3,13 @@
 //! The `runner` prepares a folder for the run and sends a request to a `supervisor` process. The
 //! supervisor starts the program, measures it, and may confine it in the `sandbox`.
 //!
-//! A program normally uses its standard streams. With *named files* (`--files`), it opens its
-//! input or its output by name, in a folder of its own.
+//! A program normally uses its standard streams. `io` describes the other ways: paths as its
+//! arguments, or *named files*, which it opens in a folder of its own.
 
+pub(crate) mod excuse;
 pub(crate) mod executable;
 pub(crate) mod folder;
+pub(crate) mod io;
 mod process;
 pub(crate) mod protocol;
 pub(crate) mod runner;

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::executable::{CompilerCall, Executable, Invocation};
 use super::folder::{FinishedRun, RunFolder};
+use super::io::{Io, PathArguments};
 use super::protocol::{Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
 use super::sandbox::{Occupant, Sandbox};
 use crate::model::error::Error;
@@ -24,29 +25,6 @@ const COMPILER_LIMITS: RunLimits = RunLimits {
     memory: Some(MAX_COMPILER_MEMORY),
 };
 
-/// The files that a program reads and writes in its own folder. `None` is the standard stream.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct NamedFiles {
-    pub input: Option<String>,
-    pub output: Option<String>,
-}
-
-impl NamedFiles {
-    /// `STEM.in` and `STEM.out`.
-    pub fn of_stem(stem: &str) -> Self {
-        Self { input: Some(format!("{stem}.in")), output: Some(format!("{stem}.out")) }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.input.iter().chain(&self.output).map(String::as_str)
-    }
-
-    /// Whether both are the standard streams.
-    pub fn is_empty(&self) -> bool {
-        self.input.is_none() && self.output.is_none()
-    }
-}
-
 /// The settings that all runs of one command share.
 #[derive(Clone, Debug)]
 pub(crate) struct Runner {
@@ -54,9 +32,6 @@ pub(crate) struct Runner {
     pub supervisor: Vec<OsString>,
     /// The limits as they are stated, before any program's allowance.
     pub limits: RunLimits,
-    pub files: NamedFiles,
-    /// Whether the path of the input is added to the program's arguments.
-    pub passes_input_path: bool,
     /// The paths that no confined program may read, even within the system or a toolchain.
     pub secrets: Vec<PathBuf>,
 }
@@ -92,18 +67,25 @@ impl Runner {
         max_output_bytes: u64,
     ) -> Result<FinishedRun, Error> {
         let folder = RunFolder::new()?;
-        let input = path_in_place_of(STDIN, &self.files.input, program, &folder);
-        let output = path_in_place_of(STDOUT, &self.files.output, program, &folder);
-        write_input(&mut folder.prepare(&program.copied_files, &input)?)?;
+        let Io { files, arguments } = &program.io;
+        let input = folder.path_of(files.input.as_deref(), STDIN);
+        let output = folder.path_of(files.output.as_deref(), STDOUT);
+        write_input(&mut folder.prepare(
+            &program.created_folders,
+            &program.copied_files,
+            &input,
+        )?)?;
 
         let invocation = &program.invocation;
         let mut command = invocation.command.clone();
-        if self.passes_input_path && !program.uses_standard_streams {
-            command.push(input.into());
+        match arguments {
+            PathArguments::None => {}
+            PathArguments::Input => command.push(input.into()),
+            PathArguments::InputAndOutput => command.extend([input.into(), output.clone().into()]),
         }
 
         let needs_own_folder =
-            program.has_own_folder || invocation.is_confined || !self.files.is_empty();
+            program.has_own_folder || invocation.is_confined || !files.is_empty();
         let working_folder = if needs_own_folder { Some(folder.work_path()) } else { None };
         let writable = working_folder.as_slice().to_vec();
 
@@ -128,7 +110,7 @@ impl Runner {
     /// Runs a compiler once, with no input and within limits of its own.
     pub fn run_compiler(&self, compiler: &CompilerCall) -> Result<FinishedRun, Error> {
         let folder = RunFolder::new()?;
-        folder.prepare(&[], &folder.stream_path(STDIN))?;
+        folder.prepare(&[], &[], &folder.stream_path(STDIN))?;
         let output = folder.stream_path(STDOUT);
 
         let mut writable = compiler.working_folder.as_slice().to_vec();
@@ -197,18 +179,5 @@ impl Runner {
         let reply = supervisor.wait_with_output()?.stdout;
         serde_json::from_slice(&reply)
             .map_err(|_| io::Error::other("the process that watches it was stopped"))
-    }
-}
-
-/// The file that `program` uses for a standard `stream`: the `named` one, or else the stream's own.
-fn path_in_place_of(
-    stream: &str,
-    named: &Option<String>,
-    program: &Executable,
-    folder: &RunFolder,
-) -> PathBuf {
-    match named {
-        Some(name) if !program.uses_standard_streams => folder.work_path().join(name),
-        _ => folder.stream_path(stream),
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::cli::helper_process;
 use crate::cli::run_args::RunArgs;
+use crate::corpus::Shape;
 use crate::engine::Engine;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -17,9 +18,9 @@ use crate::programs::bench::{Bench, FailedContestant};
 use crate::programs::build::builder::Confinement;
 use crate::programs::build::built::{Built, EntryPoint};
 use crate::programs::build::program::Program;
-use crate::programs::grade::choice::choose_on_designed_tests;
 use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::Attempt;
+use crate::programs::run::io::Io;
 use crate::statement::{SolutionLanguage, solution};
 
 /// The name of the C program that `fieldsweep solution` prints.
@@ -80,7 +81,9 @@ enum EntrantKind {
 impl EntrantKind {
     fn work(self, mut built: Built) -> Work {
         // Flags such as `--files` say how the user's programs run, and not how fieldsweep's do.
-        built.executable.uses_standard_streams = self != Self::UserProgram;
+        if self != Self::UserProgram {
+            built.executable.io = Io::default();
+        }
         // The engines and the copy always finish, however long a large input takes.
         built.executable.is_unlimited = matches!(self, Self::Engine | Self::Copy);
         match self {
@@ -114,8 +117,8 @@ impl Lineup<'_> {
                         record_build(&name, &built, builds);
                         entrant.kind.work(built)
                     }
-                    Err(report) => {
-                        let attempt = Attempt::compile_error(report);
+                    Err(failure) => {
+                        let attempt = Attempt::compile_error(failure.report);
                         bench.failures.push(FailedContestant { name: name.clone(), attempt });
                         Work::Unbuilt
                     }
@@ -196,14 +199,14 @@ impl Lineup<'_> {
     /// Builds `entrant`, and returns the entry points to time, each under its name in the report.
     fn build(&self, entrant: &Entrant, judge: &Judge) -> Result<Vec<EntryPoint>, Error> {
         let program = &entrant.program;
-        let candidates = self.run_args.builder(judge, self.confinement).build(program)?;
-        let choice = choose_on_designed_tests(candidates, judge, &program.name)?;
+        let shape = Shape::of(judge.format);
+        let choice = self.run_args.build_and_choose(program, judge, shape, self.confinement)?;
 
-        // A folder of several right programs stands for all of them, but there is one baseline.
-        let mut entries = choice.best;
-        if !choice.are_right || entrant.role == ContestantRole::Baseline {
-            entries.truncate(1);
-        }
+        // A folder of several programs stands for all of them, but there is one baseline.
+        let mut entries = match entrant.role {
+            ContestantRole::Baseline => vec![choice.into_only(&program.name)?],
+            ContestantRole::Candidate | ContestantRole::Reference => choice.entries,
+        };
         if let [only] = &mut entries[..] {
             only.name.clone_from(&program.name);
         }

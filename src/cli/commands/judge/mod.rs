@@ -26,11 +26,12 @@ use crate::programs::build::builder::Confinement;
 use crate::programs::build::program::holds_sources;
 use crate::programs::class::{Class, ClassReader, Reading};
 use crate::programs::grade::Grader;
+use crate::programs::grade::choice::IoRule;
 use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
 use crate::programs::judge::Judge;
 use crate::programs::judge::verdict::RunVerdict;
-use crate::programs::run::runner::NamedFiles;
+use crate::programs::run::io::NamedFiles;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -123,11 +124,16 @@ impl Args {
             GradeFiles::create(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
         self.print_opening(&classes, &dataset, console)?;
 
+        let stated_io = self.run.stated_io(dataset.file_stem.as_deref().map(NamedFiles::of_stem));
+        let is_free = stated_io.is_none() && scope == Scope::Class;
+        let io = stated_io.unwrap_or_default();
         let grader = Grader {
             dataset: &dataset,
+            overall_judge: &judge,
             judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
             untidy_tests: &untidy_tests,
-            builder: self.run.builder(&judge, confinement),
+            builder: self.run.builder(&judge, confinement, &io),
+            io_rule: if is_free { IoRule::Found } else { IoRule::Stated },
             skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
             runs_per_test: self.repeat,
             tests_at_once: 1,
@@ -206,7 +212,6 @@ impl Args {
         // Runs go side by side, so each output is checked on one thread.
         let threads = 1;
         let defaults = RunDefaults {
-            files: dataset.file_stem.as_deref().map(NamedFiles::of_stem),
             test_text: self.stated_test_text(dataset),
             ..self.defaults(&dataset.overall, scope)
         };

@@ -1,10 +1,12 @@
 //! The texts about one program that the table, the sheet and the JSON have in common.
 
 use crate::cli::reports::failure::{self, Audience};
+use crate::cli::reports::mebibytes;
 use crate::corpus::ScoredSet;
 use crate::corpus::score::{NoScore, Points};
 use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::judge::attempt::Clue;
+use crate::programs::judge::verdict::RunVerdict;
 
 /// The score out of 100. It is empty for a program that was not run.
 pub(super) fn score(grade: &Grade) -> String {
@@ -14,8 +16,31 @@ pub(super) fn score(grade: &Grade) -> String {
     }
 }
 
+pub(super) fn passed(grade: &Grade) -> String {
+    unless_not_run(grade, grade.passed().to_string())
+}
+
+pub(super) fn skipped(grade: &Grade) -> String {
+    unless_not_run(grade, grade.skipped().to_string())
+}
+
 pub(super) fn cpu_seconds(grade: &Grade) -> String {
-    format!("{:.3}", grade.max_cpu_time().as_secs_f64())
+    unless_not_run(grade, format!("{:.3}", grade.max_cpu_time().as_secs_f64()))
+}
+
+pub(super) fn memory_mib(grade: &Grade) -> String {
+    unless_not_run(grade, mebibytes(grade.max_memory()))
+}
+
+/// A zero in the row of a program that was not judged could be taken for its result.
+fn unless_not_run(grade: &Grade, cell: String) -> String {
+    let is_judged = !matches!(grade.verdict(), RunVerdict::NotRun | RunVerdict::Review);
+    if is_judged { cell } else { String::new() }
+}
+
+/// How the program took its input and gave its output. It is empty if it was not run.
+pub(super) fn io(graded: &Graded) -> String {
+    graded.io.as_ref().map(ToString::to_string).unwrap_or_default()
 }
 
 /// The points in each subtask. They are empty for a program that was not run.
@@ -34,6 +59,12 @@ pub(super) fn note(graded: &Graded) -> String {
         let clues = first.attempt.clues.iter().filter(|clue| is_about_conventions(clue));
         notes.extend(clues.filter_map(|clue| failure::clue_sentences(clue, Audience::User)));
     }
+    if let Some(score) = graded.grade.score_if_lenient {
+        notes.push(format!(
+            "it would get {score} with `--compare lines`, which forgives whitespace"
+        ));
+    }
+    notes.extend(graded.remedy.map(str::to_owned));
     notes.extend(graded.grade.no_score.as_ref().map(why_no_score));
     notes.join("; ")
 }
@@ -54,8 +85,8 @@ pub(super) fn why_no_score(reason: &NoScore) -> String {
 fn is_about_conventions(clue: &Clue) -> bool {
     matches!(
         clue,
-        Clue::UsesFiles(_)
-            | Clue::WantsArgument
+        Clue::OtherIo(_)
+            | Clue::StopsAfterOneField(_)
             | Clue::SlowLanguage(_)
             | Clue::RightAmongPrompts
             | Clue::OutputIsRight { has_exit_code: true }

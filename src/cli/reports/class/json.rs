@@ -37,6 +37,7 @@ struct ProgramJson<'a> {
     entry: &'a str,
     first_failure: Option<String>,
     id: &'a str,
+    io: String,
     late: bool,
     /// The maximum of any one test.
     memory_mib: f64,
@@ -90,6 +91,7 @@ impl<'a> ProgramJson<'a> {
             entry: &graded.entry,
             first_failure: first_failure.map(|text| without_colours(&text)),
             id: &student.id,
+            io: cells::io(graded),
             late: student.is_late,
             memory_mib: to_mebibytes(grade.max_memory()),
             note: cells::note(graded),

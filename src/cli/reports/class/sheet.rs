@@ -1,13 +1,13 @@
 //! The grade sheet, a CSV file with a row for each program.
 
 use super::cells;
-use crate::cli::reports::{mebibytes, sheet, text_cell};
+use crate::cli::reports::{sheet, text_cell};
 use crate::corpus::ScoredSet;
 use crate::model::error::Error;
 use crate::programs::grade::record::Graded;
 
 /// The columns that every sheet has. One for each subtask follows them.
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 14] = [
     "student",
     "id",
     "late",
@@ -20,6 +20,7 @@ const COLUMNS: [&str; 13] = [
     "skipped",
     "cpu_seconds",
     "memory_mib",
+    "io",
     "note",
 ];
 
@@ -46,17 +47,18 @@ fn row(graded: &Graded, dataset: &ScoredSet) -> Vec<String> {
         text_cell(&graded.entry),
         cells::score(grade),
         grade.verdict().to_string(),
-        grade.passed().to_string(),
+        cells::passed(grade),
         dataset.set.tests.len().to_string(),
-        grade.skipped().to_string(),
+        cells::skipped(grade),
         cells::cpu_seconds(grade),
-        mebibytes(grade.max_memory()),
+        cells::memory_mib(grade),
+        text_cell(&cells::io(graded)),
         text_cell(&cells::note(graded)),
     ];
     fixed.into_iter().chain(cells::subtask_points(grade, dataset)).collect()
 }
 
-/// An id of only letters and digits is not marked as text, since a gradebook looks it up as it is.
+/// An id of only letters and digits is not marked as text, so that it can be looked up as it is.
 fn id_cell(id: &str) -> String {
     if id.bytes().all(|byte| byte.is_ascii_alphanumeric()) { id.to_owned() } else { text_cell(id) }
 }

@@ -17,12 +17,12 @@ use crate::programs::judge::verdict::RunVerdict;
 /// How a class was read, and how many students it has.
 pub(in crate::cli) fn of_class(class: &Class) -> String {
     let how = match class.reading {
-        Reading::Files => "files, with each file, folder or zip as one student's",
+        Reading::Files => "files: one file, folder or zip for each",
         Reading::Moodle => "a Moodle download",
         Reading::Canvas => "a Canvas download",
     };
     let students = count(class.programs.len(), "student");
-    wrap(&format!("{} has {students}. It is read as {how}.", class.path), 0)
+    wrap(&format!("{} has {students}, read as {how}.", class.path), 0)
 }
 
 /// What is printed after the rows for the tests of a single program.
@@ -100,7 +100,13 @@ pub(in crate::cli) fn first_failure(
 
     match graded.grade.obstacle.as_ref()? {
         Obstacle::SystemFailure(error) => Some(wording::error(error)),
-        _ => Some(format!("not run: {}", graded.notes.join("; "))),
+        _ => {
+            let reasons = match audience {
+                Audience::User => cells::note(graded),
+                Audience::Student => graded.notes.join("; "),
+            };
+            Some(format!("{}: {reasons}", graded.grade.verdict()))
+        }
     }
 }
 

@@ -104,10 +104,10 @@ impl<'a> ClassTable<'a> {
             graded.name.clone(),
             cells::score(grade),
             format!("{style}{verdict}{style:#}"),
-            grade.passed().to_string(),
+            cells::passed(grade),
             self.dataset.set.tests.len().to_string(),
             cells::cpu_seconds(grade),
-            mebibytes(grade.max_memory()),
+            cells::memory_mib(grade),
         ];
         row.extend(cells::subtask_points(grade, self.dataset));
         row

@@ -3,40 +3,50 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{BuildPlan, BuildStep, Planner, Strategy, argument_list};
+use super::{Arguments, BuildPlan, Planner, argument_list};
 use crate::programs::build::language::Language;
-use crate::programs::build::project::{Project, SourceFile};
+use crate::programs::build::project::Project;
 use crate::programs::build::shell_words::words_of_variable;
+use crate::programs::build::source_file::SourceFile;
 
 /// The maximum number of a project's folders that are searched for headers.
 const MAX_HEADER_FOLDERS: usize = 64;
 const SANITIZER_FLAGS: [&str; 3] =
     ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
-/// No `-std=` flag, which leaves the choice to the compiler.
-const DEFAULT_STANDARD: Option<&str> = None;
 
 /// What differs between building C and building C++.
 pub(super) struct Dialect {
     /// The environment variable that holds the user's flags.
     flags_variable: &'static str,
-    /// The standards to try in turn. Of each inner list, only the first that the compiler knows is
-    /// tried.
-    standards: [&'static [Option<&'static str>]; 3],
+    /// The standards to try in turn.
+    standards: [Standard; 3],
+}
+
+#[derive(Clone, Copy)]
+enum Standard {
+    /// No `-std=` flag, which leaves the choice to the compiler.
+    Default,
+    /// The first of these flags that the compiler knows.
+    FirstKnown(&'static [&'static str]),
 }
 
 /// The newest C changes the meaning of some old programs, so it comes after the default.
 pub(super) const C: Dialect = Dialect {
     flags_variable: "CFLAGS",
-    standards: [&[DEFAULT_STANDARD], &[Some("-std=gnu2x")], &[Some("-std=gnu99")]],
+    standards: [
+        Standard::Default,
+        Standard::FirstKnown(&["-std=gnu2x"]),
+        Standard::FirstKnown(&["-std=gnu99"]),
+    ],
 };
 
 /// The last standard is for old programs, which call `gets`.
 pub(super) const CPP: Dialect = Dialect {
     flags_variable: "CXXFLAGS",
     standards: [
-        &[Some("-std=gnu++2c"), Some("-std=gnu++2b"), Some("-std=gnu++2a")],
-        &[DEFAULT_STANDARD],
-        &[Some("-std=gnu++11")],
+        Standard::FirstKnown(&["-std=gnu++2c", "-std=gnu++2b", "-std=gnu++2a"]),
+        Standard::Default,
+        Standard::FirstKnown(&["-std=gnu++11"]),
     ],
 };
 
@@ -46,10 +56,13 @@ pub(super) fn plan(planner: &Planner, dialect: &Dialect) -> BuildPlan {
     let link_choices = link_choices(planner.project, planner.entry);
 
     let mut strategies = Vec::new();
-    for standards in dialect.standards {
+    for standard in dialect.standards {
+        let standard_flag = standard.flag(planner.entry.language);
         for linked in &link_choices {
-            let step = |&standard| build_step(planner, &flags, standard, linked);
-            strategies.push(Strategy { variants: standards.iter().map(step).collect() });
+            let arguments = arguments(planner, &flags, standard_flag, linked);
+            if !strategies.contains(&arguments) {
+                strategies.push(arguments);
+            }
         }
     }
     BuildPlan {
@@ -58,6 +71,20 @@ pub(super) fn plan(planner: &Planner, dialect: &Dialect) -> BuildPlan {
         readable_folders: flags.paths_named_by_user(),
         ..BuildPlan::default()
     }
+}
+
+impl Standard {
+    fn flag(self, language: Language) -> Option<&'static str> {
+        let Self::FirstKnown(flags) = self else { return None };
+        let tool = language.facts().tool;
+        let is_known =
+            |flag: &&str| tool.accepts(&[flag, "-E", "-x", name_for_compiler(language), "-"]);
+        flags.iter().copied().find(is_known)
+    }
+}
+
+fn name_for_compiler(language: Language) -> &'static str {
+    if language == Language::C { "c" } else { "c++" }
 }
 
 /// The flags that all steps of one plan share.
@@ -101,18 +128,16 @@ impl Flags {
     }
 }
 
-/// The sets of other sources to try linking in: all of them, then those whose headers `entry`
-/// includes, and then none.
-fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> Vec<Vec<&'a SourceFile>> {
+/// The sets of other sources to try linking in: all of them, those in the folder of `entry`, those
+/// whose headers it includes, and then none.
+fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> [Vec<&'a SourceFile>; 4] {
     let all: Vec<&SourceFile> =
         project.helpers(entry).filter(|helper| !is_included(project, helper)).collect();
+    let beside =
+        all.iter().copied().filter(|helper| helper.path.parent() == entry.path.parent()).collect();
     let with_included_header =
-        all.iter().copied().filter(|helper| entry.imports(&helper.stem())).collect();
-
-    let mut choices = vec![all, with_included_header, Vec::new()];
-    // Each set lies within the one before it, so two of the same size are the same.
-    choices.dedup_by_key(|choice| choice.len());
-    choices
+        all.iter().copied().filter(|helper| entry.refers_to(helper)).collect();
+    [all, beside, with_included_header, Vec::new()]
 }
 
 /// Whether any source includes `helper` itself. Linking it too would define everything twice.
@@ -122,12 +147,12 @@ fn is_included(project: &Project, helper: &SourceFile) -> bool {
     lines.any(|line| line.contains("#include") && line.contains(&name_and_quote))
 }
 
-fn build_step(
+fn arguments(
     planner: &Planner,
     flags: &Flags,
     standard: Option<&'static str>,
     linked: &[&SourceFile],
-) -> BuildStep {
+) -> Arguments {
     let mut arguments = flags.own.clone();
     if let Some(standard) = standard {
         arguments.push(standard.into());
@@ -135,11 +160,11 @@ fn build_step(
     arguments.extend_from_slice(&flags.user_compiler);
 
     for source in [planner.entry].iter().chain(linked) {
-        let language = if source.language == Language::C { "c" } else { "c++" };
+        let language = name_for_compiler(source.language);
         arguments.extend(argument_list(&[&"-x", &language, &planner.project.full_path(source)]));
     }
 
     arguments.extend(argument_list(&[&"-o", &planner.executable_path(), &"-lm"]));
     arguments.extend_from_slice(&flags.user_linker);
-    BuildStep { arguments, standard }
+    arguments
 }

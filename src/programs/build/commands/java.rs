@@ -1,21 +1,30 @@
 //! Building and running Java, whatever the names and places of its source files.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::java_names::JavaNames;
-use super::{BuildPlan, Planner, Strategy, argument_list};
+use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
-use crate::programs::build::project::SourceFile;
-use crate::programs::build::toolchain::Tool;
+use crate::programs::build::language::Language;
+use crate::programs::build::source_file::SourceFile;
+use crate::programs::build::tokens::tokens;
+use crate::programs::build::toolchain::{Tool, Toolchain};
 use crate::programs::run::runner::DEFAULT_STACK;
 
-const JAVA_RUNTIME: Tool = Tool { variable: "JAVA", default_command: "java", probe: &[] };
+const JAVA_RUNTIME: Tool = Tool { variable: "JAVA", default_command: "java", query: &[] };
 
-const COMPILER_FLAGS: [&str; 5] =
-    ["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-encoding", "UTF-8"];
+const COMPILER_FLAGS: [&str; 6] = [
+    "-J-XX:-UsePerfData",
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-Duser.language=en",
+    "-proc:none",
+    "-encoding",
+    "UTF-8",
+];
 const RUNTIME_FLAGS: [&str; 6] = [
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+DisplayVMOutputToStderr",
@@ -33,58 +42,105 @@ const MIN_YOUNG_GENERATION_KIB: u64 = 1024;
 /// array can fill most of the heap.
 const HEAP_PER_YOUNG_GENERATION: u64 = 16;
 
-/// First gives the compiler only the entry point, so that it finds the sources that are needed.
-/// Failing that, it is also given every source that is not a program itself.
+/// First gives the compiler only the entry point, so that it finds the sources that are needed by
+/// their names. That misses a class in a file of another name, so it is then given every source
+/// whose classes are mentioned.
 pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
     let tree = planner.output.join("sources");
     let classes = planner.output;
-    let sources = arrange_sources(planner, &tree)?;
+    let sources = nearest_first(planner);
+    copy_to_tree(&sources, &tree)?;
 
     let mut flags = COMPILER_FLAGS.map(OsString::from).to_vec();
     flags.extend(argument_list(&[&"-cp", &classes, &"-sourcepath", &tree, &"-d", &classes]));
-    let compile = |sources: &[OsString]| Strategy::single([&flags, sources].concat());
+    let compile = |sources: &[&SourceFile]| {
+        let copies = sources.iter().map(|source| place_in_tree(source, &tree).into());
+        flags.iter().cloned().chain(copies).collect::<Vec<OsString>>()
+    };
+    let mut strategies = vec![compile(&[planner.entry]), compile(&mentioned_from_first(&sources))];
+    strategies.dedup();
 
-    let mut strategies = Vec::new();
-    if sources.len() > 1 {
-        strategies.push(compile(&sources[..1]));
-    }
-    strategies.push(compile(&sources));
-
-    let runtime = JAVA_RUNTIME.find();
-    let mut run_command = runtime.command;
+    let Toolchain { command: mut run_command, folders } = runtime();
     run_command.extend(runtime_arguments(planner));
     Ok(BuildPlan {
         strategies,
+        excuse: excuse(planner.entry),
         run_command,
-        readable_folders: runtime.folders,
+        readable_folders: folders,
         ..BuildPlan::default()
     })
 }
 
-/// Copies each source to the place in `tree` where the compiler expects it. Returns the copy of the
-/// entry point, followed by those of the sources that are not programs themselves.
-fn arrange_sources(planner: &Planner, tree: &Path) -> io::Result<Vec<OsString>> {
+fn excuse(entry: &SourceFile) -> Option<&'static str> {
+    let is_java_25 = || Language::Java.facts().tool.accepts(&["--release", "25", "--version"]);
+    if JavaNames::of(&entry.text).is_compact && !is_java_25() {
+        return Some("it has a `main` outside any class, which needs Java 25");
+    }
+    None
+}
+
+/// The `java` that the user names, or else the one beside the compiler, since an older one could
+/// not run what that builds.
+fn runtime() -> Toolchain {
+    let compiler = Language::Java.facts().tool.find();
+    if !JAVA_RUNTIME.is_named()
+        && let [javac] = &compiler.command[..]
+        && let Some(javac) = which::which(javac).ok().and_then(|path| path.canonicalize().ok())
+        && let Ok(java) = which::which(javac.with_file_name("java"))
+    {
+        return Toolchain { command: vec![java.into()], ..compiler };
+    }
+    JAVA_RUNTIME.find()
+}
+
+/// The entry point, and then the other sources. Those in the nearest folders come first, so that
+/// they are taken where two have the same name.
+fn nearest_first<'a>(planner: &Planner<'a>) -> Vec<&'a SourceFile> {
     let entry = planner.entry;
-    // Of two sources that belong in the same place, the one nearer to the entry point is taken.
     let mut sources: Vec<&SourceFile> = planner.project.others(entry).collect();
     sources.sort_by_key(|other| Reverse(shared_depth(&other.path, &entry.path)));
     sources.insert(0, entry);
+    sources
+}
 
-    let mut copies = Vec::new();
+/// Copies each source to the place in `tree` where the compiler expects it, unless that is taken.
+fn copy_to_tree(sources: &[&SourceFile], tree: &Path) -> io::Result<()> {
     for source in sources {
         let copy = place_in_tree(source, tree);
-        if copy.exists() {
-            continue;
-        }
-        cleanup::uninterrupted(|| {
-            fs::create_dir_all(folder_of(&copy))?;
-            fs::write(&copy, &source.text)
-        })?;
-        if source.path == entry.path || !source.has_main {
-            copies.push(copy.into());
+        if !copy.exists() {
+            cleanup::uninterrupted(|| {
+                fs::create_dir_all(folder_of(&copy))?;
+                fs::write(&copy, &source.text)
+            })?;
         }
     }
-    Ok(copies)
+    Ok(())
+}
+
+/// The first of `sources`, and for each class that it mentions at any remove, the first source that
+/// declares it.
+fn mentioned_from_first<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
+    let mut source_of_class = HashMap::new();
+    for (index, source) in sources.iter().enumerate() {
+        for class in JavaNames::of(&source.text).classes {
+            source_of_class.entry(class).or_insert(index);
+        }
+    }
+
+    let mut reached = vec![0];
+    let mut next_to_read = 0;
+    while let Some(&index) = reached.get(next_to_read) {
+        let words = tokens(&sources[index].text, Language::Java);
+        for word in words.iter().flat_map(|qualified| qualified.split('.')) {
+            if let Some(declaring) = source_of_class.get(word)
+                && !reached.contains(declaring)
+            {
+                reached.push(*declaring);
+            }
+        }
+        next_to_read += 1;
+    }
+    reached.into_iter().map(|index| sources[index]).collect()
 }
 
 /// The number of leading components that two paths have in common.
@@ -94,15 +150,13 @@ fn shared_depth(first: &Path, second: &Path) -> usize {
 
 /// The path that a source's package and public class demand.
 fn place_in_tree(source: &SourceFile, tree: &Path) -> PathBuf {
+    let stem = source.stem();
     let names = JavaNames::of(&source.text);
     let mut path = tree.to_owned();
     if let Some(package) = names.package {
         path.extend(package.split('.'));
     }
-    match names.public_class {
-        Some(class) => path.join(format!("{class}.java")),
-        None => path.join(format!("{}.java", source.stem())),
-    }
+    path.join(format!("{}.java", names.file_stem(&stem)))
 }
 
 fn runtime_arguments(planner: &Planner) -> Vec<OsString> {
@@ -121,7 +175,8 @@ fn runtime_arguments(planner: &Planner) -> Vec<OsString> {
     let stack_kib = stack_bytes.clamp(MIN_STACK_BYTES, MAX_STACK_BYTES) >> 10;
     arguments.push(format!("-Xss{stack_kib}k").into());
 
-    let main_class = JavaNames::of(&planner.entry.text).qualified_main_class();
+    let stem = planner.entry.stem();
+    let main_class = JavaNames::of(&planner.entry.text).qualified_main_class(&stem);
     arguments.extend(argument_list(&[&"-cp", &planner.output, &main_class]));
     arguments
 }

@@ -12,15 +12,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
-use super::project::{Project, SourceFile};
+use super::project::Project;
+use super::source_file::SourceFile;
+
+/// The arguments of one call of a compiler.
+type Arguments = Vec<OsString>;
 
 /// How to build and run one entry point.
 #[derive(Default)]
 pub(super) struct BuildPlan {
     /// The compiler's arguments for a step that must succeed first, such as building a library.
-    pub preparation: Option<Vec<OsString>>,
+    pub preparation: Option<Arguments>,
     /// The ways to build the program, which are tried in turn until one succeeds.
-    pub strategies: Vec<Strategy>,
+    pub strategies: Vec<Arguments>,
+    /// Why this machine may be at fault if none does.
+    pub excuse: Option<&'static str>,
     /// The folder that the compiler should run in, if that matters.
     pub working_folder: Option<PathBuf>,
     /// Variables for both the compiler and the program, each as a name and a value.
@@ -29,27 +35,6 @@ pub(super) struct BuildPlan {
     pub run_command: Vec<OsString>,
     /// Folders that building or running reads, beside those of the language's tool.
     pub readable_folders: Vec<PathBuf>,
-}
-
-/// One way to build a program.
-pub(super) struct Strategy {
-    /// The same step with different language standards. Only the first whose standard the compiler
-    /// knows is used.
-    pub variants: Vec<BuildStep>,
-}
-
-impl Strategy {
-    /// One call of the compiler, which names no standard.
-    fn single(arguments: Vec<OsString>) -> Self {
-        Self { variants: vec![BuildStep { arguments, standard: None }] }
-    }
-}
-
-/// One call of a compiler.
-pub(super) struct BuildStep {
-    pub arguments: Vec<OsString>,
-    /// The `-std=` flag among the arguments, which an older compiler may not know.
-    pub standard: Option<&'static str>,
 }
 
 /// Everything that a [`BuildPlan`] depends on.

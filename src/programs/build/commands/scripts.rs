@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use super::{BuildPlan, Planner, Strategy, argument_list};
+use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
 use crate::programs::build::language::Language;
 
@@ -23,7 +23,7 @@ pub(super) fn plan_python(planner: &Planner) -> io::Result<BuildPlan> {
     let check = argument_list(&[&"-I", &"-c", &PYTHON_SYNTAX_CHECK, &planner.entry_path()]);
     let PythonStart { arguments, mut search_path } = python_start(planner)?;
 
-    // The sandbox has another home, so the user's own packages must be named. The probe
+    // The sandbox has another home, so the user's own packages must be named. The query
     // prints their folder before any other of that name.
     let python_folders = Language::Python.facts().tool.find().folders;
     search_path.extend(python_folders.into_iter().find(|path| path.ends_with("site-packages")));
@@ -76,9 +76,5 @@ fn interpreted(
 ) -> BuildPlan {
     let mut run_command = language.facts().tool.find().command;
     run_command.extend(run_arguments);
-    BuildPlan {
-        strategies: vec![Strategy::single(check_arguments)],
-        run_command,
-        ..BuildPlan::default()
-    }
+    BuildPlan { strategies: vec![check_arguments], run_command, ..BuildPlan::default() }
 }

@@ -1,0 +1,114 @@
+//! The names of files that a program's sources hold. Only running it shows what it does with them.
+
+use std::path::{Component, Path};
+
+use super::language::{Language, extension};
+use super::source_file::SourceFile;
+use super::submission::is_header;
+use super::tokens::literals;
+use crate::model::text::escape;
+
+const MAX_NAME_LEN: usize = 100;
+const MAX_EXTENSION_LEN: usize = 6;
+
+/// The string literals of a program that look like the paths of data files.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct FileNames {
+    /// Paths that stay within the folder that it runs in. The likeliest inputs come first.
+    pub inside: Vec<String>,
+    /// Paths that lead out of that folder, escaped.
+    pub outside: Vec<String>,
+}
+
+impl FileNames {
+    pub(super) fn held_by<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> Self {
+        let mut names = Self::default();
+        for source in sources {
+            for literal in literals(&source.text, source.language) {
+                names.add(&literal.replace(r"\\", r"\"));
+            }
+        }
+
+        // A name with a space is more often a message.
+        names.inside.sort_by_key(|name| (name.contains(' '), name.to_lowercase().contains("out")));
+        // A name cannot be that of a file and of a folder too.
+        let all = names.inside.clone();
+        names.inside.retain(|name| !all.iter().any(|other| other.starts_with(&format!("{name}/"))));
+        names
+    }
+
+    fn add(&mut self, literal: &str) {
+        if !is_like_data_file(literal) {
+            return;
+        }
+        let path = literal.trim_start_matches("./");
+        let (list, name) = if leads_outside(path) {
+            (&mut self.outside, escape(path.as_bytes()))
+        } else if path.len() <= MAX_NAME_LEN && path.chars().all(is_in_plain_path) {
+            (&mut self.inside, path.to_owned())
+        } else {
+            return;
+        };
+        if !list.contains(&name) {
+            list.push(name);
+        }
+    }
+}
+
+/// Whether `text` has an extension that is not a source's, or is one word with `input` in it.
+fn is_like_data_file(text: &str) -> bool {
+    if text.ends_with(['/', '.']) || Language::of(text).is_some() || is_header(text) {
+        return false;
+    }
+    let extension = extension(text);
+    let has_extension = extension.len() <= MAX_EXTENSION_LEN
+        && extension.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && extension.chars().all(|letter| letter.is_ascii_alphanumeric());
+    has_extension || (text.to_lowercase().contains("input") && !text.contains(' '))
+}
+
+/// Whether `path` starts at a root, a drive or a home, or has `..` in it.
+fn leads_outside(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [_drive, b':', b'\\' | b'/', ..]);
+    let is_relative = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    has_drive || !is_relative || path.starts_with(['~', '\\']) || path.starts_with(r"..\")
+}
+
+fn is_in_plain_path(letter: char) -> bool {
+    letter.is_alphanumeric() || r" ._-/\".contains(letter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_in(path: &str, text: &str) -> FileNames {
+        let source = SourceFile::new(path.into(), Language::of(path).unwrap(), text.as_bytes());
+        FileNames::held_by([&source].into_iter())
+    }
+
+    #[test]
+    fn names_are_found_in_literals_and_not_in_comments() {
+        for (path, text, expected) in [
+            ("a.c", r#"f("out.txt"); f("./in.txt"); f("in.txt");"#, &["in.txt", "out.txt"][..]),
+            ("a.c", "// freopen(\"input.txt\")\n/* \"a.in\" */ #include \"grid.h\"", &[]),
+            ("a.c", r#"printf("%d.%d", "Field #", "1.5", "Invalid input", "...");"#, &[]),
+            ("a.py", "# open('a.txt')\nn = 7 // 2; open('data/b.txt')", &["data/b.txt"]),
+            ("a.py", "open('input'); open('input/1.txt')", &["input/1.txt"]),
+            ("A.java", r#"new File("src\\mines_input")"#, &[r"src\mines_input"]),
+            ("a.rs", r#"fn f<'a>(x: &str) { g('"', "m.dat") }"#, &["m.dat"]),
+            ("a.js", "require('./b.js'); read(`c.in`); read('/dev/stdin')", &["c.in"]),
+        ] {
+            let inside = expected.iter().map(|&name| name.to_owned()).collect();
+            assert_eq!(names_in(path, text), FileNames { inside, outside: Vec::new() }, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_path_that_leads_out_of_the_folder_is_never_an_input() {
+        for path in [r"C:\\Users\\a b\\in.txt", "D:/in.txt", "/home/a/in.txt", "a/../../in.txt"] {
+            let names = names_in("a.c", &format!("fopen(\"{path}\")"));
+            assert_eq!((names.inside.len(), names.outside.len()), (0, 1), "{path}");
+        }
+    }
+}

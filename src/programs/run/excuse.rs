@@ -1,0 +1,146 @@
+//! Recognising a failure that this machine's tools or the sandbox caused, and not the program.
+//!
+//! Such a failure gives no score. A program can print these messages itself, but gains no points by
+//! that.
+
+use crate::model::text::escape;
+
+/// A line is quoted up to this many characters.
+const MAX_QUOTED_CHARS: usize = 160;
+
+const INSTALL: &str = "install what it needs, and judge it again";
+
+/// Why a failure is not the program's fault.
+#[derive(Clone)]
+pub(crate) struct Excuse {
+    pub reason: String,
+    /// What the user can do about it.
+    pub remedy: &'static str,
+}
+
+impl Excuse {
+    /// The excuse of a program that needs something which this machine lacks.
+    pub fn of_machine(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), remedy: INSTALL }
+    }
+}
+
+/// A cause, and the texts by which tools report it.
+struct Cause {
+    reason: &'static str,
+    remedy: &'static str,
+    signs: &'static [&'static str],
+}
+
+const MISSING_LIBRARY: Cause = Cause {
+    reason: "it needs a library or a file that is not here",
+    remedy: INSTALL,
+    signs: &[
+        "ModuleNotFoundError",
+        "Cannot find module",
+        "Cannot find package",
+        "no required module provides package",
+        "missing go.sum entry",
+        "module lookup disabled",
+        "is not in GOROOT",
+        "is not in std",
+        "error while loading shared libraries",
+    ],
+};
+
+/// A program that cannot open a file prints the same, so these count only from a compiler.
+const MISSING_HEADER: Cause = Cause {
+    reason: MISSING_LIBRARY.reason,
+    remedy: INSTALL,
+    signs: &[": No such file or directory", "' file not found", " does not exist"],
+};
+
+const OLD_TOOLCHAIN: Cause = Cause {
+    reason: "it needs a newer version of its language's tools",
+    remedy: INSTALL,
+    signs: &[
+        "UnsupportedClassVersionError",
+        "preview feature",
+        "go.mod requires go",
+        "module requires Go",
+        "errors parsing go.mod",
+        "argument for `--edition` must be",
+        "is unstable and only available with -Z",
+    ],
+};
+
+const NO_MAIN: Cause = Cause {
+    reason: "this version of Java finds no `main` in it",
+    remedy: "look at its `main`, which may need Java 25",
+    signs: &["Main method not found", "Main method is not static"],
+};
+
+const SANDBOX: Cause = Cause {
+    reason: "it does something that the sandbox does not allow",
+    remedy: "read it, and if it is harmless, judge it with `--no-sandbox`",
+    signs: &[
+        "Permission denied",
+        "permission denied",
+        "Operation not permitted",
+        "operation not permitted",
+        "AccessDeniedException",
+        // Before Linux 5.19, Landlock lets no file be moved to another folder.
+        "cross-device link",
+    ],
+};
+
+/// Why a compiler's `report` is not the fault of the source, if it is not.
+pub(crate) fn for_compiler(report: &[u8], is_confined: bool) -> Option<Excuse> {
+    find(report, &[MISSING_HEADER]).or_else(|| for_program(report, is_confined))
+}
+
+/// Why a program that failed with `stderr` is not at fault, if it is not.
+pub(crate) fn for_program(stderr: &[u8], is_confined: bool) -> Option<Excuse> {
+    if is_confined && let Some(refusal) = find(stderr, &[SANDBOX]) {
+        return Some(refusal);
+    }
+    find(stderr, &[OLD_TOOLCHAIN, MISSING_LIBRARY, NO_MAIN])
+}
+
+/// The first of `causes` that `text` shows, with the line that shows it.
+fn find(text: &[u8], causes: &[Cause]) -> Option<Excuse> {
+    let text = String::from_utf8_lossy(text);
+    for Cause { reason, remedy, signs } in causes {
+        // Compilers and interpreters indent the lines that they quote from a source.
+        let mut messages = text.lines().filter(|line| !line.starts_with(' '));
+        if let Some(line) = messages.find(|line| signs.iter().any(|sign| line.contains(sign))) {
+            let quoted: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
+            let reason = format!("{reason} ({})", escape(quoted.as_bytes()));
+            return Some(Excuse { reason, remedy });
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_compilers_own_limits_are_told_from_a_fault_in_the_source() {
+        for (report, expected) in [
+            ("a.c:1:10: fatal error: conio.h: No such file or directory", Some("a library")),
+            ("A.java:1: error: package javafx.stage does not exist", Some("a library")),
+            ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
+            ("error: failed to write lib.rmeta: Invalid cross-device link", Some("the sandbox")),
+            ("a.c:3:1: error: expected ';'\n    3 | puts(\"Permission denied\")", None),
+        ] {
+            let excuse = for_compiler(report.as_bytes(), true).map(|excuse| excuse.reason);
+            assert_eq!(excuse.is_some(), expected.is_some(), "{report}");
+            assert!(excuse.unwrap_or_default().contains(expected.unwrap_or_default()), "{report}");
+        }
+    }
+
+    #[test]
+    fn only_a_confined_program_can_blame_the_sandbox() {
+        let stderr = b"PermissionError: [Errno 13] Permission denied: '/x'";
+        assert!(for_program(stderr, true).unwrap().reason.ends_with("Permission denied: '/x')"));
+        assert!(for_program(stderr, false).is_none());
+        assert!(for_program(b"mines.txt: No such file or directory", true).is_none());
+    }
+}

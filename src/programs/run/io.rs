@@ -1,0 +1,57 @@
+//! Where a program gets its input, and where it leaves its output.
+
+use std::fmt;
+
+/// The files that a program reads and writes, by their paths from its own folder. `None` is the
+/// standard stream.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// `STEM.in` and `STEM.out`.
+    pub fn of_stem(stem: &str) -> Self {
+        Self { input: Some(format!("{stem}.in")), output: Some(format!("{stem}.out")) }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.input.iter().chain(&self.output).map(String::as_str)
+    }
+
+    /// Whether both are the standard streams.
+    pub fn is_empty(&self) -> bool {
+        self.input.is_none() && self.output.is_none()
+    }
+}
+
+/// The paths that are added to a program's arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PathArguments {
+    #[default]
+    None,
+    Input,
+    InputAndOutput,
+}
+
+/// One way for a program to take its input and give its output. The default is the standard
+/// streams.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Io {
+    pub files: NamedFiles,
+    pub arguments: PathArguments,
+}
+
+/// As in `stdin to stdout`, `argument to stdout` or `input.txt to output.txt`.
+impl fmt::Display for Io {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let input = self.files.input.as_deref().unwrap_or("stdin");
+        let output = self.files.output.as_deref().unwrap_or("stdout");
+        match self.arguments {
+            PathArguments::None => write!(f, "{input} to {output}"),
+            PathArguments::Input => write!(f, "argument to {output}"),
+            PathArguments::InputAndOutput => f.write_str("argument to argument"),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What is run of a submission, and how it gets its input, are found by running it.
+
+use crate::submissions::{CALL_SOLVER, GENERATOR, rows, with_solver};
+use crate::support::{Folder, UVA};
+
+/// A C program that has the `solver`'s function `solve`, and these statements in its `main`.
+fn with_main(solver: &str, statements: &str) -> String {
+    format!("{solver}int main(int argc, char **argv) {{ {statements} }}")
+}
+
+/// A program that prints 7 in place of every hint of a field that is wider than `max_cols`.
+fn wrong_past(solver: &str, max_cols: usize) -> String {
+    let changed = format!("putchar(cols > {max_cols} && isdigit(hint) ? '7' : hint)");
+    let spoil = format!("#define putchar(c) ({{ int hint = (c); {changed}; }})\n");
+    let (before, after) = solver.split_at(solver.find("static").unwrap());
+    format!("#include <ctype.h>\n{before}#undef putchar\n{spoil}{after}{CALL_SOLVER}")
+}
+
+fn judge(folder: &Folder, flags: &str, last_key: &str) -> Vec<String> {
+    rows(&folder.run(&format!("judge d class --class files --json {flags}")).json(), last_key)
+}
+
+#[test]
+fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() {
+    let (folder, solver) = with_solver();
+    let right = with_main(&solver, "return solve();");
+    folder.write("class/team/official.c", wrong_past(&solver, 0));
+    folder.write("class/team/teammate.c", &right);
+    folder.write("class/twins/a.c", &right).write("class/twins/b.c", &right);
+    folder.write("class/twins/generator.c", GENERATOR);
+
+    let rows = judge(&folder, "", "note");
+    assert!(rows[0].starts_with("team|null|review|"), "{rows:?}");
+    assert!(rows[0].contains("official.c gets 0, teammate.c gets 100"), "{rows:?}");
+    assert!(rows[0].contains("`--entry`"), "{rows:?}");
+    assert!(rows[1].starts_with("twins|100.0|accepted|") && rows[1].ends_with("generator.c"));
+
+    let expected = ["team|0.0|wrong answer|official.c", "twins|100.0|accepted|a.c"];
+    assert_eq!(judge(&folder, "--entry official.*", "entry"), expected);
+
+    folder.run("stress class/team").exits(2).says("choose one with `--entry`");
+    folder.run("stress class/team --entry teammate.c --runs 2").exits(0);
+}
+
+#[test]
+fn a_draft_that_is_wrong_only_on_large_fields_is_left_for_review() {
+    let (folder, solver) = with_solver();
+    folder.write("wide/1.in", folder.run("gen --rows 3 --cols 60 --fields 1").ok().out);
+    folder.write("wide/2.in", UVA);
+    folder.write("class/ann/draft.c", wrong_past(&solver, 50));
+    folder.write("class/ann/final.c", solver + CALL_SOLVER);
+
+    let report = folder.run("judge wide class --class files --json").exits(1).json();
+    let row = &rows(&report, "note")[0];
+    assert!(row.contains("null|review") && row.contains("draft.c gets 50"), "{row}");
+}
+
+/// The statements of a `main`, the `io` that they show, and the flags that state it.
+const WAYS: [[&str; 3]; 7] = [
+    ["// freopen(\"input.txt\", \"r\", stdin);\nreturn solve();", "stdin to stdout", ""],
+    [
+        r#"freopen("mine.out", "w", stdout); return solve();"#,
+        "stdin to mine.out",
+        "--files -,mine.out",
+    ],
+    [
+        r#"return !freopen("mines.txt", "r", stdin) || solve();"#,
+        "mines.txt to stdout",
+        "--files mines.txt,-",
+    ],
+    [
+        r#"puts("Working."); if (!freopen("input.txt", "r", stdin)) return 1;
+           freopen("output.txt", "a", stdout); return solve();"#,
+        "input.txt to output.txt",
+        "--files input.txt,output.txt",
+    ],
+    [
+        r#"if (argc < 2) return puts("usage"); freopen(argv[1], "r", stdin); return solve();"#,
+        "argument to stdout",
+        "--input-argument",
+    ],
+    [
+        r#"return !freopen("./data/a.txt", "r", stdin) || !freopen("out/b.txt", "w", stdout) || solve();"#,
+        "data/a.txt to out/b.txt",
+        "",
+    ],
+    [
+        r#"return argc != 3 || !freopen(argv[1], "r", stdin) || !freopen(argv[2], "w", stdout) || solve();"#,
+        "argument to argument",
+        "",
+    ],
+];
+
+#[test]
+fn each_student_is_run_in_their_own_way_unless_a_flag_holds_all_to_one() {
+    let (folder, solver) = with_solver();
+    let mut expected = Vec::new();
+    for (index, [main, io, _flags]) in WAYS.into_iter().enumerate() {
+        folder.write(&format!("class/{index}/solver.c"), with_main(&solver, main));
+        expected.push(format!("{index}|100.0|accepted|{io}"));
+    }
+    let generator = r#"#include <stdio.h>
+        int main(void) { fputs("1 1\n*\n0 0\n", fopen("input.txt", "w")); }"#;
+    folder.write("class/3/generator.c", generator);
+    assert_eq!(judge(&folder, "", "io"), expected);
+
+    let held = judge(&folder, "--files -,-", "note");
+    assert_eq!(held[0], "0|100.0|accepted|");
+    for (row, [_main, _io, flags]) in held.iter().zip(WAYS).skip(1) {
+        assert!(row.contains("|0.0|") && row.contains("It reads") && row.contains(flags), "{row}");
+    }
+}
+
+#[test]
+fn one_program_is_held_to_the_standard_streams_and_told_of_the_flag_that_it_needs() {
+    let (folder, solver) = with_solver();
+    let exit_code = ["solve(); return 7;", "", "--ignore-exit-code"];
+    for [main, _io, flags] in [WAYS[3], WAYS[4], exit_code] {
+        folder.write("a.c", with_main(&solver, main));
+        let report = folder.run("judge d a.c --json").exits(1).json();
+        assert!(rows(&report, "note")[0].contains(flags), "{report}");
+        folder.run(&format!("judge d a.c {flags}")).ok();
+    }
+}
+
+#[test]
+fn a_program_that_may_never_have_seen_its_input_has_no_score() {
+    let cases = [
+        (
+            r#"FILE *own = fopen("in.txt", "w"); fputs("1 1\n*\n0 0\n", own); fclose(own);
+               freopen("in.txt", "r", stdin); return solve();"#,
+            "null|not run|0.c overwrites in.txt with an input of its own",
+        ),
+        (
+            r#"return !freopen("C:\\Users\\a\\in.txt", "r", stdin) || solve();"#,
+            r"null|not run|1.c names C:\\Users\\a\\in.txt, which is outside its folder",
+        ),
+        (
+            r#"char name[99]; scanf("%s", name); if (!fopen(name, "r")) perror(name);"#,
+            "null|not run|2.c gives no answer, and says `1: No such file",
+        ),
+        ("// fopen(\"in.txt\")\nputs(\"hello\");", "0.0|wrong answer|"),
+    ];
+    let (folder, solver) = with_solver();
+    for (index, (main, _)) in cases.iter().enumerate() {
+        folder.write(&format!("class/{index}.c"), with_main(&solver, main));
+    }
+    folder.write("class/4/generator.c", GENERATOR).write("class/4/Solver.kt", "fun main() {}");
+    folder.write("class/5/generator.c", GENERATOR).write("class/5/solver.c", "int main( {");
+
+    let rows = judge(&folder, "", "note");
+    let others = ["null|not run|Solver.kt is in a language", "0.0|compile error"];
+    let expected: Vec<&str> = cases.iter().map(|&(_, part)| part).chain(others).collect();
+    assert_eq!(rows.len(), expected.len());
+    for (row, part) in rows.iter().zip(expected) {
+        assert!(row.contains(part), "{row}");
+    }
+}
+
+#[test]
+fn a_note_gives_the_score_without_faults_of_whitespace() {
+    let (folder, solver) = with_solver();
+    folder.write("class/a.c", with_main(&solver.replace(":\\n", ": \\n"), "return solve();"));
+
+    let row = &judge(&folder, "", "note")[0];
+    assert!(
+        row.contains("0.0|presentation error|it would get 100 with `--compare lines`"),
+        "{row}"
+    );
+}
+
+#[test]
+fn a_note_says_that_a_program_stops_after_one_field() {
+    let folder = Folder::new();
+    folder.write("d/1.in", "1 1\n?\n1 2\n*?\n");
+    let solution = folder.run("solution -f noip --lang c").ok().out;
+    folder.write("class/a.c", solution.replace("print_answer();", "print_answer(); break;"));
+
+    let row = &judge(&folder, "", "note")[0];
+    assert!(row.contains("stops after one field") && row.contains("`-f p2670`"), "{row}");
+}
