@@ -52,7 +52,7 @@ diff <(cut -d, -f4,7 sheet.csv) - <<'END'
 program,verdict
 broken.cpp,compile error
 crash.py,runtime error
-files.py,wrong answer
+files.py,accepted
 greedy.py,memory limit exceeded
 leftovers.c,wrong answer
 prompt.py,wrong answer
@@ -94,20 +94,50 @@ holding 270 >careful/holds-270.java
 { echo '// A comment'; sed 's/class Main/class Sweep/' uva/Main.java; } | tr '\n' '\r' >careful/Sweep.java
 { echo '#include <ranges>'; echo 'auto digits = std::views::iota(0, 9);'; cat uva/sol.cpp; } >careful/new.cpp
 { cat uva/sol.cpp; echo 'void old() throw(int) { int requires; }'; } >careful/old.cpp
+cp careful/new.cpp careful/capital.C
+mkdir careful/second-class
+sed 's/^public class Main/class Solver/; s/void main/void solve/' uva/Main.java >careful/second-class/Parts.java
+echo 'class App { public static void main(String[] a) throws Exception { Solver.solve(a); } }' >careful/second-class/App.java
+echo 'import org.junit.Test; class AppTest {}' >careful/second-class/AppTest.java
 fieldsweep judge small careful --csv sheet.csv || [ $? = 1 ]
 diff <(cut -d, -f4,7 sheet.csv) - <<'END'
 program,verdict
 Sweep.java,accepted
+capital.C,accepted
 holds-120.java,accepted
 holds-220.java,accepted
 holds-270.java,memory limit exceeded
 new.cpp,accepted
 old.cpp,accepted
+second-class,accepted
 END
 
-python3 "$class_maker" 14 packed
+# These need something of the machine. Without it they have no score, and never a zero.
+mkdir -p needs/new-go
+{ echo 'import multiprocessing'; echo 'multiprocessing.Pool(2).map(abs, [-1])'; cat uva/sol.py; } >needs/pool.py
+sed 's/^public class Main/class Solver/; s/void main/void solve/' uva/Main.java >needs/compact.java
+echo 'void main() throws Exception { Solver.solve(null); }' >>needs/compact.java
+printf 'module mines\ngo 1.999\n' >needs/new-go/go.mod
+echo 'package main; func main() { aFunctionOfThatVersion() }' >needs/new-go/main.go
+fieldsweep judge small needs --csv sheet.csv || [ $? = 1 ]
+[ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 3 ]
+
+# A course's folder stays hidden even if it is itself a virtual environment.
+if fieldsweep judge small uva/sol.py --sandbox >/dev/null 2>&1; then
+  python3 -m venv --without-pip --copies course
+  cp uva/sol.py course/model.py
+  mkdir course/class
+  cp uva/sol.py course/class/honest.py
+  echo "exec(open('$PWD/course/model.py').read())" >course/class/thief.py
+  for from in . course; do
+    (cd $from && PATH=$work/course/bin:$PATH fieldsweep judge "$work"/{small,course/class} --csv "$work/sheet.csv") || [ $? = 1 ]
+    diff <(cut -d, -f1,6,7 sheet.csv | tail -n +2) <(printf '%s\n' honest,100,accepted thief,,'not run')
+  done
+fi
+
+python3 "$class_maker" 28 packed
 for packing in packed/{folders,moodle.zip,canvas.zip}; do
   fieldsweep judge small "$packing" --csv sheet.csv >log || [ $? = 1 ]
-  diff <(cut -d, -f6,7 sheet.csv | tail -n +2) packed/expected.csv || { cat log; exit 1; }
+  diff <(cut -d, -f6,7,13 sheet.csv | tail -n +2) packed/expected.csv || { cat log; exit 1; }
   echo "ok: $packing"
 done

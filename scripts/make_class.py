@@ -2,7 +2,7 @@
 """Usage: make_class.py STUDENTS FOLDER
 
 Makes up a class that solves `uva` in seven languages, and packs it three ways: as folders, as Moodle
-does and as Canvas does. FOLDER/expected.csv has the score and verdict that each student should get.
+does and as Canvas does. FOLDER/expected.csv has the score, verdict and io that each student should get.
 """
 
 import io
@@ -48,6 +48,19 @@ fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
         println!("{}Field #{k}:", if k > 1 { "\\n" } else { "" });
         for r in 0..rows {
             println!("{}", String::from_iter((0..g[0].len()).map(|c| grid::hint(&g, r, c)))); } } }"""
+GENERATOR = """import random
+with open("mines.txt", "w") as made:
+    rows = ["".join(random.choices("*..", k=8)) for _ in range(8)]
+    print("8 8", *rows, "0 0", sep="\\n", file=made)
+"""
+JAVA_OPEN = """static java.io.InputStream open() {
+    try { return new java.io.FileInputStream("minesweeper_input.txt"); }
+    catch (java.io.IOException cause) { throw new RuntimeException(cause); } }
+"""
+USES_LIBRARY = """import shutil
+open("a", "w").close()
+shutil.copy2(shutil.copy("a", "b"), "c")
+"""
 
 
 def solution(language: str) -> str:
@@ -57,12 +70,14 @@ def solution(language: str) -> str:
 @dataclass
 class Submission:
     files: Files
-    # The score and the verdict that it should get, as two cells of the grade sheet.
-    result: str
+    # These are the cells that it should get in the grade sheet.
+    score: str = "100"
+    verdict: str = "accepted"
+    io: str = "stdin to stdout"
 
 
-def kinds() -> list[Submission]:
-    """One submission of each kind."""
+def right_projects() -> list[Submission]:
+    """Right programs on the standard streams, in each language and in several shapes."""
     c = solution("c")
     cpp = solution("cpp")
     python = solution("python")
@@ -84,12 +99,57 @@ def kinds() -> list[Submission]:
         {"main.go": GO_MAIN, "hint.go": GO, "go.mod": "module mines\ngo 1.18"},
         {"src/main.rs": RUST_MAIN, "src/grid.rs": RUST},
         {"mines.py": python, ".DS_Store": "", "README.md": "It works."},
+        {
+            "main.py": "import grid\ndef test_small():\n    pass\ngrid.main()",
+            "grid.py": "# An important part of main.\n" + python.removesuffix("main()\n"),
+        },
+        {"mines.py": USES_LIBRARY + python},
+        {"mines.c": '// freopen("input.txt", "r", stdin);\n' + c},
     ]
-    return [Submission(files, "100,accepted") for files in right] + [
-        Submission({"main.c": "int main( {"}, "0,compile error"),
-        Submission({"main.py": "print(1 / 0)"}, "0,runtime error"),
-        Submission({"report.pdf": "%PDF"}, ",not run"),
-        Submission({"a.c": "int a;", "b.c": "int b;"}, ",not run"),
+    return [Submission(files) for files in right]
+
+
+def other_ways_of_input() -> list[Submission]:
+    """Right programs that take their input from a file, some of them beside a generator."""
+    python = solution("python")
+    solver = solution("c").replace("main(", "solve(")
+    reads_mines = 'import sys\nsys.stdin = open("mines.txt")\n'
+    two_files = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout); return solve();'
+    parses_arguments = (
+        "import argparse, sys\nparser = argparse.ArgumentParser()\nparser.add_argument('path')\n"
+        "sys.stdin = open(parser.parse_args().path)\n"
+    )
+    java = solution("java").replace("System.in", "open()").rstrip().removesuffix("}") + JAVA_OPEN + "}"
+    reads_argument = JAVASCRIPT_MAIN.replace('"/dev/stdin"', "process.argv[2]")
+    return [
+        Submission({"mines.py": reads_mines + python}, io="mines.txt to stdout"),
+        Submission({"mines.py": reads_mines + python, "gen.py": GENERATOR}, io="mines.txt to stdout"),
+        Submission({"mines.c": f"{solver}int main() {{ {two_files} }}"}, io="input.txt to output.txt"),
+        Submission({"solve.py": parses_arguments + python, "make.py": GENERATOR}, io="argument to stdout"),
+        Submission({"Main.java": java}, io="minesweeper_input.txt to stdout"),
+        Submission({"index.js": reads_argument, "hints.js": JAVASCRIPT}, io="argument to stdout"),
+    ]
+
+
+def others() -> list[Submission]:
+    """Submissions that get 0, or no score."""
+    python = solution("python")
+    wrong = python.replace("Field #", "Case #")
+    from_desktop = 'import sys\nsys.stdin = open("C:\\\\Users\\\\a\\\\mines.txt")\n' + python
+    overwrites = GENERATOR + 'import sys\nsys.stdin = open("mines.txt")\n' + python
+    not_run: list[Files] = [
+        {"report.pdf": "%PDF"},
+        {"a.c": "int a;", "b.c": "int b;"},
+        {"mines.py": from_desktop},
+        {"mines.py": overwrites},
+        {"mines.py": "import a_library_that_is_not_here\n" + python},
+    ]
+    return [
+        Submission({"main.c": "int main( {"}, "0", "compile error", io=""),
+        Submission({"main.py": "print(1 / 0)"}, "0", "runtime error"),
+        Submission({"main.py": wrong}, "0", "wrong answer"),
+        Submission({"official.py": wrong, "teammate.py": python}, "", "review", io=""),
+        *(Submission(files, "", "not run", io="") for files in not_run),
     ]
 
 
@@ -135,13 +195,14 @@ def write_canvas(submissions: list[Submission], path: Path) -> None:
 
 
 def main(students: int, top: Path) -> None:
-    every_kind = kinds()
+    every_kind = right_projects() + other_ways_of_input() + others()
     submissions = [every_kind[number % len(every_kind)] for number in range(students)]
     top.mkdir()
     write_folders(submissions, top / "folders")
     write_moodle(submissions, top / "moodle.zip")
     write_canvas(submissions, top / "canvas.zip")
-    (top / "expected.csv").write_text("".join(f"{each.result}\n" for each in submissions))
+    rows = [f"{each.score},{each.verdict},{each.io}\n" for each in submissions]
+    (top / "expected.csv").write_text("".join(rows))
 
 
 if __name__ == "__main__":
