@@ -102,6 +102,11 @@ pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
     package.record_missing_tests(tests.map(|test| test.input.as_str()));
 
     config.other_keys.require_only(&HARMLESS_KEYS)?;
+    let has_pretest_batch = config.pretest_test_cases.iter().any(|item| item.batched.is_some());
+    if has_pretest_batch && items.iter().any(|item| !item.dependencies.is_empty()) {
+        // DMOJ numbers the batches in one way to check the config, and in another to follow it.
+        return Err("it has both a batch of pretests and `dependencies`".into());
+    }
     require_points(config.score_items(&items, package)?)
 }
 
@@ -237,10 +242,10 @@ fn items_by_file_names(package: &Package) -> Result<Vec<Item>, String> {
         }
 
         let plain = Item { input: input.to_owned(), ..Item::default() };
-        let number = place.batch.unwrap_or(place.case);
+        let number = place.subtask.unwrap_or(place.case);
         let is_taken = match items.get(&number) {
             Some(item) => {
-                item.batched.is_none() || place.batch.is_none() || places.contains(&place)
+                item.batched.is_none() || place.subtask.is_none() || places.contains(&place)
             }
             None => false,
         };
@@ -249,7 +254,7 @@ fn items_by_file_names(package: &Package) -> Result<Vec<Item>, String> {
         }
         places.insert(place);
 
-        if place.batch.is_some() {
+        if place.subtask.is_some() {
             items.entry(number).or_default().batched.get_or_insert_default().push(plain);
         } else {
             items.insert(number, plain);

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::hydro_limits::{Memory, Time, limits_or_default};
-use super::numbered_names::{HydroPlace, hydro_place};
+use super::numbered_names::{Place, hydro_place};
 use super::package::{FULL_SCORE, Package, Scoring, require_points};
 use super::yaml::{Document, Number, OtherKeys, null_as_default};
 use crate::corpus::score::{Case, ScoredSubtask, shares};
@@ -137,13 +137,9 @@ impl Config {
         }
         let stated_ids: Vec<u64> = by_id.keys().copied().collect();
 
-        for test in package.tests.iter().filter(|test| !test.answers.is_empty()) {
-            let Some(input) = package.path_from_config(&test.input) else { continue };
-            let (id, kind) = match hydro_place(input) {
-                Some(HydroPlace::InSubtask(id)) => (id, SubtaskKind::Min),
-                Some(HydroPlace::Alone) => (1, SubtaskKind::Sum),
-                None => continue,
-            };
+        for (input, place) in inputs_in_hydros_order(package) {
+            let id = place.subtask.unwrap_or(1);
+            let kind = if place.subtask.is_some() { SubtaskKind::Min } else { SubtaskKind::Sum };
             let new = StatedSubtask { id: Some(id), kind, ..StatedSubtask::default() };
             let subtask = by_id.entry(id).or_insert(new);
             if subtask.kind != kind && !stated_ids.contains(&id) {
@@ -185,6 +181,21 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// The inputs that Hydro finds by their names, in the order of their cases' numbers.
+fn inputs_in_hydros_order<'a>(package: &Package<'a>) -> Vec<(&'a str, Place)> {
+    let mut inputs = Vec::new();
+    for test in package.tests {
+        if !test.answers.is_empty()
+            && let Some(input) = package.path_from_config(&test.input)
+            && let Some(place) = hydro_place(input)
+        {
+            inputs.push((input, place));
+        }
+    }
+    inputs.sort_by_key(|(_, place)| place.case);
+    inputs
 }
 
 fn score_subtasks(mut stated: Vec<StatedSubtask>, package: &Package) -> Scoring {
@@ -248,6 +259,10 @@ impl StatedSubtask {
         }
         Ok(match self.kind {
             SubtaskKind::Sum => ScoredSubtask::sum_of(cases),
+            // Hydro stops at the subtask's own score, so a greater one may or may not be reached.
+            SubtaskKind::Max if case_points.iter().any(|&of_case| of_case > points) => {
+                return Err("a case of a `max` subtask is worth more than the subtask".into());
+            }
             SubtaskKind::Max => ScoredSubtask::max_of(cases),
             SubtaskKind::Min => {
                 let least = case_points.into_iter().fold(points, f64::min);

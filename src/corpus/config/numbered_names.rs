@@ -1,16 +1,15 @@
 //! What judges read from the names of tests, where a config does not list them.
 
-/// Where Hydro puts a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum HydroPlace {
-    /// A name such as `a2-1.in` puts it in the subtask with this id, which is all or nothing.
-    InSubtask(u64),
-    /// A name such as `a1.in` gives it points of its own.
-    Alone,
+/// The numbers in a test's name. In `a2-1.in`, the subtask is 2 and the case is 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    /// A subtask that a name gives is all or nothing. A test without one has points of its own.
+    pub subtask: Option<u64>,
+    pub case: u64,
 }
 
 /// The place of the input called `name`. It is `None` if Hydro does not take the file for a test.
-pub(super) fn hydro_place(name: &str) -> Option<HydroPlace> {
+pub(super) fn hydro_place(name: &str) -> Option<Place> {
     let extensions = [".in", ".IN", ".in.txt", ".IN.TXT", ".txt", ".TXT"];
     let stem = extensions.iter().find_map(|extension| name.strip_suffix(extension))?;
     if stem.contains('/') {
@@ -24,30 +23,19 @@ pub(super) fn hydro_place(name: &str) -> Option<HydroPlace> {
     };
     let is_plain = prefix.chars().all(|letter| is_word_letter(letter) || ".-".contains(letter));
     let has_no_digit = !prefix.contains(|letter: char| letter.is_ascii_digit());
-    let after_leading_digits = stem.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let starts_with_number =
-        after_leading_digits.len() < stem.len() && after_leading_digits.starts_with(['-', '_']);
 
-    if !case.is_empty() && !subtask.is_empty() && (is_plain || has_no_digit) {
-        Some(HydroPlace::InSubtask(subtask.parse().ok()?))
-    } else if (!case.is_empty() && is_plain) || starts_with_number {
-        Some(HydroPlace::Alone)
-    } else {
-        None
+    if !case.is_empty() && (is_plain || (has_no_digit && !subtask.is_empty())) {
+        return Some(Place { subtask: subtask.parse().ok(), case: case.parse().ok()? });
     }
-}
-
-/// Where DMOJ puts a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct DmojPlace {
-    pub batch: Option<u64>,
-    pub case: u64,
+    // A name such as `03-edges.in` starts with its case.
+    let (first_part, _) = stem.split_once(['-', '_'])?;
+    Some(Place { subtask: None, case: first_part.parse().ok()? })
 }
 
 /// The place of the file at `path`, if DMOJ takes it for the `side` of a test: `in` or `out`.
 ///
 /// The last number is the case. The number before it is the batch, unless that ends a word.
-pub(super) fn dmoj_place(path: &str, side: &str) -> Option<DmojPlace> {
+pub(super) fn dmoj_place(path: &str, side: &str) -> Option<Place> {
     let path = path.to_ascii_lowercase();
     if !path.starts_with(side) && !path.contains(&format!(".{side}")) {
         return None;
@@ -59,7 +47,7 @@ pub(super) fn dmoj_place(path: &str, side: &str) -> Option<DmojPlace> {
     let ends_word =
         before_batch.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
     let batch = if ends_word { None } else { batch.parse().ok() };
-    Some(DmojPlace { batch, case: case.parse().ok()? })
+    Some(Place { subtask: batch, case: case.parse().ok()? })
 }
 
 /// Whether `name` states points as HUSTOJ reads them, as in `s1.01[15].in`.
@@ -84,19 +72,19 @@ mod tests {
 
     #[test]
     fn hydro_reads_a_subtask_from_the_two_numbers_that_end_a_name() {
-        for (name, expected) in [
-            ("7.in", Some(HydroPlace::Alone)),
-            ("mines_7.in", Some(HydroPlace::Alone)),
-            ("input7.txt", Some(HydroPlace::Alone)),
-            ("03-edges.in", Some(HydroPlace::Alone)),
-            ("2-1.in", Some(HydroPlace::InSubtask(2))),
-            ("p2670_1.in", Some(HydroPlace::InSubtask(2670))),
-            ("扫雷3_1.in", Some(HydroPlace::InSubtask(3))),
-            ("扫雷3.in", None),
-            ("sample.in", None),
-            ("extra/1.in", None),
+        for (name, subtask, case) in [
+            ("7.in", None, 7),
+            ("mines_7.in", None, 7),
+            ("input7.txt", None, 7),
+            ("03-edges.in", None, 3),
+            ("2-1.in", Some(2), 1),
+            ("p2670_1.in", Some(2670), 1),
+            ("扫雷3_1.in", Some(3), 1),
         ] {
-            assert_eq!(hydro_place(name), expected, "{name}");
+            assert_eq!(hydro_place(name), Some(Place { subtask, case }), "{name}");
+        }
+        for name in ["扫雷3.in", "sample.in", "extra/1.in"] {
+            assert_eq!(hydro_place(name), None, "{name}");
         }
     }
 
@@ -110,7 +98,7 @@ mod tests {
             ("a_2_3.in", None, 3),
             ("input3.txt", None, 3),
         ] {
-            assert_eq!(dmoj_place(path, "in"), Some(DmojPlace { batch, case }), "{path}");
+            assert_eq!(dmoj_place(path, "in"), Some(Place { subtask: batch, case }), "{path}");
         }
         assert_eq!(dmoj_place("sample.in", "in"), None);
         assert_eq!(dmoj_place("1.ans", "out"), None);
