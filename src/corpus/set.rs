@@ -90,10 +90,6 @@ impl TestSet {
         !self.manifests.is_empty()
     }
 
-    pub fn has_config(&self) -> bool {
-        self.config.is_some()
-    }
-
     /// The set's own manifest, if it has just one. Those of the sets that it links to do not count.
     pub(super) fn only_manifest(&self) -> Option<&PlacedManifest> {
         let mut own = self.manifests.iter().filter(|placed| !placed.is_for_one_link());

@@ -71,6 +71,23 @@ fn another_judges_package_has_verdicts_and_no_score_until_it_is_given_subtasks()
 }
 
 #[test]
+fn a_problem_from_hydro_needs_no_config_and_other_judges_configs_are_known_in_any_case() {
+    let folder = with_one_row_solver();
+    for (name, input) in [("1-1", ONE_ROW), ("2-1", ONE_ROW), ("2-2", TWO_ROWS)] {
+        folder.write(&format!("p/testdata/{name}.in"), input);
+        folder.write(&format!("p/testdata/{name}.out"), "");
+    }
+    let score = || folder.run("judge p flat.c --json").json()["programs"][0]["score"].as_f64();
+    assert_eq!(score(), Some(66.67));
+
+    folder.write("p/Config.ini", "3");
+    assert_eq!(score(), None);
+
+    folder.write("p/problem.yaml", "title: Mines");
+    assert_eq!(score(), Some(50.0));
+}
+
+#[test]
 fn a_package_with_a_checker_of_its_own_has_no_score_until_it_is_given_a_comparison() {
     let folder = with_one_row_solver();
     for (name, config) in [

@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::slice;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::numbered_names::dmoj_place;
 use super::package::{Package, Scoring, require_points};
@@ -35,7 +36,8 @@ const HARMLESS_KEYS: [&str; 6] = [
 struct Config {
     /// The zip that holds the tests, unless they lie beside the config.
     archive: Option<String>,
-    checker: Option<Checker>,
+    #[serde(rename = "checker")]
+    _checker: Option<IgnoredAny>,
     /// The points of an item that states none.
     points: Option<Number>,
     /// These run first.
@@ -44,13 +46,6 @@ struct Config {
     test_cases: Option<TestCases>,
     #[serde(flatten)]
     other_keys: OtherKeys,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a checker's name, alone or as `name`")]
-enum Checker {
-    Name(String),
-    WithArguments { name: String },
 }
 
 #[derive(Deserialize)]
@@ -94,8 +89,13 @@ impl Item {
 pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
     package.rules.compare = Compare::Dmoj;
     package.rules.test_text = Some(TestText::LineFeeds);
+    // This is read by itself, so that it holds even if another value is not understood.
+    match document.text_of("checker").as_deref() {
+        None | Some("standard") => {}
+        Some("identical") => package.rules.compare = Compare::Exact,
+        Some(other) => package.rules.unknown_checker = Some(escape(other.as_bytes())),
+    }
     let config: Config = document.to_struct()?;
-    config.set_checker(package);
 
     let items = config.items(package)?;
     let tests = items.iter().flat_map(Item::tests);
@@ -111,17 +111,6 @@ pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
 }
 
 impl Config {
-    fn set_checker(&self, package: &mut Package) {
-        let Some(Checker::Name(name) | Checker::WithArguments { name }) = &self.checker else {
-            return;
-        };
-        match name.as_str() {
-            "standard" => {}
-            "identical" => package.rules.compare = Compare::Exact,
-            other => package.rules.unknown_checker = Some(escape(other.as_bytes())),
-        }
-    }
-
     /// All the plain tests and batches, in the order in which they run.
     fn items(&self, package: &Package) -> Result<Vec<Item>, String> {
         let mut items = self.pretest_test_cases.clone();

@@ -24,16 +24,24 @@ use crate::model::text::{escape, is_bare_file_name};
 /// A config is Hydro's if it has any of these keys.
 pub(super) const TOP_LEVEL_KEYS: [&str; 9] =
     ["cases", "checker_type", "detail", "filename", "langs", "memory", "subtasks", "time", "type"];
-/// These change no score. `checker` is used only with another `checker_type`.
-const HARMLESS_KEYS: [&str; 7] =
-    ["checker", "detail", "judge_extra_files", "key", "langs", "score", "validator"];
+/// The keys that [`Config`] need not have. Two are read apart from it, and the rest change no
+/// score. `checker` is used only with another `checker_type`.
+const OTHER_KNOWN_KEYS: [&str; 9] = [
+    "checker",
+    "checker_type",
+    "detail",
+    "filename",
+    "judge_extra_files",
+    "key",
+    "langs",
+    "score",
+    "validator",
+];
 
 #[derive(Default, Deserialize)]
 struct Config {
     #[serde(rename = "type")]
     problem_type: Option<String>,
-    checker_type: Option<String>,
-    filename: Option<String>,
     time: Option<Time>,
     memory: Option<Memory>,
     /// If there are any, they take the place of `subtasks`.
@@ -85,8 +93,8 @@ struct StatedCase {
 pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
     package.rules.compare = Compare::Hydro;
     package.rules.test_text = Some(TestText::Stored);
+    set_checker_and_files(document, package)?;
     let config: Config = document.to_struct()?;
-    config.set_run_rules(package)?;
 
     let subtasks = config.subtasks_with_cases(package)?;
     let cases = subtasks.iter().flat_map(|subtask| &subtask.cases);
@@ -94,25 +102,28 @@ pub(super) fn read(document: &Document, package: &mut Package) -> Scoring {
     config.set_limits(&subtasks, package);
 
     config.require_understood(&subtasks)?;
+    package.rules.require_one_limit_for_each_test()?;
     score_subtasks(subtasks, package)
 }
 
-impl Config {
-    fn set_run_rules(&self, package: &mut Package) -> Result<(), String> {
-        let rules = &mut package.rules;
-        match self.checker_type.as_deref() {
-            None | Some("" | "default") => {}
-            Some("strict") => rules.compare = Compare::HydroStrict,
-            Some(other) => rules.unknown_checker = Some(escape(other.as_bytes())),
-        }
-        match self.filename.as_deref() {
-            None | Some("") => {}
-            Some(stem) if is_bare_file_name(stem) => rules.file_stem = Some(stem.to_owned()),
-            Some(other) => return Err(format!("its `filename` {other:?} is not a plain name")),
-        }
-        Ok(())
+/// These two are read by themselves, so that they hold even if another value is not understood.
+fn set_checker_and_files(document: &Document, package: &mut Package) -> Result<(), String> {
+    let rules = &mut package.rules;
+    match document.text_of("checker_type").as_deref() {
+        None | Some("default") => {}
+        Some("strict") => rules.compare = Compare::HydroStrict,
+        Some(other) => rules.unknown_checker = Some(escape(other.as_bytes())),
     }
+    match document.text_of("filename") {
+        Some(stem) if !is_bare_file_name(&stem) => {
+            return Err(format!("its `filename` {stem:?} is not a plain name"));
+        }
+        stem => rules.file_stem = stem,
+    }
+    Ok(())
+}
 
+impl Config {
     /// The subtasks that Hydro runs. If the config lists no case at all, Hydro goes by file names.
     fn subtasks_with_cases(&self, package: &Package) -> Result<Vec<StatedSubtask>, String> {
         if !self.cases.is_empty() {
@@ -172,7 +183,7 @@ impl Config {
         {
             return Err(format!("its `type` is {problem_type:?}"));
         }
-        self.other_keys.require_only(&HARMLESS_KEYS)?;
+        self.other_keys.require_only(&OTHER_KNOWN_KEYS)?;
         for subtask in subtasks {
             subtask.other_keys.require_only(&[])?;
             for case in &subtask.cases {

@@ -32,7 +32,7 @@ const LUOGU_CONFIG_NAME: &str = "config.yml";
 const SUPPORTED_CONFIGS: [&str; 3] = [HYDRO_CONFIG_NAME, LUOGU_CONFIG_NAME, DMOJ_CONFIG_NAME];
 /// The configs of other judges, which are not read. A name that starts with a dot stands for any
 /// file with that extension.
-const UNSUPPORTED_CONFIGS: [&str; 10] = [
+const UNSUPPORTED_CONFIGS: [&str; 14] = [
     "problem.yaml",         // Kattis
     "testdata.yaml",        // Kattis
     "test_group.yaml",      // Kattis
@@ -43,6 +43,10 @@ const UNSUPPORTED_CONFIGS: [&str; 10] = [
     ".zjson",               // ZeroJudge
     "config.ini",           // Vijos
     "data.yml",             // SYZOJ
+    "problem.json",         // QDUOJ
+    "subtasks.json",        // TPS
+    "conf.json",            // tuack
+    ".cdf",                 // Lemon
 ];
 const OTHER_JUDGE: &str = "only the configs of Hydro, Luogu and DMOJ are read";
 
@@ -62,7 +66,7 @@ pub(super) fn dmoj_archive_in(folder: &Path) -> Result<Option<PathBuf>, Error> {
     }
     let document = Document::read(&Entry::on_disk(DMOJ_CONFIG_NAME, &init))?;
     let stated = document.text_of("archive").unwrap_or_default();
-    let Some(name) = Path::new(stated).file_name() else { return Ok(None) };
+    let Some(name) = Path::new(&stated).file_name() else { return Ok(None) };
     let archive = folder.join(name);
     if archive.is_file() { Ok(Some(archive)) } else { Ok(None) }
 }
@@ -80,9 +84,9 @@ pub(super) fn find(unused_files: &[Entry], top: &Path) -> Option<Entry> {
     unused_files.iter().find(|file| has_name(file, &SUPPORTED_CONFIGS)).cloned()
 }
 
-/// Whether `file` has one of `names`, in any folder.
+/// Whether `file` has one of `names`, in any folder and in any letter case.
 fn has_name(file: &Entry, names: &[&str]) -> bool {
-    let path = file.name();
+    let path = file.name().to_lowercase();
     let file_name = path.rsplit('/').next().unwrap_or_default();
     names.iter().any(|&name| {
         if name.starts_with('.') { file_name.ends_with(name) } else { file_name == name }
@@ -91,14 +95,27 @@ fn has_name(file: &Entry, names: &[&str]) -> bool {
 
 /// Reads the config of `set`, if it has one that may be Hydro's, Luogu's or DMOJ's.
 pub(super) fn read(set: &TestSet) -> Result<Option<JudgeConfig>, Error> {
-    let Some(entry) = &set.config else { return Ok(None) };
-    let mut config = read_entry(entry, &set.tests)?;
+    let Some(entry) = set.config.clone().or_else(|| implied_by_hydro_export(set)) else {
+        return Ok(None);
+    };
+    let mut config = read_entry(&entry, &set.tests)?;
 
     let mut configs = set.other_entries.iter().filter(|file| has_name(file, &SUPPORTED_CONFIGS));
     if let Some(second) = configs.find(|other| other.path != entry.path) {
         config.scoring = Err(format!("the set has a second config, {}", second.name()));
     }
     Ok(Some(config))
+}
+
+/// An empty config, if `set` is a problem from Hydro that has none. Such a problem has all its tests
+/// in `testdata`, beside its `problem.yaml`.
+fn implied_by_hydro_export(set: &TestSet) -> Option<Entry> {
+    let metadata = set.other_entries.iter().find(|file| has_name(file, &["problem.yaml"]))?;
+    let folder = format!("{}testdata/", metadata.name().strip_suffix("problem.yaml")?);
+    if set.has_manifest() || !set.tests.iter().all(|test| test.name.starts_with(&folder)) {
+        return None;
+    }
+    Some(Entry::in_memory(&format!("{folder}{HYDRO_CONFIG_NAME}"), ""))
 }
 
 fn read_entry(entry: &Entry, tests: &[Test]) -> Result<JudgeConfig, Error> {

@@ -27,7 +27,7 @@ pub(super) fn require_points(subtasks: Vec<ScoredSubtask>) -> Scoring {
 }
 
 /// The time and memory that a program may use on one test.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::corpus) struct Limits {
     pub time: Option<Duration>,
     /// In bytes.
@@ -67,6 +67,7 @@ pub(in crate::corpus) struct RunRules {
     test_limits: HashMap<usize, Limits>,
     /// The greatest limits anywhere in the config. They apply to a test that has none of its own.
     max_limits: Limits,
+    has_test_with_two_limits: bool,
 }
 
 impl RunRules {
@@ -84,8 +85,18 @@ impl RunRules {
     pub(super) fn add_limits(&mut self, test: Option<usize>, limits: Limits) {
         self.max_limits.raise_to(limits);
         if let Some(test) = test {
-            self.test_limits.entry(test).or_default().raise_to(limits);
+            let recorded = self.test_limits.entry(test).or_insert(limits);
+            self.has_test_with_two_limits |= *recorded != limits;
+            recorded.raise_to(limits);
         }
+    }
+
+    /// Each test is run once, so it cannot be held to a limit in one subtask and not in another.
+    pub(super) fn require_one_limit_for_each_test(&self) -> Result<(), String> {
+        if self.has_test_with_two_limits {
+            return Err("it lists a test twice, with different limits".to_owned());
+        }
+        Ok(())
     }
 }
 

@@ -117,6 +117,16 @@ fn hydro_gives_the_limits_the_comparison_and_the_files() {
 }
 
 #[test]
+fn the_checker_and_the_files_hold_beside_a_value_that_is_not_understood() {
+    let hydro = read(HYDRO, "1", "time: fast\nfilename: mine\nchecker_type: strict").rules;
+    assert_eq!(hydro.file_stem.as_deref(), Some("mine"));
+    assert_eq!(hydro.compare, Compare::HydroStrict);
+
+    let dmoj = read(DMOJ, "1", "points: many\nchecker: {name: identical}").rules;
+    assert_eq!(dmoj.compare, Compare::Exact);
+}
+
+#[test]
 fn dmoj_has_batches_dependencies_and_gates() {
     let yaml = "
         points: 5
@@ -166,6 +176,12 @@ fn what_could_bear_on_the_score_and_is_not_understood_leaves_none() {
         (HYDRO, "type: interactive", "`type`"),
         (HYDRO, "time: 1s\ntime_limit_rate: {py: 2}", "`time_limit_rate`"),
         (HYDRO, "time: soon", "line 1"),
+        (HYDRO, "cases: [{input: 1.in, time: 1s}, {input: 1.in, time: 2s}]", "different limits"),
+        (
+            HYDRO,
+            "subtasks: [{type: max, score: 5, cases: [{input: 1.in, score: 9}]}]",
+            "worth more",
+        ),
         (HYDRO, "filename: ../x", "`filename`"),
         (HYDRO, "subtasks: [{id: 1, score: 100}]", "cases"),
         (HYDRO, &format!("subtasks: [{{type: mul, {one_case}}}]"), "mul"),

@@ -52,9 +52,12 @@ impl Document {
         top_level.values().any(|inner| has_any_key(inner, keys))
     }
 
-    /// The text that a key of the top level has.
-    pub fn text_of(&self, key: &str) -> Option<&str> {
-        self.tree.get(key)?.as_str()
+    /// The value of a key of the top level as text, if it is set.
+    pub fn text_of(&self, key: &str) -> Option<String> {
+        let value = self.tree.get(key).filter(|value| !is_unset(value))?;
+        // A setting with arguments is a mapping with a `name`.
+        let value = value.get("name").unwrap_or(value);
+        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     }
 
     /// Fills a struct, or says which value does not fit it, and where.
