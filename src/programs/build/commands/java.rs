@@ -25,12 +25,13 @@ const COMPILER_FLAGS: [&str; 6] = [
     "-encoding",
     "UTF-8",
 ];
-const RUNTIME_FLAGS: [&str; 6] = [
+const RUNTIME_FLAGS: [&str; 7] = [
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+DisplayVMOutputToStderr",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Dfile.encoding=UTF-8",
+    "-Djava.io.tmpdir=.",
     "-DONLINE_JUDGE=true",
 ];
 

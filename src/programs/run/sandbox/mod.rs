@@ -1,4 +1,4 @@
-//! Confining a program with Landlock and seccomp, which need neither root nor namespaces.
+//! Confining a program with Landlock and seccomp, which need no root.
 //!
 //! Both bind only the thread that asks for them, and the processes that it starts. So the
 //! supervisor starts the program from a thread of its own, and stays free itself.

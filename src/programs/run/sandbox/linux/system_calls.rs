@@ -28,6 +28,7 @@ const ALWAYS_REFUSED: &[c_long] = &[
     libc::SYS_unshare,
     libc::SYS_setns,
     libc::SYS_setpriority,
+    libc::SYS_ioprio_set,
     libc::SYS_bpf,
     libc::SYS_perf_event_open,
     libc::SYS_keyctl,
@@ -35,8 +36,15 @@ const ALWAYS_REFUSED: &[c_long] = &[
     libc::SYS_request_key,
     libc::SYS_shmget,
     libc::SYS_shmat,
+    libc::SYS_shmctl,
     libc::SYS_msgget,
+    libc::SYS_msgctl,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
     libc::SYS_semget,
+    libc::SYS_semctl,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
     libc::SYS_mq_open,
     libc::SYS_truncate,
 ];
@@ -99,6 +107,16 @@ const SIGNALLING_CALLS: &[c_long] = &[
     libc::SYS_pidfd_open,
 ];
 
+/// These calls change the limits or the scheduling of the process whose id is their first argument,
+/// where 0 is the caller.
+const ONLY_FOR_CALLER: &[c_long] = &[
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
+];
+
 /// On x86-64, a call's number with this bit set is the same call in the x32 interface.
 const X32_BIT: c_long = if cfg!(target_arch = "x86_64") { 1 << 30 } else { 0 };
 
@@ -148,7 +166,9 @@ fn refused_calls(occupant: Occupant, group: u32) -> Result<Calls, SandboxError> 
     }
 
     let targets_other_process = argument_rule(0, SeccompCmpOp::Ne, 0)?;
-    refused.insert(libc::SYS_prlimit64, vec![targets_other_process]);
+    for &call in ONLY_FOR_CALLER {
+        refused.insert(call, vec![targets_other_process.clone()]);
+    }
     let joins_other_group = argument_rule(1, SeccompCmpOp::Ne, group.cast_signed())?;
     refused.insert(libc::SYS_setpgid, vec![joins_other_group]);
     Ok(refused)
