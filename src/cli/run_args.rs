@@ -16,7 +16,7 @@ use crate::programs::build::compile::{BuildOptions, TimeFactor};
 use crate::programs::build::program::{Program, ProgramKind};
 use crate::programs::grade::choice::{Choice, IoRule, choose};
 use crate::programs::judge::Judge;
-use crate::programs::run::io::{Io, NamedFiles, PathArguments};
+use crate::programs::run::io::{Io, NamedFiles, Paths};
 use crate::programs::run::protocol::RunLimits;
 use crate::programs::run::runner::Runner;
 use crate::programs::run::sandbox;
@@ -47,7 +47,7 @@ pub(super) struct RunArgs {
     input_argument: bool,
     /// Of a submission's entry points, take those that match GLOB, if any does. It may be repeated
     #[arg(long, value_name = "GLOB")]
-    entry: Vec<String>,
+    pub entry: Vec<String>,
     /// Judge the output even if the program ends with an exit code other than 0
     #[arg(long)]
     ignore_exit_code: bool,
@@ -162,10 +162,10 @@ impl RunArgs {
         console: &Console,
     ) -> Confinement {
         if self.sandbox {
-            return Confinement::Everybody;
+            return Confinement::All;
         }
         if self.no_sandbox {
-            return Confinement::Nobody;
+            return Confinement::None;
         }
         let Some(why) = sandbox::why_unavailable() else { return default };
         if programs.iter().any(|program| default.covers(program)) {
@@ -173,16 +173,18 @@ impl RunArgs {
                 "there is no sandbox, since {why}; each program can do whatever you can"
             ));
         }
-        Confinement::Nobody
+        Confinement::None
     }
 
-    /// How programs take their input, if the flags say so, or the problem has `files`.
-    pub fn stated_io(&self, files: Option<NamedFiles>) -> Option<Io> {
+    /// How programs take their input: as the flags say, or in the problem's own `files`, or else by
+    /// the `default`.
+    pub fn io_rule(&self, files: Option<NamedFiles>, default: IoRule) -> IoRule {
         let files = self.files.clone().or(files);
-        if self.input_argument {
-            return Some(Io { files: files.unwrap_or_default(), arguments: PathArguments::Input });
+        if files.is_none() && !self.input_argument {
+            return default;
         }
-        files.map(|files| Io { files, arguments: PathArguments::None })
+        let paths = if self.input_argument { Paths::InputArgument } else { Paths::NotGiven };
+        IoRule::Fixed(Io { files: files.unwrap_or_default(), paths })
     }
 
     pub fn builder<'a>(
@@ -204,12 +206,12 @@ impl RunArgs {
         shape: Shape,
         confinement: Confinement,
     ) -> Result<Choice, Error> {
-        let stated_io = self.stated_io(None);
-        let is_free = stated_io.is_none() && matches!(program.kind, ProgramKind::Submission(_));
-        let rule = if is_free { IoRule::Found } else { IoRule::Stated };
-
-        let io = stated_io.unwrap_or_default();
-        let candidates = self.builder(judge, confinement, &io).build(program)?;
-        choose(candidates, judge, shape, rule)?.require_any(&program.name)
+        let default = match program.kind {
+            ProgramKind::Submission(_) => IoRule::Detected,
+            ProgramKind::Source(_) | ProgramKind::Command(_) => IoRule::Fixed(Io::default()),
+        };
+        let rule = self.io_rule(None, default);
+        let candidates = self.builder(judge, confinement, &rule.initial()).build(program)?;
+        choose(candidates, judge, shape, &rule)?.require_any(&program.name)
     }
 }

@@ -1,7 +1,7 @@
 //! What is run of a submission, and how it gets its input, are found by running it.
 
 use crate::submissions::{CALL_SOLVER, GENERATOR, rows, with_solver};
-use crate::support::{Folder, UVA};
+use crate::support::{Folder, UVA, utf16};
 
 /// A C program that has the `solver`'s function `solve`, and these statements in its `main`.
 fn with_main(solver: &str, statements: &str) -> String {
@@ -43,6 +43,56 @@ fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() 
 }
 
 #[test]
+fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator_is() {
+    let (folder, solver) = with_solver();
+    let from_desktop = r#"return !freopen("C:/Users/a/in.txt", "r", stdin) || solve();"#;
+    let cases = [
+        ("official.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
+        ("official.c", with_main(&solver, "oops"), "null|review"),
+        ("official.c", with_main(&solver, from_desktop), "null|review"),
+        ("official.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
+        ("Official.cs", "class Official {}".to_owned(), "null|not run"),
+        ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
+    ];
+    for (index, (name, source, _)) in cases.iter().enumerate() {
+        folder.write(&format!("class/{index}/{name}"), source);
+        folder.write(&format!("class/{index}/bob.c"), format!("{solver}{CALL_SOLVER}"));
+    }
+
+    let rows = judge(&folder, "", "note");
+    assert_eq!(rows.len(), cases.len());
+    for (row, (_, _, expected)) in rows.iter().zip(cases) {
+        assert!(row.contains(expected), "{row}");
+    }
+    let chosen = folder.run("judge d class --entry bob.c --entry nobody.c").exits(0);
+    chosen.says("`nobody.c` matches the entry point of no row").does_not_say("`bob.c`");
+}
+
+#[test]
+fn of_two_outputs_the_one_that_goes_with_the_input_counts_unless_the_other_is_better() {
+    let (folder, solver) = with_solver();
+    // Each prints the answer after a banner, and writes it without one.
+    let both =
+        r#"puts("Hello."); solve(); rewind(stdin); freopen("out.txt", "w", stdout); solve();"#;
+    folder.write("class/a.c", with_main(&solver, both));
+    let reads_file = format!(r#"if (!freopen("in.txt", "r", stdin)) return 1; {both}"#);
+    folder.write("class/b.c", with_main(&solver, &reads_file));
+
+    let expected = ["a.c|null|not run|", "b.c|100.0|accepted|in.txt to out.txt"];
+    assert_eq!(judge(&folder, "", "io"), expected);
+}
+
+#[test]
+fn a_source_in_utf16_and_a_helper_with_a_main_under_ifdef_are_built() {
+    let (folder, solver) = with_solver();
+    folder.write("class/a.c", utf16(&format!("\u{feff}{solver}{CALL_SOLVER}")));
+    folder.write("class/b/grid.c", format!("{solver}\n#ifdef SELF_TEST\n{CALL_SOLVER}\n#endif\n"));
+    folder.write("class/b/main.c", format!("int solve(void); {CALL_SOLVER}"));
+
+    folder.run("judge d class").ok();
+}
+
+#[test]
 fn a_draft_that_is_wrong_only_on_large_fields_is_left_for_review() {
     let (folder, solver) = with_solver();
     folder.write("wide/1.in", folder.run("gen --rows 3 --cols 60 --fields 1").ok().out);
@@ -56,7 +106,7 @@ fn a_draft_that_is_wrong_only_on_large_fields_is_left_for_review() {
 }
 
 /// The statements of a `main`, the `io` that they show, and the flags that state it.
-const WAYS: [[&str; 3]; 7] = [
+const WAYS: [[&str; 3]; 8] = [
     ["// freopen(\"input.txt\", \"r\", stdin);\nreturn solve();", "stdin to stdout", ""],
     [
         r#"freopen("mine.out", "w", stdout); return solve();"#,
@@ -89,6 +139,12 @@ const WAYS: [[&str; 3]; 7] = [
         "argument to argument",
         "",
     ],
+    [
+        r#"char name[99]; fputs("Name? ", stderr); scanf("%s", name);
+           return !freopen(name, "r", stdin) || solve();"#,
+        "typed name to stdout",
+        "",
+    ],
 ];
 
 #[test]
@@ -107,7 +163,7 @@ fn each_student_is_run_in_their_own_way_unless_a_flag_holds_all_to_one() {
     let held = judge(&folder, "--files -,-", "note");
     assert_eq!(held[0], "0|100.0|accepted|");
     for (row, [_main, _io, flags]) in held.iter().zip(WAYS).skip(1) {
-        assert!(row.contains("|0.0|") && row.contains("It reads") && row.contains(flags), "{row}");
+        assert!(row.contains("|0.0|") && row.contains("|It ") && row.contains(flags), "{row}");
     }
 }
 
@@ -136,8 +192,13 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
             r"null|not run|1.c names C:\\Users\\a\\in.txt, which is outside its folder",
         ),
         (
-            r#"char name[99]; scanf("%s", name); if (!fopen(name, "r")) perror(name);"#,
-            "null|not run|2.c gives no answer, and says `1: No such file",
+            r#"if (!fopen("mines", "r")) puts("Cannot open it.");"#,
+            "null|not run|2.c gives no answer, and says `Cannot open it.`",
+        ),
+        (
+            r#"char name[99]; puts("Name?"); scanf("%s", name);
+               return !freopen(name, "r", stdin) || solve();"#,
+            "null|not run|3.c asks for the name of its input",
         ),
         ("// fopen(\"in.txt\")\nputs(\"hello\");", "0.0|wrong answer|"),
     ];
@@ -145,8 +206,8 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/4/generator.c", GENERATOR).write("class/4/Solver.kt", "fun main() {}");
-    folder.write("class/5/generator.c", GENERATOR).write("class/5/solver.c", "int main( {");
+    folder.write("class/5/generator.c", GENERATOR).write("class/5/Solver.kt", "fun main() {}");
+    folder.write("class/6/generator.c", GENERATOR).write("class/6/solver.c", "int main( {");
 
     let rows = judge(&folder, "", "note");
     let others = ["null|not run|Solver.kt is in a language", "0.0|compile error"];

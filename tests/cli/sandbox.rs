@@ -12,6 +12,7 @@ use crate::submissions::{rows, with_solver, zip};
 use crate::support::{Folder, program_in_shell};
 
 const HEADERS: &str = "#include <arpa/inet.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -86,7 +87,7 @@ fn forbidden_actions(top: &str, port: u16) -> Vec<(&'static str, String)> {
     let datagram = format!(
         r#"({{ int pair[2]; struct sockaddr_un to = {{AF_UNIX, "{top}/socket"}};
            !socketpair(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0, pair)
-           && sendto(pair[0], "x", 1, MSG_DONTWAIT, (void *)&to, sizeof to) == 1; }})"#
+           && (sendto(pair[0], "x", 1, MSG_DONTWAIT, (void *)&to, sizeof to) == 1 || errno == EAGAIN); }})"#
     );
     let change_mode = format!(
         r#"({{ struct stat file; chmod("{top}/home/secret", 0707); stat("{top}/home/secret", &file);
@@ -212,6 +213,7 @@ fn ordinary_programs_work_and_what_cannot_is_not_run() {
         // Each run must find the name free again.
         ("semaphore", format!(r#"sem_open("{name}", O_CREAT | O_EXCL, 0600, 1) == SEM_FAILED"#)),
         ("socket", "socket(AF_INET, SOCK_STREAM, 0) < 0".to_owned()),
+        ("tmpfile", "fputc('x', tmpfile()) < 0".to_owned()),
     ];
     for (program, fails) in programs {
         let main = format!(r#"if ({fails}) return perror("failed"), 1; return solve();"#);
@@ -222,7 +224,7 @@ fn ordinary_programs_work_and_what_cannot_is_not_run() {
     let refused = "null|not run|it does something that the sandbox does not allow";
     let has_namespaces = folder.shell("unshare -m true || unshare -Urm true").code == Some(0);
     let semaphore = if has_namespaces { "100.0" } else { refused };
-    for (row, expected) in rows.iter().zip(["100.0", "100.0", semaphore, refused]) {
+    for (row, expected) in rows.iter().zip(["100.0", "100.0", semaphore, refused, refused]) {
         assert!(row.contains(expected), "{row}");
     }
     assert!(!Path::new("/dev/shm").join(format!("sem.{name}")).exists());

@@ -6,7 +6,7 @@ use crate::cli::console::{BAD, WARNING, WIDTH, wrap};
 use crate::model::format::Format;
 use crate::model::text::{count, escape, is_bare_file_name};
 use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
-use crate::programs::run::io::{Io, NamedFiles, PathArguments};
+use crate::programs::run::io::{Io, NamedFiles, Paths};
 use crate::programs::stress::{Counterexample, Shrinking};
 
 // The maximum number of lines that are shown of each kind of text.
@@ -198,12 +198,13 @@ fn clue_for_student(clue: &Clue) -> Option<String> {
 fn other_io(io: &Io) -> String {
     let input = io.files.input.as_deref().unwrap_or("standard input");
     let output = io.files.output.as_deref().unwrap_or("standard output");
-    match io.arguments {
-        PathArguments::None => format!("It reads {input} and writes {output}."),
-        PathArguments::Input => {
+    match io.paths {
+        Paths::NotGiven => format!("It reads {input} and writes {output}."),
+        Paths::InputArgument => {
             format!("It reads the file that its argument names, and writes {output}.")
         }
-        PathArguments::InputAndOutput => {
+        Paths::Typed => format!("It asks for the name of its input, and writes {output}."),
+        Paths::TwoArguments => {
             "It reads and writes the files that its two arguments name.".to_owned()
         }
     }
@@ -211,13 +212,15 @@ fn other_io(io: &Io) -> String {
 
 /// The flags that run every program in the way `io`, if there are such flags.
 fn flags_for(io: &Io) -> Option<String> {
-    if io.arguments == PathArguments::InputAndOutput || !io.files.names().all(is_bare_file_name) {
+    if matches!(io.paths, Paths::TwoArguments | Paths::Typed)
+        || !io.files.names().all(is_bare_file_name)
+    {
         return None;
     }
     let files = format!("--files {}", files_flag_value(&io.files));
-    Some(match io.arguments {
-        PathArguments::Input if io.files.is_empty() => "--input-argument".to_owned(),
-        PathArguments::Input => format!("--input-argument {files}"),
+    Some(match io.paths {
+        Paths::InputArgument if io.files.is_empty() => "--input-argument".to_owned(),
+        Paths::InputArgument => format!("--input-argument {files}"),
         _ => files,
     })
 }

@@ -9,8 +9,7 @@ use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
 use super::language::is_in_other_language;
 use super::program::{Program, ProgramKind, own_headers};
-use super::project::{Project, entry_points, name_of};
-use super::source_file::SourceFile;
+use super::project::{Project, entry_points, matches_entry, name_of};
 use super::submission::Submission;
 use super::unpack::unpack;
 use super::user_command::executable_of_command;
@@ -31,11 +30,11 @@ const EXAMPLE_FILES: usize = 3;
 /// Which programs are built and run in the sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Confinement {
-    Nobody,
+    None,
     /// The students of a class, and any other folder or zip of sources.
     Submissions,
     SubmissionsAndSources,
-    Everybody,
+    All,
 }
 
 impl Confinement {
@@ -48,9 +47,9 @@ impl Confinement {
 
     pub fn covers(self, program: &Program) -> bool {
         match program.kind {
-            ProgramKind::Submission(_) => self != Self::Nobody,
-            ProgramKind::Source(_) => matches!(self, Self::SubmissionsAndSources | Self::Everybody),
-            ProgramKind::Command(_) => self == Self::Everybody,
+            ProgramKind::Submission(_) => self != Self::None,
+            ProgramKind::Source(_) => matches!(self, Self::SubmissionsAndSources | Self::All),
+            ProgramKind::Command(_) => self == Self::All,
         }
     }
 }
@@ -92,7 +91,7 @@ impl Builder<'_> {
             .map_err(|error| error.in_file(&*program.name))?;
 
         let compiled = Ok(Built::without_source(executable));
-        let entry = EntryPoint { name: String::new(), compiled };
+        let entry = EntryPoint { name: String::new(), source: 0, compiled };
         Ok(Candidates { entries: vec![entry], ..Candidates::default() })
     }
 
@@ -107,10 +106,9 @@ impl Builder<'_> {
         let project = Project::read(folder_of(&path), path.file_name().as_slice())
             .map_err(|cause| read_failed(program, cause))?;
 
-        let sources: Vec<&SourceFile> = project.sources.iter().collect();
         let mut files = own_headers(&path);
         files.push(path.clone());
-        let entries = self.build_entries(program, &project, &sources, files, folder)?;
+        let entries = self.build_entries(program, &project, &[0], files, folder)?;
         Ok(Candidates { entries, ..Candidates::default() })
     }
 
@@ -129,6 +127,8 @@ impl Builder<'_> {
         let project =
             Project::read(&copy, &unpacked.paths).map_err(|cause| read_failed(program, cause))?;
 
+        project.rewrite_utf16().map_err(Error::write)?;
+
         let mut notes = unpacked.notes;
         let mut sources = entry_points(&project.sources, &program.name, self.entry_patterns);
         if project.sources.is_empty() {
@@ -142,18 +142,22 @@ impl Builder<'_> {
         }
 
         let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
-        let other_language_source =
-            unpacked.paths.into_iter().find(|path| is_in_other_language(path));
-        Ok(Candidates { entries, notes, other_language_source })
+        let is_chosen =
+            |entry: &EntryPoint| matches_entry(self.entry_patterns, &program.name, &entry.name);
+        let mut other_language_source = None;
+        if !entries.iter().any(is_chosen) {
+            other_language_source = source_in_other_language(unpacked.paths, &project);
+        }
+        Ok(Candidates { entries, sources: project.sources, notes, other_language_source })
     }
 
-    /// Builds each of `sources` in a subfolder of `folder`. In the sandbox, the compiler and the
-    /// program may read that folder and `outside_files`.
+    /// Builds the sources with these indices, each in a subfolder of `folder`. In the sandbox, the
+    /// compiler and the program may read that folder and `outside_files`.
     fn build_entries(
         self,
         program: &Program,
         project: &Project,
-        sources: &[&SourceFile],
+        sources: &[usize],
         outside_files: Vec<PathBuf>,
         folder: &Arc<Temporary>,
     ) -> Result<Vec<EntryPoint>, Error> {
@@ -161,7 +165,8 @@ impl Builder<'_> {
         own_files.extend(outside_files);
 
         let mut entries = Vec::new();
-        for (index, entry) in sources.iter().enumerate() {
+        for &index in sources {
+            let entry = &project.sources[index];
             let output = folder.path().join(index.to_string());
             cleanup::uninterrupted(|| fs::create_dir(&output)).map_err(Error::write)?;
 
@@ -176,10 +181,23 @@ impl Builder<'_> {
                 is_confined: self.confinement.covers(program),
                 own_files: &own_files,
             };
-            entries.push(EntryPoint { name: name_of(entry), compiled: compilation.run()? });
+            entries.push(EntryPoint {
+                name: name_of(entry),
+                source: index,
+                compiled: compilation.run()?,
+            });
         }
         Ok(entries)
     }
+}
+
+/// The first of `paths` that is in a language which cannot be run. A notebook or a TypeScript file
+/// does not count if `project` has a source of its name, which was made from it.
+fn source_in_other_language(paths: Vec<String>, project: &Project) -> Option<String> {
+    let has_counterpart = |path: &Path| {
+        project.sources.iter().any(|source| source.path.file_stem() == path.file_stem())
+    };
+    paths.into_iter().find(|path| is_in_other_language(path) && !has_counterpart(path.as_ref()))
 }
 
 fn read_failed(program: &Program, cause: std::io::Error) -> Error {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::file_names::FileNames;
 use super::language::Language;
+use super::source_file::SourceFile;
 use crate::output::cleanup::Temporary;
 use crate::programs::run::excuse::Excuse;
 use crate::programs::run::executable::Executable;
@@ -20,6 +21,8 @@ pub(crate) struct Built {
     /// It is `None` for a command, whose source is not known.
     pub language: Option<Language>,
     pub file_names: FileNames,
+    /// Why any failure of it may be the sandbox's fault, as its source shows.
+    pub excuse: Option<Excuse>,
     /// A way of taking its input in which it answers, if it is held to one in which it does not.
     pub other_io: Option<Io>,
     /// The folder that it was built in, which the entry points of one submission share.
@@ -35,6 +38,7 @@ impl Built {
             warnings: Vec::new(),
             language: None,
             file_names: FileNames::default(),
+            excuse: None,
             other_io: None,
             _folder: None,
         }
@@ -56,6 +60,8 @@ pub(crate) struct EntryPoint {
     /// The source's path within its submission, with `/` between folders. A command has none, so
     /// there it is empty.
     pub name: String,
+    /// Its index among the sources of its [`Candidates`].
+    pub source: usize,
     pub compiled: Compiled,
 }
 
@@ -63,6 +69,8 @@ pub(crate) struct EntryPoint {
 #[derive(Default)]
 pub(crate) struct Candidates {
     pub entries: Vec<EntryPoint>,
+    /// All the sources of a submission.
+    pub sources: Vec<SourceFile>,
     /// What was left out of a submission, and if there is no entry point, why.
     pub notes: Vec<String>,
     /// A file in a language that cannot be run, which may be the real program.

@@ -5,7 +5,6 @@ use std::path::{Component, Path};
 use super::language::{Language, extension};
 use super::source_file::SourceFile;
 use super::submission::is_header;
-use super::tokens::literals;
 use crate::model::text::escape;
 
 const MAX_NAME_LEN: usize = 100;
@@ -24,7 +23,7 @@ impl FileNames {
     pub(super) fn held_by<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> Self {
         let mut names = Self::default();
         for source in sources {
-            for literal in literals(&source.text, source.language) {
+            for literal in source.literals() {
                 names.add(&literal.replace(r"\\", r"\"));
             }
         }
@@ -57,7 +56,11 @@ impl FileNames {
 
 /// Whether `text` has an extension that is not a source's, or is one word with `input` in it.
 fn is_like_data_file(text: &str) -> bool {
-    if text.ends_with(['/', '.']) || Language::of(text).is_some() || is_header(text) {
+    if text.starts_with('-')
+        || text.ends_with(['/', '.'])
+        || Language::of(text).is_some()
+        || is_header(text)
+    {
         return false;
     }
     let extension = extension(text);
@@ -74,8 +77,9 @@ fn leads_outside(path: &str) -> bool {
     has_drive || !is_relative || path.starts_with(['~', '\\']) || path.starts_with(r"..\")
 }
 
+/// A pattern such as `*.in` or `{}.txt` counts too, since it shows that the program uses files.
 fn is_in_plain_path(letter: char) -> bool {
-    letter.is_alphanumeric() || r" ._-/\".contains(letter)
+    letter.is_alphanumeric() || r" ._-/\*{}%".contains(letter)
 }
 
 #[cfg(test)]
@@ -95,6 +99,7 @@ mod tests {
             ("a.c", r#"printf("%d.%d", "Field #", "1.5", "Invalid input", "...");"#, &[]),
             ("a.py", "# open('a.txt')\nn = 7 // 2; open('data/b.txt')", &["data/b.txt"]),
             ("a.py", "open('input'); open('input/1.txt')", &["input/1.txt"]),
+            ("a.py", "glob('*.in'); add_argument('--input')", &["*.in"]),
             ("A.java", r#"new File("src\\mines_input")"#, &[r"src\mines_input"]),
             ("a.rs", r#"fn f<'a>(x: &str) { g('"', "m.dat") }"#, &["m.dat"]),
             ("a.js", "require('./b.js'); read(`c.in`); read('/dev/stdin')", &["c.in"]),

@@ -10,7 +10,7 @@ pub(crate) mod compile;
 mod file_names;
 pub(crate) mod language;
 pub(crate) mod program;
-mod project;
+pub(crate) mod project;
 mod shell_words;
 pub(super) mod source_file;
 pub(super) mod submission;

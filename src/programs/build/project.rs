@@ -37,6 +37,15 @@ impl Project {
         Ok(Self { folder: folder.to_owned(), sources, header_folders })
     }
 
+    /// Rewrites in UTF-8 each source that an editor has saved in UTF-16, which no tool here reads.
+    /// The project must be a copy.
+    pub fn rewrite_utf16(&self) -> io::Result<()> {
+        for source in self.sources.iter().filter(|source| source.is_utf16) {
+            std::fs::write(self.full_path(source), &source.text)?;
+        }
+        Ok(())
+    }
+
     pub fn full_path(&self, source: &SourceFile) -> PathBuf {
         self.folder.join(&source.path)
     }
@@ -45,38 +54,35 @@ impl Project {
     pub fn others<'a>(&'a self, entry: &'a SourceFile) -> impl Iterator<Item = &'a SourceFile> {
         self.sources.iter().filter(move |other| other.path != entry.path && entry.can_use(other))
     }
-
-    /// Those of the [`Project::others`] that have no `main` of their own.
-    pub fn helpers<'a>(&'a self, entry: &'a SourceFile) -> impl Iterator<Item = &'a SourceFile> {
-        self.others(entry).filter(|other| !other.has_main)
-    }
 }
 
-/// The `sources` at which a program may start: each that has a `main`, each script that is not
-/// empty, or else a lone source, whatever it holds.
+/// The indices of the `sources` at which a program may start: each that has a `main`, each script
+/// that is not empty, or else a lone source, whatever it holds.
 ///
-/// If the user's `patterns` match any of them, only those are kept. A pattern is matched with the
-/// end of a path, which starts with the name of the `submission`.
-pub(super) fn entry_points<'a>(
-    sources: &'a [SourceFile],
+/// If the user's `patterns` match any of them in this `submission`, only those are kept.
+pub(super) fn entry_points(
+    sources: &[SourceFile],
     submission: &str,
     patterns: &[String],
-) -> Vec<&'a SourceFile> {
-    if let [only] = sources {
-        return vec![only];
+) -> Vec<usize> {
+    let mut all = Vec::new();
+    let mut chosen = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        let can_start = source.can_start_program() && !source.text.trim().is_empty();
+        if can_start || sources.len() == 1 {
+            all.push(index);
+            if matches_entry(patterns, submission, &name_of(source)) {
+                chosen.push(index);
+            }
+        }
     }
-    let can_start =
-        |source: &&SourceFile| source.can_start_program() && !source.text.trim().is_empty();
-    let mut entries: Vec<&SourceFile> = sources.iter().filter(can_start).collect();
+    if chosen.is_empty() { all } else { chosen }
+}
 
-    let is_chosen = |entry: &&SourceFile| {
-        let path = format!("{submission}/{}", name_of(entry));
-        patterns.iter().any(|pattern| fast_glob::glob_match(format!("**/{pattern}"), &path))
-    };
-    if entries.iter().any(is_chosen) {
-        entries.retain(is_chosen);
-    }
-    entries
+/// Whether any of `patterns` matches the end of the path `SUBMISSION/ENTRY`.
+pub(crate) fn matches_entry(patterns: &[String], submission: &str, entry: &str) -> bool {
+    let path = format!("{submission}/{entry}");
+    patterns.iter().any(|pattern| fast_glob::glob_match(format!("**/{pattern}"), &path))
 }
 
 /// The path of `source` within its submission, with `/` between folders.
@@ -102,7 +108,10 @@ mod tests {
             ));
         }
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
-        entry_points(&sources, "ann", &patterns).into_iter().map(name_of).collect()
+        entry_points(&sources, "ann", &patterns)
+            .into_iter()
+            .map(|index| name_of(&sources[index]))
+            .collect()
     }
 
     #[test]

@@ -76,9 +76,9 @@ impl<'a> CanvasNames<'a> {
         let has_one_name = names.len() == 1 && !names.contains(ANONYMOUS);
         let has_capitals = names.iter().any(|name| name.chars().any(char::is_uppercase));
 
-        let mut files = HashSet::new();
-        let has_twins =
-            !self.0.values().all(|name| files.insert((&name.student.id, &name.file_name)));
+        let files: HashSet<_> =
+            self.0.values().map(|name| (&name.student.id, &name.file_name)).collect();
+        let has_twins = files.len() < self.0.len();
         has_one_name || has_capitals || has_twins
     }
 
@@ -134,13 +134,14 @@ fn choose_id_place(parts: &[&str], plain_ids: &HashSet<&str>) -> Option<usize> {
     let first = *places.first()?;
     let Some(&second) = places.get(1) else { return Some(first) };
 
-    let number = parts[first];
-    let is_below = |other: &str| other.parse::<u64>().ok() > number.parse().ok();
+    let Ok(number) = parts[first].parse::<u64>() else { return Some(first) };
+    // Typed text has no upload number, so the part after the second id may be no number.
+    let is_below = |part: &str| part.parse::<u64>().ok().is_none_or(|other| number < other);
     let ends_group_name = second == first + 1
-        && number.len() <= MAX_GROUP_DIGITS
+        && parts[first].len() <= MAX_GROUP_DIGITS
         && is_below(parts[second])
-        && (is_below(parts[second + 1]) || !is_number(parts[second + 1]))
-        && !plain_ids.contains(number);
+        && is_below(parts[second + 1])
+        && !plain_ids.contains(parts[first]);
     Some(if ends_group_name { second } else { first })
 }
 

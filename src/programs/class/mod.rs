@@ -66,7 +66,7 @@ impl ClassReader<'_> {
     /// Reads the class called `name`, at whose top lies `top`.
     fn read_listing(self, name: &str, top: &Listing) -> Result<Class, Error> {
         if self.reading == Some(Reading::Files) {
-            return Ok(Class::of(name, top, Reading::Files, OtherFiles::Handed));
+            return Ok(Class::of(name, top, Reading::Files, OtherFiles::Listed));
         }
 
         let mut innermost = top.clone();

@@ -4,19 +4,25 @@ use super::listing::{Listing, Upload};
 use crate::programs::build::language::Language;
 use crate::programs::build::source_file::{MAX_SOURCE_BYTES, SourceFile};
 
-/// A file or folder with one of these names, before any extension, is part of a project.
-const PROJECT_STEMS: [&str; 14] = [
-    "__init__",
+/// A file or folder whose name starts with one of these words is part of a project.
+const PROJECT_WORDS: [&str; 20] = [
     "build",
     "cargo",
     "cmakelists",
+    "draft",
+    "final",
+    "gen",
+    "generator",
     "go",
     "include",
+    "init",
     "lib",
     "main",
     "makefile",
+    "official",
     "package",
     "pom",
+    "solver",
     "src",
     "test",
     "tests",
@@ -31,15 +37,15 @@ pub(super) fn could_be_one_project(listing: &Listing) -> bool {
     }
 
     let sources = loose_sources(listing);
-    sources.iter().any(|source| {
-        let is_used = |user: &SourceFile| user.path != source.path && user.refers_to(source);
-        !source.can_start_program() || sources.iter().any(is_used)
-    })
+    let is_part = |source: &SourceFile| {
+        !source.can_start_program() || !source.references_among(&sources).is_empty()
+    };
+    sources.iter().any(is_part)
 }
 
 fn is_named_like_part_of_project(name: &str) -> bool {
-    let stem = name.split_once('.').map_or(name, |(stem, _extension)| stem);
-    PROJECT_STEMS.contains(&stem.to_lowercase().as_str())
+    let mut words = name.split(['.', '_', '-']).filter(|word| !word.is_empty());
+    words.next().is_some_and(|first| PROJECT_WORDS.contains(&first.to_lowercase().as_str()))
 }
 
 /// The sources that are in no folder or zip of `listing`.

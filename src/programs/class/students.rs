@@ -15,7 +15,7 @@ use crate::programs::build::submission::{Submission, SubmittedFile, is_header, i
 pub(super) enum OtherFiles {
     LeftOut,
     /// It is a student's, who gets a row without a score. A header is still left out.
-    Handed,
+    Listed,
 }
 
 /// The uploads of a listing, divided among the students.
@@ -43,8 +43,8 @@ pub(super) fn divide(listing: &Listing, reading: Reading, other_files: OtherFile
             continue;
         }
 
-        let is_handed = other_files == OtherFiles::Handed && !is_header(name) && !is_litter(name);
-        if upload.is_work(name) || is_handed {
+        let is_listed = other_files == OtherFiles::Listed && !is_header(name) && !is_litter(name);
+        if upload.is_work(name) || is_listed {
             programs.push(program_of_unlabelled(name, upload));
         } else if !is_litter(name) {
             left_out.push(name.clone());

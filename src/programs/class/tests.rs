@@ -206,6 +206,7 @@ fn a_lone_folder_that_could_be_one_project_needs_a_choice() {
         &["ann/src/a.c", "ann/tools/b.c"],
         &["ann/src/a.c", "ann/src/b.c"],
         &["ann/a.c", "ann/b.c", "ann/Makefile"],
+        &["ann/a.py=", "ann/gen_input.py="],
     ] {
         assert_refused(files, PROJECT_OR_CLASS);
         let as_files = rows(&folder(files), Some(Reading::Files));

@@ -1,7 +1,6 @@
 //! Finding out how a program takes its input, by running it in each way.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::probe::{Nearness, Probe};
@@ -14,7 +13,7 @@ use crate::programs::build::built::Built;
 use crate::programs::judge::Judge;
 use crate::programs::run::executable::Executable;
 use crate::programs::run::folder::{FinishedRun, read_start};
-use crate::programs::run::io::{Io, NamedFiles, PathArguments};
+use crate::programs::run::io::{Io, NamedFiles, Paths};
 use crate::programs::run::protocol::Exit;
 use crate::read::Input;
 
@@ -23,22 +22,21 @@ const MAX_INPUT_NAMES: usize = 12;
 /// The maximum number of the files that a run leaves which are searched for its answer.
 const MAX_OUTPUT_FILES: usize = 16;
 /// An output is read this far past the length of the answer, to allow for prompts and traces.
-const OUTPUT_SLACK: u64 = 256 << 10;
+const ROOM_FOR_PROMPTS: u64 = 256 << 10;
 /// The CPU time for a probe where no limit is stated. A run that needs more is in a loop.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
-/// The file that a program with two arguments is told to write.
-const SECOND_ARGUMENT: &str = "answer.txt";
-/// A program that prints one of these, in lower case, did not get its input where it looked.
-const COMPLAINTS: [&str; 5] = ["usage", "no such file", "filenotfound", "nosuchfile", "not found"];
+/// The files for a program that is told their names.
+const TOLD_INPUT: &str = "input.txt";
+const TOLD_OUTPUT: &str = "answer.txt";
+/// A program that gives no answer and prints one of these words may have found no input.
+const COMPLAINT_WORDS: [&str; 4] = ["file", "filename", "open", "usage"];
+const MAX_COMPLAINT_BYTES: usize = 200;
 
 /// What running one entry point has shown.
 pub(super) enum Finding {
-    /// It answers the probes in this way.
-    Answers(Io),
-    /// It does not, and this shows that it may want its input somewhere else.
-    Doubt(String),
-    /// It does not, and nothing shows that it would with its input somewhere else.
-    NoAnswer,
+    /// It answers when it is set up like this.
+    Answers(Box<Executable>),
+    NoAnswer(Signs),
 }
 
 /// Runs entry points on the probes of one problem.
@@ -49,9 +47,13 @@ pub(super) struct IoSearch<'a> {
 
 /// What the runs of one program have shown, beside its answers.
 #[derive(Default)]
-struct Signs {
-    /// The input that it replaced with one of its own.
-    overwritten: Option<String>,
+pub(super) struct Signs {
+    /// Whether any run ended with exit code 0.
+    pub ends_properly: bool,
+    /// Whether any run printed or wrote a valid input, as a generator does.
+    pub makes_input: bool,
+    /// Something that it was seen to do, which keeps it from being judged in any way.
+    habit: Option<String>,
     /// The line in which it complained when it had only the standard streams.
     complaint: Option<String>,
 }
@@ -78,39 +80,38 @@ impl<'a> IoSearch<'a> {
     }
 
     /// Gives `program` its input in each way in turn, up to the first in which it answers.
-    ///
-    /// From now on, its own folder has the subfolders of the files that it names.
-    pub fn find(&self, program: &mut Built) -> Result<Finding, Error> {
-        let names = &program.file_names;
-        let folders = names.inside.iter().map(|name| folder_of(name.as_ref()).to_owned());
-        program.executable.created_folders = folders.collect::<Vec<PathBuf>>();
+    pub fn find(&self, program: &Built) -> Result<Finding, Error> {
+        let names = &program.file_names.inside;
+        let mut executable = program.executable.clone();
+        executable.created_folders =
+            names.iter().map(|name| folder_of(name.as_ref()).into()).collect();
 
         let mut signs = Signs::default();
-        for io in ways_of_input(&names.inside) {
-            let executable = Executable { io, ..program.executable.clone() };
-            if let Some(io) = self.try_way(&executable, &mut signs)? {
-                return Ok(Finding::Answers(io));
+        for io in ways_of_input(names) {
+            executable.io = io;
+            match self.try_way(&executable, &mut signs)? {
+                None => {}
+                Some(Place::Clear(io)) => {
+                    return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
+                }
+                Some(Place::Unclear(habit)) => {
+                    signs.habit = Some(habit);
+                    break;
+                }
             }
         }
-        Ok(signs.doubt_about(program).map_or(Finding::NoAnswer, Finding::Doubt))
+        Ok(Finding::NoAnswer(signs))
     }
 
-    /// The way of `executable` with the place of its answer, if it gives one anywhere.
-    fn try_way(&self, executable: &Executable, signs: &mut Signs) -> Result<Option<Io>, Error> {
+    /// The place of the answer of `executable`, if it gives one anywhere.
+    fn try_way(&self, executable: &Executable, signs: &mut Signs) -> Result<Option<Place>, Error> {
         for probe in self.probes {
             let run = self.run(executable, probe)?;
-            if let Some(io) = with_place_of_answer(&executable.io, probe, &run) {
-                return Ok(Some(io));
+            if let Some(place) = place_of_answer(&executable.io, probe, &run) {
+                return Ok(Some(place));
             }
 
-            if executable.io == Io::default() {
-                signs.complaint = complaint_in(&run);
-            }
-            if let Some(name) = &executable.io.files.input
-                && self.is_another_input(&run.work_path().join(name), probe)
-            {
-                signs.overwritten = Some(name.clone());
-            }
+            self.record_signs(&executable.io, probe, &run, signs);
             if has_passed_a_limit(&run) {
                 break;
             }
@@ -118,55 +119,112 @@ impl<'a> IoSearch<'a> {
         Ok(None)
     }
 
+    fn record_signs(&self, io: &Io, probe: &Probe, run: &FinishedRun, signs: &mut Signs) {
+        signs.ends_properly |= run.usage.exit == Exit::Success;
+        signs.makes_input |= self.is_another_input(&run.output, probe);
+        for name in run.files_in_work_folder().into_iter().take(MAX_OUTPUT_FILES) {
+            if self.is_another_input(&run.work_path().join(&name), probe) {
+                signs.makes_input = true;
+                if io.files.input.as_ref() == Some(&name) {
+                    signs.habit = Some(format!("overwrites {name} with an input of its own"));
+                }
+            }
+        }
+        if *io == Io::default() && signs.complaint.is_none() {
+            signs.complaint = complaint_in(run);
+        }
+    }
+
     fn run(&self, executable: &Executable, probe: &Probe) -> Result<FinishedRun, Error> {
         let input = Entry::in_memory("<probe>", probe.input.clone());
         self.judge.run(executable, &input, self.judge.max_output_bytes(&input)?)
     }
 
-    /// Whether the file at `path` is a valid input, and no longer that of `probe`.
+    /// Whether the file at `path` is a valid input, and not that of `probe`.
     fn is_another_input(&self, path: &Path, probe: &Probe) -> bool {
-        let is_changed = fs::metadata(path).is_ok_and(|file| file.is_file())
-            && read_start(path, probe.input.len() as u64) != probe.input;
-        let read = || validate(Input::path(path)?, &self.judge.read_options());
-        is_changed && read().is_ok_and(|summary| summary.fields > 0)
+        let read = || validate(Input::path(path)?.printed(), &self.judge.read_options());
+        !holds_input(path, probe) && read().is_ok_and(|summary| summary.fields > 0)
     }
 }
 
-/// Standard input, one argument, each of `names`, and then two arguments.
+fn holds_input(path: &Path, probe: &Probe) -> bool {
+    read_start(path, probe.input.len() as u64 + 1) == probe.input
+}
+
+/// Standard input, one argument, each of `names`, two arguments, and then a name that is typed.
 fn ways_of_input(names: &[String]) -> Vec<Io> {
-    let mut ways = vec![Io::default(), Io { arguments: PathArguments::Input, ..Io::default() }];
+    let way = |input: Option<&str>, output: Option<&str>, paths| {
+        let files =
+            NamedFiles { input: input.map(str::to_owned), output: output.map(str::to_owned) };
+        Io { files, paths }
+    };
+
+    let mut ways = vec![Io::default(), way(None, None, Paths::InputArgument)];
     for name in names.iter().take(MAX_INPUT_NAMES) {
-        let files = NamedFiles { input: Some(name.clone()), output: None };
-        ways.push(Io { files, ..Io::default() });
+        ways.push(way(Some(name), None, Paths::NotGiven));
     }
-    let files = NamedFiles { input: None, output: Some(SECOND_ARGUMENT.to_owned()) };
-    ways.push(Io { files, arguments: PathArguments::InputAndOutput });
+    ways.push(way(Some(TOLD_INPUT), Some(TOLD_OUTPUT), Paths::TwoArguments));
+    ways.push(way(Some(TOLD_INPUT), None, Paths::Typed));
+    ways.push(way(Some(TOLD_INPUT), Some(TOLD_OUTPUT), Paths::Typed));
     ways
 }
 
-/// `tried`, with its output moved to whichever file of `run` is nearest to the answer. It is `None`
-/// if none is near.
-fn with_place_of_answer(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Io> {
-    let mut best = tried.clone();
-    let mut best_nearness = nearness(probe, &run.output);
+/// Where a run has left an answer.
+enum Place {
+    Clear(Io),
+    /// A score would depend on how the program is meant to be used, because it does this.
+    Unclear(String),
+}
 
-    if tried.files.output.is_none() {
-        for name in run.files_in_work_folder().into_iter().take(MAX_OUTPUT_FILES) {
-            let path = run.work_path().join(&name);
-            // With digits for cells, an input may look like its own answer.
-            let is_input = read_start(&path, OUTPUT_SLACK) == probe.input;
-            let found = nearness(probe, &path);
-            if found > best_nearness && !is_input {
-                best_nearness = found;
-                best.files.output = Some(name);
-            }
+/// Where `run`, which was in the way `tried`, has left an answer, if it has left one.
+///
+/// If there is one both on standard output and in a file, the usual place is that of the input: a
+/// file for a program that reads a named file, and otherwise standard output.
+fn place_of_answer(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Place> {
+    let where_tried = nearness(probe, &run.output);
+    let file = if tried.files.output.is_none() { file_with_answer(probe, run) } else { None };
+
+    let Some(name) = file else {
+        return match where_tried {
+            Nearness::Unrelated => None,
+            Nearness::Near if tried.paths == Paths::Typed => Some(Place::Unclear(
+                "asks for the name of its input, and prints more than the answer".to_owned(),
+            )),
+            Nearness::Near | Nearness::Right => Some(Place::Clear(tried.clone())),
+        };
+    };
+
+    let in_file = nearness(probe, &run.work_path().join(&name));
+    let takes_file = tried.files.input.is_some() || where_tried == Nearness::Unrelated;
+    let is_other_better = if takes_file { where_tried > in_file } else { in_file > where_tried };
+    if is_other_better {
+        Some(Place::Unclear(format!("gives different answers on standard output and in {name}")))
+    } else if takes_file {
+        let files = NamedFiles { output: Some(name), ..tried.files.clone() };
+        Some(Place::Clear(Io { files, ..*tried }))
+    } else {
+        Some(Place::Clear(tried.clone()))
+    }
+}
+
+/// The file that `run` has written which is nearest to the answer, if any is near.
+fn file_with_answer(probe: &Probe, run: &FinishedRun) -> Option<String> {
+    let mut best = None;
+    let mut best_nearness = Nearness::Unrelated;
+    for name in run.files_in_work_folder().into_iter().take(MAX_OUTPUT_FILES) {
+        let path = run.work_path().join(&name);
+        let found = nearness(probe, &path);
+        // With digits for cells, an input may look like its own answer.
+        if found > best_nearness && !holds_input(&path, probe) {
+            best_nearness = found;
+            best = Some(name);
         }
     }
-    if best_nearness >= Nearness::Near { Some(best) } else { None }
+    best
 }
 
 fn nearness(probe: &Probe, output: &Path) -> Nearness {
-    probe.nearness(&read_start(output, probe.answer.len() as u64 + OUTPUT_SLACK))
+    probe.nearness(&read_start(output, probe.answer.len() as u64 + ROOM_FOR_PROMPTS))
 }
 
 /// A program that loops on one probe would only waste the same time on the next.
@@ -174,34 +232,42 @@ fn has_passed_a_limit(run: &FinishedRun) -> bool {
     !matches!(run.usage.exit, Exit::Success | Exit::Failure(_) | Exit::Killed(_))
 }
 
-/// The line in which `run` says that it lacks a file or an argument.
+/// The first line in which `run` speaks of a file or of its usage.
 fn complaint_in(run: &FinishedRun) -> Option<String> {
-    const MAX_COMPLAINT_BYTES: usize = 160;
-
-    let printed = [run.stderr(), run.output_start(OUTPUT_SLACK)].join(&b'\n');
+    let printed = [run.stderr(), run.output_start(ROOM_FOR_PROMPTS)].join(&b'\n');
     let printed = String::from_utf8_lossy(&printed);
-    // An interpreter indents the lines that it quotes from a source.
-    let mut messages = printed.lines().filter(|line| !line.starts_with(' '));
-    let line = messages.find(|line| {
+    let is_complaint = |line: &&str| {
         let line = line.to_lowercase();
-        line.len() <= MAX_COMPLAINT_BYTES && COMPLAINTS.iter().any(|words| line.contains(words))
-    })?;
-    Some(escape(line.as_bytes()))
+        let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '/');
+        words.any(|word| COMPLAINT_WORDS.contains(&word))
+    };
+    // An interpreter indents a trace, and the lines that it quotes from a source.
+    let mut messages = printed.lines().filter(|line| !line.starts_with([' ', '\t']));
+    let line = messages.find(is_complaint)?.as_bytes();
+    Some(escape(&line[..line.len().min(MAX_COMPLAINT_BYTES)]))
 }
 
 impl Signs {
-    /// Why `program`, which answered in no way, may not have had its input where it wants it.
-    fn doubt_about(self, program: &Built) -> Option<String> {
+    /// Why `program`, which answered in no way, may work if it is used as its author meant.
+    pub fn doubt_about(&self, program: &Built) -> Option<String> {
         let names = &program.file_names;
-        if let Some(name) = self.overwritten {
-            Some(format!("overwrites {name} with an input of its own"))
-        } else if let Some(path) = names.outside.first() {
-            Some(format!("names {path}, which is outside its folder"))
-        } else if !names.inside.is_empty() {
-            let names = first_few(&names.inside);
-            Some(format!("gives no answer with its input on standard input or in {names}"))
-        } else {
-            self.complaint.map(|line| format!("gives no answer, and says `{line}`"))
+        if self.habit.is_some() {
+            return self.habit.clone();
         }
+        if let Some(path) = names.outside.first() {
+            return Some(format!("names {path}, which is outside its folder"));
+        }
+        if names.inside.is_empty() && self.complaint.is_none() {
+            return None;
+        }
+
+        let mut doubt = "gives no answer".to_owned();
+        if !names.inside.is_empty() {
+            doubt += &format!(", even with its input in {}", first_few(&names.inside));
+        }
+        if let Some(line) = &self.complaint {
+            doubt += &format!(", and says `{line}`");
+        }
+        Some(doubt)
     }
 }

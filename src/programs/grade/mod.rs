@@ -4,6 +4,7 @@ pub(crate) mod choice;
 mod io_search;
 mod probe;
 pub(crate) mod record;
+mod rivals;
 mod same_score;
 pub(crate) mod skipping;
 
@@ -11,7 +12,6 @@ use std::collections::HashSet;
 
 use self::choice::{Choice, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
-use self::same_score::agreed_entry;
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
 use super::build::built::{BuildFailure, Built, EntryPoint};
@@ -49,7 +49,7 @@ pub(crate) struct Grader<'a> {
     /// as they are. A program that fails one is also run on its tidied text.
     pub untidy_tests: &'a HashSet<usize>,
     pub builder: Builder<'a>,
-    pub io_rule: IoRule,
+    pub io_rule: &'a IoRule,
     pub skipping: Skipping,
     pub runs_per_test: u32,
     pub tests_at_once: usize,
@@ -69,7 +69,7 @@ impl Grader<'_> {
         let Choice { entries, notes, remedy } =
             choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
         if entries.is_empty() {
-            let not_run = Graded::new(program, Grade::not_run(Obstacle::NotRun), notes);
+            let not_run = Graded::new(program, Grade::without_results(Obstacle::NotRun), notes);
             return Ok(Graded { remedy, ..not_run });
         }
 
@@ -77,13 +77,10 @@ impl Grader<'_> {
         for entry in &entries {
             all.push(self.grade_entry(program, entry, &mut on_result)?);
         }
-        let index = match agreed_entry(&all) {
-            Ok(index) => index,
-            Err(scores) => {
-                let notes = [notes, vec![scores]].concat();
-                let review = Graded::new(program, Grade::not_run(Obstacle::Review), notes);
-                return Ok(Graded { remedy: Some("choose one with `--entry`"), ..review });
-            }
+        let Some(index) = same_score::representative(&all) else {
+            let mut review = same_score::review(program, &all);
+            review.notes.extend(notes);
+            return Ok(review);
         };
 
         let mut graded = all.swap_remove(index);
@@ -168,7 +165,8 @@ impl Grader<'_> {
             matches!(results[index].verdict(), RunVerdict::Accepted | RunVerdict::PresentationError)
         };
         let lenient = self.dataset.scheme.score(is_forgiven).ok()?.out_of_100;
-        if lenient > self.score(results).ok()?.out_of_100 { Some(lenient) } else { None }
+        let actual = self.score(results).ok()?.out_of_100;
+        if lenient > actual { Some(lenient) } else { None }
     }
 
     fn score(self, results: &[TestResult]) -> Result<Score, NoScore> {
@@ -279,6 +277,10 @@ fn excuse_for_failures(program: &Built, grade: &Grade) -> Option<Excuse> {
     let is_confined = program.executable.invocation.is_confined;
     if program.language.is_none() && !is_confined {
         return None;
+    }
+    // Without its temporary file, such a program passes nothing.
+    if program.excuse.is_some() && grade.passed() == 0 {
+        return program.excuse.clone();
     }
     grade.attempts().find_map(|attempt| excuse::for_program(&attempt.stderr, is_confined))
 }

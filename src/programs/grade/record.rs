@@ -47,14 +47,15 @@ impl Graded {
 
     /// The record of a program that this machine or the sandbox kept from working.
     pub(super) fn excused(program: &Program, excuse: Excuse) -> Self {
-        let not_run = Self::new(program, Grade::not_run(Obstacle::NotRun), vec![excuse.reason]);
+        let not_run =
+            Self::new(program, Grade::without_results(Obstacle::NotRun), vec![excuse.reason]);
         Self { remedy: Some(excuse.remedy), ..not_run }
     }
 
     /// The record of a program that could not be graded because of `error`.
     pub fn of_system_failure(program: &Program, error: Error) -> Self {
         let notes = vec![error.message().to_owned()];
-        Self::new(program, Grade::not_run(Obstacle::SystemFailure(error)), notes)
+        Self::new(program, Grade::without_results(Obstacle::SystemFailure(error)), notes)
     }
 }
 
@@ -99,7 +100,7 @@ impl Grade {
         Self { results, obstacle: None, score: score.ok(), no_score, score_if_lenient: None }
     }
 
-    pub(super) fn not_run(obstacle: Obstacle) -> Self {
+    pub(super) fn without_results(obstacle: Obstacle) -> Self {
         Self {
             results: Vec::new(),
             obstacle: Some(obstacle),
@@ -111,6 +112,11 @@ impl Grade {
 
     pub fn is_accepted(&self) -> bool {
         self.obstacle.is_none() && self.results.iter().all(TestResult::is_accepted)
+    }
+
+    /// Whether it has a verdict of its own, and is neither `not run` nor left for review.
+    pub fn is_judged(&self) -> bool {
+        matches!(self.obstacle, None | Some(Obstacle::CompileError(_)))
     }
 
     pub fn has_system_failure(&self) -> bool {

@@ -1,40 +1,57 @@
 //! Making one grade of the grades of a submission's entry points.
 
-use super::record::Graded;
+use super::choice::CHOOSE_ENTRY;
+use super::record::{Grade, Graded, Obstacle};
+use crate::programs::build::program::Program;
 use crate::programs::judge::attempt::Clue;
 use crate::programs::judge::verdict::RunVerdict;
 
-/// The index of the entry point that stands for `all`, of which there is at least one. If they do
-/// not agree, the error is a note that lists each with its result.
-pub(super) fn agreed_entry(all: &[Graded]) -> Result<usize, String> {
-    // If one cannot be run, it is not known whether they agree.
-    if let Some(index) = all.iter().position(|graded| graded.grade.verdict() == RunVerdict::NotRun)
+/// The index of the entry point whose grade stands for `all`, unless their results differ.
+pub(super) fn representative(all: &[Graded]) -> Option<usize> {
+    // If nothing else works, the one that cannot be run is most likely the program.
+    if all.iter().all(|graded| graded.grade.passed() == 0)
+        && let Some(index) = all.iter().position(|graded| !graded.grade.is_judged())
     {
-        return Ok(index);
+        return Some(index);
     }
 
-    let results: Vec<String> = all.iter().map(result_in_words).collect();
-    if results.iter().any(|result| *result != results[0]) {
-        let mut listed = Vec::new();
-        for (graded, result) in all.iter().zip(results) {
-            listed.push(format!("{} {result}", graded.entry));
+    let first = &all.first()?.grade;
+    if !all.iter().all(|graded| have_same_result(&graded.grade, first)) {
+        return None;
+    }
+    Some(all.iter().position(fails_like_a_solver).unwrap_or(0))
+}
+
+fn have_same_result(first: &Grade, second: &Grade) -> bool {
+    match (&first.score, &second.score) {
+        (Some(first), Some(second)) => first.out_of_100 == second.out_of_100,
+        (None, None) => {
+            first.is_judged() == second.is_judged() && first.passed() == second.passed()
         }
-        return Err(format!("its entry points differ: {}", listed.join(", ")));
-    }
-    Ok(all.iter().position(has_telling_failure).unwrap_or(0))
-}
-
-fn result_in_words(graded: &Graded) -> String {
-    match &graded.grade.score {
-        Some(score) => format!("gets {}", score.out_of_100),
-        None => format!("passes {} of the tests", graded.grade.passed()),
+        _ => false,
     }
 }
 
-/// Whether an entry point fails in a way that a generator or a mere module would not, so that its
-/// failure is the one to report.
-fn has_telling_failure(graded: &Graded) -> bool {
+/// Whether an entry point fails in a way that a generator or a mere module would not.
+fn fails_like_a_solver(graded: &Graded) -> bool {
     let Some(failure) = graded.grade.first_failure() else { return false };
     let wants_other_io = failure.attempt.clues.iter().any(|clue| matches!(clue, Clue::OtherIo(_)));
     wants_other_io || failure.attempt.outcome.verdict() != RunVerdict::WrongAnswer
+}
+
+/// The record of a `program` whose entry points have the differing grades `all`.
+pub(super) fn review(program: &Program, all: &[Graded]) -> Graded {
+    let results: Vec<String> = all.iter().map(result_in_words).collect();
+    let note = format!("its entry points differ: {}", results.join(", "));
+    let review = Graded::new(program, Grade::without_results(Obstacle::Review), vec![note]);
+    Graded { remedy: Some(CHOOSE_ENTRY), ..review }
+}
+
+fn result_in_words(graded: &Graded) -> String {
+    let Graded { entry, grade, notes, .. } = graded;
+    match &grade.score {
+        Some(score) => format!("{entry} gets {}", score.out_of_100),
+        None if grade.is_judged() => format!("{entry} passes {} of the tests", grade.passed()),
+        None => format!("{entry} is not run, since {}", notes.join("; ")),
+    }
 }

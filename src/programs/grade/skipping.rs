@@ -75,7 +75,7 @@ impl TestPlan<'_> {
 
     fn record(&self, test: usize, result: &TestResult, failed: &mut FailedTests) {
         match result.verdict() {
-            // The test that is at fault may yet be tidied.
+            // A failure that tidying the test would mend must cause no skips.
             _ if result.is_accepted_if_tidied() && self.skipping == Skipping::Loops => {}
             RunVerdict::Accepted | RunVerdict::Skipped => {}
             RunVerdict::TimeLimitExceeded => {

@@ -11,7 +11,7 @@ const MAX_QUOTED_CHARS: usize = 160;
 const INSTALL: &str = "install what it needs, and judge it again";
 
 /// Why a failure is not the program's fault.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Excuse {
     pub reason: String,
     /// What the user can do about it.
@@ -34,7 +34,7 @@ struct Cause {
 
 const MISSING_LIBRARY: Cause = Cause {
     reason: "it needs a library or a file that is not here",
-    remedy: INSTALL,
+    remedy: "if that is a library, install it, and otherwise grade it by hand",
     signs: &[
         "ModuleNotFoundError",
         "Cannot find module",
@@ -50,9 +50,16 @@ const MISSING_LIBRARY: Cause = Cause {
 
 /// A program that cannot open a file prints the same, so these count only from a compiler.
 const MISSING_HEADER: Cause = Cause {
-    reason: MISSING_LIBRARY.reason,
-    remedy: INSTALL,
-    signs: &[": No such file or directory", "' file not found", " does not exist"],
+    signs: &[
+        ": No such file or directory",
+        "' file not found",
+        // Java says the same of a mistyped name, but then quotes no import.
+        " does not exist\nimport ",
+        "unresolved import",
+        "unlinked crate",
+        "not defined at compile time",
+    ],
+    ..MISSING_LIBRARY
 };
 
 const OLD_TOOLCHAIN: Cause = Cause {
@@ -102,17 +109,25 @@ pub(crate) fn for_program(stderr: &[u8], is_confined: bool) -> Option<Excuse> {
     find(stderr, &[OLD_TOOLCHAIN, MISSING_LIBRARY, NO_MAIN])
 }
 
+/// The excuse of a confined program that calls `tmpfile`. That fails without a message.
+pub(crate) fn for_tmpfile() -> Excuse {
+    Excuse { reason: format!("{} (tmpfile)", SANDBOX.reason), remedy: SANDBOX.remedy }
+}
+
 /// The first of `causes` that `text` shows, with the line that shows it.
 fn find(text: &[u8], causes: &[Cause]) -> Option<Excuse> {
     let text = String::from_utf8_lossy(text);
+    // Compilers and interpreters indent most of the lines that they quote from a source.
+    let messages: Vec<&str> = text.lines().filter(|line| !line.starts_with(' ')).collect();
+    let messages = messages.join("\n");
+
     for Cause { reason, remedy, signs } in causes {
-        // Compilers and interpreters indent the lines that they quote from a source.
-        let mut messages = text.lines().filter(|line| !line.starts_with(' '));
-        if let Some(line) = messages.find(|line| signs.iter().any(|sign| line.contains(sign))) {
-            let quoted: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
-            let reason = format!("{reason} ({})", escape(quoted.as_bytes()));
-            return Some(Excuse { reason, remedy });
-        }
+        let Some(offset) = signs.iter().find_map(|sign| messages.find(sign)) else { continue };
+        let line_start = messages[..offset].rfind('\n').map_or(0, |line_feed| line_feed + 1);
+        let line = messages[line_start..].lines().next().unwrap_or_default();
+        let quoted: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
+        let reason = format!("{reason} ({})", escape(quoted.as_bytes()));
+        return Some(Excuse { reason, remedy });
     }
     None
 }
@@ -125,7 +140,9 @@ mod tests {
     fn a_compilers_own_limits_are_told_from_a_fault_in_the_source() {
         for (report, expected) in [
             ("a.c:1:10: fatal error: conio.h: No such file or directory", Some("a library")),
-            ("A.java:1: error: package javafx.stage does not exist", Some("a library")),
+            ("A.java:1: error: package a.b does not exist\nimport a.b.C;", Some("a library")),
+            ("A.java:3: error: package system does not exist\n    system.out.print(1);", None),
+            ("error[E0432]: unresolved import `itertools`", Some("a library")),
             ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
             ("error: failed to write lib.rmeta: Invalid cross-device link", Some("the sandbox")),
             ("a.c:3:1: error: expected ';'\n    3 | puts(\"Permission denied\")", None),

@@ -66,6 +66,13 @@ impl RunFolder {
             .map_err(temporary_failed)
     }
 
+    /// Makes `lines` the standard input.
+    pub fn type_lines<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+        cleanup::uninterrupted(|| fs::write(self.stream_path(STDIN), text))
+            .map_err(temporary_failed)
+    }
+
     fn create_files(
         &self,
         folders: &[PathBuf],

@@ -26,13 +26,15 @@ impl NamedFiles {
     }
 }
 
-/// The paths that are added to a program's arguments.
+/// How a program is told the paths of its input and its output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum PathArguments {
+pub(crate) enum Paths {
     #[default]
-    None,
-    Input,
-    InputAndOutput,
+    NotGiven,
+    InputArgument,
+    TwoArguments,
+    /// The names of its files are lines of its standard input.
+    Typed,
 }
 
 /// One way for a program to take its input and give its output. The default is the standard
@@ -40,7 +42,7 @@ pub(crate) enum PathArguments {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Io {
     pub files: NamedFiles,
-    pub arguments: PathArguments,
+    pub paths: Paths,
 }
 
 /// As in `stdin to stdout`, `argument to stdout` or `input.txt to output.txt`.
@@ -48,10 +50,11 @@ impl fmt::Display for Io {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let input = self.files.input.as_deref().unwrap_or("stdin");
         let output = self.files.output.as_deref().unwrap_or("stdout");
-        match self.arguments {
-            PathArguments::None => write!(f, "{input} to {output}"),
-            PathArguments::Input => write!(f, "argument to {output}"),
-            PathArguments::InputAndOutput => f.write_str("argument to argument"),
+        match self.paths {
+            Paths::NotGiven => write!(f, "{input} to {output}"),
+            Paths::InputArgument => write!(f, "argument to {output}"),
+            Paths::TwoArguments => f.write_str("argument to argument"),
+            Paths::Typed => write!(f, "typed name to {output}"),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::executable::{CompilerCall, Executable, Invocation};
 use super::folder::{FinishedRun, RunFolder};
-use super::io::{Io, PathArguments};
+use super::io::{Io, Paths};
 use super::protocol::{Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
 use super::sandbox::{Occupant, Sandbox};
 use crate::model::error::Error;
@@ -67,7 +67,7 @@ impl Runner {
         max_output_bytes: u64,
     ) -> Result<FinishedRun, Error> {
         let folder = RunFolder::new()?;
-        let Io { files, arguments } = &program.io;
+        let Io { files, paths } = &program.io;
         let input = folder.path_of(files.input.as_deref(), STDIN);
         let output = folder.path_of(files.output.as_deref(), STDOUT);
         write_input(&mut folder.prepare(
@@ -78,10 +78,11 @@ impl Runner {
 
         let invocation = &program.invocation;
         let mut command = invocation.command.clone();
-        match arguments {
-            PathArguments::None => {}
-            PathArguments::Input => command.push(input.into()),
-            PathArguments::InputAndOutput => command.extend([input.into(), output.clone().into()]),
+        match paths {
+            Paths::NotGiven => {}
+            Paths::InputArgument => command.push(input.into()),
+            Paths::TwoArguments => command.extend([input.into(), output.clone().into()]),
+            Paths::Typed => folder.type_lines(files.names())?,
         }
 
         let needs_own_folder =

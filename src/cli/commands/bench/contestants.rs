@@ -111,7 +111,7 @@ impl Lineup<'_> {
     pub fn enter(&self, bench: &mut Bench, builds: &mut Vec<BuildRecord>) -> Result<(), Error> {
         bench.contestants.clear();
         for entrant in self.entrants(&bench.judge)? {
-            for EntryPoint { name, compiled } in self.build(&entrant, &bench.judge)? {
+            for EntryPoint { name, compiled, .. } in self.build(&entrant, &bench.judge)? {
                 let work = match compiled {
                     Ok(built) => {
                         record_build(&name, &built, builds);

@@ -3,8 +3,10 @@
 mod grading;
 mod outputs;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::time::Duration;
 
 use self::grading::Grading;
@@ -21,9 +23,11 @@ use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, TestText, left
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::progress::Observer;
+use crate::model::text::escape;
 use crate::output::Overwrite;
 use crate::programs::build::builder::Confinement;
 use crate::programs::build::program::holds_sources;
+use crate::programs::build::project::matches_entry;
 use crate::programs::class::{Class, ClassReader, Reading};
 use crate::programs::grade::Grader;
 use crate::programs::grade::choice::IoRule;
@@ -31,7 +35,7 @@ use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
 use crate::programs::judge::Judge;
 use crate::programs::judge::verdict::RunVerdict;
-use crate::programs::run::io::NamedFiles;
+use crate::programs::run::io::{Io, NamedFiles};
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -108,10 +112,7 @@ impl Args {
         let observer = console.observer(&meter);
 
         let mut dataset = self.open_dataset(threads, console, &observer)?;
-        let mut untidy_tests = dataset.survey_inputs(threads)?;
-        if self.stated_test_text(&dataset).is_some() {
-            untidy_tests.clear();
-        }
+        let untidy_tests = self.survey_inputs(&mut dataset, threads)?;
         let ProgramList { programs, classes } = self.read_programs(&observer)?;
         let confinement =
             self.run.confinement(Confinement::for_judging(&programs), &programs, console);
@@ -124,16 +125,15 @@ impl Args {
             GradeFiles::create(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
         self.print_opening(&classes, &dataset, console)?;
 
-        let stated_io = self.run.stated_io(dataset.file_stem.as_deref().map(NamedFiles::of_stem));
-        let is_free = stated_io.is_none() && scope == Scope::Class;
-        let io = stated_io.unwrap_or_default();
+        let io_rule = self.io_rule(&dataset, scope);
+        let initial_io = io_rule.initial();
         let grader = Grader {
             dataset: &dataset,
             overall_judge: &judge,
             judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
             untidy_tests: &untidy_tests,
-            builder: self.run.builder(&judge, confinement, &io),
-            io_rule: if is_free { IoRule::Found } else { IoRule::Stated },
+            builder: self.run.builder(&judge, confinement, &initial_io),
+            io_rule: &io_rule,
             skipping: if self.fail_fast { Skipping::AfterFailure } else { Skipping::Loops },
             runs_per_test: self.repeat,
             tests_at_once: 1,
@@ -147,11 +147,8 @@ impl Args {
         };
         drop(meter);
 
-        if self.json {
-            console.say_json(&ClassJson::new(&classes, &all, &dataset))?;
-        } else {
-            print_ending(&all, &dataset, scope, console)?;
-        }
+        self.warn_of_unused_patterns(&all, console);
+        self.print_ending(&classes, &all, &dataset, console)?;
         files.write(&all, &dataset)?;
         Ok(all.iter().map(|graded| status_of(&graded.grade)).max().unwrap_or(Status::Success))
     }
@@ -183,6 +180,26 @@ impl Args {
         dataset.set.require_answers_to_agree(Contradiction::AnyDifference)?;
         dataset.set.warn_of_changes(threads, observer)?;
         Ok(dataset)
+    }
+
+    /// Reads every input, and returns the untidy ones that a program may or may not be held to.
+    fn survey_inputs(
+        &self,
+        dataset: &mut ScoredSet,
+        threads: usize,
+    ) -> Result<HashSet<usize>, Error> {
+        let untidy_tests = dataset.survey_inputs(threads)?;
+        let is_settled = self.stated_test_text(dataset).is_some();
+        Ok(if is_settled { HashSet::new() } else { untidy_tests })
+    }
+
+    /// By default, one program is held to the standard streams, as on a judge.
+    fn io_rule(&self, dataset: &ScoredSet, scope: Scope) -> IoRule {
+        let default = match scope {
+            Scope::OneProgram => IoRule::Fixed(Io::default()),
+            Scope::Class => IoRule::Detected,
+        };
+        self.run.io_rule(dataset.file_stem.as_deref().map(NamedFiles::of_stem), default)
     }
 
     /// The text of the inputs, if the user or a package's own judge settles it.
@@ -266,23 +283,37 @@ impl Args {
         }
         console.say(wrap(&note, 0))
     }
-}
 
-/// Prints what follows the rows that were printed during the runs.
-fn print_ending(
-    all: &[Graded],
-    dataset: &ScoredSet,
-    scope: Scope,
-    console: &Console,
-) -> Result<(), Error> {
-    if scope == Scope::OneProgram {
-        for graded in all {
-            console.say(summary::of_one_program(graded, dataset))?;
+    fn warn_of_unused_patterns(&self, all: &[Graded], console: &Console) {
+        for pattern in &self.run.entry {
+            let patterns = slice::from_ref(pattern);
+            if !all.iter().any(|graded| matches_entry(patterns, &graded.name, &graded.entry)) {
+                let pattern = escape(pattern.as_bytes());
+                console
+                    .warn(format_args!("--entry: `{pattern}` matches the entry point of no row"));
+            }
         }
-    } else if let Some(suggestion) = summary::suggested_time_limit(all) {
-        console.say(format_args!("\n{suggestion}"))?;
     }
-    Ok(())
+
+    /// Prints the JSON, or else what follows the rows that were printed during the runs.
+    fn print_ending(
+        &self,
+        classes: &[Class],
+        all: &[Graded],
+        dataset: &ScoredSet,
+        console: &Console,
+    ) -> Result<(), Error> {
+        if self.json {
+            console.say_json(&ClassJson::new(classes, all, dataset))?;
+        } else if self.scope() == Scope::OneProgram {
+            for graded in all {
+                console.say(summary::of_one_program(graded, dataset))?;
+            }
+        } else if let Some(suggestion) = summary::suggested_time_limit(all) {
+            console.say(format_args!("\n{suggestion}"))?;
+        }
+        Ok(())
+    }
 }
 
 /// A malformed test or a failure of the system is not the program's fault, and so is worse than a

@@ -6,7 +6,6 @@ use crate::corpus::ScoredSet;
 use crate::corpus::score::{NoScore, Points};
 use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::judge::attempt::Clue;
-use crate::programs::judge::verdict::RunVerdict;
 
 /// The score out of 100. It is empty for a program that was not run.
 pub(super) fn score(grade: &Grade) -> String {
@@ -34,8 +33,7 @@ pub(super) fn memory_mib(grade: &Grade) -> String {
 
 /// A zero in the row of a program that was not judged could be taken for its result.
 fn unless_not_run(grade: &Grade, cell: String) -> String {
-    let is_judged = !matches!(grade.verdict(), RunVerdict::NotRun | RunVerdict::Review);
-    if is_judged { cell } else { String::new() }
+    if grade.is_judged() { cell } else { String::new() }
 }
 
 /// How the program took its input and gave its output. It is empty if it was not run.

@@ -128,16 +128,27 @@ impl Flags {
     }
 }
 
-/// The sets of other sources to try linking in: all of them, those in the folder of `entry`, those
-/// whose headers it includes, and then none.
-fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> [Vec<&'a SourceFile>; 4] {
-    let all: Vec<&SourceFile> =
-        project.helpers(entry).filter(|helper| !is_included(project, helper)).collect();
-    let beside =
-        all.iter().copied().filter(|helper| helper.path.parent() == entry.path.parent()).collect();
-    let with_included_header =
-        all.iter().copied().filter(|helper| entry.refers_to(helper)).collect();
-    [all, beside, with_included_header, Vec::new()]
+/// The sets of other sources to try linking in.
+///
+/// They are all those without a `main`, then those of them in the folder of `entry`, those whose
+/// headers it includes, and none. Last come all the others, since a `main` may be under an `#ifdef`.
+fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> [Vec<&'a SourceFile>; 5] {
+    let others: Vec<&SourceFile> =
+        project.others(entry).filter(|other| !is_included(project, other)).collect();
+    let helpers = || others.iter().copied().filter(|other| !other.has_main);
+
+    let beside = helpers().filter(|helper| helper.path.parent() == entry.path.parent());
+    let referred = entry.references_among(&project.sources);
+    let is_referred = |helper: &&SourceFile| {
+        referred.iter().any(|&index| project.sources[index].path == helper.path)
+    };
+    [
+        helpers().collect(),
+        beside.collect(),
+        helpers().filter(is_referred).collect(),
+        Vec::new(),
+        others,
+    ]
 }
 
 /// Whether any source includes `helper` itself. Linking it too would define everything twice.

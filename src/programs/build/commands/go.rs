@@ -14,7 +14,7 @@ pub(super) fn plan(planner: &Planner) -> BuildPlan {
 
     let alone = argument_list(&[&"build", &"-o", &executable, &source]);
     let mut with_helpers = alone.clone();
-    for helper in planner.project.helpers(planner.entry) {
+    for helper in planner.project.others(planner.entry).filter(|other| !other.has_main) {
         let is_unit_test = helper.stem().ends_with("_test");
         if helper.path.parent() == planner.entry.path.parent() && !is_unit_test {
             with_helpers.push(planner.project.full_path(helper).into());
