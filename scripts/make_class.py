@@ -2,7 +2,8 @@
 """Usage: make_class.py STUDENTS FOLDER
 
 Makes up a class that solves `uva` in seven languages, and packs it three ways: as folders, as Moodle
-does and as Canvas does. FOLDER/expected.csv has the score, verdict and io that each student should get.
+does and as Canvas does. Each line of FOLDER/expected.csv has the score, verdict and io that one
+student should get, in the students' order.
 """
 
 import io

@@ -90,6 +90,11 @@ impl TestSet {
         !self.manifests.is_empty()
     }
 
+    /// Whether it has a manifest other than those of the sets that it links to.
+    pub fn has_own_manifest(&self) -> bool {
+        self.manifests.iter().any(|placed| !placed.is_for_one_link())
+    }
+
     /// The set's own manifest, if it has just one. Those of the sets that it links to do not count.
     pub(super) fn only_manifest(&self) -> Option<&PlacedManifest> {
         let mut own = self.manifests.iter().filter(|placed| !placed.is_for_one_link());

@@ -38,7 +38,7 @@ fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() 
     let expected = ["team|0.0|wrong answer|official.c", "twins|100.0|accepted|a.c"];
     assert_eq!(judge(&folder, "--entry official.*", "entry"), expected);
 
-    folder.run("stress class/team").exits(2).says("choose one with `--entry`");
+    folder.run("stress class/team").exits(2).says("choose an entry point with `--entry`");
     folder.run("stress class/team --entry teammate.c --runs 2").exits(0);
 }
 
@@ -49,9 +49,9 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
     let cases = [
         ("official.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("official.c", with_main(&solver, "oops"), "null|review"),
-        ("official.c", with_main(&solver, from_desktop), "null|review"),
+        ("official.c", with_main(&solver, from_desktop), "null|not run|official.c names"),
         ("official.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
-        ("Official.cs", "class Official {}".to_owned(), "null|not run"),
+        ("bob.cs", "class Official {}".to_owned(), "null|not run"),
         ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
     ];
     for (index, (name, source, _)) in cases.iter().enumerate() {
@@ -65,7 +65,7 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
         assert!(row.contains(expected), "{row}");
     }
     let chosen = folder.run("judge d class --entry bob.c --entry nobody.c").exits(0);
-    chosen.says("`nobody.c` matches the entry point of no row").does_not_say("`bob.c`");
+    chosen.says("no entry point matches `nobody.c`").does_not_say("`bob.c`");
 }
 
 #[test]
@@ -85,7 +85,8 @@ fn of_two_outputs_the_one_that_goes_with_the_input_counts_unless_the_other_is_be
 #[test]
 fn a_source_in_utf16_and_a_helper_with_a_main_under_ifdef_are_built() {
     let (folder, solver) = with_solver();
-    folder.write("class/a.c", utf16(&format!("\u{feff}{solver}{CALL_SOLVER}")));
+    folder.write("class/a/solve.h", utf16(&format!("\u{feff}{solver}")));
+    folder.write("class/a/a.c", utf16(&format!("\u{feff}#include \"solve.h\"\n{CALL_SOLVER}")));
     folder.write("class/b/grid.c", format!("{solver}\n#ifdef SELF_TEST\n{CALL_SOLVER}\n#endif\n"));
     folder.write("class/b/main.c", format!("int solve(void); {CALL_SOLVER}"));
 
@@ -105,73 +106,90 @@ fn a_draft_that_is_wrong_only_on_large_fields_is_left_for_review() {
     assert!(row.contains("null|review") && row.contains("draft.c gets 50"), "{row}");
 }
 
-/// The statements of a `main`, the `io` that they show, and the flags that state it.
-const WAYS: [[&str; 3]; 8] = [
-    ["// freopen(\"input.txt\", \"r\", stdin);\nreturn solve();", "stdin to stdout", ""],
-    [
-        r#"freopen("mine.out", "w", stdout); return solve();"#,
-        "stdin to mine.out",
-        "--files -,mine.out",
-    ],
-    [
-        r#"return !freopen("mines.txt", "r", stdin) || solve();"#,
-        "mines.txt to stdout",
-        "--files mines.txt,-",
-    ],
-    [
-        r#"puts("Working."); if (!freopen("input.txt", "r", stdin)) return 1;
-           freopen("output.txt", "a", stdout); return solve();"#,
-        "input.txt to output.txt",
-        "--files input.txt,output.txt",
-    ],
-    [
-        r#"if (argc < 2) return puts("usage"); freopen(argv[1], "r", stdin); return solve();"#,
-        "argument to stdout",
-        "--input-argument",
-    ],
-    [
-        r#"return !freopen("./data/a.txt", "r", stdin) || !freopen("out/b.txt", "w", stdout) || solve();"#,
-        "data/a.txt to out/b.txt",
-        "",
-    ],
-    [
-        r#"return argc != 3 || !freopen(argv[1], "r", stdin) || !freopen(argv[2], "w", stdout) || solve();"#,
-        "argument to argument",
-        "",
-    ],
-    [
-        r#"char name[99]; fputs("Name? ", stderr); scanf("%s", name);
-           return !freopen(name, "r", stdin) || solve();"#,
-        "typed name to stdout",
-        "",
-    ],
+/// A way of taking input.
+struct Way {
+    /// The statements of a `main` that takes it so.
+    main: &'static str,
+    io: &'static str,
+    /// A part of the note that it gets where it is held to the standard streams.
+    advice: &'static str,
+}
+
+const TWO_FILES: Way = Way {
+    main: r#"puts("Working."); if (!freopen("input.txt", "r", stdin)) return 1;
+             freopen("output.txt", "a", stdout); return solve();"#,
+    io: "input.txt to output.txt",
+    advice: "--files input.txt,output.txt",
+};
+const ARGUMENT: Way = Way {
+    main: r#"if (argc < 2) return puts("usage"); freopen(argv[1], "r", stdin); return solve();"#,
+    io: "argument to stdout",
+    advice: "--input-argument",
+};
+const WAYS: [Way; 7] = [
+    TWO_FILES,
+    ARGUMENT,
+    Way {
+        main: r#"freopen("mine.out", "w", stdout); return solve();"#,
+        io: "stdin to mine.out",
+        advice: "--files -,mine.out",
+    },
+    Way {
+        main: r#"return !freopen("mines.txt", "r", stdin) || solve();"#,
+        io: "mines.txt to stdout",
+        advice: "--files mines.txt,-",
+    },
+    Way {
+        main: r#"return !freopen("./data/a.txt", "r", stdin) || !freopen("out/b.txt", "w", stdout)
+                     || solve();"#,
+        io: "data/a.txt to out/b.txt",
+        advice: "It reads data/a.txt and writes out/b.txt.",
+    },
+    Way {
+        main: r#"return argc != 3 || !freopen(argv[1], "r", stdin) || !freopen(argv[2], "w", stdout)
+                     || solve();"#,
+        io: "argument to argument",
+        advice: "its two arguments",
+    },
+    Way {
+        main: r#"char name[99]; fputs("Name? ", stderr); scanf("%s", name);
+                 return !freopen(name, "r", stdin) || solve();"#,
+        io: "typed name to stdout",
+        advice: "It asks for the name",
+    },
 ];
 
 #[test]
 fn each_student_is_run_in_their_own_way_unless_a_flag_holds_all_to_one() {
     let (folder, solver) = with_solver();
     let mut expected = Vec::new();
-    for (index, [main, io, _flags]) in WAYS.into_iter().enumerate() {
-        folder.write(&format!("class/{index}/solver.c"), with_main(&solver, main));
-        expected.push(format!("{index}|100.0|accepted|{io}"));
+    for (index, way) in WAYS.iter().enumerate() {
+        folder.write(&format!("class/{index}/solver.c"), with_main(&solver, way.main));
+        expected.push(format!("{index}|100.0|accepted|{}", way.io));
     }
     let generator = r#"#include <stdio.h>
         int main(void) { fputs("1 1\n*\n0 0\n", fopen("input.txt", "w")); }"#;
-    folder.write("class/3/generator.c", generator);
+    folder.write("class/0/generator.c", generator);
+    let commented_out = "// freopen(\"input.txt\", \"r\", stdin);\nreturn solve();";
+    folder.write("class/usual.c", with_main(&solver, commented_out));
+    expected.push("usual.c|100.0|accepted|stdin to stdout".to_owned());
     assert_eq!(judge(&folder, "", "io"), expected);
 
     let held = judge(&folder, "--files -,-", "note");
-    assert_eq!(held[0], "0|100.0|accepted|");
-    for (row, [_main, _io, flags]) in held.iter().zip(WAYS).skip(1) {
-        assert!(row.contains("|0.0|") && row.contains("|It ") && row.contains(flags), "{row}");
+    assert_eq!(held[WAYS.len()], "usual.c|100.0|accepted|");
+    for (row, way) in held.iter().zip(WAYS) {
+        assert!(row.contains("|0.0|") && row.contains(way.advice), "{row}");
     }
 }
 
 #[test]
 fn one_program_is_held_to_the_standard_streams_and_told_of_the_flag_that_it_needs() {
     let (folder, solver) = with_solver();
-    let exit_code = ["solve(); return 7;", "", "--ignore-exit-code"];
-    for [main, _io, flags] in [WAYS[3], WAYS[4], exit_code] {
+    for (main, flags) in [
+        (TWO_FILES.main, TWO_FILES.advice),
+        (ARGUMENT.main, ARGUMENT.advice),
+        ("solve(); return 7;", "--ignore-exit-code"),
+    ] {
         folder.write("a.c", with_main(&solver, main));
         let report = folder.run("judge d a.c --json").exits(1).json();
         assert!(rows(&report, "note")[0].contains(flags), "{report}");

@@ -102,12 +102,12 @@ fn a_dataset_does_not_replace_tests_that_its_source_links_to() {
 #[test]
 fn a_sheet_and_pages_inside_a_class_can_be_written_again() {
     let folder = with_files();
-    // The exit code is 1 because the submissions do not compile.
+    // The exit code is 1 because the submissions lack their header.
     let judge = "judge d class --csv class/grades.csv --feedback class/pages";
-    folder.run(judge).exits(1).shows("compile error");
+    folder.run(judge).exits(1).shows("not run");
     folder.write("class/late.c", folder.text("class/b.c"));
 
-    folder.run(judge).exits(1).shows("compile error");
+    folder.run(judge).exits(1).shows("not run");
 
     let sheet = folder.text("class/grades.csv");
     for program in ["b.c", "late.c"] {

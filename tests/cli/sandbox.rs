@@ -224,7 +224,9 @@ fn ordinary_programs_work_and_what_cannot_is_not_run() {
     let refused = "null|not run|it does something that the sandbox does not allow";
     let has_namespaces = folder.shell("unshare -m true || unshare -Urm true").code == Some(0);
     let semaphore = if has_namespaces { "100.0" } else { refused };
-    for (row, expected) in rows.iter().zip(["100.0", "100.0", semaphore, refused, refused]) {
+    let all_expected = ["100.0", "100.0", semaphore, refused, refused];
+    assert_eq!(rows.len(), all_expected.len());
+    for (row, expected) in rows.iter().zip(all_expected) {
         assert!(row.contains(expected), "{row}");
     }
     assert!(!Path::new("/dev/shm").join(format!("sem.{name}")).exists());

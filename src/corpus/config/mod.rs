@@ -111,7 +111,10 @@ pub(super) fn read(set: &TestSet) -> Result<Option<JudgeConfig>, Error> {
 /// in `testdata`, beside its `problem.yaml`.
 fn implied_by_hydro_export(set: &TestSet) -> Option<Entry> {
     let metadata = set.other_entries.iter().find(|file| has_name(file, &["problem.yaml"]))?;
-    let folder = format!("{}testdata/", metadata.name().strip_suffix("problem.yaml")?);
+    let folder = match metadata.name().rsplit_once('/') {
+        Some((problem, _file_name)) => format!("{problem}/testdata/"),
+        None => "testdata/".to_owned(),
+    };
     if set.has_manifest() || !set.tests.iter().all(|test| test.name.starts_with(&folder)) {
         return None;
     }

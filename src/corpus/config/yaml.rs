@@ -55,7 +55,7 @@ impl Document {
     /// The value of a key of the top level as text, if it is set.
     pub fn text_of(&self, key: &str) -> Option<String> {
         let value = self.tree.get(key).filter(|value| !is_unset(value))?;
-        // A setting with arguments is a mapping with a `name`.
+        // DMOJ writes a checker that has arguments as a mapping with its `name`.
         let value = value.get("name").unwrap_or(value);
         Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     }

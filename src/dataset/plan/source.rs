@@ -177,7 +177,7 @@ fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
 /// Whether a judge's config has a single subtask in which each test has its own points. That is how
 /// a config says that there are no subtasks.
 fn has_only_nominal_subtask(source: &ScoredSet) -> bool {
-    !source.set.has_manifest()
+    !source.set.has_own_manifest()
         && matches!(&source.scheme.subtasks[..], [only] if only.rule == Rule::Sum)
 }
 

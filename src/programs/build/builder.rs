@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
-use super::language::is_in_other_language;
+use super::language::{extension, is_in_other_language};
 use super::program::{Program, ProgramKind, own_headers};
 use super::project::{Project, entry_points, matches_entry, name_of};
+use super::source_file::SourceFile;
 use super::submission::Submission;
 use super::unpack::unpack;
 use super::user_command::executable_of_command;
@@ -108,7 +109,8 @@ impl Builder<'_> {
 
         let mut files = own_headers(&path);
         files.push(path.clone());
-        let entries = self.build_entries(program, &project, &[0], files, folder)?;
+        let only_source = 0;
+        let entries = self.build_entries(program, &project, &[only_source], files, folder)?;
         Ok(Candidates { entries, ..Candidates::default() })
     }
 
@@ -126,8 +128,6 @@ impl Builder<'_> {
         };
         let project =
             Project::read(&copy, &unpacked.paths).map_err(|cause| read_failed(program, cause))?;
-
-        project.rewrite_utf16().map_err(Error::write)?;
 
         let mut notes = unpacked.notes;
         let mut sources = entry_points(&project.sources, &program.name, self.entry_patterns);
@@ -194,10 +194,11 @@ impl Builder<'_> {
 /// The first of `paths` that is in a language which cannot be run. A notebook or a TypeScript file
 /// does not count if `project` has a source of its name, which was made from it.
 fn source_in_other_language(paths: Vec<String>, project: &Project) -> Option<String> {
-    let has_counterpart = |path: &Path| {
-        project.sources.iter().any(|source| source.path.file_stem() == path.file_stem())
+    let is_converted = |path: &String| {
+        let has_stem = |source: &SourceFile| source.path.file_stem() == Path::new(path).file_stem();
+        matches!(extension(path).as_str(), "ipynb" | "ts") && project.sources.iter().any(has_stem)
     };
-    paths.into_iter().find(|path| is_in_other_language(path) && !has_counterpart(path.as_ref()))
+    paths.into_iter().find(|path| is_in_other_language(path) && !is_converted(path))
 }
 
 fn read_failed(program: &Program, cause: std::io::Error) -> Error {

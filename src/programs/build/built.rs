@@ -21,8 +21,8 @@ pub(crate) struct Built {
     /// It is `None` for a command, whose source is not known.
     pub language: Option<Language>,
     pub file_names: FileNames,
-    /// Why any failure of it may be the sandbox's fault, as its source shows.
-    pub excuse: Option<Excuse>,
+    /// Whether its sources call `tmpfile`, which fails in the sandbox without a message.
+    pub calls_tmpfile: bool,
     /// A way of taking its input in which it answers, if it is held to one in which it does not.
     pub other_io: Option<Io>,
     /// The folder that it was built in, which the entry points of one submission share.
@@ -38,7 +38,7 @@ impl Built {
             warnings: Vec::new(),
             language: None,
             file_names: FileNames::default(),
-            excuse: None,
+            calls_tmpfile: false,
             other_io: None,
             _folder: None,
         }
@@ -60,7 +60,7 @@ pub(crate) struct EntryPoint {
     /// The source's path within its submission, with `/` between folders. A command has none, so
     /// there it is empty.
     pub name: String,
-    /// Its index among the sources of its [`Candidates`].
+    /// Its index among the sources of its submission. It is 0 for any other program.
     pub source: usize,
     pub compiled: Compiled,
 }

@@ -220,17 +220,13 @@ impl Compilation<'_> {
             ..Executable::new(invocation)
         };
         let sources = || [self.entry].into_iter().chain(self.project.others(self.entry));
-        let mut excuse = None;
-        if self.is_confined && sources().any(SourceFile::calls_tmpfile) {
-            excuse = Some(excuse::for_tmpfile());
-        }
         Built {
             executable,
             build_command: Some(success.command_line),
             warnings: success.warnings,
             language: Some(self.entry.language),
             file_names: FileNames::held_by(sources()),
-            excuse,
+            calls_tmpfile: sources().any(SourceFile::calls_tmpfile),
             other_io: None,
             _folder: Some(Arc::clone(self.folder)),
         }

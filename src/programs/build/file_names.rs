@@ -7,6 +7,8 @@ use super::source_file::SourceFile;
 use super::submission::is_header;
 use crate::model::text::escape;
 
+/// Any further names are ignored.
+const MAX_NAMES: usize = 200;
 const MAX_NAME_LEN: usize = 100;
 const MAX_EXTENSION_LEN: usize = 6;
 
@@ -43,12 +45,12 @@ impl FileNames {
         let path = literal.trim_start_matches("./");
         let (list, name) = if leads_outside(path) {
             (&mut self.outside, escape(path.as_bytes()))
-        } else if path.len() <= MAX_NAME_LEN && path.chars().all(is_in_plain_path) {
+        } else if is_plain_path(path) {
             (&mut self.inside, path.to_owned())
         } else {
             return;
         };
-        if !list.contains(&name) {
+        if list.len() < MAX_NAMES && !list.contains(&name) {
             list.push(name);
         }
     }
@@ -78,8 +80,10 @@ fn leads_outside(path: &str) -> bool {
 }
 
 /// A pattern such as `*.in` or `{}.txt` counts too, since it shows that the program uses files.
-fn is_in_plain_path(letter: char) -> bool {
-    letter.is_alphanumeric() || r" ._-/\*{}%".contains(letter)
+fn is_plain_path(path: &str) -> bool {
+    path.len() <= MAX_NAME_LEN
+        && path.chars().all(|letter| letter.is_alphanumeric() || r" ._-/\*{}%".contains(letter))
+        && path.split('/').all(|part| !matches!(part, "" | "."))
 }
 
 #[cfg(test)]
@@ -100,6 +104,7 @@ mod tests {
             ("a.py", "# open('a.txt')\nn = 7 // 2; open('data/b.txt')", &["data/b.txt"]),
             ("a.py", "open('input'); open('input/1.txt')", &["input/1.txt"]),
             ("a.py", "glob('*.in'); add_argument('--input')", &["*.in"]),
+            ("a.py", "f('x/./a.txt', 'x//a.txt', 'x/a.txt/b.txt')", &["x/a.txt/b.txt"]),
             ("A.java", r#"new File("src\\mines_input")"#, &[r"src\mines_input"]),
             ("a.rs", r#"fn f<'a>(x: &str) { g('"', "m.dat") }"#, &["m.dat"]),
             ("a.js", "require('./b.js'); read(`c.in`); read('/dev/stdin')", &["c.in"]),

@@ -37,15 +37,6 @@ impl Project {
         Ok(Self { folder: folder.to_owned(), sources, header_folders })
     }
 
-    /// Rewrites in UTF-8 each source that an editor has saved in UTF-16, which no tool here reads.
-    /// The project must be a copy.
-    pub fn rewrite_utf16(&self) -> io::Result<()> {
-        for source in self.sources.iter().filter(|source| source.is_utf16) {
-            std::fs::write(self.full_path(source), &source.text)?;
-        }
-        Ok(())
-    }
-
     pub fn full_path(&self, source: &SourceFile) -> PathBuf {
         self.folder.join(&source.path)
     }

@@ -5,11 +5,10 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
+use super::submission::is_header;
 use super::tokens::{literals, tokens};
 
 pub(crate) const MAX_SOURCE_BYTES: u64 = 16 << 20;
-/// A line with one of these words may bring in another file.
-const IMPORT_WORDS: [&str; 4] = ["import", "require", "include", "mod"];
 
 /// A file in a known language.
 #[derive(Debug)]
@@ -18,7 +17,6 @@ pub(crate) struct SourceFile {
     pub path: PathBuf,
     pub language: Language,
     pub text: String,
-    pub is_utf16: bool,
     /// Whether it defines the function at which a compiled program starts.
     pub has_main: bool,
 }
@@ -26,13 +24,11 @@ pub(crate) struct SourceFile {
 impl SourceFile {
     pub fn new(path: PathBuf, language: Language, bytes: &[u8]) -> Self {
         // Comments may be in any encoding, so bytes that are not UTF-8 are replaced.
-        let (text, encoding, _has_errors) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.into_owned();
-        let is_utf16 = encoding != encoding_rs::UTF_8;
+        let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         let has_main = language.facts().main_tokens.is_some_and(|main| {
             tokens(&text, language).windows(main.len()).any(|window| window == main)
         });
-        Self { path, language, text, is_utf16, has_main }
+        Self { path, language, text, has_main }
     }
 
     /// The file's name without its extension.
@@ -62,8 +58,10 @@ impl SourceFile {
         literals(&self.text, self.language)
     }
 
-    /// The indices of those other `sources` that it imports or includes, or whose files it names. Of
-    /// several with one name, any in its own folder are meant.
+    /// The indices of those other `sources` that it imports or includes, or whose files it names.
+    ///
+    /// If several share a name, those in its own folder are preferred. It never refers to one with
+    /// its own name, such as another team member's `Main.java`.
     pub fn references_among(&self, sources: &[Self]) -> Vec<usize> {
         let names = self.mentioned_names();
         let own_stem = self.stem();
@@ -74,30 +72,47 @@ impl SourceFile {
         let mut indices = Vec::new();
         for (index, other) in sources.iter().enumerate() {
             let stem = other.stem();
-            let is_meant = is_beside(other) || !stems_beside.contains(&stem);
-            if self.can_use(other) && stem != own_stem && names.contains(&*stem) && is_meant {
+            let is_preferred = is_beside(other) || !stems_beside.contains(&stem);
+            if self.can_use(other) && stem != own_stem && names.contains(&*stem) && is_preferred {
                 indices.push(index);
             }
         }
         indices
     }
 
-    /// The words of its imports, and the stems of the sources that its literals name. Java needs no
-    /// import, so there every word counts.
+    /// The names, outside its comments, that may be the stems of other sources.
     fn mentioned_names(&self) -> HashSet<&str> {
-        let is_separator = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
-        let mut names = HashSet::new();
-        for line in self.text.lines() {
-            let is_import = line.split(is_separator).any(|word| IMPORT_WORDS.contains(&word));
-            if is_import || self.language == Language::Java {
-                names.extend(line.split(is_separator));
+        let words = tokens(&self.text, self.language);
+        let qualified_names = match self.language {
+            // Java needs no import for a class of the same package.
+            Language::Java => words,
+            Language::Python => self.text.lines().flat_map(modules_imported_by).collect(),
+            Language::Rust => {
+                words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1]).collect()
             }
-        }
+            Language::C | Language::Cpp | Language::JavaScript | Language::Go => Vec::new(),
+        };
+        let mut names: HashSet<&str> =
+            qualified_names.into_iter().flat_map(|name| name.split('.')).collect();
+
         for word in self.literals().into_iter().flat_map(str::split_whitespace) {
-            if Language::of(word).is_some() {
+            if Language::of(word).is_some() || is_header(word) || word.starts_with('.') {
                 names.extend(Path::new(word).file_stem().and_then(OsStr::to_str));
             }
         }
         names
+    }
+}
+
+/// The modules that a `line` of Python imports. What follows `from NAME import` may be modules too,
+/// but `main` there is nearly always a function.
+fn modules_imported_by(line: &str) -> Vec<&str> {
+    match &tokens(line, Language::Python)[..] {
+        ["import", modules @ ..] => modules.to_vec(),
+        ["from", package, "import", items @ ..] => {
+            let modules = items.iter().copied().filter(|&item| item != "main");
+            modules.chain([*package]).collect()
+        }
+        _ => Vec::new(),
     }
 }

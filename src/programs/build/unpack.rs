@@ -153,8 +153,13 @@ impl Unpacker<'_> {
         if len > kind.max_bytes() {
             return Err(format!("{path} has more than {} MiB", kind.max_bytes() >> 20));
         }
-        copy(content, len, &self.folder.join(path))
-            .map_err(|why| format!("{path} cannot be unpacked: {why}"))
+        let cannot_unpack = |why: String| format!("{path} cannot be unpacked: {why}");
+        let target = self.folder.join(path);
+        copy(content, len, &target).map_err(cannot_unpack)?;
+        if kind == FileKind::Source {
+            rewrite_if_utf16(&target).map_err(|cause| cannot_unpack(cause.to_string()))?;
+        }
+        Ok(())
     }
 
     /// Adds the contents of a zip that has been copied. Those of `a/b.zip` go into `a/b`.
@@ -177,6 +182,16 @@ impl Unpacker<'_> {
         }
         self.add_files(&files, depth)
     }
+}
+
+/// Some editors save a source in UTF-16, which no compiler here reads.
+fn rewrite_if_utf16(source: &Path) -> io::Result<()> {
+    let bytes = fs::read(source)?;
+    let (text, encoding, _has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    if encoding != encoding_rs::UTF_8 {
+        cleanup::uninterrupted(|| fs::write(source, &*text))?;
+    }
+    Ok(())
 }
 
 /// The original name of a file that a browser saved twice: `Main.java` for `Main (1).java`.

@@ -136,11 +136,12 @@ fn choose_id_place(parts: &[&str], plain_ids: &HashSet<&str>) -> Option<usize> {
 
     let Ok(number) = parts[first].parse::<u64>() else { return Some(first) };
     // Typed text has no upload number, so the part after the second id may be no number.
-    let is_below = |part: &str| part.parse::<u64>().ok().is_none_or(|other| number < other);
+    let is_greater_or_text =
+        |part: &str| part.parse::<u64>().ok().is_none_or(|other| number < other);
     let ends_group_name = second == first + 1
         && parts[first].len() <= MAX_GROUP_DIGITS
-        && is_below(parts[second])
-        && is_below(parts[second + 1])
+        && is_greater_or_text(parts[second])
+        && is_greater_or_text(parts[second + 1])
         && !plain_ids.contains(parts[first]);
     Some(if ends_group_name { second } else { first })
 }

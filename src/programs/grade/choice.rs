@@ -3,9 +3,9 @@
 //! An entry point *answers* if it gets the hints of a small probe right, or nearly. A generator, a
 //! unit test and a module that is only imported do not.
 
+use super::broken_solver::SourceGraph;
 use super::io_search::{Finding, IoSearch, Signs};
 use super::probe::Probe;
-use super::rivals::Programs;
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -15,7 +15,7 @@ use crate::programs::build::source_file::SourceFile;
 use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
 
-pub(super) const CHOOSE_ENTRY: &str = "choose one with `--entry`";
+pub(super) const CHOOSE_ENTRY: &str = "choose an entry point with `--entry`";
 const CHECK_INPUT: &str =
     "see how it takes its input; `--files` names its files, and `--files -,-` grades it as it is";
 
@@ -49,13 +49,20 @@ pub(crate) struct Choice {
 }
 
 /// An entry point that does not answer, and what its runs have shown.
-struct Silent {
+struct NonAnswering {
     entry: EntryPoint,
     signs: Signs,
 }
 
+/// What running one entry point has shown.
+enum Examined {
+    /// It answers, and has been set up in the way in which it does.
+    Answers(EntryPoint),
+    DoesNot(NonAnswering),
+}
+
 /// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
-/// are chosen, unless one may never have seen its input.
+/// are chosen. But none is, if one that would be chosen without answering is in doubt.
 pub(crate) fn choose(
     candidates: Candidates,
     judge: &Judge,
@@ -74,92 +81,80 @@ pub(crate) fn choose(
 
     let probes = Probe::all(shape)?;
     let search = IoSearch::new(judge, &probes);
-    let mut silent = Vec::new();
-    for mut entry in entries {
-        match examine(&mut entry, &search, rule)? {
-            None => choice.entries.push(entry),
-            Some(signs) => silent.push(Silent { entry, signs }),
+    let mut others = Vec::new();
+    for entry in entries {
+        match examine(entry, &search, rule)? {
+            Examined::Answers(entry) => choice.entries.push(entry),
+            Examined::DoesNot(other) => others.push(other),
         }
     }
 
-    if choice.entries.is_empty() {
-        choice.take_all_unless_in_doubt(silent, rule);
-    } else if !silent.is_empty() {
-        choice.add_broken_solvers(silent, &sources, shape.format);
+    let remedy = if choice.entries.is_empty() { CHECK_INPUT } else { CHOOSE_ENTRY };
+    if !choice.entries.is_empty() && !others.is_empty() {
+        others = choice.keep_broken_solvers(others, &sources, shape.format);
+    }
+
+    let doubts: Vec<String> = others.iter().filter_map(NonAnswering::doubt).collect();
+    if doubts.is_empty() || matches!(rule, IoRule::Fixed(_)) {
+        choice.entries.extend(others.into_iter().map(|other| other.entry));
+    } else {
+        choice.entries.clear();
+        choice.notes.extend(doubts);
+        choice.remedy = Some(remedy);
     }
     Ok(choice)
 }
 
-/// Runs `entry` on the probes, and sets it up in the way in which it is to be judged. Returns what
-/// the runs have shown, unless it answers in that way.
-fn examine(
-    entry: &mut EntryPoint,
-    search: &IoSearch,
-    rule: &IoRule,
-) -> Result<Option<Signs>, Error> {
-    let Ok(program) = &mut entry.compiled else { return Ok(Some(Signs::default())) };
+/// Runs `entry` on the probes.
+fn examine(mut entry: EntryPoint, search: &IoSearch, rule: &IoRule) -> Result<Examined, Error> {
+    let does_not = |entry, signs| Ok(Examined::DoesNot(NonAnswering { entry, signs }));
+    let Ok(program) = &mut entry.compiled else { return does_not(entry, Signs::default()) };
+
     // A command is its own only entry point, and may have effects that a probe must not set off.
     let is_command = program.language.is_none();
     let is_fixed = matches!(rule, IoRule::Fixed(_));
     if is_command || (is_fixed && search.answers_as_set_up(program)?) {
-        return Ok(None);
+        return Ok(Examined::Answers(entry));
     }
 
     match search.find(program)? {
-        Finding::NoAnswer(signs) => Ok(Some(signs)),
+        Finding::NoAnswer(signs) => does_not(entry, signs),
         Finding::Answers(executable) if is_fixed => {
             // The report on its failure can then name the option that it needs.
             program.other_io = Some(executable.io);
-            Ok(Some(Signs::default()))
+            does_not(entry, Signs::default())
         }
         Finding::Answers(executable) => {
             program.executable = *executable;
-            Ok(None)
+            Ok(Examined::Answers(entry))
         }
     }
 }
 
-impl Silent {
+impl NonAnswering {
     /// A sentence on why it may work if it is used as its author meant, if anything shows that.
     fn doubt(&self) -> Option<String> {
         let program = self.entry.compiled.as_ref().ok()?;
         Some(format!("{} {}", self.entry.name, self.signs.doubt_about(program)?))
     }
-
-    /// Whether it seems meant to solve the problem. It does if it would print the format's label.
-    /// In a format without one, it does if it never runs to a proper end.
-    fn is_broken_solver(&self, programs: &Programs, format: Format) -> bool {
-        if self.signs.makes_input || !programs.stands_alone(self.entry.source) {
-            return false;
-        }
-        let label = format.description().answer.label.concat();
-        match label.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty()) {
-            Some(word) => programs.holds_literal(self.entry.source, word),
-            None => !self.signs.ends_properly,
-        }
-    }
 }
 
 impl Choice {
-    fn take_all_unless_in_doubt(&mut self, silent: Vec<Silent>, rule: &IoRule) {
-        let doubts: Vec<String> = silent.iter().filter_map(Silent::doubt).collect();
-        if doubts.is_empty() || matches!(rule, IoRule::Fixed(_)) {
-            self.entries = silent.into_iter().map(|silent| silent.entry).collect();
-        } else {
-            self.notes.extend(doubts);
-            self.remedy = Some(CHECK_INPUT);
-        }
-    }
-
-    fn add_broken_solvers(&mut self, silent: Vec<Silent>, sources: &[SourceFile], format: Format) {
+    /// Returns the broken solvers among `others`, and notes that the rest are passed over.
+    fn keep_broken_solvers(
+        &mut self,
+        others: Vec<NonAnswering>,
+        sources: &[SourceFile],
+        format: Format,
+    ) -> Vec<NonAnswering> {
         let answering: Vec<usize> = self.entries.iter().map(|entry| entry.source).collect();
-        let programs = Programs::new(sources, &answering);
+        let graph = SourceGraph::new(sources, &answering);
 
+        let mut broken = Vec::new();
         let mut passed_over = Vec::new();
-        for other in silent {
-            if other.is_broken_solver(&programs, format) {
-                self.notes.extend(other.doubt());
-                self.entries.push(other.entry);
+        for other in others {
+            if graph.is_broken_solver(other.entry.source, &other.signs, format) {
+                broken.push(other);
             } else {
                 passed_over.push(describe(&other.entry));
             }
@@ -168,6 +163,7 @@ impl Choice {
             let names = first_few(&passed_over);
             self.notes.push(format!("passed over, for giving no answer: {names}"));
         }
+        broken
     }
 
     /// The entry points, for a command that cannot go on without one. Errors name the `program`.

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::doubt::Doubt;
 use super::probe::{Nearness, Probe};
 use crate::corpus::Entry;
 use crate::jobs::validate::validate;
 use crate::model::error::Error;
-use crate::model::text::{escape, first_few};
+use crate::model::text::escape;
 use crate::output::folder_of;
 use crate::programs::build::built::Built;
 use crate::programs::judge::Judge;
@@ -52,8 +53,8 @@ pub(super) struct Signs {
     pub ends_properly: bool,
     /// Whether any run printed or wrote a valid input, as a generator does.
     pub makes_input: bool,
-    /// Something that it was seen to do, which keeps it from being judged in any way.
-    habit: Option<String>,
+    /// What it was seen to do, if that keeps it from being judged in any way.
+    seen: Option<Doubt>,
     /// The line in which it complained when it had only the standard streams.
     complaint: Option<String>,
 }
@@ -72,7 +73,7 @@ impl<'a> IoSearch<'a> {
             if nearness(probe, &run.output) >= Nearness::Near {
                 return Ok(true);
             }
-            if has_passed_a_limit(&run) {
+            if exceeded_a_limit(&run) {
                 break;
             }
         }
@@ -91,11 +92,11 @@ impl<'a> IoSearch<'a> {
             executable.io = io;
             match self.try_way(&executable, &mut signs)? {
                 None => {}
-                Some(Place::Clear(io)) => {
+                Some(Answer::Clear(io)) => {
                     return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
                 }
-                Some(Place::Unclear(habit)) => {
-                    signs.habit = Some(habit);
+                Some(Answer::Unclear(doubt)) => {
+                    signs.seen = Some(doubt);
                     break;
                 }
             }
@@ -103,16 +104,16 @@ impl<'a> IoSearch<'a> {
         Ok(Finding::NoAnswer(signs))
     }
 
-    /// The place of the answer of `executable`, if it gives one anywhere.
-    fn try_way(&self, executable: &Executable, signs: &mut Signs) -> Result<Option<Place>, Error> {
+    /// The way in which `executable` gives an answer, if it gives one anywhere.
+    fn try_way(&self, executable: &Executable, signs: &mut Signs) -> Result<Option<Answer>, Error> {
         for probe in self.probes {
             let run = self.run(executable, probe)?;
-            if let Some(place) = place_of_answer(&executable.io, probe, &run) {
-                return Ok(Some(place));
+            if let Some(answer) = answer_of(&executable.io, probe, &run) {
+                return Ok(Some(answer));
             }
 
             self.record_signs(&executable.io, probe, &run, signs);
-            if has_passed_a_limit(&run) {
+            if exceeded_a_limit(&run) {
                 break;
             }
         }
@@ -126,7 +127,7 @@ impl<'a> IoSearch<'a> {
             if self.is_another_input(&run.work_path().join(&name), probe) {
                 signs.makes_input = true;
                 if io.files.input.as_ref() == Some(&name) {
-                    signs.habit = Some(format!("overwrites {name} with an input of its own"));
+                    signs.seen = Some(Doubt::OverwritesInput(name));
                 }
             }
         }
@@ -169,41 +170,41 @@ fn ways_of_input(names: &[String]) -> Vec<Io> {
     ways
 }
 
-/// Where a run has left an answer.
-enum Place {
+/// The way in which a run has given an answer.
+enum Answer {
     Clear(Io),
-    /// A score would depend on how the program is meant to be used, because it does this.
-    Unclear(String),
+    Unclear(Doubt),
 }
 
 /// Where `run`, which was in the way `tried`, has left an answer, if it has left one.
 ///
 /// If there is one both on standard output and in a file, the usual place is that of the input: a
 /// file for a program that reads a named file, and otherwise standard output.
-fn place_of_answer(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Place> {
-    let where_tried = nearness(probe, &run.output);
+fn answer_of(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Answer> {
+    let in_expected_output = nearness(probe, &run.output);
     let file = if tried.files.output.is_none() { file_with_answer(probe, run) } else { None };
 
     let Some(name) = file else {
-        return match where_tried {
+        return match in_expected_output {
             Nearness::Unrelated => None,
-            Nearness::Near if tried.paths == Paths::Typed => Some(Place::Unclear(
-                "asks for the name of its input, and prints more than the answer".to_owned(),
-            )),
-            Nearness::Near | Nearness::Right => Some(Place::Clear(tried.clone())),
+            Nearness::Near if tried.paths == Paths::Typed => {
+                Some(Answer::Unclear(Doubt::AsksForName))
+            }
+            Nearness::Near | Nearness::Right => Some(Answer::Clear(tried.clone())),
         };
     };
 
     let in_file = nearness(probe, &run.work_path().join(&name));
-    let takes_file = tried.files.input.is_some() || where_tried == Nearness::Unrelated;
-    let is_other_better = if takes_file { where_tried > in_file } else { in_file > where_tried };
+    let takes_file = tried.files.input.is_some() || in_expected_output == Nearness::Unrelated;
+    let is_other_better =
+        if takes_file { in_expected_output > in_file } else { in_file > in_expected_output };
     if is_other_better {
-        Some(Place::Unclear(format!("gives different answers on standard output and in {name}")))
+        Some(Answer::Unclear(Doubt::TwoAnswers(name)))
     } else if takes_file {
         let files = NamedFiles { output: Some(name), ..tried.files.clone() };
-        Some(Place::Clear(Io { files, ..*tried }))
+        Some(Answer::Clear(Io { files, ..*tried }))
     } else {
-        Some(Place::Clear(tried.clone()))
+        Some(Answer::Clear(tried.clone()))
     }
 }
 
@@ -228,7 +229,7 @@ fn nearness(probe: &Probe, output: &Path) -> Nearness {
 }
 
 /// A program that loops on one probe would only waste the same time on the next.
-fn has_passed_a_limit(run: &FinishedRun) -> bool {
+fn exceeded_a_limit(run: &FinishedRun) -> bool {
     !matches!(run.usage.exit, Exit::Success | Exit::Failure(_) | Exit::Killed(_))
 }
 
@@ -249,25 +250,17 @@ fn complaint_in(run: &FinishedRun) -> Option<String> {
 
 impl Signs {
     /// Why `program`, which answered in no way, may work if it is used as its author meant.
-    pub fn doubt_about(&self, program: &Built) -> Option<String> {
+    pub fn doubt_about(&self, program: &Built) -> Option<Doubt> {
         let names = &program.file_names;
-        if self.habit.is_some() {
-            return self.habit.clone();
+        if self.seen.is_some() {
+            return self.seen.clone();
         }
         if let Some(path) = names.outside.first() {
-            return Some(format!("names {path}, which is outside its folder"));
+            return Some(Doubt::PathOutside(path.clone()));
         }
         if names.inside.is_empty() && self.complaint.is_none() {
             return None;
         }
-
-        let mut doubt = "gives no answer".to_owned();
-        if !names.inside.is_empty() {
-            doubt += &format!(", even with its input in {}", first_few(&names.inside));
-        }
-        if let Some(line) = &self.complaint {
-            doubt += &format!(", and says `{line}`");
-        }
-        Some(doubt)
+        Some(Doubt::UsesFiles { names: names.inside.clone(), complaint: self.complaint.clone() })
     }
 }

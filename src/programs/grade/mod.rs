@@ -1,10 +1,11 @@
 //! Building one program, and running it on every test of a dataset.
 
+mod broken_solver;
 pub(crate) mod choice;
+mod doubt;
 mod io_search;
 mod probe;
 pub(crate) mod record;
-mod rivals;
 mod same_score;
 pub(crate) mod skipping;
 
@@ -14,7 +15,7 @@ use self::choice::{Choice, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
-use super::build::built::{BuildFailure, Built, EntryPoint};
+use super::build::built::{BuildFailure, Built, Candidates, EntryPoint};
 use super::build::program::Program;
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Clue, RunOutcome, TestResult};
@@ -62,9 +63,20 @@ impl Grader<'_> {
     pub fn grade(
         self,
         program: &Program,
-        mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+        on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
         let candidates = self.builder.build(program)?;
+        let entry_points = candidates.entries.iter().map(|entry| entry.name.clone()).collect();
+        let graded = self.grade_candidates(program, candidates, on_result)?;
+        Ok(Graded { entry_points, ..graded })
+    }
+
+    fn grade_candidates(
+        self,
+        program: &Program,
+        candidates: Candidates,
+        mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
+    ) -> Result<Graded, Error> {
         let shape = self.dataset.overall.shape;
         let Choice { entries, notes, remedy } =
             choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
@@ -278,9 +290,8 @@ fn excuse_for_failures(program: &Built, grade: &Grade) -> Option<Excuse> {
     if program.language.is_none() && !is_confined {
         return None;
     }
-    // Without its temporary file, such a program passes nothing.
-    if program.excuse.is_some() && grade.passed() == 0 {
-        return program.excuse.clone();
+    if is_confined && program.calls_tmpfile && !grade.is_accepted() {
+        return Some(excuse::for_tmpfile());
     }
     grade.attempts().find_map(|attempt| excuse::for_program(&attempt.stderr, is_confined))
 }

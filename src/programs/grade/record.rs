@@ -18,6 +18,8 @@ pub(crate) struct Graded {
     pub student: Student,
     /// The source that the program starts at, within its submission.
     pub entry: String,
+    /// All those of its entry points that were built or tried.
+    pub entry_points: Vec<String>,
     /// How it took its input and gave its output, if it was run.
     pub io: Option<Io>,
     /// What was left out or chosen, and why the program was not run if it was not.
@@ -36,6 +38,7 @@ impl Graded {
             name: program.name.clone(),
             student: program.student.clone().unwrap_or_default(),
             entry: String::new(),
+            entry_points: Vec::new(),
             io: None,
             notes,
             remedy: None,
@@ -65,8 +68,8 @@ pub(crate) struct Grade {
     /// One for each test, or none if there is an obstacle.
     pub results: Vec<TestResult>,
     pub obstacle: Option<Obstacle>,
-    /// A program that was not run has no score. That is no fault of its author's, so it must not
-    /// count as zero.
+    /// There is none for a program that is not judged, or where `no_score` gives a reason. That is
+    /// no fault of its author's, so it must not count as zero.
     pub score: Option<Score>,
     /// Why the results do not add up to a score, if they do not.
     pub no_score: Option<NoScore>,

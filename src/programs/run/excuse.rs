@@ -148,8 +148,10 @@ mod tests {
             ("a.c:3:1: error: expected ';'\n    3 | puts(\"Permission denied\")", None),
         ] {
             let excuse = for_compiler(report.as_bytes(), true).map(|excuse| excuse.reason);
-            assert_eq!(excuse.is_some(), expected.is_some(), "{report}");
-            assert!(excuse.unwrap_or_default().contains(expected.unwrap_or_default()), "{report}");
+            match expected {
+                Some(part) => assert!(excuse.unwrap().contains(part), "{report}"),
+                None => assert_eq!(excuse, None),
+            }
         }
     }
 

@@ -156,16 +156,8 @@ impl Args {
     fn scope(&self) -> Scope {
         let has_command = !self.command.is_empty();
         let has_several = self.programs.len() > 1 || (has_command && !self.programs.is_empty());
-        if has_several || self.classes().next().is_some() {
-            Scope::Class
-        } else {
-            Scope::OneProgram
-        }
-    }
-
-    /// The PROGRAM arguments that are folders or zips.
-    fn classes(&self) -> impl Iterator<Item = &OsString> {
-        self.programs.iter().filter(|argument| holds_sources(argument.as_ref()))
+        let has_class = self.programs.iter().any(|argument| holds_sources(argument.as_ref()));
+        if has_several || has_class { Scope::Class } else { Scope::OneProgram }
     }
 
     fn open_dataset(
@@ -287,10 +279,12 @@ impl Args {
     fn warn_of_unused_patterns(&self, all: &[Graded], console: &Console) {
         for pattern in &self.run.entry {
             let patterns = slice::from_ref(pattern);
-            if !all.iter().any(|graded| matches_entry(patterns, &graded.name, &graded.entry)) {
+            let has_match = |graded: &Graded| {
+                graded.entry_points.iter().any(|entry| matches_entry(patterns, &graded.name, entry))
+            };
+            if !all.iter().any(has_match) {
                 let pattern = escape(pattern.as_bytes());
-                console
-                    .warn(format_args!("--entry: `{pattern}` matches the entry point of no row"));
+                console.warn(format_args!("--entry: no entry point matches `{pattern}`"));
             }
         }
     }

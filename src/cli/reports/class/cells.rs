@@ -7,7 +7,7 @@ use crate::corpus::score::{NoScore, Points};
 use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::judge::attempt::Clue;
 
-/// The score out of 100. It is empty for a program that was not run.
+/// The score out of 100. It is empty if there is none.
 pub(super) fn score(grade: &Grade) -> String {
     match &grade.score {
         Some(score) => score.out_of_100.to_string(),
@@ -16,23 +16,23 @@ pub(super) fn score(grade: &Grade) -> String {
 }
 
 pub(super) fn passed(grade: &Grade) -> String {
-    unless_not_run(grade, grade.passed().to_string())
+    if_judged(grade, grade.passed().to_string())
 }
 
 pub(super) fn skipped(grade: &Grade) -> String {
-    unless_not_run(grade, grade.skipped().to_string())
+    if_judged(grade, grade.skipped().to_string())
 }
 
 pub(super) fn cpu_seconds(grade: &Grade) -> String {
-    unless_not_run(grade, format!("{:.3}", grade.max_cpu_time().as_secs_f64()))
+    if_judged(grade, format!("{:.3}", grade.max_cpu_time().as_secs_f64()))
 }
 
 pub(super) fn memory_mib(grade: &Grade) -> String {
-    unless_not_run(grade, mebibytes(grade.max_memory()))
+    if_judged(grade, mebibytes(grade.max_memory()))
 }
 
 /// A zero in the row of a program that was not judged could be taken for its result.
-fn unless_not_run(grade: &Grade, cell: String) -> String {
+fn if_judged(grade: &Grade, cell: String) -> String {
     if grade.is_judged() { cell } else { String::new() }
 }
 
@@ -41,7 +41,7 @@ pub(super) fn io(graded: &Graded) -> String {
     graded.io.as_ref().map(ToString::to_string).unwrap_or_default()
 }
 
-/// The points in each subtask. They are empty for a program that was not run.
+/// The points in each subtask. They are empty if there is no score.
 pub(super) fn subtask_points(grade: &Grade, dataset: &ScoredSet) -> Vec<String> {
     match &grade.score {
         Some(score) => score.subtasks.iter().map(Points::to_string).collect(),

@@ -110,7 +110,7 @@ pub(in crate::cli) fn first_failure(
     }
 }
 
-/// A line with the points of each subtask. There are none for a program that was not run.
+/// A line with the points of each subtask. There are none if there is no score.
 pub(in crate::cli) fn subtask_lines(grade: &Grade, dataset: &ScoredSet) -> Vec<String> {
     let Some(score) = &grade.score else { return Vec::new() };
 
