@@ -218,14 +218,18 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
                return !freopen(name, "r", stdin) || solve();"#,
             "null|not run|3.c asks for the name of its input",
         ),
+        (
+            r#"solve(); if (!fopen("expected.txt", "r")) return perror("expected.txt"), 1;"#,
+            "null|not run|it opens a file that is not in the empty folder",
+        ),
         ("// fopen(\"in.txt\")\nputs(\"hello\");", "0.0|wrong answer|"),
     ];
     let (folder, solver) = with_solver();
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/5/generator.c", GENERATOR).write("class/5/Solver.kt", "fun main() {}");
-    folder.write("class/6/generator.c", GENERATOR).write("class/6/solver.c", "int main( {");
+    folder.write("class/6/generator.c", GENERATOR).write("class/6/Solver.kt", "fun main() {}");
+    folder.write("class/7/generator.c", GENERATOR).write("class/7/solver.c", "int main( {");
 
     let rows = judge(&folder, "", "note");
     let others = ["null|not run|Solver.kt is in a language", "0.0|compile error"];
@@ -241,7 +245,13 @@ fn a_note_gives_the_score_without_faults_of_whitespace() {
     let (folder, solver) = with_solver();
     folder.write("class/a.c", with_main(&solver.replace(":\\n", ": \\n"), "return solve();"));
 
-    let row = &judge(&folder, "", "note")[0];
+    // Under that comparison these two would differ, so no one score can be promised.
+    folder.write("class/b/right.c", folder.read("class/a.c"));
+    folder.write("class/b/wrong.c", wrong_past(&solver, 0));
+
+    let rows = judge(&folder, "", "note");
+    assert_eq!(rows[1], "b|0.0|presentation error|");
+    let row = &rows[0];
     assert!(
         row.contains("0.0|presentation error|it would get 100 with `--compare lines`"),
         "{row}"

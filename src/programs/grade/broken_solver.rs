@@ -6,8 +6,6 @@
 
 use std::collections::HashSet;
 
-use super::io_search::Signs;
-use crate::model::format::Format;
 use crate::programs::build::source_file::SourceFile;
 
 /// The sources of a submission, some of which are entry points that answer.
@@ -15,45 +13,40 @@ pub(super) struct SourceGraph<'a> {
     sources: &'a [SourceFile],
     /// For each source, the indices of those that it refers to.
     references: Vec<Vec<usize>>,
-    /// The indices of all the sources that the answering entry points use, with their own.
-    answering_code: HashSet<usize>,
+    /// The indices of the entry points that answer.
+    answering: &'a [usize],
 }
 
 impl<'a> SourceGraph<'a> {
-    /// `answering` has the indices of the entry points that answer.
-    pub fn new(sources: &'a [SourceFile], answering: &[usize]) -> Self {
+    pub fn new(sources: &'a [SourceFile], answering: &'a [usize]) -> Self {
         let references = sources.iter().map(|source| source.references_among(sources)).collect();
-        let mut graph = Self { sources, references, answering_code: HashSet::new() };
-        graph.answering_code = graph.code_of(answering);
-        graph
+        Self { sources, references, answering }
     }
 
-    /// Whether `entry`, whose runs gave no answer and showed `signs`, is meant to solve the problem.
-    ///
-    /// It is if it stands alone, is no generator, and would print the label of `format`. In a format
-    /// without a label, the last test is that it never runs to a proper end.
-    pub fn is_broken_solver(&self, entry: usize, signs: &Signs, format: Format) -> bool {
-        if signs.makes_input || !self.stands_alone(entry) {
-            return false;
-        }
-        match first_word_of_label(format) {
-            Some(word) => self.holds_literal(entry, &word),
-            None => !signs.ends_properly,
-        }
-    }
-
-    /// Whether `entry` starts a program of its own: no other source uses it, and it shares no code
-    /// with one that answers. A module and a unit test do not.
-    fn stands_alone(&self, entry: usize) -> bool {
+    /// Whether `entry` starts a program of its own. A module does not, since another source uses
+    /// it. Nor does a unit test, since it uses an entry point that answers.
+    pub fn stands_alone(&self, entry: usize) -> bool {
         let is_used = self.references.iter().any(|referred| referred.contains(&entry));
-        !is_used && self.code_of(&[entry]).is_disjoint(&self.answering_code)
+        !is_used && !self.references[entry].iter().any(|index| self.answering.contains(index))
     }
 
-    /// Whether the program that starts at `entry` has `text` in a string literal.
-    fn holds_literal(&self, entry: usize, text: &str) -> bool {
+    /// Whether the code that only `entry` uses would print labels that start with `label_start`.
+    ///
+    /// A solver puts the number in as it runs. A test's expected output has the number written out.
+    pub fn prints_labels(&self, entry: usize, label_start: &str) -> bool {
+        let label_start = label_start.to_lowercase();
+        let is_label_without_number = |literal: &str| {
+            let literal = literal.to_lowercase();
+            let mut after_labels = literal.split(&label_start).skip(1);
+            after_labels.any(|after| !after.trim_start().starts_with(char::is_numeric))
+        };
+
         let code = self.code_of(&[entry]);
-        let mut literals = code.iter().flat_map(|&index| self.sources[index].literals());
-        literals.any(|literal| literal.contains(text))
+        let shared_code = self.code_of(self.answering);
+        let own_sources = code.difference(&shared_code).map(|&index| &self.sources[index]);
+        // A literal of several lines is a docstring or a test's data.
+        let literals = own_sources.flat_map(SourceFile::literals);
+        literals.filter(|literal| !literal.contains('\n')).any(is_label_without_number)
     }
 
     /// `entries`, and the sources that they refer to at any remove.
@@ -69,66 +62,64 @@ impl<'a> SourceGraph<'a> {
     }
 }
 
-fn first_word_of_label(format: Format) -> Option<String> {
-    let label = format.description().answer.label.concat();
-    let mut words = label.split(|letter: char| !letter.is_alphabetic());
-    words.find(|word| !word.is_empty()).map(str::to_owned)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::programs::build::language::Language;
 
-    /// Whether the last of `files` is a solver of its own, where the first answers.
-    fn is_broken_solver(files: &[(&str, &str)]) -> bool {
+    const LABEL: &str = "print('Field #%d:' % k)";
+
+    /// The first of `files` answers. This says whether the last stands alone, and prints labels.
+    fn last_of(files: &[(&str, &str)]) -> [bool; 2] {
         let mut sources = Vec::new();
         for &(path, text) in files {
-            sources.push(SourceFile::new(
-                path.into(),
-                Language::of(path).unwrap(),
-                text.as_bytes(),
-            ));
+            let language = Language::of(path).unwrap();
+            sources.push(SourceFile::new(path.into(), language, text.as_bytes()));
         }
+        let graph = SourceGraph::new(&sources, &[0]);
         let last = files.len() - 1;
-        SourceGraph::new(&sources, &[0]).is_broken_solver(last, &Signs::default(), Format::Uva)
-    }
-
-    const PRINTS_LABEL: &str = "print('Field #1:')";
-
-    #[test]
-    fn a_program_of_its_own_that_would_print_the_label_is_a_solver() {
-        assert!(is_broken_solver(&[
-            ("main.py", ""),
-            ("official.py", "def main(): print('Field #1:')")
-        ]));
-        assert!(is_broken_solver(&[
-            ("a.py", ""),
-            ("grid.py", PRINTS_LABEL),
-            ("b.py", "import grid")
-        ]));
-        assert!(is_broken_solver(&[("Main.java", ""), ("A.java", "// Main loop\nf(\"Field\");")]));
-        assert!(is_broken_solver(&[("main.py", ""), ("a.py", "from x import main\nf('Field')")]));
-        assert!(is_broken_solver(&[("bob.py", ""), ("a.py", "# import bob\nf('Field')")]));
-        assert!(is_broken_solver(&[
-            ("bob/Main.java", "class Main { Grid grid; }"),
-            ("bob/Grid.java", ""),
-            ("team/Grid.java", r#"String label = "Field #";"#),
-            ("team/Main.java", "class Main { Grid grid; }"),
-        ]));
+        [graph.stands_alone(last), graph.prints_labels(last, "Field #")]
     }
 
     #[test]
-    fn a_generator_a_module_and_a_unit_test_are_not() {
+    fn a_second_solver_stands_alone_and_prints_labels() {
         for files in [
-            &[("a.py", PRINTS_LABEL), ("gen.py", "# Makes a Field.\nprint('1 1')")][..],
-            &[("a.py", "import grid"), ("grid.py", PRINTS_LABEL)],
-            &[("a.py", "from p import x, grid"), ("p/grid.py", PRINTS_LABEL)],
-            &[("a.js", "require('./grid')"), ("grid.js", PRINTS_LABEL)],
-            &[("a.py", "import grid"), ("grid.py", PRINTS_LABEL), ("t.py", "from grid import f")],
-            &[("a.py", ""), ("t.py", "assert run(['python', 'a.py']) == 'Field #1:'")],
+            &[("main.py", ""), ("a.py", "from x import main\nprint('field #', k)")][..],
+            &[("bob.py", ""), ("a.py", "# import bob\nprint(f'Field #{k}:')")],
+            &[("a.py", ""), ("grid.py", LABEL), ("b.py", "import grid")],
+            &[("a.py", "import grid"), ("grid.py", ""), ("b.py", "import grid\nf('Field #')")],
+            &[("Main.java", ""), ("A.java", "// Main loop\nf(\"Field #\" + k);")],
+            &[
+                ("bob/Main.java", "class Main { Grid grid; }"),
+                ("bob/Grid.java", ""),
+                ("team/Grid.java", r#"String label = "Field #";"#),
+                ("team/Main.java", "class Main { Grid grid; }"),
+            ],
         ] {
-            assert!(!is_broken_solver(files), "{files:?}");
+            assert_eq!(last_of(files), [true, true], "{files:?}");
+        }
+    }
+
+    #[test]
+    fn a_module_or_a_test_of_the_solver_does_not_stand_alone() {
+        for files in [
+            &[("a.py", "import grid"), ("grid.py", LABEL)][..],
+            &[("a.py", "from p import x, grid"), ("p/grid.py", LABEL)],
+            &[("a.js", "require('./grid')"), ("grid.js", LABEL)],
+            &[("a.py", ""), ("t.py", "assert run(['python', 'a.py']) == f'Field #{k}:'")],
+        ] {
+            assert!(!last_of(files)[0], "{files:?}");
+        }
+    }
+
+    #[test]
+    fn a_generator_or_a_test_of_a_module_prints_no_labels() {
+        for files in [
+            &[("a.py", LABEL), ("gen.py", "# Field #\ninput('Field height?')")][..],
+            &[("a.py", ""), ("gen.py", "'''Its answer\nstarts with Field #x.'''")],
+            &[("a.py", "import grid"), ("grid.py", LABEL), ("t.py", "import grid\n'Field #1:'")],
+        ] {
+            assert!(!last_of(files)[1], "{files:?}");
         }
     }
 }

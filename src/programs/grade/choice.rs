@@ -16,8 +16,7 @@ use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
 
 pub(super) const CHOOSE_ENTRY: &str = "choose an entry point with `--entry`";
-const CHECK_INPUT: &str =
-    "see how it takes its input; `--files` names its files, and `--files -,-` grades it as it is";
+const CHECK_INPUT: &str = "run it by hand or with `--files`; `--files -,-` grades it as it is";
 
 /// How it is decided where a program gets its input, and leaves its output.
 #[derive(Clone)]
@@ -132,6 +131,21 @@ fn examine(mut entry: EntryPoint, search: &IoSearch, rule: &IoRule) -> Result<Ex
 }
 
 impl NonAnswering {
+    /// Whether it is meant to solve the problem. It is if it stands alone, is no generator, and
+    /// would print the labels of `format`. Without labels, the only sign is that it does not build.
+    fn is_broken_solver(&self, graph: &SourceGraph, format: Format) -> bool {
+        if self.signs.makes_input || !graph.stands_alone(self.entry.source) {
+            return false;
+        }
+        let label_start =
+            format.description().answer.label.first().map_or("", |start| start.trim());
+        if label_start.contains(char::is_alphabetic) {
+            graph.prints_labels(self.entry.source, label_start)
+        } else {
+            self.entry.compiled.is_err()
+        }
+    }
+
     /// A sentence on why it may work if it is used as its author meant, if anything shows that.
     fn doubt(&self) -> Option<String> {
         let program = self.entry.compiled.as_ref().ok()?;
@@ -153,7 +167,7 @@ impl Choice {
         let mut broken = Vec::new();
         let mut passed_over = Vec::new();
         for other in others {
-            if graph.is_broken_solver(other.entry.source, &other.signs, format) {
+            if other.is_broken_solver(&graph, format) {
                 broken.push(other);
             } else {
                 passed_over.push(describe(&other.entry));

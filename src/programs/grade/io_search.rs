@@ -49,8 +49,6 @@ pub(super) struct IoSearch<'a> {
 /// What the runs of one program have shown, beside its answers.
 #[derive(Default)]
 pub(super) struct Signs {
-    /// Whether any run ended with exit code 0.
-    pub ends_properly: bool,
     /// Whether any run printed or wrote a valid input, as a generator does.
     pub makes_input: bool,
     /// What it was seen to do, if that keeps it from being judged in any way.
@@ -121,7 +119,6 @@ impl<'a> IoSearch<'a> {
     }
 
     fn record_signs(&self, io: &Io, probe: &Probe, run: &FinishedRun, signs: &mut Signs) {
-        signs.ends_properly |= run.usage.exit == Exit::Success;
         signs.makes_input |= self.is_another_input(&run.output, probe);
         for name in run.files_in_work_folder().into_iter().take(MAX_OUTPUT_FILES) {
             if self.is_another_input(&run.work_path().join(&name), probe) {

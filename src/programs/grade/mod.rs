@@ -95,7 +95,12 @@ impl Grader<'_> {
             return Ok(review);
         };
 
+        let lenient = all[index].grade.score_if_lenient;
+        let agree_if_lenient = all.iter().all(|other| other.grade.score_if_lenient == lenient);
         let mut graded = all.swap_remove(index);
+        if !agree_if_lenient {
+            graded.grade.score_if_lenient = None;
+        }
         graded.notes.extend(notes);
         if self.shrinks_first_failure
             && let Ok(built) = &entries[index].compiled
@@ -119,7 +124,7 @@ impl Grader<'_> {
             Err(failure) => Graded::new(program, self.compile_error(failure), Vec::new()),
             Ok(built) => {
                 let grade = self.run_tests(built, on_result)?;
-                match excuse_for_failures(built, &grade) {
+                match excuse_for_failures(built, &grade, self.io_rule) {
                     Some(excuse) => Graded::excused(program, excuse),
                     None => Graded {
                         io: Some(built.executable.io.clone()),
@@ -285,7 +290,7 @@ impl Grader<'_> {
 
 /// Why this machine is at fault for a failure of `program`, if it is. The user's own command is
 /// taken as it is.
-fn excuse_for_failures(program: &Built, grade: &Grade) -> Option<Excuse> {
+fn excuse_for_failures(program: &Built, grade: &Grade, io_rule: &IoRule) -> Option<Excuse> {
     let is_confined = program.executable.invocation.is_confined;
     if program.language.is_none() && !is_confined {
         return None;
@@ -293,7 +298,17 @@ fn excuse_for_failures(program: &Built, grade: &Grade) -> Option<Excuse> {
     if is_confined && program.calls_tmpfile && !grade.is_accepted() {
         return Some(excuse::for_tmpfile());
     }
-    grade.attempts().find_map(|attempt| excuse::for_program(&attempt.stderr, is_confined))
+    for attempt in grade.attempts() {
+        let mut excuse = excuse::for_program(&attempt.stderr, is_confined);
+        // A program that is held to one way of input must do without any other file.
+        if excuse.is_none() && matches!(io_rule, IoRule::Detected) {
+            excuse = excuse::for_missing_data(&attempt.stderr);
+        }
+        if excuse.is_some() {
+            return excuse;
+        }
+    }
+    None
 }
 
 /// The fields of `test`, unless it has more than `max_cells` or cannot be read.

@@ -62,6 +62,12 @@ const MISSING_HEADER: Cause = Cause {
     ..MISSING_LIBRARY
 };
 
+const MISSING_DATA: Cause = Cause {
+    reason: "it opens a file that is not in the empty folder where it runs",
+    remedy: "run it by hand, or give `--ignore-exit-code` if its answer is written by then",
+    signs: &["No such file or directory", "no such file or directory", "NoSuchFileException"],
+};
+
 const OLD_TOOLCHAIN: Cause = Cause {
     reason: "it needs a newer version of its language's tools",
     remedy: INSTALL,
@@ -107,6 +113,11 @@ pub(crate) fn for_program(stderr: &[u8], is_confined: bool) -> Option<Excuse> {
         return Some(refusal);
     }
     find(stderr, &[OLD_TOOLCHAIN, MISSING_LIBRARY, NO_MAIN])
+}
+
+/// The excuse of a program that failed with `stderr` for lack of a file, such as one of its own.
+pub(crate) fn for_missing_data(stderr: &[u8]) -> Option<Excuse> {
+    find(stderr, &[MISSING_DATA])
 }
 
 /// The excuse of a confined program that calls `tmpfile`. That fails without a message.
