@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use crate::jobs::tidy::tidy;
 use crate::model::error::Error;
+use crate::model::text::BYTE_ORDER_MARK;
 use crate::read::{Input, ReadOptions};
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// What is done to a test's input before a program gets it. It is always decompressed and decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

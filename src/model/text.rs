@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
+/// The byte-order mark, as UTF-8.
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// Makes foreign bytes safe to show on a terminal, by escaping control characters, invisible
 /// characters and invalid UTF-8.
 pub(crate) fn escape(bytes: &[u8]) -> String {

@@ -10,9 +10,7 @@ pub(super) mod timings;
 use textwrap::core::display_width;
 
 use crate::model::error::Error;
-
-/// A spreadsheet needs this mark at the start of a file to read anything but ASCII.
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+use crate::model::text::BYTE_ORDER_MARK;
 
 /// Writes `rows` as a CSV file.
 ///
@@ -32,6 +30,7 @@ pub(super) fn sheet(rows: &[Vec<String>]) -> Result<Vec<u8>, Error> {
         writer.write_record(row).map_err(|cause| Error::write(cause.into()))?;
     }
     let bytes = writer.into_inner().map_err(|cause| Error::write(cause.into_error()))?;
+    // A spreadsheet needs the mark at the start of a file to read anything but ASCII.
     if bytes.is_ascii() { Ok(bytes) } else { Ok([BYTE_ORDER_MARK, &bytes].concat()) }
 }
 

@@ -7,11 +7,10 @@ use unicode_width::UnicodeWidthStr;
 use super::lines::{Line, LineEnd};
 use super::syntax::first_char;
 use crate::model::error::{Error, Excerpt};
-use crate::model::text::escape;
+use crate::model::text::{BYTE_ORDER_MARK, escape};
 
 /// The maximum number of terminal columns shown on each side of the caret.
 const MAX_SIDE_WIDTH: usize = 32;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 impl Line<'_> {
     /// An error that points at the byte offset `at` of this line.
