@@ -12,9 +12,10 @@ use super::checksum::Checksum;
 use super::shared_zip::SharedZip;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::summary::Summary;
 use crate::model::text::{escape, escape_path};
 use crate::output::Endpoint;
-use crate::read::{FormatsOfSet, Input};
+use crate::read::{FormatsOfSet, Input, ReadOptions, Reader};
 
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
@@ -184,6 +185,11 @@ impl Entry {
     /// An entry without bytes, such as a broken link, gives an input error and not an I/O error.
     pub fn with_input<T>(&self, job: impl FnOnce(Input) -> Result<T, Error>) -> Result<T, Error> {
         self.with_input_named(&self.name(), job)
+    }
+
+    /// Reads the whole entry as an input, and fails at its first fault.
+    pub fn check_all(&self, options: &ReadOptions) -> Result<Summary, Error> {
+        self.with_input(|input| Reader::open(input, options)?.check_all())
     }
 
     /// Like [`Self::with_input`], but errors name the entry by its full path.

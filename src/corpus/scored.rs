@@ -106,8 +106,7 @@ impl ScoredSet {
 }
 
 fn can_read(input: &Entry, options: &ReadOptions) -> Result<bool, Error> {
-    let read = input.with_input(|input| Reader::open(input, options)?.check_all());
-    Ok(catch_data_error(read)?.is_ok())
+    Ok(catch_data_error(input.check_all(options))?.is_ok())
 }
 
 /// How the output for each test is compared, in order.

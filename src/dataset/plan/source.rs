@@ -18,10 +18,9 @@ use crate::model::bounds::Subtask;
 use crate::model::error::{Error, Warning, catch_data_error};
 use crate::model::format::Format;
 use crate::model::progress::Observer;
-use crate::model::summary::Summary;
 use crate::model::text::escape_path;
 use crate::output::Ledger;
-use crate::read::{Input, ReadOptions, Reader};
+use crate::read::{Input, ReadOptions};
 
 /// Maximum number of cells in a kept test, which is held in memory several times over.
 const MAX_CELLS: u64 = 1 << 28;
@@ -159,7 +158,7 @@ fn open_in_format(
 }
 
 fn can_read_all(set: &TestSet, options: &ReadOptions) -> bool {
-    set.tests.iter().all(|test| check_all(&test.input, options).is_ok())
+    set.tests.iter().all(|test| test.input.check_all(options).is_ok())
 }
 
 /// The format of all the tests of `source`, which is at `path`. Fails if they have several.
@@ -186,10 +185,6 @@ fn joining_options(format: Format) -> ReadOptions {
     ReadOptions { join: true, ..ReadOptions::for_format(format) }
 }
 
-fn check_all(input: &Entry, options: &ReadOptions) -> Result<Summary, Error> {
-    input.with_input(|input| Reader::open(input, options)?.check_all())
-}
-
 /// Reads `input` in the format `from`, and returns it as canonical text in the format `to`.
 fn tidied_text(
     input: &Entry,
@@ -197,7 +192,7 @@ fn tidied_text(
     to: Format,
     observer: &Observer,
 ) -> Result<Vec<u8>, Error> {
-    let cells = check_all(input, &joining_options(from))?.cells;
+    let cells = input.check_all(&joining_options(from))?.cells;
     if cells > MAX_CELLS {
         let message =
             format!("found {cells} cells, and a test that is kept may have at most {MAX_CELLS}");

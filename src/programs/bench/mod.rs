@@ -22,7 +22,7 @@ use super::judge::attempt::Attempt;
 use crate::corpus::Entry;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
-use crate::read::{ReadOptions, Reader};
+use crate::read::ReadOptions;
 
 /// Unless the user gives a number of runs, a contestant has at most this many on each input.
 const MAX_RUNS: usize = 60;
@@ -78,7 +78,7 @@ impl Bench {
     ) -> Result<Workload, Error> {
         let options =
             ReadOptions { observer: self.observer.warnings_only(), ..self.judge.read_options() };
-        let summary = input.with_input(|input| Reader::open(input, &options)?.check_all())?;
+        let summary = input.check_all(&options)?;
 
         let mut measured = Measurements {
             input,
