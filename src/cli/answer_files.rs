@@ -1,6 +1,6 @@
 //! Choosing the file for each input's answer under `solve --out-dir` and `--out-ext`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::file_queue::FileQueue;
@@ -8,7 +8,9 @@ use super::files::LEDGER;
 use crate::compress::uncompressed_name;
 use crate::corpus::{Entry, TestSet};
 use crate::model::error::Error;
-use crate::output::{ChosenFile, Endpoint, Overwrite, folder_of, make_folder, require_inside};
+use crate::output::{
+    ChosenFile, Endpoint, Overwrite, folder_of, make_folder, require_inside, stays_inside,
+};
 
 /// How answer files are named, and what happens to those that exist.
 pub(super) struct AnswerFiles<'a> {
@@ -95,9 +97,7 @@ impl AnswerFiles<'_> {
 
         let path = if let Some(out_dir) = self.out_dir {
             let relative = input.relative_path();
-            let stays_inside =
-                relative.components().all(|part| matches!(part, Component::Normal(_)));
-            if !stays_inside {
+            if !stays_inside(&relative) {
                 return Err(refusal("its answer would lie outside --out-dir"));
             }
             out_dir.join(relative)

@@ -1,6 +1,6 @@
 //! Which file a name stands for, through links, descriptors and the standard streams.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use file_id::FileId;
@@ -141,6 +141,11 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
         Some(parent) if !parent.as_os_str().is_empty() => parent,
         _ => Path::new("."),
     }
+}
+
+/// Whether `path` holds only names, with no root and no `..`. Links are not looked at.
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// Makes `folder` and all above it that are missing.

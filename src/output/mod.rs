@@ -27,7 +27,7 @@ use crate::model::error::Error;
 use crate::os;
 
 pub(crate) use chosen::{ChosenFile, Overwrite, in_the_way_error, require_inside};
-pub(crate) use endpoint::{Endpoint, folder_of, make_folder};
+pub(crate) use endpoint::{Endpoint, folder_of, make_folder, stays_inside};
 pub(crate) use ledger::Ledger;
 pub(crate) use staged::Staged;
 

@@ -1,11 +1,12 @@
 //! The names of files that a program's sources hold. Only running it shows what it does with them.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::language::{Language, extension};
 use super::source_file::SourceFile;
 use super::submission::is_header;
 use crate::model::text::escape;
+use crate::output::stays_inside;
 
 /// Any further names are ignored.
 const MAX_NAMES: usize = 200;
@@ -75,7 +76,7 @@ fn is_like_data_file(text: &str) -> bool {
 /// Whether `path` starts at a root, a drive or a home, or has `..` in it.
 fn leads_outside(path: &str) -> bool {
     let has_drive = matches!(path.as_bytes(), [_drive, b':', b'\\' | b'/', ..]);
-    let is_relative = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    let is_relative = stays_inside(Path::new(path));
     has_drive || !is_relative || path.starts_with(['~', '\\']) || path.starts_with(r"..\")
 }
 

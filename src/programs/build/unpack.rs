@@ -6,13 +6,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path};
+use std::path::Path;
 
 use super::language::{Language, extension};
 use super::source_file::MAX_SOURCE_BYTES;
 use super::submission::{Submission, SubmittedFile, is_header, is_litter};
 use crate::corpus::{self, Entry, Links};
-use crate::output::{cleanup, folder_of};
+use crate::output::{cleanup, folder_of, stays_inside};
 
 /// The maximum size of one submission, once it is unpacked.
 const MAX_TOTAL_BYTES: u64 = 256 << 20;
@@ -117,7 +117,7 @@ impl Unpacker<'_> {
             }
         }
 
-        if !stays_inside(&path) {
+        if !stays_inside(Path::new(&path)) {
             self.notes.push(format!("{path} would lie outside the submission, and is left out"));
             return Ok(());
         }
@@ -202,11 +202,6 @@ fn without_copy_number(path: &str) -> Option<String> {
         return None;
     }
     Some(format!("{}.{extension}", stem.trim_end()))
-}
-
-/// Whether `path` is relative, and has no part such as `..`.
-fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn starts_like_zip(path: &Path) -> bool {
