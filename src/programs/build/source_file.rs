@@ -82,12 +82,12 @@ impl SourceFile {
 
     /// The names, outside its comments, that may be the stems of other sources.
     fn mentioned_names(&self) -> HashSet<&str> {
-        let words = tokens(&self.text, self.language);
         let qualified_names = match self.language {
             // Java needs no import for a class of the same package.
-            Language::Java => words,
+            Language::Java => tokens(&self.text, self.language),
             Language::Python => self.text.lines().flat_map(modules_imported_by).collect(),
             Language::Rust => {
+                let words = tokens(&self.text, self.language);
                 words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1]).collect()
             }
             Language::C | Language::Cpp | Language::JavaScript | Language::Go => Vec::new(),
