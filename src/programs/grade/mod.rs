@@ -169,12 +169,15 @@ impl Grader<'_> {
         self.name_similar_wrong_solution(&mut results);
 
         let score = self.score(&results);
-        let score_if_lenient = self.score_if_lenient(&results);
+        let score_if_lenient = match &score {
+            Ok(actual) => self.score_if_lenient(&results, actual),
+            Err(_) => None,
+        };
         Ok(Grade { score_if_lenient, ..Grade::new(results, score) })
     }
 
-    /// The score if presentation errors were forgiven, where that is known and is higher.
-    fn score_if_lenient(self, results: &[TestResult]) -> Option<f64> {
+    /// The score if presentation errors were forgiven, where that is known and is above `actual`.
+    fn score_if_lenient(self, results: &[TestResult], actual: &Score) -> Option<f64> {
         if results.iter().any(|result| result.verdict() == RunVerdict::Skipped) {
             return None;
         }
@@ -182,8 +185,7 @@ impl Grader<'_> {
             matches!(results[index].verdict(), RunVerdict::Accepted | RunVerdict::PresentationError)
         };
         let lenient = self.dataset.scheme.score(is_forgiven).ok()?.out_of_100;
-        let actual = self.score(results).ok()?.out_of_100;
-        if lenient > actual { Some(lenient) } else { None }
+        if lenient > actual.out_of_100 { Some(lenient) } else { None }
     }
 
     fn score(self, results: &[TestResult]) -> Result<Score, NoScore> {
