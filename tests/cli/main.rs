@@ -6,6 +6,8 @@ mod check;
 #[cfg(unix)]
 mod class;
 mod compression;
+#[cfg(unix)]
+mod configs;
 mod damage;
 mod dataset;
 #[cfg(unix)]
