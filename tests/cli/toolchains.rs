@@ -48,7 +48,7 @@ fn a_capital_c_is_cpp_whose_standard_is_asked_for_once_and_whose_messages_are_en
     let log = folder.path("log");
     let script = format!(
         r#"case "$*" in
-            *-E*) echo "$1" >>{}; [ "$1" = -std=gnu++2a ] && exit 0;;
+            *" -E "*) echo "$1" >>{}; [ "$1" = -std=gnu++2a ] && exit 0;;
             *-std=gnu++2a*) [ "$LC_ALL" = C ] && exec cc $(echo "$@" | sed 's/-std=gnu++2a//; s/-x c++/-x c/');;
         esac
         echo 错误 >&2; exit 1"#,
