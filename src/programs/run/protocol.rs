@@ -77,6 +77,8 @@ pub(crate) struct Usage {
     pub cpu_time: Duration,
     /// The peak resident set, in bytes.
     pub memory: u64,
+    /// Whether it read from its standard input. Opening that again, as `/dev/stdin`, is not seen.
+    pub has_read_stdin: bool,
 }
 
 /// What a supervisor prints: the usage, or why the program could not be started.

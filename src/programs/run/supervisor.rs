@@ -11,7 +11,7 @@
 //! removes the run's folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Seek};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -63,7 +63,8 @@ struct Started {
 }
 
 fn run(request: &RunRequest) -> io::Result<Usage> {
-    let mut command = program_command(request)?;
+    let stdin = File::open(request.stream_path(STDIN))?;
+    let mut command = program_command(request, stdin.try_clone()?)?;
     process::prepare(&mut command, request.stack_bytes);
     let mut sandbox = request.sandbox.clone();
     if let Some(sandbox) = &mut sandbox {
@@ -85,6 +86,7 @@ fn run(request: &RunRequest) -> io::Result<Usage> {
 
     let watch = Watch {
         request,
+        stdin,
         start: started.at,
         group: started.group,
         peak: Resources::default(),
@@ -95,7 +97,7 @@ fn run(request: &RunRequest) -> io::Result<Usage> {
 }
 
 /// The program's command, with its environment, its folder and its standard streams.
-fn program_command(request: &RunRequest) -> io::Result<Command> {
+fn program_command(request: &RunRequest, stdin: File) -> io::Result<Command> {
     let (program, arguments) = request.command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(program);
     command.args(arguments);
@@ -115,7 +117,7 @@ fn program_command(request: &RunRequest) -> io::Result<Command> {
 
     let append_to =
         |name| File::options().create(true).append(true).open(request.stream_path(name));
-    command.stdin(File::open(request.stream_path(STDIN))?);
+    command.stdin(stdin);
     command.stdout(append_to(STDOUT)?);
     command.stderr(append_to(STDERR)?);
 
@@ -172,6 +174,8 @@ fn report_end(mut child: Child, sender: Sender<Event>) -> io::Result<()> {
 /// What the supervisor knows of a running program.
 struct Watch<'a> {
     request: &'a RunRequest,
+    /// The program's standard input. Its offset here moves as the program reads.
+    stdin: File,
     start: Instant,
     /// The id of the program's process group.
     group: u32,
@@ -249,6 +253,7 @@ impl Watch<'_> {
             wall_time: end - self.start,
             cpu_time: self.peak.cpu_time,
             memory: self.peak.memory,
+            has_read_stdin: self.stdin.stream_position()? > 0,
         })
     }
 
