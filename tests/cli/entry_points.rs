@@ -1,6 +1,6 @@
 //! What is run of a submission, and how it gets its input, are found by running it.
 
-use crate::submissions::{CALL_SOLVER, GENERATOR, rows, with_solver};
+use crate::submissions::{CALL_SOLVER, GENERATOR, assert_rows_contain, rows, with_solver};
 use crate::support::{Folder, UVA, utf16};
 
 /// A C program that has the `solver`'s function `solve`, and these statements in its `main`.
@@ -46,7 +46,10 @@ fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() 
 fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator_is() {
     let (folder, solver) = with_solver();
     let from_desktop = r#"return !freopen("C:/Users/a/in.txt", "r", stdin) || solve();"#;
+    let makes_own_input = r#"fputs("1 1\n*\n0 0\n", fopen("own.txt", "w")); fflush(0);
+        freopen("own.txt", "r", stdin); return solve();"#;
     let cases = [
+        ("official.c", with_main(&solver, makes_own_input), "null|not run|official.c overwrites"),
         ("official.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("official.c", with_main(&solver, "oops"), "null|review"),
         ("official.c", with_main(&solver, from_desktop), "null|not run|official.c names"),
@@ -59,11 +62,8 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
         folder.write(&format!("class/{index}/bob.c"), format!("{solver}{CALL_SOLVER}"));
     }
 
-    let rows = judge(&folder, "", "note");
-    assert_eq!(rows.len(), cases.len());
-    for (row, (_, _, expected)) in rows.iter().zip(cases) {
-        assert!(row.contains(expected), "{row}");
-    }
+    assert_rows_contain(&judge(&folder, "", "note"), &cases.map(|(_, _, part)| part));
+
     let chosen = folder.run("judge d class --entry bob.c --entry nobody.c").exits(0);
     chosen.says("no entry point matches `nobody.c`").does_not_say("`bob.c`");
 }
@@ -201,7 +201,7 @@ fn one_program_is_held_to_the_standard_streams_and_told_of_the_flag_that_it_need
 fn a_program_that_may_never_have_seen_its_input_has_no_score() {
     let cases = [
         (
-            r#"FILE *own = fopen("in.txt", "w"); fputs("1 1\n*\n0 0\n", own); fclose(own);
+            r#"FILE *own = fopen("in.txt", "w"); fputs("1 2\r\n*.\r\n0 0", own); fclose(own);
                freopen("in.txt", "r", stdin); return solve();"#,
             "null|not run|0.c overwrites in.txt with an input of its own",
         ),
@@ -222,22 +222,56 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
             r#"solve(); if (!fopen("expected.txt", "r")) return perror("expected.txt"), 1;"#,
             "null|not run|it opens a file that is not in the empty folder",
         ),
-        ("// fopen(\"in.txt\")\nputs(\"hello\");", "0.0|wrong answer|"),
+        (
+            r#"int c; puts("1) Solve"); printf("Wahl: "); scanf("%d", &c); return c == 1 && solve();"#,
+            "null|not run|5.c gives no answer, and says `Wahl:`",
+        ),
+        (
+            r#"char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r"); return solve();"#,
+            "null|not run|it ends without being seen to read its input",
+        ),
     ];
     let (folder, solver) = with_solver();
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/6/generator.c", GENERATOR).write("class/6/Solver.kt", "fun main() {}");
-    folder.write("class/7/generator.c", GENERATOR).write("class/7/solver.c", "int main( {");
+    folder.write("class/7/generator.c", GENERATOR).write("class/7/Solver.kt", "fun main() {}");
 
     let rows = judge(&folder, "", "note");
-    let others = ["null|not run|Solver.kt is in a language", "0.0|compile error"];
-    let expected: Vec<&str> = cases.iter().map(|&(_, part)| part).chain(others).collect();
-    assert_eq!(rows.len(), expected.len());
-    for (row, part) in rows.iter().zip(expected) {
-        assert!(row.contains(part), "{row}");
+    let mut expected = cases.map(|(_, part)| part).to_vec();
+    expected.push("null|not run|Solver.kt is in a language");
+    assert_rows_contain(&rows, &expected);
+}
+
+#[test]
+fn a_program_that_fails_by_itself_gets_zero() {
+    let (folder, solver) = with_solver();
+    let stub = "#include <stdio.h>\n// fopen(\"in.txt\")\nint main(void) { puts(\"hello\"); }";
+    folder.write("class/a.c", stub);
+    folder.write("class/b.c", with_main(&solver, "while (getchar() != EOF);"));
+    folder.write("class/c.c", with_main(&solver, "return 1;"));
+    folder.write("class/d/generator.c", GENERATOR).write("class/d/solver.c", "int main( {");
+
+    let expected = ["0.0|wrong answer", "0.0|wrong answer", "0.0|runtime error", "0.0|compile"];
+    assert_rows_contain(&judge(&folder, "", "note"), &expected);
+}
+
+#[test]
+fn in_a_format_without_labels_a_solver_that_reads_and_crashes_is_told_from_a_generator() {
+    let folder = Folder::new();
+    folder.write("d/1.in", "1 2\n*?\n");
+    let right = folder.run("solution -f noip --lang c").ok().out;
+    let cases = [
+        ("return getchar();", "null|review"),
+        (r#"puts("1 2"); return getchar();"#, "null|review"),
+        (r#"printf("Rows? "); return getchar();"#, "100.0|accepted"),
+        (r#"getchar(); puts("1 2\n*?");"#, "100.0|accepted"),
+    ];
+    for (index, (main, _)) in cases.iter().enumerate() {
+        folder.write(&format!("class/{index}/other.c"), with_main("#include <stdio.h>\n", main));
+        folder.write(&format!("class/{index}/right.c"), &right);
     }
+    assert_rows_contain(&judge(&folder, "", "note"), &cases.map(|(_, part)| part));
 }
 
 #[test]

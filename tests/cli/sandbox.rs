@@ -8,7 +8,7 @@ use std::path::Path;
 
 use landlock::{ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
 
-use crate::submissions::{rows, with_solver, zip};
+use crate::submissions::{assert_rows_contain, rows, with_solver, zip};
 use crate::support::{Folder, program_in_shell};
 
 const HEADERS: &str = "#include <arpa/inet.h>
@@ -224,11 +224,7 @@ fn ordinary_programs_work_and_what_cannot_is_not_run() {
     let refused = "null|not run|it does something that the sandbox does not allow";
     let has_namespaces = folder.shell("unshare -m true || unshare -Urm true").code == Some(0);
     let semaphore = if has_namespaces { "100.0" } else { refused };
-    let all_expected = ["100.0", "100.0", semaphore, refused, refused];
-    assert_eq!(rows.len(), all_expected.len());
-    for (row, expected) in rows.iter().zip(all_expected) {
-        assert!(row.contains(expected), "{row}");
-    }
+    assert_rows_contain(&rows, &["100.0", "100.0", semaphore, refused, refused]);
     assert!(!Path::new("/dev/shm").join(format!("sem.{name}")).exists());
 }
 

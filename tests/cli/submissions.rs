@@ -41,6 +41,15 @@ pub fn rows(report: &Value, last_key: &str) -> Vec<String> {
     rows
 }
 
+/// Checks that there is one of `rows` for each of `parts`, and that it contains that part.
+#[track_caller]
+pub fn assert_rows_contain(rows: &[String], parts: &[&str]) {
+    assert_eq!(rows.len(), parts.len(), "{rows:?}");
+    for (row, part) in rows.iter().zip(parts) {
+        assert!(row.contains(part), "{row} lacks {part}");
+    }
+}
+
 /// A right program in several files and folders, beside a generator and a file of macOS.
 fn project_zip(solver: &str) -> Vec<u8> {
     zip(&[
@@ -137,10 +146,7 @@ fn an_archive_past_a_limit_is_not_run_and_none_writes_outside() {
         "null|not run|found no source",
         "100.0|accepted",
     ];
-    assert_eq!(rows.len(), expected_parts.len(), "{rows:?}");
-    for (row, part) in rows.iter().zip(expected_parts) {
-        assert!(row.contains(part), "{row}");
-    }
+    assert_rows_contain(&rows, &expected_parts);
     assert!(!outside.exists());
 }
 

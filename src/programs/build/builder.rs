@@ -111,7 +111,7 @@ impl Builder<'_> {
         files.push(path.clone());
         let only_source = 0;
         let entries = self.build_entries(program, &project, &[only_source], files, folder)?;
-        Ok(Candidates { entries, ..Candidates::default() })
+        Ok(Candidates { entries, sources: project.sources, ..Candidates::default() })
     }
 
     /// Copies a submission into `folder`, and builds the copy.

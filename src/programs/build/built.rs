@@ -69,7 +69,7 @@ pub(crate) struct EntryPoint {
 #[derive(Default)]
 pub(crate) struct Candidates {
     pub entries: Vec<EntryPoint>,
-    /// All the sources of a submission.
+    /// All its sources. A command has none.
     pub sources: Vec<SourceFile>,
     /// What was left out of a submission, and if there is no entry point, why.
     pub notes: Vec<String>,

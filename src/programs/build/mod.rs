@@ -7,7 +7,7 @@ pub(crate) mod builder;
 pub(crate) mod built;
 mod commands;
 pub(crate) mod compile;
-mod file_names;
+pub(super) mod file_names;
 pub(crate) mod language;
 pub(crate) mod program;
 pub(crate) mod project;

@@ -53,6 +53,12 @@ impl SourceFile {
             && tokens(&self.text, self.language).windows(2).any(|pair| pair == ["tmpfile", "("])
     }
 
+    /// Whether it has a loop, as any solver does and a mere stub does not.
+    pub fn has_loop(&self) -> bool {
+        let is_loop = |word: &&str| matches!(*word, "for" | "while" | "loop");
+        tokens(&self.text, self.language).iter().any(is_loop)
+    }
+
     /// Its string literals, without their quotes.
     pub fn literals(&self) -> Vec<&str> {
         literals(&self.text, self.language)

@@ -12,10 +12,10 @@ pub(super) enum Doubt {
     AsksForName,
     /// Of this file and standard output, only the one that does not go with its input is right.
     TwoAnswers(String),
-    /// Its source holds these names of files, or it printed this complaint.
-    UsesFiles {
+    /// Its source holds these names of files, or it printed this request.
+    WantsOtherInput {
         names: Vec<String>,
-        complaint: Option<String>,
+        request: Option<String>,
     },
 }
 
@@ -30,12 +30,12 @@ impl fmt::Display for Doubt {
             Self::TwoAnswers(name) => {
                 write!(f, "gives different answers on standard output and in {name}")
             }
-            Self::UsesFiles { names, complaint } => {
+            Self::WantsOtherInput { names, request } => {
                 f.write_str("gives no answer")?;
                 if !names.is_empty() {
                     write!(f, ", even with its input in {}", first_few(names))?;
                 }
-                if let Some(line) = complaint {
+                if let Some(line) = request {
                     write!(f, ", and says `{line}`")?;
                 }
                 Ok(())

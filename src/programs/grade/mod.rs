@@ -1,13 +1,14 @@
 //! Building one program, and running it on every test of a dataset.
 
-mod broken_solver;
 pub(crate) mod choice;
 mod doubt;
 mod io_search;
 mod probe;
 pub(crate) mod record;
 mod same_score;
+mod signs;
 pub(crate) mod skipping;
+mod source_graph;
 
 use std::collections::HashSet;
 

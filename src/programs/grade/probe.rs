@@ -3,17 +3,23 @@
 //! They are made for this, and are not tests of the dataset. So a program cannot match one by
 //! printing nothing, or by solving a sample that it holds itself.
 
+use std::path::Path;
 use std::slice;
 
 use crate::bugs::designs;
-use crate::bugs::grid::{Grid, input_text};
+use crate::bugs::grid::{Grid, input_text, read_fields};
 use crate::corpus::Shape;
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::format::{Format, Puzzle};
-use crate::programs::judge::likeness::have_same_trimmed_lines;
+use crate::programs::judge::likeness::{have_same_trimmed_lines, trimmed_lines};
+use crate::programs::run::folder::read_start;
 use crate::read::{Input, ReadOptions};
 
+/// A file is read this far past the length of the answer, to allow for prompts and traces.
+const ROOM_FOR_PROMPTS: u64 = 256 << 10;
+/// An input that a program makes is recognised up to this many cells.
+const MAX_GENERATED_CELLS: u64 = 4 << 20;
 /// An output is nearly right if at most one cell in this many is out of place.
 const CELLS_PER_FAULT: usize = 4;
 /// In a field with fewer cells than this, none may be, since chance would do too well.
@@ -36,8 +42,8 @@ type Outline = Vec<bool>;
 
 pub(super) struct Probe {
     pub input: Vec<u8>,
-    pub answer: Vec<u8>,
-    puzzle: Puzzle,
+    answer: Vec<u8>,
+    format: Format,
     /// The answer to each field by itself, without its label.
     field_answers: Vec<String>,
 }
@@ -61,15 +67,36 @@ impl Probe {
 
         let input = input_text(format, fields);
         let answer = solve(format, &input)?;
-        Ok(Self { input, answer, puzzle: description.puzzle, field_answers })
+        Ok(Self { input, answer, format, field_answers })
     }
 
-    pub fn nearness(&self, output: &[u8]) -> Nearness {
+    /// Whether the file at `path` holds just this probe's input.
+    pub fn is_input_in(&self, path: &Path) -> bool {
+        read_start(path, self.input.len() as u64 + 1) == self.input
+    }
+
+    /// Whether the file at `path` is an input of the same problem, and no echo of this probe's.
+    pub fn is_other_input_in(&self, path: &Path) -> bool {
+        let start = read_start(path, ROOM_FOR_PROMPTS);
+        let own_lines: Vec<&[u8]> = trimmed_lines(&self.input).collect();
+        if trimmed_lines(&start).all(|line| own_lines.contains(&line)) {
+            return false;
+        }
+        let options = ReadOptions { threads: 1, ..ReadOptions::for_format(self.format) };
+        let read = |input: Input| read_fields(input.printed(), &options, MAX_GENERATED_CELLS);
+        Input::path(path).and_then(read).is_ok_and(|(_format, fields)| !fields.is_empty())
+    }
+
+    pub fn nearness_of_file(&self, path: &Path) -> Nearness {
+        self.nearness(&read_start(path, self.answer.len() as u64 + ROOM_FOR_PROMPTS))
+    }
+
+    fn nearness(&self, output: &[u8]) -> Nearness {
         if have_same_trimmed_lines(output, &self.answer) {
             return Nearness::Right;
         }
         let output = String::from_utf8_lossy(output);
-        let is_near = |answer: &String| match self.puzzle {
+        let is_near = |answer: &String| match self.format.description().puzzle {
             Puzzle::Hints => holds_rows_like(&output, answer),
             Puzzle::Detector => holds_counts_like(&output, answer),
         };

@@ -3,7 +3,6 @@
 use super::choice::CHOOSE_ENTRY;
 use super::record::{Grade, Graded, Obstacle};
 use crate::programs::build::program::Program;
-use crate::programs::judge::attempt::Clue;
 use crate::programs::judge::verdict::RunVerdict;
 
 /// The index of the entry point whose grade stands for `all`, unless their results differ.
@@ -34,9 +33,7 @@ fn have_same_result(first: &Grade, second: &Grade) -> bool {
 
 /// Whether an entry point fails in a way that a generator or a mere module would not.
 fn fails_like_a_solver(graded: &Graded) -> bool {
-    let Some(failure) = graded.grade.first_failure() else { return false };
-    let wants_other_io = failure.attempt.clues.iter().any(|clue| matches!(clue, Clue::OtherIo(_)));
-    wants_other_io || failure.attempt.outcome.verdict() != RunVerdict::WrongAnswer
+    !matches!(graded.grade.verdict(), RunVerdict::Accepted | RunVerdict::WrongAnswer)
 }
 
 /// The record of a `program` whose entry points have the differing grades `all`.

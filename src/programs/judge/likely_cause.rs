@@ -1,6 +1,7 @@
 //! Working out the likely causes of one failed run.
 
 use super::attempt::{Clue, RunOutcome};
+use super::likeness::trimmed_lines;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -108,9 +109,4 @@ pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
 /// Any byte outside ASCII counts as a letter.
 fn count_letters(text: &[u8]) -> usize {
     text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
-}
-
-/// The lines of `text` that are not blank, without the whitespace at their ends.
-pub(super) fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }

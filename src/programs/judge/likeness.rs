@@ -1,7 +1,6 @@
 //! Recognising a program's mistake, by finding a built-in wrong solution that prints the same.
 
 use super::attempt::Clue;
-use super::likely_cause::trimmed_lines;
 use crate::bugs::grid::Grid;
 use crate::bugs::wrong::{Solution, WrongSolution};
 use crate::corpus::Shape;
@@ -59,4 +58,9 @@ fn keep_those_that_agree(
 /// Whether two texts are equal, apart from any blank lines and whitespace at the ends of lines.
 pub(crate) fn have_same_trimmed_lines(first: &[u8], second: &[u8]) -> bool {
     trimmed_lines(first).eq(trimmed_lines(second))
+}
+
+/// The lines of `text` that are not blank, without the whitespace at their ends.
+pub(crate) fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }

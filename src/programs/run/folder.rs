@@ -12,6 +12,9 @@ use crate::model::text::escape;
 use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 
+/// The maximum number of the files that a run leaves which are looked at.
+const MAX_LISTED_FILES: usize = 16;
+
 /// A new folder in the system's place for temporary files.
 pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
     let parent = std::path::absolute(std::env::temp_dir()).map_err(temporary_failed)?;
@@ -136,8 +139,8 @@ impl FinishedRun {
         self.folder.work_path()
     }
 
-    /// The paths of the regular files within that folder, sorted. A path that would have to be
-    /// escaped in a report is left out.
+    /// The paths of the first few regular files within that folder, sorted. A path that would have
+    /// to be escaped in a report is left out.
     pub fn files_in_work_folder(&self) -> Vec<String> {
         let work = self.work_path();
         let mut paths = Vec::new();
@@ -150,6 +153,7 @@ impl FinishedRun {
                 paths.push(path.to_owned());
             }
         }
+        paths.truncate(MAX_LISTED_FILES);
         paths
     }
 }
