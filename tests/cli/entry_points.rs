@@ -183,6 +183,15 @@ fn each_student_is_run_in_their_own_way_unless_a_flag_holds_all_to_one() {
 }
 
 #[test]
+fn a_program_that_reads_a_file_may_wait_for_enter_at_its_end() {
+    let (folder, solver) = with_solver();
+    let main = r#"FILE *keys = stdin; if (!(stdin = fopen("in.txt", "r"))) return 1;
+        solve(); return getc(keys) != '\n';"#;
+    folder.write("class/a.c", with_main(&solver, main));
+    assert_eq!(judge(&folder, "", "io"), ["a.c|100.0|accepted|in.txt to stdout"]);
+}
+
+#[test]
 fn one_program_is_held_to_the_standard_streams_and_told_of_the_flag_that_it_needs() {
     let (folder, solver) = with_solver();
     for (main, flags) in [

@@ -63,6 +63,8 @@ impl<'a> IoSearch<'a> {
         let mut executable = program.executable.clone();
         executable.created_folders =
             names.iter().map(|name| folder_of(name.as_ref()).into()).collect();
+        // Programs that read a file often end with "Press Enter to exit".
+        executable.presses_enter = true;
 
         let mut signs = Signs::default();
         for io in ways_of_input(names) {

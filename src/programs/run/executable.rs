@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::io::Io;
+use super::io::{Io, Paths};
 use crate::model::text::escape;
 
 /// A command line, with its environment and what it may read.
@@ -47,6 +47,8 @@ pub(crate) struct Executable {
     /// Folders to create there, by their relative paths.
     pub created_folders: Vec<PathBuf>,
     pub io: Io,
+    /// Whether Enter is pressed for it once, if its standard input is free for that.
+    pub presses_enter: bool,
     /// Whether it runs without limits on time and memory, as fieldsweep's own engines do.
     pub is_unlimited: bool,
     pub allowance: Allowance,
@@ -61,9 +63,22 @@ impl Executable {
             copied_files: Vec::new(),
             created_folders: Vec::new(),
             io: Io::default(),
+            presses_enter: false,
             is_unlimited: false,
             allowance: Allowance { time_factor: 1.0, memory_factor: 1, runtime_memory: 0 },
         }
+    }
+
+    /// The lines of its standard input, if its input is in a named file.
+    pub(super) fn typed_lines(&self) -> Vec<&str> {
+        let mut lines = Vec::new();
+        if self.io.paths == Paths::Typed {
+            lines.extend(self.io.files.names());
+        }
+        if self.presses_enter {
+            lines.push("");
+        }
+        lines
     }
 }
 

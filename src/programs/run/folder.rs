@@ -70,8 +70,8 @@ impl RunFolder {
     }
 
     /// Makes `lines` the standard input.
-    pub fn type_lines<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Result<(), Error> {
-        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+    pub fn type_lines(&self, lines: &[&str]) -> Result<(), Error> {
+        let text: String = lines.iter().flat_map(|&line| [line, "\n"]).collect();
         cleanup::uninterrupted(|| fs::write(self.stream_path(STDIN), text))
             .map_err(temporary_failed)
     }

@@ -79,10 +79,12 @@ impl Runner {
         let invocation = &program.invocation;
         let mut command = invocation.command.clone();
         match paths {
-            Paths::NotGiven => {}
+            Paths::NotGiven | Paths::Typed => {}
             Paths::InputArgument => command.push(input.into()),
             Paths::TwoArguments => command.extend([input.into(), output.clone().into()]),
-            Paths::Typed => folder.type_lines(files.names())?,
+        }
+        if files.input.is_some() {
+            folder.type_lines(&program.typed_lines())?;
         }
 
         let needs_own_folder =
