@@ -245,10 +245,12 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
     folder.write("class/7/generator.c", GENERATOR).write("class/7/Solver.kt", "fun main() {}");
+    folder.write("class/8.c", solver);
 
     let rows = judge(&folder, "", "note");
     let mut expected = cases.map(|(_, part)| part).to_vec();
     expected.push("null|not run|Solver.kt is in a language");
+    expected.push("null|not run|it has no `main`");
     assert_rows_contain(&rows, &expected);
 }
 

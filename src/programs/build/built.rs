@@ -51,7 +51,7 @@ pub(crate) type Compiled = Result<Built, BuildFailure>;
 pub(crate) struct BuildFailure {
     /// What the compiler printed.
     pub report: Vec<u8>,
-    /// Why this machine may be at fault, and not the source.
+    /// Why the source may not be at fault.
     pub excuse: Option<Excuse>,
 }
 

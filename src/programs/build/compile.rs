@@ -108,8 +108,16 @@ impl Compilation<'_> {
             CompilerExit::Failed { report } => report,
             CompilerExit::PastLimits => PAST_LIMITS_REPORT.to_vec(),
         };
-        let excuse = excuse::for_compiler(&report, self.is_confined);
-        Ok(Err(BuildFailure { report, excuse: excuse.or(plan.excuse.map(Excuse::of_machine)) }))
+        let excuse = self.excuse(&plan, &report);
+        Ok(Err(BuildFailure { report, excuse }))
+    }
+
+    /// Why a build that failed with `report` does not show that the source is wrong, if it does not.
+    fn excuse(&self, plan: &BuildPlan, report: &[u8]) -> Option<Excuse> {
+        if self.entry.is_only_functions() {
+            return Some(excuse::for_only_functions());
+        }
+        excuse::for_compiler(report, self.is_confined).or(plan.excuse.map(Excuse::of_machine))
     }
 
     /// Runs the plan's preparation, and then its strategies until one succeeds. If none does, the

@@ -59,6 +59,11 @@ impl SourceFile {
         tokens(&self.text, self.language).iter().any(is_loop)
     }
 
+    /// Whether it has real code, but no `main` to start it.
+    pub fn is_only_functions(&self) -> bool {
+        !self.can_start_program() && self.has_loop()
+    }
+
     /// Its string literals, without their quotes.
     pub fn literals(&self) -> Vec<&str> {
         literals(&self.text, self.language)

@@ -125,6 +125,11 @@ pub(crate) fn for_tmpfile() -> Excuse {
     Excuse { reason: format!("{} (tmpfile)", SANDBOX.reason), remedy: SANDBOX.remedy }
 }
 
+/// The excuse of a source that has no `main`, and may be meant to be called by other code.
+pub(crate) fn for_only_functions() -> Excuse {
+    Excuse { reason: "it has no `main`".to_owned(), remedy: "grade it by hand" }
+}
+
 /// The first of `causes` that `text` shows, with the line that shows it.
 fn find(text: &[u8], causes: &[Cause]) -> Option<Excuse> {
     let text = String::from_utf8_lossy(text);
