@@ -16,7 +16,7 @@ mod tests;
 use std::path::Path;
 
 use self::listing::Listing;
-use self::one_project::could_be_one_project;
+use self::one_project::{could_be_one_project, require_no_loose_part};
 pub(crate) use self::reading::Reading;
 use self::students::{Division, OtherFiles, divide};
 use super::build::program::Program;
@@ -89,6 +89,7 @@ impl ClassReader<'_> {
         if !innermost.within.is_empty() && could_be_one_project(&innermost) {
             return Err(class_or_project_error(&class, top));
         }
+        require_no_loose_part(&innermost)?;
         reading::require_no_download_within(&innermost)?;
         Ok(class)
     }

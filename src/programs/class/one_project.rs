@@ -1,6 +1,7 @@
-//! Telling whether a folder that was looked into could be one student's project, and not a class.
+//! Telling whether files that would be taken for several students' could be one student's project.
 
 use super::listing::{Listing, Upload};
+use crate::model::error::Error;
 use crate::programs::build::language::Language;
 use crate::programs::build::source_file::{MAX_SOURCE_BYTES, SourceFile};
 
@@ -41,6 +42,32 @@ pub(super) fn could_be_one_project(listing: &Listing) -> bool {
         !source.can_start_program() || !source.references_among(&sources).is_empty()
     };
     sources.iter().any(is_part)
+}
+
+/// Fails if a loose source of `listing` has no `main`, and may belong to a program beside it. That
+/// program would not build without it, and would get 0.
+pub(super) fn require_no_loose_part(listing: &Listing) -> Result<(), Error> {
+    let sources = loose_sources(listing);
+    for (index, part) in sources.iter().enumerate() {
+        if part.can_start_program() {
+            continue;
+        }
+        let has_real_code = part.has_loop();
+        let may_use_part = |other: &SourceFile| {
+            let could = other.has_main && other.can_use(part);
+            could && (has_real_code || other.references_among(&sources).contains(&index))
+        };
+        if sources.iter().any(may_use_part) {
+            let error = Error::usage(format_args!(
+                "{} has no `main`, so it may belong with another file here, or be one student's work",
+                part.path.display()
+            ));
+            return Err(error.with_help(
+                "put each student's files into a folder of their own, or give `--class files`",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn is_named_like_part_of_project(name: &str) -> bool {

@@ -215,6 +215,20 @@ fn a_lone_folder_that_could_be_one_project_needs_a_choice() {
 }
 
 #[test]
+fn a_loose_source_that_may_belong_to_another_needs_a_choice() {
+    for files in [
+        &["bo.c", "main.c", "grid.c=int solve() { for (;;); }"][..],
+        &["Cell.java=class Cell {}", "Main.java=void main() { Cell cell; }"],
+        &["hw_ann_attempt_Grid.java=while", "hw_ann_attempt_Main.java=void main() {}"],
+    ] {
+        assert_refused(files, "has no `main`, so it may belong with another file");
+        assert_eq!(rows(&folder(files), Some(Reading::Files)).len(), files.len());
+    }
+    assert_students(&["ann.c", "bo.c=I am sorry."], &["ann||ann.c", "bo||bo.c"]);
+    assert_students(&["ann.py=", "bo.c=for (;;);"], &["ann||ann.py", "bo||bo.c"]);
+}
+
+#[test]
 fn a_zip_of_one_folder_stands_for_that_folder() {
     let zip = |files| Listing::of_zip(entries(files)).unwrap();
     assert_eq!(rows(&zip(&["class/ann.c", "__MACOSX/class/._ann.c"]), None), ["ann||ann.c"]);
