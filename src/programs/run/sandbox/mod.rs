@@ -134,3 +134,19 @@ fn add_without_secrets(path: &Path, secrets: &[PathBuf], readable: &mut Vec<OsSt
         }
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_system_is_readable_without_the_parts_where_people_keep_files() {
+        let sandbox = Sandbox::new(Occupant::Program, &[], &[], &[], &[]);
+        let can_read =
+            |file: &str| sandbox.readable.iter().any(|path| Path::new(file).starts_with(path));
+
+        assert!(can_read("/usr/bin/env"));
+        let has_local_share = Path::new("/usr/local/share").exists();
+        assert!(!has_local_share || !can_read("/usr/local/share/course/grades.csv"));
+    }
+}
