@@ -117,10 +117,16 @@ mkdir -p needs/new-go
 { echo 'import multiprocessing'; echo 'multiprocessing.Pool(2).map(abs, [-1])'; cat uva/sol.py; } >needs/pool.py
 sed 's/^public class Main/class Solver/; s/void main/void solve/' uva/Main.java >needs/compact.java
 echo 'void main() throws Exception { Solver.solve(null); }' >>needs/compact.java
+mkdir needs/record
+sed '$i record Cell(int row, int column) {}' needs/compact.java >needs/record/Main.java
 printf 'module mines\ngo 1.999\n' >needs/new-go/go.mod
 echo 'package main; func main() { aFunctionOfThatVersion() }' >needs/new-go/main.go
 fieldsweep judge small needs --csv sheet.csv || [ $? = 1 ]
-[ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 3 ]
+[ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 4 ]
+if "${JAVAC:-javac}" --release 25 --version >/dev/null 2>&1; then
+  [ "$(grep -cE '\.java,100,accepted,' sheet.csv)" = 2 ]
+  echo "ok: Java 25"
+fi
 
 # A course's folder stays hidden even if it is itself a virtual environment.
 if fieldsweep judge small uva/sol.py --sandbox >/dev/null 2>&1; then
@@ -133,6 +139,22 @@ if fieldsweep judge small uva/sol.py --sandbox >/dev/null 2>&1; then
     (cd $from && PATH=$work/course/bin:$PATH fieldsweep judge "$work"/{small,course/class} --csv "$work/sheet.csv") || [ $? = 1 ]
     diff <(cut -d, -f1,6,7 sheet.csv | tail -n +2) <(printf '%s\n' honest,100,accepted thief,,'not run')
   done
+fi
+
+# A course may lie among the system's files. This one does so only within a mount namespace.
+if fieldsweep judge small uva/sol.py --sandbox >/dev/null 2>&1 && unshare -Urm true 2>/dev/null; then
+  mkdir share settings readers
+  cp uva/sol.py share/model.py
+  install -m 600 uva/sol.py settings/private.py
+  install -m 644 uva/sol.py settings/public.py
+  echo "exec(open('/usr/local/share/model.py').read())" >readers/model.py
+  for name in private public; do
+    echo "exec(open('/etc/ld.so.conf.d/$name.py').read())" >readers/$name.py
+  done
+  unshare -Urm sh -c 'mount --bind share /usr/local/share && mount --bind settings /etc/ld.so.conf.d &&
+    fieldsweep judge small readers --csv sheet.csv' || [ $? = 1 ]
+  diff <(cut -d, -f1,6,7 sheet.csv | tail -n +2) <(printf '%s\n' {model,private},,'not run' public,100,accepted)
+  echo "ok: a course in /usr/local/share, and a private file in /etc"
 fi
 
 python3 "$class_maker" 28 packed
