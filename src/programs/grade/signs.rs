@@ -11,12 +11,12 @@ use crate::programs::run::protocol::Exit;
 /// A program that prints one of these words may lack a file, or want something to be typed.
 const REQUEST_WORDS: [&str; 10] =
     ["choice", "choose", "enter", "file", "filename", "menu", "open", "option", "select", "usage"];
-/// In any language, a last line that has one of these and no line feed at its end is a prompt.
+/// In any language, one of these marks after a word ends a prompt.
 const PROMPT_ENDS: [char; 5] = [':', '?', '>', '：', '？'];
 /// This many bytes of an output are searched for a request.
 const MAX_SEARCHED_BYTES: u64 = 256 << 10;
 /// A request is quoted up to this many bytes.
-const MAX_REQUEST_BYTES: usize = 200;
+const MAX_REQUEST_BYTES: usize = 120;
 
 /// What a program did on the probes. One that does not build has the default.
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Signs {
     }
 }
 
-/// The first line with one of the [`REQUEST_WORDS`], or else the prompt at the end of `stdout`.
+/// The first line with one of the [`REQUEST_WORDS`], or else the first of `stdout` with a prompt.
 fn request_in(stderr: &[u8], stdout: &[u8]) -> Option<String> {
     let stderr = String::from_utf8_lossy(stderr);
     let stdout = String::from_utf8_lossy(stdout);
@@ -95,7 +95,8 @@ fn request_in(stderr: &[u8], stdout: &[u8]) -> Option<String> {
     // An interpreter indents a trace, and the lines that it quotes from a source.
     let errors = stderr.lines().filter(|line| !line.starts_with([' ', '\t']));
     let with_word = errors.chain(stdout.lines()).find(|line| has_request_word(line));
-    let line = with_word.or_else(|| prompt_at_end(&stdout))?.trim().as_bytes();
+    let with_prompt = stdout.lines().find(|line| has_prompt(line));
+    let line = with_word.or(with_prompt)?.trim().as_bytes();
     Some(escape(&line[..line.len().min(MAX_REQUEST_BYTES)]))
 }
 
@@ -105,11 +106,11 @@ fn has_request_word(line: &str) -> bool {
     words.any(|word| REQUEST_WORDS.contains(&word))
 }
 
-/// The unfinished last line of `stdout`, if it is a prompt. A label such as `Field #1:` is none.
-fn prompt_at_end(stdout: &str) -> Option<&str> {
-    let last_line = stdout.rsplit('\n').next()?;
-    let before_end = last_line.trim_end().strip_suffix(PROMPT_ENDS)?;
-    if before_end.ends_with(char::is_numeric) { None } else { Some(last_line) }
+/// A label such as `Field #1:` is no prompt, and nor is a row of cells such as `*??`.
+fn has_prompt(line: &str) -> bool {
+    let ends_word = |letter: char| letter.is_alphabetic() || matches!(letter, ')' | ']');
+    let mut marks = line.match_indices(PROMPT_ENDS);
+    line.starts_with('>') || marks.any(|(offset, _)| line[..offset].trim_end().ends_with(ends_word))
 }
 
 #[cfg(test)]
@@ -123,10 +124,12 @@ mod tests {
             ("usage: a.py PATH\n", "", Some("usage: a.py PATH")),
             ("", "Mines\n  1) Open a file\n  2) Quit\n", Some("1) Open a file")),
             (trace, "1. Lösen\nWahl: ", Some("Wahl:")),
+            ("", "Rows (1-100): 8 8\n", Some("Rows (1-100): 8 8")),
+            ("", "How many fields?\n", Some("How many fields?")),
             ("", "> ", Some(">")),
             (trace, "", None),
             ("", "Field #1:", None),
-            ("", "Answer:\n", None),
+            ("", "?*??\n", None),
             ("", "Invalid input\n", None),
         ] {
             let found = request_in(stderr.as_bytes(), stdout.as_bytes());
