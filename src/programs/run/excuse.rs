@@ -29,13 +29,13 @@ impl Excuse {
 struct Cause {
     reason: &'static str,
     remedy: &'static str,
-    signs: &'static [&'static str],
+    texts: &'static [&'static str],
 }
 
 const MISSING_LIBRARY: Cause = Cause {
     reason: "it needs a library or a file that is not here",
     remedy: "if that is a library, install it, and otherwise grade it by hand",
-    signs: &[
+    texts: &[
         "ModuleNotFoundError",
         "Cannot find module",
         "Cannot find package",
@@ -50,7 +50,7 @@ const MISSING_LIBRARY: Cause = Cause {
 
 /// A program that cannot open a file prints the same, so these count only from a compiler.
 const MISSING_HEADER: Cause = Cause {
-    signs: &[
+    texts: &[
         ": No such file or directory",
         "' file not found",
         // Java says the same of a mistyped name, but then quotes no import.
@@ -65,13 +65,13 @@ const MISSING_HEADER: Cause = Cause {
 const MISSING_DATA: Cause = Cause {
     reason: "it opens a file that is not in the empty folder where it runs",
     remedy: "run it by hand, or give `--ignore-exit-code` if its answer is written by then",
-    signs: &["No such file or directory", "no such file or directory", "NoSuchFileException"],
+    texts: &["No such file or directory", "no such file or directory", "NoSuchFileException"],
 };
 
 const OLD_TOOLCHAIN: Cause = Cause {
     reason: "it needs a newer version of its language's tools",
     remedy: INSTALL,
-    signs: &[
+    texts: &[
         "UnsupportedClassVersionError",
         "preview feature",
         "go.mod requires go",
@@ -85,13 +85,13 @@ const OLD_TOOLCHAIN: Cause = Cause {
 const NO_MAIN: Cause = Cause {
     reason: "this version of Java finds no `main` in it",
     remedy: "look at its `main`, which may need Java 25",
-    signs: &["Main method not found", "Main method is not static"],
+    texts: &["Main method not found", "Main method is not static"],
 };
 
 const SANDBOX: Cause = Cause {
     reason: "it does something that the sandbox does not allow",
     remedy: "read it, and if it is harmless, judge it with `--no-sandbox`",
-    signs: &[
+    texts: &[
         "Permission denied",
         "permission denied",
         "Operation not permitted",
@@ -137,8 +137,8 @@ fn find(text: &[u8], causes: &[Cause]) -> Option<Excuse> {
     let messages: Vec<&str> = text.lines().filter(|line| !line.starts_with(' ')).collect();
     let messages = messages.join("\n");
 
-    for Cause { reason, remedy, signs } in causes {
-        let Some(offset) = signs.iter().find_map(|sign| messages.find(sign)) else { continue };
+    for Cause { reason, remedy, texts } in causes {
+        let Some(offset) = texts.iter().find_map(|sign| messages.find(sign)) else { continue };
         let line_start = messages[..offset].rfind('\n').map_or(0, |line_feed| line_feed + 1);
         let line = messages[line_start..].lines().next().unwrap_or_default();
         let quoted: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
