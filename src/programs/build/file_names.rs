@@ -43,7 +43,13 @@ impl FileNames {
         if !is_like_data_file(literal) {
             return;
         }
-        let path = literal.trim_start_matches("./");
+        let mut path = literal.trim_start_matches("./");
+        // A literal such as `/input.txt` is joined to the path of some folder.
+        if let Some(name) = path.strip_prefix('/')
+            && !name.contains('/')
+        {
+            path = name;
+        }
         let (list, name) = if leads_outside(path) {
             (&mut self.outside, escape(path.as_bytes()))
         } else if is_plain_path(path) {
@@ -104,6 +110,7 @@ mod tests {
             ("a.c", r#"printf("%d.%d", "Field #", "1.5", "Invalid input", "...");"#, &[]),
             ("a.py", "# open('a.txt')\nn = 7 // 2; open('data/b.txt')", &["data/b.txt"]),
             ("a.py", "open('input'); open('input/1.txt')", &["input/1.txt"]),
+            ("a.js", "read(process.cwd() + '/a.txt')", &["a.txt"]),
             ("a.py", "glob('*.in'); add_argument('--input')", &["*.in"]),
             ("a.py", "f('x/./a.txt', 'x//a.txt', 'x/a.txt/b.txt')", &["x/a.txt/b.txt"]),
             ("A.java", r#"new File("src\\mines_input")"#, &[r"src\mines_input"]),
