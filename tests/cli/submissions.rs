@@ -168,8 +168,11 @@ fn a_missing_toolchain_is_said_once_and_gives_no_zero() {
 #[test]
 fn a_right_answer_after_a_prompt_is_pointed_out() {
     let (folder, solver) = with_solver();
-    folder.write("a.c", solver + r#"int main(void) { printf("Size? "); return solve(); }"#);
+    folder.write("a.c", solver.clone() + r#"int main(void) { printf("Size? "); return solve(); }"#);
     folder.run("judge d a.c").exits(1).shows("The right answer is there");
+
+    folder.write("b.c", solver + r#"int main(void) { solve(); puts("Press Enter"); return 1; }"#);
+    folder.run("judge d b.c").exits(1).shows("The right answer is there");
 }
 
 #[test]

@@ -172,9 +172,11 @@ impl Compilation<'_> {
                 CompilerExit::Succeeded(SuccessfulCall { command_line, warnings: printed })
             }
             Exit::Failure(_) | Exit::Killed(_) => CompilerExit::Failed { report: printed },
-            Exit::PastWallTime | Exit::PastCpuTime | Exit::PastMemory | Exit::PastOutput => {
-                CompilerExit::PastLimits
-            }
+            Exit::PastWallTime
+            | Exit::PastCpuTime
+            | Exit::PastMemory
+            | Exit::PastOutput
+            | Exit::PastThreads(_) => CompilerExit::PastLimits,
         })
     }
 

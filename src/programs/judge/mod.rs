@@ -74,7 +74,7 @@ impl Judge {
             self.explain_failure(&mut attempt, program, input, &run)?;
             let is_answer_short = max_output_bytes <= output_limit(MAX_KEPT_OUTPUT);
             if is_answer_short {
-                self.look_for_answer_among_prompts(&mut attempt, input)?;
+                self.look_for_answer_among_prompts(&mut attempt, input, &run)?;
             }
         }
         Ok(attempt)
@@ -171,13 +171,17 @@ impl Judge {
         &self,
         attempt: &mut Attempt,
         input: &Entry,
+        run: &FinishedRun,
     ) -> Result<(), Error> {
-        let Some(output) = &attempt.wrong_output else { return Ok(()) };
+        // A program crashes if it prompts for a key once its input has ended.
+        if !matches!(attempt.outcome, RunOutcome::Checked(_) | RunOutcome::Crashed(_)) {
+            return Ok(());
+        }
         let solver = Solver { options: self.read_options(), ..Solver::new() };
         let mut right = Vec::new();
         input.with_input(|input| solver.solve(input, &mut right))?;
 
-        if likely_cause::is_among_prompts(&right, output) {
+        if likely_cause::is_among_prompts(&right, &run.output_start(MAX_KEPT_OUTPUT)) {
             attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
             attempt.clues.push(Clue::RightAmongPrompts);
         }
@@ -199,5 +203,8 @@ fn failure_of_exit(exit: &Exit, limits: RunLimits, max_output_bytes: u64) -> Opt
         Exit::PastCpuTime => RunOutcome::OutOfCpuTime(limits.cpu_time.unwrap_or_default()),
         Exit::PastMemory => RunOutcome::OutOfMemory(limits.memory.unwrap_or_default()),
         Exit::PastOutput => RunOutcome::TooMuchOutput(max_output_bytes),
+        Exit::PastThreads(limit) => {
+            RunOutcome::Crashed(format!("more than {limit} processes and threads"))
+        }
     })
 }

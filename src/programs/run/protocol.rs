@@ -61,12 +61,14 @@ pub(crate) enum Exit {
     Success,
     /// The program exited with a code other than 0, which the text gives.
     Failure(String),
-    /// The program was killed. The text gives the signal, or why the supervisor stopped it.
+    /// The program was killed. The text gives the signal.
     Killed(String),
     PastWallTime,
     PastCpuTime,
     PastMemory,
     PastOutput,
+    /// The program had more than this many processes and threads.
+    PastThreads(u64),
 }
 
 /// How a run ended, and what it used.

@@ -263,7 +263,7 @@ impl Watch<'_> {
         if limits.memory.is_some_and(|limit| self.peak.memory > limit) {
             Some(Exit::PastMemory)
         } else if self.request.sandbox.is_some() && self.peak.threads > MAX_THREADS {
-            Some(Exit::Killed(format!("more than {MAX_THREADS} processes and threads")))
+            Some(Exit::PastThreads(MAX_THREADS))
         } else if has_too_much_output(self.request) {
             Some(Exit::PastOutput)
         } else if limits.cpu_time.is_some_and(|limit| self.peak.cpu_time > limit) {
