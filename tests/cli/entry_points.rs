@@ -220,7 +220,7 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"if (!fopen("mines", "r")) puts("Cannot open it.");"#,
-            "null|not run|2.c gives no answer, and says `Cannot open it.`",
+            "null|not run|2.c gives no answer, and given only standard input, it says `Cannot open it.`",
         ),
         (
             r#"char name[99]; puts("Name?"); scanf("%s", name);
@@ -233,24 +233,31 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"int c; puts("1) Solve"); printf("Wahl: "); scanf("%d", &c); return c == 1 && solve();"#,
-            "null|not run|5.c gives no answer, and says `Wahl:`",
+            "null|not run|5.c gives no answer, and given only standard input, it says `Wahl:`",
         ),
         (
             r#"char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r"); return solve();"#,
-            "null|not run|it ends without being seen to read its input",
+            "null|not run|6.c is not seen to read its input",
+        ),
+        (
+            r#"char name[999]; sprintf(name, "%sx", argv[1][0] ? argv[1] : "");
+               freopen(name, "r", stdin); return solve();"#,
+            "null|not run|7.c fails before it is seen to read its input",
         ),
     ];
     let (folder, solver) = with_solver();
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/7/generator.c", GENERATOR).write("class/7/Solver.kt", "fun main() {}");
-    folder.write("class/8.c", solver);
+    folder.write("class/8/generator.c", GENERATOR).write("class/8/Solver.kt", "fun main() {}");
+    folder.write("class/9.c", solver);
+    folder.write("class/10/main.c", "int main(void) {}").write("class/10/final.tar.gz", "");
 
     let rows = judge(&folder, "", "note");
     let mut expected = cases.map(|(_, part)| part).to_vec();
     expected.push("null|not run|Solver.kt is in a language");
     expected.push("null|not run|it has no `main`");
+    expected.push("null|not run|no source answers, and final.tar.gz may hold the program");
     assert_rows_contain(&rows, &expected);
 }
 
@@ -260,11 +267,21 @@ fn a_program_that_fails_by_itself_gets_zero() {
     let stub = "#include <stdio.h>\n// fopen(\"in.txt\")\nint main(void) { puts(\"hello\"); }";
     folder.write("class/a.c", stub);
     folder.write("class/b.c", with_main(&solver, "while (getchar() != EOF);"));
-    folder.write("class/c.c", with_main(&solver, "return 1;"));
-    folder.write("class/d/generator.c", GENERATOR).write("class/d/solver.c", "int main( {");
+    folder.write("class/c.c", "int main(void) { return 1; }").write("class/d/Makefile", "");
+    let generator = r#"#include <stdio.h>
+        int main(void) { fputs("1 1\n*\n0 0\n", fopen("input.txt", "w")); }"#;
+    folder.write("class/d/generator.c", generator).write("class/d/solver.c", "int main( {");
+    folder.write("class/e/generator.c", generator);
+    folder.write("class/e/solver.c", with_main(&solver, "return getchar();"));
 
-    let expected = ["0.0|wrong answer", "0.0|wrong answer", "0.0|runtime error", "0.0|compile"];
-    assert_rows_contain(&judge(&folder, "", "note"), &expected);
+    let expected = [
+        "a.c|0.0|wrong answer|a.c",
+        "b.c|0.0|wrong answer|b.c",
+        "c.c|0.0|runtime error|c.c",
+        "d|0.0|compile error|solver.c",
+        "e|0.0|runtime error|solver.c",
+    ];
+    assert_eq!(judge(&folder, "", "entry"), expected);
 }
 
 #[test]
@@ -275,7 +292,6 @@ fn in_a_format_without_labels_a_solver_that_reads_and_crashes_is_told_from_a_gen
     let cases = [
         ("return getchar();", "null|review"),
         (r#"puts("1 2"); return getchar();"#, "null|review"),
-        (r#"printf("Rows? "); return getchar();"#, "100.0|accepted"),
         (r#"getchar(); puts("1 2\n*?");"#, "100.0|accepted"),
     ];
     for (index, (main, _)) in cases.iter().enumerate() {

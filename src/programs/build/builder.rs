@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
-use super::language::{extension, is_in_other_language};
+use super::language::{extension, is_in_other_language, may_hide_source};
 use super::program::{Program, ProgramKind, own_headers};
 use super::project::{Project, entry_points, matches_entry, name_of};
 use super::source_file::SourceFile;
@@ -144,11 +144,18 @@ impl Builder<'_> {
         let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
         let is_chosen =
             |entry: &EntryPoint| matches_entry(self.entry_patterns, &program.name, &entry.name);
+        let unread_file = unpacked.paths.iter().find(|path| may_hide_source(path)).cloned();
         let mut other_language_source = None;
         if !entries.iter().any(is_chosen) {
             other_language_source = source_in_other_language(unpacked.paths, &project);
         }
-        Ok(Candidates { entries, sources: project.sources, notes, other_language_source })
+        Ok(Candidates {
+            entries,
+            sources: project.sources,
+            notes,
+            other_language_source,
+            unread_file,
+        })
     }
 
     /// Builds the sources with these indices, each in a subfolder of `folder`. In the sandbox, the

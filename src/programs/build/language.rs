@@ -58,6 +58,23 @@ pub(crate) fn is_in_other_language(path: impl AsRef<Path>) -> bool {
     EXTENSIONS.contains(&extension(path).as_str())
 }
 
+/// Whether `path` is named like an archive, of which only a zip can be opened.
+pub(crate) fn is_archive(path: impl AsRef<Path>) -> bool {
+    const EXTENSIONS: [&str; 7] = ["7z", "gz", "jar", "rar", "tar", "tgz", "zip"];
+    EXTENSIONS.contains(&extension(path).as_str())
+}
+
+/// Whether `path` is an archive, or may be a source that has lost its extension or gained another.
+pub(super) fn may_hide_source(path: &str) -> bool {
+    const PLAIN_NAMES: [&str; 4] = ["licence", "license", "makefile", "readme"];
+    let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    match extension(path).as_str() {
+        "" => !PLAIN_NAMES.contains(&stem.to_lowercase().as_str()),
+        "txt" => Language::of(&*stem).is_some(),
+        _ => is_archive(path),
+    }
+}
+
 /// A file's extension, in lower case. It is empty if the file has none.
 pub(crate) fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()

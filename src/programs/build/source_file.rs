@@ -50,18 +50,26 @@ impl SourceFile {
     /// Whether it calls C's `tmpfile`, which works only in the system's own `/tmp`.
     pub fn calls_tmpfile(&self) -> bool {
         matches!(self.language, Language::C | Language::Cpp)
-            && tokens(&self.text, self.language).windows(2).any(|pair| pair == ["tmpfile", "("])
+            && self.words().windows(2).any(|pair| pair == ["tmpfile", "("])
     }
 
     /// Whether it has a loop, as any solver does and a mere stub does not.
     pub fn has_loop(&self) -> bool {
-        let is_loop = |word: &&str| matches!(*word, "for" | "while" | "loop");
-        tokens(&self.text, self.language).iter().any(is_loop)
+        let is_loop = |word: &&str| {
+            let last_name = word.rsplit('.').next().unwrap_or_default();
+            matches!(last_name, "for" | "forEach" | "loop" | "map" | "while")
+        };
+        self.words().iter().any(is_loop)
     }
 
-    /// Whether it has real code, but no `main` to start it.
+    /// Whether it has no `main`, but has a loop or a `return`, as real functions do.
     pub fn is_only_functions(&self) -> bool {
-        !self.can_start_program() && self.has_loop()
+        !self.can_start_program() && (self.has_loop() || self.words().contains(&"return"))
+    }
+
+    /// The words of its code, outside comments and literals.
+    pub fn words(&self) -> Vec<&str> {
+        tokens(&self.text, self.language)
     }
 
     /// Its string literals, without their quotes.
@@ -95,10 +103,10 @@ impl SourceFile {
     fn mentioned_names(&self) -> HashSet<&str> {
         let qualified_names = match self.language {
             // Java needs no import for a class of the same package.
-            Language::Java => tokens(&self.text, self.language),
+            Language::Java => self.words(),
             Language::Python => self.text.lines().flat_map(modules_imported_by).collect(),
             Language::Rust => {
-                let words = tokens(&self.text, self.language);
+                let words = self.words();
                 words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1]).collect()
             }
             Language::C | Language::Cpp | Language::JavaScript | Language::Go => Vec::new(),
@@ -106,9 +114,9 @@ impl SourceFile {
         let mut names: HashSet<&str> =
             qualified_names.into_iter().flat_map(|name| name.split('.')).collect();
 
-        for word in self.literals().into_iter().flat_map(str::split_whitespace) {
-            if Language::of(word).is_some() || is_header(word) || word.starts_with('.') {
-                names.extend(Path::new(word).file_stem().and_then(OsStr::to_str));
+        for path in self.literals() {
+            if Language::of(path).is_some() || is_header(path) || path.starts_with('.') {
+                names.extend(Path::new(path).file_stem().and_then(OsStr::to_str));
             }
         }
         names

@@ -7,11 +7,8 @@ use super::label::Label;
 use crate::corpus::{self, Entry, Links};
 use crate::model::error::Error;
 use crate::model::text::escape;
-use crate::programs::build::language::{Language, extension, is_in_other_language};
+use crate::programs::build::language::{Language, extension, is_archive, is_in_other_language};
 use crate::programs::build::submission::{Submission, SubmittedFile};
-
-/// A file with one of these extensions is somebody's work, though only a zip can be opened.
-const ARCHIVE_EXTENSIONS: [&str; 7] = ["7z", "gz", "jar", "rar", "tar", "tgz", "zip"];
 
 /// One file or folder in a listing.
 #[derive(Clone)]
@@ -30,7 +27,7 @@ impl Upload {
         matches!(self, Self::Folder { .. })
             || Language::of(name).is_some()
             || is_in_other_language(name)
-            || ARCHIVE_EXTENSIONS.contains(&extension(name).as_str())
+            || is_archive(name)
     }
 
     /// Whether it could be a grade sheet, or a folder of feedback pages.

@@ -52,10 +52,11 @@ pub(super) fn require_no_loose_part(listing: &Listing) -> Result<(), Error> {
         if part.can_start_program() {
             continue;
         }
-        let has_real_code = part.has_loop();
+        let has_functions = part.is_only_functions();
         let may_use_part = |other: &SourceFile| {
-            let could = other.has_main && other.can_use(part);
-            could && (has_real_code || other.references_among(&sources).contains(&index))
+            let is_fitting_program = other.has_main && other.can_use(part);
+            is_fitting_program
+                && (has_functions || other.references_among(&sources).contains(&index))
         };
         if sources.iter().any(may_use_part) {
             let error = Error::usage(format_args!(

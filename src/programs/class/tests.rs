@@ -218,6 +218,7 @@ fn a_lone_folder_that_could_be_one_project_needs_a_choice() {
 fn a_loose_source_that_may_belong_to_another_needs_a_choice() {
     for files in [
         &["bo.c", "main.c", "grid.c=int solve() { for (;;); }"][..],
+        &["main.c", "util.c=int is_mine(int c) { return c == 42; }"],
         &["Cell.java=class Cell {}", "Main.java=void main() { Cell cell; }"],
         &["hw_ann_attempt_Grid.java=while", "hw_ann_attempt_Main.java=void main() {}"],
     ] {

@@ -3,6 +3,7 @@
 //! An entry point *answers* if it gets the hints of a small probe right, or nearly. A generator, a
 //! unit test and a module that is only imported do not.
 
+use super::broken_solver::{is_broken_solver, is_clearly_companion};
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
 use super::signs::Signs;
@@ -11,16 +12,16 @@ use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::first_few;
-use crate::programs::build::built::{Built, Candidates, EntryPoint};
+use crate::programs::build::built::{Candidates, EntryPoint};
 use crate::programs::build::source_file::SourceFile;
 use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
 
 pub(super) const CHOOSE_ENTRY: &str = "choose an entry point with `--entry`";
 const NAME_ENTRY: &str = "if another file is the program, name it with `--entry`";
-const CHECK_INPUT: &str = "run it by hand or with `--files`; `--files -,-` grades it as it is";
-const IGNORES_INPUT: &str = "it ends without being seen to read its input, so it may hold only \
-    functions, or an input of its own";
+const UNPACK_OR_RENAME: &str = "unpack or rename that file; `--files -,-` grades the rest as it is";
+pub(super) const CHECK_INPUT: &str =
+    "run it by hand or with `--files`; `--files -,-` grades it as it is";
 
 /// How it is decided where a program gets its input, and leaves its output.
 #[derive(Clone)]
@@ -41,6 +42,7 @@ impl IoRule {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Choice {
     /// The entry points to judge. There is none if the program cannot be run, and the notes then
     /// say why.
@@ -49,6 +51,9 @@ pub(crate) struct Choice {
     pub notes: Vec<String>,
     /// What the user can do about a program that cannot be run.
     pub remedy: Option<&'static str>,
+    /// A sentence on why a score would mean nothing, if no entry point takes its input. They are run
+    /// all the same, since their failure may show a better reason, such as a missing library.
+    pub unread_input: Option<String>,
 }
 
 /// An entry point that does not answer, and what its runs have shown.
@@ -66,17 +71,17 @@ struct Examined {
 }
 
 /// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
-/// are chosen. But none is, if one that would be chosen without answering is in doubt.
+/// but the clear companions are chosen. None is, if one that does not answer is in doubt.
 pub(crate) fn choose(
     candidates: Candidates,
     judge: &Judge,
     shape: Shape,
     rule: &IoRule,
 ) -> Result<Choice, Error> {
-    let Candidates { entries, sources, mut notes, other_language_source } = candidates;
+    let Candidates { entries, sources, mut notes, other_language_source, unread_file } = candidates;
     // A command has no sources. It may have effects that a probe must not set off.
     if sources.is_empty() || entries.is_empty() {
-        return Ok(Choice { entries, notes, remedy: None });
+        return Ok(Choice { entries, notes, ..Choice::default() });
     }
     if let Some(source) = other_language_source {
         notes.push(format!("{source} is in a language that cannot be run"));
@@ -86,111 +91,118 @@ pub(crate) fn choose(
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
     notes.extend(examined.pass_over_companions(&sources, shape.format));
+    if matches!(rule, IoRule::Fixed(_)) {
+        return Ok(Choice { entries: examined.into_entries(), notes, ..Choice::default() });
+    }
 
-    let doubts = examined.doubts(&sources);
-    if !doubts.is_empty() && matches!(rule, IoRule::Detected) {
+    let doubts: Vec<String> = examined.others.iter().filter_map(NonAnswering::doubt).collect();
+    if !doubts.is_empty() {
         notes.extend(doubts);
         let remedy = if examined.answering.is_empty() { CHECK_INPUT } else { CHOOSE_ENTRY };
         return Ok(Choice::of_none(notes, remedy));
     }
+    if let Some(file) = unread_file
+        && examined.answering.is_empty()
+    {
+        notes.push(format!("no source answers, and {file} may hold the program"));
+        return Ok(Choice::of_none(notes, UNPACK_OR_RENAME));
+    }
 
-    let mut entries = examined.answering;
-    entries.extend(examined.others.into_iter().map(|other| other.entry));
-    Ok(Choice { entries, notes, remedy: None })
+    let unread_input = examined.unread_input(&sources);
+    Ok(Choice { entries: examined.into_entries(), notes, remedy: None, unread_input })
 }
 
 impl Examined {
     fn of(entries: Vec<EntryPoint>, search: &IoSearch, rule: &IoRule) -> Result<Self, Error> {
         let mut examined = Self::default();
-        for mut entry in entries {
-            let signs = match &mut entry.compiled {
-                Ok(program) => set_up(program, search, rule)?,
-                Err(_) => Some(Signs::default()),
-            };
-            match signs {
-                None => examined.answering.push(entry),
-                Some(signs) => examined.others.push(NonAnswering { entry, signs }),
-            }
+        for entry in entries {
+            examined.add(entry, search, rule)?;
         }
         Ok(examined)
     }
 
-    /// If any entry point answers, drops the generators, tests and modules beside it, and returns a
-    /// note that names them.
-    fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
-        if self.answering.is_empty() || self.others.is_empty() {
-            return None;
+    /// Runs `entry` on the probes, and sets it up for the tests.
+    fn add(
+        &mut self,
+        mut entry: EntryPoint,
+        search: &IoSearch,
+        rule: &IoRule,
+    ) -> Result<(), Error> {
+        let Ok(program) = &mut entry.compiled else {
+            self.others.push(NonAnswering { entry, signs: Signs::default() });
+            return Ok(());
+        };
+        let is_fixed = matches!(rule, IoRule::Fixed(_));
+        if is_fixed && search.answers_as_set_up(program)? {
+            self.answering.push(entry);
+            return Ok(());
         }
-        let graph = SourceGraph::new(sources, self.answering.iter().map(|entry| entry.source));
 
-        let mut passed_over = Vec::new();
-        for other in std::mem::take(&mut self.others) {
-            if other.is_broken_solver(&graph, format) {
-                self.others.push(other);
-            } else {
-                passed_over.push(describe(&other.entry));
+        match search.find(program)? {
+            Finding::NoAnswer(signs) => self.others.push(NonAnswering { entry, signs }),
+            Finding::Answers(executable) if is_fixed => {
+                // The report on its failure can then name the option that it needs.
+                program.other_io = Some(executable.io);
+                self.answering.push(entry);
+            }
+            Finding::Answers(executable) => {
+                program.executable = *executable;
+                self.answering.push(entry);
             }
         }
-        if passed_over.is_empty() {
+        Ok(())
+    }
+
+    /// Drops the generators, tests and modules, unless nothing would be left. Returns a note that
+    /// names them.
+    fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
+        if self.others.is_empty() {
             return None;
         }
-        Some(format!("passed over, for giving no answer: {}", first_few(&passed_over)))
-    }
+        let answering = self.answering.iter().map(|entry| entry.source).collect();
+        let graph = SourceGraph::new(sources, answering);
+        let is_kept = |NonAnswering { entry, signs }: &NonAnswering| {
+            if self.answering.is_empty() {
+                !is_clearly_companion(&sources[entry.source], signs)
+            } else {
+                is_broken_solver(entry.source, signs, &graph, format)
+            }
+        };
 
-    /// A sentence for each reason why the entry points that do not answer may work, if they are
-    /// used as their author meant.
-    fn doubts(&self, sources: &[SourceFile]) -> Vec<String> {
-        let mut doubts: Vec<String> = self.others.iter().filter_map(NonAnswering::doubt).collect();
-
-        let ignores_input = self.answering.is_empty()
-            && self.others.iter().all(|other| other.signs.ignores_input());
-        if doubts.is_empty() && ignores_input && sources.iter().any(SourceFile::has_loop) {
-            doubts.push(IGNORES_INPUT.to_owned());
+        let (kept, companions): (Vec<_>, Vec<_>) = self.others.drain(..).partition(is_kept);
+        if self.answering.is_empty() && kept.is_empty() {
+            self.others = companions;
+            return None;
         }
-        doubts
+        self.others = kept;
+        if companions.is_empty() {
+            return None;
+        }
+        let names: Vec<String> = companions.iter().map(|other| describe(&other.entry)).collect();
+        Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
-}
 
-/// Runs `program` on the probes, and sets it up for the tests. If it does not answer, returns what
-/// its runs have shown.
-fn set_up(program: &mut Built, search: &IoSearch, rule: &IoRule) -> Result<Option<Signs>, Error> {
-    let is_fixed = matches!(rule, IoRule::Fixed(_));
-    if is_fixed && search.answers_as_set_up(program)? {
-        return Ok(None);
+    /// A sentence that says so, if every entry point ends without reading its input, and the
+    /// program is more than a stub.
+    fn unread_input(&self, sources: &[SourceFile]) -> Option<String> {
+        if !self.answering.is_empty() || !sources.iter().any(SourceFile::has_loop) {
+            return None;
+        }
+        let mut sentences = Vec::new();
+        for NonAnswering { entry, signs } in &self.others {
+            sentences.push(format!("{} {}", entry.name, signs.doubt_if_input_is_unread()?));
+        }
+        Some(sentences.join("; "))
     }
-    match search.find(program)? {
-        Finding::NoAnswer(signs) => return Ok(Some(signs)),
-        // The report on its failure can then name the option that it needs.
-        Finding::Answers(executable) if is_fixed => program.other_io = Some(executable.io),
-        Finding::Answers(executable) => program.executable = *executable,
+
+    fn into_entries(self) -> Vec<EntryPoint> {
+        let mut entries = self.answering;
+        entries.extend(self.others.into_iter().map(|other| other.entry));
+        entries
     }
-    Ok(None)
 }
 
 impl NonAnswering {
-    /// Whether it is meant to solve the problem, though another entry point answers.
-    fn is_broken_solver(&self, graph: &SourceGraph, format: Format) -> bool {
-        let source = self.entry.source;
-        if graph.is_part_of_answering(source) {
-            return false;
-        }
-        if self.signs.reads_like_a_solver() {
-            return true;
-        }
-
-        let builds = self.entry.compiled.is_ok();
-        let label = format.description().answer.label.first().map_or("", |start| start.trim());
-        if !label.contains(char::is_alphabetic) {
-            return !builds;
-        }
-        // A unit test uses the code of the solver, and so its labels, but it builds.
-        if builds {
-            graph.own_code_prints_labels(source, label)
-        } else {
-            graph.any_code_prints_labels(source, label)
-        }
-    }
-
     /// A sentence on why it may work if it is used as its author meant, if anything shows that.
     fn doubt(&self) -> Option<String> {
         let program = self.entry.compiled.as_ref().ok()?;
@@ -201,7 +213,7 @@ impl NonAnswering {
 impl Choice {
     /// The choice for a program that cannot be run.
     fn of_none(notes: Vec<String>, remedy: &'static str) -> Self {
-        Self { entries: Vec::new(), notes, remedy: Some(remedy) }
+        Self { notes, remedy: Some(remedy), ..Self::default() }
     }
 
     /// The entry points, for a command that cannot go on without one. Errors name the `program`.

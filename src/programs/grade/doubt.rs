@@ -10,13 +10,17 @@ pub(super) enum Doubt {
     OverwritesInput(String),
     PathOutside(String),
     AsksForName,
-    /// Of this file and standard output, only the one that does not go with its input is right.
+    /// It answers both in this file and on standard output, and the answer that would be judged is
+    /// the worse one.
     TwoAnswers(String),
     /// Its source holds these names of files, or it printed this request.
     WantsOtherInput {
         names: Vec<String>,
         request: Option<String>,
     },
+    IgnoresInput,
+    /// It fails before it reads its standard input, with this message.
+    FailsAtOnce(Option<String>),
 }
 
 impl fmt::Display for Doubt {
@@ -36,7 +40,18 @@ impl fmt::Display for Doubt {
                     write!(f, ", even with its input in {}", first_few(names))?;
                 }
                 if let Some(line) = request {
-                    write!(f, ", and says `{line}`")?;
+                    write!(f, ", and given only standard input, it says `{line}`")?;
+                }
+                Ok(())
+            }
+            Self::IgnoresInput => f.write_str(
+                "is not seen to read its input, so it may be only functions, or hold an input of \
+                 its own",
+            ),
+            Self::FailsAtOnce(message) => {
+                f.write_str("fails before it is seen to read its input")?;
+                if let Some(message) = message {
+                    write!(f, ", and says `{message}`")?;
                 }
                 Ok(())
             }

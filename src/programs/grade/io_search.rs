@@ -71,11 +71,11 @@ impl<'a> IoSearch<'a> {
             executable.io = io;
             match self.try_way(&executable, &mut signs)? {
                 None => {}
-                Some(Answer::Clear(io)) => {
+                Some(Located::Clear(io)) => {
                     return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
                 }
-                Some(Answer::Unclear(doubt)) => {
-                    signs.seen = Some(doubt);
+                Some(Located::Unclear(doubt)) => {
+                    signs.proved_doubt = Some(doubt);
                     break;
                 }
             }
@@ -84,10 +84,14 @@ impl<'a> IoSearch<'a> {
     }
 
     /// The way in which `executable` gives an answer, if it gives one anywhere.
-    fn try_way(&self, executable: &Executable, signs: &mut Signs) -> Result<Option<Answer>, Error> {
+    fn try_way(
+        &self,
+        executable: &Executable,
+        signs: &mut Signs,
+    ) -> Result<Option<Located>, Error> {
         for probe in self.probes {
             let run = self.run(executable, probe)?;
-            if let Some(answer) = answer_of(&executable.io, probe, &run) {
+            if let Some(answer) = locate_answer(&executable.io, probe, &run) {
                 return Ok(Some(answer));
             }
 
@@ -123,8 +127,8 @@ fn ways_of_input(names: &[String]) -> Vec<Io> {
     ways
 }
 
-/// The way in which a run has given an answer.
-enum Answer {
+/// Where a run has left its answer.
+enum Located {
     Clear(Io),
     Unclear(Doubt),
 }
@@ -133,7 +137,7 @@ enum Answer {
 ///
 /// If there is one both on standard output and in a file, the usual place is that of the input: a
 /// file for a program that reads a named file, and otherwise standard output.
-fn answer_of(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Answer> {
+fn locate_answer(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Located> {
     let in_expected_output = probe.nearness_of_file(&run.output);
     let file = if tried.files.output.is_none() { file_with_answer(probe, run) } else { None };
 
@@ -141,9 +145,9 @@ fn answer_of(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Answer> {
         return match in_expected_output {
             Nearness::Unrelated => None,
             Nearness::Near if tried.paths == Paths::Typed => {
-                Some(Answer::Unclear(Doubt::AsksForName))
+                Some(Located::Unclear(Doubt::AsksForName))
             }
-            Nearness::Near | Nearness::Right => Some(Answer::Clear(tried.clone())),
+            Nearness::Near | Nearness::Right => Some(Located::Clear(tried.clone())),
         };
     };
 
@@ -152,12 +156,12 @@ fn answer_of(tried: &Io, probe: &Probe, run: &FinishedRun) -> Option<Answer> {
     let is_other_better =
         if takes_file { in_expected_output > in_file } else { in_file > in_expected_output };
     if is_other_better {
-        Some(Answer::Unclear(Doubt::TwoAnswers(name)))
+        Some(Located::Unclear(Doubt::TwoAnswers(name)))
     } else if takes_file {
         let files = NamedFiles { output: Some(name), ..tried.files.clone() };
-        Some(Answer::Clear(Io { files, ..*tried }))
+        Some(Located::Clear(Io { files, ..*tried }))
     } else {
-        Some(Answer::Clear(tried.clone()))
+        Some(Located::Clear(tried.clone()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Building one program, and running it on every test of a dataset.
 
+mod broken_solver;
 pub(crate) mod choice;
 mod doubt;
 mod io_search;
@@ -12,7 +13,7 @@ mod source_graph;
 
 use std::collections::HashSet;
 
-use self::choice::{Choice, IoRule};
+use self::choice::{CHECK_INPUT, Choice, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
@@ -79,16 +80,21 @@ impl Grader<'_> {
         mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
         let shape = self.dataset.overall.shape;
-        let Choice { entries, notes, remedy } =
+        let Choice { entries, mut notes, remedy, unread_input } =
             choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
         if entries.is_empty() {
-            let not_run = Graded::new(program, Grade::without_results(Obstacle::NotRun), notes);
-            return Ok(Graded { remedy, ..not_run });
+            return Ok(Graded::not_run(program, notes, remedy));
         }
 
         let mut all = Vec::new();
         for entry in &entries {
             all.push(self.grade_entry(program, entry, &mut on_result)?);
+        }
+        if let Some(sentence) = unread_input
+            && all.iter().all(|graded| graded.grade.is_judged())
+        {
+            notes.push(sentence);
+            return Ok(Graded::not_run(program, notes, Some(CHECK_INPUT)));
         }
         let Some(index) = same_score::representative(&all) else {
             let mut review = same_score::review(program, &all);

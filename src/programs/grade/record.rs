@@ -48,11 +48,17 @@ impl Graded {
         }
     }
 
+    pub(super) fn not_run(
+        program: &Program,
+        notes: Vec<String>,
+        remedy: Option<&'static str>,
+    ) -> Self {
+        Self { remedy, ..Self::new(program, Grade::without_results(Obstacle::NotRun), notes) }
+    }
+
     /// The record of a program that this machine or the sandbox kept from working.
     pub(super) fn excused(program: &Program, excuse: Excuse) -> Self {
-        let not_run =
-            Self::new(program, Grade::without_results(Obstacle::NotRun), vec![excuse.reason]);
-        Self { remedy: Some(excuse.remedy), ..not_run }
+        Self::not_run(program, vec![excuse.reason], Some(excuse.remedy))
     }
 
     /// The record of a program that could not be graded because of `error`.

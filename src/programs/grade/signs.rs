@@ -6,98 +6,131 @@ use crate::model::text::escape;
 use crate::programs::build::file_names::FileNames;
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::io::Io;
-use crate::programs::run::protocol::Exit;
+use crate::programs::run::protocol::{Exit, Usage};
 
 /// A program that prints one of these words may lack a file, or want something to be typed.
-const REQUEST_WORDS: [&str; 10] =
-    ["choice", "choose", "enter", "file", "filename", "menu", "open", "option", "select", "usage"];
+const REQUEST_WORDS: [&str; 11] = [
+    "choice", "choose", "enter", "file", "filename", "menu", "open", "option", "quit", "select",
+    "usage",
+];
 /// In any language, one of these marks after a word ends a prompt.
 const PROMPT_ENDS: [char; 5] = [':', '?', '>', '：', '？'];
 /// This many bytes of an output are searched for a request.
 const MAX_SEARCHED_BYTES: u64 = 256 << 10;
-/// A request is quoted up to this many bytes.
-const MAX_REQUEST_BYTES: usize = 120;
+/// A line is quoted up to this many bytes.
+const MAX_QUOTED_BYTES: usize = 120;
 
-/// What a program did on the probes. One that does not build has the default.
+/// What a program did on the probes.
 #[derive(Default)]
 pub(super) struct Signs {
-    /// What it was seen to do, if that keeps it from being judged in any way.
-    pub seen: Option<Doubt>,
+    /// A doubt that a run has proved, and that keeps it from being judged in any way.
+    pub proved_doubt: Option<Doubt>,
     /// Whether any run printed or wrote an input, as a generator does.
-    makes_input: bool,
-    /// Its first run on the standard streams.
-    plain_run: Option<PlainRun>,
+    pub makes_input: bool,
+    pub plain_run: PlainRun,
+    /// The line in which that run asked for a file, an argument or something to be typed.
+    request: Option<String>,
+    /// The line of its standard error that best says why it failed.
+    error: Option<String>,
 }
 
-/// A run on the standard streams.
-struct PlainRun {
-    has_read_stdin: bool,
-    has_succeeded: bool,
-    /// The line in which it asked for a file, an argument or something to be typed.
-    request: Option<String>,
+/// What a program did when it had the first probe on its standard input.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum PlainRun {
+    #[default]
+    DoesNotBuild,
+    Reads,
+    SucceedsWithoutReading,
+    FailsWithoutReading,
+    ExceedsLimitWithoutReading,
+}
+
+impl PlainRun {
+    fn of(usage: &Usage) -> Self {
+        match usage.exit {
+            _ if usage.has_read_stdin => Self::Reads,
+            Exit::Success => Self::SucceedsWithoutReading,
+            Exit::Failure(_) | Exit::Killed(_) => Self::FailsWithoutReading,
+            _ => Self::ExceedsLimitWithoutReading,
+        }
+    }
 }
 
 impl Signs {
-    /// Records a `run` that had `probe` in the way `io`, and gave no answer.
+    /// Records a `run` that had `probe` in the way `io`, and gave no answer. The run on the standard
+    /// streams must come first.
     pub fn record(&mut self, io: &Io, probe: &Probe, run: &FinishedRun) {
         self.makes_input |= probe.is_other_input_in(&run.output);
         for name in run.files_in_work_folder() {
             if probe.is_other_input_in(&run.work_path().join(&name)) {
                 self.makes_input = true;
                 if io.files.input.as_ref() == Some(&name) {
-                    self.seen = Some(Doubt::OverwritesInput(name));
+                    self.proved_doubt = Some(Doubt::OverwritesInput(name));
                 }
             }
         }
 
-        if *io == Io::default() && self.plain_run.is_none() {
-            self.plain_run = Some(PlainRun {
-                has_read_stdin: run.usage.has_read_stdin,
-                has_succeeded: run.usage.exit == Exit::Success,
-                request: request_in(&run.stderr(), &run.output_start(MAX_SEARCHED_BYTES)),
-            });
+        let is_first_run = self.plain_run == PlainRun::DoesNotBuild;
+        if is_first_run {
+            let stderr = String::from_utf8_lossy(&run.stderr()).into_owned();
+            let stdout =
+                String::from_utf8_lossy(&run.output_start(MAX_SEARCHED_BYTES)).into_owned();
+            self.plain_run = PlainRun::of(&run.usage);
+            self.request = request_in(&stderr, &stdout, self.plain_run).map(quote);
+            self.error = main_error_in(&stderr).map(quote);
         }
-    }
-
-    /// Whether it takes its input as a solver does. It reads without asking for anything first, and
-    /// makes no input of its own.
-    pub fn reads_like_a_solver(&self) -> bool {
-        let Some(run) = &self.plain_run else { return false };
-        run.has_read_stdin && run.request.is_none() && !self.makes_input
-    }
-
-    /// Whether it ends properly, and leaves its standard input unread.
-    pub fn ignores_input(&self) -> bool {
-        self.plain_run.as_ref().is_some_and(|run| run.has_succeeded && !run.has_read_stdin)
     }
 
     /// Why the program, whose sources hold `names`, may work if it is used as its author meant.
     pub fn doubt(&self, names: &FileNames) -> Option<Doubt> {
-        if self.seen.is_some() {
-            return self.seen.clone();
+        if self.proved_doubt.is_some() {
+            return self.proved_doubt.clone();
         }
         if let Some(path) = names.outside.first() {
             return Some(Doubt::PathOutside(path.clone()));
         }
-        let request = self.plain_run.as_ref().and_then(|run| run.request.clone());
-        if names.inside.is_empty() && request.is_none() {
+        let may_read_file = !names.inside.is_empty() && self.plain_run != PlainRun::Reads;
+        if !may_read_file && self.request.is_none() {
             return None;
         }
-        Some(Doubt::WantsOtherInput { names: names.inside.clone(), request })
+        Some(Doubt::WantsOtherInput { names: names.inside.clone(), request: self.request.clone() })
+    }
+
+    /// The doubt about a program that ends by itself and leaves its standard input unread.
+    pub fn doubt_if_input_is_unread(&self) -> Option<Doubt> {
+        match self.plain_run {
+            PlainRun::SucceedsWithoutReading => Some(Doubt::IgnoresInput),
+            PlainRun::FailsWithoutReading => Some(Doubt::FailsAtOnce(self.error.clone())),
+            _ => None,
+        }
     }
 }
 
-/// The first line with one of the [`REQUEST_WORDS`], or else the first of `stdout` with a prompt.
-fn request_in(stderr: &[u8], stdout: &[u8]) -> Option<String> {
-    let stderr = String::from_utf8_lossy(stderr);
-    let stdout = String::from_utf8_lossy(stdout);
+fn quote(line: &str) -> String {
+    let line = line.trim().as_bytes();
+    escape(&line[..line.len().min(MAX_QUOTED_BYTES)])
+}
 
-    // An interpreter indents a trace, and the lines that it quotes from a source.
-    let errors = stderr.lines().filter(|line| !line.starts_with([' ', '\t']));
-    let with_word = errors.chain(stdout.lines()).find(|line| has_request_word(line));
-    let with_prompt = stdout.lines().find(|line| has_prompt(line));
-    let line = with_word.or(with_prompt)?.trim().as_bytes();
-    Some(escape(&line[..line.len().min(MAX_REQUEST_BYTES)]))
+/// The lines of `stderr`, without a trace or the source that it quotes, which are indented.
+fn messages_in(stderr: &str) -> impl Iterator<Item = &str> {
+    stderr.lines().filter(|line| !line.is_empty() && !line.starts_with([' ', '\t']))
+}
+
+/// The last message that names an error, or else the last of all.
+fn main_error_in(stderr: &str) -> Option<&str> {
+    let errors = messages_in(stderr).filter(|line| line.contains("Error"));
+    errors.last().or_else(|| messages_in(stderr).last())
+}
+
+/// The first line with one of the [`REQUEST_WORDS`], or else with a prompt before a read.
+fn request_in<'a>(stderr: &'a str, stdout: &'a str, plain_run: PlainRun) -> Option<&'a str> {
+    let with_word = messages_in(stderr).chain(stdout.lines()).find(|line| has_request_word(line));
+    if with_word.is_some() || plain_run != PlainRun::Reads {
+        return with_word;
+    }
+    // An error's message has colons too, but it ends its line.
+    let unfinished_error = stderr.rsplit('\n').next();
+    stdout.lines().chain(unfinished_error).find(|line| has_prompt(line))
 }
 
 fn has_request_word(line: &str) -> bool {
@@ -126,14 +159,16 @@ mod tests {
             (trace, "1. Lösen\nWahl: ", Some("Wahl:")),
             ("", "Rows (1-100): 8 8\n", Some("Rows (1-100): 8 8")),
             ("", "How many fields?\n", Some("How many fields?")),
+            ("Wahl: ", "", Some("Wahl:")),
             ("", "> ", Some(">")),
             (trace, "", None),
             ("", "Field #1:", None),
             ("", "?*??\n", None),
             ("", "Invalid input\n", None),
         ] {
-            let found = request_in(stderr.as_bytes(), stdout.as_bytes());
+            let found = request_in(stderr, stdout, PlainRun::Reads).map(quote);
             assert_eq!(found.as_deref(), expected, "{stdout}");
         }
+        assert_eq!(request_in("", "Answer: none", PlainRun::SucceedsWithoutReading), None);
     }
 }
