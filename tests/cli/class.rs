@@ -126,7 +126,9 @@ fn stress_finds_a_bug_at_a_single_size_and_shrinks_a_given_input() {
 fn bench_times_only_programs_whose_output_is_right() {
     let folder = with_dataset();
     folder.write("a<b>.c", folder.run("solution --lang c").ok().out);
-    folder.run("bench --against a<b>.c --sizes 20KB,40KB --csv sheet --plot plot.svg").exits(0);
+    folder
+        .run("bench --against a<b>.c --sizes 20KB,40KB --runs 1 --csv sheet --plot plot.svg")
+        .exits(0);
     assert_eq!(folder.text("sheet").matches("a<b>.c").count(), 2);
     assert!(folder.text("plot.svg").contains("a&lt;b&gt;.c"));
 

@@ -84,5 +84,5 @@ fn judge_stress_and_bench() {
 
     let flags = "-f uva --compare lines --timeout 9 --seed 1 --runs 2 --save s";
     run(&folder, &format!("stress {flags} {SHAPE} -- true")).exits(1).shows("wrong answer");
-    run(&folder, "bench --format p2670 --size 1KB --json").exits(0);
+    run(&folder, "bench --format p2670 --size 1KB --runs 1 --json").exits(0);
 }

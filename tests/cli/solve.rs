@@ -318,7 +318,7 @@ fn format_overrides_detection_in_every_command_that_reads() {
         Case { args: "tidy 1.in --format F", code_with_wrong_format: 1 },
         Case { args: "validate 1.in --format F", code_with_wrong_format: 1 },
         Case { args: "check 1.in 1.ans --format F", code_with_wrong_format: 2 },
-        Case { args: "bench 1.in --format F", code_with_wrong_format: 1 },
+        Case { args: "bench 1.in --runs 1 --format F", code_with_wrong_format: 1 },
         Case { args: "audit . --format F", code_with_wrong_format: 1 },
         // Only Unix has `cat`.
         #[cfg(unix)]

@@ -226,5 +226,5 @@ fn bench_times_the_text_of_a_compressed_file() {
     let folder = Folder::new();
     folder.run("gen --size 200KB -o in.zst").ok();
 
-    folder.run("bench in.zst").exits(0).shows("201.3 kB");
+    folder.run("bench in.zst --runs 1").exits(0).shows("201.3 kB");
 }
