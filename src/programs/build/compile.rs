@@ -165,18 +165,14 @@ impl Compilation<'_> {
             .map_err(|error| cannot_build(&call.invocation.name(), tool.variable, &error))?;
 
         let printed = self.shorten_paths(&String::from_utf8_lossy(&run.stderr())).into_bytes();
-        Ok(match run.usage.exit {
+        Ok(match &run.usage.exit {
             Exit::Success => {
                 let command_line = CommandLine::for_report(call.invocation.command).to_string();
                 let command_line = self.shorten_paths(&command_line);
                 CompilerExit::Succeeded(SuccessfulCall { command_line, warnings: printed })
             }
-            Exit::Failure(_) | Exit::Killed(_) => CompilerExit::Failed { report: printed },
-            Exit::PastWallTime
-            | Exit::PastCpuTime
-            | Exit::PastMemory
-            | Exit::PastOutput
-            | Exit::PastThreads(_) => CompilerExit::PastLimits,
+            exit if exit.is_past_limit() => CompilerExit::PastLimits,
+            _ => CompilerExit::Failed { report: printed },
         })
     }
 

@@ -13,7 +13,6 @@ use crate::programs::judge::Judge;
 use crate::programs::run::executable::Executable;
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::io::{Io, NamedFiles, Paths};
-use crate::programs::run::protocol::Exit;
 
 /// The maximum number of a source's file names that are tried as its input.
 const MAX_INPUT_NAMES: usize = 12;
@@ -50,7 +49,8 @@ impl<'a> IoSearch<'a> {
             if probe.nearness_of_file(&run.output) >= Nearness::Near {
                 return Ok(true);
             }
-            if exceeded_a_limit(&run) {
+            // A program that loops on one probe would only waste the same time on the next.
+            if run.usage.exit.is_past_limit() {
                 break;
             }
         }
@@ -96,7 +96,8 @@ impl<'a> IoSearch<'a> {
             }
 
             signs.record(&executable.io, probe, &run);
-            if exceeded_a_limit(&run) {
+            // A program that loops on one probe would only waste the same time on the next.
+            if run.usage.exit.is_past_limit() {
                 break;
             }
         }
@@ -179,9 +180,4 @@ fn file_with_answer(probe: &Probe, run: &FinishedRun) -> Option<String> {
         }
     }
     best
-}
-
-/// A program that loops on one probe would only waste the same time on the next.
-fn exceeded_a_limit(run: &FinishedRun) -> bool {
-    !matches!(run.usage.exit, Exit::Success | Exit::Failure(_) | Exit::Killed(_))
 }

@@ -2,8 +2,8 @@
 
 use super::doubt::Doubt;
 use super::probe::Probe;
-use crate::model::text::escape;
 use crate::programs::build::file_names::FileNames;
+use crate::programs::run::excuse::{messages_in, quote};
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::io::Io;
 use crate::programs::run::protocol::{Exit, Usage};
@@ -17,8 +17,6 @@ const REQUEST_WORDS: [&str; 11] = [
 const PROMPT_ENDS: [char; 5] = [':', '?', '>', '：', '？'];
 /// This many bytes of an output are searched for a request.
 const MAX_SEARCHED_BYTES: u64 = 256 << 10;
-/// A line is quoted up to this many bytes.
-const MAX_QUOTED_BYTES: usize = 120;
 
 /// What a program did on the probes.
 #[derive(Default)]
@@ -104,16 +102,6 @@ impl Signs {
             _ => None,
         }
     }
-}
-
-fn quote(line: &str) -> String {
-    let line = line.trim().as_bytes();
-    escape(&line[..line.len().min(MAX_QUOTED_BYTES)])
-}
-
-/// The lines of `stderr`, without a trace or the source that it quotes, which are indented.
-fn messages_in(stderr: &str) -> impl Iterator<Item = &str> {
-    stderr.lines().filter(|line| !line.is_empty() && !line.starts_with([' ', '\t']))
 }
 
 /// The last message that names an error, or else the last of all.

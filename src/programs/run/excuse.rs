@@ -130,22 +130,32 @@ pub(crate) fn for_only_functions() -> Excuse {
     Excuse { reason: "it has no `main`".to_owned(), remedy: "grade it by hand" }
 }
 
-/// The first of `causes` that `text` shows, with the line that shows it.
-fn find(text: &[u8], causes: &[Cause]) -> Option<Excuse> {
-    let text = String::from_utf8_lossy(text);
-    // Compilers and interpreters indent most of the lines that they quote from a source.
-    let messages: Vec<&str> = text.lines().filter(|line| !line.starts_with(' ')).collect();
-    let messages = messages.join("\n");
+/// The first of `causes` that `stderr` shows, with the line that shows it.
+fn find(stderr: &[u8], causes: &[Cause]) -> Option<Excuse> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let messages = messages_in(&stderr).collect::<Vec<_>>().join("\n");
 
     for Cause { reason, remedy, texts } in causes {
-        let Some(offset) = texts.iter().find_map(|sign| messages.find(sign)) else { continue };
+        let Some(offset) = texts.iter().find_map(|text| messages.find(text)) else { continue };
         let line_start = messages[..offset].rfind('\n').map_or(0, |line_feed| line_feed + 1);
         let line = messages[line_start..].lines().next().unwrap_or_default();
-        let quoted: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
-        let reason = format!("{reason} ({})", escape(quoted.as_bytes()));
-        return Some(Excuse { reason, remedy });
+        return Some(Excuse { reason: format!("{reason} ({})", quote(line)), remedy });
     }
     None
+}
+
+/// The lines of `stderr` that are a tool's own messages. Tools indent a trace, and the lines that
+/// they quote from a source.
+pub(crate) fn messages_in(stderr: &str) -> impl Iterator<Item = &str> {
+    // Java's compiler also indents the name that it cannot find.
+    let is_message = |line: &&str| !line.starts_with([' ', '\t']) || line.starts_with("  symbol:");
+    stderr.lines().filter(|line| !line.is_empty()).filter(is_message)
+}
+
+/// The start of a `line` that a program printed, escaped for a note.
+pub(crate) fn quote(line: &str) -> String {
+    let start: String = line.trim().chars().take(MAX_QUOTED_CHARS).collect();
+    escape(start.as_bytes())
 }
 
 #[cfg(test)]

@@ -71,6 +71,13 @@ pub(crate) enum Exit {
     PastThreads(u64),
 }
 
+impl Exit {
+    /// Whether the program was stopped for a limit, or had passed one when it ended.
+    pub fn is_past_limit(&self) -> bool {
+        !matches!(self, Self::Success | Self::Failure(_) | Self::Killed(_))
+    }
+}
+
 /// How a run ended, and what it used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Usage {
