@@ -82,6 +82,36 @@ const OLD_TOOLCHAIN: Cause = Cause {
     ],
 };
 
+/// Features that many students have, and that an older or another compiler reports as mistakes.
+const OTHER_COMPILER: Cause = Cause {
+    reason: "it may be written for a newer compiler, or for Microsoft's",
+    remedy: "build it by hand, or with a newer version",
+    texts: &[
+        "scanf_s",
+        "fopen_s",
+        "freopen_s",
+        "gets_s",
+        "printf_s",
+        "strcpy_s",
+        // Python 3.12 allows more within the braces.
+        "SyntaxError: f-string",
+        // Go 1.22 can range over a number.
+        "cannot range over",
+        // Java 21 gives these methods to every list, and Java 25 has the class `IO`.
+        "method addLast(",
+        "method getFirst()",
+        "method getLast()",
+        "method removeLast()",
+        "variable IO",
+    ],
+};
+
+const SPARE_COPY: Cause = Cause {
+    reason: "two of its files define the same name",
+    remedy: "if one is a spare copy, remove it, and otherwise grade it by hand",
+    texts: &["multiple definition of", "duplicate symbol"],
+};
+
 const NO_MAIN: Cause = Cause {
     reason: "this version of Java finds no `main` in it",
     remedy: "look at its `main`, which may need Java 25",
@@ -104,7 +134,8 @@ const SANDBOX: Cause = Cause {
 
 /// Why a compiler's `report` is not the fault of the source, if it is not.
 pub(crate) fn for_compiler(report: &[u8], is_confined: bool) -> Option<Excuse> {
-    find(report, &[MISSING_HEADER]).or_else(|| for_program(report, is_confined))
+    find(report, &[MISSING_HEADER, OTHER_COMPILER, SPARE_COPY])
+        .or_else(|| for_program(report, is_confined))
 }
 
 /// Why a program that failed with `stderr` is not at fault, if it is not.
@@ -170,6 +201,11 @@ mod tests {
             ("A.java:3: error: package system does not exist\n    system.out.print(1);", None),
             ("error[E0432]: unresolved import `itertools`", Some("a library")),
             ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
+            ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("Microsoft's")),
+            ("SyntaxError: f-string: unmatched '['", Some("a newer compiler")),
+            ("error: cannot find symbol\n  symbol:   method getFirst()", Some("a newer compiler")),
+            ("error: cannot find symbol\n  symbol:   method prnt()", None),
+            ("ms_old.c:(.text+0x0): multiple definition of `solve'", Some("the same name")),
             ("error: failed to write lib.rmeta: Invalid cross-device link", Some("the sandbox")),
             ("a.c:3:1: error: expected ';'\n    3 | puts(\"Permission denied\")", None),
         ] {
