@@ -82,7 +82,7 @@ impl SourceFile {
     /// If several share a name, those in its own folder are preferred. It never refers to one with
     /// its own name, such as another team member's `Main.java`.
     pub fn references_among(&self, sources: &[Self]) -> Vec<usize> {
-        let names = self.mentioned_names();
+        let names = self.mentioned_names(sources);
         let own_stem = self.stem();
         let is_beside = |other: &Self| other.path.parent() == self.path.parent();
         let stems_beside: HashSet<String> =
@@ -99,12 +99,14 @@ impl SourceFile {
         indices
     }
 
-    /// The names, outside its comments, that may be the stems of other sources.
-    fn mentioned_names(&self) -> HashSet<&str> {
+    /// The names, outside its comments, that may be the stems of other `sources`.
+    fn mentioned_names(&self, sources: &[Self]) -> HashSet<&str> {
         let qualified_names = match self.language {
             // Java needs no import for a class of the same package.
             Language::Java => self.words(),
-            Language::Python => self.text.lines().flat_map(modules_imported_by).collect(),
+            Language::Python => {
+                self.text.lines().flat_map(|line| modules_imported_by(line, sources)).collect()
+            }
             Language::Rust => {
                 let words = self.words();
                 words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1]).collect()
@@ -124,14 +126,16 @@ impl SourceFile {
 }
 
 /// The modules that a `line` of Python imports. What follows `from NAME import` may be modules too,
-/// but `main` there is nearly always a function.
-fn modules_imported_by(line: &str) -> Vec<&str> {
+/// unless `NAME` is one of `sources`, and so no package.
+fn modules_imported_by<'a>(line: &'a str, sources: &[SourceFile]) -> Vec<&'a str> {
+    let is_source = |name: &str| {
+        let last_part = name.rsplit('.').next().unwrap_or_default();
+        sources.iter().any(|source| source.stem() == last_part)
+    };
     match &tokens(line, Language::Python)[..] {
         ["import", modules @ ..] => modules.to_vec(),
-        ["from", package, "import", items @ ..] => {
-            let modules = items.iter().copied().filter(|&item| item != "main");
-            modules.chain([*package]).collect()
-        }
+        ["from", name, "import", ..] if is_source(name) => vec![name],
+        ["from", package, "import", items @ ..] => [&[*package], items].concat(),
         _ => Vec::new(),
     }
 }

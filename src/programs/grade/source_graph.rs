@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn a_mention_or_a_file_of_the_same_name_elsewhere_is_no_use() {
         for files in [
-            &[("a.py", "from x import main"), ("main.py", "")][..],
+            &[("a.py", "from grid import solve"), ("grid.py", ""), ("solve.py", "")][..],
             &[("a.py", "# import bob"), ("bob.py", "")],
             &[("a.py", "'''We hand in official.py'''"), ("official.py", "")],
             &[("A.java", "// Main loop"), ("Main.java", "")],
