@@ -13,7 +13,7 @@ use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 
 /// The maximum number of the files that a run leaves which are looked at.
-const MAX_LISTED_FILES: usize = 16;
+const MAX_LISTED_FILES: usize = 500;
 
 /// A new folder in the system's place for temporary files.
 pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
