@@ -123,6 +123,9 @@ printf 'module mines\ngo 1.999\n' >needs/new-go/go.mod
 echo 'package main; func main() { aFunctionOfThatVersion() }' >needs/new-go/main.go
 fieldsweep judge small needs --csv sheet.csv || [ $? = 1 ]
 [ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 4 ]
+if unshare -Urm true 2>/dev/null; then
+  grep -q 'pool\.py,100,accepted,' sheet.csv
+fi
 if "${JAVAC:-javac}" --release 25 --version >/dev/null 2>&1; then
   [ "$(grep -cE '\.java,100,accepted,' sheet.csv)" = 2 ]
   echo "ok: Java 25"

@@ -144,7 +144,7 @@ impl Builder<'_> {
         let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
         let is_chosen =
             |entry: &EntryPoint| matches_entry(self.entry_patterns, &program.name, &entry.name);
-        let unread_file = unpacked.paths.iter().find(|path| may_hide_source(path)).cloned();
+        let possible_source = unpacked.paths.iter().find(|path| may_hide_source(path)).cloned();
         let mut other_language_source = None;
         if !entries.iter().any(is_chosen) {
             other_language_source = source_in_other_language(unpacked.paths, &project);
@@ -154,7 +154,7 @@ impl Builder<'_> {
             sources: project.sources,
             notes,
             other_language_source,
-            unread_file,
+            possible_source,
         })
     }
 

@@ -76,5 +76,5 @@ pub(crate) struct Candidates {
     /// A file in a language that cannot be run, which may be the real program.
     pub other_language_source: Option<String>,
     /// A file that is not opened, and may hold a source. It matters only if no entry point answers.
-    pub unread_file: Option<String>,
+    pub possible_source: Option<String>,
 }

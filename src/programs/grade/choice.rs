@@ -71,14 +71,17 @@ struct Examined {
 }
 
 /// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
-/// but the clear companions are chosen. None is, if one that does not answer is in doubt.
+/// but the clear companions are chosen.
+///
+/// If a chosen entry point may have failed only because of how it was run, nothing is chosen.
 pub(crate) fn choose(
     candidates: Candidates,
     judge: &Judge,
     shape: Shape,
     rule: &IoRule,
 ) -> Result<Choice, Error> {
-    let Candidates { entries, sources, mut notes, other_language_source, unread_file } = candidates;
+    let Candidates { entries, sources, mut notes, other_language_source, possible_source } =
+        candidates;
     // A command has no sources. It may have effects that a probe must not set off.
     if sources.is_empty() || entries.is_empty() {
         return Ok(Choice { entries, notes, ..Choice::default() });
@@ -101,7 +104,7 @@ pub(crate) fn choose(
         let remedy = if examined.answering.is_empty() { CHECK_INPUT } else { CHOOSE_ENTRY };
         return Ok(Choice::of_none(notes, remedy));
     }
-    if let Some(file) = unread_file
+    if let Some(file) = possible_source
         && examined.answering.is_empty()
     {
         notes.push(format!("no source answers, and {file} may hold the program"));
@@ -153,28 +156,16 @@ impl Examined {
         Ok(())
     }
 
-    /// Drops the generators, tests and modules, unless nothing would be left. Returns a note that
-    /// names them.
+    /// Drops the generators, tests and modules. Returns a note that names them.
     fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
         if self.others.is_empty() {
             return None;
         }
-        let answering = self.answering.iter().map(|entry| entry.source).collect();
-        let graph = SourceGraph::new(sources, answering);
-        let is_kept = |NonAnswering { entry, signs }: &NonAnswering| {
-            if self.answering.is_empty() {
-                !is_clearly_companion(&sources[entry.source], signs)
-            } else {
-                is_broken_solver(entry.source, signs, &graph, format)
-            }
+        let companions = if self.answering.is_empty() {
+            self.take_clear_companions(sources)
+        } else {
+            self.take_all_but_broken_solvers(sources, format)
         };
-
-        let (kept, companions): (Vec<_>, Vec<_>) = self.others.drain(..).partition(is_kept);
-        if self.answering.is_empty() && kept.is_empty() {
-            self.others = companions;
-            return None;
-        }
-        self.others = kept;
         if companions.is_empty() {
             return None;
         }
@@ -182,8 +173,31 @@ impl Examined {
         Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
 
-    /// A sentence that says so, if every entry point ends without reading its input, and the
-    /// program is more than a stub.
+    /// Takes none if nothing would be left.
+    fn take_clear_companions(&mut self, sources: &[SourceFile]) -> Vec<NonAnswering> {
+        let is_companion =
+            |other: &NonAnswering| is_clearly_companion(&sources[other.entry.source], &other.signs);
+        if self.others.iter().all(is_companion) {
+            return Vec::new();
+        }
+        self.others.extract_if(.., |other| is_companion(other)).collect()
+    }
+
+    fn take_all_but_broken_solvers(
+        &mut self,
+        sources: &[SourceFile],
+        format: Format,
+    ) -> Vec<NonAnswering> {
+        let answering = self.answering.iter().map(|entry| entry.source).collect();
+        let graph = SourceGraph::new(sources, answering);
+        let is_companion = |other: &mut NonAnswering| {
+            !is_broken_solver(other.entry.source, &other.signs, &graph, format)
+        };
+        self.others.extract_if(.., is_companion).collect()
+    }
+
+    /// The note for a program that is more than a stub, and whose entry points all end without
+    /// reading their input. Any other program has none.
     fn unread_input(&self, sources: &[SourceFile]) -> Option<String> {
         if !self.answering.is_empty() || !sources.iter().any(SourceFile::has_loop) {
             return None;

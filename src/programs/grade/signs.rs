@@ -21,29 +21,30 @@ const MAX_SEARCHED_BYTES: u64 = 256 << 10;
 /// What a program did on the probes.
 #[derive(Default)]
 pub(super) struct Signs {
-    /// A doubt that a run has proved, and that keeps it from being judged in any way.
+    /// A doubt that a run has proved, where other doubts are only suspected.
     pub proved_doubt: Option<Doubt>,
     /// Whether any run printed or wrote an input, as a generator does.
     pub makes_input: bool,
-    pub plain_run: PlainRun,
-    /// The line in which that run asked for a file, an argument or something to be typed.
+    pub first_outcome: FirstOutcome,
+    /// The line in which its first run asked for a file, an argument or something to be typed.
     request: Option<String>,
-    /// The line of its standard error that best says why it failed.
+    /// The message of its first run that best says why it failed.
     error: Option<String>,
 }
 
-/// What a program did when it had the first probe on its standard input.
+/// How the first run went, which has a probe on its standard input.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum PlainRun {
+pub(super) enum FirstOutcome {
+    /// This stays so for a program that does not build.
     #[default]
-    DoesNotBuild,
+    NotRun,
     Reads,
     SucceedsWithoutReading,
     FailsWithoutReading,
     ExceedsLimitWithoutReading,
 }
 
-impl PlainRun {
+impl FirstOutcome {
     fn of(usage: &Usage) -> Self {
         match usage.exit {
             _ if usage.has_read_stdin => Self::Reads,
@@ -68,15 +69,20 @@ impl Signs {
             }
         }
 
-        let is_first_run = self.plain_run == PlainRun::DoesNotBuild;
+        let is_first_run = self.first_outcome == FirstOutcome::NotRun;
         if is_first_run {
             let stderr = String::from_utf8_lossy(&run.stderr()).into_owned();
             let stdout =
                 String::from_utf8_lossy(&run.output_start(MAX_SEARCHED_BYTES)).into_owned();
-            self.plain_run = PlainRun::of(&run.usage);
-            self.request = request_in(&stderr, &stdout, self.plain_run).map(quote);
+            self.first_outcome = FirstOutcome::of(&run.usage);
+            self.request = request_in(&stderr, &stdout, self.first_outcome).map(quote);
             self.error = main_error_in(&stderr).map(quote);
         }
+    }
+
+    /// Whether it did answer, though not in a way in which it can be judged.
+    pub fn has_unclear_answer(&self) -> bool {
+        matches!(self.proved_doubt, Some(Doubt::AsksForName | Doubt::TwoAnswers(_)))
     }
 
     /// Why the program, whose sources hold `names`, may work if it is used as its author meant.
@@ -87,7 +93,7 @@ impl Signs {
         if let Some(path) = names.outside.first() {
             return Some(Doubt::PathOutside(path.clone()));
         }
-        let may_read_file = !names.inside.is_empty() && self.plain_run != PlainRun::Reads;
+        let may_read_file = !names.inside.is_empty() && self.first_outcome != FirstOutcome::Reads;
         if !may_read_file && self.request.is_none() {
             return None;
         }
@@ -96,9 +102,9 @@ impl Signs {
 
     /// The doubt about a program that ends by itself and leaves its standard input unread.
     pub fn doubt_if_input_is_unread(&self) -> Option<Doubt> {
-        match self.plain_run {
-            PlainRun::SucceedsWithoutReading => Some(Doubt::IgnoresInput),
-            PlainRun::FailsWithoutReading => Some(Doubt::FailsAtOnce(self.error.clone())),
+        match self.first_outcome {
+            FirstOutcome::SucceedsWithoutReading => Some(Doubt::IgnoresInput),
+            FirstOutcome::FailsWithoutReading => Some(Doubt::FailsAtOnce(self.error.clone())),
             _ => None,
         }
     }
@@ -111,9 +117,13 @@ fn main_error_in(stderr: &str) -> Option<&str> {
 }
 
 /// The first line with one of the [`REQUEST_WORDS`], or else with a prompt before a read.
-fn request_in<'a>(stderr: &'a str, stdout: &'a str, plain_run: PlainRun) -> Option<&'a str> {
+fn request_in<'a>(
+    stderr: &'a str,
+    stdout: &'a str,
+    first_outcome: FirstOutcome,
+) -> Option<&'a str> {
     let with_word = messages_in(stderr).chain(stdout.lines()).find(|line| has_request_word(line));
-    if with_word.is_some() || plain_run != PlainRun::Reads {
+    if with_word.is_some() || first_outcome != FirstOutcome::Reads {
         return with_word;
     }
     // An error's message has colons too, but it ends its line.
@@ -154,9 +164,9 @@ mod tests {
             ("", "?*??\n", None),
             ("", "Invalid input\n", None),
         ] {
-            let found = request_in(stderr, stdout, PlainRun::Reads).map(quote);
+            let found = request_in(stderr, stdout, FirstOutcome::Reads).map(quote);
             assert_eq!(found.as_deref(), expected, "{stdout}");
         }
-        assert_eq!(request_in("", "Answer: none", PlainRun::SucceedsWithoutReading), None);
+        assert_eq!(request_in("", "Answer: none", FirstOutcome::SucceedsWithoutReading), None);
     }
 }
