@@ -178,8 +178,9 @@ fn find(stderr: &[u8], causes: &[Cause]) -> Option<Excuse> {
 /// The lines of `stderr` that are a tool's own messages. Tools indent a trace, and the lines that
 /// they quote from a source.
 pub(crate) fn messages_in(stderr: &str) -> impl Iterator<Item = &str> {
+    let is_indented = |line: &str| line.starts_with(' ') || line.starts_with("\tat ");
     // Java's compiler also indents the name that it cannot find.
-    let is_message = |line: &&str| !line.starts_with([' ', '\t']) || line.starts_with("  symbol:");
+    let is_message = move |line: &&str| !is_indented(line) || line.starts_with("  symbol:");
     stderr.lines().filter(|line| !line.is_empty()).filter(is_message)
 }
 
