@@ -49,11 +49,11 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
     let makes_own_input = r#"fputs("1 1\n*\n0 0\n", fopen("own.txt", "w")); fflush(0);
         freopen("own.txt", "r", stdin); return solve();"#;
     let cases = [
-        ("official.c", with_main(&solver, makes_own_input), "null|not run|official.c overwrites"),
-        ("official.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
-        ("official.c", with_main(&solver, "oops"), "null|review"),
-        ("official.c", with_main(&solver, from_desktop), "null|not run|official.c names"),
-        ("official.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
+        ("team.c", with_main(&solver, makes_own_input), "null|not run|team.c overwrites"),
+        ("team.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
+        ("team.c", with_main(&solver, "oops"), "null|review"),
+        ("team.c", with_main(&solver, from_desktop), "null|not run|team.c names"),
+        ("team.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
         ("bob.cs", "class Official {}".to_owned(), "null|not run"),
         ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
     ];

@@ -31,7 +31,9 @@ pub(super) fn is_broken_solver(
 
     let label = label_of(format);
     let own_code = graph.own_code(entry);
-    if signs.has_unclear_answer() || label.is_some_and(|label| has_labels(&own_code, label)) {
+    let has_own_labels = label.is_some_and(|label| has_labels(&own_code, label));
+    let is_official = has_word_starting_with(&source.stem(), &["official"]);
+    if has_own_labels || is_official || signs.has_unclear_answer() {
         return true;
     }
     if has_companion_name(source) || signs.makes_input {
@@ -133,14 +135,15 @@ mod tests {
     #[test]
     fn a_solver_reads_its_input_or_has_labels_or_fails_on_the_way_to_them() {
         for (name, text, first_outcome) in [
-            ("official.py", "", Reads),
-            ("official.py", "print(f'field #{k}:')", SucceedsWithoutReading),
-            ("official.py", "import grid", FailsWithoutReading),
-            ("official.py", "import ann", NotRun),
-            ("official.py", &format!("import random\n{LABEL}"), SucceedsWithoutReading),
+            ("team.py", "", Reads),
+            ("team.py", "print(f'field #{k}:')", SucceedsWithoutReading),
+            ("team.py", "import grid", FailsWithoutReading),
+            ("team.py", "import ann", NotRun),
+            ("team.py", &format!("import random\n{LABEL}"), SucceedsWithoutReading),
             ("latest.py", &format!("import random\n{LABEL}"), FailsWithoutReading),
+            ("OfficialSolution.py", "print('not done')", SucceedsWithoutReading),
             ("eugene.py", "import miranda", Reads),
-            ("official.py", "for line in open('mine.in'): pass", SucceedsWithoutReading),
+            ("team.py", "for line in open('mine.in'): pass", SucceedsWithoutReading),
         ] {
             assert!(is_broken(name, text, first_outcome, Format::Uva), "{name}: {text}");
         }
@@ -175,8 +178,8 @@ mod tests {
 
     #[test]
     fn without_labels_any_code_with_a_loop_that_fails_may_be_a_solver() {
-        assert!(is_broken("official.py", "import grid", FailsWithoutReading, Format::Noip));
-        assert!(is_broken("official.py", "import random", Reads, Format::Noip));
+        assert!(is_broken("team.py", "import grid", FailsWithoutReading, Format::Noip));
+        assert!(is_broken("team.py", "import random", Reads, Format::Noip));
         assert!(!is_broken("setup.py", "setup()", FailsWithoutReading, Format::Noip));
     }
 }
