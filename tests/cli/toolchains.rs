@@ -49,7 +49,9 @@ fn a_capital_c_is_cpp_whose_standard_is_asked_for_once_and_whose_messages_are_en
     let script = format!(
         r#"case "$*" in
             *" -E "*) echo "$1" >>{}; [ "$1" = -std=gnu++2a ] && exit 0;;
-            *-std=gnu++2a*) [ "$LC_ALL" = C ] && exec cc $(echo "$@" | sed 's/-std=gnu++2a//; s/-x c++/-x c/');;
+            *-std=gnu++2a*)
+                as_c=$(echo "$@" | sed 's/-std=gnu++2a//; s/-x c++/-x c/')
+                [ "$LC_ALL" = C ] && exec cc $as_c;;
         esac
         echo 错误 >&2; exit 1"#,
         log.display()
