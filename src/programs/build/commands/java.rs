@@ -11,7 +11,6 @@ use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
 use crate::programs::build::language::Language;
 use crate::programs::build::source_file::SourceFile;
-use crate::programs::build::tokens::tokens;
 use crate::programs::build::toolchain::{Tool, Toolchain};
 use crate::programs::run::runner::DEFAULT_STACK;
 
@@ -131,7 +130,7 @@ fn mentioned_from_first<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
     let mut reached = vec![0];
     let mut next_to_read = 0;
     while let Some(&index) = reached.get(next_to_read) {
-        let words = tokens(&sources[index].text, Language::Java);
+        let words = sources[index].words();
         for word in words.iter().flat_map(|qualified| qualified.split('.')) {
             if let Some(declaring) = source_of_class.get(word)
                 && !reached.contains(declaring)
