@@ -82,7 +82,7 @@ impl Probe {
         if trimmed_lines(&start).all(|line| own_lines.contains(&line)) {
             return false;
         }
-        let options = ReadOptions { threads: 1, ..ReadOptions::for_format(self.format) };
+        let options = read_options(self.format);
         let read = |input: Input| read_fields(input.printed(), &options, MAX_GENERATED_CELLS);
         Input::path(path).and_then(read).is_ok_and(|(_format, fields)| !fields.is_empty())
     }
@@ -104,8 +104,12 @@ impl Probe {
     }
 }
 
+fn read_options(format: Format) -> ReadOptions {
+    ReadOptions { threads: 1, ..ReadOptions::for_format(format) }
+}
+
 fn solve(format: Format, input: &[u8]) -> Result<Vec<u8>, Error> {
-    let options = ReadOptions { threads: 1, ..ReadOptions::for_format(format) };
+    let options = read_options(format);
     let mut answer = Vec::new();
     Solver { options, ..Solver::new() }.solve(Input::slice(input), &mut answer)?;
     Ok(answer)
