@@ -59,7 +59,9 @@ impl Signs {
     /// Records a `run` that had `probe` in the way `io`, and gave no answer. The run on the standard
     /// streams must come first.
     pub fn record(&mut self, io: &Io, probe: &Probe, run: &FinishedRun) {
-        self.makes_input |= probe.is_other_input_in(&run.output);
+        if !self.makes_input {
+            self.makes_input = probe.is_other_input_in(&run.output);
+        }
         for name in run.files_in_work_folder() {
             if probe.is_other_input_in(&run.work_path().join(&name)) {
                 self.makes_input = true;
