@@ -91,7 +91,7 @@ impl Grader<'_> {
             all.push(self.grade_entry(program, entry, &mut on_result)?);
         }
         if let Some(sentence) = unread_input
-            && !all.iter().any(has_other_cause)
+            && all.iter().all(|graded| graded.grade.is_judged())
         {
             notes.push(sentence);
             return Ok(Graded::not_run(program, notes, Some(CHECK_INPUT)));
@@ -295,12 +295,6 @@ impl Grader<'_> {
         };
         stress.run(&(self.judge_of_test)(index), program)
     }
-}
-
-/// Whether grading has shown why a program ends before it reads its input. It may have an excuse. Or
-/// it is out of memory, which Java reports as an ordinary failure.
-fn has_other_cause(graded: &Graded) -> bool {
-    !graded.grade.is_judged() || graded.grade.verdict() == RunVerdict::MemoryLimitExceeded
 }
 
 /// Why this machine is at fault for a failure of `program`, if it is. The user's own command is

@@ -111,16 +111,8 @@ impl Judge {
         limits: RunLimits,
         max_output_bytes: u64,
     ) -> Option<RunOutcome> {
-        if matches!(run.usage.exit, Exit::Failure(_)) {
-            // Java is held to the memory limit by the size of its heap, so it ends by itself.
-            if let Some(limit) = limits.memory
-                && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some()
-            {
-                return Some(RunOutcome::OutOfMemory(limit));
-            }
-            if self.ignores_exit_code {
-                return None;
-            }
+        if self.ignores_exit_code && matches!(run.usage.exit, Exit::Failure(_)) {
+            return None;
         }
         failure_of_exit(&run.usage.exit, limits, max_output_bytes)
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::executable::{CompilerCall, Executable, Invocation};
 use super::folder::{FinishedRun, RunFolder};
 use super::io::{Io, Paths};
-use super::protocol::{Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
+use super::protocol::{Exit, Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
 use super::sandbox::{Occupant, Sandbox};
 use crate::model::error::Error;
 
@@ -107,7 +107,12 @@ impl Runner {
             sandbox: self.sandbox_for(invocation, Occupant::Program, &folder, writable),
         };
         let usage = self.supervise(&request, &invocation.name())?;
-        Ok(FinishedRun { usage, output, folder })
+
+        let mut run = FinishedRun { usage, output, folder };
+        if limits.memory.is_some() && has_filled_java_heap(&run) {
+            run.usage.exit = Exit::PastMemory;
+        }
+        Ok(run)
     }
 
     /// Runs a compiler once, with no input and within limits of its own.
@@ -183,4 +188,10 @@ impl Runner {
         serde_json::from_slice(&reply)
             .map_err(|_| io::Error::other("the process that watches it was stopped"))
     }
+}
+
+/// Java is held to the memory limit by the size of its heap, so it ends by itself.
+fn has_filled_java_heap(run: &FinishedRun) -> bool {
+    matches!(run.usage.exit, Exit::Failure(_))
+        && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some()
 }
