@@ -33,7 +33,7 @@ fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() 
     assert!(rows[0].starts_with("team|null|review|"), "{rows:?}");
     assert!(rows[0].contains("official.c gets 0, teammate.c gets 100"), "{rows:?}");
     assert!(rows[0].contains("`--entry`"), "{rows:?}");
-    assert!(rows[1].starts_with("twins|100.0|accepted|") && rows[1].ends_with("generator.c"));
+    assert!(rows[1].starts_with("twins|100.0|accepted|") && rows[1].contains("generator.c"));
 
     let expected = ["team|0.0|wrong answer|official.c", "twins|100.0|accepted|a.c"];
     assert_eq!(judge(&folder, "--entry official.*", "entry"), expected);
@@ -49,10 +49,12 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
     let makes_own_input = r#"fputs("1 1\n*\n0 0\n", fopen("own.txt", "w")); fflush(0);
         freopen("own.txt", "r", stdin); return solve();"#;
     let cases = [
-        ("team.c", with_main(&solver, makes_own_input), "null|not run|team.c overwrites"),
+        ("team.c", with_main(&solver, makes_own_input), "team.c (makes an input)"),
+        ("team.c", with_main("#include <stdio.h>\n", "return getchar();"), "null|review"),
+        ("sizes.c", with_main("#include <stdio.h>\n", r#"puts("Rows"); getchar();"#), "100.0"),
         ("team.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("team.c", with_main(&solver, "oops"), "null|review"),
-        ("team.c", with_main(&solver, from_desktop), "null|not run|team.c names"),
+        ("team.c", with_main(&solver, from_desktop), "null|review|team.c names"),
         ("team.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
         ("bob.cs", "class Official {}".to_owned(), "null|not run"),
         ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
@@ -220,7 +222,7 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"if (!fopen("mines", "r")) puts("Cannot open it.");"#,
-            "null|not run|2.c gives no answer, and given only standard input, it says `Cannot open it.`",
+            "null|not run|2.c is not seen to read its standard input, and gives no answer, but says `Cannot",
         ),
         (
             r#"char name[99]; puts("Name?"); scanf("%s", name);
@@ -233,25 +235,30 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"int c; puts("1) Solve"); printf("Wahl: "); scanf("%d", &c); return c == 1 && solve();"#,
-            "null|not run|5.c gives no answer, and given only standard input, it says `Wahl:`",
+            "null|not run|5.c gives no answer, and prints `1) Solve` whatever its input",
         ),
         (
             r#"char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r"); return solve();"#,
-            "null|not run|6.c is not seen to read its input",
+            "null|not run|6.c is not seen to read its standard input",
         ),
         (
             r#"char name[999]; sprintf(name, "%sx", argv[1][0] ? argv[1] : "");
                freopen(name, "r", stdin); return solve();"#,
-            "null|not run|7.c fails before it is seen to read its input",
+            "null|not run|7.c is not seen to read its standard input",
+        ),
+        (
+            r#"FILE *keys = stdin; char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r");
+               solve(); getc(keys);"#,
+            "null|not run|8.c gives no answer, and prints `Field #1:` whatever its input",
         ),
     ];
     let (folder, solver) = with_solver();
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/8/generator.c", GENERATOR).write("class/8/Solver.kt", "fun main() {}");
-    folder.write("class/9.c", solver);
-    folder.write("class/10/main.c", "int main(void) {}").write("class/10/final.tar.gz", "");
+    folder.write("class/9/generator.c", GENERATOR).write("class/9/Solver.kt", "fun main() {}");
+    folder.write("class/10.c", solver);
+    folder.write("class/11/main.c", "int main(void) {}").write("class/11/final.tar.gz", "");
 
     let rows = judge(&folder, "", "note");
     let mut expected = cases.map(|(_, part)| part).to_vec();
@@ -273,6 +280,7 @@ fn a_program_that_fails_by_itself_gets_zero() {
     folder.write("class/d/generator.c", generator).write("class/d/solver.c", "int main( {");
     folder.write("class/e/generator.c", generator);
     folder.write("class/e/solver.c", with_main(&solver, "return getchar();"));
+    folder.write("class/f.c", with_main("#include <stdio.h>\n", r#"getchar(); puts("hello");"#));
 
     let expected = [
         "a.c|0.0|wrong answer|a.c",
@@ -280,6 +288,7 @@ fn a_program_that_fails_by_itself_gets_zero() {
         "c.c|0.0|runtime error|c.c",
         "d|0.0|compile error|solver.c",
         "e|0.0|runtime error|solver.c",
+        "f.c|0.0|wrong answer|f.c",
     ];
     assert_eq!(judge(&folder, "", "entry"), expected);
 }

@@ -6,7 +6,7 @@ use super::file_names::FileNames;
 use super::language::Language;
 use super::source_file::SourceFile;
 use crate::output::cleanup::Temporary;
-use crate::programs::run::excuse::Excuse;
+use crate::programs::run::excuse::{self, Excuse};
 use crate::programs::run::executable::Executable;
 use crate::programs::run::io::Io;
 
@@ -22,7 +22,7 @@ pub(crate) struct Built {
     pub language: Option<Language>,
     pub file_names: FileNames,
     /// Whether its sources call `tmpfile`, which fails in the sandbox without a message.
-    pub calls_tmpfile: bool,
+    pub(super) calls_tmpfile: bool,
     /// A way of taking its input in which it answers, if it is held to one in which it does not.
     pub other_io: Option<Io>,
     /// The folder that it was built in, which the entry points of one submission share.
@@ -42,6 +42,15 @@ impl Built {
             other_io: None,
             _folder: None,
         }
+    }
+
+    /// Why this machine or the sandbox is at fault for a run that failed with `stderr`, if it is.
+    pub fn excuse_for_failure(&self, stderr: &[u8]) -> Option<Excuse> {
+        let is_confined = self.executable.invocation.is_confined;
+        if is_confined && self.calls_tmpfile {
+            return Some(excuse::for_tmpfile());
+        }
+        excuse::for_program(stderr, is_confined)
     }
 }
 

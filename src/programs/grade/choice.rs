@@ -3,11 +3,9 @@
 //! An entry point *answers* if it gets the hints of a small probe right, or nearly. A generator, a
 //! unit test and a module that is only imported do not.
 
-use super::broken_solver::{is_broken_solver, is_clearly_companion};
 use super::io_search::{Finding, IoSearch};
+use super::non_answer::NonAnswer;
 use super::probe::Probe;
-use super::signs::Signs;
-use super::source_graph::SourceGraph;
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -20,8 +18,7 @@ use crate::programs::run::io::Io;
 pub(super) const CHOOSE_ENTRY: &str = "choose an entry point with `--entry`";
 const NAME_ENTRY: &str = "if another file is the program, name it with `--entry`";
 const UNPACK_OR_RENAME: &str = "unpack or rename that file; `--files -,-` grades the rest as it is";
-pub(super) const CHECK_INPUT: &str =
-    "run it by hand or with `--files`; `--files -,-` grades it as it is";
+const CHECK_INPUT: &str = "run it by hand or with `--files`; `--files -,-` grades it as it is";
 
 /// How it is decided where a program gets its input, and leaves its output.
 #[derive(Clone)]
@@ -51,15 +48,14 @@ pub(crate) struct Choice {
     pub notes: Vec<String>,
     /// What the user can do about a program that cannot be run.
     pub remedy: Option<&'static str>,
-    /// A sentence on why a score would mean nothing, if no entry point takes its input. They are run
-    /// all the same, since their failure may show a better reason, such as a missing library.
-    pub unread_input: Option<String>,
+    /// Whether there is none to judge because one answers, and another that may be meant does not.
+    pub needs_review: bool,
 }
 
 /// An entry point that does not answer, and what its runs have shown.
 struct NonAnswering {
     entry: EntryPoint,
-    signs: Signs,
+    shown: NonAnswer,
 }
 
 /// The entry points of one program, divided by what they do on the probes.
@@ -98,11 +94,14 @@ pub(crate) fn choose(
         return Ok(Choice { entries: examined.into_entries(), notes, ..Choice::default() });
     }
 
-    let doubts: Vec<String> = examined.others.iter().filter_map(NonAnswering::doubt).collect();
+    let doubts = examined.doubts(&sources);
     if !doubts.is_empty() {
         notes.extend(doubts);
-        let remedy = if examined.answering.is_empty() { CHECK_INPUT } else { CHOOSE_ENTRY };
-        return Ok(Choice::of_none(notes, remedy));
+        if examined.answering.is_empty() {
+            return Ok(Choice::of_none(notes, CHECK_INPUT));
+        }
+        notes.push(format!("an answer comes from {}", names_of(&examined.answering)));
+        return Ok(Choice { needs_review: true, ..Choice::of_none(notes, CHOOSE_ENTRY) });
     }
     if let Some(file) = possible_source
         && examined.answering.is_empty()
@@ -110,9 +109,7 @@ pub(crate) fn choose(
         notes.push(format!("no source answers, and {file} may hold the program"));
         return Ok(Choice::of_none(notes, UNPACK_OR_RENAME));
     }
-
-    let unread_input = examined.unread_input(&sources);
-    Ok(Choice { entries: examined.into_entries(), notes, remedy: None, unread_input })
+    Ok(Choice { entries: examined.into_entries(), notes, ..Choice::default() })
 }
 
 impl Examined {
@@ -132,7 +129,7 @@ impl Examined {
         rule: &IoRule,
     ) -> Result<(), Error> {
         let Ok(program) = &mut entry.compiled else {
-            self.others.push(NonAnswering { entry, signs: Signs::default() });
+            self.others.push(NonAnswering { entry, shown: NonAnswer::default() });
             return Ok(());
         };
         let is_fixed = matches!(rule, IoRule::Fixed(_));
@@ -142,7 +139,7 @@ impl Examined {
         }
 
         match search.find(program)? {
-            Finding::NoAnswer(signs) => self.others.push(NonAnswering { entry, signs }),
+            Finding::NoAnswer(shown) => self.others.push(NonAnswering { entry, shown }),
             Finding::Answers(executable) if is_fixed => {
                 // The report on its failure can then name the option that it needs.
                 program.other_io = Some(executable.io);
@@ -158,25 +155,27 @@ impl Examined {
 
     /// Drops the generators, tests and modules. Returns a note that names them.
     fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
-        if self.others.is_empty() {
-            return None;
-        }
         let companions = if self.answering.is_empty() {
-            self.take_clear_companions(sources)
+            self.take_clear_companions(sources, format)
         } else {
             self.take_all_but_broken_solvers(sources, format)
         };
         if companions.is_empty() {
             return None;
         }
-        let names: Vec<String> = companions.iter().map(|other| describe(&other.entry)).collect();
+        let names: Vec<String> = companions.iter().map(NonAnswering::describe).collect();
         Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
 
     /// Takes none if nothing would be left.
-    fn take_clear_companions(&mut self, sources: &[SourceFile]) -> Vec<NonAnswering> {
-        let is_companion =
-            |other: &NonAnswering| is_clearly_companion(&sources[other.entry.source], &other.signs);
+    fn take_clear_companions(
+        &mut self,
+        sources: &[SourceFile],
+        format: Format,
+    ) -> Vec<NonAnswering> {
+        let is_companion = |other: &NonAnswering| {
+            other.shown.is_clearly_companion(&sources[other.entry.source], format)
+        };
         if self.others.iter().all(is_companion) {
             return Vec::new();
         }
@@ -188,25 +187,30 @@ impl Examined {
         sources: &[SourceFile],
         format: Format,
     ) -> Vec<NonAnswering> {
-        let answering = self.answering.iter().map(|entry| entry.source).collect();
-        let graph = SourceGraph::new(sources, answering);
+        let mut imported = Vec::new();
+        for entry in &self.answering {
+            imported.extend(sources[entry.source].references_among(sources));
+        }
         let is_companion = |other: &mut NonAnswering| {
-            !is_broken_solver(other.entry.source, &other.signs, &graph, format)
+            let index = other.entry.source;
+            imported.contains(&index) || !other.shown.is_broken_solver(&sources[index], format)
         };
         self.others.extract_if(.., is_companion).collect()
     }
 
-    /// The note for a program that is more than a stub, and whose entry points all end without
-    /// reading their input. Any other program has none.
-    fn unread_input(&self, sources: &[SourceFile]) -> Option<String> {
-        if !self.answering.is_empty() || !sources.iter().any(SourceFile::has_loop) {
-            return None;
-        }
+    /// A sentence for each entry point that may work if it is used as its author meant.
+    fn doubts(&self, sources: &[SourceFile]) -> Vec<String> {
+        let is_stub = !sources.iter().any(SourceFile::has_loop);
         let mut sentences = Vec::new();
-        for NonAnswering { entry, signs } in &self.others {
-            sentences.push(format!("{} {}", entry.name, signs.doubt_if_input_is_unread()?));
+        for NonAnswering { entry, shown } in &self.others {
+            if let Ok(program) = &entry.compiled
+                && let Some(doubt) = shown.doubt(&program.file_names)
+                && !(is_stub && doubt.fits_a_stub())
+            {
+                sentences.push(format!("{} {doubt}", entry.name));
+            }
         }
-        Some(sentences.join("; "))
+        sentences
     }
 
     fn into_entries(self) -> Vec<EntryPoint> {
@@ -217,10 +221,8 @@ impl Examined {
 }
 
 impl NonAnswering {
-    /// A sentence on why it may work if it is used as its author meant, if anything shows that.
-    fn doubt(&self) -> Option<String> {
-        let program = self.entry.compiled.as_ref().ok()?;
-        Some(format!("{} {}", self.entry.name, self.signs.doubt(&program.file_names)?))
+    fn describe(&self) -> String {
+        format!("{} ({})", self.entry.name, self.shown.summary())
     }
 }
 
@@ -247,15 +249,13 @@ impl Choice {
         if self.entries.len() == 1 {
             return Ok(self.entries.remove(0));
         }
-        let names: Vec<String> = self.entries.iter().map(describe).collect();
-        let error = Error::usage(format_args!("it could start at any of {}", first_few(&names)));
+        let names = names_of(&self.entries);
+        let error = Error::usage(format_args!("it could start at any of {names}"));
         Err(error.in_file(program).with_help(CHOOSE_ENTRY))
     }
 }
 
-fn describe(entry: &EntryPoint) -> String {
-    match entry.compiled {
-        Ok(_) => entry.name.clone(),
-        Err(_) => format!("{} (does not compile)", entry.name),
-    }
+fn names_of(entries: &[EntryPoint]) -> String {
+    let names: Vec<String> = entries.iter().map(|entry| entry.name.clone()).collect();
+    first_few(&names)
 }

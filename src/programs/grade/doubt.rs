@@ -13,14 +13,24 @@ pub(super) enum Doubt {
     /// It answers both in this file and on standard output, and the answer that would be judged is
     /// the worse one.
     TwoAnswers(String),
-    /// Its source holds these names of files, or it printed this request.
-    WantsOtherInput {
+    /// It prints this line whether it has any input or not.
+    Prompts(String),
+    LeavesInputUnread {
+        /// The names of files that its sources hold.
         names: Vec<String>,
-        request: Option<String>,
+        message: Option<String>,
     },
-    IgnoresInput,
-    /// It fails before it reads its standard input, with this message.
-    FailsAtOnce(Option<String>),
+}
+
+impl Doubt {
+    /// Whether a program that does not even try to solve the problem may well raise this doubt.
+    pub fn fits_a_stub(&self) -> bool {
+        match self {
+            Self::Prompts(_) => true,
+            Self::LeavesInputUnread { names, .. } => names.is_empty(),
+            _ => false,
+        }
+    }
 }
 
 impl fmt::Display for Doubt {
@@ -34,24 +44,16 @@ impl fmt::Display for Doubt {
             Self::TwoAnswers(name) => {
                 write!(f, "gives different answers on standard output and in {name}")
             }
-            Self::WantsOtherInput { names, request } => {
-                f.write_str("gives no answer")?;
-                if !names.is_empty() {
-                    write!(f, ", even with its input in {}", first_few(names))?;
-                }
-                if let Some(line) = request {
-                    write!(f, ", and given only standard input, it says `{line}`")?;
-                }
-                Ok(())
+            Self::Prompts(line) => {
+                write!(f, "gives no answer, and prints `{line}` whatever its input")
             }
-            Self::IgnoresInput => f.write_str(
-                "is not seen to read its input, so it may be only functions, or hold an input of \
-                 its own",
-            ),
-            Self::FailsAtOnce(message) => {
-                f.write_str("fails before it is seen to read its input")?;
-                if let Some(message) = message {
-                    write!(f, ", and says `{message}`")?;
+            Self::LeavesInputUnread { names, message } => {
+                f.write_str("is not seen to read its standard input, and gives no answer")?;
+                if !names.is_empty() {
+                    write!(f, " with its input in {}", first_few(names))?;
+                }
+                if let Some(line) = message {
+                    write!(f, ", but says `{line}`")?;
                 }
                 Ok(())
             }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::behaviour::Behaviour;
 use super::doubt::Doubt;
+use super::non_answer::NonAnswer;
 use super::probe::{Nearness, Probe};
-use super::signs::Signs;
 use crate::corpus::Entry;
 use crate::model::error::Error;
 use crate::output::folder_of;
@@ -21,12 +22,14 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 /// The files for a program that is told their names.
 const TOLD_INPUT: &str = "input.txt";
 const TOLD_OUTPUT: &str = "answer.txt";
+/// The maximum output of a run without input. A menu may then be printed for ever.
+const MAX_OUTPUT_WITHOUT_INPUT: u64 = 64 << 10;
 
 /// What running one entry point has shown.
 pub(super) enum Finding {
     /// It answers when it is set up like this.
     Answers(Box<Executable>),
-    NoAnswer(Signs),
+    NoAnswer(NonAnswer),
 }
 
 /// Runs entry points on the probes of one problem.
@@ -66,28 +69,30 @@ impl<'a> IoSearch<'a> {
         // Programs that read a file often end with "Press Enter to exit".
         executable.presses_enter = true;
 
-        let mut signs = Signs::default();
+        let mut shown = NonAnswer::default();
         for io in ways_of_input(names) {
             executable.io = io;
-            match self.try_way(&executable, &mut signs)? {
+            match self.try_way(&executable, &mut shown)? {
                 None => {}
                 Some(Located::Clear(io)) => {
                     return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
                 }
                 Some(Located::Unclear(doubt)) => {
-                    signs.proved_doubt = Some(doubt);
+                    shown.proved_doubt = Some(doubt);
                     break;
                 }
             }
         }
-        Ok(Finding::NoAnswer(signs))
+        shown.behaviour = self.behaviour_of(program)?;
+        Ok(Finding::NoAnswer(shown))
     }
 
-    /// The way in which `executable` gives an answer, if it gives one anywhere.
+    /// The way in which `executable` gives an answer, if it gives one anywhere. What else its runs
+    /// do is recorded in `shown`.
     fn try_way(
         &self,
         executable: &Executable,
-        signs: &mut Signs,
+        shown: &mut NonAnswer,
     ) -> Result<Option<Located>, Error> {
         for probe in self.probes {
             let run = self.run(executable, probe)?;
@@ -95,13 +100,28 @@ impl<'a> IoSearch<'a> {
                 return Ok(Some(answer));
             }
 
-            signs.record(&executable.io, probe, &run);
+            record_made_inputs(&executable.io, probe, &run, shown);
             // A program that loops on one probe would only waste the same time on the next.
             if run.usage.exit.is_past_limit() {
                 break;
             }
         }
         Ok(None)
+    }
+
+    /// What `program`, which gives no answer, does on the standard streams.
+    fn behaviour_of(&self, program: &Built) -> Result<Behaviour, Error> {
+        let Some(probe) = self.probes.first() else { return Ok(Behaviour::Reads) };
+        let executable = Executable { io: Io::default(), ..program.executable.clone() };
+        let run = self.run(&executable, probe)?;
+        if !run.usage.has_read_stdin {
+            return Ok(Behaviour::without_reading(program, &run));
+        }
+
+        let runner = &self.judge.runner;
+        let without_input =
+            runner.run_program(&executable, |_| Ok(()), MAX_OUTPUT_WITHOUT_INPUT)?;
+        Ok(Behaviour::after_reading(probe, &run, &without_input))
     }
 
     fn run(&self, executable: &Executable, probe: &Probe) -> Result<FinishedRun, Error> {
@@ -126,6 +146,21 @@ fn ways_of_input(names: &[String]) -> Vec<Io> {
     ways.push(way(Some(TOLD_INPUT), None, Paths::Typed));
     ways.push(way(Some(TOLD_INPUT), Some(TOLD_OUTPUT), Paths::Typed));
     ways
+}
+
+/// Records whether `run`, which had `probe` in the way `io`, has printed or written another input.
+fn record_made_inputs(io: &Io, probe: &Probe, run: &FinishedRun, shown: &mut NonAnswer) {
+    if !shown.makes_input {
+        shown.makes_input = probe.is_other_input_in(&run.output);
+    }
+    for name in run.files_in_work_folder() {
+        if probe.is_other_input_in(&run.work_path().join(&name)) {
+            shown.makes_input = true;
+            if io.files.input.as_ref() == Some(&name) {
+                shown.proved_doubt = Some(Doubt::OverwritesInput(name));
+            }
+        }
+    }
 }
 
 /// Where a run has left its answer.

@@ -1,19 +1,18 @@
 //! Building one program, and running it on every test of a dataset.
 
-mod broken_solver;
+mod behaviour;
 pub(crate) mod choice;
 mod doubt;
 mod io_search;
+mod non_answer;
 mod probe;
 pub(crate) mod record;
 mod same_score;
-mod signs;
 pub(crate) mod skipping;
-mod source_graph;
 
 use std::collections::HashSet;
 
-use self::choice::{CHECK_INPUT, Choice, IoRule};
+use self::choice::{Choice, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
@@ -80,8 +79,11 @@ impl Grader<'_> {
         mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
         let shape = self.dataset.overall.shape;
-        let Choice { entries, mut notes, remedy, unread_input } =
+        let Choice { entries, notes, remedy, needs_review } =
             choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
+        if needs_review {
+            return Ok(Graded::for_review(program, notes));
+        }
         if entries.is_empty() {
             return Ok(Graded::not_run(program, notes, remedy));
         }
@@ -89,12 +91,6 @@ impl Grader<'_> {
         let mut all = Vec::new();
         for entry in &entries {
             all.push(self.grade_entry(program, entry, &mut on_result)?);
-        }
-        if let Some(sentence) = unread_input
-            && all.iter().all(|graded| graded.grade.is_judged())
-        {
-            notes.push(sentence);
-            return Ok(Graded::not_run(program, notes, Some(CHECK_INPUT)));
         }
         let Some(index) = same_score::representative(&all) else {
             let mut review = same_score::review(program, &all);
@@ -300,15 +296,11 @@ impl Grader<'_> {
 /// Why this machine is at fault for a failure of `program`, if it is. The user's own command is
 /// taken as it is.
 fn excuse_for_failures(program: &Built, grade: &Grade, io_rule: &IoRule) -> Option<Excuse> {
-    let is_confined = program.executable.invocation.is_confined;
-    if program.language.is_none() && !is_confined {
+    if program.language.is_none() && !program.executable.invocation.is_confined {
         return None;
     }
-    if is_confined && program.calls_tmpfile && !grade.is_accepted() {
-        return Some(excuse::for_tmpfile());
-    }
-    for attempt in grade.attempts() {
-        let mut excuse = excuse::for_program(&attempt.stderr, is_confined);
+    for attempt in grade.attempts().filter(|attempt| !attempt.outcome.is_accepted()) {
+        let mut excuse = program.excuse_for_failure(&attempt.stderr);
         // A program that is held to one way of input must do without any other file.
         if excuse.is_none() && matches!(io_rule, IoRule::Detected) {
             excuse = excuse::for_missing_data(&attempt.stderr);

@@ -42,7 +42,7 @@ type Outline = Vec<bool>;
 
 pub(super) struct Probe {
     pub input: Vec<u8>,
-    answer: Vec<u8>,
+    pub answer: Vec<u8>,
     format: Format,
     /// The answer to each field by itself, without its label.
     field_answers: Vec<String>,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::choice::CHOOSE_ENTRY;
 use crate::corpus::score::{NoScore, Score};
 use crate::model::error::Error;
 use crate::programs::build::program::{Program, Student};
@@ -56,6 +57,12 @@ impl Graded {
         Self { remedy, ..Self::new(program, Grade::without_results(Obstacle::NotRun), notes) }
     }
 
+    /// The record of a program whose entry points do not give one score.
+    pub(super) fn for_review(program: &Program, notes: Vec<String>) -> Self {
+        let grade = Grade::without_results(Obstacle::Review);
+        Self { remedy: Some(CHOOSE_ENTRY), ..Self::new(program, grade, notes) }
+    }
+
     /// The record of a program that this machine or the sandbox kept from working.
     pub(super) fn excused(program: &Program, excuse: Excuse) -> Self {
         Self::not_run(program, vec![excuse.reason], Some(excuse.remedy))
@@ -90,7 +97,7 @@ pub(crate) enum Obstacle {
     /// It is not known what to run or how, or this machine cannot run it. The notes of its
     /// [`Graded`] say why.
     NotRun,
-    /// Its entry points get different scores, which the notes list.
+    /// Its entry points do not give one score. The notes say what each does.
     Review,
     /// The system failed, or lacks a compiler.
     SystemFailure(Error),

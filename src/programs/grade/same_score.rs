@@ -1,7 +1,6 @@
 //! Making one grade of the grades of a submission's entry points.
 
-use super::choice::CHOOSE_ENTRY;
-use super::record::{Grade, Graded, Obstacle};
+use super::record::{Grade, Graded};
 use crate::programs::build::program::Program;
 use crate::programs::judge::verdict::RunVerdict;
 
@@ -40,8 +39,7 @@ fn fails_like_a_solver(graded: &Graded) -> bool {
 pub(super) fn review(program: &Program, all: &[Graded]) -> Graded {
     let results: Vec<String> = all.iter().map(result_in_words).collect();
     let note = format!("its entry points differ: {}", results.join(", "));
-    let review = Graded::new(program, Grade::without_results(Obstacle::Review), vec![note]);
-    Graded { remedy: Some(CHOOSE_ENTRY), ..review }
+    Graded::for_review(program, vec![note])
 }
 
 fn result_in_words(graded: &Graded) -> String {

@@ -23,7 +23,7 @@ pub(crate) enum RunVerdict {
     OutputLimitExceeded,
     #[strum(to_string = "presentation error")]
     PresentationError,
-    /// The submission has several entry points that answer, with different scores.
+    /// The submission has several entry points, which do not give one score.
     #[strum(to_string = "review")]
     Review,
     #[strum(to_string = "runtime error")]
