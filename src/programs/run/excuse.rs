@@ -82,10 +82,10 @@ const OLD_TOOLCHAIN: Cause = Cause {
     ],
 };
 
-/// Features that many students have, and that an older or another compiler reports as mistakes.
+/// Features that many students have, and that another version or compiler reports as mistakes.
 const OTHER_COMPILER: Cause = Cause {
-    reason: "it may be written for a newer compiler, or for Microsoft's",
-    remedy: "build it by hand, or with a newer version",
+    reason: "it may be written for another version of its language, or for Microsoft's compiler",
+    remedy: "build it by hand, or with that version",
     texts: &[
         "scanf_s",
         "fopen_s",
@@ -93,6 +93,8 @@ const OTHER_COMPILER: Cause = Cause {
         "gets_s",
         "printf_s",
         "strcpy_s",
+        // Python 2 has `print` as a statement.
+        "Missing parentheses in call to 'print'",
         // Python 3.12 allows more within the braces.
         "SyntaxError: f-string",
         // Go 1.22 can range over a number.
@@ -203,8 +205,9 @@ mod tests {
             ("error[E0432]: unresolved import `itertools`", Some("a library")),
             ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
             ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("Microsoft's")),
-            ("SyntaxError: f-string: unmatched '['", Some("a newer compiler")),
-            ("error: cannot find symbol\n  symbol:   method getFirst()", Some("a newer compiler")),
+            ("SyntaxError: f-string: unmatched '['", Some("another version")),
+            ("error: cannot find symbol\n  symbol:   method getFirst()", Some("another version")),
+            ("SyntaxError: Missing parentheses in call to 'print'.", Some("another version")),
             ("error: cannot find symbol\n  symbol:   method prnt()", None),
             ("ms_old.c:(.text+0x0): multiple definition of `solve'", Some("the same name")),
             ("error: failed to write lib.rmeta: Invalid cross-device link", Some("the sandbox")),
