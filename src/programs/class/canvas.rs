@@ -82,6 +82,14 @@ impl<'a> CanvasNames<'a> {
         has_one_name || has_capitals || has_twins
     }
 
+    /// Whether no two names end in the same file's name. In a real download some nearly always do,
+    /// and names that end in the students' own never do.
+    pub fn all_name_different_files(&self) -> bool {
+        let files: HashSet<String> =
+            self.0.values().map(|name| without_upload_suffix(&name.file_name)).collect();
+        files.len() == self.0.len()
+    }
+
     /// The label of each name.
     ///
     /// Canvas adds `-1` or a UUID to the name of a file that is uploaded again, which breaks

@@ -7,7 +7,9 @@ use strum::{IntoStaticStr, VariantArray};
 use super::canvas::CanvasNames;
 use super::label::Label;
 use super::listing::{Listing, Upload};
+use super::one_project::could_be_one_project;
 use crate::model::error::Error;
+use crate::programs::build::language::Language;
 
 /// A way to read the names at the top of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -38,7 +40,12 @@ impl Reading {
         let students: HashSet<&str> = labels.values().map(|label| &*label.student.id).collect();
 
         let joins_files = owners.len() < work.len();
-        if joins_files && (students.len() == 1 || names.may_be_a_courses_own()) {
+        let is_doubtful = || {
+            students.len() == 1
+                || names.may_be_a_courses_own()
+                || (names.all_name_different_files() && joins_whole_programs(listing, &labels))
+        };
+        if joins_files && is_doubtful() {
             let error = Error::usage(format_args!(
                 "names such as {} fit both Canvas, where files with one id are one student's, \
                  and a class with a file for each student",
@@ -60,6 +67,18 @@ impl Reading {
             }
         }
     }
+}
+
+/// Whether `labels` give some student several sources, with no sign that they belong together.
+fn joins_whole_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
+    let mut work_by_id: BTreeMap<&str, Listing> = BTreeMap::new();
+    for (&name, label) in labels {
+        if Language::of(name).is_some() {
+            let work = work_by_id.entry(&label.student.id).or_default();
+            work.uploads.insert(label.file_name.clone(), listing.uploads[name].clone());
+        }
+    }
+    work_by_id.values().any(|work| work.uploads.len() > 1 && !could_be_one_project(work))
 }
 
 /// Fails if a folder that would be taken for one student's holds a download of several.

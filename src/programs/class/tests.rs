@@ -147,7 +147,7 @@ fn a_number_may_end_a_groups_name_or_start_a_files() {
     );
     assert_students(
         &[
-            "ann_7_101_2024_hw.py",
+            "ann_7_101_2024_hw.py=import grid",
             "ann_7_102_grid.py",
             "bo_3143_207797_1_main.py",
             "cy_8_99_1_a.py",
@@ -173,6 +173,7 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cy.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_cy.py"],
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_cy.py"],
+        &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_cy.py"],
         &["lab_1_1001_main.py", "lab_1_1002_main.py", "quiz_2_1003_main.py"],
     ] {
         assert_refused(files, CANVAS_OR_FILES);
@@ -182,6 +183,14 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
     let twins = folder(&["lab_1_1001_main.py", "lab_1_1002_main.py"]);
     assert_eq!(rows(&twins, Some(Reading::Canvas)), ["lab|1|1001/main.py 1002/main.py"]);
     assert!(rows(&twins, Some(Reading::Moodle))[0].contains("no name in it"));
+}
+
+#[test]
+fn a_canvas_students_files_that_belong_together_need_no_choice() {
+    for (first, second) in [("main.py=", "grid.py="), ("run.py=import grid", "grid.py=")] {
+        let files = [&format!("ann_7_90_{first}"), &format!("ann_7_91_{second}"), "bo_8_92_b.py"];
+        assert_eq!(rows(&folder(&files), None).len(), 2, "{first}");
+    }
 }
 
 #[test]
