@@ -139,3 +139,42 @@ fn modules_imported_by<'a>(line: &'a str, sources: &[SourceFile]) -> Vec<&'a str
         _ => Vec::new(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the first of `files` refers to the last. Each is a path and a text.
+    fn first_uses_last(files: &[(&str, &str)]) -> bool {
+        let mut sources = Vec::new();
+        for &(path, text) in files {
+            let language = Language::of(path).unwrap();
+            sources.push(SourceFile::new(path.into(), language, text.as_bytes()));
+        }
+        sources[0].references_among(&sources).contains(&(files.len() - 1))
+    }
+
+    #[test]
+    fn a_source_refers_to_what_it_imports() {
+        for files in [
+            &[("a.py", "from p import x, grid"), ("p/grid.py", "")][..],
+            &[("a.js", "require('./grid')"), ("grid.js", "")],
+            &[("Main.java", "class Main { Grid grid; }"), ("Grid.java", "")],
+        ] {
+            assert!(first_uses_last(files), "{files:?}");
+        }
+    }
+
+    #[test]
+    fn a_mention_or_a_file_of_the_same_name_elsewhere_is_no_reference() {
+        for files in [
+            &[("a.py", "from grid import solve"), ("grid.py", ""), ("solve.py", "")][..],
+            &[("a.py", "# import bob"), ("bob.py", "")],
+            &[("a.py", "'''We hand in official.py'''"), ("official.py", "")],
+            &[("A.java", "// Main loop"), ("Main.java", "")],
+            &[("bob/Main.java", "Grid grid;"), ("bob/Grid.java", ""), ("team/Grid.java", "")],
+        ] {
+            assert!(!first_uses_last(files), "{files:?}");
+        }
+    }
+}
