@@ -9,13 +9,13 @@ use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
 use super::language::{extension, is_in_other_language, may_hide_source};
 use super::program::{Program, ProgramKind, own_headers};
-use super::project::{Project, entry_points, matches_entry, name_of};
+use super::project::{Project, entry_points, matches_entry, name_of, unused_java_sources};
 use super::source_file::SourceFile;
 use super::submission::Submission;
 use super::unpack::unpack;
 use super::user_command::executable_of_command;
 use crate::model::error::Error;
-use crate::model::text::count;
+use crate::model::text::{count, first_few};
 use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
 use crate::programs::run::executable::Invocation;
@@ -139,6 +139,10 @@ impl Builder<'_> {
         } else if sources.len() > MAX_ENTRY_POINTS {
             notes.push(format!("it has more than {MAX_ENTRY_POINTS} entry points"));
             sources.clear();
+        }
+        let unused = unused_java_sources(&project.sources);
+        if project.sources.len() > 1 && !unused.is_empty() {
+            notes.push(format!("sources without `main` that nothing uses: {}", first_few(&unused)));
         }
 
         let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;

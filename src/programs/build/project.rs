@@ -1,5 +1,6 @@
 //! The sources of one submission, and those at which a program may start.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -70,6 +71,22 @@ pub(super) fn entry_points(
     if chosen.is_empty() { all } else { chosen }
 }
 
+/// The names of the Java `sources` that have no `main`, and that no other names. Such a source is
+/// never compiled, though it may be somebody's solver.
+pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
+    let is_java = |source: &&SourceFile| source.language == Language::Java;
+    let used: HashSet<usize> =
+        sources.iter().filter(is_java).flat_map(|user| user.references_among(sources)).collect();
+
+    let mut names = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        if is_java(&source) && !source.has_main && !used.contains(&index) {
+            names.push(name_of(source));
+        }
+    }
+    names
+}
+
 /// Whether any of `patterns` matches the end of the path `SUBMISSION/ENTRY`.
 pub(crate) fn matches_entry(patterns: &[String], submission: &str, entry: &str) -> bool {
     let path = format!("{submission}/{entry}");
@@ -88,16 +105,17 @@ mod tests {
     const C_MAIN: &str = "int main(void) {}";
     const C_HELPER: &str = "int solve(void) {}";
 
-    /// The entry points of ann's submission. Each of `files` is a path and a text.
+    /// Each of `files` is a path and a text.
+    fn sources_of(files: &[(&str, &str)]) -> Vec<SourceFile> {
+        let source = |&(path, text): &(&str, &str)| {
+            SourceFile::new(path.into(), Language::of(path).unwrap(), text.as_bytes())
+        };
+        files.iter().map(source).collect()
+    }
+
+    /// The entry points of ann's submission.
     fn entries_of(files: &[(&str, &str)], patterns: &[&str]) -> Vec<String> {
-        let mut sources = Vec::new();
-        for &(path, text) in files {
-            sources.push(SourceFile::new(
-                path.into(),
-                Language::of(path).unwrap(),
-                text.as_bytes(),
-            ));
-        }
+        let sources = sources_of(files);
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         entry_points(&sources, "ann", &patterns)
             .into_iter()
@@ -135,6 +153,17 @@ mod tests {
             ("p/__init__.py", "\n"),
         ];
         assert_eq!(entries_of(&files, &[]), ["main.py", "grid.py", "old/test_gen.js"]);
+    }
+
+    #[test]
+    fn a_java_source_is_unused_if_it_has_no_main_and_no_code_names_it() {
+        let sources = sources_of(&[
+            ("Ann.java", "void main() { Grid grid; } // Official"),
+            ("Grid.java", "class Grid {}"),
+            ("Official.java", "class Official {}"),
+            ("grid.c", C_HELPER),
+        ]);
+        assert_eq!(unused_java_sources(&sources), ["Official.java"]);
     }
 
     #[test]
