@@ -51,7 +51,7 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
     let cases = [
         ("team.c", with_main(&solver, makes_own_input), "team.c (makes an input)"),
         ("team.c", with_main("#include <stdio.h>\n", "return getchar();"), "null|review"),
-        ("sizes.c", with_main("#include <stdio.h>\n", r#"puts("Rows"); getchar();"#), "100.0"),
+        ("make_input.c", with_main("#include <stdio.h>\n", r#"puts("Rows"); getchar();"#), "100.0"),
         ("team.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("team.c", with_main(&solver, "oops"), "null|review"),
         ("team.c", with_main(&solver, from_desktop), "null|review|team.c names"),

@@ -23,7 +23,7 @@ pub(crate) struct FileNames {
 }
 
 impl FileNames {
-    pub(super) fn held_by<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> Self {
+    pub fn held_by<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> Self {
         let mut names = Self::default();
         for source in sources {
             for literal in source.literals() {
@@ -37,6 +37,10 @@ impl FileNames {
         let all = names.inside.clone();
         names.inside.retain(|name| !all.iter().any(|other| other.starts_with(&format!("{name}/"))));
         names
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.inside.is_empty() && self.outside.is_empty()
     }
 
     fn add(&mut self, literal: &str) {

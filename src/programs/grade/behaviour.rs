@@ -33,13 +33,11 @@ impl Behaviour {
         if run.usage.exit.is_past_limit() {
             return Self::ExceedsLimit;
         }
-        let stderr = run.stderr();
-        if program.excuse_for_failure(&stderr).is_some() {
+        if program.excuse_for_failure(&run.stderr()).is_some() {
             return Self::IsExcused;
         }
 
-        let stderr = String::from_utf8_lossy(&stderr);
-        let message = main_message(&stderr, &start_of_output(run)).map(quote);
+        let message = main_message(&errors_of(run), &start_of_output(run)).map(quote);
         if message.is_none() && run.usage.exit == Exit::Success {
             return Self::DoesNothing;
         }
@@ -48,13 +46,22 @@ impl Behaviour {
 
     /// The behaviour of a program that has read `probe` in one run, and had no input in another.
     pub fn after_reading(probe: &Probe, run: &FinishedRun, without_input: &FinishedRun) -> Self {
-        let output = start_of_output(run);
         let answer = String::from_utf8_lossy(&probe.answer);
-        match prompt_in(&output, &start_of_output(without_input), &answer) {
-            Some(line) => Self::Prompts(quote(line)),
-            None => Self::Reads,
+        let mut prompt = prompt_in(&start_of_output(run), &start_of_output(without_input), &answer);
+        // After a crash, standard error starts with a trace, which is no prompt.
+        if prompt.is_none() && run.usage.exit == Exit::Success {
+            prompt = prompt_in(&errors_of(run), &errors_of(without_input), &answer);
         }
+        prompt.map_or(Self::Reads, Self::Prompts)
     }
+
+    pub fn reads_input(&self) -> bool {
+        matches!(self, Self::Reads | Self::Prompts(_))
+    }
+}
+
+fn errors_of(run: &FinishedRun) -> String {
+    String::from_utf8_lossy(&run.stderr()).into_owned()
 }
 
 fn start_of_output(run: &FinishedRun) -> String {
@@ -71,7 +78,7 @@ fn main_message<'a>(stderr: &'a str, stdout: &'a str) -> Option<&'a str> {
 ///
 /// Text that does not depend on the input is a prompt or a menu, in whatever language. But a wrong
 /// solver may always print the label that starts the right `answer`, or just some numbers.
-fn prompt_in<'a>(output: &'a str, without_input: &str, answer: &str) -> Option<&'a str> {
+fn prompt_in(output: &str, without_input: &str, answer: &str) -> Option<String> {
     let pairs = output.chars().zip(without_input.chars());
     let common_letters = pairs.take_while(|(first, second)| first == second);
     let common_len: usize = common_letters.map(|(letter, _)| letter.len_utf8()).sum();
@@ -82,7 +89,7 @@ fn prompt_in<'a>(output: &'a str, without_input: &str, answer: &str) -> Option<&
     if is_numbers || is_label {
         return None;
     }
-    common.lines().next()
+    common.lines().next().map(quote)
 }
 
 #[cfg(test)]
@@ -101,7 +108,7 @@ mod tests {
             ("0 3\n", "0 0\n", None),
             ("", "", None),
         ] {
-            assert_eq!(prompt_in(output, without_input, answer), expected, "{output}");
+            assert_eq!(prompt_in(output, without_input, answer).as_deref(), expected, "{output}");
         }
     }
 

@@ -193,7 +193,8 @@ impl Examined {
         }
         let is_companion = |other: &mut NonAnswering| {
             let index = other.entry.source;
-            imported.contains(&index) || !other.shown.is_broken_solver(&sources[index], format)
+            imported.contains(&index)
+                || !other.shown.is_broken_solver(&sources[index], sources, format)
         };
         self.others.extract_if(.., is_companion).collect()
     }
