@@ -3,8 +3,8 @@
 //! An entry point *answers* if it gets the hints of a small probe right, or nearly. A generator, a
 //! unit test and a module that is only imported do not.
 
+use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
-use super::non_answer::NonAnswer;
 use super::probe::Probe;
 use crate::corpus::Shape;
 use crate::model::error::Error;
@@ -53,9 +53,9 @@ pub(crate) struct Choice {
 }
 
 /// An entry point that does not answer, and what its runs have shown.
-struct NonAnswering {
+struct UnansweredEntry {
     entry: EntryPoint,
-    shown: NonAnswer,
+    evidence: Evidence,
 }
 
 /// The entry points of one program, divided by what they do on the probes.
@@ -63,7 +63,7 @@ struct NonAnswering {
 struct Examined {
     /// Each of these has been set up in the way in which it is to be judged.
     answering: Vec<EntryPoint>,
-    others: Vec<NonAnswering>,
+    others: Vec<UnansweredEntry>,
 }
 
 /// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
@@ -129,7 +129,7 @@ impl Examined {
         rule: &IoRule,
     ) -> Result<(), Error> {
         let Ok(program) = &mut entry.compiled else {
-            self.others.push(NonAnswering { entry, shown: NonAnswer::default() });
+            self.others.push(UnansweredEntry { entry, evidence: Evidence::default() });
             return Ok(());
         };
         let is_fixed = matches!(rule, IoRule::Fixed(_));
@@ -139,7 +139,7 @@ impl Examined {
         }
 
         match search.find(program)? {
-            Finding::NoAnswer(shown) => self.others.push(NonAnswering { entry, shown }),
+            Finding::NoAnswer(evidence) => self.others.push(UnansweredEntry { entry, evidence }),
             Finding::Answers(executable) if is_fixed => {
                 // The report on its failure can then name the option that it needs.
                 program.other_io = Some(executable.io);
@@ -163,7 +163,7 @@ impl Examined {
         if companions.is_empty() {
             return None;
         }
-        let names: Vec<String> = companions.iter().map(NonAnswering::describe).collect();
+        let names: Vec<String> = companions.iter().map(UnansweredEntry::describe).collect();
         Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
 
@@ -172,9 +172,9 @@ impl Examined {
         &mut self,
         sources: &[SourceFile],
         format: Format,
-    ) -> Vec<NonAnswering> {
-        let is_companion = |other: &NonAnswering| {
-            other.shown.is_clearly_companion(&sources[other.entry.source], format)
+    ) -> Vec<UnansweredEntry> {
+        let is_companion = |other: &UnansweredEntry| {
+            other.evidence.is_clearly_companion(&sources[other.entry.source], format)
         };
         if self.others.iter().all(is_companion) {
             return Vec::new();
@@ -186,15 +186,15 @@ impl Examined {
         &mut self,
         sources: &[SourceFile],
         format: Format,
-    ) -> Vec<NonAnswering> {
+    ) -> Vec<UnansweredEntry> {
         let mut imported = Vec::new();
         for entry in &self.answering {
             imported.extend(sources[entry.source].references_among(sources));
         }
-        let is_companion = |other: &mut NonAnswering| {
+        let is_companion = |other: &mut UnansweredEntry| {
             let index = other.entry.source;
             imported.contains(&index)
-                || !other.shown.is_broken_solver(&sources[index], sources, format)
+                || !other.evidence.is_broken_solver(&sources[index], sources, format)
         };
         self.others.extract_if(.., is_companion).collect()
     }
@@ -203,9 +203,9 @@ impl Examined {
     fn doubts(&self, sources: &[SourceFile]) -> Vec<String> {
         let is_stub = !sources.iter().any(SourceFile::has_loop);
         let mut sentences = Vec::new();
-        for NonAnswering { entry, shown } in &self.others {
+        for UnansweredEntry { entry, evidence } in &self.others {
             if let Ok(program) = &entry.compiled
-                && let Some(doubt) = shown.doubt(&program.file_names)
+                && let Some(doubt) = evidence.doubt(&program.file_names)
                 && !(is_stub && doubt.fits_a_stub())
             {
                 sentences.push(format!("{} {doubt}", entry.name));
@@ -221,9 +221,9 @@ impl Examined {
     }
 }
 
-impl NonAnswering {
+impl UnansweredEntry {
     fn describe(&self) -> String {
-        format!("{} ({})", self.entry.name, self.shown.summary())
+        format!("{} ({})", self.entry.name, self.evidence.summary())
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::behaviour::Behaviour;
 use super::doubt::Doubt;
-use super::non_answer::NonAnswer;
+use super::evidence::Evidence;
 use super::probe::{Nearness, Probe};
 use crate::corpus::Entry;
 use crate::model::error::Error;
@@ -29,7 +29,7 @@ const MAX_OUTPUT_WITHOUT_INPUT: u64 = 64 << 10;
 pub(super) enum Finding {
     /// It answers when it is set up like this.
     Answers(Box<Executable>),
-    NoAnswer(NonAnswer),
+    NoAnswer(Evidence),
 }
 
 /// Runs entry points on the probes of one problem.
@@ -69,30 +69,30 @@ impl<'a> IoSearch<'a> {
         // Programs that read a file often end with "Press Enter to exit".
         executable.presses_enter = true;
 
-        let mut shown = NonAnswer::default();
+        let mut evidence = Evidence::default();
         for io in ways_of_input(names) {
             executable.io = io;
-            match self.try_way(&executable, &mut shown)? {
+            match self.try_way(&executable, &mut evidence)? {
                 None => {}
                 Some(Located::Clear(io)) => {
                     return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
                 }
                 Some(Located::Unclear(doubt)) => {
-                    shown.proved_doubt = Some(doubt);
+                    evidence.proved_doubt = Some(doubt);
                     break;
                 }
             }
         }
-        shown.behaviour = self.behaviour_of(program)?;
-        Ok(Finding::NoAnswer(shown))
+        evidence.behaviour = self.behaviour_of(program)?;
+        Ok(Finding::NoAnswer(evidence))
     }
 
     /// The way in which `executable` gives an answer, if it gives one anywhere. What else its runs
-    /// do is recorded in `shown`.
+    /// do is recorded in `evidence`.
     fn try_way(
         &self,
         executable: &Executable,
-        shown: &mut NonAnswer,
+        evidence: &mut Evidence,
     ) -> Result<Option<Located>, Error> {
         for probe in self.probes {
             let run = self.run(executable, probe)?;
@@ -100,7 +100,7 @@ impl<'a> IoSearch<'a> {
                 return Ok(Some(answer));
             }
 
-            record_made_inputs(&executable.io, probe, &run, shown);
+            record_made_inputs(&executable.io, probe, &run, evidence);
             // A program that loops on one probe would only waste the same time on the next.
             if run.usage.exit.is_past_limit() {
                 break;
@@ -149,15 +149,15 @@ fn ways_of_input(names: &[String]) -> Vec<Io> {
 }
 
 /// Records whether `run`, which had `probe` in the way `io`, has printed or written another input.
-fn record_made_inputs(io: &Io, probe: &Probe, run: &FinishedRun, shown: &mut NonAnswer) {
-    if !shown.makes_input {
-        shown.makes_input = probe.is_other_input_in(&run.output);
+fn record_made_inputs(io: &Io, probe: &Probe, run: &FinishedRun, evidence: &mut Evidence) {
+    if !evidence.makes_input {
+        evidence.makes_input = probe.is_other_input_in(&run.output);
     }
     for name in run.files_in_work_folder() {
         if probe.is_other_input_in(&run.work_path().join(&name)) {
-            shown.makes_input = true;
+            evidence.makes_input = true;
             if io.files.input.as_ref() == Some(&name) {
-                shown.proved_doubt = Some(Doubt::OverwritesInput(name));
+                evidence.proved_doubt = Some(Doubt::OverwritesInput(name));
             }
         }
     }

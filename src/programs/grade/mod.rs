@@ -3,8 +3,8 @@
 mod behaviour;
 pub(crate) mod choice;
 mod doubt;
+mod evidence;
 mod io_search;
-mod non_answer;
 mod probe;
 pub(crate) mod record;
 mod same_score;

@@ -17,7 +17,7 @@ const COMPANION_NAMES: [&str; 8] =
 
 /// What the runs of an entry point have shown, when it has answered in none.
 #[derive(Default)]
-pub(super) struct NonAnswer {
+pub(super) struct Evidence {
     pub behaviour: Behaviour,
     /// Whether any run printed or wrote an input, as a generator does.
     pub makes_input: bool,
@@ -25,7 +25,7 @@ pub(super) struct NonAnswer {
     pub proved_doubt: Option<Doubt>,
 }
 
-impl NonAnswer {
+impl Evidence {
     /// Whether its `source`, one of `sources`, is meant to solve the problem, though another entry
     /// point answers.
     pub fn is_broken_solver(
@@ -161,8 +161,8 @@ mod tests {
     /// The file `name` lies beside `grid.py`, which prints the labels in a loop.
     fn is_broken(name: &str, text: &str, behaviour: Behaviour, format: Format) -> bool {
         let sources = [source(name, text), source("grid.py", &format!("for k in all: {LABEL}"))];
-        let shown = NonAnswer { behaviour, ..NonAnswer::default() };
-        shown.is_broken_solver(&sources[0], &sources, format)
+        let evidence = Evidence { behaviour, ..Evidence::default() };
+        evidence.is_broken_solver(&sources[0], &sources, format)
     }
 
     #[test]
@@ -200,16 +200,16 @@ mod tests {
 
     #[test]
     fn a_generator_with_labels_may_be_the_program_if_nothing_answers() {
-        let generator = NonAnswer { makes_input: true, ..NonAnswer::default() };
+        let generator = Evidence { makes_input: true, ..Evidence::default() };
         assert!(!generator.is_clearly_companion(&source("a.py", LABEL), Format::Uva));
         assert!(generator.is_clearly_companion(&source("a.py", ""), Format::Uva));
     }
 
     #[test]
     fn a_program_with_an_unclear_answer_is_no_companion_whatever_its_name() {
-        let shown = NonAnswer { proved_doubt: Some(Doubt::AsksForName), ..NonAnswer::default() };
+        let evidence = Evidence { proved_doubt: Some(Doubt::AsksForName), ..Evidence::default() };
         let test = source("test.py", "");
-        assert!(shown.is_broken_solver(&test, &[], Format::Noip));
-        assert!(!shown.is_clearly_companion(&test, Format::Noip));
+        assert!(evidence.is_broken_solver(&test, &[], Format::Noip));
+        assert!(!evidence.is_clearly_companion(&test, Format::Noip));
     }
 }
