@@ -46,10 +46,6 @@ impl<'a> CanvasNames<'a> {
         Self(parsed)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.0.keys().copied()
-    }
-
     /// Whether Canvas could have written these names. It gives an id to only one name, and an
     /// upload's number to only one file, which the members of a group share.
     pub fn are_possible(&self) -> bool {
@@ -82,9 +78,8 @@ impl<'a> CanvasNames<'a> {
         has_one_name || has_capitals || has_twins
     }
 
-    /// Whether no two names end in the same file's name. In a real download some nearly always do,
-    /// and names that end in the students' own never do.
-    pub fn all_name_different_files(&self) -> bool {
+    /// Whether the files' own names all differ. A real download usually repeats one, such as `main.py`.
+    pub fn has_unique_file_names(&self) -> bool {
         let files: HashSet<String> =
             self.0.values().map(|name| without_upload_suffix(&name.file_name)).collect();
         files.len() == self.0.len()

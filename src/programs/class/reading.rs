@@ -9,7 +9,6 @@ use super::label::Label;
 use super::listing::{Listing, Upload};
 use super::one_project::could_be_one_project;
 use crate::model::error::Error;
-use crate::programs::build::language::Language;
 
 /// A way to read the names at the top of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -35,7 +34,7 @@ impl Reading {
 
         let labels = names.labels();
         let work: Vec<&str> =
-            names.names().filter(|&name| listing.uploads[name].is_work(name)).collect();
+            labels.keys().copied().filter(|&name| listing.uploads[name].is_work(name)).collect();
         let owners: HashSet<&str> = work.iter().map(|name| &*labels[name].student.id).collect();
         let students: HashSet<&str> = labels.values().map(|label| &*label.student.id).collect();
 
@@ -43,7 +42,7 @@ impl Reading {
         let is_doubtful = || {
             students.len() == 1
                 || names.may_be_a_courses_own()
-                || (names.all_name_different_files() && joins_whole_programs(listing, &labels))
+                || (names.has_unique_file_names() && joins_whole_programs(listing, &labels))
         };
         if joins_files && is_doubtful() {
             let error = Error::usage(format_args!(
@@ -69,11 +68,11 @@ impl Reading {
     }
 }
 
-/// Whether `labels` give some student several sources, with no sign that they belong together.
+/// Whether `labels` give some student several programs, with no sign that they belong together.
 fn joins_whole_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
     let mut work_by_id: BTreeMap<&str, Listing> = BTreeMap::new();
     for (&name, label) in labels {
-        if Language::of(name).is_some() {
+        if listing.uploads[name].is_work(name) {
             let work = work_by_id.entry(&label.student.id).or_default();
             work.uploads.insert(label.file_name.clone(), listing.uploads[name].clone());
         }
@@ -87,7 +86,8 @@ pub(super) fn require_no_download_within(listing: &Listing) -> Result<(), Error>
         let Upload::Folder { contents, .. } = upload else { continue };
         let mut inside = Listing::of_files(contents.files.clone());
         inside.uploads.retain(|name, upload| upload.is_work(name));
-        let Ok(reading) = Reading::of(&inside) else { continue };
+        // Names that may be Canvas's or a course's own are several students' if their ids differ.
+        let reading = Reading::of(&inside).unwrap_or(Reading::Canvas);
 
         let labels = reading.labels(&inside);
         let ids: HashSet<&str> = labels.values().map(|label| &*label.student.id).collect();

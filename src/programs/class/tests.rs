@@ -174,6 +174,9 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_cy.py"],
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_cy.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_cy.py"],
+        &["cs_101_5501_ann.zip", "cs_101_5502_bob.zip", "math_200_5503_cy.zip"],
+        &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_ann.py"],
+        &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_ann.py"],
         &["lab_1_1001_main.py", "lab_1_1002_main.py", "quiz_2_1003_main.py"],
     ] {
         assert_refused(files, CANVAS_OR_FILES);
@@ -187,7 +190,7 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
 
 #[test]
 fn a_canvas_students_files_that_belong_together_need_no_choice() {
-    for (first, second) in [("main.py=", "grid.py="), ("run.py=import grid", "grid.py=")] {
+    for (first, second) in [("a.c", "b.c=int solve() {}"), ("run.py=import grid", "grid.py=")] {
         let files = [&format!("ann_7_90_{first}"), &format!("ann_7_91_{second}"), "bo_8_92_b.py"];
         assert_eq!(rows(&folder(&files), None).len(), 2, "{first}");
     }
@@ -251,4 +254,6 @@ fn a_zip_of_one_folder_stands_for_that_folder() {
 #[test]
 fn a_download_is_not_taken_for_one_students_folder() {
     assert_refused(&["am/ann_7_90_a.c", "am/bo_8_91_a.c", "pm/cy_9_92_a.c"], "am holds the work");
+    let doubtful = ["am/ann_7_90_a.c", "am/ann_7_91_b.c", "am/bo_8_92_c.c", "pm/cy.c"];
+    assert_refused(&doubtful, "am holds the work");
 }
