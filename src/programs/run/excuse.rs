@@ -82,10 +82,10 @@ const OLD_TOOLCHAIN: Cause = Cause {
     ],
 };
 
-/// Features that many students have, and that another version or compiler reports as mistakes.
+/// Features that many students have, and that an older or another compiler reports as mistakes.
 const OTHER_COMPILER: Cause = Cause {
-    reason: "it may be written for another version of its language, or for Microsoft's compiler",
-    remedy: "build it by hand, or with that version",
+    reason: "it may be written for a newer compiler, or for one on Windows",
+    remedy: "build it by hand, or with a newer version",
     texts: &[
         "scanf_s",
         "fopen_s",
@@ -93,8 +93,7 @@ const OTHER_COMPILER: Cause = Cause {
         "gets_s",
         "printf_s",
         "strcpy_s",
-        // Python 2 has `print` as a statement.
-        "Missing parentheses in call to 'print'",
+        "itoa",
         // Python 3.12 allows more within the braces.
         "SyntaxError: f-string",
         // Go 1.22 can range over a number.
@@ -105,6 +104,16 @@ const OTHER_COMPILER: Cause = Cause {
         "method getLast()",
         "method removeLast()",
         "variable IO",
+    ],
+};
+
+const PYTHON_2: Cause = Cause {
+    reason: "it may be written for Python 2",
+    remedy: "grade it by hand",
+    texts: &[
+        "Missing parentheses in call to 'print'",
+        "name 'raw_input' is not defined",
+        "name 'xrange' is not defined",
     ],
 };
 
@@ -145,7 +154,7 @@ pub(crate) fn for_program(stderr: &[u8], is_confined: bool) -> Option<Excuse> {
     if is_confined && let Some(refusal) = find(stderr, &[SANDBOX]) {
         return Some(refusal);
     }
-    find(stderr, &[OLD_TOOLCHAIN, MISSING_LIBRARY, NO_MAIN])
+    find(stderr, &[OLD_TOOLCHAIN, PYTHON_2, MISSING_LIBRARY, NO_MAIN])
 }
 
 /// The excuse of a program that failed with `stderr` for lack of a file, such as one of its own.
@@ -204,10 +213,10 @@ mod tests {
             ("A.java:3: error: package system does not exist\n    system.out.print(1);", None),
             ("error[E0432]: unresolved import `itertools`", Some("a library")),
             ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
-            ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("Microsoft's")),
-            ("SyntaxError: f-string: unmatched '['", Some("another version")),
-            ("error: cannot find symbol\n  symbol:   method getFirst()", Some("another version")),
-            ("SyntaxError: Missing parentheses in call to 'print'.", Some("another version")),
+            ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("on Windows")),
+            ("SyntaxError: f-string: unmatched '['", Some("a newer compiler")),
+            ("error: cannot find symbol\n  symbol:   method getFirst()", Some("a newer compiler")),
+            ("SyntaxError: Missing parentheses in call to 'print'.", Some("Python 2")),
             ("error: cannot find symbol\n  symbol:   method prnt()", None),
             ("ms_old.c:(.text+0x0): multiple definition of `solve'", Some("the same name")),
             ("error: failed to write lib.rmeta: Invalid cross-device link", Some("the sandbox")),
