@@ -95,10 +95,10 @@ impl FailedRun<'_> {
     }
 }
 
-/// Whether `output` has more words than the `right` answer, and each line of that answer ends a
-/// line of `output`, in order.
-pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
-    if count_letters(output) <= count_letters(right) {
+/// Whether `output` has more words than the `right` answer, apart from the labels of `format`, and
+/// each line of that answer ends a line of `output`, in order.
+pub(super) fn is_among_prompts(right: &[u8], output: &[u8], format: Format) -> bool {
+    if count_letters(output, format) <= count_letters(right, format) {
         return false;
     }
     // Each search goes on from the line after the last match.
@@ -106,7 +106,24 @@ pub(super) fn is_among_prompts(right: &[u8], output: &[u8]) -> bool {
     trimmed_lines(right).all(|line| printed.any(|found| found.ends_with(line)))
 }
 
-/// Any byte outside ASCII counts as a letter.
-fn count_letters(text: &[u8]) -> usize {
-    text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
+/// The letters of `text` outside its labels. Any byte outside ASCII counts as a letter.
+fn count_letters(text: &[u8], format: Format) -> usize {
+    let mut text = String::from_utf8_lossy(text).into_owned();
+    for part in format.description().answer.label.iter() {
+        text = text.replace(&**part, "");
+    }
+    text.bytes().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_extra_field_is_no_prompt() {
+        let right = b"Field #1:\n0\n";
+        assert!(is_among_prompts(right, b"Size? Field #1:\n0\n", Format::Uva));
+        assert!(!is_among_prompts(right, b"Field #1:\n0\n\nField #2:\n", Format::Uva));
+        assert!(!is_among_prompts(right, b"Field #1:\n*100\n\nField #2:\n*1\n", Format::Uva));
+    }
 }

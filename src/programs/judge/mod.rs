@@ -173,7 +173,7 @@ impl Judge {
         let mut right = Vec::new();
         input.with_input(|input| solver.solve(input, &mut right))?;
 
-        if likely_cause::is_among_prompts(&right, &run.output_start(MAX_KEPT_OUTPUT)) {
+        if likely_cause::is_among_prompts(&right, &run.output_start(MAX_KEPT_OUTPUT), self.format) {
             attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
             attempt.clues.push(Clue::RightAmongPrompts);
         }
