@@ -49,12 +49,16 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
     let makes_own_input = r#"fputs("1 1\n*\n0 0\n", fopen("own.txt", "w")); fflush(0);
         freopen("own.txt", "r", stdin); return solve();"#;
     let cases = [
-        ("team.c", with_main(&solver, makes_own_input), "team.c (makes an input)"),
+        ("team.c", with_main(&solver, makes_own_input), "null|review|team.c overwrites"),
         ("team.c", with_main("#include <stdio.h>\n", "return getchar();"), "null|review"),
         ("make_input.c", with_main("#include <stdio.h>\n", r#"puts("Rows"); getchar();"#), "100.0"),
         ("team.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("team.c", with_main(&solver, "oops"), "null|review"),
-        ("team.c", with_main(&solver, from_desktop), "null|review|team.c names"),
+        (
+            "team.c",
+            with_main(&solver, from_desktop),
+            "null|review|team.c or a source beside it names",
+        ),
         ("team.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
         ("bob.cs", "class Official {}".to_owned(), "null|not run"),
         ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
@@ -218,11 +222,12 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"return !freopen("C:\\Users\\a\\in.txt", "r", stdin) || solve();"#,
-            r"null|not run|1.c names C:\\Users\\a\\in.txt, which is outside its folder",
+            r"null|not run|1.c or a source beside it names C:\\Users\\a\\in.txt, which is outside its folder",
         ),
         (
             r#"if (!fopen("mines", "r")) puts("Cannot open it.");"#,
-            "null|not run|2.c is not seen to read its standard input, and gives no answer, but says `Cannot",
+            "null|not run|2.c gives no answer, and does not seem to read standard input \
+             (run as `stdin to stdout`, it says `Cannot open it.`)",
         ),
         (
             r#"char name[99]; puts("Name?"); scanf("%s", name);
@@ -239,28 +244,36 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r"); return solve();"#,
-            "null|not run|6.c is not seen to read its standard input",
+            "null|not run|6.c gives no answer, and does not seem to read",
         ),
         (
             r#"char name[999]; sprintf(name, "%sx", argv[1][0] ? argv[1] : "");
                freopen(name, "r", stdin); return solve();"#,
-            "null|not run|7.c is not seen to read its standard input",
+            "null|not run|7.c gives no answer, and does not seem to read",
         ),
         (
             r#"FILE *keys = stdin; char own[] = "1 2 *. 0 0"; stdin = fmemopen(own, 10, "r");
                solve(); getc(keys);"#,
             "null|not run|8.c gives no answer, and prints `Field #1:` whatever its input",
         ),
+        (
+            r#"if (!fopen("in.txt", "r")) return puts("No file."); return *(volatile int *)0;"#,
+            "(run as `in.txt to stdout`, it ends with signal",
+        ),
+        (
+            r#"int c; printf("Wahl: "); scanf("%d", &c); while (getchar() != '\n');"#,
+            "null|not run|10.c gives no answer, and prints `Wahl:`",
+        ),
     ];
     let (folder, solver) = with_solver();
     for (index, (main, _)) in cases.iter().enumerate() {
         folder.write(&format!("class/{index}.c"), with_main(&solver, main));
     }
-    folder.write("class/9/generator.c", GENERATOR).write("class/9/Solver.kt", "fun main() {}");
-    folder.write("class/10.c", solver);
-    folder.write("class/11/main.c", "int main(void) {}").write("class/11/final.tar.gz", "");
+    folder.write("class/11/generator.c", GENERATOR).write("class/11/Solver.kt", "fun main() {}");
+    folder.write("class/12.c", solver);
+    folder.write("class/13/main.c", "int main(void) {}").write("class/13/final.tar.gz", "");
 
-    let rows = judge(&folder, "", "note");
+    let rows = judge(&folder, "--time-limit 0.5", "note");
     let mut expected = cases.map(|(_, part)| part).to_vec();
     expected.push("null|not run|Solver.kt is in a language");
     expected.push("null|not run|it has no `main`");

@@ -6,6 +6,7 @@
 use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
+use super::role::Role;
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -48,7 +49,7 @@ pub(crate) struct Choice {
     pub notes: Vec<String>,
     /// What the user can do about a program that cannot be run.
     pub remedy: Option<&'static str>,
-    /// Whether there is none to judge because one answers, and another that may be meant does not.
+    /// Whether one entry point answers, but another may be the real program and cannot be judged.
     pub needs_review: bool,
 }
 
@@ -67,9 +68,10 @@ struct Examined {
 }
 
 /// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
-/// but the clear companions are chosen.
+/// but the companions are chosen.
 ///
-/// If a chosen entry point may have failed only because of how it was run, nothing is chosen.
+/// If a chosen entry point may have failed only because of how it was run, nothing is chosen. The
+/// program then needs review if another one answers.
 pub(crate) fn choose(
     candidates: Candidates,
     judge: &Judge,
@@ -153,13 +155,28 @@ impl Examined {
         Ok(())
     }
 
-    /// Drops the generators, tests and modules. Returns a note that names them.
+    /// Drops the generators, tests and modules. Returns a note that names them. None is dropped if
+    /// nothing would be left.
     fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
-        let companions = if self.answering.is_empty() {
-            self.take_clear_companions(sources, format)
-        } else {
-            self.take_all_but_broken_solvers(sources, format)
+        let role_of = |other: &UnansweredEntry| {
+            Role::of(&sources[other.entry.source], sources, &other.evidence, format)
         };
+        let mut imported = Vec::new();
+        for entry in &self.answering {
+            imported.extend(sources[entry.source].references_among(sources));
+        }
+        let has_answer = !self.answering.is_empty();
+        let is_passed_over = |other: &UnansweredEntry| match role_of(other) {
+            Role::Companion => true,
+            Role::Unknown => has_answer,
+            Role::BrokenSolver => imported.contains(&other.entry.source),
+        };
+        if !has_answer && self.others.iter().all(is_passed_over) {
+            return None;
+        }
+
+        let companions: Vec<_> =
+            self.others.extract_if(.., |other| is_passed_over(other)).collect();
         if companions.is_empty() {
             return None;
         }
@@ -167,46 +184,13 @@ impl Examined {
         Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
 
-    /// Takes none if nothing would be left.
-    fn take_clear_companions(
-        &mut self,
-        sources: &[SourceFile],
-        format: Format,
-    ) -> Vec<UnansweredEntry> {
-        let is_companion = |other: &UnansweredEntry| {
-            other.evidence.is_clearly_companion(&sources[other.entry.source], format)
-        };
-        if self.others.iter().all(is_companion) {
-            return Vec::new();
-        }
-        self.others.extract_if(.., |other| is_companion(other)).collect()
-    }
-
-    fn take_all_but_broken_solvers(
-        &mut self,
-        sources: &[SourceFile],
-        format: Format,
-    ) -> Vec<UnansweredEntry> {
-        let mut imported = Vec::new();
-        for entry in &self.answering {
-            imported.extend(sources[entry.source].references_among(sources));
-        }
-        let is_companion = |other: &mut UnansweredEntry| {
-            let index = other.entry.source;
-            imported.contains(&index)
-                || !other.evidence.is_broken_solver(&sources[index], sources, format)
-        };
-        self.others.extract_if(.., is_companion).collect()
-    }
-
     /// A sentence for each entry point that may work if it is used as its author meant.
     fn doubts(&self, sources: &[SourceFile]) -> Vec<String> {
-        let is_stub = !sources.iter().any(SourceFile::has_loop);
+        let has_loop = sources.iter().any(SourceFile::has_loop);
         let mut sentences = Vec::new();
         for UnansweredEntry { entry, evidence } in &self.others {
             if let Ok(program) = &entry.compiled
-                && let Some(doubt) = evidence.doubt(&program.file_names)
-                && !(is_stub && doubt.fits_a_stub())
+                && let Some(doubt) = evidence.doubt(&program.file_names, has_loop)
             {
                 sentences.push(format!("{} {doubt}", entry.name));
             }

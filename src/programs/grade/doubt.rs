@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::text::first_few;
+use super::ending::Ending;
 
 /// Each variant displays as the rest of a sentence that starts with the program's name.
 #[derive(Clone)]
@@ -13,31 +13,18 @@ pub(super) enum Doubt {
     /// It answers both in this file and on standard output, and the answer that would be judged is
     /// the worse one.
     TwoAnswers(String),
-    /// It prints this line whether it has any input or not.
+    /// It prints this line whatever its input.
     Prompts(String),
-    LeavesInputUnread {
-        /// The names of files that its sources hold.
-        names: Vec<String>,
-        message: Option<String>,
-    },
-}
-
-impl Doubt {
-    /// Whether a program that does not even try to solve the problem may well raise this doubt.
-    pub fn fits_a_stub(&self) -> bool {
-        match self {
-            Self::Prompts(_) => true,
-            Self::LeavesInputUnread { names, .. } => names.is_empty(),
-            _ => false,
-        }
-    }
+    LeavesInputUnread(Ending),
 }
 
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OverwritesInput(name) => write!(f, "overwrites {name} with an input of its own"),
-            Self::PathOutside(path) => write!(f, "names {path}, which is outside its folder"),
+            Self::PathOutside(path) => {
+                write!(f, "or a source beside it names {path}, which is outside its folder")
+            }
             Self::AsksForName => {
                 f.write_str("asks for the name of its input, and does not print just the answer")
             }
@@ -47,15 +34,8 @@ impl fmt::Display for Doubt {
             Self::Prompts(line) => {
                 write!(f, "gives no answer, and prints `{line}` whatever its input")
             }
-            Self::LeavesInputUnread { names, message } => {
-                f.write_str("is not seen to read its standard input, and gives no answer")?;
-                if !names.is_empty() {
-                    write!(f, " with its input in {}", first_few(names))?;
-                }
-                if let Some(line) = message {
-                    write!(f, ", but says `{line}`")?;
-                }
-                Ok(())
+            Self::LeavesInputUnread(ending) => {
+                write!(f, "gives no answer, and does not seem to read standard input ({ending})")
             }
         }
     }

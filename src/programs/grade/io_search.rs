@@ -1,9 +1,11 @@
 //! Finding out how a program takes its input, by running it in each way.
 
+use std::fs::File;
 use std::time::Duration;
 
 use super::behaviour::Behaviour;
 use super::doubt::Doubt;
+use super::ending::Ending;
 use super::evidence::Evidence;
 use super::probe::{Nearness, Probe};
 use crate::corpus::Entry;
@@ -72,7 +74,7 @@ impl<'a> IoSearch<'a> {
         let mut evidence = Evidence::default();
         for io in ways_of_input(names) {
             executable.io = io;
-            match self.try_way(&executable, &mut evidence)? {
+            match self.try_way(program, &executable, &mut evidence)? {
                 None => {}
                 Some(Located::Clear(io)) => {
                     return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
@@ -83,24 +85,31 @@ impl<'a> IoSearch<'a> {
                 }
             }
         }
-        evidence.behaviour = self.behaviour_of(program)?;
         Ok(Finding::NoAnswer(evidence))
     }
 
-    /// The way in which `executable` gives an answer, if it gives one anywhere. What else its runs
-    /// do is recorded in `evidence`.
+    /// The way in which `program`, set up as `executable`, gives an answer, if it gives one anywhere.
+    /// What else its runs do is recorded in `evidence`.
     fn try_way(
         &self,
+        program: &Built,
         executable: &Executable,
         evidence: &mut Evidence,
     ) -> Result<Option<Located>, Error> {
-        for probe in self.probes {
+        let io = &executable.io;
+        for (index, probe) in self.probes.iter().enumerate() {
             let run = self.run(executable, probe)?;
-            if let Some(answer) = locate_answer(&executable.io, probe, &run) {
+            if let Some(answer) = locate_answer(io, probe, &run) {
                 return Ok(Some(answer));
             }
 
-            record_made_inputs(&executable.io, probe, &run, evidence);
+            evidence.record_made_inputs(io, probe, &run);
+            if index == 0 {
+                evidence.endings.push(Ending::of(io, &run));
+                if *io == Io::default() {
+                    evidence.behaviour = self.behaviour_in(&run, program, executable, probe)?;
+                }
+            }
             // A program that loops on one probe would only waste the same time on the next.
             if run.usage.exit.is_past_limit() {
                 break;
@@ -109,19 +118,29 @@ impl<'a> IoSearch<'a> {
         Ok(None)
     }
 
-    /// What `program`, which gives no answer, does on the standard streams.
-    fn behaviour_of(&self, program: &Built) -> Result<Behaviour, Error> {
-        let Some(probe) = self.probes.first() else { return Ok(Behaviour::Reads) };
-        let executable = Executable { io: Io::default(), ..program.executable.clone() };
-        let run = self.run(&executable, probe)?;
+    /// The behaviour of a program whose `run` had `probe` on its standard input.
+    fn behaviour_in(
+        &self,
+        run: &FinishedRun,
+        program: &Built,
+        executable: &Executable,
+        probe: &Probe,
+    ) -> Result<Behaviour, Error> {
         if !run.usage.has_read_stdin {
-            return Ok(Behaviour::without_reading(program, &run));
+            return Ok(Behaviour::without_reading(program, run));
         }
 
-        let runner = &self.judge.runner;
-        let without_input =
-            runner.run_program(&executable, |_| Ok(()), MAX_OUTPUT_WITHOUT_INPUT)?;
-        Ok(Behaviour::after_reading(probe, &run, &without_input))
+        let no_input = |_: &mut File| Ok(());
+        let mut other_run =
+            self.judge.runner.run_program(executable, no_input, MAX_OUTPUT_WITHOUT_INPUT)?;
+        // A program that loops at the end of its input is stopped with its prompt still in a buffer.
+        if other_run.usage.exit.is_past_limit()
+            && !other_run.printed_anything()
+            && let Some(other_probe) = self.probes.last()
+        {
+            other_run = self.run(executable, other_probe)?;
+        }
+        Ok(Behaviour::after_reading(probe, run, &other_run))
     }
 
     fn run(&self, executable: &Executable, probe: &Probe) -> Result<FinishedRun, Error> {
@@ -146,21 +165,6 @@ fn ways_of_input(names: &[String]) -> Vec<Io> {
     ways.push(way(Some(TOLD_INPUT), None, Paths::Typed));
     ways.push(way(Some(TOLD_INPUT), Some(TOLD_OUTPUT), Paths::Typed));
     ways
-}
-
-/// Records whether `run`, which had `probe` in the way `io`, has printed or written another input.
-fn record_made_inputs(io: &Io, probe: &Probe, run: &FinishedRun, evidence: &mut Evidence) {
-    if !evidence.makes_input {
-        evidence.makes_input = probe.is_other_input_in(&run.output);
-    }
-    for name in run.files_in_work_folder() {
-        if probe.is_other_input_in(&run.work_path().join(&name)) {
-            evidence.makes_input = true;
-            if io.files.input.as_ref() == Some(&name) {
-                evidence.proved_doubt = Some(Doubt::OverwritesInput(name));
-            }
-        }
-    }
 }
 
 /// Where a run has left its answer.

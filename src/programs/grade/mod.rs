@@ -3,10 +3,12 @@
 mod behaviour;
 pub(crate) mod choice;
 mod doubt;
+mod ending;
 mod evidence;
 mod io_search;
 mod probe;
 pub(crate) mod record;
+mod role;
 mod same_score;
 pub(crate) mod skipping;
 

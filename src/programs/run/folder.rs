@@ -14,6 +14,7 @@ use crate::output::folder_of;
 
 /// The maximum number of the files that a run leaves which are looked at.
 const MAX_LISTED_FILES: usize = 500;
+const MAX_MESSAGE_BYTES: u64 = 4 << 10;
 
 /// A new folder in the system's place for temporary files.
 pub(crate) fn temporary_folder() -> Result<Temporary, Error> {
@@ -115,6 +116,16 @@ impl FinishedRun {
             text.splice(middle, *b"\n");
         }
         text
+    }
+
+    pub fn stderr_text(&self) -> String {
+        String::from_utf8_lossy(&self.stderr()).into_owned()
+    }
+
+    /// Enough of the start of standard output to hold a menu or a message.
+    pub fn stdout_start_text(&self) -> String {
+        let start = read_start(&self.folder.stream_path(STDOUT), MAX_MESSAGE_BYTES);
+        String::from_utf8_lossy(&start).into_owned()
     }
 
     /// Replaces each CR LF in the output by LF.

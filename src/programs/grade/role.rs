@@ -1,0 +1,174 @@
+//! Telling a broken solver from a *companion*, such as a generator, a unit test or a module.
+//!
+//! Neither answers, and only what answers earns a score. But if a broken solver were passed over, a
+//! team could get the score of one member's draft. Running cannot always tell them apart, since a
+//! solver that crashes at once runs just like a generator that lacks its arguments. There the file's
+//! name and its code decide, but only whether a score is withheld.
+
+use super::behaviour::Behaviour;
+use super::evidence::Evidence;
+use crate::model::format::Format;
+use crate::programs::build::file_names::FileNames;
+use crate::programs::build::source_file::SourceFile;
+
+/// In the name of a companion's file, some word usually starts with one of these.
+const COMPANION_NAMES: [&str; 8] =
+    ["check", "compar", "creat", "gen", "make", "random", "test", "unittest"];
+
+/// What an entry point that does not answer is meant to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It is passed over.
+    Companion,
+    /// It is passed over only if another entry point answers.
+    Unknown,
+    /// It is passed over only if an entry point that answers imports it.
+    BrokenSolver,
+}
+
+impl Role {
+    /// The role of `source`, which is one of `sources`, and whose runs gave `evidence`.
+    pub fn of(
+        source: &SourceFile,
+        sources: &[SourceFile],
+        evidence: &Evidence,
+        format: Format,
+    ) -> Self {
+        if evidence.has_unclear_answer() {
+            return Self::BrokenSolver;
+        }
+        let is_module = evidence.behaviour == Behaviour::DoesNothing && !source.has_main;
+        if is_module && !evidence.makes_input {
+            return Self::Companion;
+        }
+
+        let mut code = vec![source];
+        code.extend(source.references_among(sources).into_iter().map(|index| &sources[index]));
+        let label = label_of(format);
+        let has_label =
+            label.is_some_and(|label| code.iter().any(|source| prints_label(source, label)));
+
+        if has_companion_name(source) {
+            return if has_label { Self::Unknown } else { Self::Companion };
+        }
+        if has_label {
+            return Self::BrokenSolver;
+        }
+        if evidence.makes_input {
+            return Self::Companion;
+        }
+
+        let has_loop = code.iter().any(|source| source.has_loop());
+        let names_file = !FileNames::held_by(code.into_iter()).is_empty();
+        if evidence.behaviour.reads_input() || (has_loop && (names_file || label.is_none())) {
+            return Self::BrokenSolver;
+        }
+        Self::Unknown
+    }
+}
+
+/// A word starts at a capital, or after anything but a letter. So `InputGen` and `my_gen` have a
+/// word that starts with `gen`, and `eugene` does not.
+fn has_companion_name(source: &SourceFile) -> bool {
+    let name = source.stem();
+    let lower_case = name.to_ascii_lowercase();
+    let starts_word = |offset: usize| {
+        name[offset..].starts_with(char::is_uppercase)
+            || !name[..offset].ends_with(char::is_alphabetic)
+    };
+    let mut matches = COMPANION_NAMES.iter().flat_map(|start| lower_case.match_indices(start));
+    matches.any(|(offset, _)| starts_word(offset))
+}
+
+/// The text before the number in the labels of `format`, if it has a word.
+fn label_of(format: Format) -> Option<&'static str> {
+    let start = format.description().answer.label.first()?.trim();
+    if start.contains(char::is_alphabetic) { Some(start) } else { None }
+}
+
+/// Whether a string in `source` has `label` with no number after it.
+///
+/// A solver puts the number in as it runs. A test's expected output has the number written out.
+fn prints_label(source: &SourceFile, label: &str) -> bool {
+    let label = label.to_lowercase();
+    let has_label_without_number = |literal: &str| {
+        let literal = literal.to_lowercase();
+        let mut after_labels = literal.split(&label).skip(1);
+        after_labels.any(|after| !after.trim_start().starts_with(char::is_numeric))
+    };
+    // A literal of several lines is a docstring or a test's data.
+    let literals = source.literals().into_iter();
+    literals.filter(|literal| !literal.contains('\n')).any(has_label_without_number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Behaviour::{DoesNotBuild, DoesNothing, Prompts, Reads, StopsBeforeReading};
+    use super::*;
+    use crate::programs::build::language::Language;
+    use crate::programs::grade::doubt::Doubt;
+
+    const LABEL: &str = "print(f'field #{k}:')";
+
+    /// The file `name` lies beside `grid.py`, which prints the labels in a loop.
+    fn role(name: &str, text: &str, evidence: &Evidence, format: Format) -> Role {
+        let grid = format!("for k in all: {LABEL}");
+        let sources = [(name, text), ("grid.py", &grid)].map(|(name, text)| {
+            SourceFile::new(name.into(), Language::of(name).unwrap(), text.as_bytes())
+        });
+        Role::of(&sources[0], &sources, evidence, format)
+    }
+
+    fn evidence_of(behaviour: Behaviour) -> Evidence {
+        Evidence { behaviour, ..Evidence::default() }
+    }
+
+    #[test]
+    fn a_broken_solver_reads_its_input_or_fails_on_the_way_to_its_labels() {
+        for (name, text, behaviour) in [
+            ("eugene.py", "", Reads),
+            ("latest.py", "", Prompts("Choice:".to_owned())),
+            ("team.py", LABEL, DoesNotBuild),
+            ("team.py", "import grid", StopsBeforeReading),
+            ("team.py", "for line in open('C:/mines.txt'): pass", StopsBeforeReading),
+            ("team.c", r#"main() { printf("Field #%d:"); }"#, DoesNothing),
+        ] {
+            let found = role(name, text, &evidence_of(behaviour), Format::Uva);
+            assert_eq!(found, Role::BrokenSolver, "{name}: {text}");
+        }
+    }
+
+    #[test]
+    fn a_module_a_generator_a_test_or_a_scrap_is_no_solver() {
+        let comments = "# Field #\n'''Labels are\nlike Field #x.'''";
+        for (name, text, behaviour, expected) in [
+            ("labels.py", LABEL, DoesNothing, Role::Companion),
+            ("InputGenerator.py", "", Reads, Role::Companion),
+            ("grid_test.py", "import grid", StopsBeforeReading, Role::Unknown),
+            ("demo.py", "for k in all: f('Field #1:')", StopsBeforeReading, Role::Unknown),
+            ("notes.py", comments, DoesNotBuild, Role::Unknown),
+        ] {
+            assert_eq!(role(name, text, &evidence_of(behaviour), Format::Uva), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn without_labels_any_code_with_a_loop_that_fails_may_be_a_solver() {
+        let stops = evidence_of(StopsBeforeReading);
+        assert_eq!(role("team.py", "import grid", &stops, Format::Noip), Role::BrokenSolver);
+        assert_eq!(role("setup.py", "setup()", &stops, Format::Noip), Role::Unknown);
+    }
+
+    #[test]
+    fn a_program_that_makes_an_input_may_solve_it_if_it_has_labels() {
+        let makes_input = Evidence { makes_input: true, ..evidence_of(DoesNothing) };
+        assert_eq!(role("a.py", "import grid", &makes_input, Format::Uva), Role::BrokenSolver);
+        assert_eq!(role("a.py", "", &makes_input, Format::Uva), Role::Companion);
+    }
+
+    #[test]
+    fn a_program_with_an_unclear_answer_is_no_companion_whatever_its_name() {
+        let asks = Evidence { proved_doubt: Some(Doubt::AsksForName), ..Evidence::default() };
+        assert_eq!(role("test.py", "", &asks, Format::Noip), Role::BrokenSolver);
+    }
+}
