@@ -8,7 +8,6 @@
 use super::behaviour::Behaviour;
 use super::evidence::Evidence;
 use crate::model::format::Format;
-use crate::programs::build::file_names::FileNames;
 use crate::programs::build::source_file::SourceFile;
 
 /// In the name of a companion's file, some word usually starts with one of these.
@@ -59,7 +58,7 @@ impl Role {
         }
 
         let has_loop = code.iter().any(|source| source.has_loop());
-        let names_file = !FileNames::held_by(code.into_iter()).is_empty();
+        let names_file = code.iter().any(|source| names_input_file(source));
         if evidence.behaviour.reads_input() || (has_loop && (names_file || label.is_none())) {
             return Self::BrokenSolver;
         }
@@ -78,6 +77,11 @@ fn has_companion_name(source: &SourceFile) -> bool {
     };
     let mut matches = COMPANION_NAMES.iter().flat_map(|start| lower_case.match_indices(start));
     matches.any(|(offset, _)| starts_word(offset))
+}
+
+/// Other names do not count, since the scripts in generated documentation have many.
+fn names_input_file(source: &SourceFile) -> bool {
+    source.literals().iter().any(|literal| literal.ends_with(".in") || literal.ends_with(".txt"))
 }
 
 /// The text before the number in the labels of `format`, if it has a word.
@@ -146,6 +150,7 @@ mod tests {
             ("InputGenerator.py", "", Reads, Role::Companion),
             ("grid_test.py", "import grid", StopsBeforeReading, Role::Unknown),
             ("demo.py", "for k in all: f('Field #1:')", StopsBeforeReading, Role::Unknown),
+            ("search.js", "for (;;) load('index.html')", StopsBeforeReading, Role::Unknown),
             ("notes.py", comments, DoesNotBuild, Role::Unknown),
         ] {
             assert_eq!(role(name, text, &evidence_of(behaviour), Format::Uva), expected, "{name}");
