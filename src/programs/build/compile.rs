@@ -164,7 +164,7 @@ impl Compilation<'_> {
             .run_compiler(&call)
             .map_err(|error| cannot_build(&call.invocation.name(), tool.variable, &error))?;
 
-        let printed = self.shorten_paths(&String::from_utf8_lossy(&run.stderr())).into_bytes();
+        let printed = self.shorten_paths(&run.stderr_text()).into_bytes();
         Ok(match &run.usage.exit {
             Exit::Success => {
                 let command_line = CommandLine::for_report(call.invocation.command).to_string();

@@ -30,11 +30,12 @@ impl Behaviour {
         if run.usage.exit.is_past_limit() {
             return Self::ExceedsLimit;
         }
-        if program.excuse_for_failure(&run.stderr()).is_some() {
+        let stderr = run.stderr();
+        if program.excuse_for_failure(&stderr).is_some() {
             return Self::IsExcused;
         }
 
-        let is_silent = run.stderr().is_empty() && !run.printed_anything();
+        let is_silent = stderr.is_empty() && !run.printed_anything();
         if is_silent && run.usage.exit == Exit::Success {
             return Self::DoesNothing;
         }
