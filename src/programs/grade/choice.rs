@@ -159,7 +159,7 @@ impl Examined {
     /// nothing would be left.
     fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
         let role_of = |other: &UnansweredEntry| {
-            Role::of(&sources[other.entry.source], sources, &other.evidence, format)
+            Role::of(other.entry.source, sources, &other.evidence, format)
         };
         let mut imported = Vec::new();
         for entry in &self.answering {

@@ -10,7 +10,7 @@ use crate::programs::run::protocol::Exit;
 #[derive(Clone)]
 pub(super) struct Ending {
     /// The way in which the run was given its input.
-    io: Io,
+    pub io: Io,
     /// The rest of a sentence that starts with "it".
     pub how: String,
 }

@@ -35,6 +35,12 @@ impl Evidence {
         }
     }
 
+    /// Whether it does nothing at all, in whatever way it is given its input.
+    pub fn always_does_nothing(&self) -> bool {
+        let always_ends_alike = self.endings.windows(2).all(|pair| pair[0].how == pair[1].how);
+        self.behaviour == Behaviour::DoesNothing && always_ends_alike && !self.makes_input
+    }
+
     /// Whether it did answer, though not in a way in which it can be judged.
     pub fn has_unclear_answer(&self) -> bool {
         matches!(self.proved_doubt, Some(Doubt::AsksForName | Doubt::TwoAnswers(_)))

@@ -5,7 +5,6 @@
 //! solver that crashes at once runs just like a generator that lacks its arguments. There the file's
 //! name and its code decide, but only whether a score is withheld.
 
-use super::behaviour::Behaviour;
 use super::evidence::Evidence;
 use crate::model::format::Format;
 use crate::programs::build::source_file::SourceFile;
@@ -26,31 +25,30 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// The role of `source`, which is one of `sources`, and whose runs gave `evidence`.
-    pub fn of(
-        source: &SourceFile,
-        sources: &[SourceFile],
-        evidence: &Evidence,
-        format: Format,
-    ) -> Self {
+    /// The role of the one of `sources` with this `index`, whose runs gave `evidence`.
+    pub fn of(index: usize, sources: &[SourceFile], evidence: &Evidence, format: Format) -> Self {
         if evidence.has_unclear_answer() {
             return Self::BrokenSolver;
         }
-        let is_module = evidence.behaviour == Behaviour::DoesNothing && !source.has_main;
-        if is_module && !evidence.makes_input {
-            return Self::Companion;
-        }
-
+        let source = &sources[index];
         let mut code = vec![source];
         code.extend(source.references_among(sources).into_iter().map(|index| &sources[index]));
         let label = label_of(format);
         let has_label =
             label.is_some_and(|label| code.iter().any(|source| prints_label(source, label)));
 
-        if has_companion_name(source) {
+        let is_official = has_word_starting_with(source, &["official"]);
+        // A solver that never calls its own `main` does nothing too, but no other source uses it.
+        let is_imported =
+            || sources.iter().any(|user| user.references_among(sources).contains(&index));
+        let is_idle_script = evidence.always_does_nothing() && !source.has_main;
+        if is_idle_script && (!(has_label || is_official) || is_imported()) {
+            return Self::Companion;
+        }
+        if has_word_starting_with(source, &COMPANION_NAMES) {
             return if has_label { Self::Unknown } else { Self::Companion };
         }
-        if has_label {
+        if has_label || is_official {
             return Self::BrokenSolver;
         }
         if evidence.makes_input {
@@ -66,16 +64,18 @@ impl Role {
     }
 }
 
+/// Whether a word in the name of `source` starts with one of `starts`.
+///
 /// A word starts at a capital, or after anything but a letter. So `InputGen` and `my_gen` have a
 /// word that starts with `gen`, and `eugene` does not.
-fn has_companion_name(source: &SourceFile) -> bool {
+fn has_word_starting_with(source: &SourceFile, starts: &[&str]) -> bool {
     let name = source.stem();
     let lower_case = name.to_ascii_lowercase();
     let starts_word = |offset: usize| {
         name[offset..].starts_with(char::is_uppercase)
             || !name[..offset].ends_with(char::is_alphabetic)
     };
-    let mut matches = COMPANION_NAMES.iter().flat_map(|start| lower_case.match_indices(start));
+    let mut matches = starts.iter().flat_map(|start| lower_case.match_indices(start));
     matches.any(|(offset, _)| starts_word(offset))
 }
 
@@ -107,20 +107,25 @@ fn prints_label(source: &SourceFile, label: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::Behaviour::{DoesNotBuild, DoesNothing, Prompts, Reads, StopsBeforeReading};
     use super::*;
     use crate::programs::build::language::Language;
+    use crate::programs::grade::behaviour::Behaviour;
+    use crate::programs::grade::behaviour::Behaviour::{
+        DoesNotBuild, DoesNothing, Prompts, Reads, StopsBeforeReading,
+    };
     use crate::programs::grade::doubt::Doubt;
+    use crate::programs::grade::ending::Ending;
+    use crate::programs::run::io::Io;
 
     const LABEL: &str = "print(f'field #{k}:')";
 
-    /// The file `name` lies beside `grid.py`, which prints the labels in a loop.
+    /// The file `name` lies beside `grid.py`, which prints the labels in a loop and imports `labels`.
     fn role(name: &str, text: &str, evidence: &Evidence, format: Format) -> Role {
-        let grid = format!("for k in all: {LABEL}");
+        let grid = format!("import labels\nfor k in all: {LABEL}");
         let sources = [(name, text), ("grid.py", &grid)].map(|(name, text)| {
             SourceFile::new(name.into(), Language::of(name).unwrap(), text.as_bytes())
         });
-        Role::of(&sources[0], &sources, evidence, format)
+        Role::of(0, &sources, evidence, format)
     }
 
     fn evidence_of(behaviour: Behaviour) -> Evidence {
@@ -133,6 +138,8 @@ mod tests {
             ("eugene.py", "", Reads),
             ("latest.py", "", Prompts("Choice:".to_owned())),
             ("team.py", LABEL, DoesNotBuild),
+            ("team.py", LABEL, DoesNothing),
+            ("OfficialSolution.py", "print('not done')", StopsBeforeReading),
             ("team.py", "import grid", StopsBeforeReading),
             ("team.py", "for line in open('C:/mines.txt'): pass", StopsBeforeReading),
             ("team.c", r#"main() { printf("Field #%d:"); }"#, DoesNothing),
@@ -154,6 +161,19 @@ mod tests {
             ("notes.py", comments, DoesNotBuild, Role::Unknown),
         ] {
             assert_eq!(role(name, text, &evidence_of(behaviour), Format::Uva), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_script_that_is_idle_only_until_it_finds_its_file_is_no_module() {
+        let ending = |how: &str| Ending { io: Io::default(), how: how.to_owned() };
+        let text = "for path in glob('*.txt'): solve(path)";
+        for (with_file, expected) in
+            [("prints nothing", Role::Companion), ("says `IndexError`", Role::BrokenSolver)]
+        {
+            let endings = vec![ending("prints nothing"), ending(with_file)];
+            let evidence = Evidence { endings, ..evidence_of(DoesNothing) };
+            assert_eq!(role("team.py", text, &evidence, Format::Uva), expected);
         }
     }
 
