@@ -69,7 +69,7 @@ impl<'a> CanvasNames<'a> {
     /// or if one student would have two files of one name.
     pub fn may_be_a_courses_own(&self) -> bool {
         let names: HashSet<&str> = self.0.values().map(|name| &*name.student.name).collect();
-        let has_one_name = names.len() == 1 && !names.contains(ANONYMOUS);
+        let has_one_name = names.len() == 1 && !self.are_anonymous();
         let has_capitals = names.iter().any(|name| name.chars().any(char::is_uppercase));
 
         let files: HashSet<_> =
@@ -78,11 +78,9 @@ impl<'a> CanvasNames<'a> {
         has_one_name || has_capitals || has_twins
     }
 
-    /// Whether the files' own names all differ. A real download usually repeats one, such as `main.py`.
-    pub fn has_unique_file_names(&self) -> bool {
-        let files: HashSet<String> =
-            self.0.values().map(|name| without_upload_suffix(&name.file_name)).collect();
-        files.len() == self.0.len()
+    /// Whether they are from an anonymous download, which no course's own names look like.
+    pub fn are_anonymous(&self) -> bool {
+        self.0.values().all(|name| name.student.name == ANONYMOUS)
     }
 
     /// The label of each name.
@@ -183,7 +181,7 @@ fn student_of(before_id: &[&str], id: &str) -> Student {
     Student { name: name_parts.join("_"), id: id.to_owned(), is_late }
 }
 
-fn without_upload_suffix(name: &str) -> String {
+pub(super) fn without_upload_suffix(name: &str) -> String {
     let Some((stem, extension)) = name.rsplit_once('.') else { return name.to_owned() };
     let stem = strip_uuid(stem).or(strip_number(stem)).unwrap_or(stem);
     format!("{stem}.{extension}")

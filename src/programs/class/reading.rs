@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::canvas::CanvasNames;
+use super::canvas::{CanvasNames, without_upload_suffix};
 use super::label::Label;
 use super::listing::{Listing, Upload};
 use super::one_project::could_be_one_project;
@@ -42,7 +42,7 @@ impl Reading {
         let is_doubtful = || {
             students.len() == 1
                 || names.may_be_a_courses_own()
-                || (names.has_unique_file_names() && joins_whole_programs(listing, &labels))
+                || (!names.are_anonymous() && joins_only_unrelated_programs(listing, &labels))
         };
         if joins_files && is_doubtful() {
             let error = Error::usage(format_args!(
@@ -68,16 +68,19 @@ impl Reading {
     }
 }
 
-/// Whether `labels` give some student several programs, with no sign that they belong together.
-fn joins_whole_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
+/// Whether `labels` give some students several programs, and no student's seem to belong together.
+/// A file that was sent again under the same name counts once.
+fn joins_only_unrelated_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
     let mut work_by_id: BTreeMap<&str, Listing> = BTreeMap::new();
     for (&name, label) in labels {
         if listing.uploads[name].is_work(name) {
             let work = work_by_id.entry(&label.student.id).or_default();
-            work.uploads.insert(label.file_name.clone(), listing.uploads[name].clone());
+            work.uploads
+                .insert(without_upload_suffix(&label.file_name), listing.uploads[name].clone());
         }
     }
-    work_by_id.values().any(|work| work.uploads.len() > 1 && !could_be_one_project(work))
+    work_by_id.retain(|_, work| work.uploads.len() > 1);
+    !work_by_id.is_empty() && !work_by_id.values().any(could_be_one_project)
 }
 
 /// Fails if a folder that would be taken for one student's holds a download of several.

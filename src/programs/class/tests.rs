@@ -174,6 +174,7 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_cy.py"],
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_cy.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_cy.py"],
+        &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_ann.py"],
         &["cs_101_5501_ann.zip", "cs_101_5502_bob.zip", "math_200_5503_cy.zip"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_ann.py"],
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_ann.py"],
