@@ -96,14 +96,21 @@ impl<'a> CanvasNames<'a> {
                 own_files().filter(|other| without_upload_suffix(&other.file_name) == original);
             let with_same_name = own_files().filter(|other| other.file_name == name.file_name);
 
+            let mut name_with_suffix = None;
             let file_name = if with_same_original.count() == 1 {
+                if original != name.file_name {
+                    name_with_suffix = Some(name.file_name.clone());
+                }
                 original
             } else if with_same_name.count() == 1 {
                 name.file_name.clone()
             } else {
                 format!("{}/{}", name.upload.as_deref().unwrap_or_default(), name.file_name)
             };
-            labels.insert(full_name, Label { student: name.student.clone(), file_name });
+            labels.insert(
+                full_name,
+                Label { student: name.student.clone(), file_name, name_with_suffix },
+            );
         }
         labels
     }

@@ -8,6 +8,8 @@ pub(super) struct Label {
     pub student: Student,
     /// The name that the file has in the student's submission. It is empty for a folder.
     pub file_name: String,
+    /// The name that the file was uploaded with, if `file_name` has lost a suffix of that.
+    pub name_with_suffix: Option<String>,
 }
 
 impl Label {
@@ -23,6 +25,7 @@ impl Label {
         Some(Self {
             student: Student { name: name.to_owned(), id: id.to_owned(), is_late: false },
             file_name: file_name.to_owned(),
+            name_with_suffix: None,
         })
     }
 }

@@ -8,6 +8,7 @@ use crate::corpus::{self, Entry, Links};
 use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::programs::build::language::{Language, extension, is_archive, is_in_other_language};
+use crate::programs::build::source_file::{MAX_SOURCE_BYTES, SourceFile};
 use crate::programs::build::submission::{Submission, SubmittedFile};
 
 /// One file or folder in a listing.
@@ -149,4 +150,11 @@ impl Listing {
         let files = self.uploads.iter().filter(|(_, upload)| matches!(upload, Upload::File(_)));
         files.map(|(name, _)| name.as_str()).collect()
     }
+}
+
+/// The file called `name`, if it is a source and can be read.
+pub(super) fn read_source(name: &str, content: &Entry) -> Option<SourceFile> {
+    let language = Language::of(name)?;
+    let bytes = content.text(MAX_SOURCE_BYTES as usize).ok()?;
+    Some(SourceFile::new(name.into(), language, &bytes))
 }

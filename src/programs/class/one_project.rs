@@ -1,9 +1,8 @@
 //! Telling whether files that would be taken for several students' could be one student's project.
 
-use super::listing::{Listing, Upload};
+use super::listing::{Listing, Upload, read_source};
 use crate::model::error::Error;
-use crate::programs::build::language::Language;
-use crate::programs::build::source_file::{MAX_SOURCE_BYTES, SourceFile};
+use crate::programs::build::source_file::SourceFile;
 
 /// A file or folder whose name starts with one of these words is part of a project.
 const PROJECT_WORDS: [&str; 20] = [
@@ -80,11 +79,8 @@ fn is_named_like_part_of_project(name: &str) -> bool {
 fn loose_sources(listing: &Listing) -> Vec<SourceFile> {
     let mut sources = Vec::new();
     for (name, upload) in &listing.uploads {
-        if let Upload::File(content) = upload
-            && let Some(language) = Language::of(name)
-            && let Ok(bytes) = content.text(MAX_SOURCE_BYTES as usize)
-        {
-            sources.push(SourceFile::new(name.into(), language, &bytes));
+        if let Upload::File(content) = upload {
+            sources.extend(read_source(name, content));
         }
     }
     sources

@@ -1,13 +1,15 @@
 //! Making one submission for each student of a class.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::label::Label;
-use super::listing::{Listing, Upload};
+use super::listing::{Listing, Upload, read_source};
 use super::reading::Reading;
 use crate::corpus::Entry;
 use crate::model::text::escape;
 use crate::programs::build::program::{Program, ProgramKind, Student, own_headers};
+use crate::programs::build::source_file::SourceFile;
 use crate::programs::build::submission::{Submission, SubmittedFile, is_header, is_litter};
 
 /// What becomes of a file that has no label, and is named like no source or archive.
@@ -93,17 +95,28 @@ fn headers_beside(source: &Entry) -> Vec<SubmittedFile> {
 struct StudentWork {
     student: Student,
     submission: Submission,
+    /// For each file whose name has lost a suffix, its index and its name with that suffix.
+    names_with_suffix: BTreeMap<usize, String>,
 }
 
 impl StudentWork {
     fn of(label: &Label) -> Self {
-        Self { student: label.student.clone(), submission: Submission::default() }
+        Self {
+            student: label.student.clone(),
+            submission: Submission::default(),
+            names_with_suffix: BTreeMap::new(),
+        }
     }
 
     fn add(&mut self, label: &Label, upload: &Upload) {
         self.student.is_late |= label.student.is_late;
         match upload {
-            Upload::File(content) => self.add_file(label.file_name.clone(), content),
+            Upload::File(content) => {
+                if let Some(name) = &label.name_with_suffix {
+                    self.names_with_suffix.insert(self.submission.files.len(), name.clone());
+                }
+                self.add_file(label.file_name.clone(), content);
+            }
             Upload::Folder { contents, .. } => {
                 self.submission.notes.extend_from_slice(&contents.notes);
                 for file in &contents.files {
@@ -119,7 +132,28 @@ impl StudentWork {
         self.submission.files.push(SubmittedFile { path, content: content.clone() });
     }
 
-    fn into_program(self) -> Program {
+    /// Gives a file such as `lab-3.h` its suffix back if a source names it so. That suffix is the
+    /// student's own.
+    fn restore_own_suffixes(&mut self) {
+        if self.names_with_suffix.is_empty() {
+            return;
+        }
+        let files = &mut self.submission.files;
+        let sources: Vec<SourceFile> =
+            files.iter().filter_map(|file| read_source(&file.path, &file.content)).collect();
+        let literals: Vec<&str> = sources.iter().flat_map(SourceFile::literals).collect();
+
+        for (&index, name) in &self.names_with_suffix {
+            // JavaScript may leave out the extension.
+            let stem = Path::new(name).file_stem();
+            if literals.iter().any(|literal| Path::new(literal).file_stem() == stem) {
+                files[index].path.clone_from(name);
+            }
+        }
+    }
+
+    fn into_program(mut self) -> Program {
+        self.restore_own_suffixes();
         let name_and_id = format!("{}_{}", self.student.name, self.student.id);
         program_of(name_and_id.trim_end_matches('_'), self.student, self.submission)
     }

@@ -127,6 +127,19 @@ fn canvas_keeps_a_suffix_where_names_would_collide() {
 }
 
 #[test]
+fn canvas_keeps_a_suffix_that_a_source_names() {
+    assert_students(
+        &[
+            "ann_7_101_lab-3.h",
+            "ann_7_102_main-1.c=#include \"lab-3.h\"",
+            "bo_8_103_main.js=require('./part-1')",
+            "bo_8_104_part-1.js",
+        ],
+        &["ann|7|lab-3.h main.c", "bo|8|main.js part-1.js"],
+    );
+}
+
+#[test]
 fn the_members_of_a_canvas_group_share_an_upload_and_each_get_a_row() {
     assert_students(
         &[
