@@ -14,7 +14,7 @@ use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
 use crate::programs::build::program::{Program, ProgramKind};
-use crate::programs::grade::choice::{Choice, IoRule, choose};
+use crate::programs::grade::choice::{Chosen, IoRule, choose};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::{Io, NamedFiles, Paths};
 use crate::programs::run::protocol::RunLimits;
@@ -205,7 +205,7 @@ impl RunArgs {
         judge: &Judge,
         shape: Shape,
         confinement: Confinement,
-    ) -> Result<Choice, Error> {
+    ) -> Result<Chosen, Error> {
         let default = match program.kind {
             ProgramKind::Submission(_) => IoRule::Detected,
             ProgramKind::Source(_) | ProgramKind::Command(_) => IoRule::Fixed(Io::default()),

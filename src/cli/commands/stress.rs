@@ -144,9 +144,9 @@ impl Args {
     ) -> Result<Compiled, Error> {
         let confinement =
             self.run.confinement(Confinement::Submissions, slice::from_ref(program), console);
-        let choice = self.run.build_and_choose(program, judge, shape, confinement)?;
-        let notes = choice.notes.clone();
-        let entry = choice.into_only(&program.name)?;
+        let chosen = self.run.build_and_choose(program, judge, shape, confinement)?;
+        let notes = chosen.notes.clone();
+        let entry = chosen.into_only(&program.name)?;
         for note in notes {
             console.warn(format_args!("{}: {} is run; {note}", program.name, entry.name));
         }

@@ -40,17 +40,25 @@ impl IoRule {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Choice {
-    /// The entry points to judge. There is none if the program cannot be run, and the notes then
-    /// say why.
+/// What is to be done with one program. Where it is not judged, the notes say why.
+pub(crate) enum Choice {
+    Judge(Chosen),
+    /// It cannot be run. The remedy is what the user can do about that.
+    NotRun {
+        notes: Vec<String>,
+        remedy: Option<&'static str>,
+    },
+    /// One entry point answers, but another may be the real program and cannot be judged.
+    Review {
+        notes: Vec<String>,
+    },
+}
+
+/// The entry points to judge, of which there is at least one.
+pub(crate) struct Chosen {
     pub entries: Vec<EntryPoint>,
     /// The notes on the submission, and on this choice.
     pub notes: Vec<String>,
-    /// What the user can do about a program that cannot be run.
-    pub remedy: Option<&'static str>,
-    /// Whether one entry point answers, but another may be the real program and cannot be judged.
-    pub needs_review: bool,
 }
 
 /// An entry point that does not answer, and what its runs have shown.
@@ -80,38 +88,41 @@ pub(crate) fn choose(
 ) -> Result<Choice, Error> {
     let Candidates { entries, sources, mut notes, other_language_source, possible_source } =
         candidates;
+    if entries.is_empty() {
+        return Ok(Choice::NotRun { notes, remedy: None });
+    }
     // A command has no sources. It may have effects that a probe must not set off.
-    if sources.is_empty() || entries.is_empty() {
-        return Ok(Choice { entries, notes, ..Choice::default() });
+    if sources.is_empty() {
+        return Ok(Choice::Judge(Chosen { entries, notes }));
     }
     if let Some(source) = other_language_source {
         notes.push(format!("{source} is in a language that cannot be run"));
-        return Ok(Choice::of_none(notes, NAME_ENTRY));
+        return Ok(Choice::NotRun { notes, remedy: Some(NAME_ENTRY) });
     }
 
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
     notes.extend(examined.pass_over_companions(&sources, shape.format));
     if matches!(rule, IoRule::Fixed(_)) {
-        return Ok(Choice { entries: examined.into_entries(), notes, ..Choice::default() });
+        return Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }));
     }
 
     let doubts = examined.doubts(&sources);
     if !doubts.is_empty() {
         notes.extend(doubts);
         if examined.answering.is_empty() {
-            return Ok(Choice::of_none(notes, CHECK_INPUT));
+            return Ok(Choice::NotRun { notes, remedy: Some(CHECK_INPUT) });
         }
         notes.push(format!("an answer comes from {}", names_of(&examined.answering)));
-        return Ok(Choice { needs_review: true, ..Choice::of_none(notes, CHOOSE_ENTRY) });
+        return Ok(Choice::Review { notes });
     }
     if let Some(file) = possible_source
         && examined.answering.is_empty()
     {
         notes.push(format!("no source answers, and {file} may hold the program"));
-        return Ok(Choice::of_none(notes, UNPACK_OR_RENAME));
+        return Ok(Choice::NotRun { notes, remedy: Some(UNPACK_OR_RENAME) });
     }
-    Ok(Choice { entries: examined.into_entries(), notes, ..Choice::default() })
+    Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }))
 }
 
 impl Examined {
@@ -212,23 +223,19 @@ impl UnansweredEntry {
 }
 
 impl Choice {
-    /// The choice for a program that cannot be run.
-    fn of_none(notes: Vec<String>, remedy: &'static str) -> Self {
-        Self { notes, remedy: Some(remedy), ..Self::default() }
-    }
-
     /// The entry points, for a command that cannot go on without one. Errors name the `program`.
-    pub fn require_any(self, program: &str) -> Result<Self, Error> {
-        if !self.entries.is_empty() {
-            return Ok(self);
+    pub fn require_any(self, program: &str) -> Result<Chosen, Error> {
+        let refusal = |notes: Vec<String>| Error::usage(notes.join("; ")).in_file(program);
+        match self {
+            Self::Judge(chosen) => Ok(chosen),
+            Self::NotRun { notes, remedy: None } => Err(refusal(notes)),
+            Self::NotRun { notes, remedy: Some(remedy) } => Err(refusal(notes).with_help(remedy)),
+            Self::Review { notes } => Err(refusal(notes).with_help(CHOOSE_ENTRY)),
         }
-        let error = Error::usage(self.notes.join("; ")).in_file(program);
-        Err(match self.remedy {
-            Some(remedy) => error.with_help(remedy),
-            None => error,
-        })
     }
+}
 
+impl Chosen {
     /// The only entry point, for a command that cannot take several. Errors name the `program`.
     pub fn into_only(mut self, program: &str) -> Result<EntryPoint, Error> {
         if self.entries.len() == 1 {

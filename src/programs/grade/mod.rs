@@ -14,11 +14,11 @@ pub(crate) mod skipping;
 
 use std::collections::HashSet;
 
-use self::choice::{Choice, IoRule};
+use self::choice::{Choice, Chosen, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
 use self::skipping::{Skipping, TestPlan};
 use super::build::builder::Builder;
-use super::build::built::{BuildFailure, Built, Candidates, EntryPoint};
+use super::build::built::{BuildFailure, Built, EntryPoint};
 use super::build::program::Program;
 use super::judge::Judge;
 use super::judge::attempt::{Attempt, Clue, RunOutcome, TestResult};
@@ -70,26 +70,23 @@ impl Grader<'_> {
     ) -> Result<Graded, Error> {
         let candidates = self.builder.build(program)?;
         let entry_points = candidates.entries.iter().map(|entry| entry.name.clone()).collect();
-        let graded = self.grade_candidates(program, candidates, on_result)?;
+
+        let shape = self.dataset.overall.shape;
+        let graded = match choice::choose(candidates, self.overall_judge, shape, self.io_rule)? {
+            Choice::Judge(chosen) => self.grade_chosen(program, chosen, on_result)?,
+            Choice::NotRun { notes, remedy } => Graded::not_run(program, notes, remedy),
+            Choice::Review { notes } => Graded::for_review(program, notes),
+        };
         Ok(Graded { entry_points, ..graded })
     }
 
-    fn grade_candidates(
+    fn grade_chosen(
         self,
         program: &Program,
-        candidates: Candidates,
+        chosen: Chosen,
         mut on_result: impl FnMut(&Test, &TestResult) -> Result<(), Error> + Send,
     ) -> Result<Graded, Error> {
-        let shape = self.dataset.overall.shape;
-        let Choice { entries, notes, remedy, needs_review } =
-            choice::choose(candidates, self.overall_judge, shape, self.io_rule)?;
-        if needs_review {
-            return Ok(Graded::for_review(program, notes));
-        }
-        if entries.is_empty() {
-            return Ok(Graded::not_run(program, notes, remedy));
-        }
-
+        let Chosen { entries, notes } = chosen;
         let mut all = Vec::new();
         for entry in &entries {
             all.push(self.grade_entry(program, entry, &mut on_result)?);

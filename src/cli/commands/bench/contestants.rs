@@ -200,12 +200,12 @@ impl Lineup<'_> {
     fn build(&self, entrant: &Entrant, judge: &Judge) -> Result<Vec<EntryPoint>, Error> {
         let program = &entrant.program;
         let shape = Shape::of(judge.format);
-        let choice = self.run_args.build_and_choose(program, judge, shape, self.confinement)?;
+        let chosen = self.run_args.build_and_choose(program, judge, shape, self.confinement)?;
 
         // A folder of several programs stands for all of them, but there is one baseline.
         let mut entries = match entrant.role {
-            ContestantRole::Baseline => vec![choice.into_only(&program.name)?],
-            ContestantRole::Candidate | ContestantRole::Reference => choice.entries,
+            ContestantRole::Baseline => vec![chosen.into_only(&program.name)?],
+            ContestantRole::Candidate | ContestantRole::Reference => chosen.entries,
         };
         if let [only] = &mut entries[..] {
             only.name.clone_from(&program.name);
