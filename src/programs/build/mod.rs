@@ -8,6 +8,7 @@ pub(crate) mod built;
 mod commands;
 pub(crate) mod compile;
 pub(super) mod file_names;
+mod java_names;
 pub(crate) mod language;
 pub(crate) mod program;
 pub(crate) mod project;

@@ -1,9 +1,10 @@
 //! The sources of one submission, and those at which a program may start.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use super::java_names::JavaNames;
 use super::language::Language;
 use super::source_file::SourceFile;
 
@@ -71,16 +72,23 @@ pub(super) fn entry_points(
     if chosen.is_empty() { all } else { chosen }
 }
 
-/// The names of the Java `sources` that have no `main`, and that no other names. Such a source is
-/// never compiled, though it may be somebody's solver.
+/// The names of the Java `sources` that have no `main`, and whose classes no other source names.
+/// Such a source is never compiled, though it may be somebody's solver.
 pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
-    let is_java = |source: &&SourceFile| source.language == Language::Java;
-    let used: HashSet<usize> =
-        sources.iter().filter(is_java).flat_map(|user| user.references_among(sources)).collect();
+    let java: Vec<&SourceFile> =
+        sources.iter().filter(|source| source.language == Language::Java).collect();
+    let mut users_of_name: HashMap<&str, HashSet<&Path>> = HashMap::new();
+    for source in &java {
+        for name in source.words().into_iter().flat_map(|qualified| qualified.split('.')) {
+            users_of_name.entry(name).or_default().insert(&source.path);
+        }
+    }
 
+    // A source names its own classes, so it is one of their users.
+    let has_other_user = |class: &&str| users_of_name.get(class).is_some_and(|all| all.len() > 1);
     let mut names = Vec::new();
-    for (index, source) in sources.iter().enumerate() {
-        if is_java(&source) && !source.has_main && !used.contains(&index) {
+    for source in java {
+        if !source.has_main && !JavaNames::of(&source.text).classes.iter().any(has_other_user) {
             names.push(name_of(source));
         }
     }
@@ -158,7 +166,8 @@ mod tests {
     #[test]
     fn a_java_source_is_unused_if_it_has_no_main_and_no_code_names_it() {
         let sources = sources_of(&[
-            ("Ann.java", "void main() { Grid grid; } // Official"),
+            ("Ann.java", "void main() { Grid grid; Helper.count(); } // Official"),
+            ("Util.java", "class Helper {}"),
             ("Grid.java", "class Grid {}"),
             ("Official.java", "class Official {}"),
             ("grid.c", C_HELPER),

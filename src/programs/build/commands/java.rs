@@ -6,9 +6,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::java_names::JavaNames;
 use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
+use crate::programs::build::java_names::JavaNames;
 use crate::programs::build::language::Language;
 use crate::programs::build::source_file::SourceFile;
 use crate::programs::build::toolchain::{Tool, Toolchain};

@@ -3,7 +3,6 @@
 mod c_family;
 mod go;
 mod java;
-mod java_names;
 mod rust;
 mod scripts;
 

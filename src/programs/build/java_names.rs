@@ -1,7 +1,7 @@
 //! Finding the names in a Java source that decide where its file belongs, and how it is run.
 
-use crate::programs::build::language::Language;
-use crate::programs::build::tokens::tokens;
+use super::language::Language;
+use super::tokens::tokens;
 
 #[derive(Default)]
 pub(super) struct JavaNames<'a> {
