@@ -92,8 +92,10 @@ impl<'a> CanvasNames<'a> {
         for (&full_name, name) in &self.0 {
             let own_files = || self.0.values().filter(|other| other.student.id == name.student.id);
             let original = without_upload_suffix(&name.file_name);
-            let with_same_original =
-                own_files().filter(|other| without_upload_suffix(&other.file_name) == original);
+            let may_take_original = |other: &&CanvasName| {
+                other.file_name == original || without_upload_suffix(&other.file_name) == original
+            };
+            let with_same_original = own_files().filter(may_take_original);
             let with_same_name = own_files().filter(|other| other.file_name == name.file_name);
 
             let mut name_with_suffix = None;

@@ -8,7 +8,7 @@ pub(super) struct Label {
     pub student: Student,
     /// The name that the file has in the student's submission. It is empty for a folder.
     pub file_name: String,
-    /// The name that the file was uploaded with, if `file_name` has lost a suffix of that.
+    /// The name with its `-1` or UUID, if that was taken off `file_name`.
     pub name_with_suffix: Option<String>,
 }
 

@@ -89,7 +89,7 @@ pub(super) fn require_no_download_within(listing: &Listing) -> Result<(), Error>
         let Upload::Folder { contents, .. } = upload else { continue };
         let mut inside = Listing::of_files(contents.files.clone());
         inside.uploads.retain(|name, upload| upload.is_work(name));
-        // Names that may be Canvas's or a course's own are several students' if their ids differ.
+        // If the reading is open, Canvas's will do: different ids are different students either way.
         let reading = Reading::of(&inside).unwrap_or(Reading::Canvas);
 
         let labels = reading.labels(&inside);

@@ -124,6 +124,25 @@ fn canvas_keeps_a_suffix_where_names_would_collide() {
         &["ann_7_101_task-1.py", "ann_7_102_task-2.py", "bo_8_103_task-1.py"],
         &["ann|7|task-1.py task-2.py", "bo|8|task.py"],
     );
+    assert_students(
+        &[
+            "ann_7_101_a.js",
+            "ann_7_102_a-1.js",
+            "ann_7_103_a-1-1.js",
+            "bo_8_104_b.js=",
+            "bo_8_105_main.js=",
+        ],
+        &["ann|7|a.js a-1.js a-1-1.js", "bo|8|b.js main.js"],
+    );
+    assert_students(
+        &[
+            "ann_7_101_a-1.js",
+            "ann_7_102_a-1-1.js",
+            "ann_7_103_main.js=require('./a-1')",
+            "bo_8_104_b.js",
+        ],
+        &["ann|7|a-1.js a-1-1.js main.js", "bo|8|b.js"],
+    );
 }
 
 #[test]
@@ -184,8 +203,8 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
         &["lab_1_1001_main.py", "lab_1_1002_main.py"][..],
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cy.py"],
-        &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "cs_102_5503_cy.py"],
-        &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_cy.py"],
+        &["cs_101_5501_ann.py", "cs_101_5502_gen.py", "cs_102_5503_cy.py"],
+        &["CS_101_5501_ann.py", "CS_101_5502_gen.py", "EE_7_5503_cy.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_cy.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_bob.py", "math_200_5503_ann.py"],
         &["cs_101_5501_ann.zip", "cs_101_5502_bob.zip", "math_200_5503_cy.zip"],
