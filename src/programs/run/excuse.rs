@@ -93,7 +93,9 @@ const OTHER_COMPILER: Cause = Cause {
         "gets_s",
         "printf_s",
         "strcpy_s",
-        "itoa",
+        // Compilers and linkers quote a function's name, which tells it from `my_itoa`.
+        "'itoa'",
+        "`itoa'",
         // Python 3.12 allows more within the braces.
         "SyntaxError: f-string",
         // Go 1.22 can range over a number.
@@ -214,6 +216,11 @@ mod tests {
             ("error[E0432]: unresolved import `itertools`", Some("a library")),
             ("go: go.mod requires go >= 1.24 (running go 1.22.2)", Some("a newer version")),
             ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("on Windows")),
+            ("a.cpp:9:1: error: 'itoa' was not declared in this scope", Some("on Windows")),
+            ("a.c:(.text+0x1): undefined reference to `itoa'", Some("on Windows")),
+            ("itoa.c:2:1: error: conflicting types for 'my_itoa'", None),
+            ("NameError: name 'xrange' is not defined", Some("Python 2")),
+            ("NameError: name 'raw_input' is not defined", Some("Python 2")),
             ("SyntaxError: f-string: unmatched '['", Some("a newer compiler")),
             ("error: cannot find symbol\n  symbol:   method getFirst()", Some("a newer compiler")),
             ("SyntaxError: Missing parentheses in call to 'print'.", Some("Python 2")),
