@@ -54,6 +54,7 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
         ("make_input.c", with_main("#include <stdio.h>\n", r#"puts("Rows"); getchar();"#), "100.0"),
         ("team.c", with_main(&solver, "return *(volatile int *)0;"), "null|review"),
         ("team.c", with_main(&solver, "oops"), "null|review"),
+        ("hint_generator.c", with_main(&solver, "return getchar();"), "null|review"),
         (
             "team.c",
             with_main(&solver, from_desktop),
@@ -258,7 +259,8 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
         ),
         (
             r#"if (!fopen("in.txt", "r")) return puts("No file."); return *(volatile int *)0;"#,
-            "(run as `in.txt to stdout`, it ends with signal",
+            "null|not run|9.c gives no answer, and does not seem to read standard input \
+             (run as `in.txt to stdout`, it ends with signal",
         ),
         (
             r#"int c; printf("Wahl: "); scanf("%d", &c); while (getchar() != '\n');"#,

@@ -36,9 +36,13 @@ impl SourceFile {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Whether it has a `main`, or is a script, which needs none.
+    /// Whether it is in a language whose programs need no `main`.
+    pub fn is_script(&self) -> bool {
+        self.language.facts().main_tokens.is_none()
+    }
+
     pub fn can_start_program(&self) -> bool {
-        self.has_main || self.language.facts().main_tokens.is_none()
+        self.has_main || self.is_script()
     }
 
     /// Whether `other` is in a language that can be part of the same program.
@@ -123,6 +127,21 @@ impl SourceFile {
         }
         names
     }
+}
+
+/// `start`, and the indices of all the `sources` that it refers to, directly or through others.
+pub(crate) fn reached_from(start: usize, sources: &[SourceFile]) -> Vec<usize> {
+    let mut reached = vec![start];
+    let mut next_to_read = 0;
+    while let Some(&index) = reached.get(next_to_read) {
+        for other in sources[index].references_among(sources) {
+            if !reached.contains(&other) {
+                reached.push(other);
+            }
+        }
+        next_to_read += 1;
+    }
+    reached
 }
 
 /// The modules that a `line` of Python imports. What follows `from NAME import` may be modules too,

@@ -45,18 +45,18 @@ impl Behaviour {
     /// The behaviour of a program that has read `probe` in `run`, and had other input in `other_run`.
     pub fn after_reading(probe: &Probe, run: &FinishedRun, other_run: &FinishedRun) -> Self {
         let output = run.stdout_start_text();
-        let fixed_output = common_prefix(&output, &other_run.stdout_start_text());
-        if let Some(line) = prompt_in(fixed_output, &probe.answer) {
+        let common_output = common_prefix(&output, &other_run.stdout_start_text());
+        if let Some(line) = prompt_in(common_output, &probe.answer) {
             return Self::Prompts(line);
         }
 
         // A crash's trace is no prompt. Nor is a warning, which ends its line.
         let errors = run.stderr_text();
-        let fixed_errors = common_prefix(&errors, &other_run.stderr_text());
-        if run.usage.exit != Exit::Success || fixed_errors.ends_with('\n') {
+        let common_errors = common_prefix(&errors, &other_run.stderr_text());
+        if run.usage.exit != Exit::Success || common_errors.ends_with('\n') {
             return Self::Reads;
         }
-        prompt_in(fixed_errors, &probe.answer).map_or(Self::Reads, Self::Prompts)
+        prompt_in(common_errors, &probe.answer).map_or(Self::Reads, Self::Prompts)
     }
 
     pub fn reads_input(&self) -> bool {
@@ -70,18 +70,18 @@ fn common_prefix<'a>(first: &'a str, second: &str) -> &'a str {
     &first[..len]
 }
 
-/// The first line of the `fixed` text that a program prints whatever its input, if that is a prompt.
+/// The first line of the `common` text that a program prints whatever its input, if that is a prompt.
 ///
 /// Such text is a prompt or a menu, in whatever language. But a wrong solver may always print the
 /// label that starts the right `answer`, or just some numbers.
-fn prompt_in(fixed: &str, answer: &[u8]) -> Option<String> {
-    let fixed = fixed.trim();
-    let is_numbers = fixed.chars().all(|letter| letter.is_ascii_digit() || letter.is_whitespace());
-    let is_label = !fixed.contains('\n') && answer.starts_with(fixed.as_bytes());
+fn prompt_in(common: &str, answer: &[u8]) -> Option<String> {
+    let common = common.trim();
+    let is_numbers = common.chars().all(|letter| letter.is_ascii_digit() || letter.is_whitespace());
+    let is_label = !common.contains('\n') && answer.starts_with(common.as_bytes());
     if is_numbers || is_label {
         return None;
     }
-    fixed.lines().next().map(quote)
+    common.lines().next().map(quote)
 }
 
 #[cfg(test)]

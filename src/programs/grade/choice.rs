@@ -12,7 +12,7 @@ use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::first_few;
 use crate::programs::build::built::{Candidates, EntryPoint};
-use crate::programs::build::source_file::SourceFile;
+use crate::programs::build::source_file::{SourceFile, reached_from};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
 
@@ -75,8 +75,8 @@ struct Examined {
     others: Vec<UnansweredEntry>,
 }
 
-/// Chooses the entry points that answer, with any broken solver beside them. If none answers, all
-/// but the companions are chosen.
+/// Chooses the entry points that answer, with any broken solver beside them. If none answers, those
+/// of an unknown role are chosen too.
 ///
 /// If a chosen entry point may have failed only because of how it was run, nothing is chosen. The
 /// program then needs review if another one answers.
@@ -102,7 +102,7 @@ pub(crate) fn choose(
 
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
-    notes.extend(examined.pass_over_companions(&sources, shape.format));
+    notes.extend(examined.pass_over(&sources, shape.format));
     if matches!(rule, IoRule::Fixed(_)) {
         return Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }));
     }
@@ -166,32 +166,37 @@ impl Examined {
         Ok(())
     }
 
-    /// Drops the generators, tests and modules. Returns a note that names them. None is dropped if
-    /// nothing would be left.
-    fn pass_over_companions(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
-        let role_of = |other: &UnansweredEntry| {
-            Role::of(other.entry.source, sources, &other.evidence, format)
-        };
+    /// Drops the entry points whose roles let them be passed over. Returns a note that names them.
+    /// None is dropped if nothing would be left.
+    fn pass_over(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
         let mut imported = Vec::new();
         for entry in &self.answering {
-            imported.extend(sources[entry.source].references_among(sources));
+            imported.extend(reached_from(entry.source, sources));
         }
         let has_answer = !self.answering.is_empty();
-        let is_passed_over = |other: &UnansweredEntry| match role_of(other) {
+        let is_passed_over = |other: &UnansweredEntry| match Role::of(
+            other.entry.source,
+            sources,
+            &other.evidence,
+            format,
+        ) {
             Role::Companion => true,
             Role::Unknown => has_answer,
-            Role::BrokenSolver => imported.contains(&other.entry.source),
+            // A module that reads its input when it is run is a program in its own right.
+            Role::BrokenSolver => {
+                imported.contains(&other.entry.source) && !other.evidence.behaviour.reads_input()
+            }
         };
         if !has_answer && self.others.iter().all(is_passed_over) {
             return None;
         }
 
-        let companions: Vec<_> =
+        let passed_over: Vec<_> =
             self.others.extract_if(.., |other| is_passed_over(other)).collect();
-        if companions.is_empty() {
+        if passed_over.is_empty() {
             return None;
         }
-        let names: Vec<String> = companions.iter().map(UnansweredEntry::describe).collect();
+        let names: Vec<String> = passed_over.iter().map(UnansweredEntry::describe).collect();
         Some(format!("passed over, for giving no answer: {}", first_few(&names)))
     }
 

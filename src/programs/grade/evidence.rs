@@ -37,7 +37,7 @@ impl Evidence {
 
     /// Whether it does nothing at all, in whatever way it is given its input.
     pub fn always_does_nothing(&self) -> bool {
-        let always_ends_alike = self.endings.windows(2).all(|pair| pair[0].how == pair[1].how);
+        let always_ends_alike = self.first_differing_ending().is_none();
         self.behaviour == Behaviour::DoesNothing && always_ends_alike && !self.makes_input
     }
 
@@ -46,8 +46,8 @@ impl Evidence {
         matches!(self.proved_doubt, Some(Doubt::AsksForName | Doubt::TwoAnswers(_)))
     }
 
-    /// Why the program may work if it is used as its author meant. Its submission's sources hold
-    /// `names`, and may have a loop.
+    /// Why the program may work if it is used as its author meant. The sources in its language
+    /// hold `names`, and `has_loop` says whether any source of its submission has a loop.
     pub fn doubt(&self, names: &FileNames, has_loop: bool) -> Option<Doubt> {
         if self.proved_doubt.is_some() {
             return self.proved_doubt.clone();
@@ -60,28 +60,36 @@ impl Evidence {
             return None;
         }
 
-        let is_input_unread = match &self.behaviour {
-            Behaviour::Prompts(line) => return Some(Doubt::Prompts(line.clone())),
-            Behaviour::StopsBeforeReading | Behaviour::DoesNothing => true,
+        match &self.behaviour {
+            Behaviour::Prompts(line) => Some(Doubt::Prompts(line.clone())),
+            Behaviour::StopsBeforeReading | Behaviour::DoesNothing => self.unread_input(),
             // A program that does not check whether its file has opened may loop for ever.
-            Behaviour::ExceedsLimit => !names.is_empty(),
-            Behaviour::DoesNotBuild | Behaviour::Reads | Behaviour::IsExcused => false,
-        };
-        if !is_input_unread {
-            return None;
+            Behaviour::ExceedsLimit if !names.is_empty() => self.unread_input(),
+            Behaviour::ExceedsLimit
+            | Behaviour::DoesNotBuild
+            | Behaviour::Reads
+            | Behaviour::IsExcused => None,
         }
-        Some(Doubt::LeavesInputUnread(self.most_telling_ending()?.clone()))
     }
 
-    /// The first ending that differs from that on the standard streams, or else that one. A program
-    /// that ends otherwise once it is given a file has probably found its input there.
-    fn most_telling_ending(&self) -> Option<&Ending> {
+    /// A program that ends differently once it is given a file has probably found its input there,
+    /// so that ending is the one to quote.
+    fn unread_input(&self) -> Option<Doubt> {
+        let ending = self.first_differing_ending().or(self.endings.first())?;
+        Some(Doubt::LeavesInputUnread(ending.clone()))
+    }
+
+    /// The first ending that differs from the one on the standard streams.
+    fn first_differing_ending(&self) -> Option<&Ending> {
         let first = self.endings.first()?;
-        Some(self.endings.iter().find(|ending| ending.how != first.how).unwrap_or(first))
+        self.endings.iter().find(|ending| ending.how != first.how)
     }
 
     /// What it does, in a few words that follow its name.
     pub fn summary(&self) -> &'static str {
+        if self.has_unclear_answer() {
+            return "gives an unclear answer";
+        }
         if self.makes_input {
             return "makes an input";
         }

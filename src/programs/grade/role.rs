@@ -3,11 +3,11 @@
 //! Neither answers, and only what answers earns a score. But if a broken solver were passed over, a
 //! team could get the score of one member's draft. Running cannot always tell them apart, since a
 //! solver that crashes at once runs just like a generator that lacks its arguments. There the file's
-//! name and its code decide, but only whether a score is withheld.
+//! name and its code decide.
 
 use super::evidence::Evidence;
 use crate::model::format::Format;
-use crate::programs::build::source_file::SourceFile;
+use crate::programs::build::source_file::{SourceFile, reached_from};
 
 /// In the name of a companion's file, some word usually starts with one of these.
 const COMPANION_NAMES: [&str; 8] =
@@ -20,7 +20,7 @@ pub(super) enum Role {
     Companion,
     /// It is passed over only if another entry point answers.
     Unknown,
-    /// It is passed over only if an entry point that answers imports it.
+    /// It is passed over only if it reads no input, and an entry point that answers imports it.
     BrokenSolver,
 }
 
@@ -30,56 +30,100 @@ impl Role {
         if evidence.has_unclear_answer() {
             return Self::BrokenSolver;
         }
-        let source = &sources[index];
-        let mut code = vec![source];
-        code.extend(source.references_among(sources).into_iter().map(|index| &sources[index]));
-        let label = label_of(format);
-        let has_label =
-            label.is_some_and(|label| code.iter().any(|source| prints_label(source, label)));
+        let signs = Signs::of(index, sources, format);
+        let reads_input = evidence.behaviour.reads_input();
+        let is_named_or_labelled = signs.is_official || signs.code_has_labels;
 
-        let is_official = has_word_starting_with(source, &["official"]);
-        // A solver that never calls its own `main` does nothing too, but no other source uses it.
-        let is_imported =
-            || sources.iter().any(|user| user.references_among(sources).contains(&index));
-        let is_idle_script = evidence.always_does_nothing() && !source.has_main;
-        if is_idle_script && (!(has_label || is_official) || is_imported()) {
+        // A solver that never calls its own `main` does nothing too, but only its tests import it.
+        if evidence.always_does_nothing() && sources[index].is_script() {
+            let may_be_solver = is_named_or_labelled || signs.has_loop_in_place_of_labels;
+            if !may_be_solver || is_imported_by_program(index, sources) {
+                return Self::Companion;
+            }
+        }
+        if evidence.makes_input && !is_named_or_labelled {
             return Self::Companion;
         }
-        if has_word_starting_with(source, &COMPANION_NAMES) {
-            return if has_label { Self::Unknown } else { Self::Companion };
-        }
-        if has_label || is_official {
-            return Self::BrokenSolver;
-        }
-        if evidence.makes_input {
-            return Self::Companion;
+        if has_companions_name(&sources[index]) {
+            // Students also call their solver `test.py`, or `mine_checker.py`.
+            let acts_as_solver = !evidence.makes_input && (reads_input || signs.is_official);
+            return if acts_as_solver && signs.file_has_labels {
+                Self::BrokenSolver
+            } else {
+                Self::Unknown
+            };
         }
 
-        let has_loop = code.iter().any(|source| source.has_loop());
-        let names_file = code.iter().any(|source| names_input_file(source));
-        if evidence.behaviour.reads_input() || (has_loop && (names_file || label.is_none())) {
+        if is_named_or_labelled
+            || reads_input
+            || signs.has_loop_and_input_file
+            || signs.has_loop_in_place_of_labels
+        {
             return Self::BrokenSolver;
         }
         Self::Unknown
     }
 }
 
+/// The signs in an entry point's text that it is a solver. Its *code* is its own file, and all the
+/// sources that it imports.
+struct Signs {
+    is_official: bool,
+    file_has_labels: bool,
+    code_has_labels: bool,
+    has_loop_and_input_file: bool,
+    /// Whether its code has a loop, and the format has no labels to look for.
+    has_loop_in_place_of_labels: bool,
+}
+
+impl Signs {
+    fn of(index: usize, sources: &[SourceFile], format: Format) -> Self {
+        let code: Vec<&SourceFile> =
+            reached_from(index, sources).into_iter().map(|index| &sources[index]).collect();
+        let label = label_of(format);
+        let has_labels = |source| label.is_some_and(|label| prints_label(source, label));
+        let has_loop = code.iter().copied().any(SourceFile::has_loop);
+
+        Self {
+            is_official: has_word_starting_with(&sources[index], &["official"]),
+            file_has_labels: has_labels(&sources[index]),
+            code_has_labels: code.iter().copied().any(has_labels),
+            has_loop_and_input_file: has_loop && code.iter().copied().any(names_input_file),
+            has_loop_in_place_of_labels: has_loop && label.is_none(),
+        }
+    }
+}
+
+/// Whether a source that is not named like a companion imports the one of `sources` with this `index`.
+fn is_imported_by_program(index: usize, sources: &[SourceFile]) -> bool {
+    let mut programs = sources.iter().filter(|source| !has_companions_name(source));
+    programs.any(|program| program.references_among(sources).contains(&index))
+}
+
+fn has_companions_name(source: &SourceFile) -> bool {
+    has_word_starting_with(source, &COMPANION_NAMES)
+}
+
 /// Whether a word in the name of `source` starts with one of `starts`.
 ///
-/// A word starts at a capital, or after anything but a letter. So `InputGen` and `my_gen` have a
-/// word that starts with `gen`, and `eugene` does not.
+/// `InputGen`, `IOTest` and `my_gen` each end with a word. `eugene` and `LATEST` are one word each.
 fn has_word_starting_with(source: &SourceFile, starts: &[&str]) -> bool {
     let name = source.stem();
     let lower_case = name.to_ascii_lowercase();
     let starts_word = |offset: usize| {
-        name[offset..].starts_with(char::is_uppercase)
-            || !name[..offset].ends_with(char::is_alphabetic)
+        let (before, rest) = name.split_at(offset);
+        if !before.ends_with(char::is_alphabetic) {
+            return true;
+        }
+        let Some(after_capital) = rest.strip_prefix(char::is_uppercase) else { return false };
+        before.ends_with(char::is_lowercase) || after_capital.starts_with(char::is_lowercase)
     };
     let mut matches = starts.iter().flat_map(|start| lower_case.match_indices(start));
     matches.any(|(offset, _)| starts_word(offset))
 }
 
-/// Other names do not count, since the scripts in generated documentation have many.
+/// Whether `source` names a `.in` or `.txt` file. Other extensions do not count, because the scripts
+/// of Javadoc's pages name many files.
 fn names_input_file(source: &SourceFile) -> bool {
     source.literals().iter().any(|literal| literal.ends_with(".in") || literal.ends_with(".txt"))
 }
@@ -120,9 +164,16 @@ mod tests {
     const LABEL: &str = "print(f'field #{k}:')";
 
     /// The file `name` lies beside `grid.py`, which prints the labels in a loop and imports `labels`.
+    /// `game.py` imports `grid`, and a unit test imports `team`.
     fn role(name: &str, text: &str, evidence: &Evidence, format: Format) -> Role {
         let grid = format!("import labels\nfor k in all: {LABEL}");
-        let sources = [(name, text), ("grid.py", &grid)].map(|(name, text)| {
+        let files = [
+            (name, text),
+            ("grid.py", &grid),
+            ("game.py", "import grid"),
+            ("test_team.py", "import team"),
+        ];
+        let sources = files.map(|(name, text)| {
             SourceFile::new(name.into(), Language::of(name).unwrap(), text.as_bytes())
         });
         Role::of(0, &sources, evidence, format)
@@ -133,10 +184,14 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_solver_reads_its_input_or_fails_on_the_way_to_its_labels() {
+    fn a_broken_solver_reads_its_input_or_has_a_solvers_name_or_code() {
         for (name, text, behaviour) in [
             ("eugene.py", "", Reads),
             ("latest.py", "", Prompts("Choice:".to_owned())),
+            ("LATEST.py", "", Reads),
+            ("mine_checker.py", LABEL, Reads),
+            ("official_tested.py", LABEL, StopsBeforeReading),
+            ("team.py", "import game", StopsBeforeReading),
             ("team.py", LABEL, DoesNotBuild),
             ("team.py", LABEL, DoesNothing),
             ("OfficialSolution.py", "print('not done')", StopsBeforeReading),
@@ -154,7 +209,9 @@ mod tests {
         let comments = "# Field #\n'''Labels are\nlike Field #x.'''";
         for (name, text, behaviour, expected) in [
             ("labels.py", LABEL, DoesNothing, Role::Companion),
-            ("InputGenerator.py", "", Reads, Role::Companion),
+            ("InputGenerator.py", "", Reads, Role::Unknown),
+            ("IOTest.py", "", Reads, Role::Unknown),
+            ("test_official.py", "import grid", StopsBeforeReading, Role::Unknown),
             ("grid_test.py", "import grid", StopsBeforeReading, Role::Unknown),
             ("demo.py", "for k in all: f('Field #1:')", StopsBeforeReading, Role::Unknown),
             ("search.js", "for (;;) load('index.html')", StopsBeforeReading, Role::Unknown),
@@ -181,6 +238,8 @@ mod tests {
     fn without_labels_any_code_with_a_loop_that_fails_may_be_a_solver() {
         let stops = evidence_of(StopsBeforeReading);
         assert_eq!(role("team.py", "import grid", &stops, Format::Noip), Role::BrokenSolver);
+        let idle = evidence_of(DoesNothing);
+        assert_eq!(role("team.py", "import grid", &idle, Format::Noip), Role::BrokenSolver);
         assert_eq!(role("setup.py", "setup()", &stops, Format::Noip), Role::Unknown);
     }
 
@@ -189,6 +248,7 @@ mod tests {
         let makes_input = Evidence { makes_input: true, ..evidence_of(DoesNothing) };
         assert_eq!(role("a.py", "import grid", &makes_input, Format::Uva), Role::BrokenSolver);
         assert_eq!(role("a.py", "", &makes_input, Format::Uva), Role::Companion);
+        assert_eq!(role("official_gen.py", LABEL, &makes_input, Format::Uva), Role::Unknown);
     }
 
     #[test]
