@@ -174,17 +174,15 @@ impl Examined {
             imported.extend(reached_from(entry.source, sources));
         }
         let has_answer = !self.answering.is_empty();
-        let is_passed_over = |other: &UnansweredEntry| match Role::of(
-            other.entry.source,
-            sources,
-            &other.evidence,
-            format,
-        ) {
-            Role::Companion => true,
-            Role::Unknown => has_answer,
-            // A module that reads its input when it is run is a program in its own right.
-            Role::BrokenSolver => {
-                imported.contains(&other.entry.source) && !other.evidence.behaviour.reads_input()
+        let is_passed_over = |other: &UnansweredEntry| {
+            let source = other.entry.source;
+            match Role::of(source, sources, &other.evidence, format) {
+                Role::Companion => true,
+                Role::Unknown => has_answer,
+                // A module that reads its input when it is run is a program in its own right.
+                Role::BrokenSolver => {
+                    imported.contains(&source) && !other.evidence.behaviour.reads_input()
+                }
             }
         };
         if !has_answer && self.others.iter().all(is_passed_over) {
