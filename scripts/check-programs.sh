@@ -112,6 +112,27 @@ old.cpp,accepted
 second-class,accepted
 END
 
+# A spare copy of a Java file never stands in for the real one, and no draft for a solver that crashes.
+mkdir -p spares/{copy,imported,two-copies}
+sed 's/class Main/class Board/; s/void main/void solve/' uva/Main.java >Board.java
+for student in copy two-copies; do
+  echo 'class App { public static void main(String[] a) throws Exception { Board.solve(a); } }' >"spares/$student/App.java"
+  echo 'public class Board { static void solve(String[] a) {} }' >"spares/$student/Board - Copy.java"
+done
+cp Board.java spares/copy
+mkdir spares/copy/Backup
+cp 'spares/copy/Board - Copy.java' spares/copy/Backup/Board.java
+cp Board.java 'spares/two-copies/Board (2).java'
+{ echo 'import official'; cat uva/sol.py; } >spares/imported/draft.py
+echo 'if __name__ == "__main__": int(input())' >spares/imported/official.py
+fieldsweep judge small spares --csv sheet.csv || [ $? = 1 ]
+diff <(cut -d, -f4,6,7 sheet.csv) - <<'END'
+program,score,verdict
+copy,100,accepted
+imported,,review
+two-copies,,not run
+END
+
 # These need something of the machine. Without it they have no score, and never a zero.
 mkdir -p needs/new-go
 { echo 'import multiprocessing'; echo 'multiprocessing.Pool(2).map(abs, [-1])'; cat uva/sol.py; } >needs/pool.py

@@ -101,6 +101,26 @@ fn a_source_in_utf16_and_a_helper_with_a_main_under_ifdef_are_built() {
 }
 
 #[test]
+fn of_two_versions_of_a_c_source_neither_is_chosen() {
+    let (folder, solver) = with_solver();
+    let with_header = format!("#include \"grid.h\"\n{solver}");
+    let others = [
+        ("grid_fixed.c", &*solver, "null|not run|two of its files define the same name"),
+        ("grid-1.c", &*solver, "null|not run|grid.c and grid-1.c may be two versions"),
+        ("backup/grid_old.c", &*with_header, "100.0"),
+        ("grid_notes.c", "#include \"grid.h\"\noops", "100.0"),
+    ];
+    for (index, (name, source, _)) in others.iter().enumerate() {
+        folder
+            .write(&format!("class/{index}/main.c"), format!("#include \"grid.h\"\n{CALL_SOLVER}"));
+        folder.write(&format!("class/{index}/grid.h"), "int solve(void);");
+        folder.write(&format!("class/{index}/grid.c"), &with_header);
+        folder.write(&format!("class/{index}/{name}"), source);
+    }
+    assert_rows_contain(&judge(&folder, "", "note"), &others.map(|(_, _, part)| part));
+}
+
+#[test]
 fn a_draft_that_is_wrong_only_on_large_fields_is_left_for_review() {
     let (folder, solver) = with_solver();
     folder.write("wide/1.in", folder.run("gen --rows 3 --cols 60 --fields 1").ok().out);

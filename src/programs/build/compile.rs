@@ -11,7 +11,7 @@ use super::built::{BuildFailure, Built, Compiled};
 use super::commands::{BuildPlan, Planner};
 use super::file_names::FileNames;
 use super::language::Language;
-use super::project::Project;
+use super::project::{Project, name_of, resent_module};
 use super::source_file::SourceFile;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
@@ -103,6 +103,10 @@ impl Compilation<'_> {
             }
         };
 
+        if let Some(refusal) = plan.refusal.clone().or_else(|| self.refusal_for_resent_module()) {
+            return Ok(Err(BuildFailure { report: Vec::new(), excuse: Some(refusal) }));
+        }
+
         let report = match self.follow_plan(&plan)? {
             CompilerExit::Succeeded(success) => return Ok(Ok(self.built(&plan, success))),
             CompilerExit::Failed { report } => report,
@@ -110,6 +114,11 @@ impl Compilation<'_> {
         };
         let excuse = self.excuse(&plan, &report);
         Ok(Err(BuildFailure { report, excuse }))
+    }
+
+    fn refusal_for_resent_module(&self) -> Option<Excuse> {
+        let [module, resent] = resent_module(self.entry, &self.project.sources)?;
+        Some(excuse::for_two_versions(&name_of(module), &name_of(resent)))
     }
 
     /// Why a build that failed with `report` does not show that the source is wrong, if it does not.
@@ -134,6 +143,9 @@ impl Compilation<'_> {
         for arguments in &plan.strategies {
             let exit = self.call_compiler(plan, arguments)?;
             let CompilerExit::Failed { report } = exit else { return Ok(exit) };
+            if plan.stops_at_duplicate_name && excuse::reports_duplicate_name(&report) {
+                return Ok(CompilerExit::Failed { report });
+            }
             first_report.get_or_insert(report);
         }
         Ok(CompilerExit::Failed { report: first_report.unwrap_or_default() })

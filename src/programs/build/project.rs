@@ -6,7 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::java_names::JavaNames;
 use super::language::Language;
-use super::source_file::SourceFile;
+use super::source_file::{SourceFile, reached_from};
 
 /// The sources of one submission, which may hold several programs.
 pub(super) struct Project {
@@ -95,6 +95,36 @@ pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
     names
 }
 
+/// A module that `entry` uses, such as `board.py`, and a different `board-1.py` beside it that it
+/// does not use. Canvas gives such a name to a file that is sent again, so either may be the real one.
+pub(super) fn resent_module<'a>(
+    entry: &SourceFile,
+    sources: &'a [SourceFile],
+) -> Option<[&'a SourceFile; 2]> {
+    let start = sources.iter().position(|source| source.path == entry.path)?;
+    let used = reached_from(start, sources);
+    for module in used.iter().skip(1).map(|&index| &sources[index]) {
+        for (index, other) in sources.iter().enumerate() {
+            if has_suffixed_name(other, module)
+                && other.text != module.text
+                && !used.contains(&index)
+            {
+                return Some([module, other]);
+            }
+        }
+    }
+    None
+}
+
+/// Whether the path of `source` is that of `original`, with a number or a UUID after a hyphen.
+fn has_suffixed_name(source: &SourceFile, original: &SourceFile) -> bool {
+    let stem = source.stem();
+    let Some(suffix) = stem.strip_prefix(&format!("{}-", original.stem())) else { return false };
+    source.language == original.language
+        && source.path.parent() == original.path.parent()
+        && suffix.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-')
+}
+
 /// Whether any of `patterns` matches the end of the path `SUBMISSION/ENTRY`.
 pub(crate) fn matches_entry(patterns: &[String], submission: &str, entry: &str) -> bool {
     let path = format!("{submission}/{entry}");
@@ -173,6 +203,21 @@ mod tests {
             ("grid.c", C_HELPER),
         ]);
         assert_eq!(unused_java_sources(&sources), ["Official.java"]);
+    }
+
+    #[test]
+    fn a_module_is_resent_if_an_unused_file_differs_from_it_and_has_its_name_with_a_suffix() {
+        for (path, text, expected) in [
+            ("board-1.py", "new", true),
+            ("board-1.py", "old", false),
+            ("board-draft.py", "new", false),
+            ("backup/board-1.py", "new", false),
+            ("main-1.py", "new", false),
+        ] {
+            let sources =
+                sources_of(&[("main.py", "import board"), ("board.py", "old"), (path, text)]);
+            assert_eq!(resent_module(&sources[0], &sources).is_some(), expected, "{path}: {text}");
+        }
     }
 
     #[test]

@@ -174,6 +174,17 @@ pub(crate) fn for_only_functions() -> Excuse {
     Excuse { reason: "it has no `main`".to_owned(), remedy: "grade it by hand" }
 }
 
+/// The excuse of a program that could be built with either of two files, which have these names.
+pub(crate) fn for_two_versions(first: &str, second: &str) -> Excuse {
+    let reason = format!("{first} and {second} may be two versions of one source");
+    Excuse { reason, remedy: SPARE_COPY.remedy }
+}
+
+/// Whether a linker's `report` says that a name is defined twice.
+pub(crate) fn reports_duplicate_name(report: &[u8]) -> bool {
+    find(report, &[SPARE_COPY]).is_some()
+}
+
 /// The first of `causes` that `stderr` shows, with the line that shows it.
 fn find(stderr: &[u8], causes: &[Cause]) -> Option<Excuse> {
     let stderr = String::from_utf8_lossy(stderr);

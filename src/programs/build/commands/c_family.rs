@@ -1,5 +1,6 @@
 //! Building C and C++.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -67,6 +68,7 @@ pub(super) fn plan(planner: &Planner, dialect: &Dialect) -> BuildPlan {
     }
     BuildPlan {
         strategies,
+        stops_at_duplicate_name: may_have_spare_copy(planner.project, planner.entry),
         run_command: vec![planner.executable_path().into()],
         readable_folders: flags.paths_named_by_user(),
         ..BuildPlan::default()
@@ -149,6 +151,22 @@ fn link_choices<'a>(project: &'a Project, entry: &'a SourceFile) -> [Vec<&'a Sou
         Vec::new(),
         others,
     ]
+}
+
+/// Whether `entry` includes the header of a source such as `board.c`, and beside that lies one such
+/// as `board2.c`, which has no `main` and whose header no source includes.
+fn may_have_spare_copy(project: &Project, entry: &SourceFile) -> bool {
+    let sources = &project.sources;
+    let referred = entry.references_among(sources);
+    let module_folders: Vec<_> =
+        referred.iter().map(|&index| sources[index].path.parent()).collect();
+    let used: HashSet<usize> =
+        sources.iter().flat_map(|source| source.references_among(sources)).collect();
+
+    sources.iter().enumerate().any(|(index, other)| {
+        let is_unused = entry.can_use(other) && !other.has_main && !used.contains(&index);
+        is_unused && module_folders.contains(&other.path.parent())
+    })
 }
 
 /// Whether any source includes `helper` itself. Linking it too would define everything twice.

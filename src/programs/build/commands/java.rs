@@ -10,8 +10,10 @@ use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
 use crate::programs::build::java_names::JavaNames;
 use crate::programs::build::language::Language;
+use crate::programs::build::project::name_of;
 use crate::programs::build::source_file::SourceFile;
 use crate::programs::build::toolchain::{Tool, Toolchain};
+use crate::programs::run::excuse::{Excuse, for_two_versions};
 use crate::programs::run::runner::DEFAULT_STACK;
 
 const JAVA_RUNTIME: Tool = Tool { variable: "JAVA", default_command: "java", query: &[] };
@@ -48,7 +50,7 @@ const HEAP_PER_YOUNG_GENERATION: u64 = 16;
 pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
     let tree = planner.output.join("sources");
     let classes = planner.output;
-    let sources = nearest_first(planner);
+    let sources = in_order_of_precedence(planner);
     copy_to_tree(&sources, &tree)?;
 
     let mut flags = COMPILER_FLAGS.map(OsString::from).to_vec();
@@ -64,6 +66,7 @@ pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
     run_command.extend(runtime_arguments(planner));
     Ok(BuildPlan {
         strategies,
+        refusal: refusal_for_two_versions(planner.entry, &sources),
         excuse: excuse(planner.entry),
         run_command,
         readable_folders: folders,
@@ -93,14 +96,55 @@ fn runtime() -> Toolchain {
     JAVA_RUNTIME.find()
 }
 
-/// The entry point, and then the other sources. Those in the nearest folders come first, so that
-/// they are taken where two have the same name.
-fn nearest_first<'a>(planner: &Planner<'a>) -> Vec<&'a SourceFile> {
+/// Of two sources that have one class, that with the greater precedence is taken.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Precedence {
+    /// The number of folders that its path shares with the entry point's.
+    shared_depth: usize,
+    /// A source in a subfolder, such as `backup`, gives way to one above it.
+    own_depth: Reverse<usize>,
+    /// The compiler itself would take `Board.java`, and never `Board - Copy.java`.
+    is_named_after_class: bool,
+}
+
+impl Precedence {
+    fn of(source: &SourceFile, entry: &SourceFile) -> Self {
+        let stem = source.stem();
+        Self {
+            shared_depth: shared_depth(&source.path, &entry.path),
+            own_depth: Reverse(source.path.components().count()),
+            is_named_after_class: JavaNames::of(&source.text).file_stem(&stem) == stem,
+        }
+    }
+}
+
+/// The entry point, and then the other sources, with the greatest precedence first.
+fn in_order_of_precedence<'a>(planner: &Planner<'a>) -> Vec<&'a SourceFile> {
     let entry = planner.entry;
     let mut sources: Vec<&SourceFile> = planner.project.others(entry).collect();
-    sources.sort_by_key(|other| Reverse(shared_depth(&other.path, &entry.path)));
+    sources.sort_by_cached_key(|other| Reverse(Precedence::of(other, entry)));
     sources.insert(0, entry);
     sources
+}
+
+/// Refuses an `entry` that needs a class which two different `sources` of one precedence have.
+fn refusal_for_two_versions(entry: &SourceFile, sources: &[&SourceFile]) -> Option<Excuse> {
+    let place_and_precedence =
+        |source| (place_in_tree(source, Path::new("")), Precedence::of(source, entry));
+    let mut needed = HashMap::new();
+    for source in mentioned_from_first(sources) {
+        needed.insert(place_and_precedence(source), source);
+    }
+
+    for &other in sources {
+        if let Some(taken) = needed.get(&place_and_precedence(other))
+            && taken.path != entry.path
+            && taken.text != other.text
+        {
+            return Some(for_two_versions(&name_of(taken), &name_of(other)));
+        }
+    }
+    None
 }
 
 /// Copies each source to the place in `tree` where the compiler expects it, unless that is taken.

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use super::language::Language;
 use super::project::Project;
 use super::source_file::SourceFile;
+use crate::programs::run::excuse::Excuse;
 
 /// The arguments of one call of a compiler.
 type Arguments = Vec<OsString>;
@@ -24,7 +25,12 @@ pub(super) struct BuildPlan {
     pub preparation: Option<Arguments>,
     /// The ways to build the program, which are tried in turn until one succeeds.
     pub strategies: Vec<Arguments>,
-    /// Why this machine may be at fault if none does.
+    /// Whether a name that is defined twice ends the build, since a later strategy would choose
+    /// between two versions of one source.
+    pub stops_at_duplicate_name: bool,
+    /// Why it is not built at all, if it is not.
+    pub refusal: Option<Excuse>,
+    /// Why this machine may be at fault if no strategy succeeds.
     pub excuse: Option<&'static str>,
     /// The folder that the compiler should run in, if that matters.
     pub working_folder: Option<PathBuf>,
