@@ -113,15 +113,15 @@ second-class,accepted
 END
 
 # A spare copy of a Java file never stands in for the real one, and no draft for a solver that crashes.
-mkdir -p spares/{copy,imported,two-copies}
+mkdir -p spares/{copy/Backup,imported,two-copies}
 sed 's/class Main/class Board/; s/void main/void solve/' uva/Main.java >Board.java
-for student in copy two-copies; do
-  echo 'class App { public static void main(String[] a) throws Exception { Board.solve(a); } }' >"spares/$student/App.java"
-  echo 'public class Board { static void solve(String[] a) {} }' >"spares/$student/Board - Copy.java"
-done
-cp Board.java spares/copy
-mkdir spares/copy/Backup
-cp 'spares/copy/Board - Copy.java' spares/copy/Backup/Board.java
+echo 'public class Board { static void solve(String[] a) {} }' >Stub.java
+echo 'class App { public static void main(String[] a) throws Exception { Board.solve(a); } }' >App.java
+cp App.java Board.java spares/copy
+cp Stub.java 'spares/copy/Board - Copy.java'
+cp Stub.java spares/copy/Backup/Board.java
+cp App.java spares/two-copies
+cp Stub.java 'spares/two-copies/Board (1).java'
 cp Board.java 'spares/two-copies/Board (2).java'
 { echo 'import official'; cat uva/sol.py; } >spares/imported/draft.py
 echo 'if __name__ == "__main__": int(input())' >spares/imported/official.py

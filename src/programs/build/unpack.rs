@@ -101,9 +101,13 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    /// Whether neither a copy that has been made nor one of `files` has this `path`.
-    fn is_free(&self, path: &String, files: &[&SubmittedFile]) -> bool {
-        !self.paths.contains(path) && files.iter().all(|file| file.path != *path)
+    /// Whether a numbered copy may take the `original` name. No file may have it already, and only one
+    /// of `files` may be a copy of it, since either of two could be the real one.
+    fn is_free(&self, original: &String, files: &[&SubmittedFile]) -> bool {
+        let is_version = |file: &&&SubmittedFile| {
+            file.path == *original || without_copy_number(&file.path).as_ref() == Some(original)
+        };
+        !self.paths.contains(original) && files.iter().filter(is_version).count() == 1
     }
 
     fn add_file(&mut self, path: String, content: &Entry, depth: usize) -> Result<(), String> {
