@@ -131,10 +131,15 @@ impl SourceFile {
 
 /// `start`, and the indices of all the `sources` that it refers to, directly or through others.
 pub(crate) fn reached_from(start: usize, sources: &[SourceFile]) -> Vec<usize> {
+    reached_through(start, |index| sources[index].references_among(sources))
+}
+
+/// `start`, and each index that `links_of` leads to from there, in the order in which they are found.
+pub(super) fn reached_through(start: usize, links_of: impl Fn(usize) -> Vec<usize>) -> Vec<usize> {
     let mut reached = vec![start];
     let mut next_to_read = 0;
     while let Some(&index) = reached.get(next_to_read) {
-        for other in sources[index].references_among(sources) {
+        for other in links_of(index) {
             if !reached.contains(&other) {
                 reached.push(other);
             }

@@ -11,7 +11,7 @@ use crate::output::{cleanup, folder_of};
 use crate::programs::build::java_names::JavaNames;
 use crate::programs::build::language::Language;
 use crate::programs::build::project::name_of;
-use crate::programs::build::source_file::SourceFile;
+use crate::programs::build::source_file::{SourceFile, reached_through};
 use crate::programs::build::toolchain::{Tool, Toolchain};
 use crate::programs::run::excuse::{Excuse, for_two_versions};
 use crate::programs::run::runner::DEFAULT_STACK;
@@ -51,6 +51,7 @@ pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
     let tree = planner.output.join("sources");
     let classes = planner.output;
     let sources = in_order_of_precedence(planner);
+    let mentioned = mentioned_from_first(&sources);
     copy_to_tree(&sources, &tree)?;
 
     let mut flags = COMPILER_FLAGS.map(OsString::from).to_vec();
@@ -59,14 +60,14 @@ pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
         let copies = sources.iter().map(|source| place_in_tree(source, &tree).into());
         flags.iter().cloned().chain(copies).collect::<Vec<OsString>>()
     };
-    let mut strategies = vec![compile(&[planner.entry]), compile(&mentioned_from_first(&sources))];
+    let mut strategies = vec![compile(&[planner.entry]), compile(&mentioned)];
     strategies.dedup();
 
     let Toolchain { command: mut run_command, folders } = runtime();
     run_command.extend(runtime_arguments(planner));
     Ok(BuildPlan {
         strategies,
-        refusal: refusal_for_two_versions(planner.entry, &sources),
+        refusal: refusal_for_two_versions(planner.entry, &mentioned, &sources),
         excuse: excuse(planner.entry),
         run_command,
         readable_folders: folders,
@@ -127,12 +128,17 @@ fn in_order_of_precedence<'a>(planner: &Planner<'a>) -> Vec<&'a SourceFile> {
     sources
 }
 
-/// Refuses an `entry` that needs a class which two different `sources` of one precedence have.
-fn refusal_for_two_versions(entry: &SourceFile, sources: &[&SourceFile]) -> Option<Excuse> {
+/// Refuses an `entry` if one of the sources that it has `mentioned` has a different version of the
+/// same precedence among `sources`.
+fn refusal_for_two_versions(
+    entry: &SourceFile,
+    mentioned: &[&SourceFile],
+    sources: &[&SourceFile],
+) -> Option<Excuse> {
     let place_and_precedence =
         |source| (place_in_tree(source, Path::new("")), Precedence::of(source, entry));
     let mut needed = HashMap::new();
-    for source in mentioned_from_first(sources) {
+    for &source in mentioned {
         needed.insert(place_and_precedence(source), source);
     }
 
@@ -171,20 +177,11 @@ fn mentioned_from_first<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
         }
     }
 
-    let mut reached = vec![0];
-    let mut next_to_read = 0;
-    while let Some(&index) = reached.get(next_to_read) {
-        let words = sources[index].words();
-        for word in words.iter().flat_map(|qualified| qualified.split('.')) {
-            if let Some(declaring) = source_of_class.get(word)
-                && !reached.contains(declaring)
-            {
-                reached.push(*declaring);
-            }
-        }
-        next_to_read += 1;
-    }
-    reached.into_iter().map(|index| sources[index]).collect()
+    let mentioned_by = |index: usize| {
+        let names = sources[index].words().into_iter().flat_map(|qualified| qualified.split('.'));
+        names.filter_map(|name| source_of_class.get(name).copied()).collect()
+    };
+    reached_through(0, mentioned_by).into_iter().map(|index| sources[index]).collect()
 }
 
 /// The number of leading components that two paths have in common.
