@@ -1,5 +1,7 @@
 //! Telling whether files that would be taken for several students' could be one student's project.
 
+use std::collections::HashSet;
+
 use super::listing::{Listing, Upload, read_source};
 use crate::model::error::Error;
 use crate::programs::build::source_file::SourceFile;
@@ -32,15 +34,24 @@ const PROJECT_WORDS: [&str; 20] = [
 /// of a program.
 pub(super) fn could_be_one_project(listing: &Listing) -> bool {
     let mut names = listing.within.iter().skip(1).chain(listing.uploads.keys());
-    if names.any(|name| is_named_like_part_of_project(name)) {
-        return true;
-    }
+    names.any(|name| is_named_like_part_of_project(name)) || has_part_of_program(listing)
+}
 
+/// Whether a loose source of `listing` has no `main`, or uses another one.
+pub(super) fn has_part_of_program(listing: &Listing) -> bool {
     let sources = loose_sources(listing);
     let is_part = |source: &SourceFile| {
         !source.can_start_program() || !source.references_among(&sources).is_empty()
     };
     sources.iter().any(is_part)
+}
+
+/// Whether the files of `listing` are named as if they had different jobs in one project. Names such
+/// as `final_ann.py` and `final_bob.py` are not, since they start with the same word.
+pub(super) fn has_names_of_different_parts(listing: &Listing) -> bool {
+    let names = || listing.uploads.keys();
+    let first_words: HashSet<String> = names().map(|name| first_word(name)).collect();
+    first_words.len() > 1 && names().any(|name| is_named_like_part_of_project(name))
 }
 
 /// Fails if a loose source of `listing` has no `main`, and may belong to a program beside it. That
@@ -71,8 +82,13 @@ pub(super) fn require_no_loose_part(listing: &Listing) -> Result<(), Error> {
 }
 
 fn is_named_like_part_of_project(name: &str) -> bool {
+    PROJECT_WORDS.contains(&first_word(name).as_str())
+}
+
+/// The first word of a file's `name`, in lower case.
+fn first_word(name: &str) -> String {
     let mut words = name.split(['.', '_', '-']).filter(|word| !word.is_empty());
-    words.next().is_some_and(|first| PROJECT_WORDS.contains(&first.to_lowercase().as_str()))
+    words.next().unwrap_or_default().to_lowercase()
 }
 
 /// The sources that are in no folder or zip of `listing`.

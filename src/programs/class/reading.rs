@@ -7,7 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 use super::canvas::{CanvasNames, without_upload_suffix};
 use super::label::Label;
 use super::listing::{Listing, Upload};
-use super::one_project::could_be_one_project;
+use super::one_project::{has_names_of_different_parts, has_part_of_program};
 use crate::model::error::Error;
 
 /// A way to read the names at the top of a class.
@@ -68,7 +68,7 @@ impl Reading {
     }
 }
 
-/// Whether `labels` give some students several programs, and no student's seem to belong together.
+/// Whether `labels` give some students several programs, and nothing shows that they belong together.
 /// A file that was sent again under the same name counts once.
 fn joins_only_unrelated_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
     let mut work_by_id: BTreeMap<&str, Listing> = BTreeMap::new();
@@ -80,7 +80,12 @@ fn joins_only_unrelated_programs(listing: &Listing, labels: &BTreeMap<&str, Labe
         }
     }
     work_by_id.retain(|_, work| work.uploads.len() > 1);
-    !work_by_id.is_empty() && !work_by_id.values().any(could_be_one_project)
+    if work_by_id.is_empty() || work_by_id.values().any(has_part_of_program) {
+        return false;
+    }
+    // One name may fit by chance, as that of a student called Gen does, so most must fit.
+    let fitting = work_by_id.values().filter(|work| has_names_of_different_parts(work)).count();
+    fitting * 2 <= work_by_id.len()
 }
 
 /// Fails if a folder that would be taken for one student's holds a download of several.
