@@ -304,6 +304,22 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
 }
 
 #[test]
+fn a_program_that_reads_a_choice_or_part_of_a_name_has_no_score() {
+    let (folder, solver) = with_solver();
+    let menu = r#"fputs("1) Solve\n", stderr); return getchar() == 'S' && solve();"#;
+    let builds_name = r#"char name[999] = "", path[1999]; scanf("%998s", name);
+        sprintf(path, "%s%s", name, ".txt"); return freopen(path, "r", stdin) && solve();"#;
+    folder.write("class/a.c", with_main(&solver, menu));
+    folder.write("class/b.c", with_main(&solver, builds_name));
+
+    let expected = [
+        "null|not run|a.c gives no answer, and prints `1) Solve`",
+        "null|not run|b.c gives no answer, and may read the name of its input",
+    ];
+    assert_rows_contain(&judge(&folder, "", "note"), &expected);
+}
+
+#[test]
 fn a_program_that_fails_by_itself_gets_zero() {
     let (folder, solver) = with_solver();
     let stub = "#include <stdio.h>\n// fopen(\"in.txt\")\nint main(void) { puts(\"hello\"); }";

@@ -20,6 +20,8 @@ pub(crate) struct FileNames {
     pub inside: Vec<String>,
     /// Paths that lead out of that folder, escaped.
     pub outside: Vec<String>,
+    /// Whether a literal is just `.txt` or `.in`, with which the program builds some name.
+    pub has_bare_extension: bool,
 }
 
 impl FileNames {
@@ -44,6 +46,9 @@ impl FileNames {
     }
 
     fn add(&mut self, literal: &str) {
+        if matches!(literal, ".in" | ".txt") {
+            self.has_bare_extension = true;
+        }
         if !is_like_data_file(literal) {
             return;
         }
@@ -122,7 +127,11 @@ mod tests {
             ("a.js", "require('./b.js'); read(`c.in`); read('/dev/stdin')", &["c.in"]),
         ] {
             let inside = expected.iter().map(|&name| name.to_owned()).collect();
-            assert_eq!(names_in(path, text), FileNames { inside, outside: Vec::new() }, "{text}");
+            assert_eq!(
+                names_in(path, text),
+                FileNames { inside, ..FileNames::default() },
+                "{text}"
+            );
         }
     }
 

@@ -50,12 +50,12 @@ impl Behaviour {
             return Self::Prompts(line);
         }
 
-        // A crash's trace is no prompt. Nor is a warning, which ends its line.
-        let errors = run.stderr_text();
-        let common_errors = common_prefix(&errors, &other_run.stderr_text());
-        if run.usage.exit != Exit::Success || common_errors.ends_with('\n') {
+        // A crash's trace is no prompt.
+        if run.usage.exit != Exit::Success {
             return Self::Reads;
         }
+        let errors = run.stderr_text();
+        let common_errors = common_prefix(&errors, &other_run.stderr_text());
         prompt_in(common_errors, &probe.answer).map_or(Self::Reads, Self::Prompts)
     }
 

@@ -10,6 +10,7 @@ pub(super) enum Doubt {
     OverwritesInput(String),
     PathOutside(String),
     AsksForName,
+    BuildsName,
     /// It answers both in this file and on standard output, and the answer that would be judged is
     /// the worse one.
     TwoAnswers(String),
@@ -28,6 +29,9 @@ impl fmt::Display for Doubt {
             Self::AsksForName => {
                 f.write_str("asks for the name of its input, and does not print just the answer")
             }
+            Self::BuildsName => f.write_str(
+                "gives no answer, and may read the name of its input without its extension",
+            ),
             Self::TwoAnswers(name) => {
                 write!(f, "gives different answers on standard output and in {name}")
             }

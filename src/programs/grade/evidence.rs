@@ -62,6 +62,7 @@ impl Evidence {
 
         match &self.behaviour {
             Behaviour::Prompts(line) => Some(Doubt::Prompts(line.clone())),
+            Behaviour::Reads if names.has_bare_extension => Some(Doubt::BuildsName),
             Behaviour::StopsBeforeReading | Behaviour::DoesNothing => self.unread_input(),
             // A program that does not check whether its file has opened may loop for ever.
             Behaviour::ExceedsLimit if !names.is_empty() => self.unread_input(),
