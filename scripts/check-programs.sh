@@ -113,13 +113,14 @@ second-class,accepted
 END
 
 # A spare copy of a Java file never stands in for the real one, and no draft for a solver that crashes.
-mkdir -p spares/{copy/Backup,imported,two-copies}
+mkdir -p spares/{copy/Backup,imported,no-main,two-copies}
 sed 's/class Main/class Board/; s/void main/void solve/' uva/Main.java >Board.java
 echo 'public class Board { static void solve(String[] a) {} }' >Stub.java
 echo 'class App { public static void main(String[] a) throws Exception { Board.solve(a); } }' >App.java
 cp App.java Board.java spares/copy
 cp Stub.java 'spares/copy/Board - Copy.java'
 cp Stub.java spares/copy/Backup/Board.java
+cp Board.java uva/Main.java spares/no-main
 cp App.java spares/two-copies
 cp Stub.java 'spares/two-copies/Board (1).java'
 cp Board.java 'spares/two-copies/Board (2).java'
@@ -130,6 +131,7 @@ diff <(cut -d, -f4,6,7 sheet.csv) - <<'END'
 program,score,verdict
 copy,100,accepted
 imported,,review
+no-main,,review
 two-copies,,not run
 END
 

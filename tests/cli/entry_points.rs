@@ -76,6 +76,15 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
 }
 
 #[test]
+fn a_broken_main_whose_solver_has_no_header_is_not_passed_over() {
+    let (folder, solver) = with_solver();
+    folder.write("class/team/main.c", "int solve(void); int main(void) { oops }");
+    folder.write("class/team/draft.c", format!("{solver}{CALL_SOLVER}"));
+    folder.write("class/team/solver.c", solver);
+    assert_rows_contain(&judge(&folder, "", "note"), &["null|review"]);
+}
+
+#[test]
 fn of_two_outputs_the_one_that_goes_with_the_input_counts_unless_the_other_is_better() {
     let (folder, solver) = with_solver();
     // Each prints the answer after a banner, and writes it without one.

@@ -140,9 +140,11 @@ impl Builder<'_> {
             notes.push(format!("it has more than {MAX_ENTRY_POINTS} entry points"));
             sources.clear();
         }
-        let unused = unused_java_sources(&project.sources);
+        let mut unused = unused_java_sources(&project.sources);
         if project.sources.len() > 1 && !unused.is_empty() {
-            notes.push(format!("sources without `main` that nothing uses: {}", first_few(&unused)));
+            let names: Vec<_> =
+                unused.iter().map(|&index| name_of(&project.sources[index])).collect();
+            notes.push(format!("sources without `main` that nothing uses: {}", first_few(&names)));
         }
 
         let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
@@ -150,7 +152,9 @@ impl Builder<'_> {
             |entry: &EntryPoint| matches_entry(self.entry_patterns, &program.name, &entry.name);
         let possible_source = unpacked.paths.iter().find(|path| may_hide_source(path)).cloned();
         let mut other_language_source = None;
-        if !entries.iter().any(is_chosen) {
+        if entries.iter().any(is_chosen) {
+            unused.clear();
+        } else {
             other_language_source = source_in_other_language(unpacked.paths, &project);
         }
         Ok(Candidates {
@@ -159,6 +163,7 @@ impl Builder<'_> {
             notes,
             other_language_source,
             possible_source,
+            unused_sources: unused,
         })
     }
 

@@ -86,4 +86,6 @@ pub(crate) struct Candidates {
     pub other_language_source: Option<String>,
     /// A file that is not opened, and may hold a source. It matters only if no entry point answers.
     pub possible_source: Option<String>,
+    /// The indices of the sources that no entry point uses, unless the user has chosen an entry point.
+    pub unused_sources: Vec<usize>,
 }

@@ -72,27 +72,27 @@ pub(super) fn entry_points(
     if chosen.is_empty() { all } else { chosen }
 }
 
-/// The names of the Java `sources` that have no `main`, and whose classes no other source names.
+/// The indices of the Java `sources` that have no `main`, and whose classes no other source names.
 /// Such a source is never compiled, though it may be somebody's solver.
-pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
-    let java: Vec<&SourceFile> =
-        sources.iter().filter(|source| source.language == Language::Java).collect();
-    let mut users_of_name: HashMap<&str, HashSet<&Path>> = HashMap::new();
-    for source in &java {
+pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<usize> {
+    let java =
+        || sources.iter().enumerate().filter(|(_, source)| source.language == Language::Java);
+    let mut users_of_name: HashMap<&str, HashSet<usize>> = HashMap::new();
+    for (index, source) in java() {
         for name in source.words().into_iter().flat_map(|qualified| qualified.split('.')) {
-            users_of_name.entry(name).or_default().insert(&source.path);
+            users_of_name.entry(name).or_default().insert(index);
         }
     }
 
     // A source names its own classes, so it is one of their users.
     let has_other_user = |class: &&str| users_of_name.get(class).is_some_and(|all| all.len() > 1);
-    let mut names = Vec::new();
-    for source in java {
+    let mut unused = Vec::new();
+    for (index, source) in java() {
         if !source.has_main && !JavaNames::of(&source.text).classes.iter().any(has_other_user) {
-            names.push(name_of(source));
+            unused.push(index);
         }
     }
-    names
+    unused
 }
 
 /// A module that `entry` uses, such as `board.py`, and a different `board-1.py` beside it that it
@@ -132,7 +132,7 @@ pub(crate) fn matches_entry(patterns: &[String], submission: &str, entry: &str) 
 }
 
 /// The path of `source` within its submission, with `/` between folders.
-pub(super) fn name_of(source: &SourceFile) -> String {
+pub(crate) fn name_of(source: &SourceFile) -> String {
     source.path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
@@ -202,7 +202,9 @@ mod tests {
             ("Official.java", "class Official {}"),
             ("grid.c", C_HELPER),
         ]);
-        assert_eq!(unused_java_sources(&sources), ["Official.java"]);
+        let name = |index: usize| name_of(&sources[index]);
+        let unused: Vec<String> = unused_java_sources(&sources).into_iter().map(name).collect();
+        assert_eq!(unused, ["Official.java"]);
     }
 
     #[test]

@@ -6,12 +6,13 @@
 use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
-use super::role::Role;
+use super::role::{Role, may_be_solver_without_main};
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::first_few;
 use crate::programs::build::built::{Candidates, EntryPoint};
+use crate::programs::build::project::name_of;
 use crate::programs::build::source_file::{SourceFile, reached_from};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
@@ -86,8 +87,14 @@ pub(crate) fn choose(
     shape: Shape,
     rule: &IoRule,
 ) -> Result<Choice, Error> {
-    let Candidates { entries, sources, mut notes, other_language_source, possible_source } =
-        candidates;
+    let Candidates {
+        entries,
+        sources,
+        mut notes,
+        other_language_source,
+        possible_source,
+        unused_sources,
+    } = candidates;
     if entries.is_empty() {
         return Ok(Choice::NotRun { notes, remedy: None });
     }
@@ -103,6 +110,13 @@ pub(crate) fn choose(
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
     notes.extend(examined.pass_over(&sources, shape.format));
+    let mut unused = unused_sources.iter().map(|&index| &sources[index]);
+    if !examined.answering.is_empty()
+        && let Some(solver) = unused.find(|source| may_be_solver_without_main(source, shape.format))
+    {
+        notes.push(format!("{} may be the real program", name_of(solver)));
+        return Ok(examined.for_review(notes));
+    }
     if matches!(rule, IoRule::Fixed(_)) {
         return Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }));
     }
@@ -113,8 +127,7 @@ pub(crate) fn choose(
         if examined.answering.is_empty() {
             return Ok(Choice::NotRun { notes, remedy: Some(CHECK_INPUT) });
         }
-        notes.push(format!("an answer comes from {}", names_of(&examined.answering)));
-        return Ok(Choice::Review { notes });
+        return Ok(examined.for_review(notes));
     }
     if let Some(file) = possible_source
         && examined.answering.is_empty()
@@ -210,6 +223,11 @@ impl Examined {
             }
         }
         sentences
+    }
+
+    fn for_review(&self, mut notes: Vec<String>) -> Choice {
+        notes.push(format!("an answer comes from {}", names_of(&self.answering)));
+        Choice::Review { notes }
     }
 
     fn into_entries(self) -> Vec<EntryPoint> {

@@ -7,6 +7,7 @@
 
 use super::evidence::Evidence;
 use crate::model::format::Format;
+use crate::programs::build::language::Language;
 use crate::programs::build::source_file::{SourceFile, reached_from};
 
 /// In the name of a companion's file, some word usually starts with one of these.
@@ -58,6 +59,7 @@ impl Role {
             || reads_input
             || signs.has_loop_and_input_file
             || signs.has_loop_in_place_of_labels
+            || may_link_labels(index, sources, format)
         {
             return Self::BrokenSolver;
         }
@@ -80,18 +82,39 @@ impl Signs {
     fn of(index: usize, sources: &[SourceFile], format: Format) -> Self {
         let code: Vec<&SourceFile> =
             reached_from(index, sources).into_iter().map(|index| &sources[index]).collect();
-        let label = label_of(format);
-        let has_labels = |source| label.is_some_and(|label| prints_label(source, label));
         let has_loop = code.iter().copied().any(SourceFile::has_loop);
 
         Self {
-            is_official: has_word_starting_with(&sources[index], &["official"]),
-            file_has_labels: has_labels(&sources[index]),
-            code_has_labels: code.iter().copied().any(has_labels),
+            is_official: is_official(&sources[index]),
+            file_has_labels: has_labels(&sources[index], format),
+            code_has_labels: code.iter().any(|source| has_labels(source, format)),
             has_loop_and_input_file: has_loop && code.iter().copied().any(names_input_file),
-            has_loop_in_place_of_labels: has_loop && label.is_none(),
+            has_loop_in_place_of_labels: has_loop && label_of(format).is_none(),
         }
     }
+}
+
+/// Whether a `source` without `main`, which nothing uses, is named or labelled like a solver.
+pub(super) fn may_be_solver_without_main(source: &SourceFile, format: Format) -> bool {
+    let is_marked = is_official(source) || has_labels(source, format);
+    is_marked && !has_companions_name(source)
+}
+
+/// Whether a source without `main` has labels, and may be linked with the one of `sources` with this
+/// `index`. C and Go need no import for that.
+fn may_link_labels(index: usize, sources: &[SourceFile], format: Format) -> bool {
+    let entry = &sources[index];
+    let may_be_linked = |other: &&SourceFile| entry.can_use(other) && !other.has_main;
+    matches!(entry.language, Language::C | Language::Cpp | Language::Go)
+        && sources.iter().filter(may_be_linked).any(|other| has_labels(other, format))
+}
+
+fn is_official(source: &SourceFile) -> bool {
+    has_word_starting_with(source, &["official"])
+}
+
+fn has_labels(source: &SourceFile, format: Format) -> bool {
+    label_of(format).is_some_and(|label| prints_label(source, label))
 }
 
 /// Whether a source that is not named like a companion imports the one of `sources` with this `index`.
@@ -152,7 +175,6 @@ fn prints_label(source: &SourceFile, label: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::programs::build::language::Language;
     use crate::programs::grade::behaviour::Behaviour;
     use crate::programs::grade::behaviour::Behaviour::{
         DoesNotBuild, DoesNothing, Prompts, Reads, StopsBeforeReading,
