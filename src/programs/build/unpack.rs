@@ -102,12 +102,10 @@ impl Unpacker<'_> {
     }
 
     /// Whether a numbered copy may take the `original` name. No file may have it already, and only one
-    /// of `files` may be a copy of it, since either of two could be the real one.
+    /// of `files` may be a version of it, since either of two could be the real one.
     fn is_free(&self, original: &String, files: &[&SubmittedFile]) -> bool {
-        let is_version = |file: &&&SubmittedFile| {
-            file.path == *original || without_copy_number(&file.path).as_ref() == Some(original)
-        };
-        !self.paths.contains(original) && files.iter().filter(is_version).count() == 1
+        let versions = files.iter().filter(|file| is_version_of(original, &file.path));
+        !self.paths.contains(original) && versions.count() == 1
     }
 
     fn add_file(&mut self, path: String, content: &Entry, depth: usize) -> Result<(), String> {
@@ -206,6 +204,14 @@ fn without_copy_number(path: &str) -> Option<String> {
         return None;
     }
     Some(format!("{}.{extension}", stem.trim_end()))
+}
+
+/// Whether `path` is `original`, or a copy of it such as `Main (1).java` or `Main - Copy.java`.
+fn is_version_of(original: &str, path: &str) -> bool {
+    let Some((stem, extension)) = original.rsplit_once('.') else { return false };
+    let Some(after_stem) = path.strip_prefix(stem) else { return false };
+    let Some(mark) = after_stem.strip_suffix(&format!(".{extension}")) else { return false };
+    mark.is_empty() || mark.starts_with([' ', '(', '-'])
 }
 
 fn starts_like_zip(path: &Path) -> bool {
