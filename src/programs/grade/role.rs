@@ -100,13 +100,19 @@ pub(super) fn may_be_solver_without_main(source: &SourceFile, format: Format) ->
     is_marked && !has_companions_name(source)
 }
 
-/// Whether a source without `main` has labels, and may be linked with the one of `sources` with this
-/// `index`. C and Go need no import for that.
+/// Whether the one of `sources` with this `index` may be linked with a source that has labels, has no
+/// `main`, and that no source refers to. C and Go need no import for that.
 fn may_link_labels(index: usize, sources: &[SourceFile], format: Format) -> bool {
     let entry = &sources[index];
-    let may_be_linked = |other: &&SourceFile| entry.can_use(other) && !other.has_main;
-    matches!(entry.language, Language::C | Language::Cpp | Language::Go)
-        && sources.iter().filter(may_be_linked).any(|other| has_labels(other, format))
+    if !matches!(entry.language, Language::C | Language::Cpp | Language::Go) {
+        return false;
+    }
+    let referred: Vec<usize> =
+        sources.iter().flat_map(|source| source.references_among(sources)).collect();
+    sources.iter().enumerate().any(|(index, other)| {
+        let may_be_linked = entry.can_use(other) && !other.has_main && !referred.contains(&index);
+        may_be_linked && has_labels(other, format)
+    })
 }
 
 fn is_official(source: &SourceFile) -> bool {
