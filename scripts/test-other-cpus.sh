@@ -31,7 +31,7 @@ emulate() {
   shift 3
   export "CARGO_TARGET_${target^^}_RUNNER=$runner" FIELDSWEEP_TEST_RUNNER=$runner
   cargo run --locked "$@" -- solve --stats data/samples/uva.in 2>&1 | grep -x "SIMD: *$level"
-  cargo test --locked --quiet --lib --test cli "$@" -- "${skipped[@]/#/--skip=}"
+  cargo test --locked --quiet --lib --test cli "$@" -- --include-ignored "${skipped[@]/#/--skip=}"
 }
 
 # Bochs is far slower than QEMU, so it runs only the tests that compare SIMD levels. Version 2.7 also
@@ -46,7 +46,7 @@ test_in_bochs() {
   sed -i "s/_mm512_maskz_compress_epi8(.*values.into())$/($loop)/" "$copy/src/generated/avx512.rs"
   export CARGO_TARGET_DIR=$PWD/target/bochs-build CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=$PWD/scripts/run-in-bochs.sh
   cargo run --locked --config "paths=['$copy']" -- solve --stats 2>&1 | grep -x 'SIMD: *avx512'
-  cargo test --locked --config "paths=['$copy']" --lib -- testing:: jobs::generate:: jobs::hints::
+  cargo test --locked --config "paths=['$copy']" --lib -- --include-ignored testing:: jobs::generate:: jobs::hints::
 }
 
 # No standard library is packaged for this target, so it is built from its source.
@@ -64,7 +64,7 @@ test_under_wine() {
   local shim=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
   wine wineboot
   [ -e "$shim" ] || x86_64-w64-mingw32-gcc -shared -o "$shim" scripts/process-prng.c -ladvapi32
-  cargo test --locked --quiet -Zbuild-std --target $target --no-fail-fast --lib --test cli
+  cargo test --locked --quiet -Zbuild-std --target $target --no-fail-fast --lib --test cli -- --include-ignored
 }
 
 [ $# -gt 0 ] || set -- sse2 sse4.2 avx512 neon wine check

@@ -346,6 +346,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn every_wrong_solution_is_found_and_shrunk_in_hundreds_of_runs() {
         for format in Format::DETECTED {
             for wrong in applicable(Shape::of(format), Compare::Exact) {

@@ -355,23 +355,36 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(4000))]
-
-    #[test]
-    fn damage_gets_the_error_of_a_plain_reader(
+/// Checks that this many damaged inputs each get the same result as from the reference reader.
+fn cross_check_damaged_inputs(cases: u32) {
+    proptest!(seeded(cases), |(
         input in mixed(),
-        dirt_seed: Option<u64>,
-        damage_seed: u64,
+        dirt_seed in any::<Option<u64>>(),
+        damage_seed in any::<u64>(),
         chunk_len in 1..400usize,
-        variety: u8,
-    ) {
+        variety in any::<u8>(),
+    )| {
         let text = match dirt_seed {
             Some(seed) => input.dirtied(seed),
             None => input.text(),
         };
         cross_check(&damaged(&text, damage_seed), input.format_number, chunk_len, variety);
-    }
+    });
+}
+
+#[test]
+fn damage_gets_the_error_of_a_plain_reader() {
+    cross_check_damaged_inputs(800);
+}
+
+#[test]
+#[ignore = "slow"]
+fn damage_gets_the_error_of_a_plain_reader_in_thousands_of_cases() {
+    cross_check_damaged_inputs(4000);
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
 
     #[test]
     fn arbitrary_bytes_never_panic_or_hang(

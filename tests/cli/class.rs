@@ -111,6 +111,7 @@ fn a_program_may_use_named_files_and_a_large_stack() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_finds_a_bug_at_a_single_size_and_shrinks_a_given_input() {
     let folder = with_dataset();
     let program = program_in_shell();
@@ -123,6 +124,7 @@ fn stress_finds_a_bug_at_a_single_size_and_shrinks_a_given_input() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bench_times_only_programs_whose_output_is_right() {
     let folder = with_dataset();
     folder.write("a<b>.c", folder.run("solution --lang c").ok().out);

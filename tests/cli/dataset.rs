@@ -91,6 +91,7 @@ fn each_layout_has_its_judges_names() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_packages_submissions_get_the_verdicts_that_their_folders_promise() {
     for format in crate::support::FORMATS {
         let folder = Folder::new();

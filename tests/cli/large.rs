@@ -63,6 +63,7 @@ fn a_strict_audit_tries_the_survivors_of_a_sample_on_every_field() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_streamed_test_is_valid_right_and_as_strong() {
     struct Case {
         name: &'static str,

@@ -57,6 +57,7 @@ fn check_step(folder: &Folder, step: Step) {
 
 /// The steps of one page share a folder, which starts with a copy of `data`.
 #[test]
+#[ignore = "slow"]
 fn every_transcript_is_true() {
     let mut steps_checked = 0;
     for path in pages() {

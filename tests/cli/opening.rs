@@ -132,6 +132,7 @@ const ARRANGEMENTS: [Arrangement; 14] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn every_command_finds_the_manifest_wherever_it_lies() {
     for Arrangement { script, set } in ARRANGEMENTS {
         let folder = with_knights();

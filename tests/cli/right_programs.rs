@@ -23,6 +23,7 @@ fn edited(source: &str, from: &str, to: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_program_that_loops_keeps_the_subtasks_that_it_passes() {
     for subtasks in ["--subtask 70 --subtask 30:rows=1", "--subtask 30:rows=1 --subtask 70"] {
         let folder = folder_with_dataset(subtasks);
@@ -41,6 +42,7 @@ fn a_program_that_loops_keeps_the_subtasks_that_it_passes() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn every_descendants_time_and_memory_count_and_shared_pages_count_once() {
     /// `hold` touches 50 MiB. `spawn` is a thread that forks a process which spins.
     const C_HELPERS: &str = "\

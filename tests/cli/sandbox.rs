@@ -229,6 +229,7 @@ fn ordinary_programs_work_and_what_cannot_is_not_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_compiler_is_confined_too_and_a_program_has_few_files_and_processes() {
     let (folder, solver) = with_solver();
     if !system_has_sandbox() {

@@ -112,6 +112,7 @@ fn long_work_shows_progress_and_errors_are_coloured_unless_no_color_is_set() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_long_command_shows_progress() {
     struct Case {
         args: &'static str,
