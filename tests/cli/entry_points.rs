@@ -76,6 +76,19 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
 }
 
 #[test]
+fn an_editors_template_and_javadocs_scripts_are_no_solvers() {
+    let (folder, solver) = with_solver();
+    folder.write("class/ann/mines.c", solver + CALL_SOLVER);
+    folder.write("class/ann/main.c", with_main("#include <stdio.h>\n", r#"puts("Hello");"#));
+    folder.write("class/ann/doc/help-doc.html", "");
+    folder.write("class/ann/doc/script-dir/search.js", "document.write()");
+
+    let expected =
+        "ann|100.0|accepted|passed over, for giving no answer: main.c (prints without reading)";
+    assert_eq!(judge(&folder, "", "note"), [expected]);
+}
+
+#[test]
 fn a_broken_main_whose_solver_has_no_header_is_not_passed_over() {
     let (folder, solver) = with_solver();
     folder.write("class/team/main.c", "int solve(void); int main(void) { oops }");

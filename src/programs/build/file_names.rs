@@ -25,7 +25,7 @@ pub(crate) struct FileNames {
 }
 
 impl FileNames {
-    pub(super) fn held_by<'a>(sources: impl Iterator<Item = &'a SourceFile>) -> Self {
+    pub fn held_by<'a>(sources: impl IntoIterator<Item = &'a SourceFile>) -> Self {
         let mut names = Self::default();
         for source in sources {
             for literal in source.literals() {
@@ -108,7 +108,7 @@ mod tests {
 
     fn names_in(path: &str, text: &str) -> FileNames {
         let source = SourceFile::new(path.into(), Language::of(path).unwrap(), text.as_bytes());
-        FileNames::held_by([&source].into_iter())
+        FileNames::held_by([&source])
     }
 
     #[test]

@@ -21,6 +21,8 @@ const MAX_FILES: usize = 10_000;
 const MAX_ZIP_DEPTH: usize = 3;
 /// A file that is neither a source nor a zip is copied only up to this size.
 const MAX_OTHER_BYTES: u64 = 1 << 20;
+/// Javadoc writes this page into the top folder of its output.
+const JAVADOC_PAGE: &str = "help-doc.html";
 
 /// A submission that has been copied.
 pub(super) struct Unpacked {
@@ -84,8 +86,7 @@ struct Unpacker<'a> {
 impl Unpacker<'_> {
     /// Adds `files`, which lie within `depth` zips.
     fn add_files(&mut self, files: &[SubmittedFile], depth: usize) -> Result<(), String> {
-        let files: Vec<&SubmittedFile> =
-            files.iter().filter(|file| !file.path.split('/').any(is_litter)).collect();
+        let files = without_litter(files);
         self.file_count += files.len();
         if self.file_count > MAX_FILES {
             return Err(format!("it has more than {MAX_FILES} files"));
@@ -184,6 +185,19 @@ impl Unpacker<'_> {
         }
         self.add_files(&files, depth)
     }
+}
+
+/// Those of `files` that are neither litter nor the scripts of Javadoc's pages.
+fn without_litter(files: &[SubmittedFile]) -> Vec<&SubmittedFile> {
+    let javadoc_folders: Vec<&str> =
+        files.iter().filter_map(|file| file.path.strip_suffix(JAVADOC_PAGE)).collect();
+    let is_javadoc_script = |path: &str| {
+        path.ends_with(".js") && javadoc_folders.iter().any(|folder| path.starts_with(folder))
+    };
+    let is_kept = |file: &&SubmittedFile| {
+        !file.path.split('/').any(is_litter) && !is_javadoc_script(&file.path)
+    };
+    files.iter().filter(is_kept).collect()
 }
 
 /// Some editors save a source in UTF-16, which no compiler here reads.

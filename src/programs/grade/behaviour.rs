@@ -16,8 +16,10 @@ pub(super) enum Behaviour {
     Prompts(String),
     /// It succeeds without reading or printing anything, as a module does.
     DoesNothing,
-    /// It ends or crashes without reading.
-    StopsBeforeReading,
+    /// It succeeds without reading, and prints only on standard output.
+    OnlyPrints,
+    /// It fails or prints an error message, without reading.
+    FailsBeforeReading,
     /// It fails without reading, because of this machine or the sandbox.
     IsExcused,
     /// It exceeds a limit of time, memory or output without reading.
@@ -35,11 +37,10 @@ impl Behaviour {
             return Self::IsExcused;
         }
 
-        let is_silent = stderr.is_empty() && !run.printed_anything();
-        if is_silent && run.usage.exit == Exit::Success {
-            return Self::DoesNothing;
+        if run.usage.exit != Exit::Success || !stderr.is_empty() {
+            return Self::FailsBeforeReading;
         }
-        Self::StopsBeforeReading
+        if run.printed_anything() { Self::OnlyPrints } else { Self::DoesNothing }
     }
 
     /// The behaviour of a program that has read `probe` in `run`, and had other input in `other_run`.

@@ -6,10 +6,9 @@
 use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
-use super::role::{Role, may_be_solver_without_main};
+use super::role::{Role, is_named_official};
 use crate::corpus::Shape;
 use crate::model::error::Error;
-use crate::model::format::Format;
 use crate::model::text::first_few;
 use crate::programs::build::built::{Candidates, EntryPoint};
 use crate::programs::build::project::name_of;
@@ -76,8 +75,8 @@ struct Examined {
     others: Vec<UnansweredEntry>,
 }
 
-/// Chooses the entry points that answer, with any broken solver beside them. If none answers, those
-/// of an unknown role are chosen too.
+/// Chooses the entry points that answer, with any possible solver beside them. If none answers, the
+/// likely companions are chosen too.
 ///
 /// If a chosen entry point may have failed only because of how it was run, nothing is chosen. The
 /// program then needs review if another one answers.
@@ -109,10 +108,10 @@ pub(crate) fn choose(
 
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
-    notes.extend(examined.pass_over(&sources, shape.format));
+    notes.extend(examined.pass_over(&sources));
     let mut unused = unused_sources.iter().map(|&index| &sources[index]);
     if !examined.answering.is_empty()
-        && let Some(solver) = unused.find(|source| may_be_solver_without_main(source, shape.format))
+        && let Some(solver) = unused.find(|source| is_named_official(source))
     {
         notes.push(format!("{} may be the real program", name_of(solver)));
         return Ok(examined.for_review(notes));
@@ -181,7 +180,7 @@ impl Examined {
 
     /// Drops the entry points whose roles let them be passed over. Returns a note that names them.
     /// None is dropped if nothing would be left.
-    fn pass_over(&mut self, sources: &[SourceFile], format: Format) -> Option<String> {
+    fn pass_over(&mut self, sources: &[SourceFile]) -> Option<String> {
         let mut imported = Vec::new();
         for entry in &self.answering {
             imported.extend(reached_from(entry.source, sources));
@@ -189,13 +188,10 @@ impl Examined {
         let has_answer = !self.answering.is_empty();
         let is_passed_over = |other: &UnansweredEntry| {
             let source = other.entry.source;
-            match Role::of(source, sources, &other.evidence, format) {
+            match Role::of(&sources[source], &other.evidence, imported.contains(&source)) {
                 Role::Companion => true,
-                Role::Unknown => has_answer,
-                // A module that reads its input when it is run is a program in its own right.
-                Role::BrokenSolver => {
-                    imported.contains(&source) && !other.evidence.behaviour.reads_input()
-                }
+                Role::LikelyCompanion => has_answer,
+                Role::PossibleSolver => false,
             }
         };
         if !has_answer && self.others.iter().all(is_passed_over) {

@@ -15,18 +15,21 @@ pub(super) struct Evidence {
     pub endings: Vec<Ending>,
     /// Whether any run printed or wrote an input, as a generator does.
     pub makes_input: bool,
+    /// Whether any run printed or wrote the format's label, as a solver of its own sample does.
+    pub prints_label: bool,
     /// A doubt that a run has proved, where other doubts are only suspected.
     pub proved_doubt: Option<Doubt>,
 }
 
 impl Evidence {
-    /// Records whether `run`, which had `probe` in the way `io`, has printed or written another input.
-    pub fn record_made_inputs(&mut self, io: &Io, probe: &Probe, run: &FinishedRun) {
-        if !self.makes_input {
-            self.makes_input = probe.is_other_input_in(&run.output);
-        }
+    /// Records what `run`, which had `probe` in the way `io`, has printed or written.
+    pub fn record_outputs(&mut self, io: &Io, probe: &Probe, run: &FinishedRun) {
+        self.makes_input |= probe.is_other_input_in(&run.output);
+        self.prints_label |= probe.is_label_in(&run.output);
         for name in run.files_in_work_folder() {
-            if probe.is_other_input_in(&run.work_path().join(&name)) {
+            let path = run.work_path().join(&name);
+            self.prints_label |= probe.is_label_in(&path);
+            if probe.is_other_input_in(&path) {
                 self.makes_input = true;
                 if io.files.input.as_ref() == Some(&name) {
                     self.proved_doubt = Some(Doubt::OverwritesInput(name));
@@ -35,10 +38,9 @@ impl Evidence {
         }
     }
 
-    /// Whether it does nothing at all, in whatever way it is given its input.
-    pub fn always_does_nothing(&self) -> bool {
-        let always_ends_alike = self.first_differing_ending().is_none();
-        self.behaviour == Behaviour::DoesNothing && always_ends_alike && !self.makes_input
+    /// Whether it has this `behaviour`, and ends alike in whatever way it is given its input.
+    pub fn always_behaves_as(&self, behaviour: &Behaviour) -> bool {
+        self.behaviour == *behaviour && self.first_differing_ending().is_none()
     }
 
     /// Whether it did answer, though not in a way in which it can be judged.
@@ -63,7 +65,9 @@ impl Evidence {
         match &self.behaviour {
             Behaviour::Prompts(line) => Some(Doubt::Prompts(line.clone())),
             Behaviour::Reads if names.has_bare_extension => Some(Doubt::BuildsName),
-            Behaviour::StopsBeforeReading | Behaviour::DoesNothing => self.unread_input(),
+            Behaviour::FailsBeforeReading | Behaviour::OnlyPrints | Behaviour::DoesNothing => {
+                self.unread_input()
+            }
             // A program that does not check whether its file has opened may loop for ever.
             Behaviour::ExceedsLimit if !names.is_empty() => self.unread_input(),
             Behaviour::ExceedsLimit
@@ -99,7 +103,8 @@ impl Evidence {
             Behaviour::Reads => "reads its input",
             Behaviour::Prompts(_) => "prompts for input",
             Behaviour::DoesNothing => "does nothing",
-            Behaviour::StopsBeforeReading => "stops before reading",
+            Behaviour::OnlyPrints => "prints without reading",
+            Behaviour::FailsBeforeReading => "stops before reading",
             Behaviour::IsExcused => "cannot run on this machine",
             Behaviour::ExceedsLimit => "exceeds a limit before reading",
         }

@@ -103,7 +103,7 @@ impl<'a> IoSearch<'a> {
                 return Ok(Some(answer));
             }
 
-            evidence.record_made_inputs(io, probe, &run);
+            evidence.record_outputs(io, probe, &run);
             if index == 0 {
                 evidence.endings.push(Ending::of(io, &run));
                 if *io == Io::default() {

@@ -87,6 +87,16 @@ impl Probe {
         Input::path(path).and_then(read).is_ok_and(|(_format, fields)| !fields.is_empty())
     }
 
+    /// Whether the file at `path` has the words with which the format labels a field, in any case.
+    pub fn is_label_in(&self, path: &Path) -> bool {
+        let Some(before_number) = self.format.description().answer.label.first() else {
+            return false;
+        };
+        let label = before_number.trim().to_lowercase();
+        let text = String::from_utf8_lossy(&read_start(path, ROOM_FOR_PROMPTS)).to_lowercase();
+        label.contains(char::is_alphabetic) && text.contains(&label)
+    }
+
     pub fn nearness_of_file(&self, path: &Path) -> Nearness {
         self.nearness(&read_start(path, self.answer.len() as u64 + ROOM_FOR_PROMPTS))
     }
