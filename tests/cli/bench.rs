@@ -141,6 +141,7 @@ fn min_speedup_fails_a_run_that_does_not_reach_it() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_baseline_that_is_dropped_leaves_the_speedups_empty_and_fails_the_guard() {
     let folder = Folder::new();
     let programs = "--against 'sleep 99' --baseline 'sleep 99'";

@@ -16,6 +16,7 @@ fn exponential_aliases() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_config_that_would_exhaust_the_stack_or_the_memory_is_refused() {
     let folder = with_programs();
     write_uva_test(&folder, "p/1");

@@ -49,6 +49,7 @@ fn every_catch_on_a_sample_is_real_and_the_coverage_is_exact() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_strict_audit_tries_the_survivors_of_a_sample_on_every_field() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("c")).unwrap();

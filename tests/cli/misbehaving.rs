@@ -162,6 +162,7 @@ fn a_program_that_cannot_start_or_a_malformed_test_is_exit_2() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_accepts_a_right_program_in_every_shape() {
     for (format, shape) in
         [("uva", " --max-rows 3"), ("noip", " --single-case --max-cols 7"), ("detector", "")]

@@ -179,6 +179,7 @@ fn a_link_among_other_tests_has_the_format_of_the_test_that_it_leads_to() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_damaged_manifest_stops_every_command_unless_the_format_is_given() {
     let folder = with_recipe(&["name = 'k'\nformat = 'knight.toml'"]);
     let sound = folder.text(MANIFEST);

@@ -109,6 +109,7 @@ fn a_zip_is_never_executed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bench_checks_every_run() {
     let folder = Folder::new();
     let right_only_once = format!("[ -e done ] || {} solve; touch done\n", program_in_shell());

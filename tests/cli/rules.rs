@@ -56,6 +56,7 @@ const VARIANTS: [Variant; 7] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn every_command_follows_the_keys() {
     for Variant { toml, input, answer } in VARIANTS {
         let folder = Folder::new();

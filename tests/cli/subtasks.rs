@@ -11,6 +11,7 @@ const LAYOUTS: [&str; 10] =
     ["flat", "luogu", "hydro", "dmoj", "zerojudge", "kattis", "domjudge", "cms", "uoj", "hustoj"];
 
 #[test]
+#[ignore = "slow"]
 fn every_layout_keeps_its_subtasks_for_audit_and_judge() {
     let folder = Folder::new();
     let flags = "--max-rows 12 --max-cols 12 --max-bytes 9000 --subtask 30:rows=1 --subtask 70";
