@@ -9,7 +9,7 @@ use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
 use super::language::{extension, is_in_other_language, may_hide_source};
 use super::program::{Program, ProgramKind, own_headers};
-use super::project::{Project, entry_points, matches_entry, name_of, unused_java_sources};
+use super::project::{Project, entry_points, matches_entry, unused_java_sources};
 use super::source_file::SourceFile;
 use super::submission::Submission;
 use super::unpack::unpack;
@@ -142,8 +142,7 @@ impl Builder<'_> {
         }
         let mut unused = unused_java_sources(&project.sources);
         if project.sources.len() > 1 && !unused.is_empty() {
-            let names: Vec<_> =
-                unused.iter().map(|&index| name_of(&project.sources[index])).collect();
+            let names: Vec<_> = unused.iter().map(|&index| project.sources[index].name()).collect();
             notes.push(format!("sources without `main` that nothing uses: {}", first_few(&names)));
         }
 
@@ -198,7 +197,7 @@ impl Builder<'_> {
                 own_files: &own_files,
             };
             entries.push(EntryPoint {
-                name: name_of(entry),
+                name: entry.name(),
                 source: index,
                 compiled: compilation.run()?,
             });

@@ -11,8 +11,9 @@ use super::built::{BuildFailure, Built, Compiled};
 use super::commands::{BuildPlan, Planner};
 use super::file_names::FileNames;
 use super::language::Language;
-use super::project::{Project, name_of, resent_module};
+use super::project::Project;
 use super::source_file::SourceFile;
+use super::versions::resent_module;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::output::cleanup::Temporary;
@@ -118,7 +119,7 @@ impl Compilation<'_> {
 
     fn refusal_for_resent_module(&self) -> Option<Excuse> {
         let [module, resent] = resent_module(self.entry, &self.project.sources)?;
-        Some(excuse::for_two_versions(&name_of(module), &name_of(resent)))
+        Some(excuse::for_two_versions(&module.name(), &resent.name()))
     }
 
     /// Why a build that failed with `report` does not show that the source is wrong, if it does not.

@@ -107,8 +107,7 @@ mod tests {
     use super::*;
 
     fn names_in(path: &str, text: &str) -> FileNames {
-        let source = SourceFile::new(path.into(), Language::of(path).unwrap(), text.as_bytes());
-        FileNames::held_by([&source])
+        FileNames::held_by([&SourceFile::of_text(path, text)])
     }
 
     #[test]

@@ -19,3 +19,4 @@ mod tokens;
 mod toolchain;
 mod unpack;
 mod user_command;
+pub(super) mod versions;

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::java_names::JavaNames;
 use super::language::Language;
-use super::source_file::{SourceFile, reached_from};
+use super::source_file::SourceFile;
 
 /// The sources of one submission, which may hold several programs.
 pub(super) struct Project {
@@ -64,7 +64,7 @@ pub(super) fn entry_points(
         let can_start = source.can_start_program() && !source.text.trim().is_empty();
         if can_start || sources.len() == 1 {
             all.push(index);
-            if matches_entry(patterns, submission, &name_of(source)) {
+            if matches_entry(patterns, submission, &source.name()) {
                 chosen.push(index);
             }
         }
@@ -95,45 +95,10 @@ pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<usize> {
     unused
 }
 
-/// A module that `entry` uses, such as `board.py`, and a different `board-1.py` beside it that it
-/// does not use. Canvas gives such a name to a file that is sent again, so either may be the real one.
-pub(super) fn resent_module<'a>(
-    entry: &SourceFile,
-    sources: &'a [SourceFile],
-) -> Option<[&'a SourceFile; 2]> {
-    let start = sources.iter().position(|source| source.path == entry.path)?;
-    let used = reached_from(start, sources);
-    for module in used.iter().skip(1).map(|&index| &sources[index]) {
-        for (index, other) in sources.iter().enumerate() {
-            if has_suffixed_name(other, module)
-                && other.text != module.text
-                && !used.contains(&index)
-            {
-                return Some([module, other]);
-            }
-        }
-    }
-    None
-}
-
-/// Whether the path of `source` is that of `original`, with a number or a UUID after a hyphen.
-fn has_suffixed_name(source: &SourceFile, original: &SourceFile) -> bool {
-    let stem = source.stem();
-    let Some(suffix) = stem.strip_prefix(&format!("{}-", original.stem())) else { return false };
-    source.language == original.language
-        && source.path.parent() == original.path.parent()
-        && suffix.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-')
-}
-
 /// Whether any of `patterns` matches the end of the path `SUBMISSION/ENTRY`.
 pub(crate) fn matches_entry(patterns: &[String], submission: &str, entry: &str) -> bool {
     let path = format!("{submission}/{entry}");
     patterns.iter().any(|pattern| fast_glob::glob_match(format!("**/{pattern}"), &path))
-}
-
-/// The path of `source` within its submission, with `/` between folders.
-pub(crate) fn name_of(source: &SourceFile) -> String {
-    source.path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 #[cfg(test)]
@@ -145,10 +110,7 @@ mod tests {
 
     /// Each of `files` is a path and a text.
     fn sources_of(files: &[(&str, &str)]) -> Vec<SourceFile> {
-        let source = |&(path, text): &(&str, &str)| {
-            SourceFile::new(path.into(), Language::of(path).unwrap(), text.as_bytes())
-        };
-        files.iter().map(source).collect()
+        files.iter().map(|&(path, text)| SourceFile::of_text(path, text)).collect()
     }
 
     /// The entry points of ann's submission.
@@ -157,7 +119,7 @@ mod tests {
         let patterns: Vec<String> = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
         entry_points(&sources, "ann", &patterns)
             .into_iter()
-            .map(|index| name_of(&sources[index]))
+            .map(|index| sources[index].name())
             .collect()
     }
 
@@ -202,24 +164,9 @@ mod tests {
             ("Official.java", "class Official {}"),
             ("grid.c", C_HELPER),
         ]);
-        let name = |index: usize| name_of(&sources[index]);
+        let name = |index: usize| sources[index].name();
         let unused: Vec<String> = unused_java_sources(&sources).into_iter().map(name).collect();
         assert_eq!(unused, ["Official.java"]);
-    }
-
-    #[test]
-    fn a_module_is_resent_if_an_unused_file_differs_from_it_and_has_its_name_with_a_suffix() {
-        for (path, text, expected) in [
-            ("board-1.py", "new", true),
-            ("board-1.py", "old", false),
-            ("board-draft.py", "new", false),
-            ("backup/board-1.py", "new", false),
-            ("main-1.py", "new", false),
-        ] {
-            let sources =
-                sources_of(&[("main.py", "import board"), ("board.py", "old"), (path, text)]);
-            assert_eq!(resent_module(&sources[0], &sources).is_some(), expected, "{path}: {text}");
-        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::language::Language;
 use super::submission::is_header;
@@ -29,6 +29,17 @@ impl SourceFile {
             tokens(&text, language).windows(main.len()).any(|window| window == main)
         });
         Self { path, language, text, has_main }
+    }
+
+    /// A source in the language that its `path` shows.
+    #[cfg(test)]
+    pub fn of_text(path: &str, text: &str) -> Self {
+        Self::new(path.into(), Language::of(path).unwrap(), text.as_bytes())
+    }
+
+    /// Its path within its submission, with `/` between folders.
+    pub fn name(&self) -> String {
+        self.path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 
     /// The file's name without its extension.
@@ -170,11 +181,8 @@ mod tests {
 
     /// Whether the first of `files` refers to the last. Each is a path and a text.
     fn first_uses_last(files: &[(&str, &str)]) -> bool {
-        let mut sources = Vec::new();
-        for &(path, text) in files {
-            let language = Language::of(path).unwrap();
-            sources.push(SourceFile::new(path.into(), language, text.as_bytes()));
-        }
+        let sources: Vec<SourceFile> =
+            files.iter().map(|&(path, text)| SourceFile::of_text(path, text)).collect();
         sources[0].references_among(&sources).contains(&(files.len() - 1))
     }
 

@@ -11,6 +11,7 @@ use std::path::Path;
 use super::language::{Language, extension};
 use super::source_file::MAX_SOURCE_BYTES;
 use super::submission::{Submission, SubmittedFile, is_header, is_litter};
+use super::versions::{is_version_of, without_copy_number};
 use crate::corpus::{self, Entry, Links};
 use crate::output::{cleanup, folder_of, stays_inside};
 
@@ -208,24 +209,6 @@ fn rewrite_if_utf16(source: &Path) -> io::Result<()> {
         cleanup::uninterrupted(|| fs::write(source, &*text))?;
     }
     Ok(())
-}
-
-/// The original name of a file that a browser saved twice: `Main.java` for `Main (1).java`.
-fn without_copy_number(path: &str) -> Option<String> {
-    let (before_extension, extension) = path.rsplit_once(").")?;
-    let (stem, number) = before_extension.rsplit_once('(')?;
-    if number.parse::<u8>().is_err() {
-        return None;
-    }
-    Some(format!("{}.{extension}", stem.trim_end()))
-}
-
-/// Whether `path` is `original`, or a copy of it such as `Main (1).java` or `Main - Copy.java`.
-fn is_version_of(original: &str, path: &str) -> bool {
-    let Some((stem, extension)) = original.rsplit_once('.') else { return false };
-    let Some(after_stem) = path.strip_prefix(stem) else { return false };
-    let Some(mark) = after_stem.strip_suffix(&format!(".{extension}")) else { return false };
-    mark.is_empty() || mark.starts_with([' ', '(', '-'])
 }
 
 fn starts_like_zip(path: &Path) -> bool {

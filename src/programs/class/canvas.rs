@@ -7,9 +7,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::label::{Label, is_number};
 use crate::programs::build::program::Student;
+use crate::programs::build::versions::without_upload_suffix;
 
-/// The length of a UUID with its hyphens.
-const UUID_LEN: usize = 36;
 /// A group's name may end in a number of up to this many digits, as in `red_1`.
 const MAX_GROUP_DIGITS: usize = 2;
 /// Every student has this name in an anonymous download.
@@ -188,25 +187,4 @@ fn student_of(before_id: &[&str], id: &str) -> Student {
     }
     let is_late = name_parts.len() < before_id.len();
     Student { name: name_parts.join("_"), id: id.to_owned(), is_late }
-}
-
-pub(super) fn without_upload_suffix(name: &str) -> String {
-    let Some((stem, extension)) = name.rsplit_once('.') else { return name.to_owned() };
-    let stem = strip_uuid(stem).or(strip_number(stem)).unwrap_or(stem);
-    format!("{stem}.{extension}")
-}
-
-/// `stem` without the hyphen and the UUID at its end, if it has them.
-fn strip_uuid(stem: &str) -> Option<&str> {
-    let uuid_start = stem.len().checked_sub(UUID_LEN)?;
-    let (before, uuid) = stem.split_at_checked(uuid_start)?;
-    let is_uuid = uuid.matches('-').count() == 4
-        && uuid.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-    if is_uuid { before.strip_suffix('-') } else { None }
-}
-
-/// `stem` without the hyphen and the number at its end, if it has them.
-fn strip_number(stem: &str) -> Option<&str> {
-    let (before, number) = stem.rsplit_once('-')?;
-    if is_number(number) { Some(before) } else { None }
 }

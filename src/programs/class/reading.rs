@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::canvas::{CanvasNames, without_upload_suffix};
+use super::canvas::CanvasNames;
 use super::label::Label;
 use super::listing::{Listing, Upload};
 use super::one_project::{has_names_of_different_parts, has_part_of_program};
 use crate::model::error::Error;
+use crate::programs::build::versions::without_upload_suffix;
 
 /// A way to read the names at the top of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]

@@ -11,7 +11,6 @@ use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::text::first_few;
 use crate::programs::build::built::{Candidates, EntryPoint};
-use crate::programs::build::project::name_of;
 use crate::programs::build::source_file::{SourceFile, reached_from};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
@@ -113,7 +112,7 @@ pub(crate) fn choose(
     if !examined.answering.is_empty()
         && let Some(solver) = unused.find(|source| is_named_official(source))
     {
-        notes.push(format!("{} may be the real program", name_of(solver)));
+        notes.push(format!("{} may be the real program", solver.name()));
         return Ok(examined.for_review(notes));
     }
     if matches!(rule, IoRule::Fixed(_)) {

@@ -91,7 +91,6 @@ fn has_word_starting_with(source: &SourceFile, starts: &[&str]) -> bool {
 mod tests {
     use super::Role::{Companion, LikelyCompanion, PossibleSolver};
     use super::*;
-    use crate::programs::build::language::Language;
     use crate::programs::grade::behaviour::Behaviour::{
         DoesNotBuild, DoesNothing, ExceedsLimit, FailsBeforeReading, IsExcused, OnlyPrints,
         Prompts, Reads,
@@ -100,13 +99,9 @@ mod tests {
     use crate::programs::grade::ending::Ending;
     use crate::programs::run::io::Io;
 
-    fn source(name: &str, text: &str) -> SourceFile {
-        SourceFile::new(name.into(), Language::of(name).unwrap(), text.as_bytes())
-    }
-
     /// The role of an empty file called `name`, which nothing imports.
     fn role(name: &str, evidence: &Evidence) -> Role {
-        Role::of(&source(name, ""), evidence, false)
+        Role::of(&SourceFile::of_text(name, ""), evidence, false)
     }
 
     fn evidence_of(behaviour: Behaviour) -> Evidence {
@@ -149,13 +144,14 @@ mod tests {
 
     #[test]
     fn a_program_that_only_prints_may_be_reporting_a_missing_file() {
-        let team = source("team.py", "try: solve('C:/mines.txt')\nexcept: print('No file.')");
+        let team =
+            SourceFile::of_text("team.py", "try: solve('C:/mines.txt')\nexcept: print('No file.')");
         assert_eq!(Role::of(&team, &evidence_of(OnlyPrints), false), PossibleSolver);
     }
 
     #[test]
     fn an_imported_source_is_a_module_unless_it_reads_its_input() {
-        let official = source("official.py", "");
+        let official = SourceFile::of_text("official.py", "");
         for (behaviour, expected) in [
             (DoesNothing, LikelyCompanion),
             (FailsBeforeReading, LikelyCompanion),

@@ -10,7 +10,6 @@ use super::{BuildPlan, Planner, argument_list};
 use crate::output::{cleanup, folder_of};
 use crate::programs::build::java_names::JavaNames;
 use crate::programs::build::language::Language;
-use crate::programs::build::project::name_of;
 use crate::programs::build::source_file::{SourceFile, reached_through};
 use crate::programs::build::toolchain::{Tool, Toolchain};
 use crate::programs::run::excuse::{Excuse, for_two_versions};
@@ -147,7 +146,7 @@ fn refusal_for_two_versions(
             && taken.path != entry.path
             && taken.text != other.text
         {
-            return Some(for_two_versions(&name_of(taken), &name_of(other)));
+            return Some(for_two_versions(&taken.name(), &other.name()));
         }
     }
     None
