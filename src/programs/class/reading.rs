@@ -70,23 +70,29 @@ impl Reading {
 }
 
 /// Whether `labels` give some students several programs, and nothing shows that they belong together.
-/// A file that was sent again under the same name counts once.
 fn joins_only_unrelated_programs(listing: &Listing, labels: &BTreeMap<&str, Label>) -> bool {
     let mut work_by_id: BTreeMap<&str, Listing> = BTreeMap::new();
     for (&name, label) in labels {
         if listing.uploads[name].is_work(name) {
             let work = work_by_id.entry(&label.student.id).or_default();
-            work.uploads
-                .insert(without_upload_suffix(&label.file_name), listing.uploads[name].clone());
+            work.uploads.insert(label.file_name.clone(), listing.uploads[name].clone());
         }
     }
-    work_by_id.retain(|_, work| work.uploads.len() > 1);
+    work_by_id.retain(|_, work| work.uploads.len() > 1 && !is_one_file_sent_twice(work));
     if work_by_id.is_empty() || work_by_id.values().any(has_part_of_program) {
         return false;
     }
     // One name may fit by chance, as that of a student called Gen does, so most must fit.
     let fitting = work_by_id.values().filter(|work| has_names_of_different_parts(work)).count();
     fitting * 2 <= work_by_id.len()
+}
+
+/// Whether `work` is just two files such as `task-1.py` and `task-2.py`. A longer series is more
+/// often `student-1.py`, `student-2.py` and so on.
+fn is_one_file_sent_twice(work: &Listing) -> bool {
+    let originals: Vec<String> =
+        work.uploads.keys().map(|name| without_upload_suffix(name)).collect();
+    matches!(&originals[..], [first, second] if first == second)
 }
 
 /// Fails if a folder that would be taken for one student's holds a download of several.
