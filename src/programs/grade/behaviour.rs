@@ -8,6 +8,7 @@ use crate::programs::run::protocol::Exit;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Behaviour {
+    /// It cannot be run at all. Every program that is run gets another behaviour.
     #[default]
     DoesNotBuild,
     /// It reads its input, and prints no prompt.
@@ -18,7 +19,7 @@ pub(super) enum Behaviour {
     DoesNothing,
     /// It succeeds without reading, and prints only on standard output.
     OnlyPrints,
-    /// It fails or prints an error message, without reading.
+    /// It fails or prints on standard error, without reading.
     FailsBeforeReading,
     /// It fails without reading, because of this machine or the sandbox.
     IsExcused,

@@ -187,7 +187,7 @@ impl Examined {
         let has_answer = !self.answering.is_empty();
         let is_passed_over = |other: &UnansweredEntry| {
             let source = other.entry.source;
-            match Role::of(&sources[source], &other.evidence, imported.contains(&source)) {
+            match Role::of(&sources[source], sources, &other.evidence, imported.contains(&source)) {
                 Role::Companion => true,
                 Role::LikelyCompanion => has_answer,
                 Role::PossibleSolver => false,

@@ -38,9 +38,10 @@ impl Evidence {
         }
     }
 
-    /// Whether it has this `behaviour`, and ends alike in whatever way it is given its input.
-    pub fn always_behaves_as(&self, behaviour: &Behaviour) -> bool {
-        self.behaviour == *behaviour && self.first_differing_ending().is_none()
+    /// Whether it succeeds without reading, and ends alike in whatever way it is given its input.
+    pub fn needs_no_input(&self) -> bool {
+        let succeeds = matches!(self.behaviour, Behaviour::DoesNothing | Behaviour::OnlyPrints);
+        succeeds && self.first_differing_ending().is_none()
     }
 
     /// Whether it did answer, though not in a way in which it can be judged.

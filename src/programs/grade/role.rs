@@ -6,17 +6,17 @@
 
 use super::behaviour::Behaviour;
 use super::evidence::Evidence;
-use crate::programs::build::file_names::FileNames;
 use crate::programs::build::source_file::SourceFile;
 
-/// In the name of a companion's file, some word usually starts with one of these.
-const COMPANION_NAMES: [&str; 10] =
-    ["check", "compar", "conftest", "creat", "gen", "make", "random", "setup", "test", "unittest"];
+/// In a generator's name, some word usually starts with one of these.
+const GENERATOR_NAMES: [&str; 4] = ["creat", "gen", "make", "random"];
+/// In the name of a test or of a script that installs, some word usually starts with one of these.
+const TEST_NAMES: [&str; 6] = ["check", "compar", "conftest", "setup", "test", "unittest"];
 
 /// What an entry point that does not answer is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    /// Its runs show that it is a generator or a module. It is passed over.
+    /// Its runs show that it is a generator or a module. It is passed over if any other is left.
     Companion,
     /// It is passed over only if another entry point answers.
     LikelyCompanion,
@@ -25,53 +25,65 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// The role of `source`, whose runs gave `evidence`. `is_imported` says whether an entry point
-    /// that answers imports it.
-    pub fn of(source: &SourceFile, evidence: &Evidence, is_imported: bool) -> Self {
+    /// The role of `source`, one of a submission's `sources`, whose runs gave `evidence`.
+    /// `is_imported` says whether an entry point that answers imports it.
+    pub fn of(
+        source: &SourceFile,
+        sources: &[SourceFile],
+        evidence: &Evidence,
+        is_imported: bool,
+    ) -> Self {
         if evidence.has_unclear_answer() {
             return Self::PossibleSolver;
         }
         let claims_to_solve = evidence.prints_label || is_named_official(source);
-        let is_module = source.is_script() && evidence.always_behaves_as(&Behaviour::DoesNothing);
-        if (evidence.makes_input || is_module) && !claims_to_solve {
+        if (evidence.makes_input || is_module(source, evidence)) && !claims_to_solve {
             return Self::Companion;
         }
 
-        // A generator that reads its settings prompts for them. Students also call a solver `test.py`.
-        if has_companions_name(source) && evidence.behaviour != Behaviour::Reads {
-            return Self::LikelyCompanion;
-        }
         // A module that reads its input when it is run is a program in its own right.
-        if is_imported && !evidence.behaviour.reads_input() {
+        let is_imported_module = is_imported && !evidence.behaviour.reads_input();
+        if is_imported_module || acts_as_named_companion(source, &evidence.behaviour) {
             return Self::LikelyCompanion;
         }
-        if is_demonstration(source, evidence) && !claims_to_solve {
+        if is_template(source, sources, evidence) && !claims_to_solve {
             return Self::LikelyCompanion;
         }
         Self::PossibleSolver
     }
 }
 
-/// Whether the name of `source` says that it is a team's real program, and not that program's test.
+/// Whether the name of `source` says that it is a team's real solver, and not that solver's test.
 pub(super) fn is_named_official(source: &SourceFile) -> bool {
-    has_word_starting_with(source, &["official"]) && !has_companions_name(source)
+    has_word_starting_with(source, &["official"]) && !has_word_starting_with(source, &TEST_NAMES)
 }
 
-/// Whether `source` succeeds without any input, as an editor's "Hello, world" does. One that names a
-/// file may only be reporting that this file is missing.
-fn is_demonstration(source: &SourceFile, evidence: &Evidence) -> bool {
-    let needs_no_input = evidence.always_behaves_as(&Behaviour::OnlyPrints)
-        || evidence.always_behaves_as(&Behaviour::DoesNothing);
-    needs_no_input && FileNames::held_by([source]).is_empty()
+fn is_module(source: &SourceFile, evidence: &Evidence) -> bool {
+    source.is_script() && evidence.behaviour == Behaviour::DoesNothing && evidence.needs_no_input()
 }
 
-fn has_companions_name(source: &SourceFile) -> bool {
-    has_word_starting_with(source, &COMPANION_NAMES)
+/// Whether `source` is named like a test or a generator, and has a `behaviour` that fits. Students
+/// also call a solver `test.py`.
+fn acts_as_named_companion(source: &SourceFile, behaviour: &Behaviour) -> bool {
+    if is_named_official(source) {
+        return false;
+    }
+    // A generator that reads its settings prompts for them.
+    if has_word_starting_with(source, &GENERATOR_NAMES) {
+        return *behaviour != Behaviour::Reads;
+    }
+    has_word_starting_with(source, &TEST_NAMES) && !behaviour.reads_input()
+}
+
+/// Whether `source` is like the "Hello, world" with which an editor starts a project. A solver that
+/// prints only its usage runs in the same way, but it has a loop, or uses another of the `sources`.
+fn is_template(source: &SourceFile, sources: &[SourceFile], evidence: &Evidence) -> bool {
+    evidence.needs_no_input() && !source.has_loop() && source.references_among(sources).is_empty()
 }
 
 /// Whether a word in the name of `source` starts with one of `starts`.
 ///
-/// `InputGen`, `IOTest` and `my_gen` each end with a word. `eugene` and `LATEST` are one word each.
+/// A second word starts within `InputGen`, `IOTest` and `my_gen`, but not within `eugene` or `LATEST`.
 fn has_word_starting_with(source: &SourceFile, starts: &[&str]) -> bool {
     let name = source.stem();
     let lower_case = name.to_ascii_lowercase();
@@ -101,7 +113,7 @@ mod tests {
 
     /// The role of an empty file called `name`, which nothing imports.
     fn role(name: &str, evidence: &Evidence) -> Role {
-        Role::of(&SourceFile::of_text(name, ""), evidence, false)
+        Role::of(&SourceFile::of_text(name, ""), &[], evidence, false)
     }
 
     fn evidence_of(behaviour: Behaviour) -> Evidence {
@@ -113,17 +125,31 @@ mod tests {
     }
 
     #[test]
-    fn whatever_fails_or_reads_may_be_a_solver_unless_it_has_a_companions_name() {
-        for behaviour in [DoesNotBuild, ExceedsLimit, FailsBeforeReading, IsExcused, prompts()] {
+    fn whatever_fails_may_be_a_solver_unless_it_has_a_companions_name() {
+        for behaviour in [DoesNotBuild, ExceedsLimit, FailsBeforeReading, IsExcused] {
             let evidence = evidence_of(behaviour);
-            for name in ["team.py", "eugene.py", "latest.c", "LATEST.py"] {
+            for name in
+                ["team.py", "eugene.py", "latest.c", "LATEST.py", "official_hint_generator.py"]
+            {
                 assert_eq!(role(name, &evidence), PossibleSolver, "{name}");
             }
             for name in ["InputGenerator.java", "IOTest.py", "test_official.py", "my_gen.c"] {
                 assert_eq!(role(name, &evidence), LikelyCompanion, "{name}");
             }
         }
-        assert_eq!(role("mine_checker.py", &evidence_of(Reads)), PossibleSolver);
+    }
+
+    #[test]
+    fn of_those_that_read_only_a_generator_that_prompts_is_passed_over() {
+        for (name, behaviour, expected) in [
+            ("generator.py", prompts(), LikelyCompanion),
+            ("hint_generator.py", Reads, PossibleSolver),
+            ("checker.py", prompts(), PossibleSolver),
+            ("checker.py", Reads, PossibleSolver),
+            ("team.py", prompts(), PossibleSolver),
+        ] {
+            assert_eq!(role(name, &evidence_of(behaviour)), expected, "{name}");
+        }
     }
 
     #[test]
@@ -143,10 +169,13 @@ mod tests {
     }
 
     #[test]
-    fn a_program_that_only_prints_may_be_reporting_a_missing_file() {
-        let team =
-            SourceFile::of_text("team.py", "try: solve('C:/mines.txt')\nexcept: print('No file.')");
-        assert_eq!(Role::of(&team, &evidence_of(OnlyPrints), false), PossibleSolver);
+    fn a_program_that_only_prints_is_no_template_if_it_has_a_loop_or_a_module() {
+        for text in ["for path in paths: solve(path)", "import grid"] {
+            let sources =
+                [SourceFile::of_text("team.py", text), SourceFile::of_text("grid.py", "")];
+            let role = Role::of(&sources[0], &sources, &evidence_of(OnlyPrints), false);
+            assert_eq!(role, PossibleSolver, "{text}");
+        }
     }
 
     #[test]
@@ -158,7 +187,7 @@ mod tests {
             (Reads, PossibleSolver),
             (prompts(), PossibleSolver),
         ] {
-            assert_eq!(Role::of(&official, &evidence_of(behaviour), true), expected);
+            assert_eq!(Role::of(&official, &[], &evidence_of(behaviour), true), expected);
         }
     }
 
