@@ -61,6 +61,12 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
             "null|review|team.c or a source beside it names",
         ),
         ("team.c", format!("#include <none.h>\n{solver}{CALL_SOLVER}"), "null|review"),
+        (
+            "official.c",
+            format!("{solver}int mian(void) {{}}").replace("solve(", "hints("),
+            "null|review",
+        ),
+        ("final.c.txt", format!("{solver}{CALL_SOLVER}"), "null|not run"),
         ("bob.cs", "class Official {}".to_owned(), "null|not run"),
         ("generator.c", "int main(int n, char **words) { return *words[n]; }".to_owned(), "100.0"),
     ];
@@ -316,12 +322,14 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
     folder.write("class/11/generator.c", GENERATOR).write("class/11/Solver.kt", "fun main() {}");
     folder.write("class/12.c", solver);
     folder.write("class/13/main.c", "int main(void) {}").write("class/13/final.tar.gz", "");
+    folder.write("class/14/main.c", "int main(void) {}").write("class/14/code.pdf", "");
 
     let rows = judge(&folder, "--time-limit 0.5", "note");
     let mut expected = cases.map(|(_, part)| part).to_vec();
     expected.push("null|not run|Solver.kt is in a language");
     expected.push("null|not run|it has no `main`");
-    expected.push("null|not run|no source answers, and final.tar.gz may hold the program");
+    expected.push("null|not run|final.tar.gz is in a language or a form that cannot be run");
+    expected.push("null|not run|no source reads any input, and code.pdf may hold the program");
     assert_rows_contain(&rows, &expected);
 }
 

@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
-use super::language::{extension, is_in_other_language, may_hide_source};
+use super::other_files::{holds_unrunnable_source, may_hold_program};
 use super::program::{Program, ProgramKind, own_headers};
 use super::project::{Project, entry_points, matches_entry, unused_java_sources};
-use super::source_file::SourceFile;
 use super::submission::Submission;
 use super::unpack::unpack;
 use super::user_command::executable_of_command;
@@ -130,49 +129,45 @@ impl Builder<'_> {
             Project::read(&copy, &unpacked.paths).map_err(|cause| read_failed(program, cause))?;
 
         let mut notes = unpacked.notes;
-        let mut sources = entry_points(&project.sources, &program.name, self.entry_patterns);
+        let mut starts = entry_points(&project.sources, &program.name, self.entry_patterns);
         if project.sources.is_empty() {
             notes.push(no_source_note(submission));
-        } else if sources.is_empty() {
+        } else if starts.is_empty() {
             let how_many = count(project.sources.len(), "source file");
             notes.push(format!("found no entry point, such as `main`, in {how_many}"));
-        } else if sources.len() > MAX_ENTRY_POINTS {
+        } else if starts.len() > MAX_ENTRY_POINTS {
             notes.push(format!("it has more than {MAX_ENTRY_POINTS} entry points"));
-            sources.clear();
+            starts.clear();
         }
-        let mut unused = unused_java_sources(&project.sources);
+        let unused = unused_java_sources(&project.sources);
         if project.sources.len() > 1 && !unused.is_empty() {
-            let names: Vec<_> = unused.iter().map(|&index| project.sources[index].name()).collect();
-            notes.push(format!("sources without `main` that nothing uses: {}", first_few(&names)));
+            notes.push(format!("sources without `main` that nothing uses: {}", first_few(&unused)));
         }
 
-        let entries = self.build_entries(program, &project, &sources, Vec::new(), folder)?;
+        let entries = self.build_entries(program, &project, &starts, Vec::new(), folder)?;
         let is_chosen =
             |entry: &EntryPoint| matches_entry(self.entry_patterns, &program.name, &entry.name);
-        let possible_source = unpacked.paths.iter().find(|path| may_hide_source(path)).cloned();
-        let mut other_language_source = None;
-        if entries.iter().any(is_chosen) {
-            unused.clear();
-        } else {
-            other_language_source = source_in_other_language(unpacked.paths, &project);
-        }
+        let paths = &unpacked.paths;
         Ok(Candidates {
+            unrunnable_source: paths
+                .iter()
+                .find(|path| holds_unrunnable_source(path, &project))
+                .cloned(),
+            other_file: paths.iter().find(|path| may_hold_program(path)).cloned(),
+            is_entry_chosen: entries.iter().any(is_chosen),
             entries,
             sources: project.sources,
             notes,
-            other_language_source,
-            possible_source,
-            unused_sources: unused,
         })
     }
 
-    /// Builds the sources with these indices, each in a subfolder of `folder`. In the sandbox, the
+    /// Builds the sources whose indices are `starts`, each in a subfolder of `folder`. In the sandbox, the
     /// compiler and the program may read that folder and `outside_files`.
     fn build_entries(
         self,
         program: &Program,
         project: &Project,
-        sources: &[usize],
+        starts: &[usize],
         outside_files: Vec<PathBuf>,
         folder: &Arc<Temporary>,
     ) -> Result<Vec<EntryPoint>, Error> {
@@ -180,7 +175,7 @@ impl Builder<'_> {
         own_files.extend(outside_files);
 
         let mut entries = Vec::new();
-        for &index in sources {
+        for &index in starts {
             let entry = &project.sources[index];
             let output = folder.path().join(index.to_string());
             cleanup::uninterrupted(|| fs::create_dir(&output)).map_err(Error::write)?;
@@ -204,16 +199,6 @@ impl Builder<'_> {
         }
         Ok(entries)
     }
-}
-
-/// The first of `paths` that is in a language which cannot be run. A notebook or a TypeScript file
-/// does not count if `project` has a source of its name, which was made from it.
-fn source_in_other_language(paths: Vec<String>, project: &Project) -> Option<String> {
-    let is_converted = |path: &String| {
-        let has_stem = |source: &SourceFile| source.path.file_stem() == Path::new(path).file_stem();
-        matches!(extension(path).as_str(), "ipynb" | "ts") && project.sources.iter().any(has_stem)
-    };
-    paths.into_iter().find(|path| is_in_other_language(path) && !is_converted(path))
 }
 
 fn read_failed(program: &Program, cause: std::io::Error) -> Error {

@@ -82,10 +82,10 @@ pub(crate) struct Candidates {
     pub sources: Vec<SourceFile>,
     /// What was left out of a submission, and if there is no entry point, why.
     pub notes: Vec<String>,
-    /// A file in a language that cannot be run, which may be the real program.
-    pub other_language_source: Option<String>,
-    /// A file that is not opened, and may hold a source. It matters only if no entry point answers.
-    pub possible_source: Option<String>,
-    /// The indices of the sources that no entry point uses, unless the user has chosen an entry point.
-    pub unused_sources: Vec<usize>,
+    /// A source that cannot be run, or an archive that cannot be opened. It may be the real program.
+    pub unrunnable_source: Option<String>,
+    /// Any other file that could hold a program. It matters only if the sources are mere templates.
+    pub other_file: Option<String>,
+    /// Whether the user has named the real program with `--entry`.
+    pub is_entry_chosen: bool,
 }

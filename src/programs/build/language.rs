@@ -64,15 +64,9 @@ pub(crate) fn is_archive(path: impl AsRef<Path>) -> bool {
     EXTENSIONS.contains(&extension(path).as_str())
 }
 
-/// Whether `path` is an archive, or may be a source that has lost its extension or gained another.
-pub(super) fn may_hide_source(path: &str) -> bool {
-    const PLAIN_NAMES: [&str; 4] = ["licence", "license", "makefile", "readme"];
-    let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-    match extension(path).as_str() {
-        "" => !PLAIN_NAMES.contains(&stem.to_lowercase().as_str()),
-        "txt" => Language::of(&*stem).is_some(),
-        _ => is_archive(path),
-    }
+/// Whether `path` is named like an archive of sources that cannot be opened, such as a `.rar`.
+pub(super) fn is_closed_archive(path: &str) -> bool {
+    matches!(extension(path).as_str(), "7z" | "rar" | "tar" | "tgz") || path.ends_with(".tar.gz")
 }
 
 /// A file's extension, in lower case. It is empty if the file has none.

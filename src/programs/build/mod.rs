@@ -10,6 +10,7 @@ pub(crate) mod compile;
 pub(super) mod file_names;
 mod java_names;
 pub(crate) mod language;
+mod other_files;
 pub(crate) mod program;
 pub(crate) mod project;
 mod shell_words;

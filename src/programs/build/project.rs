@@ -72,24 +72,24 @@ pub(super) fn entry_points(
     if chosen.is_empty() { all } else { chosen }
 }
 
-/// The indices of the Java `sources` that have no `main`, and whose classes no other source names.
+/// The names of the Java `sources` that have no `main`, and whose classes no other source names.
 /// Such a source is never compiled, though it may be somebody's solver.
-pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<usize> {
-    let java =
-        || sources.iter().enumerate().filter(|(_, source)| source.language == Language::Java);
-    let mut users_of_name: HashMap<&str, HashSet<usize>> = HashMap::new();
-    for (index, source) in java() {
-        for name in source.words().into_iter().flat_map(|qualified| qualified.split('.')) {
-            users_of_name.entry(name).or_default().insert(index);
+pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
+    let java: Vec<&SourceFile> =
+        sources.iter().filter(|source| source.language == Language::Java).collect();
+    let mut users_of_name: HashMap<&str, HashSet<&Path>> = HashMap::new();
+    for source in &java {
+        for name in source.simple_names() {
+            users_of_name.entry(name).or_default().insert(&source.path);
         }
     }
 
     // A source names its own classes, so it is one of their users.
     let has_other_user = |class: &&str| users_of_name.get(class).is_some_and(|all| all.len() > 1);
     let mut unused = Vec::new();
-    for (index, source) in java() {
+    for source in &java {
         if !source.has_main && !JavaNames::of(&source.text).classes.iter().any(has_other_user) {
-            unused.push(index);
+            unused.push(source.name());
         }
     }
     unused
@@ -164,9 +164,7 @@ mod tests {
             ("Official.java", "class Official {}"),
             ("grid.c", C_HELPER),
         ]);
-        let name = |index: usize| sources[index].name();
-        let unused: Vec<String> = unused_java_sources(&sources).into_iter().map(name).collect();
-        assert_eq!(unused, ["Official.java"]);
+        assert_eq!(unused_java_sources(&sources), ["Official.java"]);
     }
 
     #[test]

@@ -87,6 +87,11 @@ impl SourceFile {
         tokens(&self.text, self.language)
     }
 
+    /// Its words, with each qualified name such as `grid.Cell` split into its parts.
+    pub fn simple_names(&self) -> Vec<&str> {
+        self.words().into_iter().flat_map(|qualified| qualified.split('.')).collect()
+    }
+
     /// Its string literals, without their quotes.
     pub fn literals(&self) -> Vec<&str> {
         literals(&self.text, self.language)

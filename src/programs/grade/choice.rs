@@ -16,8 +16,8 @@ use crate::programs::judge::Judge;
 use crate::programs::run::io::Io;
 
 pub(super) const CHOOSE_ENTRY: &str = "choose an entry point with `--entry`";
-const NAME_ENTRY: &str = "if another file is the program, name it with `--entry`";
-const UNPACK_OR_RENAME: &str = "unpack or rename that file; `--files -,-` grades the rest as it is";
+const NAME_ENTRY: &str = "look at that file, and if another is the program, name it with `--entry`";
+const LOOK_AT_FILE: &str = "look at that file; `--files -,-` grades the sources as they are";
 const CHECK_INPUT: &str = "run it by hand or with `--files`; `--files -,-` grades it as it is";
 
 /// How it is decided where a program gets its input, and leaves its output.
@@ -47,7 +47,7 @@ pub(crate) enum Choice {
         notes: Vec<String>,
         remedy: Option<&'static str>,
     },
-    /// One entry point answers, but another may be the real program and cannot be judged.
+    /// One entry point answers, but another source may be the real solver and cannot be judged.
     Review {
         notes: Vec<String>,
     },
@@ -74,25 +74,18 @@ struct Examined {
     others: Vec<UnansweredEntry>,
 }
 
-/// Chooses the entry points that answer, with any possible solver beside them. If none answers, the
-/// likely companions are chosen too.
+/// Chooses the entry points that answer, and those that their [`Role`] does not let be passed over.
 ///
-/// If a chosen entry point may have failed only because of how it was run, nothing is chosen. The
-/// program then needs review if another one answers.
+/// Nothing is chosen if the real solver may be a file that cannot be run, or if an entry point may
+/// have failed only because of how it was run.
 pub(crate) fn choose(
     candidates: Candidates,
     judge: &Judge,
     shape: Shape,
     rule: &IoRule,
 ) -> Result<Choice, Error> {
-    let Candidates {
-        entries,
-        sources,
-        mut notes,
-        other_language_source,
-        possible_source,
-        unused_sources,
-    } = candidates;
+    let Candidates { entries, sources, mut notes, unrunnable_source, other_file, is_entry_chosen } =
+        candidates;
     if entries.is_empty() {
         return Ok(Choice::NotRun { notes, remedy: None });
     }
@@ -100,40 +93,22 @@ pub(crate) fn choose(
     if sources.is_empty() {
         return Ok(Choice::Judge(Chosen { entries, notes }));
     }
-    if let Some(source) = other_language_source {
-        notes.push(format!("{source} is in a language that cannot be run"));
+    if !is_entry_chosen && let Some(file) = unrunnable_source {
+        notes.push(format!("{file} is in a language or a form that cannot be run"));
         return Ok(Choice::NotRun { notes, remedy: Some(NAME_ENTRY) });
     }
 
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
     notes.extend(examined.pass_over(&sources));
-    let mut unused = unused_sources.iter().map(|&index| &sources[index]);
-    if !examined.answering.is_empty()
-        && let Some(solver) = unused.find(|source| is_named_official(source))
-    {
-        notes.push(format!("{} may be the real program", solver.name()));
+    if !is_entry_chosen && let Some(official) = examined.unused_official_source(&sources) {
+        notes.push(format!("{} has no `main`, but may be the real solver", official.name()));
         return Ok(examined.for_review(notes));
     }
-    if matches!(rule, IoRule::Fixed(_)) {
-        return Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }));
-    }
-
-    let doubts = examined.doubts(&sources);
-    if !doubts.is_empty() {
-        notes.extend(doubts);
-        if examined.answering.is_empty() {
-            return Ok(Choice::NotRun { notes, remedy: Some(CHECK_INPUT) });
-        }
-        return Ok(examined.for_review(notes));
-    }
-    if let Some(file) = possible_source
-        && examined.answering.is_empty()
-    {
-        notes.push(format!("no source answers, and {file} may hold the program"));
-        return Ok(Choice::NotRun { notes, remedy: Some(UNPACK_OR_RENAME) });
-    }
-    Ok(Choice::Judge(Chosen { entries: examined.into_entries(), notes }))
+    Ok(match rule {
+        IoRule::Fixed(_) => examined.for_judging(notes),
+        IoRule::Detected => examined.for_judging_unless_in_doubt(&sources, other_file, notes),
+    })
 }
 
 impl Examined {
@@ -164,26 +139,42 @@ impl Examined {
 
         match search.find(program)? {
             Finding::NoAnswer(evidence) => self.others.push(UnansweredEntry { entry, evidence }),
-            Finding::Answers(executable) if is_fixed => {
-                // The report on its failure can then name the option that it needs.
-                program.other_io = Some(executable.io);
-                self.answering.push(entry);
-            }
             Finding::Answers(executable) => {
-                program.executable = *executable;
+                if is_fixed {
+                    // The report on its failure can then name the option that it needs.
+                    program.other_io = Some(executable.io);
+                } else {
+                    program.executable = *executable;
+                }
                 self.answering.push(entry);
             }
         }
         Ok(())
     }
 
+    /// The indices of the `sources` that the entry points which answer are made of.
+    fn used_for_answers(&self, sources: &[SourceFile]) -> Vec<usize> {
+        self.answering.iter().flat_map(|entry| reached_from(entry.source, sources)).collect()
+    }
+
+    /// A source that is named official, has no `main`, and takes no part in an answer that is given.
+    fn unused_official_source<'a>(&self, sources: &'a [SourceFile]) -> Option<&'a SourceFile> {
+        if self.answering.is_empty() {
+            return None;
+        }
+        let used = self.used_for_answers(sources);
+        for (index, source) in sources.iter().enumerate() {
+            if is_named_official(source) && !source.can_start_program() && !used.contains(&index) {
+                return Some(source);
+            }
+        }
+        None
+    }
+
     /// Drops the entry points whose roles let them be passed over. Returns a note that names them.
     /// None is dropped if nothing would be left.
     fn pass_over(&mut self, sources: &[SourceFile]) -> Option<String> {
-        let mut imported = Vec::new();
-        for entry in &self.answering {
-            imported.extend(reached_from(entry.source, sources));
-        }
+        let imported = self.used_for_answers(sources);
         let has_answer = !self.answering.is_empty();
         let is_passed_over = |other: &UnansweredEntry| {
             let source = other.entry.source;
@@ -225,10 +216,39 @@ impl Examined {
         Choice::Review { notes }
     }
 
-    fn into_entries(self) -> Vec<EntryPoint> {
+    fn for_judging(self, notes: Vec<String>) -> Choice {
         let mut entries = self.answering;
         entries.extend(self.others.into_iter().map(|other| other.entry));
-        entries
+        Choice::Judge(Chosen { entries, notes })
+    }
+
+    /// Judges the entry points, unless one may have lacked its input, or all are templates beside an
+    /// `other_file` that may hold the program.
+    fn for_judging_unless_in_doubt(
+        self,
+        sources: &[SourceFile],
+        other_file: Option<String>,
+        mut notes: Vec<String>,
+    ) -> Choice {
+        let has_answer = !self.answering.is_empty();
+        let doubts = self.doubts(sources);
+        if !doubts.is_empty() {
+            notes.extend(doubts);
+            if has_answer {
+                return self.for_review(notes);
+            }
+            return Choice::NotRun { notes, remedy: Some(CHECK_INPUT) };
+        }
+
+        let needs_no_input = self.others.iter().all(|other| other.evidence.needs_no_input());
+        if !has_answer
+            && needs_no_input
+            && let Some(file) = other_file
+        {
+            notes.push(format!("no source reads any input, and {file} may hold the program"));
+            return Choice::NotRun { notes, remedy: Some(LOOK_AT_FILE) };
+        }
+        self.for_judging(notes)
     }
 }
 

@@ -177,7 +177,7 @@ fn mentioned_from_first<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
     }
 
     let mentioned_by = |index: usize| {
-        let names = sources[index].words().into_iter().flat_map(|qualified| qualified.split('.'));
+        let names = sources[index].simple_names().into_iter();
         names.filter_map(|name| source_of_class.get(name).copied()).collect()
     };
     reached_through(0, mentioned_by).into_iter().map(|index| sources[index]).collect()

@@ -1,0 +1,65 @@
+//! Finding the files of a submission that are not run, and that may hold its real program.
+
+use std::path::Path;
+
+use super::language::{Language, extension, is_closed_archive, is_in_other_language};
+use super::project::Project;
+use super::source_file::SourceFile;
+use super::submission::is_header;
+use crate::programs::run::folder::read_start;
+
+/// The stems of files that never hold a program.
+const PLAIN_STEMS: [&str; 4] = ["licence", "license", "makefile", "readme"];
+/// This many bytes are enough to hold a script's `#!` line.
+const MAX_FIRST_LINE_BYTES: u64 = 64;
+
+/// Whether the file of `project` at `path` is a source that cannot be run, or an archive of some.
+pub(super) fn holds_unrunnable_source(path: &str, project: &Project) -> bool {
+    let stem = stem_of(path);
+    let has_source = |is_match: &dyn Fn(&SourceFile) -> bool| project.sources.iter().any(is_match);
+    match extension(path).as_str() {
+        // A source of the same name was made from it.
+        "ipynb" | "ts" => !has_source(&|source| source.stem() == stem),
+        "txt" => {
+            Language::of(&stem).is_some() && !has_source(&|source| source.path.ends_with(&stem))
+        }
+        "" => is_python_script(&project.folder.join(path)),
+        _ => is_in_other_language(path) || is_closed_archive(path),
+    }
+}
+
+/// Whether the file at `path` could hold a program in some other form, as a PDF or a `.jar` could.
+pub(super) fn may_hold_program(path: &str) -> bool {
+    let is_source = Language::of(path).is_some() || is_header(path);
+    !is_source && !PLAIN_STEMS.contains(&stem_of(path).to_lowercase().as_str())
+}
+
+fn is_python_script(file: &Path) -> bool {
+    let start = read_start(file, MAX_FIRST_LINE_BYTES);
+    start.starts_with(b"#!") && String::from_utf8_lossy(&start).contains("python")
+}
+
+fn stem_of(path: &str) -> String {
+    Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_that_cannot_be_run_counts_unless_one_that_can_has_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("draft.py"), "").unwrap();
+        std::fs::write(folder.path().join("mines"), "#!/usr/bin/env python3").unwrap();
+        std::fs::write(folder.path().join("gradlew"), "#!/bin/sh").unwrap();
+        let project = Project::read(folder.path(), &["draft.py"]).unwrap();
+
+        for path in ["A.kt", "final.ipynb", "final.py.txt", "final.rar", "a.tar.gz", "mines"] {
+            assert!(holds_unrunnable_source(path, &project), "{path}");
+        }
+        for path in ["draft.ipynb", "draft.py.txt", "in.txt", "in.gz", "junit.jar", "gradlew"] {
+            assert!(!holds_unrunnable_source(path, &project), "{path}");
+        }
+    }
+}
