@@ -113,7 +113,7 @@ second-class,accepted
 END
 
 # A spare copy of a Java file never stands in for the real one, and no draft for a solver that crashes.
-mkdir -p spares/{copy/Backup,imported,no-main,two-copies,two-marks}
+mkdir -p spares/{copy/Backup,imported,no-main,two-copies,two-marks,two-names}
 sed 's/class Main/class Board/; s/void main/void solve/' uva/Main.java >Board.java
 echo 'public class Board { static void solve(String[] a) {} }' >Stub.java
 echo 'class App { public static void main(String[] a) throws Exception { Board.solve(a); } }' >App.java
@@ -128,6 +128,8 @@ cp Board.java 'spares/two-copies/Board (2).java'
 cp App.java spares/two-marks
 cp Stub.java 'spares/two-marks/Board (1).java'
 cp Board.java 'spares/two-marks/Board - Copy.java'
+cp App.java 'spares/two-marks/Board (1).java' spares/two-names
+cp Board.java spares/two-names/Board_final.java
 { echo 'import official'; cat uva/sol.py; } >spares/imported/draft.py
 echo 'if __name__ == "__main__": int(input())' >spares/imported/official.py
 fieldsweep judge small spares --csv sheet.csv || [ $? = 1 ]
@@ -138,6 +140,7 @@ imported,,review
 no-main,,review
 two-copies,,not run
 two-marks,,not run
+two-names,,not run
 END
 
 # These need something of the machine. Without it they have no score, and never a zero.

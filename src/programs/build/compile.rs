@@ -13,7 +13,7 @@ use super::file_names::FileNames;
 use super::language::Language;
 use super::project::Project;
 use super::source_file::SourceFile;
-use super::versions::resent_module;
+use super::versions::two_versions_of_module;
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::output::cleanup::Temporary;
@@ -104,7 +104,7 @@ impl Compilation<'_> {
             }
         };
 
-        if let Some(refusal) = plan.refusal.clone().or_else(|| self.refusal_for_resent_module()) {
+        if let Some(refusal) = plan.refusal.clone().or_else(|| self.refusal_for_two_versions()) {
             return Ok(Err(BuildFailure { report: Vec::new(), excuse: Some(refusal) }));
         }
 
@@ -117,9 +117,9 @@ impl Compilation<'_> {
         Ok(Err(BuildFailure { report, excuse }))
     }
 
-    fn refusal_for_resent_module(&self) -> Option<Excuse> {
-        let [module, resent] = resent_module(self.entry, &self.project.sources)?;
-        Some(excuse::for_two_versions(&module.name(), &resent.name()))
+    fn refusal_for_two_versions(&self) -> Option<Excuse> {
+        let [module, other] = two_versions_of_module(self.entry, &self.project.sources)?;
+        Some(excuse::for_two_versions(&module.name(), &other.name()))
     }
 
     /// Why a build that failed with `report` does not show that the source is wrong, if it does not.

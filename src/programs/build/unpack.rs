@@ -94,20 +94,23 @@ impl Unpacker<'_> {
         }
 
         for file in &files {
-            let path = match without_copy_number(&file.path) {
-                Some(original) if self.is_free(&original, &files) => original,
-                _ => file.path.clone(),
-            };
+            let path = self.original_name(&file.path, &files).unwrap_or_else(|| file.path.clone());
             self.add_file(path, &file.content, depth)?;
         }
         Ok(())
     }
 
-    /// Whether a numbered copy may take the `original` name. No file may have it already, and only one
-    /// of `files` may be a version of it, since either of two could be the real one.
-    fn is_free(&self, original: &String, files: &[&SubmittedFile]) -> bool {
-        let versions = files.iter().filter(|file| is_version_of(original, &file.path));
-        !self.paths.contains(original) && versions.count() == 1
+    /// The name to give back to the numbered copy at `path`, so that imports find it. No file may have
+    /// that name already, and only one of `files` may be a version of it, since either of two could be
+    /// the real one.
+    fn original_name(&self, path: &str, files: &[&SubmittedFile]) -> Option<String> {
+        // Java's sources are found by their classes, whatever their names.
+        if Language::of(path) == Some(Language::Java) {
+            return None;
+        }
+        let original = without_copy_number(path)?;
+        let versions = files.iter().filter(|file| is_version_of(&original, &file.path));
+        if versions.count() == 1 && !self.paths.contains(&original) { Some(original) } else { None }
     }
 
     fn add_file(&mut self, path: String, content: &Entry, depth: usize) -> Result<(), String> {

@@ -1,4 +1,4 @@
-//! The names that a second version of a file is given, by Canvas, by a browser or by hand.
+//! Recognising a second version of a file, by the name that Canvas, a browser or a person gave it.
 
 use super::source_file::{SourceFile, reached_from};
 
@@ -24,8 +24,8 @@ fn strip_uuid(stem: &str) -> Option<&str> {
 
 /// `stem` without the hyphen and the number at its end, if it has them.
 fn strip_number(stem: &str) -> Option<&str> {
-    let (before, number) = stem.rsplit_once('-')?;
-    if number.parse::<u64>().is_ok() { Some(before) } else { None }
+    let before_digits = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    if before_digits == stem { None } else { before_digits.strip_suffix('-') }
 }
 
 /// The original name of a file that a browser saved twice: `Main.java` for `Main (1).java`.
@@ -38,17 +38,22 @@ pub(super) fn without_copy_number(path: &str) -> Option<String> {
     Some(format!("{}.{extension}", stem.trim_end()))
 }
 
-/// Whether `path` is `original`, or a copy of it such as `Main (1).java` or `Main - Copy.java`.
-pub(super) fn is_version_of(original: &str, path: &str) -> bool {
-    let Some((stem, extension)) = original.rsplit_once('.') else { return false };
-    let Some(after_stem) = path.strip_prefix(stem) else { return false };
-    let Some(mark) = after_stem.strip_suffix(&format!(".{extension}")) else { return false };
-    mark.is_empty() || mark.starts_with([' ', '(', '-'])
+/// Whether `path` is `original` with a number from a browser or from Canvas.
+fn is_numbered_version_of(original: &str, path: &str) -> bool {
+    let is_from_browser = without_copy_number(path).is_some_and(|name| name == original);
+    is_from_browser || (path != original && without_upload_suffix(path) == original)
 }
 
-/// A module that `entry` uses, such as `board.py`, and a different `board-1.py` beside it that it
-/// does not use. Canvas gives such a name to a file that is sent again, so either may be the real one.
-pub(super) fn resent_module<'a>(
+/// Whether `path` is `original`, a numbered version of it, or one such as `board - Copy.py`.
+pub(super) fn is_version_of(original: &str, path: &str) -> bool {
+    let Some((stem, extension)) = original.rsplit_once('.') else { return false };
+    let is_copy = path.starts_with(&format!("{stem} ")) && path.ends_with(&format!(".{extension}"));
+    path == original || is_copy || is_numbered_version_of(original, path)
+}
+
+/// A module that `entry` uses, such as `board.py`, and a different `board-1.py` or `board (1).py`
+/// that it does not use. The numbered one came later, so either may be the real one.
+pub(super) fn two_versions_of_module<'a>(
     entry: &SourceFile,
     sources: &'a [SourceFile],
 ) -> Option<[&'a SourceFile; 2]> {
@@ -56,7 +61,7 @@ pub(super) fn resent_module<'a>(
     let used = reached_from(start, sources);
     for module in used.iter().skip(1).map(|&index| &sources[index]) {
         for (index, other) in sources.iter().enumerate() {
-            if without_upload_suffix(&other.name()) == module.name()
+            if is_numbered_version_of(&module.name(), &other.name())
                 && other.text != module.text
                 && !used.contains(&index)
             {
@@ -72,9 +77,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_module_is_resent_if_an_unused_file_differs_from_it_and_has_its_name_with_a_suffix() {
+    fn a_version_has_the_originals_name_with_a_number_or_a_remark() {
+        for path in ["board.py", "board(1).py", "board-2.py", "board - Copy.py"] {
+            assert!(is_version_of("board.py", path), "{path}");
+        }
+        for path in ["board-test.py", "boards.py", "board-.py", "board (1).txt"] {
+            assert!(!is_version_of("board.py", path), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_module_has_two_versions_if_an_unused_file_differs_from_it_and_has_its_name_with_a_number()
+    {
         for (path, text, expected) in [
             ("board-1.py", "new", true),
+            ("board (1).py", "new", true),
+            ("board - Copy.py", "new", false),
             ("board-1.py", "old", false),
             ("board-draft.py", "new", false),
             ("backup/board-1.py", "new", false),
@@ -82,7 +100,11 @@ mod tests {
         ] {
             let files = [("main.py", "import board"), ("board.py", "old"), (path, text)];
             let sources = files.map(|(path, text)| SourceFile::of_text(path, text));
-            assert_eq!(resent_module(&sources[0], &sources).is_some(), expected, "{path}: {text}");
+            assert_eq!(
+                two_versions_of_module(&sources[0], &sources).is_some(),
+                expected,
+                "{path}: {text}"
+            );
         }
     }
 }
