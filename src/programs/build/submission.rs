@@ -10,7 +10,7 @@ use crate::corpus::{Entry, is_from_macos};
 use crate::model::text::escape_path;
 
 /// The names of folders and files that tools make.
-const LITTER: [&str; 11] = [
+const LITTER: [&str; 13] = [
     "__pycache__",
     "node_modules",
     "venv",
@@ -18,11 +18,15 @@ const LITTER: [&str; 11] = [
     "CMakeFiles",
     "target",
     "nbproject",
+    "htmlcov",
+    "_build",
     "Thumbs.db",
     "desktop.ini",
     "module-info.java",
     "package-info.java",
 ];
+/// Javadoc writes this page into the top folder of its output.
+const JAVADOC_PAGE: &str = "/help-doc.html";
 const HEADER_EXTENSIONS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 
 #[derive(Clone, Debug)]
@@ -100,9 +104,24 @@ pub(crate) fn is_litter(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && name != "..";
     is_hidden
         || name.starts_with("cmake-build-")
+        || name.starts_with("tempCodeRunnerFile.")
         || name.ends_with('~')
         || is_from_macos(name.as_bytes())
         || LITTER.contains(&name)
+}
+
+/// Those of `files` that are neither litter nor the scripts of Javadoc's pages.
+pub(super) fn without_litter(files: &[SubmittedFile]) -> Vec<&SubmittedFile> {
+    let javadoc_folders: Vec<&str> =
+        files.iter().filter_map(|file| file.path.strip_suffix(JAVADOC_PAGE)).collect();
+    let is_javadoc_script = |path: &str| {
+        let is_within = |folder: &&str| Path::new(path).starts_with(folder);
+        path.ends_with(".js") && javadoc_folders.iter().any(is_within)
+    };
+    let is_kept = |file: &&SubmittedFile| {
+        !file.path.split('/').any(is_litter) && !is_javadoc_script(&file.path)
+    };
+    files.iter().filter(is_kept).collect()
 }
 
 /// Whether `path` is named like a header of C or C++.

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::language::{Language, extension};
 use super::source_file::MAX_SOURCE_BYTES;
-use super::submission::{Submission, SubmittedFile, is_header, is_litter};
+use super::submission::{Submission, SubmittedFile, is_header, without_litter};
 use super::versions::{is_version_of, without_copy_number};
 use crate::corpus::{self, Entry, Links};
 use crate::output::{cleanup, folder_of, stays_inside};
@@ -22,8 +22,6 @@ const MAX_FILES: usize = 10_000;
 const MAX_ZIP_DEPTH: usize = 3;
 /// A file that is neither a source nor a zip is copied only up to this size.
 const MAX_OTHER_BYTES: u64 = 1 << 20;
-/// Javadoc writes this page into the top folder of its output.
-const JAVADOC_PAGE: &str = "help-doc.html";
 
 /// A submission that has been copied.
 pub(super) struct Unpacked {
@@ -189,19 +187,6 @@ impl Unpacker<'_> {
         }
         self.add_files(&files, depth)
     }
-}
-
-/// Those of `files` that are neither litter nor the scripts of Javadoc's pages.
-fn without_litter(files: &[SubmittedFile]) -> Vec<&SubmittedFile> {
-    let javadoc_folders: Vec<&str> =
-        files.iter().filter_map(|file| file.path.strip_suffix(JAVADOC_PAGE)).collect();
-    let is_javadoc_script = |path: &str| {
-        path.ends_with(".js") && javadoc_folders.iter().any(|folder| path.starts_with(folder))
-    };
-    let is_kept = |file: &&SubmittedFile| {
-        !file.path.split('/').any(is_litter) && !is_javadoc_script(&file.path)
-    };
-    files.iter().filter(is_kept).collect()
 }
 
 /// Some editors save a source in UTF-16, which no compiler here reads.
