@@ -84,7 +84,7 @@ const OLD_TOOLCHAIN: Cause = Cause {
 
 /// Features that many students have, and that an older or another compiler reports as mistakes.
 const OTHER_COMPILER: Cause = Cause {
-    reason: "it may be written for a newer compiler, or for one on Windows",
+    reason: "it may be written for a newer compiler, or for one on Windows or a Mac",
     remedy: "build it by hand, or with a newer version",
     texts: &[
         "scanf_s",
@@ -96,6 +96,10 @@ const OTHER_COMPILER: Cause = Cause {
         // Compilers and linkers quote a function's name, which tells it from `my_itoa`.
         "'itoa'",
         "`itoa'",
+        "undefined reference to `max'",
+        "undefined reference to `min'",
+        // Another library's headers include each other, and C23 needs none for `bool`.
+        "is defined in header '<",
         // Python 3.12 allows more within the braces.
         "SyntaxError: f-string",
         // Go 1.22 can range over a number.
@@ -229,6 +233,8 @@ mod tests {
             ("a.c:(.text+0x1): undefined reference to `scanf_s'", Some("on Windows")),
             ("a.cpp:9:1: error: 'itoa' was not declared in this scope", Some("on Windows")),
             ("a.c:(.text+0x1): undefined reference to `itoa'", Some("on Windows")),
+            ("a.c:(.text+0x1): undefined reference to `max'", Some("on Windows")),
+            ("a.cpp:2:1: note: 'memset' is defined in header '<cstring>'", Some("a Mac")),
             ("itoa.c:2:1: error: conflicting types for 'my_itoa'", None),
             ("NameError: name 'xrange' is not defined", Some("Python 2")),
             ("NameError: name 'raw_input' is not defined", Some("Python 2")),
