@@ -336,6 +336,20 @@ fn a_program_that_may_never_have_seen_its_input_has_no_score() {
 }
 
 #[test]
+fn a_program_that_complains_of_its_second_input_file_has_no_score() {
+    let (folder, solver) = with_solver();
+    for (name, complaint) in [("complains", r#"puts("No file.")"#), ("silent", "")] {
+        let main = format!(
+            r#"if ((stdin = fopen("official.txt", "r"))) solve(); else {complaint};
+               if ((stdin = fopen("team.txt", "r"))) solve(); else {complaint};"#
+        );
+        folder.write(&format!("class/{name}.c"), with_main(&solver, &main));
+    }
+    let expected = ["null|not run|complains.c reads several files of input", "100.0|accepted"];
+    assert_rows_contain(&judge(&folder, "", "note"), &expected);
+}
+
+#[test]
 fn a_program_that_reads_a_choice_or_part_of_a_name_has_no_score() {
     let (folder, solver) = with_solver();
     let menu = r#"fputs("1) Solve\n", stderr); return getchar() == 'S' && solve();"#;

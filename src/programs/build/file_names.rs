@@ -20,8 +20,8 @@ pub(crate) struct FileNames {
     pub inside: Vec<String>,
     /// Paths that lead out of that folder, escaped.
     pub outside: Vec<String>,
-    /// Whether a literal is just `.txt` or `.in`, with which the program builds some name.
-    pub has_bare_extension: bool,
+    /// Whether a literal is part of a name that the program builds, as `.txt` and `{name}.txt` are.
+    pub has_part_of_name: bool,
 }
 
 impl FileNames {
@@ -46,8 +46,8 @@ impl FileNames {
     }
 
     fn add(&mut self, literal: &str) {
-        if matches!(literal, ".in" | ".txt") {
-            self.has_bare_extension = true;
+        if is_part_of_name(literal) {
+            self.has_part_of_name = true;
         }
         if !is_like_data_file(literal) {
             return;
@@ -70,6 +70,12 @@ impl FileNames {
             list.push(name);
         }
     }
+}
+
+/// Whether `text` is the extension of an input, alone or after a placeholder.
+fn is_part_of_name(text: &str) -> bool {
+    let mut stems = [".dat", ".in", ".txt"].iter().filter_map(|end| text.strip_suffix(end));
+    stems.any(|stem| stem.is_empty() || stem.ends_with('}') || stem.ends_with("%s"))
 }
 
 /// Whether `text` has an extension that is not a source's, or is one word with `input` in it.
@@ -131,6 +137,15 @@ mod tests {
                 FileNames { inside, ..FileNames::default() },
                 "{text}"
             );
+        }
+    }
+
+    #[test]
+    fn an_extension_alone_or_after_a_placeholder_is_part_of_a_name() {
+        for (text, expected) in
+            [("n + '.dat'", true), ("f'{n}.txt'", true), ("'%s.in' % n", true), ("'a.txt'", false)]
+        {
+            assert_eq!(names_in("a.py", text).has_part_of_name, expected, "{text}");
         }
     }
 

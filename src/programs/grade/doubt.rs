@@ -10,7 +10,10 @@ pub(super) enum Doubt {
     OverwritesInput(String),
     PathOutside(String),
     AsksForName,
+    /// It may add an extension to a name that is typed. No run can show that.
     BuildsName,
+    /// It also answers an input in this file, so it may have reported that file as missing.
+    TwoInputs(String),
     /// It answers both in this file and on standard output, and the answer that would be judged is
     /// the worse one.
     TwoAnswers(String),
@@ -32,6 +35,7 @@ impl fmt::Display for Doubt {
             Self::BuildsName => f.write_str(
                 "gives no answer, and may read the name of its input without its extension",
             ),
+            Self::TwoInputs(name) => write!(f, "reads several files of input, such as {name}"),
             Self::TwoAnswers(name) => {
                 write!(f, "gives different answers on standard output and in {name}")
             }

@@ -46,7 +46,10 @@ impl Evidence {
 
     /// Whether it did answer, though not in a way in which it can be judged.
     pub fn has_unclear_answer(&self) -> bool {
-        matches!(self.proved_doubt, Some(Doubt::AsksForName | Doubt::TwoAnswers(_)))
+        matches!(
+            self.proved_doubt,
+            Some(Doubt::AsksForName | Doubt::TwoAnswers(_) | Doubt::TwoInputs(_))
+        )
     }
 
     /// Why the program may work if it is used as its author meant. The sources in its language
@@ -65,7 +68,7 @@ impl Evidence {
 
         match &self.behaviour {
             Behaviour::Prompts(line) => Some(Doubt::Prompts(line.clone())),
-            Behaviour::Reads if names.has_bare_extension => Some(Doubt::BuildsName),
+            Behaviour::Reads if names.has_part_of_name => Some(Doubt::BuildsName),
             Behaviour::FailsBeforeReading | Behaviour::OnlyPrints | Behaviour::DoesNothing => {
                 self.unread_input()
             }

@@ -77,7 +77,12 @@ impl<'a> IoSearch<'a> {
             match self.try_way(program, &executable, &mut evidence)? {
                 None => {}
                 Some(Located::Clear(io)) => {
-                    return Ok(Finding::Answers(Box::new(Executable { io, ..executable })));
+                    executable.io = io;
+                    let Some(name) = self.second_input(&executable, names)? else {
+                        return Ok(Finding::Answers(Box::new(executable)));
+                    };
+                    evidence.proved_doubt = Some(Doubt::TwoInputs(name));
+                    break;
                 }
                 Some(Located::Unclear(doubt)) => {
                     evidence.proved_doubt = Some(doubt);
@@ -86,6 +91,31 @@ impl<'a> IoSearch<'a> {
             }
         }
         Ok(Finding::NoAnswer(evidence))
+    }
+
+    /// Another of `names` under which `executable` answers too, if it reads a named file and its
+    /// answer is not right. A complaint about that other file may be all that is wrong.
+    fn second_input(
+        &self,
+        executable: &Executable,
+        names: &[String],
+    ) -> Result<Option<String>, Error> {
+        let io = &executable.io;
+        let Some(probe) = self.probes.first() else { return Ok(None) };
+        let Some(input) = &io.files.input else { return Ok(None) };
+        if probe.nearness_of_file(&self.run(executable, probe)?.output) == Nearness::Right {
+            return Ok(None);
+        }
+
+        let mut other = executable.clone();
+        other.io = Io::default();
+        for name in names.iter().take(MAX_INPUT_NAMES).filter(|&name| name != input) {
+            other.io.files.input = Some(name.clone());
+            if locate_answer(&other.io, probe, &self.run(&other, probe)?).is_some() {
+                return Ok(Some(name.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// The way in which `program`, set up as `executable`, gives an answer, if it gives one anywhere.
