@@ -5,11 +5,15 @@ use std::path::Path;
 use super::language::{Language, extension, is_closed_archive, is_in_other_language};
 use super::project::Project;
 use super::source_file::SourceFile;
-use super::submission::is_header;
 use crate::programs::run::folder::read_start;
 
-/// The stems of files that never hold a program.
-const PLAIN_STEMS: [&str; 4] = ["licence", "license", "makefile", "readme"];
+/// The extensions of documents, pictures and compiled programs.
+const HOLDER_EXTENSIONS: [&str; 14] = [
+    "", "class", "doc", "docx", "exe", "gz", "html", "jar", "jpg", "odt", "pdf", "png", "rtf",
+    "txt",
+];
+/// The stems of files that hold no program, whatever their extensions.
+const PLAIN_STEMS: [&str; 5] = ["cmakelists", "licence", "license", "makefile", "readme"];
 /// This many bytes are enough to hold a script's `#!` line.
 const MAX_FIRST_LINE_BYTES: u64 = 64;
 
@@ -30,8 +34,8 @@ pub(super) fn holds_unrunnable_source(path: &str, project: &Project) -> bool {
 
 /// Whether the file at `path` could hold a program in some other form, as a PDF or a `.jar` could.
 pub(super) fn may_hold_program(path: &str) -> bool {
-    let is_source = Language::of(path).is_some() || is_header(path);
-    !is_source && !PLAIN_STEMS.contains(&stem_of(path).to_lowercase().as_str())
+    HOLDER_EXTENSIONS.contains(&extension(path).as_str())
+        && !PLAIN_STEMS.contains(&stem_of(path).to_lowercase().as_str())
 }
 
 fn is_python_script(file: &Path) -> bool {
