@@ -85,7 +85,10 @@ fn a_broken_solver_beside_a_right_one_is_not_passed_over_and_a_failing_generator
 fn an_editors_template_and_the_files_of_tools_are_no_solvers() {
     let (folder, solver) = with_solver();
     folder.write("class/ann/mines.c", solver + CALL_SOLVER);
-    folder.write("class/ann/main.c", with_main("#include <stdio.h>\n", r#"puts("Hello");"#));
+    folder.write(
+        "class/ann/main.c",
+        with_main("#include <stdio.h>\n", r#"for (int i = 0; i < 3; i++) puts("Hello");"#),
+    );
     folder.write("class/ann/tempCodeRunnerFile.c", "solve(");
     folder.write("class/ann/htmlcov/coverage.js", "document.write()");
     folder.write("class/ann/doc/help-doc.html", "");

@@ -70,11 +70,15 @@ impl SourceFile {
 
     /// Whether it has a loop, as any solver does and a mere stub does not.
     pub fn has_loop(&self) -> bool {
+        self.loop_count() > 0
+    }
+
+    pub fn loop_count(&self) -> usize {
         let is_loop = |word: &&str| {
             let last_name = word.rsplit('.').next().unwrap_or_default();
             matches!(last_name, "for" | "forEach" | "loop" | "map" | "while")
         };
-        self.words().iter().any(is_loop)
+        self.words().into_iter().filter(is_loop).count()
     }
 
     /// Whether it has no `main`, but has a loop or a `return`, as real functions do.

@@ -76,9 +76,12 @@ fn acts_as_named_companion(source: &SourceFile, behaviour: &Behaviour) -> bool {
 }
 
 /// Whether `source` is like the "Hello, world" with which an editor starts a project. A solver that
-/// prints only its usage runs in the same way, but it has a loop, or uses another of the `sources`.
+/// prints only its usage runs in the same way, but it has loops for rows and for columns, or uses
+/// another of the `sources`.
 fn is_template(source: &SourceFile, sources: &[SourceFile], evidence: &Evidence) -> bool {
-    evidence.needs_no_input() && !source.has_loop() && source.references_among(sources).is_empty()
+    evidence.needs_no_input()
+        && source.loop_count() <= 1
+        && source.references_among(sources).is_empty()
 }
 
 /// Whether a word in the name of `source` starts with one of `starts`.
@@ -169,8 +172,8 @@ mod tests {
     }
 
     #[test]
-    fn a_program_that_only_prints_is_no_template_if_it_has_a_loop_or_a_module() {
-        for text in ["for path in paths: solve(path)", "import grid"] {
+    fn a_program_that_only_prints_is_no_template_if_it_has_loops_or_a_module() {
+        for text in ["[[hint(cell) for cell in row] for row in rows]", "import grid"] {
             let sources =
                 [SourceFile::of_text("team.py", text), SourceFile::of_text("grid.py", "")];
             let role = Role::of(&sources[0], &sources, &evidence_of(OnlyPrints), false);
