@@ -40,8 +40,12 @@ pub(super) fn without_copy_number(path: &str) -> Option<String> {
 
 /// Whether `path` is `original` with a number from a browser or from Canvas.
 fn is_numbered_version_of(original: &str, path: &str) -> bool {
-    let is_from_browser = without_copy_number(path).is_some_and(|name| name == original);
-    is_from_browser || (path != original && without_upload_suffix(path) == original)
+    if without_copy_number(path).is_some_and(|name| name == original) {
+        return true;
+    }
+    // A file that is downloaded from Canvas and sent again gains a second suffix.
+    let earlier = without_upload_suffix(path);
+    earlier != path && (earlier == original || is_numbered_version_of(original, &earlier))
 }
 
 /// Whether `path` is `original`, a numbered version of it, or one such as `board - Copy.py`.
@@ -78,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_version_has_the_originals_name_with_a_number_or_a_remark() {
-        for path in ["board.py", "board(1).py", "board-2.py", "board - Copy.py"] {
+        for path in ["board.py", "board(1).py", "board-2.py", "board-1-1.py", "board - Copy.py"] {
             assert!(is_version_of("board.py", path), "{path}");
         }
         for path in ["board-test.py", "boards.py", "board-.py", "board (1).txt"] {
