@@ -9,8 +9,12 @@ const UUID_LEN: usize = 36;
 /// one with a UUID in place of that number. Any other `name` is returned as it is.
 pub(crate) fn without_upload_suffix(name: &str) -> String {
     let Some((stem, extension)) = name.rsplit_once('.') else { return name.to_owned() };
-    let stem = strip_uuid(stem).or(strip_number(stem)).unwrap_or(stem);
+    let stem = strip_upload_suffix(stem).unwrap_or(stem);
     format!("{stem}.{extension}")
+}
+
+fn strip_upload_suffix(stem: &str) -> Option<&str> {
+    strip_uuid(stem).or(strip_number(stem))
 }
 
 /// `stem` without the hyphen and the UUID at its end, if it has them.
@@ -43,9 +47,16 @@ fn is_numbered_version_of(original: &str, path: &str) -> bool {
     if without_copy_number(path).is_some_and(|name| name == original) {
         return true;
     }
+    let Some((mut stem, extension)) = path.rsplit_once('.') else { return false };
+    let original_stem = original.strip_suffix(&format!(".{extension}"));
     // A file that is downloaded from Canvas and sent again gains a second suffix.
-    let earlier = without_upload_suffix(path);
-    earlier != path && (earlier == original || is_numbered_version_of(original, &earlier))
+    while let Some(earlier) = strip_upload_suffix(stem) {
+        if Some(earlier) == original_stem {
+            return true;
+        }
+        stem = earlier;
+    }
+    false
 }
 
 /// Whether `path` is `original`, a numbered version of it, or one such as `board - Copy.py`.
