@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::language::{Language, extension, is_closed_archive, is_in_other_language};
 use super::project::Project;
-use super::source_file::SourceFile;
 use crate::programs::run::folder::read_start;
 
 /// The extensions of documents, pictures and compiled programs.
@@ -20,12 +19,12 @@ const MAX_FIRST_LINE_BYTES: u64 = 64;
 /// Whether the file of `project` at `path` is a source that cannot be run, or an archive of some.
 pub(super) fn holds_unrunnable_source(path: &str, project: &Project) -> bool {
     let stem = stem_of(path);
-    let has_source = |is_match: &dyn Fn(&SourceFile) -> bool| project.sources.iter().any(is_match);
+    let mut sources = project.sources.iter();
     match extension(path).as_str() {
-        // A source of the same name was made from it.
-        "ipynb" | "ts" => !has_source(&|source| source.stem() == stem),
+        // These do not count if a source was made from them, or they from a source.
+        "ipynb" | "ts" => !sources.any(|source| source.stem() == stem),
         "txt" => {
-            Language::of(&stem).is_some() && !has_source(&|source| source.path.ends_with(&stem))
+            Language::of(&stem).is_some() && !sources.any(|source| source.path.ends_with(&stem))
         }
         "" => is_python_script(&project.folder.join(path)),
         _ => is_in_other_language(path) || is_closed_archive(path),
