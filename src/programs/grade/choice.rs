@@ -6,7 +6,7 @@
 use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
-use super::role::{Role, is_named_official};
+use super::role::{Role, RoleFacts, is_named_official};
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::text::first_few;
@@ -174,11 +174,13 @@ impl Examined {
     /// Drops the entry points whose roles let them be passed over. Returns a note that names them.
     /// None is dropped if nothing would be left.
     fn pass_over(&mut self, sources: &[SourceFile]) -> Option<String> {
-        let imported = self.used_for_answers(sources);
+        let used = self.used_for_answers(sources);
         let has_answer = !self.answering.is_empty();
         let is_passed_over = |other: &UnansweredEntry| {
-            let source = other.entry.source;
-            match Role::of(&sources[source], sources, &other.evidence, imported.contains(&source)) {
+            let index = other.entry.source;
+            let is_used_for_answer = used.contains(&index);
+            let facts = RoleFacts { index, sources, evidence: &other.evidence, is_used_for_answer };
+            match facts.role() {
                 Role::Companion => true,
                 Role::LikelyCompanion => has_answer,
                 Role::PossibleSolver => false,

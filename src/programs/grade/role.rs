@@ -2,7 +2,7 @@
 //!
 //! Neither answers, and only what answers earns a score. But if a broken solver were passed over, a
 //! team could get the score of one member's draft. So an entry point is taken for a solver unless its
-//! runs, or the name that its author gave it, show that it is none.
+//! runs, its name or its place among the other sources show that it is none.
 
 use super::behaviour::Behaviour;
 use super::evidence::Evidence;
@@ -24,64 +24,87 @@ pub(super) enum Role {
     PossibleSolver,
 }
 
-impl Role {
-    /// The role of `source`, one of a submission's `sources`, whose runs gave `evidence`.
-    /// `is_imported` says whether an entry point that answers imports it.
-    pub fn of(
-        source: &SourceFile,
-        sources: &[SourceFile],
-        evidence: &Evidence,
-        is_imported: bool,
-    ) -> Self {
+/// The facts that decide the role of an entry point that does not answer.
+pub(super) struct RoleFacts<'a> {
+    /// Its index among the `sources` of its submission.
+    pub index: usize,
+    pub sources: &'a [SourceFile],
+    pub evidence: &'a Evidence,
+    /// Whether an entry point that answers imports it.
+    pub is_used_for_answer: bool,
+}
+
+impl RoleFacts<'_> {
+    pub fn role(&self) -> Role {
+        let evidence = self.evidence;
         if evidence.has_unclear_answer() {
-            return Self::PossibleSolver;
+            return Role::PossibleSolver;
         }
-        let claims_to_solve = evidence.prints_label || is_named_official(source);
-        if (evidence.makes_input || is_module(source, evidence)) && !claims_to_solve {
-            return Self::Companion;
+        let claims_to_solve = evidence.prints_label || is_named_official(self.source());
+        if (evidence.makes_input || self.is_module()) && !claims_to_solve {
+            return Role::Companion;
         }
 
         // A module that reads its input when it is run is a program in its own right.
-        let is_imported_module = is_imported && !evidence.behaviour.reads_input();
-        if is_imported_module || acts_as_named_companion(source, &evidence.behaviour) {
-            return Self::LikelyCompanion;
+        let is_imported_module = self.is_used_for_answer && !evidence.behaviour.reads_input();
+        if is_imported_module || self.is_named_generator() || self.is_named_test() {
+            return Role::LikelyCompanion;
         }
-        if is_template(source, sources, evidence) && !claims_to_solve {
-            return Self::LikelyCompanion;
+        if self.is_template() && !claims_to_solve {
+            return Role::LikelyCompanion;
         }
-        Self::PossibleSolver
+        Role::PossibleSolver
+    }
+
+    fn source(&self) -> &SourceFile {
+        &self.sources[self.index]
+    }
+
+    /// A solver that never calls its own `main` does nothing too, but nothing imports it.
+    fn is_module(&self) -> bool {
+        let does_nothing = self.source().is_script()
+            && self.evidence.behaviour == Behaviour::DoesNothing
+            && self.evidence.needs_no_input();
+        does_nothing && (!self.has_solvers_loops() || self.is_named_test() || self.is_imported())
+    }
+
+    /// A generator that reads its settings prompts for them.
+    fn is_named_generator(&self) -> bool {
+        has_word_starting_with(self.source(), &GENERATOR_NAMES)
+            && !is_named_official(self.source())
+            && self.evidence.behaviour != Behaviour::Reads
+    }
+
+    /// Students also call a solver `test.py`, but that one stands alone.
+    fn is_named_test(&self) -> bool {
+        has_word_starting_with(self.source(), &TEST_NAMES)
+            && !self.evidence.behaviour.reads_input()
+            && (self.uses_other_source() || !self.has_solvers_loops())
+    }
+
+    /// Whether it is like the "Hello, world" with which an editor starts a project. A solver that
+    /// prints only its usage runs in the same way.
+    fn is_template(&self) -> bool {
+        self.evidence.needs_no_input() && !self.has_solvers_loops() && !self.uses_other_source()
+    }
+
+    /// A solver needs a loop for the rows, and another for the columns.
+    fn has_solvers_loops(&self) -> bool {
+        self.source().loop_count() >= 2
+    }
+
+    fn uses_other_source(&self) -> bool {
+        !self.source().references_among(self.sources).is_empty()
+    }
+
+    fn is_imported(&self) -> bool {
+        self.sources.iter().any(|other| other.references_among(self.sources).contains(&self.index))
     }
 }
 
 /// Whether the name of `source` says that it is a team's real solver, and not that solver's test.
 pub(super) fn is_named_official(source: &SourceFile) -> bool {
     has_word_starting_with(source, &["official"]) && !has_word_starting_with(source, &TEST_NAMES)
-}
-
-fn is_module(source: &SourceFile, evidence: &Evidence) -> bool {
-    source.is_script() && evidence.behaviour == Behaviour::DoesNothing && evidence.needs_no_input()
-}
-
-/// Whether `source` is named like a test or a generator, and has a `behaviour` that fits. Students
-/// also call a solver `test.py`.
-fn acts_as_named_companion(source: &SourceFile, behaviour: &Behaviour) -> bool {
-    if is_named_official(source) {
-        return false;
-    }
-    // A generator that reads its settings prompts for them.
-    if has_word_starting_with(source, &GENERATOR_NAMES) {
-        return *behaviour != Behaviour::Reads;
-    }
-    has_word_starting_with(source, &TEST_NAMES) && !behaviour.reads_input()
-}
-
-/// Whether `source` is like the "Hello, world" with which an editor starts a project. A solver that
-/// prints only its usage runs in the same way, but it has loops for rows and for columns, or uses
-/// another of the `sources`.
-fn is_template(source: &SourceFile, sources: &[SourceFile], evidence: &Evidence) -> bool {
-    evidence.needs_no_input()
-        && source.loop_count() <= 1
-        && source.references_among(sources).is_empty()
 }
 
 /// Whether a word in the name of `source` starts with one of `starts`.
@@ -114,9 +137,17 @@ mod tests {
     use crate::programs::grade::ending::Ending;
     use crate::programs::run::io::Io;
 
-    /// The role of an empty file called `name`, which nothing imports.
+    const LOOPS: &str = "[[hint(cell) for cell in row] for row in rows]";
+
+    /// The role of the file `name`, beside a `game.py` that imports `grid`. Nothing answers.
+    fn role_with_text(name: &str, text: &str, evidence: &Evidence) -> Role {
+        let sources =
+            [SourceFile::of_text(name, text), SourceFile::of_text("game.py", "import grid")];
+        RoleFacts { index: 0, sources: &sources, evidence, is_used_for_answer: false }.role()
+    }
+
     fn role(name: &str, evidence: &Evidence) -> Role {
-        Role::of(&SourceFile::of_text(name, ""), &[], evidence, false)
+        role_with_text(name, "", evidence)
     }
 
     fn evidence_of(behaviour: Behaviour) -> Evidence {
@@ -172,25 +203,34 @@ mod tests {
     }
 
     #[test]
-    fn a_program_that_only_prints_is_no_template_if_it_has_loops_or_a_module() {
-        for text in ["[[hint(cell) for cell in row] for row in rows]", "import grid"] {
-            let sources =
-                [SourceFile::of_text("team.py", text), SourceFile::of_text("grid.py", "")];
-            let role = Role::of(&sources[0], &sources, &evidence_of(OnlyPrints), false);
-            assert_eq!(role, PossibleSolver, "{text}");
+    fn a_file_with_a_solvers_loops_is_a_companion_only_if_it_is_tied_to_another() {
+        let test = format!("import game\n{LOOPS}");
+        for (name, text, behaviour, expected) in [
+            ("team.py", LOOPS, OnlyPrints, PossibleSolver),
+            ("team.py", "import game", OnlyPrints, PossibleSolver),
+            ("team.py", LOOPS, DoesNothing, PossibleSolver),
+            ("grid.py", LOOPS, DoesNothing, Companion),
+            ("test_solution.py", LOOPS, FailsBeforeReading, PossibleSolver),
+            ("test_game.py", &test, FailsBeforeReading, LikelyCompanion),
+            ("test_game.py", &test, DoesNothing, Companion),
+        ] {
+            let role = role_with_text(name, text, &evidence_of(behaviour));
+            assert_eq!(role, expected, "{name}: {text}");
         }
     }
 
     #[test]
     fn an_imported_source_is_a_module_unless_it_reads_its_input() {
-        let official = SourceFile::of_text("official.py", "");
+        let sources = &[SourceFile::of_text("official.py", "")];
         for (behaviour, expected) in [
             (DoesNothing, LikelyCompanion),
             (FailsBeforeReading, LikelyCompanion),
             (Reads, PossibleSolver),
             (prompts(), PossibleSolver),
         ] {
-            assert_eq!(Role::of(&official, &[], &evidence_of(behaviour), true), expected);
+            let evidence = &evidence_of(behaviour);
+            let official = RoleFacts { index: 0, sources, evidence, is_used_for_answer: true };
+            assert_eq!(official.role(), expected);
         }
     }
 
