@@ -102,6 +102,7 @@ const OTHER_COMPILER: Cause = Cause {
         "is defined in header '<",
         // Python 3.12 allows more within the braces.
         "SyntaxError: f-string",
+        "after line continuation character",
         // Go 1.22 can range over a number.
         "cannot range over",
         // Java 21 gives these methods to every list, and Java 25 has the class `IO`.
@@ -238,6 +239,7 @@ mod tests {
             ("itoa.c:2:1: error: conflicting types for 'my_itoa'", None),
             ("NameError: name 'xrange' is not defined", Some("Python 2")),
             ("NameError: name 'raw_input' is not defined", Some("Python 2")),
+            ("SyntaxError: unexpected character after line continuation character", Some("newer")),
             ("SyntaxError: f-string: unmatched '['", Some("a newer compiler")),
             ("error: cannot find symbol\n  symbol:   method getFirst()", Some("a newer compiler")),
             ("SyntaxError: Missing parentheses in call to 'print'.", Some("Python 2")),
