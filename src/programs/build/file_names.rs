@@ -25,7 +25,7 @@ pub(crate) struct FileNames {
 }
 
 impl FileNames {
-    pub fn held_by<'a>(sources: impl IntoIterator<Item = &'a SourceFile>) -> Self {
+    pub(super) fn held_by<'a>(sources: impl IntoIterator<Item = &'a SourceFile>) -> Self {
         let mut names = Self::default();
         for source in sources {
             for literal in source.literals() {

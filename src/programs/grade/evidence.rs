@@ -24,7 +24,9 @@ pub(super) struct Evidence {
 impl Evidence {
     /// Records what `run`, which had `probe` in the way `io`, has printed or written.
     pub fn record_outputs(&mut self, io: &Io, probe: &Probe, run: &FinishedRun) {
-        self.makes_input |= probe.is_other_input_in(&run.output);
+        if !self.makes_input {
+            self.makes_input = probe.is_other_input_in(&run.output);
+        }
         self.prints_label |= probe.is_label_in(&run.output);
         for name in run.files_in_work_folder() {
             let path = run.work_path().join(&name);

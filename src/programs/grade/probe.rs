@@ -93,8 +93,10 @@ impl Probe {
             return false;
         };
         let label = before_number.trim().to_lowercase();
-        let text = String::from_utf8_lossy(&read_start(path, ROOM_FOR_PROMPTS)).to_lowercase();
-        label.contains(char::is_alphabetic) && text.contains(&label)
+        if !label.contains(char::is_alphabetic) {
+            return false;
+        }
+        String::from_utf8_lossy(&read_start(path, ROOM_FOR_PROMPTS)).to_lowercase().contains(&label)
     }
 
     pub fn nearness_of_file(&self, path: &Path) -> Nearness {
