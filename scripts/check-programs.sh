@@ -120,8 +120,7 @@ echo 'class App { public static void main(String[] a) throws Exception { Board.s
 cp App.java Board.java spares/copy
 cp Stub.java 'spares/copy/Board - Copy.java'
 cp Stub.java spares/copy/Backup/Board.java
-cp uva/Main.java spares/no-main
-sed 's/class Board/class Official/' Board.java >spares/no-main/Official.java
+cp Board.java uva/Main.java spares/no-main
 cp App.java spares/two-copies
 cp Stub.java 'spares/two-copies/Board (1).java'
 cp Board.java 'spares/two-copies/Board (2).java'

@@ -74,7 +74,7 @@ pub(super) fn entry_points(
 
 /// The names of the Java `sources` that have no `main`, and whose classes no other source names.
 /// Such a source is never compiled, though it may be somebody's solver.
-pub(super) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
+pub(crate) fn unused_java_sources(sources: &[SourceFile]) -> Vec<String> {
     let java: Vec<&SourceFile> =
         sources.iter().filter(|source| source.language == Language::Java).collect();
     let mut users_of_name: HashMap<&str, HashSet<&Path>> = HashMap::new();

@@ -6,7 +6,7 @@
 use super::evidence::Evidence;
 use super::io_search::{Finding, IoSearch};
 use super::probe::Probe;
-use super::role::{Role, RoleFacts, is_named_official};
+use super::role::{Role, RoleFacts, may_be_solver_without_main};
 use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::text::first_few;
@@ -101,8 +101,8 @@ pub(crate) fn choose(
     let probes = Probe::all(shape)?;
     let mut examined = Examined::of(entries, &IoSearch::new(judge, &probes), rule)?;
     notes.extend(examined.pass_over(&sources));
-    if !is_entry_chosen && let Some(official) = examined.unused_official_source(&sources) {
-        notes.push(format!("{} has no `main`, but may be the real solver", official.name()));
+    if !is_entry_chosen && let Some(solver) = examined.solver_without_main(&sources) {
+        notes.push(format!("{} has no `main`, but may be the real solver", solver.name()));
         return Ok(examined.for_review(notes));
     }
     Ok(match rule {
@@ -157,14 +157,15 @@ impl Examined {
         self.answering.iter().flat_map(|entry| reached_from(entry.source, sources)).collect()
     }
 
-    /// A source that is named official, has no `main`, and takes no part in an answer that is given.
-    fn unused_official_source<'a>(&self, sources: &'a [SourceFile]) -> Option<&'a SourceFile> {
+    /// A source that may be a solver, has no `main`, and takes no part in an answer that is given.
+    fn solver_without_main<'a>(&self, sources: &'a [SourceFile]) -> Option<&'a SourceFile> {
         if self.answering.is_empty() {
             return None;
         }
         let used = self.used_for_answers(sources);
         for (index, source) in sources.iter().enumerate() {
-            if is_named_official(source) && !source.can_start_program() && !used.contains(&index) {
+            let is_left_out = !source.can_start_program() && !used.contains(&index);
+            if is_left_out && may_be_solver_without_main(source, sources) {
                 return Some(source);
             }
         }

@@ -6,6 +6,7 @@
 
 use super::behaviour::Behaviour;
 use super::evidence::Evidence;
+use crate::programs::build::project::unused_java_sources;
 use crate::programs::build::source_file::SourceFile;
 
 /// In a generator's name, some word usually starts with one of these.
@@ -65,7 +66,8 @@ impl RoleFacts<'_> {
         let does_nothing = self.source().is_script()
             && self.evidence.behaviour == Behaviour::DoesNothing
             && self.evidence.needs_no_input();
-        does_nothing && (!self.has_solvers_loops() || self.is_named_test() || self.is_imported())
+        does_nothing
+            && (!has_solvers_loops(self.source()) || self.is_named_test() || self.is_imported())
     }
 
     /// A generator that reads its settings prompts for them.
@@ -79,18 +81,15 @@ impl RoleFacts<'_> {
     fn is_named_test(&self) -> bool {
         has_word_starting_with(self.source(), &TEST_NAMES)
             && !self.evidence.behaviour.reads_input()
-            && (self.uses_other_source() || !self.has_solvers_loops())
+            && (self.uses_other_source() || !has_solvers_loops(self.source()))
     }
 
     /// Whether it is like the "Hello, world" with which an editor starts a project. A solver that
     /// prints only its usage runs in the same way.
     fn is_template(&self) -> bool {
-        self.evidence.needs_no_input() && !self.has_solvers_loops() && !self.uses_other_source()
-    }
-
-    /// A solver needs a loop for the rows, and another for the columns.
-    fn has_solvers_loops(&self) -> bool {
-        self.source().loop_count() >= 2
+        self.evidence.needs_no_input()
+            && !has_solvers_loops(self.source())
+            && !self.uses_other_source()
     }
 
     fn uses_other_source(&self) -> bool {
@@ -102,8 +101,24 @@ impl RoleFacts<'_> {
     }
 }
 
+/// A solver needs a loop for the rows, and another for the columns.
+fn has_solvers_loops(source: &SourceFile) -> bool {
+    source.loop_count() >= 2
+}
+
+/// Whether `source`, which has no `main` and takes no part in an answer, may be a solver. C and Go can
+/// link a source that nothing names, so only Java's are known to be unused.
+pub(super) fn may_be_solver_without_main(source: &SourceFile, sources: &[SourceFile]) -> bool {
+    if is_named_official(source) {
+        return true;
+    }
+    has_solvers_loops(source)
+        && !has_word_starting_with(source, &TEST_NAMES)
+        && unused_java_sources(sources).contains(&source.name())
+}
+
 /// Whether the name of `source` says that it is a team's real solver, and not that solver's test.
-pub(super) fn is_named_official(source: &SourceFile) -> bool {
+fn is_named_official(source: &SourceFile) -> bool {
     has_word_starting_with(source, &["official"]) && !has_word_starting_with(source, &TEST_NAMES)
 }
 
