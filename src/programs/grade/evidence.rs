@@ -5,6 +5,7 @@ use super::doubt::Doubt;
 use super::ending::Ending;
 use super::probe::Probe;
 use crate::programs::build::file_names::FileNames;
+use crate::programs::run::excuse;
 use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::io::Io;
 
@@ -44,6 +45,12 @@ impl Evidence {
     pub fn needs_no_input(&self) -> bool {
         let succeeds = matches!(self.behaviour, Behaviour::DoesNothing | Behaviour::OnlyPrints);
         succeeds && self.first_differing_ending().is_none()
+    }
+
+    /// Whether it reports a missing file when it is run on the standard streams.
+    pub fn lacks_file(&self) -> bool {
+        let Some(ending) = self.endings.first() else { return false };
+        excuse::for_missing_data(ending.how.as_bytes()).is_some()
     }
 
     /// Whether it did answer, though not in a way in which it can be judged.

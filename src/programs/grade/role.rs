@@ -70,11 +70,13 @@ impl RoleFacts<'_> {
             && (!has_solvers_loops(self.source()) || self.is_named_test() || self.is_imported())
     }
 
-    /// A generator that reads its settings prompts for them.
+    /// A generator needs no file, and prompts for any settings that it reads. The name alone is not
+    /// enough, since `hint_generator.py` may be a solver.
     fn is_named_generator(&self) -> bool {
         has_word_starting_with(self.source(), &GENERATOR_NAMES)
             && !is_named_official(self.source())
-            && self.evidence.behaviour != Behaviour::Reads
+            && !matches!(self.evidence.behaviour, Behaviour::Reads | Behaviour::DoesNotBuild)
+            && !self.evidence.lacks_file()
     }
 
     /// Students also call a solver `test.py`, but that one stands alone.
@@ -182,10 +184,23 @@ mod tests {
             {
                 assert_eq!(role(name, &evidence), PossibleSolver, "{name}");
             }
-            for name in ["InputGenerator.java", "IOTest.py", "test_official.py", "my_gen.c"] {
+            for name in ["IOTest.py", "test_official.py"] {
                 assert_eq!(role(name, &evidence), LikelyCompanion, "{name}");
             }
+            let expected =
+                if evidence.behaviour == DoesNotBuild { PossibleSolver } else { LikelyCompanion };
+            for name in ["InputGenerator.java", "my_gen.c"] {
+                assert_eq!(role(name, &evidence), expected, "{name}");
+            }
         }
+    }
+
+    #[test]
+    fn what_fails_for_lack_of_a_file_is_no_generator_whatever_its_name() {
+        let how = "says `No such file or directory: 'data/in.txt'`".to_owned();
+        let endings = vec![Ending { io: Io::default(), how }];
+        let evidence = Evidence { endings, ..evidence_of(FailsBeforeReading) };
+        assert_eq!(role("gene_minesweeper.py", &evidence), PossibleSolver);
     }
 
     #[test]
