@@ -77,6 +77,16 @@ impl<'a> CanvasNames<'a> {
         has_one_name || has_capitals || has_twins
     }
 
+    /// Whether those of them in `work` number one name through the whole class, as `student-1.py`,
+    /// `student-2.py` and `student-3.py` do. Canvas starts its suffixes anew for each student.
+    pub fn are_one_series(&self, work: &[&str]) -> bool {
+        let files: HashSet<&str> = work.iter().map(|name| &*self.0[name].file_name).collect();
+        let originals: HashSet<String> =
+            files.iter().map(|file| without_upload_suffix(file)).collect();
+        let are_all_numbered = !files.iter().any(|&file| originals.contains(file));
+        files.len() == work.len() && originals.len() == 1 && are_all_numbered
+    }
+
     /// Whether they are from an anonymous download, which no course's own names look like.
     pub fn are_anonymous(&self) -> bool {
         self.0.values().all(|name| name.student.name == ANONYMOUS)

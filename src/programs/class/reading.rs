@@ -43,6 +43,7 @@ impl Reading {
         let is_doubtful = || {
             students.len() == 1
                 || names.may_be_a_courses_own()
+                || names.are_one_series(&work)
                 || (!names.are_anonymous() && joins_only_unrelated_programs(listing, &labels))
         };
         if joins_files && is_doubtful() {

@@ -207,6 +207,8 @@ fn names_that_fit_canvas_and_a_file_for_each_student_need_a_choice() {
         &["CS_101_5501_ann.py", "CS_101_5502_bob.py", "EE_7_5503_cy.py"],
         &["cs_1_51_final_ann.py", "cs_1_52_final_bob.py", "math_2_53_final_cy.py"],
         &["cs_1_51_ann.py", "cs_1_52_bob.py", "math_2_53_cy.py", "math_2_54_gen_sato.py"],
+        &["cs_1_51_s-1.py", "cs_1_52_s-2.py", "math_2_53_s-3.py"],
+        &["cs_1_51_s-1.py", "cs_1_52_s-2.py", "math_2_53_s-3.py", "math_2_54_s-4.py"],
         &["cs_1_51_s-1.py", "cs_1_52_s-2.py", "cs_1_53_s-3.py", "math_2_54_s-4.py"],
         &["cs_101_5501_ann.py", "cs_101_5502_gen.py", "cs_102_5503_cy.py"],
         &["CS_101_5501_ann.py", "CS_101_5502_gen.py", "EE_7_5503_cy.py"],
