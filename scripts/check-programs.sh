@@ -147,12 +147,13 @@ mkdir -p needs/new-go
 { echo 'import multiprocessing'; echo 'multiprocessing.Pool(2).map(abs, [-1])'; cat uva/sol.py; } >needs/pool.py
 sed 's/^public class Main/class Solver/; s/void main/void solve/' uva/Main.java >needs/compact.java
 echo 'void main() throws Exception { Solver.solve(null); }' >>needs/compact.java
+{ echo 'type Grid = list[str]'; cat uva/sol.py; } >needs/alias.py
 mkdir needs/record
 sed '$i record Cell(int row, int column) {}' needs/compact.java >needs/record/Main.java
 printf 'module mines\ngo 1.999\n' >needs/new-go/go.mod
 echo 'package main; func main() { aFunctionOfThatVersion() }' >needs/new-go/main.go
 fieldsweep judge small needs --csv sheet.csv || [ $? = 1 ]
-[ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 4 ]
+[ "$(cut -d, -f6,7 sheet.csv | grep -cE '^(100,accepted|,not run)$')" = 5 ]
 if unshare -Urm true 2>/dev/null; then
   grep -q 'pool\.py,100,accepted,' sheet.csv
 fi

@@ -34,7 +34,18 @@ pub(super) fn plan_python(planner: &Planner) -> io::Result<BuildPlan> {
 
     let mut plan = interpreted(Language::Python, check, arguments);
     plan.environment.push(("PYTHONPATH".into(), search_path));
+    plan.excuse = python_excuse(&planner.entry.text);
     Ok(plan)
+}
+
+/// An older Python reports a type alias only as invalid syntax, so no message shows that cause.
+fn python_excuse(source: &str) -> Option<&'static str> {
+    let has_alias =
+        source.lines().any(|line| line.starts_with("type ") && !line.starts_with("type ="));
+    if has_alias && !Language::Python.facts().tool.accepts(&["-I", "-c", "type Alias = int"]) {
+        return Some("it has a type alias, which needs Python 3.12");
+    }
+    None
 }
 
 /// How Python is to start a program.
