@@ -39,7 +39,8 @@ impl fmt::Display for Ending {
 
 /// The last message that names an error, or else the last message, or else the first line of output.
 fn main_message<'a>(stderr: &'a str, stdout: &'a str) -> Option<&'a str> {
-    let error = messages_in(stderr).filter(|line| line.contains("Error")).last();
+    let names_error = |line: &&str| line.contains("Error") || line.contains("Exception");
+    let error = messages_in(stderr).filter(names_error).last();
     error.or_else(|| messages_in(stderr).last()).or_else(|| stdout.trim().lines().next())
 }
 
@@ -52,6 +53,10 @@ mod tests {
         let trace = "Traceback:\n  File \"a.py\", line 1\nNameError: name\nBye\n";
         assert_eq!(main_message(trace, "Hello\n"), Some("NameError: name"));
         assert_eq!(main_message("", "\nusage: a PATH\nmore\n"), Some("usage: a PATH"));
+        assert_eq!(
+            main_message("HeadlessException:\nNo display.\n", ""),
+            Some("HeadlessException:")
+        );
         assert_eq!(main_message("", "\n"), None);
     }
 }
