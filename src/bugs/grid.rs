@@ -129,6 +129,10 @@ impl Grid {
         Size::new(self.rows as u64, self.cols)
     }
 
+    pub(super) fn header(&self) -> Header {
+        Header { size: self.size(), mines: self.count(Cell::Mine) as u64 }
+    }
+
     /// Every position, in reading order.
     pub fn positions(&self) -> impl Iterator<Item = Position> + use<> {
         let cols = self.cols;
@@ -235,24 +239,26 @@ pub(super) fn crop(bytes: &mut Vec<u8>, stride: usize, rows: usize, cols: usize)
 pub(crate) fn input_text(format: Format, fields: &[Grid]) -> Vec<u8> {
     let format = format.description();
     let mut text = format.opening(fields.len() as u64);
-    let cell_bytes = format.rows.kinds();
-
     for grid in fields {
-        let header = Header { size: grid.size(), mines: grid.count(Cell::Mine) as u64 };
-        format.header.write(header, &mut text);
-        if let Some(positions) = &format.positions {
-            for mine in mines_as_listed(grid) {
-                positions.write([mine.row as u64, mine.col as u64], &mut text);
-            }
-        } else {
-            write_rows(format, grid, &cell_bytes, &mut text);
-        }
+        write_field(format, grid, &mut text);
     }
 
     let skipped = format.bytes_dropped_from_first_field().min(text.len());
     text.drain(..skipped);
     text.extend(format.closing());
     text
+}
+
+/// Appends the header of `grid`, and its rows or the positions of its mines.
+pub(super) fn write_field(format: &Description, grid: &Grid, text: &mut Vec<u8>) {
+    format.header.write(grid.header(), text);
+    if let Some(positions) = &format.positions {
+        for mine in mines_as_listed(grid) {
+            positions.write([mine.row as u64, mine.col as u64], text);
+        }
+    } else {
+        write_rows(format, grid, text);
+    }
 }
 
 /// The mines of `grid`, in the order in which an input lists them. A long list is shuffled, with a
@@ -268,8 +274,8 @@ fn mines_as_listed(grid: &Grid) -> Vec<Position> {
     mines
 }
 
-/// Appends the rows of `grid`. `cell_bytes` has the format's byte for each kind of [`Cell`].
-fn write_rows(format: &Description, grid: &Grid, cell_bytes: &[u8], text: &mut Vec<u8>) {
+fn write_rows(format: &Description, grid: &Grid, text: &mut Vec<u8>) {
+    let cell_bytes = format.rows.kinds();
     let cells: Vec<u8> = grid.cells.iter().map(|&cell| cell_bytes[cell as usize]).collect();
     let cells_per_line = if format.header.is_on_field_line { cells.len() } else { grid.cols };
     for line in cells.chunks(cells_per_line) {

@@ -11,7 +11,7 @@ use crate::jobs::generate::Random;
 use crate::model::field::Size;
 
 /// Asks [`TestBuilder::fit`] for a side that is as long as the limits allow.
-pub(super) const MAX_SIDE: usize = usize::MAX;
+pub(in crate::bugs) const MAX_SIDE: usize = usize::MAX;
 
 /// The maximum number of files that one design is spread over.
 const MAX_FILES_PER_DESIGN: usize = 16;
@@ -21,7 +21,7 @@ const MAX_SHEET_SIDE: usize = 100;
 
 /// How likely a random cell is to be occupied.
 #[derive(Clone, Copy)]
-pub(super) struct Density {
+pub(in crate::bugs) struct Density {
     /// The percentage of mines among the cells that are not detectors.
     pub mines: usize,
     /// The percentage of detectors among all cells.
@@ -29,7 +29,7 @@ pub(super) struct Density {
 }
 
 /// The tests that have been designed so far, with the limits and the random numbers for more.
-pub(super) struct TestBuilder {
+pub(in crate::bugs) struct TestBuilder {
     pub shape: Shape,
     pub seed: u64,
     pub random: Random,

@@ -11,7 +11,6 @@ mod hints;
 mod random_tests;
 mod sheets;
 
-use self::builder::{Density, TestBuilder};
 use self::generated::GeneratedFields;
 use self::random_tests::Side;
 use super::grid::Grid;
@@ -20,6 +19,7 @@ use crate::model::field::Size;
 use crate::model::format::Puzzle;
 
 pub(crate) use budget::{default_max_bytes, input_bytes, require_room};
+pub(super) use builder::{Density, MAX_SIDE, TestBuilder};
 pub(crate) use detector::{Triple, triples};
 
 /// The name of the test that is the example in the statement.

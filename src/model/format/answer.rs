@@ -1,6 +1,6 @@
 //! How an answer is written.
 
-use crate::model::field::push_decimal;
+use crate::model::field::{decimal_len, push_decimal};
 
 /// Where blank lines stand among the answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
@@ -125,6 +125,17 @@ impl AnswerFormat {
             text.push(b'\n');
         }
         self.write_label(number, text);
+    }
+
+    /// The number of bytes that [`Self::write_heading`] appends for field `number`.
+    pub fn heading_len(&self, number: u64) -> usize {
+        let blank_len = if self.blank == Blank::Between && number > 1 { 1 } else { 0 };
+        if self.label.is_empty() {
+            return blank_len;
+        }
+        let text_len: usize = self.label.iter().map(String::len).sum();
+        let digits = (self.label.len() - 1) * decimal_len(number);
+        blank_len + text_len + digits + 1
     }
 
     /// Appends the line that labels field `number`, if the format has one.

@@ -15,16 +15,14 @@ pub(super) fn max_answer_len(
 ) -> Result<u64, Error> {
     let answer = &format.description().answer;
     let mut total = 0u64;
-    let mut heading = Vec::new();
 
     let add_batch = |batch: &Batch, ()| {
         for piece in batch.pieces() {
             if !piece.extent.starts_field() {
                 continue;
             }
-            heading.clear();
-            answer.write_heading(piece.extent.number, &mut heading);
-            let frame_len = (heading.len() + answer.footer().len()) as u64;
+            let heading_len = answer.heading_len(piece.extent.number);
+            let frame_len = (heading_len + answer.footer().len()) as u64;
             let body_len = max_body_len(format, piece.extent.size);
             total = total.saturating_add(body_len).saturating_add(frame_len);
         }

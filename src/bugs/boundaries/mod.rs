@@ -1,0 +1,102 @@
+//! Boundary tests: valid inputs that are aimed at how a fast program reads, divides and writes its
+//! work.
+//!
+//! Such a program goes wrong where a buffer ends, where its threads divide the input, or where a
+//! count outgrows its room. So a boundary test puts a chosen kind of byte at such an offset, or has
+//! such a length or such a number of fields.
+//!
+//! `series` lists all the tests, and `joined` the few that a dataset holds. Each test is a
+//! `blueprint`, and is built only when it is needed: `padding` arranges the fields of a `pool` so
+//! that they meet its `aim`s. `survey` goes the other way, and finds the boundaries of any input.
+
+mod aim;
+mod blueprint;
+mod joined;
+mod one_field;
+mod padding;
+mod pool;
+mod round;
+mod series;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use self::blueprint::Blueprint;
+use self::joined::MAX_JOINED_BYTES;
+use super::designs::default_max_bytes;
+use super::offsets::TestFile;
+use super::sequence::FieldSequence;
+use crate::corpus::Shape;
+
+pub(crate) use padding::Filler;
+pub(crate) use pool::Pool;
+pub(crate) use round::{DIVISIONS, Division, PAGE};
+pub(crate) use survey::{BoundaryKinds, Survey, Surveyor};
+
+/// The generator of the boundary tests for one shape. Their bytes depend only on its settings.
+pub(crate) struct Boundaries {
+    pool: Pool,
+    /// No input is longer than this.
+    max_bytes: u64,
+}
+
+/// A boundary test that has not been built yet.
+#[derive(Clone, Debug)]
+pub(crate) struct BoundaryTest {
+    /// Lower-case words and numbers, joined by hyphens.
+    pub name: String,
+    /// About how many bytes its input has. It is more if the answer is many times as long.
+    pub weight: u64,
+    blueprint: Blueprint,
+}
+
+impl BoundaryTest {
+    fn new(name: String, weight: u64, blueprint: Blueprint) -> Self {
+        Self { name, weight, blueprint }
+    }
+}
+
+impl Boundaries {
+    /// It is `None` if `max_bytes` leaves no room for a few fields.
+    pub fn new(shape: Shape, seed: u64, max_bytes: u64) -> Option<Self> {
+        // The largest field leaves room for others in the same input.
+        let pool = Pool::new(shape, seed, max_bytes / 3)?;
+        Some(Self { pool, max_bytes })
+    }
+
+    /// The generator for a dataset whose inputs have at most `max_bytes`, or the default.
+    pub fn for_dataset(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Option<Self> {
+        let max_bytes = max_bytes.unwrap_or_else(|| default_max_bytes(shape));
+        Self::new(shape, seed, max_bytes.min(MAX_JOINED_BYTES))
+    }
+
+    /// The fields of `test`. It is `None` if the format cannot give them within the limits.
+    pub fn build(&self, test: &BoundaryTest) -> Option<FieldSequence> {
+        // Each test mixes its fields in an order of its own.
+        let seed = test
+            .name
+            .bytes()
+            .fold(self.pool.seed, |seed, byte| seed.rotate_left(7) ^ u64::from(byte));
+        let fields = test.blueprint.build(&self.pool, seed)?;
+        if self.allows(&fields) { Some(fields) } else { None }
+    }
+
+    fn allows(&self, fields: &FieldSequence) -> bool {
+        let shape = self.pool.shape;
+        // Where mines are given by position, a short input could otherwise ask for a vast answer.
+        let len_as_rows = fields.cells() * shape.description().rows.pitch() as u64;
+        fields.has_allowed_count() && fields.len(TestFile::Input).max(len_as_rows) <= self.max_bytes
+    }
+
+    /// The length of the longest input that the limits on bytes and on fields allow.
+    fn capacity(&self) -> u64 {
+        let shape = self.pool.shape;
+        let Some(max_fields) = shape.max_fields else { return self.max_bytes };
+        let longest_field = if shape.is_single_case() {
+            shape.max_field_bytes(shape.max_size)
+        } else {
+            self.pool.largest.lengths.input
+        };
+        max_fields.saturating_mul(longest_field).min(self.max_bytes)
+    }
+}
