@@ -6,7 +6,9 @@ use anstyle::Style;
 
 use crate::cli::console::{BAD, GOOD, HEADING, WARNING, WIDTH, wrap};
 use crate::corpus::left_out_note;
-use crate::dataset::audit::{Audit, Coverage, Rating, SolutionReport, SolutionStatus, TestReport};
+use crate::dataset::audit::{
+    Audit, BoundCoverage, Coverage, Rating, SolutionReport, SolutionStatus, TestReport,
+};
 use crate::model::text::count;
 
 /// The indent of the lines of a section.
@@ -135,26 +137,32 @@ fn subtasks(audit: &Audit) -> Section {
 }
 
 fn coverage(coverage: &Coverage) -> Section {
-    let mut seen_bounds = Vec::new();
-    let mut missing_bounds = Vec::new();
-    for bound in &coverage.bounds {
-        if bound.occurs {
-            seen_bounds.push(bound.name);
-        } else {
-            missing_bounds.push(bound.name);
-        }
-    }
-
     let max_in_one_test = coverage.max_fields_in_test;
     let mut lines = vec![
         format!("  fields: {}, at most {max_in_one_test} in a test", coverage.fields),
-        coverage_line("bounds", &seen_bounds, &missing_bounds),
+        line_of_kinds("bounds", &coverage.bounds),
         coverage_line("digits", &coverage.digits, &coverage.missing_digits),
     ];
     for patterns in &coverage.patterns {
         lines.push(format!("  {}: {} of {}", patterns.name, patterns.seen, patterns.of));
     }
+    if !coverage.boundaries.is_empty() {
+        lines.push(line_of_kinds("boundaries", &coverage.boundaries));
+    }
     Section { title: "Coverage", lines }
+}
+
+fn line_of_kinds(label: &str, kinds: &[BoundCoverage]) -> String {
+    let mut seen = Vec::new();
+    let mut missing = Vec::new();
+    for kind in kinds {
+        if kind.occurs {
+            seen.push(kind.name);
+        } else {
+            missing.push(kind.name);
+        }
+    }
+    coverage_line(label, &seen, &missing)
 }
 
 /// A line such as "digits: 0, 1, 2; missing 7, 8".

@@ -5,6 +5,7 @@ use strum::VariantArray;
 
 use super::extremes::{Extreme, FieldTraits};
 use super::patterns::{PatternCount, SquarePatterns, TriplePatterns};
+use crate::bugs::boundaries::BoundaryKinds;
 use crate::bugs::grid::{Cell, Grid};
 use crate::corpus::Shape;
 use crate::model::format::{Description, Puzzle};
@@ -25,9 +26,11 @@ pub(crate) struct Coverage {
     /// The digits that could occur, and do not.
     pub missing_digits: Vec<u8>,
     pub patterns: Vec<PatternCount>,
+    /// The kinds of boundary test that occur, or that `dataset` would make within these bounds.
+    pub boundaries: Vec<BoundCoverage>,
 }
 
-/// An extreme kind of field that a dataset should have, and whether it does.
+/// A kind of field or of input that a dataset should have, and whether it does.
 #[derive(Debug, Serialize)]
 pub(crate) struct BoundCoverage {
     pub name: &'static str,
@@ -46,6 +49,7 @@ pub(super) struct CoverageCounter {
     digits: u16,
     squares: SquarePatterns,
     triples: TriplePatterns,
+    boundaries: BoundaryKinds,
 }
 
 impl CoverageCounter {
@@ -62,6 +66,7 @@ impl CoverageCounter {
             digits: 0,
             squares: SquarePatterns::new(),
             triples,
+            boundaries: BoundaryKinds::new(),
         }
     }
 
@@ -94,8 +99,9 @@ impl CoverageCounter {
         traits
     }
 
-    /// Records that all the fields counted so far make up one test.
-    pub fn end_test(&mut self) {
+    /// Records that all the fields counted so far make up one test, which has these `boundaries`.
+    pub fn end_test(&mut self, boundaries: BoundaryKinds) {
+        self.boundaries = boundaries;
         self.max_fields_in_test = self.fields;
     }
 
@@ -108,9 +114,17 @@ impl CoverageCounter {
         self.digits |= other.digits;
         self.squares.merge(&other.squares);
         self.triples.merge(&other.triples);
+        self.boundaries.extend(&other.boundaries);
     }
 
-    pub fn finish(self) -> Coverage {
+    /// `reachable` has the kinds of boundary that a dataset could have.
+    pub fn finish(self, reachable: &BoundaryKinds) -> Coverage {
+        let mut boundaries = Vec::new();
+        for kind in reachable.union(&self.boundaries) {
+            boundaries
+                .push(BoundCoverage { name: kind.into(), occurs: self.boundaries.contains(kind) });
+        }
+
         let mut bounds = Vec::new();
         for (&extreme, occurs) in Extreme::VARIANTS.iter().zip(self.extremes) {
             if extreme.can_occur(self.shape) {
@@ -132,6 +146,7 @@ impl CoverageCounter {
             digits,
             missing_digits,
             patterns,
+            boundaries,
         }
     }
 }

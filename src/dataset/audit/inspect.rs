@@ -4,6 +4,7 @@ use rayon::ThreadPool;
 
 use super::rate::{InputRater, RatedInput, TestRating};
 use super::report::{FaultKind, Rating, TestFault};
+use crate::bugs::boundaries::{Survey, Surveyor};
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::{Entry, ScoredSet, Shape, Test, measure};
 use crate::jobs::check::{Compare, check};
@@ -19,6 +20,8 @@ pub(super) struct Inspector<'a> {
     /// The wrong solutions to run.
     pub solutions: Vec<WrongSolution>,
     pub rating: Rating,
+    /// It is `None` if the fields are too large for boundary tests.
+    pub surveyor: Option<Surveyor>,
     /// The number of threads for one test.
     pub threads: usize,
     /// A pool of that many threads for the wrong solutions, if there is more than one.
@@ -100,11 +103,23 @@ impl TestInspector<'_> {
             return Ok(RatedInput { summary, rating: None });
         }
         let Inspector { solutions, rating, pool, .. } = self.shared;
-        InputRater::new(self.shape, solutions, *rating, pool.as_ref()).rate(input, options)
+        let survey = self.start_survey(options)?;
+        InputRater::new(self.shape, solutions, *rating, survey, pool.as_ref()).rate(input, options)
     }
 
-    /// Checks that the input is canonical and within the limits, and rates it. A valid input is
-    /// read only once.
+    /// Offsets are worked out from the fields, so only a canonical input is surveyed. Finding its
+    /// middle takes a quick read beforehand.
+    fn start_survey(&self, options: &ReadOptions) -> Result<Option<Survey>, Error> {
+        let Some(surveyor) = self.shared.surveyor else { return Ok(None) };
+        if options.strictness != Strictness::Canonical {
+            return Ok(None);
+        }
+        let unobserved = ReadOptions { observer: Observer::default(), ..options.clone() };
+        let summary = self.test.input.check_all(&unobserved)?;
+        Ok(Some(surveyor.start(summary.bytes, summary.fields)))
+    }
+
+    /// Checks that the input is canonical and within the limits, and rates it.
     fn check_input(&mut self, observer: Observer) -> Result<Readability, Error> {
         let strictness = Strictness::Canonical;
         let canonical = ReadOptions { strictness, observer, ..self.lenient_options() };

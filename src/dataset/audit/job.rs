@@ -7,6 +7,7 @@ use super::coverage::{Coverage, CoverageCounter};
 use super::duplicates::find_duplicates;
 use super::inspect::{Inspection, Inspector};
 use super::report::{Audit, Rating, TestReport};
+use crate::bugs::boundaries::{Boundaries, Surveyor};
 use crate::corpus::{Contradiction, ScoredSet, TestRules, TestSet};
 use crate::model::error::{Error, catch_data_error};
 use crate::model::progress::{Observer, Progress, SharedProgress};
@@ -55,12 +56,16 @@ impl AuditJob<'_> {
             Rating::Sample | Rating::Exact => CatchTable::new(self.dataset)?,
         };
         let manifest = set.verify(self.threads, self.byte_observer)?;
-        let Findings { tests, coverage, catches } = self.inspect_tests(rating, catches)?;
+        let is_rated = rating != Rating::None;
+        let boundaries = if is_rated { Boundaries::for_dataset(shape, 0, None) } else { None };
+        let surveyor = boundaries.as_ref().map(Boundaries::surveyor);
+        let reachable = boundaries.as_ref().map(Boundaries::reachable_kinds).unwrap_or_default();
+        let Findings { tests, coverage, catches } =
+            self.inspect_tests(rating, catches, surveyor)?;
 
         let has_faults = tests.iter().any(|test| !test.faults.is_empty());
         let format_is_contradicted =
             has_faults && set.answers_contradict_format(Contradiction::AnyDifference)?;
-        let is_rated = rating != Rating::None;
         Ok(Audit {
             format: shape.format.to_string(),
             format_is_contradicted,
@@ -71,7 +76,7 @@ impl AuditJob<'_> {
             tests,
             answers_without_input: set.answers_without_input.clone(),
             unused_files: set.unused_files.clone(),
-            coverage: if is_rated { coverage.finish() } else { Coverage::default() },
+            coverage: if is_rated { coverage.finish(&reachable) } else { Coverage::default() },
             solutions: catches.solution_reports(self.dataset),
             max_fields: shape.max_fields,
             subtasks: if is_rated { catches.subtask_reports(self.dataset) } else { Vec::new() },
@@ -81,7 +86,12 @@ impl AuditJob<'_> {
     }
 
     /// Inspects all the tests, and fills in `catches`.
-    fn inspect_tests(&self, rating: Rating, catches: CatchTable) -> Result<Findings, Error> {
+    fn inspect_tests(
+        &self,
+        rating: Rating,
+        catches: CatchTable,
+        surveyor: Option<Surveyor>,
+    ) -> Result<Findings, Error> {
         let dataset = self.dataset;
         let tests = &dataset.set.tests;
         let originals = find_duplicates(dataset, self.threads)?;
@@ -92,6 +102,7 @@ impl AuditJob<'_> {
             dataset,
             solutions: catches.applicable_solutions(),
             rating,
+            surveyor,
             threads: threads_per_test,
             pool: thread_pool(threads_per_test),
         };

@@ -1,6 +1,6 @@
 //! Rates one input: counts its coverage, and finds the wrong solutions that it catches.
 //!
-//! An input can have gigabytes, so it is read only once. Workers count the coverage of every field
+//! An input can have gigabytes, so it is rated in one pass. Workers count the coverage of every field
 //! in parallel. The ordered step then gives the wrong solutions the fields that are chosen.
 
 use std::ops::ControlFlow;
@@ -11,7 +11,9 @@ use super::coverage::CoverageCounter;
 use super::extremes::FieldTraits;
 use super::report::Rating;
 use super::sampler::Sampler;
+use crate::bugs::boundaries::Survey;
 use crate::bugs::grid::Grid;
+use crate::bugs::offsets::FieldLengths;
 use crate::bugs::wrong::{Simulation, WrongSolution};
 use crate::corpus::{Entry, Shape};
 use crate::model::batch::Batch;
@@ -45,6 +47,7 @@ struct CountedField {
     /// The fields of an input count from 1.
     number: u64,
     traits: FieldTraits,
+    lengths: FieldLengths,
     grid: Grid,
 }
 
@@ -65,7 +68,8 @@ impl CountedBatch {
             }
             let grid = Grid::parse(&piece.text(), piece.extent.size, shape.format);
             let traits = coverage.add_field(&grid);
-            fields.push(CountedField { number: piece.extent.number, traits, grid });
+            let lengths = FieldLengths::of(&grid, shape);
+            fields.push(CountedField { number: piece.extent.number, traits, lengths, grid });
         }
         Some(Self { fields, coverage })
     }
@@ -77,6 +81,7 @@ pub(super) struct InputRater<'a> {
     simulation: Simulation,
     pool: Option<&'a ThreadPool>,
     coverage: CoverageCounter,
+    survey: Option<Survey>,
     /// Without a sampler, the wrong solutions get every field.
     sampler: Option<Sampler<'a>>,
     /// The previous field, if the wrong solutions have not had it.
@@ -88,6 +93,7 @@ impl<'a> InputRater<'a> {
         shape: Shape,
         solutions: &'a [WrongSolution],
         rating: Rating,
+        survey: Option<Survey>,
         pool: Option<&'a ThreadPool>,
     ) -> Self {
         let sampler = match rating {
@@ -99,6 +105,7 @@ impl<'a> InputRater<'a> {
             simulation: Simulation::new(solutions, shape),
             pool,
             coverage: CoverageCounter::new(shape),
+            survey,
             sampler,
             skipped: None,
         }
@@ -128,13 +135,18 @@ impl<'a> InputRater<'a> {
         if has_oversized_field || fields == 0 || !shape.allows_fields(fields) {
             return Ok(RatedInput { summary, rating: None });
         }
-        self.coverage.end_test();
+        self.coverage.end_test(self.survey.map(Survey::finish).unwrap_or_default());
         let rating = TestRating { coverage: self.coverage, catches: self.simulation.finish() };
         Ok(RatedInput { summary, rating: Some(rating) })
     }
 
     fn add_batch(&mut self, batch: CountedBatch) {
         self.coverage.merge(&batch.coverage);
+        if let Some(survey) = &mut self.survey {
+            for field in &batch.fields {
+                survey.add_field(field.lengths);
+            }
+        }
 
         let chosen = self.choose(batch.fields);
         let numbered: Vec<(u64, &Grid)> =

@@ -94,19 +94,23 @@ impl Ranker {
         self.counts.add(goals);
     }
 
-    /// Ranks the candidates. One that is not needed is left out if it is used elsewhere, or if it
-    /// does not meet `required_goal`.
-    pub fn rank(mut self, required_goal: Option<usize>) -> Ranking {
+    /// Ranks the candidates. The `preferred` ones come right after those that are needed. One that
+    /// is not needed is left out if it is used elsewhere, or if it does not meet `required_goal`.
+    pub fn rank(mut self, preferred: Vec<Candidate>, required_goal: Option<usize>) -> Ranking {
         while let Some(index) = self.best_needed() {
             self.choose(index);
         }
         self.drop_redundant();
         let needed = self.chosen.len();
 
-        self.remaining.retain(|candidate| !candidate.is_used);
-        if let Some(goal) = required_goal {
-            self.remaining.retain(|candidate| candidate.goals[goal]);
+        let may_be_spare = |candidate: &Candidate| {
+            !candidate.is_used && required_goal.is_none_or(|goal| candidate.goals[goal])
+        };
+        for candidate in preferred.into_iter().filter(may_be_spare) {
+            self.counts.add(&candidate.goals);
+            self.chosen.push(candidate);
         }
+        self.remaining.retain(may_be_spare);
         while let Some(index) = self.best_spare() {
             self.choose(index);
         }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::defaults::no_field_fits;
 use super::merge::merge_smallest;
 use super::rank::{Candidate, Ranker, Ranking};
+use crate::bugs::boundaries::Boundaries;
 use crate::bugs::designs::{self, Design, SAMPLE, default_max_bytes};
 use crate::bugs::grid::{Cell, Grid};
 use crate::bugs::known_tests;
@@ -14,6 +15,8 @@ use crate::jobs::check::Compare;
 use crate::model::error::{Error, Setting};
 use crate::model::text::count;
 
+/// Of this many tests, at most one is a boundary test.
+const TESTS_PER_BOUNDARY_TEST: usize = 5;
 /// How many more random tests are tried than are wanted, because some are duplicates.
 const SPARE_RANDOM_TRIES: usize = 3000;
 /// Maximum number of rows and of columns in the fields of a random test.
@@ -38,18 +41,23 @@ pub(super) struct Selection<'a> {
 
 impl Selection<'_> {
     /// Ranks the known tests. The smallest are first joined until only `wanted` tests are left, as
-    /// far as they fit in one input.
+    /// far as they fit in one input. A few of those are boundary tests, which never take the place
+    /// of a needed one.
     pub fn rank(&self, wanted: usize) -> Result<Ranking, Error> {
-        let designs = self.distinct_designs(wanted)?;
-        let solutions = known_tests::applicable(self.shape, self.compare);
+        let mut seen = self.present_inputs();
+        let mut boundary_tests = self.boundary_tests(wanted / TESTS_PER_BOUNDARY_TEST);
+        boundary_tests.retain(|design| seen.insert(design.fields.clone()));
+        let mut designs = self.joined_designs(wanted - boundary_tests.len())?;
+        // Joining two tests may have made a duplicate of a third.
+        designs.retain(|design| seen.insert(design.fields.clone()));
 
-        let mut candidates = Vec::new();
-        for design in designs {
-            let goals = self.goals_met(&solutions, &design);
-            let is_used = self.used.contains(&design.fields);
-            candidates.push(Candidate { design, goals, is_used });
-        }
-        let mut ranker = Ranker::new(candidates);
+        let solutions = known_tests::applicable(self.shape, self.compare);
+        let to_candidate = |design: Design| Candidate {
+            goals: self.goals_met(&solutions, &design),
+            is_used: self.used.contains(&design.fields),
+            design,
+        };
+        let mut ranker = Ranker::new(designs.into_iter().map(to_candidate).collect());
         for test in self.present {
             ranker.count_present_test(&self.goals_met(&solutions, test));
         }
@@ -57,11 +65,18 @@ impl Selection<'_> {
         // Where the format has unusual neighbours, a spare test that a solution for the ordinary
         // ones passes would only give that solution points.
         let required_goal = solutions.iter().position(WrongSolution::counts_all_eight_neighbours);
-        Ok(ranker.rank(required_goal))
+        Ok(ranker.rank(boundary_tests.into_iter().map(to_candidate).collect(), required_goal))
     }
 
-    /// Returns the known tests, joined into about `wanted`, without those that the group has.
-    fn distinct_designs(&self, wanted: usize) -> Result<Vec<Design>, Error> {
+    fn boundary_tests(&self, max_count: usize) -> Vec<Design> {
+        match Boundaries::for_dataset(self.shape, self.seed, self.max_bytes) {
+            Some(boundaries) => boundaries.joined().take(max_count).collect(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Returns the known tests, joined into about `wanted`.
+    fn joined_designs(&self, wanted: usize) -> Result<Vec<Design>, Error> {
         let mut designs = known_tests::all(self.shape, self.seed, self.max_bytes).tests;
         if designs.is_empty() {
             return Err(no_field_fits());
@@ -72,12 +87,7 @@ impl Selection<'_> {
         }
 
         let max_bytes = self.max_bytes.unwrap_or_else(|| default_max_bytes(self.shape));
-        let mut designs = merge_smallest(designs, wanted, self.shape, max_bytes);
-
-        // Joining two tests may have made a duplicate of a third.
-        let mut seen = self.present_inputs();
-        designs.retain(|design| seen.insert(design.fields.clone()));
-        Ok(designs)
+        Ok(merge_smallest(designs, wanted, self.shape, max_bytes))
     }
 
     fn present_inputs(&self) -> UsedInputs {
