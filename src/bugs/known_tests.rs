@@ -1,5 +1,7 @@
 //! Every test that is known for a shape, and which wrong solutions a test of that shape can catch.
 
+use std::convert::Infallible;
+
 use super::designs::{self, Design};
 use super::grid::{Cell, Grid};
 use super::shrink::{DEFAULT_MAX_RUNS, shrink};
@@ -121,9 +123,9 @@ fn test_against(wrong: WrongSolution, candidate: &[Grid], shape: Shape) -> Optio
 
     let mut fields = candidate.to_vec();
     if has_too_many_mines(&fields, shape) {
-        let shrunk =
-            shrink(fields, shape, DEFAULT_MAX_RUNS, &mut |fields| Ok(catches_it(fields))).ok()?;
-        fields = shrunk.fields;
+        let mut fails = |fields: &[Grid]| Ok::<_, Infallible>(catches_it(fields));
+        let Ok(shrunk) = shrink(fields, shape, DEFAULT_MAX_RUNS, &mut fails);
+        fields = shrunk;
         if has_too_many_mines(&fields, shape) {
             return None;
         }

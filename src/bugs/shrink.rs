@@ -11,7 +11,6 @@ use std::ops::Range;
 
 use super::grid::{Cell, Grid, at};
 use crate::corpus::Shape;
-use crate::model::error::Error;
 use crate::model::field::Size;
 
 /// The default limit on the number of candidates that are tried.
@@ -21,21 +20,14 @@ pub(crate) const DEFAULT_MAX_RUNS: usize = 3000;
 /// since they leave fewer items for the last one, which goes down to single items.
 const MAX_PIECES_BY_PHASE: [usize; 3] = [2, 8, usize::MAX];
 
-/// The smallest failing input that was found.
-pub(crate) struct Shrunk {
-    pub fields: Vec<Grid>,
-    /// False if the runs were used up before every reduction had been tried.
-    pub is_minimal: bool,
-}
-
 /// Shrinks `fields`, trying at most `max_runs` candidates. `fails` says whether a candidate fails
-/// in the same way as `fields` does.
-pub(crate) fn shrink(
+/// in the same way as `fields` does. Returns the smallest one that fails.
+pub(crate) fn shrink<E>(
     fields: Vec<Grid>,
     shape: Shape,
     max_runs: usize,
-    fails: &mut dyn FnMut(&[Grid]) -> Result<bool, Error>,
-) -> Result<Shrunk, Error> {
+    fails: &mut dyn FnMut(&[Grid]) -> Result<bool, E>,
+) -> Result<Vec<Grid>, E> {
     let hasher = RandomState::new();
     let tried = HashSet::from([hasher.hash_one(&fields)]);
     let axes = Axis::allowed_by(shape);
@@ -44,9 +36,7 @@ pub(crate) fn shrink(
     for max_pieces in MAX_PIECES_BY_PHASE {
         shrinker.run_phase(max_pieces)?;
     }
-
-    let is_minimal = shrinker.has_runs_left();
-    Ok(Shrunk { fields: shrinker.fields, is_minimal })
+    Ok(shrinker.fields)
 }
 
 /// A direction in which a field can become smaller.
@@ -184,12 +174,12 @@ impl Reduction {
     }
 }
 
-struct Shrinker<'a> {
+struct Shrinker<'a, E> {
     /// The smallest failing input so far.
     fields: Vec<Grid>,
     /// The directions in which the format lets a field become smaller.
     axes: &'static [Axis],
-    fails: &'a mut dyn FnMut(&[Grid]) -> Result<bool, Error>,
+    fails: &'a mut dyn FnMut(&[Grid]) -> Result<bool, E>,
     /// The hashes of the original input and of every candidate that has been run.
     tried: HashSet<u64>,
     hasher: RandomState,
@@ -198,13 +188,13 @@ struct Shrinker<'a> {
     successes: usize,
 }
 
-impl Shrinker<'_> {
+impl<E> Shrinker<'_, E> {
     fn has_runs_left(&self) -> bool {
         self.tried.len() <= self.max_runs
     }
 
     /// Runs rounds until one of them shrinks nothing.
-    fn run_phase(&mut self, max_pieces: usize) -> Result<(), Error> {
+    fn run_phase(&mut self, max_pieces: usize) -> Result<(), E> {
         loop {
             let successes_before = self.successes;
             self.run_round(max_pieces)?;
@@ -215,7 +205,7 @@ impl Shrinker<'_> {
     }
 
     /// Tries every kind of reduction, with its items cut into at most `max_pieces` pieces.
-    fn run_round(&mut self, max_pieces: usize) -> Result<(), Error> {
+    fn run_round(&mut self, max_pieces: usize) -> Result<(), E> {
         self.sweep(Reduction::DropFields, max_pieces)?;
         if !self.axes.is_empty() {
             self.sweep(Reduction::CollapseFields, max_pieces)?;
@@ -236,7 +226,7 @@ impl Shrinker<'_> {
     }
 
     /// Tries one kind of reduction on ever shorter pieces of its items.
-    fn sweep(&mut self, reduction: Reduction, max_pieces: usize) -> Result<(), Error> {
+    fn sweep(&mut self, reduction: Reduction, max_pieces: usize) -> Result<(), E> {
         let mut item_count = reduction.item_count(&self.fields);
         let mut piece_len = item_count;
         while piece_len > 0 && piece_len >= item_count / max_pieces {
@@ -260,7 +250,7 @@ impl Shrinker<'_> {
     }
 
     /// Reduces `items`, and keeps the result if it still fails. Returns whether it was kept.
-    fn try_reduction(&mut self, reduction: Reduction, items: Range<usize>) -> Result<bool, Error> {
+    fn try_reduction(&mut self, reduction: Reduction, items: Range<usize>) -> Result<bool, E> {
         if reduction.is_pointless(&self.fields, &items) {
             return Ok(false);
         }

@@ -13,8 +13,9 @@ use crate::model::format::Format;
 use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
+use crate::programs::build::flags::Sanitizers;
 use crate::programs::build::program::{Program, ProgramKind};
-use crate::programs::grade::choice::{Chosen, IoRule, choose};
+use crate::programs::grade::choice::{Choice, IoRule, choose};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::{Io, NamedFiles, Paths};
 use crate::programs::run::protocol::RunLimits;
@@ -193,7 +194,8 @@ impl RunArgs {
         confinement: Confinement,
         io: &'a Io,
     ) -> Builder<'a> {
-        let options = BuildOptions { sanitize: self.sanitize, time_factors: &self.time_factor };
+        let sanitizers = if self.sanitize { Sanitizers::On } else { Sanitizers::Off };
+        let options = BuildOptions { sanitizers, time_factors: &self.time_factor };
         Builder { runner: &judge.runner, confinement, io, entry_patterns: &self.entry, options }
     }
 
@@ -205,13 +207,13 @@ impl RunArgs {
         judge: &Judge,
         shape: Shape,
         confinement: Confinement,
-    ) -> Result<Chosen, Error> {
+    ) -> Result<Choice, Error> {
         let default = match program.kind {
             ProgramKind::Submission(_) => IoRule::Detected,
-            ProgramKind::Source(_) | ProgramKind::Command(_) => IoRule::Fixed(Io::default()),
+            ProgramKind::Source { .. } | ProgramKind::Command(_) => IoRule::Fixed(Io::default()),
         };
         let rule = self.io_rule(None, default);
         let candidates = self.builder(judge, confinement, &rule.initial()).build(program)?;
-        choose(candidates, judge, shape, &rule)?.require_any(&program.name)
+        choose(candidates, judge, shape, &rule)
     }
 }

@@ -1,6 +1,26 @@
-//! Removing temporary files when a signal ends the command.
+//! Removing temporary files when a signal ends the command, and printing what would be lost.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::console::Console;
 
 pub(super) use self::platform::install;
+
+/// The result so far of a command that can be stopped at any time.
+static PARTING_REPORT: Mutex<Option<String>> = Mutex::new(None);
+
+/// Sets what is printed if a signal ends the command.
+pub(super) fn set_parting_report(report: Option<String>) {
+    *PARTING_REPORT.lock().unwrap_or_else(PoisonError::into_inner) = report;
+}
+
+fn print_parting_report() {
+    let report = PARTING_REPORT.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if let Some(report) = report {
+        // The command is ending, so a failure to print has nowhere to go.
+        let _ = Console::default().say(report);
+    }
+}
 
 #[cfg(unix)]
 mod platform {
@@ -38,6 +58,7 @@ mod platform {
     fn clean_up_on_first_signal(mut signals: Signals) {
         if let Some(signal) = signals.forever().next() {
             cleanup::remove_all_and(|| {
+                super::print_parting_report();
                 let _ = emulate_default_handler(signal);
             });
         }
@@ -67,7 +88,12 @@ mod platform {
 
     /// Makes Ctrl-C remove the temporary files and end the process.
     pub(in crate::cli) fn install() -> io::Result<()> {
-        let interrupt = || cleanup::remove_all_and(|| std::process::exit(INTERRUPTED_EXIT_CODE));
+        let interrupt = || {
+            cleanup::remove_all_and(|| {
+                super::print_parting_report();
+                std::process::exit(INTERRUPTED_EXIT_CODE)
+            })
+        };
         ctrlc::set_handler(interrupt).map_err(io::Error::other)
     }
 }

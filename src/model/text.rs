@@ -52,6 +52,19 @@ pub(crate) fn count(number: impl TryInto<u64>, noun: &'static str) -> String {
     format!("{number} {noun}{plural_ending}")
 }
 
+/// A number with commas between its thousands, as in `65,536`.
+pub(crate) fn with_commas(number: u64) -> String {
+    if number < 1000 {
+        return number.to_string();
+    }
+    format!("{},{:03}", with_commas(number / 1000), number % 1000)
+}
+
+/// Like [`count`], as in `1,000 rows`.
+pub(crate) fn count_with_commas(number: u64, noun: &'static str) -> String {
+    count(number, noun).replacen(&number.to_string(), &with_commas(number), 1)
+}
+
 /// A list of `names` that is cut short, with a count of the rest, where it would fill the screen.
 pub(crate) fn first_few(names: &[String]) -> String {
     const MAX_NAMED: usize = 10;

@@ -107,6 +107,11 @@ impl Output {
         Self::create(target, Effort::default())?.with_bytes(bytes)?.finish()
     }
 
+    /// Whether it will take the place of a file. Otherwise it is written straight to a stream.
+    pub(crate) fn is_staged(&self) -> bool {
+        self.staged.is_some()
+    }
+
     /// The same output, with `bytes` written to it.
     pub(crate) fn with_bytes(mut self, bytes: &[u8]) -> Result<Self, Error> {
         self.write_all(bytes).map_err(Error::write)?;

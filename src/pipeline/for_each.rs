@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::lock;
 use super::parallelism::{Parallelism, thread_count};
@@ -31,6 +32,31 @@ pub(crate) fn for_each_in_order<Item: Send, Done: Send>(
         })
     });
     run_steps(&mut steps, threads)
+}
+
+/// Like [`for_each_in_order`], but stops at the first value that `look_at` returns. No work is
+/// started after that.
+pub(crate) fn find_map_in_order<Item: Send, Done: Send, Found: Send>(
+    items: impl IntoIterator<Item = Item, IntoIter: Send>,
+    threads: usize,
+    work: impl Fn(Item) -> Done + Sync,
+    mut look_at: impl FnMut(Done) -> Result<Option<Found>, Error> + Send,
+) -> Result<Option<Found>, Error> {
+    let is_over = AtomicBool::new(false);
+    let mut found = None;
+
+    let wanted_items = items.into_iter().take_while(|_| !is_over.load(Relaxed));
+    let work_unless_over = |item| if is_over.load(Relaxed) { None } else { Some(work(item)) };
+    for_each_in_order(wanted_items, threads, work_unless_over, |done| {
+        if found.is_none()
+            && let Some(done) = done
+        {
+            found = look_at(done)?;
+            is_over.store(found.is_some(), Relaxed);
+        }
+        Ok(())
+    })?;
+    Ok(found)
 }
 
 fn run_steps(

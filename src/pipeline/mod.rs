@@ -41,7 +41,7 @@ mod tests;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use for_each::for_each_in_order;
+pub(crate) use for_each::{find_map_in_order, for_each_in_order};
 pub(crate) use parallelism::{stream_thread_count, thread_count};
 pub(crate) use schedule::Emitted;
 pub(crate) use stages::{Ordered, Stages, Taken, Waiting};

@@ -39,7 +39,7 @@ fn entry_points_with_different_scores_are_left_for_review_until_one_is_chosen() 
     assert_eq!(judge(&folder, "--entry official.*", "entry"), expected);
 
     folder.run("stress class/team").exits(2).says("choose an entry point with `--entry`");
-    folder.run("stress class/team --entry teammate.c --runs 2").exits(0);
+    folder.run("stress class/team --entry teammate.c --runs 2 --max-bytes 0").exits(0);
 }
 
 #[test]

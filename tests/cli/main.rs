@@ -16,6 +16,8 @@ mod entry_points;
 mod evidence;
 #[cfg(unix)]
 mod exit_codes;
+#[cfg(unix)]
+mod fast_solvers;
 mod folders;
 mod formats;
 mod generate;

@@ -168,9 +168,13 @@ fn stress_accepts_a_right_program_in_every_shape() {
         [("uva", " --max-rows 3"), ("noip", " --single-case --max-cols 7"), ("detector", "")]
     {
         let solver = format!("{} -f {format}", solver());
-        on_script(&Folder::new(), &format!("stress --runs 60 -f {format}{shape}"), &solver)
-            .ok()
-            .shows("accepted on all 60 runs");
+        on_script(
+            &Folder::new(),
+            &format!("stress --runs 60 --max-bytes 5000 -f {format}{shape}"),
+            &solver,
+        )
+        .ok()
+        .shows("accepted on all 60 runs");
     }
 }
 

@@ -171,8 +171,8 @@ fn every_folder_zip_and_list_of_sources_is_confined_and_one_source_only_if_asked
     for command in [
         "judge d one/a.c b.c",
         "judge d b.c --sandbox",
-        "stress one.zip --runs 1",
-        "stress one --runs 1",
+        "stress one.zip --runs 1 --max-bytes 0",
+        "stress one --runs 1 --max-bytes 0",
         "bench --against one --sizes 1KB --runs 1",
     ] {
         folder.run(command).exits(0);

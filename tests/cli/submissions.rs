@@ -118,7 +118,7 @@ fn the_report_starts_with_how_the_class_was_read_and_asks_where_that_is_open() {
 fn stress_takes_a_zip_for_one_submission_and_names_its_entry_point() {
     let (folder, solver) = with_solver();
     folder.write("one.zip", project_zip(&solver));
-    folder.run("stress one.zip --runs 3").exits(0).says("run.c is run");
+    folder.run("stress one.zip --runs 3 --max-bytes 0").exits(0).says("run.c is run");
 }
 
 #[test]

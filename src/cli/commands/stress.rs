@@ -3,30 +3,36 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::slice;
+use std::time::Duration;
 
 use crate::bugs::designs::require_room;
-use crate::bugs::grid::read_fields;
-use crate::cli::args::{ShapeArgs, WriteFormat};
-use crate::cli::console::{Console, GOOD};
-use crate::cli::files;
+use crate::bugs::grid::{Grid, read_fields};
+use crate::bugs::sequence::FieldSequence;
+use crate::cli::args::{self, ShapeArgs, WriteFormat};
+use crate::cli::console::Console;
 use crate::cli::meter::Unit;
 use crate::cli::program_args::{FolderMeaning, list_programs};
 use crate::cli::reports::failure::{self, Audience};
+use crate::cli::reports::{counterexample, search};
 use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
+use crate::cli::{files, signals};
+use crate::compress::Effort;
 use crate::corpus::{Overrides, Shape};
 use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::Observer;
-use crate::model::text::count;
-use crate::output::Output;
+use crate::output::{Endpoint, Output};
 use crate::programs::build::builder::Confinement;
-use crate::programs::build::built::{BuildFailure, Compiled};
+use crate::programs::build::built::{BuildFailure, Built};
+use crate::programs::build::language::Language;
 use crate::programs::build::program::Program;
 use crate::programs::judge::Judge;
 use crate::programs::judge::attempt::Attempt;
-use crate::programs::stress::{Counterexample, DEFAULT_RUNS, GivenInput, Stress};
+use crate::programs::stress::failure::FirstFailure;
+use crate::programs::stress::subject::{BuildKind, Subject};
+use crate::programs::stress::{DEFAULT_RUNS, GivenInput, SearchResult, Stress};
 use crate::read::ReadOptions;
 
 /// Each step of shrinking copies the input, so `--from` refuses one with more cells than this.
@@ -36,7 +42,8 @@ const MAX_GIVEN_CELLS: u64 = 1 << 26;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fieldsweep stress sol.cpp --sanitize
+  fieldsweep stress sol.cpp
+  fieldsweep stress 'fast.c -O3 -mavx2' --max-bytes 256MiB --budget 300
   fieldsweep stress sol.cpp --from failing.in
   fieldsweep stress -f noip --single-case --save bug.in -- python3 sol.py")]
 pub(in crate::cli) struct Args {
@@ -51,10 +58,16 @@ pub(in crate::cli) struct Args {
     /// The random seed
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Try up to N inputs: the designed tests, then random ones
+    /// Try N small inputs: the designed tests, then random ones
     #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     runs: u64,
+    /// The size of the largest boundary test. 0 leaves them out
+    #[arg(long, value_name = "BYTES", value_parser = args::bytes, default_value = "32MiB")]
+    max_bytes: u64,
+    /// Stop the boundary tests once the search has taken this long
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds, default_value = "60")]
+    budget: Duration,
     #[command(flatten)]
     shape: ShapeArgs,
     /// Write the failing input to FILE
@@ -65,6 +78,12 @@ pub(in crate::cli) struct Args {
     command: Vec<OsString>,
     #[command(flatten)]
     run: RunArgs,
+}
+
+/// The builds of the program under test.
+struct Builds {
+    usual: Built,
+    sanitized: Option<Built>,
 }
 
 impl Args {
@@ -81,25 +100,30 @@ impl Args {
             None => None,
         };
 
-        let built = match self.build(&program, &judge, stress.shape, console)? {
-            Ok(built) => built,
+        let builds = match self.build(&program, &judge, stress.shape, console)? {
+            Ok(builds) => builds,
             Err(BuildFailure { report, .. }) => {
                 console.say(failure::attempt(&Attempt::compile_error(report), Audience::User))?;
                 return Ok(Status::DataFault);
             }
         };
-        let found = stress.run(&judge, &built)?;
-        drop(meter);
+        let usual = Subject::new(&judge, &builds.usual, BuildKind::Usual);
+        let sanitized = builds
+            .sanitized
+            .as_ref()
+            .map(|built| Subject::new(&judge, built, BuildKind::Sanitized));
 
-        let Some(found) = found else {
-            console.say(acceptance(&stress))?;
-            return Ok(Status::Success);
-        };
-        console.say(failure_report(&stress, &found))?;
-        if let Some(saved) = saved {
-            saved.write(&found.input, console)?;
+        match stress.search(&usual, sanitized.as_ref())? {
+            SearchResult::Accepted(acceptance) => {
+                console.say(search::acceptance(&stress, &acceptance))?;
+                Ok(Status::Success)
+            }
+            SearchResult::Failed(first) => {
+                let subject = sanitized.filter(|_| first.build == BuildKind::Sanitized);
+                shrink_and_report(&stress, &subject.unwrap_or(usual), *first, saved, console)?;
+                Ok(Status::DataFault)
+            }
         }
-        Ok(Status::DataFault)
     }
 
     /// The search that the flags describe.
@@ -111,17 +135,26 @@ impl Args {
     ) -> Result<Stress, Error> {
         let given_format = self.format.load_if_given(console)?;
         let mut format = given_format.unwrap_or(Format::Uva);
-        let mut given = None;
+        let mut given_grids = Vec::new();
         if let Some(path) = &self.from {
-            let (found_format, input) =
-                read_input(path, given_format, threads, console, &observer)?;
-            format = found_format;
-            given = Some(input);
+            (format, given_grids) = read_input(path, given_format, threads, console, &observer)?;
         }
 
         let shape = Shape::of(format).with_bounds(self.shape.bounds())?;
         require_room(shape)?;
-        Ok(Stress { seed: self.seed, runs: self.runs, given, observer, ..Stress::new(shape) })
+        let given = self.from.as_deref().map(|path| GivenInput {
+            name: files::source(Some(path)).name(),
+            fields: FieldSequence::of_grids(shape, &given_grids),
+        });
+        Ok(Stress {
+            seed: self.seed,
+            runs: self.runs,
+            max_bytes: self.max_bytes,
+            budget: self.budget,
+            given,
+            observer,
+            ..Stress::new(shape)
+        })
     }
 
     fn program(&self) -> Result<Program, Error> {
@@ -141,17 +174,65 @@ impl Args {
         judge: &Judge,
         shape: Shape,
         console: &Console,
-    ) -> Result<Compiled, Error> {
+    ) -> Result<Result<Builds, BuildFailure>, Error> {
         let confinement =
             self.run.confinement(Confinement::Submissions, slice::from_ref(program), console);
-        let chosen = self.run.build_and_choose(program, judge, shape, confinement)?;
+        let chosen = self
+            .run
+            .build_and_choose(program, judge, shape, confinement)?
+            .require_any(&program.name)?;
         let notes = chosen.notes.clone();
         let entry = chosen.into_only(&program.name)?;
         for note in notes {
             console.warn(format_args!("{}: {} is run; {note}", program.name, entry.name));
         }
-        Ok(entry.compiled)
+        let usual = match entry.compiled {
+            Ok(built) => built,
+            Err(failure) => return Ok(Err(failure)),
+        };
+
+        let mut sanitized = None;
+        if usual.language.is_some_and(Language::has_sanitizers) {
+            let builder = self.run.builder(judge, confinement, &usual.executable.io);
+            sanitized = builder.build_sanitized(program, &entry.name, &usual)?;
+            if sanitized.is_none() {
+                console.warn("it does not build with -O0 and the sanitizers, so they are left out");
+            }
+        }
+        Ok(Ok(Builds { usual, sanitized }))
     }
+}
+
+/// Reports and saves the `first` failure at once, and then each smaller input that shows it.
+fn shrink_and_report(
+    stress: &Stress,
+    subject: &Subject,
+    first: FirstFailure,
+    mut saved: Option<SavedInput>,
+    console: &Console,
+) -> Result<(), Error> {
+    let ending = saved.as_ref().map(SavedInput::notice).unwrap_or_default();
+    let mut keep = |fields: &FieldSequence, attempt: &Attempt| {
+        let mut report = counterexample::interrupted(fields, attempt);
+        if let Some(saved) = &mut saved
+            && saved.update(fields)?
+        {
+            report += &ending;
+        }
+        signals::set_parting_report(Some(report));
+        Ok(())
+    };
+    keep(&first.fields, &first.attempt)?;
+    console.say(search::first_failure(stress, &first))?;
+
+    let found = stress.shrink(subject, first, &mut keep)?;
+    if let Some(saved) = saved {
+        saved.finish(&found.fields)?;
+    }
+
+    signals::set_parting_report(None);
+    let report = counterexample::report(&found, Audience::User);
+    console.say(format_args!("{report}{ending}")).map_err(files::note_that_only_report_is_lost)
 }
 
 /// Reads the input of `--from`, and returns it with the format that it turns out to have.
@@ -161,7 +242,7 @@ fn read_input(
     threads: usize,
     console: &Console,
     observer: &Observer,
-) -> Result<(Format, GivenInput), Error> {
+) -> Result<(Format, Vec<Grid>), Error> {
     let overrides = Overrides { format: given_format, ..Overrides::default() };
     let options = ReadOptions {
         format: files::look_up_stated_format(Some(path), overrides, console)?,
@@ -170,47 +251,51 @@ fn read_input(
         ..ReadOptions::default()
     };
 
-    let source = files::source(Some(path));
-    let (format, fields) =
-        read_fields(files::open(source)?, &options, MAX_GIVEN_CELLS).map_err(Error::into_usage)?;
-    Ok((format, GivenInput { name: source.name(), fields }))
-}
-
-/// The report on a program that did not fail.
-fn acceptance(stress: &Stress) -> String {
-    let tried = match &stress.given {
-        Some(input) => input.name.clone(),
-        None => format!("all {} (seed {})", count(stress.runs, "run"), stress.seed),
-    };
-    format!("{GOOD}accepted{GOOD:#} on {tried}")
-}
-
-fn failure_report(stress: &Stress, found: &Counterexample) -> String {
-    let test = &found.original_name;
-    let cells = count(found.original_cells, "cell");
-    let opening = match stress.given {
-        Some(_) => format!("It fails on {test} ({cells})."),
-        None => format!("Run {} failed (seed {}, test {test}, {cells}).", found.run, stress.seed),
-    };
-    format!("{opening}\n{}", failure::counterexample(found, Audience::User))
+    let input = files::open(files::source(Some(path)))?;
+    read_fields(input, &options, MAX_GIVEN_CELLS).map_err(Error::into_usage)
 }
 
 /// The file of `--save`.
-struct SavedInput {
-    name: String,
-    output: Output,
+struct SavedInput<'a> {
+    target: Endpoint<'a>,
+    threads: usize,
+    /// A pipe or a device can take only one input, so it stays open until the last.
+    stream: Option<Output>,
 }
 
-impl SavedInput {
-    fn create(path: &Path, threads: usize) -> Result<Self, Error> {
+impl<'a> SavedInput<'a> {
+    fn create(path: &'a Path, threads: usize) -> Result<Self, Error> {
         let target = files::target(Some(path));
-        Ok(Self { name: target.name(), output: files::create_beside_report(target, threads)? })
+        let output = files::create_beside_report(target, threads)?;
+        let stream = if output.is_staged() { None } else { Some(output) };
+        Ok(Self { target, threads, stream })
     }
 
-    fn write(self, input: &[u8], console: &Console) -> Result<(), Error> {
-        self.output.with_bytes(input)?.finish()?;
-        console
-            .say(format_args!("\nThe input is saved in {}.", self.name))
-            .map_err(files::note_that_only_report_is_lost)
+    /// Replaces the file by the input that has `fields`. Returns false if it cannot be replaced.
+    fn update(&mut self, fields: &FieldSequence) -> Result<bool, Error> {
+        if self.stream.is_some() {
+            return Ok(false);
+        }
+        let effort = Effort { level: None, threads: self.threads };
+        write_whole(fields, Output::create(self.target, effort)?)?;
+        Ok(true)
     }
+
+    /// Writes the last `fields` to a stream. A file has them already.
+    fn finish(self, fields: &FieldSequence) -> Result<(), Error> {
+        match self.stream {
+            Some(stream) => write_whole(fields, stream),
+            None => Ok(()),
+        }
+    }
+
+    /// The last paragraph of a report.
+    fn notice(&self) -> String {
+        format!("\n\nThe input is saved in {}.", self.target.name())
+    }
+}
+
+fn write_whole(fields: &FieldSequence, mut output: Output) -> Result<(), Error> {
+    fields.write(&mut output).map_err(Error::write)?;
+    output.finish()
 }

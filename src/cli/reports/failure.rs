@@ -2,23 +2,21 @@
 
 use std::ops::Range;
 
-use crate::cli::console::{BAD, WARNING, WIDTH, wrap};
+use crate::cli::console::{BAD, wrap};
 use crate::model::format::Format;
-use crate::model::text::{count, escape, is_bare_file_name};
+use crate::model::text::{escape, is_bare_file_name};
 use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
 use crate::programs::run::io::{Io, NamedFiles, Paths};
-use crate::programs::stress::{Counterexample, Shrinking};
 
 // The maximum number of lines that are shown of each kind of text.
 const MAX_STDERR_LINES: usize = 12;
 const MAX_COMPILER_LINES: usize = 3;
 const MAX_ENDLESS_OUTPUT_LINES: usize = 6;
-const MAX_INPUT_LINES: usize = 40;
 /// A line that a program or a compiler printed is cut after this many bytes.
 const MAX_LINE_BYTES: usize = 200;
 /// Stands for the end of a line that is cut.
-const CUT_MARK: &str = "[...]";
-const INDENT: &str = "  ";
+pub(super) const CUT_MARK: &str = "[...]";
+pub(super) const INDENT: &str = "  ";
 
 // Several clues share these sentences.
 const OUTPUT_IS_RIGHT: &str =
@@ -233,53 +231,4 @@ fn files_flag_value(files: &NamedFiles) -> String {
         Some(stem) if output.strip_suffix(".out") == Some(stem) => stem.to_owned(),
         _ => format!("{input},{output}"),
     }
-}
-
-/// How far an input was shrunk, that input, and why the program fails on it.
-pub(in crate::cli) fn counterexample(found: &Counterexample, audience: Audience) -> String {
-    let text = String::from_utf8_lossy(&found.input);
-    let input = match audience {
-        Audience::User => input_excerpt(&text),
-        // The page is the only copy that a student gets, so it holds all of the input.
-        Audience::Student => text.into_owned(),
-    };
-    format!("{}\n\n{input}\n{}", shrinking_summary(found), attempt(&found.attempt, audience))
-}
-
-fn shrinking_summary(found: &Counterexample) -> String {
-    let size = format!("{} in {}", count(found.cells, "cell"), count(found.fields, "field"));
-    let runs = count(found.shrink_runs, "run");
-    match found.shrinking {
-        Shrinking::Minimal => format!("Shrunk to {size}, after {runs} more:"),
-        Shrinking::Unfinished => {
-            format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
-        }
-        Shrinking::Flaky => format!(
-            "{WARNING}The failure does not repeat{WARNING:#} every time, \
-             so its input is not shrunk.\n\
-             Look for uninitialised memory, or a run time close to the limit."
-        ),
-    }
-}
-
-/// The first lines of `input`, indented and cut to the width of a terminal.
-fn input_excerpt(input: &str) -> String {
-    const MAX_WHOLE_LEN: usize = WIDTH - INDENT.len();
-    const CUT_LEN: usize = MAX_WHOLE_LEN - CUT_MARK.len();
-
-    let mut excerpt = String::new();
-    for line in input.lines().take(MAX_INPUT_LINES) {
-        if line.len() > MAX_WHOLE_LEN {
-            excerpt += &format!("{INDENT}{}{CUT_MARK}\n", &line[..CUT_LEN]);
-        } else {
-            excerpt += &format!("{INDENT}{line}\n");
-        }
-    }
-
-    let hidden = input.lines().count().saturating_sub(MAX_INPUT_LINES);
-    if hidden > 0 {
-        let hidden = count(hidden, "line");
-        excerpt += &format!("{INDENT}[{hidden} more; `stress --save` writes all of it]\n");
-    }
-    excerpt
 }

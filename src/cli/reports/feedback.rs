@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::class::summary::{first_failure, subtask_lines};
+use super::counterexample;
 use super::failure::{self, Audience};
 use super::table;
 use crate::cli::console::without_colours;
@@ -132,7 +133,7 @@ fn paragraphs(graded: &Graded, dataset: &ScoredSet) -> Vec<String> {
         paragraphs.push(section("What went wrong", &text));
     }
     if let Some(found) = &graded.shrunk {
-        let text = failure::counterexample(found, Audience::Student);
+        let text = counterexample::report(found, Audience::Student);
         paragraphs.push(section("A small input that shows it", &text));
     }
     if !graded.compiler_warnings.trim_ascii().is_empty() {

@@ -2,9 +2,11 @@
 
 pub(super) mod audit;
 pub(super) mod class;
+pub(super) mod counterexample;
 pub(super) mod failure;
 pub(super) mod feedback;
 pub(super) mod plot;
+pub(super) mod search;
 pub(super) mod timings;
 
 use textwrap::core::display_width;

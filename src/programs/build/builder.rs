@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::built::{Built, Candidates, EntryPoint};
 use super::compile::{BuildOptions, Compilation};
+use super::flags::{CompilerFlags, Sanitizers};
 use super::other_files::{holds_unrunnable_source, may_hold_program};
 use super::program::{Program, ProgramKind, own_headers};
 use super::project::{Project, entry_points, matches_entry, unused_java_sources};
@@ -17,7 +18,7 @@ use crate::model::error::Error;
 use crate::model::text::{count, first_few};
 use crate::output::cleanup::{self, Temporary};
 use crate::output::folder_of;
-use crate::programs::run::executable::Invocation;
+use crate::programs::run::executable::{Executable, Invocation};
 use crate::programs::run::folder::temporary_folder;
 use crate::programs::run::io::Io;
 use crate::programs::run::runner::Runner;
@@ -41,14 +42,14 @@ impl Confinement {
     /// The default for judging `programs`. Several sources are taken for a class.
     pub fn for_judging(programs: &[Program]) -> Self {
         let sources =
-            programs.iter().filter(|program| matches!(program.kind, ProgramKind::Source(_)));
+            programs.iter().filter(|program| matches!(program.kind, ProgramKind::Source { .. }));
         if sources.count() > 1 { Self::SubmissionsAndSources } else { Self::Submissions }
     }
 
     pub fn covers(self, program: &Program) -> bool {
         match program.kind {
             ProgramKind::Submission(_) => self != Self::None,
-            ProgramKind::Source(_) => matches!(self, Self::SubmissionsAndSources | Self::All),
+            ProgramKind::Source { .. } => matches!(self, Self::SubmissionsAndSources | Self::All),
             ProgramKind::Command(_) => self == Self::All,
         }
     }
@@ -73,11 +74,29 @@ impl Builder<'_> {
         let folder = Arc::new(temporary_folder()?);
         match &program.kind {
             ProgramKind::Command(words) => self.prepare_command(program, words),
-            ProgramKind::Source(path) => self.build_source(program, path, &folder),
+            ProgramKind::Source { path, .. } => self.build_source(program, path, &folder),
             ProgramKind::Submission(submission) => {
                 self.build_submission(program, submission, &folder)
             }
         }
+    }
+
+    /// Builds the entry point called `entry_name` again, with `-O0` and the sanitizers. It is run in
+    /// the same way as the `usual` build. It is `None` if the compiler refuses.
+    pub fn build_sanitized(
+        mut self,
+        program: &Program,
+        entry_name: &str,
+        usual: &Built,
+    ) -> Result<Option<Built>, Error> {
+        self.options.sanitizers = Sanitizers::Unoptimised;
+        let entries = self.build(program)?.entries;
+        let same_entry = entries.into_iter().find(|entry| entry.name == entry_name);
+        let Some(Ok(mut built)) = same_entry.map(|entry| entry.compiled) else { return Ok(None) };
+
+        let Executable { invocation, allowance, .. } = built.executable;
+        built.executable = Executable { invocation, allowance, ..usual.executable.clone() };
+        Ok(Some(built))
     }
 
     /// A command needs no building, and is its own only entry point.
@@ -174,6 +193,11 @@ impl Builder<'_> {
         let mut own_files = vec![folder.path().to_owned()];
         own_files.extend(outside_files);
 
+        let flags = match &program.kind {
+            ProgramKind::Source { flags, .. } => flags.clone(),
+            ProgramKind::Submission(_) | ProgramKind::Command(_) => CompilerFlags::default(),
+        };
+
         let mut entries = Vec::new();
         for &index in starts {
             let entry = &project.sources[index];
@@ -185,6 +209,7 @@ impl Builder<'_> {
                 options: self.options,
                 project,
                 entry,
+                flags: &flags,
                 io: self.io,
                 folder,
                 output: &output,

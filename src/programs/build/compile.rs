@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::built::{BuildFailure, Built, Compiled};
 use super::commands::{BuildPlan, Planner};
 use super::file_names::FileNames;
+use super::flags::{CompilerFlags, Sanitizers};
 use super::language::Language;
 use super::project::Project;
 use super::source_file::SourceFile;
@@ -31,8 +32,7 @@ const PAST_LIMITS_REPORT: &[u8] = b"error: the compiler ran past its limits of t
 /// The user's choices about building.
 #[derive(Clone, Copy)]
 pub(crate) struct BuildOptions<'a> {
-    /// Whether C and C++ are built with the sanitizers.
-    pub sanitize: bool,
+    pub sanitizers: Sanitizers,
     /// Of several factors for one language, the last counts.
     pub time_factors: &'a [TimeFactor],
 }
@@ -47,7 +47,7 @@ pub(crate) struct TimeFactor {
 impl BuildOptions<'_> {
     fn allowance(self, language: Language) -> Allowance {
         let given = self.time_factors.iter().rfind(|given| given.language == language);
-        let is_sanitized = self.sanitize && matches!(language, Language::C | Language::Cpp);
+        let is_sanitized = self.sanitizers != Sanitizers::Off && language.has_sanitizers();
         Allowance {
             time_factor: given.map_or(1.0, |given| given.factor),
             memory_factor: if is_sanitized { SANITIZER_MEMORY_FACTOR } else { 1 },
@@ -75,6 +75,7 @@ pub(super) struct Compilation<'a> {
     pub options: BuildOptions<'a>,
     pub project: &'a Project,
     pub entry: &'a SourceFile,
+    pub flags: &'a CompilerFlags,
     pub io: &'a Io,
     /// The temporary folder of the whole program.
     pub folder: &'a Arc<Temporary>,
@@ -93,7 +94,8 @@ impl Compilation<'_> {
             project: self.project,
             entry: self.entry,
             output: self.output,
-            sanitize: self.options.sanitize,
+            sanitizers: self.options.sanitizers,
+            flags: self.flags,
             memory_limit: self.runner.limits.memory,
         };
         let plan = match planner.plan() {

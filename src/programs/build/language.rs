@@ -5,6 +5,7 @@ use std::path::Path;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::toolchain::Tool;
+use crate::model::text::escape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -36,6 +37,23 @@ impl Language {
     /// Whether judges often give it more time than C.
     pub fn is_slow(self) -> bool {
         self.facts().is_slow
+    }
+
+    /// Whether it is built with the address and undefined-behaviour sanitizers, if those are wanted.
+    pub fn has_sanitizers(self) -> bool {
+        matches!(self, Self::C | Self::Cpp)
+    }
+
+    /// Whether a compiler builds its programs. The others are scripts.
+    pub fn is_compiled(self) -> bool {
+        self.facts().main_tokens.is_some()
+    }
+
+    /// The first line in which its compiler or interpreter states its version.
+    pub fn tool_version(self) -> Option<String> {
+        let argument = if self == Self::Go { "version" } else { "--version" };
+        let printed = self.facts().tool.ask(&[argument])?;
+        Some(escape(printed.lines().next()?.trim().as_bytes()))
     }
 
     pub(super) fn facts(self) -> &'static LanguageFacts {

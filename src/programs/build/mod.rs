@@ -8,6 +8,7 @@ pub(crate) mod built;
 mod commands;
 pub(crate) mod compile;
 pub(super) mod file_names;
+pub(crate) mod flags;
 mod java_names;
 pub(crate) mod language;
 mod other_files;

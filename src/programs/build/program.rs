@@ -4,9 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::flags::CompilerFlags;
 use super::language::{Language, extension};
-use super::shell_words::split_words;
+use super::shell_words::{shell_syntax_in, split_words};
 use super::submission::{Submission, is_header};
+use super::toolchain::is_path;
 use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::folder_of;
@@ -32,7 +34,7 @@ pub(crate) struct Student {
 #[derive(Clone, Debug)]
 pub(crate) enum ProgramKind {
     /// One source file, which is built where it lies.
-    Source(PathBuf),
+    Source { path: PathBuf, flags: CompilerFlags },
     /// Any number of files, which are copied before they are built.
     Submission(Submission),
     /// An executable and its arguments.
@@ -63,10 +65,12 @@ impl Program {
     /// The files on disk that belong to it, and that no output may replace.
     pub fn files(&self) -> Vec<PathBuf> {
         match &self.kind {
-            ProgramKind::Source(path) => with_includes(path),
-            ProgramKind::Command(words) => {
-                words.iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
+            ProgramKind::Source { path, flags } => {
+                let mut files = with_includes(path);
+                files.extend(files_among(&flags.own));
+                files
             }
+            ProgramKind::Command(words) => files_among(words),
             ProgramKind::Submission(submission) => {
                 let paths = submission.files.iter().filter_map(|file| file.content.on_disk_path());
                 paths.map(Path::to_owned).collect()
@@ -88,7 +92,7 @@ impl ProgramKind {
         } else if !metadata.is_file() {
             Err(Error::usage("it is not a regular file"))
         } else if Language::of(path).is_some() {
-            Ok(Self::Source(path.to_owned()))
+            Ok(Self::Source { path: path.to_owned(), flags: CompilerFlags::default() })
         } else if holds_sources(path) {
             Ok(Self::Submission(Submission::of_zip(path)))
         } else {
@@ -97,16 +101,41 @@ impl ProgramKind {
         }
     }
 
-    /// Reads an argument that is not the path of a file, for the reason `not_a_path`. A single word
-    /// that is named like a source is taken for a missing file.
+    /// Reads an argument that is not the path of a file, for the reason `not_a_path`. It is a source
+    /// with its compiler's flags, or else a command.
     fn of_command_line(argument: &OsStr, not_a_path: io::Error) -> Result<Self, Error> {
-        let words = argument.to_str().and_then(split_words).unwrap_or_default();
-        let is_missing_source = words.len() == 1 && Language::of(argument).is_some();
-        if words.is_empty() || is_missing_source {
-            return Err(Error::io("open", not_a_path));
+        let line = argument.to_str().unwrap_or_default();
+        let words = split_words(line).unwrap_or_default();
+        if let Some(syntax) = shell_syntax_in(line, &words) {
+            let syntax = escape(syntax.as_bytes());
+            let error = Error::usage(format_args!("found `{syntax}`, but there is no shell"));
+            return Err(error.with_help("put the command in a script, or run it with `sh -c`"));
         }
-        Ok(Self::Command(words.into_iter().map(OsString::from).collect()))
+
+        let mut words: Vec<OsString> = words.into_iter().map(OsString::from).collect();
+        let Some(first) = words.first().map(PathBuf::from) else {
+            return Err(Error::io("open", not_a_path));
+        };
+        // A script with arguments is a command, which its first line says how to run.
+        let is_source =
+            Language::of(&first).is_some_and(|language| language.is_compiled() || words.len() == 1);
+        if is_source {
+            first.metadata().map_err(|cause| Error::io("open", cause))?;
+            let flags = CompilerFlags { own: words.split_off(1), ignores_environment: false };
+            return Ok(Self::Source { path: first, flags });
+        }
+
+        // A bare name would be looked for only on the `PATH`.
+        let in_current_folder = Path::new(".").join(&first);
+        if !is_path(&first) && which::which(&in_current_folder).is_ok() {
+            words[0] = in_current_folder.into();
+        }
+        Ok(Self::Command(words))
     }
+}
+
+fn files_among(words: &[OsString]) -> Vec<PathBuf> {
+    words.iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
 }
 
 /// The canonical paths of the headers that `source` includes from its own folder, or from below it.

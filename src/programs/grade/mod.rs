@@ -13,6 +13,7 @@ mod same_score;
 pub(crate) mod skipping;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use self::choice::{Choice, Chosen, IoRule};
 use self::record::{Failure, Grade, Graded, Obstacle};
@@ -25,8 +26,11 @@ use super::judge::attempt::{Attempt, Clue, RunOutcome, TestResult};
 use super::judge::likeness::{Observation, similar_wrong_solution};
 use super::judge::verdict::RunVerdict;
 use super::run::excuse::{self, Excuse};
-use super::stress::{Counterexample, GivenInput, Stress};
+use super::stress::shrinking::Counterexample;
+use super::stress::subject::{BuildKind, Subject};
+use super::stress::{GivenInput, SearchResult, ShrinkBudget, Stress};
 use crate::bugs::grid::{Grid, read_fields};
+use crate::bugs::sequence::FieldSequence;
 use crate::corpus::score::{NoScore, Score};
 use crate::corpus::{ScoredSet, Shape, Test, TestText};
 use crate::model::error::Error;
@@ -38,8 +42,8 @@ const MAX_COMPARED_TESTS: usize = 24;
 const MAX_COMPARED_CELLS: u64 = 20_000;
 /// The maximum number of cells in a failed test that is shrunk.
 const MAX_SHRUNK_CELLS: u64 = 1 << 20;
-/// The maximum number of runs that are spent on shrinking it.
-const MAX_SHRINK_RUNS: usize = 200;
+/// Shrinking it is limited by runs alone, so that a page is the same on a slow machine.
+const SHRINK_BUDGET: ShrinkBudget = ShrinkBudget { runs: 200, wall_time: Duration::MAX };
 
 /// Grades programs on one dataset.
 #[derive(Clone, Copy)]
@@ -283,12 +287,21 @@ impl Grader<'_> {
         let test = &self.dataset.set.tests[index];
         let Some(fields) = fields_of_small_test(test, MAX_SHRUNK_CELLS) else { return Ok(None) };
 
+        let shape = self.dataset.rules[index].shape;
+        let fields = FieldSequence::of_grids(shape, &fields);
         let stress = Stress {
             given: Some(GivenInput { name: test.name.clone(), fields }),
-            max_shrink_runs: MAX_SHRINK_RUNS,
-            ..Stress::new(self.dataset.rules[index].shape)
+            shrink_budget: SHRINK_BUDGET,
+            ..Stress::new(shape)
         };
-        stress.run(&(self.judge_of_test)(index), program)
+        let judge = (self.judge_of_test)(index);
+        let subject = Subject::new(&judge, program, BuildKind::Usual);
+        match stress.search(&subject, None)? {
+            SearchResult::Failed(first) => {
+                Ok(Some(stress.shrink(&subject, *first, &mut |_, _| Ok(()))?))
+            }
+            SearchResult::Accepted(_) => Ok(None),
+        }
     }
 }
 

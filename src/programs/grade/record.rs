@@ -10,7 +10,7 @@ use crate::programs::judge::attempt::{Attempt, TestResult};
 use crate::programs::judge::verdict::RunVerdict;
 use crate::programs::run::excuse::Excuse;
 use crate::programs::run::io::Io;
-use crate::programs::stress::Counterexample;
+use crate::programs::stress::shrinking::Counterexample;
 
 /// A program with its grade, and all else that the reports say of it.
 pub(crate) struct Graded {

@@ -200,7 +200,10 @@ impl Lineup<'_> {
     fn build(&self, entrant: &Entrant, judge: &Judge) -> Result<Vec<EntryPoint>, Error> {
         let program = &entrant.program;
         let shape = Shape::of(judge.format);
-        let chosen = self.run_args.build_and_choose(program, judge, shape, self.confinement)?;
+        let chosen = self
+            .run_args
+            .build_and_choose(program, judge, shape, self.confinement)?
+            .require_any(&program.name)?;
 
         // A folder of several programs stands for all of them, but there is one baseline.
         let mut entries = match entrant.role {

@@ -33,7 +33,7 @@ impl Grading<'_> {
 
         let mut grader = self.grader;
         // A source's runs have folders of their own, and so cannot disturb each other.
-        if matches!(program.kind, ProgramKind::Source(_)) {
+        if matches!(program.kind, ProgramKind::Source { .. }) {
             grader.tests_at_once = self.runs_at_once();
         }
         grader.grade(program, |test, result| {
@@ -90,7 +90,7 @@ impl Grading<'_> {
             ProgramKind::Command(_) => {
                 Some(current_folder.lock().unwrap_or_else(PoisonError::into_inner))
             }
-            ProgramKind::Source(_) | ProgramKind::Submission(_) => None,
+            ProgramKind::Source { .. } | ProgramKind::Submission(_) => None,
         };
         self.grader.grade(program, |_test, _result| Ok(()))
     }

@@ -5,15 +5,19 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::{Arguments, BuildPlan, Planner, argument_list};
+use crate::programs::build::flags::Sanitizers;
 use crate::programs::build::language::Language;
 use crate::programs::build::project::Project;
-use crate::programs::build::shell_words::words_of_variable;
 use crate::programs::build::source_file::SourceFile;
 
 /// The maximum number of a project's folders that are searched for headers.
 const MAX_HEADER_FOLDERS: usize = 64;
 const SANITIZER_FLAGS: [&str; 3] =
     ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+/// Fast programs load words from any address, copy nothing from a null pointer, and shift into the
+/// sign bit. Compilers give all three their usual meaning.
+const UNOPTIMISED_FLAGS: [&str; 2] =
+    ["-O0", "-fno-sanitize=alignment,nonnull-attribute,shift-base"];
 
 /// What differs between building C and building C++.
 pub(super) struct Dialect {
@@ -94,19 +98,22 @@ struct Flags {
     /// The flags that fieldsweep adds. They come first, so that the user's override them.
     own: Vec<OsString>,
     user_compiler: Vec<OsString>,
+    /// These follow the sources, where a library must stand. The source's own flags are the last.
     user_linker: Vec<OsString>,
+    /// The flags that override even the user's.
+    overriding: Vec<OsString>,
 }
 
 impl Flags {
     fn new(planner: &Planner, dialect: &Dialect) -> Self {
-        let mut user_compiler = words_of_variable("CPPFLAGS");
-        user_compiler.extend(words_of_variable(dialect.flags_variable));
+        let mut user_compiler = planner.flags.of_variable("CPPFLAGS");
+        user_compiler.extend(planner.flags.of_variable(dialect.flags_variable));
 
         let mut own = argument_list(&[&"-O2", &"-DONLINE_JUDGE"]);
         if user_compiler.is_empty() {
             own.push("-Wall".into());
         }
-        if planner.sanitize {
+        if planner.sanitizers != Sanitizers::Off {
             own.extend(SANITIZER_FLAGS.map(OsString::from));
         }
         let header_folders = &planner.project.header_folders;
@@ -116,7 +123,13 @@ impl Flags {
             }
         }
 
-        Self { own, user_compiler, user_linker: words_of_variable("LDFLAGS") }
+        let mut user_linker = planner.flags.of_variable("LDFLAGS");
+        user_linker.extend_from_slice(&planner.flags.own);
+        let mut overriding = Vec::new();
+        if planner.sanitizers == Sanitizers::Unoptimised {
+            overriding.extend(UNOPTIMISED_FLAGS.map(OsString::from));
+        }
+        Self { own, user_compiler, user_linker, overriding }
     }
 
     /// The existing paths in the user's flags, whether alone or after `-I` or `-L`.
@@ -195,5 +208,6 @@ fn arguments(
 
     arguments.extend(argument_list(&[&"-o", &planner.executable_path(), &"-lm"]));
     arguments.extend_from_slice(&flags.user_linker);
+    arguments.extend_from_slice(&flags.overriding);
     arguments
 }

@@ -12,7 +12,9 @@ pub(super) fn plan(planner: &Planner) -> BuildPlan {
     let source = planner.entry_path();
     let executable = planner.executable_path();
 
-    let alone = argument_list(&[&"build", &"-o", &executable, &source]);
+    let mut alone = argument_list(&[&"build", &"-o", &executable]);
+    alone.extend_from_slice(&planner.flags.own);
+    alone.push(source.clone().into());
     let mut with_helpers = alone.clone();
     for helper in planner.project.others(planner.entry).filter(|other| !other.has_main) {
         let is_unit_test = helper.stem().ends_with("_test");

@@ -10,6 +10,7 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::flags::{CompilerFlags, Sanitizers};
 use super::language::Language;
 use super::project::Project;
 use super::source_file::SourceFile;
@@ -48,8 +49,8 @@ pub(super) struct Planner<'a> {
     pub entry: &'a SourceFile,
     /// An empty folder for what is built.
     pub output: &'a Path,
-    /// Whether C and C++ are built with the sanitizers.
-    pub sanitize: bool,
+    pub sanitizers: Sanitizers,
+    pub flags: &'a CompilerFlags,
     /// The program's memory limit, in bytes.
     pub memory_limit: Option<u64>,
 }

@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use super::{Arguments, BuildPlan, Planner, argument_list};
 use crate::programs::build::language::Language;
-use crate::programs::build::shell_words::words_of_variable;
 
 /// The newest comes first.
 const EDITIONS: [&str; 4] = ["2024", "2021", "2018", "2015"];
@@ -41,10 +40,11 @@ pub(super) fn plan(planner: &Planner) -> BuildPlan {
             let name_flag = format!("--crate-name={name}");
             let library =
                 argument_list(&[&"--crate-type=rlib", &name_flag, &source, &"-o", &built]);
-            plan.preparation = Some(with_flags(editions[0], &library));
+            plan.preparation = Some(with_flags(planner, editions[0], &library));
         }
     }
-    plan.strategies = editions.iter().map(|edition| with_flags(edition, &program)).collect();
+    plan.strategies =
+        editions.iter().map(|edition| with_flags(planner, edition, &program)).collect();
     plan
 }
 
@@ -56,9 +56,10 @@ fn known_editions() -> Vec<&'static str> {
     EDITIONS[newest..].to_vec()
 }
 
-fn with_flags(edition: &str, arguments: &[OsString]) -> Arguments {
+fn with_flags(planner: &Planner, edition: &str, arguments: &[OsString]) -> Arguments {
     let mut all = argument_list(&[&"-O", &format!("--edition={edition}"), &"--cfg=ONLINE_JUDGE"]);
-    all.extend(words_of_variable("RUSTFLAGS"));
+    all.extend(planner.flags.of_variable("RUSTFLAGS"));
+    all.extend_from_slice(&planner.flags.own);
     all.extend_from_slice(arguments);
     all
 }

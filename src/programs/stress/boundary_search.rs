@@ -1,0 +1,191 @@
+//! Running the boundary tests on a program, smallest first, until it fails or the time is spent.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::failure::{FirstFailure, Origin};
+use super::pace::{Cost, Pace};
+use super::subject::Subject;
+use crate::bugs::boundaries::{Boundaries, BoundaryTest};
+use crate::bugs::offsets::TestFile;
+use crate::bugs::sequence::FieldSequence;
+use crate::model::error::Error;
+use crate::model::progress::{Observer, Progress};
+use crate::pipeline::find_map_in_order;
+use crate::programs::judge::attempt::{Attempt, RunOutcome};
+use crate::programs::run::protocol::RunLimits;
+
+/// A run is at fault for passing a limit only if it has also used this many times the time or the
+/// memory that was predicted.
+const TOLERANCE: u32 = 10;
+/// A run that hangs may take one of this many parts of the budget, even if its limit is longer.
+/// Otherwise the budget could end first, and the hang would go unreported.
+const PARTS_OF_BUDGET: u32 = 4;
+/// A hang is never assumed sooner than this, unless the user's own limit is shorter.
+const MIN_HANG_TIME: Duration = Duration::from_secs(2);
+/// The time that is kept back for stopping the last run, and for the report.
+const TIME_TO_FINISH: Duration = Duration::from_millis(250);
+
+pub(crate) struct BoundarySearch<'a> {
+    pub boundaries: &'a Boundaries,
+    /// The wall time for all the tests together.
+    pub budget: Duration,
+    pub observer: &'a Observer,
+}
+
+/// How far a program has come without failing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach {
+    pub passed_tests: u64,
+    /// The length of the longest input among them.
+    pub longest_input: u64,
+    /// The number of tests that were too large for the memory limit.
+    pub oversized_tests: u64,
+    /// Whether the budget ended before the tests did.
+    pub is_out_of_time: bool,
+}
+
+pub(crate) enum BoundaryResult {
+    Passed(Reach),
+    Failed(Box<FirstFailure>),
+}
+
+/// What came of one test.
+enum TestOutcome {
+    /// The format cannot give this test within the limits.
+    Impossible,
+    Passed {
+        input_len: u64,
+    },
+    Oversized,
+    OutOfTime,
+    Failed(Box<FirstFailure>),
+}
+
+impl BoundarySearch<'_> {
+    pub fn run(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
+        let tests = self.boundaries.series();
+        let total = Some(tests.len() as u64);
+        let tester =
+            Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
+
+        let mut reach = Reach::default();
+        let mut done = 0;
+        let run = |test| tester.try_test(test);
+        let early_end = find_map_in_order(&tests, subject.runs_at_once, run, |outcome| {
+            done += 1;
+            self.observer.report_or_cancel(Progress { done, total })?;
+            match outcome? {
+                TestOutcome::Impossible => {}
+                TestOutcome::Passed { input_len } => {
+                    reach.passed_tests += 1;
+                    reach.longest_input = reach.longest_input.max(input_len);
+                }
+                TestOutcome::Oversized => reach.oversized_tests += 1,
+                TestOutcome::OutOfTime => {
+                    reach.is_out_of_time = true;
+                    return Ok(Some(BoundaryResult::Passed(reach)));
+                }
+                TestOutcome::Failed(failure) => return Ok(Some(BoundaryResult::Failed(failure))),
+            }
+            Ok(None)
+        })?;
+        Ok(early_end.unwrap_or(BoundaryResult::Passed(reach)))
+    }
+}
+
+/// What the runs of one search share.
+struct Tester<'a> {
+    search: &'a BoundarySearch<'a>,
+    subject: &'a Subject<'a>,
+    start: Instant,
+    pace: Mutex<Pace>,
+}
+
+impl Tester<'_> {
+    fn pace(&self) -> MutexGuard<'_, Pace> {
+        self.pace.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn time_left(&self) -> Duration {
+        self.search.budget.saturating_sub(self.start.elapsed() + TIME_TO_FINISH)
+    }
+
+    fn try_test(&self, test: &BoundaryTest) -> Result<TestOutcome, Error> {
+        let Some(fields) = self.search.boundaries.build(test) else {
+            return Ok(TestOutcome::Impossible);
+        };
+        let input_len = fields.len(TestFile::Input);
+        let bytes = input_len + fields.len(TestFile::Answer);
+        let predicted = self.pace().predict(bytes);
+        let limits = self.limits_for(predicted);
+
+        let Some(mut attempt) = self.run_within_budget(&fields, limits)? else {
+            return Ok(TestOutcome::OutOfTime);
+        };
+        // Under a shorter limit than the user's, one stall of the machine must not count as a hang.
+        if attempt.outcome.is_too_slow() && limits.wall_time < self.subject.limits.wall_time {
+            attempt = (self.subject.run)(&fields, limits)?;
+        }
+
+        if attempt.outcome.is_accepted() {
+            self.pace().record(bytes, &attempt);
+            return Ok(TestOutcome::Passed { input_len });
+        }
+        if is_oversized(&attempt, predicted) {
+            return Ok(TestOutcome::Oversized);
+        }
+        Ok(TestOutcome::Failed(Box::new(FirstFailure {
+            origin: Origin::BoundaryTest,
+            name: test.name.clone(),
+            fields,
+            attempt,
+            build: self.subject.build,
+            limits,
+            slowest_pass: self.pace().slowest_pass(),
+        })))
+    }
+
+    /// The limits past which a run has hung, and is not merely slow.
+    fn limits_for(&self, predicted: Option<Cost>) -> RunLimits {
+        let stated = self.subject.limits;
+        let Some(predicted) = predicted else { return stated };
+
+        let tolerated = predicted.wall_time.saturating_mul(TOLERANCE);
+        let share_of_budget = (self.search.budget / PARTS_OF_BUDGET).max(MIN_HANG_TIME);
+        RunLimits {
+            wall_time: stated.wall_time.min(share_of_budget).max(tolerated),
+            // The user's limit on CPU time is meant for a judge's inputs.
+            cpu_time: None,
+            memory: stated.memory,
+        }
+    }
+
+    /// Runs the program once. It is `None` if the budget ends first.
+    fn run_within_budget(
+        &self,
+        fields: &FieldSequence,
+        limits: RunLimits,
+    ) -> Result<Option<Attempt>, Error> {
+        let time_left = self.time_left();
+        if time_left.is_zero() {
+            return Ok(None);
+        }
+        let wall_time = limits.wall_time.min(time_left);
+        let attempt = (self.subject.run)(fields, RunLimits { wall_time, ..limits })?;
+
+        let is_cut_short =
+            matches!(attempt.outcome, RunOutcome::TimedOut(_)) && wall_time < limits.wall_time;
+        Ok(if is_cut_short { None } else { Some(attempt) })
+    }
+}
+
+/// Whether a run passed the memory limit only because its test is large.
+fn is_oversized(attempt: &Attempt, predicted: Option<Cost>) -> bool {
+    match (&attempt.outcome, predicted) {
+        (RunOutcome::OutOfMemory(limit), Some(predicted)) => {
+            predicted.memory.saturating_mul(TOLERANCE.into()) > *limit
+        }
+        _ => false,
+    }
+}

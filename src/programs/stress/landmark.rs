@@ -1,0 +1,154 @@
+//! Naming the offset that a failure depends on, once experiments have shown which fields are at it.
+
+use std::ops::Range;
+
+use crate::bugs::boundaries::{DIVISIONS, Division, PAGE};
+use crate::bugs::offsets::{FieldByte, PlacedField, TestFile};
+use crate::bugs::sequence::FieldSequence;
+
+/// A program may read this many bytes past the end of its input, with one wide vector.
+const MAX_OVERREAD: u64 = 64;
+/// The least power of ten that the size of a buffer is likely to be a multiple of.
+const MIN_DECIMAL_UNIT: u64 = 1000;
+/// Any long row spans some multiple of a page. That means something only if it is a power of two or
+/// ten, or a multiple of this.
+const MIN_UNIT_WITHIN_ROW: u64 = 50_000;
+
+/// An offset in the input or the answer, and what lies there.
+#[derive(Clone, Debug)]
+pub(crate) struct Landmark {
+    pub file: TestFile,
+    pub offset: u64,
+    pub content: Content,
+    pub kind: OffsetKind,
+}
+
+/// Why an offset stands out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum OffsetKind {
+    /// It does not. It is only where the suspect field starts.
+    Ordinary,
+    /// It is a multiple of this power of two or ten.
+    MultipleOf(u64),
+    Division(Division),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// A byte of the field with this number.
+    Field { number: u64, byte: FieldByte },
+    /// The byte of the terminator with this index.
+    Terminator(u64),
+    /// The file ends this many bytes before the offset.
+    PastEnd(u64),
+}
+
+/// How likely a landmark is to be the one that matters. The fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Merit {
+    stands_out: bool,
+    edge: Edge,
+    unit: u64,
+}
+
+/// What begins or ends at an offset. The less likely that is to be chance, the later it comes here.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Edge {
+    None,
+    OfRow,
+    OfField,
+}
+
+impl Landmark {
+    /// Whether something begins or ends at an offset that stands out.
+    pub(super) fn is_exact(&self) -> bool {
+        let merit = self.merit();
+        merit.stands_out && merit.edge != Edge::None
+    }
+
+    /// An ordinary offset is at the edge of a field, and so comes before a multiple that does not
+    /// stand out.
+    pub(super) fn merit(&self) -> Merit {
+        let edge = self.edge();
+        match self.kind {
+            OffsetKind::Ordinary => Merit { stands_out: false, edge, unit: 0 },
+            OffsetKind::MultipleOf(unit) => {
+                let is_round = unit == self.offset || unit >= MIN_UNIT_WITHIN_ROW;
+                Merit { stands_out: is_round || edge != Edge::None, edge, unit }
+            }
+            OffsetKind::Division(_) => Merit { stands_out: true, edge, unit: u64::MAX },
+        }
+    }
+
+    fn edge(&self) -> Edge {
+        let Content::Field { byte, .. } = self.content else { return Edge::OfField };
+        match byte {
+            FieldByte::HeaderStart | FieldByte::Header | FieldByte::FieldEnd => Edge::OfField,
+            FieldByte::FirstCell | FieldByte::LastCell | FieldByte::RowEnd => Edge::OfRow,
+            FieldByte::Inside => Edge::None,
+        }
+    }
+}
+
+/// The offset in `file` that stands out most, among the fields whose indices are `suspects`. It is
+/// `None` only if there is no such field.
+pub(super) fn find_landmark(
+    fields: &FieldSequence,
+    file: TestFile,
+    suspects: Range<u64>,
+) -> Option<Landmark> {
+    let len = fields.len(file);
+    let are_last = suspects.end == fields.field_count();
+    let places = fields.places(suspects);
+    let last_range = places.last()?.range(file);
+    let end = if are_last { len + MAX_OVERREAD } else { last_range.end };
+    let range = places.first()?.range(file).start..end;
+
+    let mut offsets = vec![(last_range.start, OffsetKind::Ordinary)];
+    offsets.extend(multiples_within(&range));
+    // A program that divides its whole input fails only while the fields after the suspects stay.
+    if !are_last {
+        let divisions =
+            DIVISIONS.map(|division| (division.offset(len), OffsetKind::Division(division)));
+        offsets.extend(divisions.into_iter().filter(|(offset, _)| range.contains(offset)));
+    }
+
+    let landmark = |(offset, kind)| {
+        let content = content_at(&places, file, offset, len);
+        Landmark { file, offset, content, kind }
+    };
+    offsets.into_iter().map(landmark).max_by_key(Landmark::merit)
+}
+
+/// The last multiple in `range` of each likely power of two and ten.
+fn multiples_within(range: &Range<u64>) -> Vec<(u64, OffsetKind)> {
+    let mut multiples = Vec::new();
+    for (base, mut unit) in [(2, PAGE), (10, MIN_DECIMAL_UNIT)] {
+        while unit < range.end {
+            let last = (range.end - 1) / unit * unit;
+            for multiple in [last, last - unit] {
+                if multiple > 0 && range.contains(&multiple) {
+                    multiples.push((multiple, OffsetKind::MultipleOf(unit)));
+                }
+            }
+            unit *= base;
+        }
+    }
+    multiples
+}
+
+/// What lies at `offset`, which is within `places` or after them all, in a `file` of `len` bytes.
+fn content_at(places: &[PlacedField], file: TestFile, offset: u64, len: u64) -> Content {
+    let mut end_of_fields = 0;
+    for place in places {
+        if let Some(byte) = place.byte_at(file, offset) {
+            return Content::Field { number: place.number, byte };
+        }
+        end_of_fields = place.range(file).end;
+    }
+    if offset < len {
+        Content::Terminator(offset - end_of_fields)
+    } else {
+        Content::PastEnd(offset - len)
+    }
+}

@@ -1,0 +1,58 @@
+//! Predicting the time and the memory of a run, from the runs that have passed.
+//!
+//! A boundary test may be far larger than the inputs that the user's limits were meant for. A right
+//! program may then pass those limits, and so may one that hangs. The prediction tells them apart.
+
+use std::time::Duration;
+
+use crate::programs::judge::attempt::Attempt;
+
+/// Start-up takes most of a much smaller run, so only the runs on at least this share of the
+/// largest test so far are used.
+const MIN_SHARE_OF_LARGEST: f64 = 0.25;
+
+/// What one run that passed has used, or what a run is expected to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Cost {
+    pub wall_time: Duration,
+    /// The peak resident set, in bytes.
+    pub memory: u64,
+}
+
+struct PassedRun {
+    /// The bytes of the input and of the answer together.
+    bytes: u64,
+    cost: Cost,
+}
+
+#[derive(Default)]
+pub(super) struct Pace {
+    passed: Vec<PassedRun>,
+}
+
+impl Pace {
+    pub fn record(&mut self, bytes: u64, attempt: &Attempt) {
+        let cost = Cost { wall_time: attempt.wall_time, memory: attempt.memory };
+        self.passed.push(PassedRun { bytes, cost });
+    }
+
+    /// The greatest cost that any large run so far predicts for `bytes`, if costs grow in
+    /// proportion. It is `None` before the first run.
+    pub fn predict(&self, bytes: u64) -> Option<Cost> {
+        let largest = self.passed.iter().map(|run| run.bytes).max()?;
+        let mut greatest = Cost::default();
+        for run in &self.passed {
+            if (run.bytes as f64) < MIN_SHARE_OF_LARGEST * largest as f64 {
+                continue;
+            }
+            let growth = (bytes as f64 / run.bytes.max(1) as f64).max(1.0);
+            greatest.wall_time = greatest.wall_time.max(run.cost.wall_time.mul_f64(growth));
+            greatest.memory = greatest.memory.max((run.cost.memory as f64 * growth) as u64);
+        }
+        Some(greatest)
+    }
+
+    pub fn slowest_pass(&self) -> Duration {
+        self.passed.iter().map(|run| run.cost.wall_time).max().unwrap_or_default()
+    }
+}

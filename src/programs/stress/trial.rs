@@ -1,0 +1,91 @@
+//! The inputs that test whether a failure depends on where some fields lie.
+
+use std::ops::Range;
+
+use super::landmark::{Landmark, find_landmark};
+use crate::bugs::boundaries::{Filler, Pool};
+use crate::bugs::offsets::TestFile;
+use crate::bugs::sequence::FieldSequence;
+
+/// The end of the suspects that padding keeps in its place. Both cannot stay in an answer, since
+/// other padding gives the suspects other numbers, and so labels of another length.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Anchor {
+    Start,
+    End,
+}
+
+/// The guess that a failure depends on where some suspect fields lie in one file.
+pub(super) struct Trial {
+    file: TestFile,
+    anchor: Anchor,
+    /// Where the first suspect starts in that file.
+    pub offset: u64,
+    suspect_count: u64,
+    /// The length of the suspects in that file.
+    suspects_len: u64,
+    /// The suspects, and all the fields after them.
+    pub kept: FieldSequence,
+}
+
+impl Trial {
+    /// Every guess about those of `fields` whose indices are `suspects`.
+    pub fn all(fields: &FieldSequence, suspects: &Range<u64>) -> [Self; 3] {
+        let trial = |file, anchor| {
+            let offset = fields.cursor_at(suspects.start).offset(file);
+            Self {
+                file,
+                anchor,
+                offset,
+                suspect_count: suspects.end - suspects.start,
+                suspects_len: fields.cursor_at(suspects.end).offset(file) - offset,
+                kept: fields.slice(suspects.start..fields.field_count()),
+            }
+        };
+        [
+            trial(TestFile::Input, Anchor::Start),
+            trial(TestFile::Answer, Anchor::End),
+            trial(TestFile::Answer, Anchor::Start),
+        ]
+    }
+
+    /// The input in which padding moves the suspects to `offset`, if the format can do that.
+    pub fn padded(&self, pool: &Pool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
+        let mut fields = self.starting_at(pool, filler, offset)?;
+        if self.anchor == Anchor::End {
+            let after_suspects = self.first_suspect_in(&fields) + self.suspect_count;
+            let new_len = fields.cursor_at(after_suspects).offset(self.file) - offset;
+            let start = (offset + self.suspects_len).checked_sub(new_len)?;
+            fields = self.starting_at(pool, filler, start)?;
+        }
+        if fields.has_allowed_count() { Some(fields) } else { None }
+    }
+
+    fn starting_at(&self, pool: &Pool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
+        let padding = pool.padding(filler, self.file, offset, self.kept.field_count())?;
+        Some(padding.followed_by(&self.kept))
+    }
+
+    /// An offset that is early enough for the suspects to be clear of where they were.
+    pub fn earlier_offset(&self) -> u64 {
+        self.offset.saturating_sub(self.suspects_len + self.offset / 8)
+    }
+
+    /// The input in which the suspects start at the earlier offset, or as near as can be.
+    pub fn moved_back(&self, pool: &Pool, filler: &Filler) -> Option<FieldSequence> {
+        const MAX_TRIES: u64 = 64;
+        // Some padding stays, in case the failure needs only to have a field before it.
+        let first = self.earlier_offset().max(1);
+        (first..first + MAX_TRIES).find_map(|offset| self.padded(pool, filler, offset))
+    }
+
+    /// The index of the first suspect in `fields`, which end with the kept ones.
+    pub fn first_suspect_in(&self, fields: &FieldSequence) -> u64 {
+        fields.field_count() - self.kept.field_count()
+    }
+
+    pub fn landmark_in(&self, fields: &FieldSequence) -> Option<Landmark> {
+        let first = self.first_suspect_in(fields);
+        find_landmark(fields, self.file, first..first + self.suspect_count)
+    }
+}

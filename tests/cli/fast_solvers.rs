@@ -1,0 +1,176 @@
+//! `stress` on a fast solver: as it is shipped, and with mistakes planted in it.
+
+use std::fs;
+use std::process::Stdio;
+
+use serde::Deserialize;
+
+use crate::support::{Folder, Ran, project, wait_until};
+
+/// These flags skip the small inputs, and leave the boundary tests all the time that they need.
+const ONLY_BOUNDARIES: &str = "--runs 1 --budget 280";
+
+#[derive(Deserialize)]
+struct Mistakes {
+    mistake: Vec<Mistake>,
+}
+
+#[derive(Deserialize)]
+struct Mistake {
+    name: String,
+    edits: Vec<[String; 2]>,
+    report: String,
+    #[serde(default)]
+    needs_sanitizers: bool,
+}
+
+pub fn right_source() -> String {
+    fs::read_to_string(project("data/solutions/fast.c")).unwrap()
+}
+
+fn mistakes() -> Vec<Mistake> {
+    toml::from_str::<Mistakes>(include_str!("planted_mistakes.toml")).unwrap().mistake
+}
+
+impl Mistake {
+    /// Each edit applies to the last place that has its text.
+    fn source(&self) -> String {
+        let mut source = right_source();
+        for [old, new] in &self.edits {
+            let start = source.rfind(old).unwrap_or_else(|| panic!("{}: no {old}", self.name));
+            source.replace_range(start..start + old.len(), new);
+        }
+        source
+    }
+}
+
+/// The solver with a mistake that shows once its answer has exactly 64 KiB.
+pub fn source_that_loses_a_full_buffer() -> String {
+    mistakes().iter().find(|mistake| mistake.name.contains("exactly full")).unwrap().source()
+}
+
+/// The report on one line, so that a sentence is found wherever it is broken.
+fn unwrapped(ran: &Ran) -> String {
+    ran.out.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_planted_mistake_is_found_and_its_saved_input_fails_again() {
+    for mistake in mistakes() {
+        let folder = Folder::new();
+        folder.write("wrong.c", mistake.source()).compile("wrong", &mistake.source());
+        let program = if mistake.needs_sanitizers {
+            "wrong.c --runs 60"
+        } else {
+            &format!("./wrong {ONLY_BOUNDARIES}")
+        };
+
+        let ran = folder.run(&format!("stress {program} --timeout 3 --save bug.in"));
+        assert_eq!(ran.code, Some(1), "{}: {}{}", mistake.name, ran.out, ran.err);
+        assert!(unwrapped(&ran).contains(&mistake.report), "{}: {}", mistake.name, ran.out);
+
+        folder.run("validate bug.in").exits(0);
+        if !mistake.needs_sanitizers {
+            folder.write("set/1.in", folder.read("bug.in"));
+            folder.run("judge set ./wrong --timeout 1").exits(1);
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_shipped_solver_passes_every_test() {
+    let folder = Folder::new();
+    folder.write("fast.c", right_source());
+    let ran = folder.run("stress fast.c --budget 280").ok();
+    ran.shows("It also passed with -O0 and the sanitizers.").shows("of up to 32.0 MiB.");
+}
+
+#[test]
+fn a_failure_is_printed_before_it_is_shrunk_and_names_its_offset() {
+    let folder = Folder::new();
+    folder.compile("wrong", &source_that_loses_a_full_buffer());
+    let ran = folder.run(&format!("stress ./wrong {ONLY_BOUNDARIES} --save bug.in")).exits(1);
+
+    assert!(ran.out.starts_with("The boundary test "), "{}", ran.out);
+    assert!(unwrapped(&ran).contains("the answer has exactly 65,536 bytes"), "{}", ran.out);
+    ran.fits_a_terminal();
+    assert_eq!(folder.run("solve bug.in").ok().bytes.len(), 65_536);
+
+    // Given as a file, the same failure has the same cause.
+    let again = folder.run("stress ./wrong --from bug.in").exits(1);
+    assert!(unwrapped(&again).contains("exactly 65,536 bytes"), "{}", again.out);
+}
+
+#[test]
+fn max_bytes_bounds_the_boundary_tests_and_the_report_says_how_far_they_went() {
+    let folder = Folder::new();
+    folder.compile("wrong", &source_that_loses_a_full_buffer());
+    folder
+        .run(&format!("stress ./wrong {ONLY_BOUNDARIES} --max-bytes 4KiB"))
+        .ok()
+        .shows("up to 4.0 KiB.");
+    folder.run("stress ./wrong --runs 1 --budget 0.001").ok().shows("The budget of 0.001 s ended");
+}
+
+#[test]
+fn an_interrupt_keeps_the_smallest_input_so_far() {
+    // It fails from the start, and waits for ever on the first input of one field after that.
+    let script = "if [ -e failed ] && [ $(grep -c ' ') -le 2 ]; then touch waiting; sleep 300; fi; touch failed";
+    let folder = Folder::new();
+    let mut command = folder.command([
+        "stress",
+        "--timeout",
+        "300",
+        "--save",
+        "bug.in",
+        "--",
+        "sh",
+        "-c",
+        script,
+    ]);
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+
+    wait_until(|| folder.path("waiting").exists());
+    folder.shell(&format!("kill -INT {}", child.id())).ok();
+    let output = child.wait_with_output().unwrap();
+
+    let report = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(output.status.code(), None, "{report}");
+    assert!(report.contains("Run 1 failed") && report.contains("Interrupted at"), "{report}");
+    folder.run("validate bug.in").exits(0);
+}
+
+#[test]
+fn a_default_dataset_catches_a_header_that_a_buffer_cuts_and_audit_names_its_boundaries() {
+    let folder = Folder::new();
+    folder.compile("wrong", &mistakes()[0].source());
+    folder.run("dataset -o set --layout luogu").exits(0).shows("20 tests");
+    let manifest = folder.json("set.manifest.json");
+    let tests = manifest["tests"].as_array().unwrap();
+    let aimed = tests.iter().find(|test| test["name"] == "boundary-offsets-1").unwrap();
+    folder.write(
+        "aimed/1.in",
+        folder.read(&format!("set/{}", aimed["input"]["path"].as_str().unwrap())),
+    );
+    folder.run("judge aimed ./wrong").exits(1);
+
+    let occurs = |set: &str, kind: &str| {
+        let report = folder.run(&format!("audit {set} --json")).exits(0).json();
+        let kinds = report["coverage"]["boundaries"].as_array().unwrap().clone();
+        kinds.iter().find(|entry| entry["name"] == kind).unwrap()["occurs"] == true
+    };
+    folder.run("solve aimed/1.in -o aimed/1.out").ok();
+    assert!(occurs("aimed", "split header"));
+    assert!(!occurs("aimed", "few large fields"));
+
+    // Other line ends move every offset, so the fields no longer show where the boundaries are.
+    folder.write("aimed/1.in", folder.text("aimed/1.in").replace('\n', "\r\n"));
+    let report = folder.run("audit aimed").exits(1);
+    assert!(
+        unwrapped(&report).contains("boundaries: none; missing split header"),
+        "{}",
+        report.out
+    );
+}
