@@ -4,6 +4,12 @@ use serde_json::Value;
 
 use crate::support::{Folder, UVA};
 
+#[track_caller]
+fn timing_of<'a>(workload: &'a Value, name: &str) -> &'a Value {
+    let results = workload["results"].as_array().unwrap();
+    results.iter().find(|timing| timing["name"] == name).unwrap_or_else(|| panic!("{workload}"))
+}
+
 #[test]
 fn each_shape_and_size_gets_a_table() {
     Folder::new()
@@ -35,13 +41,17 @@ fn both_engines_and_the_copy_are_measured_as_processes() {
     let workload = &report["workloads"][0];
     assert_eq!(workload["fields"], 2);
     let results = workload["results"].as_array().unwrap();
-    let names: Vec<_> = results.iter().map(|timing| &timing["name"]).collect();
-    assert_eq!(names, ["naive", "packed", "copy"]);
-    let threads: Vec<_> = results.iter().map(|timing| &timing["threads"]).collect();
-    assert_eq!(threads, [1, 3, 1]);
-    assert_eq!(results[0]["speedup"], 1.0);
+    assert_eq!(results.len(), 4);
+    for (name, threads) in [("naive", 1), ("packed-1", 1), ("packed", 3), ("copy", 1)] {
+        assert_eq!(timing_of(workload, name)["threads"], threads);
+    }
+    assert_eq!(timing_of(workload, "naive")["speedup"], 1.0);
+    assert!(results.is_sorted_by_key(|timing| timing["median_seconds"].as_f64()), "{workload}");
     for timing in results {
-        assert!(timing["cpu_seconds"].is_number(), "{timing}");
+        for key in ["cpu_seconds", "user_seconds", "system_seconds"] {
+            assert!(timing[key].is_number(), "{timing}");
+        }
+        assert_eq!(timing["runs"], timing["timed_runs"].as_array().unwrap().len());
         assert!(timing["memory_bytes"].as_u64().unwrap() > 0, "{timing}");
     }
 }
@@ -89,26 +99,27 @@ fn assert_speedup_follows_from_times(timing: &Value, baseline: &Value) {
 #[test]
 fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
     let folder = Folder::new();
-    let flags = "--baseline solution --shapes column,wide --sizes 2KB,4KB,8KB --runs 2";
+    let flags = "--baseline solution --shapes column,wide --sizes 2KB,4KB,8KB --runs 2 --seed 7";
     let outputs = "--json --csv t.csv --markdown t.md --plot t.svg";
     let report = folder.run(&format!("bench {flags} {outputs}")).exits(0).json();
 
     let workloads = report["workloads"].as_array().unwrap();
     assert_eq!(workloads.len(), 6);
-    assert_eq!(report["growth"].as_array().unwrap().len(), 8);
+    assert_eq!(report["seed"], 7);
+    assert!(report["date"].as_str().unwrap().ends_with('Z'));
+    assert!(report["builds"][0]["compiler"].as_str().unwrap().contains(char::is_numeric));
     assert!(report["builds"][0]["command"].as_str().unwrap().contains("-O2"));
 
     for workload in workloads {
-        let [naive, _packed, solution, copy] = &workload["results"].as_array().unwrap()[..] else {
-            panic!("{workload}")
-        };
+        let naive = timing_of(workload, "naive");
+        let solution = timing_of(workload, "solution");
         assert_eq!(solution["speedup"], 1.0);
         assert_eq!(solution["speedup_interval"], Value::Null);
-        assert_eq!(copy["name"], "copy");
         assert_eq!(naive["runs"], 2);
         assert_speedup_follows_from_times(naive, solution);
 
         let command = workload["input"].as_str().unwrap().strip_prefix("fieldsweep ").unwrap();
+        assert!(command.contains("--seed 7"), "{command}");
         assert_eq!(workload["bytes"], folder.run(command).ok().bytes.len());
     }
 
@@ -119,6 +130,22 @@ fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
     let plot = folder.text("t.svg");
     assert!(plot.contains("column"));
     assert!(plot.contains("wide"));
+}
+
+#[test]
+fn one_thread_needs_no_second_row_for_the_packed_engine() {
+    let report = Folder::new().run("bench --size 1KB --runs 1 --threads 1 --json").ok().json();
+    assert_eq!(report["workloads"][0]["results"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn the_plot_has_bars_for_one_size_and_lines_for_several() {
+    let folder = Folder::new();
+    folder.run("bench --size 1KB --runs 2 --plot one.svg").ok();
+    folder.run("bench --size 1KB,9KB --runs 1 --plot two.svg").ok();
+    assert!(folder.text("one.svg").contains("Speed on 1.0 kB"));
+    assert!(!folder.text("one.svg").contains("input size"));
+    assert!(folder.text("two.svg").contains("Wall time against input size"));
 }
 
 #[test]
@@ -145,7 +172,7 @@ fn min_speedup_fails_a_run_that_does_not_reach_it() {
 fn a_baseline_that_is_dropped_leaves_the_speedups_empty_and_fails_the_guard() {
     let folder = Folder::new();
     let programs = "--against 'sleep 99' --baseline 'sleep 99'";
-    let flags = "--sizes 1KB,2KB --runs 1 --timeout 2 --json --min-speedup 0.0001";
+    let flags = "--sizes 1KB,2KB --runs 1 --timeout 2 --no-stress --json --min-speedup 0.0001";
     let ran = folder.shell(&format!("fieldsweep bench {programs} {flags}"));
     let report = ran.exits(1).says("was dropped").json();
 
@@ -165,10 +192,9 @@ fn the_engines_and_the_copy_are_timed_however_long_they_take() {
     let command = format!("bench --sizes 100KB,200KB,400KB --runs 1 --json {limits}");
     let report = Folder::new().run(&command).ok().json();
 
-    let results = report["workloads"][2]["results"].as_array().unwrap();
-    let names: Vec<_> = results.iter().map(|timing| &timing["name"]).collect();
-    assert_eq!(names, ["naive", "packed", "copy"]);
-    assert!(results[1]["speedup"].is_number(), "{report}");
+    for name in ["naive", "packed", "copy"] {
+        assert!(timing_of(&report["workloads"][2], name)["speedup"].is_number(), "{report}");
+    }
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod class;
 mod compression;
 #[cfg(unix)]
 mod configs;
+#[cfg(unix)]
+mod contest;
 mod damage;
 mod dataset;
 #[cfg(unix)]

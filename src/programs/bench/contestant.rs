@@ -14,8 +14,8 @@ pub(crate) enum Work {
     Solve(Box<Built>),
     /// It copies the input, which gives the floor for the other times.
     Copy(Box<Built>),
-    /// It could not be built, and is never run.
-    Unbuilt,
+    /// It is never run, for this reason. It could not be built, or it has been found wrong.
+    Excluded(String),
 }
 
 /// Why a contestant is in a benchmark.
@@ -32,10 +32,12 @@ pub(crate) enum ContestantRole {
 pub(crate) struct Contestant {
     pub name: String,
     pub role: ContestantRole,
+    /// Whether it is one of the user's programs, which are ranked.
+    pub is_entry: bool,
     /// The number of threads that it is told to use, for the report.
     pub threads: usize,
     work: Work,
-    /// Set once it has failed or been too slow on the current shape.
+    /// Set once it has been too slow on the current shape.
     cutoff: Option<Cutoff>,
     /// Its time on each input of the current shape so far.
     earlier_times: Vec<EarlierTime>,
@@ -55,7 +57,27 @@ struct EarlierTime {
 
 impl Contestant {
     pub fn new(name: String, role: ContestantRole, threads: usize, work: Work) -> Self {
-        Self { name, role, threads, work, cutoff: None, earlier_times: Vec::new() }
+        Self { name, role, is_entry: false, threads, work, cutoff: None, earlier_times: Vec::new() }
+    }
+
+    /// The program that it runs, unless it only copies or is excluded.
+    pub(super) fn solver(&self) -> Option<&Built> {
+        match &self.work {
+            Work::Solve(program) => Some(program),
+            Work::Copy(_) | Work::Excluded(_) => None,
+        }
+    }
+
+    /// Leaves it out of every later input, whatever its shape and size.
+    pub(super) fn exclude(&mut self, reason: String) {
+        self.work = Work::Excluded(reason);
+    }
+
+    pub(super) fn why_excluded(&self) -> Option<&str> {
+        match &self.work {
+            Work::Excluded(reason) => Some(reason),
+            Work::Solve(_) | Work::Copy(_) => None,
+        }
     }
 
     /// Runs it once on an `input` of this many `bytes`.
@@ -63,7 +85,7 @@ impl Contestant {
         match &self.work {
             Work::Solve(program) => judge.attempt(program, input),
             Work::Copy(program) => judge.attempt_copy(program, input, bytes),
-            Work::Unbuilt => Ok(Attempt::compile_error(Vec::new())),
+            Work::Excluded(_) => Ok(Attempt::compile_error(Vec::new())),
         }
     }
 
@@ -85,8 +107,8 @@ impl Contestant {
 
     /// Why it is not run on an input of `bytes`, if it is not.
     pub(super) fn why_dropped_at(&self, bytes: u64) -> Option<&str> {
-        if matches!(self.work, Work::Unbuilt) {
-            return Some("compile error");
+        if let Some(reason) = self.why_excluded() {
+            return Some(reason);
         }
         match &self.cutoff {
             Some(cutoff) if bytes >= cutoff.bytes => Some(&cutoff.reason),
@@ -96,7 +118,7 @@ impl Contestant {
 
     /// The seconds that it is expected to take for `bytes`, if that is past its time limit.
     pub(super) fn expected_overrun(&self, judge: &Judge, bytes: u64) -> Option<f64> {
-        let Work::Solve(program) = &self.work else { return None };
+        let program = self.solver()?;
         let limits = judge.runner.limits_for(&program.executable);
         let time_limit = match limits.cpu_time {
             Some(cpu_time) => cpu_time.min(limits.wall_time),
@@ -132,7 +154,8 @@ mod tests {
     #[test]
     fn start_up_time_is_not_taken_to_grow_with_the_input() {
         let name = "slow to start".to_owned();
-        let mut contestant = Contestant::new(name, ContestantRole::Candidate, 1, Work::Unbuilt);
+        let mut contestant =
+            Contestant::new(name, ContestantRole::Candidate, 1, Work::Excluded(String::new()));
 
         contestant.record_time(1000, Duration::from_millis(500));
         assert_eq!(contestant.expected_seconds(1_000_000), None);

@@ -2,7 +2,7 @@
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::corpus::Entry;
+use crate::corpus::{Entry, Shape};
 use crate::jobs::check::Compare;
 use crate::jobs::generate::Generator;
 use crate::model::field::Size;
@@ -27,6 +27,8 @@ pub(crate) struct BenchInput {
     pub origin: String,
     pub format: Format,
     pub compare: Compare,
+    /// The limits that its manifest states, if it has one.
+    pub stated_limits: Option<Shape>,
     pub text: InputText,
 }
 
@@ -35,7 +37,11 @@ pub(crate) struct BenchInput {
 pub(crate) enum InputText {
     Stored(Entry),
     /// It is generated just before it is timed.
-    Generated(Box<Generator>),
+    Generated {
+        generator: Box<Generator>,
+        fields: FieldShape,
+        bytes: u64,
+    },
 }
 
 /// The sizes of a generated input's fields.
@@ -55,6 +61,11 @@ pub(crate) enum FieldShape {
 }
 
 impl FieldShape {
+    /// Whether an input of this shape in `format` has several fields.
+    pub(super) fn has_many_fields(self, format: Format) -> bool {
+        matches!(self, Self::Tiny | Self::Judge) && !format.description().holds_one_field()
+    }
+
     /// A generator of about `bytes` of input, unless `format` cannot hold this shape.
     pub fn generator(self, format: Format, bytes: u64) -> Option<Generator> {
         let description = format.description();

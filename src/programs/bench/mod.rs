@@ -3,11 +3,16 @@
 //! A *contestant* is anything that is timed: an engine, a user's program or a plain copy. Each is a
 //! process that runs from file to file. A *shape* is a group of inputs that differ only in size,
 //! and a [`Workload`] is the record of the times on one input.
+//!
+//! An *entry* is one of the user's programs. Entries go through `screening` before they are timed,
+//! and `ranking` afterwards.
 
 pub(crate) mod contestant;
-pub(crate) mod growth;
 pub(crate) mod input;
+pub(crate) mod ranking;
 pub(crate) mod report;
+pub(crate) mod screening;
+pub(crate) mod series;
 pub(crate) mod shortfalls;
 pub(crate) mod statistics;
 
@@ -41,6 +46,8 @@ pub(crate) struct Bench {
     /// The number of timed runs of each contestant on each input, if the user gives one.
     pub runs: Option<usize>,
     pub failures: Vec<FailedContestant>,
+    /// The contestants that have been left out, and that no workload has named yet.
+    pub newly_dropped: Vec<Dropped>,
     pub observer: Observer,
 }
 
@@ -48,6 +55,8 @@ pub(crate) struct Bench {
 pub(crate) struct FailedContestant {
     pub name: String,
     pub attempt: Attempt,
+    /// The name of the boundary test that it failed, if it was one.
+    pub boundary_test: Option<String>,
 }
 
 /// What has been measured on one input so far.
@@ -57,10 +66,17 @@ struct Measurements<'a> {
     bytes: u64,
     /// The timed runs of each contestant, by its index. One that is dropped has none.
     runs: Vec<Vec<Attempt>>,
-    dropped: Vec<Dropped>,
 }
 
 impl Bench {
+    pub fn add(&mut self, contestant: Contestant) {
+        if let Some(reason) = contestant.why_excluded() {
+            let index = self.contestants.len();
+            self.newly_dropped.push(Dropped::new(&contestant, index, reason.to_owned()));
+        }
+        self.contestants.push(contestant);
+    }
+
     /// Forgets who was too slow, since the next inputs have another shape.
     pub fn start_shape(&mut self) {
         for contestant in &mut self.contestants {
@@ -84,7 +100,6 @@ impl Bench {
             input,
             bytes: summary.bytes,
             runs: self.contestants.iter().map(|_| Vec::new()).collect(),
-            dropped: Vec::new(),
         };
         self.run_rounds(&mut measured, inputs_done)?;
 
@@ -100,7 +115,7 @@ impl Bench {
             fields: summary.fields,
             bytes: summary.bytes,
             results,
-            dropped: measured.dropped,
+            dropped: std::mem::take(&mut self.newly_dropped),
             shape: about.shape.clone(),
             input: about.origin.clone(),
             no_speedup_because: self.why_no_speedup(summary.bytes),
@@ -150,7 +165,7 @@ impl Bench {
         let bytes = measured.bytes;
         if let Some(seconds) = contestant.expected_overrun(&self.judge, bytes) {
             let reason = format!("too slow: it would take about {seconds:.0} s");
-            self.drop_contestant(index, bytes, reason, measured);
+            self.drop_as_too_slow(index, reason, measured);
             return Ok(());
         }
 
@@ -161,28 +176,36 @@ impl Bench {
             }
         } else if attempt.outcome.is_too_slow() {
             let reason = format!("too slow: {}", attempt.outcome);
-            self.drop_contestant(index, bytes, reason, measured);
+            self.drop_as_too_slow(index, reason, measured);
         } else {
             let reason = format!("{} in run {}", attempt.outcome.verdict(), round + 1);
-            self.failures.push(FailedContestant { name: contestant.name.clone(), attempt });
-            // A wrong program is not timed on inputs of any size.
-            self.drop_contestant(index, 0, reason, measured);
+            let name = contestant.name.clone();
+            self.exclude(index, reason, FailedContestant { name, attempt, boundary_test: None });
+            measured.runs[index].clear();
         }
         Ok(())
     }
 
-    /// Discards a contestant's runs on this input, and leaves it out of those from `min_bytes` up.
-    fn drop_contestant(
-        &mut self,
-        index: usize,
-        min_bytes: u64,
-        reason: String,
-        measured: &mut Measurements,
-    ) {
+    /// Discards a contestant's runs on this input, and leaves it out of the larger ones.
+    fn drop_as_too_slow(&mut self, index: usize, reason: String, measured: &mut Measurements) {
         let contestant = &mut self.contestants[index];
         measured.runs[index].clear();
-        measured.dropped.push(Dropped { name: contestant.name.clone(), reason: reason.clone() });
-        contestant.drop_from(min_bytes, reason);
+        self.newly_dropped.push(Dropped::new(contestant, index, reason.clone()));
+        contestant.drop_from(measured.bytes, reason);
+    }
+
+    /// Leaves a contestant that has failed out of all later inputs.
+    fn exclude(&mut self, index: usize, mut reason: String, failure: FailedContestant) {
+        let contestant = &mut self.contestants[index];
+        let source_built = contestant.solver().filter(|built| built.language.is_some());
+        if let Some(excuse) =
+            source_built.and_then(|built| built.excuse_for_failure(&failure.attempt.stderr))
+        {
+            reason = format!("not run: {}", excuse.reason);
+        }
+        self.newly_dropped.push(Dropped::new(contestant, index, reason.clone()));
+        contestant.exclude(reason);
+        self.failures.push(failure);
     }
 
     fn baseline_index(&self) -> usize {
@@ -190,7 +213,7 @@ impl Bench {
         self.contestants.iter().position(is_baseline).unwrap_or(0)
     }
 
-    /// A timing for each contestant that was not dropped.
+    /// A timing for each contestant that was not dropped, with the fastest first.
     fn timings(&self, measured: &Measurements) -> Vec<Timing> {
         let baseline_runs = &measured.runs[self.baseline_index()];
         let mut timings = Vec::new();
@@ -200,6 +223,7 @@ impl Bench {
                 timings.push(Timing::new(contestant, index, runs, baseline_runs, measured.bytes));
             }
         }
+        timings.sort_by(|first, second| first.median_seconds.total_cmp(&second.median_seconds));
         timings
     }
 

@@ -22,7 +22,14 @@ pub(crate) struct Report {
     /// The name of the contestant that every speed-up is measured against.
     pub baseline: String,
     pub builds: Vec<BuildRecord>,
-    pub growth: Vec<Growth>,
+    /// When the benchmark ended, in RFC 3339 and UTC.
+    pub date: String,
+    /// The seed of the generated inputs and of the boundary tests.
+    pub seed: u64,
+    /// How far each of the user's programs came in the boundary tests, if it failed none.
+    pub boundary_tests: Vec<BoundaryRecord>,
+    /// The user's programs, from the fastest. It is empty unless there are two or more.
+    pub ranking: Vec<Standing>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,19 +62,43 @@ fn cpu_model() -> Option<String> {
     Some(model.trim().to_owned())
 }
 
-/// The command line with which a contestant was built.
+/// How a contestant was built.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct BuildRecord {
     pub name: String,
     pub command: String,
+    /// The version of the compiler or the interpreter, as it states that.
+    pub compiler: Option<String>,
+    /// False for a script, whose command only checks its syntax.
+    #[serde(skip)]
+    pub is_compiled: bool,
 }
 
-/// A contestant's time on one shape follows the size to the power of `exponent`.
+/// The boundary tests that a program passed before it was timed.
 #[derive(Debug, Serialize)]
-pub(crate) struct Growth {
-    pub shape: String,
+pub(crate) struct BoundaryRecord {
     pub name: String,
-    pub exponent: f64,
+    pub passed: u64,
+    /// The length of the longest of them.
+    pub max_bytes: u64,
+    /// False if the time or the memory limit left some of the tests out.
+    pub is_complete: bool,
+}
+
+/// One entry's place in the ranking. Its figures are geometric means over all the inputs.
+#[derive(Debug, Serialize)]
+pub(crate) struct Standing {
+    /// It is 1 for the fastest. Entries that share a rank make the next one skip, as in 1, 2, 2, 4.
+    pub rank: Option<usize>,
+    pub name: String,
+    pub speedup: Option<f64>,
+    pub speedup_interval: Option<Interval>,
+    pub bytes_per_second: Option<f64>,
+    /// Why it has no rank.
+    pub reason: Option<String>,
+    /// The contestant's index among all of them.
+    #[serde(skip)]
+    pub index: usize,
 }
 
 /// One input, and the times on it.
@@ -78,8 +109,10 @@ pub(crate) struct Workload {
     pub fields: u64,
     /// The length of the input's text, after decompression.
     pub bytes: u64,
+    /// The fastest comes first.
     pub results: Vec<Timing>,
-    /// The contestants that were not timed at this size, nor at any larger one of this shape.
+    /// The contestants that were first left out here. One that was too slow is left out of the
+    /// larger sizes of this shape too, and any other of all later inputs.
     pub dropped: Vec<Dropped>,
     /// A generated shape, or the folder of a file.
     pub shape: String,
@@ -93,6 +126,36 @@ pub(crate) struct Workload {
 pub(crate) struct Dropped {
     pub name: String,
     pub reason: String,
+    #[serde(skip)]
+    pub is_entry: bool,
+    /// The contestant's index among all of them.
+    #[serde(skip)]
+    pub index: usize,
+}
+
+impl Dropped {
+    pub(super) fn new(contestant: &Contestant, index: usize, reason: String) -> Self {
+        Self { name: contestant.name.clone(), reason, is_entry: contestant.is_entry, index }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TimedRun {
+    pub wall_seconds: f64,
+    pub user_seconds: f64,
+    pub system_seconds: f64,
+    pub memory_bytes: u64,
+}
+
+impl TimedRun {
+    fn of(run: &Attempt) -> Self {
+        Self {
+            wall_seconds: run.wall_time.as_secs_f64(),
+            user_seconds: run.cpu_time.saturating_sub(run.system_time).as_secs_f64(),
+            system_seconds: run.system_time.as_secs_f64(),
+            memory_bytes: run.memory,
+        }
+    }
 }
 
 /// The runs of one contestant on one input. Times are wall times, unless their name says CPU.
@@ -112,14 +175,21 @@ pub(crate) struct Timing {
     pub is_steady: bool,
     /// The median CPU time.
     pub cpu_seconds: f64,
+    /// The medians of its two parts.
+    pub user_seconds: f64,
+    pub system_seconds: f64,
     /// The greatest peak memory of any run.
     pub memory_bytes: u64,
     /// The 99% interval of the speed-up. The baseline itself has none.
     pub speedup_interval: Option<Interval>,
     /// Whether that interval leaves out 1.
     pub differs_from_baseline: Option<bool>,
+    /// Every run, in the order in which they were made.
+    pub timed_runs: Vec<TimedRun>,
     #[serde(skip)]
     pub role: ContestantRole,
+    #[serde(skip)]
+    pub is_entry: bool,
     /// The contestant's index among all of them.
     #[serde(skip)]
     pub index: usize,
@@ -138,6 +208,7 @@ impl Timing {
         let times = wall_times(runs);
         let range = times.range();
         let cpu_times = Times::new(runs.iter().map(|run| run.cpu_time.as_secs_f64()));
+        let timed_runs: Vec<TimedRun> = runs.iter().map(TimedRun::of).collect();
 
         let mut speedup = None;
         let mut speedup_interval = None;
@@ -160,10 +231,14 @@ impl Timing {
             speedup,
             is_steady: times.spread() <= MAX_STEADY_SPREAD,
             cpu_seconds: cpu_times.median(),
+            user_seconds: Times::new(timed_runs.iter().map(|run| run.user_seconds)).median(),
+            system_seconds: Times::new(timed_runs.iter().map(|run| run.system_seconds)).median(),
             memory_bytes: runs.iter().map(|run| run.memory).max().unwrap_or_default(),
             speedup_interval,
             differs_from_baseline: speedup_interval.map(|interval| !interval.contains(1.0)),
+            timed_runs,
             role: contestant.role,
+            is_entry: contestant.is_entry,
             index,
         }
     }

@@ -25,6 +25,11 @@ impl Interval {
     pub(super) fn contains(self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
+
+    /// The same interval, stretched as far as it must be to hold `value`.
+    pub(super) fn including(self, value: f64) -> Self {
+        Self { low: self.low.min(value), high: self.high.max(value) }
+    }
 }
 
 impl From<Interval> for [f64; 2] {
@@ -89,12 +94,16 @@ impl Times {
         let middle = Self::new(ratios).range_without(outliers);
 
         // The interval is stretched to hold the speed-up that is reported with it.
-        let speedup = self.speedup(baseline);
-        Some(Interval {
-            low: middle.low.min(speedup) / (1.0 + LAYOUT_NOISE),
-            high: middle.high.max(speedup) * (1.0 + LAYOUT_NOISE),
-        })
+        let Interval { low, high } = middle.including(self.speedup(baseline));
+        Some(Interval { low: low / (1.0 + LAYOUT_NOISE), high: high * (1.0 + LAYOUT_NOISE) })
     }
+}
+
+/// The geometric mean of one or more numbers.
+pub(super) fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    let sum_of_logarithms: f64 = values.map(|value| value.max(MIN_SECONDS).ln()).sum();
+    (sum_of_logarithms / count).exp()
 }
 
 /// The number of ratios at each end that a 99% interval leaves out. It is the critical value of

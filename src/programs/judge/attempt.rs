@@ -20,6 +20,8 @@ pub(crate) struct Attempt {
     pub outcome: RunOutcome,
     pub wall_time: Duration,
     pub cpu_time: Duration,
+    /// The part of the CPU time that the kernel spent.
+    pub system_time: Duration,
     /// The peak resident set, in bytes.
     pub memory: u64,
     /// The standard error of a run that failed. For a compile error it is the compiler's.
@@ -37,6 +39,7 @@ impl Attempt {
             outcome,
             wall_time: Duration::ZERO,
             cpu_time: Duration::ZERO,
+            system_time: Duration::ZERO,
             memory: 0,
             stderr: Vec::new(),
             wrong_output: None,
@@ -48,6 +51,7 @@ impl Attempt {
         Self {
             wall_time: usage.wall_time,
             cpu_time: usage.cpu_time,
+            system_time: usage.system_time,
             memory: usage.memory,
             ..Self::of(outcome)
         }

@@ -84,6 +84,9 @@ pub(crate) struct Usage {
     pub exit: Exit,
     pub wall_time: Duration,
     pub cpu_time: Duration,
+    /// The part of the CPU time that the kernel spent for the program, and for the processes that
+    /// it waited for.
+    pub system_time: Duration,
     /// The peak resident set, in bytes.
     pub memory: u64,
     /// Whether it read from its standard input. Opening that again, as `/dev/stdin`, is not seen.

@@ -252,6 +252,7 @@ impl Watch<'_> {
             exit: self.stopped_for.unwrap_or_else(|| exit_of(ending.status)),
             wall_time: end - self.start,
             cpu_time: self.peak.cpu_time,
+            system_time: ending.rusage.stime,
             memory: self.peak.memory,
             has_read_stdin: self.stdin.stream_position()? > 0,
         })

@@ -56,7 +56,7 @@ pub(super) fn list(
 pub(super) fn text_of(input: &BenchInput, scratch: &Path) -> Result<Entry, Error> {
     match &input.text {
         InputText::Stored(entry) => Ok(entry.clone()),
-        InputText::Generated(generator) => {
+        InputText::Generated { generator, .. } => {
             let path = scratch.join("generated");
             // Writing over a file that exists would keep the disk busy during the runs.
             let _ = std::fs::remove_file(&path);
@@ -97,6 +97,8 @@ fn generated_input(
         return Err(Error::usage(message));
     };
 
+    let generator = generator.seed(args.seed);
+
     let size = ByteSize(bytes).display().si();
     let is_default_shape = args.shapes == [FieldShape::Judge];
     let name = if is_default_shape { size.to_string() } else { format!("{shape}, {size}") };
@@ -108,7 +110,8 @@ fn generated_input(
         origin: generator.command(&format_argument).to_string(),
         format,
         compare: args.run.comparing.compare.unwrap_or_default(),
-        text: InputText::Generated(Box::new(generator)),
+        stated_limits: None,
+        text: InputText::Generated { generator: Box::new(generator), fields: shape, bytes },
     })
 }
 
@@ -116,6 +119,7 @@ fn inputs_of_set(set: &TestSet) -> Result<Vec<BenchInput>, Error> {
     let mut inputs = Vec::new();
     for (test, compare) in set.tests.iter().zip(comparisons(set)?) {
         let mut input = stored_input(test.input.clone(), test.input.full_name(), compare)?;
+        input.stated_limits = test.shape;
         if let Some(record) = set.record_of(test)
             && let Some(generated) = &record.generated
         {
@@ -133,7 +137,8 @@ fn single_input(set: &TestSet, path: &Path, copy_path: &Path) -> Result<BenchInp
     let mut entry = rereadable(source, copy_path)?;
     entry.format = set.tests.first().and_then(|test| test.input.format);
     let compare = comparisons(set)?.first().copied().unwrap_or_default();
-    stored_input(entry, source.name(), compare)
+    let stated_limits = set.tests.first().and_then(|test| test.shape);
+    Ok(BenchInput { stated_limits, ..stored_input(entry, source.name(), compare)? })
 }
 
 /// An input that can be read many times. Anything but a regular file is copied to `copy_path`.
@@ -161,6 +166,7 @@ fn stored_input(entry: Entry, name: String, compare: Compare) -> Result<BenchInp
         name,
         format,
         compare,
+        stated_limits: None,
         text: InputText::Stored(entry),
     })
 }

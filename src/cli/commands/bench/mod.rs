@@ -1,18 +1,24 @@
 //! `fieldsweep bench`: its flags, and the steps from inputs and programs to a report.
 
+mod build_log;
 mod contestants;
 mod inputs;
+mod names;
 mod outputs;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use self::contestants::{Baseline, Lineup};
+use self::build_log::BuildLog;
+use self::contestants::Lineup;
+use self::names::Baseline;
 use self::outputs::ReportFiles;
 use crate::cli::args::{self, ReadFormat};
-use crate::cli::console::{BAD, Console, HEADING};
+use crate::cli::console::{BAD, Console, HEADING, wrap};
 use crate::cli::meter::Unit;
 use crate::cli::program_args::{FolderMeaning, list_programs};
+use crate::cli::reports::class::summary;
 use crate::cli::reports::failure::{self, Audience};
 use crate::cli::reports::timings;
 use crate::cli::run_args::{RunArgs, RunDefaults};
@@ -21,12 +27,16 @@ use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::progress::{Observer, Progress};
-use crate::programs::bench::growth::growth_of;
+use crate::model::text::escape_path;
 use crate::programs::bench::input::{BenchInput, FieldShape};
-use crate::programs::bench::report::{BuildRecord, Machine, Report, Workload};
+use crate::programs::bench::ranking::rank;
+use crate::programs::bench::report::{BoundaryRecord, Machine, Report, Workload};
+use crate::programs::bench::screening::Screening;
 use crate::programs::bench::shortfalls::shortfalls;
 use crate::programs::bench::{Bench, FailedContestant};
 use crate::programs::build::builder::Confinement;
+use crate::programs::build::program::{Program, holds_sources};
+use crate::programs::class::{ClassReader, Reading};
 use crate::programs::run::folder::temporary_folder;
 
 /// Time the naive and packed engines, and your own programs beside them
@@ -38,6 +48,9 @@ Examples:
 
 Compare your program with the usual C solution:
   fieldsweep bench --baseline solution --against mine.c --plot times.svg
+
+Rank a folder of entries:
+  fieldsweep bench --entries contest --markdown ranking.md --plot ranking.svg
 
 Fail a build if a change makes a program slower:
   fieldsweep bench --baseline old.c --against old.c --against new.c \\
@@ -52,6 +65,18 @@ pub(in crate::cli) struct Args {
     /// repeated
     #[arg(long, value_name = "PROGRAM")]
     against: Vec<OsString>,
+    /// Verify, time and rank each submission in this folder or zip, which is read as a class
+    #[arg(long, value_name = "CLASS")]
+    entries: Option<PathBuf>,
+    /// How the names in CLASS say who handed in what [default: as the names show]
+    #[arg(long, value_name = "KIND", value_parser = args::one_of::<Reading>(), requires = "entries")]
+    class: Option<Reading>,
+    /// Time the programs without running the boundary tests on them first
+    #[arg(long)]
+    no_stress: bool,
+    /// The random seed of the generated inputs and of the boundary tests
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// What speed-ups are over: naive, packed, solution (the printed C solution) or one of the
     /// PROGRAMs
     #[arg(long, value_name = "NAME", default_value = "naive")]
@@ -80,7 +105,7 @@ pub(in crate::cli) struct Args {
     /// Write the tables to FILE as Markdown, with what it takes to repeat them
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// Plot time against size in FILE, as SVG
+    /// Draw a chart in FILE, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
@@ -98,7 +123,8 @@ fn parse_speedup(text: &str) -> Result<f64, &'static str> {
 #[derive(Default)]
 struct Findings {
     workloads: Vec<Workload>,
-    builds: Vec<BuildRecord>,
+    builds: BuildLog,
+    boundary_tests: Vec<BoundaryRecord>,
     /// A sentence for each time that `--min-speedup` was not reached.
     shortfalls: Vec<String>,
 }
@@ -110,7 +136,7 @@ impl Args {
         let folder = temporary_folder()?;
         let scratch = folder.path();
 
-        let programs = list_programs(&self.against, &[], FolderMeaning::OneSubmission)?.programs;
+        let programs = self.programs(console, &observer)?;
         let baseline = Baseline::named(&self.baseline, &programs)?;
         let inputs = inputs::list(&self, scratch, threads, console, &observer)?;
         // The outputs are opened first, so that a wrong path does not waste the runs.
@@ -128,24 +154,82 @@ impl Args {
             machine: Machine::describe(threads)?,
             command: own_command_line(),
             baseline: baseline.name(&programs),
-            builds: findings.builds,
-            growth: growth_of(&findings.workloads),
+            builds: findings.builds.records,
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            seed: self.seed,
+            boundary_tests: findings.boundary_tests,
+            ranking: rank(&findings.workloads),
             workloads: findings.workloads,
         };
+        // The failures come first, so that the report ends with the ranking.
+        self.print_failures(&bench.failures, console);
         if self.json {
             console.say_json(&report)?;
         } else {
             console.say(timings::terminal(&report))?;
         }
-        print_faults(&bench.failures, &findings.shortfalls, console);
+        for shortfall in &findings.shortfalls {
+            console.inform(format_args!("{BAD}--min-speedup:{BAD:#} {shortfall}"));
+        }
         files.write(&report)?;
-        Ok(Status::of_data(bench.failures.is_empty() && findings.shortfalls.is_empty()))
+
+        let is_sound = bench.failures.is_empty() && findings.shortfalls.is_empty();
+        let mut status = Status::of_data(is_sound && !findings.builds.has_unrun_entry);
+        for error in &findings.builds.system_errors {
+            status = status.max(console.report_error(error));
+        }
+        Ok(status)
+    }
+
+    /// The programs of `--against`, and then those of `--entries`.
+    fn programs(&self, console: &Console, observer: &Observer) -> Result<Vec<Program>, Error> {
+        let mut programs =
+            list_programs(&self.against, &[], FolderMeaning::OneSubmission)?.programs;
+        let Some(path) = &self.entries else { return Ok(programs) };
+        if !holds_sources(path) {
+            let error = Error::usage("--entries: expected a folder or a zip of submissions");
+            return Err(error.in_file(&*escape_path(path)));
+        }
+
+        let reader = ClassReader { reading: self.class, outputs: &self.outputs() };
+        let list = list_programs(&[path.into()], &[], FolderMeaning::Class(reader, observer))?;
+        for class in &list.classes {
+            console.inform_unless_quiet(summary::of_class(class));
+        }
+        programs.extend(list.programs);
+        Ok(programs)
+    }
+
+    /// The files that are asked for.
+    fn outputs(&self) -> Vec<&Path> {
+        [&self.csv, &self.markdown, &self.plot]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::as_path)
+            .collect()
+    }
+
+    fn print_failures(&self, failures: &[FailedContestant], console: &Console) {
+        for FailedContestant { name, attempt, boundary_test } in failures {
+            let mut paragraphs = vec![failure::attempt(attempt, Audience::User)];
+            if let Some(test) = boundary_test {
+                let advice = format!(
+                    "That is the boundary test {test} (seed {}). \
+                     `fieldsweep stress` shrinks such a failure, and names its cause.",
+                    self.seed
+                );
+                paragraphs.push(wrap(&advice, 0));
+            }
+            console
+                .inform(format_args!("{HEADING}{name}{HEADING:#}\n{}\n", paragraphs.join("\n\n")));
+        }
     }
 
     /// A benchmark without contestants. Each input will set the judge's format and comparison.
     fn empty_bench(&self, threads: usize, observer: Observer) -> Result<Bench, Error> {
         let mut judge = self.run.judge(Format::Uva, &RunDefaults::default(), threads)?;
-        for path in &self.paths {
+        let tests_and_entries = self.paths.iter().chain(&self.entries).map(PathBuf::as_path);
+        for path in tests_and_entries.chain(self.outputs()) {
             judge.runner.hide(path);
         }
         Ok(Bench {
@@ -153,6 +237,7 @@ impl Args {
             contestants: Vec::new(),
             runs: self.runs.map(usize::from),
             failures: Vec::new(),
+            newly_dropped: Vec::new(),
             observer,
         })
     }
@@ -171,6 +256,10 @@ impl Args {
                 // The engines and the printed solution are each made for one format.
                 bench.judge.format = input.format;
                 lineup.enter(bench, &mut findings.builds)?;
+                if !self.no_stress && !lineup.programs.is_empty() {
+                    let screening = Screening::for_inputs(inputs, &bench.judge, self.seed)?;
+                    findings.boundary_tests.extend(bench.screen(&screening)?);
+                }
             } else if input.shape != inputs[index - 1].shape {
                 bench.start_shape();
             }
@@ -192,14 +281,4 @@ fn own_command_line() -> String {
     let mut words = vec![OsString::from("fieldsweep")];
     words.extend(std::env::args_os().skip(1));
     CommandLine::for_report(words).to_string()
-}
-
-fn print_faults(failures: &[FailedContestant], shortfalls: &[String], console: &Console) {
-    for FailedContestant { name, attempt } in failures {
-        let explanation = failure::attempt(attempt, Audience::User);
-        console.inform(format_args!("\n{HEADING}{name}{HEADING:#}\n{explanation}"));
-    }
-    for shortfall in shortfalls {
-        console.inform(format_args!("{BAD}--min-speedup:{BAD:#} {shortfall}"));
-    }
 }

@@ -1,13 +1,20 @@
 //! The report of `bench` as a page of Markdown, with what it takes to repeat the benchmark.
 
-use super::wording::{COLUMNS, Markup, describe_machine};
+use std::collections::BTreeSet;
+
+use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine};
 use crate::programs::bench::report::{Report, Workload};
 use crate::statement::markdown_code;
 
 const MARKDOWN: Markup = Markup::Markdown;
 
 pub(in crate::cli) fn markdown(report: &Report) -> String {
-    let mut blocks = vec!["# Benchmark".to_owned(), MARKDOWN.method(report)];
+    let mut blocks = if report.ranking.is_empty() {
+        vec!["# Benchmark".to_owned()]
+    } else {
+        vec!["# Leaderboard".to_owned(), leaderboard(report), MARKDOWN.ranking_method(report)]
+    };
+    blocks.push(MARKDOWN.method(report));
 
     for workload in &report.workloads {
         let mut remarks = MARKDOWN.remarks(report, workload);
@@ -15,15 +22,8 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
 
         blocks.push(format!("## {}", markdown_code(&workload.name)));
         blocks.push(MARKDOWN.describe_input(workload));
-        blocks.push(table(workload));
+        blocks.push(table_of_times(workload));
         blocks.push(list(&remarks));
-    }
-
-    if !report.growth.is_empty() {
-        let sentences: Vec<String> =
-            report.growth.iter().map(|growth| MARKDOWN.describe_growth(growth)).collect();
-        blocks.push("## Growth of time with size".to_owned());
-        blocks.push(list(&sentences));
     }
 
     blocks.push("## To repeat it".to_owned());
@@ -31,15 +31,39 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn table(workload: &Workload) -> String {
-    // The name is flush left, and the figures are flush right.
-    let mut alignments = ["---:"; COLUMNS.len()];
-    alignments[0] = "---";
+fn leaderboard(report: &Report) -> String {
+    let has_notes = report.ranking.iter().any(|standing| standing.reason.is_some());
+    let mut headings = RANKING_COLUMNS.map(str::to_owned).to_vec();
+    if has_notes {
+        headings.push("note".to_owned());
+    }
 
-    let mut lines = vec![COLUMNS.join(" | "), alignments.join(" | ")];
-    for timing in &workload.results {
-        let cells: Vec<String> =
-            MARKDOWN.row(timing).iter().map(|cell| cell.replace('|', "\\|")).collect();
+    let mut rows = Vec::new();
+    for standing in &report.ranking {
+        let mut row = MARKDOWN.ranking_row(standing);
+        if has_notes {
+            row.push(MARKDOWN.escape(standing.reason.as_deref().unwrap_or_default()));
+        }
+        rows.push(row);
+    }
+    table(&headings, &rows)
+}
+
+fn table_of_times(workload: &Workload) -> String {
+    let unit = TimeUnit::of(workload);
+    let rows: Vec<_> = workload.results.iter().map(|timing| MARKDOWN.row(timing, unit)).collect();
+    table(&unit.columns(), &rows)
+}
+
+fn table(headings: &[String], rows: &[Vec<String>]) -> String {
+    // Text is flush left, and figures are flush right.
+    let alignment =
+        |heading: &String| if heading == "program" || heading == "note" { "---" } else { "---:" };
+    let alignments: Vec<&str> = headings.iter().map(alignment).collect();
+
+    let mut lines = vec![headings.join(" | "), alignments.join(" | ")];
+    for row in rows {
+        let cells: Vec<String> = row.iter().map(|cell| cell.replace('|', "\\|")).collect();
         lines.push(cells.join(" | "));
     }
 
@@ -56,11 +80,30 @@ fn facts_for_repeating(report: &Report) -> Vec<String> {
     let machine = markdown_code(&describe_machine(&report.machine));
     let mut facts = vec![
         format!("fieldsweep {}, on {machine}", report.fieldsweep_version),
-        format!("Command: {}", markdown_code(&report.command)),
+        format!("Date: {}. Seed: {}", report.date, report.seed),
+        format!("Command: {}", markdown_code(&without_home(&report.command))),
     ];
-    for build in &report.builds {
+    let compilers: BTreeSet<&String> =
+        report.builds.iter().flat_map(|build| &build.compiler).collect();
+    for compiler in compilers {
+        facts.push(format!("Tool: {}", markdown_code(compiler)));
+    }
+    for build in report.builds.iter().filter(|build| build.is_compiled) {
         let name = markdown_code(&build.name);
-        facts.push(format!("{name} was built with {}", markdown_code(&build.command)));
+        facts.push(format!(
+            "{name} was built with {}",
+            markdown_code(&without_home(&build.command))
+        ));
     }
     facts
+}
+
+/// `command`, with `~` for the user's home folder, which a published page should not name.
+fn without_home(command: &str) -> String {
+    match std::env::home_dir().filter(|home| home.parent().is_some()) {
+        Some(home) => {
+            format!(" {command}").replace(&format!(" {}/", home.display()), " ~/").split_off(1)
+        }
+        None => command.to_owned(),
+    }
 }

@@ -2,9 +2,9 @@
 
 use crate::cli::reports::{mebibytes, sheet, text_cell};
 use crate::model::error::Error;
-use crate::programs::bench::report::{Report, Timing, Workload};
+use crate::programs::bench::report::{Report, Standing, Timing, Workload};
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 22] = [
     "workload",
     "bytes",
     "program",
@@ -22,6 +22,11 @@ const COLUMNS: [&str; 17] = [
     "max_seconds",
     "speedup_low",
     "speedup_high",
+    "gb_per_second",
+    "user_seconds",
+    "system_seconds",
+    "rank",
+    "note",
 ];
 
 pub(in crate::cli) fn csv(report: &Report) -> Result<Vec<u8>, Error> {
@@ -31,10 +36,31 @@ pub(in crate::cli) fn csv(report: &Report) -> Result<Vec<u8>, Error> {
             rows.push(row(report, workload, timing).into());
         }
     }
+    for standing in &report.ranking {
+        let is_own = |timing: &Timing| timing.index == standing.index;
+        if !report.workloads.iter().any(|workload| workload.results.iter().any(is_own)) {
+            rows.push(row_of_untimed(standing).into());
+        }
+    }
     sheet(&rows)
 }
 
+/// The row of a program that is in the ranking, and was timed on no input.
+fn row_of_untimed(standing: &Standing) -> [String; COLUMNS.len()] {
+    COLUMNS.map(|column| match column {
+        "program" => text_cell(&standing.name),
+        "note" => note_cell(Some(standing)),
+        _ => String::new(),
+    })
+}
+
+fn note_cell(standing: Option<&Standing>) -> String {
+    text_cell(standing.and_then(|standing| standing.reason.as_deref()).unwrap_or_default())
+}
+
 fn row(report: &Report, workload: &Workload, timing: &Timing) -> [String; COLUMNS.len()] {
+    let standing = report.ranking.iter().find(|standing| standing.index == timing.index);
+    let rank = standing.and_then(|standing| standing.rank);
     [
         text_cell(&workload.name),
         workload.bytes.to_string(),
@@ -53,6 +79,11 @@ fn row(report: &Report, workload: &Workload, timing: &Timing) -> [String; COLUMN
         seconds_cell(timing.max_seconds),
         ratio_cell(timing.speedup_interval.map(|interval| interval.low)),
         ratio_cell(timing.speedup_interval.map(|interval| interval.high)),
+        format!("{:.6}", timing.bytes_per_second / 1e9),
+        seconds_cell(timing.user_seconds),
+        seconds_cell(timing.system_seconds),
+        rank.map(|rank| rank.to_string()).unwrap_or_default(),
+        note_cell(standing),
     ]
 }
 

@@ -1,13 +1,15 @@
 //! The report of `bench` on a terminal.
 
-use super::wording::{COLUMNS, Markup, describe_machine};
+use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine};
 use crate::cli::console::{HEADING, WIDTH, wrap};
 use crate::cli::reports::table;
-use crate::programs::bench::report::{Growth, Report, Workload};
+use crate::programs::bench::report::{Report, Workload};
 
 const PLAIN: Markup = Markup::Plain;
+/// The reason why a program has no rank stands below its name, and further in.
+const REASON_INDENT: usize = 10;
 
-/// The machine and the method, a table for each input, and the growth of the times.
+/// The machine and the method, a table for each input, and any ranking.
 pub(in crate::cli) fn terminal(report: &Report) -> String {
     let machine = wrap(&describe_machine(&report.machine), 0);
     let method = textwrap::fill(&PLAIN.method(report), WIDTH);
@@ -16,8 +18,8 @@ pub(in crate::cli) fn terminal(report: &Report) -> String {
     for workload in &report.workloads {
         sections.push(workload_section(report, workload));
     }
-    if !report.growth.is_empty() {
-        sections.push(growth_section(&report.growth));
+    if !report.ranking.is_empty() {
+        sections.push(ranking_section(report));
     }
     sections.join("\n\n")
 }
@@ -26,8 +28,9 @@ fn workload_section(report: &Report, workload: &Workload) -> String {
     let title =
         format!("{HEADING}{}{HEADING:#}: {}", workload.name, PLAIN.describe_input(workload));
 
-    let mut rows = vec![COLUMNS.map(str::to_owned).to_vec()];
-    rows.extend(workload.results.iter().map(|timing| PLAIN.row(timing)));
+    let unit = TimeUnit::of(workload);
+    let mut rows = vec![unit.columns()];
+    rows.extend(workload.results.iter().map(|timing| PLAIN.row(timing, unit)));
     let left_aligned_columns = [0];
     let indented_table = textwrap::indent(&table(&rows, &left_aligned_columns), "  ");
 
@@ -38,10 +41,19 @@ fn workload_section(report: &Report, workload: &Workload) -> String {
     lines.join("\n")
 }
 
-fn growth_section(all: &[Growth]) -> String {
-    let mut lines = vec![format!("{HEADING}Growth of time with size{HEADING:#}")];
-    for growth in all {
-        lines.push(wrap(&PLAIN.describe_growth(growth), 2));
+fn ranking_section(report: &Report) -> String {
+    let mut rows = vec![RANKING_COLUMNS.map(str::to_owned).to_vec()];
+    rows.extend(report.ranking.iter().map(|standing| PLAIN.ranking_row(standing)));
+    let left_aligned_columns = [1];
+    let table = table(&rows, &left_aligned_columns);
+
+    // The row of headings has no reason, and each other row has that of its program.
+    let reasons = [&None].into_iter().chain(report.ranking.iter().map(|standing| &standing.reason));
+    let mut lines = vec![format!("{HEADING}Ranking{HEADING:#}")];
+    lines.push(textwrap::fill(&PLAIN.ranking_method(report), WIDTH));
+    for (row, reason) in table.lines().zip(reasons) {
+        lines.push(format!("  {row}"));
+        lines.extend(reason.as_deref().map(|reason| wrap(reason, REASON_INDENT)));
     }
     lines.join("\n")
 }

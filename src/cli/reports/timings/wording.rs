@@ -4,15 +4,40 @@ use bytesize::ByteSize;
 
 use crate::cli::reports::mebibytes;
 use crate::model::text::count;
-use crate::programs::bench::contestant::ContestantRole;
-use crate::programs::bench::report::{Growth, Machine, Report, Timing, Workload};
-use crate::programs::bench::statistics::MIN_RUNS_FOR_INTERVAL;
-use crate::statement::markdown_code;
+use crate::programs::bench::report::{Machine, Report, Standing, Timing, Workload};
+use crate::programs::bench::statistics::{Interval, MIN_RUNS_FOR_INTERVAL};
+use crate::statement::{markdown_code, markdown_text};
 
-pub(super) const COLUMNS: [&str; 7] =
-    ["program", "wall time", "range", "CPU", "MiB", "speed-up", "interval"];
-/// A smaller CPU time is shown as this, since it is below what the system can measure.
-const MIN_CPU_SECONDS: f64 = 1e-4;
+pub(super) const RANKING_COLUMNS: [&str; 5] = ["rank", "program", "speed-up", "interval", "GB/s"];
+
+/// The unit of all the times in one table.
+#[derive(Clone, Copy)]
+pub(super) struct TimeUnit {
+    name: &'static str,
+    per_second: f64,
+}
+
+impl TimeUnit {
+    /// Milliseconds, unless even the fastest takes a second.
+    pub fn of(workload: &Workload) -> Self {
+        if workload.results.iter().all(|timing| timing.median_seconds >= 1.0) {
+            return Self { name: "s", per_second: 1.0 };
+        }
+        Self { name: "ms", per_second: 1e3 }
+    }
+
+    /// The headings of a table of times.
+    pub fn columns(self) -> Vec<String> {
+        let wall = format!("wall {}", self.name);
+        let columns =
+            ["program", &wall, "range", "user", "sys", "GB/s", "MiB", "speed-up", "interval"];
+        columns.map(str::to_owned).to_vec()
+    }
+
+    fn show(self, seconds: f64) -> String {
+        figure_with_decimals(seconds * self.per_second, 2)
+    }
+}
 
 pub(in crate::cli) fn describe_machine(machine: &Machine) -> String {
     let threads = count(machine.threads, "thread");
@@ -39,13 +64,55 @@ impl Markup {
         }
     }
 
+    /// Sets a sentence that may hold the user's text.
+    pub fn escape(self, sentence: &str) -> String {
+        match self {
+            Self::Plain => sentence.to_owned(),
+            Self::Markdown => markdown_text(sentence),
+        }
+    }
+
     /// How the times were taken.
     pub fn method(self, report: &Report) -> String {
-        format!(
-            "Every output was verified. Programs run as processes, from file to file. \
+        let mut sentences = vec!["Every output was verified.".to_owned()];
+        sentences.extend(describe_boundary_tests(report));
+        sentences.push(format!(
+            "Programs run as processes, from file to file. \
              A time is a median. A speed-up is over {}, with its 99% interval.",
             self.quote(&report.baseline)
-        )
+        ));
+        sentences.join(" ")
+    }
+
+    /// How the ranks were decided.
+    pub fn ranking_method(self, report: &Report) -> String {
+        let baseline = self.quote(&report.baseline);
+        let mut sentences = vec![match report.workloads.len() {
+            1 => format!("Programs are ranked by their speed-up over {baseline}."),
+            inputs => format!(
+                "Programs are ranked by the geometric mean of their speed-ups over {baseline} \
+                 on {inputs} inputs."
+            ),
+        }];
+        if report.workloads.iter().any(|workload| workload.no_speedup_because.is_some()) {
+            sentences
+                .push("The baseline was dropped, so their speeds give the same order.".to_owned());
+        }
+        sentences.push(
+            "One that cannot be told apart from the one above it shares its rank.".to_owned(),
+        );
+        sentences.join(" ")
+    }
+
+    /// The cells under [`RANKING_COLUMNS`].
+    pub fn ranking_row(self, standing: &Standing) -> Vec<String> {
+        vec![
+            standing.rank.map(|rank| rank.to_string()).unwrap_or_default(),
+            self.quote(&standing.name),
+            speedup_cell(standing.speedup),
+            interval_cell(standing.speedup_interval),
+            standing.bytes_per_second.map(gigabytes).unwrap_or_default(),
+        ]
     }
 
     /// The format and the size of an input.
@@ -55,24 +122,18 @@ impl Markup {
         format!("{}, {fields}, {size}", self.quote(&workload.format))
     }
 
-    /// The cells under [`COLUMNS`].
-    pub fn row(self, timing: &Timing) -> Vec<String> {
-        let is_below_a_second = timing.median_seconds < 1.0;
-        let (unit, units_per_second) = if is_below_a_second { ("ms", 1e3) } else { ("s", 1.0) };
-        let time = |seconds: f64| figure(seconds * units_per_second);
-
-        let speedup = timing.speedup.map(|speedup| format!("{}x", figure(speedup)));
-        let interval = timing
-            .speedup_interval
-            .map(|interval| format!("{}..{}", figure(interval.low), figure(interval.high)));
+    /// The cells under [`TimeUnit::columns`].
+    pub fn row(self, timing: &Timing, unit: TimeUnit) -> Vec<String> {
         vec![
             self.quote(&timing.name),
-            format!("{} {unit}", time(timing.median_seconds)),
-            format!("{}..{}", time(timing.min_seconds), time(timing.max_seconds)),
-            format!("{} {unit}", time(timing.cpu_seconds.max(MIN_CPU_SECONDS))),
+            unit.show(timing.median_seconds),
+            format!("{}..{}", unit.show(timing.min_seconds), unit.show(timing.max_seconds)),
+            unit.show(timing.user_seconds),
+            unit.show(timing.system_seconds),
+            gigabytes(timing.bytes_per_second),
             mebibytes(timing.memory_bytes),
-            speedup.unwrap_or_default(),
-            interval.unwrap_or_default(),
+            speedup_cell(timing.speedup),
+            interval_cell(timing.speedup_interval),
         ]
     }
 
@@ -80,7 +141,11 @@ impl Markup {
     pub fn remarks(self, report: &Report, workload: &Workload) -> Vec<String> {
         let mut remarks = Vec::new();
         for dropped in &workload.dropped {
-            remarks.push(format!("{} is dropped: {}", self.quote(&dropped.name), dropped.reason));
+            let is_in_ranking = dropped.is_entry && !report.ranking.is_empty();
+            if !is_in_ranking {
+                let reason = self.escape(&dropped.reason);
+                remarks.push(format!("{} is dropped: {reason}", self.quote(&dropped.name)));
+            }
         }
         if let Some(why) = &workload.no_speedup_because {
             remarks.push(format!("There is no speed-up, since {}.", self.quote(why)));
@@ -93,11 +158,10 @@ impl Markup {
                 remarks.push(format!("{name} and {baseline} cannot be told apart."));
             }
         }
-        for timing in &workload.results {
-            if !timing.is_steady && timing.role != ContestantRole::Reference {
-                let name = self.quote(&timing.name);
-                remarks.push(format!("The times of {name} differ too much to trust."));
-            }
+        let unsteady = workload.results.iter().filter(|timing| !timing.is_steady);
+        let names: Vec<String> = unsteady.map(|timing| self.quote(&timing.name)).collect();
+        if !names.is_empty() {
+            remarks.push(format!("The times of {} differ too much to trust.", names.join(", ")));
         }
 
         if workload.results.iter().any(|timing| timing.runs < MIN_RUNS_FOR_INTERVAL) {
@@ -107,26 +171,51 @@ impl Markup {
         }
         remarks
     }
-
-    pub fn describe_growth(self, growth: &Growth) -> String {
-        let kind = match growth.exponent {
-            ..0.75 => "less than linear, or mostly start-up",
-            ..1.3 => "linear",
-            ..1.7 => "worse than linear",
-            _ => "quadratic or worse",
-        };
-        let name = self.quote(&growth.name);
-        let shape = self.quote(&growth.shape);
-        format!("{name} on {shape} grows as size^{:.2}: {kind}", growth.exponent.max(0.0))
-    }
 }
 
-/// `value` with three significant digits, or as a whole number if that has more.
-fn figure(value: f64) -> String {
+/// A sentence on the boundary tests, if any program has passed one.
+fn describe_boundary_tests(report: &Report) -> Option<String> {
+    let records = &report.boundary_tests;
+    if records.iter().all(|record| record.passed == 0) {
+        return None;
+    }
+    let least = records.iter().map(|record| record.max_bytes).min()?;
+    let size = ByteSize(least);
+    Some(if records.iter().all(|record| record.is_complete) {
+        format!("Each timed program passed the boundary tests, of up to {size}.")
+    } else {
+        format!(
+            "Each timed program passed the boundary tests that it had time for, to {size} or more."
+        )
+    })
+}
+
+fn speedup_cell(speedup: Option<f64>) -> String {
+    speedup.map(|speedup| format!("{}x", figure(speedup))).unwrap_or_default()
+}
+
+fn interval_cell(interval: Option<Interval>) -> String {
+    let cell =
+        interval.map(|interval| format!("{}..{}", figure(interval.low), figure(interval.high)));
+    cell.unwrap_or_default()
+}
+
+/// A speed in GB/s, without the unit.
+pub(in crate::cli) fn gigabytes(bytes_per_second: f64) -> String {
+    figure_with_decimals(bytes_per_second / 1e9, 3)
+}
+
+/// A ratio. One far below 1 keeps two significant digits.
+pub(in crate::cli) fn figure(value: f64) -> String {
+    let zeros_after_point = (-value.log10()).floor().clamp(0.0, 4.0) as usize;
+    figure_with_decimals(value, zeros_after_point + 2)
+}
+
+/// `value` with three significant digits, but at most `max_decimals`. A longer whole number is kept.
+fn figure_with_decimals(value: f64, max_decimals: usize) -> String {
     const SIGNIFICANT_DIGITS: f64 = 3.0;
-    const MAX_DECIMALS: f64 = 6.0;
 
     let whole_digits = value.log10().floor() + 1.0;
-    let decimals = (SIGNIFICANT_DIGITS - whole_digits).clamp(0.0, MAX_DECIMALS) as usize;
+    let decimals = (SIGNIFICANT_DIGITS - whole_digits).clamp(0.0, max_decimals as f64) as usize;
     format!("{value:.decimals$}")
 }

@@ -1,23 +1,18 @@
-//! Time against size, as an SVG picture with logarithmic axes and a panel for each shape.
-//!
-//! From top to bottom the picture has a title, a grid of panels, and a legend. Lengths are in
-//! pixels.
+//! Time against size, with logarithmic axes: a grid with a panel for each shape, and a legend.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use plotters::coord::Shift;
 use plotters::prelude::{
-    ChartBuilder, Circle, Color, DrawingArea, ErrorBar, IntoDrawingArea, IntoLogRange, LineSeries,
-    PathElement, RGBColor, SVGBackend, ShapeStyle, TRANSPARENT, Text, WHITE,
+    ChartBuilder, Circle, Color, ErrorBar, IntoLogRange, LineSeries, PathElement, RGBColor,
+    ShapeStyle, TRANSPARENT, Text,
 };
 
-use super::timings::describe_machine;
-use crate::model::error::Error;
-use crate::programs::bench::growth::{Point, ShapeTimings, by_shape};
+use super::canvas::{Area, DrawResult, MIN_PAGE_WIDTH, Section, TITLE_HEIGHT, draw_title};
 use crate::programs::bench::report::{Report, Timing};
+use crate::programs::bench::series::{Point, ShapeTimings, by_shape};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -30,8 +25,6 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
 ];
 
-const MIN_PAGE_WIDTH: u32 = 760;
-const TITLE_HEIGHT: u32 = 70;
 const PANEL_WIDTH: u32 = 560;
 const PANEL_HEIGHT: u32 = 400;
 const MAX_PANEL_COLUMNS: usize = 2;
@@ -46,54 +39,71 @@ const LEGEND_MARGINS: u32 = 90;
 /// No letter of the legend's monospaced font is wider than this, for each column that it takes.
 const LEGEND_LETTER_WIDTH: u32 = 9;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type DrawResult = Result<(), Box<dyn std::error::Error>>;
 /// The lines of each contestant's name, by the contestant's index.
 type Legend = BTreeMap<usize, Vec<String>>;
 
-pub(in crate::cli) fn svg(report: &Report) -> Result<String, Error> {
-    let mut svg = String::new();
-    draw(report, &mut svg)
-        .map_err(|cause| Error::io("draw the plot", std::io::Error::other(cause.to_string())))?;
-    Ok(svg)
+pub(super) struct LineChart<'a> {
+    report: &'a Report,
+    shapes: Vec<ShapeTimings<'a>>,
+    columns: usize,
+    rows: usize,
+    legend: Legend,
 }
 
-fn draw(report: &Report, svg: &mut String) -> DrawResult {
-    let shapes = by_shape(&report.workloads);
-    let columns = shapes.len().clamp(1, MAX_PANEL_COLUMNS);
-    let rows = shapes.len().div_ceil(columns).max(1);
-    let width = MIN_PAGE_WIDTH.max(PANEL_WIDTH * columns as u32);
-    let grid_height = PANEL_HEIGHT * rows as u32;
-
-    let legend = legend(report, width);
-    let legend_top = TITLE_HEIGHT + grid_height + GAP_ABOVE_LEGEND;
-    let legend_lines: usize = legend.values().map(Vec::len).sum();
-    let height = legend_top + LEGEND_LINE_HEIGHT * legend_lines as u32 + GAP_BELOW_LEGEND;
-
-    let page = SVGBackend::with_string(svg, (width, height)).into_drawing_area();
-    page.fill(&WHITE)?;
-    draw_title(&page, report)?;
-
-    let grid = page.clone().shrink((0, TITLE_HEIGHT), (width, grid_height));
-    // All panels have the same axis of time, so that they can be compared.
-    let time_axis = time_axis(report);
-    for (timings, panel) in shapes.iter().zip(grid.split_evenly((rows, columns))) {
-        draw_panel(&panel, timings, time_axis.clone())?;
+impl<'a> LineChart<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let shapes = by_shape(&report.workloads);
+        let columns = shapes.len().clamp(1, MAX_PANEL_COLUMNS);
+        let rows = shapes.len().div_ceil(columns).max(1);
+        let mut chart = Self { report, shapes, columns, rows, legend: Legend::new() };
+        chart.legend = legend(report, chart.width());
+        chart
     }
 
-    draw_legend(&page, &legend, legend_top)?;
-    Ok(page.present()?)
+    /// Whether every line has a colour of its own.
+    pub fn has_enough_colours(&self) -> bool {
+        self.legend.len() <= COLOURS.len()
+    }
+
+    fn grid_height(&self) -> u32 {
+        PANEL_HEIGHT * self.rows as u32
+    }
+
+    fn legend_top(&self) -> u32 {
+        TITLE_HEIGHT + self.grid_height() + GAP_ABOVE_LEGEND
+    }
+}
+
+impl Section for LineChart<'_> {
+    fn width(&self) -> u32 {
+        MIN_PAGE_WIDTH.max(PANEL_WIDTH * self.columns as u32)
+    }
+
+    fn height(&self) -> u32 {
+        let legend_lines: usize = self.legend.values().map(Vec::len).sum();
+        self.legend_top() + LEGEND_LINE_HEIGHT * legend_lines as u32 + GAP_BELOW_LEGEND
+    }
+
+    fn draw(&self, area: &Area) -> DrawResult {
+        draw_title(
+            area,
+            "Wall time against input size",
+            "Median, least and greatest; lower is faster",
+        )?;
+
+        let grid = area.clone().shrink((0, TITLE_HEIGHT), (self.width(), self.grid_height()));
+        // All panels have the same axis of time, so that they can be compared.
+        let time_axis = time_axis(self.report);
+        for (timings, panel) in self.shapes.iter().zip(grid.split_evenly((self.rows, self.columns)))
+        {
+            draw_panel(&panel, timings, time_axis.clone(), &self.legend)?;
+        }
+        draw_legend(area, &self.legend, self.legend_top())
+    }
 }
 
 fn all_timings(report: &Report) -> impl Iterator<Item = &Timing> {
     report.workloads.iter().flat_map(|workload| &workload.results)
-}
-
-fn draw_title(page: &Area, report: &Report) -> DrawResult {
-    let subtitle = format!("Median, least and greatest; {}", describe_machine(&report.machine));
-    page.draw(&Text::new("Wall time against input size", (20, 14), ("sans-serif", 26)))?;
-    page.draw(&Text::new(subtitle, (20, 44), ("sans-serif", 15)))?;
-    Ok(())
 }
 
 /// How one contestant is drawn.
@@ -104,7 +114,9 @@ struct Pen {
 
 impl Pen {
     /// The pen of the contestant at `index`. Once the colours are used up, the marks are hollow.
-    fn of(index: usize) -> Self {
+    fn of(index: usize, legend: &Legend) -> Self {
+        // A contestant that was never timed takes no colour.
+        let index = legend.range(..index).count();
         let line = COLOURS[index % COLOURS.len()].stroke_width(2);
         let pass_through_colours = index / COLOURS.len();
         let mark = if pass_through_colours.is_multiple_of(2) { line.filled() } else { line };
@@ -127,7 +139,7 @@ fn legend(report: &Report, page_width: u32) -> Legend {
 fn draw_legend(page: &Area, legend: &Legend, top: u32) -> DrawResult {
     let mut y = top as i32;
     for (&index, lines) in legend {
-        let pen = Pen::of(index);
+        let pen = Pen::of(index, legend);
         page.draw(&PathElement::new([(24, y), (56, y)], pen.line))?;
         page.draw(&Circle::new((40, y), 4, pen.mark))?;
         for line in lines {
@@ -139,7 +151,12 @@ fn draw_legend(page: &Area, legend: &Legend, top: u32) -> DrawResult {
 }
 
 /// Draws a line through each contestant's medians, with bars from its least to its greatest times.
-fn draw_panel(panel: &Area, timings: &ShapeTimings, time_axis: Range<f64>) -> DrawResult {
+fn draw_panel(
+    panel: &Area,
+    timings: &ShapeTimings,
+    time_axis: Range<f64>,
+    legend: &Legend,
+) -> DrawResult {
     const BAR_CAP_WIDTH: u32 = 9;
 
     let mut chart = ChartBuilder::on(panel)
@@ -162,7 +179,7 @@ fn draw_panel(panel: &Area, timings: &ShapeTimings, time_axis: Range<f64>) -> Dr
         .draw()?;
 
     for series in &timings.series {
-        let pen = Pen::of(series.index);
+        let pen = Pen::of(series.index, legend);
         let medians = series.points.iter().map(|point| (x_of(point), point.timing.median_seconds));
         chart.draw_series(LineSeries::new(medians, pen.line))?;
 
