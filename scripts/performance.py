@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the figures in docs/performance.md, and rewrites them and the chart.
+"""Measures the figures in docs/performance.md, and rewrites them and the charts.
 
 It takes about five minutes on an idle Linux machine, and needs dd, GNU time, a C compiler and 20 GB of
 temporary space. TMPDIR chooses the disk. Arguments name the only tables to measure, as the page's
@@ -52,7 +52,8 @@ def machine() -> str:
 
 
 def solving() -> str:
-    """Also draws the chart."""
+    """Also draws both charts."""
+    contest()
     report = bench(
         "--baseline solution --shapes tiny,judge,huge --sizes 1MB,10MB,100MB --runs 5 --plot plot.svg"
     )
@@ -64,6 +65,18 @@ def solving() -> str:
             times = [seconds[name] / seconds["packed"] for name in ("solution", "naive", "copy")]
             rows.append([workload["name"], f"{seconds['packed']:.3f}", *(f"{each:.2f}" for each in times)])
     return table(["Input", "`solve`, seconds", "The usual C", "The naive engine", "A copy"], rows)
+
+
+def contest() -> None:
+    """Draws the guide's chart of a ranking."""
+    fast = (ROOT / "data/solutions/fast.c").read_text()
+    Path("contest").mkdir()
+    Path("contest/mended.c").write_text(fast)
+    Path("contest/mine.c").write_text(fast.replace("if (!second) return at;", "if (!second) return end;"))
+    Path("contest/usual.c").write_bytes(subprocess.check_output(words("fieldsweep solution --lang c")))
+    # One entry has a bug, so the exit code is 1.
+    subprocess.run(words("fieldsweep bench --entries contest --sizes 100MB --plot ranking.svg"), check=False)
+    shutil.copy("ranking.svg", ROOT / "docs/ranking.svg")
 
 
 def compare_with_dd(name: str, command: str, copy_to: str = "/dev/null") -> list[str]:
