@@ -172,7 +172,7 @@ fn min_speedup_fails_a_run_that_does_not_reach_it() {
 fn a_baseline_that_is_dropped_leaves_the_speedups_empty_and_fails_the_guard() {
     let folder = Folder::new();
     let programs = "--against 'sleep 99' --baseline 'sleep 99'";
-    let flags = "--sizes 1KB,2KB --runs 1 --timeout 2 --no-stress --json --min-speedup 0.0001";
+    let flags = "--sizes 1KB,2KB --runs 1 --timeout 2 --json --min-speedup 0.0001";
     let ran = folder.shell(&format!("fieldsweep bench {programs} {flags}"));
     let report = ran.exits(1).says("was dropped").json();
 

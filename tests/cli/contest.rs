@@ -4,6 +4,12 @@
 use crate::fast_solvers::{right_source, source_that_loses_a_full_buffer};
 use crate::support::{Folder, UVA};
 
+#[track_caller]
+fn edited(source: &str, old: &str, new: &str) -> String {
+    assert!(source.contains(old), "no {old}");
+    source.replace(old, new)
+}
+
 /// A solver that builds only if `WANTED` is defined.
 fn source_that_needs_a_flag() -> String {
     format!("#ifndef WANTED\n#error no flag\n#endif\n{}", right_source())
@@ -25,21 +31,56 @@ fn a_program_that_fails_a_boundary_test_is_not_timed() {
 #[test]
 fn the_boundary_tests_keep_to_what_the_timed_inputs_ask_of_a_program() {
     let folder = Folder::new();
-    folder.compile(
-        "one",
-        &folder
-            .run("solution -f p2670 --lang c")
-            .ok()
-            .out
-            .replace("while (read_field())", "if (read_field())"),
-    );
-    folder.write("one.in", format!("20 20\n{}", "?????????*??????????\n".repeat(20)));
+    let usual = folder.run("solution -f noip --lang c").ok().out;
+    let only_one_field = edited(&usual, "print_answer();", "print_answer(); break;");
+    folder.compile("one", &only_one_field);
+    let field = format!("20 20\n{}", "?????????*??????????\n".repeat(20));
+    folder.write("one.in", &field).write("two.in", "1 1\n?\n".repeat(9));
     folder.run("bench one.in --against ./one --runs 1").ok();
+    folder.run("bench two.in --against ./one --runs 1").exits(1).says("the boundary test");
 
-    folder.write("r.toml", "version = 1\n[[set]]\nname = 'a'\nrows = 3\ncols = 3\nfields = 60");
-    folder.run("gen --recipe r.toml -o c").exits(0);
-    let report = folder.run("bench c --against cat --runs 1 --json").exits(1).json();
-    assert_eq!(report["workloads"][0]["dropped"][0]["name"], "cat");
+    // The manifest promises fields of at most 3 by 3.
+    let only_small = edited(&usual, "print_answer();", "if (cols > 3) return 1; print_answer();");
+    folder.compile("small", &only_small);
+    folder
+        .run("dataset -o set -f noip --max-rows 3 --max-cols 3 --tests 1 --max-bytes 5000")
+        .exits(0);
+    folder.run("bench set --against ./small --runs 1").ok().shows("boundary");
+    folder.write("bare.in", folder.read("set/1.in"));
+    folder.run("bench bare.in --against ./small --runs 1").exits(1).says("the boundary test");
+}
+
+#[test]
+fn a_program_that_has_failed_is_left_out_of_later_formats() {
+    let folder = Folder::new();
+    folder.write("a.in", UVA).write("b.in", "1 1\n?\n");
+    let ran = folder.run("bench a.in b.in --against false --runs 1 --no-stress").exits(1);
+    assert_eq!(ran.err.matches("runtime error").count(), 1, "{}", ran.err);
+}
+
+#[test]
+fn a_slow_program_is_dropped_and_not_blamed_for_a_boundary_test() {
+    let folder = Folder::new();
+    folder.write("a.in", UVA.replace("0 0\n", "").repeat(9) + "0 0\n");
+    let ran = folder.shell("fieldsweep bench a.in --against 'sleep 99' --timeout 0.1 --runs 1");
+    ran.ok().shows("is dropped: too slow");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_entry_cannot_read_the_others() {
+    let folder = Folder::new();
+    let rival = folder.path("c/ann.c");
+    let peek = format!("if (fopen(\"{}\", \"r\")) return 1; size_t kept = 0;", rival.display());
+    folder
+        .write("c/ann.c", right_source())
+        .write("c/spy.c", edited(&right_source(), "size_t kept = 0;", &peek));
+
+    let command = "bench --entries c --size 200B --runs 1 --no-stress";
+    let ran = folder.run(command);
+    let has_sandbox = !ran.err.contains("there is no sandbox");
+    ran.exits(if has_sandbox { 0 } else { 1 });
+    folder.run(&format!("{command} --no-sandbox")).exits(1);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `stress` on a fast solver: as it is shipped, and with mistakes planted in it.
 
-use std::fs;
-use std::process::Stdio;
+use std::fs::{self, File};
 
 use serde::Deserialize;
 
@@ -88,7 +87,7 @@ fn the_shipped_solver_passes_every_test() {
 }
 
 #[test]
-fn a_failure_is_printed_before_it_is_shrunk_and_names_its_offset() {
+fn a_failure_names_its_offset_whether_it_is_found_or_given() {
     let folder = Folder::new();
     folder.compile("wrong", &source_that_loses_a_full_buffer());
     let ran = folder.run(&format!("stress ./wrong {ONLY_BOUNDARIES} --save bug.in")).exits(1);
@@ -115,31 +114,53 @@ fn max_bytes_bounds_the_boundary_tests_and_the_report_says_how_far_they_went() {
 }
 
 #[test]
-fn an_interrupt_keeps_the_smallest_input_so_far() {
-    // It fails from the start, and waits for ever on the first input of one field after that.
-    let script = "if [ -e failed ] && [ $(grep -c ' ') -le 2 ]; then touch waiting; sleep 300; fi; touch failed";
+fn a_failure_is_printed_and_saved_at_once_and_an_interrupt_keeps_the_smallest_so_far() {
+    // It fails on any input. Its first run is slow, so that later ones get a long time limit. It
+    // waits at its fifth, by when one smaller input has been kept.
+    let script =
+        "echo >>runs; case $(wc -l <runs) in *1) sleep 1;; *5) touch waiting; sleep 300;; esac";
     let folder = Folder::new();
-    let mut command = folder.command([
-        "stress",
-        "--timeout",
-        "300",
-        "--save",
-        "bug.in",
-        "--",
-        "sh",
-        "-c",
-        script,
-    ]);
-    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let given = "2 2\n**\n**\n".repeat(8) + "0 0\n";
+    folder.write("given.in", &given);
+    let flags = ["stress", "--from", "given.in", "--timeout", "300", "--save", "bug.in"];
+    let mut command = folder.command(flags.into_iter().chain(["--", "sh", "-c", script]));
+    let mut child = command.stdout(File::create(folder.path("report")).unwrap()).spawn().unwrap();
 
     wait_until(|| folder.path("waiting").exists());
-    folder.shell(&format!("kill -INT {}", child.id())).ok();
-    let output = child.wait_with_output().unwrap();
+    assert!(folder.text("report").starts_with("It fails on given.in"));
+    let saved = folder.text("bug.in");
+    assert!(saved.len() < given.len(), "{saved}");
 
-    let report = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(output.status.code(), None, "{report}");
-    assert!(report.contains("Run 1 failed") && report.contains("Interrupted at"), "{report}");
-    folder.run("validate bug.in").exits(0);
+    folder.shell(&format!("kill -INT {}", child.id())).ok();
+    assert_eq!(child.wait().unwrap().code(), None);
+    assert!(folder.text("report").contains("Interrupted at"));
+    assert_eq!(folder.text("bug.in"), saved);
+}
+
+#[test]
+fn the_extra_build_finds_what_optimisation_hides_and_is_left_out_if_it_is_refused() {
+    let folder = Folder::new();
+    let flags = "--runs 1 --max-bytes 0";
+    let overflow = right_source()
+        .replace("size_t kept = 0;", "size_t kept = 0; volatile int n = 1 << 30; n = n * 4;");
+    folder.write("overflow.c", overflow);
+    let ran = folder.run(&format!("stress overflow.c {flags}"));
+    if ran.err.contains("does not build with -O0") {
+        // This compiler has no sanitizers.
+        ran.exits(0);
+    } else {
+        ran.exits(1).shows("signed integer overflow");
+    }
+
+    folder.write("picky.c", format!("#ifndef __OPTIMIZE__\n#error\n#endif\n{}", right_source()));
+    folder.run(&format!("stress picky.c {flags}")).exits(0).says("does not build with -O0");
+}
+
+#[test]
+#[ignore = "slow"]
+fn boundary_tests_give_way_to_a_judges_limit_on_size() {
+    let ran = Folder::new().run("dataset -o set --layout luogu --max-bytes 48MB");
+    ran.exits(0).says("the boundary tests are left out");
 }
 
 #[test]

@@ -2,8 +2,50 @@
 
 use std::sync::Arc;
 
-use super::pool::Pool;
+use super::pool::FieldPool;
 use crate::bugs::sequence::SharedField;
+
+/// A kind of byte in the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ByteKind {
+    /// The byte of a header with this index.
+    Header(u64),
+    /// The first cell of a field.
+    FirstCell,
+    /// The last cell of its first row.
+    LastCell,
+    /// The line feed after that row.
+    RowEnd,
+    /// The first cell of its second row.
+    RowStart,
+    FieldEnd,
+}
+
+impl ByteKind {
+    /// Its index in the text of `field`.
+    fn index_in(self, field: &SharedField) -> u64 {
+        let row_end = first_line_feed_after_header(field);
+        match self {
+            Self::Header(index) => index,
+            Self::FirstCell => field.lengths.header,
+            Self::LastCell => row_end.saturating_sub(1),
+            Self::RowEnd => row_end,
+            Self::RowStart => row_end + 1,
+            Self::FieldEnd => field.lengths.input - 1,
+        }
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Header(index) => format!("header-byte-{}", index + 1),
+            Self::FirstCell => "first-cell".to_owned(),
+            Self::LastCell => "last-cell".to_owned(),
+            Self::RowEnd => "row-end".to_owned(),
+            Self::RowStart => "row-start".to_owned(),
+            Self::FieldEnd => "field-end".to_owned(),
+        }
+    }
+}
 
 /// One byte of a field's text, as an example of its kind.
 #[derive(Clone, Debug)]
@@ -16,43 +58,36 @@ pub(super) struct InputByte {
 }
 
 impl InputByte {
+    /// The byte of this `kind` in a small field.
+    pub fn of(pool: &FieldPool, kind: ByteKind) -> Self {
+        let field = Arc::clone(&pool.short_target);
+        Self { name: kind.name(), index: kind.index_in(&field), field }
+    }
+
     /// Each byte of a header with numbers of two digits, a row's first and last cell and its line
     /// feed, and the end of a field.
-    pub fn usual(pool: &Pool) -> Vec<Self> {
-        let field = &pool.short_target;
-        let row_end = first_line_feed_after_header(field);
-        let mut bytes = Self::of_header(field, "header-byte");
-        bytes.extend([
-            Self::new("first-cell", field, field.lengths.header),
-            Self::new("last-cell", field, row_end.saturating_sub(1)),
-            Self::new("row-end", field, row_end),
-            Self::new("field-end", field, field.lengths.input - 1),
-        ]);
-        bytes
+    pub fn usual(pool: &FieldPool) -> Vec<Self> {
+        let in_header = (0..pool.short_target.lengths.header).map(ByteKind::Header);
+        let others =
+            [ByteKind::FirstCell, ByteKind::LastCell, ByteKind::RowEnd, ByteKind::FieldEnd];
+        in_header.chain(others).map(|kind| Self::of(pool, kind)).collect()
     }
 
     /// Each byte of a header with numbers of three digits, the bytes between two long rows, and the
     /// end of a long field, which leaves the most to carry over to the next buffer.
-    pub fn of_large_field(pool: &Pool) -> Vec<Self> {
+    pub fn of_large_field(pool: &FieldPool) -> Vec<Self> {
         let field = &pool.long_target;
         if field.lengths.size == pool.short_target.lengths.size {
             return Vec::new();
         }
-        let row_end = first_line_feed_after_header(field);
-        let mut bytes = Self::of_header(field, "long-header-byte");
-        bytes.push(Self::new("long-row-end", field, row_end));
-        bytes.push(Self::new("long-row-start", field, row_end + 1));
-        bytes.push(Self::new("long-field-end", field, field.lengths.input - 1));
-        bytes
-    }
-
-    fn of_header(field: &Arc<SharedField>, name: &str) -> Vec<Self> {
-        let byte = |index: u64| Self::new(&format!("{name}-{}", index + 1), field, index);
-        (0..field.lengths.header).map(byte).collect()
-    }
-
-    fn new(name: &str, field: &Arc<SharedField>, index: u64) -> Self {
-        Self { name: name.to_owned(), field: Arc::clone(field), index }
+        let in_header = (0..field.lengths.header).map(ByteKind::Header);
+        let others = [ByteKind::RowEnd, ByteKind::RowStart, ByteKind::FieldEnd];
+        let byte = |kind: ByteKind| Self {
+            name: format!("long-{}", kind.name()),
+            index: kind.index_in(field),
+            field: Arc::clone(field),
+        };
+        in_header.chain(others).map(byte).collect()
     }
 }
 
@@ -65,25 +100,32 @@ fn first_line_feed_after_header(field: &SharedField) -> u64 {
     }
 }
 
-/// One byte at or in the heading of a field's answer, which is its label and any blank line.
-///
-/// A heading grows with the field's number, so its bytes are counted from both ends in turn. Number
-/// 0 is the line feed before it, 1 is its last byte, 2 is its first, 3 is its last but one, and so
-/// on.
+/// One byte of the label above a field's answer, which here includes any blank line before it. A
+/// label grows with the field's number, so its bytes are counted from the nearer end, from 0.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct HeadingByte(pub u64);
+pub(super) enum LabelByte {
+    /// The line feed that ends the answer before it.
+    Before,
+    FromStart(u64),
+    FromEnd(u64),
+}
 
-impl HeadingByte {
-    /// So many numbers reach every byte of a heading of up to 17 bytes.
-    pub const COUNT: u64 = 18;
+impl LabelByte {
+    /// Every byte of a label of up to 17 bytes, from the outside in.
+    pub fn all() -> Vec<Self> {
+        let mut all = vec![Self::Before, Self::FromEnd(0)];
+        for index in 0..8 {
+            all.extend([Self::FromStart(index), Self::FromEnd(index + 1)]);
+        }
+        all
+    }
 
-    /// Where a heading of `len` bytes must start, for this byte to be at `offset`.
+    /// Where a label of `len` bytes must start, for this byte to be at `offset`.
     pub fn start_for(self, offset: u64, len: u64) -> u64 {
-        let distance = self.0 / 2;
-        if self.0.is_multiple_of(2) {
-            (offset + 1).saturating_sub(distance)
-        } else {
-            offset.saturating_sub(len.saturating_sub(distance + 1))
+        match self {
+            Self::Before => offset + 1,
+            Self::FromStart(index) => offset.saturating_sub(index),
+            Self::FromEnd(index) => offset.saturating_sub(len.saturating_sub(index + 1)),
         }
     }
 }
@@ -99,5 +141,5 @@ pub(super) struct InputAim {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AnswerAim {
     pub offset: u64,
-    pub byte: HeadingByte,
+    pub byte: LabelByte,
 }

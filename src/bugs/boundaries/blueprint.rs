@@ -2,7 +2,7 @@
 
 use super::aim::{AnswerAim, InputAim};
 use super::padding::{Arrangement, Filler, Padder};
-use super::pool::{MAX_FIELD_BYTES, Painter, Pool};
+use super::pool::{FieldPool, MAX_FIELD_BYTES, Painter};
 use crate::bugs::designs::TestBuilder;
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
@@ -34,7 +34,7 @@ pub(super) enum Blueprint {
 impl Blueprint {
     /// Chooses the fields. It is `None` if the format cannot give such an input. The result may be
     /// past the bound on the number of fields.
-    pub fn build(&self, pool: &Pool, seed: u64) -> Option<FieldSequence> {
+    pub fn build(&self, pool: &FieldPool, seed: u64) -> Option<FieldSequence> {
         let closing_len = pool.shape.description().closing().len() as u64;
         let arrange = |filler: &Filler, len: u64, steps: &dyn Fn(&mut Padder) -> bool| {
             Arrangement { pool, filler, seed, len, later_fields: 0 }.build(steps)
@@ -75,7 +75,7 @@ impl Blueprint {
     }
 }
 
-fn smallest_fields(pool: &Pool, seed: u64, count: u64) -> FieldSequence {
+fn smallest_fields(pool: &FieldPool, seed: u64, count: u64) -> FieldSequence {
     let mut random = Random::new(seed);
     let max_repeats = (2 * count / TURNS).max(2) as usize;
 
@@ -92,7 +92,7 @@ fn smallest_fields(pool: &Pool, seed: u64, count: u64) -> FieldSequence {
     fields
 }
 
-fn one_field(pool: &Pool, seed: u64, size: Size) -> FieldSequence {
+fn one_field(pool: &FieldPool, seed: u64, size: Size) -> FieldSequence {
     let builder = TestBuilder::new(pool.shape, seed, None);
     let mut painter = Painter { builder, max_bytes: 2 * MAX_FIELD_BYTES };
     let mut fields = FieldSequence::new(pool.shape);

@@ -1,14 +1,14 @@
-//! The boundary tests of a dataset, in which the aims of the whole series are joined into few
+//! The boundary tests of a dataset, in which the aims of the whole suite are joined into few
 //! inputs.
 //!
 //! There is no room to put every kind of byte at every offset. So each input puts one kind at the
 //! likeliest sizes of a buffer, and all the kinds take turns at the other offsets.
 
-use super::aim::{HeadingByte, InputAim, InputByte};
+use super::aim::{ByteKind, InputAim, InputByte, LabelByte};
 use super::blueprint::Blueprint;
 use super::padding::Filler;
 use super::round::{DIVISIBLE_LEN, DIVISIONS, round_counts, round_offsets};
-use super::series::answer_aims;
+use super::suite::answer_aims;
 use super::{Boundaries, BoundaryTest};
 use crate::bugs::designs::Design;
 
@@ -23,34 +23,41 @@ const ONE_FIELD_TESTS: usize = 5;
 
 /// What sets one input with aimed bytes apart from the others.
 struct Variant {
-    /// The name of the byte that it has at the round offsets from [`USUAL_BUFFER`] up.
-    at_buffers: &'static str,
-    /// The name of the byte that it has where threads would divide it.
-    at_divisions: &'static str,
-    /// The number of the byte of a heading that its answer has at each round offset.
-    heading_byte: u64,
-    /// The number of bytes by which it is longer than a multiple of the highest offset's quarter.
+    /// The byte that it has at the round offsets from [`USUAL_BUFFER`] up.
+    at_buffers: ByteKind,
+    /// The byte that it has where threads would divide it.
+    at_divisions: ByteKind,
+    /// The byte that its answer has at each round offset.
+    in_answer: LabelByte,
+    /// The number of bytes that it has past its last whole page. One or two put the terminator
+    /// across the end of that page.
     extra_len: u64,
 }
 
+/// In a header such as `12 13`, bytes 1 and 4 are the second digits, and byte 5 is the line feed.
 const VARIANTS: [Variant; 4] = [
     Variant {
-        at_buffers: "header-byte-2",
-        at_divisions: "header-byte-1",
-        heading_byte: 1,
+        at_buffers: ByteKind::Header(1),
+        at_divisions: ByteKind::Header(0),
+        in_answer: LabelByte::FromEnd(0),
         extra_len: 0,
     },
     Variant {
-        at_buffers: "header-byte-5",
-        at_divisions: "header-byte-2",
-        heading_byte: 5,
+        at_buffers: ByteKind::Header(4),
+        at_divisions: ByteKind::Header(1),
+        in_answer: LabelByte::FromEnd(2),
         extra_len: 2,
     },
-    Variant { at_buffers: "row-end", at_divisions: "field-end", heading_byte: 0, extra_len: 1 },
     Variant {
-        at_buffers: "header-byte-6",
-        at_divisions: "first-cell",
-        heading_byte: 2,
+        at_buffers: ByteKind::RowEnd,
+        at_divisions: ByteKind::FieldEnd,
+        in_answer: LabelByte::Before,
+        extra_len: 1,
+    },
+    Variant {
+        at_buffers: ByteKind::Header(5),
+        at_divisions: ByteKind::FirstCell,
+        in_answer: LabelByte::FromStart(0),
         extra_len: DIVISIBLE_LEN,
     },
 ];
@@ -87,7 +94,7 @@ impl Boundaries {
 
         for (number, variant) in VARIANTS.iter().enumerate() {
             let test = self.aimed_test(number, variant, len_for(highest) + variant.extra_len);
-            tests.push((test, "Headers, rows and labels at the ends of buffers, and where threads divide the input."));
+            tests.push((test, "Headers, rows and labels where buffers end and threads divide."));
         }
         tests.push((self.answer_test(highest), "An answer that exactly fills a buffer."));
         tests.push((
@@ -103,9 +110,7 @@ impl Boundaries {
 
     fn aimed_test(&self, number: usize, variant: &Variant, len: u64) -> BoundaryTest {
         let bytes = InputByte::usual(&self.pool);
-        // A format with a shorter header lacks some of the names.
-        let named =
-            |name: &str| bytes.iter().find(|byte| byte.name == name).unwrap_or(&bytes[number]);
+        let at_buffers = InputByte::of(&self.pool, variant.at_buffers);
         let mut in_turn = bytes.iter().rev().cycle().skip(number * bytes.len() / VARIANTS.len());
 
         let round = round_offsets(len - DIVISIBLE_LEN - 1);
@@ -117,23 +122,22 @@ impl Boundaries {
         let mut in_input = Vec::new();
         for offset in offsets {
             let is_likely_buffer = offset >= USUAL_BUFFER && round.contains(&offset);
-            let byte =
-                if is_likely_buffer { Some(named(variant.at_buffers)) } else { in_turn.next() };
+            let byte = if is_likely_buffer { Some(&at_buffers) } else { in_turn.next() };
             in_input.extend(byte.map(|byte| InputAim { offset, byte: byte.clone() }));
         }
         for division in DIVISIONS {
-            let byte = named(variant.at_divisions).clone();
+            let byte = InputByte::of(&self.pool, variant.at_divisions);
             in_input.push(InputAim { offset: division.offset(len), byte });
         }
 
-        let in_answer = answer_aims(HeadingByte(variant.heading_byte), round);
+        let in_answer = answer_aims(variant.in_answer, round);
         let name = format!("offsets-{}", number + 1);
         BoundaryTest::new(name, len, Blueprint::Aimed { len, in_input, in_answer })
     }
 
     fn answer_test(&self, highest: u64) -> BoundaryTest {
         let len = highest.min(USUAL_BUFFER);
-        let in_answer = answer_aims(HeadingByte(3), round_offsets(len - 1));
+        let in_answer = answer_aims(LabelByte::FromEnd(1), round_offsets(len - 1));
         let blueprint = Blueprint::AnswerOfLen { len, filler: Filler::Mixed, in_answer };
         BoundaryTest::new("answer".to_owned(), len, blueprint)
     }

@@ -5,7 +5,7 @@
 //! count outgrows its room. So a boundary test puts a chosen kind of byte at such an offset, or has
 //! such a length or such a number of fields.
 //!
-//! `series` lists all the tests, and `joined` the few that a dataset holds. Each test is a
+//! `suite` lists all the tests, and `joined` the few that a dataset holds. Each test is a
 //! `blueprint`, and is built only when it is needed: `padding` arranges the fields of a `pool` so
 //! that they meet its `aim`s. `survey` goes the other way, and finds the boundaries of any input.
 
@@ -16,7 +16,7 @@ mod one_field;
 mod padding;
 mod pool;
 mod round;
-mod series;
+mod suite;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -29,13 +29,16 @@ use super::sequence::FieldSequence;
 use crate::corpus::Shape;
 
 pub(crate) use padding::Filler;
-pub(crate) use pool::Pool;
-pub(crate) use round::{DIVISIONS, Division, PAGE};
+pub(crate) use pool::FieldPool;
+pub(crate) use round::{DIVISIONS, Division, MAX_THREADS, PAGE};
 pub(crate) use survey::{BoundaryKinds, Survey, Surveyor};
+
+/// No test is longer than this, which keeps the arithmetic on offsets from overflowing.
+const MAX_BYTES: u64 = 1 << 40;
 
 /// The generator of the boundary tests for one shape. Their bytes depend only on its settings.
 pub(crate) struct Boundaries {
-    pool: Pool,
+    pool: FieldPool,
     /// No input is longer than this.
     max_bytes: u64,
 }
@@ -59,8 +62,9 @@ impl BoundaryTest {
 impl Boundaries {
     /// It is `None` if `max_bytes` leaves no room for a few fields.
     pub fn new(shape: Shape, seed: u64, max_bytes: u64) -> Option<Self> {
+        let max_bytes = max_bytes.min(MAX_BYTES);
         // The largest field leaves room for others in the same input.
-        let pool = Pool::new(shape, seed, max_bytes / 3)?;
+        let pool = FieldPool::new(shape, seed, max_bytes / 3)?;
         Some(Self { pool, max_bytes })
     }
 

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::aim::{AnswerAim, InputAim};
-use super::pool::Pool;
+use super::pool::FieldPool;
 use crate::bugs::offsets::{Cursor, TestFile};
 use crate::bugs::sequence::{FieldSequence, SharedField};
 use crate::jobs::generate::Random;
@@ -34,7 +34,7 @@ pub(crate) enum Filler {
     Only(Arc<SharedField>),
 }
 
-impl Pool {
+impl FieldPool {
     /// The fields after which the next one starts at `offset` in `file`, in an input that has
     /// `later_fields` more. It is `None` if the format cannot reach that offset.
     pub fn padding(
@@ -51,7 +51,7 @@ impl Pool {
 
 /// How the fields of one input are to be chosen.
 pub(super) struct Arrangement<'a> {
-    pub pool: &'a Pool,
+    pub pool: &'a FieldPool,
     pub filler: &'a Filler,
     pub seed: u64,
     /// About how many bytes the input will have.

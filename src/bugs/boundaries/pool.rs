@@ -18,10 +18,10 @@ const MAX_LARGE_SIDE: usize = 100;
 const LARGE_FIELDS: usize = 64;
 /// Even where the limits allow more, a field takes at most this many bytes.
 pub(super) const MAX_FIELD_BYTES: u64 = 4 << 20;
-/// The share of detectors among the cells of that puzzle, in percent.
+/// In the detector puzzle, this percentage of the cells are detectors.
 const DETECTOR_PERCENT: usize = 10;
 
-pub(crate) struct Pool {
+pub(crate) struct FieldPool {
     pub(super) shape: Shape,
     pub(super) seed: u64,
     /// The longest comes first.
@@ -42,7 +42,7 @@ pub(crate) struct Pool {
     pub(super) most_expanding: Arc<SharedField>,
 }
 
-impl Pool {
+impl FieldPool {
     /// Draws fields that keep to `shape`, and that each fit into `max_bytes`. It is `None` if not
     /// even the smallest does.
     pub fn new(shape: Shape, seed: u64, max_bytes: u64) -> Option<Self> {

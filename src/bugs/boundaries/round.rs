@@ -7,6 +7,9 @@ pub(crate) const PAGE: u64 = 4096;
 /// The smallest power of ten that is aimed at as an offset.
 const MIN_DECIMAL_OFFSET: u64 = 10_000;
 
+/// Counts of fields are chosen to leave every remainder among up to this many threads.
+pub(crate) const MAX_THREADS: u64 = 8;
+
 /// The places at which two, three or four threads divide a file.
 pub(crate) const DIVISIONS: [Division; 5] = [
     Division { parts_before: 1, parts: 4, name: "the first quarter" },

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use strum::IntoStaticStr;
 
 use super::Boundaries;
-use super::round::{DIVISIONS, PAGE, round_counts, round_offsets};
+use super::round::{DIVISIONS, MAX_THREADS, PAGE, round_counts, round_offsets};
 use crate::bugs::offsets::{Cursor, FieldByte, FieldLengths, TestFile};
 use crate::bugs::sequence::FieldSequence;
 use crate::corpus::Shape;
@@ -161,7 +161,10 @@ impl Survey {
                 self.cursor.offset(TestFile::Answer).is_multiple_of(PAGE),
             ),
             (BoundaryKind::RoundCount, is_round_count),
-            (BoundaryKind::UnevenCount, is_long && (2..=8).all(|by| !count.is_multiple_of(by))),
+            (
+                BoundaryKind::UnevenCount,
+                is_long && (2..=MAX_THREADS).all(|by| !count.is_multiple_of(by)),
+            ),
             (BoundaryKind::FewLargeFields, is_long && has_large_fields),
             (BoundaryKind::LongestAnswer, self.has_longest_answer()),
         ];

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::survey::BoundaryKind;
 use super::*;
 use crate::bugs::grid::input_text;
+use crate::corpus::checksum::Checksum;
 use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
 use crate::model::field::Size;
@@ -15,6 +16,7 @@ use crate::testing::formats;
 const MIB: u64 = 1 << 20;
 
 struct Files {
+    name: String,
     input: Vec<u8>,
     answer: Vec<u8>,
     fields: usize,
@@ -33,13 +35,13 @@ fn checked_files(fields: &FieldSequence, name: &str) -> Files {
     Solver::new().format(shape.format).threads(1).solve(Input::slice(&input), &mut answer).unwrap();
     assert_eq!(input.len() as u64, fields.len(TestFile::Input), "{context}");
     assert_eq!(answer.len() as u64, fields.len(TestFile::Answer), "{context}");
-    Files { input, answer, fields: summary.fields as usize }
+    Files { name: name.to_owned(), input, answer, fields: summary.fields as usize }
 }
 
-fn series(shape: Shape, max_bytes: u64) -> Vec<Files> {
+fn suite(shape: Shape, max_bytes: u64) -> Vec<Files> {
     let boundaries = Boundaries::new(shape, 0, max_bytes).unwrap();
     let mut all = Vec::new();
-    for test in boundaries.series() {
+    for test in boundaries.suite() {
         if let Some(fields) = boundaries.build(&test) {
             assert!(fields.len(TestFile::Input) <= max_bytes, "{}", test.name);
             all.push(checked_files(&fields, &test.name));
@@ -70,6 +72,13 @@ fn uva_byte_at(input: &[u8], offset: usize) -> Option<String> {
     })
 }
 
+/// The byte at `offset` in a `uva` answer, if it is in a label. Any digit is given as `9`.
+fn label_byte_at(answer: &[u8], offset: usize) -> Option<String> {
+    let (line, index) = line_at(answer, offset).filter(|(line, _)| line.starts_with(b"Field"))?;
+    let byte = if line[index].is_ascii_digit() { b'9' } else { line[index] };
+    Some(char::from(byte).to_string())
+}
+
 fn usual_kinds() -> Vec<String> {
     let mut kinds: Vec<String> = (0..6).map(|index| format!("header of 6 {index}")).collect();
     kinds.extend(["first cell", "last cell", "row end", "field end"].map(String::from));
@@ -84,7 +93,7 @@ fn assert_has_all(found: &HashSet<String>, wanted: &[String], place: &str) {
 
 #[test]
 fn every_kind_of_byte_is_at_every_round_offset_and_at_each_division() {
-    let all = series(Shape::of(Format::Uva), 150_000);
+    let all = suite(Shape::of(Format::Uva), 150_000);
 
     for offset in [4096, 8192, 10_000, 16_384, 32_768, 65_536, 100_000, 131_072] {
         let found = all.iter().filter_map(|test| uva_byte_at(&test.input, offset)).collect();
@@ -106,17 +115,9 @@ fn every_kind_of_byte_is_at_every_round_offset_and_at_each_division() {
 
 #[test]
 fn every_byte_of_a_label_is_at_every_round_offset() {
-    let all = series(Shape::of(Format::Uva), 150_000);
+    let all = suite(Shape::of(Format::Uva), 150_000);
     for offset in [4096, 8192, 10_000, 65_536, 100_000, 131_072] {
-        let mut found = HashSet::new();
-        for test in &all {
-            if let Some((line, index)) = line_at(&test.answer, offset)
-                && (line.starts_with(b"Field") || line == b"\n")
-            {
-                let byte = if line[index].is_ascii_digit() { b'9' } else { line[index] };
-                found.insert(char::from(byte).to_string());
-            }
-        }
+        let found = all.iter().filter_map(|test| label_byte_at(&test.answer, offset)).collect();
         let wanted: Vec<String> = "Field #9:\n".chars().map(String::from).collect();
         assert_has_all(&found, &wanted, &format!("offset {offset}"));
     }
@@ -124,7 +125,7 @@ fn every_byte_of_a_label_is_at_every_round_offset() {
 
 #[test]
 fn lengths_and_counts_are_at_and_beside_the_round_ones() {
-    let all = series(Shape::of(Format::Uva), 150_000);
+    let all = suite(Shape::of(Format::Uva), 150_000);
     for len in [4088, 4095, 4096, 4097, 4104, 65_535, 65_536, 65_537, 100_000] {
         assert!(all.iter().any(|test| test.input.len() == len), "input of {len}");
     }
@@ -137,7 +138,8 @@ fn lengths_and_counts_are_at_and_beside_the_round_ones() {
 
     let long: Vec<&Files> = all.iter().filter(|test| test.input.len() > 100_000).collect();
     for divisor in 2..=8 {
-        let remainders: HashSet<_> = long.iter().map(|test| test.fields % divisor).collect();
+        let consecutive = long.iter().filter(|test| test.name.starts_with("remainder"));
+        let remainders: HashSet<_> = consecutive.map(|test| test.fields % divisor).collect();
         assert_eq!(remainders.len(), divisor);
     }
     assert!(long.iter().any(|test| test.fields < 16));
@@ -145,9 +147,9 @@ fn lengths_and_counts_are_at_and_beside_the_round_ones() {
 }
 
 #[test]
-fn the_default_series_reaches_its_highest_offsets_and_counts() {
+fn the_default_suite_reaches_its_highest_offsets_and_counts() {
     let boundaries = Boundaries::new(Shape::of(Format::Uva), 0, 32 * MIB).unwrap();
-    let tests = boundaries.series();
+    let tests = boundaries.suite();
     assert!(tests.is_sorted_by_key(|test| test.weight));
     let build = |name: &str| {
         boundaries.build(tests.iter().find(|test| test.name == name).unwrap()).unwrap()
@@ -162,14 +164,39 @@ fn the_default_series_reaches_its_highest_offsets_and_counts() {
 }
 
 #[test]
+fn the_further_variants_complete_the_kinds_at_high_offsets() {
+    const OFFSET: usize = 1 << 21;
+    let boundaries = Boundaries::new(Shape::of(Format::Uva), 0, 2_200_000).unwrap();
+    let tests = boundaries.suite().into_iter().chain(boundaries.further_variants());
+
+    let mut found = HashSet::new();
+    for test in tests.filter(|test| test.weight > 2_000_000) {
+        let Files { input, answer, .. } =
+            checked_files(&boundaries.build(&test).unwrap(), &test.name);
+        found.extend(uva_byte_at(&input, OFFSET));
+        found.extend(label_byte_at(&answer, OFFSET));
+        found.extend([format!("input of {}", input.len()), format!("answer of {}", answer.len())]);
+    }
+
+    let mut wanted = usual_kinds();
+    wanted.extend((0..8).map(|index| format!("header of 8 {index}")));
+    wanted.extend((0..4).map(|index| format!("terminator {index}")));
+    wanted.extend("Field #9:\n".chars().map(String::from));
+    for len in OFFSET - 1..=OFFSET + 1 {
+        wanted.extend([format!("input of {len}"), format!("answer of {len}")]);
+    }
+    assert_has_all(&found, &wanted, "2 MiB");
+}
+
+#[test]
 fn the_bytes_depend_only_on_the_seed() {
     let text = |seed| {
         let boundaries = Boundaries::new(Shape::of(Format::Noip), seed, 20_000).unwrap();
-        let tests = boundaries.series();
+        let tests = boundaries.suite();
         let built = tests.iter().filter_map(|test| boundaries.build(test));
         built.flat_map(|fields| fields.text()).collect::<Vec<u8>>()
     };
-    assert_eq!(text(1), text(1));
+    assert_eq!(&Checksum::of(&text(1))[..16], "CHECKSUM");
     assert_ne!(text(1), text(2));
 }
 
@@ -178,7 +205,7 @@ fn every_format_gets_valid_tests_and_exact_lengths_where_it_has_many_fields() {
     let made_up = (17..29).map(formats::numbered);
     for format in Format::built_in().chain(made_up) {
         let shape = Shape::of(format);
-        let all = series(shape, 11_000);
+        let all = suite(shape, 11_000);
 
         let header = &format.description().header;
         if !shape.is_single_case() && header.fixed_size.is_none() {
@@ -191,7 +218,7 @@ fn every_format_gets_valid_tests_and_exact_lengths_where_it_has_many_fields() {
 fn one_field_is_aimed_by_its_size() {
     let shape =
         Shape { max_size: Size::new(500, 500), max_fields: Some(1), ..Shape::of(Format::Uva) };
-    let all = series(shape, 40_000);
+    let all = suite(shape, 40_000);
     let mut found = HashSet::new();
     for offset in [4096, 8192] {
         found.extend(all.iter().filter_map(|test| uva_byte_at(&test.input, offset)));
@@ -206,7 +233,7 @@ fn narrow_bounds_are_kept() {
         [(Size::new(1, 1), 5000), (Size::new(1, 100), 300), (Size::new(100, 100), 3)]
     {
         let shape = Shape { max_size, max_fields: Some(max_fields), ..Shape::of(Format::Uva) };
-        let all = series(shape, 40_000);
+        let all = suite(shape, 40_000);
         assert!(all.iter().any(|test| test.input.len() > 8192), "{shape:?}");
     }
     assert!(Boundaries::new(Shape::of(Format::Uva), 0, 0).is_none());

@@ -7,7 +7,7 @@ use anstyle::Style;
 use crate::cli::console::{BAD, GOOD, HEADING, WARNING, WIDTH, wrap};
 use crate::corpus::left_out_note;
 use crate::dataset::audit::{
-    Audit, BoundCoverage, Coverage, Rating, SolutionReport, SolutionStatus, TestReport,
+    Audit, Coverage, KindCoverage, Rating, SolutionReport, SolutionStatus, TestReport,
 };
 use crate::model::text::count;
 
@@ -152,7 +152,7 @@ fn coverage(coverage: &Coverage) -> Section {
     Section { title: "Coverage", lines }
 }
 
-fn line_of_kinds(label: &str, kinds: &[BoundCoverage]) -> String {
+fn line_of_kinds(label: &str, kinds: &[KindCoverage]) -> String {
     let mut seen = Vec::new();
     let mut missing = Vec::new();
     for kind in kinds {

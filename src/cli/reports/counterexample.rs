@@ -7,7 +7,7 @@ use crate::cli::console::{HEADING, WARNING, WIDTH, wrap};
 use crate::model::text::{count_with_commas, with_commas};
 use crate::programs::judge::attempt::Attempt;
 use crate::programs::stress::cause::{Cause, is_long};
-use crate::programs::stress::landmark::{Content, Landmark, OffsetKind};
+use crate::programs::stress::landmark::{Landmark, OffsetKind, Part};
 use crate::programs::stress::shrinking::{Counterexample, Shrinking};
 
 /// The maximum number of lines that are shown of an input.
@@ -103,15 +103,15 @@ fn file_name(file: TestFile) -> &'static str {
 fn describe_landmark(landmark: &Landmark) -> String {
     let file = file_name(landmark.file);
     let offset = with_commas(landmark.offset);
-    let mut sentence = match landmark.content {
-        Content::Field { number, byte } => {
+    let mut sentence = match landmark.part {
+        Part::Field { number, byte } => {
             let field = format!("field {}", with_commas(number));
             format!("{} byte {offset}", describe_byte(landmark.file, byte, &field))
         }
-        Content::Terminator(0) => format!("the terminator starts at byte {offset}"),
-        Content::Terminator(_) => format!("the terminator spans byte {offset}"),
-        Content::PastEnd(0) => format!("the {file} has exactly {offset} bytes"),
-        Content::PastEnd(short) => {
+        Part::Terminator(0) => format!("the terminator starts at byte {offset}"),
+        Part::Terminator(_) => format!("the terminator spans byte {offset}"),
+        Part::PastEnd(0) => format!("the {file} has exactly {offset} bytes"),
+        Part::PastEnd(short) => {
             format!("the {file} is {} short of {offset}", count_with_commas(short, "byte"))
         }
     };
@@ -138,7 +138,7 @@ fn describe_byte(file: TestFile, byte: FieldByte, field: &str) -> String {
 /// The first lines of the field that `cause` names, or else of the last field.
 fn suspect_field(fields: &FieldSequence, cause: &Cause) -> String {
     let number = match cause {
-        Cause::Offset(Landmark { content: Content::Field { number, .. }, .. }) => *number,
+        Cause::Offset(Landmark { part: Part::Field { number, .. }, .. }) => *number,
         _ => fields.field_count(),
     };
     let suspect = fields.slice(number - 1..number);

@@ -63,10 +63,15 @@ fn describe_reach(stress: &Stress, reach: Reach) -> Vec<String> {
     if reach.passed_tests > 0 {
         let tests = count(reach.passed_tests, "boundary test");
         sentences.push(format!("It passed {tests}, of up to {}.", ByteSize(reach.longest_input)));
-    } else if !reach.is_out_of_time {
+    } else if !reach.is_out_of_time && stress.max_bytes > 0 {
         sentences.push("No boundary test fits the limits.".to_owned());
     }
 
+    if reach.skipped_variants > 0 {
+        let variants = count(reach.skipped_variants, "large variant");
+        sentences
+            .push(format!("A faster program gets {variants} too. To try them, raise --budget."));
+    }
     if reach.oversized_tests > 0 {
         sentences.push(format!(
             "{WARNING}It needs more than its memory limit{WARNING:#} for {}. \

@@ -20,19 +20,19 @@ pub(crate) struct Coverage {
     pub fields: u64,
     #[serde(rename = "most_fields_in_a_test")]
     pub max_fields_in_test: u64,
-    pub bounds: Vec<BoundCoverage>,
+    pub bounds: Vec<KindCoverage>,
     /// The hints that occur in the answers, or for `detector` the cells that occur in the inputs.
     pub digits: Vec<u8>,
     /// The digits that could occur, and do not.
     pub missing_digits: Vec<u8>,
     pub patterns: Vec<PatternCount>,
     /// The kinds of boundary test that occur, or that `dataset` would make within these bounds.
-    pub boundaries: Vec<BoundCoverage>,
+    pub boundaries: Vec<KindCoverage>,
 }
 
 /// A kind of field or of input that a dataset should have, and whether it does.
 #[derive(Debug, Serialize)]
-pub(crate) struct BoundCoverage {
+pub(crate) struct KindCoverage {
     pub name: &'static str,
     pub occurs: bool,
 }
@@ -122,13 +122,13 @@ impl CoverageCounter {
         let mut boundaries = Vec::new();
         for kind in reachable.union(&self.boundaries) {
             boundaries
-                .push(BoundCoverage { name: kind.into(), occurs: self.boundaries.contains(kind) });
+                .push(KindCoverage { name: kind.into(), occurs: self.boundaries.contains(kind) });
         }
 
         let mut bounds = Vec::new();
         for (&extreme, occurs) in Extreme::VARIANTS.iter().zip(self.extremes) {
             if extreme.can_occur(self.shape) {
-                bounds.push(BoundCoverage { name: extreme.into(), occurs });
+                bounds.push(KindCoverage { name: extreme.into(), occurs });
             }
         }
 

@@ -17,7 +17,7 @@ mod report;
 mod sampler;
 mod settings;
 
-pub(crate) use coverage::{BoundCoverage, Coverage};
+pub(crate) use coverage::{Coverage, KindCoverage};
 pub use report::Audit;
 pub(crate) use report::{Rating, SolutionReport, SolutionStatus, TestReport};
 pub use settings::Auditor;

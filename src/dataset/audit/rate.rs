@@ -47,13 +47,14 @@ struct CountedField {
     /// The fields of an input count from 1.
     number: u64,
     traits: FieldTraits,
-    lengths: FieldLengths,
     grid: Grid,
 }
 
 /// A worker's result for one batch.
 struct CountedBatch {
     fields: Vec<CountedField>,
+    /// The lengths of those fields. It is empty unless the input is surveyed.
+    lengths: Vec<FieldLengths>,
     coverage: CoverageCounter,
 }
 
@@ -68,10 +69,15 @@ impl CountedBatch {
             }
             let grid = Grid::parse(&piece.text(), piece.extent.size, shape.format);
             let traits = coverage.add_field(&grid);
-            let lengths = FieldLengths::of(&grid, shape);
-            fields.push(CountedField { number: piece.extent.number, traits, lengths, grid });
+            fields.push(CountedField { number: piece.extent.number, traits, grid });
         }
-        Some(Self { fields, coverage })
+        Some(Self { fields, lengths: Vec::new(), coverage })
+    }
+
+    fn with_lengths(mut self, shape: Shape) -> Self {
+        self.lengths =
+            self.fields.iter().map(|field| FieldLengths::of(&field.grid, shape)).collect();
+        self
     }
 }
 
@@ -118,7 +124,11 @@ impl<'a> InputRater<'a> {
         let options = ReadOptions { tuning, ..options.clone() };
 
         let mut has_oversized_field = false;
-        let count = |(): &mut (), batch: &Batch| CountedBatch::of(batch, shape);
+        let is_surveyed = self.survey.is_some();
+        let count = |(): &mut (), batch: &Batch| {
+            let counted = CountedBatch::of(batch, shape)?;
+            Some(if is_surveyed { counted.with_lengths(shape) } else { counted })
+        };
         let add = |_: &Batch, counted: Option<CountedBatch>| {
             let Some(counted) = counted else {
                 has_oversized_field = true;
@@ -143,8 +153,8 @@ impl<'a> InputRater<'a> {
     fn add_batch(&mut self, batch: CountedBatch) {
         self.coverage.merge(&batch.coverage);
         if let Some(survey) = &mut self.survey {
-            for field in &batch.fields {
-                survey.add_field(field.lengths);
+            for &lengths in &batch.lengths {
+                survey.add_field(lengths);
             }
         }
 

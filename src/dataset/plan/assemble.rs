@@ -16,7 +16,7 @@ use crate::corpus::Shape;
 use crate::dataset::content::TestContent;
 use crate::dataset::layouts::{Container, DataFile, JudgeFiles, OnlineJudge, Package, SolvedTest};
 use crate::model::bounds::Subtask;
-use crate::model::error::{Error, Warning};
+use crate::model::error::{Advice, Error, Warning};
 use crate::model::progress::Progress;
 use crate::output::Ledger;
 use crate::statement::lang::Lang;
@@ -35,6 +35,24 @@ struct Plan {
 
 /// Makes the dataset that `settings` describe. `command` is recorded in its manifest.
 pub(super) fn assemble(
+    settings: &DatasetBuilder,
+    container: &Container,
+    command: &str,
+    ledger: &Ledger,
+) -> Result<Dataset, Error> {
+    match assemble_as_set(settings, container, command, ledger) {
+        Err(error) if error.advice().contains(&Advice::ShrinkDataset) => {
+            let smaller = DatasetBuilder { omits_boundary_tests: true, ..settings.clone() };
+            let dataset = assemble_as_set(&smaller, container, command, ledger)?;
+            let note = "the boundary tests are left out, to keep within the judge's limit on size";
+            settings.observer.warn(&Warning(Error::usage(note)));
+            Ok(dataset)
+        }
+        result => result,
+    }
+}
+
+fn assemble_as_set(
     settings: &DatasetBuilder,
     container: &Container,
     command: &str,

@@ -37,6 +37,7 @@ pub(super) struct Selection<'a> {
     pub used: &'a UsedInputs,
     /// The group needs tests that reach its bounds, besides those that catch wrong solutions.
     pub must_reach_bounds: bool,
+    pub omits_boundary_tests: bool,
 }
 
 impl Selection<'_> {
@@ -47,7 +48,7 @@ impl Selection<'_> {
         let mut seen = self.present_inputs();
         let mut boundary_tests = self.boundary_tests(wanted / TESTS_PER_BOUNDARY_TEST);
         boundary_tests.retain(|design| seen.insert(design.fields.clone()));
-        let mut designs = self.joined_designs(wanted - boundary_tests.len())?;
+        let mut designs = self.merged_designs(wanted - boundary_tests.len())?;
         // Joining two tests may have made a duplicate of a third.
         designs.retain(|design| seen.insert(design.fields.clone()));
 
@@ -69,6 +70,9 @@ impl Selection<'_> {
     }
 
     fn boundary_tests(&self, max_count: usize) -> Vec<Design> {
+        if self.omits_boundary_tests {
+            return Vec::new();
+        }
         match Boundaries::for_dataset(self.shape, self.seed, self.max_bytes) {
             Some(boundaries) => boundaries.joined().take(max_count).collect(),
             None => Vec::new(),
@@ -76,7 +80,7 @@ impl Selection<'_> {
     }
 
     /// Returns the known tests, joined into about `wanted`.
-    fn joined_designs(&self, wanted: usize) -> Result<Vec<Design>, Error> {
+    fn merged_designs(&self, wanted: usize) -> Result<Vec<Design>, Error> {
         let mut designs = known_tests::all(self.shape, self.seed, self.max_bytes).tests;
         if designs.is_empty() {
             return Err(no_field_fits());

@@ -60,6 +60,8 @@ pub struct DatasetBuilder {
     pub(super) source_manifest: Option<PathBuf>,
     /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
+    /// It is set only where they would take the dataset past the judge's limit on size.
+    pub(super) omits_boundary_tests: bool,
     pub(super) threads: usize,
     pub(super) observer: Observer,
     /// The ledger of the command that this is part of. Without one, each call has its own.

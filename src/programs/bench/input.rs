@@ -39,7 +39,7 @@ pub(crate) enum InputText {
     /// It is generated just before it is timed.
     Generated {
         generator: Box<Generator>,
-        fields: FieldShape,
+        shape: FieldShape,
         bytes: u64,
     },
 }

@@ -16,6 +16,7 @@ pub(crate) mod series;
 pub(crate) mod shortfalls;
 pub(crate) mod statistics;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use self::contestant::{Contestant, ContestantRole};
@@ -48,6 +49,8 @@ pub(crate) struct Bench {
     pub failures: Vec<FailedContestant>,
     /// The contestants that have been left out, and that no workload has named yet.
     pub newly_dropped: Vec<Dropped>,
+    /// Why each contestant that failed a run is excluded, by its index.
+    pub exclusions: HashMap<usize, String>,
     pub observer: Observer,
 }
 
@@ -69,9 +72,12 @@ struct Measurements<'a> {
 }
 
 impl Bench {
-    pub fn add(&mut self, contestant: Contestant) {
-        if let Some(reason) = contestant.why_excluded() {
-            let index = self.contestants.len();
+    /// Adds a contestant. If it has failed in an earlier format, it stays excluded.
+    pub fn add(&mut self, mut contestant: Contestant) {
+        let index = self.contestants.len();
+        if let Some(reason) = self.exclusions.get(&index) {
+            contestant.exclude(reason.clone());
+        } else if let Some(reason) = contestant.why_excluded() {
             self.newly_dropped.push(Dropped::new(&contestant, index, reason.to_owned()));
         }
         self.contestants.push(contestant);
@@ -204,7 +210,8 @@ impl Bench {
             reason = format!("not run: {}", excuse.reason);
         }
         self.newly_dropped.push(Dropped::new(contestant, index, reason.clone()));
-        contestant.exclude(reason);
+        contestant.exclude(reason.clone());
+        self.exclusions.insert(index, reason);
         self.failures.push(failure);
     }
 

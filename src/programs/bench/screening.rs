@@ -55,11 +55,9 @@ impl InputFacts {
     fn of(input: &BenchInput, judge: &Judge) -> Result<Self, Error> {
         let limits = input.stated_limits.unwrap_or(Shape::of(input.format));
         Ok(match &input.text {
-            InputText::Generated { fields, bytes, .. } => Self {
-                bytes: *bytes,
-                has_many_fields: fields.has_many_fields(input.format),
-                limits,
-            },
+            InputText::Generated { shape, bytes, .. } => {
+                Self { bytes: *bytes, has_many_fields: shape.has_many_fields(input.format), limits }
+            }
             InputText::Stored(entry) => {
                 let summary = entry.check_all(&judge.read_options())?;
                 Self { bytes: summary.bytes, has_many_fields: summary.fields > 1, limits }
@@ -87,8 +85,11 @@ impl Bench {
                     name,
                     passed: reach.passed_tests,
                     max_bytes: reach.longest_input,
-                    is_complete: !reach.is_out_of_time && reach.oversized_tests == 0,
+                    is_complete: !reach.is_out_of_time
+                        && reach.oversized_tests + reach.skipped_variants == 0,
                 }),
+                // The timed runs will drop it as too slow.
+                BoundaryResult::Failed(failure) if failure.is_too_slow_from_the_start() => {}
                 BoundaryResult::Failed(failure) => {
                     let attempt = failure.attempt;
                     let test = failure.name;

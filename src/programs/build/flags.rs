@@ -8,7 +8,7 @@ use super::shell_words::words_of_variable;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CompilerFlags {
     /// The flags that follow the source in its argument.
-    pub own: Vec<OsString>,
+    pub typed: Vec<OsString>,
     /// Whether variables such as `CFLAGS` are left out.
     pub ignores_environment: bool,
 }

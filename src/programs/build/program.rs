@@ -67,7 +67,7 @@ impl Program {
         match &self.kind {
             ProgramKind::Source { path, flags } => {
                 let mut files = with_includes(path);
-                files.extend(files_among(&flags.own));
+                files.extend(files_among(&flags.typed));
                 files
             }
             ProgramKind::Command(words) => files_among(words),
@@ -106,7 +106,7 @@ impl ProgramKind {
     fn of_command_line(argument: &OsStr, not_a_path: io::Error) -> Result<Self, Error> {
         let line = argument.to_str().unwrap_or_default();
         let words = split_words(line).unwrap_or_default();
-        if let Some(syntax) = shell_syntax_in(line, &words) {
+        if let Some(syntax) = shell_syntax_in(line) {
             let syntax = escape(syntax.as_bytes());
             let error = Error::usage(format_args!("found `{syntax}`, but there is no shell"));
             return Err(error.with_help("put the command in a script, or run it with `sh -c`"));
@@ -121,7 +121,7 @@ impl ProgramKind {
             Language::of(&first).is_some_and(|language| language.is_compiled() || words.len() == 1);
         if is_source {
             first.metadata().map_err(|cause| Error::io("open", cause))?;
-            let flags = CompilerFlags { own: words.split_off(1), ignores_environment: false };
+            let flags = CompilerFlags { typed: words.split_off(1), ignores_environment: false };
             return Ok(Self::Source { path: first, flags });
         }
 

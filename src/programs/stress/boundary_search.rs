@@ -15,12 +15,12 @@ use crate::pipeline::find_map_in_order;
 use crate::programs::judge::attempt::{Attempt, RunOutcome};
 use crate::programs::run::protocol::RunLimits;
 
-/// A run is at fault for passing a limit only if it has also used this many times the time or the
-/// memory that was predicted.
-const TOLERANCE: u32 = 10;
+/// A program gets the further variants if its runs on the suite took one of this many parts of
+/// the budget, or less.
+const PARTS_OF_BUDGET_FOR_FAST: u32 = 10;
 /// A run that hangs may take one of this many parts of the budget, even if its limit is longer.
 /// Otherwise the budget could end first, and the hang would go unreported.
-const PARTS_OF_BUDGET: u32 = 4;
+const PARTS_OF_BUDGET_FOR_HANG: u32 = 4;
 /// A hang is never assumed sooner than this, unless the user's own limit is shorter.
 const MIN_HANG_TIME: Duration = Duration::from_secs(2);
 /// The time that is kept back for stopping the last run, and for the report.
@@ -41,6 +41,8 @@ pub(crate) struct Reach {
     pub longest_input: u64,
     /// The number of tests that were too large for the memory limit.
     pub oversized_tests: u64,
+    /// The number of further variants that the program was too slow to be given.
+    pub skipped_variants: u64,
     /// Whether the budget ended before the tests did.
     pub is_out_of_time: bool,
 }
@@ -63,34 +65,22 @@ enum TestOutcome {
 }
 
 impl BoundarySearch<'_> {
+    /// Runs the suite, and then its further variants if the program is fast enough.
     pub fn run(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
-        let tests = self.boundaries.series();
-        let total = Some(tests.len() as u64);
         let tester =
             Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
+        let mut reach = match tester.try_all(&self.boundaries.suite(), Reach::default())? {
+            BoundaryResult::Passed(reach) if !reach.is_out_of_time => reach,
+            early_end => return Ok(early_end),
+        };
 
-        let mut reach = Reach::default();
-        let mut done = 0;
-        let run = |test| tester.try_test(test);
-        let early_end = find_map_in_order(&tests, subject.runs_at_once, run, |outcome| {
-            done += 1;
-            self.observer.report_or_cancel(Progress { done, total })?;
-            match outcome? {
-                TestOutcome::Impossible => {}
-                TestOutcome::Passed { input_len } => {
-                    reach.passed_tests += 1;
-                    reach.longest_input = reach.longest_input.max(input_len);
-                }
-                TestOutcome::Oversized => reach.oversized_tests += 1,
-                TestOutcome::OutOfTime => {
-                    reach.is_out_of_time = true;
-                    return Ok(Some(BoundaryResult::Passed(reach)));
-                }
-                TestOutcome::Failed(failure) => return Ok(Some(BoundaryResult::Failed(failure))),
-            }
-            Ok(None)
-        })?;
-        Ok(early_end.unwrap_or(BoundaryResult::Passed(reach)))
+        let variants = self.boundaries.further_variants();
+        let is_fast = tester.pace().total_time() <= self.budget / PARTS_OF_BUDGET_FOR_FAST;
+        if is_fast {
+            return tester.try_all(&variants, reach);
+        }
+        reach.skipped_variants = variants.len() as u64;
+        Ok(BoundaryResult::Passed(reach))
     }
 }
 
@@ -111,6 +101,32 @@ impl Tester<'_> {
         self.search.budget.saturating_sub(self.start.elapsed() + TIME_TO_FINISH)
     }
 
+    /// Runs `tests` in order, and adds those that pass to `reach`.
+    fn try_all(&self, tests: &[BoundaryTest], mut reach: Reach) -> Result<BoundaryResult, Error> {
+        let total = Some(tests.len() as u64);
+        let mut done = 0;
+        let run = |test| self.try_test(test);
+        let early_end = find_map_in_order(tests, self.subject.runs_at_once, run, |outcome| {
+            done += 1;
+            self.search.observer.report_or_cancel(Progress { done, total })?;
+            match outcome? {
+                TestOutcome::Impossible => {}
+                TestOutcome::Passed { input_len } => {
+                    reach.passed_tests += 1;
+                    reach.longest_input = reach.longest_input.max(input_len);
+                }
+                TestOutcome::Oversized => reach.oversized_tests += 1,
+                TestOutcome::OutOfTime => {
+                    reach.is_out_of_time = true;
+                    return Ok(Some(BoundaryResult::Passed(reach)));
+                }
+                TestOutcome::Failed(failure) => return Ok(Some(BoundaryResult::Failed(failure))),
+            }
+            Ok(None)
+        })?;
+        Ok(early_end.unwrap_or(BoundaryResult::Passed(reach)))
+    }
+
     fn try_test(&self, test: &BoundaryTest) -> Result<TestOutcome, Error> {
         let Some(fields) = self.search.boundaries.build(test) else {
             return Ok(TestOutcome::Impossible);
@@ -120,7 +136,7 @@ impl Tester<'_> {
         let predicted = self.pace().predict(bytes);
         let limits = self.limits_for(predicted);
 
-        let Some(mut attempt) = self.run_within_budget(&fields, limits)? else {
+        let Some(mut attempt) = self.run_within_budget(&fields, limits, predicted)? else {
             return Ok(TestOutcome::OutOfTime);
         };
         // Under a shorter limit than the user's, one stall of the machine must not count as a hang.
@@ -148,17 +164,15 @@ impl Tester<'_> {
 
     /// The limits past which a run has hung, and is not merely slow.
     fn limits_for(&self, predicted: Option<Cost>) -> RunLimits {
-        let stated = self.subject.limits;
-        let Some(predicted) = predicted else { return stated };
-
-        let tolerated = predicted.wall_time.saturating_mul(TOLERANCE);
-        let share_of_budget = (self.search.budget / PARTS_OF_BUDGET).max(MIN_HANG_TIME);
-        RunLimits {
-            wall_time: stated.wall_time.min(share_of_budget).max(tolerated),
-            // The user's limit on CPU time is meant for a judge's inputs.
-            cpu_time: None,
-            memory: stated.memory,
+        // The user's limit on CPU time is meant for a judge's inputs.
+        let mut limits = RunLimits { cpu_time: None, ..self.subject.limits };
+        if let Some(predicted) = predicted {
+            let share_of_budget =
+                (self.search.budget / PARTS_OF_BUDGET_FOR_HANG).max(MIN_HANG_TIME);
+            limits.wall_time =
+                limits.wall_time.min(share_of_budget).max(predicted.tolerated_time());
         }
+        limits
     }
 
     /// Runs the program once. It is `None` if the budget ends first.
@@ -166,12 +180,17 @@ impl Tester<'_> {
         &self,
         fields: &FieldSequence,
         limits: RunLimits,
+        predicted: Option<Cost>,
     ) -> Result<Option<Attempt>, Error> {
         let time_left = self.time_left();
-        if time_left.is_zero() {
+        if time_left <= predicted.unwrap_or_default().wall_time {
             return Ok(None);
         }
-        let wall_time = limits.wall_time.min(time_left);
+        // A run that should end well within the budget is given its whole limit. Only a hang then
+        // passes the budget, and it is reported.
+        let should_end_in_time = predicted.is_some_and(|cost| cost.tolerated_time() <= time_left);
+        let wall_time =
+            if should_end_in_time { limits.wall_time } else { limits.wall_time.min(time_left) };
         let attempt = (self.subject.run)(fields, RunLimits { wall_time, ..limits })?;
 
         let is_cut_short =
@@ -183,9 +202,7 @@ impl Tester<'_> {
 /// Whether a run passed the memory limit only because its test is large.
 fn is_oversized(attempt: &Attempt, predicted: Option<Cost>) -> bool {
     match (&attempt.outcome, predicted) {
-        (RunOutcome::OutOfMemory(limit), Some(predicted)) => {
-            predicted.memory.saturating_mul(TOLERANCE.into()) > *limit
-        }
+        (RunOutcome::OutOfMemory(limit), Some(predicted)) => predicted.tolerated_memory() > *limit,
         _ => false,
     }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::landmark::Landmark;
 use super::reruns::{Reruns, Stop};
 use super::trial::Trial;
-use crate::bugs::boundaries::{Filler, Pool};
+use crate::bugs::boundaries::{FieldPool, Filler, MAX_THREADS};
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
 
@@ -24,8 +24,6 @@ const SUSPECTS: u64 = 2;
 const MIN_FIELDS_FOR_COUNT: u64 = 8;
 /// A count must decide the verdict with the offsets moved in this many ways.
 const MOVES: u64 = 5;
-/// The greatest number of threads whose remainders are looked for.
-const MAX_DIVISOR: u64 = 8;
 /// The large fields of the padding take at most this many bytes.
 const MAX_PADDING_FIELD_BYTES: u64 = 16 << 10;
 
@@ -54,7 +52,7 @@ pub(super) fn find_cause(reruns: &mut Reruns) -> Result<Option<Cause>, Stop> {
     if shape.is_single_case() {
         return Ok(None);
     }
-    let Some(pool) = Pool::new(shape, 0, MAX_PADDING_FIELD_BYTES) else { return Ok(None) };
+    let Some(pool) = FieldPool::new(shape, 0, MAX_PADDING_FIELD_BYTES) else { return Ok(None) };
     let mut experiments = Experiments { reruns, pool };
 
     if let Some(cause) = experiments.remainder()? {
@@ -68,7 +66,7 @@ pub(super) fn find_cause(reruns: &mut Reruns) -> Result<Option<Cause>, Stop> {
 
 struct Experiments<'a, 'reruns, 'callback> {
     reruns: &'a mut Reruns<'reruns, 'callback>,
-    pool: Pool,
+    pool: FieldPool,
 }
 
 impl Experiments<'_, '_, '_> {
@@ -103,7 +101,7 @@ impl Experiments<'_, '_, '_> {
             longer
         };
 
-        for divisor in 2..=MAX_DIVISOR {
+        for divisor in 2..=MAX_THREADS {
             let is_cycle = self.passes(&with_more(divisor - 1))?
                 && self.fails(&with_more(divisor))?
                 && self.passes(&with_more(2 * divisor - 1))?

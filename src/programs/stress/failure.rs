@@ -29,3 +29,10 @@ pub(crate) struct FirstFailure {
     /// The greatest wall time of the runs that passed before it.
     pub(super) slowest_pass: Duration,
 }
+
+impl FirstFailure {
+    /// Whether the program ran out of time before it had passed anything. It may be only slow.
+    pub fn is_too_slow_from_the_start(&self) -> bool {
+        self.attempt.outcome.is_too_slow() && self.slowest_pass.is_zero()
+    }
+}

@@ -19,14 +19,14 @@ const MIN_UNIT_WITHIN_ROW: u64 = 50_000;
 pub(crate) struct Landmark {
     pub file: TestFile,
     pub offset: u64,
-    pub content: Content,
+    pub part: Part,
     pub kind: OffsetKind,
 }
 
-/// Why an offset stands out.
+/// What is special about an offset.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum OffsetKind {
-    /// It does not. It is only where the suspect field starts.
+    /// The offset is only where the last suspect field starts.
     Ordinary,
     /// It is a multiple of this power of two or ten.
     MultipleOf(u64),
@@ -34,7 +34,7 @@ pub(crate) enum OffsetKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub(crate) enum Part {
     /// A byte of the field with this number.
     Field { number: u64, byte: FieldByte },
     /// The byte of the terminator with this index.
@@ -66,8 +66,8 @@ impl Landmark {
         merit.stands_out && merit.edge != Edge::None
     }
 
-    /// An ordinary offset is at the edge of a field, and so comes before a multiple that does not
-    /// stand out.
+    /// Where no offset stands out, the start of a field is named rather than a multiple that merely
+    /// falls within a row.
     pub(super) fn merit(&self) -> Merit {
         let edge = self.edge();
         match self.kind {
@@ -81,7 +81,7 @@ impl Landmark {
     }
 
     fn edge(&self) -> Edge {
-        let Content::Field { byte, .. } = self.content else { return Edge::OfField };
+        let Part::Field { byte, .. } = self.part else { return Edge::OfField };
         match byte {
             FieldByte::HeaderStart | FieldByte::Header | FieldByte::FieldEnd => Edge::OfField,
             FieldByte::FirstCell | FieldByte::LastCell | FieldByte::RowEnd => Edge::OfRow,
@@ -114,8 +114,8 @@ pub(super) fn find_landmark(
     }
 
     let landmark = |(offset, kind)| {
-        let content = content_at(&places, file, offset, len);
-        Landmark { file, offset, content, kind }
+        let part = part_at(&places, file, offset, len);
+        Landmark { file, offset, part, kind }
     };
     offsets.into_iter().map(landmark).max_by_key(Landmark::merit)
 }
@@ -138,17 +138,17 @@ fn multiples_within(range: &Range<u64>) -> Vec<(u64, OffsetKind)> {
 }
 
 /// What lies at `offset`, which is within `places` or after them all, in a `file` of `len` bytes.
-fn content_at(places: &[PlacedField], file: TestFile, offset: u64, len: u64) -> Content {
+fn part_at(places: &[PlacedField], file: TestFile, offset: u64, len: u64) -> Part {
     let mut end_of_fields = 0;
     for place in places {
         if let Some(byte) = place.byte_at(file, offset) {
-            return Content::Field { number: place.number, byte };
+            return Part::Field { number: place.number, byte };
         }
         end_of_fields = place.range(file).end;
     }
     if offset < len {
-        Content::Terminator(offset - end_of_fields)
+        Part::Terminator(offset - end_of_fields)
     } else {
-        Content::PastEnd(offset - len)
+        Part::PastEnd(offset - len)
     }
 }

@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use crate::programs::judge::attempt::Attempt;
 
+/// A run is at fault for passing a limit only if it has also used this many times the time or the
+/// memory that was predicted.
+const TOLERANCE: u32 = 10;
 /// Start-up takes most of a much smaller run, so only the runs on at least this share of the
 /// largest test so far are used.
 const MIN_SHARE_OF_LARGEST: f64 = 0.25;
@@ -17,6 +20,16 @@ pub(super) struct Cost {
     pub wall_time: Duration,
     /// The peak resident set, in bytes.
     pub memory: u64,
+}
+
+impl Cost {
+    pub fn tolerated_time(self) -> Duration {
+        self.wall_time.saturating_mul(TOLERANCE)
+    }
+
+    pub fn tolerated_memory(self) -> u64 {
+        self.memory.saturating_mul(TOLERANCE.into())
+    }
 }
 
 struct PassedRun {
@@ -50,6 +63,10 @@ impl Pace {
             greatest.memory = greatest.memory.max((run.cost.memory as f64 * growth) as u64);
         }
         Some(greatest)
+    }
+
+    pub fn total_time(&self) -> Duration {
+        self.passed.iter().map(|run| run.cost.wall_time).sum()
     }
 
     pub fn slowest_pass(&self) -> Duration {

@@ -19,7 +19,7 @@ const REPEATS: usize = 2;
 const TIMEOUT_FACTOR: u32 = 10;
 const MIN_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Is told of each smaller input that fails, with the program's run on it.
+/// A callback that receives each smaller input that fails, with the program's run on it.
 pub(crate) type OnSmaller<'a> = dyn FnMut(&FieldSequence, &Attempt) -> Result<(), Error> + 'a;
 
 /// How long shrinking may go on.

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cause::Cause;
-use super::landmark::{Content, OffsetKind};
+use super::landmark::{OffsetKind, Part};
 use super::shrinking::Shrinking;
 use super::subject::BuildKind;
 use super::*;
@@ -194,10 +194,10 @@ fn shrunk_crash(fails: impl Fn(&FieldSequence) -> bool + Sync) -> Counterexample
 }
 
 #[track_caller]
-fn assert_landmark(found: &Counterexample, file: TestFile, offset: u64) -> Content {
+fn assert_landmark(found: &Counterexample, file: TestFile, offset: u64) -> Part {
     let Some(Cause::Offset(landmark)) = &found.cause else { panic!("{:?}", found.cause) };
     assert_eq!((landmark.file, landmark.offset), (file, offset));
-    landmark.content
+    landmark.part
 }
 
 #[test]
@@ -208,8 +208,8 @@ fn a_header_across_a_buffer_is_named_with_its_field_and_its_mines_are_cleared() 
     let found = shrunk_crash(|fields| splits_a_number(&fields.text()));
 
     let number = found.fields.field_count();
-    let content = assert_landmark(&found, TestFile::Input, 65_536);
-    assert_eq!(content, Content::Field { number, byte: FieldByte::Header });
+    let part = assert_landmark(&found, TestFile::Input, 65_536);
+    assert_eq!(part, Part::Field { number, byte: FieldByte::Header });
     assert!(!found.fields.text().contains(&b'*'));
 }
 
@@ -217,7 +217,7 @@ fn a_header_across_a_buffer_is_named_with_its_field_and_its_mines_are_cleared() 
 fn an_exact_length_is_named_in_the_input_or_in_the_answer() {
     for file in [TestFile::Input, TestFile::Answer] {
         let found = shrunk_crash(|fields| fields.len(file) == 32_768);
-        assert_eq!(assert_landmark(&found, file, 32_768), Content::PastEnd(0));
+        assert_eq!(assert_landmark(&found, file, 32_768), Part::PastEnd(0));
     }
 }
 
@@ -347,6 +347,28 @@ fn a_hang_or_runaway_memory_at_a_boundary_is_a_failure() {
         assert_eq!(found.attempt.outcome.verdict(), verdict);
         assert_landmark(&found, TestFile::Input, 65_536);
     }
+}
+
+#[test]
+fn only_a_fast_program_gets_the_further_variants() {
+    let stress = Stress { max_bytes: 2_200_000, ..boundary_tests() };
+    let reach_at = |micros_per_byte| {
+        reach_of(&stress, &subject(|fields, limits| steady_run(fields, limits, micros_per_byte, 1)))
+    };
+    let fast = reach_at(1);
+    let slow = reach_at(200);
+
+    assert_eq!(fast.skipped_variants, 0);
+    assert!(slow.skipped_variants > 0 && !slow.is_out_of_time, "{slow:?}");
+    assert_eq!(slow.passed_tests + slow.skipped_variants, fast.passed_tests);
+}
+
+#[test]
+fn shrinking_stops_when_its_time_is_spent() {
+    let shrink_budget = ShrinkBudget { wall_time: Duration::ZERO, ..SHRINK_BUDGET };
+    let stress = Stress { shrink_budget, ..boundary_tests() };
+    let found = find_and_shrink(&stress, &subject(|_, _| Attempt::of(crash()))).unwrap();
+    assert_eq!((found.shrinking, found.shrink_runs), (Shrinking::Unfinished, 0));
 }
 
 #[test]

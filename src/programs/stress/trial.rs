@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::landmark::{Landmark, find_landmark};
-use crate::bugs::boundaries::{Filler, Pool};
+use crate::bugs::boundaries::{FieldPool, Filler};
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
 
@@ -50,7 +50,7 @@ impl Trial {
     }
 
     /// The input in which padding moves the suspects to `offset`, if the format can do that.
-    pub fn padded(&self, pool: &Pool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
+    pub fn padded(&self, pool: &FieldPool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
         let mut fields = self.starting_at(pool, filler, offset)?;
         if self.anchor == Anchor::End {
             let after_suspects = self.first_suspect_in(&fields) + self.suspect_count;
@@ -61,7 +61,7 @@ impl Trial {
         if fields.has_allowed_count() { Some(fields) } else { None }
     }
 
-    fn starting_at(&self, pool: &Pool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
+    fn starting_at(&self, pool: &FieldPool, filler: &Filler, offset: u64) -> Option<FieldSequence> {
         let padding = pool.padding(filler, self.file, offset, self.kept.field_count())?;
         Some(padding.followed_by(&self.kept))
     }
@@ -72,7 +72,7 @@ impl Trial {
     }
 
     /// The input in which the suspects start at the earlier offset, or as near as can be.
-    pub fn moved_back(&self, pool: &Pool, filler: &Filler) -> Option<FieldSequence> {
+    pub fn moved_back(&self, pool: &FieldPool, filler: &Filler) -> Option<FieldSequence> {
         const MAX_TRIES: u64 = 64;
         // Some padding stays, in case the failure needs only to have a field before it.
         let first = self.earlier_offset().max(1);

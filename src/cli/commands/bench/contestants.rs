@@ -172,7 +172,7 @@ impl Lineup<'_> {
         Output::save(Endpoint::Path(&source), text.as_bytes())?;
 
         // It stands for the usual solution as a judge builds it, whatever flags the user's get.
-        let flags = CompilerFlags { own: Vec::new(), ignores_environment: true };
+        let flags = CompilerFlags { typed: Vec::new(), ignores_environment: true };
         let kind = ProgramKind::Source { path: source, flags };
         Ok(Entrant {
             name: SOLUTION.to_owned(),

@@ -111,7 +111,7 @@ fn generated_input(
         format,
         compare: args.run.comparing.compare.unwrap_or_default(),
         stated_limits: None,
-        text: InputText::Generated { generator: Box::new(generator), fields: shape, bytes },
+        text: InputText::Generated { generator: Box::new(generator), shape, bytes },
     })
 }
 

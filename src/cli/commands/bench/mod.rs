@@ -6,6 +6,7 @@ mod inputs;
 mod names;
 mod outputs;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -238,6 +239,7 @@ impl Args {
             runs: self.runs.map(usize::from),
             failures: Vec::new(),
             newly_dropped: Vec::new(),
+            exclusions: HashMap::new(),
             observer,
         })
     }

@@ -181,13 +181,11 @@ fn describe_boundary_tests(report: &Report) -> Option<String> {
     }
     let least = records.iter().map(|record| record.max_bytes).min()?;
     let size = ByteSize(least);
-    Some(if records.iter().all(|record| record.is_complete) {
-        format!("Each timed program passed the boundary tests, of up to {size}.")
-    } else {
-        format!(
-            "Each timed program passed the boundary tests that it had time for, to {size} or more."
-        )
-    })
+    let opening = "Before it was timed, each program passed";
+    if records.iter().all(|record| record.is_complete) {
+        return Some(format!("{opening} boundary tests of up to {size}."));
+    }
+    Some(format!("{opening} the boundary tests that its limits allowed, to {size} or more."))
 }
 
 fn speedup_cell(speedup: Option<f64>) -> String {

@@ -124,7 +124,7 @@ impl Flags {
         }
 
         let mut user_linker = planner.flags.of_variable("LDFLAGS");
-        user_linker.extend_from_slice(&planner.flags.own);
+        user_linker.extend_from_slice(&planner.flags.typed);
         let mut overriding = Vec::new();
         if planner.sanitizers == Sanitizers::Unoptimised {
             overriding.extend(UNOPTIMISED_FLAGS.map(OsString::from));

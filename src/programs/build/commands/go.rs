@@ -13,7 +13,7 @@ pub(super) fn plan(planner: &Planner) -> BuildPlan {
     let executable = planner.executable_path();
 
     let mut alone = argument_list(&[&"build", &"-o", &executable]);
-    alone.extend_from_slice(&planner.flags.own);
+    alone.extend_from_slice(&planner.flags.typed);
     alone.push(source.clone().into());
     let mut with_helpers = alone.clone();
     for helper in planner.project.others(planner.entry).filter(|other| !other.has_main) {

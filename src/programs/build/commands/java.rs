@@ -55,7 +55,7 @@ pub(super) fn plan(planner: &Planner) -> io::Result<BuildPlan> {
 
     let mut flags = COMPILER_FLAGS.map(OsString::from).to_vec();
     flags.extend(argument_list(&[&"-cp", &classes, &"-sourcepath", &tree, &"-d", &classes]));
-    flags.extend_from_slice(&planner.flags.own);
+    flags.extend_from_slice(&planner.flags.typed);
     let compile = |sources: &[&SourceFile]| {
         let copies = sources.iter().map(|source| place_in_tree(source, &tree).into());
         flags.iter().cloned().chain(copies).collect::<Vec<OsString>>()

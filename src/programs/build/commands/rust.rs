@@ -59,7 +59,7 @@ fn known_editions() -> Vec<&'static str> {
 fn with_flags(planner: &Planner, edition: &str, arguments: &[OsString]) -> Arguments {
     let mut all = argument_list(&[&"-O", &format!("--edition={edition}"), &"--cfg=ONLINE_JUDGE"]);
     all.extend(planner.flags.of_variable("RUSTFLAGS"));
-    all.extend_from_slice(&planner.flags.own);
+    all.extend_from_slice(&planner.flags.typed);
     all.extend_from_slice(arguments);
     all
 }

@@ -1,17 +1,16 @@
-//! The whole series of boundary tests, which `stress` and `bench` run.
+//! The whole suite of boundary tests, which `stress` and `bench` run.
 //!
-//! One input aims one kind of byte at every round offset at once, so a *tier* of about ten inputs
+//! One input aims one kind of byte at every round offset at once, so a *tier* of about twenty inputs
 //! covers all kinds. The highest tier would be enough, but the lower ones find most bugs sooner,
 //! and are all that a slow program has time for.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::aim::{AnswerAim, HeadingByte, InputAim, InputByte};
+use super::aim::{AnswerAim, InputAim, InputByte, LabelByte};
 use super::blueprint::Blueprint;
 use super::one_field::{ALL_WANTED, size_for};
 use super::padding::Filler;
-use super::round::{DIVISIBLE_LEN, DIVISIONS, PAGE, round_counts, round_offsets};
+use super::round::{DIVISIBLE_LEN, DIVISIONS, MAX_THREADS, PAGE, round_counts, round_offsets};
 use super::{Boundaries, BoundaryTest};
 use crate::bugs::offsets::{Cursor, TestFile};
 use crate::bugs::sequence::SharedField;
@@ -26,32 +25,70 @@ const MAX_TIER_OVERHANG: u64 = 64 << 10;
 const MAX_ROUND_COUNT: u64 = 1 << 20;
 /// The numbers of fields in the inputs that have few. None is even, and few divide another.
 const FEW_FIELDS: [u64; 6] = [3, 5, 7, 13, 29, 107];
-/// The counts that follow each other leave every remainder by any number up to this.
-const MAX_DIVISOR: u64 = 8;
-/// The length of those inputs. Many programs start their threads only past 1 MiB.
+/// A program that reads a word at a time may pass the end of a page by this many bytes.
+const BYTES_AROUND_PAGE: u64 = 8;
+/// The length of the inputs that leave each remainder. Many programs start their threads only past 1 MiB.
 const REMAINDER_LEN: u64 = 1_100_000;
 /// An answer may be this many times as long as the longest input, and takes about as long to print.
 const ANSWER_BYTES_PER_INPUT_BYTE: u64 = 4;
 
 impl Boundaries {
-    /// Every test that may fit the limits, smallest first.
-    pub fn series(&self) -> Vec<BoundaryTest> {
+    /// The tests that every program gets, smallest first.
+    pub fn suite(&self) -> Vec<BoundaryTest> {
         let mut tests = self.one_field_tests();
         if !self.pool.shape.is_single_case() {
             for offset in self.tier_offsets() {
-                tests.extend(self.tier(offset));
+                let mut tier = self.tier(offset);
+                if offset > MAX_CHEAP_OFFSET {
+                    tier.truncate(InputByte::usual(&self.pool).len());
+                }
+                tests.extend(tier);
             }
-            tests.extend(self.heading_tests());
-            tests.extend(self.input_len_tests());
+            for offset in round_offsets(self.max_bytes) {
+                tests.push(self.longest_answer_test(offset));
+                if offset <= MAX_CHEAP_OFFSET {
+                    tests.extend(self.tests_that_end_near(offset));
+                } else {
+                    tests.push(self.input_len_test(offset + self.closing_len() / 2));
+                }
+            }
+            tests.extend(self.label_tests());
             tests.extend(self.longest_input_tests());
-            tests.extend(self.answer_len_tests());
             tests.extend(self.count_tests());
             tests.extend(self.remainder_tests());
             tests.extend(self.few_fields_tests());
         }
+        self.fitting_in_order(tests)
+    }
+
+    /// The variants that [`Self::suite`] leaves out at high offsets, smallest first. They take about
+    /// as long as the whole suite, and so are for fast programs.
+    pub fn further_variants(&self) -> Vec<BoundaryTest> {
+        let mut tests = Vec::new();
+        if self.pool.shape.is_single_case() {
+            return tests;
+        }
+        let is_high = |offset: &u64| *offset > MAX_CHEAP_OFFSET;
+        for offset in self.tier_offsets().into_iter().filter(is_high) {
+            tests.extend(self.tier(offset).split_off(InputByte::usual(&self.pool).len()));
+        }
+        for offset in round_offsets(self.max_bytes).into_iter().filter(is_high) {
+            let in_suite = self.input_len_test(offset + self.closing_len() / 2).name;
+            tests.extend(
+                self.tests_that_end_near(offset).into_iter().filter(|test| test.name != in_suite),
+            );
+        }
+        self.fitting_in_order(tests)
+    }
+
+    fn fitting_in_order(&self, mut tests: Vec<BoundaryTest>) -> Vec<BoundaryTest> {
         tests.retain(|test| test.weight <= self.capacity());
         tests.sort_by_key(|test| test.weight);
         tests
+    }
+
+    fn closing_len(&self) -> u64 {
+        self.pool.shape.description().closing().len() as u64
     }
 
     fn tier_offsets(&self) -> Vec<u64> {
@@ -63,61 +100,63 @@ impl Boundaries {
     }
 
     /// An input for each kind of byte, which has it at each round offset up to `highest`, and where
-    /// threads would divide the input. Each also has one byte of a heading at those offsets.
+    /// threads would divide the input. Each also has one byte of a label at those offsets. The
+    /// usual bytes come first.
     fn tier(&self, highest: u64) -> Vec<BoundaryTest> {
         let len = tier_len(highest);
         let mut bytes = InputByte::usual(&self.pool);
-        if highest <= MAX_CHEAP_OFFSET {
-            bytes.extend(InputByte::of_large_field(&self.pool));
-        }
+        bytes.extend(InputByte::of_large_field(&self.pool));
 
         let mut tests = Vec::new();
-        for (number, byte) in (0..).zip(bytes) {
+        for (byte, label_byte) in bytes.into_iter().zip(LabelByte::all().into_iter().cycle()) {
             let aim = |offset| InputAim { offset, byte: byte.clone() };
             let in_input = offsets_within(len).into_iter().map(aim).collect();
-            let heading_byte = HeadingByte(number % HeadingByte::COUNT);
-            let in_answer = answer_aims(heading_byte, round_offsets(highest));
+            let in_answer = answer_aims(label_byte, round_offsets(highest));
             let name = format!("{}-at-{highest}", byte.name);
             tests.push(BoundaryTest::new(name, len, Blueprint::Aimed { len, in_input, in_answer }));
         }
         tests
     }
 
-    /// An input for each byte of a heading. At low offsets a tier may have no room for those, since
+    /// An input for each byte of a label. At low offsets a tier may have no room for those, since
     /// the same offsets of the input and of the answer lie close together.
-    fn heading_tests(&self) -> Vec<BoundaryTest> {
+    fn label_tests(&self) -> Vec<BoundaryTest> {
         let Some(&highest) = self.tier_offsets().first() else { return Vec::new() };
+        if !self.pool.shape.description().answer.has_heading() {
+            return Vec::new();
+        }
         let len = tier_len(highest);
-        let count =
-            if self.pool.shape.description().answer.has_heading() { HeadingByte::COUNT } else { 0 };
 
         let mut tests = Vec::new();
-        for number in 0..count {
-            let in_answer = answer_aims(HeadingByte(number), offsets_within(len));
+        for (byte, number) in LabelByte::all().into_iter().zip(1..) {
+            let in_answer = answer_aims(byte, offsets_within(len));
             let blueprint = Blueprint::AnswerOfLen { len, filler: Filler::Mixed, in_answer };
-            tests.push(BoundaryTest::new(format!("label-{}", number + 1), len, blueprint));
+            tests.push(BoundaryTest::new(format!("label-{number}"), len, blueprint));
         }
         tests
     }
 
-    /// Inputs that end at or near each round offset, which also puts the terminator across it.
-    fn input_len_tests(&self) -> Vec<BoundaryTest> {
-        let test = |len: u64| {
-            BoundaryTest::new(
-                format!("input-of-{len}"),
-                len,
-                Blueprint::InputOfLen { len, filler: Filler::Mixed },
-            )
+    /// Inputs that end at or near `offset`, which also puts each byte of the terminator there, and
+    /// inputs whose answers do.
+    fn tests_that_end_near(&self, offset: u64) -> Vec<BoundaryTest> {
+        let input_lens = if offset == PAGE {
+            offset - BYTES_AROUND_PAGE..=offset + BYTES_AROUND_PAGE
+        } else {
+            offset - 1..=offset + self.closing_len().max(1)
         };
-        let closing_len = self.pool.shape.description().closing().len() as u64;
+        let mut tests: Vec<_> = input_lens.map(|len| self.input_len_test(len)).collect();
 
-        let mut tests = Vec::new();
-        for offset in round_offsets(self.capacity()) {
-            for len in input_lens_near(offset, closing_len) {
-                tests.push(test(len));
-            }
+        for len in offset - 1..=offset + 1 {
+            let blueprint =
+                Blueprint::AnswerOfLen { len, filler: Filler::Mixed, in_answer: Vec::new() };
+            tests.push(BoundaryTest::new(format!("answer-of-{len}"), len, blueprint));
         }
         tests
+    }
+
+    fn input_len_test(&self, len: u64) -> BoundaryTest {
+        let blueprint = Blueprint::InputOfLen { len, filler: Filler::Mixed };
+        BoundaryTest::new(format!("input-of-{len}"), len, blueprint)
     }
 
     /// Two inputs that are as long as is allowed, for arrays of a fixed size. One has the most cells,
@@ -133,24 +172,6 @@ impl Boundaries {
             )
         };
         vec![test("most-cells", &self.pool.largest), test("most-fields", &self.pool.smallest[0])]
-    }
-
-    /// Inputs whose answers end at or near each round offset. One for each offset has the longest
-    /// answer that an input of its length can have.
-    fn answer_len_tests(&self) -> Vec<BoundaryTest> {
-        let mut tests = Vec::new();
-        for offset in round_offsets(self.max_bytes) {
-            tests.push(self.longest_answer_test(offset));
-            if offset > MAX_CHEAP_OFFSET {
-                continue;
-            }
-            for len in offset - 1..=offset + 1 {
-                let blueprint =
-                    Blueprint::AnswerOfLen { len, filler: Filler::Mixed, in_answer: Vec::new() };
-                tests.push(BoundaryTest::new(format!("answer-of-{len}"), len, blueprint));
-            }
-        }
-        tests
     }
 
     /// The shortest input whose answer has `len` bytes.
@@ -194,7 +215,7 @@ impl Boundaries {
             let blueprint = Blueprint::Shortened { len, dropped_fields };
             BoundaryTest::new(format!("remainder-{}", dropped_fields + 1), len, blueprint)
         };
-        (0..MAX_DIVISOR).map(test).collect()
+        (0..MAX_THREADS).map(test).collect()
     }
 
     fn few_fields_tests(&self) -> Vec<BoundaryTest> {
@@ -238,21 +259,6 @@ fn offsets_within(len: u64) -> Vec<u64> {
     offsets
 }
 
-pub(super) fn answer_aims(byte: HeadingByte, offsets: Vec<u64>) -> Vec<AnswerAim> {
+pub(super) fn answer_aims(byte: LabelByte, offsets: Vec<u64>) -> Vec<AnswerAim> {
     offsets.into_iter().map(|offset| AnswerAim { offset, byte }).collect()
-}
-
-/// The lengths of the inputs that end near `offset`, in a format with a terminator of
-/// `closing_len` bytes.
-fn input_lens_near(offset: u64, closing_len: u64) -> RangeInclusive<u64> {
-    // A program that reads a word or a vector at a time may pass the end by several bytes.
-    const BYTES_AROUND_PAGE: u64 = 8;
-    if offset == PAGE {
-        offset - BYTES_AROUND_PAGE..=offset + BYTES_AROUND_PAGE
-    } else if offset <= MAX_CHEAP_OFFSET {
-        offset - 1..=offset + closing_len.max(1)
-    } else {
-        let across = offset + closing_len / 2;
-        across..=across
-    }
 }
