@@ -45,7 +45,9 @@ pub(crate) fn find_map_in_order<Item: Send, Done: Send, Found: Send>(
     let is_over = AtomicBool::new(false);
     let mut found = None;
 
-    let wanted_items = items.into_iter().take_while(|_| !is_over.load(Relaxed));
+    let mut items = items.into_iter();
+    let wanted_items =
+        std::iter::from_fn(|| if is_over.load(Relaxed) { None } else { items.next() });
     let work_unless_over = |item| if is_over.load(Relaxed) { None } else { Some(work(item)) };
     for_each_in_order(wanted_items, threads, work_unless_over, |done| {
         if found.is_none()

@@ -133,6 +133,25 @@ fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
 }
 
 #[test]
+fn every_row_whose_times_are_noisy_is_named_below_its_table() {
+    let folder = Folder::new();
+    let report =
+        folder.run("bench --sizes 1KB,2KB,3KB,4KB --runs 3 --json --markdown t.md").ok().json();
+    let page = folder.text("t.md");
+
+    for (workload, section) in
+        report["workloads"].as_array().unwrap().iter().zip(page.split("\n## ").skip(1))
+    {
+        let note =
+            section.lines().find(|line| line.contains("too much to trust")).unwrap_or_default();
+        for timing in workload["results"].as_array().unwrap() {
+            let is_named = note.contains(&format!("`{}`", timing["name"].as_str().unwrap()));
+            assert_eq!(timing["is_steady"], !is_named, "{section}");
+        }
+    }
+}
+
+#[test]
 fn one_thread_needs_no_second_row_for_the_packed_engine() {
     let report = Folder::new().run("bench --size 1KB --runs 1 --threads 1 --json").ok().json();
     assert_eq!(report["workloads"][0]["results"].as_array().unwrap().len(), 3);

@@ -30,7 +30,7 @@ use crate::corpus::Shape;
 
 pub(crate) use padding::Filler;
 pub(crate) use pool::FieldPool;
-pub(crate) use round::{DIVISIONS, Division, MAX_THREADS, PAGE};
+pub(crate) use round::{DIVISIONS, Division, MAX_THREADS, PAGE, round_offsets};
 pub(crate) use survey::{BoundaryKinds, Survey, Surveyor};
 
 /// No test is longer than this, which keeps the arithmetic on offsets from overflowing.
@@ -56,6 +56,11 @@ pub(crate) struct BoundaryTest {
 impl BoundaryTest {
     fn new(name: String, weight: u64, blueprint: Blueprint) -> Self {
         Self { name, weight, blueprint }
+    }
+
+    /// Whether it aims at every round offset that it reaches, and not at one length or count.
+    pub fn has_many_aims(&self) -> bool {
+        matches!(self.blueprint, Blueprint::Aimed { .. })
     }
 }
 

@@ -41,7 +41,7 @@ impl Division {
 
 /// The *round* offsets up to `max`, in rising order: the powers of two from a page, and the powers
 /// of ten from 10,000.
-pub(super) fn round_offsets(max: u64) -> Vec<u64> {
+pub(crate) fn round_offsets(max: u64) -> Vec<u64> {
     let mut offsets = powers(2, PAGE..=max);
     offsets.extend(powers(10, MIN_DECIMAL_OFFSET..=max));
     offsets.sort_unstable();

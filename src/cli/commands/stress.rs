@@ -119,8 +119,11 @@ impl Args {
                 Ok(Status::Success)
             }
             SearchResult::Failed(first) => {
-                let subject = sanitized.filter(|_| first.build == BuildKind::Sanitized);
-                shrink_and_report(&stress, &subject.unwrap_or(usual), *first, saved, console)?;
+                let subject = match (first.build, &sanitized) {
+                    (BuildKind::Sanitized, Some(sanitized)) => sanitized,
+                    _ => &usual,
+                };
+                shrink_and_report(&stress, subject, *first, saved, console)?;
                 Ok(Status::DataFault)
             }
         }

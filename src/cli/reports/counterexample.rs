@@ -1,6 +1,7 @@
 //! A failing input that has been shrunk, and what its failure depends on.
 
 use super::failure::{self, Audience, CUT_MARK, INDENT};
+use crate::bugs::boundaries::round_offsets;
 use crate::bugs::offsets::{FieldByte, TestFile};
 use crate::bugs::sequence::FieldSequence;
 use crate::cli::console::{HEADING, WARNING, WIDTH, wrap};
@@ -31,11 +32,7 @@ pub(in crate::cli) fn report(found: &Counterexample, audience: Audience) -> Stri
     if let Some(cause) = &found.cause {
         paragraphs.push(wrap(&describe_cause(cause), 0));
     } else if found.shrinking != Shrinking::Flaky && is_long(&found.fields) {
-        let answer_len = with_commas(found.fields.len(TestFile::Answer));
-        let sentences = format!(
-            "No offset or count was found that it depends on. Its answer has {answer_len} bytes."
-        );
-        paragraphs.push(wrap(&sentences, 0));
+        paragraphs.push(wrap(&describe_unexplained(&found.fields), 0));
     }
     paragraphs.push(failure::attempt(&found.attempt, audience));
     paragraphs.join("\n\n")
@@ -91,6 +88,25 @@ fn describe_cause(cause: &Cause) -> String {
             format!("{opening} {}.", describe_landmark(landmark))
         }
     }
+}
+
+/// The facts that may help with a long input whose failure no experiment has explained.
+fn describe_unexplained(fields: &FieldSequence) -> String {
+    /// A length is just past an offset if it is longer by at most one part in this many.
+    const NEARNESS: u64 = 40;
+
+    let answer_len = with_commas(fields.len(TestFile::Answer));
+    let mut sentences = format!(
+        "No offset or count was found that it depends on. Its answer has {answer_len} bytes."
+    );
+    let len = fields.len(TestFile::Input);
+    if let Some(offset) = round_offsets(len).pop()
+        && len - offset <= offset / NEARNESS
+    {
+        let offset = with_commas(offset);
+        sentences += &format!(" The input ends just past byte {offset}, where a buffer may end.");
+    }
+    sentences
 }
 
 fn file_name(file: TestFile) -> &'static str {

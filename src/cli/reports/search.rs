@@ -75,7 +75,7 @@ fn describe_reach(stress: &Stress, reach: Reach) -> Vec<String> {
     if reach.oversized_tests > 0 {
         sentences.push(format!(
             "{WARNING}It needs more than its memory limit{WARNING:#} for {}. \
-             To try them, raise --memory.",
+             To go further, raise --memory.",
             count(reach.oversized_tests, "large test")
         ));
     }

@@ -32,6 +32,17 @@ pub(crate) struct BenchInput {
     pub text: InputText,
 }
 
+impl BenchInput {
+    /// Whether it is generated with larger fields, or more of them, than the format's judge gives.
+    pub fn is_past_judges_limits(&self) -> bool {
+        let InputText::Generated { generator, shape, .. } = &self.text else { return false };
+        let limits = Shape::of(self.format);
+        let is_too_large =
+            generator.checked_max_size().is_ok_and(|size| !size.fits(limits.max_size));
+        is_too_large || (limits.is_single_case() && shape.has_many_fields(self.format))
+    }
+}
+
 /// Where the text of an input comes from.
 #[derive(Clone)]
 pub(crate) enum InputText {

@@ -90,7 +90,7 @@ pub(crate) fn rank(workloads: &[Workload]) -> Vec<Standing> {
         if faster_count > 0 && entry.can_be_told_from(entries[faster_count - 1]) {
             rank = faster_count + 1;
         }
-        let other_baseline = baseline.filter(|_| !entry.is_baseline());
+        let other_baseline = if entry.is_baseline() { None } else { baseline };
         standings.push(Standing {
             rank: Some(rank),
             name: entry.first.name.clone(),

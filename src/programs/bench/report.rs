@@ -32,6 +32,20 @@ pub(crate) struct Report {
     pub ranking: Vec<Standing>,
 }
 
+impl Report {
+    /// The length up to which the program called `name` has passed boundary tests in every format.
+    pub fn screened_bytes(&self, name: &str) -> Option<u64> {
+        let records = self.boundary_tests.iter().filter(|record| record.name == name);
+        records.map(|record| record.max_bytes).min()
+    }
+
+    /// Whether the times of the contestant at `index` can be trusted on every input.
+    pub fn is_steady(&self, index: usize) -> bool {
+        let mut timings = self.workloads.iter().flat_map(|workload| &workload.results);
+        timings.all(|timing| timing.index != index || timing.is_steady)
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub(crate) struct Machine {
     pub cpu: Option<String>,

@@ -10,11 +10,14 @@ use crate::corpus::Shape;
 use crate::model::error::Error;
 use crate::model::format::Framing;
 use crate::programs::judge::Judge;
-use crate::programs::stress::boundary_search::{BoundaryResult, BoundarySearch};
+use crate::programs::stress::boundary_search::{BoundaryResult, BoundarySearch, TestOrder};
 use crate::programs::stress::subject::{BuildKind, Subject};
 
 /// The wall time for all the tests of one entry.
 const BUDGET: Duration = Duration::from_secs(10);
+/// A boundary test may have hundreds of times the fields of a timed input. So unless the user sets
+/// a limit, a run is stopped at this much memory.
+const MAX_MEMORY: u64 = 1 << 30;
 
 /// The boundary tests that suit some inputs. There may be none.
 pub(crate) struct Screening(Option<Boundaries>);
@@ -70,26 +73,34 @@ impl Bench {
     /// Excludes each entry that fails a boundary test, and returns a record for each of the others.
     pub fn screen(&mut self, screening: &Screening) -> Result<Vec<BoundaryRecord>, Error> {
         let Some(boundaries) = &screening.0 else { return Ok(Vec::new()) };
+        let mut judge = self.judge.clone();
+        judge.runner.limits.memory.get_or_insert(MAX_MEMORY);
+
         let mut records = Vec::new();
         for index in 0..self.contestants.len() {
             let contestant = &self.contestants[index];
-            let Some(program) = contestant.solver().filter(|_| contestant.is_entry) else {
+            if !contestant.is_entry {
                 continue;
-            };
+            }
+            let Some(program) = contestant.solver() else { continue };
             let name = contestant.name.clone();
 
-            let search = BoundarySearch { boundaries, budget: BUDGET, observer: &self.observer };
-            let result = search.run(&Subject::new(&self.judge, program, BuildKind::Usual))?;
+            let search = BoundarySearch {
+                boundaries,
+                budget: BUDGET,
+                order: TestOrder::MostAimsFirst,
+                observer: &self.observer,
+            };
+            let result = search.run(&Subject::new(&judge, program, BuildKind::Usual))?;
             match result {
                 BoundaryResult::Passed(reach) => records.push(BoundaryRecord {
                     name,
                     passed: reach.passed_tests,
                     max_bytes: reach.longest_input,
-                    is_complete: !reach.is_out_of_time
-                        && reach.oversized_tests + reach.skipped_variants == 0,
+                    is_complete: reach.is_complete(),
                 }),
-                // The timed runs will drop it as too slow.
-                BoundaryResult::Failed(failure) if failure.is_too_slow_from_the_start() => {}
+                // That says nothing about boundaries, so the timed runs decide.
+                BoundaryResult::Failed(failure) if failure.is_past_limit_from_the_start() => {}
                 BoundaryResult::Failed(failure) => {
                     let attempt = failure.attempt;
                     let test = failure.name;

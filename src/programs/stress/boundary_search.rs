@@ -1,4 +1,4 @@
-//! Running the boundary tests on a program, smallest first, until it fails or the time is spent.
+//! Running the boundary tests on a program, until it fails or the time is spent.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -30,7 +30,16 @@ pub(crate) struct BoundarySearch<'a> {
     pub boundaries: &'a Boundaries,
     /// The wall time for all the tests together.
     pub budget: Duration,
+    pub order: TestOrder,
     pub observer: &'a Observer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TestOrder {
+    SmallestFirst,
+    /// The tests with many aims come first, up to about 1 MiB. In a short budget, a program that is
+    /// slow to start would otherwise never reach them.
+    MostAimsFirst,
 }
 
 /// How far a program has come without failing.
@@ -45,6 +54,13 @@ pub(crate) struct Reach {
     pub skipped_variants: u64,
     /// Whether the budget ended before the tests did.
     pub is_out_of_time: bool,
+}
+
+impl Reach {
+    /// Whether no test was left out.
+    pub fn is_complete(self) -> bool {
+        !self.is_out_of_time && self.oversized_tests == 0 && self.skipped_variants == 0
+    }
 }
 
 pub(crate) enum BoundaryResult {
@@ -69,7 +85,11 @@ impl BoundarySearch<'_> {
     pub fn run(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
         let tester =
             Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
-        let mut reach = match tester.try_all(&self.boundaries.suite(), Reach::default())? {
+        let mut suite = self.boundaries.suite();
+        if self.order == TestOrder::MostAimsFirst {
+            suite = most_aims_first(suite);
+        }
+        let mut reach = match tester.try_all(&suite, Reach::default())? {
             BoundaryResult::Passed(reach) if !reach.is_out_of_time => reach,
             early_end => return Ok(early_end),
         };
@@ -82,6 +102,27 @@ impl BoundarySearch<'_> {
         reach.skipped_variants = variants.len() as u64;
         Ok(BoundaryResult::Passed(reach))
     }
+}
+
+/// Reorders `tests`, which are sorted by size. A few small ones stay in front, each a few times the
+/// size of the one before, since the time of a run is predicted from smaller ones.
+fn most_aims_first(tests: Vec<BoundaryTest>) -> Vec<BoundaryTest> {
+    const MAX_WEIGHT: u64 = 1_200_000;
+    const STEP: u64 = 4;
+
+    let mut early = Vec::new();
+    let mut late = Vec::new();
+    let mut next_step = 0;
+    for test in tests {
+        if test.weight <= MAX_WEIGHT && (test.has_many_aims() || test.weight >= next_step) {
+            next_step = test.weight * STEP;
+            early.push(test);
+        } else {
+            late.push(test);
+        }
+    }
+    early.extend(late);
+    early
 }
 
 /// What the runs of one search share.

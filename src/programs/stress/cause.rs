@@ -166,6 +166,10 @@ impl Experiments<'_, '_, '_> {
                 if let Some(landmark) = self.offset_of(end - suspect_count..end)? {
                     return Ok(Some(Cause::Offset(landmark)));
                 }
+                // A trial that has shrunk the input has also renumbered its fields.
+                if self.field_count() != count {
+                    return Ok(None);
+                }
             }
         }
         Ok(None)
@@ -175,6 +179,7 @@ impl Experiments<'_, '_, '_> {
     /// both. The file that has the likelier offset among the `suspects` is therefore tried first.
     fn offset_of(&mut self, suspects: Range<u64>) -> Result<Option<Landmark>, Stop> {
         let original = self.reruns.smallest.clone();
+        let are_last = suspects.end == original.field_count();
         let mut trials = Trial::all(&original, &suspects);
         trials.sort_by_key(|trial| Reverse(trial.landmark_in(&original).map(|mark| mark.merit())));
 
@@ -184,11 +189,15 @@ impl Experiments<'_, '_, '_> {
                 self.reruns.try_smaller(plain)?;
             }
             let landmark = trial.landmark_in(&self.reruns.smallest);
-            if !landmark.is_some_and(|landmark| landmark.is_exact()) {
+            if are_last && !landmark.is_some_and(|landmark| landmark.is_exact()) {
                 self.slide_back(&trial, &filler)?;
             }
             self.clear_cells(&trial)?;
-            return Ok(trial.landmark_in(&self.reruns.smallest));
+
+            // Padding keeps the offsets of the later fields too. So where there are any, only an
+            // offset that stands out shows that the suspects are the ones at fault.
+            let landmark = trial.landmark_in(&self.reruns.smallest);
+            return Ok(landmark.filter(|landmark| are_last || landmark.stands_out()));
         }
         Ok(None)
     }
@@ -210,13 +219,24 @@ impl Experiments<'_, '_, '_> {
         let Some(with_small) = trial.padded(&self.pool, &small, trial.offset) else {
             return Ok(None);
         };
-        let Some(moved) = trial.moved_back(&self.pool, &large) else { return Ok(None) };
-        if !(self.fails(&with_large)? && self.fails(&with_small)? && self.passes(&moved)?) {
+        if !(self.fails(&with_large)?
+            && self.fails(&with_small)?
+            && self.passes_if_moved(trial, &large)?)
+        {
             return Ok(None);
         }
 
         let is_large_longer = with_large.len(TestFile::Input) > with_small.len(TestFile::Input);
         Ok(Some(if is_large_longer { small } else { large }))
+    }
+
+    fn passes_if_moved(&mut self, trial: &Trial, filler: &Filler) -> Result<bool, Stop> {
+        for moved in trial.moved_back(&self.pool, filler) {
+            if self.passes(&moved)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Moves the suspects back for as long as they fail, by a binary search. That leaves one of

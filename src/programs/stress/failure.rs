@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::subject::BuildKind;
 use crate::bugs::sequence::FieldSequence;
-use crate::programs::judge::attempt::Attempt;
+use crate::programs::judge::attempt::{Attempt, RunOutcome};
 use crate::programs::run::protocol::RunLimits;
 
 /// Where a failing input came from.
@@ -31,8 +31,10 @@ pub(crate) struct FirstFailure {
 }
 
 impl FirstFailure {
-    /// Whether the program ran out of time before it had passed anything. It may be only slow.
-    pub fn is_too_slow_from_the_start(&self) -> bool {
-        self.attempt.outcome.is_too_slow() && self.slowest_pass.is_zero()
+    /// Whether the program ran out of time or memory before it had passed any test.
+    pub fn is_past_limit_from_the_start(&self) -> bool {
+        let outcome = &self.attempt.outcome;
+        let is_past_limit = outcome.is_too_slow() || matches!(outcome, RunOutcome::OutOfMemory(_));
+        is_past_limit && self.slowest_pass.is_zero()
     }
 }

@@ -60,6 +60,10 @@ enum Edge {
 }
 
 impl Landmark {
+    pub(super) fn stands_out(&self) -> bool {
+        self.merit().stands_out
+    }
+
     /// Whether something begins or ends at an offset that stands out.
     pub(super) fn is_exact(&self) -> bool {
         let merit = self.merit();
@@ -76,7 +80,9 @@ impl Landmark {
                 let is_round = unit == self.offset || unit >= MIN_UNIT_WITHIN_ROW;
                 Merit { stands_out: is_round || edge != Edge::None, edge, unit }
             }
-            OffsetKind::Division(_) => Merit { stands_out: true, edge, unit: u64::MAX },
+            OffsetKind::Division(_) => {
+                Merit { stands_out: edge != Edge::None, edge, unit: u64::MAX }
+            }
         }
     }
 

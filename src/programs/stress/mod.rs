@@ -18,7 +18,7 @@ mod trial;
 
 use std::time::{Duration, Instant};
 
-use self::boundary_search::{BoundaryResult, BoundarySearch, Reach};
+use self::boundary_search::{BoundaryResult, BoundarySearch, Reach, TestOrder};
 use self::failure::FirstFailure;
 use self::reruns::OnSmaller;
 use self::shrinking::Counterexample;
@@ -168,7 +168,9 @@ impl Stress {
         let Some(boundaries) = Boundaries::new(self.shape, self.seed, max_bytes) else {
             return Ok(BoundaryResult::Passed(Reach::default()));
         };
-        BoundarySearch { boundaries: &boundaries, budget, observer: &self.observer }.run(subject)
+        let order = TestOrder::SmallestFirst;
+        BoundarySearch { boundaries: &boundaries, budget, order, observer: &self.observer }
+            .run(subject)
     }
 
     /// What is left of the budget. The small inputs are never cut short, so if they are slow to

@@ -72,7 +72,13 @@ pub(super) fn counterexample(
     }
 
     let Reruns { smallest: fields, smallest_attempt, count: shrink_runs, .. } = reruns;
-    let clue = similar_solution(&first, &fields, smallest_attempt.as_ref());
+    // No wrong solution's mistake depends on an offset, so a likeness to one would be chance.
+    let clue = match cause {
+        Some(Cause::Offset(_) | Cause::Remainder { .. }) => None,
+        Some(Cause::Count(_)) | None => {
+            similar_solution(&first, &fields, smallest_attempt.as_ref())
+        }
+    };
     let mut attempt = smallest_attempt.unwrap_or(first.attempt);
     attempt.clues.extend(clue);
     Ok(Counterexample { fields, attempt, shrinking, shrink_runs, cause })

@@ -13,7 +13,7 @@ use crate::bugs::grid::{Cell, Grid, input_text};
 use crate::bugs::known_tests::applicable;
 use crate::bugs::offsets::{FieldByte, TestFile};
 use crate::bugs::shrink::shrink;
-use crate::bugs::wrong::WrongSolution;
+use crate::bugs::wrong::{Solution, WrongSolution};
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::model::field::Size;
 use crate::model::format::Format;
@@ -244,6 +244,13 @@ fn a_remainder_in_long_inputs_is_named_with_its_divisor() {
     assert!(matches!(found.cause, Some(Cause::Remainder { divisor: 3, .. })), "{:?}", found.cause);
 }
 
+/// Checks the right answer to `answered` as an output for `input`.
+fn check_answer_to(answered: &[Grid], input: &[u8], shape: Shape) -> Verdict {
+    let output = Solution::right(shape).output(answered);
+    check(Input::slice(input), Input::slice(&output), &shape.read_options(1), Compare::Exact)
+        .unwrap()
+}
+
 #[test]
 fn a_field_that_is_lost_at_the_middle_is_named() {
     let shape = Shape::of(Format::Uva);
@@ -255,10 +262,7 @@ fn a_field_that_is_lost_at_the_middle_is_named() {
         if text.len() > 100_000 && starts_field {
             kept.remove(text[..middle].iter().filter(|&&byte| byte == b' ').count());
         }
-        let output = crate::bugs::wrong::Solution::right(shape).output(&kept);
-        let options = shape.read_options(1);
-        let verdict = check(Input::slice(&text), Input::slice(&output), &options, Compare::Exact);
-        Attempt::of(RunOutcome::Checked(verdict.unwrap()))
+        Attempt::of(RunOutcome::Checked(check_answer_to(&kept, &text, shape)))
     });
     let found = find_and_shrink(&boundary_tests(), &loses_middle_field).unwrap();
 
@@ -361,6 +365,47 @@ fn only_a_fast_program_gets_the_further_variants() {
     assert_eq!(fast.skipped_variants, 0);
     assert!(slow.skipped_variants > 0 && !slow.is_out_of_time, "{slow:?}");
     assert_eq!(slow.passed_tests + slow.skipped_variants, fast.passed_tests);
+}
+
+#[test]
+fn in_a_short_budget_the_tests_with_many_aims_come_early() {
+    let boundaries = Boundaries::new(Shape::of(Format::Uva), 0, 2_000_000).unwrap();
+    let runs = AtomicU64::new(0);
+    let crashing = subject(|fields, _| {
+        runs.fetch_add(1, Relaxed);
+        let has_header_at_buffer = fields.text().get(1 << 20).is_some_and(u8::is_ascii_digit);
+        Attempt::of(if has_header_at_buffer { crash() } else { ACCEPTED })
+    });
+    let search = BoundarySearch {
+        boundaries: &boundaries,
+        budget: ENDLESS,
+        order: TestOrder::MostAimsFirst,
+        observer: &Observer::default(),
+    };
+
+    assert!(matches!(search.run(&crashing).unwrap(), BoundaryResult::Failed(_)));
+    assert!(runs.load(Relaxed) < 40, "{runs:?}");
+}
+
+#[test]
+fn a_buffer_is_named_where_mines_are_given_by_position() {
+    let shape = Shape::of("codequest-2019-13".parse().unwrap());
+    // It loses the field in which byte 65,536 cuts a number.
+    let faulty = subject(|fields, _| {
+        let text = fields.text();
+        let mut kept = fields.grids();
+        if text.get(65_535..65_537).is_some_and(|pair| pair.iter().all(u8::is_ascii_digit)) {
+            let places = fields.places(0..fields.field_count());
+            kept.truncate(
+                places.partition_point(|place| place.range(TestFile::Input).end <= 65_536),
+            );
+        }
+        Attempt::of(RunOutcome::Checked(check_answer_to(&kept, &text, shape)))
+    });
+    for seed in 0..3 {
+        let stress = Stress { seed, runs: 60, max_bytes: 300_000, ..small_inputs(shape.format) };
+        assert_landmark(&find_and_shrink(&stress, &faulty).unwrap(), TestFile::Input, 65_536);
+    }
 }
 
 #[test]

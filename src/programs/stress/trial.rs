@@ -71,12 +71,15 @@ impl Trial {
         self.offset.saturating_sub(self.suspects_len + self.offset / 8)
     }
 
-    /// The input in which the suspects start at the earlier offset, or as near as can be.
-    pub fn moved_back(&self, pool: &FieldPool, filler: &Filler) -> Option<FieldSequence> {
+    /// A few inputs in which the suspects start at the earlier offset, or just after it. In any one
+    /// of them, some other byte may happen to take the place that makes the program fail.
+    pub fn moved_back(&self, pool: &FieldPool, filler: &Filler) -> Vec<FieldSequence> {
+        const INPUTS: usize = 4;
         const MAX_TRIES: u64 = 64;
         // Some padding stays, in case the failure needs only to have a field before it.
         let first = self.earlier_offset().max(1);
-        (first..first + MAX_TRIES).find_map(|offset| self.padded(pool, filler, offset))
+        let offsets = first..self.offset.min(first + MAX_TRIES);
+        offsets.filter_map(|offset| self.padded(pool, filler, offset)).take(INPUTS).collect()
     }
 
     /// The index of the first suspect in `fields`, which end with the kept ones.

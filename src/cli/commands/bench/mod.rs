@@ -164,6 +164,15 @@ impl Args {
         };
         // The failures come first, so that the report ends with the ranking.
         self.print_failures(&bench.failures, console);
+        if !bench.failures.is_empty()
+            && let Some(input) = inputs.iter().find(|input| input.is_past_judges_limits())
+        {
+            console.warn(format_args!(
+                "the generated inputs have larger fields, or more of them, than the judge of {} \
+                 gives; to keep to its limits, give files as PATH",
+                input.format
+            ));
+        }
         if self.json {
             console.say_json(&report)?;
         } else {

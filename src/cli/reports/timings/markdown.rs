@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine};
+use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine, ranking_note};
 use crate::programs::bench::report::{Report, Workload};
 use crate::statement::markdown_code;
 
@@ -32,7 +32,7 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
 }
 
 fn leaderboard(report: &Report) -> String {
-    let has_notes = report.ranking.iter().any(|standing| standing.reason.is_some());
+    let has_notes = report.ranking.iter().any(|standing| ranking_note(report, standing).is_some());
     let mut headings = RANKING_COLUMNS.map(str::to_owned).to_vec();
     if has_notes {
         headings.push("note".to_owned());
@@ -40,9 +40,9 @@ fn leaderboard(report: &Report) -> String {
 
     let mut rows = Vec::new();
     for standing in &report.ranking {
-        let mut row = MARKDOWN.ranking_row(standing);
+        let mut row = MARKDOWN.ranking_row(report, standing);
         if has_notes {
-            row.push(MARKDOWN.escape(standing.reason.as_deref().unwrap_or_default()));
+            row.push(MARKDOWN.escape(ranking_note(report, standing).unwrap_or_default()));
         }
         rows.push(row);
     }

@@ -4,7 +4,7 @@ use crate::cli::reports::{mebibytes, sheet, text_cell};
 use crate::model::error::Error;
 use crate::programs::bench::report::{Report, Standing, Timing, Workload};
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 23] = [
     "workload",
     "bytes",
     "program",
@@ -25,6 +25,7 @@ const COLUMNS: [&str; 22] = [
     "gb_per_second",
     "user_seconds",
     "system_seconds",
+    "tested_bytes",
     "rank",
     "note",
 ];
@@ -82,6 +83,7 @@ fn row(report: &Report, workload: &Workload, timing: &Timing) -> [String; COLUMN
         format!("{:.6}", timing.bytes_per_second / 1e9),
         seconds_cell(timing.user_seconds),
         seconds_cell(timing.system_seconds),
+        report.screened_bytes(&timing.name).map(|bytes| bytes.to_string()).unwrap_or_default(),
         rank.map(|rank| rank.to_string()).unwrap_or_default(),
         note_cell(standing),
     ]

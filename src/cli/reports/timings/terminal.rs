@@ -1,13 +1,13 @@
 //! The report of `bench` on a terminal.
 
-use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine};
+use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine, ranking_note};
 use crate::cli::console::{HEADING, WIDTH, wrap};
 use crate::cli::reports::table;
 use crate::programs::bench::report::{Report, Workload};
 
 const PLAIN: Markup = Markup::Plain;
-/// The reason why a program has no rank stands below its name, and further in.
-const REASON_INDENT: usize = 10;
+/// The note on a program stands below its name, and further in.
+const NOTE_INDENT: usize = 10;
 
 /// The machine and the method, a table for each input, and any ranking.
 pub(in crate::cli) fn terminal(report: &Report) -> String {
@@ -43,17 +43,18 @@ fn workload_section(report: &Report, workload: &Workload) -> String {
 
 fn ranking_section(report: &Report) -> String {
     let mut rows = vec![RANKING_COLUMNS.map(str::to_owned).to_vec()];
-    rows.extend(report.ranking.iter().map(|standing| PLAIN.ranking_row(standing)));
+    rows.extend(report.ranking.iter().map(|standing| PLAIN.ranking_row(report, standing)));
     let left_aligned_columns = [1];
     let table = table(&rows, &left_aligned_columns);
 
-    // The row of headings has no reason, and each other row has that of its program.
-    let reasons = [&None].into_iter().chain(report.ranking.iter().map(|standing| &standing.reason));
+    // The row of headings has no note, and each other row has that of its program.
+    let mut notes = vec![None];
+    notes.extend(report.ranking.iter().map(|standing| ranking_note(report, standing)));
     let mut lines = vec![format!("{HEADING}Ranking{HEADING:#}")];
     lines.push(textwrap::fill(&PLAIN.ranking_method(report), WIDTH));
-    for (row, reason) in table.lines().zip(reasons) {
+    for (row, note) in table.lines().zip(notes) {
         lines.push(format!("  {row}"));
-        lines.extend(reason.as_deref().map(|reason| wrap(reason, REASON_INDENT)));
+        lines.extend(note.map(|note| wrap(note, NOTE_INDENT)));
     }
     lines.join("\n")
 }

@@ -8,7 +8,8 @@ use crate::programs::bench::report::{Machine, Report, Standing, Timing, Workload
 use crate::programs::bench::statistics::{Interval, MIN_RUNS_FOR_INTERVAL};
 use crate::statement::{markdown_code, markdown_text};
 
-pub(super) const RANKING_COLUMNS: [&str; 5] = ["rank", "program", "speed-up", "interval", "GB/s"];
+pub(super) const RANKING_COLUMNS: [&str; 6] =
+    ["rank", "program", "speed-up", "interval", "GB/s", "tested to"];
 
 /// The unit of all the times in one table.
 #[derive(Clone, Copy)]
@@ -101,17 +102,23 @@ impl Markup {
         sentences.push(
             "One that cannot be told apart from the one above it shares its rank.".to_owned(),
         );
+        if !report.boundary_tests.is_empty() {
+            sentences.push("\"Tested to\" is the longest boundary test that it passed.".to_owned());
+        }
         sentences.join(" ")
     }
 
     /// The cells under [`RANKING_COLUMNS`].
-    pub fn ranking_row(self, standing: &Standing) -> Vec<String> {
+    pub fn ranking_row(self, report: &Report, standing: &Standing) -> Vec<String> {
+        let is_ranked = standing.rank.is_some();
+        let screened = if is_ranked { report.screened_bytes(&standing.name) } else { None };
         vec![
             standing.rank.map(|rank| rank.to_string()).unwrap_or_default(),
             self.quote(&standing.name),
             speedup_cell(standing.speedup),
             interval_cell(standing.speedup_interval),
             standing.bytes_per_second.map(gigabytes).unwrap_or_default(),
+            screened.map(|bytes| ByteSize(bytes).to_string()).unwrap_or_default(),
         ]
     }
 
@@ -181,11 +188,20 @@ fn describe_boundary_tests(report: &Report) -> Option<String> {
     }
     let least = records.iter().map(|record| record.max_bytes).min()?;
     let size = ByteSize(least);
-    let opening = "Before it was timed, each program passed";
+    let opening = "Before it was timed, each program passed boundary tests";
     if records.iter().all(|record| record.is_complete) {
-        return Some(format!("{opening} boundary tests of up to {size}."));
+        return Some(format!("{opening} of up to {size}."));
     }
-    Some(format!("{opening} the boundary tests that its limits allowed, to {size} or more."))
+    Some(format!("{opening}, as many as its time and memory allowed. All reached {size}."))
+}
+
+/// Why a program has no rank, or why its rank is in doubt.
+pub(super) fn ranking_note<'a>(report: &Report, standing: &'a Standing) -> Option<&'a str> {
+    match &standing.reason {
+        Some(reason) => Some(reason),
+        None if report.is_steady(standing.index) => None,
+        None => Some("its times were noisy"),
+    }
 }
 
 fn speedup_cell(speedup: Option<f64>) -> String {
@@ -216,4 +232,18 @@ fn figure_with_decimals(value: f64, max_decimals: usize) -> String {
     let whole_digits = value.log10().floor() + 1.0;
     let decimals = (SIGNIFICANT_DIGITS - whole_digits).clamp(0.0, max_decimals as f64) as usize;
     format!("{value:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_keeps_its_significant_digits_in_few_columns() {
+        for (value, expected) in
+            [(1234.5, "1234"), (23.31, "23.3"), (1.0, "1.00"), (0.314, "0.31"), (0.0804, "0.080")]
+        {
+            assert_eq!(figure(value), expected);
+        }
+    }
 }
