@@ -56,7 +56,7 @@ fn compare_decides_whether_trailing_spaces_fail() {
     folder.write("1.in", UVA);
     let padded = format!("{} | sed 's/$/ /'", solver());
 
-    for command in ["judge .", "stress --runs 5"] {
+    for command in ["judge .", "stress --runs 5 --max-bytes 0"] {
         on_script(&folder, command, &padded).exits(1).shows("presentation error");
         on_script(&folder, &format!("{command} --compare trailing"), &padded).ok();
     }
