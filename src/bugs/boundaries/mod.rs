@@ -23,6 +23,7 @@ mod tests;
 
 use self::blueprint::Blueprint;
 use self::joined::MAX_JOINED_BYTES;
+use self::suite::MAX_CHEAP_WEIGHT;
 use super::designs::default_max_bytes;
 use super::offsets::TestFile;
 use super::sequence::FieldSequence;
@@ -51,11 +52,23 @@ pub(crate) struct BoundaryTest {
     /// About how many bytes its input has. It is more if the answer is many times as long.
     pub weight: u64,
     blueprint: Blueprint,
+    /// Whether only fast programs get it.
+    is_further_variant: bool,
 }
 
 impl BoundaryTest {
     fn new(name: String, weight: u64, blueprint: Blueprint) -> Self {
-        Self { name, weight, blueprint }
+        Self { name, weight, blueprint, is_further_variant: false }
+    }
+
+    /// Whether its input is short enough for even a slow program.
+    pub fn is_cheap(&self) -> bool {
+        self.weight <= MAX_CHEAP_WEIGHT
+    }
+
+    /// The same test, kept for fast programs unless it is cheap.
+    fn variant_if_costly(self) -> Self {
+        Self { is_further_variant: !self.is_cheap(), ..self }
     }
 
     /// Whether it aims at every round offset that it reaches, and not at one length or count.

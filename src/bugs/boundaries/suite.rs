@@ -17,8 +17,8 @@ use crate::bugs::sequence::SharedField;
 
 /// The highest offset of each tier. There is also a tier for the highest offset that fits at all.
 const TIER_OFFSETS: [u64; 4] = [1 << 17, 1 << 20, 1 << 24, 1 << 28];
-/// Inputs up to this offset are cheap to run, so more variants of them are tried.
-const MAX_CHEAP_OFFSET: u64 = 1 << 20;
+/// An input of up to this many bytes is cheap to run. That includes the tier for 1 MiB.
+pub(super) const MAX_CHEAP_WEIGHT: u64 = 1_200_000;
 /// An input of a tier goes on past its highest offset by an eighth, but by no more than this.
 const MAX_TIER_OVERHANG: u64 = 64 << 10;
 /// The highest round number of fields.
@@ -35,22 +35,24 @@ const ANSWER_BYTES_PER_INPUT_BYTE: u64 = 4;
 impl Boundaries {
     /// The tests that every program gets, smallest first.
     pub fn suite(&self) -> Vec<BoundaryTest> {
+        self.sorted_tests().filter(|test| !test.is_further_variant).collect()
+    }
+
+    /// The costly variants that [`Self::suite`] leaves out, smallest first. They take longer than
+    /// the whole suite, and so are for fast programs.
+    pub fn further_variants(&self) -> Vec<BoundaryTest> {
+        self.sorted_tests().filter(|test| test.is_further_variant).collect()
+    }
+
+    fn sorted_tests(&self) -> impl Iterator<Item = BoundaryTest> {
         let mut tests = self.one_field_tests();
         if !self.pool.shape.is_single_case() {
             for offset in self.tier_offsets() {
-                let mut tier = self.tier(offset);
-                if offset > MAX_CHEAP_OFFSET {
-                    tier.truncate(InputByte::usual(&self.pool).len());
-                }
-                tests.extend(tier);
+                tests.extend(self.tier(offset));
             }
             for offset in round_offsets(self.max_bytes) {
-                tests.push(self.longest_answer_test(offset));
-                if offset <= MAX_CHEAP_OFFSET {
-                    tests.extend(self.tests_that_end_near(offset));
-                } else {
-                    tests.push(self.input_len_test(offset + self.closing_len() / 2));
-                }
+                tests.push(self.longest_answer_test(offset).variant_if_costly());
+                tests.extend(self.tests_that_end_near(offset));
             }
             tests.extend(self.label_tests());
             tests.extend(self.longest_input_tests());
@@ -58,33 +60,9 @@ impl Boundaries {
             tests.extend(self.remainder_tests());
             tests.extend(self.few_fields_tests());
         }
-        self.fitting_in_order(tests)
-    }
-
-    /// The variants that [`Self::suite`] leaves out at high offsets, smallest first. They take about
-    /// as long as the whole suite, and so are for fast programs.
-    pub fn further_variants(&self) -> Vec<BoundaryTest> {
-        let mut tests = Vec::new();
-        if self.pool.shape.is_single_case() {
-            return tests;
-        }
-        let is_high = |offset: &u64| *offset > MAX_CHEAP_OFFSET;
-        for offset in self.tier_offsets().into_iter().filter(is_high) {
-            tests.extend(self.tier(offset).split_off(InputByte::usual(&self.pool).len()));
-        }
-        for offset in round_offsets(self.max_bytes).into_iter().filter(is_high) {
-            let in_suite = self.input_len_test(offset + self.closing_len() / 2).name;
-            tests.extend(
-                self.tests_that_end_near(offset).into_iter().filter(|test| test.name != in_suite),
-            );
-        }
-        self.fitting_in_order(tests)
-    }
-
-    fn fitting_in_order(&self, mut tests: Vec<BoundaryTest>) -> Vec<BoundaryTest> {
         tests.retain(|test| test.weight <= self.capacity());
         tests.sort_by_key(|test| test.weight);
-        tests
+        tests.into_iter()
     }
 
     fn closing_len(&self) -> u64 {
@@ -100,11 +78,11 @@ impl Boundaries {
     }
 
     /// An input for each kind of byte, which has it at each round offset up to `highest`, and where
-    /// threads would divide the input. Each also has one byte of a label at those offsets. The
-    /// usual bytes come first.
+    /// threads would divide the input. Each also has one byte of a label at those offsets.
     fn tier(&self, highest: u64) -> Vec<BoundaryTest> {
         let len = tier_len(highest);
         let mut bytes = InputByte::usual(&self.pool);
+        let usual_count = bytes.len();
         bytes.extend(InputByte::of_large_field(&self.pool));
 
         let mut tests = Vec::new();
@@ -113,7 +91,8 @@ impl Boundaries {
             let in_input = offsets_within(len).into_iter().map(aim).collect();
             let in_answer = answer_aims(label_byte, round_offsets(highest));
             let name = format!("{}-at-{highest}", byte.name);
-            tests.push(BoundaryTest::new(name, len, Blueprint::Aimed { len, in_input, in_answer }));
+            let test = BoundaryTest::new(name, len, Blueprint::Aimed { len, in_input, in_answer });
+            tests.push(if tests.len() < usual_count { test } else { test.variant_if_costly() });
         }
         tests
     }
@@ -144,12 +123,23 @@ impl Boundaries {
         } else {
             offset - 1..=offset + self.closing_len().max(1)
         };
-        let mut tests: Vec<_> = input_lens.map(|len| self.input_len_test(len)).collect();
+        let len_that_splits_terminator = offset + self.closing_len() / 2;
 
+        let mut tests = Vec::new();
+        for len in input_lens {
+            let test = self.input_len_test(len);
+            tests.push(if len == len_that_splits_terminator {
+                test
+            } else {
+                test.variant_if_costly()
+            });
+        }
         for len in offset - 1..=offset + 1 {
             let blueprint =
                 Blueprint::AnswerOfLen { len, filler: Filler::Mixed, in_answer: Vec::new() };
-            tests.push(BoundaryTest::new(format!("answer-of-{len}"), len, blueprint));
+            tests.push(
+                BoundaryTest::new(format!("answer-of-{len}"), len, blueprint).variant_if_costly(),
+            );
         }
         tests
     }
@@ -171,7 +161,10 @@ impl Boundaries {
                 Blueprint::InputOfLen { len, filler },
             )
         };
-        vec![test("most-cells", &self.pool.largest), test("most-fields", &self.pool.smallest[0])]
+        vec![
+            test("most-cells", &self.pool.largest),
+            test("most-fields", &self.pool.smallest[0]).variant_if_costly(),
+        ]
     }
 
     /// The shortest input whose answer has `len` bytes.
@@ -196,7 +189,13 @@ impl Boundaries {
         counts.sort_unstable();
         counts.dedup();
         counts.retain(|&count| self.pool.shape.allows_fields(count as usize));
-        counts.into_iter().map(|count| self.count_test(count)).collect()
+
+        let test = |count: u64| {
+            let is_below_round = round_counts(count + 1).last() == Some(&(count + 1));
+            let test = self.count_test(count);
+            if is_below_round { test.variant_if_costly() } else { test }
+        };
+        counts.into_iter().map(test).collect()
     }
 
     pub(super) fn count_test(&self, count: u64) -> BoundaryTest {

@@ -107,14 +107,13 @@ impl BoundarySearch<'_> {
 /// Reorders `tests`, which are sorted by size. A few small ones stay in front, each a few times the
 /// size of the one before, since the time of a run is predicted from smaller ones.
 fn most_aims_first(tests: Vec<BoundaryTest>) -> Vec<BoundaryTest> {
-    const MAX_WEIGHT: u64 = 1_200_000;
     const STEP: u64 = 4;
 
     let mut early = Vec::new();
     let mut late = Vec::new();
     let mut next_step = 0;
     for test in tests {
-        if test.weight <= MAX_WEIGHT && (test.has_many_aims() || test.weight >= next_step) {
+        if test.is_cheap() && (test.has_many_aims() || test.weight >= next_step) {
             next_step = test.weight * STEP;
             early.push(test);
         } else {

@@ -40,6 +40,8 @@ const SHRINK_BUDGET: ShrinkBudget =
 /// one of this many parts of the budget.
 const MAX_SANITIZED_BYTES: u64 = 1100 << 10;
 const PARTS_OF_BUDGET_FOR_SANITIZED: u32 = 20;
+/// That of a program which had no time for some of the tests goes only to just past 64 KiB.
+const MAX_SANITIZED_BYTES_IF_SLOW: u64 = 72 << 10;
 
 /// A search for a small input on which a program fails.
 pub(crate) struct Stress {
@@ -87,6 +89,20 @@ pub(crate) enum SanitizedResult {
     GivenUp(Box<FirstFailure>),
 }
 
+impl SanitizedResult {
+    /// What comes of any `failure` of the sanitized `subject`. One that shows a fault is the error.
+    fn of(
+        subject: &Subject,
+        failure: Option<Box<FirstFailure>>,
+    ) -> Result<Self, Box<FirstFailure>> {
+        match failure {
+            None => Ok(Self::Passed),
+            Some(failure) if subject.is_to_blame_for(&failure.attempt) => Err(failure),
+            Some(failure) => Ok(Self::GivenUp(failure)),
+        }
+    }
+}
+
 impl Stress {
     /// A search of the small inputs alone.
     pub fn new(shape: Shape) -> Self {
@@ -103,8 +119,8 @@ impl Stress {
         }
     }
 
-    /// Runs the `usual` build on the small inputs, then any `sanitized` one, and then the usual one
-    /// on the boundary tests.
+    /// Runs the `usual` build and any `sanitized` one on the small inputs, and then both on the
+    /// boundary tests.
     pub fn search(
         &self,
         usual: &Subject,
@@ -113,25 +129,34 @@ impl Stress {
         if let Some(failure) = self.try_small_inputs(usual)? {
             return Ok(SearchResult::Failed(Box::new(failure)));
         }
-
-        let mut acceptance = Acceptance { sanitized: SanitizedResult::NotBuilt, reach: None };
+        let mut sanitized_result = SanitizedResult::NotBuilt;
         if let Some(sanitized) = sanitized {
-            acceptance.sanitized = match self.try_sanitized(sanitized)? {
-                None => SanitizedResult::Passed,
-                Some(failure) if sanitized.is_to_blame_for(&failure.attempt) => {
-                    return Ok(SearchResult::Failed(failure));
-                }
-                Some(failure) => SanitizedResult::GivenUp(failure),
-            };
-        }
-
-        if self.given.is_none() {
-            match self.try_boundaries(usual, self.max_bytes, self.time_for_boundaries())? {
-                BoundaryResult::Passed(reach) => acceptance.reach = Some(reach),
-                BoundaryResult::Failed(failure) => return Ok(SearchResult::Failed(failure)),
+            let failure = self.try_small_inputs(sanitized)?.map(Box::new);
+            match SanitizedResult::of(sanitized, failure) {
+                Ok(result) => sanitized_result = result,
+                Err(failure) => return Ok(SearchResult::Failed(failure)),
             }
         }
-        Ok(SearchResult::Accepted(acceptance))
+        if self.given.is_some() {
+            return Ok(SearchResult::Accepted(Acceptance {
+                sanitized: sanitized_result,
+                reach: None,
+            }));
+        }
+
+        let reach = match self.try_boundaries(usual, self.max_bytes, self.time_for_boundaries())? {
+            BoundaryResult::Passed(reach) => reach,
+            BoundaryResult::Failed(failure) => return Ok(SearchResult::Failed(failure)),
+        };
+        if let Some(sanitized) = sanitized
+            && matches!(sanitized_result, SanitizedResult::Passed)
+        {
+            match SanitizedResult::of(sanitized, self.try_sanitized_boundaries(sanitized, reach)?) {
+                Ok(result) => sanitized_result = result,
+                Err(failure) => return Ok(SearchResult::Failed(failure)),
+            }
+        }
+        Ok(SearchResult::Accepted(Acceptance { sanitized: sanitized_result, reach: Some(reach) }))
     }
 
     /// Shrinks the `first` failure of `subject`. `on_smaller` is told of each smaller input.
@@ -144,16 +169,17 @@ impl Stress {
         shrinking::counterexample(subject, first, self.shrink_budget, &self.observer, on_smaller)
     }
 
-    fn try_sanitized(&self, subject: &Subject) -> Result<Option<Box<FirstFailure>>, Error> {
-        if let Some(failure) = self.try_small_inputs(subject)? {
-            return Ok(Some(Box::new(failure)));
-        }
-        if self.given.is_some() {
-            return Ok(None);
-        }
-        let max_bytes = self.max_bytes.min(MAX_SANITIZED_BYTES);
-        let budget = self.budget / PARTS_OF_BUDGET_FOR_SANITIZED;
-        match self.try_boundaries(subject, max_bytes, budget)? {
+    /// `usual_reach` is how far the usual build has come.
+    fn try_sanitized_boundaries(
+        &self,
+        subject: &Subject,
+        usual_reach: Reach,
+    ) -> Result<Option<Box<FirstFailure>>, Error> {
+        let is_slow = usual_reach.is_out_of_time || usual_reach.skipped_variants > 0;
+        let max_bytes = if is_slow { MAX_SANITIZED_BYTES_IF_SLOW } else { MAX_SANITIZED_BYTES };
+        let time_left = self.budget.saturating_sub(self.start.elapsed());
+        let budget = time_left.min(self.budget / PARTS_OF_BUDGET_FOR_SANITIZED);
+        match self.try_boundaries(subject, max_bytes.min(self.max_bytes), budget)? {
             BoundaryResult::Passed(_) => Ok(None),
             BoundaryResult::Failed(failure) => Ok(Some(failure)),
         }
