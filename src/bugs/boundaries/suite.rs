@@ -198,6 +198,11 @@ impl Boundaries {
         counts.into_iter().map(test).collect()
     }
 
+    /// The test with the highest round count, whose labels are the longest, if it fits the limits.
+    pub fn highest_count_test(&self) -> Option<BoundaryTest> {
+        self.count_tests().into_iter().rfind(|test| test.weight <= self.capacity())
+    }
+
     pub(super) fn count_test(&self, count: u64) -> BoundaryTest {
         let weight = count * self.pool.smallest[1].lengths.input;
         BoundaryTest::new(format!("{count}-fields"), weight, Blueprint::SmallestFields(count))

@@ -68,6 +68,15 @@ pub(crate) enum BoundaryResult {
     Failed(Box<FirstFailure>),
 }
 
+impl BoundaryResult {
+    pub fn into_failure(self) -> Option<Box<FirstFailure>> {
+        match self {
+            Self::Passed(_) => None,
+            Self::Failed(failure) => Some(failure),
+        }
+    }
+}
+
 /// What came of one test.
 enum TestOutcome {
     /// The format cannot give this test within the limits.
@@ -81,6 +90,13 @@ enum TestOutcome {
 }
 
 impl BoundarySearch<'_> {
+    /// Runs only the test with the highest count of fields.
+    pub fn run_highest_count(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
+        let tester =
+            Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
+        tester.try_all(self.boundaries.highest_count_test().as_slice(), Reach::default())
+    }
+
     /// Runs the suite, and then its further variants if the program is fast enough.
     pub fn run(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
         let tester =

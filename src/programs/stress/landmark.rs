@@ -80,8 +80,12 @@ impl Landmark {
                 let is_round = unit == self.offset || unit >= MIN_UNIT_WITHIN_ROW;
                 Merit { stands_out: is_round || edge != Edge::None, edge, unit }
             }
+            OffsetKind::Division(_) if edge == Edge::None => {
+                Merit { stands_out: false, edge, unit: 0 }
+            }
+            // A division at any edge comes before every multiple.
             OffsetKind::Division(_) => {
-                Merit { stands_out: edge != Edge::None, edge, unit: u64::MAX }
+                Merit { stands_out: true, edge: Edge::OfField, unit: u64::MAX }
             }
         }
     }

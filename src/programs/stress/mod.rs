@@ -177,12 +177,21 @@ impl Stress {
     ) -> Result<Option<Box<FirstFailure>>, Error> {
         let is_slow = usual_reach.is_out_of_time || usual_reach.skipped_variants > 0;
         let max_bytes = if is_slow { MAX_SANITIZED_BYTES_IF_SLOW } else { MAX_SANITIZED_BYTES };
-        let time_left = self.budget.saturating_sub(self.start.elapsed());
-        let budget = time_left.min(self.budget / PARTS_OF_BUDGET_FOR_SANITIZED);
-        match self.try_boundaries(subject, max_bytes.min(self.max_bytes), budget)? {
-            BoundaryResult::Passed(_) => Ok(None),
-            BoundaryResult::Failed(failure) => Ok(Some(failure)),
+        let budget = || {
+            let time_left = self.budget.saturating_sub(self.start.elapsed());
+            time_left.min(self.budget / PARTS_OF_BUDGET_FOR_SANITIZED)
+        };
+        let failure =
+            self.try_boundaries(subject, max_bytes.min(self.max_bytes), budget())?.into_failure();
+        if failure.is_some() || is_slow {
+            return Ok(failure);
         }
+
+        // A label that outgrows a small array may do no harm that the usual build shows.
+        let Some(boundaries) = Boundaries::new(self.shape, self.seed, self.max_bytes) else {
+            return Ok(None);
+        };
+        Ok(self.boundary_search(&boundaries, budget()).run_highest_count(subject)?.into_failure())
     }
 
     fn try_boundaries(
@@ -191,12 +200,23 @@ impl Stress {
         max_bytes: u64,
         budget: Duration,
     ) -> Result<BoundaryResult, Error> {
-        let Some(boundaries) = Boundaries::new(self.shape, self.seed, max_bytes) else {
-            return Ok(BoundaryResult::Passed(Reach::default()));
-        };
-        let order = TestOrder::SmallestFirst;
-        BoundarySearch { boundaries: &boundaries, budget, order, observer: &self.observer }
-            .run(subject)
+        match Boundaries::new(self.shape, self.seed, max_bytes) {
+            Some(boundaries) => self.boundary_search(&boundaries, budget).run(subject),
+            None => Ok(BoundaryResult::Passed(Reach::default())),
+        }
+    }
+
+    fn boundary_search<'a>(
+        &'a self,
+        boundaries: &'a Boundaries,
+        budget: Duration,
+    ) -> BoundarySearch<'a> {
+        BoundarySearch {
+            boundaries,
+            budget,
+            order: TestOrder::SmallestFirst,
+            observer: &self.observer,
+        }
     }
 
     /// What is left of the budget. The small inputs are never cut short, so if they are slow to

@@ -409,6 +409,18 @@ fn a_buffer_is_named_where_mines_are_given_by_position() {
 }
 
 #[test]
+fn the_sanitized_build_of_a_fast_program_gets_the_highest_count() {
+    let stress = Stress { max_bytes: 7_000_000, ..boundary_tests() };
+    let overflowing = subject(|fields, _| {
+        let outcome = if fields.field_count() >= 1_000_000 { crash() } else { ACCEPTED };
+        Attempt { stderr: b"SUMMARY: stack-buffer-overflow".into(), ..Attempt::of(outcome) }
+    });
+    let sanitized = Subject { build: BuildKind::Sanitized, ..overflowing };
+    let result = stress.search(&subject(|_, _| Attempt::of(ACCEPTED)), Some(&sanitized)).unwrap();
+    assert!(matches!(result, SearchResult::Failed(_)));
+}
+
+#[test]
 fn shrinking_stops_when_its_time_is_spent() {
     let shrink_budget = ShrinkBudget { wall_time: Duration::ZERO, ..SHRINK_BUDGET };
     let stress = Stress { shrink_budget, ..boundary_tests() };
