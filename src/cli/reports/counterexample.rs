@@ -92,8 +92,8 @@ fn describe_cause(cause: &Cause) -> String {
 
 /// The facts that may help with a long input whose failure no experiment has explained.
 fn describe_unexplained(fields: &FieldSequence) -> String {
-    /// A length is just past an offset if it is longer by at most one part in this many.
-    const NEARNESS: u64 = 40;
+    /// A length is just past an offset if it is longer by at most this many bytes.
+    const NEARNESS: u64 = 64;
 
     let answer_len = with_commas(fields.len(TestFile::Answer));
     let mut sentences = format!(
@@ -101,7 +101,7 @@ fn describe_unexplained(fields: &FieldSequence) -> String {
     );
     let len = fields.len(TestFile::Input);
     if let Some(offset) = round_offsets(len).pop()
-        && len - offset <= offset / NEARNESS
+        && len - offset <= NEARNESS
     {
         let offset = with_commas(offset);
         sentences += &format!(" The input ends just past byte {offset}, where a buffer may end.");
