@@ -92,15 +92,13 @@ enum TestOutcome {
 impl BoundarySearch<'_> {
     /// Runs only the test with the highest count of fields.
     pub fn run_highest_count(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
-        let tester =
-            Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
+        let tester = Tester::new(self, subject);
         tester.try_all(self.boundaries.highest_count_test().as_slice(), Reach::default())
     }
 
     /// Runs the suite, and then its further variants if the program is fast enough.
     pub fn run(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
-        let tester =
-            Tester { search: self, subject, start: Instant::now(), pace: Mutex::default() };
+        let tester = Tester::new(self, subject);
         let mut suite = self.boundaries.suite();
         if self.order == TestOrder::MostAimsFirst {
             suite = most_aims_first(suite);
@@ -148,7 +146,11 @@ struct Tester<'a> {
     pace: Mutex<Pace>,
 }
 
-impl Tester<'_> {
+impl<'a> Tester<'a> {
+    fn new(search: &'a BoundarySearch<'a>, subject: &'a Subject<'a>) -> Self {
+        Self { search, subject, start: Instant::now(), pace: Mutex::default() }
+    }
+
     fn pace(&self) -> MutexGuard<'_, Pace> {
         self.pace.lock().unwrap_or_else(PoisonError::into_inner)
     }
