@@ -1,0 +1,112 @@
+//! Naming the offset or the count that a failure depends on.
+
+use super::*;
+
+/// Tries the boundary tests on a made-up program that crashes whenever `fails` holds.
+fn shrunk_crash(fails: impl Fn(&FieldSequence) -> bool + Sync) -> Counterexample {
+    let crashing = subject(|fields, _| Attempt::of(if fails(fields) { crash() } else { ACCEPTED }));
+    let found = find_and_shrink(&boundary_tests(), &crashing).unwrap();
+    assert!(fails(&found.fields));
+    assert!(found.shrink_runs < 150, "{} runs", found.shrink_runs);
+    found
+}
+
+#[test]
+fn a_header_across_a_buffer_is_named_with_its_field_and_its_mines_are_cleared() {
+    let splits_a_number = |text: &[u8]| {
+        text.get(65_535..65_537).is_some_and(|pair| pair.iter().all(u8::is_ascii_digit))
+    };
+    let found = shrunk_crash(|fields| splits_a_number(&fields.text()));
+
+    let number = found.fields.field_count();
+    let part = assert_landmark(&found, TestFile::Input, 65_536);
+    assert_eq!(part, Part::Field { number, byte: FieldByte::Header });
+    assert!(!found.fields.text().contains(&b'*'));
+}
+
+#[test]
+fn an_exact_length_is_named_in_the_input_or_in_the_answer() {
+    for file in [TestFile::Input, TestFile::Answer] {
+        let found = shrunk_crash(|fields| fields.len(file) == 32_768);
+        assert_eq!(assert_landmark(&found, file, 32_768), Part::PastEnd(0));
+    }
+}
+
+#[test]
+fn a_length_past_a_fixed_buffer_is_named() {
+    for file in [TestFile::Input, TestFile::Answer] {
+        let found = shrunk_crash(|fields| fields.len(file) > 200_000);
+        assert_landmark(&found, file, 200_000);
+    }
+}
+
+#[test]
+fn a_count_is_named_exactly() {
+    let found = shrunk_crash(|fields| fields.field_count() >= 12_345);
+    assert!(matches!(found.cause, Some(Cause::Count(12_345))), "{:?}", found.cause);
+    assert_eq!(found.fields.cells(), 12_345);
+}
+
+#[test]
+fn a_remainder_in_long_inputs_is_named_with_its_divisor() {
+    let found = shrunk_crash(|fields| {
+        fields.len(TestFile::Input) > 250_000 && fields.field_count() % 3 != 0
+    });
+    assert!(matches!(found.cause, Some(Cause::Remainder { divisor: 3, .. })), "{:?}", found.cause);
+}
+
+/// Checks the right answer to `answered` as an output for `input`.
+fn check_answer_to(answered: &[Grid], input: &[u8], shape: Shape) -> Verdict {
+    let output = Solution::right(shape).output(answered);
+    check(Input::slice(input), Input::slice(&output), &shape.read_options(1), Compare::Exact)
+        .unwrap()
+}
+
+#[test]
+fn a_field_that_is_lost_at_the_middle_is_named() {
+    let shape = Shape::of(Format::Uva);
+    let loses_middle_field = subject(|fields, _| {
+        let text = fields.text();
+        let middle = text.len() / 2;
+        let starts_field = text[middle - 1] == b'\n' && text[middle].is_ascii_digit();
+        let mut kept = fields.grids();
+        if text.len() > 100_000 && starts_field {
+            kept.remove(text[..middle].iter().filter(|&&byte| byte == b' ').count());
+        }
+        Attempt::of(RunOutcome::Checked(check_answer_to(&kept, &text, shape)))
+    });
+    let found = find_and_shrink(&boundary_tests(), &loses_middle_field).unwrap();
+
+    let Some(Cause::Offset(landmark)) = &found.cause else { panic!("{:?}", found.cause) };
+    assert_eq!(landmark.offset, found.fields.len(TestFile::Input) / 2);
+    assert!(matches!(landmark.kind, OffsetKind::Division(_)), "{landmark:?}");
+}
+
+#[test]
+fn a_mistake_in_the_rule_is_blamed_on_no_offset_or_count() {
+    for name in ["never-prints-8", "leftover-mines"] {
+        let found = counterexample(Format::Uva, named(name));
+        assert!(found.cause.is_none(), "{name}: {:?}", found.cause);
+    }
+}
+
+#[test]
+fn a_buffer_is_named_where_mines_are_given_by_position() {
+    let shape = Shape::of("codequest-2019-13".parse().unwrap());
+    // It loses the field in which byte 65,536 cuts a number.
+    let faulty = subject(|fields, _| {
+        let text = fields.text();
+        let mut kept = fields.grids();
+        if text.get(65_535..65_537).is_some_and(|pair| pair.iter().all(u8::is_ascii_digit)) {
+            let places = fields.places(0..fields.field_count());
+            kept.truncate(
+                places.partition_point(|place| place.range(TestFile::Input).end <= 65_536),
+            );
+        }
+        Attempt::of(RunOutcome::Checked(check_answer_to(&kept, &text, shape)))
+    });
+    for seed in 0..3 {
+        let stress = Stress { seed, runs: 60, max_bytes: 300_000, ..small_inputs(shape.format) };
+        assert_landmark(&find_and_shrink(&stress, &faulty).unwrap(), TestFile::Input, 65_536);
+    }
+}
