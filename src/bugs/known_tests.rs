@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::designs::{self, Design};
+use super::designs::{self, Design, GeneratedInput};
 use super::grid::{Cell, Grid};
 use super::shrink::{DEFAULT_MAX_RUNS, shrink};
 use super::wrong::{NotApplicable, Simulation, WrongSolution};
@@ -24,10 +24,10 @@ const SEARCH_SEED: u64 = 0;
 /// fields are run.
 pub(crate) fn catches(solutions: &[WrongSolution], shape: Shape, test: &Design) -> Vec<bool> {
     let mut caught = Simulation::catches(solutions, shape, &test.fields);
-    if let Some(generated) = test.generated {
+    if let Some(GeneratedInput::Random(random)) = &test.generated {
         // The first field ends with a mine, even if that field is itself too large to run.
         for (is_caught, wrong) in caught.iter_mut().zip(solutions) {
-            *is_caught |= wrong.loses_last_cell(generated.size, shape.max_size);
+            *is_caught |= wrong.loses_last_cell(random.size, shape.max_size);
         }
     }
     caught

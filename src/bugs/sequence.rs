@@ -1,8 +1,8 @@
-//! An input as a list of fields that repeat. Its text may be far too long to hold, and is only ever
-//! written.
+//! An input as a list of fields that repeat. Its text may be far too long to hold, and is made as it
+//! is read.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -155,20 +155,21 @@ impl FieldSequence {
         self.fields().map(|field| field.grid.clone()).collect()
     }
 
+    /// A reader of the canonical input.
+    pub fn reader(&self) -> impl Read + Send {
+        let format = self.shape.description();
+        let mut texts = self.fields().map(|field| &field.text[..]);
+        let first = texts.next().map(|text| &text[format.bytes_dropped_from_first_field()..]);
+        let fields = JoinedTexts { current: first.unwrap_or_default(), later: texts };
+
+        let opening = io::Cursor::new(format.opening(self.field_count()));
+        opening.chain(fields).chain(io::Cursor::new(format.closing()))
+    }
+
     /// Writes the canonical input.
     pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
-        let format = self.shape.description();
-        let mut text = format.opening(self.field_count());
-        for (index, field) in self.fields().enumerate() {
-            let dropped = if index == 0 { format.bytes_dropped_from_first_field() } else { 0 };
-            text.extend_from_slice(&field.text[dropped..]);
-            if text.len() >= WRITE_LEN {
-                output.write_all(&text)?;
-                text.clear();
-            }
-        }
-        text.extend(format.closing());
-        output.write_all(&text)
+        io::copy(&mut BufReader::with_capacity(WRITE_LEN, self.reader()), output)?;
+        Ok(())
     }
 
     /// The canonical input, in memory.
@@ -177,5 +178,24 @@ impl FieldSequence {
         // Writing to memory cannot fail.
         _ = self.write(&mut text);
         text
+    }
+}
+
+/// Reads several texts as one.
+struct JoinedTexts<'a, Later> {
+    /// What is left of the text that is being read.
+    current: &'a [u8],
+    later: Later,
+}
+
+impl<'a, Later: Iterator<Item = &'a [u8]>> Read for JoinedTexts<'a, Later> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut filled = self.current.read(buffer)?;
+        while filled < buffer.len() {
+            let Some(next) = self.later.next() else { break };
+            self.current = next;
+            filled += self.current.read(&mut buffer[filled..])?;
+        }
+        Ok(filled)
     }
 }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 const READ_BUFFER_BYTES: usize = 128 << 10;
 
 /// A writer that hashes what it is given, and stores none of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Checksum(Sha256);
 
 impl Checksum {

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
+use crate::bugs::offsets::TestFile;
+use crate::bugs::sequence::FieldSequence;
 use crate::corpus::checksum::Checksum;
 use crate::corpus::manifest::FileRecord;
 use crate::engine::Engine;
@@ -26,22 +28,42 @@ pub(crate) enum FileContent {
     Generated(Arc<GeneratedFile>),
 }
 
-/// A file that is known by the job that writes it.
+/// A file that is known by what makes it.
 #[derive(Debug)]
 pub(crate) struct GeneratedFile {
-    generator: Generator,
-    output: GeneratorOutput,
+    maker: TestMaker,
+    file: TestFile,
     len: u64,
     checksum: String,
     /// All the bytes, once a caller has asked for them in memory.
     cached: OnceLock<Bytes>,
 }
 
-/// Which of the two files of a generator is meant.
-#[derive(Clone, Copy, Debug)]
-enum GeneratorOutput {
-    Input,
-    Answer,
+/// What can make both files of a test, any number of times.
+#[derive(Clone, Debug)]
+enum TestMaker {
+    Generator(Generator),
+    Sequence { fields: FieldSequence, solver: Solver },
+}
+
+impl TestMaker {
+    fn write(&self, file: TestFile, mut writer: impl Write + Send) -> Result<(), Error> {
+        match (self, file) {
+            (Self::Generator(generator), TestFile::Input) => {
+                generator.write(writer)?;
+            }
+            (Self::Generator(generator), TestFile::Answer) => {
+                generator.write_with_answer(io::sink(), writer)?;
+            }
+            (Self::Sequence { fields, .. }, TestFile::Input) => {
+                fields.write(&mut writer).map_err(Error::write)?;
+            }
+            (Self::Sequence { fields, solver }, TestFile::Answer) => {
+                solver.solve(Input::stored_reader(fields.reader()), writer)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl FileContent {
@@ -79,11 +101,7 @@ impl FileContent {
 
 impl GeneratedFile {
     fn write_to(&self, writer: impl Write + Send) -> Result<(), Error> {
-        match self.output {
-            GeneratorOutput::Input => self.generator.write(writer)?,
-            GeneratorOutput::Answer => self.generator.write_with_answer(io::sink(), writer)?,
-        };
-        Ok(())
+        self.maker.write(self.file, writer)
     }
 
     fn generate_in_memory(&self) -> Bytes {
@@ -133,11 +151,35 @@ impl TestContent {
         if naive_answer_start(&quiet) != answer.start {
             return Err(Error::engines_disagree());
         }
+        Ok(Self::generated(&TestMaker::Generator(quiet), input, answer))
+    }
 
-        Ok(Self {
-            input: input.into_content(&quiet, GeneratorOutput::Input),
-            answer: answer.into_content(&quiet, GeneratorOutput::Answer),
-        })
+    /// Validates `fields` and solves them, for the lengths and checksums of their files. Fails
+    /// unless both engines give the same answer.
+    pub fn from_sequence(fields: &FieldSequence, options: &ReadOptions) -> Result<Self, Error> {
+        validate(Input::stored_reader(fields.reader()), options)?;
+
+        let solver = Solver { options: options.clone(), ..Solver::new() };
+        let mut naive_checksum = Checksum::default();
+        let naive = solver.clone().engine(Engine::Naive);
+        naive.solve(Input::stored_reader(fields.reader()), &mut naive_checksum)?;
+
+        let maker = TestMaker::Sequence { fields: fields.clone(), solver };
+        let mut input = Digest::default();
+        let mut answer = Digest::default();
+        maker.write(TestFile::Input, &mut input)?;
+        maker.write(TestFile::Answer, &mut answer)?;
+        if naive_checksum.hex() != answer.checksum.clone().hex() {
+            return Err(Error::engines_disagree());
+        }
+        Ok(Self::generated(&maker, input, answer))
+    }
+
+    fn generated(maker: &TestMaker, input: Digest, answer: Digest) -> Self {
+        Self {
+            input: input.into_content(maker, TestFile::Input),
+            answer: answer.into_content(maker, TestFile::Answer),
+        }
     }
 }
 
@@ -162,10 +204,10 @@ struct Digest {
 }
 
 impl Digest {
-    fn into_content(self, generator: &Generator, output: GeneratorOutput) -> FileContent {
+    fn into_content(self, maker: &TestMaker, file: TestFile) -> FileContent {
         FileContent::Generated(Arc::new(GeneratedFile {
-            generator: generator.clone(),
-            output,
+            maker: maker.clone(),
+            file,
             len: self.len,
             checksum: self.checksum.hex(),
             cached: OnceLock::new(),

@@ -159,8 +159,24 @@ fn the_extra_build_finds_what_optimisation_hides_and_is_left_out_if_it_is_refuse
 #[test]
 #[ignore = "slow"]
 fn boundary_tests_give_way_to_a_judges_limit_on_size() {
-    let ran = Folder::new().run("dataset -o set --layout luogu --max-bytes 48MB");
-    ran.exits(0).says("the boundary tests are left out");
+    let dataset = |max_bytes| {
+        Folder::new().run(&format!("dataset -o set --layout luogu --max-bytes {max_bytes}"))
+    };
+    dataset("20MB").exits(0).says("the boundary tests stop at 2.0 MiB");
+    dataset("48MB").exits(0).says("the boundary tests are left out");
+}
+
+#[test]
+fn a_dataset_of_longer_inputs_catches_a_header_that_a_longer_buffer_cuts() {
+    let folder = Folder::new();
+    let mistakes = mistakes();
+    let mistake = mistakes.iter().find(|mistake| mistake.name.contains("4 MiB buffer")).unwrap();
+    folder.compile("wrong", &mistake.source());
+    folder.compile("right", &right_source());
+
+    folder.run("dataset -o set --max-bytes 4400KiB --tests 10").exits(0);
+    folder.run("judge set ./right").exits(0);
+    folder.run("judge set ./wrong").exits(1).shows("9 of 10 tests accepted");
 }
 
 #[test]

@@ -8,14 +8,21 @@ use super::aim::{ByteKind, InputAim, InputByte, LabelByte};
 use super::blueprint::Blueprint;
 use super::padding::Filler;
 use super::round::{DIVISIBLE_LEN, DIVISIONS, round_counts, round_offsets};
-use super::suite::answer_aims;
+use super::suite::{MAX_ROUND_COUNT, answer_aims};
 use super::{Boundaries, BoundaryTest};
 use crate::bugs::designs::Design;
+use crate::bugs::sequence::FieldSequence;
 
-/// A dataset's boundary tests are held in memory, so they have at most this many bytes.
-pub(crate) const MAX_JOINED_BYTES: u64 = 2 << 20;
 /// Most buffers have at least this many bytes, and many have exactly this many.
 const USUAL_BUFFER: u64 = 64 << 10;
+/// Its multiples are aimed at below this offset. Each aim takes several fields, and a dataset has a
+/// bound on those.
+const END_OF_MULTIPLES: u64 = 2 << 20;
+/// Few buffers are larger than this. So that a large dataset does not grow to several times its
+/// size, only one input aims at higher offsets.
+const LARGE_BUFFER: u64 = 16 << 20;
+/// An input goes on past its highest offset by a quarter, but by no more than this.
+const MAX_OVERHANG: u64 = 256 << 10;
 /// The number of fields in the test that has few. No number from 2 to 8 divides it.
 const FEW_FIELDS: u64 = 11;
 /// The number of tests in a problem of one field for each input.
@@ -62,50 +69,74 @@ const VARIANTS: [Variant; 4] = [
     },
 ];
 
+/// A test of a dataset, with its fields.
+pub(super) struct JoinedTest {
+    name: String,
+    purpose: &'static str,
+    pub fields: FieldSequence,
+}
+
 impl Boundaries {
     /// The tests for a dataset. The most useful comes first.
     pub fn joined(&self) -> impl Iterator<Item = Design> {
-        self.joined_tests().into_iter().filter_map(|(test, purpose)| {
-            Some(Design {
-                fields: self.build(&test)?.grids(),
-                name: format!("boundary-{}", test.name),
-                purpose: purpose.to_owned(),
-                generated: None,
-            })
+        self.joined_tests().into_iter().map(|test| {
+            Design::of_boundary_test(format!("boundary-{}", test.name), test.purpose, test.fields)
         })
     }
 
-    /// Each test that may fit, with its purpose.
-    pub(super) fn joined_tests(&self) -> Vec<(BoundaryTest, &'static str)> {
-        let mut tests = Vec::new();
+    pub(super) fn joined_tests(&self) -> Vec<JoinedTest> {
         if self.pool.shape.is_single_case() {
-            for test in self.one_field_tests().into_iter().rev().take(ONE_FIELD_TESTS) {
-                tests.push((test, "One field that has a chosen byte at the end of a buffer."));
-            }
-            return tests;
+            let purpose = "One field that has a chosen byte at the end of a buffer.";
+            let longest = self.one_field_tests().into_iter().rev().take(ONE_FIELD_TESTS);
+            return longest.filter_map(|test| self.join(test, purpose)).collect();
         }
 
-        let len_for = |highest: u64| highest + highest / 4;
-        let offsets = round_offsets(self.capacity()).into_iter();
-        let fitting = offsets.filter(|&offset| len_for(offset) + DIVISIBLE_LEN <= self.capacity());
-        let Some(highest) = fitting.filter(|offset| offset.is_power_of_two()).max() else {
-            return tests;
-        };
+        let offsets = self.fitting_powers_of_two();
+        let Some(&highest) = offsets.first() else { return Vec::new() };
 
-        for (number, variant) in VARIANTS.iter().enumerate() {
-            let test = self.aimed_test(number, variant, len_for(highest) + variant.extra_len);
-            tests.push((test, "Headers, rows and labels where buffers end and threads divide."));
+        let mut tests = Vec::new();
+        for number in 0..VARIANTS.len() {
+            tests.extend(self.longest_aimed_test(number, &offsets));
         }
-        tests.push((self.answer_test(highest), "An answer that exactly fills a buffer."));
-        tests.push((
-            self.round_count_test(),
-            "A round number of the smallest fields, which have a long answer.",
-        ));
-        tests.push((
-            self.few_fields_test(FEW_FIELDS),
-            "A long input of few fields, which threads cannot share evenly.",
-        ));
+        let others = [
+            (self.answer_test(highest), "An answer that exactly fills a buffer."),
+            (
+                self.round_count_test(),
+                "A round number of the smallest fields, which have a long answer.",
+            ),
+            (
+                self.few_fields_test(FEW_FIELDS),
+                "A long input of few fields, which threads cannot share evenly.",
+            ),
+        ];
+        tests.extend(others.into_iter().filter_map(|(test, purpose)| self.join(test, purpose)));
         tests
+    }
+
+    /// It is `None` if the format cannot give `test` within the limits.
+    fn join(&self, test: BoundaryTest, purpose: &'static str) -> Option<JoinedTest> {
+        Some(JoinedTest { fields: self.build(&test)?, name: test.name, purpose })
+    }
+
+    /// The powers of two that an input has room to aim at, with the highest first.
+    fn fitting_powers_of_two(&self) -> Vec<u64> {
+        let mut offsets = round_offsets(self.capacity());
+        offsets.retain(|offset| offset.is_power_of_two());
+        offsets.retain(|&offset| len_for(offset) + DIVISIBLE_LEN <= self.capacity());
+        offsets.reverse();
+        offsets
+    }
+
+    /// The variant with this `number`, up to the first of `offsets` that it can reach. The highest
+    /// may take more fields than the limits allow.
+    fn longest_aimed_test(&self, number: usize, offsets: &[u64]) -> Option<JoinedTest> {
+        let purpose = "Headers, rows and labels where buffers end and threads divide.";
+        let variant = &VARIANTS[number];
+        let mut allowed = offsets.iter().filter(|&&offset| number == 0 || offset <= LARGE_BUFFER);
+        allowed.find_map(|&offset| {
+            let len = len_for(offset) + variant.extra_len;
+            self.join(self.aimed_test(number, variant, len), purpose)
+        })
     }
 
     fn aimed_test(&self, number: usize, variant: &Variant, len: u64) -> BoundaryTest {
@@ -115,7 +146,7 @@ impl Boundaries {
 
         let round = round_offsets(len - DIVISIBLE_LEN - 1);
         let mut offsets = round.clone();
-        offsets.extend((USUAL_BUFFER..len).step_by(USUAL_BUFFER as usize));
+        offsets.extend((USUAL_BUFFER..len.min(END_OF_MULTIPLES)).step_by(USUAL_BUFFER as usize));
         offsets.sort_unstable();
         offsets.dedup();
 
@@ -143,8 +174,13 @@ impl Boundaries {
     }
 
     fn round_count_test(&self) -> BoundaryTest {
-        let fitting = self.capacity().min(USUAL_BUFFER) / self.pool.smallest[1].lengths.input;
+        let fitting = self.capacity() / self.pool.smallest[1].lengths.input;
         let max_count = fitting.min(self.pool.shape.max_fields.unwrap_or(u64::MAX));
-        self.count_test(round_counts(max_count).pop().unwrap_or(1))
+        self.count_test(round_counts(max_count.min(MAX_ROUND_COUNT)).pop().unwrap_or(1))
     }
+}
+
+/// The length of an input whose highest aim is at `offset`.
+fn len_for(offset: u64) -> u64 {
+    offset + (offset / 4).min(MAX_OVERHANG)
 }

@@ -22,7 +22,6 @@ mod survey;
 mod tests;
 
 use self::blueprint::Blueprint;
-use self::joined::MAX_JOINED_BYTES;
 use self::suite::MAX_CHEAP_WEIGHT;
 use super::designs::default_max_bytes;
 use super::offsets::TestFile;
@@ -86,10 +85,9 @@ impl Boundaries {
         Some(Self { pool, max_bytes })
     }
 
-    /// The generator for a dataset whose inputs have at most `max_bytes`, or the default.
-    pub fn for_dataset(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Option<Self> {
-        let max_bytes = max_bytes.unwrap_or_else(|| default_max_bytes(shape));
-        Self::new(shape, seed, max_bytes.min(MAX_JOINED_BYTES))
+    /// The generator for a dataset with the default bound on the length of an input.
+    pub fn for_default_dataset(shape: Shape, seed: u64) -> Option<Self> {
+        Self::new(shape, seed, default_max_bytes(shape))
     }
 
     /// The fields of `test`. It is `None` if the format cannot give them within the limits.

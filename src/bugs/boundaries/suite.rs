@@ -22,7 +22,7 @@ pub(super) const MAX_CHEAP_WEIGHT: u64 = 1_200_000;
 /// An input of a tier goes on past its highest offset by an eighth, but by no more than this.
 const MAX_TIER_OVERHANG: u64 = 64 << 10;
 /// The highest round number of fields.
-const MAX_ROUND_COUNT: u64 = 1 << 20;
+pub(super) const MAX_ROUND_COUNT: u64 = 1 << 20;
 /// The numbers of fields in the inputs that have few. None is even, and few divide another.
 const FEW_FIELDS: [u64; 6] = [3, 5, 7, 13, 29, 107];
 /// A program that reads a word at a time may pass the end of a page by this many bytes.

@@ -73,10 +73,8 @@ impl Boundaries {
     pub fn reachable_kinds(&self) -> BoundaryKinds {
         let surveyor = self.surveyor();
         let mut kinds = BoundaryKinds::new();
-        for (test, _purpose) in self.joined_tests() {
-            if let Some(fields) = self.build(&test) {
-                kinds.extend(surveyor.kinds_of(&fields));
-            }
+        for test in self.joined_tests() {
+            kinds.extend(surveyor.kinds_of(&test.fields));
         }
         kinds
     }

@@ -243,7 +243,7 @@ fn narrow_bounds_are_kept() {
 fn the_joined_tests_have_every_kind_within_the_default_bounds_of_a_dataset() {
     let shape = Shape { max_fields: Some(1000), ..Shape::of(Format::Uva) };
     for seed in 0..4 {
-        let boundaries = Boundaries::for_dataset(shape, seed, None).unwrap();
+        let boundaries = Boundaries::for_default_dataset(shape, seed).unwrap();
         assert_eq!(boundaries.reachable_kinds().len(), 14, "{:?}", boundaries.reachable_kinds());
 
         let inputs: Vec<Vec<u8>> =
@@ -251,6 +251,26 @@ fn the_joined_tests_have_every_kind_within_the_default_bounds_of_a_dataset() {
         assert_eq!(inputs.len(), 7);
         assert_eq!(uva_byte_at(&inputs[0], 65_536).unwrap(), "header of 6 1");
         assert_eq!(uva_byte_at(&inputs[0], inputs[0].len() / 2).unwrap(), "header of 6 0");
+    }
+}
+
+#[test]
+fn the_joined_tests_grow_with_the_bound_on_bytes_and_keep_to_the_bound_on_fields() {
+    for (max_bytes, highest) in [(5 * MIB, 4 * MIB), (40 * MIB, 32 * MIB)] {
+        // That is the default bound of a dataset, which is just enough to fill an input.
+        let max_fields = (max_bytes / 10_108 + 1).max(1000);
+        let shape = Shape { max_fields: Some(max_fields), ..Shape::of(Format::Uva) };
+        let tests = Boundaries::new(shape, 0, max_bytes).unwrap().joined_tests();
+        assert_eq!(tests.len(), 7);
+        for test in &tests {
+            assert!(test.fields.field_count() <= max_fields);
+            assert!(test.fields.len(TestFile::Input) <= max_bytes);
+        }
+
+        let first = tests[0].fields.text();
+        assert_eq!(uva_byte_at(&first, highest as usize).unwrap(), "header of 6 1");
+        assert!(tests[1].fields.len(TestFile::Input) > highest.min(16 * MIB));
+        assert!(tests[1].fields.len(TestFile::Input) < 17 * MIB);
     }
 }
 

@@ -1,8 +1,9 @@
-//! Tests that are too large to hold in memory, and so are kept as a job for the generator.
+//! Tests that may be too large to hold in memory, and so are kept as a way to make them.
 
 use super::Design;
 use super::budget::default_max_bytes;
 use crate::bugs::grid::{Grid, read_fields};
+use crate::bugs::sequence::FieldSequence;
 use crate::corpus::Shape;
 use crate::jobs::generate::Generator;
 use crate::model::field::Size;
@@ -20,6 +21,34 @@ const MAX_HELD_FIELDS: u64 = 1 << 16;
 
 /// How many seeds are tried in the search for a first field that ends with a mine.
 const SEEDS_TO_TRY: u64 = 1000;
+
+/// All the fields of a test whose design holds only the first ones.
+#[derive(Clone, Debug)]
+pub(crate) enum GeneratedInput {
+    Random(GeneratedFields),
+    BoundaryTest(FieldSequence),
+}
+
+impl Design {
+    /// The design of the boundary test that has these `fields`.
+    pub(in crate::bugs) fn of_boundary_test(
+        name: String,
+        purpose: &str,
+        fields: FieldSequence,
+    ) -> Self {
+        let mut held = Vec::new();
+        let mut held_bytes = 0;
+        for field in fields.fields().take(MAX_HELD_FIELDS as usize) {
+            held_bytes += field.lengths.input;
+            if held_bytes > MAX_HELD_BYTES && !held.is_empty() {
+                break;
+            }
+            held.push(field.grid.clone());
+        }
+        let generated = Some(GeneratedInput::BoundaryTest(fields));
+        Self { name, purpose: purpose.to_owned(), fields: held, generated }
+    }
+}
 
 /// Random fields of one size. The first ends with a mine, so that a solution that loses the last
 /// cell is known to be caught without being run.
@@ -57,7 +86,7 @@ impl GeneratedFields {
             name: name.to_owned(),
             purpose: purpose.to_owned(),
             fields: generated.first_fields(shape)?,
-            generated: Some(generated),
+            generated: Some(GeneratedInput::Random(generated)),
         })
     }
 

@@ -14,6 +14,7 @@ mod sheets;
 use self::generated::GeneratedFields;
 use self::random_tests::Side;
 use super::grid::Grid;
+use super::offsets::TestFile;
 use crate::corpus::Shape;
 use crate::model::field::Size;
 use crate::model::format::Puzzle;
@@ -21,6 +22,7 @@ use crate::model::format::Puzzle;
 pub(crate) use budget::{default_max_bytes, input_bytes, require_room};
 pub(super) use builder::{Density, MAX_SIDE, TestBuilder};
 pub(crate) use detector::{Triple, triples};
+pub(crate) use generated::GeneratedInput;
 
 /// The name of the test that is the example in the statement.
 pub(crate) const SAMPLE: &str = "sample";
@@ -34,42 +36,50 @@ pub(crate) struct Design {
     /// Lower-case words and numbers, joined by hyphens.
     pub name: String,
     pub purpose: String,
-    /// All the fields, or only the first few if `generated` is set.
+    /// All the fields, or perhaps only the first few if `generated` is set.
     pub fields: Vec<Grid>,
-    /// How to generate all the fields, if they are too many to hold in memory.
-    pub generated: Option<GeneratedFields>,
+    /// How to make all the fields, if they may be too many to hold in memory.
+    pub generated: Option<GeneratedInput>,
 }
 
 impl Design {
     /// The number of cells in the whole input.
     pub fn cells(&self) -> usize {
-        match self.generated {
-            Some(generated) => (generated.count * generated.size.cells()) as usize,
+        match &self.generated {
+            Some(GeneratedInput::Random(random)) => (random.count * random.size.cells()) as usize,
+            Some(GeneratedInput::BoundaryTest(fields)) => fields.cells() as usize,
             None => self.fields.iter().map(|grid| grid.cells.len()).sum(),
         }
     }
 
     /// The number of fields in the whole input.
     pub fn field_count(&self) -> u64 {
-        match self.generated {
-            Some(generated) => generated.count,
+        match &self.generated {
+            Some(GeneratedInput::Random(random)) => random.count,
+            Some(GeneratedInput::BoundaryTest(fields)) => fields.field_count(),
             None => self.fields.len() as u64,
         }
     }
 
     /// An upper bound on the length of the input.
     pub fn max_bytes(&self, shape: Shape) -> u64 {
-        match self.generated {
-            Some(GeneratedFields { count, size, .. }) => {
-                count * shape.max_field_bytes(size) + shape.max_framing_bytes(count)
+        match &self.generated {
+            Some(GeneratedInput::Random(GeneratedFields { count, size, .. })) => {
+                count * shape.max_field_bytes(*size) + shape.max_framing_bytes(*count)
             }
+            Some(GeneratedInput::BoundaryTest(fields)) => fields.len(TestFile::Input),
             None => input_bytes(shape, &self.fields),
         }
     }
 
+    /// Whether it is known to have a field of this `size`.
     pub fn has_field_of(&self, size: Size) -> bool {
-        self.generated.is_some_and(|generated| generated.size == size)
+        matches!(&self.generated, Some(GeneratedInput::Random(random)) if random.size == size)
             || self.fields.iter().any(|grid| grid.size() == size)
+    }
+
+    pub fn is_boundary_test(&self) -> bool {
+        matches!(self.generated, Some(GeneratedInput::BoundaryTest(_)))
     }
 }
 

@@ -57,7 +57,7 @@ impl AuditJob<'_> {
         };
         let manifest = set.verify(self.threads, self.byte_observer)?;
         let is_rated = rating != Rating::None;
-        let boundaries = if is_rated { Boundaries::for_dataset(shape, 0, None) } else { None };
+        let boundaries = if is_rated { Boundaries::for_default_dataset(shape, 0) } else { None };
         let surveyor = boundaries.as_ref().map(Boundaries::surveyor);
         let reachable = boundaries.as_ref().map(Boundaries::reachable_kinds).unwrap_or_default();
         let Findings { tests, coverage, catches } =

@@ -2,6 +2,8 @@
 
 use std::fs::File;
 
+use bytesize::ByteSize;
+
 use super::archive::write_temporary_zip;
 use super::dataset::Dataset;
 use super::defaults::single_line;
@@ -10,6 +12,7 @@ use super::planner::plan;
 use super::record;
 use super::settings::DatasetBuilder;
 use super::source::KeptTests;
+use crate::bugs::designs::GeneratedInput;
 use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
 use crate::corpus::Shape;
@@ -24,6 +27,9 @@ use crate::statement::problem::Problem;
 
 /// Maximum length of a problem's short name, in characters.
 const MAX_SHORT_NAME_LEN: usize = 64;
+/// If a dataset is too large for its judge, its boundary tests are held to each of these lengths in
+/// turn. The first leaves room to aim at 1 MiB.
+const SHORTER_BOUNDARY_TESTS: [u64; 2] = [2 << 20, 0];
 
 /// A problem with the tests that were chosen for it.
 struct Plan {
@@ -40,29 +46,46 @@ pub(super) fn assemble(
     command: &str,
     ledger: &Ledger,
 ) -> Result<Dataset, Error> {
-    match assemble_as_set(settings, container, command, ledger) {
-        Err(error) if error.advice().contains(&Advice::ShrinkDataset) => {
-            let smaller = DatasetBuilder { omits_boundary_tests: true, ..settings.clone() };
-            let dataset = assemble_as_set(&smaller, container, command, ledger)?;
-            let note = "the boundary tests are left out, to keep within the judge's limit on size";
-            settings.observer.warn(&Warning(Error::usage(note)));
-            Ok(dataset)
+    let mut settings = settings.clone();
+    loop {
+        let plan = Plan::for_settings(&settings, ledger)?;
+        let longest = plan.longest_boundary_test();
+        let error = match pack(&settings, plan, container, command) {
+            Ok(dataset) => {
+                warn_of_shorter_boundary_tests(&settings);
+                return Ok(dataset);
+            }
+            Err(error) => error,
+        };
+
+        let is_too_large = error.advice().contains(&Advice::ShrinkDataset);
+        let shorter = SHORTER_BOUNDARY_TESTS.into_iter().find(|&len| len < longest);
+        if !is_too_large || shorter.is_none() {
+            return Err(error);
         }
-        result => result,
+        settings.max_boundary_bytes = shorter;
     }
 }
 
-fn assemble_as_set(
+fn warn_of_shorter_boundary_tests(settings: &DatasetBuilder) {
+    let change = match settings.max_boundary_bytes {
+        None => return,
+        Some(0) => "are left out".to_owned(),
+        Some(len) => format!("stop at {}", ByteSize(len)),
+    };
+    let note = format!("the boundary tests {change}, to keep within the judge's limit on size");
+    settings.observer.warn(&Warning(Error::usage(note)));
+}
+
+/// Solves the tests of `plan`, and lays them out for the judge.
+fn pack(
     settings: &DatasetBuilder,
+    plan: Plan,
     container: &Container,
     command: &str,
-    ledger: &Ledger,
 ) -> Result<Dataset, Error> {
     let judge = settings.layout.judge();
-    let Plan { problem, tests: planned, changes } = match &settings.source {
-        Some(path) => Plan::mending(settings, KeptTests::open(path, settings, ledger)?)?,
-        None => Plan::new(settings, settings.format_shape(), Vec::new())?,
-    };
+    let Plan { problem, tests: planned, changes } = plan;
 
     let tests = solve_tests(settings, problem.shape, &planned)?;
     // The tests alone may be too large, which is known long before they are packed and zipped.
@@ -80,16 +103,31 @@ fn assemble_as_set(
         license: license.as_deref(),
         container,
     };
-    let judge_files = (judge.pack)(&package)?;
-    for warning in &judge_files.warnings {
-        settings.observer.warn(&Warning(Error::usage(warning)));
-    }
+    let mut judge_files = (judge.pack)(&package)?;
+    let warnings = std::mem::take(&mut judge_files.warnings);
 
     let dataset = finish(judge, &package, judge_files, command)?;
+    for warning in warnings {
+        settings.observer.warn(&Warning(Error::usage(warning)));
+    }
     Ok(Dataset { changes, ..dataset })
 }
 
 impl Plan {
+    fn for_settings(settings: &DatasetBuilder, ledger: &Ledger) -> Result<Self, Error> {
+        match &settings.source {
+            Some(path) => Self::mending(settings, KeptTests::open(path, settings, ledger)?),
+            None => Self::new(settings, settings.format_shape(), Vec::new()),
+        }
+    }
+
+    /// The length of its longest boundary test, or 0 if it has none.
+    fn longest_boundary_test(&self) -> u64 {
+        let designs = self.tests.iter().map(|test| &test.design);
+        let boundary_tests = designs.filter(|design| design.is_boundary_test());
+        boundary_tests.map(|design| design.max_bytes(self.problem.shape)).max().unwrap_or(0)
+    }
+
     /// Applies `settings` to the shape `base`, and chooses the tests that go with the `kept` ones.
     fn new(settings: &DatasetBuilder, base: Shape, kept: Vec<PlannedTest>) -> Result<Self, Error> {
         let problem = settings.problem(base, &kept)?;
@@ -145,14 +183,19 @@ fn solve_tests<'a>(
 }
 
 fn content_of(test: &PlannedTest, shape: Shape, threads: usize) -> Result<TestContent, Error> {
-    if let Some(generated) = &test.design.generated {
-        return TestContent::from_generator(&generated.generator(shape).threads(threads));
+    let options = shape.read_options(threads);
+    match (&test.design.generated, &test.kept_text) {
+        (Some(GeneratedInput::Random(random)), _) => {
+            TestContent::from_generator(&random.generator(shape).threads(threads))
+        }
+        (Some(GeneratedInput::BoundaryTest(fields)), _) => {
+            TestContent::from_sequence(fields, &options)
+        }
+        (None, Some(text)) => TestContent::from_input(text.clone(), &options),
+        (None, None) => {
+            TestContent::from_input(input_text(shape.format, &test.design.fields), &options)
+        }
     }
-    let text = match &test.kept_text {
-        Some(text) => text.clone(),
-        None => input_text(shape.format, &test.design.fields),
-    };
-    TestContent::from_input(text, &shape.read_options(threads))
 }
 
 /// The ASCII letters and digits of the title in lower case, which are safe in any file name. If

@@ -285,7 +285,7 @@ impl<'a> Planner<'a> {
             compare: self.judge.compare,
             present,
             used,
-            omits_boundary_tests: self.settings.omits_boundary_tests,
+            max_boundary_bytes: self.settings.max_boundary_bytes,
             must_reach_bounds: self.kind == PlanKind::Fresh || self.problem.has_subtasks(),
         }
     }

@@ -37,7 +37,8 @@ pub(super) struct Selection<'a> {
     pub used: &'a UsedInputs,
     /// The group needs tests that reach its bounds, besides those that catch wrong solutions.
     pub must_reach_bounds: bool,
-    pub omits_boundary_tests: bool,
+    /// A bound on the length of a boundary test, beside `max_bytes`.
+    pub max_boundary_bytes: Option<u64>,
 }
 
 impl Selection<'_> {
@@ -70,10 +71,8 @@ impl Selection<'_> {
     }
 
     fn boundary_tests(&self, max_count: usize) -> Vec<Design> {
-        if self.omits_boundary_tests {
-            return Vec::new();
-        }
-        match Boundaries::for_dataset(self.shape, self.seed, self.max_bytes) {
+        let max_bytes = self.max_input_bytes().min(self.max_boundary_bytes.unwrap_or(u64::MAX));
+        match Boundaries::new(self.shape, self.seed, max_bytes) {
             Some(boundaries) => boundaries.joined().take(max_count).collect(),
             None => Vec::new(),
         }
@@ -90,8 +89,11 @@ impl Selection<'_> {
             designs.retain(|design| design.name != SAMPLE || !self.used.contains(&design.fields));
         }
 
-        let max_bytes = self.max_bytes.unwrap_or_else(|| default_max_bytes(self.shape));
-        Ok(merge_smallest(designs, wanted, self.shape, max_bytes))
+        Ok(merge_smallest(designs, wanted, self.shape, self.max_input_bytes()))
+    }
+
+    fn max_input_bytes(&self) -> u64 {
+        self.max_bytes.unwrap_or_else(|| default_max_bytes(self.shape))
     }
 
     fn present_inputs(&self) -> UsedInputs {

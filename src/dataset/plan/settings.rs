@@ -60,8 +60,9 @@ pub struct DatasetBuilder {
     pub(super) source_manifest: Option<PathBuf>,
     /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
-    /// It is set only where they would take the dataset past the judge's limit on size.
-    pub(super) omits_boundary_tests: bool,
+    /// Maximum length of a boundary test. It is set only where longer ones would take the dataset
+    /// past the judge's limit on size.
+    pub(super) max_boundary_bytes: Option<u64>,
     pub(super) threads: usize,
     pub(super) observer: Observer,
     /// The ledger of the command that this is part of. Without one, each call has its own.

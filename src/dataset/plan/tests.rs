@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::planner::plan;
 use super::*;
-use crate::bugs::designs::{self, Design, input_bytes};
+use crate::bugs::designs::{self, Design};
 use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
 use crate::bugs::wrong::WrongSolution;
@@ -130,7 +130,7 @@ fn the_largest_input_comes_close_to_max_bytes_and_small_ones_are_first() {
     let shape = Shape::of(Format::Uva);
     for max_bytes in [10, 100, 5000, 1_000_000] {
         let tests = select(shape, None, max_bytes).unwrap();
-        let sizes: Vec<u64> = tests.iter().map(|test| input_bytes(shape, &test.fields)).collect();
+        let sizes: Vec<u64> = tests.iter().map(|test| test.max_bytes(shape)).collect();
         // The first test is the sample, whatever its size.
         assert!(sizes[1..].is_sorted(), "{sizes:?}");
         assert!((max_bytes - 6..=max_bytes).contains(sizes.last().unwrap()), "{sizes:?}");
