@@ -65,6 +65,15 @@ pub(crate) fn count_with_commas(number: u64, noun: &'static str) -> String {
     count(number, noun).replacen(&number.to_string(), &with_commas(number), 1)
 }
 
+/// Joins words as `a, b or c`.
+pub(crate) fn alternatives(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
 /// A list of `names` that is cut short, with a count of the rest, where it would fill the screen.
 pub(crate) fn first_few(names: &[String]) -> String {
     const MAX_NAMED: usize = 10;

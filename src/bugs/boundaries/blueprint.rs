@@ -2,8 +2,7 @@
 
 use super::aim::{AnswerAim, InputAim};
 use super::padding::{Arrangement, Filler, Padder};
-use super::pool::{FieldPool, MAX_FIELD_BYTES, Painter};
-use crate::bugs::designs::TestBuilder;
+use super::pool::FieldPool;
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
 use crate::jobs::generate::Random;
@@ -70,7 +69,7 @@ impl Blueprint {
                 let count = fields.field_count().checked_sub(*dropped_fields)?;
                 Some(fields.slice(0..count))
             }
-            Self::OneField(size) => Some(one_field(pool, seed, *size)),
+            Self::OneField(size) => Some(pool.single_field(seed, *size)),
         }
     }
 }
@@ -89,13 +88,5 @@ fn smallest_fields(pool: &FieldPool, seed: u64, count: u64) -> FieldSequence {
         fields.push(field, repeats);
         missing -= repeats;
     }
-    fields
-}
-
-fn one_field(pool: &FieldPool, seed: u64, size: Size) -> FieldSequence {
-    let builder = TestBuilder::new(pool.shape, seed, None);
-    let mut painter = Painter { builder, max_bytes: 2 * MAX_FIELD_BYTES };
-    let mut fields = FieldSequence::new(pool.shape);
-    fields.push(&painter.random(size.rows as usize, size.cols), 1);
     fields
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::aim::{AnswerAim, InputAim, InputByte, LabelByte};
 use super::blueprint::Blueprint;
-use super::one_field::{ALL_WANTED, size_for};
+use super::one_field::{ALL_WANTED, sizes_for};
 use super::padding::Filler;
 use super::round::{DIVISIBLE_LEN, DIVISIONS, MAX_THREADS, PAGE, round_counts, round_offsets};
 use super::{Boundaries, BoundaryTest};
@@ -239,7 +239,7 @@ impl Boundaries {
         let mut tests = Vec::new();
         for offset in round_offsets(self.max_bytes) {
             for (wanted, name) in ALL_WANTED {
-                if let Some(size) = size_for(shape, self.max_bytes, wanted, offset) {
+                if let Some(size) = sizes_for(shape, self.max_bytes, wanted, offset).next() {
                     let name = format!("one-field-{name}-at-{offset}");
                     let weight = shape.max_field_bytes(size);
                     tests.push(BoundaryTest::new(name, weight, Blueprint::OneField(size)));

@@ -1,14 +1,16 @@
 //! A failing input that has been shrunk, and what its failure depends on.
 
+use bytesize::ByteSize;
+
 use super::failure::{self, Audience, CUT_MARK, INDENT};
 use crate::bugs::boundaries::round_offsets;
 use crate::bugs::offsets::{FieldByte, TestFile};
 use crate::bugs::sequence::FieldSequence;
 use crate::cli::console::{HEADING, WARNING, WIDTH, wrap};
-use crate::model::text::{count_with_commas, with_commas};
+use crate::model::text::{alternatives, count_with_commas, with_commas};
 use crate::programs::judge::attempt::Attempt;
+use crate::programs::stress::cause::landmark::{Landmark, OffsetKind, Part};
 use crate::programs::stress::cause::{Cause, is_long};
-use crate::programs::stress::landmark::{Landmark, OffsetKind, Part};
 use crate::programs::stress::shrinking::{Counterexample, Shrinking};
 
 /// The maximum number of lines that are shown of an input.
@@ -78,9 +80,19 @@ fn describe_cause(cause: &Cause) -> String {
             with_commas(*count),
             with_commas(count - 1)
         ),
-        Cause::Remainder { divisor, remainder } => format!(
-            "{} it fails where the number of fields leaves {remainder} when divided by {divisor}.",
-            depends_on("a count")
+        Cause::Remainder { divisor, remainders } => {
+            let remainders: Vec<String> = remainders.iter().map(u64::to_string).collect();
+            format!(
+                "{} it fails where the number of fields leaves {} when divided by {divisor}.",
+                depends_on("a count"),
+                alternatives(&remainders)
+            )
+        }
+        Cause::Length { file, len } => format!(
+            "{} it starts at about {} bytes ({}), with large fields and with small ones.",
+            depends_on(&format!("the length of the {}", file_name(*file))),
+            with_commas(*len),
+            ByteSize(*len)
         ),
         Cause::Offset(landmark) => {
             let file = file_name(landmark.file);
@@ -99,12 +111,16 @@ fn describe_unexplained(fields: &FieldSequence) -> String {
     let mut sentences = format!(
         "No offset or count was found that it depends on. Its answer has {answer_len} bytes."
     );
-    let len = fields.len(TestFile::Input);
-    if let Some(offset) = round_offsets(len).pop()
-        && len - offset <= NEARNESS
-    {
-        let offset = with_commas(offset);
-        sentences += &format!(" The input ends just past byte {offset}, where a buffer may end.");
+    for file in [TestFile::Input, TestFile::Answer] {
+        let len = fields.len(file);
+        if let Some(offset) = round_offsets(len).pop()
+            && len - offset <= NEARNESS
+        {
+            let file = file_name(file);
+            let offset = with_commas(offset);
+            sentences +=
+                &format!(" The {file} ends just past byte {offset}, where a buffer may end.");
+        }
     }
     sentences
 }

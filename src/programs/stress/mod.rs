@@ -6,7 +6,6 @@
 pub(crate) mod boundary_search;
 pub(crate) mod cause;
 pub(crate) mod failure;
-pub(crate) mod landmark;
 mod pace;
 mod reruns;
 pub(crate) mod shrinking;
@@ -14,7 +13,6 @@ mod small_inputs;
 pub(crate) mod subject;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 use std::time::{Duration, Instant};
 

@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use crate::model::error::Error;
 use crate::model::names::Named;
-use crate::model::text::escape;
+use crate::model::text::{alternatives, escape};
 
 /// Maximum length of any text value, in bytes. Some keys have a tighter limit.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -158,15 +158,6 @@ impl<'a> Key<'a, String> {
 pub(super) fn line_at(text: &str, offset: usize) -> u64 {
     let line_feeds = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     line_feeds as u64 + 1
-}
-
-/// Joins words as `a, b or c`.
-pub(super) fn alternatives(words: &[impl AsRef<str>]) -> String {
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    match words.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => words.concat(),
-    }
 }
 
 /// Whether `text` is free of line ends and other control characters.

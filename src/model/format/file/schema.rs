@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
-use super::key::{Entry, Key, Typed, alternatives, line_at};
+use super::key::{Entry, Key, Typed, line_at};
 use crate::model::error::Error;
 use crate::model::format::neighbourhood::Offset;
-use crate::model::text::escape;
+use crate::model::text::{alternatives, escape};
 
 const VERSION: u64 = 1;
 

@@ -4,10 +4,18 @@ use super::*;
 
 /// Tries the boundary tests on a made-up program that crashes whenever `fails` holds.
 fn shrunk_crash(fails: impl Fn(&FieldSequence) -> bool + Sync) -> Counterexample {
+    shrunk_crash_in(Format::Uva, fails)
+}
+
+fn shrunk_crash_in(
+    format: Format,
+    fails: impl Fn(&FieldSequence) -> bool + Sync,
+) -> Counterexample {
     let crashing = subject(|fields, _| Attempt::of(if fails(fields) { crash() } else { ACCEPTED }));
-    let found = find_and_shrink(&boundary_tests(), &crashing).unwrap();
+    let stress = Stress { shape: Shape::of(format), ..boundary_tests() };
+    let found = find_and_shrink(&stress, &crashing).unwrap();
     assert!(fails(&found.fields));
-    assert!(found.shrink_runs < 150, "{} runs", found.shrink_runs);
+    assert!(found.cause.is_none() || found.shrink_runs < 150, "{} runs", found.shrink_runs);
     found
 }
 
@@ -37,6 +45,10 @@ fn a_length_past_a_fixed_buffer_is_named() {
     for file in [TestFile::Input, TestFile::Answer] {
         let found = shrunk_crash(|fields| fields.len(file) > 200_000);
         assert_landmark(&found, file, 200_000);
+
+        // Without labels, an answer is nearly as long as its input.
+        let found = shrunk_crash_in(Format::Noip, |fields| fields.len(file) > 32_768);
+        assert_landmark(&found, file, 32_768);
     }
 }
 
@@ -48,11 +60,92 @@ fn a_count_is_named_exactly() {
 }
 
 #[test]
-fn a_remainder_in_long_inputs_is_named_with_its_divisor() {
-    let found = shrunk_crash(|fields| {
-        fields.len(TestFile::Input) > 250_000 && fields.field_count() % 3 != 0
+fn a_remainder_in_long_inputs_is_named_with_its_divisor_wherever_it_starts() {
+    for (min_len, divisor) in [(250_000, 3), (131_072, 4), (65_536, 4), (100_000, 7), (4096, 8)] {
+        let found = shrunk_crash(|fields| {
+            fields.len(TestFile::Input) > min_len && fields.field_count() % divisor != 0
+        });
+        let Some(Cause::Remainder { divisor: named, remainders }) = found.cause else {
+            panic!("{min_len}: {:?}", found.cause)
+        };
+        assert_eq!((named, remainders), (divisor, (1..divisor).collect()));
+    }
+}
+
+#[test]
+fn a_length_that_varies_a_little_with_the_fields_is_named_roughly() {
+    for file in [TestFile::Input, TestFile::Answer] {
+        let found = shrunk_crash(|fields| fields.len(file) > 213_456 + fields.field_count() / 16);
+        let Some(Cause::Length { file: named, len }) = found.cause else {
+            panic!("{:?}", found.cause)
+        };
+        assert_eq!(named, file);
+        assert!((210_000..220_000).contains(&len), "{len}");
+    }
+}
+
+#[test]
+fn a_crash_at_a_division_is_named_although_no_output_shows_its_field() {
+    for (parts_before, parts) in [(1, 2), (1, 4), (2, 3)] {
+        let division = |fields: &FieldSequence| fields.len(TestFile::Input) * parts_before / parts;
+        let found = shrunk_crash(|fields| {
+            let text = fields.text();
+            let offset = division(fields) as usize;
+            text.len() > 100_000 && text[offset - 1] == b'\n' && text[offset].is_ascii_digit()
+        });
+        let part = assert_landmark(&found, TestFile::Input, division(&found.fields));
+        assert!(matches!(part, Part::Field { byte: FieldByte::HeaderStart, .. }), "{part:?}");
+    }
+}
+
+#[test]
+fn a_crash_is_named_where_a_shorter_input_would_lose_a_digit_of_its_count() {
+    let shape = Shape::of("codequest-2019-13".parse().unwrap());
+    let found = shrunk_crash_in(shape.format, |fields| {
+        let text = fields.text();
+        let splits_a_number =
+            text.get(65_535..65_537).is_some_and(|pair| pair.iter().all(u8::is_ascii_digit));
+        splits_a_number && text.len() > 100_000
     });
-    assert!(matches!(found.cause, Some(Cause::Remainder { divisor: 3, .. })), "{:?}", found.cause);
+    assert_landmark(&found, TestFile::Input, 65_536);
+}
+
+fn one_field_format() -> Format {
+    "p2670".parse().unwrap()
+}
+
+#[test]
+fn an_offset_within_a_single_field_is_named_with_its_kind_of_byte() {
+    let in_field = |byte| Part::Field { number: 1, byte };
+
+    let found = shrunk_crash_in(one_field_format(), |fields| fields.len(TestFile::Input) > 8192);
+    assert_eq!(assert_landmark(&found, TestFile::Input, 8192), in_field(FieldByte::Inside));
+
+    let found = shrunk_crash_in(one_field_format(), |fields| {
+        let text = fields.text();
+        text.len() > 4096 && text[4095] == b'\n'
+    });
+    assert_eq!(assert_landmark(&found, TestFile::Input, 4096), in_field(FieldByte::FirstCell));
+
+    // The answer is only a header shorter than the input.
+    let found = shrunk_crash_in(one_field_format(), |fields| fields.len(TestFile::Answer) > 8192);
+    assert!(found.cause.is_none(), "{:?}", found.cause);
+}
+
+#[test]
+fn a_limit_on_the_rows_or_the_cells_of_a_single_field_is_blamed_on_no_offset() {
+    let limits: [fn(Size) -> bool; 4] = [
+        |size| size.rows > 40 && size.cols > 90,
+        |size| size.rows > 81 && size.cols > 90,
+        |size| size.cells() > 4096,
+        |size| size.cells() >= 10_000,
+    ];
+    for is_past_limit in limits {
+        let found = search(one_field_format(), |grids| {
+            if grids.iter().any(|grid| is_past_limit(grid.size())) { crash() } else { ACCEPTED }
+        });
+        assert!(found.unwrap().cause.is_none());
+    }
 }
 
 /// Checks the right answer to `answered` as an output for `input`.

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cause::Cause;
-use super::landmark::{OffsetKind, Part};
+use super::cause::landmark::{OffsetKind, Part};
 use super::shrinking::Shrinking;
 use super::subject::BuildKind;
 use super::*;

@@ -29,23 +29,29 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    /// Every guess about those of `fields` whose indices are `suspects`.
+    /// A guess about those of `fields` whose indices are `suspects`.
+    fn new(fields: &FieldSequence, suspects: &Range<u64>, file: TestFile, anchor: Anchor) -> Self {
+        let offset = fields.cursor_at(suspects.start).offset(file);
+        Self {
+            file,
+            anchor,
+            offset,
+            suspect_count: suspects.end - suspects.start,
+            suspects_len: fields.cursor_at(suspects.end).offset(file) - offset,
+            kept: fields.slice(suspects.start..fields.field_count()),
+        }
+    }
+
+    pub fn in_input(fields: &FieldSequence, suspects: &Range<u64>) -> Self {
+        Self::new(fields, suspects, TestFile::Input, Anchor::Start)
+    }
+
+    /// Every guess about the `suspects`.
     pub fn all(fields: &FieldSequence, suspects: &Range<u64>) -> [Self; 3] {
-        let trial = |file, anchor| {
-            let offset = fields.cursor_at(suspects.start).offset(file);
-            Self {
-                file,
-                anchor,
-                offset,
-                suspect_count: suspects.end - suspects.start,
-                suspects_len: fields.cursor_at(suspects.end).offset(file) - offset,
-                kept: fields.slice(suspects.start..fields.field_count()),
-            }
-        };
         [
-            trial(TestFile::Input, Anchor::Start),
-            trial(TestFile::Answer, Anchor::End),
-            trial(TestFile::Answer, Anchor::Start),
+            Self::in_input(fields, suspects),
+            Self::new(fields, suspects, TestFile::Answer, Anchor::End),
+            Self::new(fields, suspects, TestFile::Answer, Anchor::Start),
         ]
     }
 

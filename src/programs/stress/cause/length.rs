@@ -1,0 +1,42 @@
+//! Whether a failure depends on the rough length of the input, or of the answer. That is so where a
+//! program has a fixed number of buffers, and does not fill each of them to its last byte.
+
+use super::{Cause, Experiments, MIN_FIELDS_FOR_COUNT, is_long};
+use crate::bugs::boundaries::Filler;
+use crate::bugs::offsets::TestFile;
+use crate::programs::stress::reruns::Stop;
+
+/// The lengths that are tried differ from the failing one by one of this many parts of it.
+const PARTS_OF_LEN: u64 = 32;
+
+impl Experiments<'_, '_, '_> {
+    pub(super) fn length(&mut self) -> Result<Option<Cause>, Stop> {
+        if self.field_count() < MIN_FIELDS_FOR_COUNT || !is_long(&self.reruns.smallest) {
+            return Ok(None);
+        }
+        for file in [TestFile::Input, TestFile::Answer] {
+            let len = self.reruns.smallest.len(file);
+            if self.starts_failing_near(file, len, &self.large_filler())?
+                && self.starts_failing_near(file, len, &self.small_filler())?
+            {
+                return Ok(Some(Cause::Length { file, len }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether an input of `filler` fails if `file` is a little longer than `len`, and passes if it
+    /// is a little shorter.
+    fn starts_failing_near(
+        &mut self,
+        file: TestFile,
+        len: u64,
+        filler: &Filler,
+    ) -> Result<bool, Stop> {
+        let margin = len / PARTS_OF_LEN;
+        let longer = self.pool.padding(filler, file, len + margin, 0);
+        let shorter = self.pool.padding(filler, file, len - margin, 0);
+        let (Some(longer), Some(shorter)) = (longer, shorter) else { return Ok(false) };
+        Ok(self.fails(&longer)? && self.passes(&shorter)?)
+    }
+}
