@@ -39,23 +39,32 @@ pub(in crate::cli) fn acceptance(stress: &Stress, acceptance: &Acceptance) -> St
     };
     let mut sentences = vec![format!("{GOOD}accepted{GOOD:#} on {tried}")];
 
+    if let Some(reach) = acceptance.reach {
+        sentences.extend(describe_reach(stress, reach));
+    }
     match &acceptance.sanitized {
         SanitizedResult::NotBuilt => {}
-        SanitizedResult::Passed => {
-            sentences.push("It also passed with -O0 and the sanitizers.".to_owned());
-        }
+        SanitizedResult::Passed(reach) => sentences.push(describe_sanitized_reach(*reach)),
         SanitizedResult::GivenUp(failure) => sentences.push(format!(
             "{WARNING}The sanitizers were given up{WARNING:#} at the test {}, where {}. \
              They reported no fault.",
             failure.name, failure.attempt.outcome
         )),
     }
-    if let Some(reach) = acceptance.reach {
-        sentences.extend(describe_reach(stress, reach));
-    }
 
     let wrapped: Vec<String> = sentences.iter().map(|sentence| wrap(sentence, 0)).collect();
     wrapped.join("\n")
+}
+
+fn describe_sanitized_reach(reach: Reach) -> String {
+    let mut sentences = "It also passed with -O0 and the sanitizers.".to_owned();
+    if reach.passed_tests > 0 {
+        sentences += &format!(" That build got {}.", count(reach.passed_tests, "boundary test"));
+    }
+    if reach.is_out_of_time {
+        sentences += " Its time ended before its tests did. To give it more, raise --budget.";
+    }
+    sentences
 }
 
 fn describe_reach(stress: &Stress, reach: Reach) -> Vec<String> {

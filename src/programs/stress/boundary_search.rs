@@ -68,15 +68,6 @@ pub(crate) enum BoundaryResult {
     Failed(Box<FirstFailure>),
 }
 
-impl BoundaryResult {
-    pub fn into_failure(self) -> Option<Box<FirstFailure>> {
-        match self {
-            Self::Passed(_) => None,
-            Self::Failed(failure) => Some(failure),
-        }
-    }
-}
-
 /// What came of one test.
 enum TestOutcome {
     /// The format cannot give this test within the limits.
@@ -90,10 +81,14 @@ enum TestOutcome {
 }
 
 impl BoundarySearch<'_> {
-    /// Runs only the test with the highest count of fields.
-    pub fn run_highest_count(&self, subject: &Subject) -> Result<BoundaryResult, Error> {
+    /// Runs only the test with the highest count of fields, and adds it to `reach`.
+    pub fn run_highest_count(
+        &self,
+        subject: &Subject,
+        reach: Reach,
+    ) -> Result<BoundaryResult, Error> {
         let tester = Tester::new(self, subject);
-        tester.try_all(self.boundaries.highest_count_test().as_slice(), Reach::default())
+        tester.try_all(self.boundaries.highest_count_test().as_slice(), reach)
     }
 
     /// Runs the suite, and then its further variants if the program is fast enough.

@@ -82,21 +82,21 @@ pub(crate) struct Acceptance {
 #[derive(Debug)]
 pub(crate) enum SanitizedResult {
     NotBuilt,
-    Passed,
+    /// It passed the small inputs, and came this far in the boundary tests.
+    Passed(Reach),
     /// It failed in a way that is not the program's fault, and was not run further.
     GivenUp(Box<FirstFailure>),
 }
 
 impl SanitizedResult {
-    /// What comes of any `failure` of the sanitized `subject`. One that shows a fault is the error.
-    fn of(
-        subject: &Subject,
-        failure: Option<Box<FirstFailure>>,
-    ) -> Result<Self, Box<FirstFailure>> {
-        match failure {
-            None => Ok(Self::Passed),
-            Some(failure) if subject.is_to_blame_for(&failure.attempt) => Err(failure),
-            Some(failure) => Ok(Self::GivenUp(failure)),
+    /// What comes of a `result` of the sanitized `subject`. A failure that shows a fault is the error.
+    fn of(subject: &Subject, result: BoundaryResult) -> Result<Self, Box<FirstFailure>> {
+        match result {
+            BoundaryResult::Passed(reach) => Ok(Self::Passed(reach)),
+            BoundaryResult::Failed(failure) if subject.is_to_blame_for(&failure.attempt) => {
+                Err(failure)
+            }
+            BoundaryResult::Failed(failure) => Ok(Self::GivenUp(failure)),
         }
     }
 }
@@ -129,8 +129,11 @@ impl Stress {
         }
         let mut sanitized_result = SanitizedResult::NotBuilt;
         if let Some(sanitized) = sanitized {
-            let failure = self.try_small_inputs(sanitized)?.map(Box::new);
-            match SanitizedResult::of(sanitized, failure) {
+            let result = match self.try_small_inputs(sanitized)? {
+                Some(failure) => BoundaryResult::Failed(Box::new(failure)),
+                None => BoundaryResult::Passed(Reach::default()),
+            };
+            match SanitizedResult::of(sanitized, result) {
                 Ok(result) => sanitized_result = result,
                 Err(failure) => return Ok(SearchResult::Failed(failure)),
             }
@@ -147,7 +150,7 @@ impl Stress {
             BoundaryResult::Failed(failure) => return Ok(SearchResult::Failed(failure)),
         };
         if let Some(sanitized) = sanitized
-            && matches!(sanitized_result, SanitizedResult::Passed)
+            && matches!(sanitized_result, SanitizedResult::Passed(_))
         {
             match SanitizedResult::of(sanitized, self.try_sanitized_boundaries(sanitized, reach)?) {
                 Ok(result) => sanitized_result = result,
@@ -172,24 +175,23 @@ impl Stress {
         &self,
         subject: &Subject,
         usual_reach: Reach,
-    ) -> Result<Option<Box<FirstFailure>>, Error> {
+    ) -> Result<BoundaryResult, Error> {
         let is_slow = usual_reach.is_out_of_time || usual_reach.skipped_variants > 0;
         let max_bytes = if is_slow { MAX_SANITIZED_BYTES_IF_SLOW } else { MAX_SANITIZED_BYTES };
         let budget = || {
             let time_left = self.budget.saturating_sub(self.start.elapsed());
             time_left.min(self.budget / PARTS_OF_BUDGET_FOR_SANITIZED)
         };
-        let failure =
-            self.try_boundaries(subject, max_bytes.min(self.max_bytes), budget())?.into_failure();
-        if failure.is_some() || is_slow {
-            return Ok(failure);
-        }
+        let reach = match self.try_boundaries(subject, max_bytes.min(self.max_bytes), budget())? {
+            BoundaryResult::Passed(reach) if !is_slow => reach,
+            result => return Ok(result),
+        };
 
         // A label that outgrows a small array may do no harm that the usual build shows.
-        let Some(boundaries) = Boundaries::new(self.shape, self.seed, self.max_bytes) else {
-            return Ok(None);
-        };
-        Ok(self.boundary_search(&boundaries, budget()).run_highest_count(subject)?.into_failure())
+        match Boundaries::new(self.shape, self.seed, self.max_bytes) {
+            Some(all) => self.boundary_search(&all, budget()).run_highest_count(subject, reach),
+            None => Ok(BoundaryResult::Passed(reach)),
+        }
     }
 
     fn try_boundaries(

@@ -99,6 +99,26 @@ fn the_sanitized_build_of_a_fast_program_gets_the_highest_count() {
 }
 
 #[test]
+fn the_sanitized_build_says_how_far_it_came() {
+    let accepting = || subject(|_, _| Attempt::of(ACCEPTED));
+    let sanitized = Subject { build: BuildKind::Sanitized, ..accepting() };
+    let reach_in = |budget| {
+        let stress = Stress { budget, ..boundary_tests() };
+        match stress.search(&accepting(), Some(&sanitized)).unwrap() {
+            SearchResult::Accepted(Acceptance {
+                sanitized: SanitizedResult::Passed(reach),
+                ..
+            }) => reach,
+            _ => panic!("it did not pass"),
+        }
+    };
+
+    let whole = reach_in(ENDLESS);
+    assert!(whole.passed_tests > 100 && whole.is_complete(), "{whole:?}");
+    assert!(reach_in(Duration::from_nanos(1)).is_out_of_time);
+}
+
+#[test]
 fn a_spent_budget_ends_the_boundary_tests_without_a_failure() {
     let stress = Stress { budget: Duration::from_nanos(1), ..boundary_tests() };
     let reach = reach_of(&stress, &subject(|_, _| Attempt::of(ACCEPTED)));
