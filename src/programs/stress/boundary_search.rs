@@ -104,7 +104,7 @@ impl BoundarySearch<'_> {
         };
 
         let variants = self.boundaries.further_variants();
-        let is_fast = tester.pace().total_time() <= self.budget / PARTS_OF_BUDGET_FOR_FAST;
+        let is_fast = tester.pace().working_time() <= self.budget / PARTS_OF_BUDGET_FOR_FAST;
         if is_fast {
             return tester.try_all(&variants, reach);
         }

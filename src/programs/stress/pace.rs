@@ -36,6 +36,7 @@ struct PassedRun {
     /// The bytes of the input and of the answer together.
     bytes: u64,
     cost: Cost,
+    cpu_time: Duration,
 }
 
 #[derive(Default)]
@@ -46,7 +47,7 @@ pub(super) struct Pace {
 impl Pace {
     pub fn record(&mut self, bytes: u64, attempt: &Attempt) {
         let cost = Cost { wall_time: attempt.wall_time, memory: attempt.memory };
-        self.passed.push(PassedRun { bytes, cost });
+        self.passed.push(PassedRun { bytes, cost, cpu_time: attempt.cpu_time });
     }
 
     /// The greatest cost that any large run so far predicts for `bytes`, if costs grow in
@@ -65,8 +66,10 @@ impl Pace {
         Some(greatest)
     }
 
-    pub fn total_time(&self) -> Duration {
-        self.passed.iter().map(|run| run.cost.wall_time).sum()
+    /// The time that the runs have worked for. Other work on the machine lengthens a run's wall
+    /// time, and threads add to its CPU time, so the lesser of the two counts.
+    pub fn working_time(&self) -> Duration {
+        self.passed.iter().map(|run| run.cost.wall_time.min(run.cpu_time)).sum()
     }
 
     pub fn slowest_pass(&self) -> Duration {

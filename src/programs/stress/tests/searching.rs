@@ -17,7 +17,7 @@ fn steady_run(
         _ if wall_time > limits.wall_time => RunOutcome::TimedOut(limits.wall_time),
         _ => ACCEPTED,
     };
-    Attempt { wall_time, memory, ..Attempt::of(outcome) }
+    Attempt { wall_time, cpu_time: wall_time, memory, ..Attempt::of(outcome) }
 }
 
 fn reach_of(stress: &Stress, subject: &Subject) -> Reach {
@@ -64,6 +64,12 @@ fn only_a_fast_program_gets_the_further_variants() {
     assert_eq!(fast.skipped_variants, 0);
     assert!(slow.skipped_variants > 0 && !slow.is_out_of_time, "{slow:?}");
     assert_eq!(slow.passed_tests + slow.skipped_variants, fast.passed_tests);
+
+    let on_busy_machine = subject(|fields, limits| Attempt {
+        cpu_time: steady_run(fields, limits, 1, 1).cpu_time,
+        ..steady_run(fields, limits, 200, 1)
+    });
+    assert_eq!(reach_of(&stress, &on_busy_machine), fast);
 }
 
 #[test]
