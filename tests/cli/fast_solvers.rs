@@ -100,6 +100,9 @@ fn a_failure_names_its_offset_whether_it_is_found_or_given() {
     // Given as a file, the same failure has the same cause.
     let again = folder.run("stress ./wrong --from bug.in").exits(1);
     assert!(unwrapped(&again).contains("exactly 65,536 bytes"), "{}", again.out);
+
+    folder.write("least.in", "1 1\n.\n0 0\n");
+    folder.run("stress --from least.in -- true").exits(1).shows("It stays at 1 cell in 1 field");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::failure::FirstFailure;
 use super::reruns::{OnSmaller, Reruns, ShrinkBudget, Stop};
 use super::subject::Subject;
 use crate::bugs::grid::Grid;
+use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
 use crate::bugs::shrink::shrink;
 use crate::model::error::Error;
@@ -39,6 +40,8 @@ pub(crate) struct Counterexample {
     /// The program's run on that input.
     pub attempt: Attempt,
     pub shrinking: Shrinking,
+    /// Whether it has fewer cells or bytes than the input that failed first.
+    pub is_smaller: bool,
     /// The number of runs after the first failure.
     pub shrink_runs: u64,
     /// The offset or the count that the failure depends on, if one was found.
@@ -79,9 +82,11 @@ pub(super) fn counterexample(
             similar_solution(&first, &fields, smallest_attempt.as_ref())
         }
     };
+    let is_smaller = fields.cells() < first.fields.cells()
+        || fields.len(TestFile::Input) < first.fields.len(TestFile::Input);
     let mut attempt = smallest_attempt.unwrap_or(first.attempt);
     attempt.clues.extend(clue);
-    Ok(Counterexample { fields, attempt, shrinking, shrink_runs, cause })
+    Ok(Counterexample { fields, attempt, shrinking, is_smaller, shrink_runs, cause })
 }
 
 fn take_steps(reruns: &mut Reruns, cause: &mut Option<Cause>) -> Result<Shrinking, Stop> {
