@@ -106,6 +106,18 @@ fn a_failure_names_its_offset_whether_it_is_found_or_given() {
 }
 
 #[test]
+fn a_failure_that_needs_many_fields_points_to_the_bound_on_fields() {
+    let folder = Folder::new();
+    let source = right_source().replace("(out, number++)", "(out, number++ % 2000)");
+    folder.compile("wrong", &source);
+    let stress = format!("stress ./wrong {ONLY_BOUNDARIES} --max-bytes 20KB");
+
+    let ran = folder.run(&stress).exits(1);
+    assert!(unwrapped(&ran).contains("If your problem has one, give --max-fields."), "{}", ran.out);
+    folder.run(&format!("{stress} --max-fields 1000")).ok();
+}
+
+#[test]
 fn max_bytes_bounds_the_boundary_tests_and_the_report_says_how_far_they_went() {
     let folder = Folder::new();
     folder.compile("wrong", &source_that_loses_a_full_buffer());

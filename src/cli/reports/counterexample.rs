@@ -7,6 +7,7 @@ use crate::bugs::boundaries::round_offsets;
 use crate::bugs::offsets::{FieldByte, TestFile};
 use crate::bugs::sequence::FieldSequence;
 use crate::cli::console::{HEADING, WARNING, WIDTH, wrap};
+use crate::dataset::plan::DEFAULT_MAX_FIELDS;
 use crate::model::text::{alternatives, count_with_commas, with_commas};
 use crate::programs::judge::attempt::Attempt;
 use crate::programs::stress::cause::landmark::{Landmark, OffsetKind, Part};
@@ -37,7 +38,17 @@ pub(in crate::cli) fn report(found: &Counterexample, audience: Audience) -> Stri
         paragraphs.push(wrap(&describe_unexplained(&found.fields), 0));
     }
     paragraphs.push(failure::attempt(&found.attempt, audience));
+    if matches!(audience, Audience::User) && may_be_past_unstated_bound(&found.fields) {
+        let advice = "No limit on the number of fields is set. If your problem has one, give \
+                      --max-fields.";
+        paragraphs.push(wrap(advice, 0));
+    }
     paragraphs.join("\n\n")
+}
+
+/// Whether `fields` are more than a judge's input usually has, and nothing bounds their number.
+fn may_be_past_unstated_bound(fields: &FieldSequence) -> bool {
+    fields.shape.max_fields.is_none() && fields.field_count() > DEFAULT_MAX_FIELDS
 }
 
 /// The report if shrinking is stopped while `fields` are the smallest that fail.
