@@ -118,6 +118,13 @@ fn a_failure_that_needs_many_fields_points_to_the_bound_on_fields() {
 }
 
 #[test]
+fn the_tabs_that_indent_a_stack_trace_are_shown_as_spaces() {
+    let folder = Folder::new();
+    folder.write("crash.sh", "printf 'Exception\\n\\tat Main\\n' >&2; exit 1");
+    folder.run("stress -- sh crash.sh").exits(1).shows("  Exception\n    at Main\n");
+}
+
+#[test]
 fn max_bytes_bounds_the_boundary_tests_and_the_report_says_how_far_they_went() {
     let folder = Folder::new();
     folder.compile("wrong", &source_that_loses_a_full_buffer());

@@ -93,9 +93,9 @@ pub(super) fn folded_lines(text: &[u8]) -> Vec<String> {
     for equal_lines in lines.chunk_by(|line, next| line == next) {
         let line = equal_lines[0];
         let mut shown = if line.len() > MAX_LINE_BYTES {
-            format!("{INDENT}{}{CUT_MARK}", escape(&line[..MAX_LINE_BYTES]))
+            format!("{INDENT}{}{CUT_MARK}", printable(&line[..MAX_LINE_BYTES]))
         } else {
-            format!("{INDENT}{}", escape(line))
+            format!("{INDENT}{}", printable(line))
         };
         if equal_lines.len() > 1 {
             shown += &format!("  [{} times]", equal_lines.len());
@@ -103,6 +103,12 @@ pub(super) fn folded_lines(text: &[u8]) -> Vec<String> {
         folded.push(shown);
     }
     folded
+}
+
+/// `line`, escaped. Stack traces are indented by tabs, which become spaces.
+fn printable(line: &[u8]) -> String {
+    let tabs = line.iter().take_while(|&&byte| byte == b'\t').count();
+    INDENT.repeat(tabs) + &escape(&line[tabs..])
 }
 
 /// What a report says of `clue`, broken into lines.
