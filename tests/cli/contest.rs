@@ -106,6 +106,10 @@ fn a_contest_ranks_the_right_entries_and_lists_the_others_with_their_reasons() {
         assert!(standing["reason"].as_str().unwrap().starts_with(reason), "{standing}");
     }
     assert_eq!(ranking.len(), 5);
+    for timing in report["workloads"][0]["results"].as_array().unwrap() {
+        let is_entry = timing["name"].as_str().unwrap().ends_with(".c");
+        assert_eq!(timing["threads"].is_null(), is_entry, "{timing}");
+    }
 
     let sheet = folder.text("t.csv");
     assert!(

@@ -34,8 +34,9 @@ pub(crate) struct Contestant {
     pub role: ContestantRole,
     /// Whether it is one of the user's programs, which are ranked.
     pub is_entry: bool,
-    /// The number of threads that it is told to use, for the report.
-    pub threads: usize,
+    /// The number of threads that it is told to use, for the report. That of a user's program is
+    /// not known.
+    pub threads: Option<usize>,
     work: Work,
     /// Set once it has been too slow on the current shape.
     cutoff: Option<Cutoff>,
@@ -56,7 +57,7 @@ struct EarlierTime {
 }
 
 impl Contestant {
-    pub fn new(name: String, role: ContestantRole, threads: usize, work: Work) -> Self {
+    pub fn new(name: String, role: ContestantRole, threads: Option<usize>, work: Work) -> Self {
         Self { name, role, is_entry: false, threads, work, cutoff: None, earlier_times: Vec::new() }
     }
 
@@ -155,7 +156,7 @@ mod tests {
     fn start_up_time_is_not_taken_to_grow_with_the_input() {
         let name = "slow to start".to_owned();
         let mut contestant =
-            Contestant::new(name, ContestantRole::Candidate, 1, Work::Excluded(String::new()));
+            Contestant::new(name, ContestantRole::Candidate, None, Work::Excluded(String::new()));
 
         contestant.record_time(1000, Duration::from_millis(500));
         assert_eq!(contestant.expected_seconds(1_000_000), None);

@@ -164,7 +164,7 @@ mod tests {
             let is_entry = name != "naive";
             let role = if is_entry { ContestantRole::Candidate } else { ContestantRole::Baseline };
             let mut contestant =
-                Contestant::new(name.to_owned(), role, 1, Work::Excluded(String::new()));
+                Contestant::new(name.to_owned(), role, None, Work::Excluded(String::new()));
             contestant.is_entry = is_entry;
             match times[input] {
                 0 => workload.dropped.push(Dropped::new(&contestant, index, format!("at {input}"))),

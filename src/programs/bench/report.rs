@@ -177,7 +177,8 @@ impl TimedRun {
 pub(crate) struct Timing {
     /// The name of an engine or a program, or `copy`.
     pub name: String,
-    pub threads: usize,
+    /// It is `None` for a user's program.
+    pub threads: Option<usize>,
     pub runs: usize,
     pub median_seconds: f64,
     pub min_seconds: f64,

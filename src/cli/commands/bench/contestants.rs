@@ -32,7 +32,7 @@ struct Entrant {
     program: Program,
     kind: EntrantKind,
     role: ContestantRole,
-    threads: usize,
+    threads: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,14 +126,14 @@ impl Lineup<'_> {
             let kind =
                 if is_from_class { EntrantKind::ClassEntry } else { EntrantKind::UserProgram };
             let name = public_name(program, self.programs);
-            entrants.push(Entrant { name, program: program.clone(), kind, role, threads: 1 });
+            entrants.push(Entrant { name, program: program.clone(), kind, role, threads: None });
         }
         entrants.push(Entrant {
             name: "copy".to_owned(),
             program: own_command(vec![helper_process::COPY.into()])?,
             kind: EntrantKind::Copy,
             role: ContestantRole::Reference,
-            threads: 1,
+            threads: Some(1),
         });
         Ok(entrants)
     }
@@ -149,7 +149,7 @@ impl Lineup<'_> {
             program: own_command(arguments)?,
             kind: EntrantKind::Engine,
             role: self.role_of_engine(engine),
-            threads,
+            threads: Some(threads),
         })
     }
 
@@ -179,7 +179,7 @@ impl Lineup<'_> {
             program: Program { name: SOLUTION.to_owned(), kind, student: None },
             kind: EntrantKind::PrintedSolution,
             role: ContestantRole::Baseline,
-            threads: 1,
+            threads: Some(1),
         })
     }
 }

@@ -66,7 +66,7 @@ fn row(report: &Report, workload: &Workload, timing: &Timing) -> [String; COLUMN
         text_cell(&workload.name),
         workload.bytes.to_string(),
         text_cell(&timing.name),
-        timing.threads.to_string(),
+        timing.threads.map(|threads| threads.to_string()).unwrap_or_default(),
         timing.runs.to_string(),
         seconds_cell(timing.median_seconds),
         seconds_cell(timing.cpu_seconds),
