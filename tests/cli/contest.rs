@@ -139,6 +139,20 @@ fn a_download_is_ranked_without_its_ids_and_the_report_ends_with_the_ranking() {
 }
 
 #[test]
+fn the_page_and_the_chart_do_not_name_the_home_folder() {
+    let folder = Folder::new();
+    folder.write("me/a.c", right_source()).write("me/b.c", right_source());
+    let programs = r#"--against "$HOME/a.c -I$HOME/include" --against=$HOME/b.c"#;
+    let flags = "--sizes 200B,400B --runs 1 --no-stress --markdown t.md --plot t.svg";
+    folder.shell(&format!("export HOME=$PWD/me; fieldsweep bench {programs} {flags}")).ok();
+
+    for file in ["t.md", "t.svg"] {
+        let text = folder.text(file);
+        assert!(text.contains("~/a.c") && !text.contains("/me/"), "{text}");
+    }
+}
+
+#[test]
 fn entries_must_be_a_folder_or_a_zip() {
     let folder = Folder::new();
     folder.write("a.c", right_source());

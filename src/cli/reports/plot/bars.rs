@@ -10,7 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use textwrap::core::display_width;
 
 use super::canvas::{Area, DARK_GREY, DrawResult, MARGIN, Section, TITLE_HEIGHT, draw_title};
-use crate::cli::reports::timings::{figure, gigabytes};
+use crate::cli::reports::timings::{figure, gigabytes, without_home};
 use crate::programs::bench::ranking::Overall;
 use crate::programs::bench::report::{Report, Workload};
 use crate::programs::bench::statistics::Interval;
@@ -249,10 +249,11 @@ fn write(area: &Area, text: &str, at: (i32, i32), anchor: HPos, colour: RGBColor
     Ok(area.draw(&Text::new(text, at, font.pos(Pos::new(anchor, VPos::Center))))?)
 }
 
-/// `text`, with an ellipsis in place of its middle if it is wider than `max_width`.
+/// `text` without the home folder, and with an ellipsis in place of its middle if it is still wider
+/// than `max_width`.
 fn shortened(text: &str, max_width: usize) -> String {
-    let mut characters: Vec<char> = text.chars().collect();
-    let mut shown = text.to_owned();
+    let mut shown = without_home(text);
+    let mut characters: Vec<char> = shown.chars().collect();
     while display_width(&shown) > max_width {
         characters.remove(characters.len() / 2);
         let (start, end) = characters.split_at(characters.len() / 2);

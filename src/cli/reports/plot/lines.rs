@@ -11,6 +11,7 @@ use plotters::prelude::{
 };
 
 use super::canvas::{Area, DrawResult, MIN_PAGE_WIDTH, Section, TITLE_HEIGHT, draw_title};
+use crate::cli::reports::timings::without_home;
 use crate::programs::bench::report::{Report, Timing};
 use crate::programs::bench::series::{Point, ShapeTimings, by_shape};
 
@@ -129,7 +130,8 @@ fn legend(report: &Report, page_width: u32) -> Legend {
     let columns = ((page_width - LEGEND_MARGINS) / LEGEND_LETTER_WIDTH) as usize;
     let mut legend = Legend::new();
     for timing in all_timings(report) {
-        let lines = textwrap::wrap(&timing.name, columns);
+        let name = without_home(&timing.name);
+        let lines = textwrap::wrap(&name, columns);
         legend.insert(timing.index, lines.into_iter().map(String::from).collect());
     }
     legend

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::wording::{Markup, RANKING_COLUMNS, TimeUnit, describe_machine, ranking_note};
+use super::wording::{
+    Markup, RANKING_COLUMNS, TimeUnit, describe_machine, ranking_note, without_home,
+};
 use crate::programs::bench::report::{Report, Workload};
 use crate::statement::markdown_code;
 
@@ -28,7 +30,7 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
 
     blocks.push("## To repeat it".to_owned());
     blocks.push(list(&facts_for_repeating(report)));
-    blocks.join("\n\n") + "\n"
+    without_home(&blocks.join("\n\n")) + "\n"
 }
 
 fn leaderboard(report: &Report) -> String {
@@ -81,7 +83,7 @@ fn facts_for_repeating(report: &Report) -> Vec<String> {
     let mut facts = vec![
         format!("fieldsweep {}, on {machine}", report.fieldsweep_version),
         format!("Date: {}. Seed: {}", report.date, report.seed),
-        format!("Command: {}", markdown_code(&without_home(&report.command))),
+        format!("Command: {}", markdown_code(&report.command)),
     ];
     let compilers: BTreeSet<&String> =
         report.builds.iter().flat_map(|build| &build.compiler).collect();
@@ -90,20 +92,7 @@ fn facts_for_repeating(report: &Report) -> Vec<String> {
     }
     for build in report.builds.iter().filter(|build| build.is_compiled) {
         let name = markdown_code(&build.name);
-        facts.push(format!(
-            "{name} was built with {}",
-            markdown_code(&without_home(&build.command))
-        ));
+        facts.push(format!("{name} was built with {}", markdown_code(&build.command)));
     }
     facts
-}
-
-/// `command`, with `~` for the user's home folder, which a published page should not name.
-fn without_home(command: &str) -> String {
-    match std::env::home_dir().filter(|home| home.parent().is_some()) {
-        Some(home) => {
-            format!(" {command}").replace(&format!(" {}/", home.display()), " ~/").split_off(1)
-        }
-        None => command.to_owned(),
-    }
 }

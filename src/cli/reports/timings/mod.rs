@@ -8,4 +8,4 @@ mod wording;
 pub(in crate::cli) use self::markdown::markdown;
 pub(in crate::cli) use self::sheet::csv;
 pub(in crate::cli) use self::terminal::terminal;
-pub(super) use self::wording::{describe_machine, figure, gigabytes};
+pub(super) use self::wording::{describe_machine, figure, gigabytes, without_home};

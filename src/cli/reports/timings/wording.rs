@@ -234,6 +234,21 @@ fn figure_with_decimals(value: f64, max_decimals: usize) -> String {
     format!("{value:.decimals$}")
 }
 
+/// `text`, with `~` for the user's home folder, which a published page or chart should not name.
+pub(in crate::cli::reports) fn without_home(text: &str) -> String {
+    /// A path may begin after any of these.
+    const BEFORE_PATH: [&str; 7] = [" ", "'", "\"", "`", "=", "-I", "-L"];
+
+    let Some(home) = std::env::home_dir().filter(|home| home.parent().is_some()) else {
+        return text.to_owned();
+    };
+    let mut shown = format!(" {text}");
+    for before in BEFORE_PATH {
+        shown = shown.replace(&format!("{before}{}/", home.display()), &format!("{before}~/"));
+    }
+    shown.split_off(1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
