@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, UVA};
+use crate::support::{Folder, UVA, program_in_shell};
 
 #[track_caller]
 fn timing_of<'a>(workload: &'a Value, name: &str) -> &'a Value {
@@ -132,12 +132,56 @@ fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
     assert!(plot.contains("wide"));
 }
 
+/// Runs `bench` with `flags`, on a right program whose runs take turns to wait and not to wait.
+fn bench_with_uneven_program(folder: &Folder, flags: &str) -> Value {
+    let wait = "if [ -e waited ]; then rm waited; else touch waited; sleep 0.5; fi";
+    folder.write("uneven.sh", format!("{wait}; exec {} solve", program_in_shell()));
+    let command = "fieldsweep bench --against 'sh uneven.sh' --no-stress --runs 4 --json";
+    folder.shell(&format!("{command} {flags}")).ok().json()
+}
+
+#[test]
+fn each_error_bar_runs_from_the_slowest_run_to_the_fastest() {
+    let folder = Folder::new();
+    let report = bench_with_uneven_program(&folder, "--size 1KB --plot t.svg");
+    let timings = report["workloads"][0]["results"].as_array().unwrap();
+
+    // An error bar is three black lines, of which the first is the level one.
+    let chart = folder.text("t.svg");
+    let lines = chart.lines().filter(|line| line.starts_with("<polyline"));
+    let level_lines = lines.filter(|line| line.contains("#000000")).step_by(3);
+    let ends: Vec<Vec<f64>> = level_lines.map(x_coordinates).collect();
+    assert_eq!(ends.len(), timings.len(), "{chart}");
+
+    let first_bar = chart.lines().filter(|line| line.starts_with("<rect")).nth(1).unwrap();
+    let left: f64 = attribute(first_bar, "x").parse().unwrap();
+    let speed = |timing: &Value, key: &str| 1.0 / timing[key].as_f64().unwrap();
+    let top_speed = timings.iter().map(|timing| speed(timing, "min_seconds")).fold(0.0, f64::max);
+    let right = ends.iter().map(|ends| ends[1]).fold(0.0, f64::max);
+    for (timing, ends) in timings.iter().zip(&ends) {
+        for (key, x) in ["max_seconds", "min_seconds"].into_iter().zip(ends) {
+            let expected = left + (right - left) * speed(timing, key) / top_speed;
+            assert!((x - expected).abs() <= 1.0, "{key} at {x} and not {expected}: {timing}");
+        }
+    }
+}
+
+fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
+    let (_, rest) = element.split_once(&format!(" {name}=\"")).unwrap();
+    rest.split_once('"').unwrap().0
+}
+
+fn x_coordinates(polyline: &str) -> Vec<f64> {
+    let points = attribute(polyline, "points").split_whitespace();
+    points.map(|point| point.split_once(',').unwrap().0.parse().unwrap()).collect()
+}
+
 #[test]
 fn every_row_whose_times_are_noisy_is_named_below_its_table() {
     let folder = Folder::new();
-    let report =
-        folder.run("bench --sizes 1KB,2KB,3KB,4KB --runs 3 --json --markdown t.md").ok().json();
+    let report = bench_with_uneven_program(&folder, "--sizes 1KB,2KB --markdown t.md");
     let page = folder.text("t.md");
+    assert_eq!(timing_of(&report["workloads"][0], "sh uneven.sh")["is_steady"], false);
 
     for (workload, section) in
         report["workloads"].as_array().unwrap().iter().zip(page.split("\n## ").skip(1))

@@ -2,7 +2,7 @@
 //! here looks at how long anything took.
 
 use crate::fast_solvers::{right_source, source_that_loses_a_full_buffer};
-use crate::support::{Folder, UVA};
+use crate::support::{Folder, UVA, program_in_shell};
 
 #[track_caller]
 fn edited(source: &str, old: &str, new: &str) -> String {
@@ -64,6 +64,18 @@ fn a_slow_program_is_dropped_and_not_blamed_for_a_boundary_test() {
     folder.write("a.in", UVA.replace("0 0\n", "").repeat(9) + "0 0\n");
     let ran = folder.shell("fieldsweep bench a.in --against 'sleep 99' --timeout 0.1 --runs 1");
     ran.ok().shows("is dropped: too slow");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_program_gets_only_the_boundary_tests_that_fit_into_ten_seconds() {
+    let folder = Folder::new();
+    folder.write("waits.sh", format!("sleep 1; exec {} solve", program_in_shell()));
+    let command = "fieldsweep bench --against 'sh waits.sh' --size 1MB --runs 1 --json";
+    let record = &folder.shell(command).ok().json()["boundary_tests"][0];
+
+    assert!((1..10).contains(&record["passed"].as_u64().unwrap()), "{record}");
+    assert_eq!(record["is_complete"], false);
 }
 
 #[cfg(target_os = "linux")]
