@@ -67,6 +67,31 @@ END
 fieldsweep judge uva.zip overrun.c --sanitize --sandbox --fail-fast >log || [ $? = 1 ]
 grep -E 'overrun.c.*(out of bounds|stack-buffer-overflow)' log
 
+# `stress` makes a sanitized build of C++ without being asked.
+{ sed 's/int main(/int solve(/' uva/sol.cpp; echo 'int main(int n, char **) { int *row = new int[1]; row[n] = 1; return solve(); }'; } >overrun.cpp
+fieldsweep stress overrun.cpp --runs 1 --max-bytes 0 >log || [ $? = 1 ]
+grep 'That is the build with -O0 and the sanitizers' log
+grep -E 'insufficient space|heap-buffer-overflow' log
+
+# A source's own flags reach its compiler, in each language that has one.
+mkdir flags one-field
+printf '1 1\n*\n0 0\n' >one-field/1.in
+echo '#include <cstdio>
+int main() { std::printf("Field #%d:\n*\n", NUMBER); }' >flags/a.cpp
+echo '#[cfg(wanted)] fn main() { println!("Field #1:\n*"); }' >flags/a.rs
+echo 'package main; import "fmt"; var number string; func main() { fmt.Printf("Field #%s:\n*\n", number) }' >flags/a.go
+echo 'class A { public static void main(String[] a) { var label = "Field #1:"; System.out.println(label + "\n*"); } }' >flags/A.java
+verdict_with() {
+  fieldsweep judge one-field "flags/$1" --csv sheet.csv >/dev/null || [ $? = 1 ]
+  tail -n 1 sheet.csv | cut -d, -f7
+}
+[ "$(verdict_with 'a.cpp -DNUMBER=1')" = accepted ]
+[ "$(verdict_with 'a.rs --cfg wanted')" = accepted ]
+[ "$(verdict_with 'a.go -ldflags=-X=main.number=1')" = accepted ]
+[ "$(verdict_with A.java)" = accepted ]
+[ "$(verdict_with 'A.java --release 8')" = 'compile error' ]
+echo "ok: flags for C++, Rust, Go and Java"
+
 # These two would run up to a limit on every test, so they get only one.
 fieldsweep dataset -o small --tests 1 --max-bytes 1000 >/dev/null
 mkdir unending
