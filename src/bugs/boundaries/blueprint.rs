@@ -69,7 +69,7 @@ impl Blueprint {
                 let count = fields.field_count().checked_sub(*dropped_fields)?;
                 Some(fields.slice(0..count))
             }
-            Self::OneField(size) => Some(pool.single_field(seed, *size)),
+            Self::OneField(size) => Some(pool.one_field(seed, *size)),
         }
     }
 }

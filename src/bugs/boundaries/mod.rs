@@ -28,7 +28,7 @@ use super::offsets::TestFile;
 use super::sequence::FieldSequence;
 use crate::corpus::Shape;
 
-pub(crate) use one_field::Wanted;
+pub(crate) use one_field::{OneFieldPair, Wanted};
 pub(crate) use padding::Filler;
 pub(crate) use pool::FieldPool;
 pub(crate) use round::{DIVISIONS, Division, MAX_THREADS, PAGE, round_offsets};

@@ -31,17 +31,18 @@ pub(super) const ALL_WANTED: [(Wanted, &str); 5] = [
 ];
 
 /// Two inputs of one field, which differ only in that one is cut short.
-pub(crate) struct SingleFieldPair {
+pub(crate) struct OneFieldPair {
     /// It has what is wanted at an offset.
     pub reaching: FieldSequence,
     /// It ends before that offset.
     pub short: FieldSequence,
+    pub short_size: Size,
 }
 
 impl FieldPool {
     /// Pairs around `wanted` at `offset`: the widest, the narrowest, and the one that reaches the
     /// least far past it.
-    pub fn single_fields_around(&self, wanted: Wanted, offset: u64) -> Vec<SingleFieldPair> {
+    pub fn one_field_pairs(&self, wanted: Wanted, offset: u64) -> Vec<OneFieldPair> {
         let sizes: Vec<Size> = sizes_for(self.shape, u64::MAX, wanted, offset).collect();
         let shortest = sizes.iter().min_by_key(|&&size| input_len(self.shape, size));
         let spread = [sizes.first(), shortest, sizes.last()];
@@ -50,19 +51,19 @@ impl FieldPool {
         chosen.into_iter().filter_map(|size| self.pair_of(size, offset)).collect()
     }
 
-    fn pair_of(&self, size: Size, offset: u64) -> Option<SingleFieldPair> {
+    fn pair_of(&self, size: Size, offset: u64) -> Option<OneFieldPair> {
         let short_size = size_that_ends_before(self.shape, size, offset)?;
-        let reaching = self.single_field(self.seed, size);
+        let reaching = self.one_field(self.seed, size);
 
         let grid = &reaching.fields().next()?.grid;
         let cut = Grid::from_fn(short_size, |position| grid[position]);
         let mut short = FieldSequence::new(self.shape);
         short.push(&SharedField::new(cut, self.shape), 1);
-        Some(SingleFieldPair { reaching, short })
+        Some(OneFieldPair { reaching, short, short_size })
     }
 
     /// An input of one random field.
-    pub(super) fn single_field(&self, seed: u64, size: Size) -> FieldSequence {
+    pub(super) fn one_field(&self, seed: u64, size: Size) -> FieldSequence {
         let builder = TestBuilder::new(self.shape, seed, None);
         let mut painter = Painter { builder, max_bytes: 2 * MAX_FIELD_BYTES };
         let mut fields = FieldSequence::new(self.shape);

@@ -8,7 +8,7 @@ mod count;
 pub(crate) mod landmark;
 mod length;
 mod offset;
-mod single_field;
+mod one_field;
 mod trial;
 
 use std::sync::Arc;
@@ -57,7 +57,7 @@ pub(super) fn find_cause(reruns: &mut Reruns) -> Result<Option<Cause>, Stop> {
     let Some(pool) = FieldPool::new(shape, 0, MAX_PADDING_FIELD_BYTES) else { return Ok(None) };
     let mut experiments = Experiments { reruns, pool };
     if experiments.field_count() == 1 {
-        return experiments.offset_in_single_field();
+        return experiments.offset_in_one_field();
     }
 
     // The cheap and exact ones come first.

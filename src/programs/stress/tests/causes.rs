@@ -15,7 +15,9 @@ fn shrunk_crash_in(
     let stress = Stress { shape: Shape::of(format), ..boundary_tests() };
     let found = find_and_shrink(&stress, &crashing).unwrap();
     assert!(fails(&found.fields));
-    assert!(found.cause.is_none() || found.shrink_runs < 150, "{} runs", found.shrink_runs);
+    // Without a cause, it goes on to shrink cell by cell.
+    let max_runs = if found.cause.is_some() { 150 } else { 1000 };
+    assert!(found.shrink_runs < max_runs, "{} runs", found.shrink_runs);
     found
 }
 
@@ -134,17 +136,27 @@ fn an_offset_within_a_single_field_is_named_with_its_kind_of_byte() {
 
 #[test]
 fn a_limit_on_the_rows_or_the_cells_of_a_single_field_is_blamed_on_no_offset() {
-    let limits: [fn(Size) -> bool; 4] = [
-        |size| size.rows > 40 && size.cols > 90,
-        |size| size.rows > 81 && size.cols > 90,
-        |size| size.cells() > 4096,
-        |size| size.cells() >= 10_000,
+    let any = Shape::of(one_field_format());
+    let narrow = Shape { max_size: Size::new(100, 99), ..any };
+    let square = Shape { max_fields: Some(1), ..Shape::of("d625".parse().unwrap()) };
+    type IsPastLimit = fn(Size) -> bool;
+    let limits: [(Shape, IsPastLimit); 7] = [
+        (any, |size| size.rows > 40 && size.cols > 90),
+        (any, |size| size.rows > 81 && size.cols > 90),
+        (any, |size| size.cells() > 4096),
+        (any, |size| size.cells() >= 10_000),
+        (narrow, |size| size.rows >= 100),
+        (square, |size| size.rows >= 100),
+        (square, |size| size.rows >= 64),
     ];
-    for is_past_limit in limits {
-        let found = search(one_field_format(), |grids| {
-            if grids.iter().any(|grid| is_past_limit(grid.size())) { crash() } else { ACCEPTED }
+    for (shape, is_past_limit) in limits {
+        let crashing = subject(|fields, _| {
+            let fails = fields.fields().any(|field| is_past_limit(field.lengths.size));
+            Attempt::of(if fails { crash() } else { ACCEPTED })
         });
-        assert!(found.unwrap().cause.is_none());
+        let stress = Stress { shape, ..small_inputs(shape.format) };
+        let found = find_and_shrink(&stress, &crashing).unwrap();
+        assert!(found.cause.is_none(), "{shape:?}: {:?}", found.cause);
     }
 }
 

@@ -5,12 +5,12 @@
 
 use super::landmark::{Landmark, OffsetKind, Part};
 use super::{Cause, Experiments};
-use crate::bugs::boundaries::{Wanted, round_offsets};
+use crate::bugs::boundaries::{OneFieldPair, Wanted, round_offsets};
 use crate::bugs::offsets::{FieldByte, TestFile};
 use crate::programs::stress::reruns::Stop;
 
 impl Experiments<'_, '_, '_> {
-    pub(super) fn offset_in_single_field(&mut self) -> Result<Option<Cause>, Stop> {
+    pub(super) fn offset_in_one_field(&mut self) -> Result<Option<Cause>, Stop> {
         let len = self.reruns.smallest.len(TestFile::Input);
         for offset in round_offsets(len) {
             for wanted in self.guesses_at(offset) {
@@ -41,7 +41,10 @@ impl Experiments<'_, '_, '_> {
     /// If the failure depends on `wanted` at `offset`, this also keeps the shortest input that has
     /// shown it.
     fn depends_on(&mut self, wanted: Wanted, offset: u64) -> Result<bool, Stop> {
-        let pairs = self.pool.single_fields_around(wanted, offset);
+        let pairs = self.pool.one_field_pairs(wanted, offset);
+        if !rule_out_a_limit_on_size(&pairs, wanted) {
+            return Ok(false);
+        }
         for pair in &pairs {
             if !(self.fails(&pair.reaching)? && self.passes(&pair.short)?) {
                 return Ok(false);
@@ -58,6 +61,15 @@ impl Experiments<'_, '_, '_> {
         self.reruns.try_smaller(self.reruns.smallest.cleared())?;
         Ok(true)
     }
+}
+
+/// Whether `pairs` can tell an offset from a limit on the rows or the columns of a field.
+fn rule_out_a_limit_on_size(pairs: &[OneFieldPair], wanted: Wanted) -> bool {
+    let [first, .., last] = pairs else { return false };
+    let other_rows = first.short_size.rows != last.short_size.rows;
+    let other_cols = first.short_size.cols != last.short_size.cols;
+    // Few sizes have an edge at the offset, but every field that is large enough spans it.
+    if wanted == Wanted::Byte(FieldByte::Inside) { other_rows && other_cols } else { other_cols }
 }
 
 fn landmark(wanted: Wanted, offset: u64) -> Landmark {
