@@ -25,7 +25,7 @@ pub(crate) struct FieldPool {
     pub(super) shape: Shape,
     pub(super) seed: u64,
     /// The longest comes first.
-    pub(super) small: Vec<Arc<SharedField>>,
+    pub small: Vec<Arc<SharedField>>,
     /// The longest comes first.
     pub large: Vec<Arc<SharedField>>,
     /// Tall fields of one column, which have the fewest cells for their length.

@@ -95,13 +95,14 @@ fn describe_cause(cause: &Cause) -> String {
         Cause::Remainder { divisor, remainders } => {
             let remainders: Vec<String> = remainders.iter().map(u64::to_string).collect();
             format!(
-                "{} it fails where the number of fields leaves {} when divided by {divisor}.",
+                "{} an input of about this length fails where the number of fields leaves {} when \
+                 divided by {divisor}.",
                 depends_on("a count"),
                 alternatives(&remainders)
             )
         }
         Cause::Length { file, len } => format!(
-            "{} it starts at about {} bytes ({}), with large fields and with small ones.",
+            "{} it starts at about {} bytes ({}), with fields of other sizes too.",
             depends_on(&format!("the length of the {}", file_name(*file))),
             with_commas(*len),
             ByteSize(*len)

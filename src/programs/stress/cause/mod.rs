@@ -31,8 +31,8 @@ const MAX_PADDING_FIELD_BYTES: u64 = 16 << 10;
 pub(crate) enum Cause {
     /// It fails with this many fields, and passes with one fewer.
     Count(u64),
-    /// It fails whenever the number of fields leaves one of `remainders` when it is divided by
-    /// `divisor`.
+    /// An input of about this length fails if its number of fields leaves one of `remainders` when
+    /// it is divided by `divisor`.
     Remainder {
         divisor: u64,
         remainders: Vec<u64>,

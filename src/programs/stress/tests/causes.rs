@@ -75,6 +75,20 @@ fn a_remainder_in_long_inputs_is_named_with_its_divisor_wherever_it_starts() {
 }
 
 #[test]
+fn a_failure_on_every_odd_length_is_blamed_on_no_remainder() {
+    let has_odd_len = |fields: &FieldSequence| {
+        let len = fields.len(TestFile::Input);
+        len > 3000 && len % 2 == 1
+    };
+    let crashing =
+        subject(|fields, _| Attempt::of(if has_odd_len(fields) { crash() } else { ACCEPTED }));
+    let shape = Shape { max_size: Size::new(2, 2), ..Shape::of(Format::Uva) };
+    let stress = Stress { shape, max_bytes: 10_000, ..boundary_tests() };
+    let found = find_and_shrink(&stress, &crashing).unwrap();
+    assert!(!matches!(found.cause, Some(Cause::Remainder { .. })), "{:?}", found.cause);
+}
+
+#[test]
 fn a_length_that_varies_a_little_with_the_fields_is_named_roughly() {
     for file in [TestFile::Input, TestFile::Answer] {
         let found = shrunk_crash(|fields| fields.len(file) > 213_456 + fields.field_count() / 16);
