@@ -30,7 +30,7 @@ impl Experiments<'_, '_, '_> {
             // At least one field must come before the suspects, for padding to take its place.
             let max_suspects = SUSPECTS.min(end.saturating_sub(1));
             for suspect_count in 1..=max_suspects {
-                if let Some(landmark) = self.offset_of(end - suspect_count..end)? {
+                if let Some(landmark) = self.find_offset(end - suspect_count..end)? {
                     return Ok(Some(self.plainest_cause(landmark)?));
                 }
                 // A trial that has shrunk the input has also renumbered its fields.
@@ -74,7 +74,7 @@ impl Experiments<'_, '_, '_> {
         if replaceable == 0 || too_many == count {
             return Ok(None);
         }
-        Ok(self.offset_of(replaceable..too_many)?.map(Cause::Offset))
+        Ok(self.find_offset(replaceable..too_many)?.map(Cause::Offset))
     }
 
     fn fails_with_padding_for_first(&mut self, replaced: u64) -> Result<bool, Stop> {
@@ -85,9 +85,12 @@ impl Experiments<'_, '_, '_> {
         }
     }
 
+    /// Looks for an offset among the `suspects` that the failure depends on. If there is one, this
+    /// also simplifies the smallest input around it.
+    ///
     /// An input and its answer grow together, so a failure past some length may seem to depend on
-    /// both. The file that has the likelier offset among the `suspects` is therefore tried first.
-    fn offset_of(&mut self, suspects: Range<u64>) -> Result<Option<Landmark>, Stop> {
+    /// both. The file that has the likelier offset is therefore tried first.
+    fn find_offset(&mut self, suspects: Range<u64>) -> Result<Option<Landmark>, Stop> {
         let original = self.reruns.smallest.clone();
         let are_last = suspects.end == original.field_count();
         let mut trials = Trial::all(&original, &suspects);
@@ -95,14 +98,7 @@ impl Experiments<'_, '_, '_> {
 
         for trial in trials {
             let Some(filler) = self.plainest_failing_filler(&trial)? else { continue };
-            if let Some(plain) = trial.padded(&self.pool, &filler, trial.offset) {
-                self.reruns.try_smaller(plain)?;
-            }
-            let landmark = trial.landmark_in(&self.reruns.smallest);
-            if are_last && !landmark.is_some_and(|landmark| landmark.is_exact()) {
-                self.slide_back(&trial, &filler)?;
-            }
-            self.clear_cells(&trial)?;
+            self.simplify_around(&trial, &filler, are_last)?;
 
             // Padding keeps the offsets of the later fields too. So where there are any, only an
             // offset that stands out shows that the suspects are the ones at fault.
@@ -110,6 +106,24 @@ impl Experiments<'_, '_, '_> {
             return Ok(landmark.filter(|landmark| are_last || landmark.stands_out()));
         }
         Ok(None)
+    }
+
+    /// Puts plain padding before the suspects, moves them back if they `are_last` and at no exact
+    /// offset, and clears the cells. Each step is kept only if the failure stays.
+    fn simplify_around(
+        &mut self,
+        trial: &Trial,
+        filler: &Filler,
+        are_last: bool,
+    ) -> Result<(), Stop> {
+        if let Some(plain) = trial.padded(&self.pool, filler, trial.offset) {
+            self.reruns.try_smaller(plain)?;
+        }
+        let landmark = trial.landmark_in(&self.reruns.smallest);
+        if are_last && !landmark.is_some_and(|landmark| landmark.is_exact()) {
+            self.slide_back(trial, filler)?;
+        }
+        self.clear_cells(trial)
     }
 
     /// If the failure depends on the offset of `trial`, returns the filler to pad it with.
