@@ -70,8 +70,10 @@ fn shrinking_summary(found: &Counterexample) -> String {
     let size = size_of(&found.fields);
     let runs = count_with_commas(found.shrink_runs, "run");
     match found.shrinking {
-        Shrinking::Minimal if found.is_smaller => format!("Shrunk to {size}, after {runs} more:"),
-        Shrinking::Minimal => format!("It stays at {size}, after {runs} more:"),
+        Shrinking::Minimal if found.has_first_size => {
+            format!("It stays at {size}, after {runs} more:")
+        }
+        Shrinking::Minimal => format!("Shrunk to {size}, after {runs} more:"),
         Shrinking::Unfinished => {
             format!("Stopped at {size}, after {runs} more; a smaller input may fail too:")
         }

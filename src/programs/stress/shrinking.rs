@@ -40,8 +40,8 @@ pub(crate) struct Counterexample {
     /// The program's run on that input.
     pub attempt: Attempt,
     pub shrinking: Shrinking,
-    /// Whether it has fewer cells or bytes than the input that failed first.
-    pub is_smaller: bool,
+    /// Whether it has as many fields, cells and bytes as the input that failed first.
+    pub has_first_size: bool,
     /// The number of runs after the first failure.
     pub shrink_runs: u64,
     /// The offset or the count that the failure depends on, if one was found.
@@ -82,11 +82,16 @@ pub(super) fn counterexample(
             similar_solution(&first, &fields, smallest_attempt.as_ref())
         }
     };
-    let is_smaller = fields.cells() < first.fields.cells()
-        || fields.len(TestFile::Input) < first.fields.len(TestFile::Input);
+    let has_first_size = have_same_size(&fields, &first.fields);
     let mut attempt = smallest_attempt.unwrap_or(first.attempt);
     attempt.clues.extend(clue);
-    Ok(Counterexample { fields, attempt, shrinking, is_smaller, shrink_runs, cause })
+    Ok(Counterexample { fields, attempt, shrinking, has_first_size, shrink_runs, cause })
+}
+
+fn have_same_size(one: &FieldSequence, other: &FieldSequence) -> bool {
+    one.field_count() == other.field_count()
+        && one.cells() == other.cells()
+        && one.len(TestFile::Input) == other.len(TestFile::Input)
 }
 
 fn take_steps(reruns: &mut Reruns, cause: &mut Option<Cause>) -> Result<Shrinking, Stop> {
