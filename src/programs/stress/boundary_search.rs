@@ -81,14 +81,14 @@ enum TestOutcome {
 }
 
 impl BoundarySearch<'_> {
-    /// Runs only the test with the highest count of fields, and adds it to `reach`.
-    pub fn run_highest_count(
+    /// Runs only `tests`, and adds them to `reach`.
+    pub fn run_only(
         &self,
+        tests: &[BoundaryTest],
         subject: &Subject,
         reach: Reach,
     ) -> Result<BoundaryResult, Error> {
-        let tester = Tester::new(self, subject);
-        tester.try_all(self.boundaries.highest_count_test().as_slice(), reach)
+        Tester::new(self, subject).try_all(tests, reach)
     }
 
     /// Runs the suite, and then its further variants if the program is fast enough.

@@ -88,19 +88,6 @@ pub(crate) enum SanitizedResult {
     GivenUp(Box<FirstFailure>),
 }
 
-impl SanitizedResult {
-    /// What comes of a `result` of the sanitized `subject`. A failure that shows a fault is the error.
-    fn of(subject: &Subject, result: BoundaryResult) -> Result<Self, Box<FirstFailure>> {
-        match result {
-            BoundaryResult::Passed(reach) => Ok(Self::Passed(reach)),
-            BoundaryResult::Failed(failure) if subject.is_to_blame_for(&failure.attempt) => {
-                Err(failure)
-            }
-            BoundaryResult::Failed(failure) => Ok(Self::GivenUp(failure)),
-        }
-    }
-}
-
 impl Stress {
     /// A search of the small inputs alone.
     pub fn new(shape: Shape) -> Self {
@@ -129,14 +116,13 @@ impl Stress {
         }
         let mut sanitized_result = SanitizedResult::NotBuilt;
         if let Some(sanitized) = sanitized {
-            let result = match self.try_small_inputs(sanitized)? {
-                Some(failure) => BoundaryResult::Failed(Box::new(failure)),
-                None => BoundaryResult::Passed(Reach::default()),
+            sanitized_result = match self.try_small_inputs(sanitized)?.map(Box::new) {
+                None => SanitizedResult::Passed(Reach::default()),
+                Some(failure) if sanitized.is_to_blame_for(&failure.attempt) => {
+                    return Ok(SearchResult::Failed(failure));
+                }
+                Some(failure) => SanitizedResult::GivenUp(failure),
             };
-            match SanitizedResult::of(sanitized, result) {
-                Ok(result) => sanitized_result = result,
-                Err(failure) => return Ok(SearchResult::Failed(failure)),
-            }
         }
         if self.given.is_some() {
             return Ok(SearchResult::Accepted(Acceptance {
@@ -152,10 +138,13 @@ impl Stress {
         if let Some(sanitized) = sanitized
             && matches!(sanitized_result, SanitizedResult::Passed(_))
         {
-            match SanitizedResult::of(sanitized, self.try_sanitized_boundaries(sanitized, reach)?) {
-                Ok(result) => sanitized_result = result,
-                Err(failure) => return Ok(SearchResult::Failed(failure)),
-            }
+            sanitized_result = match self.try_sanitized_boundaries(sanitized, reach)? {
+                BoundaryResult::Passed(reach) => SanitizedResult::Passed(reach),
+                BoundaryResult::Failed(failure) if sanitized.is_to_blame_for(&failure.attempt) => {
+                    return Ok(SearchResult::Failed(failure));
+                }
+                BoundaryResult::Failed(failure) => SanitizedResult::GivenUp(failure),
+            };
         }
         Ok(SearchResult::Accepted(Acceptance { sanitized: sanitized_result, reach: Some(reach) }))
     }
@@ -188,10 +177,11 @@ impl Stress {
         };
 
         // A label that outgrows a small array may do no harm that the usual build shows.
-        match Boundaries::new(self.shape, self.seed, self.max_bytes) {
-            Some(all) => self.boundary_search(&all, budget()).run_highest_count(subject, reach),
-            None => Ok(BoundaryResult::Passed(reach)),
-        }
+        let Some(all) = Boundaries::new(self.shape, self.seed, self.max_bytes) else {
+            return Ok(BoundaryResult::Passed(reach));
+        };
+        let still_to_run = all.highest_count_test().filter(|test| test.weight > max_bytes);
+        self.boundary_search(&all, budget()).run_only(still_to_run.as_slice(), subject, reach)
     }
 
     fn try_boundaries(

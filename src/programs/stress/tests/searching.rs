@@ -119,8 +119,7 @@ fn the_sanitized_build_says_how_far_it_came() {
         }
     };
 
-    let whole = reach_in(ENDLESS);
-    assert!(whole.passed_tests > 100 && whole.is_complete(), "{whole:?}");
+    assert_eq!(reach_in(ENDLESS), reach_of(&boundary_tests(), &accepting()));
     assert!(reach_in(Duration::from_nanos(1)).is_out_of_time);
 }
 
