@@ -1,4 +1,4 @@
-//! `bench`. No test here looks at how long anything took.
+//! `bench`. No test here depends on how fast the machine is.
 
 use serde_json::Value;
 

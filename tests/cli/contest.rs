@@ -1,5 +1,5 @@
 //! `bench` on users' programs: screening them, ranking a folder of them, and their flags. No test
-//! here looks at how long anything took.
+//! here depends on how fast the machine is.
 
 use crate::fast_solvers::{right_source, source_that_loses_a_full_buffer};
 use crate::support::{Folder, UVA, program_in_shell};
@@ -154,14 +154,17 @@ fn a_download_is_ranked_without_its_ids_and_the_report_ends_with_the_ranking() {
 fn the_page_and_the_chart_do_not_name_the_home_folder() {
     let folder = Folder::new();
     folder.write("me/a.c", right_source()).write("me/b.c", right_source());
-    let programs = r#"--against "$HOME/a.c -I$HOME/include" --against=$HOME/b.c"#;
-    let flags = "--sizes 200B,400B --runs 1 --no-stress --markdown t.md --plot t.svg";
-    folder.shell(&format!("export HOME=$PWD/me; fieldsweep bench {programs} {flags}")).ok();
+    folder.write("me/1.in", UVA).write("me/2.in", "1 1\n.\n0 0\n");
+    let inputs = "$PWD/me/1.in $PWD/me/2.in";
+    let programs = r#"--against "$PWD/me/a.c -Wl,-rpath,$PWD/me/lib" --against=$PWD/me/b.c"#;
+    let flags = "--runs 1 --no-stress --markdown t.md --plot t.svg";
+    folder.shell(&format!("HOME=$PWD/me/ fieldsweep bench {inputs} {programs} {flags}")).ok();
 
     for file in ["t.md", "t.svg"] {
         let text = folder.text(file);
-        assert!(text.contains("~/a.c") && !text.contains("/me/"), "{text}");
+        assert!(text.contains("~/a.c") && !text.contains("/me"), "{text}");
     }
+    assert!(folder.text("t.md").contains("in place of each `~`"));
 }
 
 #[test]

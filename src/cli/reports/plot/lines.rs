@@ -201,6 +201,7 @@ fn draw_panel(
 
 /// The end of a shape's name. That name may be a path, whose end says the most.
 fn caption(shape: &str) -> String {
+    let shape = without_home(shape);
     let excess = shape.chars().count().saturating_sub(MAX_CAPTION_CHARS);
     shape.chars().skip(excess).collect()
 }

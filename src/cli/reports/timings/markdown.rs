@@ -30,7 +30,13 @@ pub(in crate::cli) fn markdown(report: &Report) -> String {
 
     blocks.push("## To repeat it".to_owned());
     blocks.push(list(&facts_for_repeating(report)));
-    without_home(&blocks.join("\n\n")) + "\n"
+    let page = blocks.join("\n\n") + "\n";
+
+    let mut published = without_home(&page);
+    if published != page {
+        published += "- Write out your home folder in place of each `~`\n";
+    }
+    published
 }
 
 fn leaderboard(report: &Report) -> String {

@@ -236,17 +236,21 @@ fn figure_with_decimals(value: f64, max_decimals: usize) -> String {
 
 /// `text`, with `~` for the user's home folder, which a published page or chart should not name.
 pub(in crate::cli::reports) fn without_home(text: &str) -> String {
-    /// A path may begin after any of these.
-    const BEFORE_PATH: [&str; 7] = [" ", "'", "\"", "`", "=", "-I", "-L"];
-
-    let Some(home) = std::env::home_dir().filter(|home| home.parent().is_some()) else {
+    let home = std::env::home_dir().unwrap_or_default();
+    let home = home.to_string_lossy();
+    let home = home.trim_end_matches(std::path::is_separator);
+    if home.is_empty() {
         return text.to_owned();
-    };
-    let mut shown = format!(" {text}");
-    for before in BEFORE_PATH {
-        shown = shown.replace(&format!("{before}{}/", home.display()), &format!("{before}~/"));
     }
-    shown.split_off(1)
+
+    let continues_name = |next: char| next.is_alphanumeric() || "._-".contains(next);
+    let mut pieces = text.split(home);
+    let mut shown = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        shown += if piece.starts_with(continues_name) { home } else { "~" };
+        shown += piece;
+    }
+    shown
 }
 
 #[cfg(test)]
