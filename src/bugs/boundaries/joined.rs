@@ -39,6 +39,8 @@ struct Variant {
     /// The number of bytes that it has past its last whole page. One or two put the terminator
     /// across the end of that page.
     extra_len: u64,
+    /// The highest offset that it aims at, however long an input may be.
+    max_offset: u64,
 }
 
 /// In a header such as `12 13`, bytes 1 and 4 are the second digits, and byte 5 is the line feed.
@@ -48,24 +50,28 @@ const VARIANTS: [Variant; 4] = [
         at_divisions: ByteKind::Header(0),
         in_answer: LabelByte::FromEnd(0),
         extra_len: 0,
+        max_offset: u64::MAX,
     },
     Variant {
         at_buffers: ByteKind::Header(4),
         at_divisions: ByteKind::Header(1),
         in_answer: LabelByte::FromEnd(2),
         extra_len: 2,
+        max_offset: LARGE_BUFFER,
     },
     Variant {
         at_buffers: ByteKind::RowEnd,
         at_divisions: ByteKind::FieldEnd,
         in_answer: LabelByte::Before,
         extra_len: 1,
+        max_offset: LARGE_BUFFER,
     },
     Variant {
         at_buffers: ByteKind::Header(5),
         at_divisions: ByteKind::FirstCell,
         in_answer: LabelByte::FromStart(0),
         extra_len: DIVISIBLE_LEN,
+        max_offset: LARGE_BUFFER,
     },
 ];
 
@@ -88,7 +94,7 @@ impl Boundaries {
         if self.pool.shape.is_single_case() {
             let purpose = "One field that has a chosen byte at the end of a buffer.";
             let longest = self.one_field_tests().into_iter().rev().take(ONE_FIELD_TESTS);
-            return longest.filter_map(|test| self.join(test, purpose)).collect();
+            return longest.filter_map(|test| self.build_joined(test, purpose)).collect();
         }
 
         let offsets = self.fitting_powers_of_two();
@@ -109,12 +115,14 @@ impl Boundaries {
                 "A long input of few fields, which threads cannot share evenly.",
             ),
         ];
-        tests.extend(others.into_iter().filter_map(|(test, purpose)| self.join(test, purpose)));
+        tests.extend(
+            others.into_iter().filter_map(|(test, purpose)| self.build_joined(test, purpose)),
+        );
         tests
     }
 
     /// It is `None` if the format cannot give `test` within the limits.
-    fn join(&self, test: BoundaryTest, purpose: &'static str) -> Option<JoinedTest> {
+    fn build_joined(&self, test: BoundaryTest, purpose: &'static str) -> Option<JoinedTest> {
         Some(JoinedTest { fields: self.build(&test)?, name: test.name, purpose })
     }
 
@@ -132,10 +140,10 @@ impl Boundaries {
     fn longest_aimed_test(&self, number: usize, offsets: &[u64]) -> Option<JoinedTest> {
         let purpose = "Headers, rows and labels where buffers end and threads divide.";
         let variant = &VARIANTS[number];
-        let mut allowed = offsets.iter().filter(|&&offset| number == 0 || offset <= LARGE_BUFFER);
+        let mut allowed = offsets.iter().filter(|&&offset| offset <= variant.max_offset);
         allowed.find_map(|&offset| {
             let len = len_for(offset) + variant.extra_len;
-            self.join(self.aimed_test(number, variant, len), purpose)
+            self.build_joined(self.aimed_test(number, variant, len), purpose)
         })
     }
 

@@ -10,7 +10,7 @@ use super::defaults::single_line;
 use super::groups::PlannedTest;
 use super::planner::plan;
 use super::record;
-use super::settings::DatasetBuilder;
+use super::settings::{BoundaryRoom, DatasetBuilder};
 use super::source::KeptTests;
 use crate::bugs::designs::GeneratedInput;
 use crate::bugs::grid::input_text;
@@ -27,9 +27,6 @@ use crate::statement::problem::Problem;
 
 /// Maximum length of a problem's short name, in characters.
 const MAX_SHORT_NAME_LEN: usize = 64;
-/// If a dataset is too large for its judge, its boundary tests are held to each of these lengths in
-/// turn. The first leaves room to aim at 1 MiB.
-const SHORTER_BOUNDARY_TESTS: [u64; 2] = [2 << 20, 0];
 
 /// A problem with the tests that were chosen for it.
 struct Plan {
@@ -59,19 +56,18 @@ pub(super) fn assemble(
         };
 
         let is_too_large = error.advice().contains(&Advice::ShrinkDataset);
-        let shorter = SHORTER_BOUNDARY_TESTS.into_iter().find(|&len| len < longest);
-        if !is_too_large || shorter.is_none() {
-            return Err(error);
+        match BoundaryRoom::less_than(longest) {
+            Some(room) if is_too_large => settings.boundary_room = room,
+            _ => return Err(error),
         }
-        settings.max_boundary_bytes = shorter;
     }
 }
 
 fn warn_of_shorter_boundary_tests(settings: &DatasetBuilder) {
-    let change = match settings.max_boundary_bytes {
-        None => return,
-        Some(0) => "are left out".to_owned(),
-        Some(len) => format!("stop at {}", ByteSize(len)),
+    let change = match settings.boundary_room {
+        BoundaryRoom::Full => return,
+        BoundaryRoom::Reduced => format!("stop at {}", ByteSize(BoundaryRoom::REDUCED_BYTES)),
+        BoundaryRoom::None => "are left out".to_owned(),
     };
     let note = format!("the boundary tests {change}, to keep within the judge's limit on size");
     settings.observer.warn(&Warning(Error::usage(note)));

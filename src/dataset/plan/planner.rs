@@ -285,7 +285,7 @@ impl<'a> Planner<'a> {
             compare: self.judge.compare,
             present,
             used,
-            max_boundary_bytes: self.settings.max_boundary_bytes,
+            boundary_room: self.settings.boundary_room,
             must_reach_bounds: self.kind == PlanKind::Fresh || self.problem.has_subtasks(),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::defaults::no_field_fits;
 use super::merge::merge_smallest;
 use super::rank::{Candidate, Ranker, Ranking};
+use super::settings::BoundaryRoom;
 use crate::bugs::boundaries::Boundaries;
 use crate::bugs::designs::{self, Design, SAMPLE, default_max_bytes};
 use crate::bugs::grid::{Cell, Grid};
@@ -37,8 +38,7 @@ pub(super) struct Selection<'a> {
     pub used: &'a UsedInputs,
     /// The group needs tests that reach its bounds, besides those that catch wrong solutions.
     pub must_reach_bounds: bool,
-    /// A bound on the length of a boundary test, beside `max_bytes`.
-    pub max_boundary_bytes: Option<u64>,
+    pub boundary_room: BoundaryRoom,
 }
 
 impl Selection<'_> {
@@ -71,7 +71,7 @@ impl Selection<'_> {
     }
 
     fn boundary_tests(&self, max_count: usize) -> Vec<Design> {
-        let max_bytes = self.max_input_bytes().min(self.max_boundary_bytes.unwrap_or(u64::MAX));
+        let max_bytes = self.max_input_bytes().min(self.boundary_room.max_bytes());
         match Boundaries::new(self.shape, self.seed, max_bytes) {
             Some(boundaries) => boundaries.joined().take(max_count).collect(),
             None => Vec::new(),

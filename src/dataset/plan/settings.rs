@@ -60,9 +60,7 @@ pub struct DatasetBuilder {
     pub(super) source_manifest: Option<PathBuf>,
     /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
-    /// Maximum length of a boundary test. It is set only where longer ones would take the dataset
-    /// past the judge's limit on size.
-    pub(super) max_boundary_bytes: Option<u64>,
+    pub(super) boundary_room: BoundaryRoom,
     pub(super) threads: usize,
     pub(super) observer: Observer,
     /// The ledger of the command that this is part of. Without one, each call has its own.
@@ -218,5 +216,35 @@ impl DatasetBuilder {
     /// its inputs.
     pub(crate) fn ledger(self, ledger: Ledger) -> Self {
         Self { ledger: Some(ledger), ..self }
+    }
+}
+
+/// How long a dataset's boundary tests may be. They give way if the dataset would otherwise pass
+/// the judge's limit on size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum BoundaryRoom {
+    /// They may be as long as any other test.
+    #[default]
+    Full,
+    /// They have at most [`Self::REDUCED_BYTES`].
+    Reduced,
+    None,
+}
+
+impl BoundaryRoom {
+    /// This leaves room to aim at 1 MiB.
+    pub const REDUCED_BYTES: u64 = 2 << 20;
+
+    pub fn max_bytes(self) -> u64 {
+        match self {
+            Self::Full => u64::MAX,
+            Self::Reduced => Self::REDUCED_BYTES,
+            Self::None => 0,
+        }
+    }
+
+    /// The most room that is too little for a test of `len` bytes.
+    pub fn less_than(len: u64) -> Option<Self> {
+        [Self::Reduced, Self::None].into_iter().find(|room| room.max_bytes() < len)
     }
 }
