@@ -98,17 +98,23 @@ fn describe_cause(cause: &Cause) -> String {
             let remainders: Vec<String> = remainders.iter().map(u64::to_string).collect();
             format!(
                 "{} an input of about this length fails where the number of fields leaves {} when \
-                 divided by {divisor}.",
+                 divided by {divisor}. A much shorter one may pass.",
                 depends_on("a count"),
                 alternatives(&remainders)
             )
         }
-        Cause::Length { file, len } => format!(
-            "{} it starts at about {} bytes ({}), with fields of other sizes too.",
-            depends_on(&format!("the length of the {}", file_name(*file))),
-            with_commas(*len),
-            ByteSize(*len)
-        ),
+        Cause::Length { file, len, round_offset } => {
+            let opening = depends_on(&format!("the length of the {}", file_name(*file)));
+            let mut sentences = format!(
+                "{opening} it starts at about {} bytes ({}), with fields of other sizes too.",
+                with_commas(*len),
+                ByteSize(*len)
+            );
+            if let Some(offset) = round_offset {
+                sentences += &format!(" A buffer may end at byte {}.", with_commas(*offset));
+            }
+            sentences
+        }
         Cause::Offset(landmark) => {
             let file = file_name(landmark.file);
             let opening = depends_on(&format!("an offset in the {file}"));

@@ -77,8 +77,7 @@ impl Landmark {
         match self.kind {
             OffsetKind::Ordinary => Merit { stands_out: false, edge, unit: 0 },
             OffsetKind::MultipleOf(unit) => {
-                let is_round = unit == self.offset || unit >= MIN_UNIT_WITHIN_ROW;
-                Merit { stands_out: is_round || edge != Edge::None, edge, unit }
+                Merit { stands_out: is_round(self.offset, unit) || edge != Edge::None, edge, unit }
             }
             OffsetKind::Division(_) if edge == Edge::None => {
                 Merit { stands_out: false, edge, unit: 0 }
@@ -115,7 +114,9 @@ pub(super) fn find_landmark(
     let range = places.first()?.range(file).start..end;
 
     let mut offsets = vec![(last_range.start, OffsetKind::Ordinary)];
-    offsets.extend(multiples_within(&range));
+    for Multiple { offset, unit } in multiples_within(&range) {
+        offsets.push((offset, OffsetKind::MultipleOf(unit)));
+    }
     // A program that divides its whole input fails only while the fields after the suspects stay.
     if !are_last {
         let divisions =
@@ -130,15 +131,33 @@ pub(super) fn find_landmark(
     offsets.into_iter().map(landmark).max_by_key(Landmark::merit)
 }
 
-/// The last multiple in `range` of each likely power of two and ten.
-fn multiples_within(range: &Range<u64>) -> Vec<(u64, OffsetKind)> {
+/// The last offset in `range` that is round enough to mean something wherever it falls.
+pub(super) fn find_round_offset(range: &Range<u64>) -> Option<u64> {
+    let multiples = multiples_within(range).into_iter();
+    let round = multiples.filter(|multiple| is_round(multiple.offset, multiple.unit));
+    round.map(|multiple| multiple.offset).max()
+}
+
+/// Whether `offset`, which is a multiple of `unit`, means something even within a row.
+fn is_round(offset: u64, unit: u64) -> bool {
+    unit == offset || unit >= MIN_UNIT_WITHIN_ROW
+}
+
+/// An offset that is a multiple of a power of two or ten.
+struct Multiple {
+    offset: u64,
+    unit: u64,
+}
+
+/// The last multiples in `range` of each likely power of two and ten.
+fn multiples_within(range: &Range<u64>) -> Vec<Multiple> {
     let mut multiples = Vec::new();
     for (base, mut unit) in [(2, PAGE), (10, MIN_DECIMAL_UNIT)] {
         while unit < range.end {
             let last = (range.end - 1) / unit * unit;
-            for multiple in [last, last - unit] {
-                if multiple > 0 && range.contains(&multiple) {
-                    multiples.push((multiple, OffsetKind::MultipleOf(unit)));
+            for offset in [last, last - unit] {
+                if offset > 0 && range.contains(&offset) {
+                    multiples.push(Multiple { offset, unit });
                 }
             }
             unit *= base;

@@ -19,7 +19,7 @@ impl Experiments<'_, '_, '_> {
             if self.starts_failing_near(file, len, &self.large_filler())?
                 && self.starts_failing_near(file, len, &self.small_filler())?
             {
-                return Ok(Some(Cause::Length { file, len }));
+                return Ok(Some(Cause::Length { file, len, round_offset: None }));
             }
         }
         Ok(None)

@@ -42,6 +42,8 @@ pub(crate) enum Cause {
     Length {
         file: TestFile,
         len: u64,
+        /// An offset just before that, at which a buffer may end.
+        round_offset: Option<u64>,
     },
 }
 

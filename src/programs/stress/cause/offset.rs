@@ -6,7 +6,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::landmark::Landmark;
 use super::trial::Trial;
 use super::{Cause, Experiments, is_long};
 use crate::bugs::boundaries::Filler;
@@ -30,8 +29,8 @@ impl Experiments<'_, '_, '_> {
             // At least one field must come before the suspects, for padding to take its place.
             let max_suspects = SUSPECTS.min(end.saturating_sub(1));
             for suspect_count in 1..=max_suspects {
-                if let Some(landmark) = self.find_offset(end - suspect_count..end)? {
-                    return Ok(Some(self.plainest_cause(landmark)?));
+                if let Some(cause) = self.find_offset(end - suspect_count..end)? {
+                    return Ok(Some(cause));
                 }
                 // A trial that has shrunk the input has also renumbered its fields.
                 if self.field_count() != count {
@@ -40,16 +39,6 @@ impl Experiments<'_, '_, '_> {
             }
         }
         Ok(None)
-    }
-
-    /// Where nothing is special about an offset, it may be only the length that matters.
-    fn plainest_cause(&mut self, landmark: Landmark) -> Result<Cause, Stop> {
-        if !landmark.stands_out()
-            && let Some(length) = self.length()?
-        {
-            return Ok(length);
-        }
-        Ok(Cause::Offset(landmark))
     }
 
     /// A crash does not show which field is at fault, and a program that divides its input needs
@@ -74,7 +63,7 @@ impl Experiments<'_, '_, '_> {
         if replaceable == 0 || too_many == count {
             return Ok(None);
         }
-        Ok(self.find_offset(replaceable..too_many)?.map(Cause::Offset))
+        self.find_offset(replaceable..too_many)
     }
 
     fn fails_with_padding_for_first(&mut self, replaced: u64) -> Result<bool, Stop> {
@@ -90,7 +79,7 @@ impl Experiments<'_, '_, '_> {
     ///
     /// An input and its answer grow together, so a failure past some length may seem to depend on
     /// both. The file that has the likelier offset is therefore tried first.
-    fn find_offset(&mut self, suspects: Range<u64>) -> Result<Option<Landmark>, Stop> {
+    fn find_offset(&mut self, suspects: Range<u64>) -> Result<Option<Cause>, Stop> {
         let original = self.reruns.smallest.clone();
         let are_last = suspects.end == original.field_count();
         let mut trials = Trial::all(&original, &suspects);
@@ -98,32 +87,54 @@ impl Experiments<'_, '_, '_> {
 
         for trial in trials {
             let Some(filler) = self.plainest_failing_filler(&trial)? else { continue };
-            self.simplify_around(&trial, &filler, are_last)?;
-
-            // Padding keeps the offsets of the later fields too. So where there are any, only an
-            // offset that stands out shows that the suspects are the ones at fault.
-            let landmark = trial.landmark_in(&self.reruns.smallest);
-            return Ok(landmark.filter(|landmark| are_last || landmark.stands_out()));
+            if self.passes_if_moved_on(&trial)? {
+                return self.exact_offset(&trial, &filler, are_last);
+            }
+            // It fails at every later offset too, so only a length matters.
+            if are_last {
+                return Ok(Some(self.least_length(&trial, &filler)?));
+            }
         }
         Ok(None)
     }
 
-    /// Puts plain padding before the suspects, moves them back if they `are_last` and at no exact
-    /// offset, and clears the cells. Each step is kept only if the failure stays.
-    fn simplify_around(
+    /// Simplifies the input around the suspects of `trial`, and names what lies at their offset.
+    fn exact_offset(
         &mut self,
         trial: &Trial,
         filler: &Filler,
         are_last: bool,
-    ) -> Result<(), Stop> {
-        if let Some(plain) = trial.padded(&self.pool, filler, trial.offset) {
-            self.reruns.try_smaller(plain)?;
-        }
+    ) -> Result<Option<Cause>, Stop> {
+        self.pad_plainly(trial, filler)?;
         let landmark = trial.landmark_in(&self.reruns.smallest);
         if are_last && !landmark.is_some_and(|landmark| landmark.is_exact()) {
             self.slide_back(trial, filler)?;
         }
-        self.clear_cells(trial)
+        self.clear_cells(trial)?;
+
+        // Padding keeps the offsets of the later fields too. So where there are any, only an offset
+        // that stands out shows that the suspects are the ones at fault.
+        let landmark = trial.landmark_in(&self.reruns.smallest);
+        Ok(landmark.filter(|landmark| are_last || landmark.stands_out()).map(Cause::Offset))
+    }
+
+    /// Shortens the input for as long as it fails, and names the length that is left.
+    fn least_length(&mut self, trial: &Trial, filler: &Filler) -> Result<Cause, Stop> {
+        self.pad_plainly(trial, filler)?;
+        self.slide_back(trial, filler)?;
+        self.clear_cells(trial)?;
+
+        let smallest = &self.reruns.smallest;
+        let round_offset = trial.round_offset_in(smallest);
+        Ok(Cause::Length { file: trial.file, len: smallest.len(trial.file), round_offset })
+    }
+
+    /// Replaces the fields before the suspects with `filler`, if that keeps the failure.
+    fn pad_plainly(&mut self, trial: &Trial, filler: &Filler) -> Result<(), Stop> {
+        if let Some(plain) = trial.padded(&self.pool, filler, trial.offset) {
+            self.reruns.try_smaller(plain)?;
+        }
+        Ok(())
     }
 
     /// If the failure depends on the offset of `trial`, returns the filler to pad it with.
@@ -140,7 +151,9 @@ impl Experiments<'_, '_, '_> {
             return Ok(None);
         }
         // With only one filler, moving the suspects could merely shorten the other file enough.
-        if !(self.passes_if_moved(trial, &large)? && self.passes_if_moved(trial, &small)?) {
+        if !(self.passes_if_moved_back(trial, &large)?
+            && self.passes_if_moved_back(trial, &small)?)
+        {
             return Ok(None);
         }
 
@@ -148,10 +161,21 @@ impl Experiments<'_, '_, '_> {
         Ok(Some(if is_large_longer { small } else { large }))
     }
 
-    fn passes_if_moved(&mut self, trial: &Trial, filler: &Filler) -> Result<bool, Stop> {
+    fn passes_if_moved_back(&mut self, trial: &Trial, filler: &Filler) -> Result<bool, Stop> {
         for moved in trial.moved_back(&self.pool, filler) {
             if self.passes(&moved)? {
                 return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn passes_if_moved_on(&mut self, trial: &Trial) -> Result<bool, Stop> {
+        for filler in [self.large_filler(), self.small_filler()] {
+            for moved in trial.moved_on(&self.pool, &filler) {
+                if self.passes(&moved)? {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)

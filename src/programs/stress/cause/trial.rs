@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::landmark::{Landmark, find_landmark};
+use super::landmark::{Landmark, find_landmark, find_round_offset};
 use crate::bugs::boundaries::{FieldPool, Filler};
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
@@ -17,7 +17,7 @@ enum Anchor {
 
 /// The guess that a failure depends on where some suspect fields lie in one file.
 pub(super) struct Trial {
-    file: TestFile,
+    pub file: TestFile,
     anchor: Anchor,
     /// Where the first suspect starts in that file.
     pub offset: u64,
@@ -88,6 +88,18 @@ impl Trial {
         offsets.filter_map(|offset| self.padded(pool, filler, offset)).take(INPUTS).collect()
     }
 
+    /// A few inputs in which the suspects start later: by a few bytes, and by so much that they are
+    /// clear of where they were.
+    pub fn moved_on(&self, pool: &FieldPool, filler: &Filler) -> Vec<FieldSequence> {
+        const MAX_TRIES: u64 = 64;
+        let distances = [3, 17, self.suspects_len + self.offset / 64];
+        let first_from = |distance: u64| {
+            let mut offsets = self.offset + distance..self.offset + distance + MAX_TRIES;
+            offsets.find_map(|offset| self.padded(pool, filler, offset))
+        };
+        distances.into_iter().filter_map(first_from).collect()
+    }
+
     /// The index of the first suspect in `fields`, which end with the kept ones.
     pub fn first_suspect_in(&self, fields: &FieldSequence) -> u64 {
         fields.field_count() - self.kept.field_count()
@@ -96,5 +108,11 @@ impl Trial {
     pub fn landmark_in(&self, fields: &FieldSequence) -> Option<Landmark> {
         let first = self.first_suspect_in(fields);
         find_landmark(fields, self.file, first..first + self.suspect_count)
+    }
+
+    /// The likeliest size of a buffer, among the offsets from the suspects to the end of `fields`.
+    pub fn round_offset_in(&self, fields: &FieldSequence) -> Option<u64> {
+        let start = fields.cursor_at(self.first_suspect_in(fields)).offset(self.file);
+        find_round_offset(&(start..fields.len(self.file) + 1))
     }
 }

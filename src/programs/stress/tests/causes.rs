@@ -43,15 +43,44 @@ fn an_exact_length_is_named_in_the_input_or_in_the_answer() {
 }
 
 #[test]
-fn a_length_past_a_fixed_buffer_is_named() {
-    for file in [TestFile::Input, TestFile::Answer] {
-        let found = shrunk_crash(|fields| fields.len(file) > 200_000);
-        assert_landmark(&found, file, 200_000);
-
-        // Without labels, an answer is nearly as long as its input.
-        let found = shrunk_crash_in(Format::Noip, |fields| fields.len(file) > 32_768);
-        assert_landmark(&found, file, 32_768);
+fn a_length_past_a_fixed_buffer_is_named_as_a_length_and_not_as_one_byte() {
+    // Without labels, as in `noip`, an answer is nearly as long as its input.
+    for (format, limit, round) in [
+        (Format::Uva, 200_000, Some(200_000)),
+        (Format::Noip, 65_536, Some(65_536)),
+        (Format::Uva, 123_456, None),
+    ] {
+        for file in [TestFile::Input, TestFile::Answer] {
+            let found = shrunk_crash_in(format, |fields| fields.len(file) > limit);
+            let Some(Cause::Length { file: named, len, round_offset }) = found.cause else {
+                panic!("{limit}: {:?}", found.cause)
+            };
+            assert_eq!((named, round_offset), (file, round));
+            assert!((limit + 1..limit + 20).contains(&len), "{len} for {limit}");
+        }
     }
+}
+
+#[test]
+fn a_wrong_field_that_needs_a_long_input_is_blamed_on_no_offset_of_its_own() {
+    let shape = Shape::of(Format::Uva);
+    let loses_fields = subject(|fields, _| {
+        let text = fields.text();
+        let mut kept = fields.grids();
+        if text.len() > 100_000 {
+            let places = fields.places(0..fields.field_count());
+            kept.truncate(
+                places.partition_point(|place| place.range(TestFile::Answer).end < 33_000),
+            );
+        }
+        Attempt::of(RunOutcome::Checked(check_answer_to(&kept, &text, shape)))
+    });
+    let found = find_and_shrink(&boundary_tests(), &loses_fields).unwrap();
+    assert!(
+        matches!(found.cause, Some(Cause::Length { file: TestFile::Input, .. })),
+        "{:?}",
+        found.cause
+    );
 }
 
 #[test]
@@ -92,7 +121,7 @@ fn a_failure_on_every_odd_length_is_blamed_on_no_remainder() {
 fn a_length_that_varies_a_little_with_the_fields_is_named_roughly() {
     for file in [TestFile::Input, TestFile::Answer] {
         let found = shrunk_crash(|fields| fields.len(file) > 213_456 + fields.field_count() / 16);
-        let Some(Cause::Length { file: named, len }) = found.cause else {
+        let Some(Cause::Length { file: named, len, .. }) = found.cause else {
             panic!("{:?}", found.cause)
         };
         assert_eq!(named, file);
