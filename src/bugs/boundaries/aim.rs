@@ -5,6 +5,10 @@ use std::sync::Arc;
 use super::pool::FieldPool;
 use crate::bugs::sequence::SharedField;
 
+/// A program that allows too little room for the largest field may lose its last line feed without
+/// harm. So one test puts this many of its bytes past the end of a buffer.
+const LATE_CELL_DISTANCE: u64 = 7;
+
 /// A kind of byte in the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ByteKind {
@@ -19,6 +23,8 @@ pub(super) enum ByteKind {
     /// The first cell of its second row.
     RowStart,
     FieldEnd,
+    /// A cell a few bytes before that.
+    LateCell,
 }
 
 impl ByteKind {
@@ -32,6 +38,7 @@ impl ByteKind {
             Self::RowEnd => row_end,
             Self::RowStart => row_end + 1,
             Self::FieldEnd => field.lengths.input - 1,
+            Self::LateCell => field.lengths.input.saturating_sub(LATE_CELL_DISTANCE),
         }
     }
 
@@ -43,6 +50,7 @@ impl ByteKind {
             Self::RowEnd => "row-end".to_owned(),
             Self::RowStart => "row-start".to_owned(),
             Self::FieldEnd => "field-end".to_owned(),
+            Self::LateCell => "late-cell".to_owned(),
         }
     }
 }
@@ -81,7 +89,7 @@ impl InputByte {
             return Vec::new();
         }
         let in_header = (0..field.lengths.header).map(ByteKind::Header);
-        let others = [ByteKind::RowEnd, ByteKind::RowStart, ByteKind::FieldEnd];
+        let others = [ByteKind::RowEnd, ByteKind::RowStart, ByteKind::FieldEnd, ByteKind::LateCell];
         let byte = |kind: ByteKind| Self {
             name: format!("long-{}", kind.name()),
             index: kind.index_in(field),

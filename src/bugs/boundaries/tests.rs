@@ -196,7 +196,7 @@ fn the_bytes_depend_only_on_the_seed() {
         let built = tests.iter().filter_map(|test| boundaries.build(test));
         built.flat_map(|fields| fields.text()).collect::<Vec<u8>>()
     };
-    assert_eq!(&Checksum::of(&text(1))[..16], "12b838d65f3d1f31");
+    assert_eq!(&Checksum::of(&text(1))[..16], "51bac92033a81188");
     assert_ne!(text(1), text(2));
 }
 
