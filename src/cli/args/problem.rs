@@ -33,7 +33,7 @@ pub(in crate::cli) struct ProblemArgs {
     pub shape: ShapeArgs,
     #[command(flatten)]
     pub subtasks: SubtaskArgs,
-    /// A solution's limit on CPU time, for each test [default: 2]
+    /// A solution's limit on CPU time, for each test [default: 2, or more for large inputs]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     pub time_limit: Option<Duration>,
     /// A solution's limit on memory [default: 256MiB]

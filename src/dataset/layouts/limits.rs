@@ -83,14 +83,12 @@ impl JudgeLimits {
 
     /// Returns the `default` time limit, lowered as far as these limits require for this number of
     /// tests.
-    pub fn fit_time_limit(&self, default: Duration, tests: Option<usize>) -> Duration {
+    pub fn fit_time_limit(&self, default: Duration, tests: usize) -> Duration {
         let mut time_limit = default;
         if let Some(max_time) = self.max_time {
             time_limit = time_limit.min(max_time);
         }
-        if let Some(max_total) = self.max_total_time
-            && let Some(tests) = tests
-        {
+        if let Some(max_total) = self.max_total_time {
             time_limit = time_limit.min(self.time_for_each_test(max_total, tests));
         }
         time_limit

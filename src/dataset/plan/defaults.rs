@@ -27,6 +27,9 @@ const MIN_DEFAULT_SECONDS: u64 = 2;
 /// The default time limit allows a second for this many cells. A plain Python solution needs less
 /// than half of that time.
 const CELLS_PER_SECOND: u64 = 500_000;
+/// Where a judge bounds the time of all tests together, the default time limit leaves room for this
+/// many: the sample, the joined designs, the largest inputs and a boundary test.
+const MIN_TESTS_IN_DEFAULT_TIME: usize = 6;
 
 /// How much one input can hold.
 struct InputCapacity {
@@ -136,7 +139,8 @@ impl DatasetBuilder {
 
     fn default_time_limit(&self, max_cells: u64) -> Duration {
         let seconds = max_cells.div_ceil(CELLS_PER_SECOND).max(MIN_DEFAULT_SECONDS);
-        self.layout.judge().limits.fit_time_limit(Duration::from_secs(seconds), self.tests)
+        let tests = self.tests.unwrap_or(MIN_TESTS_IN_DEFAULT_TIME);
+        self.layout.judge().limits.fit_time_limit(Duration::from_secs(seconds), tests)
     }
 
     /// Makes the statement of `problem`, worded for this builder's judge.

@@ -287,6 +287,8 @@ impl<'a> Planner<'a> {
             used,
             boundary_room: self.settings.boundary_room,
             must_reach_bounds: self.kind == PlanKind::Fresh || self.problem.has_subtasks(),
+            must_have_longest: self.is_fresh_without_subtasks()
+                && self.settings.max_bytes.is_some(),
         }
     }
 
