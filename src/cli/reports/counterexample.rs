@@ -87,6 +87,10 @@ fn shrinking_summary(found: &Counterexample) -> String {
 
 fn describe_cause(cause: &Cause) -> String {
     let depends_on = |what: &str| format!("{HEADING}The failure depends on {what}:{HEADING:#}");
+    let describe_offset = |landmark: &Landmark| {
+        let opening = depends_on(&format!("an offset in the {}", file_name(landmark.file)));
+        format!("{opening} {}.", describe_landmark(landmark))
+    };
     match cause {
         Cause::Count(count) => format!(
             "{} it fails with {} fields, and passes with {}.",
@@ -115,10 +119,9 @@ fn describe_cause(cause: &Cause) -> String {
             }
             sentences
         }
-        Cause::Offset(landmark) => {
-            let file = file_name(landmark.file);
-            let opening = depends_on(&format!("an offset in the {file}"));
-            format!("{opening} {}.", describe_landmark(landmark))
+        Cause::Offset(landmark) => describe_offset(landmark),
+        Cause::OffsetOrLater(landmark) => {
+            format!("{} The last field fails at later offsets too.", describe_offset(landmark))
         }
     }
 }

@@ -77,7 +77,12 @@ pub(super) fn counterexample(
     let Reruns { smallest: fields, smallest_attempt, count: shrink_runs, .. } = reruns;
     // No wrong solution's mistake depends on an offset, so a likeness to one would be chance.
     let clue = match cause {
-        Some(Cause::Offset(_) | Cause::Remainder { .. } | Cause::Length { .. }) => None,
+        Some(
+            Cause::Offset(_)
+            | Cause::OffsetOrLater(_)
+            | Cause::Remainder { .. }
+            | Cause::Length { .. },
+        ) => None,
         Some(Cause::Count(_)) | None => {
             similar_solution(&first, &fields, smallest_attempt.as_ref())
         }

@@ -15,14 +15,19 @@ impl Experiments<'_, '_, '_> {
             return Ok(None);
         }
         for file in [TestFile::Input, TestFile::Answer] {
-            let len = self.reruns.smallest.len(file);
-            if self.starts_failing_near(file, len, &self.large_filler())?
-                && self.starts_failing_near(file, len, &self.small_filler())?
-            {
+            if self.depends_on_length(file)? {
+                let len = self.reruns.smallest.len(file);
                 return Ok(Some(Cause::Length { file, len, round_offset: None }));
             }
         }
         Ok(None)
+    }
+
+    /// Whether other fields start to fail at about the length that `file` has now.
+    pub(super) fn depends_on_length(&mut self, file: TestFile) -> Result<bool, Stop> {
+        let len = self.reruns.smallest.len(file);
+        Ok(self.starts_failing_near(file, len, &self.large_filler())?
+            && self.starts_failing_near(file, len, &self.small_filler())?)
     }
 
     /// Whether an input of `filler` fails if `file` is a little longer than `len`, and passes if it

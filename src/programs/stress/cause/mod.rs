@@ -38,6 +38,8 @@ pub(crate) enum Cause {
         remainders: Vec<u64>,
     },
     Offset(Landmark),
+    /// The last field fails at this offset, and wherever it lies later.
+    OffsetOrLater(Landmark),
     /// It starts to fail when `file` has about `len` bytes, whatever the fields are.
     Length {
         file: TestFile,

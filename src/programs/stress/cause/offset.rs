@@ -87,12 +87,12 @@ impl Experiments<'_, '_, '_> {
 
         for trial in trials {
             let Some(filler) = self.plainest_failing_filler(&trial)? else { continue };
-            if self.passes_if_moved_on(&trial)? {
+            if !self.fails_wherever_moved_on(&trial)? {
                 return self.exact_offset(&trial, &filler, are_last);
             }
-            // It fails at every later offset too, so only a length matters.
+            // With fields after the suspects, a later offset may merely make the input long enough.
             if are_last {
-                return Ok(Some(self.least_length(&trial, &filler)?));
+                return self.threshold(&trial, &filler);
             }
         }
         Ok(None)
@@ -118,15 +118,20 @@ impl Experiments<'_, '_, '_> {
         Ok(landmark.filter(|landmark| are_last || landmark.stands_out()).map(Cause::Offset))
     }
 
-    /// Shortens the input for as long as it fails, and names the length that is left.
-    fn least_length(&mut self, trial: &Trial, filler: &Filler) -> Result<Cause, Stop> {
+    /// Names the least offset at which the suspects fail. If any other fields fail there too, it
+    /// names the length of the file instead.
+    fn threshold(&mut self, trial: &Trial, filler: &Filler) -> Result<Option<Cause>, Stop> {
         self.pad_plainly(trial, filler)?;
         self.slide_back(trial, filler)?;
         self.clear_cells(trial)?;
 
-        let smallest = &self.reruns.smallest;
-        let round_offset = trial.round_offset_in(smallest);
-        Ok(Cause::Length { file: trial.file, len: smallest.len(trial.file), round_offset })
+        let file = trial.file;
+        let len = self.reruns.smallest.len(file);
+        if self.depends_on_length(file)? {
+            let round_offset = trial.round_offset_in(&self.reruns.smallest);
+            return Ok(Some(Cause::Length { file, len, round_offset }));
+        }
+        Ok(trial.landmark_in(&self.reruns.smallest).map(Cause::OffsetOrLater))
     }
 
     /// Replaces the fields before the suspects with `filler`, if that keeps the failure.
@@ -170,15 +175,16 @@ impl Experiments<'_, '_, '_> {
         Ok(false)
     }
 
-    fn passes_if_moved_on(&mut self, trial: &Trial) -> Result<bool, Stop> {
-        for filler in [self.large_filler(), self.small_filler()] {
-            for moved in trial.moved_on(&self.pool, &filler) {
-                if self.passes(&moved)? {
-                    return Ok(true);
-                }
+    /// It is false if the suspects cannot be moved on at all.
+    fn fails_wherever_moved_on(&mut self, trial: &Trial) -> Result<bool, Stop> {
+        let mut inputs = trial.moved_on(&self.pool, &self.large_filler());
+        inputs.extend(trial.moved_on(&self.pool, &self.small_filler()));
+        for moved in &inputs {
+            if self.passes(moved)? {
+                return Ok(false);
             }
         }
-        Ok(false)
+        Ok(!inputs.is_empty())
     }
 
     /// Moves the suspects back for as long as they fail, by a binary search. That leaves one of

@@ -42,7 +42,7 @@ impl Experiments<'_, '_, '_> {
     /// shown it.
     fn depends_on(&mut self, wanted: Wanted, offset: u64) -> Result<bool, Stop> {
         let pairs = self.pool.one_field_pairs(wanted, offset);
-        if !rule_out_a_limit_on_size(&pairs, wanted) {
+        if !can_tell_offset_from_size(&pairs, wanted) {
             return Ok(false);
         }
         for pair in &pairs {
@@ -64,11 +64,12 @@ impl Experiments<'_, '_, '_> {
 }
 
 /// Whether `pairs` can tell an offset from a limit on the rows or the columns of a field.
-fn rule_out_a_limit_on_size(pairs: &[OneFieldPair], wanted: Wanted) -> bool {
+fn can_tell_offset_from_size(pairs: &[OneFieldPair], wanted: Wanted) -> bool {
     let [first, .., last] = pairs else { return false };
     let other_rows = first.short_size.rows != last.short_size.rows;
     let other_cols = first.short_size.cols != last.short_size.cols;
-    // Few sizes have an edge at the offset, but every field that is large enough spans it.
+    // Every field that is large enough spans the offset, so there both sides must vary. Few sizes
+    // have an edge at it, and those often share their height, so there a second width must do.
     if wanted == Wanted::Byte(FieldByte::Inside) { other_rows && other_cols } else { other_cols }
 }
 

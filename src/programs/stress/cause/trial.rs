@@ -92,12 +92,17 @@ impl Trial {
     /// clear of where they were.
     pub fn moved_on(&self, pool: &FieldPool, filler: &Filler) -> Vec<FieldSequence> {
         const MAX_TRIES: u64 = 64;
-        let distances = [3, 17, self.suspects_len + self.offset / 64];
+        /// Two odd distances put other kinds of byte at the same offset.
+        const NEAR: [u64; 2] = [3, 17];
+        /// The far move adds one of this many parts of the offset, to pass any slack in a buffer.
+        const PARTS_OF_OFFSET: u64 = 64;
+
+        let far = self.suspects_len + self.offset / PARTS_OF_OFFSET;
         let first_from = |distance: u64| {
             let mut offsets = self.offset + distance..self.offset + distance + MAX_TRIES;
             offsets.find_map(|offset| self.padded(pool, filler, offset))
         };
-        distances.into_iter().filter_map(first_from).collect()
+        NEAR.into_iter().chain([far]).filter_map(first_from).collect()
     }
 
     /// The index of the first suspect in `fields`, which end with the kept ones.

@@ -62,6 +62,20 @@ fn a_length_past_a_fixed_buffer_is_named_as_a_length_and_not_as_one_byte() {
 }
 
 #[test]
+fn a_limit_on_where_a_large_field_starts_is_not_called_a_length() {
+    let starts_late = shrunk_crash(|fields| {
+        let last = fields.field_count() - 1;
+        let is_large = fields.places(last..last + 1)[0].range(TestFile::Input).count() > 5000;
+        is_large && fields.cursor_at(last).offset(TestFile::Input) >= 32_768
+    });
+    let Some(Cause::OffsetOrLater(landmark)) = starts_late.cause else {
+        panic!("{:?}", starts_late.cause)
+    };
+    assert_eq!(landmark.offset, 32_768);
+    assert!(matches!(landmark.part, Part::Field { byte: FieldByte::HeaderStart, .. }));
+}
+
+#[test]
 fn a_wrong_field_that_needs_a_long_input_is_blamed_on_no_offset_of_its_own() {
     let shape = Shape::of(Format::Uva);
     let loses_fields = subject(|fields, _| {
