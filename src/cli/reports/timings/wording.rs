@@ -243,11 +243,14 @@ pub(in crate::cli::reports) fn without_home(text: &str) -> String {
         return text.to_owned();
     }
 
-    let continues_name = |next: char| next.is_alphanumeric() || "._-".contains(next);
+    let is_in_name = |character: char| character.is_alphanumeric() || "._-".contains(character);
     let mut pieces = text.split(home);
     let mut shown = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        shown += if piece.starts_with(continues_name) { home } else { "~" };
+        let follows_flag = shown.ends_with("-I") || shown.ends_with("-L");
+        let starts_path = follows_flag || !shown.ends_with(is_in_name);
+        let is_home = starts_path && !piece.starts_with(is_in_name);
+        shown += if is_home { "~" } else { home };
         shown += piece;
     }
     shown
