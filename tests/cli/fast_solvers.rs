@@ -191,14 +191,17 @@ fn boundary_tests_give_way_to_a_judges_limit_on_size() {
 #[test]
 fn a_dataset_of_few_tests_still_has_its_longest_input() {
     // Hydro allows 60 seconds for all tests together, and 12 MB would be given 24 for each.
-    for flags in ["--layout hydro --max-bytes 12MB", "--tests 3 --max-bytes 12MB"] {
+    for flags in ["--layout hydro", "--layout hydro --subtask 30:rows=1 --subtask 70", "--tests 5"]
+    {
         let folder = Folder::new();
-        folder.run(&format!("dataset -o set {flags}")).ok();
+        folder.run(&format!("dataset -o set --max-bytes 12MB {flags}")).ok();
         let manifest = folder.json("set.manifest.json");
         let tests = manifest["tests"].as_array().unwrap();
         let longest = tests.iter().map(|test| test["input"]["bytes"].as_u64().unwrap()).max();
         assert!(longest > Some(11_900_000), "{flags}: {longest:?}");
     }
+    let ran = Folder::new().run("dataset -o set --max-bytes 3MB --tests 2");
+    ran.exits(0).says("no room for the input of 2.9 MiB");
 }
 
 #[test]

@@ -28,7 +28,7 @@ const MIN_DEFAULT_SECONDS: u64 = 2;
 /// than half of that time.
 const CELLS_PER_SECOND: u64 = 500_000;
 /// Where a judge bounds the time of all tests together, the default time limit leaves room for this
-/// many: the sample, the joined designs, the largest inputs and a boundary test.
+/// many in each subtask: the sample, the joined designs, the largest inputs and a boundary test.
 const MIN_TESTS_IN_DEFAULT_TIME: usize = 6;
 
 /// How much one input can hold.
@@ -139,8 +139,14 @@ impl DatasetBuilder {
 
     fn default_time_limit(&self, max_cells: u64) -> Duration {
         let seconds = max_cells.div_ceil(CELLS_PER_SECOND).max(MIN_DEFAULT_SECONDS);
-        let tests = self.tests.unwrap_or(MIN_TESTS_IN_DEFAULT_TIME);
-        self.layout.judge().limits.fit_time_limit(Duration::from_secs(seconds), tests)
+        let wanted = Duration::from_secs(seconds);
+        let limits = &self.layout.judge().limits;
+        if let Some(tests) = self.tests {
+            return limits.fit_time_limit(wanted, tests);
+        }
+
+        let tests = MIN_TESTS_IN_DEFAULT_TIME * self.subtasks.len().max(1);
+        limits.fit_time_limit(wanted, tests).max(Duration::from_secs(MIN_DEFAULT_SECONDS))
     }
 
     /// Makes the statement of `problem`, worded for this builder's judge.

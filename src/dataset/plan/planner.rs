@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use bytesize::ByteSize;
+
 use super::groups::{PlannedTest, TestGroup, make_groups};
 use super::rank::Ranking;
 use super::select::{Selection, UsedInputs};
@@ -13,7 +15,7 @@ use crate::bugs::designs::{self, Design};
 use crate::corpus::Shape;
 use crate::corpus::score::shares;
 use crate::dataset::layouts::OnlineJudge;
-use crate::model::error::{Error, Setting};
+use crate::model::error::{Error, Setting, Warning};
 use crate::model::progress::Progress;
 use crate::model::text::count;
 use crate::statement::problem::Problem;
@@ -41,6 +43,7 @@ pub(super) fn plan(
     }
     if !planner.adds_only_needed_tests() {
         planner.add_spare_tests(&mut groups, budget.target.saturating_sub(needed))?;
+        planner.warn_if_longest_input_is_left_out(&groups);
     }
 
     planner.list_tests(groups)
@@ -228,6 +231,30 @@ impl<'a> Planner<'a> {
         !group.has_spare_candidate() && group.shape != self.problem.shape
     }
 
+    /// The user's `max_bytes` asks for a long input, which may lose its place to the needed tests.
+    fn warn_if_longest_input_is_left_out(&self, groups: &[TestGroup]) {
+        let mut longest_known = 0;
+        let mut longest_added = 0;
+        for group in groups {
+            for (index, test) in group.candidates.iter().enumerate() {
+                let len = test.max_bytes(group.shape);
+                longest_known = longest_known.max(len);
+                if index < group.added {
+                    longest_added = longest_added.max(len);
+                }
+            }
+        }
+        if self.settings.max_bytes.is_some() && longest_added < longest_known / 2 {
+            let remedy = match self.settings.tests {
+                Some(_) => "ask for more tests",
+                None => "lower the time limit, so that the judge takes more",
+            };
+            let len = ByteSize(longest_known);
+            let note = format!("so few tests leave no room for the input of {len}; {remedy}");
+            self.settings.observer.warn(&Warning(Error::usage(note)));
+        }
+    }
+
     /// Lists the tests of all the groups in their final order.
     fn list_tests(&self, groups: Vec<TestGroup>) -> Result<Vec<PlannedTest>, Error> {
         let mut tests = Vec::new();
@@ -287,8 +314,6 @@ impl<'a> Planner<'a> {
             used,
             boundary_room: self.settings.boundary_room,
             must_reach_bounds: self.kind == PlanKind::Fresh || self.problem.has_subtasks(),
-            must_have_longest: self.is_fresh_without_subtasks()
-                && self.settings.max_bytes.is_some(),
         }
     }
 

@@ -4,6 +4,7 @@
 //! indices. Of equally good candidates the last is chosen, and a dataset's bytes depend on that.
 
 use crate::bugs::designs::Design;
+use crate::corpus::Shape;
 
 /// The weight of a goal that no test meets yet. It is large so that dividing it loses little.
 const FULL_WEIGHT: usize = 1 << 16;
@@ -22,6 +23,16 @@ pub(super) struct Ranking {
     pub tests: Vec<Design>,
     /// The first `needed` tests together meet every goal that the whole list does.
     pub needed: usize,
+}
+
+impl Ranking {
+    /// Puts the longest test right after the needed ones, unless it is one of them.
+    pub fn prefer_longest(&mut self, shape: Shape) {
+        let longest = (0..self.tests.len()).max_by_key(|&index| self.tests[index].max_bytes(shape));
+        if let Some(index) = longest.filter(|&index| index > self.needed) {
+            self.tests[self.needed..=index].rotate_right(1);
+        }
+    }
 }
 
 /// How good a candidate is as a needed test. The fields are compared in this order.

@@ -38,8 +38,6 @@ pub(super) struct Selection<'a> {
     pub used: &'a UsedInputs,
     /// The group needs tests that reach its bounds, besides those that catch wrong solutions.
     pub must_reach_bounds: bool,
-    /// It also needs the longest test that is known.
-    pub must_have_longest: bool,
     pub boundary_room: BoundaryRoom,
 }
 
@@ -56,22 +54,25 @@ impl Selection<'_> {
         designs.retain(|design| seen.insert(design.fields.clone()));
 
         let solutions = known_tests::applicable(self.shape, self.compare);
-        let longest = designs.iter().map(|design| design.max_bytes(self.shape)).max().unwrap_or(0);
-        let goals_met = |test: &Design| self.goals_met(&solutions, longest, test);
         let to_candidate = |design: Design| Candidate {
-            goals: goals_met(&design),
+            goals: self.goals_met(&solutions, &design),
             is_used: self.used.contains(&design.fields),
             design,
         };
         let mut ranker = Ranker::new(designs.into_iter().map(to_candidate).collect());
         for test in self.present {
-            ranker.count_present_test(&goals_met(test));
+            ranker.count_present_test(&self.goals_met(&solutions, test));
         }
 
         // Where the format has unusual neighbours, a spare test that a solution for the ordinary
         // ones passes would only give that solution points.
         let required_goal = solutions.iter().position(WrongSolution::counts_all_eight_neighbours);
-        Ok(ranker.rank(boundary_tests.into_iter().map(to_candidate).collect(), required_goal))
+        let preferred = boundary_tests.into_iter().map(to_candidate).collect();
+        let mut ranking = ranker.rank(preferred, required_goal);
+        if self.max_bytes.is_some() {
+            ranking.prefer_longest(self.shape);
+        }
+        Ok(ranking)
     }
 
     fn boundary_tests(&self, max_count: usize) -> Vec<Design> {
@@ -104,17 +105,13 @@ impl Selection<'_> {
         self.present.iter().map(|test| test.fields.clone()).collect()
     }
 
-    /// Whether `test` catches each of `solutions`, and then whether it reaches each bound. `longest`
-    /// is the length of the longest candidate.
-    fn goals_met(&self, solutions: &[WrongSolution], longest: u64, test: &Design) -> Vec<bool> {
+    /// Whether `test` catches each of `solutions`, and then whether it reaches each bound.
+    fn goals_met(&self, solutions: &[WrongSolution], test: &Design) -> Vec<bool> {
         let mut goals = known_tests::catches(solutions, self.shape, test);
         if self.must_reach_bounds {
             goals.push(test.has_field_of(self.shape.max_size));
             goals.push(Some(test.field_count()) == self.shape.max_fields);
             goals.push(self.reaches_max_mines(test));
-        }
-        if self.must_have_longest {
-            goals.push(test.max_bytes(self.shape) >= longest);
         }
         goals
     }
