@@ -85,11 +85,7 @@ pub(crate) fn rank(workloads: &[Workload]) -> Vec<Standing> {
     let entries: Vec<&Overall> = all.iter().filter(|overall| overall.first.is_entry).collect();
 
     let mut standings = Vec::new();
-    let mut rank = 1;
-    for (faster_count, entry) in entries.iter().enumerate() {
-        if faster_count > 0 && entry.can_be_told_from(entries[faster_count - 1]) {
-            rank = faster_count + 1;
-        }
+    for (entry, rank) in entries.iter().zip(ranks_of(&entries, 1)) {
         let other_baseline = if entry.is_baseline() { None } else { baseline };
         standings.push(Standing {
             rank: Some(rank),
@@ -104,6 +100,34 @@ pub(crate) fn rank(workloads: &[Workload]) -> Vec<Standing> {
 
     standings.extend(unranked(workloads));
     if standings.len() < 2 { Vec::new() } else { standings }
+}
+
+/// The rank of each of `entries`, which are sorted by time and start at `first_rank`.
+fn ranks_of(entries: &[&Overall], first_rank: usize) -> Vec<usize> {
+    let Some(index) = start_of_lower_rank(entries) else { return vec![first_rank; entries.len()] };
+    let mut ranks = ranks_of(&entries[..index], first_rank);
+    ranks.extend(ranks_of(&entries[index..], first_rank + index));
+    ranks
+}
+
+/// Where to divide `entries`. It is `None` if no two of them can be told apart.
+fn start_of_lower_rank(entries: &[&Overall]) -> Option<usize> {
+    let later = 1..entries.len();
+    let clear_gap =
+        later.clone().find(|&index| entries[index].can_be_told_from(entries[index - 1]));
+    if clear_gap.is_some() {
+        return clear_gap;
+    }
+
+    // A noisy entry may be too close to call against two others that differ from each other.
+    let differs_from_a_faster_one = |index: usize| {
+        entries[..index].iter().any(|faster| entries[index].can_be_told_from(faster))
+    };
+    if !later.clone().any(differs_from_a_faster_one) {
+        return None;
+    }
+    let gap_before = |index: usize| entries[index - 1].speedup_over(entries[index]);
+    later.max_by(|&one, &other| gap_before(one).total_cmp(&gap_before(other)))
 }
 
 /// Each entry that was dropped, with the first reason for that.
@@ -202,6 +226,14 @@ mod tests {
     fn entries_that_cannot_be_told_apart_share_a_rank() {
         let rows = [("d", [300, 300]), ("b", [200, 200]), ("c", [202, 202]), ("a", [100, 100])];
         assert_eq!(ranks(&rows), ["1 a", "2 b", "2 c", "4 d"]);
+    }
+
+    #[test]
+    fn small_steps_do_not_join_entries_that_can_be_told_apart() {
+        assert_eq!(ranks(&[("b", [102, 102]), ("c", [106, 106])]), ["1 b", "1 c"]);
+
+        let rows = [("a", [100, 100]), ("b", [102, 102]), ("c", [106, 106]), ("d", [108, 108])];
+        assert_eq!(ranks(&rows), ["1 a", "1 b", "3 c", "3 d"]);
     }
 
     #[test]

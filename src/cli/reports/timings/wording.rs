@@ -99,9 +99,7 @@ impl Markup {
             sentences
                 .push("The baseline was dropped, so their speeds give the same order.".to_owned());
         }
-        sentences.push(
-            "One that cannot be told apart from the one above it shares its rank.".to_owned(),
-        );
+        sentences.push("Those that share a rank cannot be told apart.".to_owned());
         if !report.boundary_tests.is_empty() {
             sentences.push("\"Tested to\" is the longest boundary test that it passed.".to_owned());
         }
