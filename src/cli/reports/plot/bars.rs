@@ -253,11 +253,25 @@ fn write(area: &Area, text: &str, at: (i32, i32), anchor: HPos, colour: RGBColor
 /// than `max_width`.
 fn shortened(text: &str, max_width: usize) -> String {
     let mut shown = without_home(text);
-    let mut characters: Vec<char> = shown.chars().collect();
+    let characters: Vec<char> = shown.chars().collect();
+    let mut kept = characters.len();
     while display_width(&shown) > max_width {
-        characters.remove(characters.len() / 2);
-        let (start, end) = characters.split_at(characters.len() / 2);
+        kept -= 1;
+        let start = &characters[..kept / 2];
+        let end = &characters[characters.len() - kept.div_ceil(2)..];
         shown = start.iter().chain(&['…']).chain(end).collect();
     }
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_long_text_loses_exactly_its_middle() {
+        assert_eq!(shortened("abcdefghijk", 11), "abcdefghijk");
+        assert_eq!(shortened("abcdefghijk", 6), "ab…ijk");
+        assert_eq!(shortened("abcdefghijkl", 7), "abc…jkl");
+    }
 }
