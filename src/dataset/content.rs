@@ -121,15 +121,12 @@ pub(crate) struct TestContent {
 impl TestContent {
     /// Validates the input `text` and solves it. Fails unless both engines give the same answer.
     pub fn from_input(text: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
-        validate(Input::slice(&text), options)?;
-
         let solver = Solver { options: options.clone(), ..Solver::new() };
+        let naive_checksum = validate_and_solve_naively(|| Input::slice(&text), &solver)?;
+
         let mut answer = Vec::new();
         solver.solve(Input::slice(&text), &mut answer)?;
-
-        let mut naive_checksum = Checksum::default();
-        solver.engine(Engine::Naive).solve(Input::slice(&text), &mut naive_checksum)?;
-        if naive_checksum.hex() != Checksum::of(&answer) {
+        if naive_checksum != Checksum::of(&answer) {
             return Err(Error::engines_disagree());
         }
 
@@ -157,19 +154,16 @@ impl TestContent {
     /// Validates `fields` and solves them, for the lengths and checksums of their files. Fails
     /// unless both engines give the same answer.
     pub fn from_sequence(fields: &FieldSequence, options: &ReadOptions) -> Result<Self, Error> {
-        validate(Input::stored_reader(fields.reader()), options)?;
-
         let solver = Solver { options: options.clone(), ..Solver::new() };
-        let mut naive_checksum = Checksum::default();
-        let naive = solver.clone().engine(Engine::Naive);
-        naive.solve(Input::stored_reader(fields.reader()), &mut naive_checksum)?;
+        let open = || Input::stored_reader(fields.reader());
+        let naive_checksum = validate_and_solve_naively(open, &solver)?;
 
         let maker = TestMaker::Sequence { fields: fields.clone(), solver };
         let mut input = Digest::default();
         let mut answer = Digest::default();
         maker.write(TestFile::Input, &mut input)?;
         maker.write(TestFile::Answer, &mut answer)?;
-        if naive_checksum.hex() != answer.checksum.clone().hex() {
+        if naive_checksum != answer.checksum.clone().hex() {
             return Err(Error::engines_disagree());
         }
         Ok(Self::generated(&maker, input, answer))
@@ -181,6 +175,17 @@ impl TestContent {
             answer: answer.into_content(maker, TestFile::Answer),
         }
     }
+}
+
+/// Validates the input that `open` gives, and returns the checksum of the naive engine's answer.
+fn validate_and_solve_naively<'a>(
+    open: impl Fn() -> Input<'a>,
+    solver: &Solver,
+) -> Result<String, Error> {
+    validate(open(), &solver.options)?;
+    let mut checksum = Checksum::default();
+    solver.clone().engine(Engine::Naive).solve(open(), &mut checksum)?;
+    Ok(checksum.hex())
 }
 
 /// Returns up to [`CONFIRMED_LEN`] bytes of the answer that the naive engine gives.
