@@ -10,6 +10,7 @@ use super::trial::Trial;
 use super::{Cause, Experiments, is_long};
 use crate::bugs::boundaries::Filler;
 use crate::bugs::offsets::TestFile;
+use crate::bugs::sequence::FieldSequence;
 use crate::programs::stress::reruns::Stop;
 
 /// The suspects are the field that goes wrong and the one before it, whose end may be at fault.
@@ -167,24 +168,23 @@ impl Experiments<'_, '_, '_> {
     }
 
     fn passes_if_moved_back(&mut self, trial: &Trial, filler: &Filler) -> Result<bool, Stop> {
-        for moved in trial.moved_back(&self.pool, filler) {
-            if self.passes(&moved)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        self.passes_any(&trial.moved_back(&self.pool, filler))
     }
 
     /// It is false if the suspects cannot be moved on at all.
     fn fails_wherever_moved_on(&mut self, trial: &Trial) -> Result<bool, Stop> {
         let mut inputs = trial.moved_on(&self.pool, &self.large_filler());
         inputs.extend(trial.moved_on(&self.pool, &self.small_filler()));
-        for moved in &inputs {
-            if self.passes(moved)? {
-                return Ok(false);
+        Ok(!inputs.is_empty() && !self.passes_any(&inputs)?)
+    }
+
+    fn passes_any(&mut self, inputs: &[FieldSequence]) -> Result<bool, Stop> {
+        for fields in inputs {
+            if self.passes(fields)? {
+                return Ok(true);
             }
         }
-        Ok(!inputs.is_empty())
+        Ok(false)
     }
 
     /// Moves the suspects back for as long as they fail, by a binary search. That leaves one of

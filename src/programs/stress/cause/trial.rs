@@ -7,6 +7,9 @@ use crate::bugs::boundaries::{FieldPool, Filler};
 use crate::bugs::offsets::TestFile;
 use crate::bugs::sequence::FieldSequence;
 
+/// Padding cannot reach every offset, so a move tries up to this many in a row.
+const MAX_TRIES: u64 = 64;
+
 /// The end of the suspects that padding keeps in its place. Both cannot stay in an answer, since
 /// other padding gives the suspects other numbers, and so labels of another length.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +84,6 @@ impl Trial {
     /// of them, some other byte may happen to take the place that makes the program fail.
     pub fn moved_back(&self, pool: &FieldPool, filler: &Filler) -> Vec<FieldSequence> {
         const INPUTS: usize = 4;
-        const MAX_TRIES: u64 = 64;
         // Some padding stays, in case the failure needs only to have a field before it.
         let first = self.earlier_offset().max(1);
         let offsets = first..self.offset.min(first + MAX_TRIES);
@@ -91,7 +93,6 @@ impl Trial {
     /// A few inputs in which the suspects start later: by a few bytes, and by so much that they are
     /// clear of where they were.
     pub fn moved_on(&self, pool: &FieldPool, filler: &Filler) -> Vec<FieldSequence> {
-        const MAX_TRIES: u64 = 64;
         /// Two odd distances put other kinds of byte at the same offset.
         const NEAR: [u64; 2] = [3, 17];
         /// The far move adds one of this many parts of the offset, to pass any slack in a buffer.
