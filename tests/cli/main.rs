@@ -13,6 +13,8 @@ mod contest;
 mod damage;
 mod dataset;
 #[cfg(unix)]
+mod dataset_boundaries;
+#[cfg(unix)]
 mod entry_points;
 #[cfg(unix)]
 mod evidence;
