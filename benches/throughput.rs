@@ -10,7 +10,7 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use fieldsweep::{Auditor, Compare, Engine, Fields, Format, Generator, Input, Solver};
+use fieldsweep::{Auditor, Compare, Engine, Fields, Format, Generator, Input, Pattern, Solver};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -80,18 +80,47 @@ fn solve(criterion: &mut Criterion) {
     }
 }
 
-/// Runs `solve` and `stats` on formats with other marks, with spaced cells, and with positions.
-fn other_formats(criterion: &mut Criterion) {
-    for name in ["boj-4108", "beecrowd-2552", "codequest-2019-13"] {
-        let format: Format = name.parse().unwrap();
-        let solver = Solver::new().format(format);
-        let input = input_of(&Generator::new(format).size(INPUT_BYTES));
-        measure(criterion, name, BenchmarkId::from_parameter("solve"), input.len(), || {
-            solver.solve_slice(black_box(&input), sink()).unwrap();
-        });
-        measure(criterion, name, BenchmarkId::from_parameter("stats"), input.len(), || {
-            black_box(solver.stats(Input::slice(&input)).unwrap());
-        });
+/// A format for each path that `uva` does not take through the reader, the engine or the writers.
+fn formats_off_the_main_path() -> Vec<Format> {
+    let built_in = ["beecrowd-2552", "codequest-2019-13", "grid", "codeeval-79"];
+    let described = [
+        ("wide glyph", "[input]\nfields = 'eof'\n[output]\nmine = '█'"),
+        ("knight", "neighbours = 'knight'\n[input]\nfields = 'eof'"),
+        ("space as a cell", "[input]\nfields = 'eof'\nsafe = ' '"),
+    ];
+    let mut formats: Vec<Format> = built_in.iter().map(|name| name.parse().unwrap()).collect();
+    for (name, toml) in described {
+        formats.push(Format::from_toml(name, toml).unwrap());
+    }
+    formats
+}
+
+/// Runs the streaming jobs on tiny and judge-sized fields, in `uva` and in each of those formats.
+fn jobs_by_format(criterion: &mut Criterion) {
+    for format in [Format::Uva].into_iter().chain(formats_off_the_main_path()) {
+        for (shape, max_side) in [("tiny", 8), ("judge", 100)] {
+            let generator =
+                Generator::new(format).size(INPUT_BYTES).rows(1..=max_side).cols(1..=max_side);
+            let input = input_of(&generator);
+            let solver = Solver::new().format(format);
+
+            let group = format!("jobs {format} {shape}");
+            let mut measure_job = |name: &str, job: &mut dyn FnMut()| {
+                measure(criterion, &group, BenchmarkId::from_parameter(name), input.len(), job);
+            };
+            measure_job("solve", &mut || {
+                solver.solve_slice(black_box(&input), sink()).unwrap();
+            });
+            measure_job("stats", &mut || {
+                black_box(solver.stats(Input::slice(&input)).unwrap());
+            });
+            measure_job("tidy", &mut || {
+                solver.tidy(Input::slice(&input), None, sink()).unwrap();
+            });
+            measure_job("gen", &mut || {
+                generator.write(sink()).unwrap();
+            });
+        }
     }
 }
 
@@ -130,6 +159,17 @@ fn generate(criterion: &mut Criterion) {
                 generator.write_with_answer(sink(), sink()).unwrap();
             });
         }
+    }
+}
+
+/// Generates judge-sized fields in each pattern that takes work of its own.
+fn patterns(criterion: &mut Criterion) {
+    for pattern in [Pattern::Clusters, Pattern::Checker, Pattern::Border] {
+        let generator = Generator::new(Format::Uva).size(INPUT_BYTES).pattern(pattern);
+        let bytes = input_of(&generator).len();
+        measure(criterion, "gen pattern", BenchmarkId::from_parameter(pattern), bytes, || {
+            generator.write(sink()).unwrap();
+        });
     }
 }
 
@@ -185,6 +225,6 @@ criterion_group! {
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    targets = solve, other_formats, read, generate, check, audit
+    targets = solve, jobs_by_format, read, generate, patterns, check, audit
 }
 criterion_main!(benches);
