@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::model::bounds::{Bounds, Subtask};
+use crate::model::decimal::decimal_len;
 use crate::model::error::{Advice, Error, Setting};
-use crate::model::field::{MAX_POSITIONS, Size, decimal_len};
+use crate::model::field::{MAX_POSITIONS, Size};
 use crate::model::format::{Description, Format, Header};
 use crate::read::ReadOptions;
 

@@ -4,7 +4,7 @@
 //! headings of fields 100 to 199 differ only in their last two digits. So the first of each hundred
 //! is formatted and kept as a [`Template`], and each of the others is a copy with two new digits.
 
-use crate::model::field::MAX_DECIMAL_LEN;
+use crate::model::decimal::MAX_DECIMAL_LEN;
 use crate::model::format::AnswerFormat;
 
 /// The size of a template, in bytes. [`Template::write`] overwrites this many, however short the

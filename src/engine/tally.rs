@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::model::field::{MAX_DECIMAL_LEN, write_decimal};
+use crate::model::decimal::{MAX_DECIMAL_LEN, write_decimal};
 
 /// The numbers of detected and undetected bombs in a field, or in a part of one.
 #[derive(Clone, Copy, Debug, Default)]

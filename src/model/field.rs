@@ -1,4 +1,4 @@
-//! The size of a field and the limits on it, lists of fields, and writing their numbers quickly.
+//! The size of a field and the limits on it, and lists of fields.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -8,9 +8,6 @@ pub(crate) const MAX_LINE: usize = 64 << 20;
 
 /// Maximum number of mines in a field whose mines are given by position.
 pub(crate) const MAX_POSITIONS: u64 = 10_000_000;
-
-/// The number of digits in `u64::MAX`.
-pub(crate) const MAX_DECIMAL_LEN: usize = 20;
 
 /// The numbers of rows and columns in a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,43 +39,6 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.cols)
-    }
-}
-
-/// The number of decimal digits in `number`.
-#[inline(always)]
-pub(crate) fn decimal_len(number: u64) -> usize {
-    number.checked_ilog10().unwrap_or(0) as usize + 1
-}
-
-/// Writes `number` at the start of `text`, and returns its length.
-#[inline(always)]
-pub(crate) fn write_decimal(mut number: u64, text: &mut [u8]) -> usize {
-    if number < 10 {
-        text[0] = b'0' + number as u8;
-        return 1;
-    }
-    let len = decimal_len(number);
-    for digit in text[..len].iter_mut().rev() {
-        *digit = b'0' + (number % 10) as u8;
-        number /= 10;
-    }
-    len
-}
-
-/// Appends `number` in decimal.
-///
-/// Most numbers in headers and positions have one or two digits, so those have paths of their own.
-#[inline(always)]
-pub(crate) fn push_decimal(number: u64, text: &mut Vec<u8>) {
-    match u8::try_from(number) {
-        Ok(digit @ ..10) => text.push(b'0' + digit),
-        Ok(small @ ..100) => text.extend_from_slice(&[b'0' + small / 10, b'0' + small % 10]),
-        _ => {
-            let mut digits = [0; MAX_DECIMAL_LEN];
-            let len = write_decimal(number, &mut digits);
-            text.extend_from_slice(&digits[..len]);
-        }
     }
 }
 

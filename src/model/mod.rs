@@ -25,6 +25,7 @@ pub(crate) mod batch;
 pub(crate) mod bounds;
 #[cfg(feature = "datasets")]
 pub(crate) mod command_line;
+pub(crate) mod decimal;
 pub(crate) mod error;
 pub(crate) mod field;
 pub(crate) mod format;

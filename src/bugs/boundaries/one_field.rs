@@ -7,7 +7,8 @@ use crate::bugs::grid::Grid;
 use crate::bugs::offsets::{Cursor, FieldByte, FieldLengths, PlacedField, TestFile};
 use crate::bugs::sequence::{FieldSequence, SharedField};
 use crate::corpus::Shape;
-use crate::model::field::{Size, decimal_len};
+use crate::model::decimal::decimal_len;
+use crate::model::field::Size;
 use crate::model::format::Header;
 
 /// No more widths than this are tried, beside those that a square field would need.

@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::bugs::designs::Design;
 use crate::dataset::content::FileContent;
 use crate::model::bounds::Subtask;
+use crate::model::decimal::decimal_len;
 use crate::model::error::Error;
-use crate::model::field::decimal_len;
 use crate::statement::Statement;
 use crate::statement::problem::Problem;
 

@@ -1,6 +1,6 @@
 //! How an answer is written.
 
-use crate::model::field::{decimal_len, push_decimal};
+use crate::model::decimal::{decimal_len, push_decimal};
 
 /// Where blank lines stand among the answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]

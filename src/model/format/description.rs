@@ -4,7 +4,8 @@ use super::answer::AnswerFormat;
 use super::header::{Header, HeaderFormat};
 use super::neighbourhood::Neighbourhood;
 use super::rows::RowFormat;
-use crate::model::field::{MAX_LINE, Size, push_decimal};
+use crate::model::decimal::push_decimal;
+use crate::model::field::{MAX_LINE, Size};
 
 /// A format file that has been read and checked.
 #[derive(Debug, PartialEq, Eq, Hash)]

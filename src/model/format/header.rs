@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use strum::{EnumString, IntoStaticStr};
 
-use crate::model::field::{MAX_POSITIONS, Size, decimal_len, push_decimal};
+use crate::model::decimal::{MAX_DECIMAL_LEN, decimal_len, write_decimal};
+use crate::model::field::{MAX_POSITIONS, Size};
 
 /// What a number in a header gives. Its name stands between braces in a format file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, EnumString)]
@@ -100,6 +101,11 @@ impl PartialHeader {
 }
 
 impl HeaderFormat {
+    /// Maximum length of each of [`Self::gaps`], in bytes.
+    pub const MAX_GAP_LEN: usize = 8;
+    /// Maximum length of a header, in bytes: three numbers, with gaps around them.
+    pub const MAX_LEN: usize = 3 * MAX_DECIMAL_LEN + 4 * Self::MAX_GAP_LEN;
+
     /// Whether the header has no numbers.
     pub fn is_empty(&self) -> bool {
         self.numbers.is_empty()
@@ -142,22 +148,37 @@ impl HeaderFormat {
     }
 
     /// Appends `header` as canonical text.
-    #[inline]
     pub fn write(&self, header: Header, text: &mut Vec<u8>) {
+        let mut room = [0; Self::MAX_LEN];
+        let len = self.write_into(header, &mut room);
+        text.extend_from_slice(&room[..len]);
+    }
+
+    /// Writes `header` at the start of `room`, and returns its length. `room` needs
+    /// [`Self::MAX_LEN`] bytes, and any of those may be overwritten.
+    #[inline(always)]
+    pub fn write_into(&self, header: Header, room: &mut [u8]) -> usize {
+        let mut len = 0;
         if let Some(gaps) = &self.gaps {
             // There is one gap more than there are numbers.
             for (index, gap) in gaps.iter().enumerate() {
-                text.extend_from_slice(gap.as_bytes());
+                // A gap is usually a byte or none, so a loop is faster than a call to `memcpy`.
+                for byte in gap.bytes() {
+                    room[len] = byte;
+                    len += 1;
+                }
                 if let Some(number) = self.numbers.get(index) {
-                    push_decimal(header.get(number.quantity), text);
+                    len += write_decimal(header.get(number.quantity), &mut room[len..]);
                 }
             }
         } else {
             for number in &self.numbers {
-                push_decimal(header.get(number.quantity), text);
-                text.push(if number.ends_line { b'\n' } else { b' ' });
+                len += write_decimal(header.get(number.quantity), &mut room[len..]);
+                room[len] = if number.ends_line { b'\n' } else { b' ' };
+                len += 1;
             }
         }
+        len
     }
 
     /// The number of bytes that [`Self::write`] appends for `header`.

@@ -13,7 +13,7 @@ mod rows;
 pub(crate) use answer::{AnswerFormat, Blank};
 pub(crate) use description::{Description, Framing, PositionFormat, Puzzle};
 pub use handle::{DescribedFormat, Format};
-pub(crate) use header::{Header, HeaderNumber, PartialHeader, Quantity};
+pub(crate) use header::{Header, HeaderFormat, HeaderNumber, PartialHeader, Quantity};
 pub use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::Offset;
 pub(crate) use rows::{BOMB, DETECTOR, RowFormat, SEPARATORS};

@@ -2,8 +2,9 @@
 
 use crate::corpus::Entry;
 use crate::model::batch::Batch;
+use crate::model::decimal::decimal_len;
 use crate::model::error::Error;
-use crate::model::field::{Size, decimal_len};
+use crate::model::field::Size;
 use crate::model::format::{Format, Puzzle};
 use crate::read::{Delivery, ReadOptions, Reader};
 

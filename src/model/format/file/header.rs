@@ -12,8 +12,6 @@ const EXPECTED_ONE_LINE_HEADER: &str =
     "{rows} and {cols}, or {size}, with a few spaces, commas or semicolons between and after them";
 const EXPECTED_SIZE: &str = "[ROWS, COLS], from 1, with at most 10,000,000 columns";
 
-/// Maximum length of the text before, between or after the numbers of a one-line header, in bytes.
-const MAX_GAP_BYTES: usize = 8;
 /// The numbers of the default header, `{rows} {cols}`.
 const DEFAULT_NUMBERS: [HeaderNumber; 2] = [
     HeaderNumber { quantity: Quantity::Rows, ends_line: false },
@@ -100,7 +98,7 @@ fn parse_one_line_header(template: &str) -> Option<HeaderFormat> {
 }
 
 fn is_valid_gap(gap: &str) -> bool {
-    gap.len() <= MAX_GAP_BYTES && gap.chars().all(|character| " ,;".contains(character))
+    gap.len() <= HeaderFormat::MAX_GAP_LEN && gap.chars().all(|character| " ,;".contains(character))
 }
 
 fn one_line_header(numbers: Vec<HeaderNumber>, gaps: Vec<String>) -> HeaderFormat {

@@ -1,7 +1,7 @@
 //! Lines of numbers: headers, the count of fields, and positions.
 
 use super::tokens::{Symbol, Token, tokens};
-use crate::model::field::{decimal_len, push_decimal};
+use crate::model::decimal::{decimal_len, push_decimal};
 use crate::model::format::Description;
 
 /// The maximum number of numbers on a line.
