@@ -130,11 +130,11 @@ impl SizeRange {
     }
 
     fn of_batch(batch: &Batch) -> Self {
-        // A fold walks the runs in nested loops, which is faster on tiny fields than a `for`.
-        batch.pieces().fold(Self::EMPTY, |mut sizes, piece| {
+        let mut sizes = Self::EMPTY;
+        for piece in batch.pieces() {
             sizes.include(Self::only(piece.extent.size));
-            sizes
-        })
+        }
+        sizes
     }
 
     /// Widens this range to cover `other`.

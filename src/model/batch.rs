@@ -79,8 +79,6 @@ pub(crate) struct Extent {
 }
 
 /// One field or band of a batch, however its run stores it.
-///
-/// This is for code that need not be fast on tiny fields. Code that must be matches on [`Run`].
 pub(crate) struct Piece<'a> {
     pub extent: Extent,
     format: &'static Description,
@@ -89,17 +87,42 @@ pub(crate) struct Piece<'a> {
 
 /// The cells of a piece, in the form that its kind of [`Run`] stores.
 enum PieceCells<'a> {
+    /// The text of a run, from this field's first row on. It may go on past the field.
     Whole(&'a [u8]),
     Parts(&'a [Bytes]),
     Positions(&'a [u64]),
 }
 
+/// An iterator over the pieces of a batch.
+///
+/// It is written out, and not made with `flat_map`, so that it is inlined into each loop. A loop
+/// then pays only for the parts of a piece that it uses, which matters on tiny fields.
+pub(crate) struct Pieces<'a> {
+    format: &'static Description,
+    /// The next piece is the one at `index` in the first of these runs.
+    runs: &'a [Run],
+    index: usize,
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = Piece<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Piece<'a>> {
+        while self.index == self.runs.first()?.len() {
+            self.runs = &self.runs[1..];
+            self.index = 0;
+        }
+        let piece = self.runs[0].piece(self.index, self.format);
+        self.index += 1;
+        Some(piece)
+    }
+}
+
 impl Batch {
     /// Each field or band, in order.
-    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
-        self.runs
-            .iter()
-            .flat_map(move |run| (0..run.len()).map(move |index| run.piece(index, self.format)))
+    pub fn pieces(&self) -> Pieces<'_> {
+        Pieces { format: self.format, runs: &self.runs, index: 0 }
     }
 
     /// The extent of the last piece, unless the batch is empty.
@@ -112,6 +135,7 @@ impl Batch {
 
 impl Run {
     /// The number of fields that the run holds, whole or in part.
+    #[inline(always)]
     pub fn len(&self) -> usize {
         match self {
             Self::Fields { slices, .. } => slices.len(),
@@ -152,12 +176,12 @@ impl Run {
     }
 
     /// `index` must be below [`Self::len`].
+    #[inline(always)]
     fn piece(&self, index: usize, format: &'static Description) -> Piece<'_> {
         match self {
             Self::Fields { first, text, slices, .. } => {
                 let slice = slices[index];
-                let len = slice.rows as usize * format.stride(slice.cols as usize);
-                let rows = &text[slice.start as usize..][..len];
+                let rows = &text[slice.start as usize..];
                 let extent = Extent::whole(first + index as u64, slice.size());
                 Piece { extent, format, cells: PieceCells::Whole(rows) }
             }
@@ -214,6 +238,7 @@ impl Extent {
     }
 
     /// The number of cells to answer.
+    #[inline(always)]
     pub fn own_cells(&self) -> u64 {
         (self.own.end - self.own.start) * self.cols.len() as u64
     }
@@ -286,10 +311,26 @@ impl<'a> Piece<'a> {
         self.own_rows().map(|rows| memchr::memchr_iter(mine, rows).count() as u64).sum()
     }
 
+    /// The length of the rows to answer, in bytes.
+    #[inline(always)]
+    pub fn own_len(&self) -> usize {
+        self.extent.own_in_text().len() * self.format.stride(self.extent.size.cols)
+    }
+
+    /// The rows of a field from a [`Run::Fields`], and whatever text follows them. With that text,
+    /// a caller can read whole vectors, however short the field is.
+    #[inline(always)]
+    pub fn rows_and_rest(&self) -> Option<&'a [u8]> {
+        match self.cells {
+            PieceCells::Whole(text) => Some(text),
+            PieceCells::Parts(_) | PieceCells::Positions(_) => None,
+        }
+    }
+
     /// The held rows in one slice. They are copied only if they are in several parts.
     pub fn text(&self) -> Cow<'a, [u8]> {
         match self.cells {
-            PieceCells::Whole(text) => Cow::Borrowed(text),
+            PieceCells::Whole(text) => Cow::Borrowed(&text[..self.own_len()]),
             PieceCells::Parts([part]) => Cow::Borrowed(part),
             PieceCells::Parts(parts) => Cow::Owned(parts.concat()),
             PieceCells::Positions(_) => Cow::Borrowed(&[]),
@@ -297,6 +338,7 @@ impl<'a> Piece<'a> {
     }
 
     /// The offsets of the mines, if the piece is from a [`Run::Positions`].
+    #[inline(always)]
     pub fn positions(&self) -> Option<&'a [u64]> {
         match self.cells {
             PieceCells::Positions(offsets) => Some(offsets),
