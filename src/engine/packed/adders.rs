@@ -34,6 +34,12 @@ pub(super) fn full_add<B: Bits>(a: B, b: B, c: B) -> PartialSum<B> {
 }
 
 impl<B: Bits> Sum<B> {
+    /// A sum with the same `bits` in each of its digits.
+    #[inline(always)]
+    pub fn splat(bits: B) -> Self {
+        Self { ones: bits, twos: bits, fours: bits, eights: bits }
+    }
+
     /// Adds three partial sums, such as those of the three rows around each cell.
     #[inline(always)]
     pub fn of_three(a: PartialSum<B>, b: PartialSum<B>, c: PartialSum<B>) -> Self {

@@ -106,16 +106,14 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
         let mut small_fields = SmallFields::EMPTY;
         let mut written = 0;
         loop {
-            if STANDARD {
-                written += self.answer_small_fields(
-                    simd,
-                    fields.text,
-                    &mut remaining,
-                    frame,
-                    &mut small_fields,
-                    &mut out[written..],
-                );
-            }
+            written += self.answer_small_fields(
+                simd,
+                fields.text,
+                &mut remaining,
+                frame,
+                &mut small_fields,
+                &mut out[written..],
+            );
 
             // The next field is usually one that is too large for a word, or needs a new template.
             let Some(slice) = remaining.split_off_first() else { return written };
@@ -226,10 +224,16 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
 
         for first in (0..count).step_by(S::u64s::LEN) {
             let fields = small_fields.vector(simd, first);
-            let sum = fields.count_neighbours();
+            let sum = if STANDARD {
+                fields.count_standard_neighbours()
+            } else {
+                fields.count_neighbours(simd, self.neighbours.offsets())
+            };
+            let shows_mines = STANDARD || self.shows_mines;
+            let mines = if shows_mines { fields.mines } else { S::u64s::splat(simd, 0) };
             let mut hints = [[0; WORD_BITS]; MAX_LANES];
             let hint_text = hints.as_flattened_mut();
-            render::write_vector(simd, self.glyphs, sum, fields.mines, fields.line_ends, hint_text);
+            render::write_vector(simd, self.glyphs, sum, mines, fields.line_ends, hint_text);
 
             // These copies have a fixed length, so each answer overwrites the excess of the last.
             for (lane, (&start, hints)) in fields.answer_starts.iter().zip(&hints).enumerate() {
@@ -301,7 +305,7 @@ impl<const STANDARD: bool> Kernel<STANDARD> {
             let not_first_column = !first_column.get(simd, index, 0);
             let not_last_column = !rows.line_ends.get(simd, index, 1);
 
-            let mut sum = Sum { ones: zero, twos: zero, fours: zero, eights: zero };
+            let mut sum = Sum::splat(zero);
             for (neighbour, &[_, right]) in neighbours.iter().zip(offsets) {
                 let stays_in_row = match right {
                     ..=-2 => not_first_column,

@@ -5,6 +5,7 @@ use fearless_simd::{prelude::*, u8x64};
 use super::adders::{PartialSum, Sum, full_add};
 use super::bits::{MAX_VECTOR_BYTES, WORD_BITS, WORD_BYTES};
 use crate::model::batch::Slice;
+use crate::model::format::{Neighbourhood, Offset};
 use crate::simd::{ROW_ENDS, bits_of};
 
 /// The number of words in the widest vector.
@@ -114,13 +115,46 @@ impl<S: Simd> FieldVector<'_, S> {
     ///
     /// The block includes the cell itself. That only matters on a mine, whose count is not shown.
     #[inline(always)]
-    pub fn count_neighbours(&self) -> Sum<S::u64s> {
-        // A shift by the stride takes two steps, since the stride may be a word's whole width.
-        let above = self.mines << 1 << self.cols;
-        let below = self.mines >> 1 >> self.cols;
-        let middle = full_add(above, self.mines, below);
+    pub fn count_standard_neighbours(&self) -> Sum<S::u64s> {
+        let middle = full_add(self.above(self.mines), self.mines, self.below(self.mines));
         let left = PartialSum { ones: middle.ones << 1, twos: middle.twos << 1 };
         let right = PartialSum { ones: middle.ones >> 1, twos: middle.twos >> 1 };
         Sum::of_three(left, middle, right)
+    }
+
+    /// Counts the mines at these `offsets` from each cell.
+    #[inline(always)]
+    pub fn count_neighbours(&self, simd: S, offsets: &[Offset]) -> Sum<S::u64s> {
+        // A step of one column from the edge lands on a line end, which is no mine. Line ends are
+        // cleared after that step, so that a second one cannot pass over them into another row.
+        let left = (self.mines << 1) & !self.line_ends;
+        let right = (self.mines >> 1) & !self.line_ends;
+        let by_column = [left << 1, left, self.mines, right, right >> 1];
+
+        let mut sum = Sum::splat(S::u64s::splat(simd, 0));
+        for &[down, right] in offsets {
+            let same_row = by_column[Neighbourhood::MAX_REACH.wrapping_add_signed(right)];
+            sum.increment(match down {
+                ..=-2 => self.above(self.above(same_row)),
+                -1 => self.above(same_row),
+                0 => same_row,
+                1 => self.below(same_row),
+                2.. => self.below(self.below(same_row)),
+            });
+        }
+        sum
+    }
+
+    /// For each cell, the bit of the cell above it.
+    #[inline(always)]
+    fn above(&self, bits: S::u64s) -> S::u64s {
+        // A shift by the stride takes two steps, since the stride may be a word's whole width.
+        bits << 1 << self.cols
+    }
+
+    /// For each cell, the bit of the cell below it.
+    #[inline(always)]
+    fn below(&self, bits: S::u64s) -> S::u64s {
+        bits >> 1 >> self.cols
     }
 }
