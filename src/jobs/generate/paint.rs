@@ -19,7 +19,7 @@ use super::plan::FieldPlan;
 use super::random::{Chance, Key};
 use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Buffer;
-use crate::simd::ROW_ENDS;
+use crate::simd::{ROW_ENDS, low_bits};
 
 /// The cells that one word of random bits decides.
 const WORD_CELLS: usize = 64;
@@ -97,7 +97,7 @@ fn paint_mines<S: Simd>(
     let brush = Brush { within: Some(format.mine), beyond: format.safe };
     scatter(simd, field.cells, density, rows.start * canvas_stride as u64, brush, canvas);
 
-    let lines = rows.zip(canvas.chunks_exact_mut(canvas_stride));
+    let lines = rows.clone().zip(canvas.chunks_exact_mut(canvas_stride));
     match field.pattern {
         Pattern::Checker => {
             for (row, line) in lines {
@@ -112,9 +112,7 @@ fn paint_mines<S: Simd>(
         Pattern::Clusters => {
             // Only enough squares keep their mines to give the field's density overall.
             let kept_share = field.density.divided_by(density);
-            for (row, line) in lines {
-                clear_between_clusters(field, kept_share, row, line, format.safe);
-            }
+            clear_between_clusters(simd, field, kept_share, rows, canvas, format.safe);
         }
         Pattern::Random | Pattern::Mixed | Pattern::Full | Pattern::Empty => {}
     }
@@ -137,22 +135,44 @@ fn paint_border_row(field: &FieldPlan, row: u64, line: &mut [u8], mine: u8) {
     line[field.size.cols - 1] = mine;
 }
 
-/// Clears the cells of one row that lie in a square without a cluster. All the rows of a square
-/// look up the same random number, so they agree.
+/// Clears the cells that lie in a square without a cluster. The canvas holds `rows` of the field.
 #[inline(always)]
-fn clear_between_clusters(
+fn clear_between_clusters<S: Simd>(
+    simd: S,
     field: &FieldPlan,
     kept_share: Chance,
-    row: u64,
-    line: &mut [u8],
+    rows: Range<u64>,
+    canvas: &mut [u8],
     safe: u8,
 ) {
-    let squares = field.clusters.child(row / CLUSTER_SIDE as u64);
-    for (cells, square) in line.chunks_mut(CLUSTER_SIDE).zip(0..) {
-        if !kept_share.happens(squares.draw(square)) {
-            cells.fill(safe);
+    const SIDE: u64 = CLUSTER_SIDE as u64;
+    let cols = field.size.cols;
+    let brush = Brush { within: None, beyond: safe };
+    for square_row in rows.start / SIDE..rows.end.div_ceil(SIDE) {
+        let squares = field.clusters.child(square_row);
+        let top = rows.start.max(square_row * SIDE);
+        let bottom = rows.end.min((square_row + 1) * SIDE);
+        for col in (0..cols).step_by(WORD_CELLS) {
+            // The bytes past the end of the row are kept, since they belong to the next.
+            let kept = cells_in_clusters(squares, kept_share, col) | !low_bits(cols - col);
+            for row in top..bottom {
+                let start = (row - rows.start) as usize * (cols + 1) + col;
+                brush.paint_block(simd, kept, &mut canvas[start..][..WORD_CELLS]);
+            }
         }
     }
+}
+
+/// Which of the 64 columns from `first_col` on lie in a cluster, in one row of `squares`.
+#[inline(always)]
+fn cells_in_clusters(squares: Key, kept_share: Chance, first_col: usize) -> u64 {
+    let first_square = first_col / CLUSTER_SIDE;
+    let mut cells = 0;
+    for index in 0..WORD_CELLS / CLUSTER_SIDE {
+        let is_kept = kept_share.happens(squares.draw((first_square + index) as u64));
+        cells |= if is_kept { low_bits(CLUSTER_SIDE) << (index * CLUSTER_SIDE) } else { 0 };
+    }
+    cells
 }
 
 /// What [`scatter`] writes on a cell, depending on its random number.
