@@ -5,7 +5,7 @@
 //! its text, and a [`Joiner`] adds them up in input order and inserts the field's line.
 
 use super::tally::Tally;
-use crate::model::batch::{Batch, Extent};
+use crate::model::batch::Extent;
 use crate::model::format::AnswerFormat;
 use crate::pipeline::buffer::Buffer;
 
@@ -51,33 +51,6 @@ impl Answer {
         if extent.ends_field() && !self.format.footer().is_empty() {
             self.text.push(self.format.footer());
         }
-    }
-
-    /// Appends the answers to `batch` as they are printed. `rows` holds the same answers with one
-    /// byte for each cell, and without headings or footers.
-    pub(super) fn push_expanded(&mut self, batch: &Batch, mut rows: &[u8]) {
-        let mut expanded = Vec::new();
-        for piece in batch.pieces() {
-            let extent = &piece.extent;
-            let own_rows = rows.split_off(..self.unexpanded_len(extent)).unwrap_or_default();
-            expanded.clear();
-            self.format.expand(own_rows, extent.ends_field(), &mut expanded);
-
-            self.push_heading(extent);
-            self.text.push(&expanded);
-            self.push_footer(extent);
-        }
-    }
-
-    /// The number of bytes that an engine writes for the cells of `extent`.
-    fn unexpanded_len(&self, extent: &Extent) -> usize {
-        let mut row_len = extent.cols.len() * self.format.pitch();
-        // In a spaced row, the line feed takes the place of the last cell's space.
-        let ends_row = extent.cols.end == extent.size.cols;
-        if ends_row && !self.format.spaced {
-            row_len += 1;
-        }
-        extent.own_in_text().len() * row_len
     }
 
     /// Appends the answer to a whole `detector` field, or keeps the counts of a band for the

@@ -2,6 +2,8 @@
 
 mod answer;
 mod census;
+mod expand;
+mod frame;
 mod headings;
 mod naive;
 mod packed;
@@ -46,7 +48,7 @@ impl Engine {
             // second pass.
             let mut rows = Answer::new(pool.take(), &format.answer_rows);
             self.append_answers(batch, simd, workspace, &mut rows);
-            answer.push_expanded(batch, rows.text());
+            expand::expand(batch, rows.text, simd, &mut answer);
         } else {
             self.append_answers(batch, simd, workspace, &mut answer);
         }

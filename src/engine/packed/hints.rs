@@ -4,13 +4,13 @@
 use bytes::Bytes;
 use fearless_simd::Simd;
 
-use super::frame::AnswerFrame;
 use super::kernel::{self, Kernel, WholeFields};
 use super::planes::Planes;
 use super::spacing;
 use super::tiles::{self, Tile};
 use super::workspace::Workspace;
 use crate::engine::answer::Answer;
+use crate::engine::frame::AnswerFrame;
 use crate::engine::headings::max_heading_room;
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::format::{Description, Neighbourhood};

@@ -12,10 +12,10 @@ use fearless_simd::prelude::*;
 
 use super::adders::{PartialSum, Sum, full_add, half_add};
 use super::bits::{BitStream, MAX_VECTOR_BYTES, WORD_BITS, vector_bits};
-use super::frame::AnswerFrame;
 use super::planes::Planes;
 use super::render::{self, Glyphs};
 use super::words::{FrameLens, MAX_LANES, SmallFields};
+use crate::engine::frame::AnswerFrame;
 use crate::engine::headings::TEMPLATE_SIZE;
 use crate::model::batch::{Marks, Slice};
 use crate::model::format::{AnswerFormat, Description, Neighbourhood};

@@ -43,7 +43,6 @@
 mod adders;
 mod bits;
 mod detector;
-mod frame;
 mod hints;
 mod kernel;
 mod planes;

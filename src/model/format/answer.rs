@@ -16,7 +16,7 @@ pub(crate) enum Blank {
 /// How the answer to each field is written.
 ///
 /// A glyph is the text that stands for one cell. An engine writes one byte for each cell, so a
-/// glyph of several bytes is first written as a stand-in byte, which [`Self::expand`] then
+/// glyph of several bytes is first written as a stand-in byte, which a second pass then
 /// replaces.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AnswerFormat {
@@ -43,8 +43,11 @@ impl AnswerFormat {
     pub const WIDE_MINE: u8 = 0xe0;
     /// The stand-in byte for a zero whose glyph has several bytes.
     pub const WIDE_ZERO: u8 = 0xff;
+    /// Maximum length of a glyph, in characters and in bytes.
+    pub const MAX_GLYPH_CHARS: usize = 4;
+    pub const MAX_GLYPH_LEN: usize = Self::MAX_GLYPH_CHARS * size_of::<char>();
 
-    /// Whether an engine's rows must go through [`Self::expand`] before they are printed.
+    /// Whether an engine's rows need a second pass, for wide glyphs or to join them.
     pub fn needs_expanding(&self) -> bool {
         self.is_one_line || self.mine == Some(Self::WIDE_MINE) || self.zero == Self::WIDE_ZERO
     }
@@ -58,22 +61,13 @@ impl AnswerFormat {
         }
     }
 
-    /// Appends an engine's rows as they are printed: with their glyphs, and on one line if the
-    /// format says so. `ends_field` says whether they include the field's last row.
-    pub fn expand(&self, rows: &[u8], ends_field: bool, text: &mut Vec<u8>) {
-        let is_end_of_field = |index: usize| ends_field && index + 1 == rows.len();
-        for (index, byte) in rows.iter().enumerate() {
-            if *byte == b'\n' && self.is_one_line && !is_end_of_field(index) {
-                // The next row goes on the same line.
-                if self.spaced {
-                    text.push(b' ');
-                }
-            } else if byte.is_ascii() {
-                text.push(*byte);
-            } else {
-                text.extend_from_slice(self.glyph(byte));
-            }
+    /// As [`Self::glyph`], for any byte of a field's rows but the last. In a one-line answer, the
+    /// next row then takes the place of a line feed.
+    pub fn printed_for<'a>(&'a self, byte: &'a u8) -> &'a [u8] {
+        if *byte != b'\n' || !self.is_one_line {
+            return self.glyph(byte);
         }
+        if self.spaced { b" " } else { b"" }
     }
 
     /// The length of the longest glyph, in bytes.

@@ -8,6 +8,7 @@ mod file;
 mod handle;
 mod header;
 mod neighbourhood;
+pub(crate) mod one_line;
 mod rows;
 
 pub(crate) use answer::{AnswerFormat, Blank};

@@ -18,8 +18,12 @@ impl Solution {
             return lines;
         }
 
+        let Some((last, others)) = lines.split_last() else { return lines };
         let mut expanded = Vec::new();
-        self.answer_format.expand(&lines, true, &mut expanded);
+        for byte in others {
+            expanded.extend_from_slice(self.answer_format.printed_for(byte));
+        }
+        expanded.extend_from_slice(self.answer_format.glyph(last));
         expanded
     }
 

@@ -8,7 +8,6 @@ use crate::model::format::rows::RowFormat;
 
 /// Maximum length of a label, in bytes. It is low because one is written for every field.
 const MAX_LABEL_BYTES: usize = 200;
-const MAX_GLYPH_CHARS: usize = 4;
 
 /// The text that an answer shows for a mine, or for a hint of zero.
 struct Glyph {
@@ -28,7 +27,9 @@ impl Glyph {
         if let Some(byte) = single_printable_byte(text) {
             return Some(Self::ascii(byte));
         }
-        if !is_one_line(text) || !(1..=MAX_GLYPH_CHARS).contains(&text.chars().count()) {
+        if !is_one_line(text)
+            || !(1..=AnswerFormat::MAX_GLYPH_CHARS).contains(&text.chars().count())
+        {
             return None;
         }
         Some(Self { byte: stand_in, wide_text: text.to_owned() })

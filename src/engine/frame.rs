@@ -1,6 +1,6 @@
 //! What is written above and below the rows of each whole field.
 
-use crate::engine::headings::{Headings, Template};
+use super::headings::{Headings, Template};
 use crate::model::format::{AnswerFormat, Blank};
 
 /// Writes the headings and footers of consecutive fields straight into the output.
