@@ -70,12 +70,13 @@ pub(crate) fn split(
     };
 
     let format = reader.format().description();
+    let simd = reader.simd();
     let pool = Pool::default();
     let mut rewriter = Rewriter::new(format);
     let mut parts = PartWriter::new(format, goal, create);
     reader.run(
         Rewriter::delivery(format, format)?,
-        |(): &mut (), batch| RewrittenBatch::new(batch, format, &pool),
+        |scratch, batch| RewrittenBatch::new(batch, format, simd, scratch, &pool),
         |_, rewritten| {
             parts.update_estimate(bytes_read.load(Relaxed));
             rewriter.write(rewritten, &mut parts)

@@ -104,10 +104,11 @@ impl Merger<'_> {
         self.sink.output.adapt_to(&reader);
 
         let rewriter = self.rewriter.get_or_insert_with(|| Rewriter::new(to));
+        let simd = reader.simd();
         let pool = Pool::default();
         reader.run(
             delivery,
-            |(): &mut (), batch| RewrittenBatch::new(batch, to, &pool),
+            |scratch, batch| RewrittenBatch::new(batch, to, simd, scratch, &pool),
             |_, rewritten| rewriter.write(rewritten, &mut self.sink),
         )
     }

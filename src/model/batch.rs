@@ -279,8 +279,8 @@ pub(crate) fn stretches<'a>(
 }
 
 impl<'a> Piece<'a> {
-    /// The range `bytes` of the held rows, in stretches. A piece of positions has no bytes.
-    pub fn bytes(&self, bytes: Range<usize>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    /// The rows to answer, in stretches. A piece of positions has none.
+    pub fn own_rows(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         // At most one of these two is filled. Chaining them gives one type of iterator for all
         // cases.
         let mut whole: Option<&[u8]> = None;
@@ -291,14 +291,10 @@ impl<'a> Piece<'a> {
             PieceCells::Positions(_) => {}
         }
         let all_parts = whole.into_iter().chain(parts.iter().map(|part| &part[..]));
-        stretches(all_parts, bytes)
-    }
 
-    /// The rows to answer, in stretches.
-    pub fn own_rows(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let stride = self.format.stride(self.extent.size.cols);
         let rows = self.extent.own_in_text();
-        self.bytes(rows.start * stride..rows.end * stride)
+        stretches(all_parts, rows.start * stride..rows.end * stride)
     }
 
     /// The number of mines, or of bombs, in the rows to answer. For a piece of positions, it is the

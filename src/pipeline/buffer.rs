@@ -11,6 +11,9 @@ use super::lock;
 /// Maximum size of a buffer that is reused. Only very wide rows need larger ones, which are freed.
 const MAX_SPARE_BYTES: usize = 2 << 20;
 
+/// This is enough for a field of eight by eight with spaces between its cells.
+const MAX_SHORT_COPY_LEN: usize = 128;
+
 /// Spare buffers, which clones of the pool share. It never holds more than were once in use
 /// together.
 #[derive(Clone, Default)]
@@ -89,6 +92,17 @@ impl Buffer {
     pub fn push(&mut self, bytes: &[u8]) {
         self.room(bytes.len()).copy_from_slice(bytes);
         self.advance(bytes.len());
+    }
+
+    /// Appends the first `len` bytes of `text`. If the text goes on past a short length, one copy of
+    /// a fixed length is made, which needs neither a call nor a branch on `len`.
+    #[inline(always)]
+    pub fn push_start_of(&mut self, text: &[u8], len: usize) {
+        match text.first_chunk::<MAX_SHORT_COPY_LEN>() {
+            Some(start) if len <= start.len() => self.room(start.len()).copy_from_slice(start),
+            _ => self.room(len).copy_from_slice(&text[..len]),
+        }
+        self.advance(len);
     }
 
     pub fn insert(&mut self, offset: usize, bytes: &[u8]) {

@@ -2,7 +2,7 @@
 //!
 //! Fields are always painted as rows, so that a seed lays the same mines in every format. The
 //! engine answers those rows. If the format has lists of positions, or a whole field on one line,
-//! its text is then derived from rows.
+//! those rows are then rewritten, as `tidy` would do it.
 
 use std::ops::Range;
 
@@ -12,10 +12,11 @@ use super::paint::paint;
 use super::plan::{FieldPlan, Plan};
 use super::queue::WorkItem;
 use crate::engine::{Answer, Engine, Workspace};
+use crate::jobs::rewrite::{RewriteScratch, RewrittenBatch, find_mines};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::{Error, Setting};
 use crate::model::field::MAX_POSITIONS;
-use crate::model::format::{Header, PositionFormat};
+use crate::model::format::{Header, HeaderFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
@@ -39,6 +40,7 @@ pub(super) struct Producer<'a> {
 pub(super) struct Scratch {
     canvas: Vec<u8>,
     engine: Workspace,
+    rewrite: RewriteScratch,
 }
 
 /// The result of one work item.
@@ -47,8 +49,8 @@ pub(super) struct Generated {
     /// The header of a field, if `text` is its first band. It is written before `text`.
     pub header: Vec<u8>,
     pub text: Bytes,
-    /// Where each field ends in `text`, if that holds lists of positions.
-    pub field_ends: Vec<usize>,
+    /// Where each field ends in `text`, if that has been rewritten.
+    pub field_ends: Vec<u32>,
     pub answer: Option<Answer>,
 }
 
@@ -71,17 +73,17 @@ impl Producer<'_> {
             WorkItem::Band { index, rows } => self.paint_band(*index, rows.clone(), canvas),
             WorkItem::List(_) => Painted::default(),
         };
-        let mut generated = painted.input;
         let batch = Batch { format, runs: painted.run.into_iter().collect() };
 
-        if let Some(positions) = &format.positions {
-            generated = self.write_lists(listed_fields(item), positions, canvas)?;
-        }
-        if canvas.len() > MAX_KEPT_CANVAS_LEN {
-            *canvas = Vec::new();
-        }
-        if format.header.is_on_field_line {
-            generated = Generated { text: one_line_text(&batch).into(), ..Generated::default() };
+        let mut generated = match item {
+            WorkItem::List(index) => self.list_large_field(index, scratch)?,
+            // This band is painted only for its answer. An earlier work item has listed its field.
+            WorkItem::Band { .. } if format.positions.is_some() => Generated::default(),
+            _ if self.is_rewritten() => self.rewrite(&batch, &mut scratch.rewrite),
+            _ => painted.input,
+        };
+        if scratch.canvas.len() > MAX_KEPT_CANVAS_LEN {
+            scratch.canvas = Vec::new();
         }
         if let Some(engine) = self.engine {
             let answer = engine.answer(&batch, self.simd, &mut scratch.engine, &self.pool);
@@ -90,19 +92,27 @@ impl Producer<'_> {
         Ok(generated)
     }
 
-    /// Paints whole fields, each below its header.
+    /// Whether the input has its fields in another form than the rows that are painted.
+    fn is_rewritten(&self) -> bool {
+        let format = self.plan.format;
+        format.positions.is_some() || format.header.is_on_field_line
+    }
+
+    fn rewrite(&self, batch: &Batch, scratch: &mut RewriteScratch) -> Generated {
+        let RewrittenBatch { text, field_ends, .. } =
+            RewrittenBatch::new(batch, self.plan.format, self.simd, scratch, &self.pool);
+        Generated { text: text.freeze(), field_ends, ..Generated::default() }
+    }
+
+    /// Paints whole fields. Unless they are to be rewritten, each stands below its header.
     fn paint_fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> Painted {
         let format = self.plan.format;
-        if format.positions.is_some() && self.engine.is_none() {
-            // Neither the input nor an answer needs these rows.
-            return Painted::default();
-        }
+        let is_rewritten = self.is_rewritten();
         let first_number = indices.start + 1;
         let mut text = self.pool.take();
-        let mut header = Vec::new();
 
         // A `Slice` takes more memory than a tiny field's text, so they are made only if needed.
-        let needs_slices = self.engine.is_some() || format.header.is_on_field_line;
+        let needs_slices = self.engine.is_some() || is_rewritten;
         let slice_count = if needs_slices { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(slice_count.next_power_of_two());
 
@@ -110,9 +120,11 @@ impl Producer<'_> {
         vectorized!(self.simd, simd => {
             for index in indices {
                 let field = self.plan.field(index);
-                header.clear();
-                format.header.write(Header { size: field.size, mines: 0 }, &mut header);
-                text.push(&header);
+                if !is_rewritten {
+                    let header = Header { size: field.size, mines: 0 };
+                    let len = format.header.write_into(header, text.room(HeaderFormat::MAX_LEN));
+                    text.advance(len);
+                }
                 if needs_slices {
                     slices.push(Slice::new(text.len(), field.size));
                 }
@@ -154,81 +166,37 @@ impl Producer<'_> {
         text
     }
 
-    /// Writes fields as lists of the positions of their mines.
-    fn write_lists(
-        &self,
-        indices: Range<u64>,
-        positions: &PositionFormat,
-        canvas: &mut Vec<u8>,
-    ) -> Result<Generated, Error> {
-        let mut text = Vec::new();
-        let mut field_ends = Vec::new();
-        let mut offsets = Vec::new();
-        for index in indices {
-            let field = self.plan.field(index);
-            self.find_mines(&field, index + 1, canvas, &mut offsets)?;
+    /// Writes a field that is larger than a chunk as a list of positions.
+    fn list_large_field(&self, index: u64, scratch: &mut Scratch) -> Result<Generated, Error> {
+        let field = self.plan.field(index);
+        let Some(offsets) = self.mines_of(&field, &mut scratch.canvas) else {
+            let number = index + 1;
+            let message = format!("field {number} would have more than {MAX_POSITIONS} positions");
+            return Err(Error::bad_setting(Setting::Density, message));
+        };
 
-            let header = Header { size: field.size, mines: offsets.len() as u64 };
-            self.plan.format.header.write(header, &mut text);
-            positions.write_all(&offsets, field.size.cols, &mut text);
-            field_ends.push(text.len());
-        }
-        Ok(Generated { text: text.into(), field_ends, ..Generated::default() })
+        let mut text = self.pool.take();
+        scratch.rewrite.lists.push(self.plan.format, field.size, &offsets, &mut text);
+        let field_ends = vec![text.len() as u32];
+        Ok(Generated { text: text.freeze(), field_ends, ..Generated::default() })
     }
 
-    /// Replaces `offsets` by those of the mines in the rows of `field`. It paints about a chunk of
-    /// rows at a time. The field's `number` is for the error if there are too many mines.
-    fn find_mines(
-        &self,
-        field: &FieldPlan,
-        number: u64,
-        canvas: &mut Vec<u8>,
-        offsets: &mut Vec<u64>,
-    ) -> Result<(), Error> {
+    /// The offsets of the mines in the rows of `field`, unless there are more than a list may hold.
+    /// It paints about a chunk of rows at a time.
+    fn mines_of(&self, field: &FieldPlan, canvas: &mut Vec<u8>) -> Option<Vec<u64>> {
         let format = self.plan.format;
         let stride = format.stride(field.size.cols);
         let rows_per_band = (self.chunk_len / stride).max(1);
-        offsets.clear();
+        let mut offsets = Vec::new();
         for first_row in (0..field.size.rows).step_by(rows_per_band) {
             let end_row = field.size.rows.min(first_row + rows_per_band as u64);
             let band = self.paint_rows(field, first_row..end_row, canvas);
-            let band_offset = first_row * stride as u64;
-            let mines = memchr::memchr_iter(format.rows.mine, &band);
-            offsets.extend(mines.map(|offset| band_offset + offset as u64));
-
+            let start = first_row * stride as u64;
+            find_mines(self.simd, &band, band.len(), format.rows.mine, start, &mut offsets);
             if offsets.len() as u64 > MAX_POSITIONS {
-                let message =
-                    format!("field {number} would have more than {MAX_POSITIONS} positions");
-                return Err(Error::bad_setting(Setting::Density, message));
+                return None;
             }
         }
-        Ok(())
+        Some(offsets)
     }
-}
-
-/// The indices of the fields whose positions `item` lists, in a format that has positions.
-fn listed_fields(item: WorkItem) -> Range<u64> {
-    match item {
-        WorkItem::Fields(indices) => indices,
-        WorkItem::List(index) => index..index + 1,
-        // A band is painted only for its answer. An earlier work item has listed its field.
-        WorkItem::Band { .. } => 0..0,
-    }
-}
-
-/// The text of a batch, in a format that has each field on one line.
-fn one_line_text(batch: &Batch) -> Vec<u8> {
-    let format = batch.format;
-    let mut text = Vec::new();
-    for piece in batch.pieces() {
-        let extent = &piece.extent;
-        if extent.starts_field() {
-            format.header.write(Header { size: extent.size, mines: 0 }, &mut text);
-        }
-        // Generated rows lie in one stretch, so the line is ended only once.
-        for rows in piece.own_rows() {
-            format.write_rows(rows, extent.ends_field(), &mut text);
-        }
-    }
-    text
 }

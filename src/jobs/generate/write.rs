@@ -105,7 +105,7 @@ impl Generator {
         let mut fields = 0;
         self.produce(&endless, Answers::Unwanted, &mut |generated| {
             let ends = &generated.field_ends;
-            fields += match ends.iter().position(|&end| end as u64 >= bytes_left) {
+            fields += match ends.iter().position(|&end| u64::from(end) >= bytes_left) {
                 Some(last_needed) => last_needed as u64 + 1,
                 None => ends.len() as u64,
             };

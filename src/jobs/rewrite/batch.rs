@@ -3,15 +3,19 @@
 //! Rows that the target writes the same way are copied in bulk. Other rows are converted by loops
 //! that are simple enough for the compiler to vectorize.
 
+use super::lists::{ListWriter, find_mines};
 use crate::model::batch::{Batch, Extent, Piece};
-use crate::model::format::{Description, Header, RowFormat};
+use crate::model::field::Size;
+use crate::model::format::one_line::{self, RowsToJoin};
+use crate::model::format::{Description, Header, HeaderFormat, RowFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
+use crate::simd::SimdLevel;
 
 /// The fields of one batch, in the target format.
 pub(in crate::jobs) struct RewrittenBatch {
-    pub(super) text: Buffer,
+    pub text: Buffer,
     /// The offsets in `text` at which fields end.
-    pub(super) field_ends: Vec<u32>,
+    pub field_ends: Vec<u32>,
     pub(super) deferred_bands: Vec<DeferredBand>,
     pub(super) cells: u64,
     /// The first field of a size that the target format cannot hold. Nothing after it is rewritten.
@@ -24,69 +28,81 @@ pub(super) struct DeferredBand {
     pub extent: Extent,
     /// Where the band belongs in the text of its batch.
     pub text_offset: usize,
-    /// The offsets of its mines, as [`mine_offsets`] gives them.
+    /// The offsets of its mines, as [`find_own_mines`] gives them.
     pub mines: Vec<u64>,
 }
 
-/// Buffers that are reused for every field of a batch.
+/// What a worker reuses from one field to the next. It serves one target format.
 #[derive(Default)]
-struct Scratch {
-    text: Vec<u8>,
+pub(in crate::jobs) struct RewriteScratch {
+    pub lists: ListWriter,
+    offsets: Vec<u64>,
     converted_rows: Vec<u8>,
 }
 
 impl RewrittenBatch {
-    pub fn new(batch: &Batch, to: &Description, pool: &Pool) -> Self {
+    pub fn new(
+        batch: &Batch,
+        to: &Description,
+        level: SimdLevel,
+        scratch: &mut RewriteScratch,
+        pool: &Pool,
+    ) -> Self {
+        let pieces: usize = batch.runs.iter().map(|run| run.len()).sum();
         let mut rewritten = Self {
             text: pool.take(),
-            field_ends: Vec::new(),
+            // The allocator keeps memory for each size that is asked for, so the size is rounded.
+            field_ends: Vec::with_capacity(pieces.next_power_of_two()),
             deferred_bands: Vec::new(),
             cells: 0,
             misfit: None,
         };
         let from = batch.format.rows;
-        let mut scratch = Scratch::default();
         for piece in batch.pieces() {
             let size = piece.extent.size;
             if !to.header.allows_size(size) || !to.can_read_back(size) {
                 rewritten.misfit = Some(piece.extent);
                 break;
             }
-            scratch.text.clear();
-            if to.positions.is_some() {
-                rewritten.push_as_list(&piece, from, to, &mut scratch);
-            } else {
-                rewritten.push_as_rows(&piece, from, to, &mut scratch);
-            }
             rewritten.cells = rewritten.cells.saturating_add(piece.extent.own_cells());
+            if to.positions.is_some() {
+                rewritten.push_as_list(&piece, from, to, level, scratch);
+            } else {
+                rewritten.push_as_rows(&piece, from, to, scratch);
+            }
         }
         rewritten
     }
 
     /// Appends the rows of `piece`, below the field's header if they are its first.
+    #[inline(always)]
     fn push_as_rows(
         &mut self,
         piece: &Piece,
         from: RowFormat,
         to: &Description,
-        scratch: &mut Scratch,
+        scratch: &mut RewriteScratch,
     ) {
         let extent = &piece.extent;
         if extent.starts_field() {
-            to.header.write(Header { size: extent.size, mines: 0 }, &mut scratch.text);
+            let header = Header { size: extent.size, mines: 0 };
+            let len = to.header.write_into(header, self.text.room(HeaderFormat::MAX_LEN));
+            self.text.advance(len);
         }
 
-        let can_copy_rows = from == to.rows && !to.header.is_on_field_line;
-        if can_copy_rows {
-            self.text.push(&scratch.text);
-            // `for_each` walks the parts of the text in plain loops, which is faster on tiny
-            // fields.
-            piece.own_rows().for_each(|rows| self.text.push(rows));
-        } else {
+        if from != to.rows {
             scratch.converted_rows.clear();
             convert_rows(piece, from, to.rows, &mut scratch.converted_rows);
-            to.write_rows(&scratch.converted_rows, extent.ends_field(), &mut scratch.text);
-            self.text.push(&scratch.text);
+            self.push_rows(&scratch.converted_rows, extent, to);
+        } else if let Some(text) = piece.rows_and_rest() {
+            self.push_rows(text, extent, to);
+        } else if to.header.is_on_field_line {
+            let own_start = extent.own_in_text().start * to.stride(extent.size.cols);
+            self.push_rows(&piece.text()[own_start..], extent, to);
+        } else {
+            for stretch in piece.own_rows() {
+                self.text.push(stretch);
+            }
         }
 
         if extent.ends_field() {
@@ -94,61 +110,75 @@ impl RewrittenBatch {
         }
     }
 
+    /// Appends the own rows of `extent`, which stand at the start of `text` with the cells of `to`.
+    #[inline(always)]
+    fn push_rows(&mut self, text: &[u8], extent: &Extent, to: &Description) {
+        let size = Size::new(extent.own.end - extent.own.start, extent.size.cols);
+        let len = size.rows as usize * to.stride(size.cols);
+        if to.header.is_on_field_line {
+            let rows = RowsToJoin { size, spaced: to.rows.spaced, ends_field: extent.ends_field() };
+            let joined_len = rows.join(text, self.text.room(len + one_line::OVERRUN));
+            self.text.advance(joined_len);
+        } else {
+            self.text.push_start_of(text, len);
+        }
+    }
+
     /// Appends a whole field as a list of positions, or defers a band of one.
+    #[inline(always)]
     fn push_as_list(
         &mut self,
         piece: &Piece,
         from: RowFormat,
         to: &Description,
-        scratch: &mut Scratch,
+        level: SimdLevel,
+        scratch: &mut RewriteScratch,
     ) {
         let extent = &piece.extent;
-        if let Some(offsets) = piece.positions() {
-            write_list(extent, offsets, to, &mut scratch.text);
-        } else if extent.is_whole() {
-            write_list(extent, &mine_offsets(piece, from), to, &mut scratch.text);
+        let offsets = match piece.positions() {
+            Some(offsets) => offsets,
+            None => {
+                find_own_mines(piece, from, level, &mut scratch.offsets);
+                &scratch.offsets
+            }
+        };
+
+        if extent.is_whole() {
+            scratch.lists.push(to, extent.size, offsets, &mut self.text);
+            self.field_ends.push(self.text.len() as u32);
         } else {
             self.deferred_bands.push(DeferredBand {
                 extent: extent.clone(),
                 text_offset: self.text.len(),
-                mines: mine_offsets(piece, from),
+                mines: offsets.to_vec(),
             });
         }
+    }
+}
 
-        self.text.push(&scratch.text);
-        if extent.is_whole() {
-            self.field_ends.push(self.text.len() as u32);
+/// Replaces `offsets` by those that the mines of `piece` would have in its field's rows without
+/// spaces.
+#[inline(always)]
+fn find_own_mines(piece: &Piece, from: RowFormat, level: SimdLevel, offsets: &mut Vec<u64>) {
+    let cols = piece.extent.size.cols;
+    let stride = from.stride(cols) as u64;
+    offsets.clear();
+    if let Some(text) = piece.rows_and_rest() {
+        find_mines(level, text, piece.own_len(), from.mine, 0, offsets);
+    } else {
+        let mut start = piece.extent.own.start * stride;
+        for stretch in piece.own_rows() {
+            find_mines(level, stretch, stretch.len(), from.mine, start, offsets);
+            start += stretch.len() as u64;
         }
     }
-}
 
-/// Appends a field's header, and a line for the mine at each of `offsets`.
-pub(super) fn write_list(extent: &Extent, offsets: &[u64], to: &Description, text: &mut Vec<u8>) {
-    to.header.write(Header { size: extent.size, mines: offsets.len() as u64 }, text);
-    if let Some(positions) = &to.positions {
-        positions.write_all(offsets, extent.size.cols, text);
+    if from.spaced {
+        for offset in offsets {
+            // Halving leaves out the spaces and the line feeds, of which each row above has one.
+            *offset = *offset / 2 + *offset / stride;
+        }
     }
-}
-
-/// For each mine of `piece`, the offset that it would have in its field's rows without spaces.
-fn mine_offsets(piece: &Piece, from: RowFormat) -> Vec<u64> {
-    let extent = &piece.extent;
-    let stride = from.stride(extent.size.cols);
-    let plain_stride = extent.size.cols as u64 + 1;
-    let plain_offset = |offset_in_piece: usize| {
-        let row = extent.own.start + (offset_in_piece / stride) as u64;
-        let col = (offset_in_piece % stride / from.pitch()) as u64;
-        row * plain_stride + col
-    };
-
-    let mut offsets = Vec::new();
-    let mut stretch_start = 0;
-    for stretch in piece.own_rows() {
-        let mines = memchr::memchr_iter(from.mine, stretch);
-        offsets.extend(mines.map(|index| plain_offset(stretch_start + index)));
-        stretch_start += stretch.len();
-    }
-    offsets
 }
 
 /// Appends the own rows of `piece`, with the cells and spacing of `to`.

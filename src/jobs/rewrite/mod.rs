@@ -6,8 +6,10 @@
 
 mod batch;
 mod framer;
+mod lists;
 mod rewriter;
 
-pub(super) use batch::RewrittenBatch;
+pub(super) use batch::{RewriteScratch, RewrittenBatch};
 pub(super) use framer::Framer;
+pub(super) use lists::find_mines;
 pub(super) use rewriter::{FieldSink, FieldText, Rewriter};

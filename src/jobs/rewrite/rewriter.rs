@@ -1,10 +1,12 @@
 //! The serial stage of rewriting: handing the text of each batch to a sink, in order.
 
-use super::batch::{DeferredBand, RewrittenBatch, write_list};
+use super::batch::{DeferredBand, RewrittenBatch};
+use super::lists::ListWriter;
 use crate::model::batch::Extent;
 use crate::model::error::Error;
 use crate::model::field::{MAX_LINE, MAX_POSITIONS};
 use crate::model::format::Description;
+use crate::pipeline::buffer::Pool;
 use crate::read::Delivery;
 
 /// Where rewritten fields go.
@@ -31,6 +33,7 @@ pub(in crate::jobs) struct Rewriter {
     to: &'static Description,
     /// The mines so far of a field whose bands are being gathered into one list.
     mines: Vec<u64>,
+    lists: ListWriter,
     /// The number of fields that have been written in full.
     pub fields: u64,
     /// The number of cells in the batches that have been written.
@@ -39,7 +42,7 @@ pub(in crate::jobs) struct Rewriter {
 
 impl Rewriter {
     pub fn new(to: &'static Description) -> Self {
-        Self { to, mines: Vec::new(), fields: 0, cells: 0 }
+        Self { to, mines: Vec::new(), lists: ListWriter::default(), fields: 0, cells: 0 }
     }
 
     /// How the reader must deliver fields that go `from` one format `to` another. It fails if the
@@ -80,8 +83,8 @@ impl Rewriter {
             return Ok(());
         }
 
-        let mut list = Vec::new();
-        write_list(&band.extent, &self.mines, self.to, &mut list);
+        let mut list = Pool::default().take();
+        self.lists.push(self.to, band.extent.size, &self.mines, &mut list);
         self.mines = Vec::new();
         self.write_text(Unwritten::new(&list, &[list.len() as u32]), sink)
     }

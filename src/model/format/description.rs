@@ -3,6 +3,7 @@
 use super::answer::AnswerFormat;
 use super::header::{Header, HeaderFormat};
 use super::neighbourhood::Neighbourhood;
+use super::one_line;
 use super::rows::RowFormat;
 use crate::model::decimal::push_decimal;
 use crate::model::field::{MAX_LINE, Size};
@@ -90,24 +91,14 @@ impl PositionFormat {
     }
 
     /// Appends the line for a `[row, col]` that counts from 0.
-    #[inline]
     pub fn write(&self, cell: [u64; 2], text: &mut Vec<u8>) {
         let [before, between, after] = &self.around;
         let [first, second] = self.reorder(cell);
-        // These texts are usually a byte or none, so they are copied by a loop and not by `memcpy`.
         text.extend(before.bytes());
         push_decimal(first + self.origin, text);
         text.extend(between.bytes());
         push_decimal(second + self.origin, text);
         text.extend(after.bytes().chain([b'\n']));
-    }
-
-    /// Appends a line for each mine, given by its offset in painted rows of `cols` cells.
-    pub fn write_all(&self, offsets: &[u64], cols: usize, text: &mut Vec<u8>) {
-        let stride = cols as u64 + 1;
-        for offset in offsets {
-            self.write([offset / stride, offset % stride], text);
-        }
     }
 }
 
@@ -149,29 +140,6 @@ impl Description {
         self.is_read_whole() || self.has_space_cell()
     }
 
-    /// Appends canonical rows as the input has them. In a one-line format they are joined, and the
-    /// line ends only if `ends_field` says that they include the field's last row.
-    pub fn write_rows(&self, rows: &[u8], ends_field: bool, text: &mut Vec<u8>) {
-        if !self.header.is_on_field_line {
-            text.extend_from_slice(rows);
-            return;
-        }
-
-        for row in rows.split_inclusive(|&byte| byte == b'\n') {
-            text.extend_from_slice(row.strip_suffix(b"\n").unwrap_or(row));
-            if self.rows.spaced {
-                text.push(b' ');
-            }
-        }
-        if ends_field {
-            if self.rows.spaced {
-                // No space follows the last cell.
-                text.pop();
-            }
-            text.push(b'\n');
-        }
-    }
-
     /// How many bytes to leave out at the start of the first field.
     ///
     /// With [`Framing::Blank`], every field is written with an empty line above it, so that no
@@ -189,15 +157,12 @@ impl Description {
     /// The length of a field's header and rows, in bytes. It saturates at `u64::MAX`.
     #[inline]
     pub fn field_bytes(&self, size: Size) -> u64 {
-        let mut bytes_besides_rows = self.header.len(Header { size, mines: 0 });
-        let mut row_bytes = self.stride(size.cols);
-        if self.header.is_on_field_line && !self.rows.spaced {
-            // The rows lose their line ends, and the whole field has one. Between spaced rows a
-            // space takes the place of each line end, so their length does not change.
-            row_bytes -= 1;
-            bytes_besides_rows += 1;
-        }
-        size.rows.saturating_mul(row_bytes as u64).saturating_add(bytes_besides_rows as u64)
+        let cells_len = if self.header.is_on_field_line {
+            one_line::line_len(size, self.rows)
+        } else {
+            size.rows.saturating_mul(self.stride(size.cols) as u64)
+        };
+        cells_len.saturating_add(self.header.len(Header { size, mines: 0 }) as u64)
     }
 
     pub fn holds_one_field(&self) -> bool {
