@@ -145,7 +145,11 @@ impl<'a> FieldFinder<'a> {
                 return Ok(Some(self.number_field(slice.size(), lines)));
             }
             let ended_field = if let Some((scan, len)) = self.scan_chunk() {
-                self.accept_scan(scan, len)
+                if self.format.description().header.is_bare() {
+                    self.accept_scan_of_bare_fields(scan, len)?
+                } else {
+                    self.accept_scan(scan, len)
+                }
             } else if let Some(line) = self.unread.next() {
                 self.read_line(line)?
             } else {
@@ -162,9 +166,15 @@ impl<'a> FieldFinder<'a> {
     fn scan_chunk(&mut self) -> Option<(Scan, usize)> {
         let rest = self.unread.rest;
         let offset = self.input.len() - rest.len();
-        let is_scannable =
-            !self.scanner.rules.format.needs_grammar() && self.grammar.can_accept_scan();
+        // The scan of one-line fields makes a copy, whose offsets are not those of the input.
+        let is_one_line = self.format.description().header.is_on_field_line;
+        let is_scannable = !is_one_line && self.grammar.can_accept_scan();
         if offset < self.next_scan_at || !is_scannable {
+            return None;
+        }
+
+        // The line feed of a CR LF that the grammar has begun would pass for a blank line.
+        if self.input[..offset].ends_with(b"\r") {
             return None;
         }
 
@@ -197,21 +207,47 @@ impl<'a> FieldFinder<'a> {
             }
         }
 
-        if let Some(last) = scan.fields.last() {
-            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
-        }
-        self.scanned_fields = scan.fields.into_iter();
-        self.scanned_text = text;
+        let open = scan.open;
+        self.accept_whole_fields(text, scan);
 
-        if let Some(open) = scan.open {
+        if let Some(open) = open {
             // Only an error needs the header's place, and `explain` supplies that.
             self.grammar.accept_header(open.header, HeaderPlace::default());
-            self.grammar.accept_rows(open.rows);
+            self.grammar.accept_rows(open.rows.rows);
             self.from_first_row = Lines::new(&text[open.start..], 1);
         } else if !self.grammar.is_between_rows() {
             self.from_first_row = self.unread;
         }
         ended_field
+    }
+
+    /// As [`FieldFinder::accept_scan`], where blank lines end the fields.
+    fn accept_scan_of_bare_fields(
+        &mut self,
+        scan: Scan,
+        len: usize,
+    ) -> Result<Option<Field<'a>>, Error> {
+        let text = self.unread.rest;
+        let first_line = self.unread.pass_over(len, scan.lines);
+        self.grammar.accept_bare_rows(scan.lead, first_line);
+
+        let Some(open) = scan.open else { return Ok(None) };
+        let ended_size = self.grammar.end_bare_field()?;
+        let ended_field = ended_size.map(|size| self.number_field(size, self.from_first_row));
+        self.accept_whole_fields(text, scan);
+
+        self.grammar.accept_bare_rows(open.rows, first_line + open.lines_before);
+        self.from_first_row = Lines::new(&text[open.start..], 1);
+        Ok(ended_field)
+    }
+
+    /// Accepts the fields that lie wholly in the `text` of a scan, and keeps them to be yielded.
+    fn accept_whole_fields(&mut self, text: &'a [u8], scan: Scan) {
+        if let Some(last) = scan.fields.last() {
+            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
+        }
+        self.scanned_fields = scan.fields.into_iter();
+        self.scanned_text = text;
     }
 
     /// Sends a line through the grammar, and returns the field that it ends, if any.

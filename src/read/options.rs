@@ -83,7 +83,7 @@ impl Default for Tuning {
 /// How the whole lines of a chunk were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
-    /// They were scanned in place.
+    /// They were scanned as they are.
     Scan,
     /// They were copied as canonical text, which was scanned.
     Normalise,

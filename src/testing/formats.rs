@@ -31,14 +31,14 @@ pub(crate) fn numbered(number: u16) -> Format {
 }
 
 pub(super) fn built_in_for_fast_routes() -> impl Iterator<Item = Format> {
-    Format::built_in().filter(|format| !format.description().needs_grammar())
+    Format::built_in().filter(|format| !is_irregular(format.description()))
 }
 
 /// As [`numbered`], for the formats that only the grammar reads: bare grids, one-line fields, and
 /// rows in which a space is a cell.
 pub(super) fn numbered_for_grammar(number: u16) -> Format {
     let number = number % GRAMMAR_FORMATS;
-    let mut built_in = Format::built_in().filter(|format| format.description().needs_grammar());
+    let mut built_in = Format::built_in().filter(|format| is_irregular(format.description()));
     built_in.nth(number.into()).unwrap_or_else(|| made_up(number, input_for_grammar))
 }
 
@@ -144,4 +144,8 @@ fn output_table(random: &mut Random) -> String {
         "label = {label:?}\nblank = {blank:?}\nmine = {mine:?}\nzero = {zero:?}\n\
          separator = {separator:?}\none_line = {one_line}"
     )
+}
+
+fn is_irregular(format: &crate::model::format::Description) -> bool {
+    format.is_read_whole() || format.has_space_cell()
 }

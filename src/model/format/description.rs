@@ -135,11 +135,6 @@ impl Description {
         !self.is_read_whole() || self.field_bytes(size) <= MAX_LINE as u64
     }
 
-    /// Whether only the grammar can read this format, since the fast routes do not know its lines.
-    pub fn needs_grammar(&self) -> bool {
-        self.is_read_whole() || self.has_space_cell()
-    }
-
     /// How many bytes to leave out at the start of the first field.
     ///
     /// With [`Framing::Blank`], every field is written with an empty line above it, so that no

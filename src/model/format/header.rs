@@ -117,6 +117,11 @@ impl HeaderFormat {
         self.is_empty() && self.fixed_size.is_none()
     }
 
+    /// The size of every field, if the input is only their rows, one on each line.
+    pub fn fixed_size_of_rows(&self) -> Option<Size> {
+        if self.is_on_field_line { None } else { self.fixed_size }
+    }
+
     /// Whether one number gives both sides of a field.
     pub fn is_square(&self) -> bool {
         self.numbers.iter().any(|number| number.quantity == Quantity::Size)

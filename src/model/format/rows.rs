@@ -57,6 +57,12 @@ impl RowFormat {
         if self.spaced { cols * 2 } else { cols + 1 }
     }
 
+    /// The number of cells in a canonical row of `stride` bytes, which is at least 1.
+    #[inline(always)]
+    pub const fn cols_in(self, stride: usize) -> usize {
+        if self.spaced { stride / 2 } else { stride - 1 }
+    }
+
     /// Appends `cells`, one byte each, as a canonical row.
     pub fn write(self, cells: &[u8], text: &mut Vec<u8>) {
         let start = text.len();

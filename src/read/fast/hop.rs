@@ -1,5 +1,6 @@
 //! The scan's second pass. It hops from header to header, and checks that a line feed ends each
-//! row. It never looks at the cells.
+//! row. It never looks at the cells. Bare fields have no headers, so there it finds the end of each
+//! field's first row, and then the blank line, in the first pass's bitmap.
 //!
 //! Departures made for speed:
 //! - A missing line feed only sets a bit, which is tested once, at the end of the text.
@@ -49,7 +50,7 @@ static ROW_ENDS_BY_STRIDE: [RowEnds; MAX_SHORT_STRIDE + 1] = {
 pub(super) struct Passed {
     pub lines: u32,
     pub cells: u32,
-    /// The bytes of headers that the first pass counted as cells, where cells are digits.
+    /// The bytes of headers that the first pass counted as cells, which may be digits or spaces.
     pub cells_in_headers: u32,
 }
 
@@ -266,12 +267,54 @@ impl<'a> Hopper<'a> {
             return None;
         }
 
-        if self.row_format.safe.is_ascii_digit() | self.row_format.mine.is_ascii_digit() {
+        let RowFormat { safe, mine, .. } = self.row_format;
+        if safe.is_ascii_digit() | mine.is_ascii_digit() | (safe == b' ') {
             self.passed.cells_in_headers += counted_as_cells(line, self.row_format);
         }
         self.passed.lines += 1;
         self.at += line.len();
         Some(partial)
+    }
+
+    /// Passes over the rows up to the next blank line, or else to the end of the text, and returns
+    /// their size. There may be none. Returns `None` if their widths differ, or they are past the
+    /// limits.
+    #[inline(always)]
+    pub fn pass_bare_rows(&mut self) -> Option<Size> {
+        let first_line_feed = self.find_in_bitmap(|line_feeds| line_feeds);
+        if first_line_feed == self.at {
+            return Some(Size::default());
+        }
+        let last_line_feed = self.find_in_bitmap(|line_feeds| line_feeds & (line_feeds >> 1));
+        let end = self.text.len().min(last_line_feed + 1);
+
+        let stride = first_line_feed + 1 - self.at;
+        let rows = (end - self.at) as u32 / stride as u32;
+        let size = Size::new(rows.into(), self.row_format.cols_in(stride));
+        self.pass_rows(size);
+        if self.at == end && size.fits(self.rules.limit) { Some(size) } else { None }
+    }
+
+    /// Passes over the blank line at which [`Hopper::pass_bare_rows`] has stopped.
+    #[inline(always)]
+    pub fn pass_blank_line(&mut self) {
+        self.at += 1;
+        self.passed.lines += 1;
+    }
+
+    /// The offset of the next byte that `select` marks, or else the length of the text. `select` is
+    /// given windows of line feeds, and may look at the bit after each.
+    #[inline(always)]
+    fn find_in_bitmap(&self, select: impl Fn(u64) -> u64) -> usize {
+        let mut at = self.at;
+        while at < self.text.len() {
+            let found = select(self.line_feeds_from(at)) & low_bits(WINDOW_BITS);
+            if found != 0 {
+                return self.text.len().min(at + found.trailing_zeros() as usize);
+            }
+            at += WINDOW_BITS;
+        }
+        self.text.len()
     }
 
     /// Passes over rows, which must lie within the text.

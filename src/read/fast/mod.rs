@@ -9,6 +9,7 @@
 mod hop;
 mod marks;
 mod normalise;
+mod one_line;
 mod positions;
 mod scan;
 
@@ -22,7 +23,7 @@ use super::source::{Chunk, Claim};
 use super::text::lines::{first_line_len, is_line_end, whole_lines_len};
 use crate::compress::FrameDecoder;
 use crate::model::field::Size;
-use crate::model::format::RowFormat;
+use crate::model::format::Description;
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
@@ -40,7 +41,7 @@ pub struct ScannedChunk {
     /// the tail starts with that.
     pub tail: Fragment,
     /// The fields in the body, on a guess at where its first header is. This is `None` if the scan
-    /// has declined the body, or cannot read the format.
+    /// has declined the body, or the format gives mines by position.
     pub body_scan: Option<ScannedLines>,
     /// The lines of the body, in a format that gives mines by position.
     pub position_lines: Vec<PositionLine>,
@@ -56,16 +57,21 @@ pub struct Fragment {
 /// Whole lines that have passed the scan.
 pub struct ScannedLines {
     pub route: Route,
-    /// The lines themselves, or their normalised copy. The offsets in `scan` refer to this.
+    /// The lines themselves, their normalised copy, or the rows of fields that stood on one line.
+    /// The offsets in `scan` refer to this.
     pub text: Bytes,
     pub scan: Scan,
 }
 
 impl ScannedLines {
     /// Whether the scan found the lead that it would have found if it had been told `max_lead`.
-    pub fn has_lead(&self, max_lead: Size, row_format: RowFormat) -> bool {
+    pub fn has_lead(&self, max_lead: Size, format: &Description) -> bool {
+        // The lead of bare fields is no guess.
+        if format.header.is_bare() {
+            return true;
+        }
         let found = self.scan.lead;
-        let expected = scan::rows_within(max_lead, self.text.len(), row_format);
+        let expected = scan::rows_within(max_lead, self.text.len(), format.rows);
         // A lead of no rows may have any width.
         found == expected || (found.rows == 0 && expected.rows == 0)
     }
@@ -121,7 +127,7 @@ impl Scanner {
         if let Some(format) = &rules.format.positions {
             position_lines =
                 vectorized!(self.simd, simd => positions::find(simd, &body, format, rules));
-        } else if !rules.format.needs_grammar() {
+        } else {
             body_scan = self.scan_or_normalise(&body, None);
         }
         ScannedChunk { head, body, tail, body_scan, position_lines }
@@ -150,15 +156,14 @@ impl Scanner {
     /// Scans `body` as it is, and failing that a normalised copy. `max_lead` is as for
     /// [`Scanner::scan`].
     pub fn scan_or_normalise(&self, body: &Bytes, max_lead: Option<Size>) -> Option<ScannedLines> {
-        if let Some(scan) = self.scan(body, max_lead) {
-            return Some(ScannedLines { route: Route::Scan, text: body.clone(), scan });
+        if let Some(scanned) = self.scan_lines(body.clone(), max_lead) {
+            return Some(scanned);
         }
         if self.rules.is_canonical() {
             return None;
         }
 
-        let ends_in_crlf = matches!(body[..], [.., last, b'\r', b'\n'] if self.may_end_line(last));
-        if ends_in_crlf {
+        if self.may_be_canonical_but_for_crs(body) {
             let mut copy = self.text_pool.take();
             if let Some(lines) = drop_crs(self.simd, body, &mut copy)
                 && let Some(scanned) = self.scan_copy(body, copy, lines, max_lead)
@@ -167,9 +172,32 @@ impl Scanner {
             }
         }
 
+        // Blank lines end bare fields, and spaces may be cells. Neither can then be dropped.
+        let format = self.rules.format;
+        if format.header.is_bare() || format.has_space_cell() {
+            return None;
+        }
         let mut copy = self.text_pool.take();
-        let lines = normalise::drop_separators(self.simd, body, self.rules.format.rows, &mut copy);
+        let lines = normalise::drop_separators(self.simd, body, format.rows, &mut copy);
         self.scan_copy(body, copy, lines, max_lead)
+    }
+
+    /// Whether `body` ends as canonical text would with CR LF. Among bare fields, that may be with
+    /// a blank line.
+    fn may_be_canonical_but_for_crs(&self, body: &[u8]) -> bool {
+        let [.., last, b'\r', b'\n'] = *body else { return false };
+        self.may_end_line(last) || self.rules.format.header.is_bare()
+    }
+
+    /// Scans `text` as it is. Fields that stand on one line are copied as rows.
+    fn scan_lines(&self, text: Bytes, max_lead: Option<Size>) -> Option<ScannedLines> {
+        if self.rules.format.header.is_on_field_line {
+            let mut rows = self.text_pool.take();
+            let scan = self.scan_one_line_fields(&text, &mut rows)?;
+            return Some(ScannedLines { route: Route::Scan, text: rows.freeze(), scan });
+        }
+        let scan = self.scan(&text, max_lead)?;
+        Some(ScannedLines { route: Route::Scan, text, scan })
     }
 
     /// Scans a normalised copy of `original`, which has this many `lines`.
@@ -184,8 +212,8 @@ impl Scanner {
         if *copy == *original {
             return None;
         }
-        let scan = Scan { lines, ..self.scan(&copy, max_lead)? };
-        Some(ScannedLines { route: Route::Normalise, text: copy.freeze(), scan })
+        let ScannedLines { text, scan, .. } = self.scan_lines(copy.freeze(), max_lead)?;
+        Some(ScannedLines { route: Route::Normalise, text, scan: Scan { lines, ..scan } })
     }
 
     /// Whether `byte` can be the last before the line feed in canonical text.

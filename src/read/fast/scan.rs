@@ -12,7 +12,8 @@ use super::hop::{Hopper, TinyFields};
 use super::marks::{ByteCounts, mark, row_bytes_len};
 use crate::model::batch::{Marks, Slice};
 use crate::model::field::Size;
-use crate::model::format::{Description, PartialHeader, RowFormat};
+use crate::model::format::{Description, Framing, PartialHeader, RowFormat};
+use crate::read::options::ReadRules;
 use crate::read::text::grammar::Grammar;
 use crate::simd::vectorized;
 
@@ -22,7 +23,8 @@ const MIN_FIELDS_FOR_ESTIMATE: usize = 256;
 /// What some whole lines hold: first `lead`, then `fields`, and then `open`.
 #[derive(Debug)]
 pub struct Scan {
-    /// The rows before the first header, which belong to a field begun earlier.
+    /// The rows before the first header, which belong to a field begun earlier. Among bare fields,
+    /// they are the rows before the first blank line, and may also begin a field.
     pub lead: Size,
     /// The fields that lie wholly in the text.
     pub fields: Vec<Slice>,
@@ -36,6 +38,9 @@ pub struct Scan {
 }
 
 /// A field that begins in the scanned text, and ends after it.
+///
+/// Among bare fields, a text has one exactly if it has a blank line. It is whatever follows the last
+/// blank line, even if that is no rows.
 #[derive(Clone, Copy, Debug)]
 pub struct OpenField {
     /// As much of its header as the text holds.
@@ -44,16 +49,20 @@ pub struct OpenField {
     pub lines_before: u64,
     /// The offset of its first row.
     pub start: usize,
-    /// How many of its rows the text holds.
-    pub rows: u64,
+    /// The rows of it that the text holds.
+    pub rows: Size,
 }
 
 impl Scan {
     /// This scan, if the grammar expects what it has found.
     pub fn fitted_to(mut self, grammar: &Grammar) -> Option<Self> {
+        if grammar.rules.format.header.is_bare() {
+            return if self.fits_bare_fields(grammar) { Some(self) } else { None };
+        }
+
         let rules = grammar.rules;
         let rows_due = grammar.rows_due().rows;
-        if let Some(size) = rules.format.header.fixed_size {
+        if let Some(size) = rules.format.header.fixed_size_of_rows() {
             if !size.fits(rules.limit) {
                 return None;
             }
@@ -69,6 +78,24 @@ impl Scan {
             return None;
         }
         Some(self)
+    }
+
+    fn fits_bare_fields(&self, grammar: &Grammar) -> bool {
+        let starts_in_field = grammar.is_between_rows() || self.lead.rows > 0;
+        let has_surplus_blank_line = !starts_in_field && self.open.is_some();
+        if has_surplus_blank_line && grammar.rules.is_canonical() {
+            return false;
+        }
+
+        // A bare field is counted at its end, so one that is open needs room too.
+        let mut fields = self.fields.len() as u64;
+        if starts_in_field {
+            fields += 1;
+        }
+        if self.open.is_some_and(|open| open.rows.rows > 0) {
+            fields += 1;
+        }
+        grammar.has_room_for(fields) && grammar.can_accept_bare_rows(self.lead)
     }
 
     /// Without headers, a scan finds only a lead. This leaves `rows_due` rows in the lead, and
@@ -90,7 +117,7 @@ impl Scan {
                 header: format.header.start(),
                 lines_before: all_rows - open_rows,
                 start: start_of(whole_fields),
-                rows: open_rows,
+                rows: Size::new(open_rows, size.cols),
             });
         }
     }
@@ -100,11 +127,12 @@ impl Scanner {
     /// Scans whole lines. Returns `None` unless their rows are canonical and they have no fault.
     ///
     /// `max_lead` is the rows that a field begun earlier still lacks. With `None` they are guessed.
+    /// Bare fields need neither, since a blank line ends their lead.
     pub fn scan(&self, text: &[u8], max_lead: Option<Size>) -> Option<Scan> {
         // Most text that is not canonical shows it at the end of its first line.
         if !text.is_empty() {
             let first_line = &text[..memchr::memchr(b'\n', text)?];
-            if !self.may_end_line(*first_line.last()?) {
+            if first_line.last().is_some_and(|&last| !self.may_end_line(last)) {
                 return None;
             }
         }
@@ -138,20 +166,28 @@ impl Scanner {
         let row_format = RowFormat { spaced: SPACED, ..format.rows };
         let (marks, counts) = mark(simd, text, row_format, &self.bitmap_pool);
 
-        let max_lead = match max_lead {
-            Some(max_lead) => max_lead,
-            None if counts.are_only_rows(text.len(), row_format) => guess_lead(text, format),
-            None => guess_lead(&text[..row_bytes_len(simd, text, row_format)], format),
-        };
-        let lead = rows_within(max_lead, text.len(), row_format);
         let mut hopper = Hopper::new(text, &marks, self.rules, row_format);
-        hopper.pass_rows(lead);
-        let (fields, open) = find_fields(&mut hopper, table, row_format)?;
+        let lead;
+        let found;
+        if format.header.is_bare() {
+            lead = hopper.pass_bare_rows()?;
+            found = find_bare_fields(&mut hopper, self.rules)?;
+        } else {
+            let max_lead = match max_lead {
+                Some(max_lead) => max_lead,
+                None if counts.are_only_rows(text.len(), row_format) => guess_lead(text, format),
+                None => guess_lead(&text[..row_bytes_len(simd, text, row_format)], format),
+            };
+            lead = rows_within(max_lead, text.len(), row_format);
+            hopper.pass_rows(lead);
+            found = find_fields(&mut hopper, table, row_format)?;
+        }
+        let FoundFields { fields, open } = found;
         if !passes_agree(&hopper, &counts, row_format) {
             return None;
         }
 
-        let open_cells = open.map_or(0, |open| open.rows * open.header.header.size.cols as u64);
+        let open_cells = open.map_or(0, |open| open.rows.cells());
         let cells = u64::from(hopper.passed.cells) - lead.cells() - open_cells;
         let lines = u64::from(hopper.passed.lines);
         let marks = if SPACED { None } else { Some(marks) };
@@ -159,14 +195,20 @@ impl Scanner {
     }
 }
 
-/// Hops from a header to the end of the text. Returns the whole fields and any open one, or `None`
-/// at a line that should be a valid header and is not.
+/// The fields after the lead.
+struct FoundFields {
+    fields: Vec<Slice>,
+    open: Option<OpenField>,
+}
+
+/// Hops from a header to the end of the text. Returns `None` at a line that should be a valid
+/// header and is not.
 #[inline(always)]
 fn find_fields(
     hopper: &mut Hopper,
     table: Option<&TinyFields>,
     row_format: RowFormat,
-) -> Option<(Vec<Slice>, Option<OpenField>)> {
+) -> Option<FoundFields> {
     let text_len = hopper.text_len();
     let mut fields = Vec::new();
     while hopper.at < text_len {
@@ -183,17 +225,54 @@ fn find_fields(
         if room == 0 || field_len > room as u64 {
             let present = rows_within(size, room, row_format);
             hopper.pass_rows(present);
-            let open = OpenField { header, lines_before, start, rows: present.rows };
-            return Some((fields, Some(open)));
+            let open = OpenField { header, lines_before, start, rows: present };
+            return Some(FoundFields { fields, open: Some(open) });
         }
 
-        if fields.len() == fields.capacity() && fields.len() >= MIN_FIELDS_FOR_ESTIMATE {
-            reserve_for_whole_text(&mut fields, start, text_len);
-        }
-        fields.push(Slice::new(start, size));
+        push_field(&mut fields, Slice::new(start, size), text_len);
         hopper.pass_rows(size);
     }
-    Some((fields, None))
+    Some(FoundFields { fields, open: None })
+}
+
+/// Hops from a blank line to the end of the text. Returns `None` if the rows of a field differ in
+/// width, or a blank line may not stand where it does.
+#[inline(always)]
+fn find_bare_fields(hopper: &mut Hopper, rules: ReadRules) -> Option<FoundFields> {
+    let text_len = hopper.text_len();
+    let mut fields = Vec::new();
+    if hopper.at == text_len {
+        return Some(FoundFields { fields, open: None });
+    }
+    if rules.format.framing != Framing::Blank {
+        return None;
+    }
+
+    loop {
+        hopper.pass_blank_line();
+        let lines_before = u64::from(hopper.passed.lines);
+        let start = hopper.at;
+        let rows = hopper.pass_bare_rows()?;
+        if hopper.at == text_len {
+            let open = OpenField { header: PartialHeader::default(), lines_before, start, rows };
+            return Some(FoundFields { fields, open: Some(open) });
+        }
+
+        if rows.rows > 0 {
+            push_field(&mut fields, Slice::new(start, rows), text_len);
+        } else if rules.is_canonical() {
+            return None;
+        }
+    }
+}
+
+/// Appends the next `field` of a text of `text_len` bytes.
+#[inline(always)]
+pub(super) fn push_field(fields: &mut Vec<Slice>, field: Slice, text_len: usize) {
+    if fields.len() == fields.capacity() && fields.len() >= MIN_FIELDS_FOR_ESTIMATE {
+        reserve_for_whole_text(fields, field.start as usize, text_len);
+    }
+    fields.push(field);
 }
 
 /// Grows `fields`, which fill the first `passed_len` bytes of the text, to hold all its fields.
@@ -242,6 +321,5 @@ fn guess_lead(text: &[u8], format: &Description) -> Size {
     } else {
         text.len() / stride
     };
-    let cols = if spaced { stride / 2 } else { stride - 1 };
-    Size::new(rows as u64, cols)
+    Size::new(rows as u64, format.rows.cols_in(stride))
 }

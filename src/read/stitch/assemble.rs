@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::rope::Rope;
+use super::rope::{Rope, slice_parts};
 use crate::model::batch::{Extent, Run};
 use crate::model::field::Size;
 use crate::model::format::Description;
@@ -12,10 +12,10 @@ use crate::read::text::grammar::Grammar;
 /// Collects whole fields and the rows of the open one, and hands them on as runs.
 pub(super) struct Assembler {
     format: &'static Description,
-    /// A field of more than this many bytes is handed on in bands as its rows arrive.
-    max_held_len: usize,
+    tuning: Tuning,
     /// The field that is being read. Its `held` rows are those in `open_text`, and its `own` rows
-    /// are those that no band has answered yet.
+    /// are those that no band has answered yet. It is `None` for a bare field, whose size is not
+    /// yet known.
     open_field: Option<Extent>,
     open_text: Rope,
     /// What is ready to be answered, in input order.
@@ -24,13 +24,7 @@ pub(super) struct Assembler {
 
 impl Assembler {
     pub fn new(format: &'static Description, tuning: Tuning) -> Self {
-        Self {
-            format,
-            max_held_len: tuning.max_held_len,
-            open_field: None,
-            open_text: Rope::new(tuning),
-            runs: Vec::new(),
-        }
+        Self { format, tuning, open_field: None, open_text: Rope::new(tuning), runs: Vec::new() }
     }
 
     /// Adds whole fields, which need no assembling.
@@ -62,12 +56,55 @@ impl Assembler {
             return;
         }
 
+        if self.format.header.is_bare() {
+            if grammar.is_between_rows() {
+                self.open_text.push_row(&grammar.new_cells, self.format.rows);
+            } else {
+                self.end_held_field(number, size);
+            }
+            return;
+        }
+
         let mut count = 0;
         for row in grammar.new_cells.chunks(size.cols) {
             self.open_text.push_row(row, self.format.rows);
             count += 1;
         }
-        self.count_rows(number, size, count);
+        if self.format.header.is_on_field_line {
+            self.end_held_field(number, size);
+        } else {
+            self.count_rows(number, size, count);
+        }
+    }
+
+    /// Adds canonical rows to the open bare field. They are held until its end.
+    pub fn hold_rows(&mut self, text: Bytes) {
+        self.open_text.push(text);
+    }
+
+    /// Hands on a field whose rows have all been held. A large one is cut into bands, so that the
+    /// workers can share it.
+    pub fn end_held_field(&mut self, number: u64, size: Size) {
+        let stride = self.format.stride(size.cols);
+        let len = size.rows as usize * stride;
+        let has_short_rows = self.open_text.len() < len;
+        let mut parts = self.open_text.take();
+        if has_short_rows {
+            parts = vec![filled_with_spaces(&parts.concat(), size).into()];
+        }
+
+        let whole = Extent::whole(number, size);
+        if len <= self.tuning.max_held_len {
+            self.runs.push(Run::Band { extent: whole, parts: parts.into() });
+            return;
+        }
+        let band_rows = (self.tuning.chunk_len / stride).max(1);
+        for start in (0..size.rows).step_by(band_rows) {
+            let end = size.rows.min(start + band_rows as u64);
+            let extent = whole.band(start..end, self.format.reach());
+            let held_bytes = extent.held.start as usize * stride..extent.held.end as usize * stride;
+            self.runs.push(Run::Band { extent, parts: slice_parts(&parts, held_bytes).into() });
+        }
     }
 
     /// Records that `open_text` has gained `count` rows, and ends the field if they are its last.
@@ -97,7 +134,7 @@ impl Assembler {
         let reach = self.format.reach() as u64;
         let rows_read = open.held.end;
         let band_end = rows_read.saturating_sub(reach);
-        let is_too_large = rows_read * stride as u64 > self.max_held_len as u64;
+        let is_too_large = rows_read * stride as u64 > self.tuning.max_held_len as u64;
         if !is_too_large || band_end <= open.own.start {
             return None;
         }
@@ -109,4 +146,17 @@ impl Assembler {
         let parts = self.open_text.take_but_keep(open.rows_in_text() * stride);
         Some(Run::Band { extent, parts: parts.into() })
     }
+}
+
+/// The `rows` of a field of `size` in which a space is a cell, with each short row filled up.
+fn filled_with_spaces(rows: &[u8], size: Size) -> Vec<u8> {
+    let stride = size.cols + 1;
+    let mut filled = vec![b' '; size.rows as usize * stride];
+    let mut start = 0;
+    for (row, end) in filled.chunks_exact_mut(stride).zip(memchr::memchr_iter(b'\n', rows)) {
+        row[..end - start].copy_from_slice(&rows[start..end]);
+        row[size.cols] = b'\n';
+        start = end + 1;
+    }
+    filled
 }

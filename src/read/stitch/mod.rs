@@ -12,7 +12,7 @@ use bytes::Bytes;
 
 use self::assemble::Assembler;
 use self::rope::Rope;
-use super::fast::{Fragment, PositionLine, ScannedChunk, ScannedLines, Scanner};
+use super::fast::{Fragment, PositionLine, Scan, ScannedChunk, ScannedLines, Scanner};
 use super::options::{Route, Tuning};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
 use super::text::lines::{Line, LineJoiner, first_line_len};
@@ -52,9 +52,6 @@ impl Stitcher {
             None
         } else if format.positions.is_some() {
             Some(self.add_body_of_positions(&chunk.body, &chunk.position_lines)?)
-        } else if format.needs_grammar() {
-            self.feed_grammar(&chunk.body)?;
-            Some(Route::Grammar)
         } else {
             Some(self.add_body_of_rows(chunk.body, chunk.body_scan)?)
         };
@@ -83,10 +80,15 @@ impl Stitcher {
         if let Some(line) = self.lines.last_line() {
             read_line(line, &mut self.grammar, &mut self.assembler)?;
         }
-        if let Some(size) = self.grammar.end_bare_field()? {
-            self.assembler.add_from_grammar(size, &mut self.grammar);
-        }
+        self.end_bare_field()?;
         self.grammar.finish()
+    }
+
+    fn end_bare_field(&mut self) -> Result<(), Error> {
+        if let Some(size) = self.grammar.end_bare_field()? {
+            self.assembler.end_held_field(self.grammar.fields_begun, size);
+        }
+        Ok(())
     }
 
     /// Sends text through the grammar, after any start of a row that has been held back.
@@ -138,8 +140,7 @@ impl Stitcher {
     /// added to it. Returns `None` if `row_part` cannot be the next part of a canonical row.
     fn bytes_missing_after(&self, row_part: &[u8]) -> Option<usize> {
         let Expect::Rows { size, .. } = self.grammar.expect else { return None };
-        let has_grammar_begun_line = !self.lines.partial.is_empty();
-        if has_grammar_begun_line {
+        if self.has_grammar_begun_line() {
             return None;
         }
 
@@ -152,6 +153,12 @@ impl Stitcher {
         }
         let row_len = row_format.stride(size.cols) - 1;
         row_len.checked_sub(held_len + row_part.len())
+    }
+
+    /// Whether the grammar has to read the next line itself, since it has been given a part of it.
+    /// That line may be an empty one, which can be a row or end a bare field.
+    fn has_grammar_begun_line(&self) -> bool {
+        !self.lines.partial.is_empty() || self.lines.counter.may_owe_empty_line()
     }
 
     /// Accepts `count` canonical rows as the next of the open field.
@@ -172,7 +179,7 @@ impl Stitcher {
     ) -> Result<Route, Error> {
         // The first lines may be titles, a count or the rest of a header. What follows them may
         // still pass the scan.
-        while !self.grammar.can_accept_scan() {
+        while !self.grammar.can_accept_scan() || self.has_grammar_begun_line() {
             let first_line = body.split_to(first_line_len(&body));
             self.feed_grammar(&first_line)?;
             if body.is_empty() {
@@ -186,7 +193,11 @@ impl Stitcher {
             return Ok(Route::Grammar);
         };
         let route = scanned.route;
-        self.accept_scan(body, scanned);
+        if self.grammar.rules.format.header.is_bare() {
+            self.accept_scan_of_bare_fields(scanned)?;
+        } else {
+            self.accept_scan(body, scanned);
+        }
         Ok(route)
     }
 
@@ -198,9 +209,9 @@ impl Stitcher {
         worker_scan: Option<ScannedLines>,
     ) -> Option<ScannedLines> {
         let max_lead = self.grammar.max_lead();
-        let row_format = self.grammar.rules.format.rows;
+        let format = self.grammar.rules.format;
         let scanned = match worker_scan {
-            Some(scanned) if scanned.has_lead(max_lead, row_format) => scanned,
+            Some(scanned) if scanned.has_lead(max_lead, format) => scanned,
             wrong_guess => {
                 // Dropping it first lets the new scan reuse its buffers.
                 drop(wrong_guess);
@@ -219,22 +230,42 @@ impl Stitcher {
         let lead_len = scan.lead.rows as usize * self.grammar.rules.format.stride(scan.lead.cols);
         self.add_rows([text.slice(..lead_len)], scan.lead.rows);
 
-        if let Some(last) = scan.fields.last() {
-            let first = self.grammar.fields_begun + 1;
-            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
-            self.assembler.add_run(Run::Fields {
-                first,
-                text: text.clone(),
-                slices: scan.fields,
-                marks: scan.marks,
-            });
-        }
+        let open = scan.open;
+        self.add_whole_fields(text.clone(), scan);
 
-        if let Some(open) = scan.open {
+        if let Some(open) = open {
             let place = HeaderPlace { text: body, first_line, index: open.lines_before as usize };
             self.grammar.accept_header(open.header, place);
-            self.add_rows([text.slice(open.start..)], open.rows);
+            self.add_rows([text.slice(open.start..)], open.rows.rows);
         }
+    }
+
+    /// As [`Stitcher::accept_scan`], where blank lines end the fields.
+    fn accept_scan_of_bare_fields(&mut self, scanned: ScannedLines) -> Result<(), Error> {
+        let ScannedLines { text, scan, .. } = scanned;
+        let first_line = self.lines.counter.skip(scan.lines);
+
+        let lead_len = scan.lead.rows as usize * self.grammar.rules.format.stride(scan.lead.cols);
+        self.assembler.hold_rows(text.slice(..lead_len));
+        self.grammar.accept_bare_rows(scan.lead, first_line);
+
+        let Some(open) = scan.open else { return Ok(()) };
+        self.end_bare_field()?;
+        self.add_whole_fields(text.clone(), scan);
+
+        let first_open_line = first_line + open.lines_before;
+        self.grammar.accept_blank_line(first_open_line - 1);
+        self.assembler.hold_rows(text.slice(open.start..));
+        self.grammar.accept_bare_rows(open.rows, first_open_line);
+        Ok(())
+    }
+
+    /// Accepts the fields that lie wholly in the `text` of a scan.
+    fn add_whole_fields(&mut self, text: Bytes, scan: Scan) {
+        let Some(last) = scan.fields.last() else { return };
+        let first = self.grammar.fields_begun + 1;
+        self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
+        self.assembler.add_run(Run::Fields { first, text, slices: scan.fields, marks: scan.marks });
     }
 
     /// Accepts plain positions as the worker found them. Every other line goes through the grammar.

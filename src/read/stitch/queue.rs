@@ -1,7 +1,7 @@
 //! Dividing what a chunk yields into batches of a size that stays in the cache.
 //!
-//! A chunk usually makes one batch. It makes many if it ends a very wide row, or gives the
-//! positions in fields whose rows are far longer than the chunk.
+//! A chunk usually makes one batch. It makes many if it ends a very wide row or a large field that
+//! was held whole, or if it gives the positions in fields whose rows are far longer than the chunk.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -89,8 +89,7 @@ impl RunQueue {
                 self.runs.push_front(rest);
                 break;
             }
-            // Only painting can make a batch much larger than its chunk.
-            if is_painted && bytes > self.max_batch_len() {
+            if bytes > self.max_batch_len() {
                 break;
             }
         }

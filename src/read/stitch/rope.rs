@@ -1,5 +1,7 @@
 //! A text that is kept as slices of the buffers that it was read into, to avoid copying it.
 
+use std::ops::Range;
+
 use bytes::Bytes;
 
 use crate::model::format::RowFormat;
@@ -49,12 +51,10 @@ impl Rope {
 
     /// Takes the whole text, and leaves its last `kept_len` bytes in the rope too.
     pub fn take_but_keep(&mut self, kept_len: usize) -> Vec<Bytes> {
-        let mut to_skip = self.len() - kept_len;
+        let len = self.len();
         let parts = self.take();
-        for part in &parts {
-            let skipped = to_skip.min(part.len());
-            self.push(part.slice(skipped..));
-            to_skip -= skipped;
+        for part in slice_parts(&parts, len - kept_len..len) {
+            self.push(part);
         }
         parts
     }
@@ -66,4 +66,19 @@ impl Rope {
             self.parts.push(copied.into());
         }
     }
+}
+
+/// The range `bytes` of the text that `parts` would make if joined. It shares their memory.
+pub(super) fn slice_parts(parts: &[Bytes], bytes: Range<usize>) -> Vec<Bytes> {
+    let mut slices = Vec::new();
+    let mut part_start = 0;
+    for part in parts {
+        let start = bytes.start.saturating_sub(part_start);
+        let end = bytes.end.saturating_sub(part_start).min(part.len());
+        if start < end {
+            slices.push(part.slice(start..end));
+        }
+        part_start += part.len();
+    }
+    slices
 }

@@ -103,10 +103,15 @@ impl LineCounter {
         false
     }
 
+    /// Whether an empty line may be due, which only the next byte will show. It is so after two CRs.
+    pub fn may_owe_empty_line(&self) -> bool {
+        self.open_crs == 2
+    }
+
     /// Passes over `count` whole lines that other code has read, and returns the number of the
     /// first. Their text must not start with the LF of an earlier line end.
     pub fn skip(&mut self, count: u64) -> u64 {
-        if self.open_crs == 2 {
+        if self.may_owe_empty_line() {
             // No LF has followed the two CRs, so the second ended an empty line.
             self.next_line_number += 1;
         }
@@ -146,9 +151,10 @@ impl<'a> Lines<'a> {
     }
 
     /// Passes over the next `len` bytes, which are `count` whole lines that the scan has read.
-    pub fn pass_over(&mut self, len: usize, count: u64) {
+    /// Returns the number of the first.
+    pub fn pass_over(&mut self, len: usize, count: u64) -> u64 {
         self.rest = &self.rest[len..];
-        self.counter.skip(count);
+        self.counter.skip(count)
     }
 }
 

@@ -28,10 +28,10 @@ impl Grammar {
         }
     }
 
-    /// The rows that may come before the next header. In a format without headers, every line is
-    /// a row of one width.
+    /// The rows that may come before the next header. Where rows follow each other without headers,
+    /// every line is a row of one width.
     pub fn max_lead(&self) -> Size {
-        match self.rules.format.header.fixed_size {
+        match self.rules.format.header.fixed_size_of_rows() {
             Some(size) => Size::new(u64::MAX, size.cols),
             None => self.rows_due(),
         }

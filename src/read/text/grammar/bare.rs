@@ -1,5 +1,5 @@
-//! Bare fields, which have no header. The size of one is known only at its end, so its rows are
-//! held until a blank line or the end of the input.
+//! Bare fields, which have no header. The size of one is known only at its end, which is a blank
+//! line or the end of the input. Until then, the grammar's caller holds its rows.
 
 use super::Grammar;
 use crate::model::error::Error;
@@ -10,16 +10,15 @@ use crate::read::text::diagnose;
 use crate::read::text::lines::{Line, LineEnd};
 use crate::read::text::syntax::NotRow;
 
-/// The rows so far of a bare field.
-#[derive(Default)]
+/// What is known of the open bare field.
+#[derive(Clone, Copy, Default)]
 pub(super) struct BareField {
-    cells: Vec<u8>,
-    /// The number of rows, and the width of the widest.
+    /// The number of rows so far, and the width of the widest.
     size: Size,
-    /// The width of each row. It is only kept where a space is a cell, since only there may the
-    /// widths differ.
-    widths: Vec<u32>,
     first_line: u64,
+    /// The line number of the first row that is narrower than the field. There can be one only
+    /// where a space is a cell.
+    first_short_row: Option<u64>,
     /// The number of the last blank line, if no row has come after it.
     trailing_blank_line: Option<u64>,
 }
@@ -29,32 +28,19 @@ impl BareField {
         self.size.rows > 0
     }
 
-    /// The line number of the first row that is narrower than the field.
-    fn first_short_row(&self) -> Option<u64> {
-        let index = self.widths.iter().position(|&width| width as usize != self.size.cols)?;
-        Some(self.first_line + index as u64)
-    }
-
-    /// The cells, with each short row filled up with spaces.
-    fn filled_cells(&self) -> Vec<u8> {
-        let mut filled = vec![b' '; self.size.cells() as usize];
-        let mut start = 0;
-        for (row, &width) in filled.chunks_mut(self.size.cols).zip(&self.widths) {
-            let width = width as usize;
-            row[..width].copy_from_slice(&self.cells[start..start + width]);
-            start += width;
-        }
-        filled
+    /// The size that the field would have with these `rows` too.
+    fn size_with(&self, rows: Size) -> Size {
+        Size::new(self.size.rows + rows.rows, self.size.cols.max(rows.cols))
     }
 }
 
 impl Grammar {
-    /// Adds a row to the open bare field, or begins one.
-    pub(super) fn read_bare_row(&mut self, line: Line) -> Result<(), Error> {
+    /// Reads a row of the open bare field, or the first of a new one, into [`Grammar::new_cells`].
+    /// Returns the size of the field so far.
+    pub(super) fn read_bare_row(&mut self, line: Line) -> Result<Size, Error> {
         let format = self.rules.format;
         if !self.bare_field.has_rows() {
             self.require_room(line)?;
-            self.bare_field.first_line = line.number;
         }
 
         self.read_bare_cells(line)?;
@@ -64,20 +50,47 @@ impl Grammar {
         }
         self.require_canonical(line, |text| format.rows.write(&self.new_cells, text))?;
 
-        let width = self.new_cells.len();
-        let field = &mut self.bare_field;
-        field.size.rows += 1;
-        field.size.cols = field.size.cols.max(width);
-        field.trailing_blank_line = None;
-        let field_bytes = field.size.rows * format.stride(field.size.cols) as u64;
-        if field_bytes > MAX_LINE as u64 {
+        self.accept_bare_rows(Size::new(1, self.new_cells.len()), line.number);
+        if self.is_too_large_to_hold(self.bare_field.size) {
             return Err(diagnose::field_too_large(line.number));
         }
-        if format.has_space_cell() {
-            field.widths.push(width as u32);
+        Ok(self.bare_field.size)
+    }
+
+    fn is_too_large_to_hold(&self, size: Size) -> bool {
+        size.rows * self.rules.format.stride(size.cols) as u64 > MAX_LINE as u64
+    }
+
+    /// Whether these canonical `rows` would be no fault as the next of the open bare field, or as
+    /// the first of a new one. The caller checks that the input has room for that field.
+    pub fn can_accept_bare_rows(&self, rows: Size) -> bool {
+        let field = self.bare_field;
+        let changes_width = field.has_rows() && rows.rows > 0 && rows.cols != field.size.cols;
+        let size = field.size_with(rows);
+        !changes_width && size.fits(self.rules.limit) && !self.is_too_large_to_hold(size)
+    }
+
+    /// Accepts `rows` that start on `first_line` as the next of the open bare field, or as the
+    /// first of a new one.
+    pub fn accept_bare_rows(&mut self, rows: Size, first_line: u64) {
+        if rows.rows == 0 {
+            return;
         }
-        field.cells.extend_from_slice(&self.new_cells);
-        Ok(())
+        let field = &mut self.bare_field;
+        if !field.has_rows() {
+            field.first_line = first_line;
+        } else if rows.cols > field.size.cols {
+            field.first_short_row = Some(field.first_line);
+        } else if rows.cols < field.size.cols {
+            field.first_short_row.get_or_insert(first_line);
+        }
+        field.size = field.size_with(rows);
+        field.trailing_blank_line = None;
+    }
+
+    /// Accepts the blank line with this number, once the bare field above it has been ended.
+    pub fn accept_blank_line(&mut self, line_number: u64) {
+        self.bare_field.trailing_blank_line = Some(line_number);
     }
 
     /// Reads a row into [`Grammar::new_cells`], and checks its width.
@@ -112,12 +125,12 @@ impl Grammar {
             self.check_blank_line(line)?;
         }
         let size = self.end_bare_field()?;
-        self.bare_field.trailing_blank_line = Some(line.number);
+        self.accept_blank_line(line.number);
         Ok(size)
     }
 
-    /// Ends any open bare field, and returns its size. Its cells are then in
-    /// [`Grammar::new_cells`]. Call this at the end of the input, before [`Grammar::finish`].
+    /// Ends any open bare field, and returns its size. Call this at the end of the input, before
+    /// [`Grammar::finish`].
     pub fn end_bare_field(&mut self) -> Result<Option<Size>, Error> {
         let field = std::mem::take(&mut self.bare_field);
         if self.rules.is_canonical()
@@ -131,11 +144,8 @@ impl Grammar {
             return Ok(None);
         }
 
-        if let Some(line_number) = field.first_short_row() {
+        if let Some(line_number) = field.first_short_row {
             self.warn_of_short_row(line_number)?;
-            self.new_cells = field.filled_cells();
-        } else {
-            self.new_cells = field.cells;
         }
         self.accept_fields(1, size.cells(), size);
         Ok(Some(size))

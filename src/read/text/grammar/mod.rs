@@ -145,6 +145,10 @@ impl Grammar {
     ///
     /// A line yields cells if it completes one or more rows, which are then in
     /// [`Grammar::new_cells`], or if it completes the positions in [`Grammar::mines`].
+    ///
+    /// For a row of a bare field, the size is that of the field so far. The blank line that ends
+    /// the field returns its whole size, with no cells. [`Grammar::is_between_rows`] tells the two
+    /// apart.
     pub fn read_line(&mut self, line: Line) -> Result<Option<Size>, Error> {
         self.check_length(line.text.len(), line.number)?;
         if syntax::is_blank(syntax::content(line)) && !self.takes_blank_line_for_row(line) {
@@ -165,8 +169,8 @@ impl Grammar {
                 Ok(None)
             }
             Expect::Header(_) if self.rules.format.header.is_bare() => {
-                self.read_bare_row(line).map_err(|error| error.in_field(field + 1))?;
-                Ok(None)
+                let size = self.read_bare_row(line).map_err(|error| error.in_field(field + 1))?;
+                Ok(Some(size))
             }
             Expect::Header(partial) => self.read_header_line(line, partial),
             Expect::Rows { size, seen } => {

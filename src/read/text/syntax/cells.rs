@@ -1,7 +1,7 @@
 //! Lines of cells: a row, or all the rows of a field that stands on one line.
 
 use super::numbers::end_of_numbers;
-use super::tokens::{Symbol, Token, first_char, tokens, tokens_from};
+use super::tokens::{Symbol, Token, first_char, tokens_from};
 use crate::model::format::{Description, RowFormat};
 
 /// Plain cells are tested this many at a time, which is one vector on any CPU.
@@ -66,10 +66,7 @@ pub fn read_row(
     max_cells: usize,
     cells: &mut Vec<u8>,
 ) -> Result<(), NotRow> {
-    // Most untidy rows are plain cells up to near their end, and those are copied at once.
-    let plain_len = plain_cells_len(&text[..text.len().min(max_cells)], format);
-    cells.clear();
-    cells.extend_from_slice(&text[..plain_len]);
+    let plain_len = copy_plain_cells(text, format, max_cells, cells);
 
     // Where cells are digits, `10 1` is more likely to be two numbers than three cells.
     let needs_all_or_no_separators = format.safe.is_ascii_digit() && format.mine.is_ascii_digit();
@@ -104,6 +101,21 @@ pub fn read_row(
     Ok(())
 }
 
+/// Replaces `cells` by those that `text` starts with, up to `max_cells`, and returns their number.
+/// Most untidy rows are plain cells up to near their end, so those are copied at once.
+#[inline]
+fn copy_plain_cells(
+    text: &[u8],
+    format: RowFormat,
+    max_cells: usize,
+    cells: &mut Vec<u8>,
+) -> usize {
+    let len = plain_cells_len(&text[..text.len().min(max_cells)], format);
+    cells.clear();
+    cells.extend_from_slice(&text[..len]);
+    len
+}
+
 /// How many bytes at the start of `text` are cells.
 #[inline]
 fn plain_cells_len(text: &[u8], format: RowFormat) -> usize {
@@ -119,8 +131,8 @@ fn read_row_with_space_cells(
     max_cells: usize,
     cells: &mut Vec<u8>,
 ) -> Result<(), NotRow> {
-    cells.clear();
-    for Token { at, symbol } in tokens(text) {
+    let plain_len = copy_plain_cells(text, format, max_cells, cells);
+    for Token { at, symbol } in tokens_from(text, plain_len) {
         let is_full = cells.len() == max_cells;
         match symbol {
             Symbol::Separator if is_full => {}
