@@ -7,7 +7,6 @@ use super::answer::Answer;
 use super::frame::AnswerFrame;
 use super::headings::max_heading_room;
 use crate::model::batch::{Batch, Extent, Run};
-use crate::model::field::Size;
 use crate::model::format::AnswerFormat;
 use crate::model::format::one_line::{self, RowsToJoin};
 use crate::pipeline::buffer::Buffer;
@@ -69,7 +68,7 @@ impl Expander<'_> {
     /// Takes the cells of `extent` off the unread rows, and appends them as they are printed.
     #[inline(always)]
     fn push_cells(&mut self, extent: &Extent, text: &mut Buffer) {
-        let size = Size::new(extent.own.end - extent.own.start, extent.cols.len());
+        let size = extent.own_size();
         let spaced = self.format.spaced;
         let ends_row = extent.cols.end == extent.size.cols;
         // In a spaced row, the line feed takes the place of the last cell's space.

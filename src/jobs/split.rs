@@ -4,13 +4,12 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::rewrite::{FieldSink, FieldText, Framer, Rewriter, RewrittenBatch};
+use super::rewrite::{BatchRewriter, FieldSink, FieldText, Framer, Rewriter};
 use super::tidy::tidy;
 use crate::model::error::Error;
 use crate::model::format::Description;
 use crate::model::progress::{Observer, Progress};
 use crate::output::{Output, Staged};
-use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
 /// Minimum size of a plain file whose canonical length is estimated. Measuring the length takes a
@@ -70,13 +69,12 @@ pub(crate) fn split(
     };
 
     let format = reader.format().description();
-    let simd = reader.simd();
-    let pool = Pool::default();
+    let batch_rewriter = BatchRewriter::new(format, reader.simd());
     let mut rewriter = Rewriter::new(format);
     let mut parts = PartWriter::new(format, goal, create);
     reader.run(
         Rewriter::delivery(format, format)?,
-        |scratch, batch| RewrittenBatch::new(batch, format, simd, scratch, &pool),
+        |scratch, batch| batch_rewriter.rewrite(batch, scratch),
         |_, rewritten| {
             parts.update_estimate(bytes_read.load(Relaxed));
             rewriter.write(rewritten, &mut parts)

@@ -3,13 +3,12 @@
 use std::io::Write;
 
 use super::field_range::require_wanted_fields;
-use super::rewrite::{FieldSink, FieldText, Framer, Rewriter, RewrittenBatch};
+use super::rewrite::{BatchRewriter, FieldSink, FieldText, Framer, Rewriter};
 use super::sample::Reservoir;
 use super::text_writer::TextWriter;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::summary::Summary;
-use crate::pipeline::buffer::Pool;
 use crate::read::{Input, ReadOptions, Reader};
 
 pub(crate) use super::sample::Sampling;
@@ -104,11 +103,10 @@ impl Merger<'_> {
         self.sink.output.adapt_to(&reader);
 
         let rewriter = self.rewriter.get_or_insert_with(|| Rewriter::new(to));
-        let simd = reader.simd();
-        let pool = Pool::default();
+        let batch_rewriter = BatchRewriter::new(to, reader.simd());
         reader.run(
             delivery,
-            |scratch, batch| RewrittenBatch::new(batch, to, simd, scratch, &pool),
+            |scratch, batch| batch_rewriter.rewrite(batch, scratch),
             |_, rewritten| rewriter.write(rewritten, &mut self.sink),
         )
     }

@@ -237,10 +237,16 @@ impl Extent {
         self.starts_field() && self.ends_field()
     }
 
+    /// The numbers of rows and columns to answer.
+    #[inline(always)]
+    pub fn own_size(&self) -> Size {
+        Size::new(self.own.end - self.own.start, self.cols.len())
+    }
+
     /// The number of cells to answer.
     #[inline(always)]
     pub fn own_cells(&self) -> u64 {
-        (self.own.end - self.own.start) * self.cols.len() as u64
+        self.own_size().cells()
     }
 
     /// The number of rows that are held.

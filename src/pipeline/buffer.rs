@@ -98,11 +98,18 @@ impl Buffer {
     /// a fixed length is made, which needs neither a call nor a branch on `len`.
     #[inline(always)]
     pub fn push_start_of(&mut self, text: &[u8], len: usize) {
-        match text.first_chunk::<MAX_SHORT_COPY_LEN>() {
-            Some(start) if len <= start.len() => self.room(start.len()).copy_from_slice(start),
-            _ => self.room(len).copy_from_slice(&text[..len]),
+        if len <= MAX_SHORT_COPY_LEN && text.len() >= MAX_SHORT_COPY_LEN {
+            self.room(MAX_SHORT_COPY_LEN).copy_from_slice(&text[..MAX_SHORT_COPY_LEN]);
+            self.advance(len);
+        } else {
+            self.push_long(&text[..len]);
         }
-        self.advance(len);
+    }
+
+    /// It is not inlined, or the compiler would merge the caller's two copies into one call.
+    #[inline(never)]
+    fn push_long(&mut self, bytes: &[u8]) {
+        self.push(bytes);
     }
 
     pub fn insert(&mut self, offset: usize, bytes: &[u8]) {

@@ -12,11 +12,12 @@ use super::paint::paint;
 use super::plan::{FieldPlan, Plan};
 use super::queue::WorkItem;
 use crate::engine::{Answer, Engine, Workspace};
-use crate::jobs::rewrite::{RewriteScratch, RewrittenBatch, find_mines};
+use crate::jobs::header_writer::HeaderWriter;
+use crate::jobs::rewrite::{BatchRewriter, RewriteScratch, RewrittenBatch, find_mines};
 use crate::model::batch::{Batch, Extent, Run, Slice};
 use crate::model::error::{Error, Setting};
 use crate::model::field::MAX_POSITIONS;
-use crate::model::format::{Header, HeaderFormat};
+use crate::model::format::Header;
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
@@ -26,13 +27,22 @@ const MAX_KEPT_CANVAS_LEN: usize = 1 << 20;
 
 /// Makes the text and the answer of each work item. All the workers share one.
 pub(super) struct Producer<'a> {
-    pub plan: &'a Plan,
-    pub simd: SimdLevel,
+    plan: &'a Plan,
+    simd: SimdLevel,
     /// The engine that answers the fields, if they are answered.
-    pub engine: Option<Engine>,
+    engine: Option<Engine>,
     /// About how many bytes are painted at once.
-    pub chunk_len: usize,
-    pub pool: Pool,
+    chunk_len: usize,
+    pool: Pool,
+    form: InputForm,
+}
+
+/// How the text of the input comes from the rows that are painted.
+enum InputForm {
+    /// It is those rows, each field below its header.
+    Rows(HeaderWriter),
+    /// The rows are rewritten as lists of positions, or on one line.
+    Rewritten(BatchRewriter),
 }
 
 /// The memory that a worker reuses from one work item to the next.
@@ -54,6 +64,12 @@ pub(super) struct Generated {
     pub answer: Option<Answer>,
 }
 
+impl From<RewrittenBatch> for Generated {
+    fn from(RewrittenBatch { text, field_ends, .. }: RewrittenBatch) -> Self {
+        Self { text: text.freeze(), field_ends, ..Self::default() }
+    }
+}
+
 /// The rows of one work item, both as text to write and as a run to answer. The two share their
 /// memory.
 #[derive(Default)]
@@ -64,7 +80,17 @@ struct Painted {
     run: Option<Run>,
 }
 
-impl Producer<'_> {
+impl<'a> Producer<'a> {
+    pub fn new(plan: &'a Plan, simd: SimdLevel, engine: Option<Engine>, chunk_len: usize) -> Self {
+        let format = plan.format;
+        let form = if format.positions.is_some() || format.header.is_on_field_line {
+            InputForm::Rewritten(BatchRewriter::new(format, simd))
+        } else {
+            InputForm::Rows(HeaderWriter::new(&format.header))
+        };
+        Self { plan, simd, engine, chunk_len, pool: Pool::default(), form }
+    }
+
     pub fn make(&self, item: WorkItem, scratch: &mut Scratch) -> Result<Generated, Error> {
         let format = self.plan.format;
         let canvas = &mut scratch.canvas;
@@ -79,8 +105,12 @@ impl Producer<'_> {
             WorkItem::List(index) => self.list_large_field(index, scratch)?,
             // This band is painted only for its answer. An earlier work item has listed its field.
             WorkItem::Band { .. } if format.positions.is_some() => Generated::default(),
-            _ if self.is_rewritten() => self.rewrite(&batch, &mut scratch.rewrite),
-            _ => painted.input,
+            WorkItem::Fields(_) | WorkItem::Band { .. } => match &self.form {
+                InputForm::Rows(_) => painted.input,
+                InputForm::Rewritten(rewriter) => {
+                    rewriter.rewrite(&batch, &mut scratch.rewrite).into()
+                }
+            },
         };
         if scratch.canvas.len() > MAX_KEPT_CANVAS_LEN {
             scratch.canvas = Vec::new();
@@ -92,27 +122,14 @@ impl Producer<'_> {
         Ok(generated)
     }
 
-    /// Whether the input has its fields in another form than the rows that are painted.
-    fn is_rewritten(&self) -> bool {
-        let format = self.plan.format;
-        format.positions.is_some() || format.header.is_on_field_line
-    }
-
-    fn rewrite(&self, batch: &Batch, scratch: &mut RewriteScratch) -> Generated {
-        let RewrittenBatch { text, field_ends, .. } =
-            RewrittenBatch::new(batch, self.plan.format, self.simd, scratch, &self.pool);
-        Generated { text: text.freeze(), field_ends, ..Generated::default() }
-    }
-
     /// Paints whole fields. Unless they are to be rewritten, each stands below its header.
     fn paint_fields(&self, indices: Range<u64>, canvas: &mut Vec<u8>) -> Painted {
         let format = self.plan.format;
-        let is_rewritten = self.is_rewritten();
         let first_number = indices.start + 1;
         let mut text = self.pool.take();
 
         // A `Slice` takes more memory than a tiny field's text, so they are made only if needed.
-        let needs_slices = self.engine.is_some() || is_rewritten;
+        let needs_slices = self.engine.is_some() || matches!(self.form, InputForm::Rewritten(_));
         let slice_count = if needs_slices { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(slice_count.next_power_of_two());
 
@@ -120,10 +137,8 @@ impl Producer<'_> {
         vectorized!(self.simd, simd => {
             for index in indices {
                 let field = self.plan.field(index);
-                if !is_rewritten {
-                    let header = Header { size: field.size, mines: 0 };
-                    let len = format.header.write_into(header, text.room(HeaderFormat::MAX_LEN));
-                    text.advance(len);
+                if let InputForm::Rows(headers) = &self.form {
+                    headers.push(field.size, &mut text);
                 }
                 if needs_slices {
                     slices.push(Slice::new(text.len(), field.size));

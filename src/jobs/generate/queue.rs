@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::plan::{Amount, Plan};
+use crate::jobs::size_table::SizeTable;
 use crate::model::field::Size;
 
 /// The rows above and below a band are generated twice, so thin bands waste work. A band of wide
@@ -43,6 +44,7 @@ pub(super) struct WorkQueue<'a> {
     plan: &'a Plan,
     chunk_len: usize,
     answers: Answers,
+    small_field_bytes: SizeTable<u64>,
     /// The number of fields that have been handed out in full, and their cells and bytes.
     pub fields: u64,
     pub cells: u64,
@@ -53,7 +55,17 @@ pub(super) struct WorkQueue<'a> {
 
 impl<'a> WorkQueue<'a> {
     pub fn new(plan: &'a Plan, chunk_len: usize, answers: Answers) -> Self {
-        Self { plan, chunk_len, answers, fields: 0, cells: 0, bytes: 0, next_row: None }
+        let small_field_bytes = SizeTable::new(|size| plan.format.field_bytes(size));
+        Self {
+            plan,
+            chunk_len,
+            answers,
+            small_field_bytes,
+            fields: 0,
+            cells: 0,
+            bytes: 0,
+            next_row: None,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -73,7 +85,10 @@ impl<'a> WorkQueue<'a> {
         let mut item_bytes = 0;
         while item_bytes < self.chunk_len && !self.is_finished() {
             let size = self.plan.size(self.fields);
-            let field_bytes = self.plan.format.field_bytes(size);
+            let field_bytes = match self.small_field_bytes.get(size) {
+                Some(&bytes) => bytes,
+                None => self.plan.format.field_bytes(size),
+            };
             if field_bytes > self.chunk_len as u64 {
                 if item_bytes == 0 {
                     return self.next_item_of_large_field(size);

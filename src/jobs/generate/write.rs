@@ -13,7 +13,6 @@ use crate::model::error::Error;
 use crate::model::format::Framing;
 use crate::model::progress::Progress;
 use crate::model::summary::Summary;
-use crate::pipeline::buffer::Pool;
 use crate::pipeline::{Emitted, Ordered, Stages, Taken};
 use crate::simd::SimdLevel;
 
@@ -125,7 +124,7 @@ impl Generator {
         emit: &mut (dyn FnMut(Generated) -> Emitted + Send),
     ) -> Result<WorkQueue<'a>, Error> {
         let producer = self.producer(plan, answers)?;
-        let mut queue = WorkQueue::new(plan, producer.chunk_len, answers);
+        let mut queue = WorkQueue::new(plan, self.work_item_len(answers), answers);
         let stages = Stages {
             take: &mut |_| {
                 let item = queue.next_item();
@@ -145,14 +144,17 @@ impl Generator {
             Some(simd) => simd,
             None => SimdLevel::chosen()?,
         };
-        let mut producer =
-            Producer { plan, simd, engine: None, chunk_len: self.chunk_len, pool: Pool::default() };
-        if answers == Answers::Wanted {
-            producer.engine = Some(self.engine);
+        let engine = if answers == Answers::Wanted { Some(self.engine) } else { None };
+        Ok(Producer::new(plan, simd, engine, self.work_item_len(answers)))
+    }
+
+    /// About how many bytes of input a work item makes.
+    fn work_item_len(&self, answers: Answers) -> usize {
+        match answers {
             // A work item's text and its answer together take about the memory of one chunk.
-            producer.chunk_len = self.chunk_len.div_ceil(2);
+            Answers::Wanted => self.chunk_len.div_ceil(2),
+            Answers::Unwanted => self.chunk_len,
         }
-        Ok(producer)
     }
 }
 

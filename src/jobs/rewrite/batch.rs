@@ -4,10 +4,10 @@
 //! that are simple enough for the compiler to vectorize.
 
 use super::lists::{ListWriter, find_mines};
-use crate::model::batch::{Batch, Extent, Piece};
-use crate::model::field::Size;
+use crate::jobs::header_writer::HeaderWriter;
+use crate::model::batch::{Batch, Extent, Piece, Run};
 use crate::model::format::one_line::{self, RowsToJoin};
-use crate::model::format::{Description, Header, HeaderFormat, RowFormat};
+use crate::model::format::{Description, RowFormat};
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::SimdLevel;
 
@@ -40,35 +40,45 @@ pub(in crate::jobs) struct RewriteScratch {
     converted_rows: Vec<u8>,
 }
 
-impl RewrittenBatch {
-    pub fn new(
-        batch: &Batch,
-        to: &Description,
-        level: SimdLevel,
-        scratch: &mut RewriteScratch,
-        pool: &Pool,
-    ) -> Self {
-        let pieces: usize = batch.runs.iter().map(|run| run.len()).sum();
-        let mut rewritten = Self {
-            text: pool.take(),
+/// Rewrites batches in one target format. All the workers share one.
+pub(in crate::jobs) struct BatchRewriter {
+    to: &'static Description,
+    headers: HeaderWriter,
+    simd: SimdLevel,
+    pool: Pool,
+}
+
+impl BatchRewriter {
+    pub fn new(to: &'static Description, simd: SimdLevel) -> Self {
+        Self { to, headers: HeaderWriter::new(&to.header), simd, pool: Pool::default() }
+    }
+
+    pub fn rewrite(&self, batch: &Batch, scratch: &mut RewriteScratch) -> RewrittenBatch {
+        let piece_count: usize = batch.runs.iter().map(Run::len).sum();
+        let mut rewritten = RewrittenBatch {
+            text: self.pool.take(),
             // The allocator keeps memory for each size that is asked for, so the size is rounded.
-            field_ends: Vec::with_capacity(pieces.next_power_of_two()),
+            field_ends: Vec::with_capacity(piece_count.next_power_of_two()),
             deferred_bands: Vec::new(),
             cells: 0,
             misfit: None,
         };
+
+        let to = self.to;
         let from = batch.format.rows;
+        // Every field that has been read in a format can be written in it.
+        let may_refuse_sizes = !std::ptr::eq(batch.format, to);
         for piece in batch.pieces() {
             let size = piece.extent.size;
-            if !to.header.allows_size(size) || !to.can_read_back(size) {
+            if may_refuse_sizes && !(to.header.allows_size(size) && to.can_read_back(size)) {
                 rewritten.misfit = Some(piece.extent);
                 break;
             }
             rewritten.cells = rewritten.cells.saturating_add(piece.extent.own_cells());
             if to.positions.is_some() {
-                rewritten.push_as_list(&piece, from, to, level, scratch);
+                self.push_as_list(&piece, from, scratch, &mut rewritten);
             } else {
-                rewritten.push_as_rows(&piece, from, to, scratch);
+                self.push_as_rows(&piece, from, scratch, &mut rewritten);
             }
         }
         rewritten
@@ -77,79 +87,79 @@ impl RewrittenBatch {
     /// Appends the rows of `piece`, below the field's header if they are its first.
     #[inline(always)]
     fn push_as_rows(
-        &mut self,
+        &self,
         piece: &Piece,
         from: RowFormat,
-        to: &Description,
         scratch: &mut RewriteScratch,
+        rewritten: &mut RewrittenBatch,
     ) {
+        let to = self.to;
         let extent = &piece.extent;
+        let out = &mut rewritten.text;
         if extent.starts_field() {
-            let header = Header { size: extent.size, mines: 0 };
-            let len = to.header.write_into(header, self.text.room(HeaderFormat::MAX_LEN));
-            self.text.advance(len);
+            self.headers.push(extent.size, out);
         }
 
         if from != to.rows {
             scratch.converted_rows.clear();
             convert_rows(piece, from, to.rows, &mut scratch.converted_rows);
-            self.push_rows(&scratch.converted_rows, extent, to);
+            self.push_rows(&scratch.converted_rows, extent, out);
         } else if let Some(text) = piece.rows_and_rest() {
-            self.push_rows(text, extent, to);
+            self.push_rows(text, extent, out);
         } else if to.header.is_on_field_line {
             let own_start = extent.own_in_text().start * to.stride(extent.size.cols);
-            self.push_rows(&piece.text()[own_start..], extent, to);
+            self.push_rows(&piece.text()[own_start..], extent, out);
         } else {
             for stretch in piece.own_rows() {
-                self.text.push(stretch);
+                out.push(stretch);
             }
         }
 
         if extent.ends_field() {
-            self.field_ends.push(self.text.len() as u32);
+            rewritten.field_ends.push(out.len() as u32);
         }
     }
 
-    /// Appends the own rows of `extent`, which stand at the start of `text` with the cells of `to`.
+    /// Appends the own rows of `extent`. They start `text`, and have the target's cells.
     #[inline(always)]
-    fn push_rows(&mut self, text: &[u8], extent: &Extent, to: &Description) {
-        let size = Size::new(extent.own.end - extent.own.start, extent.size.cols);
+    fn push_rows(&self, text: &[u8], extent: &Extent, out: &mut Buffer) {
+        let to = self.to;
+        let size = extent.own_size();
         let len = size.rows as usize * to.stride(size.cols);
         if to.header.is_on_field_line {
             let rows = RowsToJoin { size, spaced: to.rows.spaced, ends_field: extent.ends_field() };
-            let joined_len = rows.join(text, self.text.room(len + one_line::OVERRUN));
-            self.text.advance(joined_len);
+            let joined_len = rows.join(text, out.room(len + one_line::OVERRUN));
+            out.advance(joined_len);
         } else {
-            self.text.push_start_of(text, len);
+            out.push_start_of(text, len);
         }
     }
 
     /// Appends a whole field as a list of positions, or defers a band of one.
     #[inline(always)]
     fn push_as_list(
-        &mut self,
+        &self,
         piece: &Piece,
         from: RowFormat,
-        to: &Description,
-        level: SimdLevel,
         scratch: &mut RewriteScratch,
+        rewritten: &mut RewrittenBatch,
     ) {
         let extent = &piece.extent;
         let offsets = match piece.positions() {
             Some(offsets) => offsets,
             None => {
-                find_own_mines(piece, from, level, &mut scratch.offsets);
+                find_own_mines(piece, from, self.simd, &mut scratch.offsets);
                 &scratch.offsets
             }
         };
 
         if extent.is_whole() {
-            scratch.lists.push(to, extent.size, offsets, &mut self.text);
-            self.field_ends.push(self.text.len() as u32);
+            scratch.lists.push(self.to, extent.size, offsets, &mut rewritten.text);
+            rewritten.field_ends.push(rewritten.text.len() as u32);
         } else {
-            self.deferred_bands.push(DeferredBand {
+            rewritten.deferred_bands.push(DeferredBand {
                 extent: extent.clone(),
-                text_offset: self.text.len(),
+                text_offset: rewritten.text.len(),
                 mines: offsets.to_vec(),
             });
         }

@@ -4,7 +4,7 @@
 //! spaces. Its line has two halves, one for each number. The halves for small numbers are kept in
 //! tables, so that a line is two copies of a fixed length.
 
-use crate::model::decimal::push_decimal;
+use crate::jobs::short_text::ShortText;
 use crate::model::field::Size;
 use crate::model::format::{Description, Header, HeaderFormat, PositionFormat};
 use crate::pipeline::buffer::Buffer;
@@ -39,41 +39,12 @@ pub(in crate::jobs) fn find_mines(
     });
 }
 
-/// One number of a position, with the punctuation beside it.
-#[derive(Clone, Copy)]
-struct HalfLine([u8; Self::SIZE]);
-
-impl HalfLine {
-    /// The last byte holds the length of the text.
-    const SIZE: usize = 16;
-
-    /// Returns `None` if the text is too long.
-    fn new(before: &str, number: u64, after: &str) -> Option<Self> {
-        let mut text = before.as_bytes().to_vec();
-        push_decimal(number, &mut text);
-        text.extend_from_slice(after.as_bytes());
-        if text.len() >= Self::SIZE {
-            return None;
-        }
-        let mut bytes = [0; Self::SIZE];
-        bytes[..text.len()].copy_from_slice(&text);
-        bytes[Self::SIZE - 1] = text.len() as u8;
-        Some(Self(bytes))
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        // The remainder changes nothing, but lets the compiler drop a bounds check.
-        usize::from(self.0[Self::SIZE - 1]) % Self::SIZE
-    }
-}
-
 /// Writes lists in one format. Its tables grow with the fields that it is given.
 #[derive(Default)]
 pub(in crate::jobs) struct ListWriter {
     /// For each row or column from 0, the half that starts a line, and the half that ends one.
-    first_halves: Vec<HalfLine>,
-    second_halves: Vec<HalfLine>,
+    first_halves: Vec<ShortText>,
+    second_halves: Vec<ShortText>,
 }
 
 impl ListWriter {
@@ -100,11 +71,11 @@ impl ListWriter {
             return false;
         }
         let [before, between, after] = &format.around;
-        let line_end = format!("{after}\n");
         for index in self.first_halves.len() as u64..len {
             let number = index + format.origin;
-            let Some(first) = HalfLine::new(before, number, between) else { return false };
-            let Some(second) = HalfLine::new("", number, &line_end) else { return false };
+            let first = ShortText::new(format!("{before}{number}{between}").as_bytes());
+            let second = ShortText::new(format!("{number}{after}\n").as_bytes());
+            let (Some(first), Some(second)) = (first, second) else { return false };
             self.first_halves.push(first);
             self.second_halves.push(second);
         }
@@ -119,7 +90,7 @@ impl ListWriter {
         offsets: &[u64],
         out: &mut Buffer,
     ) {
-        const MAX_LINE_LEN: usize = 2 * HalfLine::SIZE;
+        const MAX_LINE_LEN: usize = 2 * ShortText::SIZE;
         // Multiplying by this reciprocal divides any number of 32 bits exactly, and is faster.
         let stride = size.cols as u64 + 1;
         let reciprocal = u64::MAX / stride + 1;
@@ -131,13 +102,11 @@ impl ListWriter {
                 let row = ((u128::from(offset) * u128::from(reciprocal)) >> 64) as u64;
                 let col = offset - row * stride;
                 let [first, second] = format.reorder([row, col]);
-                let first = &self.first_halves[first as usize];
-                let second = &self.second_halves[second as usize];
 
                 let line = &mut room[written..written + MAX_LINE_LEN];
-                line[..HalfLine::SIZE].copy_from_slice(&first.0);
-                line[first.len()..][..HalfLine::SIZE].copy_from_slice(&second.0);
-                written += first.len() + second.len();
+                let first_len = self.first_halves[first as usize].write(line);
+                let second_len = self.second_halves[second as usize].write(&mut line[first_len..]);
+                written += first_len + second_len;
             }
             out.advance(written);
         }

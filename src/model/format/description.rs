@@ -131,6 +131,7 @@ impl Description {
 
     /// Whether a field of this size could be read again once written. It could not if it has to be
     /// read whole, and is longer than [`MAX_LINE`].
+    #[inline]
     pub fn can_read_back(&self, size: Size) -> bool {
         !self.is_read_whole() || self.field_bytes(size) <= MAX_LINE as u64
     }

@@ -128,6 +128,7 @@ impl HeaderFormat {
     }
 
     /// Whether a field with this header can have `size`.
+    #[inline]
     pub fn allows_size(&self, size: Size) -> bool {
         if self.fixed_size.is_some_and(|fixed_size| fixed_size != size) {
             return false;
@@ -161,7 +162,7 @@ impl HeaderFormat {
 
     /// Writes `header` at the start of `room`, and returns its length. `room` needs
     /// [`Self::MAX_LEN`] bytes, and any of those may be overwritten.
-    #[inline(always)]
+    #[inline]
     pub fn write_into(&self, header: Header, room: &mut [u8]) -> usize {
         let mut len = 0;
         if let Some(gaps) = &self.gaps {
