@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use super::paint::paint;
+use super::paint::{FirstWords, GROUP_FIELDS, GroupWords, paint};
 use super::plan::{FieldPlan, Plan};
 use super::queue::WorkItem;
 use crate::engine::{Answer, Engine, Workspace};
@@ -135,15 +135,24 @@ impl<'a> Producer<'a> {
 
         // The whole loop is vectorized, so that the instruction set is not chosen for each field.
         vectorized!(self.simd, simd => {
-            for index in indices {
-                let field = self.plan.field(index);
-                if let InputForm::Rows(headers) = &self.form {
-                    headers.push(field.size, &mut text);
+            for first in indices.clone().step_by(GROUP_FIELDS) {
+                let count = (indices.end - first).min(GROUP_FIELDS as u64) as usize;
+                let mut fields = [self.plan.field(first); GROUP_FIELDS];
+                for (field, index) in fields[1..count].iter_mut().zip(first + 1..) {
+                    *field = self.plan.field(index);
                 }
-                if needs_slices {
-                    slices.push(Slice::new(text.len(), field.size));
+                let words = GroupWords::draw(format.rows, &fields);
+
+                for (index, field) in fields[..count].iter().enumerate() {
+                    if let InputForm::Rows(headers) = &self.form {
+                        headers.push(field.size, &mut text);
+                    }
+                    if needs_slices {
+                        slices.push(Slice::new(text.len(), field.size));
+                    }
+                    let rows = 0..field.size.rows;
+                    paint(simd, format.rows, field, rows, words.of(index), canvas, &mut text);
                 }
-                paint(simd, format.rows, &field, 0..field.size.rows, canvas, &mut text);
             }
         });
 
@@ -177,7 +186,9 @@ impl<'a> Producer<'a> {
         let format = self.plan.format;
         let mut text = self.pool.take();
         text.reserve((rows.end - rows.start) as usize * format.stride(field.size.cols));
-        vectorized!(self.simd, simd => paint(simd, format.rows, field, rows, canvas, &mut text));
+        vectorized!(self.simd, simd => {
+            paint(simd, format.rows, field, rows, FirstWords::default(), canvas, &mut text);
+        });
         text
     }
 

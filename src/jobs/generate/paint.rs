@@ -9,6 +9,8 @@
 //! - Rows without spaces look just like the canvas, so they are painted straight into the output.
 //! - The spare bytes get random numbers too, so that 64 bytes are decided and stored at a time,
 //!   wherever the rows end.
+//! - A tiny field needs only one word of random bits, which would leave most of a vector idle. So
+//!   the first words of several whole fields are drawn together.
 
 use std::ops::Range;
 
@@ -16,7 +18,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::pattern::Pattern;
 use super::plan::FieldPlan;
-use super::random::{Chance, Key};
+use super::random::{Chance, Key, first_words_within};
 use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Buffer;
 use crate::simd::{ROW_ENDS, low_bits};
@@ -30,7 +32,7 @@ const GROUP_WORDS: usize = 8;
 /// If at most this many words are left, they are drawn one at a time, and not as a whole group.
 const MAX_SINGLE_WORDS: usize = 2;
 
-/// [`scatter`] stores whole words of cells, and so up to this many bytes past the last row.
+/// [`Scatter`] stores whole words of cells, and so up to this many bytes past the last row.
 const OVERRUN: usize = WORD_CELLS;
 
 /// The side of the squares that [`Pattern::Clusters`] fills or leaves empty.
@@ -39,13 +41,70 @@ const CLUSTER_SIDE: usize = 4;
 /// Minimum density within a cluster.
 const MIN_CLUSTER_DENSITY: Chance = Chance(Chance::ALWAYS.0 / 8 * 7);
 
+/// The number of fields whose first words are drawn together.
+pub(super) const GROUP_FIELDS: usize = 16;
+
+/// The first word of each [`Scatter`] of a field, if it has already been drawn.
+#[derive(Clone, Copy, Default)]
+pub(super) struct FirstWords {
+    mines: Option<u64>,
+    detectors: Option<u64>,
+}
+
+/// The first words of a group of fields.
+pub(super) struct GroupWords {
+    mines: [u64; GROUP_FIELDS],
+    detectors: [u64; GROUP_FIELDS],
+}
+
+impl GroupWords {
+    #[inline(always)]
+    pub fn draw(format: RowFormat, fields: &[FieldPlan; GROUP_FIELDS]) -> Self {
+        let mut keys = [fields[0].cells; GROUP_FIELDS];
+        let mut densities = [Chance::NEVER; GROUP_FIELDS];
+        for (index, field) in fields.iter().enumerate() {
+            keys[index] = field.cells;
+            densities[index] = scattered_density(field);
+        }
+        let mut words = Self { mines: first_words_within(keys, densities), detectors: [0; _] };
+        if has_detectors(format) {
+            words.detectors = first_words_within(keys, [fields[0].detectors.complement(); _]);
+        }
+        words
+    }
+
+    /// Those of the field at `index` in the group.
+    #[inline(always)]
+    pub fn of(&self, index: usize) -> FirstWords {
+        FirstWords { mines: Some(self.mines[index]), detectors: Some(self.detectors[index]) }
+    }
+}
+
+#[inline(always)]
+fn has_detectors(format: RowFormat) -> bool {
+    format.detector != format.mine
+}
+
+/// Every pattern starts from mines that are scattered at this density, which may be 0 or 1.
+#[inline(always)]
+fn scattered_density(field: &FieldPlan) -> Chance {
+    match field.pattern {
+        Pattern::Random | Pattern::Mixed => field.density,
+        Pattern::Clusters => field.density.max(MIN_CLUSTER_DENSITY),
+        Pattern::Full => Chance::ALWAYS,
+        Pattern::Empty | Pattern::Checker | Pattern::Border => Chance::NEVER,
+    }
+}
+
 /// Appends `rows` of `field` as canonical text. `scratch` is the canvas for rows with spaces.
+/// `first_words` must be empty unless the rows start the field.
 #[inline(always)]
 pub(super) fn paint<S: Simd>(
     simd: S,
     format: RowFormat,
     field: &FieldPlan,
     rows: Range<u64>,
+    first_words: FirstWords,
     scratch: &mut Vec<u8>,
     out: &mut Buffer,
 ) {
@@ -61,12 +120,23 @@ pub(super) fn paint<S: Simd>(
         out.room(len + OVERRUN)
     };
 
-    paint_mines(simd, format, field, rows, canvas);
-    let has_detectors = format.detector != format.mine;
-    if has_detectors {
+    let mines = Scatter {
+        key: field.cells,
+        chance: scattered_density(field),
+        first_word: first_words.mines,
+        brush: Brush { within: Some(format.mine), beyond: format.safe },
+    };
+    mines.paint(simd, first_cell, canvas);
+    paint_pattern(simd, format, field, rows, canvas);
+    if has_detectors(format) {
         // Bombs take the lowest random numbers and detectors the highest, so both densities hold.
-        let brush = Brush { within: None, beyond: format.detector };
-        scatter(simd, field.cells, field.detectors.complement(), first_cell, brush, canvas);
+        let detectors = Scatter {
+            key: field.cells,
+            chance: field.detectors.complement(),
+            first_word: first_words.detectors,
+            brush: Brush { within: None, beyond: format.detector },
+        };
+        detectors.paint(simd, first_cell, canvas);
     }
 
     if format.spaced {
@@ -77,27 +147,16 @@ pub(super) fn paint<S: Simd>(
     }
 }
 
-/// Fills the canvas with the mines and safe cells of the field's pattern.
+/// Turns the scattered mines on the canvas into the field's pattern.
 #[inline(always)]
-fn paint_mines<S: Simd>(
+fn paint_pattern<S: Simd>(
     simd: S,
     format: RowFormat,
     field: &FieldPlan,
     rows: Range<u64>,
     canvas: &mut [u8],
 ) {
-    // Every pattern starts from mines that are scattered at some density, which may be 0 or 1.
-    let density = match field.pattern {
-        Pattern::Random | Pattern::Mixed => field.density,
-        Pattern::Clusters => field.density.max(MIN_CLUSTER_DENSITY),
-        Pattern::Full => Chance::ALWAYS,
-        Pattern::Empty | Pattern::Checker | Pattern::Border => Chance::NEVER,
-    };
-    let canvas_stride = field.size.cols + 1;
-    let brush = Brush { within: Some(format.mine), beyond: format.safe };
-    scatter(simd, field.cells, density, rows.start * canvas_stride as u64, brush, canvas);
-
-    let lines = rows.clone().zip(canvas.chunks_exact_mut(canvas_stride));
+    let lines = rows.clone().zip(canvas.chunks_mut(field.size.cols + 1));
     match field.pattern {
         Pattern::Checker => {
             for (row, line) in lines {
@@ -111,7 +170,7 @@ fn paint_mines<S: Simd>(
         }
         Pattern::Clusters => {
             // Only enough squares keep their mines to give the field's density overall.
-            let kept_share = field.density.divided_by(density);
+            let kept_share = field.density.divided_by(scattered_density(field));
             clear_between_clusters(simd, field, kept_share, rows, canvas, format.safe);
         }
         Pattern::Random | Pattern::Mixed | Pattern::Full | Pattern::Empty => {}
@@ -175,7 +234,7 @@ fn cells_in_clusters(squares: Key, kept_share: Chance, first_col: usize) -> u64 
     cells
 }
 
-/// What [`scatter`] writes on a cell, depending on its random number.
+/// What [`Scatter`] writes on a cell, depending on its random number.
 #[derive(Clone, Copy)]
 struct Brush {
     /// For a cell that falls within the chance. `None` leaves it as it is.
@@ -185,39 +244,48 @@ struct Brush {
 }
 
 /// Paints each cell by whether its number in the stream `key` falls within `chance`.
-///
-/// The canvas starts at offset `first_cell` of the field, and ends with [`OVERRUN`] extra bytes.
-#[inline(always)]
-fn scatter<S: Simd>(
-    simd: S,
+struct Scatter {
     key: Key,
     chance: Chance,
-    first_cell: u64,
+    /// Which of the first 64 cells of the field do, if that has been drawn already.
+    first_word: Option<u64>,
     brush: Brush,
-    canvas: &mut [u8],
-) {
-    let len = canvas.len() - OVERRUN;
-    let mut next_word = first_cell / WORD_CELLS as u64;
-    // The first word may begin with cells that come before the canvas.
-    let mut skipped_cells = (first_cell % WORD_CELLS as u64) as usize;
-    let mut painted = 0;
-    while painted < len {
-        let words_left = (len - painted + skipped_cells).div_ceil(WORD_CELLS);
-        let (words, count) = if words_left <= MAX_SINGLE_WORDS {
-            ([key.word_within(next_word, chance); GROUP_WORDS], 1)
-        } else {
-            (key.words_within::<GROUP_WORDS>(next_word, chance), words_left.min(GROUP_WORDS))
-        };
+}
 
-        for word in &words[..count] {
-            // The bits that are shifted in stand for cells of the next word. They are set, so that
-            // a brush which keeps cells does not spoil those.
-            let within = (word >> skipped_cells) | !(u64::MAX >> skipped_cells);
-            brush.paint_block(simd, within, &mut canvas[painted..][..WORD_CELLS]);
-            painted += WORD_CELLS - skipped_cells;
-            skipped_cells = 0;
+impl Scatter {
+    /// The canvas starts at offset `first_cell` of the field, and ends with [`OVERRUN`] extra bytes.
+    #[inline(always)]
+    fn paint<S: Simd>(self, simd: S, first_cell: u64, canvas: &mut [u8]) {
+        let Self { key, chance, first_word, brush } = self;
+        let len = canvas.len() - OVERRUN;
+        let mut next_word = first_cell / WORD_CELLS as u64;
+        // The first word may begin with cells that come before the canvas.
+        let mut skipped_cells = (first_cell % WORD_CELLS as u64) as usize;
+        let mut painted = 0;
+        if let Some(within) = first_word {
+            brush.paint_block(simd, within, &mut canvas[..WORD_CELLS]);
+            painted = WORD_CELLS;
+            next_word = 1;
         }
-        next_word += count as u64;
+
+        while painted < len {
+            let words_left = (len - painted + skipped_cells).div_ceil(WORD_CELLS);
+            let (words, count) = if words_left <= MAX_SINGLE_WORDS {
+                ([key.word_within(next_word, chance); GROUP_WORDS], 1)
+            } else {
+                (key.words_within::<GROUP_WORDS>(next_word, chance), words_left.min(GROUP_WORDS))
+            };
+
+            for word in &words[..count] {
+                // The bits that are shifted in stand for cells of the next word. They are set, so
+                // that a brush which keeps cells does not spoil those.
+                let within = (word >> skipped_cells) | !(u64::MAX >> skipped_cells);
+                brush.paint_block(simd, within, &mut canvas[painted..][..WORD_CELLS]);
+                painted += WORD_CELLS - skipped_cells;
+                skipped_cells = 0;
+            }
+            next_word += count as u64;
+        }
     }
 }
 

@@ -36,6 +36,7 @@ pub(super) struct Plan {
 }
 
 /// All that decides the cells of one field.
+#[derive(Clone, Copy)]
 pub(super) struct FieldPlan {
     pub size: Size,
     /// It is never [`Pattern::Mixed`].

@@ -74,7 +74,7 @@ impl Key {
         let mut undecided = [u64::MAX; N];
         for bits in [high_bits, low_bits] {
             for bit in bits.rev() {
-                let chance_bit = if (chance.0 >> bit) & 1 == 1 { u64::MAX } else { 0 };
+                let chance_bit = chance.bit_in_every_cell(bit);
                 for index in 0..N {
                     let zero_bits = self.draw((first_word + index as u64) * CHANCE_BITS + bit);
                     within[index] |= undecided[index] & zero_bits & chance_bit;
@@ -102,8 +102,7 @@ impl Key {
         let mut equal = [0; BITS];
         for bit in 0..BITS {
             let zero_bits = self.draw(word * CHANCE_BITS + bit as u64);
-            // Negating the bit copies it to the whole word without a branch, which a vector needs.
-            let chance_bit = u64::from((chance.0 >> bit) & 1).wrapping_neg();
+            let chance_bit = chance.bit_in_every_cell(bit as u64);
             less[bit] = zero_bits & chance_bit;
             equal[bit] = zero_bits ^ chance_bit;
         }
@@ -115,6 +114,27 @@ impl Key {
         }
         if chance == Chance::ALWAYS { u64::MAX } else { within }
     }
+}
+
+/// As [`Key::word_within`], for the first word of each of `N` streams, each with its own chance.
+///
+/// Here it is the streams that fill a vector.
+#[inline(always)]
+pub(super) fn first_words_within<const N: usize>(keys: [Key; N], chances: [Chance; N]) -> [u64; N] {
+    let mut within = [0; N];
+    // From the lowest bit up, each bit overrules those below it, unless it is equal.
+    for bit in 0..CHANCE_BITS {
+        for index in 0..N {
+            let zero_bits = keys[index].draw(bit);
+            let chance_bit = chances[index].bit_in_every_cell(bit);
+            within[index] = (zero_bits & chance_bit) | ((zero_bits ^ chance_bit) & within[index]);
+        }
+    }
+    // Only `Chance::ALWAYS` has the bit above those.
+    for index in 0..N {
+        within[index] |= chances[index].bit_in_every_cell(CHANCE_BITS);
+    }
+    within
 }
 
 /// A stream that is read in order, for choices that need not be looked up again.
@@ -152,6 +172,13 @@ impl Chance {
         // Scaling by a power of two and adding a half give the same result on every machine.
         let scaled = probability * f64::from(Self::ALWAYS.0);
         Some(Self((scaled + 0.5) as u32))
+    }
+
+    /// One bit of the chance, copied to a whole word.
+    #[inline(always)]
+    fn bit_in_every_cell(self, bit: u64) -> u64 {
+        // Negating the bit does that without a branch, which a vector needs.
+        ((u64::from(self.0) >> bit) & 1).wrapping_neg()
     }
 
     /// The chance that this one does not happen.
@@ -208,6 +235,18 @@ mod tests {
                 assert_eq!(key.words_within::<8>(first_word, Chance(chance)), expected);
                 assert_eq!(key.word_within(first_word, Chance(chance)), expected[0]);
             }
+        }
+    }
+
+    #[test]
+    fn the_first_words_of_many_streams_are_those_of_each_alone() {
+        for seed in 0..50 {
+            let keys: [Key; 8] =
+                std::array::from_fn(|index| Key::from_seed(seed).child(index as u64));
+            let own = |index: usize| number_of(keys[index], 0, 0);
+            let chances = [0, 1, 13_107, 1 << 15, 65_535, 65_536, own(6), own(7) + 1];
+            let expected = std::array::from_fn(|index| cells_below(keys[index], 0, chances[index]));
+            assert_eq!(first_words_within(keys, chances.map(Chance)), expected);
         }
     }
 }
