@@ -4,19 +4,21 @@
 //!
 //! Departures made for speed:
 //! - A missing line feed only sets a bit, which is tested once, at the end of the text.
-//! - The line feeds of short rows are checked several at a time, in the first pass's bitmap.
+//! - Line feeds are checked many at a time, in the first pass's bitmap.
 //! - A field with one digit a side is looked up in a table, and its header is not parsed.
+
+use fearless_simd::prelude::*;
 
 use crate::model::batch::{Marks, Slice};
 use crate::model::field::Size;
 use crate::model::format::{Description, Header, HeaderNumber, PartialHeader, Quantity, RowFormat};
 use crate::read::options::ReadRules;
 use crate::read::text::syntax;
-use crate::simd::{bits_from, low_bits, row_ends};
+use crate::simd::{bits_from, load, low_bits, row_ends};
 
 /// A window is the whole bytes' worth of bits that one 64-bit load from any bit offset holds.
 const WINDOW_BITS: usize = 56;
-/// Up to this stride, rows are checked a window at a time. Longer ones go faster one by one.
+/// Up to this stride, rows are checked a window at a time. Longer ones go faster another way.
 const MAX_SHORT_STRIDE: usize = 18;
 
 /// The rows of a tiny field take at most this many bytes, so their line feeds fit two windows.
@@ -147,7 +149,8 @@ fn counted_as_cells(header: &[u8], rows: RowFormat) -> u32 {
 }
 
 /// A place in a text, which moves forward over headers and rows.
-pub(super) struct Hopper<'a> {
+pub(super) struct Hopper<'a, S> {
+    simd: S,
     text: &'a [u8],
     /// One bit for each byte of the text, from bit `origin` on.
     line_feeds: &'a [u8],
@@ -161,10 +164,17 @@ pub(super) struct Hopper<'a> {
     pub passed: Passed,
 }
 
-impl<'a> Hopper<'a> {
+impl<'a, S: Simd> Hopper<'a, S> {
     #[inline(always)]
-    pub fn new(text: &'a [u8], marks: &'a Marks, rules: ReadRules, row_format: RowFormat) -> Self {
+    pub fn new(
+        simd: S,
+        text: &'a [u8],
+        marks: &'a Marks,
+        rules: ReadRules,
+        row_format: RowFormat,
+    ) -> Self {
         Self {
+            simd,
             text,
             line_feeds: &marks.line_feeds,
             origin: marks.origin,
@@ -188,9 +198,9 @@ impl<'a> Hopper<'a> {
     pub fn pass_tiny_fields(&mut self, table: &TinyFields, fields: &mut Vec<Slice>) {
         const MIN_TEXT_LEFT: usize = MAX_TINY_HEADER_LEN + MAX_TINY_ROWS_LEN + 1;
         let header_mask = low_bits(8 * table.header_len) as u32;
-        // The remainders change nothing, but show the compiler that the shifts cannot overflow.
-        let rows_shift = 8 * (table.rows_digit_at % MAX_TINY_HEADER_LEN);
-        let cols_shift = 8 * (table.cols_digit_at % MAX_TINY_HEADER_LEN);
+        // The remainders change nothing, but let the compiler drop bounds checks.
+        let rows_digit_at = table.rows_digit_at % MAX_TINY_HEADER_LEN;
+        let cols_digit_at = table.cols_digit_at % MAX_TINY_HEADER_LEN;
 
         // The loop works on locals, which can stay in registers. Each offset depends on the last,
         // so the path from a header's digits to the next offset is kept short.
@@ -201,8 +211,10 @@ impl<'a> Hopper<'a> {
             && fields.len() < fields.capacity()
         {
             let header = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & header_mask;
-            let rows = (header >> rows_shift & 0xf) as usize;
-            let cols = (header >> cols_shift & 0xf) as usize;
+            // If the digits were shifted out of `header`, the compiler would do that in a vector,
+            // which doubles the length of that path.
+            let rows = usize::from(text[rows_digit_at] & 0xf);
+            let cols = usize::from(text[cols_digit_at] & 0xf);
             let field = &table.fields[TinyFields::index(rows, cols)];
             if header != field.header {
                 break;
@@ -343,20 +355,30 @@ impl<'a> Hopper<'a> {
         self.missing_line_feeds |= row_ends.bits & low_bits(end - at) & !self.line_feeds_from(at);
     }
 
-    /// Checks the line feeds of the rows up to the offset `end`, four at a time. Past the last row,
-    /// that one is checked again, which spares a branch.
+    /// Checks the line feeds of the rows up to the offset `end`.
+    ///
+    /// Eight rows take `stride` bytes of the bitmap, so from there on its bytes repeat, and can be
+    /// compared a vector at a time. Only the first eight rows are checked one by one, and the last,
+    /// whose line feed may share its byte with the next field.
     #[inline(always)]
     fn check_long_rows(&mut self, stride: usize, end: usize) {
-        let text = &self.text[self.at..end];
-        let wrong_bits = |at: usize| text[at.min(text.len() - 1)] ^ b'\n';
-        let mut at = stride - 1;
-        while at < text.len() {
-            let wrong = wrong_bits(at)
-                | wrong_bits(at + stride)
-                | wrong_bits(at + 2 * stride)
-                | wrong_bits(at + 3 * stride);
-            self.missing_line_feeds |= u64::from(wrong);
-            at += 4 * stride;
+        if end == self.at {
+            return;
+        }
+        // Past the last row, that one is checked again, which spares a branch.
+        let mut wrong_bits = self.text[end - 1] ^ b'\n';
+        for row in 1..=8 {
+            wrong_bits |= self.text[end.min(self.at + row * stride) - 1] ^ b'\n';
+        }
+        self.missing_line_feeds |= u64::from(wrong_bits);
+
+        let first_byte = (self.origin + self.at).div_ceil(8);
+        let end_byte = (self.origin + end) / 8;
+        for byte in (first_byte + stride..end_byte).step_by(64) {
+            let earlier = load(self.simd, &self.line_feeds[byte - stride..]);
+            let later = load(self.simd, &self.line_feeds[byte..]);
+            let differences = !earlier.simd_eq(later).to_bitmask();
+            self.missing_line_feeds |= differences & low_bits(end_byte - byte);
         }
     }
 

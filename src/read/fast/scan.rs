@@ -166,7 +166,7 @@ impl Scanner {
         let row_format = RowFormat { spaced: SPACED, ..format.rows };
         let (marks, counts) = mark(simd, text, row_format, &self.bitmap_pool);
 
-        let mut hopper = Hopper::new(text, &marks, self.rules, row_format);
+        let mut hopper = Hopper::new(simd, text, &marks, self.rules, row_format);
         let lead;
         let found;
         if format.header.is_bare() {
@@ -205,12 +205,12 @@ struct FoundFields {
 /// header and is not.
 #[inline(always)]
 fn find_fields(
-    hopper: &mut Hopper,
+    hopper: &mut Hopper<impl Simd>,
     table: Option<&TinyFields>,
     row_format: RowFormat,
 ) -> Option<FoundFields> {
     let text_len = hopper.text_len();
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(MIN_FIELDS_FOR_ESTIMATE);
     while hopper.at < text_len {
         if let Some(table) = table {
             hopper.pass_tiny_fields(table, &mut fields);
@@ -238,9 +238,9 @@ fn find_fields(
 /// Hops from a blank line to the end of the text. Returns `None` if the rows of a field differ in
 /// width, or a blank line may not stand where it does.
 #[inline(always)]
-fn find_bare_fields(hopper: &mut Hopper, rules: ReadRules) -> Option<FoundFields> {
+fn find_bare_fields(hopper: &mut Hopper<impl Simd>, rules: ReadRules) -> Option<FoundFields> {
     let text_len = hopper.text_len();
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(MIN_FIELDS_FOR_ESTIMATE);
     if hopper.at == text_len {
         return Some(FoundFields { fields, open: None });
     }
@@ -287,7 +287,7 @@ fn reserve_for_whole_text(fields: &mut Vec<Slice>, passed_len: usize, text_len: 
 
 /// Whether the two passes together prove every byte of the text right.
 #[inline(always)]
-fn passes_agree(hopper: &Hopper, counts: &ByteCounts, row_format: RowFormat) -> bool {
+fn passes_agree(hopper: &Hopper<impl Simd>, counts: &ByteCounts, row_format: RowFormat) -> bool {
     let passed = hopper.passed;
     let expected_cells = u64::from(passed.cells) + u64::from(passed.cells_in_headers);
     // In a spaced row, the count of cells does not show a line feed in the place of a space.
