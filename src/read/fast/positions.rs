@@ -16,6 +16,9 @@ const WORD_LEN: usize = size_of::<u64>();
 /// Multiplying a byte by this repeats it in every byte of a word.
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
+/// The least value of a number of each length that has no leading zero.
+const MIN_VALUE_BY_LEN: [u32; WORD_LEN] = [0, 0, 10, 100, 1000, 10_000, 100_000, 1_000_000];
+
 /// A line that ends with a line feed.
 #[derive(Clone, Copy)]
 pub struct PositionLine {
@@ -57,8 +60,9 @@ pub(super) fn find<S: Simd>(
             // The last few lines have no whole window, and are left to the grammar.
             let numbers = match (pattern, text[line_start..].first_chunk()) {
                 (Some(pattern), Some(window)) => pattern.parse(window, line_feed - line_start),
-                _ => PositionLine::NOT_PLAIN,
+                _ => None,
             };
+            let numbers = numbers.unwrap_or(PositionLine::NOT_PLAIN);
             lines.push(PositionLine { end: line_feed as u32 + 1, numbers });
             line_start = line_feed + 1;
         }
@@ -89,19 +93,19 @@ impl LinePattern {
         })
     }
 
-    /// The two numbers of the line of `len` bytes that `window` starts with.
+    /// The two numbers of the line of `len` bytes that `window` starts with, if it is plain.
     #[inline(always)]
-    fn parse(self, window: &[u8; WINDOW_LEN], len: usize) -> [u32; 2] {
-        let mut cursor = LineCursor { window, at: 0, is_plain: true };
-        cursor.pass_literal(self.before);
-        let first = cursor.pass_number();
-        cursor.pass_literal(self.between);
-        let second = cursor.pass_number();
-        cursor.pass_literal(self.after);
+    fn parse(self, window: &[u8; WINDOW_LEN], len: usize) -> Option<[u32; 2]> {
+        let mut cursor = LineCursor { window, at: 0 };
+        cursor.pass_literal(self.before)?;
+        let first = cursor.pass_number()?;
+        cursor.pass_literal(self.between)?;
+        let second = cursor.pass_number()?;
+        cursor.pass_literal(self.after)?;
 
         let at = cursor.at;
-        let is_at_end = (at == len) | (self.allows_cr & (at + 1 == len) & (window[at] == b'\r'));
-        if cursor.is_plain & is_at_end { [first, second] } else { PositionLine::NOT_PLAIN }
+        let is_at_end = at == len || (self.allows_cr && at + 1 == len && window[at] == b'\r');
+        if is_at_end { Some([first, second]) } else { None }
     }
 }
 
@@ -126,13 +130,11 @@ impl Literal {
 
 /// A place in a line that is being parsed.
 ///
-/// A mismatch only clears `is_plain`, and conditions are joined with `&` and `|`, so that there is
-/// no branch to mispredict. Each step is taken modulo [`WORD_LEN`], which shows the compiler that
+/// Each step is taken modulo [`WORD_LEN`], which shows the compiler that
 /// `at` stays in the window and needs no bounds check.
 struct LineCursor<'a> {
     window: &'a [u8; WINDOW_LEN],
     at: usize,
-    is_plain: bool,
 }
 
 impl LineCursor<'_> {
@@ -142,14 +144,18 @@ impl LineCursor<'_> {
     }
 
     #[inline(always)]
-    fn pass_literal(&mut self, literal: Literal) {
-        self.is_plain &= self.next_word() & literal.mask == literal.bytes;
+    fn pass_literal(&mut self, literal: Literal) -> Option<()> {
+        // Most positions have no text before or after their numbers.
+        if literal.len > 0 && self.next_word() & literal.mask != literal.bytes {
+            return None;
+        }
         self.at += literal.len % WORD_LEN;
+        Some(())
     }
 
-    /// Passes over a number, which is plain if it has one to seven digits and no leading zero.
+    /// Passes over a number. Returns `None` unless it has one to seven digits and no leading zero.
     #[inline(always)]
-    fn pass_number(&mut self) -> u32 {
+    fn pass_number(&mut self) -> Option<u32> {
         // Each digit becomes its value, and any other byte becomes 10 or more.
         let values = self.next_word() ^ (EVERY_BYTE * u64::from(b'0'));
         // The addition carries into the top bit of a byte that is 10 or more.
@@ -158,11 +164,13 @@ impl LineCursor<'_> {
         // Eight digits count as none.
         let len = non_digits.trailing_zeros() as usize / 8 % WORD_LEN;
 
-        let first_digit = values as u8;
-        self.is_plain &= (len == 1) | ((len > 1) & (first_digit != 0));
-        self.at += len;
         // The shift drops what follows the number, and puts zeros in front of it.
-        value_of_digits(values.wrapping_shl(64 - 8 * len as u32))
+        let value = value_of_digits(values.wrapping_shl(64 - 8 * len as u32));
+        if len == 0 || value < MIN_VALUE_BY_LEN[len] {
+            return None;
+        }
+        self.at += len;
+        Some(value)
     }
 }
 
