@@ -18,7 +18,7 @@ use crate::simd::SimdLevel;
 pub(crate) use answer::{Answer, Joiner};
 pub(crate) use census::Census;
 pub(crate) use naive::{CellRole, cell_roles};
-pub(crate) use packed::Workspace;
+pub(crate) use packed::{Workspace, spacing};
 
 /// How neighbours are counted. Every engine gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]

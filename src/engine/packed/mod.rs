@@ -47,7 +47,7 @@ mod hints;
 mod kernel;
 mod planes;
 mod render;
-mod spacing;
+pub(crate) mod spacing;
 mod tiles;
 mod words;
 mod workspace;

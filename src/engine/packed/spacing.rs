@@ -9,7 +9,7 @@ use super::bits::MAX_VECTOR_BYTES;
 use crate::simd::load;
 
 /// Both functions store whole vectors, and so write up to this many bytes past the end of a row.
-pub(super) const OVERRUN: usize = 2 * MAX_VECTOR_BYTES;
+pub(crate) const OVERRUN: usize = 2 * MAX_VECTOR_BYTES;
 
 /// Copies the first `rows` spaced rows of `text` as plain rows, and returns their length.
 #[inline(always)]
@@ -37,7 +37,7 @@ pub(super) fn squeeze<S: Simd>(
 
 /// Copies the first `rows` plain rows of `text` as spaced rows, and returns their length.
 #[inline(always)]
-pub(super) fn spread<S: Simd>(
+pub(crate) fn spread<S: Simd>(
     simd: S,
     text: &[u8],
     rows: usize,

@@ -19,6 +19,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 use super::pattern::Pattern;
 use super::plan::FieldPlan;
 use super::random::{Chance, Key, first_words_within};
+use crate::engine::spacing;
 use crate::model::format::RowFormat;
 use crate::pipeline::buffer::Buffer;
 use crate::simd::{ROW_ENDS, low_bits};
@@ -109,7 +110,8 @@ pub(super) fn paint<S: Simd>(
     out: &mut Buffer,
 ) {
     let canvas_stride = field.size.cols + 1;
-    let len = (rows.end - rows.start) as usize * canvas_stride;
+    let row_count = (rows.end - rows.start) as usize;
+    let len = row_count * canvas_stride;
     let first_cell = rows.start * canvas_stride as u64;
     let canvas = if format.spaced {
         if scratch.len() < len + OVERRUN {
@@ -140,7 +142,10 @@ pub(super) fn paint<S: Simd>(
     }
 
     if format.spaced {
-        push_spaced_rows(&scratch[..len], field.size.cols, out);
+        let cols = field.size.cols;
+        let room = out.room(row_count * format.stride(cols) + spacing::OVERRUN);
+        let spaced_len = spacing::spread(simd, scratch, row_count, cols, room);
+        out.advance(spaced_len);
     } else {
         write_line_ends(simd, canvas, len, canvas_stride);
         out.advance(len);
@@ -316,20 +321,5 @@ fn write_line_ends<S: Simd>(simd: S, canvas: &mut [u8], len: usize, canvas_strid
         for row in canvas[..len].chunks_exact_mut(canvas_stride) {
             row[canvas_stride - 1] = b'\n';
         }
-    }
-}
-
-/// Appends the rows of `canvas`, with a space between their cells.
-#[inline(always)]
-fn push_spaced_rows(canvas: &[u8], cols: usize, out: &mut Buffer) {
-    let stride = cols * 2;
-    for row in canvas.chunks_exact(cols + 1) {
-        let text = out.room(stride);
-        let (pairs, _) = text.as_chunks_mut();
-        for (pair, &cell) in pairs.iter_mut().zip(row) {
-            *pair = [cell, b' '];
-        }
-        text[stride - 1] = b'\n';
-        out.advance(stride);
     }
 }
