@@ -8,8 +8,8 @@ use super::answer::Answer;
 use super::packed::{self, Workspace};
 use crate::model::batch::Batch;
 use crate::model::field::Size;
-use crate::model::format::{AnswerFormat, Blank, Neighbourhood, Puzzle};
-use crate::simd::{SimdLevel, vectorized};
+use crate::model::format::{AnswerFormat, BOMB, Blank, Neighbourhood, Puzzle};
+use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
 
 /// An answer format with nothing but hints, mines and line feeds, so that every digit is a hint.
 static BARE_ANSWER: AnswerFormat = AnswerFormat {
@@ -45,12 +45,20 @@ impl Census {
     pub fn of(batch: &Batch, level: SimdLevel, workspace: &mut Workspace) -> Self {
         match batch.format.puzzle {
             Puzzle::Hints => Self::of_hints(batch, level, workspace),
-            Puzzle::Detector => Self::of_bombs(batch),
+            Puzzle::Detector => Self::of_bombs(batch, level),
         }
     }
 
-    fn of_bombs(batch: &Batch) -> Self {
-        let bombs = batch.pieces().map(|piece| piece.count_mines()).sum();
+    fn of_bombs(batch: &Batch, level: SimdLevel) -> Self {
+        let mut bombs = 0;
+        vectorized!(level, simd => {
+            for piece in batch.pieces() {
+                bombs += match piece.rows_and_rest() {
+                    Some(text) => count_bombs(simd, text, piece.own_len()),
+                    None => piece.count_mines(),
+                };
+            }
+        });
         Self { mines: bombs, ..Self::default() }
     }
 
@@ -136,6 +144,18 @@ impl SparseField {
         let col = (from % stride).checked_add_signed(right as i64)?;
         if row < self.size.rows && col < cols { Some(row * stride + col) } else { None }
     }
+}
+
+/// Counts the bombs in the first `len` bytes of `text`. It reads whole blocks, past those bytes if
+/// the text goes on, so a tiny field takes only one or two steps.
+#[inline(always)]
+fn count_bombs<S: Simd>(simd: S, text: &[u8], len: usize) -> u64 {
+    let mut count = 0;
+    for start in (0..len).step_by(64) {
+        let bombs = bits_of(load(simd, &text[start..]), BOMB) & low_bits(len - start);
+        count += u64::from(bombs.count_ones());
+    }
+    count
 }
 
 /// Counts how often each digit occurs in `text`.
