@@ -21,7 +21,7 @@ impl Grammar {
         let field = self.fields_begun + 1;
         let in_field = |error: Error| error.in_field(field);
         if format.header.is_on_field_line {
-            return self.read_one_line_field(line).map_err(in_field);
+            return self.read_one_line_field(line);
         }
 
         let wanted = format.header.next_line(partial);

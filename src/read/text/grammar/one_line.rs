@@ -17,23 +17,31 @@ impl Grammar {
         let wanted = &format.header.numbers[..];
         let text = syntax::content(line);
         let (header_text, rest) = text.split_at(syntax::end_of_numbers(text, wanted.len()));
-        let numbers = syntax::read_numbers(header_text, wanted.len())
-            .map_err(|why| diagnose::bad_header(line, why, format, wanted, self.preceding))?;
+        let field = self.fields_begun + 1;
+        let numbers = syntax::read_numbers(header_text, wanted.len()).map_err(|why| {
+            diagnose::bad_header(line, why, format, wanted, self.preceding).in_field(field)
+        })?;
         if !wanted.is_empty() && numbers.are_all_zero() && syntax::is_blank(rest) {
             self.read_one_line_terminator(line)?;
             return Ok(None);
         }
 
-        let header = self.check_one_line_header(line, &numbers)?;
-        let size = header.size;
-        self.read_all_cells(line, size)?;
+        let size =
+            self.check_one_line_field(line, &numbers).map_err(|error| error.in_field(field))?;
+        self.accept_fields(1, size.cells(), size);
+        Ok(Some(size))
+    }
+
+    /// Checks the field whose header has these `numbers`, reads its cells, and returns its size.
+    fn check_one_line_field(&mut self, line: Line, numbers: &Numbers) -> Result<Size, Error> {
+        let format = self.rules.format;
+        let header = self.check_one_line_header(line, numbers)?;
+        self.read_all_cells(line, header.size)?;
         self.require_canonical(line, |text| {
             format.header.write(header, text);
             format.rows.write(&self.new_cells, text);
         })?;
-
-        self.accept_fields(1, size.cells(), size);
-        Ok(Some(size))
+        Ok(header.size)
     }
 
     fn read_one_line_terminator(&mut self, line: Line) -> Result<(), Error> {
