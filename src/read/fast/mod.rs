@@ -6,6 +6,7 @@
 //! A chunk may start in the middle of a field. The rows before its first header are its *lead*. A
 //! worker has to guess how many there are, and the stitcher scans again if the guess was wrong.
 
+mod found;
 mod hop;
 mod marks;
 mod normalise;
@@ -27,9 +28,9 @@ use crate::model::format::Description;
 use crate::pipeline::buffer::{Buffer, Pool};
 use crate::simd::{SimdLevel, vectorized};
 
+pub use found::Scan;
 pub use normalise::drop_crs;
 pub use positions::PositionLine;
-pub use scan::Scan;
 
 /// A chunk's text, cut at its first and last line ends.
 pub struct ScannedChunk {

@@ -7,8 +7,8 @@
 use fearless_simd::Simd;
 
 use super::Scanner;
+use super::found::{Scan, new_field_list, push_field};
 use super::marks::mark;
-use super::scan::{Scan, push_field};
 use crate::model::batch::Slice;
 use crate::model::field::Size;
 use crate::model::format::RowFormat;
@@ -38,7 +38,7 @@ impl Scanner {
         // In a field of one column, a line feed follows each cell.
         let room = rows.room(2 * text.len() + one_line::OVERRUN);
         let mut written = 0;
-        let mut fields = Vec::new();
+        let mut fields = new_field_list();
         let mut cell_count = 0;
         let mut row_count = 0;
 
