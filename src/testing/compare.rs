@@ -12,13 +12,20 @@ use crate::simd::SimdLevel;
 
 /// Panics unless every way of reading `input` agrees with the reference, and with the others.
 ///
-/// `format_number` picks a format, built in or made up. `chunk_len` is the chunk size. The bits of
-/// `variety` pick the engine, the SIMD level, the threads, and whether the format is named.
+/// `format_number` picks two formats, built in or made up, of which the second is irregular.
+/// `chunk_len` is the chunk size. The bits of `variety` pick the engine, the SIMD level, the threads, and whether the format is named.
 pub fn cross_check(input: &[u8], format_number: u16, chunk_len: usize, variety: u8) {
     let choices = Choices::new(variety);
     let is_detectable = usize::from(format_number) < Format::DETECTED.len();
     let is_named = !(is_detectable && choices.leaves_format_unnamed);
     let format = if is_named { Some(formats::numbered(format_number)) } else { None };
+    cross_check_in(format, input, chunk_len, variety);
+    cross_check_in(Some(formats::numbered_irregular(format_number)), input, chunk_len, variety);
+}
+
+/// As [`cross_check`], in one format, or with `None` in the one that is detected.
+pub(super) fn cross_check_in(format: Option<Format>, input: &[u8], chunk_len: usize, variety: u8) {
+    let choices = Choices::new(variety);
     let chunked = Setup {
         engine: choices.engine,
         simd: choices.simd,
@@ -27,13 +34,14 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk_len: usize, variety: 
         bytes_per_read: None,
     };
 
-    assert_borrowed_fields_agree(Setup::plain(), input, format);
-    assert_borrowed_fields_agree(chunked, input, format);
-    assert_borrowed_fields_agree_in_grammar_format(chunked, input, format_number);
-
     let expected = reference::read(input, format);
-    // The reference decodes nothing, so it cannot see whether encoded positions are too large.
-    if expected.is_too_large || (gives_positions(format) && is_encoded(input)) {
+    // The reference decodes nothing, so it cannot see whether an encoded field is too large.
+    let may_be_too_large = expected.is_too_large || (may_omit_cells(format) && is_encoded(input));
+    if !may_be_too_large || gives_positions(format) {
+        assert_borrowed_fields_agree(Setup::plain(), input, format);
+        assert_borrowed_fields_agree(chunked, input, format);
+    }
+    if may_be_too_large {
         return;
     }
 
@@ -57,16 +65,9 @@ pub fn cross_check(input: &[u8], format_number: u16, chunk_len: usize, variety: 
     case.assert_owned_fields_agree();
 }
 
-/// The reference cannot read the formats that need the grammar, so in one of those only [`Fields`]
-/// and `Solver::fields` are compared.
-fn assert_borrowed_fields_agree_in_grammar_format(setup: Setup, input: &[u8], format_number: u16) {
-    let format = formats::numbered_for_grammar(format_number);
-    // Where trimmed spaces are put back, a header of a few bytes can make millions of rows.
-    let description = format.description();
-    let may_be_huge = description.header.is_on_field_line && description.has_space_cell();
-    if !may_be_huge {
-        assert_borrowed_fields_agree(setup, input, Some(format));
-    }
+/// Whether a few bytes of input can stand for millions of cells.
+fn may_omit_cells(format: Option<Format>) -> bool {
+    gives_positions(format) || format.is_some_and(|format| format.description().has_space_cell())
 }
 
 fn gives_positions(format: Option<Format>) -> bool {
@@ -182,7 +183,12 @@ impl Case<'_> {
         let validity = Setup::plain().validate(input, expected.format);
         assert_eq!(chunked.validate(input, expected.format), validity, "{chunked:?}");
 
-        let should_be_valid = expected.is_valid() && *input == expected.canonical().as_bytes();
+        let canonical = expected.canonical();
+        // The terminator of a one-line format is written without a line feed, but may have one.
+        let may_add_line_feed = !canonical.ends_with('\n');
+        let is_canonical = *input == canonical.as_bytes()
+            || (may_add_line_feed && input.strip_suffix(b"\n") == Some(canonical.as_bytes()));
+        let should_be_valid = expected.is_valid() && is_canonical;
         assert_eq!(validity.is_ok(), should_be_valid, "{validity:?}");
     }
 

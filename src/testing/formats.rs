@@ -3,8 +3,8 @@
 use crate::jobs::generate::Random;
 use crate::model::format::Format;
 
-/// The number of different formats that [`numbered_for_grammar`] gives.
-const GRAMMAR_FORMATS: u16 = 300;
+/// The number of different formats that [`numbered_irregular`] gives.
+const IRREGULAR_FORMATS: u16 = 300;
 
 /// Tests draw from these where a proptest strategy for each byte would be too slow.
 impl Random {
@@ -23,23 +23,29 @@ impl Random {
     }
 }
 
-/// A format that the fast routes can read. The built-in ones come first, starting with
+/// Whether a format has bare grids, one-line fields, or rows in which a space is a cell. Blank lines
+/// or separators have a meaning there, so its input cannot be dirtied like that of the others.
+fn is_irregular(format: Format) -> bool {
+    let format = format.description();
+    format.is_read_whole() || format.has_space_cell()
+}
+
+/// A format that is not [irregular](is_irregular). The built-in ones come first, starting with
 /// [`Format::DETECTED`]. Each later number is the seed of a made-up one.
 pub(crate) fn numbered(number: u16) -> Format {
-    let built_in = built_in_for_fast_routes().nth(number.into());
-    built_in.unwrap_or_else(|| made_up(number, input_for_fast_routes))
+    let built_in = regular_built_in().nth(number.into());
+    built_in.unwrap_or_else(|| made_up(number, regular_input))
 }
 
-pub(super) fn built_in_for_fast_routes() -> impl Iterator<Item = Format> {
-    Format::built_in().filter(|format| !is_irregular(format.description()))
+pub(super) fn regular_built_in() -> impl Iterator<Item = Format> {
+    Format::built_in().filter(|&format| !is_irregular(format))
 }
 
-/// As [`numbered`], for the formats that only the grammar reads: bare grids, one-line fields, and
-/// rows in which a space is a cell.
-pub(super) fn numbered_for_grammar(number: u16) -> Format {
-    let number = number % GRAMMAR_FORMATS;
-    let mut built_in = Format::built_in().filter(|format| is_irregular(format.description()));
-    built_in.nth(number.into()).unwrap_or_else(|| made_up(number, input_for_grammar))
+/// As [`numbered`], for the irregular formats.
+pub(super) fn numbered_irregular(number: u16) -> Format {
+    let number = number % IRREGULAR_FORMATS;
+    let mut built_in = Format::built_in().filter(|&format| is_irregular(format));
+    built_in.nth(number.into()).unwrap_or_else(|| made_up(number, irregular_input))
 }
 
 /// Makes up format files until one is valid. `input_table` gives the keys of their `[input]`.
@@ -56,9 +62,9 @@ fn made_up(seed: u16, input_table: fn(&mut Random) -> String) -> Format {
     }
 }
 
-fn input_for_grammar(random: &mut Random) -> String {
+fn irregular_input(random: &mut Random) -> String {
     let (mine, safe) = random.pick(&[("*", "."), ("1", "0"), ("x", " ")]);
-    // The last layout has lines of rows, and so needs the grammar only if a space is a cell.
+    // The last layout has lines of rows, and so is irregular only if a space is a cell.
     let layouts = if safe == " " { 6 } else { 5 };
     let layout = match random.below(layouts) {
         0 | 1 => "header = ''".to_owned(),
@@ -76,7 +82,7 @@ fn input_for_grammar(random: &mut Random) -> String {
     )
 }
 
-fn input_for_fast_routes(random: &mut Random) -> String {
+fn regular_input(random: &mut Random) -> String {
     let mut header =
         random.pick(&["{rows} {cols}", "{cols} {rows}", "{rows}\n{cols}", "{size}", ""]).to_owned();
     let mut size = String::new();
@@ -144,8 +150,4 @@ fn output_table(random: &mut Random) -> String {
         "label = {label:?}\nblank = {blank:?}\nmine = {mine:?}\nzero = {zero:?}\n\
          separator = {separator:?}\none_line = {one_line}"
     )
-}
-
-fn is_irregular(format: &crate::model::format::Description) -> bool {
-    format.is_read_whole() || format.has_space_cell()
 }

@@ -60,7 +60,7 @@ pub(super) fn with_sizes(
     max_fields: usize,
 ) -> impl Strategy<Value = TestInput> {
     let detected = 0..Format::DETECTED.len() as u16;
-    let other_built_in = detected.end..formats::built_in_for_fast_routes().count() as u16;
+    let other_built_in = detected.end..formats::regular_built_in().count() as u16;
     let format_numbers = prop_oneof![3 => detected, 1 => other_built_in, 4 => any::<u16>()];
     let sizes_and_seeds = prop::collection::vec((sizes, any::<u64>()), 1..=max_fields);
 

@@ -9,10 +9,14 @@ pub(crate) mod formats;
 #[cfg(test)]
 mod inputs;
 #[cfg(test)]
+mod irregular;
+#[cfg(test)]
 mod properties;
 mod reference;
 #[cfg(test)]
 mod regressions;
+#[cfg(test)]
+mod rewriting;
 #[cfg(test)]
 mod routes;
 mod setup;

@@ -13,13 +13,12 @@ use super::setup::Setup;
 use super::{cross_check, formats};
 use crate::engine::Engine;
 use crate::jobs::generate::Random;
-use crate::jobs::solve::Solver;
 use crate::model::field::Size;
 use crate::model::format::{Description, Format, Neighbourhood, Puzzle};
-use crate::read::{Fields, Input, Tuning};
+use crate::read::{Fields, Tuning};
 use crate::simd::SimdLevel;
 
-fn seeded(cases: u32) -> Config {
+pub(super) fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(10189),
@@ -29,7 +28,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 /// The packed engine at each SIMD level that this CPU has.
-fn packed_setups(tuning: Tuning, threads: usize) -> Vec<Setup> {
+pub(super) fn packed_setups(tuning: Tuning, threads: usize) -> Vec<Setup> {
     let setup =
         |simd| Setup { engine: Engine::Packed, simd, tuning, threads, bytes_per_read: None };
     SimdLevel::available().into_iter().map(setup).collect()
@@ -37,7 +36,7 @@ fn packed_setups(tuning: Tuning, threads: usize) -> Vec<Setup> {
 
 /// Asserts that the plain setup gives the reference's answer for `text`, which is some form of
 /// `input`, and that each of `setups` gives the same.
-fn assert_answered(input: &TestInput, text: impl AsRef<[u8]>, setups: &[Setup]) {
+pub(super) fn assert_answered(input: &TestInput, text: impl AsRef<[u8]>, setups: &[Setup]) {
     let text = text.as_ref();
     let expected = Setup::plain().solve(text, Some(input.format));
     assert_eq!(expected.fault, None);
@@ -50,7 +49,7 @@ fn assert_answered(input: &TestInput, text: impl AsRef<[u8]>, setups: &[Setup]) 
 
 /// Asserts that [`Fields`] gives the fields of `input` for its canonical text, and borrows every
 /// row that has no spaces between its cells.
-fn assert_rows_are_borrowed(input: &TestInput, setup: Setup) {
+pub(super) fn assert_rows_are_borrowed(input: &TestInput, setup: Setup) {
     let text = input.text();
     let are_rows_spaced = input.format.description().rows.spaced;
     let mut fields = Vec::new();
@@ -106,7 +105,11 @@ fn formats_of_any_size() -> Vec<(u16, Format)> {
 }
 
 /// An input with a random field for each of `sizes`, which are rows and columns.
-fn input_of_sizes(format_number: u16, format: Format, sizes: &[(usize, usize)]) -> TestInput {
+pub(super) fn input_of_sizes(
+    format_number: u16,
+    format: Format,
+    sizes: &[(usize, usize)],
+) -> TestInput {
     let make_grid = |(&(rows, cols), seed)| inputs::grid(format, rows, cols, seed);
     TestInput { format, format_number, fields: sizes.iter().zip(0..).map(make_grid).collect() }
 }
@@ -213,26 +216,6 @@ fn assert_very_wide_rows_answered(format_number: u16, format: Format) {
     assert_answered(&input, input.text(), &setups);
 }
 
-/// A few small fields in a format that only the grammar reads.
-fn input_for_grammar(format_number: u16, seed: u64) -> TestInput {
-    let format = formats::numbered_for_grammar(format_number);
-    let mut random = Random::new(seed);
-    let count = if format.description().holds_one_field() { 1 } else { random.between(1, 6) };
-    let mut fields = Vec::new();
-    for index in 0..count {
-        let rows = random.between(1, 9);
-        let cols = random.between(1, 12);
-        fields.push(inputs::grid(format, rows, cols, seed ^ index as u64));
-    }
-    TestInput { format, format_number, fields }
-}
-
-fn tidied(text: &str, format: Format) -> String {
-    let mut output = Vec::new();
-    Solver::new().format(format).tidy(Input::slice(text.as_bytes()), None, &mut output).unwrap();
-    String::from_utf8(output).unwrap()
-}
-
 /// Random bytes, most of which have some meaning to the reader.
 fn arbitrary_bytes() -> impl Strategy<Value = Vec<u8>> {
     // The input starts with nothing, a header, or the magic number of gzip, zstd or UTF-16.
@@ -300,37 +283,6 @@ proptest! {
                 assert_rows_are_borrowed(&input, setup);
             }
         }
-    }
-
-    #[test]
-    fn bare_grids_one_line_fields_and_spaces_are_read_and_written(
-        format_number: u16,
-        seed: u64,
-        chunk_len in 1..200usize,
-    ) {
-        let input = input_for_grammar(format_number, seed);
-        let format = input.format;
-        let canonical = input.text();
-        Solver::new().format(format).validate(Input::slice(canonical.as_bytes())).unwrap();
-        assert_rows_are_borrowed(&input, Setup::plain());
-
-        let with_crlf = canonical.trim_end_matches('\n').replace('\n', "\r\n");
-        let from_windows = format!("\u{feff}{with_crlf}");
-        let tuning = Tuning { chunk_len, max_held_len: chunk_len };
-        let threads = 1 + chunk_len % 2;
-        let setups = packed_setups(tuning, threads);
-        for text in [&canonical, &from_windows] {
-            assert_answered(&input, text, &setups);
-            assert_borrowed_fields_agree(Setup::plain(), text.as_bytes(), Some(format));
-            prop_assert_eq!(&tidied(text, format), &canonical);
-        }
-
-        let damaged = damaged(&canonical, seed);
-        let expected = Setup::plain().solve(&damaged, Some(format));
-        for setup in packed_setups(Tuning { chunk_len, ..Tuning::default() }, 1) {
-            prop_assert_eq!(&setup.solve(&damaged, Some(format)), &expected);
-        }
-        assert_borrowed_fields_agree(Setup::plain(), &damaged, Some(format));
     }
 
     #[test]

@@ -84,8 +84,30 @@ fn canonical_and_commonly_saved_input_never_needs_the_grammar() {
 }
 
 #[test]
+fn bare_grids_one_line_fields_and_spaces_never_need_the_grammar() {
+    let with_spaces = Format::from_toml("x", "[input]\nfields = 'eof'\nsafe = ' '").unwrap();
+    let mut inputs = Vec::new();
+    for format in ["grid".parse().unwrap(), "codeeval-79".parse().unwrap(), with_spaces] {
+        inputs.push((format, generate(format, 1..=8, 1..=8)));
+        inputs.push((format, generate(format, 1..=30, 1..=30)));
+    }
+    inputs.push(("exercism".parse().unwrap(), "*  * \n".repeat(20_000)));
+
+    for (format, input) in inputs {
+        for simd in SimdLevel::available() {
+            for (line_end, expected) in [("\n", Route::Scan), ("\r\n", Route::Normalise)] {
+                let routes = routes_of_job(&input.replace('\n', line_end), format, simd);
+                let case = format!("{format} {line_end:?} {}: {routes:?}", simd.name);
+                assert!(routes.len() >= input.len() / 4096, "{case}");
+                assert_eq!(count_of(expected, &routes), routes.len(), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
 fn borrowed_fields_scan_canonical_input() {
-    for format in Format::DETECTED {
+    for format in Format::DETECTED.into_iter().chain(["grid".parse().unwrap()]) {
         for input in inputs_of_each_shape(format) {
             let routes = routes_of_fields(&input, format);
             assert!(!routes.contains(&Route::Grammar), "{format}: {routes:?}");

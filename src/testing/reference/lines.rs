@@ -8,9 +8,11 @@ const CTRL_Z: &[u8] = b"\x1a";
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 const SEPARATORS: [char; 8] = [' ', '\t', ',', ';', '"', '\u{a0}', '\u{3000}', '\u{ff0c}'];
+/// The separators that are a safe cell, where that is a space.
+const SPACES: [char; 3] = [' ', '\u{a0}', '\u{3000}'];
 const MARKDOWN_FENCE: [char; 3] = ['`'; 3];
 
-/// A character of a word, after look-alikes have been replaced.
+/// A character with its column. In a word, look-alikes have been replaced.
 #[derive(Clone, Copy)]
 pub(super) struct Letter {
     pub character: char,
@@ -27,27 +29,28 @@ pub(super) struct Number {
     pub column: u64,
 }
 
-/// A line that is not blank.
+/// A line, or a part of one.
+#[derive(Clone)]
 pub(super) struct Line {
-    /// Lines count from 1, and blank ones count too.
+    /// Lines count from 1.
     pub number: u64,
-    /// The text, without its line end.
+    /// The text of the whole line, without its line end.
     pub bytes: Vec<u8>,
-    /// There is at least one.
+    has_line_end: bool,
+    /// The characters as they are written.
+    characters: Vec<Letter>,
     words: Vec<Word>,
 }
 
-/// The lines of `input` that are not blank. A Ctrl-Z at its very end is ignored.
-pub(super) fn non_blank_lines(input: &[u8]) -> Vec<Line> {
+/// The lines of `input`. A Ctrl-Z at its very end is ignored.
+pub(super) fn all_lines(input: &[u8]) -> Vec<Line> {
     let mut rest = input.strip_suffix(CTRL_Z).unwrap_or(input);
     let mut lines = Vec::new();
     let mut number = 1;
     while !rest.is_empty() {
         let len = rest.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(rest.len());
-        if let Some(line) = Line::new(&rest[..len], number) {
-            lines.push(line);
-        }
         let line_end = LINE_ENDS.iter().find(|line_end| rest[len..].starts_with(line_end));
+        lines.push(Line { has_line_end: line_end.is_some(), ..Line::new(&rest[..len], number) });
         rest = &rest[len + line_end.map_or(0, |line_end| line_end.len())..];
         number += 1;
     }
@@ -64,10 +67,14 @@ fn decode(bytes: &[u8]) -> Vec<char> {
     characters
 }
 
+fn is_invisible(character: char) -> bool {
+    matches!(character, BYTE_ORDER_MARK | ZERO_WIDTH_SPACE)
+}
+
 /// The text that a character of a word stands for.
 fn meaning(character: char) -> String {
     match character {
-        BYTE_ORDER_MARK | ZERO_WIDTH_SPACE => String::new(),
+        _ if is_invisible(character) => String::new(),
         '\u{2217}' | '\u{ff0a}' => "*".to_owned(),
         '\u{ff1f}' => "?".to_owned(),
         '\u{ff0e}' | '\u{3002}' => ".".to_owned(),
@@ -78,10 +85,10 @@ fn meaning(character: char) -> String {
     }
 }
 
-fn split_into_words(characters: &[char]) -> Vec<Word> {
+fn split_into_words(characters: &[Letter]) -> Vec<Word> {
     let mut words = Vec::new();
     let mut word = Word::new();
-    for (&character, column) in characters.iter().zip(1..) {
+    for &Letter { character, column } in characters {
         if SEPARATORS.contains(&character) {
             words.push(word);
             word = Word::new();
@@ -99,19 +106,73 @@ fn text_of(word: &[Letter]) -> String {
 }
 
 impl Line {
-    /// Returns `None` for a blank line: one that has no word, or starts with a Markdown fence.
-    pub fn new(bytes: &[u8], number: u64) -> Option<Self> {
-        let mut characters = decode(bytes);
+    pub fn new(bytes: &[u8], number: u64) -> Self {
+        let mut decoded = decode(bytes);
         // A byte-order mark at the start of the input takes no column.
-        if number == 1 && characters.first() == Some(&BYTE_ORDER_MARK) {
-            characters.remove(0);
+        if number == 1 && decoded.first() == Some(&BYTE_ORDER_MARK) {
+            decoded.remove(0);
         }
+        let with_column = |(character, column)| Letter { character, column };
+        let characters: Vec<Letter> = decoded.into_iter().zip(1..).map(with_column).collect();
         let words = split_into_words(&characters);
-        let first_column = words.first()?[0].column;
-        if characters[first_column as usize - 1..].starts_with(&MARKDOWN_FENCE) {
-            return None;
+        Self { number, bytes: bytes.to_vec(), has_line_end: true, characters, words }
+    }
+
+    /// Whether it has no word, or starts with a Markdown fence.
+    pub fn is_blank(&self) -> bool {
+        let Some(first_word) = self.words.first() else { return true };
+        let from_first_word =
+            self.characters.iter().skip_while(|letter| letter.column < first_word[0].column);
+        from_first_word.map(|letter| letter.character).take(3).eq(MARKDOWN_FENCE)
+    }
+
+    /// Whether it is a row, where a space is a cell and a row is due. A fence is none, and nor are
+    /// invisible characters after the last line end.
+    pub fn counts_as_row(&self) -> bool {
+        if !self.words.is_empty() {
+            return !self.is_blank();
         }
-        Some(Self { number, bytes: bytes.to_vec(), words })
+        self.has_line_end || self.characters.iter().any(|letter| !is_invisible(letter.character))
+    }
+
+    /// The part of the line with these `characters`.
+    fn part(&self, characters: &[Letter]) -> Self {
+        Self {
+            characters: characters.to_vec(),
+            words: split_into_words(characters),
+            ..self.clone()
+        }
+    }
+
+    /// Cuts a field that stands on one line after its first `count` numbers. As much of `last_gap`
+    /// as follows them is left out.
+    pub fn split_after_numbers(&self, count: usize, last_gap: &str) -> (Self, Self) {
+        let mut ended_numbers = 0;
+        let mut is_in_number = false;
+        let mut header_len = 0;
+        for letter in &self.characters {
+            if !is_invisible(letter.character) {
+                let is_digit = meaning(letter.character).starts_with(|c: char| c.is_ascii_digit());
+                if is_in_number && !is_digit {
+                    ended_numbers += 1;
+                }
+                if ended_numbers == count {
+                    break;
+                }
+                is_in_number = is_digit;
+            }
+            header_len += 1;
+        }
+
+        let (header, rest) = self.characters.split_at(header_len);
+        let pairs = rest.iter().zip(last_gap.chars());
+        let gap_len = pairs.take_while(|(letter, expected)| letter.character == *expected).count();
+        (self.part(header), self.part(&rest[gap_len..]))
+    }
+
+    /// The place just after the last character.
+    pub fn end(&self) -> Place {
+        self.at(self.characters.last().map_or(1, |last| last.column + 1))
     }
 
     /// The letters of all its words.
@@ -170,13 +231,27 @@ impl Line {
             numbers.push(Number { value: text_of(word).parse().unwrap_or(u64::MAX), column });
         }
         if numbers.len() < wanted {
-            return Err(self.at(self.words[0][0].column));
+            return Err(self.at(self.words.first().map_or(1, |word| word[0].column)));
         }
         Ok(numbers)
     }
 
     /// Reads the line as a row of `cols` cells, each of which is one of `kinds`.
     pub fn row(&self, kinds: &[u8], cols: usize) -> Result<Vec<u8>, Place> {
+        let cells = self.cells(kinds, cols)?;
+        if cells.len() < cols {
+            let last_column = self.letters().last().unwrap().column;
+            return Err(self.at(last_column + 1));
+        }
+        Ok(cells)
+    }
+
+    /// Reads the line as up to `max_cells` cells, each of which is one of `kinds`.
+    pub fn cells(&self, kinds: &[u8], max_cells: usize) -> Result<Vec<u8>, Place> {
+        if kinds[0] == b' ' {
+            return self.spaces_and_mines(kinds[1], max_cells);
+        }
+
         // Where all cells are digits, a row has separators between all of them or between none.
         let are_digits = kinds.iter().all(u8::is_ascii_digit);
         let mut first_joined_cell = None;
@@ -196,15 +271,32 @@ impl Line {
                     return Err(place);
                 }
 
-                if cells.len() == cols {
+                if cells.len() == max_cells {
                     return Err(self.at(letter.column));
                 }
                 cells.push(cell);
             }
         }
-        if cells.len() < cols {
-            let last_column = self.letters().last().unwrap().column;
-            return Err(self.at(last_column + 1));
+        Ok(cells)
+    }
+
+    /// As [`Line::cells`], where a space is the safe cell. Any separators may follow the last cell.
+    fn spaces_and_mines(&self, mine: u8, max_cells: usize) -> Result<Vec<u8>, Place> {
+        let mut cells = Vec::new();
+        for &Letter { character, column } in &self.characters {
+            if cells.len() == max_cells && SEPARATORS.contains(&character) {
+                continue;
+            }
+            if SPACES.contains(&character) {
+                cells.push(b' ');
+                continue;
+            }
+            for meant in meaning(character).chars() {
+                if meant != char::from(mine) || cells.len() == max_cells {
+                    return Err(self.at(column));
+                }
+                cells.push(mine);
+            }
         }
         Ok(cells)
     }

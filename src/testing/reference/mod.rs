@@ -3,13 +3,11 @@
 //!
 //! An input is read in these steps:
 //!
-//! 1. It is cut into [`lines`], and the blank ones are dropped.
+//! 1. It is cut into [`lines`]. Blank ones count only as the end of a bare field, or as a row in
+//!    which spaces are cells.
 //! 2. Up to ten titles are set aside.
 //! 3. Unless the format is given, it is [detected](detect).
 //! 4. The other lines are [parsed](parse) as fields, up to the first fault.
-//!
-//! Bare grids, one-line fields and rows with a space for a cell can be written and answered here,
-//! but not read.
 
 mod answer;
 mod detect;
@@ -19,7 +17,7 @@ mod parse;
 mod write;
 
 use self::detect::{Detected, detect};
-use self::lines::{Line, non_blank_lines};
+use self::lines::{Line, all_lines};
 use self::parse::Parser;
 use crate::model::format::Format;
 
@@ -68,18 +66,20 @@ pub(super) struct Reading {
 
 /// Reads `input` in the `given` format, or else in the one that it shows.
 pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
-    let all_lines = non_blank_lines(input);
-    let title_count = count_titles(&all_lines, given.unwrap_or(Format::Uva));
-    let (titles, lines) = all_lines.split_at(title_count);
+    let lines = all_lines(input);
+    let non_blank: Vec<Line> = lines.iter().filter(|line| !line.is_blank()).cloned().collect();
+    let title_count = count_titles(&non_blank, given.unwrap_or(Format::Uva));
+    let (titles, after_titles) = non_blank.split_at(title_count);
 
     let detected = match given {
         Some(format) => Detected::Sure(format),
-        None => detect(lines),
+        None => detect(after_titles),
     };
     let format = detected.format();
 
-    let mut parser = Parser::new(format.description(), lines, titles.first());
-    let fault = match all_lines.first() {
+    let lines_of_titles = titles.last().map_or(0, |title| title.number as usize);
+    let mut parser = Parser::new(format.description(), &lines[lines_of_titles..], titles.first());
+    let fault = match non_blank.first() {
         Some(line) if line.number == 1 && other_files::is_not_text(&line.bytes) => {
             Some(line.start())
         }
@@ -100,10 +100,10 @@ pub(super) fn read(input: &[u8], given: Option<Format>) -> Reading {
     }
 }
 
-/// How many of the first lines are titles. Only a format with headers has any.
+/// How many of the first lines are titles. Only a format with lines of headers has any.
 fn count_titles(lines: &[Line], format: Format) -> usize {
     let format = format.description();
-    if format.header.is_empty() {
+    if format.header.is_empty() || format.header.is_on_field_line {
         return 0;
     }
     let cells = format.rows.kinds();

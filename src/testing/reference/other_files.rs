@@ -49,6 +49,6 @@ fn is_header_in_utf16_file(line: &[u8]) -> bool {
 /// Whether `text` starts with two or three numbers and a line end.
 fn starts_with_header(text: &[u8]) -> bool {
     let Some(len) = text.iter().position(|byte| b"\r\n".contains(byte)) else { return false };
-    let Some(line) = Line::new(&text[..len], 1) else { return false };
-    line.numbers(2).is_ok() || line.numbers(3).is_ok()
+    let line = Line::new(&text[..len], 1);
+    !line.is_blank() && (line.numbers(2).is_ok() || line.numbers(3).is_ok())
 }

@@ -3,6 +3,10 @@
 //! ```text
 //! input = [count] {header (rows | positions)} [terminator {note}]
 //! ```
+//!
+//! A field may also be [bare, or stand on one line](whole_fields).
+
+mod whole_fields;
 
 use std::ops::RangeInclusive;
 
@@ -14,8 +18,8 @@ use crate::model::format::{Description, Framing, HeaderNumber, PositionFormat, Q
 
 const MAX_ROWS: u64 = 1_000_000_000_000;
 const MAX_COLS: u64 = 10_000_000;
-/// A header of a few bytes can describe a field of positions that takes hours to answer, so the
-/// reference gives up on a field with more cells than this.
+/// A header of a few bytes can describe a field of positions, or of missing spaces, that takes hours
+/// to answer, so the reference gives up on a field with more cells than this.
 const MAX_PAINTED_CELLS: u64 = 100_000;
 
 #[derive(Clone, Copy)]
@@ -67,6 +71,7 @@ pub(super) struct Parser<'a> {
     pub fields: Vec<Grid>,
     pub mine_lists: Vec<Vec<Position>>,
     pub warnings: usize,
+    has_filled_row: bool,
     pub is_too_large: bool,
 }
 
@@ -81,6 +86,7 @@ impl<'a> Parser<'a> {
             fields: Vec::new(),
             mine_lists: Vec::new(),
             warnings: 0,
+            has_filled_row: false,
             is_too_large: false,
         }
     }
@@ -92,7 +98,11 @@ impl<'a> Parser<'a> {
             self.count = Some(Count { fields: line.numbers(1)?[0].value, place: line.start() });
         }
 
-        while let Some(first_line) = self.unread.first() {
+        while let Some(first_line) = self.start_of_next_field() {
+            if self.format.header.is_bare() {
+                self.parse_bare_field(first_line)?;
+                continue;
+            }
             let Some(header) = self.parse_header(first_line)? else {
                 self.check_end_of_fields()?;
                 return self.parse_after_terminator();
@@ -104,6 +114,9 @@ impl<'a> Parser<'a> {
             }
             let grid = match &self.format.positions {
                 Some(position_format) => self.parse_positions(header, position_format)?,
+                None if self.format.header.is_on_field_line => {
+                    self.parse_cells_on_line(header, first_line)?
+                }
                 None => self.parse_rows(header)?,
             };
             self.fields.push(grid);
@@ -111,7 +124,11 @@ impl<'a> Parser<'a> {
 
         self.check_end_of_fields()?;
         if self.fields.is_empty() && self.count.is_none() {
-            return Err(Place::WHOLE_INPUT);
+            // Only bare fields may be missing altogether, which draws a warning.
+            if !self.format.header.is_bare() {
+                return Err(Place::WHOLE_INPUT);
+            }
+            self.warnings += 1;
         }
         // A missing terminator draws a warning.
         if self.format.framing == Framing::Zeros {
@@ -120,8 +137,51 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// Passes over the lines that are not `is_wanted`, and returns the next without taking it.
+    fn skip_to(&mut self, is_wanted: fn(&Line) -> bool) -> Option<&'a Line> {
+        let skipped = self.unread.iter().take_while(|line| !is_wanted(line)).count();
+        self.unread = &self.unread[skipped..];
+        self.unread.first()
+    }
+
+    /// Takes the next line that is not blank.
     fn next_line(&mut self) -> Option<&'a Line> {
+        self.skip_to(|line| !line.is_blank());
         self.unread.split_off_first()
+    }
+
+    /// Takes the next line where a row is due. If a space is a cell, that may be a blank one.
+    fn next_row_line(&mut self) -> Option<&'a Line> {
+        if !self.format.has_space_cell() {
+            return self.next_line();
+        }
+        self.skip_to(Line::counts_as_row);
+        self.unread.split_off_first()
+    }
+
+    /// The line on which the next field starts, which is not taken.
+    fn start_of_next_field(&mut self) -> Option<&'a Line> {
+        let is_row_due = self.format.header.is_empty() && self.may_have_another_field();
+        if is_row_due && self.format.has_space_cell() {
+            self.skip_to(Line::counts_as_row)
+        } else {
+            self.skip_to(|line| !line.is_blank())
+        }
+    }
+
+    /// Fills `cells` up to `len` with spaces. The first time that any are missing draws a warning.
+    fn fill_with_spaces(&mut self, cells: &mut Vec<u8>, len: usize) {
+        if cells.len() < len && !self.has_filled_row {
+            self.has_filled_row = true;
+            self.warnings += 1;
+        }
+        cells.resize(len, b' ');
+    }
+
+    /// Gives up on a field that a few bytes describe, but that would take long to answer.
+    fn refuse_if_too_large(&mut self, header: Header) -> Result<(), Place> {
+        self.is_too_large = header.cells() > MAX_PAINTED_CELLS;
+        if self.is_too_large { Err(header.place) } else { Ok(()) }
     }
 
     /// The number of the field that is being read.
@@ -136,7 +196,8 @@ impl<'a> Parser<'a> {
 
     /// Reads a line as the first line of a header. Returns `None` if it is not one.
     fn as_start_of_header(&self, line: &Line) -> Option<Vec<Number>> {
-        line.numbers(self.header_lines().first()?.len()).ok()
+        let count = self.header_lines().first().map_or(0, |numbers| numbers.len());
+        self.header_part(line).numbers(count).ok()
     }
 
     /// A title needs a field below it, and a count needs all its fields.
@@ -175,7 +236,9 @@ impl<'a> Parser<'a> {
                 return Err(self.lone_title.map_or(header.place, Line::start));
             };
             last_line = line;
-            let numbers = line.numbers(wanted.len()).map_err(|place| place.in_field(field))?;
+            let numbers = self.header_part(line).numbers(wanted.len());
+            let numbers = numbers.map_err(|place| place.in_field(field))?;
+            may_be_terminator &= !self.has_cells_after_header(line);
             for (&HeaderNumber { quantity, .. }, number) in wanted.iter().zip(numbers) {
                 header.set(quantity, number.value);
                 may_be_terminator &= number.value == 0;
@@ -205,12 +268,14 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_rows(&mut self, header: Header) -> Result<Grid, Place> {
-        let kinds = self.format.rows.kinds();
-        let has_digit_cells = kinds.iter().any(u8::is_ascii_digit);
+        if self.format.has_space_cell() {
+            self.refuse_if_too_large(header)?;
+        }
+        let has_digit_cells = self.format.rows.kinds().iter().any(u8::is_ascii_digit);
         let mut grid = Grid::new();
         for _ in 0..header.rows {
-            let line = self.next_line().ok_or(header.place)?;
-            match line.row(&kinds, header.cols as usize) {
+            let line = self.next_row_line().ok_or(header.place)?;
+            match self.parse_row(line, header.cols as usize) {
                 Ok(row) => grid.push(row),
                 // The next header has come too soon, so this field is cut short.
                 Err(_) if !has_digit_cells && self.as_start_of_header(line).is_some() => {
@@ -222,11 +287,18 @@ impl<'a> Parser<'a> {
         Ok(grid)
     }
 
-    fn parse_positions(&mut self, header: Header, format: &PositionFormat) -> Result<Grid, Place> {
-        if header.cells() > MAX_PAINTED_CELLS {
-            self.is_too_large = true;
-            return Err(header.place);
+    fn parse_row(&mut self, line: &Line, cols: usize) -> Result<Vec<u8>, Place> {
+        let kinds = self.format.rows.kinds();
+        if !self.format.has_space_cell() {
+            return line.row(&kinds, cols);
         }
+        let mut row = line.cells(&kinds, cols)?;
+        self.fill_with_spaces(&mut row, cols);
+        Ok(row)
+    }
+
+    fn parse_positions(&mut self, header: Header, format: &PositionFormat) -> Result<Grid, Place> {
+        self.refuse_if_too_large(header)?;
         let field = self.field_number();
         let cells = self.format.rows;
         let mut grid = vec![vec![cells.safe; header.cols as usize]; header.rows as usize];
@@ -280,6 +352,10 @@ impl<'a> Parser<'a> {
             let is_whole_header = self.header_lines().len() == 1;
             let is_terminator = is_whole_header && numbers.iter().all(|number| number.value == 0);
             return !is_terminator;
+        }
+        // No row of spaces and mines is told from a note.
+        if self.format.has_space_cell() {
+            return false;
         }
         let cells = self.format.rows;
         let row = line.row(&cells.kinds(), line.letters().len());

@@ -1,0 +1,190 @@
+//! Seeded tests of the irregular formats: bare grids, one-line fields, and rows in which a space is
+//! a cell.
+
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+
+use super::compare::cross_check_in;
+use super::formats;
+use super::inputs::{TestInput, damaged};
+use super::properties::{
+    assert_answered, assert_rows_are_borrowed, input_of_sizes, packed_setups, seeded,
+};
+use super::setup::Setup;
+use crate::jobs::generate::Random;
+use crate::model::field::Size;
+use crate::model::format::{Format, Framing};
+use crate::read::Tuning;
+
+/// The properties of an irregular format that decide which code reads it.
+#[derive(PartialEq, Eq, Hash)]
+struct InputKind {
+    is_bare: bool,
+    is_one_line: bool,
+    has_fixed_size: bool,
+    has_space_cell: bool,
+    has_spaced_rows: bool,
+    holds_one_field: bool,
+}
+
+/// The number of the first irregular format of each kind.
+fn one_format_of_each_kind() -> Vec<u16> {
+    let mut kinds = HashSet::new();
+    let is_new_kind = |&number: &u16| {
+        let format = formats::numbered_irregular(number).description();
+        kinds.insert(InputKind {
+            is_bare: format.header.is_bare(),
+            is_one_line: format.header.is_on_field_line,
+            has_fixed_size: format.header.fixed_size.is_some(),
+            has_space_cell: format.has_space_cell(),
+            has_spaced_rows: format.rows.spaced,
+            holds_one_field: format.holds_one_field(),
+        })
+    };
+    (0..200).filter(is_new_kind).collect()
+}
+
+/// An input with random fields of these rows and columns, or with only the first if it holds one.
+fn irregular_input(format_number: u16, sizes: &[(usize, usize)]) -> TestInput {
+    let format = formats::numbered_irregular(format_number);
+    let sizes = if format.description().holds_one_field() { &sizes[..1] } else { sizes };
+    input_of_sizes(format_number, format, sizes)
+}
+
+fn small_sizes() -> impl Strategy<Value = Vec<(usize, usize)>> {
+    let size = prop_oneof![8 => (1..10usize, 1..13usize), 1 => (1..20usize, 15..70usize)];
+    prop::collection::vec(size, 1..12)
+}
+
+/// `text` with some of its lines changed in a way that may or may not change their meaning.
+fn disturbed(text: &str, seed: u64) -> String {
+    let mut random = Random::new(seed);
+    let rarity = random.pick(&[2, 10, 30]);
+    let mut result = String::new();
+    for line in text.lines() {
+        if !random.one_in(rarity) {
+            result += line;
+            result += "\n";
+            continue;
+        }
+        result += random.pick(&[line, line, line.trim_end()]);
+        result += random.pick(&["", "", "", " ", ",", "\u{a0}"]);
+        result += random.pick(&["\n", "\r\n", "\r", "\r\r", "\r\r\n", "\n\n", "\n```\n"]);
+    }
+    result
+}
+
+#[test]
+fn a_chunk_boundary_on_any_byte_changes_nothing() {
+    let sizes = [(3, 4), (1, 1), (2, 9), (9, 1), (1, 17), (4, 2), (2, 2)];
+    for number in one_format_of_each_kind() {
+        let input = irregular_input(number, &sizes);
+        let canonical = input.text();
+        for text in [canonical.replace('\n', "\r\n"), canonical] {
+            let mut setups = Vec::new();
+            for chunk_len in 1..=text.len() {
+                let tuning = Tuning { chunk_len, max_held_len: chunk_len % 3 * 20 };
+                setups.extend(packed_setups(tuning, 1));
+            }
+            assert_answered(&input, &text, &setups);
+        }
+    }
+}
+
+#[test]
+fn every_size_around_words_and_vectors_is_read_at_every_level() {
+    let widths = (1..=34).chain(53..=66).chain(110..=114).chain(126..=130).chain([1000]);
+    let mut sizes = vec![(70, 70)];
+    for cols in widths {
+        sizes.extend([1, 2, 7, 8, 9, 17].map(|rows| (rows, cols)));
+    }
+    let mut setups = packed_setups(Tuning::default(), 1);
+    setups.extend(packed_setups(Tuning { chunk_len: 1500, max_held_len: 0 }, 2));
+
+    for number in one_format_of_each_kind() {
+        let input = irregular_input(number, &sizes);
+        assert_answered(&input, input.text(), &setups);
+    }
+}
+
+#[test]
+fn an_empty_line_after_two_crs_is_not_passed_over() {
+    let grid: Format = "grid".parse().unwrap();
+    let with_spaces = Format::from_toml("x", "[input]\nsafe = ' '").unwrap();
+    let cases = [
+        (grid, "*.\r\r..\n..\n", "*1\n\n00\n00\n"),
+        (with_spaces, "3 2\n* \r\r  \n", "*1\n11\n00\n"),
+    ];
+    for (format, input, answer) in cases {
+        for chunk_len in 1..=input.len() {
+            let setup =
+                Setup { tuning: Tuning { chunk_len, ..Tuning::default() }, ..Setup::plain() };
+            assert_eq!(setup.solve(input.as_bytes(), Some(format)).answer, answer, "{setup:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bare_field_past_a_bound_is_refused_wherever_the_chunks_end() {
+    let grid: Format = "grid".parse().unwrap();
+    let limit = Size::new(3, 4);
+    let limited = format!("{}\n", grid.description().toml.replace("confirmed = false", ""));
+    let limited = format!("{limited}rows = {}\ncols = {}\n", limit.rows, limit.cols);
+    let format = Format::from_toml("x", &limited).unwrap();
+    assert_eq!(format.description().framing, Framing::Blank);
+
+    let within = "....\n....\n....\n";
+    for (field, line) in [(".\n.\n.\n.\n", 8), (".....\n", 5)] {
+        let input = format!("{within}\n{field}\n{within}");
+        for chunk_len in 1..=input.len() {
+            let setup =
+                Setup { tuning: Tuning { chunk_len, ..Tuning::default() }, ..Setup::plain() };
+            let message = setup.validate(input.as_bytes(), format).unwrap_err();
+            assert!(
+                message.contains(&format!("{line}:")) && message.contains("found more than"),
+                "{message}"
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn canonical_and_windows_text_is_read(
+        format_number: u16,
+        sizes in small_sizes(),
+        chunk_len in 1..600usize,
+        variety: u8,
+    ) {
+        let input = irregular_input(format_number, &sizes);
+        let canonical = input.text();
+        let with_crlf = canonical.trim_end_matches('\n').replace('\n', "\r\n");
+        let from_windows = format!("\u{feff}{with_crlf}");
+
+        let tuning = Tuning { chunk_len, max_held_len: chunk_len };
+        let setups = packed_setups(tuning, 1 + chunk_len % 2);
+        assert_rows_are_borrowed(&input, setups[0]);
+        for text in [&canonical, &from_windows] {
+            assert_answered(&input, text, &setups);
+            cross_check_in(Some(input.format), text.as_bytes(), chunk_len, variety);
+        }
+    }
+
+    #[test]
+    fn disturbed_and_damaged_text_means_what_it_does_to_a_plain_reader(
+        format_number: u16,
+        sizes in small_sizes(),
+        seed: u64,
+        chunk_len in 1..400usize,
+        variety: u8,
+    ) {
+        let input = irregular_input(format_number, &sizes);
+        let canonical = input.text();
+        for text in [disturbed(&canonical, seed).into_bytes(), damaged(&canonical, seed)] {
+            cross_check_in(Some(input.format), &text, chunk_len, variety);
+        }
+    }
+}
