@@ -309,7 +309,8 @@ mod tests {
             return 9;
         }
         let rows = mines.len() / cols;
-        let (row, col) = (index / cols, index % cols);
+        let row = index / cols;
+        let col = index % cols;
         let mut count = 0;
         for r in row.saturating_sub(1)..rows.min(row + 2) {
             for c in col.saturating_sub(1)..cols.min(col + 2) {

@@ -181,7 +181,8 @@ fn squeeze_fields<'a, S: Simd>(
     for slice in spaced.slices {
         slices.push(Slice::new(len, slice.size()));
         let field = &spaced.text[slice.start as usize..];
-        let (rows, cols) = (slice.rows as usize, slice.cols as usize);
+        let rows = slice.rows as usize;
+        let cols = slice.cols as usize;
         len += spacing::squeeze(simd, field, rows, cols, &mut text[len..]);
     }
     // The bytes past the last field let the kernel load whole vectors from it too.
@@ -219,7 +220,8 @@ fn spread_fields<S: Simd>(
 ) -> usize {
     let mut written = 0;
     for slice in slices {
-        let (rows, cols) = (slice.rows as usize, slice.cols as usize);
+        let rows = slice.rows as usize;
+        let cols = slice.cols as usize;
         written += frame.write_heading(&mut out[written..]);
         written += spacing::spread(simd, hints, rows, cols, &mut out[written..]);
         written += frame.write_footer(out, written);

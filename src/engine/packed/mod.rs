@@ -33,7 +33,7 @@
 //!   for that, and each answer overwrites the excess of the one before.
 //! - Where the reader has already marked the mines and line ends, step 1 only copies those bits.
 //! - A field of up to 64 bytes fits one word, so several go through the steps at once, one in each
-//!   lane of a vector. See [`words`].
+//!   lane of a vector, whatever its neighbours are. See [`words`].
 //! - Rows with spaces between their cells lose them before step 1, or gain them after step 3, so
 //!   that the kernel sees one byte for each cell. See [`spacing`].
 //! - The standard eight neighbours are compiled in. Any others are a list of offsets, which are
