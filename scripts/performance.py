@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Measures the figures in docs/performance.md, and rewrites them and the charts.
 
-It takes about five minutes on an idle Linux machine, and needs dd, GNU time, a C compiler and 20 GB of
-temporary space. TMPDIR chooses the disk. Arguments name the only tables to measure, as the page's
-comments do.
+It takes about ten minutes on an idle Linux machine, and needs Python 3.11, dd, GNU time, a C compiler
+and 20 GB of temporary space. TMPDIR chooses the disk. Arguments name the only tables to measure, as the
+page's comments do.
 """
 
 import json
@@ -13,12 +13,18 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = str(ROOT / "target/release/fieldsweep")
 ROUNDS = 5
+# The options of `gen` for the shapes that have many fields.
+TINY = "--size 200MB --rows 1..8 --cols 1..8"
+JUDGE = "--size 200MB"
+DETECTOR_JUDGE = "--size 200MB --rows 1..15 --cols 1..15"
 
 
 def words(command: str) -> list[str]:
@@ -27,7 +33,8 @@ def words(command: str) -> list[str]:
 
 def run(command: str) -> float:
     """Wall seconds, with standard output sent to the null device."""
-    Path("out").unlink(missing_ok=True)
+    for output in Path().glob("out*"):
+        output.unlink()
     start = time.perf_counter()
     subprocess.run(words(command), stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
@@ -104,15 +111,92 @@ def commands() -> str:
     Path("in").write_bytes(Path("in").read_bytes().replace(b"\n", b"\r\n"))
     rows.append(compare_with_dd("`solve`, with CR LF", "solve in"))
     Path("knight.toml").write_text("neighbours = 'knight'\n[input]\nfields = 'zeros'")
-    for name, form, shape in [
-        ("fields of 1..8 a side", "uva", "--rows 1..8 --cols 1..8"),
-        ("`detector`", "detector", ""),
-        ("a knight's neighbours", "knight.toml", ""),
-        ("mines by position", "codequest-2019-13", ""),
-    ]:
-        run(f"fieldsweep gen --size 200MB -f {form} {shape} -o in")
+    Path("glyph.toml").write_text("[input]\nfields = 'zeros'\n[output]\nmine = '█'", encoding="utf-8")
+    for name, form in [("a knight's neighbours", "knight.toml"), ("a wide glyph for a mine", "glyph.toml")]:
+        run(f"fieldsweep gen --size 500MB -f {form} -o in")
         rows.append(compare_with_dd(f"`solve`, {name}", f"solve in -f {form}"))
     return table(["Command", "GB/s", "Reads"], rows)
+
+
+@dataclass
+class BuiltInFormat:
+    """What decides the shapes and the commands that a built-in format can be timed with."""
+
+    name: str
+    has_fixed_size: bool
+    holds_one_field: bool
+    # Whether `validate` refuses a second field, although the format can hold one.
+    validates_one_field: bool
+    # Whether a field is held whole or is a list, so that its size has a low limit.
+    limits_huge_fields: bool
+
+    @staticmethod
+    def named(name: str) -> "BuiltInFormat":
+        keys = tomllib.loads(subprocess.check_output([BINARY, "formats", name], text=True))
+        given = keys.get("input", {})
+        limits = keys.get("limits", {})
+        is_held_whole = given.get("header") == "" or given.get("one_line", False)
+        return BuiltInFormat(
+            name=name,
+            has_fixed_size="size" in given,
+            holds_one_field=given.get("fields", "one") == "one",
+            validates_one_field=limits.get("single_case", False) and limits.get("confirmed", True),
+            limits_huge_fields=is_held_whole or "position" in given,
+        )
+
+    def shapes(self) -> dict[str, str]:
+        """The options of `gen` for each shape in which the format can fill a large file."""
+        if self.has_fixed_size:
+            return {}
+        shapes = {} if self.holds_one_field else {"tiny": TINY, "judge": JUDGE}
+        if self.name == "detector":
+            shapes["1..15"] = DETECTOR_JUDGE
+        side = 7000 if self.limits_huge_fields else 14000
+        shapes["huge"] = f"--fields 1 --rows {side} --cols {side}"
+        return shapes
+
+
+def time_ratio(command: str, baseline: str) -> float:
+    """The best time of one command of fieldsweep over that of another. The two run in turn."""
+    own_seconds = []
+    baseline_seconds = []
+    for _ in range(ROUNDS):
+        own_seconds.append(run(f"fieldsweep {command}"))
+        baseline_seconds.append(run(f"fieldsweep {baseline}"))
+    return min(own_seconds) / min(baseline_seconds)
+
+
+def times_in_format(form: BuiltInFormat, shape: str, options: str) -> list[str]:
+    """The time of each streaming command, over that of `solve` on as many bytes of `uva`."""
+    for name in ("in", "answer", "main"):
+        Path(name).unlink(missing_ok=True)
+    run(f"fieldsweep gen -f {form.name} {options} -o in --answer answer")
+    run(f"fieldsweep gen --size {Path('in').stat().st_size} -o main")
+    os.sync()
+
+    def cell(command: str, baseline: str = "solve main") -> str:
+        return f"{time_ratio(f'{command} -f {form.name}', baseline):.1f}"
+
+    can_validate = shape == "huge" or not form.validates_one_field
+    return [
+        cell("solve in"),
+        cell(f"gen {options}"),
+        cell("validate in --max-rows 14000 --max-cols 14000 --quiet") if can_validate else "",
+        cell("stats in"),
+        cell("check in answer"),
+        cell("tidy in"),
+        cell("split in --size 100MB -o out{} --quiet", baseline="solve main -o out"),
+    ]
+
+
+def formats() -> str:
+    rows = []
+    for line in subprocess.check_output([BINARY, "formats"], text=True).splitlines():
+        form = BuiltInFormat.named(line.split()[0])
+        for shape, options in form.shapes().items():
+            rows.append([f"`{form.name}`, {shape}", *times_in_format(form, shape, options)])
+    names = ["solve", "gen", "validate", "stats", "check", "tidy", "split"]
+    return table(["Format and shape", *(f"`{name}`" for name in names)], rows)
 
 
 def scale() -> str:
@@ -145,7 +229,7 @@ def replace_table(page: Path, name: str, text: str) -> None:
 
 def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
-    figures = {"machine": machine, "solve": solving, "commands": commands, "scale": scale}
+    figures = {"machine": machine, "solve": solving, "commands": commands, "formats": formats, "scale": scale}
     page = ROOT / "docs/performance.md"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
