@@ -4,7 +4,7 @@ use crate::jobs::generate::Random;
 use crate::model::format::Format;
 
 /// The number of different formats that [`numbered_irregular`] gives.
-const IRREGULAR_FORMATS: u16 = 300;
+pub(super) const IRREGULAR_FORMATS: u16 = 300;
 
 /// Tests draw from these where a proptest strategy for each byte would be too slow.
 impl Random {

@@ -13,9 +13,10 @@ use super::properties::{
 };
 use super::setup::Setup;
 use crate::jobs::generate::Random;
-use crate::model::field::Size;
-use crate::model::format::{Format, Framing};
-use crate::read::Tuning;
+use crate::jobs::solve::Solver;
+use crate::model::field::MAX_LINE;
+use crate::model::format::Format;
+use crate::read::{Input, Tuning};
 
 /// The properties of an irregular format that decide which code reads it.
 #[derive(PartialEq, Eq, Hash)]
@@ -42,7 +43,10 @@ fn one_format_of_each_kind() -> Vec<u16> {
             holds_one_field: format.holds_one_field(),
         })
     };
-    (0..200).filter(is_new_kind).collect()
+    let numbers: Vec<u16> = (0..formats::IRREGULAR_FORMATS).filter(is_new_kind).collect();
+    // Five kinds are bare, twelve stand on one line, and four have only a space for a cell.
+    assert_eq!(numbers.len(), 5 + 12 + 4);
+    numbers
 }
 
 /// An input with random fields of these rows and columns, or with only the first if it holds one.
@@ -108,45 +112,75 @@ fn every_size_around_words_and_vectors_is_read_at_every_level() {
     }
 }
 
+/// The plain setup, with each length of chunk up to that of `input`.
+fn setups_for_every_boundary(input: &str) -> impl Iterator<Item = Setup> {
+    let setup =
+        |chunk_len| Setup { tuning: Tuning { chunk_len, ..Tuning::default() }, ..Setup::plain() };
+    (1..=input.len()).map(setup)
+}
+
+fn described(toml: &str) -> Format {
+    Format::from_toml("x", toml).unwrap()
+}
+
 #[test]
 fn an_empty_line_after_two_crs_is_not_passed_over() {
-    let grid: Format = "grid".parse().unwrap();
-    let with_spaces = Format::from_toml("x", "[input]\nsafe = ' '").unwrap();
     let cases = [
-        (grid, "*.\r\r..\n..\n", "*1\n\n00\n00\n"),
-        (with_spaces, "3 2\n* \r\r  \n", "*1\n11\n00\n"),
+        ("[input]\nheader = ''\nfields = 'blank'", "*.\r\r..\n..\n", "*1\n00\n00\n"),
+        ("[input]\nsafe = ' '", "3 2\n* \r\r  \n", "*1\n11\n00\n"),
     ];
-    for (format, input, answer) in cases {
-        for chunk_len in 1..=input.len() {
-            let setup =
-                Setup { tuning: Tuning { chunk_len, ..Tuning::default() }, ..Setup::plain() };
-            assert_eq!(setup.solve(input.as_bytes(), Some(format)).answer, answer, "{setup:?}");
+    for (toml, input, answer) in cases {
+        for setup in setups_for_every_boundary(input) {
+            let solved = setup.solve(input.as_bytes(), Some(described(toml)));
+            assert_eq!(solved.answer, answer, "{setup:?}");
         }
     }
 }
 
 #[test]
-fn a_bare_field_past_a_bound_is_refused_wherever_the_chunks_end() {
-    let grid: Format = "grid".parse().unwrap();
-    let limit = Size::new(3, 4);
-    let limited = format!("{}\n", grid.description().toml.replace("confirmed = false", ""));
-    let limited = format!("{limited}rows = {}\ncols = {}\n", limit.rows, limit.cols);
-    let format = Format::from_toml("x", &limited).unwrap();
-    assert_eq!(format.description().framing, Framing::Blank);
-
-    let within = "....\n....\n....\n";
-    for (field, line) in [(".\n.\n.\n.\n", 8), (".....\n", 5)] {
-        let input = format!("{within}\n{field}\n{within}");
-        for chunk_len in 1..=input.len() {
-            let setup =
-                Setup { tuning: Tuning { chunk_len, ..Tuning::default() }, ..Setup::plain() };
-            let message = setup.validate(input.as_bytes(), format).unwrap_err();
-            assert!(
-                message.contains(&format!("{line}:")) && message.contains("found more than"),
-                "{message}"
-            );
+fn a_field_that_is_cut_short_is_reported_at_its_start_after_rows_of_spaces() {
+    let with_headers = "[input]\nfields = 'eof'\nsafe = ' '";
+    let with_fixed_size = "[input]\nfields = 'eof'\nsafe = ' '\nheader = ''\nsize = [2, 2]";
+    let cases = [
+        (with_headers, "1 1\n*\n2 2\n  \n  \n3 2\n* \n *\n", 6),
+        (with_fixed_size, "* \n  \n  \n  \n *\n  \n  \n", 7),
+    ];
+    for (toml, input, line) in cases {
+        for input in [input.to_owned(), input.replace('\n', "\r\n")] {
+            for setup in setups_for_every_boundary(&input) {
+                let solved = setup.solve(input.as_bytes(), Some(described(toml)));
+                assert_eq!(solved.fault_place().unwrap().line, Some(line), "{setup:?}");
+            }
         }
     }
+}
+
+#[test]
+fn a_bare_field_past_a_limit_of_its_format_is_refused_wherever_the_chunks_end() {
+    let format = described("[input]\nheader = ''\nfields = 'blank'\n[limits]\nrows = 3\ncols = 4");
+    let largest = "....\n....\n....\n";
+    let cases = [
+        (".\n.\n.\n.\n", "8:1: field 2: found more than 3 rows"),
+        (".....\n", "5:5: field 2: found more than 4 columns"),
+    ];
+    for (field, expected) in cases {
+        let input = format!("{largest}\n{field}\n{largest}");
+        for setup in setups_for_every_boundary(&input) {
+            let message = setup.validate(input.as_bytes(), format).unwrap_err();
+            assert_eq!(message.lines().next(), Some(expected), "{setup:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bare_field_is_refused_at_the_first_row_that_is_too_much_to_hold() {
+    let row = ".".repeat(1023) + "\n";
+    let max_rows = MAX_LINE / row.len();
+    let solver = Solver::new().format("grid".parse::<Format>().unwrap());
+    assert!(solver.validate(Input::slice(row.repeat(max_rows).as_bytes())).is_ok());
+
+    let error = solver.validate(Input::slice(row.repeat(max_rows + 9).as_bytes())).unwrap_err();
+    assert_eq!(error.line(), Some(max_rows as u64 + 1), "{error}");
 }
 
 proptest! {
@@ -172,19 +206,32 @@ proptest! {
             cross_check_in(Some(input.format), text.as_bytes(), chunk_len, variety);
         }
     }
+}
 
-    #[test]
-    fn disturbed_and_damaged_text_means_what_it_does_to_a_plain_reader(
-        format_number: u16,
+/// Checks that this many disturbed and damaged inputs each mean what they do to the reference.
+fn cross_check_changed_inputs(cases: u32) {
+    proptest!(seeded(cases), |(
+        format_number in any::<u16>(),
         sizes in small_sizes(),
-        seed: u64,
+        seed in any::<u64>(),
         chunk_len in 1..400usize,
-        variety: u8,
-    ) {
+        variety in any::<u8>(),
+    )| {
         let input = irregular_input(format_number, &sizes);
         let canonical = input.text();
         for text in [disturbed(&canonical, seed).into_bytes(), damaged(&canonical, seed)] {
             cross_check_in(Some(input.format), &text, chunk_len, variety);
         }
-    }
+    });
+}
+
+#[test]
+fn changed_text_means_what_it_does_to_a_plain_reader() {
+    cross_check_changed_inputs(600);
+}
+
+#[test]
+#[ignore = "slow"]
+fn changed_text_means_what_it_does_to_a_plain_reader_in_thousands_of_cases() {
+    cross_check_changed_inputs(6000);
 }

@@ -234,7 +234,12 @@ impl Stitcher {
         self.add_whole_fields(text.clone(), scan);
 
         if let Some(open) = open {
-            let place = HeaderPlace { text: body, first_line, index: open.lines_before as usize };
+            let place = HeaderPlace {
+                text: body,
+                first_line,
+                index: open.lines_before as usize,
+                counts_blank_lines: self.grammar.rules.format.has_space_cell(),
+            };
             self.grammar.accept_header(open.header, place);
             self.add_rows([text.slice(open.start..)], open.rows.rows);
         }

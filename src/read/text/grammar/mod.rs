@@ -54,19 +54,22 @@ pub struct HeaderPlace {
     pub text: Bytes,
     /// The number of the first line of `text`.
     pub first_line: u64,
-    /// How many lines that are not blank come before the header in `text`.
+    /// How many lines come before the header in `text`.
     pub index: usize,
+    /// Whether blank lines are among those. They are where a space is a cell, since they are rows.
+    pub counts_blank_lines: bool,
 }
 
 impl HeaderPlace {
     fn of(line: Line) -> Self {
         let kept = &line.text[..line.text.len().min(MAX_KEPT_HEADER_LEN)];
-        Self { text: Bytes::copy_from_slice(kept), first_line: line.number, index: 0 }
+        Self { text: Bytes::copy_from_slice(kept), first_line: line.number, ..Self::default() }
     }
 
     fn line(&self) -> Line<'_> {
         let lines = Lines::new(&self.text, self.first_line);
-        let header = lines.filter(|line| !syntax::is_blank(line.text)).nth(self.index);
+        let is_counted = |line: &Line| self.counts_blank_lines || !syntax::is_blank(line.text);
+        let header = lines.filter(is_counted).nth(self.index);
         // All that was kept of a long line may be separators.
         header.unwrap_or(Line { text: &self.text, number: self.first_line, end: LineEnd::None })
     }
