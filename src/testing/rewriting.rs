@@ -6,6 +6,7 @@ use super::formats;
 use super::inputs::TestInput;
 use super::properties::{input_of_sizes, packed_setups, seeded};
 use super::reference::Grid;
+use crate::jobs::solve::Solver;
 use crate::model::field::Size;
 use crate::model::format::{Format, Puzzle};
 use crate::read::{Input, Tuning};
@@ -81,6 +82,16 @@ fn a_header_with_the_longest_gaps_is_written() {
     let format = Format::from_toml("x", toml).unwrap();
     let sizes = [(1, 1), (15, 15), (16, 3), (2, 10_000), (3, 3)];
     assert_rewritten(&input_of_sizes(0, format, &sizes), format, Tuning::default());
+}
+
+#[test]
+fn a_line_that_would_grow_too_long_to_read_is_refused() {
+    let toml = "[input]\nheader = '{rows},{cols};'\none_line = true\nsafe = ' '";
+    let solver = Solver::new().format(Format::from_toml("x", toml).unwrap());
+    let mut output = Vec::new();
+    let error = solver.tidy(Input::slice(b"8192,8192;*\n"), None, &mut output).unwrap_err();
+    assert!(error.to_string().contains("only those of up to 64 MiB"), "{error}");
+    assert_eq!(output, b"");
 }
 
 proptest! {
