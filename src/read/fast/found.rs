@@ -116,11 +116,16 @@ pub(super) fn new_field_list() -> Vec<Slice> {
     Vec::with_capacity(MIN_FIELDS_FOR_ESTIMATE)
 }
 
-/// Appends the next `field` of a text of `text_len` bytes.
+/// Appends `field`, which comes after the first `passed_len` bytes of a text of `text_len`.
 #[inline(always)]
-pub(super) fn push_field(fields: &mut Vec<Slice>, field: Slice, text_len: usize) {
+pub(super) fn push_field(
+    fields: &mut Vec<Slice>,
+    field: Slice,
+    passed_len: usize,
+    text_len: usize,
+) {
     if fields.len() == fields.capacity() && fields.len() >= MIN_FIELDS_FOR_ESTIMATE {
-        reserve_for_whole_text(fields, field.start as usize, text_len);
+        reserve_for_whole_text(fields, passed_len, text_len);
     }
     fields.push(field);
 }

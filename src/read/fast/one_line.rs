@@ -46,7 +46,12 @@ impl Scanner {
         while !unread.is_empty() {
             let size = take_header(&mut unread, self.rules)?;
             let line_len = checked_line_len(unread, size, row_format)?;
-            push_field(&mut fields, Slice::new(written, size), text.len());
+            push_field(
+                &mut fields,
+                Slice::new(written, size),
+                text.len() - unread.len(),
+                text.len(),
+            );
             written += cut_into_rows(unread, size, row_format.spaced, &mut room[written..]);
             unread = &unread[line_len..];
             cell_count += size.cells();

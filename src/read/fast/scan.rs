@@ -123,7 +123,7 @@ fn find_fields(
             return Some(FoundFields { fields, open: Some(open) });
         }
 
-        push_field(&mut fields, Slice::new(start, size), text_len);
+        push_field(&mut fields, Slice::new(start, size), start, text_len);
         hopper.pass_rows(size);
     }
     Some(FoundFields { fields, open: None })
@@ -153,7 +153,7 @@ fn find_bare_fields(hopper: &mut Hopper<impl Simd>, rules: ReadRules) -> Option<
         }
 
         if rows.rows > 0 {
-            push_field(&mut fields, Slice::new(start, rows), text_len);
+            push_field(&mut fields, Slice::new(start, rows), start, text_len);
         } else if rules.is_canonical() {
             return None;
         }
