@@ -12,7 +12,7 @@ use super::Reader;
 use super::fast::{Scan, Scanner};
 use super::options::{ReadOptions, Route};
 use super::source::{Input, is_encoded};
-use super::text::grammar::{Expect, Grammar, HeaderPlace};
+use super::text::grammar::{Completed, Expect, Grammar, HeaderPlace};
 use super::text::lines::{Line, Lines};
 use super::text::syntax;
 use crate::model::batch::Slice;
@@ -213,7 +213,7 @@ impl<'a> FieldFinder<'a> {
         if let Some(open) = open {
             // Only an error needs the header's place, and `explain` supplies that.
             self.grammar.accept_header(open.header, HeaderPlace::default());
-            self.grammar.accept_rows(open.rows.rows);
+            self.grammar.accept_rows(open.present.rows);
             self.from_first_row = Lines::new(&text[open.start..], 1);
         } else if !self.grammar.is_between_rows() {
             self.from_first_row = self.unread;
@@ -236,7 +236,8 @@ impl<'a> FieldFinder<'a> {
         let ended_field = ended_size.map(|size| self.number_field(size, self.from_first_row));
         self.accept_whole_fields(text, scan);
 
-        self.grammar.accept_bare_rows(open.rows, first_line + open.lines_before);
+        let first_open_line = first_line + open.lines_before;
+        self.grammar.accept_bare_rows_after_blank_line(open.present, first_open_line);
         self.from_first_row = Lines::new(&text[open.start..], 1);
         Ok(ended_field)
     }
@@ -252,12 +253,17 @@ impl<'a> FieldFinder<'a> {
 
     /// Sends a line through the grammar, and returns the field that it ends, if any.
     fn read_line(&mut self, line: Line) -> Result<Option<Field<'a>>, Error> {
-        let size = self.grammar.read_line(line)?;
+        let completed = self.grammar.read_line(line)?;
         if self.grammar.is_between_rows() {
             return Ok(None);
         }
         let from_first_row = std::mem::replace(&mut self.from_first_row, self.unread);
-        Ok(size.map(|size| self.number_field(size, from_first_row)))
+        match completed {
+            Some(
+                Completed::Row(size) | Completed::BareField(size) | Completed::OneLineField(size),
+            ) => Ok(Some(self.number_field(size, from_first_row))),
+            Some(Completed::BareRow | Completed::Positions(_)) | None => Ok(None),
+        }
     }
 
     /// Handles the end of the input, which also ends a field that has no header.

@@ -38,7 +38,7 @@ pub struct OpenField {
     /// The offset of its first row.
     pub start: usize,
     /// The rows of it that the text holds.
-    pub rows: Size,
+    pub present: Size,
 }
 
 impl Scan {
@@ -80,7 +80,7 @@ impl Scan {
         if starts_in_field {
             fields += 1;
         }
-        if self.open.is_some_and(|open| open.rows.rows > 0) {
+        if self.open.is_some_and(|open| open.present.rows > 0) {
             fields += 1;
         }
         grammar.has_room_for(fields) && grammar.can_accept_bare_rows(self.lead)
@@ -105,7 +105,7 @@ impl Scan {
                 header: format.header.start(),
                 lines_before: all_rows - open_rows,
                 start: start_of(whole_fields),
-                rows: Size::new(open_rows, size.cols),
+                present: Size::new(open_rows, size.cols),
             });
         }
     }

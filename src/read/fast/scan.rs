@@ -81,7 +81,7 @@ impl Scanner {
             return None;
         }
 
-        let open_cells = open.map_or(0, |open| open.rows.cells());
+        let open_cells = open.map_or(0, |open| open.present.cells());
         let cells = u64::from(hopper.passed.cells) - lead.cells() - open_cells;
         let lines = u64::from(hopper.passed.lines);
         let marks = if SPACED { None } else { Some(marks) };
@@ -119,7 +119,7 @@ fn find_fields(
         if room == 0 || field_len > room as u64 {
             let present = rows_within(size, room, row_format);
             hopper.pass_rows(present);
-            let open = OpenField { header, lines_before, start, rows: present };
+            let open = OpenField { header, lines_before, start, present };
             return Some(FoundFields { fields, open: Some(open) });
         }
 
@@ -146,14 +146,15 @@ fn find_bare_fields(hopper: &mut Hopper<impl Simd>, rules: ReadRules) -> Option<
         hopper.pass_blank_line();
         let lines_before = u64::from(hopper.passed.lines);
         let start = hopper.at;
-        let rows = hopper.pass_bare_rows()?;
+        let size = hopper.pass_bare_rows()?;
         if hopper.at == text_len {
-            let open = OpenField { header: PartialHeader::default(), lines_before, start, rows };
+            let open =
+                OpenField { header: PartialHeader::default(), lines_before, start, present: size };
             return Some(FoundFields { fields, open: Some(open) });
         }
 
-        if rows.rows > 0 {
-            push_field(&mut fields, Slice::new(start, rows), start, text_len);
+        if size.rows > 0 {
+            push_field(&mut fields, Slice::new(start, size), start, text_len);
         } else if rules.is_canonical() {
             return None;
         }

@@ -7,7 +7,7 @@ use crate::model::batch::{Extent, Run};
 use crate::model::field::Size;
 use crate::model::format::Description;
 use crate::read::options::Tuning;
-use crate::read::text::grammar::Grammar;
+use crate::read::text::grammar::{Completed, Grammar};
 
 /// Collects whole fields and the rows of the open one, and hands them on as runs.
 pub(super) struct Assembler {
@@ -46,45 +46,39 @@ impl Assembler {
         self.count_rows(number, size, count);
     }
 
-    /// Adds the rows or the positions that the grammar has just read for a field of `size`.
-    pub fn add_from_grammar(&mut self, size: Size, grammar: &mut Grammar) {
+    /// Collects what the grammar's last line has `completed`.
+    pub fn add_from_grammar(&mut self, completed: Completed, grammar: &mut Grammar) {
         let number = grammar.fields_begun;
-        if self.format.positions.is_some() {
-            let mines = std::mem::take(&mut grammar.mines);
-            let extent = Extent::whole(number, size);
-            self.runs.push(Run::Positions { extent, offsets: mines.offsets.into() });
-            return;
-        }
-
-        if self.format.header.is_bare() {
-            if grammar.is_between_rows() {
-                self.open_text.push_row(&grammar.new_cells, self.format.rows);
-            } else {
-                self.end_held_field(number, size);
+        let row_format = self.format.rows;
+        match completed {
+            Completed::Row(size) => {
+                self.open_text.push_row(&grammar.new_cells, row_format);
+                self.count_rows(number, size, 1);
             }
-            return;
-        }
-
-        let mut count = 0;
-        for row in grammar.new_cells.chunks(size.cols) {
-            self.open_text.push_row(row, self.format.rows);
-            count += 1;
-        }
-        if self.format.header.is_on_field_line {
-            self.end_held_field(number, size);
-        } else {
-            self.count_rows(number, size, count);
+            Completed::BareRow => self.open_text.push_row(&grammar.new_cells, row_format),
+            Completed::BareField(size) => self.end_buffered_field(number, size),
+            Completed::OneLineField(size) => {
+                for row in grammar.new_cells.chunks(size.cols) {
+                    self.open_text.push_row(row, row_format);
+                }
+                self.end_buffered_field(number, size);
+            }
+            Completed::Positions(size) => {
+                let mines = std::mem::take(&mut grammar.mines);
+                let extent = Extent::whole(number, size);
+                self.runs.push(Run::Positions { extent, offsets: mines.offsets.into() });
+            }
         }
     }
 
-    /// Adds canonical rows to the open bare field. They are held until its end.
-    pub fn hold_rows(&mut self, text: Bytes) {
+    /// Adds canonical rows to the open bare field. They are buffered until its end.
+    pub fn add_bare_rows(&mut self, text: Bytes) {
         self.open_text.push(text);
     }
 
-    /// Hands on a field whose rows have all been held. A large one is cut into bands, so that the
-    /// workers can share it.
-    pub fn end_held_field(&mut self, number: u64, size: Size) {
+    /// Hands on a field whose rows have all been buffered. A large one is cut into bands, so that
+    /// the workers can share it.
+    pub fn end_buffered_field(&mut self, number: u64, size: Size) {
         let stride = self.format.stride(size.cols);
         let len = size.rows as usize * stride;
         let has_short_rows = self.open_text.len() < len;

@@ -86,7 +86,7 @@ impl Stitcher {
 
     fn end_bare_field(&mut self) -> Result<(), Error> {
         if let Some(size) = self.grammar.end_bare_field()? {
-            self.assembler.end_held_field(self.grammar.fields_begun, size);
+            self.assembler.end_buffered_field(self.grammar.fields_begun, size);
         }
         Ok(())
     }
@@ -241,7 +241,7 @@ impl Stitcher {
                 counts_blank_lines: self.grammar.rules.format.has_space_cell(),
             };
             self.grammar.accept_header(open.header, place);
-            self.add_rows([text.slice(open.start..)], open.rows.rows);
+            self.add_rows([text.slice(open.start..)], open.present.rows);
         }
     }
 
@@ -251,17 +251,16 @@ impl Stitcher {
         let first_line = self.lines.counter.skip(scan.lines);
 
         let lead_len = scan.lead.rows as usize * self.grammar.rules.format.stride(scan.lead.cols);
-        self.assembler.hold_rows(text.slice(..lead_len));
+        self.assembler.add_bare_rows(text.slice(..lead_len));
         self.grammar.accept_bare_rows(scan.lead, first_line);
 
         let Some(open) = scan.open else { return Ok(()) };
         self.end_bare_field()?;
         self.add_whole_fields(text.clone(), scan);
 
+        self.assembler.add_bare_rows(text.slice(open.start..));
         let first_open_line = first_line + open.lines_before;
-        self.grammar.accept_blank_line(first_open_line - 1);
-        self.assembler.hold_rows(text.slice(open.start..));
-        self.grammar.accept_bare_rows(open.rows, first_open_line);
+        self.grammar.accept_bare_rows_after_blank_line(open.present, first_open_line);
         Ok(())
     }
 
@@ -293,8 +292,8 @@ impl Stitcher {
 
             route = Route::Scan;
             self.lines.counter.skip(accepted as u64);
-            if let Some(size) = self.grammar.end_field_if_all_mines() {
-                self.assembler.add_from_grammar(size, &mut self.grammar);
+            if let Some(completed) = self.grammar.end_field_if_all_mines() {
+                self.assembler.add_from_grammar(completed, &mut self.grammar);
             }
             start = lines[accepted - 1].end as usize;
             lines = &lines[accepted..];
@@ -307,8 +306,8 @@ impl Stitcher {
 
 /// Sends one line through the grammar, and any cells that it yields to the assembler.
 fn read_line(line: Line, grammar: &mut Grammar, assembler: &mut Assembler) -> Result<(), Error> {
-    if let Some(size) = grammar.read_line(line)? {
-        assembler.add_from_grammar(size, grammar);
+    if let Some(completed) = grammar.read_line(line)? {
+        assembler.add_from_grammar(completed, grammar);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 //! The fast routes call these for the text that they have checked. The grammar calls them too, once
 //! it has checked a line itself.
 
-use super::{Expect, Grammar, HeaderPlace};
+use super::{Completed, Expect, Grammar, HeaderPlace};
 use crate::model::field::Size;
 use crate::model::format::{Header, PartialHeader};
 use crate::read::text::diagnose::Preceding;
@@ -78,14 +78,14 @@ impl Grammar {
         self.mines.extend(pairs.take(mines_due).map(cell_of))
     }
 
-    /// Ends the open field, and returns its size, if [`Grammar::mines`] holds all its mines.
-    pub fn end_field_if_all_mines(&mut self) -> Option<Size> {
+    /// Ends the open field if [`Grammar::mines`] holds all its mines.
+    pub fn end_field_if_all_mines(&mut self) -> Option<Completed> {
         let Expect::Positions(Header { size, mines }) = self.expect else { return None };
         if self.mines.offsets.len() as u64 != mines {
             return None;
         }
         self.end_field(size);
-        Some(size)
+        Some(Completed::Positions(size))
     }
 
     /// Accepts `count` whole fields, which have this many `cells` in all.

@@ -1,7 +1,7 @@
 //! Bare fields, which have no header. The size of one is known only at its end, which is a blank
 //! line or the end of the input. Until then, the grammar's caller holds its rows.
 
-use super::Grammar;
+use super::{Completed, Grammar};
 use crate::model::error::Error;
 use crate::model::field::{MAX_LINE, Size};
 use crate::model::format::Framing;
@@ -28,16 +28,15 @@ impl BareField {
         self.size.rows > 0
     }
 
-    /// The size that the field would have with these `rows` too.
-    fn size_with(&self, rows: Size) -> Size {
-        Size::new(self.size.rows + rows.rows, self.size.cols.max(rows.cols))
+    /// The size that the field would have with the `added` rows too.
+    fn size_with(&self, added: Size) -> Size {
+        Size::new(self.size.rows + added.rows, self.size.cols.max(added.cols))
     }
 }
 
 impl Grammar {
     /// Reads a row of the open bare field, or the first of a new one, into [`Grammar::new_cells`].
-    /// Returns the size of the field so far.
-    pub(super) fn read_bare_row(&mut self, line: Line) -> Result<Size, Error> {
+    pub(super) fn read_bare_row(&mut self, line: Line) -> Result<(), Error> {
         let format = self.rules.format;
         if !self.bare_field.has_rows() {
             self.require_room(line)?;
@@ -54,43 +53,45 @@ impl Grammar {
         if self.is_too_large_to_hold(self.bare_field.size) {
             return Err(diagnose::field_too_large(line.number));
         }
-        Ok(self.bare_field.size)
+        Ok(())
     }
 
     fn is_too_large_to_hold(&self, size: Size) -> bool {
         size.rows * self.rules.format.stride(size.cols) as u64 > MAX_LINE as u64
     }
 
-    /// Whether these canonical `rows` would be no fault as the next of the open bare field, or as
-    /// the first of a new one. The caller checks that the input has room for that field.
-    pub fn can_accept_bare_rows(&self, rows: Size) -> bool {
+    /// Whether the canonical `added` rows would be no fault as the next of the open bare field,
+    /// or as the first of a new one. The caller checks that the input has room for that field.
+    pub fn can_accept_bare_rows(&self, added: Size) -> bool {
         let field = self.bare_field;
-        let changes_width = field.has_rows() && rows.rows > 0 && rows.cols != field.size.cols;
-        let size = field.size_with(rows);
+        let changes_width = field.has_rows() && added.rows > 0 && added.cols != field.size.cols;
+        let size = field.size_with(added);
         !changes_width && size.fits(self.rules.limit) && !self.is_too_large_to_hold(size)
     }
 
-    /// Accepts `rows` that start on `first_line` as the next of the open bare field, or as the
-    /// first of a new one.
-    pub fn accept_bare_rows(&mut self, rows: Size, first_line: u64) {
-        if rows.rows == 0 {
+    /// Accepts the `added` rows, which start on `first_line`, as the next of the open bare field,
+    /// or as the first of a new one.
+    pub fn accept_bare_rows(&mut self, added: Size, first_line: u64) {
+        if added.rows == 0 {
             return;
         }
         let field = &mut self.bare_field;
         if !field.has_rows() {
             field.first_line = first_line;
-        } else if rows.cols > field.size.cols {
+        } else if added.cols > field.size.cols {
             field.first_short_row = Some(field.first_line);
-        } else if rows.cols < field.size.cols {
+        } else if added.cols < field.size.cols {
             field.first_short_row.get_or_insert(first_line);
         }
-        field.size = field.size_with(rows);
+        field.size = field.size_with(added);
         field.trailing_blank_line = None;
     }
 
-    /// Accepts the blank line with this number, once the bare field above it has been ended.
-    pub fn accept_blank_line(&mut self, line_number: u64) {
-        self.bare_field.trailing_blank_line = Some(line_number);
+    /// Accepts a blank line, and the `added` rows below it, which start on `first_line`. The bare
+    /// field above it must have been ended.
+    pub fn accept_bare_rows_after_blank_line(&mut self, added: Size, first_line: u64) {
+        self.bare_field.trailing_blank_line = Some(first_line - 1);
+        self.accept_bare_rows(added, first_line);
     }
 
     /// Reads a row into [`Grammar::new_cells`], and checks its width.
@@ -116,7 +117,7 @@ impl Grammar {
     pub(super) fn read_blank_between_bare_fields(
         &mut self,
         line: Line,
-    ) -> Result<Option<Size>, Error> {
+    ) -> Result<Option<Completed>, Error> {
         let is_canonical_gap = self.rules.format.framing == Framing::Blank
             && self.bare_field.has_rows()
             && line.text.is_empty()
@@ -125,8 +126,8 @@ impl Grammar {
             self.check_blank_line(line)?;
         }
         let size = self.end_bare_field()?;
-        self.accept_blank_line(line.number);
-        Ok(size)
+        self.bare_field.trailing_blank_line = Some(line.number);
+        Ok(size.map(Completed::BareField))
     }
 
     /// Ends any open bare field, and returns its size. Call this at the end of the input, before

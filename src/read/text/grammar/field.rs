@@ -1,6 +1,6 @@
 //! The lines of a field: its header, and then its rows or the positions of its mines.
 
-use super::{Expect, Grammar, HeaderPlace};
+use super::{Completed, Expect, Grammar, HeaderPlace};
 use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::{Header, HeaderNumber, PartialHeader};
@@ -16,7 +16,7 @@ impl Grammar {
         &mut self,
         line: Line,
         mut partial: PartialHeader,
-    ) -> Result<Option<Size>, Error> {
+    ) -> Result<Option<Completed>, Error> {
         let format = self.rules.format;
         let field = self.fields_begun + 1;
         let in_field = |error: Error| error.in_field(field);
@@ -100,7 +100,7 @@ impl Grammar {
     }
 
     /// Checks the whole header that `line` has completed, and reads any cells that come with it.
-    fn begin_field(&mut self, line: Line, header: Header) -> Result<Option<Size>, Error> {
+    fn begin_field(&mut self, line: Line, header: Header) -> Result<Option<Completed>, Error> {
         let field = self.fields_begun;
         let in_field = |error: Error| error.in_field(field);
         diagnose::check_header(line, header, self.rules.limit).map_err(in_field)?;
@@ -110,7 +110,7 @@ impl Grammar {
 
         if self.rules.format.header.is_empty() {
             self.read_row(line, header.size, 0).map_err(in_field)?;
-            return Ok(Some(header.size));
+            return Ok(Some(Completed::Row(header.size)));
         }
         // A field that is given by positions may have no mines, and then ends with its header.
         Ok(self.end_field_if_all_mines())
@@ -139,8 +139,12 @@ impl Grammar {
         diagnose::bad_row(line, why, format, size, seen)
     }
 
-    /// Reads the position of a mine in a field of `size`. Returns that size after the last mine.
-    pub(super) fn read_position(&mut self, line: Line, size: Size) -> Result<Option<Size>, Error> {
+    /// Reads the position of a mine in a field of `size`.
+    pub(super) fn read_position(
+        &mut self,
+        line: Line,
+        size: Size,
+    ) -> Result<Option<Completed>, Error> {
         let Some(format) = &self.rules.format.positions else { return Ok(None) };
         let text = syntax::content(line);
         let numbers = match syntax::read_position(text) {

@@ -1,6 +1,6 @@
 //! What stands around the fields: titles, their count, the terminator and the end of the input.
 
-use super::{Expect, Grammar, HeaderPlace, StatedCount};
+use super::{Completed, Expect, Grammar, HeaderPlace, StatedCount};
 use crate::model::error::{Advice, Error};
 use crate::model::field::Size;
 use crate::model::format::{Framing, PartialHeader, Puzzle};
@@ -114,7 +114,7 @@ impl Grammar {
     }
 
     /// Reads a line that follows the terminator. A note there is ignored, but a field never is.
-    pub(super) fn read_after_terminator(&mut self, line: Line) -> Result<Option<Size>, Error> {
+    pub(super) fn read_after_terminator(&mut self, line: Line) -> Result<Option<Completed>, Error> {
         let format = self.rules.format;
         let zeros = diagnose::quoted_terminator(format);
         let unexpected = |found: &str| {

@@ -47,6 +47,21 @@ pub enum Expect {
     End,
 }
 
+/// What a line has completed, for the caller to collect.
+#[derive(Clone, Copy, Debug)]
+pub enum Completed {
+    /// A row of a field of this size. It is in [`Grammar::new_cells`].
+    Row(Size),
+    /// A row of a bare field, whose size is not yet known. It is in [`Grammar::new_cells`].
+    BareRow,
+    /// A bare field, all of whose rows have come before.
+    BareField(Size),
+    /// A field on one line. All its cells are in [`Grammar::new_cells`].
+    OneLineField(Size),
+    /// A field that is given by positions. They are in [`Grammar::mines`].
+    Positions(Size),
+}
+
 /// Where a header starts. The line is only looked up if an error has to point at it.
 #[derive(Default)]
 pub struct HeaderPlace {
@@ -144,15 +159,8 @@ impl Grammar {
         }
     }
 
-    /// Reads the next line. If that yields cells, it returns the size of their field.
-    ///
-    /// A line yields cells if it completes one or more rows, which are then in
-    /// [`Grammar::new_cells`], or if it completes the positions in [`Grammar::mines`].
-    ///
-    /// For a row of a bare field, the size is that of the field so far. The blank line that ends
-    /// the field returns its whole size, with no cells. [`Grammar::is_between_rows`] tells the two
-    /// apart.
-    pub fn read_line(&mut self, line: Line) -> Result<Option<Size>, Error> {
+    /// Reads the next line, and returns what it completes, if anything.
+    pub fn read_line(&mut self, line: Line) -> Result<Option<Completed>, Error> {
         self.check_length(line.text.len(), line.number)?;
         if syntax::is_blank(syntax::content(line)) && !self.takes_blank_line_for_row(line) {
             return self.read_blank_line(line);
@@ -172,13 +180,13 @@ impl Grammar {
                 Ok(None)
             }
             Expect::Header(_) if self.rules.format.header.is_bare() => {
-                let size = self.read_bare_row(line).map_err(|error| error.in_field(field + 1))?;
-                Ok(Some(size))
+                self.read_bare_row(line).map_err(|error| error.in_field(field + 1))?;
+                Ok(Some(Completed::BareRow))
             }
             Expect::Header(partial) => self.read_header_line(line, partial),
             Expect::Rows { size, seen } => {
                 self.read_row(line, size, seen).map_err(|error| error.in_field(field))?;
-                Ok(Some(size))
+                Ok(Some(Completed::Row(size)))
             }
             Expect::Positions(header) => {
                 self.read_position(line, header.size).map_err(|error| error.in_field(field))
@@ -205,7 +213,7 @@ impl Grammar {
         is_row_due && !is_past_last_line && syntax::has_only_separators(text)
     }
 
-    fn read_blank_line(&mut self, line: Line) -> Result<Option<Size>, Error> {
+    fn read_blank_line(&mut self, line: Line) -> Result<Option<Completed>, Error> {
         let format = self.rules.format;
         if format.header.is_bare() && !format.has_space_cell() {
             return self.read_blank_between_bare_fields(line);

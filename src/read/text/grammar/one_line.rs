@@ -1,6 +1,6 @@
 //! Fields that stand on one line: any header, and then all the cells.
 
-use super::Grammar;
+use super::{Completed, Grammar};
 use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::Header;
@@ -10,9 +10,8 @@ use crate::read::text::lines::{Line, LineEnd};
 use crate::read::text::syntax::{self, NotRow, Numbers};
 
 impl Grammar {
-    /// Reads a field into [`Grammar::new_cells`], and returns its size. The line may also be the
-    /// terminator.
-    pub(super) fn read_one_line_field(&mut self, line: Line) -> Result<Option<Size>, Error> {
+    /// Reads a field into [`Grammar::new_cells`]. The line may also be the terminator.
+    pub(super) fn read_one_line_field(&mut self, line: Line) -> Result<Option<Completed>, Error> {
         let format = self.rules.format;
         let wanted = &format.header.numbers[..];
         let text = syntax::content(line);
@@ -29,7 +28,7 @@ impl Grammar {
         let size =
             self.check_one_line_field(line, &numbers).map_err(|error| error.in_field(field))?;
         self.accept_fields(1, size.cells(), size);
-        Ok(Some(size))
+        Ok(Some(Completed::OneLineField(size)))
     }
 
     /// Checks the field whose header has these `numbers`, reads its cells, and returns its size.
