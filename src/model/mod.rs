@@ -7,6 +7,7 @@
 //! | Field | One grid of cells, with its header. An input holds any number of them |
 //! | Hint | The number of mines among a cell's neighbours |
 //! | Header | The numbers above a field in the input, such as its rows and columns |
+//! | Bare field | A field with no header and no fixed size, which the manual calls a bare grid |
 //! | Terminator | The header of zeros that ends an input in some formats |
 //! | Heading, footer | What an answer has above and below its rows: a label, or blank lines |
 //! | Canonical text | Input exactly as a judge gives it: LF line ends, and no extra whitespace |

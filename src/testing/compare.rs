@@ -13,7 +13,8 @@ use crate::simd::SimdLevel;
 /// Panics unless every way of reading `input` agrees with the reference, and with the others.
 ///
 /// `format_number` picks two formats, built in or made up, of which the second is irregular.
-/// `chunk_len` is the chunk size. The bits of `variety` pick the engine, the SIMD level, the threads, and whether the format is named.
+/// `chunk_len` is the chunk size. The bits of `variety` pick the engine, the SIMD level, the
+/// threads, and whether the format is named.
 pub fn cross_check(input: &[u8], format_number: u16, chunk_len: usize, variety: u8) {
     let choices = Choices::new(variety);
     let is_detectable = usize::from(format_number) < Format::DETECTED.len();

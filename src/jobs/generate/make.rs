@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use super::paint::{FirstWords, GROUP_FIELDS, GroupWords, paint};
+use super::paint::{FIELDS_PER_DRAW, FirstWords, FirstWordsOfFields, paint};
 use super::plan::{FieldPlan, Plan};
 use super::queue::WorkItem;
 use crate::engine::{Answer, Engine, Workspace};
@@ -135,13 +135,13 @@ impl<'a> Producer<'a> {
 
         // The whole loop is vectorized, so that the instruction set is not chosen for each field.
         vectorized!(self.simd, simd => {
-            for first in indices.clone().step_by(GROUP_FIELDS) {
-                let count = (indices.end - first).min(GROUP_FIELDS as u64) as usize;
-                let mut fields = [self.plan.field(first); GROUP_FIELDS];
+            for first in indices.clone().step_by(FIELDS_PER_DRAW) {
+                let count = (indices.end - first).min(FIELDS_PER_DRAW as u64) as usize;
+                let mut fields = [self.plan.field(first); FIELDS_PER_DRAW];
                 for (field, index) in fields[1..count].iter_mut().zip(first + 1..) {
                     *field = self.plan.field(index);
                 }
-                let words = GroupWords::draw(format.rows, &fields);
+                let words = FirstWordsOfFields::draw(format.rows, &fields);
 
                 for (index, field) in fields[..count].iter().enumerate() {
                     if let InputForm::Rows(headers) = &self.form {

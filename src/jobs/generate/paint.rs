@@ -43,7 +43,7 @@ const CLUSTER_SIDE: usize = 4;
 const MIN_CLUSTER_DENSITY: Chance = Chance(Chance::ALWAYS.0 / 8 * 7);
 
 /// The number of fields whose first words are drawn together.
-pub(super) const GROUP_FIELDS: usize = 16;
+pub(super) const FIELDS_PER_DRAW: usize = 16;
 
 /// The first word of each [`Scatter`] of a field, if it has already been drawn.
 #[derive(Clone, Copy, Default)]
@@ -52,29 +52,30 @@ pub(super) struct FirstWords {
     detectors: Option<u64>,
 }
 
-/// The first words of a group of fields.
-pub(super) struct GroupWords {
-    mines: [u64; GROUP_FIELDS],
-    detectors: [u64; GROUP_FIELDS],
+/// The first words of several fields, which are drawn together.
+pub(super) struct FirstWordsOfFields {
+    mines: [u64; FIELDS_PER_DRAW],
+    detectors: [u64; FIELDS_PER_DRAW],
 }
 
-impl GroupWords {
+impl FirstWordsOfFields {
     #[inline(always)]
-    pub fn draw(format: RowFormat, fields: &[FieldPlan; GROUP_FIELDS]) -> Self {
-        let mut keys = [fields[0].cells; GROUP_FIELDS];
-        let mut densities = [Chance::NEVER; GROUP_FIELDS];
+    pub fn draw(format: RowFormat, fields: &[FieldPlan; FIELDS_PER_DRAW]) -> Self {
+        let mut keys = [fields[0].cells; FIELDS_PER_DRAW];
+        let mut densities = [Chance::NEVER; FIELDS_PER_DRAW];
         for (index, field) in fields.iter().enumerate() {
             keys[index] = field.cells;
             densities[index] = scattered_density(field);
         }
         let mut words = Self { mines: first_words_within(keys, densities), detectors: [0; _] };
         if has_detectors(format) {
+            // All the fields of a plan have the same share of detectors.
             words.detectors = first_words_within(keys, [fields[0].detectors.complement(); _]);
         }
         words
     }
 
-    /// Those of the field at `index` in the group.
+    /// Those of the field at `index`.
     #[inline(always)]
     pub fn of(&self, index: usize) -> FirstWords {
         FirstWords { mines: Some(self.mines[index]), detectors: Some(self.detectors[index]) }
@@ -252,7 +253,8 @@ struct Brush {
 struct Scatter {
     key: Key,
     chance: Chance,
-    /// Which of the first 64 cells of the field do, if that has been drawn already.
+    /// One bit for each of the field's first 64 cells, which is set if the cell falls within
+    /// `chance`. It is `None` if those have not been drawn yet.
     first_word: Option<u64>,
     brush: Brush,
 }

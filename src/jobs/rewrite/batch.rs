@@ -121,7 +121,8 @@ impl BatchRewriter {
         }
     }
 
-    /// Appends the own rows of `extent`. They start `text`, and have the target's cells.
+    /// Appends the rows of `extent` that are to be answered. `text` starts with those rows, already
+    /// in the target's characters.
     #[inline(always)]
     fn push_rows(&self, text: &[u8], extent: &Extent, out: &mut Buffer) {
         let to = self.to;
@@ -186,7 +187,8 @@ fn find_own_mines(piece: &Piece, from: RowFormat, level: SimdLevel, offsets: &mu
 
     if from.spaced {
         for offset in offsets {
-            // Halving leaves out the spaces and the line feeds, of which each row above has one.
+            // Halving drops the spaces, and also each row's line feed. One is added back for each
+            // row above.
             *offset = *offset / 2 + *offset / stride;
         }
     }

@@ -61,8 +61,8 @@ impl AnswerFormat {
         }
     }
 
-    /// As [`Self::glyph`], for any byte of a field's rows but the last. In a one-line answer, the
-    /// next row then takes the place of a line feed.
+    /// As [`Self::glyph`], for any byte of a field's rows but the last. In a one-line answer, a
+    /// line feed becomes a space if cells are spaced, and is otherwise dropped.
     pub fn printed_for<'a>(&'a self, byte: &'a u8) -> &'a [u8] {
         if *byte != b'\n' || !self.is_one_line {
             return self.glyph(byte);

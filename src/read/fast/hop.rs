@@ -18,7 +18,8 @@ use crate::simd::{bits_from, load, low_bits, row_ends};
 
 /// A window is the whole bytes' worth of bits that one 64-bit load from any bit offset holds.
 const WINDOW_BITS: usize = 56;
-/// Up to this stride, rows are checked a window at a time. Longer ones go faster another way.
+/// Up to this stride, rows are checked a window at a time. For longer ones,
+/// [`Hopper::check_long_rows`] is faster.
 const MAX_SHORT_STRIDE: usize = 18;
 
 /// The rows of a tiny field take at most this many bytes, so their line feeds fit two windows.
@@ -293,11 +294,11 @@ impl<'a, S: Simd> Hopper<'a, S> {
     /// limits.
     #[inline(always)]
     pub fn pass_bare_rows(&mut self) -> Option<Size> {
-        let first_line_feed = self.find_in_bitmap(|line_feeds| line_feeds);
+        let first_line_feed = self.next_line_feed();
         if first_line_feed == self.at {
             return Some(Size::default());
         }
-        let last_line_feed = self.find_in_bitmap(|line_feeds| line_feeds & (line_feeds >> 1));
+        let last_line_feed = self.line_feed_before_next_blank_line();
         let end = self.text.len().min(last_line_feed + 1);
 
         let stride = first_line_feed + 1 - self.at;
@@ -314,8 +315,19 @@ impl<'a, S: Simd> Hopper<'a, S> {
         self.passed.lines += 1;
     }
 
-    /// The offset of the next byte that `select` marks, or else the length of the text. `select` is
-    /// given windows of line feeds, and may look at the bit after each.
+    #[inline(always)]
+    fn next_line_feed(&self) -> usize {
+        self.find_in_bitmap(|line_feeds| line_feeds)
+    }
+
+    #[inline(always)]
+    fn line_feed_before_next_blank_line(&self) -> usize {
+        // A window is read with one valid bit more than it needs, which this shift brings in.
+        self.find_in_bitmap(|line_feeds| line_feeds & (line_feeds >> 1))
+    }
+
+    /// The offset of the next byte that `select` keeps in a window of line feeds, or else the
+    /// length of the text.
     #[inline(always)]
     fn find_in_bitmap(&self, select: impl Fn(u64) -> u64) -> usize {
         let mut at = self.at;

@@ -1,8 +1,8 @@
 //! Scanning fields that each stand on one line.
 //!
 //! The engines need a line feed after each row, so the cells of each line are copied as rows. The
-//! copy is then [marked](super::marks) like any text. It has nothing but cells and the bytes between
-//! them if the count of cells is the one that the headers give.
+//! copy is then [marked](super::marks) like any text. If it has as many cells as the headers give,
+//! every byte of it is valid.
 
 use fearless_simd::Simd;
 
@@ -75,7 +75,8 @@ impl Scanner {
 }
 
 /// Takes a header off the front of `text`, and returns the size that it gives. Returns `None`
-/// unless it is canonical, and the size is within the limits.
+/// unless it is canonical, and the size is within the limits. The grammar's parser is of no use
+/// here, since it accepts any separators and reads to the end of the line.
 #[inline(always)]
 fn take_header(text: &mut &[u8], rules: ReadRules) -> Option<Size> {
     let format = &rules.format.header;
