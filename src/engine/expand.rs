@@ -12,10 +12,6 @@ use crate::model::format::one_line::{self, RowsToJoin};
 use crate::pipeline::buffer::Buffer;
 use crate::simd::{SimdLevel, vectorized};
 
-/// Room in the answer is made for the glyphs of this many bytes at a time. Room for a whole band of
-/// the widest glyphs would be too large for the pool.
-const BYTES_PER_GROUP: usize = 4096;
-
 /// Appends the answers to `batch` as they are printed. `rows` holds the same answers with one byte
 /// for each cell, and without headings or footers.
 pub(super) fn expand(batch: &Batch, mut rows: Buffer, level: SimdLevel, answer: &mut Answer) {
@@ -99,11 +95,12 @@ struct GlyphTable {
     /// Each text is padded, so that it can be copied with one store.
     texts: [[u8; AnswerFormat::MAX_GLYPH_LEN]; 256],
     lens: [u8; 256],
+    max_len: usize,
 }
 
 impl GlyphTable {
     fn new(format: &AnswerFormat) -> Self {
-        let mut table = Self { texts: [[0; _]; _], lens: [0; _] };
+        let mut table = Self { texts: [[0; _]; _], lens: [0; _], max_len: format.widest_glyph() };
         for byte in 0..=u8::MAX {
             let text = format.printed_for(&byte);
             table.texts[usize::from(byte)][..text.len()].copy_from_slice(text);
@@ -115,15 +112,13 @@ impl GlyphTable {
     /// Appends the text for each byte of `rows`. Each text overwrites the padding of the last.
     #[inline(always)]
     fn push(&self, rows: &[u8], text: &mut Buffer) {
-        for group in rows.chunks(BYTES_PER_GROUP) {
-            let room = text.room(group.len() * AnswerFormat::MAX_GLYPH_LEN);
-            let mut written = 0;
-            for &byte in group {
-                let padded = &self.texts[usize::from(byte)];
-                room[written..written + padded.len()].copy_from_slice(padded);
-                written += usize::from(self.lens[usize::from(byte)]);
-            }
-            text.advance(written);
+        let room = text.room(rows.len() * self.max_len + AnswerFormat::MAX_GLYPH_LEN);
+        let mut written = 0;
+        for &byte in rows {
+            let padded = &self.texts[usize::from(byte)];
+            room[written..written + padded.len()].copy_from_slice(padded);
+            written += usize::from(self.lens[usize::from(byte)]);
         }
+        text.advance(written);
     }
 }

@@ -24,6 +24,11 @@ impl ShortText {
     #[inline(always)]
     pub fn write(&self, room: &mut [u8]) -> usize {
         room[..Self::SIZE].copy_from_slice(&self.0);
+        self.len()
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
         // The remainder changes nothing, but lets the compiler drop the caller's bounds checks.
         usize::from(self.0[Self::SIZE - 1]) % Self::SIZE
     }

@@ -12,8 +12,6 @@ use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
 
 /// The tables serve fields with up to this many rows and columns. Their offsets fit 32 bits.
 const MAX_TABLE_LEN: usize = 1 << 14;
-/// Room in the output is made for this many lines at a time.
-const LINES_PER_GROUP: usize = 256;
 
 /// Appends to `offsets` the offset of each `mine` among the first `len` bytes of `text`, where the
 /// first byte has the offset `start`.
@@ -90,26 +88,27 @@ impl ListWriter {
         offsets: &[u64],
         out: &mut Buffer,
     ) {
-        const MAX_LINE_LEN: usize = 2 * ShortText::SIZE;
+        const LINE_ROOM: usize = 2 * ShortText::SIZE;
         // Multiplying by this reciprocal divides any number of 32 bits exactly, and is faster.
         let stride = size.cols as u64 + 1;
         let reciprocal = u64::MAX / stride + 1;
 
-        for group in offsets.chunks(LINES_PER_GROUP) {
-            let room = out.room(group.len() * MAX_LINE_LEN);
-            let mut written = 0;
-            for &offset in group {
-                let row = ((u128::from(offset) * u128::from(reciprocal)) >> 64) as u64;
-                let col = offset - row * stride;
-                let [first, second] = format.reorder([row, col]);
+        let last_index = size.rows.max(size.cols as u64) as usize - 1;
+        let max_line_len =
+            self.first_halves[last_index].len() + self.second_halves[last_index].len();
+        let room = out.room(offsets.len() * max_line_len + LINE_ROOM);
+        let mut written = 0;
+        for &offset in offsets {
+            let row = ((u128::from(offset) * u128::from(reciprocal)) >> 64) as u64;
+            let col = offset - row * stride;
+            let [first, second] = format.reorder([row, col]);
 
-                let line = &mut room[written..written + MAX_LINE_LEN];
-                let first_len = self.first_halves[first as usize].write(line);
-                let second_len = self.second_halves[second as usize].write(&mut line[first_len..]);
-                written += first_len + second_len;
-            }
-            out.advance(written);
+            let line = &mut room[written..written + LINE_ROOM];
+            let first_len = self.first_halves[first as usize].write(line);
+            let second_len = self.second_halves[second as usize].write(&mut line[first_len..]);
+            written += first_len + second_len;
         }
+        out.advance(written);
     }
 }
 
