@@ -76,7 +76,12 @@ for step; do (
     emulate "$step" x86_64-unknown-linux-gnu "qemu-x86_64 -cpu $([ "$step" = sse2 ] && echo qemu64 || echo Nehalem)"
     ;;
   avx512)
-    test_in_bochs
+    # A CPU that has AVX-512 needs no emulator, and can run far more of the tests.
+    if cargo run --locked -- solve --stats data/samples/uva.in 2>&1 | grep -x 'SIMD: *avx512' >/dev/null; then
+      emulate avx512 x86_64-unknown-linux-gnu env
+    else
+      test_in_bochs
+    fi
     ;;
   neon)
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
