@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, UVA, program_in_shell};
+#[cfg(unix)]
+use crate::support::program_in_shell;
+use crate::support::{Folder, UVA};
 
 #[track_caller]
 fn timing_of<'a>(workload: &'a Value, name: &str) -> &'a Value {
@@ -133,6 +135,7 @@ fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
 }
 
 /// Runs `bench` with `flags`, on a right program whose runs take turns to wait and not to wait.
+#[cfg(unix)]
 fn bench_with_uneven_program(folder: &Folder, flags: &str) -> Value {
     let wait = "if [ -e waited ]; then rm waited; else touch waited; sleep 0.5; fi";
     folder.write("uneven.sh", format!("{wait}; exec {} solve", program_in_shell()));
@@ -140,6 +143,7 @@ fn bench_with_uneven_program(folder: &Folder, flags: &str) -> Value {
     folder.shell(&format!("{command} {flags}")).ok().json()
 }
 
+#[cfg(unix)]
 #[test]
 fn each_error_bar_runs_from_the_slowest_run_to_the_fastest() {
     let folder = Folder::new();
@@ -166,16 +170,19 @@ fn each_error_bar_runs_from_the_slowest_run_to_the_fastest() {
     }
 }
 
+#[cfg(unix)]
 fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
     let (_, rest) = element.split_once(&format!(" {name}=\"")).unwrap();
     rest.split_once('"').unwrap().0
 }
 
+#[cfg(unix)]
 fn x_coordinates(polyline: &str) -> Vec<f64> {
     let points = attribute(polyline, "points").split_whitespace();
     points.map(|point| point.split_once(',').unwrap().0.parse().unwrap()).collect()
 }
 
+#[cfg(unix)]
 #[test]
 fn every_row_whose_times_are_noisy_is_named_below_its_table() {
     let folder = Folder::new();
