@@ -87,8 +87,10 @@ for step; do (
     need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     use_rust $cross_rust $arm "${checked[@]}"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    # `judge` and `bench` start a second copy of the command, which QEMU cannot do for another architecture.
-    skipped+=(bench format_overrides_detection every_long_command)
+    # These tests run `judge`, `stress` or `bench`. Those start a second copy of the command, which QEMU cannot
+    # do for another architecture.
+    skipped+=(bench configs:: evidence:: opening:: replacing:: sandbox:: submissions:: format_overrides_detection every_long_command)
+    skipped+=(every_command_follows_the_keys a_program_that_uses_files a_sheet_and_pages_inside_a_class)
     emulate neon $arm 'qemu-aarch64 -L /usr/aarch64-linux-gnu' --target $arm
     ;;
   wine)
