@@ -78,6 +78,7 @@ fn a_malformed_file_is_not_timed() {
 
 /// Checks the speed-up of a `timing` of two runs against the times themselves. With so few runs,
 /// its interval goes from the least ratio of any two runs to the greatest, widened by 1%.
+#[cfg(unix)]
 #[track_caller]
 fn assert_speedup_follows_from_times(timing: &Value, baseline: &Value) {
     let number = |value: &Value| value.as_f64().unwrap();
@@ -98,6 +99,7 @@ fn assert_speedup_follows_from_times(timing: &Value, baseline: &Value) {
     assert_eq!(timing["differs_from_baseline"], leaves_out_one);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_baseline_is_the_one_named_and_the_record_repeats_each_input() {
     let folder = Folder::new();
@@ -279,6 +281,6 @@ fn a_folder_is_timed_in_the_formats_of_its_manifest() {
 
     let report = folder.run("bench c --runs 1 --json").exits(0).says("a/1.ans").json();
     let second = &report["workloads"][1];
-    assert_eq!(second["name"], "c/b/1.in");
+    assert_eq!(second["name"], ["c", "b", "1.in"].join(std::path::MAIN_SEPARATOR_STR));
     assert_eq!(second["format"], "boj-4108");
 }

@@ -171,7 +171,10 @@ fn a_folder_is_locked_while_a_recipe_is_made_in_it() {
     other_run.lock().unwrap();
     folder.run(&format!("{MAKE} --force")).exits(2).says("another recipe is being made");
 
+    // Under Wine `unlock` fails, and closing the file releases the lock.
+    #[cfg(unix)]
     other_run.unlock().unwrap();
+    drop(other_run);
     folder.run(MAKE).exits(0);
     assert!(!folder.path(JOURNAL).exists());
 }
