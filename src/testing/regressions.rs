@@ -4,6 +4,7 @@ use super::compare::assert_borrowed_fields_agree;
 use super::cross_check;
 use super::setup::Setup;
 use crate::model::format::Format;
+use crate::simd::SimdLevel;
 
 /// Has [`cross_check`] read `input` as `uva`, in one chunk and with the packed engine.
 fn cross_check_as_uva(input: &[u8]) {
@@ -35,6 +36,27 @@ fn a_separator_beside_a_foreign_character_still_parts_a_headers_numbers() {
         for second in &ones_with_gaps {
             for rows in [&tall_field, &wide_field] {
                 cross_check_as_uva(format!("1 1\n.\n{first}{second}1\n{rows}0 0\n").as_bytes());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_line_feed_out_of_place_is_found_in_any_of_many_long_rows() {
+    const ROWS: usize = 27;
+    for cols in [18, 23, 64, 201] {
+        let header = format!("1 1\n*\n{ROWS} {cols}\n");
+        let field = format!("{}\n", ".".repeat(cols)).repeat(ROWS);
+        for row in 1..=ROWS {
+            // The swap keeps the numbers of cells and of line feeds, which the scan also counts.
+            let mut input = format!("{header}{field}1 1\n*\n0 0\n").into_bytes();
+            let line_feed = header.len() + row * (cols + 1) - 1;
+            input.swap(line_feed - 1, line_feed);
+
+            for simd in SimdLevel::available() {
+                let solved = Setup { simd, ..Setup::plain() }.solve(&input, Some(Format::Uva));
+                let line = solved.fault_place().and_then(|place| place.line);
+                assert_eq!(line, Some(3 + row as u64), "{cols} columns with {}", simd.name);
             }
         }
     }
