@@ -94,8 +94,8 @@ impl Buffer {
         self.advance(bytes.len());
     }
 
-    /// Appends the first `len` bytes of `text`. If the text goes on past a short length, one copy of
-    /// a fixed length is made, which needs neither a call nor a branch on `len`.
+    /// Appends the first `len` bytes of `text`. If the text goes on past a short length, one copy
+    /// of a fixed length is made, which needs neither a call nor a branch on `len`.
     #[inline(always)]
     pub fn push_start_of(&mut self, text: &[u8], len: usize) {
         if len <= MAX_SHORT_COPY_LEN && text.len() >= MAX_SHORT_COPY_LEN {

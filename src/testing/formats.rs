@@ -23,8 +23,9 @@ impl Random {
     }
 }
 
-/// Whether a format has bare grids, one-line fields, or rows in which a space is a cell. Blank lines
-/// or separators have a meaning there, so its input cannot be dirtied like that of the others.
+/// Whether a format has bare grids, one-line fields, or rows in which a space is a cell. Blank
+/// lines or separators have a meaning there, so its input cannot be dirtied like that of the
+/// others.
 fn is_irregular(format: Format) -> bool {
     let format = format.description();
     format.is_read_whole() || format.has_space_cell()

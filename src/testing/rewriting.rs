@@ -41,7 +41,8 @@ fn converted(input: &TestInput, to: Format) -> TestInput {
     TestInput { format: to, fields, ..*input }
 }
 
-/// Asserts that at every SIMD level, `tidy` writes `input` in the format `to` as the reference does.
+/// Asserts that at every SIMD level, `tidy` writes `input` in the format `to` as the reference
+/// does.
 fn assert_rewritten(input: &TestInput, to: Format, tuning: Tuning) {
     let text = input.text();
     let expected = converted(input, to).text();

@@ -260,7 +260,8 @@ struct Scatter {
 }
 
 impl Scatter {
-    /// The canvas starts at offset `first_cell` of the field, and ends with [`OVERRUN`] extra bytes.
+    /// The canvas starts at offset `first_cell` of the field, and ends with [`OVERRUN`] extra
+    /// bytes.
     #[inline(always)]
     fn paint<S: Simd>(self, simd: S, first_cell: u64, canvas: &mut [u8]) {
         let Self { key, chance, first_word, brush } = self;

@@ -27,8 +27,8 @@ pub struct Scan {
 
 /// A field that begins in the scanned text, and ends after it.
 ///
-/// Among bare fields, a text has one exactly if it has a blank line. It is whatever follows the last
-/// blank line, even if that is no rows.
+/// Among bare fields, a text has one exactly if it has a blank line. It is whatever follows the
+/// last blank line, even if that is no rows.
 #[derive(Clone, Copy, Debug)]
 pub struct OpenField {
     /// As much of its header as the text holds.

@@ -103,7 +103,8 @@ impl LineCounter {
         false
     }
 
-    /// Whether an empty line may be due, which only the next byte will show. It is so after two CRs.
+    /// Whether an empty line may be due, which only the next byte will show. It is so after two
+    /// CRs.
     pub fn may_owe_empty_line(&self) -> bool {
         self.open_crs == 2
     }

@@ -18,8 +18,8 @@ use crate::model::format::{Description, Framing, HeaderNumber, PositionFormat, Q
 
 const MAX_ROWS: u64 = 1_000_000_000_000;
 const MAX_COLS: u64 = 10_000_000;
-/// A header of a few bytes can describe a field of positions, or of missing spaces, that takes hours
-/// to answer, so the reference gives up on a field with more cells than this.
+/// A header of a few bytes can describe a field of positions, or of missing spaces, that takes
+/// hours to answer, so the reference gives up on a field with more cells than this.
 const MAX_PAINTED_CELLS: u64 = 100_000;
 
 #[derive(Clone, Copy)]
