@@ -9,7 +9,7 @@ use super::packed::{self, Workspace};
 use crate::model::batch::Batch;
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, BOMB, Blank, Neighbourhood, Puzzle};
-use crate::simd::{SimdLevel, bits_of, load, low_bits, vectorized};
+use crate::simd::{SimdLevel, find_in_first_block, vectorized};
 
 /// An answer format with nothing but hints, mines and line feeds, so that every digit is a hint.
 static BARE_ANSWER: AnswerFormat = AnswerFormat {
@@ -146,13 +146,12 @@ impl SparseField {
     }
 }
 
-/// Counts the bombs in the first `len` bytes of `text`. It reads whole blocks, past those bytes if
-/// the text goes on, so a tiny field takes only one or two steps.
+/// Counts the bombs in the first `len` bytes of `text`.
 #[inline(always)]
 fn count_bombs<S: Simd>(simd: S, text: &[u8], len: usize) -> u64 {
     let mut count = 0;
     for start in (0..len).step_by(64) {
-        let bombs = bits_of(load(simd, &text[start..]), BOMB) & low_bits(len - start);
+        let bombs = find_in_first_block(simd, &text[start..], len - start, BOMB);
         count += u64::from(bombs.count_ones());
     }
     count
