@@ -14,6 +14,7 @@ use bytes::Bytes;
 
 use crate::model::field::Size;
 use crate::model::format::Description;
+use crate::model::parts::stretches;
 
 /// Consecutive fields of one input. The first and the last may be only a part of a field.
 #[derive(Debug)]
@@ -262,26 +263,6 @@ impl Extent {
         let end = (self.own.end - self.held.start) as usize;
         start..end
     }
-}
-
-/// The range `bytes` of the text that `parts` would make if joined, as slices of those parts. None
-/// of the slices is empty.
-pub(crate) fn stretches<'a>(
-    parts: impl IntoIterator<Item = &'a [u8]>,
-    bytes: Range<usize>,
-) -> impl Iterator<Item = &'a [u8]> {
-    // Both offsets count from the start of the next part.
-    let Range { mut start, mut end } = bytes;
-    let stretches = parts.into_iter().map_while(move |part| {
-        if end == 0 {
-            return None;
-        }
-        let stretch = &part[start.min(part.len())..end.min(part.len())];
-        start = start.saturating_sub(part.len());
-        end = end.saturating_sub(part.len());
-        Some(stretch)
-    });
-    stretches.filter(|stretch| !stretch.is_empty())
 }
 
 impl<'a> Piece<'a> {

@@ -31,6 +31,7 @@ pub(crate) mod error;
 pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod names;
+pub(crate) mod parts;
 pub(crate) mod progress;
 pub(crate) mod small_file;
 pub(crate) mod summary;

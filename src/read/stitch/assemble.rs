@@ -2,10 +2,11 @@
 
 use bytes::Bytes;
 
-use super::rope::{Rope, slice_parts};
+use super::rope::Rope;
 use crate::model::batch::{Extent, Run};
 use crate::model::field::Size;
 use crate::model::format::Description;
+use crate::model::parts::shared_stretches;
 use crate::read::options::Tuning;
 use crate::read::text::grammar::{Completed, Grammar};
 
@@ -97,7 +98,8 @@ impl Assembler {
             let end = size.rows.min(start + band_rows as u64);
             let extent = whole.band(start..end, self.format.reach());
             let held_bytes = extent.held.start as usize * stride..extent.held.end as usize * stride;
-            self.runs.push(Run::Band { extent, parts: slice_parts(&parts, held_bytes).into() });
+            self.runs
+                .push(Run::Band { extent, parts: shared_stretches(&parts, held_bytes).into() });
         }
     }
 

@@ -1,10 +1,9 @@
 //! A text that is kept as slices of the buffers that it was read into, to avoid copying it.
 
-use std::ops::Range;
-
 use bytes::Bytes;
 
 use crate::model::format::RowFormat;
+use crate::model::parts::shared_stretches;
 use crate::read::options::Tuning;
 
 /// The text is `parts`, followed by `copied`.
@@ -53,7 +52,7 @@ impl Rope {
     pub fn take_but_keep(&mut self, kept_len: usize) -> Vec<Bytes> {
         let len = self.len();
         let parts = self.take();
-        for part in slice_parts(&parts, len - kept_len..len) {
+        for part in shared_stretches(&parts, len - kept_len..len) {
             self.push(part);
         }
         parts
@@ -66,19 +65,4 @@ impl Rope {
             self.parts.push(copied.into());
         }
     }
-}
-
-/// The range `bytes` of the text that `parts` would make if joined. It shares their memory.
-pub(super) fn slice_parts(parts: &[Bytes], bytes: Range<usize>) -> Vec<Bytes> {
-    let mut slices = Vec::new();
-    let mut part_start = 0;
-    for part in parts {
-        let start = bytes.start.saturating_sub(part_start);
-        let end = bytes.end.saturating_sub(part_start).min(part.len());
-        if start < end {
-            slices.push(part.slice(start..end));
-        }
-        part_start += part.len();
-    }
-    slices
 }
