@@ -223,6 +223,14 @@ impl Extent {
         Self { held: held_start..held_end, own, ..self.clone() }
     }
 
+    /// Cuts the rows to answer into [bands](Self::band) of `rows` rows. The last may be shorter.
+    pub fn bands(&self, rows: usize, reach: usize) -> impl Iterator<Item = Self> {
+        self.own.clone().step_by(rows).map(move |start| {
+            let end = self.own.end.min(start + rows as u64);
+            self.band(start..end, reach)
+        })
+    }
+
     #[inline(always)]
     pub fn starts_field(&self) -> bool {
         self.own.start == 0 && self.cols.start == 0

@@ -195,11 +195,7 @@ impl<'a> Producer<'a> {
     /// Writes a field that is larger than a chunk as a list of positions.
     fn list_large_field(&self, index: u64, scratch: &mut Scratch) -> Result<Generated, Error> {
         let field = self.plan.field(index);
-        let Some(offsets) = self.mines_of(&field, &mut scratch.canvas) else {
-            let number = index + 1;
-            let message = format!("field {number} would have more than {MAX_POSITIONS} positions");
-            return Err(Error::bad_setting(Setting::Density, message));
-        };
+        let offsets = self.mines_of(index + 1, &field, &mut scratch.canvas)?;
 
         let mut text = self.pool.take();
         scratch.rewrite.lists.push(self.plan.format, field.size, &offsets, &mut text);
@@ -207,22 +203,28 @@ impl<'a> Producer<'a> {
         Ok(Generated { text: text.freeze(), field_ends, ..Generated::default() })
     }
 
-    /// The offsets of the mines in the rows of `field`, unless there are more than a list may hold.
-    /// It paints about a chunk of rows at a time.
-    fn mines_of(&self, field: &FieldPlan, canvas: &mut Vec<u8>) -> Option<Vec<u64>> {
+    /// The offsets of the mines in the rows of `field`, which is painted about a chunk at a time.
+    /// It fails if there are more than a list may hold.
+    fn mines_of(
+        &self,
+        number: u64,
+        field: &FieldPlan,
+        canvas: &mut Vec<u8>,
+    ) -> Result<Vec<u64>, Error> {
         let format = self.plan.format;
         let stride = format.stride(field.size.cols);
-        let rows_per_band = (self.chunk_len / stride).max(1);
+        let band_rows = format.rows_per_band(field.size.cols, self.chunk_len);
         let mut offsets = Vec::new();
-        for first_row in (0..field.size.rows).step_by(rows_per_band) {
-            let end_row = field.size.rows.min(first_row + rows_per_band as u64);
-            let band = self.paint_rows(field, first_row..end_row, canvas);
-            let start = first_row * stride as u64;
-            find_mines(self.simd, &band, band.len(), format.rows.mine, start, &mut offsets);
+        for band in Extent::whole(number, field.size).bands(band_rows, 0) {
+            let start = band.own.start * stride as u64;
+            let text = self.paint_rows(field, band.own, canvas);
+            find_mines(self.simd, &text, text.len(), format.rows.mine, start, &mut offsets);
             if offsets.len() as u64 > MAX_POSITIONS {
-                return None;
+                let message =
+                    format!("field {number} would have more than {MAX_POSITIONS} positions");
+                return Err(Error::bad_setting(Setting::Density, message));
             }
         }
-        Some(offsets)
+        Ok(offsets)
     }
 }

@@ -150,6 +150,11 @@ impl Description {
         self.rows.stride(cols)
     }
 
+    /// How many rows of `cols` cells make a band of about `len` bytes. There is always one.
+    pub fn rows_per_band(&self, cols: usize, len: usize) -> usize {
+        (len / self.stride(cols)).max(1)
+    }
+
     /// The length of a field's header and rows, in bytes. It saturates at `u64::MAX`.
     #[inline]
     pub fn field_bytes(&self, size: Size) -> u64 {

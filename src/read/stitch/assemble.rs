@@ -93,10 +93,8 @@ impl Assembler {
             self.runs.push(Run::Band { extent: whole, parts: parts.into() });
             return;
         }
-        let band_rows = (self.tuning.chunk_len / stride).max(1);
-        for start in (0..size.rows).step_by(band_rows) {
-            let end = size.rows.min(start + band_rows as u64);
-            let extent = whole.band(start..end, self.format.reach());
+        let band_rows = self.format.rows_per_band(size.cols, self.tuning.chunk_len);
+        for extent in whole.bands(band_rows, self.format.reach()) {
             let held_bytes = extent.held.start as usize * stride..extent.held.end as usize * stride;
             self.runs
                 .push(Run::Band { extent, parts: shared_stretches(&parts, held_bytes).into() });

@@ -119,8 +119,8 @@ impl RunQueue {
         let Run::Positions { extent, offsets } = run else { return None };
         let stride = self.format.stride(extent.size.cols);
         let field_len = extent.size.rows.saturating_mul(stride as u64);
-        let band_rows = (self.tuning.chunk_len / stride).max(1) as u64;
-        let band_end = extent.own.start + band_rows;
+        let band_rows = self.format.rows_per_band(extent.size.cols, self.tuning.chunk_len);
+        let band_end = extent.own.start + band_rows as u64;
         if field_len <= self.tuning.max_held_len as u64 || band_end >= extent.own.end {
             return None;
         }
