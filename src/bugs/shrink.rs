@@ -53,7 +53,7 @@ impl Axis {
         let header = &shape.description().header;
         if header.fixed_size.is_some() {
             &[]
-        } else if header.is_square() {
+        } else if header.is_square {
             &[Self::Both]
         } else {
             &[Self::Rows, Self::Cols]

@@ -49,7 +49,7 @@ impl Shape {
         let header = &self.description().header;
         let mut rows = bounds.rows.unwrap_or(self.max_size.rows);
         let mut cols = bounds.cols.unwrap_or(self.max_size.cols as u64);
-        if header.is_square() {
+        if header.is_square {
             // A bound on either side of a square limits both.
             let smaller_bound = [bounds.rows, bounds.cols].into_iter().flatten().min();
             rows = smaller_bound.unwrap_or(self.max_size.rows);

@@ -104,7 +104,7 @@ impl FormatFacts {
             one_line: header.is_on_field_line,
             gaps: if header.is_on_field_line { header.gaps.as_deref() } else { None },
             bare: header.is_bare(),
-            square: header.is_square(),
+            square: header.is_square,
             fixed: header.fixed_size.is_some(),
 
             safe: format.rows.safe.into(),

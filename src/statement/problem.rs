@@ -41,7 +41,7 @@ impl Problem {
     pub fn tighter_bounds(&self, subtask: &Subtask) -> Vec<(&'static str, u64)> {
         let mut bounds = subtask.shape(self.shape).unwrap_or(self.shape).bounds();
         // A square has only one side, which is given as the bound on its rows.
-        if self.shape.description().header.is_square() {
+        if self.shape.description().header.is_square {
             bounds.cols = None;
         }
 

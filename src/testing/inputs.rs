@@ -28,7 +28,7 @@ impl CellMix {
         let header = &format.description().header;
         let (rows, cols) = match header.fixed_size {
             Some(size) => (size.rows as usize, size.cols),
-            None if header.is_square() => (rows.min(cols), rows.min(cols)),
+            None if header.is_square => (rows.min(cols), rows.min(cols)),
             None => (rows, cols),
         };
         let kinds = format.description().rows.kinds();

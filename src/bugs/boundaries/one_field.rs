@@ -78,7 +78,7 @@ impl FieldPool {
 fn size_that_ends_before(shape: Shape, size: Size, offset: u64) -> Option<Size> {
     let header = &shape.description().header;
     let with_rows = |rows: u64| {
-        let cols = if header.is_square() { rows as usize } else { size.cols };
+        let cols = if header.is_square { rows as usize } else { size.cols };
         Size::new(rows, cols)
     };
     let mut smaller = (1..size.rows).rev().map(with_rows);

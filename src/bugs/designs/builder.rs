@@ -98,7 +98,7 @@ impl TestBuilder {
 
     /// The size nearest to `rows` by `cols` that the shape allows, whatever bytes it takes.
     fn nearest_allowed(&self, mut rows: usize, mut cols: usize) -> Size {
-        if self.shape.description().header.is_square() {
+        if self.shape.description().header.is_square {
             rows = rows.max(cols);
             cols = rows;
         }
@@ -273,7 +273,7 @@ impl TestBuilder {
         let header = &self.shape.description().header;
         if let Some(size) = header.fixed_size {
             size
-        } else if header.is_square() {
+        } else if header.is_square {
             let side = grid.rows.max(grid.cols);
             Size::new(side as u64, side)
         } else {

@@ -149,7 +149,7 @@ pub(crate) fn probes(shape: Shape) -> Vec<Design> {
 fn sample_pictures(shape: Shape) -> &'static [&'static str] {
     let format = shape.description();
     match format.puzzle {
-        Puzzle::Hints if format.header.is_square() => &["..*./*.../...*/...*", ".*/.."],
+        Puzzle::Hints if format.header.is_square => &["..*./*.../...*/...*", ".*/.."],
         Puzzle::Hints => &["..*../*..../...**", ".*/.."],
         Puzzle::Detector => &["*D..*/.*.../...DD/*..*."],
     }
@@ -171,7 +171,7 @@ pub(crate) fn random(
 /// Every height at full width and every width at full height, for bugs that show at a single size.
 pub(crate) fn every_side(shape: Shape, seed: u64) -> impl Iterator<Item = Design> {
     let mut builder = TestBuilder::new(shape, seed, None);
-    let is_square = shape.description().header.is_square();
+    let is_square = shape.description().header.is_square;
     let sides: &[Side] = if is_square { &[Side::Height] } else { &[Side::Height, Side::Width] };
     let longest_allowed = shape.max_size.rows.max(shape.max_size.cols as u64);
     let max_len = longest_allowed.min(MAX_SWEPT_SIDE) as usize;

@@ -154,7 +154,7 @@ pub(super) fn extra_test(builder: &mut TestBuilder, number: u64, max_side: usize
 pub(super) fn side_test(builder: &mut TestBuilder, side: Side, len: usize) -> Option<Design> {
     let format = builder.shape.description();
     let size = match side {
-        _ if format.header.is_square() => builder.fit(len, len),
+        _ if format.header.is_square => builder.fit(len, len),
         Side::Height => builder.fit(len, MAX_SIDE),
         Side::Width => builder.fit(MAX_SIDE, len),
     };
@@ -208,7 +208,7 @@ fn random_fields(
     sides: SideRange,
     density: Density,
 ) -> Vec<Grid> {
-    let is_square = builder.shape.description().header.is_square();
+    let is_square = builder.shape.description().header.is_square;
     let max_size = builder.fit(sides.max(), sides.max());
 
     let mut fields = Vec::new();

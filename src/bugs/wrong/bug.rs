@@ -115,7 +115,7 @@ impl Bug {
                 steps_that_matter(lookup, format) == steps_that_matter(Lookup::Correct, format)
             }
             Self::CountsOnMines => format.answer.mine.is_none(),
-            Self::SwapsSizes => !has_sizes_in_header || format.header.is_square(),
+            Self::SwapsSizes => !has_sizes_in_header || format.header.is_square,
             Self::SizeDigits(_) => !has_sizes_in_header,
             _ => false,
         }

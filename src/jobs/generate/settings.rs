@@ -33,7 +33,7 @@ impl Generator {
             amount,
             rows,
             cols,
-            is_square: format.header.is_square(),
+            is_square: format.header.is_square,
             density,
             detectors,
             pattern: self.pattern,
@@ -81,7 +81,7 @@ impl Generator {
     }
 
     fn checked_sizes(&self, format: &Description) -> Result<SizeRanges, Error> {
-        let sizes = if format.header.is_square() {
+        let sizes = if format.header.is_square {
             self.checked_square_sizes(format)?
         } else {
             let cols = Side::Cols.checked_range(self.cols.as_ref(), format)?;
@@ -169,7 +169,7 @@ impl Side {
             return refuse(format!("the range {low}..{high} is empty"));
         }
         // A square's side is also its width, which has the lower limit.
-        let limiting_side = if format.header.is_square() { Self::Cols } else { self };
+        let limiting_side = if format.header.is_square { Self::Cols } else { self };
         let max = limiting_side.of(Size::MAX);
         if low == 0 || high > max {
             return refuse(format!("expected 1 to {max}"));

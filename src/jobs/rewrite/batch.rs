@@ -66,12 +66,10 @@ impl BatchRewriter {
 
         let to = self.to;
         let from = batch.format.rows;
-        let is_same_format = std::ptr::eq(batch.format, to);
         for piece in batch.pieces() {
             let size = piece.extent.size;
-            let is_allowed = is_same_format || to.header.allows_size(size);
             // Even in its own format a field may grow, by the spaces that its text has left out.
-            if !is_allowed || !to.can_read_back(size) {
+            if !to.header.allows_size(size) || !to.can_read_back(size) {
                 rewritten.misfit = Some(piece.extent);
                 break;
             }

@@ -49,6 +49,8 @@ pub(crate) struct HeaderNumber {
 pub(crate) struct HeaderFormat {
     /// The numbers in the order written. There are at most three, and there may be none.
     pub numbers: Vec<HeaderNumber>,
+    /// Whether one of those numbers gives both sides of a field.
+    pub is_square: bool,
     /// The size of every field, where the numbers do not give it.
     pub fixed_size: Option<Size>,
     /// The text before the first number, and then the text after each number. It is `None` for an
@@ -106,6 +108,12 @@ impl HeaderFormat {
     /// Maximum length of a header, in bytes: three numbers, with gaps around them.
     pub const MAX_LEN: usize = 3 * MAX_DECIMAL_LEN + 4 * Self::MAX_GAP_LEN;
 
+    /// An ordinary header with these `numbers`, above the rows of its field.
+    pub fn new(numbers: Vec<HeaderNumber>) -> Self {
+        let is_square = numbers.iter().any(|number| number.quantity == Quantity::Size);
+        Self { numbers, is_square, fixed_size: None, gaps: None, is_on_field_line: false }
+    }
+
     /// Whether the header has no numbers.
     pub fn is_empty(&self) -> bool {
         self.numbers.is_empty()
@@ -122,18 +130,13 @@ impl HeaderFormat {
         if self.is_on_field_line { None } else { self.fixed_size }
     }
 
-    /// Whether one number gives both sides of a field.
-    pub fn is_square(&self) -> bool {
-        self.numbers.iter().any(|number| number.quantity == Quantity::Size)
-    }
-
     /// Whether a field with this header can have `size`.
     #[inline]
     pub fn allows_size(&self, size: Size) -> bool {
         if self.fixed_size.is_some_and(|fixed_size| fixed_size != size) {
             return false;
         }
-        !self.is_square() || size.rows == size.cols as u64
+        !self.is_square || size.rows == size.cols as u64
     }
 
     /// A header of which nothing has been read.

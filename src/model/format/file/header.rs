@@ -40,12 +40,8 @@ fn read_header_above_rows(file: &FormatFile, framing: Framing) -> Result<HeaderF
         Framing::Blank => Some(vec!["\n".to_owned()]),
         _ => None,
     };
-    Ok(HeaderFormat {
-        numbers: numbers.unwrap_or(DEFAULT_NUMBERS.to_vec()),
-        fixed_size: None,
-        gaps,
-        is_on_field_line: false,
-    })
+    let numbers = numbers.unwrap_or(DEFAULT_NUMBERS.to_vec());
+    Ok(HeaderFormat { gaps, ..HeaderFormat::new(numbers) })
 }
 
 /// Parses names in braces, such as `{rows} {cols}`, with a space or a line feed between them.
@@ -102,7 +98,7 @@ fn is_valid_gap(gap: &str) -> bool {
 }
 
 fn one_line_header(numbers: Vec<HeaderNumber>, gaps: Vec<String>) -> HeaderFormat {
-    HeaderFormat { numbers, fixed_size: None, gaps: Some(gaps), is_on_field_line: true }
+    HeaderFormat { gaps: Some(gaps), is_on_field_line: true, ..HeaderFormat::new(numbers) }
 }
 
 /// The size that `[ROWS, COLS]` gives, if a field can have it.

@@ -33,7 +33,7 @@ fn read_max_size(file: &FormatFile, header: &HeaderFormat) -> Result<Size, Error
     let rows = read_side(file.key("limits.rows", &file.limits.rows), min.rows, Size::MAX.rows)?;
     let cols = read_side(file.key("limits.cols", &file.limits.cols), min.cols as u64, max_cols)?;
 
-    if header.is_square() {
+    if header.is_square {
         // A limit on either side of a square holds for both.
         let lowest_given = [rows, cols].into_iter().flatten().min();
         let side = lowest_given.unwrap_or(DEFAULT_MAX_SIDE).min(max_cols);
