@@ -92,7 +92,8 @@ impl Expander<'_> {
 
 /// What is printed for each byte of an engine's rows.
 struct GlyphTable {
-    /// Each text is padded, so that it can be copied with one store.
+    /// Each text is padded, so that it can be copied with one store. A glyph may fill all those
+    /// bytes, so the lengths are kept apart.
     texts: [[u8; AnswerFormat::MAX_GLYPH_LEN]; 256],
     lens: [u8; 256],
     max_len: usize,
