@@ -17,6 +17,10 @@ checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 # which signals are ignored.
 skipped=(dataset:: dataset_boundaries:: bugs:: statement:: programs:: audit:: subtasks:: class:: contest:: entry_points:: fast_solvers:: scores:: toolchains:: misbehaving:: manual:: a_dataset_ under_nohup)
 
+# With GLib before 2.76, QEMU can deadlock when a program with threads starts a child process, as the
+# tests do. This turns off the allocator whose lock the child would wait for.
+export G_SLICE=always-malloc
+
 # Puts Rust VERSION first on the PATH, with the standard library of each TARGET.
 use_rust() {
   local version=$1 prefix=$PWD/target/rust-$1 packages=("rust=$1") target
