@@ -66,10 +66,10 @@ impl BatchRewriter {
 
         let to = self.to;
         let from = batch.format.rows;
+        let can_hold_any_size = to.can_hold_any_size();
         for piece in batch.pieces() {
-            let size = piece.extent.size;
             // Even in its own format a field may grow, by the spaces that its text has left out.
-            if !to.header.allows_size(size) || !to.can_read_back(size) {
+            if !can_hold_any_size && !to.can_hold(piece.extent.size) {
                 rewritten.misfit = Some(piece.extent);
                 break;
             }

@@ -136,6 +136,17 @@ impl Description {
         !self.is_read_whole() || self.field_bytes(size) <= MAX_LINE as u64
     }
 
+    /// Whether a field of this size can be written in the format.
+    #[inline]
+    pub fn can_hold(&self, size: Size) -> bool {
+        self.header.allows_size(size) && self.can_read_back(size)
+    }
+
+    /// Whether [`Self::can_hold`] is true of every size, so that a hot loop need not ask it.
+    pub fn can_hold_any_size(&self) -> bool {
+        self.header.fixed_size.is_none() && !self.header.is_square && !self.is_read_whole()
+    }
+
     /// How many bytes to leave out at the start of the first field.
     ///
     /// With [`Framing::Blank`], every field is written with an empty line above it, so that no
