@@ -90,6 +90,13 @@ impl Expander<'_> {
     }
 }
 
+/// The number of bytes that are replaced together. The length of their texts must fit in a `u8`.
+const GROUP_LEN: usize = 8;
+const _: () = assert!(GROUP_LEN * AnswerFormat::MAX_GLYPH_LEN <= u8::MAX as usize);
+
+/// The room that is needed to write a padded text at any offset that fits in a `u8`.
+const GROUP_ROOM: usize = u8::MAX as usize + AnswerFormat::MAX_GLYPH_LEN;
+
 /// What is printed for each byte of an engine's rows.
 struct GlyphTable {
     /// Each text is padded, so that it can be copied with one store. A glyph may fill all those
@@ -110,16 +117,30 @@ impl GlyphTable {
         table
     }
 
-    /// Appends the text for each byte of `rows`. Each text overwrites the padding of the last.
-    #[inline(always)]
+    /// Appends the text for each byte of `rows`.
     fn push(&self, rows: &[u8], text: &mut Buffer) {
-        let room = text.room(rows.len() * self.max_len + AnswerFormat::MAX_GLYPH_LEN);
+        let room = text.room(rows.len() * self.max_len + GROUP_ROOM);
+        let (groups, rest) = rows.as_chunks::<GROUP_LEN>();
         let mut written = 0;
-        for &byte in rows {
-            let padded = &self.texts[usize::from(byte)];
-            room[written..written + padded.len()].copy_from_slice(padded);
-            written += usize::from(self.lens[usize::from(byte)]);
+        for group in groups {
+            written += self.write_group(group, &mut room[written..]);
         }
+        written += self.write_group(rest, &mut room[written..]);
         text.advance(written);
+    }
+
+    /// Writes the text for up to [`GROUP_LEN`] bytes at the start of `room`, and returns its length.
+    /// Each text overwrites the padding of the last.
+    #[inline(always)]
+    fn write_group(&self, group: &[u8], room: &mut [u8]) -> usize {
+        // No offset of one byte can pass the end of this room, so the loop needs no bounds checks.
+        let room = &mut room[..GROUP_ROOM];
+        let mut written: u8 = 0;
+        for &byte in group {
+            let padded = &self.texts[usize::from(byte)];
+            room[usize::from(written)..][..padded.len()].copy_from_slice(padded);
+            written += self.lens[usize::from(byte)];
+        }
+        usize::from(written)
     }
 }
