@@ -50,6 +50,9 @@ impl Key {
     /// The number at `index`, scaled to lie in `low..=high`.
     #[inline(always)]
     pub fn between(self, index: u64, low: u64, high: u64) -> u64 {
+        if low == high {
+            return low;
+        }
         let choices = u128::from(high - low) + 1;
         let scaled = (u128::from(self.draw(index)) * choices) >> 64;
         low + scaled as u64
