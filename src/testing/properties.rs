@@ -14,7 +14,7 @@ use super::{cross_check, formats};
 use crate::engine::Engine;
 use crate::jobs::generate::Random;
 use crate::model::field::Size;
-use crate::model::format::{Description, Format, Neighbourhood, Puzzle};
+use crate::model::format::{AnswerFormat, Description, Format, Neighbourhood, Puzzle};
 use crate::read::{Fields, Tuning};
 use crate::simd::SimdLevel;
 
@@ -186,6 +186,25 @@ fn runs_of_fields_around_one_word_are_answered_at_every_level() {
     for (number, format) in formats_of_any_size() {
         let input = input_of_sizes(number, format, &sizes);
         assert_answered(&input, input.text(), &packed_setups(Tuning::default(), 1));
+    }
+}
+
+#[test]
+fn rows_of_only_the_longest_glyphs_are_answered() {
+    let bombs = "💣".repeat(AnswerFormat::MAX_GLYPH_CHARS);
+    let grass = "🌱".repeat(AnswerFormat::MAX_GLYPH_CHARS);
+    assert_eq!(bombs.len(), AnswerFormat::MAX_GLYPH_LEN);
+    let toml = format!("[input]\n[output]\nmine = '{bombs}'\nzero = '{grass}'");
+    let format = Format::from_toml("x", &toml).unwrap();
+
+    for (cell, glyph) in [("*", &bombs), (".", &grass)] {
+        for cols in (1..=33).chain([1000]) {
+            let input = format!("1 {cols}\n{}\n", cell.repeat(cols));
+            for setup in packed_setups(Tuning::default(), 1) {
+                let solved = setup.solve(input.as_bytes(), Some(format));
+                assert_eq!(solved.answer, glyph.repeat(cols) + "\n", "{cols} columns, {setup:?}");
+            }
+        }
     }
 }
 
