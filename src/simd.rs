@@ -109,7 +109,7 @@ pub(crate) fn bits_of<S: Simd>(block: u8x64<S>, byte: u8) -> u64 {
 /// One bit for each `byte` among the first `len` bytes of `text`, or among the first 64 if `len` is
 /// more. It reads a whole block if the text goes on, so it is fastest where more text follows.
 #[inline(always)]
-pub(crate) fn find_in_first_block<S: Simd>(simd: S, text: &[u8], len: usize, byte: u8) -> u64 {
+pub(crate) fn bits_of_prefix<S: Simd>(simd: S, text: &[u8], len: usize, byte: u8) -> u64 {
     bits_of(load(simd, text), byte) & low_bits(len)
 }
 

@@ -9,7 +9,7 @@ use super::packed::{self, Workspace};
 use crate::model::batch::Batch;
 use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, BOMB, Blank, Neighbourhood, Puzzle};
-use crate::simd::{SimdLevel, find_in_first_block, vectorized};
+use crate::simd::{SimdLevel, bits_of_prefix, vectorized};
 
 /// An answer format with nothing but hints, mines and line feeds, so that every digit is a hint.
 static BARE_ANSWER: AnswerFormat = AnswerFormat {
@@ -53,7 +53,7 @@ impl Census {
         let mut bombs = 0;
         vectorized!(level, simd => {
             for piece in batch.pieces() {
-                bombs += match piece.rows_and_rest() {
+                bombs += match piece.text_from_first_row() {
                     Some(text) => count_bombs(simd, text, piece.own_len()),
                     None => piece.count_mines(),
                 };
@@ -151,7 +151,7 @@ impl SparseField {
 fn count_bombs<S: Simd>(simd: S, text: &[u8], len: usize) -> u64 {
     let mut count = 0;
     for start in (0..len).step_by(64) {
-        let bombs = find_in_first_block(simd, &text[start..], len - start, BOMB);
+        let bombs = bits_of_prefix(simd, &text[start..], len - start, BOMB);
         count += u64::from(bombs.count_ones());
     }
     count

@@ -309,9 +309,9 @@ impl<'a> Piece<'a> {
     }
 
     /// The rows of a field from a [`Run::Fields`], and whatever text follows them. With that text,
-    /// a caller can read whole vectors, however short the field is.
+    /// a caller can read whole vectors, however short the field is. It is `None` for other runs.
     #[inline(always)]
-    pub fn rows_and_rest(&self) -> Option<&'a [u8]> {
+    pub fn text_from_first_row(&self) -> Option<&'a [u8]> {
         match self.cells {
             PieceCells::Whole(text) => Some(text),
             PieceCells::Parts(_) | PieceCells::Positions(_) => None,

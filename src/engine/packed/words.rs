@@ -127,9 +127,10 @@ impl<S: Simd> FieldVector<'_, S> {
     pub fn count_neighbours(&self, simd: S, offsets: &[Offset]) -> Sum<S::u64s> {
         // A step of one column from the edge lands on a line end, which is no mine. Line ends are
         // cleared after that step, so that a second one cannot pass over them into another row.
-        let left = (self.mines << 1) & !self.line_ends;
-        let right = (self.mines >> 1) & !self.line_ends;
-        let by_column = [left << 1, left, self.mines, right, right >> 1];
+        let mine_on_left = (self.mines << 1) & !self.line_ends;
+        let mine_on_right = (self.mines >> 1) & !self.line_ends;
+        let by_column =
+            [mine_on_left << 1, mine_on_left, self.mines, mine_on_right, mine_on_right >> 1];
 
         let mut sum = Sum::splat(S::u64s::splat(simd, 0));
         for &[down, right] in offsets {

@@ -125,7 +125,7 @@ impl<'a> WorkQueue<'a> {
         let index = self.fields;
         let stride = self.plan.format.stride(size.cols);
         let start = self.next_row.unwrap_or(0);
-        let end = size.rows.min(start + self.rows_per_band(stride) as u64);
+        let end = size.rows.min(start + self.rows_per_item(stride) as u64);
         if end < size.rows {
             self.next_row = Some(end);
         } else {
@@ -136,7 +136,8 @@ impl<'a> WorkQueue<'a> {
         WeightedItem { item: WorkItem::Band { index, rows: start..end }, bytes }
     }
 
-    fn rows_per_band(&self, stride: usize) -> usize {
+    /// How many rows of a large field make one work item.
+    fn rows_per_item(&self, stride: usize) -> usize {
         let rows_in_chunk = self.chunk_len / stride;
         let max_wide_bytes = MAX_WIDE_BAND_BYTES.min(MAX_WIDE_BAND_CHUNKS * self.chunk_len);
         let wide_rows = (max_wide_bytes / stride).clamp(1, WIDE_BAND_ROWS);

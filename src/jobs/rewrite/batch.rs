@@ -103,7 +103,7 @@ impl BatchRewriter {
             scratch.converted_rows.clear();
             convert_rows(piece, from, to.rows, &mut scratch.converted_rows);
             self.push_rows(&scratch.converted_rows, extent, out);
-        } else if let Some(text) = piece.rows_and_rest() {
+        } else if let Some(text) = piece.text_from_first_row() {
             self.push_rows(text, extent, out);
         } else if to.header.is_on_field_line {
             let own_start = extent.own_in_text().start * to.stride(extent.size.cols);
@@ -173,7 +173,7 @@ fn find_own_mines(piece: &Piece, from: RowFormat, level: SimdLevel, offsets: &mu
     let cols = piece.extent.size.cols;
     let stride = from.stride(cols) as u64;
     offsets.clear();
-    if let Some(text) = piece.rows_and_rest() {
+    if let Some(text) = piece.text_from_first_row() {
         find_mines(level, text, piece.own_len(), from.mine, 0, offsets);
     } else {
         let mut start = piece.extent.own.start * stride;

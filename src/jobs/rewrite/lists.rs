@@ -8,7 +8,7 @@ use crate::jobs::short_text::ShortText;
 use crate::model::field::Size;
 use crate::model::format::{Description, Header, HeaderFormat, PositionFormat};
 use crate::pipeline::buffer::Buffer;
-use crate::simd::{SimdLevel, find_in_first_block, vectorized};
+use crate::simd::{SimdLevel, bits_of_prefix, vectorized};
 
 /// The tables serve fields with up to this many rows and columns. Their offsets fit 32 bits.
 const MAX_TABLE_LEN: usize = 1 << 14;
@@ -25,7 +25,7 @@ pub(in crate::jobs) fn find_mines(
 ) {
     vectorized!(level, simd => {
         for block_start in (0..len).step_by(64) {
-            let mut mines = find_in_first_block(simd, &text[block_start..], len - block_start, mine);
+            let mut mines = bits_of_prefix(simd, &text[block_start..], len - block_start, mine);
             // An iterator of a known length lets the vector check its capacity only once.
             offsets.extend((0..mines.count_ones()).map(|_| {
                 let index = mines.trailing_zeros();

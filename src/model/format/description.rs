@@ -161,7 +161,7 @@ impl Description {
         self.rows.stride(cols)
     }
 
-    /// How many rows of `cols` cells make a band of about `len` bytes. There is always one.
+    /// How many rows of `cols` cells make a band of about `len` bytes. It is at least 1.
     pub fn rows_per_band(&self, cols: usize, len: usize) -> usize {
         (len / self.stride(cols)).max(1)
     }

@@ -57,12 +57,12 @@ impl Assembler {
                 self.count_rows(number, size, 1);
             }
             Completed::BareRow => self.open_text.push_row(&grammar.new_cells, row_format),
-            Completed::BareField(size) => self.end_buffered_field(number, size),
+            Completed::BareField(size) => self.end_held_field(number, size),
             Completed::OneLineField(size) => {
                 for row in grammar.new_cells.chunks(size.cols) {
                     self.open_text.push_row(row, row_format);
                 }
-                self.end_buffered_field(number, size);
+                self.end_held_field(number, size);
             }
             Completed::Positions(size) => {
                 let mines = std::mem::take(&mut grammar.mines);
@@ -72,14 +72,14 @@ impl Assembler {
         }
     }
 
-    /// Adds canonical rows to the open bare field. They are buffered until its end.
+    /// Adds canonical rows to the open bare field. They are held until its end.
     pub fn add_bare_rows(&mut self, text: Bytes) {
         self.open_text.push(text);
     }
 
-    /// Hands on a field whose rows have all been buffered. A large one is cut into bands, so that
+    /// Hands on a field whose rows have all been held. A large one is cut into bands, so that
     /// the workers can share it.
-    pub fn end_buffered_field(&mut self, number: u64, size: Size) {
+    pub fn end_held_field(&mut self, number: u64, size: Size) {
         let stride = self.format.stride(size.cols);
         let len = size.rows as usize * stride;
         let has_short_rows = self.open_text.len() < len;

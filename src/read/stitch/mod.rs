@@ -86,7 +86,7 @@ impl Stitcher {
 
     fn end_bare_field(&mut self) -> Result<(), Error> {
         if let Some(size) = self.grammar.end_bare_field()? {
-            self.assembler.end_buffered_field(self.grammar.fields_begun, size);
+            self.assembler.end_held_field(self.grammar.fields_begun, size);
         }
         Ok(())
     }
@@ -140,7 +140,7 @@ impl Stitcher {
     /// added to it. Returns `None` if `row_part` cannot be the next part of a canonical row.
     fn bytes_missing_after(&self, row_part: &[u8]) -> Option<usize> {
         let Expect::Rows { size, .. } = self.grammar.expect else { return None };
-        if self.has_grammar_begun_line() {
+        if self.needs_grammar_for_next_line() {
             return None;
         }
 
@@ -156,8 +156,8 @@ impl Stitcher {
     }
 
     /// Whether the grammar has to read the next line itself, since it has been given a part of it.
-    /// That line may be an empty one, which can be a row or end a bare field.
-    fn has_grammar_begun_line(&self) -> bool {
+    /// After two CRs that line may be an empty one, which can be a row or end a bare field.
+    fn needs_grammar_for_next_line(&self) -> bool {
         !self.lines.partial.is_empty() || self.lines.counter.may_owe_empty_line()
     }
 
@@ -179,7 +179,7 @@ impl Stitcher {
     ) -> Result<Route, Error> {
         // The first lines may be titles, a count or the rest of a header. What follows them may
         // still pass the scan.
-        while !self.grammar.can_accept_scan() || self.has_grammar_begun_line() {
+        while !self.grammar.can_accept_scan() || self.needs_grammar_for_next_line() {
             let first_line = body.split_to(first_line_len(&body));
             self.feed_grammar(&first_line)?;
             if body.is_empty() {
