@@ -117,7 +117,8 @@ impl GlyphTable {
         table
     }
 
-    /// Appends the text for each byte of `rows`.
+    /// Appends the text for each byte of `rows`. It needs no wide vectors, so it need not be inlined
+    /// into `vectorized!`.
     fn push(&self, rows: &[u8], text: &mut Buffer) {
         let room = text.room(rows.len() * self.max_len + GROUP_ROOM);
         let (groups, rest) = rows.as_chunks::<GROUP_LEN>();

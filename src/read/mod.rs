@@ -5,9 +5,11 @@
 //!            (parallel)                           (in order)  (parallel)         (in order)
 //! ```
 //!
-//! Canonical text is never copied after it is read, except for short stretches at the boundaries
-//! between chunks. Every fault is found by the grammar, in the ordered step. So the first in the
-//! input is the one reported, and all that comes before it has been handed on.
+//! Canonical rows are never copied after they are read, except for short stretches at the
+//! boundaries between chunks. A field that stands on one line is copied as rows.
+//!
+//! Every fault is found by the grammar, in the ordered step. So the first in the input is the one
+//! reported, and all that comes before it has been handed on.
 
 mod fast;
 mod fields;

@@ -93,6 +93,7 @@ impl RowCopy {
         }
     }
 
+    /// Reads nothing past the rows. Only the last fields of a text need this, so it is not inlined.
     fn copy_exactly(self, from: &[u8], to: &mut [u8]) {
         for row in 0..self.rows {
             let cells = &from[row * self.from_stride..][..self.row_len];

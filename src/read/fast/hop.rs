@@ -212,8 +212,8 @@ impl<'a, S: Simd> Hopper<'a, S> {
             && fields.len() < fields.capacity()
         {
             let header = u32::from_le_bytes([text[0], text[1], text[2], text[3]]) & header_mask;
-            // If the digits were shifted out of `header`, the compiler would do that in a vector,
-            // which doubles the length of that path.
+            // The digits are loaded from the text. The compiler would shift them out of `header`
+            // in a vector, which delays the next offset.
             let rows = usize::from(text[rows_digit_at] & 0xf);
             let cols = usize::from(text[cols_digit_at] & 0xf);
             let field = &table.fields[TinyFields::index(rows, cols)];
@@ -322,7 +322,8 @@ impl<'a, S: Simd> Hopper<'a, S> {
 
     #[inline(always)]
     fn line_feed_before_next_blank_line(&self) -> usize {
-        // A window is read with one valid bit more than it needs, which this shift brings in.
+        // A load has one valid bit more than a window, so a pair of line feeds that straddles two
+        // windows is still seen.
         self.find_in_bitmap(|line_feeds| line_feeds & (line_feeds >> 1))
     }
 

@@ -5,6 +5,7 @@
 //!
 //! A chunk may start in the middle of a field. The rows before its first header are its *lead*. A
 //! worker has to guess how many there are, and the stitcher scans again if the guess was wrong.
+//! Bare and one-line fields need no guess, since a blank line or a line end shows where each ends.
 
 mod found;
 mod hop;
