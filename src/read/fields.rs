@@ -208,7 +208,8 @@ impl<'a> FieldFinder<'a> {
         }
 
         let open = scan.open;
-        self.accept_whole_fields(text, scan);
+        scan.accept_whole_fields(&mut self.grammar);
+        self.add_whole_fields(text, scan);
 
         if let Some(open) = open {
             // Only an error needs the header's place, and `explain` supplies that.
@@ -229,24 +230,17 @@ impl<'a> FieldFinder<'a> {
     ) -> Result<Option<Field<'a>>, Error> {
         let text = self.unread.rest;
         let first_line = self.unread.pass_over(len, scan.lines);
-        self.grammar.accept_bare_rows(scan.lead, first_line);
-
-        let Some(open) = scan.open else { return Ok(None) };
-        let ended_size = self.grammar.end_bare_field()?;
+        let ended_size = scan.accept_bare_fields(&mut self.grammar, first_line)?;
         let ended_field = ended_size.map(|size| self.number_field(size, self.from_first_row));
-        self.accept_whole_fields(text, scan);
-
-        let first_open_line = first_line + open.lines_before;
-        self.grammar.accept_bare_rows_after_blank_line(open.present, first_open_line);
-        self.from_first_row = Lines::new(&text[open.start..], 1);
+        if let Some(open) = scan.open {
+            self.from_first_row = Lines::new(&text[open.start..], 1);
+        }
+        self.add_whole_fields(text, scan);
         Ok(ended_field)
     }
 
-    /// Accepts the fields that lie wholly in the `text` of a scan, and keeps them to be yielded.
-    fn accept_whole_fields(&mut self, text: &'a [u8], scan: Scan) {
-        if let Some(last) = scan.fields.last() {
-            self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
-        }
+    /// Keeps the fields that lie wholly in the `text` of a scan, to be yielded.
+    fn add_whole_fields(&mut self, text: &'a [u8], scan: Scan) {
         self.scanned_fields = scan.fields.into_iter();
         self.scanned_text = text;
     }

@@ -1,6 +1,7 @@
 //! What a scan has found in some whole lines, and whether that fits the lines before them.
 
 use crate::model::batch::{Marks, Slice};
+use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::{Description, PartialHeader};
 use crate::read::text::grammar::Grammar;
@@ -66,6 +67,28 @@ impl Scan {
             return None;
         }
         Some(self)
+    }
+
+    /// Moves the grammar past the fields that lie wholly in the text.
+    pub fn accept_whole_fields(&self, grammar: &mut Grammar) {
+        if let Some(last) = self.fields.last() {
+            grammar.accept_fields(self.fields.len() as u64, self.cells, last.size());
+        }
+    }
+
+    /// Moves the grammar past all of a text of bare fields, which starts on `first_line`. Returns
+    /// the size of the field that the text's first blank line ends, if there is one.
+    pub fn accept_bare_fields(
+        &self,
+        grammar: &mut Grammar,
+        first_line: u64,
+    ) -> Result<Option<Size>, Error> {
+        grammar.accept_bare_rows(self.lead, first_line);
+        let Some(open) = self.open else { return Ok(None) };
+        let ended_size = grammar.end_bare_field()?;
+        self.accept_whole_fields(grammar);
+        grammar.accept_bare_rows_after_blank_line(open.present, first_line + open.lines_before);
+        Ok(ended_size)
     }
 
     fn fits_bare_fields(&self, grammar: &Grammar) -> bool {

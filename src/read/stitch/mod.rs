@@ -231,6 +231,7 @@ impl Stitcher {
         self.add_rows([text.slice(..lead_len)], scan.lead.rows);
 
         let open = scan.open;
+        scan.accept_whole_fields(&mut self.grammar);
         self.add_whole_fields(text.clone(), scan);
 
         if let Some(open) = open {
@@ -252,23 +253,25 @@ impl Stitcher {
 
         let lead_len = scan.lead.rows as usize * self.grammar.rules.format.stride(scan.lead.cols);
         self.assembler.add_bare_rows(text.slice(..lead_len));
-        self.grammar.accept_bare_rows(scan.lead, first_line);
 
-        let Some(open) = scan.open else { return Ok(()) };
-        self.end_bare_field()?;
-        self.add_whole_fields(text.clone(), scan);
-
-        self.assembler.add_bare_rows(text.slice(open.start..));
-        let first_open_line = first_line + open.lines_before;
-        self.grammar.accept_bare_rows_after_blank_line(open.present, first_open_line);
+        let next_number = self.grammar.fields_begun + 1;
+        if let Some(size) = scan.accept_bare_fields(&mut self.grammar, first_line)? {
+            self.assembler.end_held_field(next_number, size);
+        }
+        if let Some(open) = scan.open {
+            self.add_whole_fields(text.clone(), scan);
+            self.assembler.add_bare_rows(text.slice(open.start..));
+        }
         Ok(())
     }
 
-    /// Accepts the fields that lie wholly in the `text` of a scan.
+    /// Hands on the fields that lie wholly in the `text` of a scan. They are the last that the
+    /// grammar has counted.
     fn add_whole_fields(&mut self, text: Bytes, scan: Scan) {
-        let Some(last) = scan.fields.last() else { return };
-        let first = self.grammar.fields_begun + 1;
-        self.grammar.accept_fields(scan.fields.len() as u64, scan.cells, last.size());
+        if scan.fields.is_empty() {
+            return;
+        }
+        let first = self.grammar.fields_begun + 1 - scan.fields.len() as u64;
         self.assembler.add_run(Run::Fields { first, text, slices: scan.fields, marks: scan.marks });
     }
 
