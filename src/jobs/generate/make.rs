@@ -41,8 +41,10 @@ pub(super) struct Producer<'a> {
 enum InputForm {
     /// It is those rows, each field below its header.
     Rows(HeaderWriter),
-    /// The rows are rewritten as lists of positions, or on one line.
-    Rewritten(BatchRewriter),
+    /// The rows of each field are joined into one line.
+    OneLine(BatchRewriter),
+    /// The mines of each field are listed by position.
+    Lists(BatchRewriter),
 }
 
 /// The memory that a worker reuses from one work item to the next.
@@ -65,8 +67,10 @@ pub(super) struct Generated {
 }
 
 impl From<RewrittenBatch> for Generated {
-    fn from(RewrittenBatch { text, field_ends, .. }: RewrittenBatch) -> Self {
-        Self { text: text.freeze(), field_ends, ..Self::default() }
+    fn from(rewritten: RewrittenBatch) -> Self {
+        // The settings allow only sizes that the format holds, and no band is rewritten as a list.
+        debug_assert!(rewritten.is_complete());
+        Self { text: rewritten.text.freeze(), field_ends: rewritten.field_ends, ..Self::default() }
     }
 }
 
@@ -83,8 +87,10 @@ struct Painted {
 impl<'a> Producer<'a> {
     pub fn new(plan: &'a Plan, simd: SimdLevel, engine: Option<Engine>, chunk_len: usize) -> Self {
         let format = plan.format;
-        let form = if format.positions.is_some() || format.header.is_on_field_line {
-            InputForm::Rewritten(BatchRewriter::new(format, simd))
+        let form = if format.positions.is_some() {
+            InputForm::Lists(BatchRewriter::new(format, simd))
+        } else if format.header.is_on_field_line {
+            InputForm::OneLine(BatchRewriter::new(format, simd))
         } else {
             InputForm::Rows(HeaderWriter::new(&format.header))
         };
@@ -101,16 +107,14 @@ impl<'a> Producer<'a> {
         };
         let batch = Batch { format, runs: painted.run.into_iter().collect() };
 
-        let mut generated = match item {
-            WorkItem::List(index) => self.list_large_field(index, scratch)?,
+        let mut generated = match (&self.form, item) {
+            (_, WorkItem::List(index)) => self.list_large_field(index, scratch)?,
             // This band is painted only for its answer. An earlier work item has listed its field.
-            WorkItem::Band { .. } if format.positions.is_some() => Generated::default(),
-            WorkItem::Fields(_) | WorkItem::Band { .. } => match &self.form {
-                InputForm::Rows(_) => painted.input,
-                InputForm::Rewritten(rewriter) => {
-                    rewriter.rewrite(&batch, &mut scratch.rewrite).into()
-                }
-            },
+            (InputForm::Lists(_), WorkItem::Band { .. }) => Generated::default(),
+            (InputForm::Lists(rewriter) | InputForm::OneLine(rewriter), _) => {
+                rewriter.rewrite(&batch, &mut scratch.rewrite).into()
+            }
+            (InputForm::Rows(_), _) => painted.input,
         };
         if scratch.canvas.len() > MAX_KEPT_CANVAS_LEN {
             scratch.canvas = Vec::new();
@@ -129,7 +133,7 @@ impl<'a> Producer<'a> {
         let mut text = self.pool.take();
 
         // A `Slice` takes more memory than a tiny field's text, so they are made only if needed.
-        let needs_slices = self.engine.is_some() || matches!(self.form, InputForm::Rewritten(_));
+        let needs_slices = self.engine.is_some() || !matches!(self.form, InputForm::Rows(_));
         let slice_count = if needs_slices { (indices.end - indices.start) as usize } else { 0 };
         let mut slices = Vec::with_capacity(slice_count.next_power_of_two());
 
@@ -137,6 +141,7 @@ impl<'a> Producer<'a> {
         vectorized!(self.simd, simd => {
             for first in indices.clone().step_by(FIELDS_PER_DRAW) {
                 let count = (indices.end - first).min(FIELDS_PER_DRAW as u64) as usize;
+                // In the last draw, any unused places repeat the first field.
                 let mut fields = [self.plan.field(first); FIELDS_PER_DRAW];
                 for (field, index) in fields[1..count].iter_mut().zip(first + 1..) {
                     *field = self.plan.field(index);

@@ -99,7 +99,7 @@ fn scattered_density(field: &FieldPlan) -> Chance {
 }
 
 /// Appends `rows` of `field` as canonical text. `scratch` is the canvas for rows with spaces.
-/// `first_words` must be empty unless the rows start the field.
+/// `first_words` must be the default, unless the rows start the field.
 #[inline(always)]
 pub(super) fn paint<S: Simd>(
     simd: S,
@@ -271,6 +271,7 @@ impl Scatter {
         let mut skipped_cells = (first_cell % WORD_CELLS as u64) as usize;
         let mut painted = 0;
         if let Some(within) = first_word {
+            debug_assert_eq!(first_cell, 0);
             brush.paint_block(simd, within, &mut canvas[..WORD_CELLS]);
             painted = WORD_CELLS;
             next_word = 1;

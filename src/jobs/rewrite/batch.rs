@@ -22,6 +22,13 @@ pub(in crate::jobs) struct RewrittenBatch {
     pub(super) misfit: Option<Extent>,
 }
 
+impl RewrittenBatch {
+    /// Whether `text` holds every cell of the batch.
+    pub fn is_complete(&self) -> bool {
+        self.misfit.is_none() && self.deferred_bands.is_empty()
+    }
+}
+
 /// A band of a large field that is being converted to positions. It has no text yet, because the
 /// field's header needs the number of all its mines.
 pub(super) struct DeferredBand {
