@@ -117,6 +117,9 @@ impl Merger<'_> {
             return Err(Error::usage("there is no input"));
         };
         require_wanted_fields(self.options, self.fields_read)?;
+        if self.is_converting {
+            rewriter.check_end()?;
+        }
 
         let mut fields = rewriter.fields;
         if let Some(reservoir) = self.sink.reservoir.take() {

@@ -1,12 +1,16 @@
 //! Seeded tests of the text that `tidy` writes, against the reference's.
 
+use std::io::sink;
+
 use proptest::prelude::*;
 
 use super::formats;
 use super::inputs::TestInput;
 use super::properties::{input_of_sizes, packed_setups, seeded};
 use super::reference::Grid;
+use crate::jobs::generate::Generator;
 use crate::jobs::solve::Solver;
+use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::{Format, Puzzle};
 use crate::read::{Input, Tuning};
@@ -93,6 +97,45 @@ fn a_line_that_would_grow_too_long_to_read_is_refused() {
     let error = solver.tidy(Input::slice(b"8192,8192;*\n"), None, &mut output).unwrap_err();
     assert!(error.to_string().contains("only those of up to 64 MiB"), "{error}");
     assert_eq!(output, b"");
+}
+
+#[test]
+fn the_largest_field_that_is_read_can_also_be_written() {
+    // Each of these takes exactly 64 MiB. The long header has 16 bytes.
+    let long_header = "[input]\nheader = '{rows},{cols};;;;;;;'\none_line = true";
+    let cases = [
+        ("grid".parse().unwrap(), Size::new(8192, 8191)),
+        ("exercism".parse().unwrap(), Size::new(8192, 8191)),
+        (Format::from_toml("x", long_header).unwrap(), Size::new(8, 8_388_606)),
+    ];
+    for (format, size) in cases {
+        let mut input = Vec::new();
+        let generator = Generator::new(format).fields(1).rows(size.rows..=size.rows);
+        let cols = size.cols as u64;
+        generator.cols(cols..=cols).write(&mut input).unwrap();
+        let summary = Solver::new().format(format).tidy(Input::slice(&input), None, sink());
+        assert_eq!(summary.unwrap().cells, size.cells());
+
+        let wider = Size::new(size.rows, size.cols + 1);
+        assert!(!format.description().can_hold(wider), "{format}");
+    }
+}
+
+#[test]
+fn an_input_without_fields_is_written_only_where_it_can_be_read() {
+    let without_fields = |to: &str| {
+        let mut output = Vec::new();
+        let solver = Solver::new().format(Format::Uva);
+        solver.tidy(Input::slice(b"0 0\n"), Some(to.parse().unwrap()), &mut output)?;
+        Ok::<_, Error>(output)
+    };
+    assert_eq!(without_fields("uva").unwrap(), b"0 0\n");
+    assert_eq!(without_fields("codequest-2019-13").unwrap(), b"0\n");
+    assert_eq!(without_fields("grid").unwrap(), b"");
+    for to in ["noip", "abc075b", "codeeval-79"] {
+        let message = without_fields(to).unwrap_err().to_string();
+        assert_eq!(message, format!("{to} cannot hold an input without fields"));
+    }
 }
 
 proptest! {

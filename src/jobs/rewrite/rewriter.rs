@@ -72,6 +72,14 @@ impl Rewriter {
         }
     }
 
+    /// Checks that the output may end here.
+    pub fn check_end(&self) -> Result<(), Error> {
+        if self.fields == 0 && !self.to.can_hold_no_fields() {
+            return Err(self.cannot_hold("an input without fields"));
+        }
+        Ok(())
+    }
+
     /// Gathers the mines of `band`, and writes the list of its field if it is the last.
     fn add_band(&mut self, band: DeferredBand, sink: &mut dyn FieldSink) -> Result<(), Error> {
         self.mines.extend(band.mines);

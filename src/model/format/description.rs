@@ -133,7 +133,13 @@ impl Description {
     /// read whole, and is longer than [`MAX_LINE`].
     #[inline]
     pub fn can_read_back(&self, size: Size) -> bool {
-        !self.is_read_whole() || self.field_bytes(size) <= MAX_LINE as u64
+        if !self.is_read_whole() {
+            return true;
+        }
+        // The limit leaves out the line feed that ends a one-line field, or stands above a bare one.
+        let has_extra_line_feed = self.header.is_on_field_line || self.framing == Framing::Blank;
+        let max_bytes = if has_extra_line_feed { MAX_LINE + 1 } else { MAX_LINE };
+        self.field_bytes(size) <= max_bytes as u64
     }
 
     /// Whether a field of this size can be written in the format.
@@ -145,6 +151,12 @@ impl Description {
     /// Whether [`Self::can_hold`] is true of every size, so that a hot loop need not ask it.
     pub fn can_hold_any_size(&self) -> bool {
         self.header.fixed_size.is_none() && !self.header.is_square && !self.is_read_whole()
+    }
+
+    /// Whether an input without fields can be written so that it is read again. Only bare fields may
+    /// leave the input empty.
+    pub fn can_hold_no_fields(&self) -> bool {
+        matches!(self.framing, Framing::Count | Framing::Zeros) || self.header.is_bare()
     }
 
     /// How many bytes to leave out at the start of the first field.
