@@ -156,6 +156,27 @@ fn a_field_that_is_cut_short_is_reported_at_its_start_after_rows_of_spaces() {
 }
 
 #[test]
+fn a_surplus_row_of_spaces_is_refused_and_other_blank_lines_are_not() {
+    let with_headers = "[input]\nfields = 'eof'\nsafe = ' '";
+    let with_one_field = "[input]\nsafe = ' '\nheader = ''\nsize = [2, 3]";
+    let cases = [
+        (with_headers, "1 2\n* \n  \n1 1\n*\n", Some(3)),
+        (with_headers, "1 2\n* \n\n \n1 1\n*\n\n", None),
+        (with_one_field, "*  \n   \n   \n   \n", Some(3)),
+        (with_one_field, "*  \n   \n\n\n", None),
+    ];
+    for (toml, input, line) in cases {
+        for input in [input.to_owned(), input.replace('\n', "\r\n")] {
+            for setup in setups_for_every_boundary(&input) {
+                let solved = setup.solve(input.as_bytes(), Some(described(toml)));
+                let fault_line = solved.fault_place().and_then(|place| place.line);
+                assert_eq!(fault_line, line, "{input:?} {setup:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bare_field_past_a_limit_of_its_format_is_refused_wherever_the_chunks_end() {
     let format = described("[input]\nheader = ''\nfields = 'blank'\n[limits]\nrows = 3\ncols = 4");
     let largest = "....\n....\n....\n";

@@ -218,8 +218,26 @@ impl Grammar {
         if format.header.is_bare() && !format.has_space_cell() {
             return self.read_blank_between_bare_fields(line);
         }
+        self.refuse_surplus_row_of_spaces(line)?;
         self.check_blank_line(line)?;
         Ok(None)
+    }
+
+    /// Where a space is a cell, a line of spaces as wide as the field above it is one row too many.
+    /// Passing over it as a blank line would lose its cells.
+    fn refuse_surplus_row_of_spaces(&self, line: Line) -> Result<(), Error> {
+        let format = self.rules.format;
+        let is_after_field = matches!(self.expect, Expect::Header(PartialHeader { read: 0, .. }));
+        if !is_after_field || !format.has_space_cell() || format.header.is_on_field_line {
+            return Ok(());
+        }
+        let Preceding::Field(size) = self.preceding else { return Ok(()) };
+        let text = syntax::content(line);
+        if text.len() != size.cols || text.iter().any(|&byte| byte != b' ') {
+            return Ok(());
+        }
+        let message = format!("found a row of spaces after the last row of a field of {size}");
+        Err(line.fault(0, message).with_help("remove the line, or its spaces if it is no row"))
     }
 
     /// Refuses a blank line if only canonical text is read.

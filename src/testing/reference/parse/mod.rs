@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
             self.count = Some(Count { fields: line.numbers(1)?[0].value, place: line.start() });
         }
 
-        while let Some(first_line) = self.start_of_next_field() {
+        while let Some(first_line) = self.start_of_next_field()? {
             if self.format.header.is_bare() {
                 self.parse_bare_field(first_line)?;
                 continue;
@@ -160,13 +160,24 @@ impl<'a> Parser<'a> {
     }
 
     /// The line on which the next field starts, which is not taken.
-    fn start_of_next_field(&mut self) -> Option<&'a Line> {
+    fn start_of_next_field(&mut self) -> Result<Option<&'a Line>, Place> {
         let is_row_due = self.format.header.is_empty() && self.may_have_another_field();
         if is_row_due && self.format.has_space_cell() {
-            self.skip_to(Line::counts_as_row)
-        } else {
-            self.skip_to(|line| !line.is_blank())
+            return Ok(self.skip_to(Line::counts_as_row));
         }
+        let mut blank_lines = self.unread.iter().take_while(|line| line.is_blank());
+        if let Some(line) = blank_lines.find(|line| self.is_surplus_row_of_spaces(line)) {
+            return Err(line.start());
+        }
+        Ok(self.skip_to(|line| !line.is_blank()))
+    }
+
+    /// Whether a blank line between fields could be one more row of the last.
+    fn is_surplus_row_of_spaces(&self, line: &Line) -> bool {
+        let Some(last_field) = self.fields.last() else { return false };
+        self.format.has_space_cell()
+            && !self.format.header.is_on_field_line
+            && line.bytes == vec![b' '; last_field[0].len()]
     }
 
     /// Fills `cells` up to `len` with spaces. The first time that any are missing draws a warning.
