@@ -87,6 +87,27 @@ fn what_a_format_cannot_hold_is_refused() {
 }
 
 #[test]
+fn a_file_in_another_layout_is_told_only_of_formats_that_read_it() {
+    let folder = Folder::new();
+    let without_spaces = folder.pipe("solve -f exercism", "*.\n").exits(1).says("--format grid");
+    assert!(!without_spaces.err.contains("uva"), "{}", without_spaces.err);
+
+    let with_header = folder.pipe("solve -f grid", "1 1\n*\n0 0\n").exits(1);
+    let with_header = with_header.says("this format has no header").says("--format uva");
+    assert!(!with_header.err.contains("detector"), "{}", with_header.err);
+}
+
+#[test]
+fn a_long_row_of_wide_glyphs_is_quoted_in_whole_characters() {
+    let folder = Folder::new();
+    folder.write("wide.toml", "[output]\nzero = '⬜'\n");
+    folder.write("in", format!("1 20\n{}\n", ".".repeat(20)));
+    let checked = folder.pipe("check in -f wide.toml", format!("1{}\n", "⬜".repeat(19))).exits(1);
+    let quote = format!("`{}[...]`", "⬜".repeat(13));
+    assert!(checked.out.contains(&quote), "{}", checked.out);
+}
+
+#[test]
 fn a_bad_format_file_is_exit_2_with_its_line_and_key() {
     let folder = Folder::new();
     folder.write("bad.toml", "[input]\nfields = 'many'\n");

@@ -14,11 +14,15 @@ const MAX_CHARACTER_LEN: usize = 4;
 
 /// Escapes `text` for a message, and shortens it if it is long.
 pub(super) fn quote(text: &[u8]) -> String {
-    if text.len() > MAX_QUOTED_LEN {
-        escape(&text[..MAX_QUOTED_LEN]) + "[...]"
-    } else {
-        escape(text)
+    if text.len() <= MAX_QUOTED_LEN {
+        return escape(text);
     }
+    // The cut moves back over the continuation bytes of UTF-8, so that it splits no character.
+    let mut len = MAX_QUOTED_LEN;
+    while text[len] & 0xc0 == 0x80 && MAX_QUOTED_LEN - len < MAX_CHARACTER_LEN - 1 {
+        len -= 1;
+    }
+    escape(&text[..len]) + "[...]"
 }
 
 /// Whether `text` starts with the first word of the format's label, in any letter case.

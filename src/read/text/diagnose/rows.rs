@@ -76,8 +76,14 @@ fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
     let text = syntax::content(line);
     let is_answer =
         is_label(text, format) || (format.puzzle == Puzzle::Hints && is_hint_row(text, format));
-    let likely_cause = if let Some(other) = format_of_row(text) {
+    // Other cells alone would not make such an input valid in one of the detected formats.
+    let has_other_layout = format.is_read_whole() || format.has_space_cell();
+    let may_be_header = format.header.is_bare() && line.number == 1 && is_only_numbers(text);
+
+    let likely_cause = if !has_other_layout && let Some(other) = format_of_row(text) {
         Some(Advice::CellOfFormat(other.name()))
+    } else if may_be_header {
+        Some(advice("this format has no header, and this line may be one, or a row of an answer"))
     } else if text.contains(&0) {
         Some(wide_encoding())
     } else if is_answer {
@@ -90,4 +96,8 @@ fn foreign_cell(line: Line, at: usize, format: &Description) -> Error {
     let cells: Vec<String> = format.rows.kinds().into_iter().map(quote).collect();
     let message = format!("found {}, expected {}", line.describe(at), cells.join(" or "));
     line.fault(at, message).with_advice(likely_cause)
+}
+
+fn is_only_numbers(text: &[u8]) -> bool {
+    text.iter().all(|&byte| byte.is_ascii_digit() || byte == b' ')
 }
