@@ -159,7 +159,12 @@ fn a_field_that_is_cut_short_is_reported_at_its_start_after_rows_of_spaces() {
 fn a_surplus_row_of_spaces_is_refused_and_other_blank_lines_are_not() {
     let with_headers = "[input]\nfields = 'eof'\nsafe = ' '";
     let with_one_field = "[input]\nsafe = ' '\nheader = ''\nsize = [2, 3]";
+    let with_one_line = "[input]\nsafe = ' '\nheader = ''\nsize = [2, 3]\none_line = true";
     let cases = [
+        (with_one_line, "*     \n      \n", Some(2)),
+        (with_one_line, "*     \n   \n", None),
+        (with_headers, "1 2\n* \n\u{a0}\u{3000}\n", Some(3)),
+        (with_headers, "1 2\n* \n     \n\t\t\n```\n", None),
         (with_headers, "1 2\n* \n  \n1 1\n*\n", Some(3)),
         (with_headers, "1 2\n* \n\n \n1 1\n*\n\n", None),
         (with_one_field, "*  \n   \n   \n   \n", Some(3)),

@@ -223,17 +223,21 @@ impl Grammar {
         Ok(None)
     }
 
-    /// Where a space is a cell, a line of spaces as wide as the field above it is one row too many.
-    /// Passing over it as a blank line would lose its cells.
-    fn refuse_surplus_row_of_spaces(&self, line: Line) -> Result<(), Error> {
+    /// Where a space is a cell, a line with as many of them as a line of the field above it is one
+    /// too many. Passing over it as a blank line would lose its cells.
+    fn refuse_surplus_row_of_spaces(&mut self, line: Line) -> Result<(), Error> {
         let format = self.rules.format;
+        let header = &format.header;
         let is_after_field = matches!(self.expect, Expect::Header(PartialHeader { read: 0, .. }));
-        if !is_after_field || !format.has_space_cell() || format.header.is_on_field_line {
+        let cells_follow_header = header.is_on_field_line && !header.is_empty();
+        if !is_after_field || !format.has_space_cell() || cells_follow_header {
             return Ok(());
         }
+
         let Preceding::Field(size) = self.preceding else { return Ok(()) };
-        let text = syntax::content(line);
-        if text.len() != size.cols || text.iter().any(|&byte| byte != b' ') {
+        let line_cells = if header.is_on_field_line { size.cells() as usize } else { size.cols };
+        let has_only_cells = self.read_cells(line, 0, line_cells + 1).is_ok();
+        if !has_only_cells || self.new_cells.len() != line_cells {
             return Ok(());
         }
         let message = format!("found a row of spaces after the last row of a field of {size}");

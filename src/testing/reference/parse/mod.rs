@@ -175,9 +175,13 @@ impl<'a> Parser<'a> {
     /// Whether a blank line between fields could be one more row of the last.
     fn is_surplus_row_of_spaces(&self, line: &Line) -> bool {
         let Some(last_field) = self.fields.last() else { return false };
-        self.format.has_space_cell()
-            && !self.format.header.is_on_field_line
-            && line.bytes == vec![b' '; last_field[0].len()]
+        let header = &self.format.header;
+        if !self.format.has_space_cell() || (header.is_on_field_line && !header.is_empty()) {
+            return false;
+        }
+        let rows_on_line = if header.is_on_field_line { last_field.len() } else { 1 };
+        let len = rows_on_line * last_field[0].len();
+        line.cells(&self.format.rows.kinds(), len + 1).is_ok_and(|cells| cells.len() == len)
     }
 
     /// Fills `cells` up to `len` with spaces. The first time that any are missing draws a warning.
