@@ -5,7 +5,7 @@ use std::io::Write;
 use super::check::{Compare, Reporting, Verdict, check_with};
 use super::fields::FieldReader;
 use super::solve::Solver;
-use super::split::{Division, Part, split};
+use super::split::{Division, WrittenPart, split};
 use super::stats::{Stats, stats};
 use super::tidy::{Merger, Sampling, merge, tidy};
 use super::validate::validate;
@@ -120,7 +120,7 @@ impl Solver {
         input: Input,
         division: Division,
         create: &mut (dyn FnMut(u64) -> Result<Output, Error> + Send),
-    ) -> Result<Vec<Part>, Error> {
+    ) -> Result<Vec<WrittenPart>, Error> {
         split(input, &self.options, division, create)
     }
 

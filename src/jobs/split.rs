@@ -30,7 +30,7 @@ pub(crate) enum Division {
 }
 
 /// The fields that one part holds.
-pub(crate) struct Part {
+pub(crate) struct WrittenPart {
     /// The number of its first field in the input, from 1.
     pub first_field: u64,
     pub fields: u64,
@@ -47,7 +47,7 @@ pub(crate) fn split(
     options: &ReadOptions,
     division: Division,
     create: &mut CreatePart,
-) -> Result<Vec<Part>, Error> {
+) -> Result<Vec<WrittenPart>, Error> {
     let bytes_read = Arc::new(AtomicU64::new(0));
     let observer = record_progress(&options.observer, Arc::clone(&bytes_read));
     let options = ReadOptions { join: true, observer, ..options.clone() };
@@ -173,7 +173,7 @@ struct PartWriter<'a> {
     create: &'a mut CreatePart<'a>,
     /// It is `None` between parts, so that no part is created unless it gets a field.
     open: Option<OpenPart>,
-    finished: Vec<Part>,
+    finished: Vec<WrittenPart>,
     /// The files of the finished parts, which are not yet in place.
     staged: Vec<Staged>,
     /// The fields and bytes that have been written to all the parts.
@@ -258,13 +258,13 @@ impl<'a> PartWriter<'a> {
         if let Some(file) = output.complete()? {
             self.staged.push(file.close().map_err(Error::write)?);
         }
-        self.finished.push(Part { first_field, fields });
+        self.finished.push(WrittenPart { first_field, fields });
         self.finished_bytes = self.bytes_written;
         Ok(())
     }
 
     /// Completes the last part, and puts all the parts in place.
-    fn commit(mut self) -> Result<Vec<Part>, Error> {
+    fn commit(mut self) -> Result<Vec<WrittenPart>, Error> {
         self.end_part()?;
         Staged::commit(&self.staged)?;
         Ok(self.finished)

@@ -14,7 +14,7 @@ use bytes::Bytes;
 
 use crate::model::field::Size;
 use crate::model::format::Description;
-use crate::model::parts::stretches;
+use crate::model::stretches::stretches;
 
 /// Consecutive fields of one input. The first and the last may be only a part of a field.
 #[derive(Debug)]

@@ -9,6 +9,9 @@ pub(crate) const MAX_LINE: usize = 64 << 20;
 /// Maximum number of mines in a field whose mines are given by position.
 pub(crate) const MAX_POSITIONS: u64 = 10_000_000;
 
+/// Maximum number from which fields can be numbered. It leaves room to count on without overflow.
+pub(crate) const MAX_FIRST_FIELD: u64 = 1 << 62;
+
 /// The numbers of rows and columns in a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Size {

@@ -20,6 +20,7 @@
 //! | Batch | The checked fields that a worker answers at a time. See [`batch`] |
 //! | Band | Some consecutive rows of a field, with the rows within reach of them |
 //! | Tile | Some columns of one very wide row, with the cells within reach of them |
+//! | Part | One of several shares of an input's fields, or of a set's tests. See [`part`] |
 //! | Fault | Something wrong in an input or an output, as opposed to a failure to read it |
 
 pub(crate) mod batch;
@@ -31,8 +32,9 @@ pub(crate) mod error;
 pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod names;
-pub(crate) mod parts;
+pub(crate) mod part;
 pub(crate) mod progress;
 pub(crate) mod small_file;
+pub(crate) mod stretches;
 pub(crate) mod summary;
 pub(crate) mod text;

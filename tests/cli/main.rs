@@ -36,6 +36,7 @@ mod misbehaving;
 mod opening;
 #[cfg(unix)]
 mod overwriting;
+mod parts;
 mod real_judges;
 mod recipes;
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use crate::cli::files;
 use crate::compress::Effort;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::model::field::FieldList;
+use crate::model::field::{FieldList, MAX_FIRST_FIELD};
 use crate::output::Endpoint;
 
 /// The levels that at least one kind of compression has.
@@ -52,6 +52,21 @@ pub(in crate::cli) struct FieldRange {
     /// Keep only these fields, such as 7 or 3,7..9,20.., and stop reading after the last of them
     #[arg(long, value_name = "LIST", value_parser = values::field_list)]
     pub fields: Option<FieldList>,
+}
+
+/// The flag `--first-field`.
+#[derive(clap::Args)]
+pub(in crate::cli) struct FirstField {
+    /// Number the fields from N, as if N-1 fields came before the input
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_FIRST_FIELD))]
+    first_field: u64,
+}
+
+impl FirstField {
+    pub fn fields_before(&self) -> u64 {
+        self.first_field - 1
+    }
 }
 
 /// The flag `--strict` of the commands that read fields.

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::model::field::FieldList;
 use crate::model::names::{Named, parse_name};
+use crate::model::part::Part;
 use crate::model::text::{parse_bytes, parse_range};
 
 const MIN_MEMORY_BYTES: u64 = 1 << 20;
@@ -26,6 +27,8 @@ pub(in crate::cli) enum BadValue {
     Seconds,
     #[error("expected at least 1MiB, such as 256MiB")]
     Memory,
+    #[error("expected K/N with K from 1 to N, such as 3/8")]
+    Part,
 }
 
 /// A parser for an enum, which takes the names of its variants.
@@ -78,6 +81,11 @@ pub(in crate::cli) fn side_range(text: &str) -> Result<RangeInclusive<u64>, BadV
 /// Parses a share of the cells, or a range of shares.
 pub(in crate::cli) fn share_range(text: &str) -> Result<RangeInclusive<f64>, BadValue> {
     parse_range(text).ok_or(BadValue::Range { example: "0.1..0.5" })
+}
+
+/// Parses `K/N`, the Kth of N parts.
+pub(in crate::cli) fn part(text: &str) -> Result<Part, BadValue> {
+    Part::parse(text).ok_or(BadValue::Part)
 }
 
 /// Parses a list of field numbers and ranges in rising order, such as `3,7..9,20..`.

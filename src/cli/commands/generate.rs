@@ -15,6 +15,7 @@ use crate::corpus::recipe::{RecipeJob, RecipeSummary};
 use crate::jobs::generate::{Generator, Pattern};
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::part::Part;
 use crate::model::text::{count, escape_path};
 use crate::output::{Endpoint, Output, Overwrite};
 
@@ -42,6 +43,7 @@ Examples:
   fieldsweep gen --fields 3 --rows 2..4 --cols 10 --seed 7
   fieldsweep gen --size 1GB -o big.in --answer big.ans
   fieldsweep gen --fields 1 --rows 30000 --cols 30000 -o huge.in.zst
+  fieldsweep gen --size 100GB --part 7/100 -o part7.in
   fieldsweep gen --recipe corpus.toml -o corpus
 
 The same arguments give the same bytes on every machine, thread count and later release."
@@ -87,6 +89,10 @@ pub(in crate::cli) struct Args {
     answer: Option<PathBuf>,
     #[command(flatten)]
     level: Level,
+    /// Make only the Kth of N runs of fields, and print the number of its first field on standard
+    /// error. With --recipe, make every Nth test, from the Kth
+    #[arg(long, value_name = "K/N", value_parser = args::part)]
+    part: Option<Part>,
     /// Make every set that this TOML file describes, in the folder that -o names. A later run makes
     /// only the tests that are missing, or whose settings have changed
     #[arg(
@@ -129,7 +135,13 @@ impl Args {
 
         let writes_to_terminal = targets.iter().any(|&target| files::is_terminal(target));
         let meter = console.meter_unless(writes_to_terminal, Unit::Bytes);
-        let generator = generator.observer(console.observer(&meter));
+        let mut generator = generator.observer(console.observer(&meter));
+        if let Some(part) = self.part {
+            generator = generator.only_part(part)?;
+            // Scripts need this number for `--first-field`, so `--quiet` does not hide it.
+            console.inform(format_args!("first field: {}", generator.fields_before + 1));
+        }
+
         let effort = self.level.effort(threads);
         match answer_target {
             Some(answer_target) => {

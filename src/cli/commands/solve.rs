@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use clap::{ArgGroup, value_parser};
+use clap::ArgGroup;
 
 use crate::cli::answer_files::{AnswerFiles, AnswerPlan};
-use crate::cli::args::{FieldRange, Level, ReadFormat, Strict, one_of};
+use crate::cli::args::{FieldRange, FirstField, Level, ReadFormat, Strict, one_of};
 use crate::cli::console::Console;
 use crate::cli::file_queue::{
     FileQueue, FileReport, JobContext, QueueRunner, QueuedTest, SummaryLabels,
@@ -25,8 +25,6 @@ use crate::pipeline::stream_thread_count;
 use crate::simd::SimdLevel;
 
 const DEFAULT_ANSWER_EXTENSION: &str = "ans";
-/// The maximum of `--first-field`, which leaves room to count on without overflow.
-const MAX_FIRST_FIELD: u64 = 1 << 62;
 
 /// Answer every field of an input
 #[derive(clap::Args)]
@@ -63,14 +61,8 @@ pub(in crate::cli) struct Args {
     level: Level,
     #[command(flatten)]
     range: FieldRange,
-    /// Number the fields from N, as if N-1 fields came before the input
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 1,
-        value_parser = value_parser!(u64).range(1..=MAX_FIRST_FIELD)
-    )]
-    first_field: u64,
+    #[command(flatten)]
+    first_field: FirstField,
     #[command(flatten)]
     format: ReadFormat,
     #[command(flatten)]
@@ -110,7 +102,7 @@ impl Args {
                 "several files, a folder or an archive need --out-ext or --out-dir",
             ));
         }
-        if self.range.fields.is_some() || self.first_field > 1 {
+        if self.range.fields.is_some() || self.first_field.fields_before() > 0 {
             return Err(Error::usage("--fields and --first-field need a single file"));
         }
         Ok(())
@@ -190,7 +182,7 @@ impl Args {
             .engine(self.engine)
             .strict(self.strict.is_on)
             .only_fields(self.range.fields.clone())
-            .fields_before(self.first_field - 1);
+            .fields_before(self.first_field.fields_before());
         FileSolver {
             solver,
             engine: self.engine,

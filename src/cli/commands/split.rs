@@ -12,7 +12,7 @@ use crate::cli::meter::Unit;
 use crate::cli::status::Status;
 use crate::compress::Effort;
 use crate::jobs::solve::Solver;
-use crate::jobs::split::{Division, Part};
+use crate::jobs::split::{Division, WrittenPart};
 use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite};
@@ -91,7 +91,7 @@ impl Args {
         solver: Solver,
         effort: Effort,
         console: &Console,
-    ) -> Result<Vec<Part>, Error> {
+    ) -> Result<Vec<WrittenPart>, Error> {
         let source = files::source(self.file.as_deref());
         let meter = console.meter_unless(files::is_terminal(source), Unit::Bytes);
         let solver = solver.observer(console.observer(&meter));
@@ -140,7 +140,7 @@ impl Args {
         ));
     }
 
-    fn print_parts(&self, parts: &[Part], console: &Console) -> Result<(), Error> {
+    fn print_parts(&self, parts: &[WrittenPart], console: &Console) -> Result<(), Error> {
         for (number, part) in (1..).zip(parts) {
             let path = self.part_path(number);
             console.say(format_args!("{path}\t{}\t{}", part.first_field, part.fields))?;

@@ -9,7 +9,7 @@ use bytes::Bytes;
 
 use crate::model::batch::Extent;
 use crate::model::format::Description;
-use crate::model::parts::stretches;
+use crate::model::stretches::stretches;
 
 /// Maximum stride of a band that is packed whole. A band with a longer stride has about one row to
 /// answer, so taking its rows one at a time costs little.

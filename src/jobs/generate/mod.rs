@@ -6,11 +6,14 @@
 //! 3. [`make`] turns each item into text on any thread, and [`paint`] draws its cells.
 //! 4. [`mod@write`] runs those stages, and writes their results in order.
 //!
+//! [`count`] finds the number of fields in advance, where that is needed.
+//!
 //! The bytes for a seed are a stored format: people keep seeds in place of files. Golden hashes in
 //! the tests pin them.
 
 #[cfg(feature = "datasets")]
 mod command;
+mod count;
 mod make;
 mod paint;
 mod pattern;
@@ -75,6 +78,8 @@ pub struct Generator {
     pub(crate) detectors: Option<f64>,
     pub(crate) pattern: Pattern,
     pub(crate) seed: u64,
+    /// The number of fields that are left out at the start, if only a part is made.
+    pub(crate) fields_before: u64,
     pub(crate) threads: usize,
     pub(crate) observer: Observer,
     /// `None` chooses the best level that the CPU and the environment allow.
@@ -101,6 +106,7 @@ impl Generator {
             detectors: None,
             pattern: Pattern::default(),
             seed: 0,
+            fields_before: 0,
             threads: 0,
             observer: Observer::default(),
             simd: None,

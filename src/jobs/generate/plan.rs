@@ -23,6 +23,8 @@ pub(crate) enum Amount {
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub format: &'static Description,
+    /// The index of the first field that is made. The amount counts from there.
+    pub fields_before: u64,
     pub amount: Amount,
     pub rows: RangeInclusive<u64>,
     pub cols: RangeInclusive<u64>,

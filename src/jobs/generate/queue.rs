@@ -45,8 +45,9 @@ pub(super) struct WorkQueue<'a> {
     chunk_len: usize,
     answers: Answers,
     small_field_bytes: SizeTable<u64>,
-    /// The number of fields that have been handed out in full, and their cells and bytes.
-    pub fields: u64,
+    /// The index of the first field that has not been handed out in full.
+    next_field: u64,
+    /// The cells and bytes of the fields that have been handed out in full.
     pub cells: u64,
     bytes: u64,
     /// The first row of the next band, if a large field has been begun.
@@ -61,16 +62,21 @@ impl<'a> WorkQueue<'a> {
             chunk_len,
             answers,
             small_field_bytes,
-            fields: 0,
+            next_field: plan.fields_before,
             cells: 0,
             bytes: 0,
             next_row: None,
         }
     }
 
+    /// The number of fields that have been handed out in full.
+    pub fn fields(&self) -> u64 {
+        self.next_field - self.plan.fields_before
+    }
+
     pub fn is_finished(&self) -> bool {
         match self.plan.amount {
-            Amount::Fields(count) => self.fields >= count,
+            Amount::Fields(count) => self.fields() >= count,
             Amount::Bytes(wanted) => {
                 let dropped = self.plan.format.bytes_dropped_from_first_field() as u64;
                 // Even a size of 0 gets one field.
@@ -81,10 +87,10 @@ impl<'a> WorkQueue<'a> {
 
     /// The next work item: enough whole fields to fill a chunk, or a part of one large field.
     pub fn next_item(&mut self) -> WeightedItem {
-        let first = self.fields;
+        let first = self.next_field;
         let mut item_bytes = 0;
         while item_bytes < self.chunk_len && !self.is_finished() {
-            let size = self.plan.size(self.fields);
+            let size = self.plan.size(self.next_field);
             let field_bytes = match self.small_field_bytes.get(size) {
                 Some(&bytes) => bytes,
                 None => self.plan.format.field_bytes(size),
@@ -98,7 +104,7 @@ impl<'a> WorkQueue<'a> {
             self.finish_field(size, field_bytes);
             item_bytes += field_bytes as usize;
         }
-        WeightedItem { item: WorkItem::Fields(first..self.fields), bytes: item_bytes }
+        WeightedItem { item: WorkItem::Fields(first..self.next_field), bytes: item_bytes }
     }
 
     fn next_item_of_large_field(&mut self, size: Size) -> WeightedItem {
@@ -111,7 +117,7 @@ impl<'a> WorkQueue<'a> {
     }
 
     fn next_list(&mut self, size: Size) -> WeightedItem {
-        let item = WorkItem::List(self.fields);
+        let item = WorkItem::List(self.next_field);
         match self.answers {
             Answers::Wanted => self.next_row = Some(0),
             // With positions, the amount is always a number of fields, so no bytes need counting.
@@ -122,7 +128,7 @@ impl<'a> WorkQueue<'a> {
     }
 
     fn next_band(&mut self, size: Size) -> WeightedItem {
-        let index = self.fields;
+        let index = self.next_field;
         let stride = self.plan.format.stride(size.cols);
         let start = self.next_row.unwrap_or(0);
         let end = size.rows.min(start + self.rows_per_item(stride) as u64);
@@ -146,7 +152,7 @@ impl<'a> WorkQueue<'a> {
 
     /// Records that the current field has been handed out in full.
     fn finish_field(&mut self, size: Size, bytes: u64) {
-        self.fields += 1;
+        self.next_field += 1;
         self.cells = self.cells.saturating_add(size.cells());
         self.bytes = self.bytes.saturating_add(bytes);
     }

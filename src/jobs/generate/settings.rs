@@ -30,6 +30,7 @@ impl Generator {
         let amount = self.checked_amount(format)?;
         Ok(Plan {
             format,
+            fields_before: self.fields_before,
             amount,
             rows,
             cols,

@@ -59,7 +59,7 @@ impl Generator {
             output.flush().map_err(Error::write)?;
         }
         Ok(Summary {
-            fields: queue.fields,
+            fields: queue.fields(),
             cells: queue.cells,
             bytes: input.bytes,
             ..Summary::empty(self.format)
@@ -76,48 +76,9 @@ impl Generator {
         Ok(text.ends_with(&[plan.format.rows.mine, b'\n']))
     }
 
-    /// How many fields there will be. If the amount is a size in bytes, that takes a dry run.
-    fn count_fields(&self, plan: &Plan) -> Result<u64, Error> {
-        match plan.amount {
-            Amount::Fields(count) => Ok(count),
-            Amount::Bytes(_) if plan.format.positions.is_none() => self.count_by_sizes(plan),
-            Amount::Bytes(bytes) => self.count_by_generating(plan, bytes),
-        }
-    }
-
-    /// Counts fields that are written as rows, whose length follows from their size alone.
-    fn count_by_sizes(&self, plan: &Plan) -> Result<u64, Error> {
-        let mut queue = WorkQueue::new(plan, self.chunk_len, Answers::Unwanted);
-        while !queue.is_finished() {
-            queue.next_item();
-            // A dry run makes no progress, but the caller may want to cancel it.
-            self.observer.report_or_cancel(Progress::default())?;
-        }
-        Ok(queue.fields)
-    }
-
-    /// Counts the fields that it takes to reach `bytes` with lists of positions, whose length is
-    /// known only once they have been made.
-    fn count_by_generating(&self, plan: &Plan, bytes: u64) -> Result<u64, Error> {
-        let endless = Plan { amount: Amount::Fields(u64::MAX), ..plan.clone() };
-        let mut bytes_left = bytes.max(1);
-        let mut fields = 0;
-        self.produce(&endless, Answers::Unwanted, &mut |generated| {
-            let ends = &generated.field_ends;
-            fields += match ends.iter().position(|&end| u64::from(end) >= bytes_left) {
-                Some(last_needed) => last_needed as u64 + 1,
-                None => ends.len() as u64,
-            };
-            bytes_left = bytes_left.saturating_sub(generated.text.len() as u64);
-            self.observer.report_or_cancel(Progress::default())?;
-            Ok(if bytes_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        Ok(fields)
-    }
-
     /// Makes the fields of `plan` in parallel, and hands them to `emit` in order. Returns the
     /// queue, which has counted them.
-    fn produce<'a>(
+    pub(super) fn produce<'a>(
         &self,
         plan: &'a Plan,
         answers: Answers,

@@ -15,6 +15,7 @@ pub(crate) enum Setting {
     Size,
     Density,
     Detectors,
+    Part,
     #[strum(serialize = "max rows")]
     MaxRows,
     #[strum(serialize = "max cols")]

@@ -6,7 +6,7 @@ use super::rope::Rope;
 use crate::model::batch::{Extent, Run};
 use crate::model::field::Size;
 use crate::model::format::Description;
-use crate::model::parts::shared_stretches;
+use crate::model::stretches::shared_stretches;
 use crate::read::options::Tuning;
 use crate::read::text::grammar::{Completed, Grammar};
 

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use crate::model::format::RowFormat;
-use crate::model::parts::shared_stretches;
+use crate::model::stretches::shared_stretches;
 use crate::read::options::Tuning;
 
 /// The text is `parts`, followed by `copied`.
