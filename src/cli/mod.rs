@@ -11,6 +11,7 @@ mod help;
 mod helper_process;
 mod json;
 mod meter;
+mod part_names;
 mod program_args;
 mod reports;
 mod run_args;

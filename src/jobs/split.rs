@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::rewrite::{BatchRewriter, FieldSink, FieldText, Framer, Rewriter};
 use super::tidy::tidy;
-use crate::model::error::Error;
+use crate::model::error::{Error, Warning};
 use crate::model::format::Description;
 use crate::model::progress::{Observer, Progress};
+use crate::model::text::count;
 use crate::output::{Output, Staged};
-use crate::read::{Input, ReadOptions, Reader};
+use crate::read::{Input, ReadOptions, Reader, Strictness};
 
 /// Minimum size of a plain file whose canonical length is estimated. Measuring the length takes a
 /// second reading, which would make the job a third slower.
@@ -25,7 +26,7 @@ const MIN_OUTPUT_RATIO: f64 = 0.05;
 pub(crate) enum Division {
     /// Into this many parts of about the same size, if there are enough fields.
     Parts(u64),
-    /// After each field that brings its part to at least this many bytes.
+    /// Before each field that would take its part past this many bytes.
     Bytes(u64),
 }
 
@@ -34,6 +35,8 @@ pub(crate) struct WrittenPart {
     /// The number of its first field in the input, from 1.
     pub first_field: u64,
     pub fields: u64,
+    /// Its length as a whole input, before any compression.
+    pub bytes: u64,
 }
 
 /// Opens the output for a part, given its number from 1.
@@ -56,7 +59,7 @@ pub(crate) fn split(
     let reader = Reader::open(input, &options)?;
 
     let goal = match division {
-        Division::Bytes(bytes) => Goal::PartSize(bytes),
+        Division::Bytes(bytes) => Goal::MaxBytes(bytes),
         Division::Parts(parts) => {
             let total = match stored_len {
                 Some(len) if len >= MIN_ESTIMATED_FILE_LEN && reader.is_plain() => {
@@ -80,7 +83,33 @@ pub(crate) fn split(
             rewriter.write(rewritten, &mut parts)
         },
     )?;
-    parts.commit()
+    parts.end_part()?;
+
+    if let Division::Bytes(max_bytes) = division
+        && let Some(excess) = describe_oversized_parts(&parts.finished, max_bytes)
+    {
+        if options.strictness == Strictness::Strict {
+            return Err(excess);
+        }
+        options.observer.warn(&Warning(excess));
+    }
+    Staged::commit(&parts.staged)?;
+    Ok(parts.finished)
+}
+
+/// An error that names the first part of more than `max_bytes`, if there is one. Such a part holds
+/// a single field.
+fn describe_oversized_parts(parts: &[WrittenPart], max_bytes: u64) -> Option<Error> {
+    let mut oversized = parts.iter().zip(1..).filter(|(part, _number)| part.bytes > max_bytes);
+    let (WrittenPart { first_field, bytes, .. }, number) = oversized.next()?;
+    let mut message = format!(
+        "field {first_field} does not fit into {max_bytes} bytes, so part {number} has {bytes}"
+    );
+    let others = oversized.count();
+    if others > 0 {
+        message += &format!("; the same is true of {}", count(others, "other field"));
+    }
+    Some(Error::input(message))
 }
 
 /// An observer that stores the progress in `bytes_read`, and passes everything on to `observer`.
@@ -123,7 +152,7 @@ impl Write for ByteCounter {
 
 /// A [`Division`], with what is needed to follow it.
 enum Goal {
-    PartSize(u64),
+    MaxBytes(u64),
     EqualParts { parts: u64, total: Total },
 }
 
@@ -181,6 +210,8 @@ struct PartWriter<'a> {
     bytes_written: u64,
     /// The bytes that have been written to the finished parts.
     finished_bytes: u64,
+    /// Whether only the start of the latest field has been written.
+    is_within_field: bool,
 }
 
 impl<'a> PartWriter<'a> {
@@ -195,6 +226,7 @@ impl<'a> PartWriter<'a> {
             fields_written: 0,
             bytes_written: 0,
             finished_bytes: 0,
+            is_within_field: false,
         }
     }
 
@@ -211,14 +243,28 @@ impl<'a> PartWriter<'a> {
         self.finished.len() as u64 + 1
     }
 
-    /// How many more bytes the current part needs before it may end.
-    fn shortfall(&self) -> u64 {
-        let bytes_in_part = self.bytes_written - self.finished_bytes;
-        let (parts, total) = match &self.goal {
-            Goal::PartSize(bytes) => return bytes.saturating_sub(bytes_in_part),
-            Goal::EqualParts { parts, total } => (*parts, total),
-        };
+    /// The number in the input of the current part's first field.
+    fn first_field(&self) -> u64 {
+        self.finished.last().map_or(1, |last| last.first_field + last.fields)
+    }
 
+    fn fields_in_part(&self) -> u64 {
+        self.fields_written + 1 - self.first_field()
+    }
+
+    /// The length that the current part would have as a whole input, with this many more `fields`
+    /// of this many more `bytes`.
+    fn len_with(&self, fields: u64, bytes: u64) -> u64 {
+        let opening = self.format.opening(self.fields_in_part().saturating_add(fields));
+        let framing_len = (opening.len() + self.format.closing().len()) as u64;
+        let len_so_far = self.bytes_written - self.finished_bytes + framing_len;
+        let dropped = self.format.bytes_dropped_from_first_field() as u64;
+        len_so_far.saturating_add(bytes).saturating_sub(dropped)
+    }
+
+    /// How many more bytes the current part needs before it may end, as one of equal `parts`.
+    fn shortfall(&self, parts: u64, total: &Total) -> u64 {
+        let bytes_in_part = self.bytes_written - self.finished_bytes;
         let later_parts = parts - self.current_number();
         if later_parts == 0 {
             // The last part takes all that is left.
@@ -251,42 +297,52 @@ impl<'a> PartWriter<'a> {
     /// Completes the open part, if there is one.
     fn end_part(&mut self) -> Result<(), Error> {
         let Some(OpenPart { mut output, framer }) = self.open.take() else { return Ok(()) };
-        let first_field = self.finished.last().map_or(1, |last| last.first_field + last.fields);
-        let fields = self.fields_written + 1 - first_field;
+        let part = WrittenPart {
+            first_field: self.first_field(),
+            fields: self.fields_in_part(),
+            bytes: self.len_with(0, 0),
+        };
 
-        framer.finish(fields, &mut output)?;
+        framer.finish(part.fields, &mut output)?;
         if let Some(file) = output.complete()? {
             self.staged.push(file.close().map_err(Error::write)?);
         }
-        self.finished.push(WrittenPart { first_field, fields });
+        self.finished.push(part);
         self.finished_bytes = self.bytes_written;
         Ok(())
-    }
-
-    /// Completes the last part, and puts all the parts in place.
-    fn commit(mut self) -> Result<Vec<WrittenPart>, Error> {
-        self.end_part()?;
-        Staged::commit(&self.staged)?;
-        Ok(self.finished)
     }
 }
 
 impl FieldSink for PartWriter<'_> {
     fn room(&self) -> u64 {
-        match self.goal {
+        match &self.goal {
+            // This leaves room for the longest count of fields. The last few then come one by one.
+            Goal::MaxBytes(max_bytes) => max_bytes.saturating_sub(self.len_with(u64::MAX, 0)),
             // A part may have to end early to leave fields for the others, so it takes one at a
             // time.
             Goal::EqualParts { total: Total::Measured { .. }, .. } => 0,
-            _ => self.shortfall(),
+            Goal::EqualParts { parts, total } => self.shortfall(*parts, total),
         }
     }
 
     fn write(&mut self, fields: FieldText) -> Result<(), Error> {
+        if let Goal::MaxBytes(max_bytes) = self.goal
+            && !self.is_within_field
+            && self.len_with(fields.ended_fields.max(1), fields.completed_len) > max_bytes
+        {
+            self.end_part()?;
+        }
+
         let part = self.open_part()?;
         part.framer.write(fields.text, &mut part.output)?;
         self.bytes_written += fields.text.len() as u64;
         self.fields_written += fields.ended_fields;
-        if fields.ends_with_field && self.shortfall() == 0 {
+        self.is_within_field = !fields.ends_with_field();
+
+        if let Goal::EqualParts { parts, total } = &self.goal
+            && !self.is_within_field
+            && self.shortfall(*parts, total) == 0
+        {
             self.end_part()?;
         }
         Ok(())

@@ -174,7 +174,7 @@ impl FieldSink for MergedOutput<'_> {
     fn write(&mut self, fields: FieldText) -> Result<(), Error> {
         let Some(reservoir) = &mut self.reservoir else { return self.write_framed(fields.text) };
         reservoir.push(fields.text);
-        if fields.ends_with_field {
+        if fields.ends_with_field() {
             reservoir.end_field();
         }
         Ok(())

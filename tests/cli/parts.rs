@@ -1,4 +1,4 @@
-//! `--part K/N`, which makes, audits or judges one part of an input or of a set alone.
+//! Parts: `--part K/N`, which makes, audits or judges one alone, and the sizes that `split` gives.
 
 use crate::support::Folder;
 
@@ -57,4 +57,52 @@ fn an_impossible_or_empty_part_is_refused_and_nothing_is_written() {
     folder.run("gen -o x --fields 2 --part 3/3").exits(2).says("--part: part 3/3 has no field");
     folder.run("gen -o x --fields 18446744073709551615 --part 2/2").exits(2).says("goes past");
     assert!(folder.list(".").is_empty());
+}
+
+#[test]
+fn split_fills_each_part_as_far_as_its_size_allows_and_no_further() {
+    struct Case {
+        fields: &'static str,
+        max_bytes: usize,
+    }
+    // Fields of over 1 MiB reach the writer in bands.
+    let small = Case { fields: "--fields 60 --rows 1..3 --cols 1..3", max_bytes: 100 };
+    let large = Case { fields: "--fields 5 --rows 1100..1900 --cols 1000", max_bytes: 3_500_000 };
+
+    for format in FORMAT_FILES {
+        for Case { fields, max_bytes } in [&small, &large] {
+            let folder = Folder::new();
+            folder.write("f.toml", format);
+            folder.run(&format!("gen -f f.toml {fields} -o in")).ok();
+
+            let split = format!("split in -f f.toml --size {max_bytes} -o p{{:03}}");
+            let listing = folder.run(&split).ok().out;
+
+            let rows: Vec<Vec<&str>> =
+                listing.lines().map(|line| line.split('\t').collect()).collect();
+            let paths: Vec<&str> = rows.iter().map(|row| row[0]).collect();
+            assert_eq!(paths[..2], ["p001", "p002"]);
+            assert!(paths.iter().all(|path| folder.read(path).len() <= *max_bytes), "{format}");
+            for pair in rows.windows(2) {
+                let with_next_field = format!("{}..{}", pair[0][1], pair[1][1]);
+                let longer = folder.run(&format!("tidy in -f f.toml --fields {with_next_field}"));
+                assert!(longer.ok().bytes.len() > *max_bytes, "{format}");
+            }
+            let joined = folder.run(&format!("tidy {} -f f.toml", paths.join(" "))).ok();
+            assert!(joined.bytes == folder.read("in"), "{format}");
+        }
+    }
+}
+
+#[test]
+fn a_field_that_is_larger_than_the_size_gets_a_part_of_its_own_and_a_warning() {
+    let folder = Folder::new();
+    folder.write("in", "1 1\n*\n2 5\n.....\n.....\n1 1\n.\n1 1\n*\n0 0\n");
+    let message = "field 2 does not fit into 16 bytes, so part 2 has 20";
+
+    folder.run("split in --size 16 -o p{} --strict").exits(1).says(message);
+    assert_eq!(folder.list("."), ["in"]);
+
+    let split = folder.run("split in --size 16 -o p{}").exits(0).says(message);
+    split.prints("p1\t1\t1\np2\t2\t1\np3\t3\t2\n");
 }

@@ -9,6 +9,7 @@ use crate::cli::args::{self, Level, ReadFormat, Strict};
 use crate::cli::console::Console;
 use crate::cli::files::{self, LEDGER};
 use crate::cli::meter::Unit;
+use crate::cli::part_names::PartNames;
 use crate::cli::status::Status;
 use crate::compress::Effort;
 use crate::jobs::solve::Solver;
@@ -17,14 +18,12 @@ use crate::model::error::Error;
 use crate::model::text::escape;
 use crate::output::{ChosenFile, Endpoint, Output, Overwrite};
 
-/// What stands for a part's number in the pattern of `--output`.
-const NUMBER_PLACEHOLDER: &str = "{}";
-
 /// Cut an input into valid parts of whole fields
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("division").required(true)), after_help = "\
 Examples:
   fieldsweep split big.in --parts 8 -o 'part{}.in.zst'
+  fieldsweep split big.in --size 100MB -o 'part{:03}.in'
 
 It prints each part's path, first field and number of fields, with tabs between.
 `fieldsweep solve PART --first-field N` gives answers that `cat` joins into the whole.")]
@@ -34,10 +33,11 @@ pub(in crate::cli) struct Args {
     /// Make N parts of about equal size
     #[arg(long, value_name = "N", group = "division", value_parser = value_parser!(u64).range(1..))]
     parts: Option<u64>,
-    /// Add fields to each part until it reaches this size
+    /// Keep each part within this size, before any compression. Only a part of one larger field
+    /// exceeds it
     #[arg(long, value_name = "BYTES", group = "division", value_parser = args::bytes)]
     size: Option<u64>,
-    /// The path of each part, with {} for its number
+    /// The path of each part, with {} for its number, or {:03} for a padded one
     #[arg(long, short, value_name = "PATTERN")]
     output: String,
     /// Replace existing files that have the names of the parts but different contents
@@ -53,42 +53,28 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        self.require_valid_pattern()?;
+        let names = PartNames::parse(&self.output)?;
         self.level.warn_if_unused(&[Endpoint::Path(Path::new(&self.output))], console)?;
         let overrides = self.format.load_overrides(console)?;
         let format = files::look_up_stated_format(self.file.as_deref(), overrides, console)?;
         let solver = Solver::new().format(format).strict(self.strict.is_on).threads(threads);
 
-        let parts = self.write_parts(solver, self.level.effort(threads), console)?;
+        let parts = self.write_parts(solver, &names, self.level.effort(threads), console)?;
 
         let part_count = parts.len() as u64;
         if self.parts.is_some_and(|wanted| wanted > part_count) {
             console.warn(format_args!("the fields make only {part_count} of the parts asked for"));
         }
-        self.warn_of_stale_parts(part_count, console);
-        self.print_parts(&parts, console).map_err(files::note_that_only_report_is_lost)?;
+        warn_of_stale_parts(&names, part_count, console);
+        print_parts(&names, &parts, console).map_err(files::note_that_only_report_is_lost)?;
         Ok(Status::Success)
-    }
-
-    /// A control character in a path would break the tab-separated lines that are printed.
-    fn require_valid_pattern(&self) -> Result<(), Error> {
-        if !self.output.contains(NUMBER_PLACEHOLDER) || self.output.contains(char::is_control) {
-            return Err(Error::usage(
-                "-o: expected a path with {} for each part's number, and no tab or line feed",
-            ));
-        }
-        Ok(())
-    }
-
-    /// The path of a part. Parts are numbered from 1.
-    fn part_path(&self, number: u64) -> String {
-        self.output.replace(NUMBER_PLACEHOLDER, &number.to_string())
     }
 
     /// Reads the input and writes its parts, with a progress bar.
     fn write_parts(
         &self,
         solver: Solver,
+        names: &PartNames,
         effort: Effort,
         console: &Console,
     ) -> Result<Vec<WrittenPart>, Error> {
@@ -102,7 +88,9 @@ impl Args {
             Division::Parts(_) => files::open_rereadable(source)?,
             Division::Bytes(_) => files::open(source)?,
         };
-        solver.split(input, division, &mut |number| self.create_part(number, effort))
+        solver.split(input, division, &mut |number| {
+            self.create_part(names.path(number).into(), effort)
+        })
     }
 
     fn division(&self) -> Division {
@@ -114,8 +102,7 @@ impl Args {
     }
 
     /// Enters a part in the ledger, and starts writing it.
-    fn create_part(&self, number: u64, effort: Effort) -> Result<Output, Error> {
-        let path = PathBuf::from(self.part_path(number));
+    fn create_part(&self, path: PathBuf, effort: Effort) -> Result<Output, Error> {
         LEDGER.record_write_beside_report(Endpoint::Path(&path))?;
 
         // No checksum shows that fieldsweep made a part, so no existing file is safe to replace.
@@ -123,28 +110,28 @@ impl Args {
         let file = ChosenFile::inspect(path, Overwrite::from_force(self.force), is_safe_to_replace);
         Output::chosen(&file, effort)
     }
+}
 
-    /// Warns of files that are numbered on from the last part, as an earlier split into more parts
-    /// would have left them.
-    fn warn_of_stale_parts(&self, part_count: u64, console: &Console) {
-        let stale_paths: Vec<String> = (part_count + 1..)
-            .map(|number| self.part_path(number))
-            .take_while(|path| fs::symlink_metadata(path).is_ok())
-            .collect();
-        if stale_paths.is_empty() {
-            return;
-        }
-        let names = escape(stale_paths.join(", ").as_bytes());
-        console.warn(format_args!(
-            "these files are no part of this split, and are left as they were: {names}"
-        ));
+/// Warns of files that are numbered on from the last part, as an earlier split into more parts
+/// would have left them.
+fn warn_of_stale_parts(names: &PartNames, part_count: u64, console: &Console) {
+    let stale_paths: Vec<String> = (part_count + 1..)
+        .map(|number| names.path(number))
+        .take_while(|path| fs::symlink_metadata(path).is_ok())
+        .collect();
+    if stale_paths.is_empty() {
+        return;
     }
+    let names = escape(stale_paths.join(", ").as_bytes());
+    console.warn(format_args!(
+        "these files are no part of this split, and are left as they were: {names}"
+    ));
+}
 
-    fn print_parts(&self, parts: &[WrittenPart], console: &Console) -> Result<(), Error> {
-        for (number, part) in (1..).zip(parts) {
-            let path = self.part_path(number);
-            console.say(format_args!("{path}\t{}\t{}", part.first_field, part.fields))?;
-        }
-        Ok(())
+fn print_parts(names: &PartNames, parts: &[WrittenPart], console: &Console) -> Result<(), Error> {
+    for (number, part) in (1..).zip(parts) {
+        let path = names.path(number);
+        console.say(format_args!("{path}\t{}\t{}", part.first_field, part.fields))?;
     }
+    Ok(())
 }

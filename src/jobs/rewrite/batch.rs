@@ -16,6 +16,8 @@ pub(in crate::jobs) struct RewrittenBatch {
     pub text: Buffer,
     /// The offsets in `text` at which fields end.
     pub field_ends: Vec<u32>,
+    /// If `text` ends in the middle of a field, this is the length that all of that field will have.
+    pub(super) open_field_len: u64,
     pub(super) deferred_bands: Vec<DeferredBand>,
     pub(super) cells: u64,
     /// The first field of a size that the target format cannot hold. Nothing after it is rewritten.
@@ -66,6 +68,7 @@ impl BatchRewriter {
             text: self.pool.take(),
             // The allocator keeps memory for each size that is asked for, so the size is rounded.
             field_ends: Vec::with_capacity(piece_count.next_power_of_two()),
+            open_field_len: batch.last_extent().map_or(0, |last| self.to.field_bytes(last.size)),
             deferred_bands: Vec::new(),
             cells: 0,
             misfit: None,

@@ -11,21 +11,28 @@ use crate::read::Delivery;
 
 /// Where rewritten fields go.
 pub(in crate::jobs) trait FieldSink {
-    /// How many more bytes it wants. The next write stops at the first end of a field that reaches
-    /// this length, if there is one in the batch.
+    /// How many more bytes it wants. The next write has no more than that, unless it holds text of
+    /// only one field.
     fn room(&self) -> u64;
 
     fn write(&mut self, fields: FieldText) -> Result<(), Error>;
 }
 
-/// Some canonical text, which may begin and end in the middle of a field.
+/// Some canonical text, which may begin in the middle of a field. It either ends where a field
+/// does, or lies within one.
 #[derive(Clone, Copy)]
 pub(in crate::jobs) struct FieldText<'a> {
     pub text: &'a [u8],
     /// The number of fields that end within it.
     pub ended_fields: u64,
-    /// Whether the last of those ends just where the text does.
-    pub ends_with_field: bool,
+    /// If the text begins a field, this is its length together with any rest of that field.
+    pub completed_len: u64,
+}
+
+impl FieldText<'_> {
+    pub fn ends_with_field(&self) -> bool {
+        self.ended_fields > 0
+    }
 }
 
 /// Writes rewritten batches in order, and finds the errors that a single batch cannot show.
@@ -58,7 +65,10 @@ impl Rewriter {
     }
 
     pub fn write(&mut self, batch: RewrittenBatch, sink: &mut dyn FieldSink) -> Result<(), Error> {
-        let mut unwritten = Unwritten::new(&batch.text, &batch.field_ends);
+        let mut unwritten = Unwritten {
+            open_field_len: batch.open_field_len,
+            ..Unwritten::new(&batch.text, &batch.field_ends)
+        };
         for band in batch.deferred_bands {
             self.write_text(unwritten.take_up_to(band.text_offset), sink)?;
             self.add_band(band, sink)?;
@@ -141,11 +151,13 @@ struct Unwritten<'a> {
     start: usize,
     /// The offsets in `text` at which the remaining fields end.
     field_ends: &'a [u32],
+    /// See [`RewrittenBatch::open_field_len`].
+    open_field_len: u64,
 }
 
 impl<'a> Unwritten<'a> {
     fn new(text: &'a [u8], field_ends: &'a [u32]) -> Self {
-        Self { text, start: 0, field_ends }
+        Self { text, start: 0, field_ends, open_field_len: 0 }
     }
 
     fn is_empty(&self) -> bool {
@@ -156,31 +168,26 @@ impl<'a> Unwritten<'a> {
     fn take_up_to(&mut self, offset: usize) -> Self {
         let count = self.field_ends.partition_point(|&end| end as usize <= offset);
         let (taken_ends, later_ends) = self.field_ends.split_at(count);
-        let taken = Self { text: &self.text[..offset], start: self.start, field_ends: taken_ends };
+        let taken = Self { text: &self.text[..offset], field_ends: taken_ends, ..*self };
         self.start = offset;
         self.field_ends = later_ends;
         taken
     }
 
-    /// Takes the text up to the first end of a field that is at least `min_len` bytes on, or else
-    /// all of it.
-    fn take_fields(&mut self, min_len: u64) -> FieldText<'a> {
-        let is_too_early = |&end: &u32| ((end as usize - self.start) as u64) < min_len;
-        let mut count = self.field_ends.partition_point(is_too_early);
-        let mut stop = self.text.len();
-        if let Some(&end) = self.field_ends.get(count) {
-            count += 1;
-            stop = end as usize;
+    /// Takes as many fields as fit into `max_len` bytes, and at least one. If no field ends in the
+    /// text, it takes all of that.
+    fn take_fields(&mut self, max_len: u64) -> FieldText<'a> {
+        let rest = &self.text[self.start..];
+        if self.field_ends.is_empty() {
+            self.start = self.text.len();
+            return FieldText { text: rest, ended_fields: 0, completed_len: self.open_field_len };
         }
 
-        let (taken_ends, later_ends) = self.field_ends.split_at(count);
-        let taken = FieldText {
-            text: &self.text[self.start..stop],
-            ended_fields: count as u64,
-            ends_with_field: taken_ends.last().is_some_and(|&end| end as usize == stop),
-        };
-        self.start = stop;
-        self.field_ends = later_ends;
-        taken
+        let fits = |&end: &u32| (end as usize - self.start) as u64 <= max_len;
+        let count = self.field_ends.partition_point(fits).max(1);
+        let len = self.field_ends[count - 1] as usize - self.start;
+        self.start += len;
+        self.field_ends = &self.field_ends[count..];
+        FieldText { text: &rest[..len], ended_fields: count as u64, completed_len: len as u64 }
     }
 }
