@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::check::{Compare, Reporting, Verdict, check_with};
+use super::check::{Compare, Reporting, Verdict, WrongFieldOutputs, check_with};
 use super::fields::FieldReader;
 use super::solve::Solver;
 use super::split::{Division, WrittenPart, split};
@@ -43,15 +43,17 @@ impl Solver {
         check_with(self.engine, input, output, &self.options, compare, Reporting::FirstFault)
     }
 
-    /// As [`check`](Self::check), but it goes on past the first wrong field, and counts the wrong
-    /// ones.
+    /// As [`check`](Self::check), but it goes on past the first wrong field, counts the wrong
+    /// ones, and writes them to any `outputs`.
     pub(crate) fn check_every_field(
         &self,
         input: Input,
         output: Input,
         compare: Compare,
+        outputs: WrongFieldOutputs,
     ) -> Result<Verdict, Error> {
-        check_with(self.engine, input, output, &self.options, compare, Reporting::EveryField)
+        let reporting = Reporting::EveryField(outputs);
+        check_with(self.engine, input, output, &self.options, compare, reporting)
     }
 
     /// Checks that `input` is exactly what a judge would give: canonical text, within the limits of

@@ -111,7 +111,8 @@ impl<'a> Reader<'a> {
     }
 
     /// As [`Reader::run`], until `emit` breaks. The rest of the input is then only checked, which
-    /// takes no time for the rows of a field that is given by positions.
+    /// takes no time for the rows of a field that is given by positions. An input that is known to
+    /// be valid is not read any further.
     pub fn run_while<Work: Default, Done: Send>(
         self,
         delivery: Delivery,
@@ -154,6 +155,9 @@ impl<'a> Reader<'a> {
                     && wants_batches.load(Relaxed)
                 {
                     wants_batches.store(emit(&batch, done)?.is_continue(), Relaxed);
+                }
+                if options.is_known_valid && !wants_batches.load(Relaxed) {
+                    return Ok(ControlFlow::Break(()));
                 }
                 report.unwrap_or_default().deliver(&options.observer)
             },

@@ -34,6 +34,11 @@ pub(crate) struct ReadOptions {
     pub observer: Observer,
     /// Whether the input is only read to see if this format fits, so that no other is suggested.
     pub is_trial: bool,
+    /// Whether the input is known to be valid, so that reading ends once the job wants no more.
+    pub is_known_valid: bool,
+    /// Receives the offset of each field in the decoded text, before that field is handed on. Any
+    /// text but canonical rows then takes the slowest route.
+    pub field_offsets: Option<Sender<Vec<u64>>>,
     /// Receives the route of each chunk, so that tests can see that input stays on the fast routes.
     pub route_log: Option<Sender<Route>>,
 }

@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
             options: options.clone(),
             guess,
             suggester: FormatSuggester::new(guess.format, options, reread),
-            stitcher: Stitcher::new(scanner.clone(), options.tuning),
+            stitcher: Stitcher::new(scanner.clone(), options),
             queue: RunQueue::new(scanner.rules.format, options.tuning),
             report: ChunkReport::default(),
             bytes_read: 0,

@@ -20,6 +20,8 @@ mod rewriting;
 #[cfg(test)]
 mod routes;
 mod setup;
+#[cfg(test)]
+mod wrong_fields;
 
 use crate::jobs::fields::OwnedField;
 use crate::model::format::Format;

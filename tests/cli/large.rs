@@ -98,7 +98,7 @@ fn spoil_every_tenth_field(answer: &str) -> String {
 }
 
 #[test]
-fn check_all_counts_the_wrong_fields_until_the_lines_no_longer_line_up() {
+fn check_all_counts_the_wrong_fields_even_past_an_extra_row() {
     let folder = Folder::new();
     folder.run("gen --fields 300 --rows 3 --cols 4..90 --pattern empty -o in --answer ans").ok();
     let answer = folder.text("ans");
@@ -117,7 +117,7 @@ fn check_all_counts_the_wrong_fields_until_the_lines_no_longer_line_up() {
     assert_eq!(right_verdict["wrong_fields"], 0);
 
     let with_extra_row = wrong.replace("#50:\n", "#50:\n0\n");
-    folder.pipe("check in --all", with_extra_row).exits(1).shows("6 wrong fields; stopped");
+    folder.pipe("check in --all", with_extra_row).exits(1).shows("\n31 wrong fields\n");
 }
 
 #[test]

@@ -66,3 +66,4 @@ mod validate;
 mod whole_input;
 #[cfg(windows)]
 mod windows;
+mod wrong_fields;

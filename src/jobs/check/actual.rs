@@ -93,8 +93,8 @@ impl<'a> ActualOutput<'a> {
         Ok(has_bom)
     }
 
-    /// Passes over `expected`, which has `lines` lines, if just that comes next. Returns whether it
-    /// did.
+    /// Passes over `expected`, which has `lines` lines, if just that comes next. Returns the
+    /// number of bytes that it has passed over, if it did.
     ///
     /// This is the fast path, and the only one that a right output takes. It compares the block a
     /// vector at a time, and never looks for the ends of its lines.
@@ -103,25 +103,39 @@ impl<'a> ActualOutput<'a> {
         expected: &[u8],
         lines: usize,
         line_ends: BlockLineEnds,
-    ) -> Result<bool, Error> {
+    ) -> Result<Option<usize>, Error> {
         if self.is_line_put_back {
-            return Ok(false);
+            return Ok(None);
         }
         let len_with_crs = expected.len() + lines;
         let allows_crs = line_ends == BlockLineEnds::LfOrCrLf;
-        if allows_crs && self.comes_next_with_crs(expected, len_with_crs)? {
-            self.start += len_with_crs;
+        let len = if allows_crs && self.comes_next_with_crs(expected, len_with_crs)? {
+            len_with_crs
         } else if self.comes_next(expected)? {
-            self.start += expected.len();
+            expected.len()
         } else {
-            return Ok(false);
-        }
+            return Ok(None);
+        };
 
+        self.start += len;
         if lines > 0 {
             self.counter.skip(lines as u64);
             self.line.text.clear();
         }
-        Ok(true)
+        Ok(Some(len))
+    }
+
+    /// Where the last `lines` lines start, in the block of `len` bytes that has just been skipped.
+    pub fn offset_of_last_lines(&self, len: usize, lines: usize) -> u64 {
+        let block = &self.buffer[self.start - len..self.start];
+        let line_feed_above = memchr::memrchr_iter(b'\n', block).nth(lines);
+        let start_in_block = line_feed_above.map_or(0, |line_feed| line_feed + 1);
+        self.offset() - (len - start_in_block) as u64
+    }
+
+    /// The offset of the first unread byte in the decoded text.
+    fn offset(&self) -> u64 {
+        self.bytes_read - (self.end - self.start) as u64
     }
 
     fn comes_next(&mut self, expected: &[u8]) -> Result<bool, Error> {
@@ -171,6 +185,7 @@ impl<'a> ActualOutput<'a> {
 
             set_text(&mut self.line, text, max_len, self.compare);
             self.line.number = self.counter.next_line_number;
+            self.line.offset = self.offset();
             self.line.end = end;
             self.line.has_line_feed = has_line_feed;
             self.line.has_two_crs = has_line_feed && has_second_cr;
@@ -202,7 +217,7 @@ impl<'a> ActualOutput<'a> {
     }
 
     /// The unread bytes. There are at least `len` of them, unless the output ends first.
-    fn peek(&mut self, len: usize) -> Result<&[u8], Error> {
+    pub fn peek(&mut self, len: usize) -> Result<&[u8], Error> {
         if self.end - self.start < len {
             self.refill(len)?;
         }

@@ -2,7 +2,7 @@
 
 use super::fault::{BombCounts, Fault};
 use super::line::{ActualLine, words};
-use crate::model::batch::Extent;
+use crate::model::field::Size;
 use crate::model::format::{AnswerFormat, Description, Puzzle};
 use crate::model::text::escape;
 
@@ -25,10 +25,24 @@ pub(super) fn quote(text: &[u8]) -> String {
     escape(&text[..len]) + "[...]"
 }
 
-/// Whether `text` starts with the first word of the format's label, in any letter case.
+/// The number of the field that `text` labels, if it is just such a label without outer spaces.
+pub(super) fn label_number(text: &[u8], format: &AnswerFormat) -> Option<u64> {
+    let rest = text.strip_prefix(format.label.first()?.trim_start().as_bytes())?;
+    let digit_count = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let number = str::from_utf8(&rest[..digit_count]).ok()?.parse().ok()?;
+
+    let mut label = Vec::new();
+    format.write_label(number, &mut label);
+    if label.trim_ascii() == text { Some(number) } else { None }
+}
+
+/// Whether `text` starts with the first word of the format's label, in any letter case. Where the
+/// label starts with its number, `text` must be a whole label, and unlike a row.
 pub(super) fn looks_like_label(text: &[u8], format: &AnswerFormat) -> bool {
     let Some(label_start) = format.label.first() else { return false };
-    let Some(first_word) = words(label_start.as_bytes()).next() else { return false };
+    let Some(first_word) = words(label_start.as_bytes()).next() else {
+        return !looks_like_hints(text, format) && label_number(text, format).is_some();
+    };
     text.get(..first_word.len()).is_some_and(|start| start.eq_ignore_ascii_case(first_word))
 }
 
@@ -169,21 +183,21 @@ fn first_cell_len(hints: &[u8], format: &AnswerFormat) -> usize {
     if format.spaced { glyph_len + 1 } else { glyph_len }
 }
 
-/// Diagnoses a line of `text` after the `last` field. For an input without fields, `last` has the
-/// number 0.
-pub(super) fn extra_line(text: &[u8], last: &Extent, format: &Description) -> Fault {
+/// Diagnoses a line of `text` after all the `fields` of the input, of which the last has
+/// `last_size`.
+pub(super) fn extra_line(text: &[u8], fields: u64, last_size: Size, format: &Description) -> Fault {
     let answer = &format.answer;
     let is_row = format.puzzle == Puzzle::Hints && looks_like_hints(text, answer);
     let is_counts = format.puzzle == Puzzle::Detector && parse_counts(text).is_some();
 
     // A row cannot start another field if fields start with a label. Otherwise its width decides.
-    let has_last_width = text.len().div_ceil(answer.pitch()) == last.size.cols;
-    let continues_last = last.number > 0 && (has_last_width || !answer.label.is_empty());
+    let has_last_width = text.len().div_ceil(answer.pitch()) == last_size.cols;
+    let continues_last = fields > 0 && (has_last_width || !answer.label.is_empty());
     if is_row && continues_last {
-        return Fault::ExtraRow { expected: last.size.rows };
+        return Fault::ExtraRow { expected: last_size.rows };
     }
     if is_row || is_counts || looks_like_label(text, answer) {
-        return Fault::ExtraField { expected: last.number };
+        return Fault::ExtraField { expected: fields };
     }
     match text.iter().find(|byte| byte.is_ascii_control()) {
         Some(&byte) => with_byte(Fault::ExtraText, byte),

@@ -31,6 +31,8 @@ pub(crate) enum Fault {
     EmptyOutput,
     #[error("the field is missing: the output ends before it")]
     MissingField,
+    #[error("the field or its label is missing: the next label is that of field {next}")]
+    SkippedField { next: u64 },
     #[error("there is an extra field: the input has only {}", count(*.expected, "field"))]
     ExtraField { expected: u64 },
     #[error("there is extra text after the last field")]
@@ -58,6 +60,19 @@ pub(crate) struct BombCounts {
 }
 
 impl Fault {
+    /// Whether the output may have further fields after this fault.
+    pub(super) fn is_within_a_field(&self) -> bool {
+        match self {
+            Self::WithByte { fault, .. } => fault.is_within_a_field(),
+            Self::EndlessLine
+            | Self::EmptyOutput
+            | Self::MissingField
+            | Self::ExtraField { .. }
+            | Self::ExtraText => false,
+            _ => true,
+        }
+    }
+
     /// Whether the next line of the output still stands for the next line of the answer, so that a
     /// comparison can go on past this fault.
     pub(super) fn keeps_lines_aligned(&self) -> bool {
@@ -77,6 +92,7 @@ impl Fault {
             | Self::ExtraRow { .. }
             | Self::EmptyOutput
             | Self::MissingField
+            | Self::SkippedField { .. }
             | Self::ExtraField { .. }
             | Self::ExtraText
             | Self::MissingLabel { .. }

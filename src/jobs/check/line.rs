@@ -9,6 +9,8 @@ pub(super) struct ActualLine {
     pub text: Vec<u8>,
     /// It counts from 1, and is 0 until a line has been read.
     pub number: u64,
+    /// Where it starts in the decoded text.
+    pub offset: u64,
     pub end: LineEnd,
     /// Whether a line end that starts with CR goes on to an LF.
     pub has_line_feed: bool,

@@ -4,9 +4,7 @@ use std::fmt;
 
 use super::fault::Fault;
 use super::picture::Picture;
-
-/// Maximum number of wrong fields that are described. Any others are only counted.
-const MAX_LISTED_FIELDS: usize = 20;
+use super::wrong_fields::WrongFields;
 
 /// The result of [`Solver::check`](crate::Solver::check): the output is accepted, or has a fault.
 ///
@@ -167,56 +165,5 @@ impl fmt::Display for Finding {
             }
         }
         Ok(())
-    }
-}
-
-/// How far a comparison goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reporting {
-    FirstFault,
-    /// It goes on past a wrong field for as long as the output's lines match up with the answer's.
-    EveryField,
-}
-
-/// The wrong fields that [`Reporting::EveryField`] finds.
-#[derive(Debug, Default)]
-pub(crate) struct WrongFields {
-    pub count: u64,
-    /// The first few of them.
-    pub listed: Vec<ListedField>,
-    /// The line of the output at which the comparison had to stop, if its lines no longer matched
-    /// up with the answer's.
-    pub stopped_at: Option<u64>,
-    /// The number of the last field that was counted.
-    last_field: Option<u64>,
-}
-
-/// The first fault in one wrong field.
-#[derive(Debug)]
-pub(crate) struct ListedField {
-    pub location: Location,
-    pub message: String,
-}
-
-impl WrongFields {
-    /// Counts the field of `finding`, unless it is counted already. Findings must come in order.
-    pub(super) fn add(&mut self, finding: &Finding) {
-        let is_past_the_end = matches!(finding.fault, Fault::ExtraField { .. } | Fault::ExtraText);
-        // `None` is less than any number, so a finding without a field is never new.
-        let is_new_field = finding.location.field > self.last_field;
-        if is_past_the_end || !is_new_field {
-            return;
-        }
-        self.count += 1;
-        self.last_field = finding.location.field;
-        if self.listed.len() < MAX_LISTED_FIELDS {
-            self.listed
-                .push(ListedField { location: finding.location, message: finding.to_string() });
-        }
-    }
-
-    /// Whether the current field, which has this `number`, is counted already.
-    pub(super) fn has_counted(&self, number: u64) -> bool {
-        self.last_field == Some(number)
     }
 }

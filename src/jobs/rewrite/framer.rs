@@ -52,6 +52,6 @@ impl Framer {
     }
 }
 
-fn spool_error(cause: io::Error) -> Error {
+pub(in crate::jobs) fn spool_error(cause: io::Error) -> Error {
     Error::io("use a temporary file", cause)
 }

@@ -10,6 +10,6 @@ mod lists;
 mod rewriter;
 
 pub(super) use batch::{BatchRewriter, RewriteScratch, RewrittenBatch};
-pub(super) use framer::Framer;
+pub(super) use framer::{Framer, spool_error};
 pub(super) use lists::find_mines;
 pub(super) use rewriter::{FieldSink, FieldText, Rewriter};

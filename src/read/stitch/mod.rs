@@ -7,15 +7,17 @@
 mod assemble;
 mod queue;
 mod rope;
+mod starts;
 
 use bytes::Bytes;
 
 use self::assemble::Assembler;
 use self::rope::Rope;
+use self::starts::FieldStarts;
 use super::fast::{Fragment, PositionLine, Scan, ScannedChunk, ScannedLines, Scanner};
-use super::options::{Route, Tuning};
+use super::options::{ReadOptions, Route};
 use super::text::grammar::{Expect, Grammar, HeaderPlace};
-use super::text::lines::{Line, LineJoiner, first_line_len};
+use super::text::lines::{Line, LineJoiner, first_line_len, is_line_end};
 use super::text::syntax::may_become_blank;
 use crate::model::batch::Run;
 use crate::model::error::Error;
@@ -30,15 +32,20 @@ pub struct Stitcher {
     lines: LineJoiner,
     /// The start of a line that has so far been a canonical row. The grammar has not seen it.
     row_start: Rope,
+    /// If the job wants to know where each field starts, this finds that. It can follow only the
+    /// grammar, and the scan of text that has not been copied.
+    starts: Option<FieldStarts>,
 }
 
 impl Stitcher {
-    pub fn new(scanner: Scanner, tuning: Tuning) -> Self {
+    pub fn new(scanner: Scanner, options: &ReadOptions) -> Self {
+        let tuning = options.tuning;
         Self {
             grammar: Grammar::new(scanner.rules),
             assembler: Assembler::new(scanner.rules.format, tuning),
             lines: LineJoiner::new(),
             row_start: Rope::new(tuning),
+            starts: options.field_offsets.clone().map(FieldStarts::new),
             scanner,
         }
     }
@@ -48,8 +55,12 @@ impl Stitcher {
         self.add_fragment(chunk.head)?;
 
         let format = self.grammar.rules.format;
+        let has_plain_rows = format.positions.is_none() && !format.header.is_on_field_line;
         let route = if chunk.body.is_empty() {
             None
+        } else if self.starts.is_some() && !has_plain_rows {
+            self.feed_grammar(&chunk.body)?;
+            Some(Route::Grammar)
         } else if format.positions.is_some() {
             Some(self.add_body_of_positions(&chunk.body, &chunk.position_lines)?)
         } else {
@@ -62,6 +73,9 @@ impl Stitcher {
 
     /// The fields and bands that are ready to be answered.
     pub fn take_runs(&mut self) -> Vec<Run> {
+        if let Some(starts) = &mut self.starts {
+            starts.send();
+        }
         self.assembler.take_runs()
     }
 
@@ -78,7 +92,7 @@ impl Stitcher {
         // This sends any unfinished row to the grammar.
         self.feed_grammar(b"")?;
         if let Some(line) = self.lines.last_line() {
-            read_line(line, &mut self.grammar, &mut self.assembler)?;
+            read_line(line, &mut self.grammar, &mut self.assembler, self.starts.as_mut())?;
         }
         self.end_bare_field()?;
         self.grammar.finish()
@@ -101,18 +115,33 @@ impl Stitcher {
     }
 
     fn read_lines(&mut self, text: &[u8]) -> Result<(), Error> {
-        let Self { grammar, assembler, lines, .. } = self;
-        match lines.feed(text, |line| read_line(line, grammar, assembler).err()) {
-            Some(fault) => Err(fault),
-            None => Ok(()),
+        let Self { grammar, assembler, lines, starts, .. } = self;
+        let Some(starts) = starts else {
+            let fault = lines.feed(text, |line| read_line(line, grammar, assembler, None).err());
+            return fault.map_or(Ok(()), Err);
+        };
+
+        // The lines are fed one at a time, so that the offset of each is known.
+        for piece in text.split_inclusive(is_line_end) {
+            if lines.partial.is_empty() {
+                starts.start_line();
+            }
+            let read = |line: Line| read_line(line, grammar, assembler, Some(starts)).err();
+            if let Some(fault) = lines.feed(piece, read) {
+                return Err(fault);
+            }
+            starts.pass_over(piece.len());
         }
+        Ok(())
     }
 
     /// Places the head or tail of a chunk. A row may be many chunks long, so its parts are joined
     /// without being copied or checked again.
     fn add_fragment(&mut self, fragment: Fragment) -> Result<(), Error> {
         let Fragment { text, row_len } = fragment;
-        let Some(row_len) = row_len else { return self.feed_grammar(&text) };
+        let Some(row_len) = row_len.filter(|_| self.starts.is_none()) else {
+            return self.feed_grammar(&text);
+        };
         let (row_part, line_end) = text.split_at(row_len);
         let Some(bytes_missing) = self.bytes_missing_after(row_part) else {
             return self.feed_grammar(&text);
@@ -188,7 +217,15 @@ impl Stitcher {
             worker_scan = None;
         }
 
-        let Some(scanned) = self.scan_that_fits(&body, worker_scan) else {
+        let mut scanned = self.scan_that_fits(&body, worker_scan);
+        if let Some(starts) = &mut self.starts {
+            scanned.take_if(|scanned| scanned.route == Route::Normalise);
+            if let Some(ScannedLines { scan, .. }) = &scanned {
+                starts.add_scan(scan, self.grammar.rules.format, self.grammar.is_between_fields());
+                starts.pass_over(body.len());
+            }
+        }
+        let Some(scanned) = scanned else {
             self.feed_grammar(&body)?;
             return Ok(Route::Grammar);
         };
@@ -308,8 +345,22 @@ impl Stitcher {
 }
 
 /// Sends one line through the grammar, and any cells that it yields to the assembler.
-fn read_line(line: Line, grammar: &mut Grammar, assembler: &mut Assembler) -> Result<(), Error> {
-    if let Some(completed) = grammar.read_line(line)? {
+fn read_line(
+    line: Line,
+    grammar: &mut Grammar,
+    assembler: &mut Assembler,
+    starts: Option<&mut FieldStarts>,
+) -> Result<(), Error> {
+    let was_between_fields = grammar.is_between_fields();
+    let completed = grammar.read_line(line)?;
+    if let Some(starts) = starts
+        && was_between_fields
+        && (completed.is_some() || !grammar.is_between_fields())
+    {
+        // The terminator is noted too, but no field follows it.
+        starts.add_current_line();
+    }
+    if let Some(completed) = completed {
         assembler.add_from_grammar(completed, grammar);
     }
     Ok(())

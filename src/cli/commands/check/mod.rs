@@ -1,11 +1,13 @@
 //! `fieldsweep check`, which judges one output, or a folder of them, against the right answers.
 
+mod outputs;
 mod report;
 
 use std::path::{Path, PathBuf};
 
+use self::outputs::WrongFieldFiles;
 use self::report::VerdictStyle;
-use crate::cli::args::{CompareArgs, ReadFormat};
+use crate::cli::args::{CompareArgs, FirstField, ReadFormat};
 use crate::cli::console::Console;
 use crate::cli::file_queue::{
     FileQueue, FileReport, JobContext, QueueRunner, QueuedTest, SummaryLabels,
@@ -27,6 +29,7 @@ use crate::output::Endpoint;
 Examples:
   fieldsweep check 1.in mine.out
   ./my-solution <1.in | fieldsweep check 1.in --compare trailing
+  fieldsweep check big.in mine.out --all --save wrong.in --list wrong.tsv
   fieldsweep check tests outputs --json")]
 pub(in crate::cli) struct Args {
     /// The problem's input, or a folder of files named X.in
@@ -38,9 +41,13 @@ pub(in crate::cli) struct Args {
     format: ReadFormat,
     #[command(flatten)]
     comparing: CompareArgs,
-    /// Continue after the first wrong field: count the wrong ones, and list the first twenty
+    #[command(flatten)]
+    first_field: FirstField,
+    /// Continue after the first wrong field: count the wrong ones, and show the first twenty
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    wrong_field_files: WrongFieldFiles,
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
@@ -80,6 +87,8 @@ impl Args {
         LEDGER.record_read(output_source)?;
         let output = Entry::named_by_user(files::path_or_stdin(self.output.as_deref()));
 
+        self.wrong_field_files.enter_in_ledger()?;
+
         let checker = self.checker(VerdictStyle::Full);
         let job = |queued: &QueuedTest, context: &JobContext| {
             let compare = comparisons[queued.index_in_set];
@@ -97,6 +106,10 @@ impl Args {
         console: &Console,
         threads: usize,
     ) -> Result<Status, Error> {
+        if self.first_field.fields_before() > 0 || !self.wrong_field_files.is_empty() {
+            return Err(Error::usage("--first-field, --save and --list need a single input"));
+        }
+
         let output_folder = self.separate_output_folder();
         let observer = console.warning_observer();
         let mut opener = Opener::new(overrides.clone(), Purpose::UseTests, &LEDGER, &observer)?;
@@ -144,22 +157,26 @@ impl Args {
     }
 
     /// `text_style` is how verdicts are printed without `--json`.
-    fn checker(&self, text_style: VerdictStyle) -> Checker {
+    fn checker(&self, text_style: VerdictStyle) -> Checker<'_> {
         Checker {
+            fields_before: self.first_field.fields_before(),
             checks_every_field: self.all,
+            wrong_field_files: &self.wrong_field_files,
             style: if self.json { VerdictStyle::Json } else { text_style },
         }
     }
 }
 
 /// Judges outputs, and words the verdicts.
-struct Checker {
+struct Checker<'a> {
+    fields_before: u64,
     /// Whether to continue after the first wrong field.
     checks_every_field: bool,
+    wrong_field_files: &'a WrongFieldFiles,
     style: VerdictStyle,
 }
 
-impl Checker {
+impl Checker<'_> {
     /// Judges the first of the files that could be the output for `test`.
     fn check_test(&self, test: &Test, compare: Compare, context: &JobContext) -> FileReport {
         let Some(output) = test.answers.first() else {
@@ -177,7 +194,7 @@ impl Checker {
         compare: Compare,
         context: &JobContext,
     ) -> FileReport {
-        let solver = context.configure(Solver::new());
+        let solver = context.configure(Solver::new().fields_before(self.fields_before));
         match self.judge(&solver, input, output, compare) {
             Ok(verdict) => FileReport::new(Status::of_data(verdict.is_accepted()))
                 .with_stdout(self.style.verdict(input, output, &verdict)),
@@ -203,7 +220,9 @@ impl Checker {
         input.with_input_by_full_name(|input| {
             output.with_input_by_full_name(|output| {
                 if self.checks_every_field {
-                    solver.check_every_field(input, output, compare)
+                    self.wrong_field_files.write(solver.options.threads, |outputs| {
+                        solver.check_every_field(input, output, compare, outputs)
+                    })
                 } else {
                     solver.check(input, output, compare)
                 }

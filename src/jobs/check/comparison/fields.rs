@@ -1,13 +1,14 @@
 //! Comparing the parts of a field's answer in turn, and what comes after the last field.
 
-use super::Comparison;
 use super::expected::ExpectedLines;
+use super::{Comparison, Phase};
 use crate::jobs::check::diagnose::{self, quote};
 use crate::jobs::check::fault::Fault;
 use crate::jobs::check::picture::{MAX_DRAWN_FIELD, Picture};
 use crate::jobs::check::verdict::Location;
 use crate::jobs::check::whitespace::WhitespaceFault;
-use crate::model::batch::{Extent, Piece};
+use crate::jobs::check::wrong_fields::ReachedField;
+use crate::model::batch::Piece;
 use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::{Blank, Puzzle};
@@ -20,23 +21,23 @@ impl Comparison<'_> {
         expected: &mut ExpectedLines,
     ) -> Result<(), Error> {
         let extent = &piece.extent;
-        if self.is_comparing() && extent.starts_field() {
-            self.compare_heading(extent.number, expected)?;
-        }
-
-        match self.format.puzzle {
-            Puzzle::Hints => self.compare_rows(extent, expected)?,
-            Puzzle::Detector => {
-                if self.is_comparing() && extent.ends_field() {
-                    self.compare_counts(piece, expected.take_line())?;
-                }
+        let number = extent.number;
+        if extent.starts_field() {
+            if let Some(counter) = &mut self.counter {
+                counter.reach(ReachedField { number, size: extent.size, output_offset: None });
             }
+            self.compare_heading(number, expected)?;
         }
 
-        let has_blank_after = self.format.answer.blank == Blank::After;
-        if self.is_comparing() && extent.ends_field() && has_blank_after {
+        if self.format.puzzle == Puzzle::Hints {
+            self.compare_rows(extent, expected)?;
+        } else if extent.ends_field() {
+            self.compare_counts(piece, expected.take_line())?;
+        }
+
+        if extent.ends_field() && self.format.answer.blank == Blank::After {
             // A message about a blank line names the field below it.
-            self.seek_line(expected.take_line(), Location::in_field(extent.number + 1))?;
+            self.compare_blank_line(expected.take_line(), number + 1)?;
         }
         Ok(())
     }
@@ -45,11 +46,30 @@ impl Comparison<'_> {
     fn compare_heading(&mut self, number: u64, expected: &mut ExpectedLines) -> Result<(), Error> {
         let format = &self.format.answer;
         if format.blank == Blank::Between && number > 1 {
-            self.seek_line(expected.take_line(), Location::in_field(number))?;
+            self.compare_blank_line(expected.take_line(), number)?;
         }
-        if !format.label.is_empty() {
-            let label = expected.take_line();
+        if format.label.is_empty() {
+            return Ok(());
+        }
+
+        let label = expected.take_line();
+        if self.is_comparing() {
             self.compare_label(number, label, expected.peek_line())?;
+        }
+        // The place may have been lost in an earlier field, or just now at an extra row of one.
+        if matches!(self.phase, Phase::Searching { .. }) && !self.has_counted_current_field() {
+            self.search_for_label(number, label)?;
+            if self.is_comparing() {
+                self.compare_label(number, label, expected.peek_line())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares the blank line above the field with this `number`.
+    fn compare_blank_line(&mut self, blank: &[u8], number: u64) -> Result<(), Error> {
+        if self.is_comparing() {
+            self.seek_line(blank, Location::in_field(number))?;
         }
         Ok(())
     }
@@ -61,6 +81,7 @@ impl Comparison<'_> {
             self.fail_missing_field(number);
             return Ok(());
         }
+        self.note_line_of_field();
         if self.line_matches(label) {
             return Ok(());
         }
@@ -69,7 +90,11 @@ impl Comparison<'_> {
         let picture = Some(Picture::line(Some(label), line));
         if !diagnose::looks_like_hints(line.trimmed(), &self.format.answer) {
             let fault = Fault::Label { expected: quote(label), got: quote(line.trimmed()) };
-            self.fail(location, fault, picture);
+            let finding = self.finding(location, fault, picture);
+            if self.searches_for_labels && self.is_label_of_other_field(number)? {
+                self.start_searching(finding.line);
+            }
+            self.fail_with(finding);
             return Ok(());
         }
 
@@ -105,12 +130,16 @@ impl Comparison<'_> {
 
     /// Compares the line that answers a `detector` field, of which `piece` is the last part.
     fn compare_counts(&mut self, piece: &Piece, expected: &[u8]) -> Result<(), Error> {
+        if !self.is_comparing() {
+            return Ok(());
+        }
         let number = piece.extent.number;
         let location = Location::in_field(number);
         if !self.seek_line(expected, location)? {
             self.fail_missing_field(number);
             return Ok(());
         }
+        self.note_line_of_field();
         if self.line_matches(expected) {
             return Ok(());
         }
@@ -145,11 +174,11 @@ impl Comparison<'_> {
             self.note(WhitespaceFault::SpacesAtEnd, Location::NO_FIELD, None);
         }
 
-        let last = self.previous.clone().unwrap_or(Extent::whole(0, Size::default()));
-        while self.read_line(last.size.cols)? {
+        let last_size = self.previous.as_ref().map(|last| last.size).unwrap_or_default();
+        while self.read_line(last_size.cols)? {
             let line = &self.actual.line;
             if !line.is_blank() {
-                self.fail_extra_line(&last);
+                self.fail_extra_line(last_size);
                 break;
             }
             let fault = if line.text.is_empty() {
@@ -162,12 +191,14 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Reports the current line, which has text and comes after the `last` field.
-    fn fail_extra_line(&mut self, last: &Extent) {
+    /// Reports the current line, which has text and comes after the last field, of `last_size`.
+    fn fail_extra_line(&mut self, last_size: Size) {
+        let last_number = self.previous.as_ref().map_or(self.first_number - 1, |last| last.number);
+        let fields = last_number + 1 - self.first_number;
         let line = &self.actual.line;
-        let fault = diagnose::extra_line(line.trimmed(), last, self.format);
+        let fault = diagnose::extra_line(line.trimmed(), fields, last_size, self.format);
         let location = match fault {
-            Fault::ExtraRow { .. } => Location::in_field(last.number),
+            Fault::ExtraRow { .. } => Location::in_field(last_number),
             _ => Location::NO_FIELD,
         };
         self.fail(location, fault, Some(Picture::line(None, line)));

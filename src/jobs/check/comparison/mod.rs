@@ -4,26 +4,28 @@
 //! batch taken line by line: [`fields`] compares the parts of each field, [`rows`] its rows of
 //! hints, and [`lines`] finds each line in the output.
 //!
+//! If every field is to be reported, the comparison goes on past a wrong one, and [`labels`] finds
+//! its place again after a missing or extra line.
+//!
 //! A wrong answer outranks a fault in whitespace. So the first fault in whitespace is only noted,
 //! and becomes the verdict if nothing else turns out to be wrong.
 
 mod expected;
 mod fields;
+mod labels;
 mod lines;
 mod rows;
-
-use std::ops::ControlFlow;
 
 use self::expected::ExpectedLines;
 use super::actual::{ActualOutput, BlockLineEnds};
 use super::fault::Fault;
 use super::picture::{HintsPicture, Picture};
-use super::verdict::{Finding, Location, Reporting, Verdict, WrongFields};
+use super::verdict::{Finding, Location, Verdict};
 use super::whitespace::{Compare, WhitespaceFault};
+use super::wrong_fields::{ReachedField, WrongField, WrongFieldCounter, WrongFields};
 use crate::model::batch::{Batch, Extent};
 use crate::model::error::Error;
-use crate::model::format::{Description, Puzzle};
-use crate::pipeline::Emitted;
+use crate::model::format::{Blank, Description, Puzzle};
 
 /// How far a comparison has come.
 enum Phase {
@@ -31,8 +33,11 @@ enum Phase {
     Comparing,
     /// A wrong row has ended it, and the rows below are still being read for the picture.
     Drawing(Box<Drawing>),
-    /// This fault has ended it.
-    Stopped(Box<Finding>),
+    /// The output's lines have not matched up with the answer's since the line `lost_at`, and a
+    /// label is being looked for.
+    Searching { lost_at: u64 },
+    /// A fault on this line of the output has ended the comparison.
+    Stopped { line: u64 },
 }
 
 /// The finding for a wrong row, while its picture is being completed.
@@ -60,10 +65,16 @@ pub(super) struct Comparison<'a> {
     previous_row: Vec<u8>,
     /// The width of the field or band after the current one, if that is in the same batch.
     next_width: Option<usize>,
-    /// With [`Reporting::EveryField`], these are the wrong fields so far.
-    wrong_fields: Option<WrongFields>,
-    /// With [`Reporting::EveryField`], this is the first fault that the comparison has gone past.
-    first_passed_fault: Option<Box<Finding>>,
+    /// The number of the input's first field.
+    first_number: u64,
+    /// It is `Some` if every wrong field is to be reported, and not only the first.
+    counter: Option<WrongFieldCounter>,
+    /// Whether the comparison looks for a label once it has lost its place.
+    searches_for_labels: bool,
+    /// The number of the last field whose label was wrong, while labels are searched for.
+    last_wrong_label: Option<u64>,
+    /// The first fault that is not only in whitespace.
+    first_fault: Option<Box<Finding>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -71,12 +82,9 @@ impl<'a> Comparison<'a> {
         actual: ActualOutput<'a>,
         format: &'static Description,
         compare: Compare,
-        reporting: Reporting,
+        first_number: u64,
+        counter: Option<WrongFieldCounter>,
     ) -> Result<Self, Error> {
-        let wrong_fields = match reporting {
-            Reporting::FirstFault => None,
-            Reporting::EveryField => Some(WrongFields::default()),
-        };
         let mut comparison = Self {
             actual,
             format,
@@ -88,51 +96,73 @@ impl<'a> Comparison<'a> {
             previous: None,
             previous_row: Vec::new(),
             next_width: None,
-            wrong_fields,
-            first_passed_fault: None,
+            first_number,
+            searches_for_labels: counter.is_some() && labels::has_distinct_labels(&format.answer),
+            counter,
+            last_wrong_label: None,
+            first_fault: None,
         };
         comparison.note_encoding()?;
         Ok(comparison)
     }
 
     /// Compares the next part of the output with `answer`, which is the right answer to `batch` and
-    /// has `lines` lines. It breaks once the verdict is known.
-    pub fn compare_batch(&mut self, batch: &Batch, answer: &[u8], lines: usize) -> Emitted {
-        if let Phase::Stopped(_) = self.phase {
-            return Ok(ControlFlow::Break(()));
+    /// has `lines` lines. It does nothing once the comparison has stopped.
+    pub fn compare_batch(
+        &mut self,
+        batch: &Batch,
+        answer: &[u8],
+        lines: usize,
+    ) -> Result<(), Error> {
+        if self.has_stopped() {
+            return Ok(());
         }
         // The batch must be read line by line while a picture is being drawn, and while a fault is
         // forgiven only if no more text follows it.
         let may_skip = self.is_comparing() && self.forgiven_if_last.is_none();
-        let has_skipped =
-            may_skip && self.actual.skip_block(answer, lines, self.block_line_ends)?;
-        if !has_skipped {
+        if may_skip
+            && let Some(len) = self.actual.skip_block(answer, lines, self.block_line_ends)?
+        {
+            self.reach_last_field_of_block(batch, len);
+        } else {
             self.compare_line_by_line(batch, answer)?;
         }
         self.remember_end_of_batch(batch, answer);
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
-    /// Checks that the output ends where the answer does, and gives the verdict.
-    pub fn finish(mut self) -> Result<Verdict, Error> {
+    /// Checks that the output ends where the answer does.
+    pub fn compare_rest(&mut self) -> Result<(), Error> {
         if self.is_comparing() {
             self.compare_end()?;
         }
-        self.actual.verify()?;
+        self.actual.verify()
+    }
 
-        let stopping_fault = match self.phase {
-            Phase::Comparing => None,
-            Phase::Drawing(drawing) => Some(drawing.finding),
-            Phase::Stopped(finding) => Some(finding),
+    /// Whether the verdict is known, whatever the rest of the output holds.
+    pub fn has_stopped(&self) -> bool {
+        matches!(self.phase, Phase::Stopped { .. })
+    }
+
+    /// See [`WrongFieldCounter::take_new`].
+    pub fn take_wrong_fields(&mut self) -> Vec<WrongField> {
+        self.counter.as_mut().map(WrongFieldCounter::take_new).unwrap_or_default()
+    }
+
+    pub fn into_verdict(mut self) -> Verdict {
+        let stopped_at = match self.phase {
+            Phase::Comparing | Phase::Searching { .. } => None,
+            Phase::Stopped { line } => Some(line),
+            Phase::Drawing(drawing) => {
+                let line = drawing.finding.line;
+                self.first_fault.get_or_insert(drawing.finding);
+                Some(line)
+            }
         };
-        if let Some(wrong_fields) = &mut self.wrong_fields
-            && let Some(finding) = &stopping_fault
-        {
-            wrong_fields.add(finding);
-            wrong_fields.stopped_at = Some(finding.line);
+        Verdict {
+            finding: self.first_fault.or(self.whitespace_fault),
+            wrong_fields: self.counter.map(|counter| WrongFields { stopped_at, ..counter.totals }),
         }
-        let finding = self.first_passed_fault.or(stopping_fault).or(self.whitespace_fault);
-        Ok(Verdict { finding, wrong_fields: self.wrong_fields })
     }
 
     fn is_comparing(&self) -> bool {
@@ -142,12 +172,46 @@ impl<'a> Comparison<'a> {
     fn compare_line_by_line(&mut self, batch: &Batch, answer: &[u8]) -> Result<(), Error> {
         let mut expected = ExpectedLines::new(answer);
         let mut pieces = batch.pieces().peekable();
-        while let Some(piece) = pieces.next() {
+        while !self.has_stopped()
+            && let Some(piece) = pieces.next()
+        {
             self.next_width = pieces.peek().map(|next| next.extent.size.cols);
             self.compare_piece(&piece, &mut expected)?;
             self.previous = Some(piece.extent);
         }
         Ok(())
+    }
+
+    /// Tells the counter of the last field of a `batch` whose `len` bytes of output were right, if
+    /// that field starts in the batch. It may still turn out to be wrong.
+    fn reach_last_field_of_block(&mut self, batch: &Batch, len: usize) {
+        if let Some(counter) = &mut self.counter
+            && let Some(last) = batch.last_extent()
+            && last.number != counter.current.number
+        {
+            let lines = lines_up_to_end_of(&last, self.format);
+            let output_offset = Some(self.actual.offset_of_last_lines(len, lines));
+            counter.reach(ReachedField { number: last.number, size: last.size, output_offset });
+        }
+    }
+
+    /// Notes that the current line of the output is the current field's first, unless that has been
+    /// found already.
+    fn note_line_of_field(&mut self) {
+        if let Some(counter) = &mut self.counter {
+            counter.current.output_offset.get_or_insert(self.actual.line.offset);
+        }
+    }
+
+    /// Undoes [`Self::note_line_of_field`], for a line that has turned out to be another field's.
+    fn forget_line_of_field(&mut self) {
+        if let Some(counter) = &mut self.counter {
+            counter.current.output_offset = None;
+        }
+    }
+
+    fn has_counted_current_field(&self) -> bool {
+        self.counter.as_ref().is_some_and(WrongFieldCounter::has_counted_current)
     }
 
     /// Keeps what a fault at the start of the next batch needs to know about this one.
@@ -212,19 +276,59 @@ impl<'a> Comparison<'a> {
 
     /// Stops the comparison at `finding`, unless every field is to be reported and it can go on.
     fn fail_with(&mut self, finding: Box<Finding>) {
-        if let Some(wrong_fields) = &mut self.wrong_fields
-            && finding.fault.keeps_lines_aligned()
-        {
-            wrong_fields.add(&finding);
-            self.first_passed_fault.get_or_insert(finding);
-        } else {
-            self.phase = Phase::Stopped(finding);
+        let line = finding.line;
+        let keeps_lines_aligned = finding.fault.keeps_lines_aligned();
+        let may_find_place_again = self.searches_for_labels && finding.fault.is_within_a_field();
+        self.go_past(finding);
+
+        if keeps_lines_aligned && self.counter.is_some() {
+            return;
         }
+        if may_find_place_again {
+            self.start_searching(line);
+        } else {
+            self.phase = Phase::Stopped { line };
+        }
+    }
+
+    /// Records a fault, and leaves the phase as it is.
+    fn go_past(&mut self, finding: Box<Finding>) {
+        if let Some(counter) = &mut self.counter {
+            counter.add(&finding);
+        }
+        self.first_fault.get_or_insert(finding);
+    }
+
+    /// Starts to look for a label. The current line may be one.
+    fn start_searching(&mut self, lost_at: u64) {
+        self.actual.put_line_back();
+        self.phase = Phase::Searching { lost_at };
     }
 
     /// Reports that the output has ended before the field with this `number`.
     fn fail_missing_field(&mut self, number: u64) {
-        let fault = if number == 1 { Fault::EmptyOutput } else { Fault::MissingField };
+        let is_first = number == self.first_number;
+        let fault = if is_first { Fault::EmptyOutput } else { Fault::MissingField };
         self.fail(Location::in_field(number), fault, None);
     }
+}
+
+/// The number of lines in the answer to a field, from its label or first row to the end of
+/// `extent`.
+fn lines_up_to_end_of(extent: &Extent, format: &Description) -> usize {
+    let answer = &format.answer;
+    let has_line_for_each_row = format.puzzle == Puzzle::Hints && !answer.is_one_line;
+    let mut lines = 0;
+    if !answer.label.is_empty() {
+        lines += 1;
+    }
+    if has_line_for_each_row {
+        lines += extent.own.end as usize;
+    } else if extent.ends_field() {
+        lines += 1;
+    }
+    if answer.blank == Blank::After && extent.ends_field() {
+        lines += 1;
+    }
+    lines
 }

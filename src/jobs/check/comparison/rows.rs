@@ -57,7 +57,8 @@ impl Comparison<'_> {
             match self.phase {
                 Phase::Comparing => self.compare_row(row)?,
                 Phase::Drawing(_) => self.draw_row_below(row)?,
-                Phase::Stopped(_) => break,
+                Phase::Searching { .. } => {}
+                Phase::Stopped { .. } => break,
             }
             self.finish_drawing_if_complete(row);
 
@@ -87,6 +88,7 @@ impl Comparison<'_> {
             return Ok(());
         }
 
+        self.note_line_of_field();
         let line = &self.actual.line;
         let is_right =
             if has_space_cell { line.has_cells(row.text) } else { self.line_matches(row.text) };
@@ -129,11 +131,8 @@ impl Comparison<'_> {
         let format = &self.format.answer;
         let line = &self.actual.line;
         let goes_on =
-            self.wrong_fields.is_some() && !line.is_overlong && !self.is_row_of_other_field(row);
-        if goes_on
-            && let Some(wrong_fields) = &self.wrong_fields
-            && wrong_fields.has_counted(row.extent.number)
-        {
+            self.counter.is_some() && !line.is_overlong && !self.is_row_of_other_field(row);
+        if goes_on && self.has_counted_current_field() {
             return;
         }
 
@@ -143,15 +142,17 @@ impl Comparison<'_> {
             location.column = Some(offset / format.pitch() + 1);
         }
 
+        let finding = self.finding(location, fault, None);
         if goes_on {
-            self.fail(location, fault, None);
-        } else {
-            self.phase = Phase::Drawing(Box::new(Drawing {
-                finding: self.finding(location, fault, None),
-                picture: self.start_picture(row, offset),
-                rows_left: CONTEXT_ROWS,
-            }));
+            self.fail_with(finding);
+            return;
         }
+        if let Some(counter) = &mut self.counter {
+            counter.add(&finding);
+        }
+        let picture = self.start_picture(row, offset);
+        self.phase =
+            Phase::Drawing(Box::new(Drawing { finding, picture, rows_left: CONTEXT_ROWS }));
     }
 
     /// Whether the current line seems to belong to the field before or after that of `row`.
@@ -202,7 +203,9 @@ impl Comparison<'_> {
             Phase::Drawing(drawing) if drawing.rows_left == 0 || ends_field => {
                 let Drawing { mut finding, picture, .. } = *drawing;
                 finding.picture = Some(Picture::Hints(picture));
-                Phase::Stopped(finding)
+                let line = finding.line;
+                self.first_fault.get_or_insert(finding);
+                Phase::Stopped { line }
             }
             unchanged => unchanged,
         };

@@ -297,6 +297,12 @@ impl Grammar {
         }
     }
 
+    /// Whether the next line may be the first of a field.
+    pub fn is_between_fields(&self) -> bool {
+        matches!(self.expect, Expect::Header(PartialHeader { read: 0, .. }))
+            && !self.bare_field.has_rows()
+    }
+
     /// Whether some rows of a field have been read, and more may follow.
     pub fn is_between_rows(&self) -> bool {
         matches!(self.expect, Expect::Rows { seen: 1.., .. }) || self.bare_field.has_rows()
