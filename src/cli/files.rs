@@ -139,7 +139,7 @@ pub(super) fn write_to<T>(
 ) -> Result<Option<T>, Error> {
     match write_and_finish(output, job) {
         Ok(result) => Ok(Some(result)),
-        Err(error) if is_closed_pipe(&error) => Ok(None),
+        Err(error) if error.is_closed_pipe() => Ok(None),
         Err(error) => Err(error),
     }
 }
@@ -151,11 +151,6 @@ fn write_and_finish<T>(
     let result = job(&mut output)?;
     output.finish()?;
     Ok(result)
-}
-
-/// Whether `error` is a write to a pipe whose reader has closed it.
-pub(super) fn is_closed_pipe(error: &Error) -> bool {
-    error.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Adds to the error from printing a report that the files which it describes are safely written.

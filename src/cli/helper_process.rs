@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use crate::model::error::Error;
 use crate::os;
+use crate::programs::run::protocol::{PIPES_ARGUMENT, Streams};
 use crate::programs::run::supervisor;
 
 /// The hidden argument that makes this process the supervisor of one run of a program.
@@ -17,11 +18,16 @@ pub(super) const COPY: &str = "--copy-standard-input";
 pub(super) fn run_if_asked() -> Option<ExitCode> {
     let first_argument = std::env::args_os().nth(1)?;
     let has_succeeded = match first_argument.to_str()? {
-        SUPERVISE => supervisor::serve().is_ok(),
+        SUPERVISE => supervisor::serve(streams_to_supervise()).is_ok(),
         COPY => copy_standard_input().is_ok(),
         _ => return None,
     };
     Some(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn streams_to_supervise() -> Streams {
+    let has_pipes = std::env::args_os().any(|argument| argument == PIPES_ARGUMENT);
+    if has_pipes { Streams::Pipes } else { Streams::Files }
 }
 
 /// Copies standard input to standard output in blocks, as `dd` does.

@@ -10,6 +10,7 @@ use crate::corpus::{Shape, TestText};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::progress::Observer;
 use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
@@ -18,19 +19,22 @@ use crate::programs::build::program::{Program, ProgramKind};
 use crate::programs::grade::choice::{Choice, IoRule, choose};
 use crate::programs::judge::Judge;
 use crate::programs::run::io::{Io, NamedFiles, Paths};
-use crate::programs::run::protocol::RunLimits;
+use crate::programs::run::protocol::{RunLimits, Streams};
 use crate::programs::run::runner::Runner;
 use crate::programs::run::sandbox;
 
 /// The default wall time is this, or [`TIMEOUT_PER_TIME_LIMIT`] times the CPU time if that is more.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const TIMEOUT_PER_TIME_LIMIT: u32 = 3;
+/// Where no limit on time is stated, a test gets this much more wall time for each MB.
+const TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(1);
 const TIME_FACTORS: RangeInclusive<f64> = 0.01..=1000.0;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How a program runs")]
 pub(super) struct RunArgs {
-    /// The wall time of each run [default: 10, or three times the time limit]
+    /// The wall time of each run [default: 10, or three times the time limit. Without a time
+    /// limit, one more for each MB of a test]
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
     pub timeout: Option<Duration>,
     /// The CPU time of each run [default: the manifest's]
@@ -124,6 +128,12 @@ impl RunArgs {
         }
     }
 
+    /// The wall time that a test gets for each MB, on top of [`Self::limits`].
+    pub fn time_per_megabyte(&self, defaults: &RunDefaults) -> Duration {
+        let stated_limit = self.timeout.or(self.time_limit).or(defaults.time_limit);
+        if stated_limit.is_none() { TIMEOUT_PER_MEGABYTE } else { Duration::ZERO }
+    }
+
     /// The judge that the flags describe. It fails if `--sandbox` cannot be honoured.
     pub fn judge(
         &self,
@@ -151,6 +161,9 @@ impl RunArgs {
             test_text: defaults.test_text.unwrap_or(TestText::Stored),
             threads,
             ignores_exit_code: self.ignore_exit_code,
+            streams: Streams::Files,
+            time_per_megabyte: Duration::ZERO,
+            observer: Observer::default(),
         })
     }
 

@@ -6,13 +6,16 @@ use sha2::{Digest, Sha256};
 
 const READ_BUFFER_BYTES: usize = 128 << 10;
 
-/// A writer that hashes what it is given, and stores none of it.
+/// A writer that hashes and counts what it is given, and stores none of it.
 #[derive(Clone, Default)]
-pub(crate) struct Checksum(Sha256);
+pub(crate) struct Checksum {
+    hash: Sha256,
+    pub len: u64,
+}
 
 impl Checksum {
     pub fn of(bytes: &[u8]) -> String {
-        Self(Sha256::new_with_prefix(bytes)).hex()
+        Self { hash: Sha256::new_with_prefix(bytes), len: bytes.len() as u64 }.hex()
     }
 
     pub fn of_reader(reader: impl Read) -> io::Result<String> {
@@ -24,13 +27,14 @@ impl Checksum {
 
     /// The checksum of all that has been written.
     pub fn hex(self) -> String {
-        self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        self.hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
 impl Write for Checksum {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
+        self.hash.update(bytes);
+        self.len += bytes.len() as u64;
         Ok(bytes.len())
     }
 

@@ -151,7 +151,7 @@ fn stated_format(
 }
 
 /// The shape that a manifest states, with the user's format and bounds in place of its own.
-fn apply_overrides(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
+pub(super) fn apply_overrides(stated: Shape, overrides: &Overrides) -> Result<Shape, Error> {
     let shape = match overrides.format {
         Some(format) if format != stated.format => {
             // The bounds of one format may make no sense in another.

@@ -29,6 +29,8 @@ pub(super) enum Storage {
     Archive,
     /// One input, which may also be a pipe.
     SingleFile,
+    /// A recipe, whose tests are not stored at all.
+    Recipe,
 }
 
 /// Finds the manifests of each set that a command opens.
@@ -81,6 +83,7 @@ impl ManifestFinder {
         files: &ClassifiedFiles,
     ) -> Result<Option<PlacedManifest>, Error> {
         match storage {
+            Storage::Recipe => Ok(None),
             Storage::SingleFile => self.nearest_manifest_cached(folder_of(top)),
             Storage::Folder => match self.nearest_manifest_cached(top)? {
                 // An archive may have been unpacked into a folder of its own within this one.

@@ -1,4 +1,4 @@
-//! One file of a set, whether it is on disk, in an archive or in memory.
+//! One file of a set, whether it is on disk, in an archive or in memory, or is generated.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::checksum::Checksum;
+use super::generated::GeneratedInput;
 use super::shared_zip::SharedZip;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -50,6 +51,7 @@ pub(super) enum EntryKind {
         bytes: Range<u64>,
     },
     InMemory(Bytes),
+    Generated(Arc<GeneratedInput>),
     /// A link within an archive.
     ArchiveLink {
         target: Vec<u8>,
@@ -76,6 +78,12 @@ impl Entry {
     /// The entry for `file`, which has `path` within its set.
     pub fn on_disk(path: &str, file: &Path) -> Self {
         Self::new(path.into(), EntryKind::OnDisk(file.into()))
+    }
+
+    /// An input that `recipe` describes.
+    pub(super) fn generated(path: &str, recipe: &Path, input: GeneratedInput) -> Self {
+        let kind = EntryKind::Generated(Arc::new(input));
+        Self { container: Some(recipe.into()), ..Self::new(path.into(), kind) }
     }
 
     /// A file that the user names, where `-` is standard input.
@@ -106,6 +114,21 @@ impl Entry {
             }
             EntryKind::InTar { bytes, .. } => Some(bytes.end - bytes.start),
             EntryKind::InMemory(bytes) => Some(bytes.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// About how many bytes reading the entry reports as its progress.
+    pub fn estimated_len(&self) -> u64 {
+        match self.as_generated() {
+            Some(generated) => generated.stated().estimated_bytes(),
+            None => self.stored_len().unwrap_or(0),
+        }
+    }
+
+    pub fn as_generated(&self) -> Option<&GeneratedInput> {
+        match &self.kind {
+            EntryKind::Generated(generated) => Some(generated),
             _ => None,
         }
     }
@@ -217,6 +240,7 @@ impl Entry {
             EntryKind::OnDisk(path) => run(Input::path(path)?),
             EntryKind::Stdin => run(Input::file(Endpoint::Stdin.open_to_read()?, name.to_owned())?),
             EntryKind::InMemory(bytes) => run(Input::slice(bytes)),
+            EntryKind::Generated(generated) => generated.generator()?.with_input(run),
             EntryKind::InTar { archive, bytes } => {
                 run(Input::file_range(Arc::clone(archive), bytes.clone()))
             }

@@ -155,7 +155,7 @@ impl IndexedManifest {
 }
 
 /// Raises the limits of `shape` far enough to allow a test that a recipe has generated.
-fn widen_to_allow(shape: &mut Shape, generated: &GenerationRecord) {
+pub(super) fn widen_to_allow(shape: &mut Shape, generated: &GenerationRecord) {
     let rows = shape.max_size.rows.max(generated.max_rows).min(Size::MAX.rows);
     let cols = shape.max_size.cols.max(generated.max_cols).min(Size::MAX.cols);
     shape.max_size = Size::new(rows, cols);

@@ -45,9 +45,16 @@ pub(crate) struct Manifest {
     /// A file that was written next to the dataset, such as the `init.yml` beside a zip for DMOJ.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_beside: Option<FileRecord>,
-    /// The inputs that a recipe asks for, and that an interrupted run did not get to.
+    /// The inputs that a recipe asks for, and that no run has got to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<String>,
+    /// The place of each of those among all the tests of the recipe, counted from 1. Some stored
+    /// manifests lack these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished_numbers: Vec<usize>,
+    /// If the last run was asked for one part of a recipe that is still unfinished, this is its `K/N`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
     /// The tests that have left a recipe but not its folder. They keep their formats.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former_tests: Vec<TestRecord>,
@@ -83,6 +90,9 @@ pub(crate) struct TestRecord {
     /// The test's answer. A recipe may ask for no answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<FileRecord>,
+    /// In place of `output`, what the answer is if a recipe asks for it not to be stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unstored_output: Option<TextRecord>,
     /// Only a test of a recipe has these keys.
     #[serde(flatten)]
     pub generated: Option<GenerationRecord>,
@@ -116,6 +126,19 @@ pub(crate) struct FileRecord {
     pub path: String,
     pub bytes: u64,
     pub sha256: String,
+}
+
+/// The length and checksum of a text that is not stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TextRecord {
+    pub bytes: u64,
+    pub sha256: String,
+}
+
+impl From<Checksum> for TextRecord {
+    fn from(checksum: Checksum) -> Self {
+        Self { bytes: checksum.len, sha256: checksum.hex() }
+    }
 }
 
 /// The one key that every version of the manifest has. It is read before the others.
@@ -188,6 +211,20 @@ impl Manifest {
 
     pub fn is_of_recipe(&self) -> bool {
         self.layout == RECIPE_LAYOUT
+    }
+
+    /// The paths of the inputs, with each unfinished one in its place among the others. One whose
+    /// place is not recorded is left out.
+    pub fn inputs_in_order(&self) -> Vec<&str> {
+        let mut finished = self.tests.iter().map(|test| test.input.path.as_str());
+        let mut inputs = Vec::new();
+        for (path, number) in self.unfinished.iter().zip(&self.unfinished_numbers) {
+            let finished_before = number.saturating_sub(inputs.len() + 1);
+            inputs.extend(finished.by_ref().take(finished_before));
+            inputs.push(path.as_str());
+        }
+        inputs.extend(finished);
+        inputs
     }
 
     /// Every file that the set should hold.

@@ -18,7 +18,8 @@
 //! answers agree with its format.
 //!
 //! `scored`, `subtasks` and `score` make the [`ScoredSet`]. `recipe` generates a new set from a
-//! *recipe*, which is a TOML file of options for `gen`.
+//! *recipe*, which is a TOML file of options for `gen`. `unstored` opens a recipe itself as a set,
+//! whose inputs are `generated` whenever they are read. `part` narrows any set to some of its tests.
 
 pub(crate) mod checksum;
 mod config;
@@ -28,11 +29,14 @@ pub(crate) mod documents;
 mod entry;
 mod evidence;
 mod files;
+mod generated;
 mod index;
 mod listing;
 pub(crate) mod manifest;
 mod open;
+mod origin;
 mod pairing;
+mod part;
 mod placement;
 pub(crate) mod recipe;
 mod requirements;
@@ -43,6 +47,7 @@ mod shape;
 mod shared_zip;
 mod subtasks;
 mod test_text;
+mod unstored;
 mod verify;
 
 pub(crate) use config::DMOJ_CONFIG_NAME;
@@ -57,4 +62,5 @@ pub(crate) use set::{Overrides, Test, TestSet, left_out_note};
 pub(crate) use shape::Shape;
 pub(crate) use subtasks::measure;
 pub(crate) use test_text::TestText;
+pub(crate) use unstored::is_recipe;
 pub(crate) use verify::Verification;

@@ -12,10 +12,14 @@ use super::index::{IndexedManifest, PlacedManifest};
 use super::listing::{self, Links};
 use super::manifest::{Manifest, NAME_AT_TOP};
 use super::pairing;
+use super::part::empty_part_error;
+use super::scored::ScoredSet;
 use super::set::{Overrides, TestSet};
+use super::unstored::{self, is_recipe};
 use crate::compress::uncompressed_name;
 use crate::model::error::{Advice, Error, Warning};
 use crate::model::format::Format;
+use crate::model::part::Part;
 use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 use crate::output::{Endpoint, Ledger, folder_of};
@@ -35,6 +39,8 @@ pub(crate) enum Purpose {
     /// The command uses the answers too. A single file must be named like an input, with its answer
     /// beside it.
     UseTests,
+    /// Like `UseTests`, but no answer has to be stored, so the set may also be a recipe.
+    RunPrograms,
     /// Like `UseTests`, but a missing input is not an error, since the audit lists it with the
     /// other faults.
     Audit,
@@ -82,23 +88,59 @@ impl<'a> Opener<'a> {
     ///
     /// The files are listed before any is worked on, so that new files cannot join them.
     pub fn open(&mut self, path: &Path, outputs: Option<&Path>) -> Result<TestSet, Error> {
-        let found = self.find_files(path, outputs)?;
-        let manifests = self.find_manifests(&found)?;
-        let set = describe(found, manifests, self.overrides.clone())?;
+        let set = self.find_set(path, outputs)?;
+        self.require_usable(&set)?;
+        set.require_possible_inputs()?;
+        Ok(set)
+    }
 
+    /// Opens one `part` of a set, with all that is needed to judge a program on it. The files of
+    /// the other parts may be missing.
+    pub fn open_scored(&mut self, path: &Path, part: Part) -> Result<ScoredSet, Error> {
+        if part == Part::WHOLE {
+            return ScoredSet::new(self.open(path, None)?, self.observer);
+        }
+
+        let mut set = self.find_set(path, None)?;
+        let deal = set.deal(part)?;
+        self.require_usable(&set)?;
+        if deal.kept.is_empty() {
+            set.require_listed_inputs()?;
+            return Err(empty_part_error(part, deal.total));
+        }
+
+        let mut scored = ScoredSet::new(set, self.observer)?;
+        scored.keep_part(part, &deal.kept);
+        scored.set.require_possible_inputs()?;
+        Ok(scored)
+    }
+
+    /// Finds and describes the tests at `path`, and enters their files in the ledger.
+    fn find_set(&mut self, path: &Path, outputs: Option<&Path>) -> Result<TestSet, Error> {
+        let set = if self.purpose == Purpose::RunPrograms && is_recipe(path) {
+            unstored::open(path, &self.overrides, self.ledger)?
+        } else {
+            let found = self.find_files(path, outputs)?;
+            let manifests = self.find_manifests(&found)?;
+            describe(found, manifests, self.overrides.clone())?
+        };
+        self.enter_in_ledger(&set)?;
+        self.ledger.record_reads(outputs)?;
+        Ok(set)
+    }
+
+    /// Fails if the set has no test, or does not fit its manifest well enough for the purpose.
+    fn require_usable(&self, set: &TestSet) -> Result<(), Error> {
         if set.tests.is_empty() {
             // A manifest that lists the missing inputs gives the more helpful error.
             set.require_listed_inputs()?;
-            return Err(self.no_tests_error(&set));
+            return Err(self.no_tests_error(set));
         }
         if self.purpose != Purpose::Audit {
             set.require_listed_inputs()?;
             set.require_own_manifest()?;
         }
-
-        self.enter_in_ledger(&set)?;
-        self.ledger.record_reads(outputs)?;
-        Ok(set)
+        Ok(())
     }
 
     fn find_files(&self, path: &Path, outputs: Option<&Path>) -> Result<FoundFiles, Error> {
@@ -164,10 +206,13 @@ impl<'a> Opener<'a> {
         }
         message += ", expected a folder or archive with files named X.in";
         let error = Error::usage(message).in_file(&*escape_path(&set.path));
-        match self.purpose {
-            Purpose::ReadInputs => error,
-            Purpose::UseTests | Purpose::Audit => error.with_advice(Advice::NamePatterns),
+        if is_recipe(&set.path) {
+            return error.with_help("`fieldsweep gen --recipe` makes the files of a recipe");
         }
+        if self.purpose == Purpose::ReadInputs {
+            return error;
+        }
+        error.with_advice(Advice::NamePatterns)
     }
 
     /// Records the files of `set` that no output of the command may replace.

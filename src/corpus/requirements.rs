@@ -40,6 +40,12 @@ impl TestSet {
         if !unfinished.is_empty() {
             let inputs = count(unfinished.len(), "input");
             let names = first_few(&unfinished);
+            if let Some(part) = &placed.manifest().part {
+                let part = escape(part.as_bytes());
+                return Some(format!(
+                    "its manifest is that of part {part} of a recipe, and lacks {inputs}: {names}"
+                ));
+            }
             return Some(format!(
                 "its recipe was stopped, and has still to make or record {inputs}: {names}"
             ));
@@ -141,6 +147,11 @@ impl TestSet {
 }
 
 fn help_for_absent_inputs(placed: &PlacedManifest) -> String {
+    if placed.manifest().part.is_some() {
+        return "give `--part` to `audit` or `judge`; or copy the other parts into this folder, \
+                and run `fieldsweep gen --recipe` on it without `--part`"
+            .to_owned();
+    }
     if placed.manifest().is_of_recipe() {
         return "run `fieldsweep gen --recipe` again, which makes what is missing".to_owned();
     }

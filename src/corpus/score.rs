@@ -8,6 +8,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::model::bounds::{Bounds, Subtask};
+use crate::model::part::Part;
 
 /// A full score, in hundredths of a point.
 const FULL_HUNDREDTHS: f64 = 10_000.0;
@@ -68,6 +69,8 @@ pub(crate) enum NoScore {
     MalformedTest(String),
     #[error("it fails some tests only because they are not in canonical form")]
     UntidyTests,
+    #[error("only part {0} of the tests was run")]
+    OnlyPart(Part),
     /// Hydro stops a `max` subtask once it has full points, while other tests may be running.
     #[error("on its own judge the score would depend on which test of a `max` subtask ends first")]
     Race,

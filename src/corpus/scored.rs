@@ -72,11 +72,15 @@ impl ScoredSet {
         Ok(Self { set, rules, overall, scheme, file_stem, test_text, missing_tests })
     }
 
-    /// Reads every input before any program runs. A malformed one leaves all programs without a
+    /// Reads every stored input before any program runs. A malformed one leaves all programs without a
     /// score. Returns the indices of those that can be read, but are not in canonical form.
     pub fn survey_inputs(&mut self, threads: usize) -> Result<HashSet<usize>, Error> {
         let mut untidy_tests = HashSet::new();
         for (index, test) in self.set.tests.iter().enumerate() {
+            // A generator writes only canonical text.
+            if test.input.as_generated().is_some() {
+                continue;
+            }
             let format = self.rules[index].shape.format;
             let lenient = ReadOptions { threads, ..ReadOptions::for_format(format) };
             let canonical = ReadOptions { strictness: Strictness::Canonical, ..lenient.clone() };
@@ -208,7 +212,7 @@ fn first_test(set: &TestSet) -> usize {
 /// A set without a manifest is one problem, in the format that most of its inputs are detected to
 /// have. A recipe's corpus may mix formats, so a test that was added to one is detected by itself.
 fn settle_formats(set: &TestSet) -> Result<Vec<Format>, Error> {
-    if !set.has_manifest() && set.overrides.format.is_none() {
+    if !set.has_manifest() && !set.is_recipe() && set.overrides.format.is_none() {
         return Ok(vec![commonest_format(&set.tests)?; set.tests.len()]);
     }
     let mut formats = Vec::new();

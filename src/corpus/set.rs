@@ -18,6 +18,8 @@ use crate::model::text::count;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
     pub format: Option<Format>,
+    /// The value of `--format` that gave that format, for a command that is shown to the user.
+    pub format_argument: Option<String>,
     pub bounds: Bounds,
     pub compare: Option<Compare>,
     pub subtasks: Vec<Subtask>,
@@ -58,7 +60,7 @@ impl Test {
 /// The tests of one folder, archive or single input.
 #[derive(Debug)]
 pub(crate) struct TestSet {
-    /// In natural order: 2 before 10.
+    /// In natural order: 2 before 10. Those of a recipe are in its own order.
     pub tests: Vec<Test>,
     /// The escaped paths of the files that are named like answers, and have no input.
     pub answers_without_input: Vec<String>,
@@ -80,6 +82,10 @@ impl TestSet {
     /// Whether the set is one input, and not a folder or an archive of them.
     pub fn is_single_file(&self) -> bool {
         self.storage == Storage::SingleFile
+    }
+
+    pub fn is_recipe(&self) -> bool {
+        self.storage == Storage::Recipe
     }
 
     pub(super) fn manifest_of(&self, test: &Test) -> Option<&PlacedManifest> {

@@ -104,10 +104,16 @@ impl TestSet {
     fn unfinished_faults(&self) -> Vec<String> {
         let present: HashSet<&[u8]> = self.entries().map(|entry| &entry.path[..]).collect();
         let mut faults = Vec::new();
-        for path in self.manifests.iter().flat_map(|placed| self.unfinished_inputs(placed)) {
-            let state = if present.contains(&path[..]) { "has no checksum" } else { "is missing" };
-            let name = escape(&path);
-            faults.push(format!("{name}: it {state}, since the recipe was not run to its end"));
+        for placed in &self.manifests {
+            let cause = match &placed.manifest().part {
+                Some(part) => format!("the manifest is that of part {}", escape(part.as_bytes())),
+                None => "the recipe was not run to its end".to_owned(),
+            };
+            for path in self.unfinished_inputs(placed) {
+                let is_present = present.contains(&path[..]);
+                let state = if is_present { "has no checksum" } else { "is missing" };
+                faults.push(format!("{}: it {state}, since {cause}", escape(&path)));
+            }
         }
         faults
     }

@@ -24,6 +24,11 @@ impl CommandLine {
         Self { words: escaped.collect() }
     }
 
+    /// Adds a word that is no flag, and does not start like one.
+    pub fn argument(&mut self, word: String) {
+        self.words.push(word);
+    }
+
     /// Adds `flag` and its value.
     pub fn flag(&mut self, flag: &str, value: impl Display) {
         let value = value.to_string();

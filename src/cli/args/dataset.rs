@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use super::format::ReadFormat;
 use super::limits::{ShapeArgs, SubtaskArgs};
+use super::values;
 use crate::cli::console::Console;
 use crate::cli::files::LEDGER;
 use crate::corpus::{Globs, Opener, Overrides, Purpose, ScoredSet};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::model::part::Part;
 use crate::model::progress::Observer;
 
 /// The flags `--inputs` and `--answers`, which are given together or not at all.
@@ -35,9 +37,12 @@ impl GlobArgs {
 /// A dataset to read, and the flags that override its manifest.
 #[derive(clap::Args)]
 pub(in crate::cli) struct DatasetArgs {
-    /// A folder, zip or tar archive of tests
+    /// A folder, zip or tar archive of tests. `judge` also takes a recipe
     #[arg(value_name = "DATASET")]
     pub path: PathBuf,
+    /// Take only every Nth test, from the Kth. The files of the others may be missing
+    #[arg(long, value_name = "K/N", value_parser = values::part)]
+    pub part: Option<Part>,
     #[command(flatten)]
     format: ReadFormat,
     #[command(flatten)]
@@ -69,7 +74,6 @@ impl DatasetArgs {
         };
 
         let mut opener = Opener::new(overrides, purpose, &LEDGER, observer)?;
-        let set = opener.open(&self.path, None)?;
-        ScoredSet::new(set, observer)
+        opener.open_scored(&self.path, self.part.unwrap_or(Part::WHOLE))
     }
 }

@@ -49,6 +49,7 @@ impl ReadFormat {
             return Ok(overrides);
         }
 
+        overrides.format_argument = self.as_typed();
         let argument = Path::new(&self.format);
         if is_manifest(argument) && !self.names_a_manifest_other_than(argument) {
             // It gives more than the format, just as it would after `--manifest`.

@@ -17,6 +17,7 @@ Examples:
   fieldsweep audit tests
   fieldsweep audit tests.zip --format p2670 --compare trailing --strict
   fieldsweep audit corpus --faults-only
+  fieldsweep audit corpus --faults-only --part 3/8
   fieldsweep audit tests --json")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
@@ -45,7 +46,11 @@ impl Args {
         if self.json {
             console.say_json(&audit)?;
         } else {
-            console.say(report(&escape_path(&self.dataset.path), &audit))?;
+            let mut name = escape_path(&self.dataset.path);
+            if let Some(part) = self.dataset.part {
+                name += &format!(", part {part}");
+            }
+            console.say(report(&name, &audit))?;
         }
 
         let is_too_weak = self.strict && audit.is_weak();

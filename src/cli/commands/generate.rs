@@ -185,6 +185,7 @@ impl Args {
         let job = RecipeJob {
             recipe,
             folder,
+            part: self.part.unwrap_or(Part::WHOLE),
             overwrite: Overwrite::from_force(self.force),
             threads,
             observer: console.observer(&meter),
@@ -227,7 +228,7 @@ fn write_input_and_answer(
     effort: Effort,
 ) -> Result<(), Error> {
     let explain_closed_pipe = |error: Error| {
-        if files::is_closed_pipe(&error) {
+        if error.is_closed_pipe() {
             error.with_help("the input and its --answer are both abandoned")
         } else {
             error

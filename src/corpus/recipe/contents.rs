@@ -29,10 +29,31 @@ impl FolderContents {
         let is_former =
             |test: &TestRecord| !planned_names.contains(&test.name) && is_left_over(&test.input);
         Self {
-            tests: Vec::new(),
+            tests: vec![None; plan.len()],
             old_files: earlier_runs.files().filter(|file| is_left_over(file)).cloned().collect(),
             former_tests: earlier_runs.tests().filter(|test| is_former(test)).cloned().collect(),
         }
+    }
+
+    /// Keeps what earlier runs have recorded of the planned test with this `index`, which belongs
+    /// to another part.
+    pub fn carry_over(
+        &mut self,
+        index: usize,
+        test: &RecipeTest,
+        folder: &Path,
+        earlier_runs: &EarlierRuns,
+    ) {
+        self.tests[index] = test.earlier_record(folder, earlier_runs).cloned();
+        if self.tests[index].is_none() {
+            // With these records, a later run knows that it may replace the files.
+            let present = test.paths().filter(|path| folder.join(path).is_file());
+            self.old_files.extend(present.filter_map(|path| earlier_runs.file_at(path)).cloned());
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.tests.iter().all(Option::is_some)
     }
 
     /// The files of the planned tests that are done.
@@ -47,9 +68,11 @@ impl FolderContents {
         let other_files = self.old_files.iter().filter(|file| !finished_paths.contains(&file.path));
 
         let mut unfinished = Vec::new();
-        for (planned, record) in plan.iter().zip(&self.tests) {
-            if record.is_none() {
+        let mut unfinished_numbers = Vec::new();
+        for (index, planned) in plan.iter().enumerate() {
+            if self.tests[index].is_none() {
                 unfinished.push(planned.input_path.clone());
+                unfinished_numbers.push(index + 1);
             }
         }
 
@@ -64,6 +87,8 @@ impl FolderContents {
             other_files: other_files.cloned().collect(),
             file_beside: None,
             unfinished,
+            unfinished_numbers,
+            part: None,
             former_tests: self.former_tests.clone(),
             manifest_sha256: None,
         }

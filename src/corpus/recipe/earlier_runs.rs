@@ -93,6 +93,11 @@ impl EarlierRuns {
         self.files.get(&file.path).is_some_and(|versions| versions.contains(file))
     }
 
+    /// The latest version of the file at `path`.
+    pub fn file_at(&self, path: &str) -> Option<&FileRecord> {
+        self.files.get(path)?.last()
+    }
+
     pub fn test_named(&self, name: &str) -> Option<&TestRecord> {
         self.tests.get(name)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -95,6 +95,7 @@ struct CheckedSet<'a> {
     compression_level: Option<i32>,
     /// The name or path of the format, as the recipe has it.
     format_argument: String,
+    format_path: Option<PathBuf>,
     /// The generator of the first test. Each later test has the next seed.
     generator: Generator,
     max_field_size: Size,
@@ -113,6 +114,7 @@ impl CheckedSet<'_> {
             input_path,
             answer_path,
             compression_level: self.compression_level,
+            format_path: self.format_path.clone(),
             generation: self.generation_record(&generator),
             generator,
         }
@@ -135,7 +137,7 @@ impl CheckedSet<'_> {
 }
 
 /// Every test that the recipe at `path` asks for. There is at least one.
-pub(super) fn read(path: &Path) -> Result<Vec<RecipeTest>, Error> {
+pub(in crate::corpus) fn read(path: &Path) -> Result<Vec<RecipeTest>, Error> {
     let in_this_file = |error: Error| error.in_file(&*escape_path(path));
     let text = read_small_file(path, "a recipe", MAX_RECIPE_BYTES).map_err(in_this_file)?;
     let parser = RecipeParser { text: &text, folder: path.parent().unwrap_or(path) };
@@ -230,6 +232,7 @@ impl RecipeParser<'_> {
             has_answers: table.answers.unwrap_or(true),
             compression_suffix,
             compression_level,
+            format_path: self.format_path(&format_argument),
             format_argument,
             generator,
             max_field_size,
@@ -257,14 +260,19 @@ impl RecipeParser<'_> {
     fn format(&self, table: &SetTable) -> Result<Format, Error> {
         let Some(value) = &table.format else { return Ok(DEFAULT_FORMAT) };
         let name = text_of(value);
-        let format = if name.to_ascii_lowercase().ends_with(".toml") {
-            Format::from_path(self.folder.join(name))
-        } else {
-            name.parse()
+        let format = match self.format_path(&name) {
+            Some(path) => Format::from_path(path),
+            None => name.parse(),
         };
         format.map_err(|error| {
             self.error(value.span(), format!("format: {}", error.headline(None::<&str>)))
         })
+    }
+
+    /// The path from the current folder of the format called `name`, if that is a format file.
+    fn format_path(&self, name: &str) -> Option<PathBuf> {
+        let is_file = name.to_ascii_lowercase().ends_with(".toml");
+        if is_file { Some(self.folder.join(name)) } else { None }
     }
 
     fn amount(&self, table: &SetTable) -> Result<Option<Amount>, Error> {

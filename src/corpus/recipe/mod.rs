@@ -5,6 +5,9 @@
 //! A run first looks at every file, and stops if one is in its way. It then writes a manifest that
 //! lists the tests to make as unfinished, makes them, and writes the manifest again. So an
 //! incomplete folder is never mistaken for a complete one.
+//!
+//! A run may make only one part of the plan. It does not read the files of the other parts, and
+//! lists their tests as unfinished unless an earlier run has recorded them.
 
 mod contents;
 mod earlier_runs;
@@ -12,18 +15,20 @@ mod file;
 mod journal;
 mod recipe_test;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::contents::FolderContents;
 use self::earlier_runs::EarlierRuns;
 use self::journal::Journal;
-use self::recipe_test::{RecipeTest, StagedTest, Targets, TestStatus, record_of_file};
-use super::manifest::{FileRecord, Manifest, NAME_AT_TOP};
+use self::recipe_test::{StagedTest, Targets, TestStatus, record_of_file};
+use super::manifest::{FileRecord, Manifest, NAME_AT_TOP, TestRecord};
+use super::part::empty_part_error;
 use crate::compress::Effort;
 use crate::model::command_line::CommandLine;
 use crate::model::error::{Error, Warning};
+use crate::model::part::Part;
 use crate::model::progress::{Observer, SharedProgress};
 use crate::model::text::{count, escape, escape_path};
 use crate::output::{
@@ -32,19 +37,23 @@ use crate::output::{
 };
 use crate::pipeline::{for_each_in_order, thread_count};
 
+pub(super) use file::read;
+pub(super) use recipe_test::RecipeTest;
+
 /// One run of `gen --recipe`.
 pub(crate) struct RecipeJob<'a> {
     /// The recipe's TOML file.
     pub recipe: &'a Path,
     /// The folder that the corpus is made in.
     pub folder: &'a Path,
+    pub part: Part,
     pub overwrite: Overwrite,
     pub threads: usize,
     pub observer: Observer,
     pub ledger: &'a Ledger,
 }
 
-/// What a run has done.
+/// What a run has done, for the tests of its own part.
 pub(crate) struct RecipeSummary {
     /// The number of tests that were made.
     pub made: usize,
@@ -66,16 +75,28 @@ impl RecipeJob<'_> {
     pub fn run(&self) -> Result<RecipeSummary, Error> {
         self.ledger.record_reads([self.recipe])?;
         let plan = file::read(self.recipe)?;
+        let wanted: Vec<usize> =
+            (0..plan.len()).filter(|&index| self.part.has_test(index)).collect();
+        if wanted.is_empty() {
+            return Err(empty_part_error(self.part, plan.len()));
+        }
+        let wanted_tests: Vec<&RecipeTest> = wanted.iter().map(|&index| &plan[index]).collect();
+
         self.make_top_folder()?;
         let mut journal = Journal::lock(self.folder)?;
         let earlier_runs = EarlierRuns::read(self.folder, journal.read()?, self.overwrite)?;
 
         self.require_replaceable_manifest()?;
-        let subfolders = self.subfolders(&plan)?;
-        self.enter_in_ledger(&plan)?;
-        let progress = SharedProgress::new(Some(estimated_bytes(&plan)), &self.observer);
+        let subfolders = self.subfolders(&wanted_tests)?;
+        self.enter_in_ledger(&wanted_tests)?;
+        let progress = SharedProgress::new(Some(estimated_bytes(&wanted_tests)), &self.observer);
         let mut contents = FolderContents::outside_plan(self.folder, &plan, &earlier_runs);
-        let pending = self.survey(&plan, &earlier_runs, &mut contents, &progress)?;
+        for (index, test) in plan.iter().enumerate() {
+            if !self.part.has_test(index) {
+                contents.carry_over(index, test, self.folder, &earlier_runs);
+            }
+        }
+        let pending = self.survey(&plan, &wanted, &earlier_runs, &mut contents, &progress)?;
 
         self.remove_temporary_files(&subfolders, &contents);
         if !pending.is_empty() {
@@ -95,10 +116,11 @@ impl RecipeJob<'_> {
         made?;
         saved?;
 
+        let records = wanted.iter().filter_map(|&index| contents.tests[index].as_ref());
         Ok(RecipeSummary {
             made: pending.len(),
-            kept: plan.len() - pending.len(),
-            bytes: contents.finished_files().map(|file| file.bytes).sum(),
+            kept: wanted.len() - pending.len(),
+            bytes: records.flat_map(TestRecord::files).map(|file| file.bytes).sum(),
         })
     }
 
@@ -121,9 +143,9 @@ impl RecipeJob<'_> {
     }
 
     /// The folders that the tests go into. It fails if a link would lead one out of the top folder.
-    fn subfolders(&self, plan: &[RecipeTest]) -> Result<BTreeSet<PathBuf>, Error> {
+    fn subfolders(&self, tests: &[&RecipeTest]) -> Result<BTreeSet<PathBuf>, Error> {
         let folders: BTreeSet<PathBuf> =
-            plan.iter().map(|test| self.folder_of_test(&test.name)).collect();
+            tests.iter().map(|test| self.folder_of_test(&test.name)).collect();
         for folder in &folders {
             require_inside(self.folder, folder)?;
         }
@@ -136,8 +158,8 @@ impl RecipeJob<'_> {
 
     /// Enters the existing files that the run may replace in the ledger, which refuses any that is
     /// also an input. It fails if anything but a regular file or a link has one of their names.
-    fn enter_in_ledger(&self, plan: &[RecipeTest]) -> Result<(), Error> {
-        let test_files = plan.iter().flat_map(RecipeTest::paths).map(String::as_str);
+    fn enter_in_ledger(&self, tests: &[&RecipeTest]) -> Result<(), Error> {
+        let test_files = tests.iter().flat_map(|test| test.paths()).map(String::as_str);
         for name in test_files.chain([NAME_AT_TOP]) {
             let path = self.folder.join(name);
             let Ok(metadata) = path.symlink_metadata() else { continue };
@@ -156,24 +178,25 @@ impl RecipeJob<'_> {
         (thread_count(self.threads) / test_count.max(1)).max(1)
     }
 
-    /// Compares each planned test with what is on disk, and changes no file. Adds the tests that
-    /// are up to date to `contents`, and returns the others. It fails if any file is in the way.
+    /// Compares the planned tests that have the `wanted` indices with what is on disk, and changes
+    /// no file. Adds those that are up to date to `contents`, and returns the others. It fails if
+    /// any file is in the way.
     fn survey<'p>(
         &self,
         plan: &'p [RecipeTest],
+        wanted: &[usize],
         earlier_runs: &EarlierRuns,
         contents: &mut FolderContents,
         progress: &SharedProgress,
     ) -> Result<Vec<PendingTest<'p>>, Error> {
         let mut pending = Vec::new();
         let mut blocking_files = Vec::new();
-        let threads = self.threads_per_test(plan.len());
+        let threads = self.threads_per_test(wanted.len());
         let survey = |index: usize| {
             (index, plan[index].survey(self.folder, earlier_runs, self.overwrite, threads))
         };
 
-        contents.tests.resize(plan.len(), None);
-        for_each_in_order(0..plan.len(), self.threads, survey, |(index, status)| {
+        for_each_in_order(wanted.iter().copied(), self.threads, survey, |(index, status)| {
             match status? {
                 TestStatus::UpToDate(record) => {
                     contents.tests[index] = Some(*record);
@@ -240,25 +263,39 @@ impl RecipeJob<'_> {
         contents: &mut FolderContents,
         earlier_runs: &EarlierRuns,
     ) -> Result<(), Error> {
-        let planned_paths: HashSet<&String> = plan.iter().flat_map(RecipeTest::paths).collect();
-        let planned_names: HashSet<&str> = plan.iter().map(|test| test.name.as_str()).collect();
+        let indices: HashMap<&str, usize> =
+            plan.iter().map(|test| test.name.as_str()).zip(0..).collect();
 
-        let mut kept = Vec::new();
-        for file in contents.old_files.iter().filter(|file| !planned_paths.contains(&file.path)) {
-            if planned_names.contains(test_name(&file.path))
-                && let Some(on_disk) = record_of_file(self.folder, &file.path)?
-                && earlier_runs.have_made(&on_disk)
-            {
-                let path = self.folder.join(&file.path);
-                fs::remove_file(&path)
-                    .map_err(|cause| Error::io("remove", cause).in_file(&*escape_path(&path)))?;
-            } else {
-                kept.push(file.clone());
+        let mut of_other_parts = Vec::new();
+        let mut unplanned = Vec::new();
+        for file in contents.old_files.iter().cloned() {
+            match indices.get(test_name(&file.path)) {
+                Some(&index) if !self.part.has_test(index) => of_other_parts.push(file),
+                // A new file has taken its place.
+                Some(&index) if plan[index].paths().any(|path| *path == file.path) => {}
+                Some(_) if self.remove_if_unchanged(&file, earlier_runs)? => {}
+                _ => unplanned.push(file),
             }
         }
-        self.warn_of_unplanned_files(&kept);
-        contents.old_files = kept;
+        self.warn_of_unplanned_files(&unplanned);
+        contents.old_files = [unplanned, of_other_parts].concat();
         Ok(())
+    }
+
+    /// Removes an old file if it is just as a run has made it, and returns whether it was.
+    fn remove_if_unchanged(
+        &self,
+        file: &FileRecord,
+        earlier_runs: &EarlierRuns,
+    ) -> Result<bool, Error> {
+        let on_disk = record_of_file(self.folder, &file.path)?;
+        if !on_disk.is_some_and(|on_disk| earlier_runs.have_made(&on_disk)) {
+            return Ok(false);
+        }
+        let path = self.folder.join(&file.path);
+        fs::remove_file(&path)
+            .map_err(|cause| Error::io("remove", cause).in_file(&*escape_path(&path)))?;
+        Ok(true)
     }
 
     fn warn_of_unplanned_files(&self, files: &[FileRecord]) {
@@ -280,7 +317,13 @@ impl RecipeJob<'_> {
         earlier_runs: &EarlierRuns,
         journal: &mut Journal,
     ) -> Result<(), Error> {
-        let json = contents.to_manifest(plan, self.command()).into_json_with_checksum()?;
+        // Once every part is there, the manifest is the same as if one run had made them all.
+        let is_only_part = self.part != Part::WHOLE && !contents.is_complete();
+        let part = if is_only_part { Some(self.part.to_string()) } else { None };
+        let command = self.command(part.as_deref());
+        let manifest = Manifest { part, ..contents.to_manifest(plan, command) };
+        let json = manifest.into_json_with_checksum()?;
+
         // The old manifest was found to be replaceable, and the folder has been locked since.
         let file = ChosenFile::inspect(self.folder.join(NAME_AT_TOP), self.overwrite, || true);
         Output::chosen(&file, Effort::default())?.with_bytes(json.as_bytes())?.finish()?;
@@ -294,16 +337,17 @@ impl RecipeJob<'_> {
 
     /// The command that repeats this run. It has only file names, and so is the same on any
     /// machine.
-    fn command(&self) -> String {
+    fn command(&self, part: Option<&str>) -> String {
         let mut command = CommandLine::fieldsweep("gen");
         command.flag("--recipe", self.recipe.file_name().unwrap_or_default().display());
         command.flag("-o", self.folder.file_name().unwrap_or_default().display());
+        command.optional_flag("--part", part);
         command.to_string()
     }
 }
 
-fn estimated_bytes(plan: &[RecipeTest]) -> u64 {
-    plan.iter().map(|test| test.generator.estimated_bytes()).fold(0, u64::saturating_add)
+fn estimated_bytes(tests: &[&RecipeTest]) -> u64 {
+    tests.iter().map(|test| test.generator.estimated_bytes()).fold(0, u64::saturating_add)
 }
 
 /// The name of the test that a file belongs to: `tiny/1` for `tiny/1.ans.zst`.

@@ -1,13 +1,13 @@
 //! One test of a recipe: finding what there is of it on disk, and making it.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::earlier_runs::EarlierRuns;
 use crate::compress::Effort;
 use crate::corpus::checksum::Checksum;
-use crate::corpus::manifest::{FileRecord, GenerationRecord, TestRecord};
+use crate::corpus::manifest::{FileRecord, GenerationRecord, TestRecord, TextRecord};
 use crate::jobs::generate::Generator;
 use crate::model::error::{Error, ErrorKind};
 use crate::model::progress::Observer;
@@ -15,13 +15,15 @@ use crate::model::text::escape_path;
 use crate::output::{ChosenFile, Output, Overwrite, Staged};
 
 /// One test that a recipe asks for. Its paths start at the top of the recipe's folder.
-pub(super) struct RecipeTest {
+pub(in crate::corpus) struct RecipeTest {
     /// Such as `tiny/1`.
     pub name: String,
     pub input_path: String,
     /// This is `None` if the recipe asks for no answers.
     pub answer_path: Option<String>,
     pub compression_level: Option<i32>,
+    /// The path of its format file from the current folder, unless the format is built in.
+    pub format_path: Option<PathBuf>,
     pub generator: Generator,
     pub generation: GenerationRecord,
 }
@@ -63,7 +65,7 @@ impl RecipeTest {
     }
 
     /// Looks at the test's files in `folder`, and changes nothing.
-    pub fn survey(
+    pub(super) fn survey(
         &self,
         folder: &Path,
         earlier_runs: &EarlierRuns,
@@ -79,7 +81,7 @@ impl RecipeTest {
             && self.is_described_by(record)
             && record.files().eq(targets.existing_files())
         {
-            return Ok(TestStatus::UpToDate(Box::new(record.clone())));
+            return self.up_to_date(record.clone(), threads);
         }
 
         let blocking_files = self.blocking_files(&targets, threads)?;
@@ -96,7 +98,35 @@ impl RecipeTest {
         // No run has recorded these files, but they all have the right bytes.
         let input = targets.input.existing_record()?;
         let answer = targets.answer.as_ref().map(Target::existing_record).transpose()?;
-        Ok(TestStatus::UpToDate(Box::new(self.record(input, answer))))
+        self.up_to_date(self.record(input, answer), threads)
+    }
+
+    /// The status of a test whose files are as `record` says. If its answer is not stored, and has
+    /// no checksum yet, that is worked out now.
+    fn up_to_date(&self, mut record: TestRecord, threads: usize) -> Result<TestStatus<'_>, Error> {
+        if record.output.is_none() && record.unstored_output.is_none() {
+            let generator = self.generator.clone().threads(threads);
+            record.unstored_output = Some(write_and_hash_answer(&generator, io::sink())?);
+        }
+        Ok(TestStatus::UpToDate(Box::new(record)))
+    }
+
+    /// The record that an earlier run has left of this test, if its files are still there at their
+    /// sizes. This is for a test of another part, whose files are not read.
+    pub(super) fn earlier_record<'a>(
+        &self,
+        folder: &Path,
+        earlier_runs: &'a EarlierRuns,
+    ) -> Option<&'a TestRecord> {
+        let record = earlier_runs.test_named(&self.name)?;
+        let is_there = |file: &FileRecord| {
+            folder.join(&file.path).metadata().is_ok_and(|found| found.len() == file.bytes)
+        };
+        if self.is_described_by(record) && record.files().all(is_there) {
+            Some(record)
+        } else {
+            None
+        }
     }
 
     /// Whether `record` is of a test with the same settings and the same paths.
@@ -139,7 +169,7 @@ impl RecipeTest {
     }
 
     /// Generates the test into temporary files.
-    pub fn make(
+    pub(super) fn make(
         &self,
         targets: &Targets,
         threads: usize,
@@ -151,9 +181,10 @@ impl RecipeTest {
         let mut input_output = self.open_output(&targets.input, threads)?;
 
         let Some(answer_target) = &targets.answer else {
-            generator.write(&mut input_output)?;
+            let answer = write_and_hash_answer(&generator, &mut input_output)?;
             let input = targets.input.complete(input_output, &mut files)?;
-            return Ok(StagedTest { record: self.record(input, None), files });
+            let record = TestRecord { unstored_output: Some(answer), ..self.record(input, None) };
+            return Ok(StagedTest { record, files });
         };
 
         let mut answer_output = self.open_output(answer_target, threads)?;
@@ -175,6 +206,7 @@ impl RecipeTest {
             points: None,
             input,
             output: answer,
+            unstored_output: None,
             generated: Some(self.generation.clone()),
         }
     }
@@ -225,6 +257,16 @@ impl<'a> Target<'a> {
         staged_files.push(staged);
         Ok(record)
     }
+}
+
+/// Writes the input of `generator`, and returns the length and checksum of its answer.
+fn write_and_hash_answer(
+    generator: &Generator,
+    input: impl Write + Send,
+) -> Result<TextRecord, Error> {
+    let mut answer = Checksum::default();
+    generator.write_with_answer(input, &mut answer)?;
+    Ok(answer.into())
 }
 
 /// The length and checksum of the file at `path` within `folder`. It is `None` for anything but a

@@ -6,8 +6,11 @@ use super::rate::{InputRater, RatedInput, TestRating};
 use super::report::{FaultKind, Rating, TestFault};
 use crate::bugs::boundaries::{Survey, Surveyor};
 use crate::bugs::wrong::WrongSolution;
+use crate::corpus::checksum::Checksum;
+use crate::corpus::manifest::TextRecord;
 use crate::corpus::{Entry, ScoredSet, Shape, Test, measure};
 use crate::jobs::check::{Compare, check};
+use crate::jobs::solve::Solver;
 use crate::jobs::validate::validate;
 use crate::model::bounds::Bounds;
 use crate::model::error::{Error, catch_data_error};
@@ -54,6 +57,7 @@ impl Inspector<'_> {
         test.check_that_answer_exists();
         if readability == Readability::Readable {
             test.check_answers()?;
+            test.check_unstored_answer()?;
         }
         Ok(test.found)
     }
@@ -201,6 +205,24 @@ impl TestInspector<'_> {
             if let Some(message) = self.fault_in_answer(answer)? {
                 self.add_fault(FaultKind::WrongAnswer, message);
             }
+        }
+        Ok(())
+    }
+
+    /// Checks what a manifest records of an answer that is not stored.
+    fn check_unstored_answer(&mut self) -> Result<(), Error> {
+        let record = self.shared.dataset.set.record_of(self.test);
+        let Some(recorded) = record.and_then(|record| record.unstored_output.as_ref()) else {
+            return Ok(());
+        };
+        let solver = Solver { options: self.unbounded_options(), ..Solver::new() };
+        let mut answer = Checksum::default();
+        self.test.input.with_input(|input| solver.solve(input, &mut answer))?;
+
+        if TextRecord::from(answer) != *recorded {
+            let name = self.test.input.name();
+            let message = format!("{name}: its answer does not have the checksum in the manifest");
+            self.add_fault(FaultKind::WrongAnswer, message);
         }
         Ok(())
     }

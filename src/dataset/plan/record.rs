@@ -20,6 +20,8 @@ pub(super) fn manifest(
         problem: Some(problem_record(package.problem, judge)),
         tests: test_records(package, judge, judge_files),
         unfinished: Vec::new(),
+        unfinished_numbers: Vec::new(),
+        part: None,
         former_tests: Vec::new(),
         manifest_sha256: None,
         other_files: judge_files.files.iter().map(file_record).collect(),
@@ -54,6 +56,7 @@ fn test_records(
             points,
             input: test.input.record(&paths.input),
             output: Some(test.answer.record(&paths.answer)),
+            unstored_output: None,
             generated: None,
         });
     }

@@ -7,6 +7,7 @@ use super::plan::{Amount, Plan};
 use super::queue::{Answers, WorkQueue};
 use crate::model::error::{Error, Setting};
 use crate::model::field::MAX_FIRST_FIELD;
+use crate::model::format::Framing;
 use crate::model::part::Part;
 use crate::model::progress::Progress;
 use crate::model::text::count;
@@ -27,6 +28,22 @@ impl Generator {
             return Err(Error::bad_setting(Setting::Part, message));
         }
         Ok(Self { fields_before: indices.start, ..self.fields(indices.end - indices.start) })
+    }
+
+    /// A generator of the same input, whose amount is a number of fields.
+    pub(crate) fn with_counted_fields(self) -> Result<Self, Error> {
+        let total = self.count_fields(&self.plan()?)?;
+        Ok(self.fields(total))
+    }
+
+    /// The plan, with a number of fields as its amount if that is needed in advance. It is needed
+    /// if it is written first, or if the queue cannot tell how long each field will be.
+    pub(super) fn plan_for_writing(&self) -> Result<Plan, Error> {
+        let mut plan = self.plan()?;
+        if plan.format.framing == Framing::Count || plan.format.positions.is_some() {
+            plan.amount = Amount::Fields(self.count_fields(&plan)?);
+        }
+        Ok(plan)
     }
 
     /// How many fields there will be. If the amount is a size in bytes, that takes a dry run.

@@ -10,7 +10,6 @@ use super::queue::{Answers, WeightedItem, WorkQueue};
 use crate::engine::Joiner;
 use crate::jobs::leading_blank::LeadingBlank;
 use crate::model::error::Error;
-use crate::model::format::Framing;
 use crate::model::progress::Progress;
 use crate::model::summary::Summary;
 use crate::pipeline::{Emitted, Ordered, Stages, Taken};
@@ -23,14 +22,9 @@ impl Generator {
         input: &mut (dyn Write + Send),
         mut answer: Option<&mut (dyn Write + Send)>,
     ) -> Result<Summary, Error> {
-        let mut plan = self.plan()?;
+        let plan = self.plan_for_writing()?;
         let format = plan.format;
-        let estimated_bytes = plan.estimated_bytes();
-        // The number of fields is needed in advance if it is written first, or if the queue cannot
-        // tell how long each field will be.
-        if format.framing == Framing::Count || format.positions.is_some() {
-            plan.amount = Amount::Fields(self.count_fields(&plan)?);
-        }
+        let estimated_bytes = self.estimated_bytes();
 
         let leading_blank = LeadingBlank::of_input(format);
         let mut input = InputWriter { output: input, leading_blank, bytes: 0 };
@@ -100,7 +94,11 @@ impl Generator {
         Ok(queue)
     }
 
-    fn producer<'a>(&self, plan: &'a Plan, answers: Answers) -> Result<Producer<'a>, Error> {
+    pub(super) fn producer<'a>(
+        &self,
+        plan: &'a Plan,
+        answers: Answers,
+    ) -> Result<Producer<'a>, Error> {
         let simd = match self.simd {
             Some(simd) => simd,
             None => SimdLevel::chosen()?,

@@ -180,6 +180,11 @@ impl Error {
         }
     }
 
+    /// Whether it is a write to a pipe whose reader has closed it.
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub(crate) fn setting(&self) -> Option<Setting> {
         self.0.setting
     }

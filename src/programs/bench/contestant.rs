@@ -120,7 +120,7 @@ impl Contestant {
     /// The seconds that it is expected to take for `bytes`, if that is past its time limit.
     pub(super) fn expected_overrun(&self, judge: &Judge, bytes: u64) -> Option<f64> {
         let program = self.solver()?;
-        let limits = judge.runner.limits_for(&program.executable);
+        let limits = judge.runner_for(bytes).limits_for(&program.executable);
         let time_limit = match limits.cpu_time {
             Some(cpu_time) => cpu_time.min(limits.wall_time),
             None => limits.wall_time,

@@ -74,6 +74,7 @@ impl Bench {
     pub fn screen(&mut self, screening: &Screening) -> Result<Vec<BoundaryRecord>, Error> {
         let Some(boundaries) = &screening.0 else { return Ok(Vec::new()) };
         let mut judge = self.judge.clone();
+        judge.time_per_megabyte = Duration::ZERO;
         judge.runner.limits.memory.get_or_insert(MAX_MEMORY);
 
         let mut records = Vec::new();

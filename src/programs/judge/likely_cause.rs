@@ -2,7 +2,7 @@
 
 use super::attempt::{Clue, RunOutcome};
 use super::likeness::trimmed_lines;
-use crate::jobs::check::{Compare, Verdict};
+use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::programs::build::built::Built;
@@ -10,8 +10,17 @@ use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::protocol::Exit;
 
 /// This many bytes of an endless output are shown, and of any output are searched for a prompt.
-const OUTPUT_START_LEN: u64 = 400;
+const OUTPUT_START_LEN: usize = 400;
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
+
+/// What is left of a program's output once it has ended.
+#[derive(Clone, Copy)]
+pub(super) struct Printed<'a> {
+    /// The first bytes of it.
+    pub start: &'a [u8],
+    /// Whether some comparison is known to accept it.
+    pub is_accepted_by: &'a dyn Fn(Compare) -> Result<bool, Error>,
+}
 
 /// All that is known of a run that was not accepted.
 pub(super) struct FailedRun<'a> {
@@ -20,17 +29,16 @@ pub(super) struct FailedRun<'a> {
     pub program: &'a Built,
     pub run: &'a FinishedRun,
     pub outcome: &'a RunOutcome,
-    /// Checks the run's output under some comparison.
-    pub check_output: &'a dyn Fn(Compare) -> Result<Verdict, Error>,
+    pub printed: Printed<'a>,
 }
 
 impl FailedRun<'_> {
     pub fn clues(&self) -> Result<Vec<Clue>, Error> {
-        let output_start = self.run.output_start(OUTPUT_START_LEN);
+        let output_start = self.printed.start.get(..OUTPUT_START_LEN).unwrap_or(self.printed.start);
 
         let mut clues = Vec::new();
-        clues.extend(self.clue_in_output(&output_start)?);
-        if let Some(clue) = self.clue_in_io(&output_start) {
+        clues.extend(self.clue_in_output(output_start)?);
+        if let Some(clue) = self.clue_in_io(output_start) {
             clues.push(clue);
         } else if self.outcome.is_too_slow() {
             clues.extend(self.clue_in_language());
@@ -62,7 +70,7 @@ impl FailedRun<'_> {
     }
 
     fn is_accepted_by(&self, compare: Compare) -> Result<bool, Error> {
-        Ok((self.check_output)(compare)?.is_accepted())
+        (self.printed.is_accepted_by)(compare)
     }
 
     /// Whether the output has a word of a prompt, other than one in the format's own label.

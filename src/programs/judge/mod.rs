@@ -1,30 +1,34 @@
 //! Running a program on one input, and judging what it prints.
 
-mod answer_size;
 pub(crate) mod attempt;
 mod likely_cause;
 pub(super) mod likeness;
+mod piped;
+mod test_size;
 pub(crate) mod verdict;
 
 use std::fs::File;
+use std::time::Duration;
 
 use self::attempt::{Attempt, Clue, RunOutcome};
-use self::likely_cause::FailedRun;
+use self::likely_cause::{FailedRun, Printed};
+use self::test_size::TestSize;
 use super::build::built::Built;
 use super::run::executable::Executable;
 use super::run::folder::FinishedRun;
-use super::run::protocol::{Exit, RunLimits};
+use super::run::io::Io;
+use super::run::protocol::{Exit, RunLimits, Streams};
+use super::run::room;
 use super::run::runner::Runner;
 use crate::corpus::{Entry, TestText};
 use crate::jobs::check::{Compare, Verdict, check};
 use crate::jobs::solve::Solver;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::progress::Observer;
 use crate::read::{Input, ReadOptions};
 
-/// An output counts as endless once it is this many times the right answer, plus [`OUTPUT_SLACK`].
-const OUTPUT_FACTOR: u64 = 4;
-const OUTPUT_SLACK: u64 = 8 << 20;
+const BYTES_PER_MEGABYTE: u64 = 1_000_000;
 /// A wrong output is kept below this size, to be compared with those of the wrong solutions.
 const MAX_KEPT_OUTPUT: u64 = 128 << 10;
 
@@ -39,6 +43,12 @@ pub(crate) struct Judge {
     pub threads: usize,
     /// Whether the output is judged even after an exit code other than 0.
     pub ignores_exit_code: bool,
+    /// What the standard streams are, for a program that takes its test through them.
+    pub streams: Streams,
+    /// What is added to the runner's limit on wall time, for each whole MB of an input.
+    pub time_per_megabyte: Duration,
+    /// It hears how much of an input has been checked.
+    pub observer: Observer,
 }
 
 impl Judge {
@@ -49,44 +59,79 @@ impl Judge {
     /// The maximum bytes that a program may print for `input`. A malformed input is an error of
     /// usage.
     pub(super) fn max_output_bytes(&self, input: &Entry) -> Result<u64, Error> {
-        let answer_len = answer_size::max_answer_len(input, self.format, &self.read_options())
-            .map_err(Error::into_usage)?;
-        Ok(output_limit(answer_len))
+        Ok(self.measure(input)?.max_output_bytes())
+    }
+
+    fn measure(&self, input: &Entry) -> Result<TestSize, Error> {
+        TestSize::of(input, self.format, &self.read_options()).map_err(Error::into_usage)
+    }
+
+    /// The runner, with the limits for an input of this many bytes.
+    pub(super) fn runner_for(&self, input_bytes: u64) -> Runner {
+        let megabytes = u32::try_from(input_bytes / BYTES_PER_MEGABYTE).unwrap_or(u32::MAX);
+        let added_time = self.time_per_megabyte.saturating_mul(megabytes);
+        let mut runner = self.runner.clone();
+        runner.limits.wall_time = runner.limits.wall_time.saturating_add(added_time);
+        runner
     }
 
     /// Runs `program` on `input`, checks its output, and explains any failure.
     pub fn attempt(&self, program: &Built, input: &Entry) -> Result<Attempt, Error> {
-        let max_output_bytes = self.max_output_bytes(input)?;
-        let mut run = self.run(&program.executable, input, max_output_bytes)?;
+        let size = self.measure(input)?;
+        let runner = self.runner_for(size.input_bytes);
+        if self.streams == Streams::Pipes && program.executable.io == Io::default() {
+            self.attempt_through_pipes(&runner, program, input, size)
+        } else {
+            self.attempt_with_files(&runner, program, input, size)
+        }
+    }
+
+    fn attempt_with_files(
+        &self,
+        runner: &Runner,
+        program: &Built,
+        input: &Entry,
+        size: TestSize,
+    ) -> Result<Attempt, Error> {
+        room::require_room_for(size.input_bytes, size.answer_bytes)
+            .map_err(|error| error.in_file(&*input.name()))?;
+        let write_input = |file: &mut File| self.write_input(input, file);
+        let mut run =
+            runner.run_program(&program.executable, write_input, size.max_output_bytes())?;
         if cfg!(windows) {
             // Here every language prints `\n` as CR LF, which it would not do on a judge.
             run.unify_line_ends()?;
         }
 
-        let limits = self.runner.limits_for(&program.executable);
-        let outcome = match self.failure_of(&run, limits, max_output_bytes) {
+        let outcome = match self.failure_of(&run, runner.limits_for(&program.executable), size) {
             Some(failure) => failure,
-            None => RunOutcome::Checked(self.check_output(input, &run, self.compare)?),
+            None => RunOutcome::Checked(self.check_output_file(input, &run, self.compare)?),
         };
         let mut attempt = Attempt::measured(outcome, &run.usage);
-
-        if !attempt.outcome.is_accepted() {
-            self.explain_failure(&mut attempt, program, input, &run)?;
-            let is_answer_short = max_output_bytes <= output_limit(MAX_KEPT_OUTPUT);
-            if is_answer_short {
-                self.look_for_answer_among_prompts(&mut attempt, input, &run)?;
-            }
+        if attempt.outcome.is_accepted() {
+            return Ok(attempt);
         }
+
+        if matches!(attempt.outcome, RunOutcome::Checked(_) | RunOutcome::Crashed(_)) {
+            room::require_disk_not_full().map_err(|error| error.in_file(&*input.name()))?;
+        }
+        let printed = Printed {
+            start: &run.output_start(MAX_KEPT_OUTPUT),
+            is_accepted_by: &|compare| {
+                Ok(self.check_output_file(input, &run, compare)?.is_accepted())
+            },
+        };
+        self.explain_failure(&mut attempt, program, input, size, &run, printed)?;
         Ok(attempt)
     }
 
     /// Runs a program that only copies its `input` of `len` bytes, so its output is not checked.
     pub fn attempt_copy(&self, program: &Built, input: &Entry, len: u64) -> Result<Attempt, Error> {
-        let max_output_bytes = output_limit(len);
-        let run = self.run(&program.executable, input, max_output_bytes)?;
+        let size = TestSize { input_bytes: len, answer_bytes: len };
+        let run = self.run(&program.executable, input, size.max_output_bytes())?;
 
         let limits = self.runner.limits_for(&program.executable);
-        let failure = failure_of_exit(&run.usage.exit, limits, max_output_bytes);
+        let failure = failure_of_exit(&run.usage.exit, limits, size.max_output_bytes());
         let outcome = failure.unwrap_or(RunOutcome::Checked(Verdict::ACCEPTED));
         Ok(Attempt::measured(outcome, &run.usage))
     }
@@ -98,10 +143,12 @@ impl Judge {
         input: &Entry,
         max_output: u64,
     ) -> Result<FinishedRun, Error> {
-        let options = self.read_options();
-        let write_input =
-            |file: &mut File| input.with_input(|input| self.test_text.write(input, &options, file));
-        self.runner.run_program(program, write_input, max_output)
+        self.runner.run_program(program, |file| self.write_input(input, file), max_output)
+    }
+
+    /// Writes the text that a program gets of `input`.
+    fn write_input(&self, input: &Entry, file: &mut File) -> Result<(), Error> {
+        input.with_input(|input| self.test_text.write(input, &self.read_options(), file))
     }
 
     /// Why `run` fails whatever it printed. `None` means that its output decides.
@@ -109,16 +156,16 @@ impl Judge {
         &self,
         run: &FinishedRun,
         limits: RunLimits,
-        max_output_bytes: u64,
+        size: TestSize,
     ) -> Option<RunOutcome> {
         if self.ignores_exit_code && matches!(run.usage.exit, Exit::Failure(_)) {
             return None;
         }
-        failure_of_exit(&run.usage.exit, limits, max_output_bytes)
+        failure_of_exit(&run.usage.exit, limits, size.max_output_bytes())
     }
 
     /// Compares the output of `run` with the right answer. A missing output is an empty one.
-    fn check_output(
+    fn check_output_file(
         &self,
         input: &Entry,
         run: &FinishedRun,
@@ -126,7 +173,15 @@ impl Judge {
     ) -> Result<Verdict, Error> {
         let output =
             if run.output.is_file() { Input::path(&run.output)? } else { Input::slice(b"") };
-        input.with_input(|input| check(input, output.printed(), &self.read_options(), compare))
+        self.check(input, output, compare)
+    }
+
+    /// Compares `output` with the right answer to an `input` that has been measured, and so is
+    /// valid.
+    fn check(&self, input: &Entry, output: Input, compare: Compare) -> Result<Verdict, Error> {
+        let observer = self.observer.clone();
+        let options = ReadOptions { is_known_valid: true, observer, ..self.read_options() };
+        input.with_input(|input| check(input, output.printed(), &options, compare))
     }
 
     /// Adds the clues, the standard error and any short output of `run` to a failed `attempt`.
@@ -135,7 +190,9 @@ impl Judge {
         attempt: &mut Attempt,
         program: &Built,
         input: &Entry,
+        size: TestSize,
         run: &FinishedRun,
+        printed: Printed,
     ) -> Result<(), Error> {
         let failed = FailedRun {
             format: self.format,
@@ -143,27 +200,27 @@ impl Judge {
             program,
             run,
             outcome: &attempt.outcome,
-            check_output: &|compare| self.check_output(input, run, compare),
+            printed,
         };
         attempt.clues = failed.clues()?;
         attempt.stderr = run.stderr();
 
-        if matches!(attempt.outcome, RunOutcome::Checked(_)) {
-            let output = run.output_start(MAX_KEPT_OUTPUT);
-            let is_whole = (output.len() as u64) < MAX_KEPT_OUTPUT;
-            if is_whole {
-                attempt.wrong_output = Some(output);
-            }
+        let is_whole = (printed.start.len() as u64) < MAX_KEPT_OUTPUT;
+        if is_whole && matches!(attempt.outcome, RunOutcome::Checked(_)) {
+            attempt.wrong_output = Some(printed.start.to_vec());
+        }
+        if size.answer_bytes <= MAX_KEPT_OUTPUT {
+            self.look_for_answer_among_prompts(attempt, input, printed.start)?;
         }
         Ok(())
     }
 
-    /// If a wrong output holds the whole right answer, that clue replaces the guess at a prompt.
+    /// If a wrong `output` holds the whole right answer, that clue replaces the guess at a prompt.
     fn look_for_answer_among_prompts(
         &self,
         attempt: &mut Attempt,
         input: &Entry,
-        run: &FinishedRun,
+        output: &[u8],
     ) -> Result<(), Error> {
         // A program crashes if it prompts for a key once its input has ended.
         if !matches!(attempt.outcome, RunOutcome::Checked(_) | RunOutcome::Crashed(_)) {
@@ -173,17 +230,12 @@ impl Judge {
         let mut right = Vec::new();
         input.with_input(|input| solver.solve(input, &mut right))?;
 
-        if likely_cause::is_among_prompts(&right, &run.output_start(MAX_KEPT_OUTPUT), self.format) {
+        if likely_cause::is_among_prompts(&right, output, self.format) {
             attempt.clues.retain(|clue| !matches!(clue, Clue::Prompts));
             attempt.clues.push(Clue::RightAmongPrompts);
         }
         Ok(())
     }
-}
-
-/// The maximum bytes of output, where the right one has `expected_len`.
-fn output_limit(expected_len: u64) -> u64 {
-    expected_len.saturating_mul(OUTPUT_FACTOR).saturating_add(OUTPUT_SLACK)
 }
 
 /// The outcome that `exit` stands for, unless it is a success.

@@ -18,6 +18,18 @@ pub(super) const STDERR: &str = "stderr";
 /// back to this length, and a report reads this much from its two ends.
 pub(super) const KEPT_STDERR_BYTES: usize = 64 << 10;
 
+/// What a program's standard input and output are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Streams {
+    /// The files [`STDIN`] and [`STDOUT`].
+    Files,
+    /// The supervisor's own, which are pipes.
+    Pipes,
+}
+
+/// The last argument of a supervisor whose program has [`Streams::Pipes`].
+pub(crate) const PIPES_ARGUMENT: &str = "--pipes";
+
 /// The limits on one run, for all of its processes together.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct RunLimits {
@@ -89,9 +101,10 @@ pub(crate) struct Usage {
     pub system_time: Duration,
     /// The peak resident set, in bytes.
     pub memory: u64,
-    /// Whether it read from its standard input. Opening that again, as `/dev/stdin`, is not seen.
+    /// Whether it read from its standard input. Opening that again, as `/dev/stdin`, is not seen, and
+    /// neither is reading a pipe.
     pub has_read_stdin: bool,
 }
 
-/// What a supervisor prints: the usage, or why the program could not be started.
+/// What a supervisor sends back: the usage, or why the program could not be started.
 pub(super) type Reply = Result<Usage, String>;

@@ -2,16 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::executable::{CompilerCall, Executable, Invocation};
 use super::folder::{FinishedRun, RunFolder};
 use super::io::{Io, Paths};
-use super::protocol::{Exit, Reply, RunLimits, RunRequest, STDERR, STDIN, STDOUT, Usage};
+use super::protocol::{RunLimits, RunRequest, STDERR, STDIN, STDOUT};
 use super::sandbox::{Occupant, Sandbox};
+use super::supervision::{PipedRun, Supervision};
 use crate::model::error::Error;
 
 /// The stack size of a program that has no memory limit, in bytes.
@@ -69,24 +68,45 @@ impl Runner {
         let folder = RunFolder::new()?;
         let Io { files, paths } = &program.io;
         let input = folder.path_of(files.input.as_deref(), STDIN);
-        let output = folder.path_of(files.output.as_deref(), STDOUT);
         write_input(&mut folder.prepare(
             &program.created_folders,
             &program.copied_files,
             &input,
         )?)?;
 
-        let invocation = &program.invocation;
-        let mut command = invocation.command.clone();
-        match paths {
-            Paths::NotGiven | Paths::Typed => {}
-            Paths::InputArgument => command.push(input.into()),
-            Paths::TwoArguments => command.extend([input.into(), output.clone().into()]),
-        }
         if files.input.is_some() {
             folder.type_lines(&program.typed_lines())?;
         }
 
+        let mut request = self.request_for(program, &folder, max_output_bytes);
+        match paths {
+            Paths::NotGiven | Paths::Typed => {}
+            Paths::InputArgument => request.command.push(input.into()),
+            Paths::TwoArguments => request.command.extend([input.into(), request.output.clone()]),
+        }
+        let name = program.invocation.name();
+        Supervision::with_files(&self.supervisor, &request, folder, name)?.wait_for_program()
+    }
+
+    /// Starts `program`, which must use its standard streams, with a pipe for each of them.
+    pub fn start_piped(&self, program: &Executable) -> Result<PipedRun, Error> {
+        let folder = RunFolder::new()?;
+        let unused_input = folder.stream_path(STDIN);
+        folder.prepare(&program.created_folders, &program.copied_files, &unused_input)?;
+        // The caller limits the output, of which nothing is stored.
+        let request = self.request_for(program, &folder, 0);
+
+        Supervision::with_pipes(&self.supervisor, &request, folder, program.invocation.name())
+    }
+
+    fn request_for(
+        &self,
+        program: &Executable,
+        folder: &RunFolder,
+        max_output_bytes: u64,
+    ) -> RunRequest {
+        let invocation = &program.invocation;
+        let files = &program.io.files;
         let needs_own_folder =
             program.has_own_folder || invocation.is_confined || !files.is_empty();
         let working_folder = if needs_own_folder { Some(folder.work_path()) } else { None };
@@ -95,31 +115,23 @@ impl Runner {
         let mut limits = self.limits_for(program);
         limits.memory = limits.memory.map(|stated| program.allowance.memory_limit(stated));
 
-        let request = RunRequest {
-            command,
+        RunRequest {
+            command: invocation.command.clone(),
             environment: invocation.environment.clone(),
             folder: folder.path().into(),
             working_folder: working_folder.map(OsString::from),
-            output: output.clone().into(),
+            output: folder.path_of(files.output.as_deref(), STDOUT).into(),
             max_output_bytes,
             stack_bytes: self.limits.memory.unwrap_or(DEFAULT_STACK),
             limits,
-            sandbox: self.sandbox_for(invocation, Occupant::Program, &folder, writable),
-        };
-        let usage = self.supervise(&request, &invocation.name())?;
-
-        let mut run = FinishedRun { usage, output, folder };
-        if limits.memory.is_some() && has_filled_java_heap(&run) {
-            run.usage.exit = Exit::PastMemory;
+            sandbox: self.sandbox_for(invocation, Occupant::Program, folder, writable),
         }
-        Ok(run)
     }
 
     /// Runs a compiler once, with no input and within limits of its own.
     pub fn run_compiler(&self, compiler: &CompilerCall) -> Result<FinishedRun, Error> {
         let folder = RunFolder::new()?;
         folder.prepare(&[], &[], &folder.stream_path(STDIN))?;
-        let output = folder.stream_path(STDOUT);
 
         let mut writable = compiler.working_folder.as_slice().to_vec();
         writable.push(compiler.output_folder.clone());
@@ -130,14 +142,13 @@ impl Runner {
             environment: invocation.environment.clone(),
             folder: folder.path().into(),
             working_folder: compiler.working_folder.clone().map(OsString::from),
-            output: output.clone().into(),
+            output: folder.stream_path(STDOUT).into(),
             max_output_bytes: MAX_COMPILER_OUTPUT,
             stack_bytes: MAX_COMPILER_MEMORY,
             limits: COMPILER_LIMITS,
             sandbox: self.sandbox_for(invocation, Occupant::Compiler, &folder, writable),
         };
-        let usage = self.supervise(&request, &invocation.name())?;
-        Ok(FinishedRun { usage, output, folder })
+        Supervision::with_files(&self.supervisor, &request, folder, invocation.name())?.wait()
     }
 
     /// The sandbox for one run, unless `invocation` is not confined.
@@ -160,38 +171,4 @@ impl Runner {
 
         Some(Sandbox::new(occupant, &self.secrets, &invocation.toolchain, &own_files, &writable))
     }
-
-    /// Has a supervisor carry out `request`. Errors name the program as `name`.
-    fn supervise(&self, request: &RunRequest, name: &str) -> Result<Usage, Error> {
-        match self.ask_supervisor(request) {
-            Ok(Ok(usage)) => Ok(usage),
-            Ok(Err(why)) => Err(Error::io("start it", io::Error::other(why)).in_file(name)),
-            Err(cause) => Err(Error::io("run it", cause).in_file(name)),
-        }
-    }
-
-    fn ask_supervisor(&self, request: &RunRequest) -> io::Result<Reply> {
-        let (program, arguments) =
-            self.supervisor.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut supervisor = command.spawn()?;
-
-        // The supervisor stops the program when this pipe closes, so it is held until the reply.
-        let mut pipe = supervisor.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        let line = serde_json::to_string(request)? + "\n";
-        pipe.write_all(line.as_bytes())?;
-
-        let reply = supervisor.wait_with_output()?.stdout;
-        serde_json::from_slice(&reply)
-            .map_err(|_| io::Error::other("the process that watches it was stopped"))
-    }
-}
-
-/// Java is held to the memory limit by the size of its heap, so it ends by itself.
-fn has_filled_java_heap(run: &FinishedRun) -> bool {
-    matches!(run.usage.exit, Exit::Failure(_))
-        && memchr::memmem::find(&run.stderr(), b"OutOfMemoryError").is_some()
 }

@@ -6,14 +6,15 @@
 //! here a few megabytes. And it has a process group of its own, so it stops the program on time
 //! even if fieldsweep is suspended or killed.
 //!
-//! It reads a [`RunRequest`] from its standard input, and prints a [`Reply`]. When that input
-//! closes, fieldsweep has ended or cancelled the run, so the supervisor stops the program and
-//! removes the run's folder.
+//! It reads a [`RunRequest`] from its standard input, and prints a [`Reply`], each on one line. If
+//! the program has pipes, both messages use standard error instead. Any byte after the request asks
+//! it to stop the program. If fieldsweep closes its end, it has ended or cancelled the run, so the
+//! supervisor stops the program and removes the run's folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,8 +23,11 @@ use wait4::{ResUse, Wait4};
 use walkdir::WalkDir;
 
 use super::process::{self, MAX_THREADS, Resources};
-use super::protocol::{Exit, KEPT_STDERR_BYTES, Reply, RunRequest, STDERR, STDIN, STDOUT, Usage};
+use super::protocol::{
+    Exit, KEPT_STDERR_BYTES, Reply, RunRequest, STDERR, STDIN, STDOUT, Streams, Usage,
+};
 use super::sandbox::{KEPT_VARIABLES, Sandbox};
+use crate::os;
 
 /// The maximum number of files in the folder of a confined program.
 const MAX_FILES: usize = 10_000;
@@ -37,19 +41,27 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const POLLS_PER_FILE_COUNT: u32 = 10;
 
 /// Does the whole job of the supervisor process.
-pub(crate) fn serve() -> io::Result<()> {
+pub(crate) fn serve(streams: Streams) -> io::Result<()> {
+    let (from_fieldsweep, mut to_fieldsweep) = match streams {
+        Streams::Files => (os::duplicate(io::stdin())?, os::duplicate(io::stdout())?),
+        Streams::Pipes => (os::duplicate(io::stderr())?, os::duplicate(io::stderr())?),
+    };
+    let mut messages = BufReader::new(from_fieldsweep);
     let mut line = String::new();
-    io::stdin().lock().read_line(&mut line)?;
+    messages.read_line(&mut line)?;
     let request: RunRequest = serde_json::from_str(&line)?;
 
-    let reply: Reply = run(&request).map_err(|cause| cause.to_string());
-    Ok(serde_json::to_writer(io::stdout(), &reply)?)
+    let reply: Reply = run(&request, streams, messages).map_err(|cause| cause.to_string());
+    let line = serde_json::to_string(&reply)? + "\n";
+    to_fieldsweep.write_all(line.as_bytes())
 }
 
 /// What the supervisor's other threads report to its main one.
 enum Event {
     /// The program's first process ended at this time.
     Ended(io::Result<ResUse>, Instant),
+    /// fieldsweep has seen enough of the output, and wants to know what the program has used.
+    StopWanted,
     /// fieldsweep no longer wants the run.
     Abandoned,
 }
@@ -62,9 +74,12 @@ struct Started {
     group: u32,
 }
 
-fn run(request: &RunRequest) -> io::Result<Usage> {
+fn run(request: &RunRequest, streams: Streams, messages: BufReader<File>) -> io::Result<Usage> {
     let stdin = File::open(request.stream_path(STDIN))?;
     let mut command = program_command(request, stdin.try_clone()?)?;
+    if streams == Streams::Pipes {
+        command.stdin(Stdio::inherit()).stdout(Stdio::inherit());
+    }
     process::prepare(&mut command, request.stack_bytes);
     let mut sandbox = request.sandbox.clone();
     if let Some(sandbox) = &mut sandbox {
@@ -74,7 +89,7 @@ fn run(request: &RunRequest) -> io::Result<Usage> {
     }
 
     let (sender, events) = mpsc::channel();
-    report_abandonment(sender.clone())?;
+    report_messages(messages, sender.clone())?;
     let started = match sandbox {
         Some(sandbox) => start_confined(command, sandbox)?,
         None => start(command)?,
@@ -153,10 +168,13 @@ fn start_confined(mut command: Command, sandbox: Sandbox) -> io::Result<Started>
     started.map_err(|_panic| io::ErrorKind::Other)?
 }
 
-/// Starts a thread that sends [`Event::Abandoned`] once standard input closes.
-fn report_abandonment(sender: Sender<Event>) -> io::Result<()> {
+/// Starts a thread that sends [`Event::StopWanted`] for each byte of `messages`, and
+/// [`Event::Abandoned`] at their end.
+fn report_messages(messages: BufReader<File>, sender: Sender<Event>) -> io::Result<()> {
     thread::Builder::new().spawn(move || {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        for _byte in messages.bytes().map_while(Result::ok) {
+            let _ = sender.send(Event::StopWanted);
+        }
         let _ = sender.send(Event::Abandoned);
     })?;
     Ok(())
@@ -174,7 +192,7 @@ fn report_end(mut child: Child, sender: Sender<Event>) -> io::Result<()> {
 /// What the supervisor knows of a running program.
 struct Watch<'a> {
     request: &'a RunRequest,
-    /// The program's standard input. Its offset here moves as the program reads.
+    /// The file of the program's standard input. Its offset here moves as the program reads.
     stdin: File,
     start: Instant,
     /// The id of the program's process group.
@@ -197,6 +215,7 @@ impl Watch<'_> {
                     process::stop(self.group);
                     return Err(cause);
                 }
+                Ok(Event::StopWanted) => process::stop(self.group),
                 Ok(Event::Abandoned) | Err(RecvTimeoutError::Disconnected) => {
                     self.is_abandoned = true;
                 }

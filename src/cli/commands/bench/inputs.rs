@@ -10,6 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::files;
 use crate::corpus::{
     Contradiction, Entry, Opener, Overrides, Purpose, Shape, TestSet, comparisons, holds_tests,
+    is_recipe,
 };
 use crate::jobs::check::Compare;
 use crate::jobs::solve::Solver;
@@ -34,10 +35,11 @@ pub(super) fn list(
         return generated_inputs(args, overrides.format.unwrap_or(Format::Uva));
     }
 
-    let mut opener = Opener::new(overrides.clone(), Purpose::UseTests, &files::LEDGER, observer)?;
+    let mut opener =
+        Opener::new(overrides.clone(), Purpose::RunPrograms, &files::LEDGER, observer)?;
     let mut inputs = Vec::new();
     for (index, path) in args.paths.iter().enumerate() {
-        if holds_tests(path) {
+        if holds_tests(path) || is_recipe(path) {
             let set = opener.open(path, None)?;
             set.require_answers_to_agree(Contradiction::AnyDifference)?;
             set.warn_of_changes(threads, observer)?;
@@ -120,7 +122,9 @@ fn inputs_of_set(set: &TestSet) -> Result<Vec<BenchInput>, Error> {
     for (test, compare) in set.tests.iter().zip(comparisons(set)?) {
         let mut input = stored_input(test.input.clone(), test.input.full_name(), compare)?;
         input.stated_limits = test.shape;
-        if let Some(record) = set.record_of(test)
+        if let Some(generated) = test.input.as_generated() {
+            input.origin = generated.command().to_string();
+        } else if let Some(record) = set.record_of(test)
             && let Some(generated) = &record.generated
         {
             input.origin.clone_from(&generated.command);

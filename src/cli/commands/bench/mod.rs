@@ -57,7 +57,7 @@ Fail a build if a change makes a program slower:
   fieldsweep bench --baseline old.c --against old.c --against new.c \\
     --min-speedup 0.95")]
 pub(in crate::cli) struct Args {
-    /// Inputs to time, or folders of them [default: generated ones]
+    /// Inputs to time, or folders or recipes of them [default: generated ones]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -238,6 +238,10 @@ impl Args {
     /// A benchmark without contestants. Each input will set the judge's format and comparison.
     fn empty_bench(&self, threads: usize, observer: Observer) -> Result<Bench, Error> {
         let mut judge = self.run.judge(Format::Uva, &RunDefaults::default(), threads)?;
+        // On generated sizes the limit stays fixed, so that a slow program is soon dropped.
+        if !self.paths.is_empty() {
+            judge.time_per_megabyte = self.run.time_per_megabyte(&RunDefaults::default());
+        }
         let tests_and_entries = self.paths.iter().chain(&self.entries).map(PathBuf::as_path);
         for path in tests_and_entries.chain(self.outputs()) {
             judge.runner.hide(path);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
+use super::progress::GradingProgress;
 use crate::cli::console::Console;
 use crate::cli::reports::class::table::{ClassTable, TestTable};
 use crate::model::error::Error;
-use crate::model::progress::{Observer, Progress};
 use crate::pipeline::{for_each_in_order, thread_count};
 use crate::programs::build::program::{Program, ProgramKind};
 use crate::programs::grade::Grader;
@@ -18,7 +18,7 @@ pub(super) struct Grading<'a> {
     /// The value of `--threads`. Zero means one per core.
     pub threads: usize,
     pub console: &'a Console,
-    pub observer: &'a Observer,
+    pub progress: &'a GradingProgress,
     /// Whether the rows of a table are printed. Errors are printed either way.
     pub prints_rows: bool,
 }
@@ -29,7 +29,6 @@ impl Grading<'_> {
         let tests = &self.grader.dataset.set.tests;
         let table = TestTable::new(tests);
         let mut done = 0;
-        self.show_progress(done, tests.len())?;
 
         let mut grader = self.grader;
         // A source's runs have folders of their own, and so cannot disturb each other.
@@ -46,8 +45,9 @@ impl Grading<'_> {
                 }
                 _ => {}
             }
+            self.progress.finish_step(done)?;
             done += 1;
-            self.show_progress(done, tests.len())
+            Ok(())
         })
     }
 
@@ -58,7 +58,6 @@ impl Grading<'_> {
         if self.prints_rows {
             self.console.say(table.heading())?;
         }
-        self.show_progress(0, programs.len())?;
 
         let current_folder = Mutex::new(());
         let mut reported = ReportedErrors::default();
@@ -73,8 +72,9 @@ impl Grading<'_> {
             if self.prints_rows {
                 self.console.say(table.row(&graded))?;
             }
+            self.progress.finish_step(all.len())?;
             all.push(graded);
-            self.show_progress(all.len(), programs.len())
+            Ok(())
         })?;
         Ok(all)
     }
@@ -99,10 +99,6 @@ impl Grading<'_> {
     fn runs_at_once(&self) -> usize {
         let cores = thread_count(0);
         thread_count(self.threads).min(cores)
-    }
-
-    fn show_progress(&self, done: usize, total: usize) -> Result<(), Error> {
-        self.observer.report_or_cancel(Progress { done: done as u64, total: Some(total as u64) })
     }
 }
 

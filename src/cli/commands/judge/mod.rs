@@ -2,6 +2,7 @@
 
 mod grading;
 mod outputs;
+mod progress;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use self::grading::Grading;
 use self::outputs::GradeFiles;
+use self::progress::GradingProgress;
 use crate::cli::args::{self, DatasetArgs};
 use crate::cli::console::{Console, wrap};
 use crate::cli::meter::Unit;
@@ -36,6 +38,8 @@ use crate::programs::grade::skipping::Skipping;
 use crate::programs::judge::Judge;
 use crate::programs::judge::verdict::RunVerdict;
 use crate::programs::run::io::{Io, NamedFiles};
+use crate::programs::run::pipes;
+use crate::programs::run::protocol::Streams;
 
 /// A class is held to this much CPU time where nothing states a limit, so that loops end soon.
 const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -46,6 +50,7 @@ const DEFAULT_CLASS_TIME_LIMIT: Duration = Duration::from_secs(2);
 Examples:
   fieldsweep judge tests sol.cpp
   fieldsweep judge p2670.zip class/ --csv grades.csv --feedback pages
+  fieldsweep judge corpus.toml sol.cpp --pipe --part 3/8
   fieldsweep judge tests --compare trailing --timeout 1 -- python3 sol.py
 
 On Linux a class runs in a sandbox, and so do two or more sources.
@@ -82,6 +87,10 @@ pub(in crate::cli) struct Args {
     /// where that decides it]
     #[arg(long, value_name = "TEXT", value_enum)]
     test_text: Option<TestTextArg>,
+    /// Feed each program through a pipe, and check its output as it comes, so that no test needs
+    /// disk space
+    #[arg(long)]
+    pipe: bool,
     /// A program and its arguments, which run without a shell
     #[arg(last = true)]
     command: Vec<OsString>,
@@ -107,13 +116,15 @@ enum Scope {
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let scope = self.scope();
-        let steps = if scope == Scope::Class { "programs" } else { "tests" };
-        let meter = console.meter(Unit::Steps(steps));
+        let meter = console.meter(Unit::Steps("tests"));
         let observer = console.observer(&meter);
-
         let mut dataset = self.open_dataset(threads, console, &observer)?;
+        let io_rule = self.io_rule(&dataset, scope);
+        self.require_pipe_to_fit(&io_rule)?;
         let untidy_tests = self.survey_inputs(&mut dataset, threads)?;
         let ProgramList { programs, classes } = self.read_programs(&observer)?;
+        drop(meter);
+
         let confinement =
             self.run.confinement(Confinement::for_judging(&programs), &programs, console);
         let judge = self.overall_judge(&dataset, scope)?;
@@ -125,12 +136,19 @@ impl Args {
             GradeFiles::create(sheet, self.feedback.as_deref(), &programs, overwrite, threads)?;
         self.print_opening(&classes, &dataset, console)?;
 
-        let io_rule = self.io_rule(&dataset, scope);
+        let progress = match scope {
+            Scope::OneProgram => GradingProgress::of_tests(&dataset.set.tests, console),
+            Scope::Class => GradingProgress::of_programs(programs.len(), console),
+        };
+        let judge_of_test = |index: usize| Judge {
+            observer: progress.observer_of_test(index),
+            ..self.judge_of_test(&judge, &dataset, index, scope)
+        };
         let initial_io = io_rule.initial();
         let grader = Grader {
             dataset: &dataset,
             overall_judge: &judge,
-            judge_of_test: &|index| self.judge_with_rules(&judge, &dataset.rules[index], scope),
+            judge_of_test: &judge_of_test,
             untidy_tests: &untidy_tests,
             builder: self.run.builder(&judge, confinement, &initial_io),
             io_rule: &io_rule,
@@ -140,12 +158,12 @@ impl Args {
             shrinks_first_failure: self.feedback.is_some(),
         };
         let grading =
-            Grading { grader, threads, console, observer: &observer, prints_rows: !self.json };
+            Grading { grader, threads, console, progress: &progress, prints_rows: !self.json };
         let all = match &programs[..] {
             [only] if scope == Scope::OneProgram => vec![grading.one_program(only)?],
             _ => grading.class(&programs)?,
         };
-        drop(meter);
+        drop(progress);
 
         self.warn_of_unused_patterns(&all, console);
         self.print_ending(&classes, &all, &dataset, console)?;
@@ -167,7 +185,7 @@ impl Args {
         observer: &Observer,
     ) -> Result<ScoredSet, Error> {
         let compare = self.run.comparing.compare;
-        let dataset = self.dataset.open(Purpose::UseTests, compare, console, observer)?;
+        let dataset = self.dataset.open(Purpose::RunPrograms, compare, console, observer)?;
         dataset.require_configured_tests()?;
         dataset.set.require_answers_to_agree(Contradiction::AnyDifference)?;
         dataset.set.warn_of_changes(threads, observer)?;
@@ -192,6 +210,23 @@ impl Args {
             Scope::Class => IoRule::Detected,
         };
         self.run.io_rule(dataset.file_stem.as_deref().map(NamedFiles::of_stem), default)
+    }
+
+    /// Fails if `--pipe` is given, and no program could be run in that way.
+    fn require_pipe_to_fit(&self, io_rule: &IoRule) -> Result<(), Error> {
+        if !self.pipe {
+            return Ok(());
+        }
+        if !pipes::ARE_SUPPORTED {
+            return Err(Error::usage("--pipe: this needs Linux or another Unix"));
+        }
+        let io = io_rule.initial();
+        if io != Io::default() {
+            return Err(Error::usage(format_args!(
+                "--pipe: it needs programs that read stdin and write stdout, and these go from {io}"
+            )));
+        }
+        Ok(())
     }
 
     /// The text of the inputs, if the user or a package's own judge settles it.
@@ -222,7 +257,7 @@ impl Args {
         let threads = 1;
         let defaults = RunDefaults {
             test_text: self.stated_test_text(dataset),
-            ..self.defaults(&dataset.overall, scope)
+            ..self.defaults(&dataset.overall, scope == Scope::Class)
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
 
@@ -233,18 +268,34 @@ impl Args {
         Ok(judge)
     }
 
-    /// The `overall` judge, with the format, comparison and limits of one test.
-    fn judge_with_rules(&self, overall: &Judge, rules: &TestRules, scope: Scope) -> Judge {
+    /// The `overall` judge, with the format, comparison and limits of the test with this `index`.
+    fn judge_of_test(
+        &self,
+        overall: &Judge,
+        dataset: &ScoredSet,
+        index: usize,
+        scope: Scope,
+    ) -> Judge {
+        let rules = &dataset.rules[index];
+        // A recipe's tests may be of any size, so no fixed time would suit them.
+        let has_class_limit = scope == Scope::Class && !dataset.set.is_recipe();
+        let defaults = self.defaults(rules, has_class_limit);
+
         let mut judge = overall.clone();
         judge.format = rules.shape.format;
         judge.compare = rules.compare;
-        judge.runner.limits = self.run.limits(&self.defaults(rules, scope));
+        judge.runner.limits = self.run.limits(&defaults);
+        judge.time_per_megabyte = self.run.time_per_megabyte(&defaults);
+        if self.pipe {
+            judge.streams = Streams::Pipes;
+        }
         judge
     }
 
-    fn defaults(&self, rules: &TestRules, scope: Scope) -> RunDefaults {
+    /// With `has_class_limit`, [`DEFAULT_CLASS_TIME_LIMIT`] applies where no limit is stated.
+    fn defaults(&self, rules: &TestRules, has_class_limit: bool) -> RunDefaults {
         let mut time_limit = rules.time_limit;
-        if scope == Scope::Class && self.run.timeout.is_none() {
+        if has_class_limit && self.run.timeout.is_none() {
             time_limit.get_or_insert(DEFAULT_CLASS_TIME_LIMIT);
         }
         RunDefaults {

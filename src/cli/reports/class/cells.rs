@@ -74,6 +74,7 @@ pub(super) fn why_no_score(reason: &NoScore) -> String {
         NoScore::UnknownChecker(_) => "name the comparison that stands for it with `--compare`",
         NoScore::EmptySubtask(_) => "add a test to it, or give other subtasks with `--subtask`",
         NoScore::UntidyTests => "choose `--test-text tidied` or `--test-text stored`",
+        NoScore::OnlyPart(_) => "leave out `--part` for a score",
         NoScore::MalformedTest(_) => "mend or remove that test",
     };
     format!("there is no score, since {reason}; {remedy}")

@@ -5,13 +5,14 @@ use std::slice;
 
 use super::cells;
 use crate::cli::console::wrap;
-use crate::cli::reports::failure::{self, Audience};
+use crate::cli::reports::failure::{self, Audience, INDENT};
 use crate::cli::wording;
-use crate::corpus::ScoredSet;
 use crate::corpus::score::Points;
+use crate::corpus::{ScoredSet, Test};
 use crate::model::text::count;
 use crate::programs::class::{Class, Reading};
 use crate::programs::grade::record::{Grade, Graded, Obstacle};
+use crate::programs::judge::attempt::RunOutcome;
 use crate::programs::judge::verdict::RunVerdict;
 
 /// How a class was read, and how many students it has.
@@ -94,8 +95,14 @@ pub(in crate::cli) fn first_failure(
     if let Some(first) = graded.grade.first_failure() {
         let explanation = failure::attempt(first.attempt, audience);
         let Some(index) = first.test else { return Some(explanation) };
-        let test = dataset.set.tests[index].input.name();
-        return Some(format!("First failure: {test}\n{explanation}"));
+        let test = &dataset.set.tests[index];
+        let mut text = format!("First failure: {}\n{explanation}", test.input.name());
+        if audience == Audience::User
+            && let Some(advice) = how_to_get_input(dataset, test, &first.attempt.outcome)
+        {
+            text += &format!("\n\n{advice}");
+        }
+        return Some(text);
     }
 
     match graded.grade.obstacle.as_ref()? {
@@ -108,6 +115,19 @@ pub(in crate::cli) fn first_failure(
             Some(format!("{}: {reasons}", graded.grade.verdict()))
         }
     }
+}
+
+/// The command that prints the field at fault, or failing that the whole of a generated `test`. It
+/// is not broken into lines, so that it can be pasted.
+fn how_to_get_input(dataset: &ScoredSet, test: &Test, outcome: &RunOutcome) -> Option<String> {
+    if let RunOutcome::Checked(verdict) = outcome
+        && let Some(field) = verdict.field()
+    {
+        let command = dataset.set.command_for_field(test, field)?;
+        return Some(format!("This prints field {field}:\n{INDENT}{command}"));
+    }
+    let command = test.input.as_generated()?.command();
+    Some(format!("This prints the test:\n{INDENT}{command}"))
 }
 
 /// A line with the points of each subtask. There are none if there is no score.
