@@ -37,9 +37,9 @@ use crate::pipeline::buffer::Pool;
 use crate::read::{Delivery, Input, ReadOptions, Reader};
 
 pub use verdict::Verdict;
+pub(crate) use verdict::{ListedField, WrongFields};
 pub use whitespace::Compare;
 pub(crate) use whitespace::WhitespaceFault;
-pub(crate) use wrong_fields::{ListedField, WrongFields};
 
 /// How far a comparison goes.
 pub(crate) enum Reporting<'a> {

@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::fault::Fault;
 use super::picture::Picture;
-use super::wrong_fields::WrongFields;
 
 /// The result of [`Solver::check`](crate::Solver::check): the output is accepted, or has a fault.
 ///
@@ -166,4 +165,22 @@ impl fmt::Display for Finding {
         }
         Ok(())
     }
+}
+
+/// What a verdict says of all the wrong fields.
+#[derive(Debug, Default)]
+pub(crate) struct WrongFields {
+    pub count: u64,
+    /// The first few of them.
+    pub listed: Vec<ListedField>,
+    /// The line of the output at which the comparison had to stop, if its lines no longer matched
+    /// up with the answer's.
+    pub stopped_at: Option<u64>,
+}
+
+/// The first fault in one wrong field.
+#[derive(Debug)]
+pub(crate) struct ListedField {
+    pub location: Location,
+    pub message: String,
 }

@@ -1,29 +1,11 @@
 //! Counting the wrong fields of an output, in a comparison that goes on past the first.
 
 use super::fault::Fault;
-use super::verdict::{Finding, Location};
+use super::verdict::{Finding, ListedField, Location, WrongFields};
 use crate::model::field::Size;
 
 /// Maximum number of wrong fields that a verdict describes. Any others are only counted.
 const MAX_LISTED_FIELDS: usize = 20;
-
-/// What a verdict says of all the wrong fields.
-#[derive(Debug, Default)]
-pub(crate) struct WrongFields {
-    pub count: u64,
-    /// The first few of them.
-    pub listed: Vec<ListedField>,
-    /// The line of the output at which the comparison had to stop, if its lines no longer matched
-    /// up with the answer's.
-    pub stopped_at: Option<u64>,
-}
-
-/// The first fault in one wrong field.
-#[derive(Debug)]
-pub(crate) struct ListedField {
-    pub location: Location,
-    pub message: String,
-}
 
 /// A field that the comparison has reached.
 #[derive(Clone, Copy, Default)]

@@ -139,7 +139,10 @@ impl Stitcher {
     /// without being copied or checked again.
     fn add_fragment(&mut self, fragment: Fragment) -> Result<(), Error> {
         let Fragment { text, row_len } = fragment;
-        let Some(row_len) = row_len.filter(|_| self.starts.is_none()) else {
+        if self.starts.is_some() {
+            return self.feed_grammar(&text);
+        }
+        let Some(row_len) = row_len else {
             return self.feed_grammar(&text);
         };
         let (row_part, line_end) = text.split_at(row_len);
