@@ -148,6 +148,11 @@ impl Judge {
 
     /// Writes the text that a program gets of `input`.
     fn write_input(&self, input: &Entry, file: &mut File) -> Result<(), Error> {
+        // Generated text is canonical, so nothing has to be done to it.
+        if let Some(generated) = input.as_generated() {
+            let generator = generated.generator()?.clone().threads(self.threads);
+            return generator.write(file).map(|_summary| ());
+        }
         input.with_input(|input| self.test_text.write(input, &self.read_options(), file))
     }
 

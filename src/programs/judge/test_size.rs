@@ -99,3 +99,39 @@ fn max_body_len(description: &Description, size: Size) -> u64 {
     };
     size.rows.saturating_mul(row_len as u64)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+    use crate::testing::formats;
+
+    #[test]
+    fn a_generated_input_is_read_and_measured_as_if_it_were_stored() {
+        for format in (0..150).map(formats::numbered).chain(Format::built_in()) {
+            let mut generator = Generator::new(format).seed(3);
+            if !format.description().holds_one_field() {
+                generator = generator.size(9000);
+            }
+            // Most fields then come in bands.
+            generator.chunk_len = 1000;
+            let mut stored = Vec::new();
+            generator.write(&mut stored).unwrap();
+
+            let mut pulled = Vec::new();
+            let read =
+                generator.with_input(|input| Ok(input.into_reader().read_to_end(&mut pulled)));
+            assert_eq!(read.unwrap().unwrap(), stored.len(), "{format}");
+            assert!(pulled == stored, "{format}");
+
+            let description = format.description();
+            if description.positions.is_none() {
+                let options = ReadOptions::for_format(format);
+                let of_stored = TestSize::of(&Entry::in_memory("in", stored), format, &options);
+                let of_generated = TestSize::of_generated_rows(&generator, description);
+                assert_eq!(of_generated.unwrap(), of_stored.unwrap(), "{format}");
+            }
+        }
+    }
+}

@@ -29,8 +29,9 @@ impl Pipes {
         use std::os::fd::OwnedFd;
         use std::os::unix::net::UnixStream;
 
-        /// It is room for a few writes, so that neither side often waits for the other.
-        const CAPACITY: usize = 1 << 20;
+        /// A smaller pipe makes each side wait more often. In a larger one, the bytes leave the CPU
+        /// cache before they are read.
+        const CAPACITY: usize = 512 << 10;
 
         fn ends(ours: impl Into<OwnedFd>, theirs: impl Into<OwnedFd>) -> Ends {
             Ends { ours: File::from(ours.into()), theirs: File::from(theirs.into()) }
