@@ -15,7 +15,7 @@ arm=aarch64-unknown-linux-gnu
 checked=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 # The problem setter's tests add no vector code, and take many minutes under emulation. QEMU hides
 # which signals are ignored.
-skipped=(dataset:: dataset_boundaries:: bugs:: statement:: programs:: audit:: subtasks:: class:: contest:: entry_points:: fast_solvers:: scores:: toolchains:: misbehaving:: manual:: a_dataset_ under_nohup)
+skipped=(dataset:: dataset_boundaries:: bugs:: statement:: programs:: audit:: subtasks:: class:: contest:: entry_points:: fast_solvers:: scores:: toolchains:: misbehaving:: unstored:: manual:: a_dataset_ under_nohup)
 
 # With GLib before 2.76, QEMU can deadlock when a program with threads starts a child process, as the
 # tests do. This turns off the allocator whose lock the child would wait for.

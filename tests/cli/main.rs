@@ -61,6 +61,8 @@ mod support;
 mod terminal;
 #[cfg(unix)]
 mod toolchains;
+#[cfg(unix)]
+mod unstored;
 mod validate;
 #[cfg(unix)]
 mod whole_input;

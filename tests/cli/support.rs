@@ -178,7 +178,12 @@ impl Folder {
         let program = program_in_shell();
         let script = format!("set -o pipefail; fieldsweep() {{ {program} \"$@\"; }}; {script}");
 
+        // With the command on the `PATH` too, it can be the program that another copy judges.
+        let own_folder = Path::new(env!("CARGO_BIN_EXE_fieldsweep")).parent().unwrap();
+        let path = format!("{}:{}", own_folder.display(), std::env::var("PATH").unwrap());
+
         let mut command = Command::new("bash");
+        command.env("PATH", path);
         command.args(["-c", &script]).current_dir(self.0.path());
         Ran::of(command, b"")
     }

@@ -131,6 +131,11 @@ fn every_long_command_shows_progress() {
             bar_ends_with: " left",
         },
         Case {
+            args: "judge recipe.toml --pipe -- sleep 300",
+            bar_contains: "of 1.00 GiB",
+            bar_ends_with: " left",
+        },
+        Case {
             args: "stress --timeout 300 -- sleep 300",
             bar_contains: "0 of 500 runs",
             bar_ends_with: " left",
@@ -138,6 +143,7 @@ fn every_long_command_shows_progress() {
     ];
     let folder = Folder::new();
     folder.write("set/1.in", UVA).write("answer", UVA_ANSWER);
+    folder.write("recipe.toml", "version = 1\n[[set]]\nname = 'a'\nsize = '1GiB'\n");
 
     for Case { args, bar_contains, bar_ends_with } in cases {
         let mut command = OnTerminal::start(&folder, args, "");
