@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Measures the figures in docs/performance.md, and rewrites them and the charts.
 
-It takes about ten minutes on an idle Linux machine, and needs Python 3.11, dd, GNU time, a C compiler
+It takes about fifteen minutes on an idle Linux machine, and needs Python 3.11, dd, GNU time, a C compiler
 and 20 GB of temporary space. TMPDIR chooses the disk. Arguments name the only tables to measure, as the
 page's comments do.
 """
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -221,6 +222,46 @@ def scale() -> str:
     return table(["Job", "1 GB, seconds", "Peak MiB", "10 GB, seconds", "Peak MiB"], rows)
 
 
+def measured(command: str, exit_code: int) -> list[str]:
+    """The wall seconds of a shell command, and the peak MiB of its largest process.
+
+    It runs under `ulimit -f 1`, so it cannot store a test.
+    """
+    script = f"ulimit -f 1; {command}".replace("fieldsweep", shlex.quote(BINARY))
+    timed = ["/usr/bin/time", "--quiet", "-f", "%e %M", "-o", "used", "bash", "-c", script]
+    finished = subprocess.run(timed, capture_output=True, check=False)
+    if finished.returncode != exit_code:
+        sys.exit(f"{command} ended with {finished.returncode}: {finished.stderr.decode()}")
+    seconds, kibibytes = Path("used").read_text().split()
+    return [seconds, f"{int(kibibytes) / 1024:.0f}"]
+
+
+def unstored() -> str:
+    judge = "fieldsweep judge one.toml --pipe --"
+    last_part = "--part 100/100 >/dev/null"
+    # Each job has its command and its exit code. The wrong program loses the last cell of its output.
+    jobs = {
+        "`gen`, `solve` and `cat` in a shell pipeline": (
+            "fieldsweep gen --size SIZE | fieldsweep solve | cat >/dev/null",
+            0,
+        ),
+        "`judge --pipe` of `fieldsweep solve`": (f"{judge} fieldsweep solve", 0),
+        "The same, with a fault in the last row": (f"{judge} sh -c 'fieldsweep solve | head -c -2'", 1),
+        "The same, with a fault in the first field": (f"{judge} sh -c 'fieldsweep solve | tr 1 2'", 1),
+        "`gen --size` with `--part 100/100`": (f"fieldsweep gen --size SIZE {last_part}", 0),
+        "The same, for fields of 1..8 a side": (
+            f"fieldsweep gen --size SIZE --rows 1..8 --cols 1..8 {last_part}",
+            0,
+        ),
+    }
+    rows = [[name] for name in jobs]
+    for size in ("10GB", "100GB"):
+        Path("one.toml").write_text(f'version = 1\n[[set]]\nname = "a"\nsize = "{size}"\n')
+        for row, (command, exit_code) in zip(rows, jobs.values(), strict=True):
+            row += measured(command.replace("SIZE", size), exit_code)
+    return table(["Job", "10 GB, seconds", "Peak MiB", "100 GB, seconds", "Peak MiB"], rows)
+
+
 def replace_table(page: Path, name: str, text: str) -> None:
     """Puts `text` between the page's comments `<!-- NAME -->` and `<!-- end -->`."""
     before, start, rest = page.read_text().partition(f"<!-- {name} -->\n")
@@ -230,7 +271,14 @@ def replace_table(page: Path, name: str, text: str) -> None:
 
 def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
-    figures = {"machine": machine, "solve": solving, "commands": commands, "formats": formats, "scale": scale}
+    figures = {
+        "machine": machine,
+        "solve": solving,
+        "commands": commands,
+        "formats": formats,
+        "scale": scale,
+        "unstored": unstored,
+    }
     page = ROOT / "docs/performance.md"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
