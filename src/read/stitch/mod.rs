@@ -361,7 +361,7 @@ fn read_line(
         && (completed.is_some() || !grammar.is_between_fields())
     {
         // The terminator is noted too, but no field follows it.
-        starts.add_current_line();
+        starts.add_current_line(line.text);
     }
     if let Some(completed) = completed {
         assembler.add_from_grammar(completed, grammar);

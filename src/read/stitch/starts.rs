@@ -3,6 +3,7 @@
 use std::sync::mpsc::Sender;
 
 use crate::model::format::Description;
+use crate::model::text::BYTE_ORDER_MARK;
 use crate::read::fast::Scan;
 
 /// Follows the stitcher through the decoded text, and collects the offset of each field's first
@@ -30,9 +31,10 @@ impl FieldStarts {
         self.offset += len as u64;
     }
 
-    /// Notes that the current line is the first of a field.
-    pub fn add_current_line(&mut self) {
-        self.unsent.push(self.line_start);
+    /// Notes that the current line, which has this `text`, is the first of a field.
+    pub fn add_current_line(&mut self, text: &[u8]) {
+        let mark_len = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        self.unsent.push(self.line_start + mark_len as u64);
     }
 
     /// Notes the fields in the next bytes, which are the canonical text of `scan`.
