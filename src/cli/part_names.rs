@@ -7,10 +7,10 @@ const MAX_WIDTH: usize = 20;
 
 /// A path with one or more placeholders for a part's number: `{}`, or `{:03}` for a padded one.
 pub(super) struct PartNames {
-    pieces: Vec<Piece>,
+    tokens: Vec<Token>,
 }
 
-enum Piece {
+enum Token {
     Letter(char),
     /// The number, with zeros before it if it has fewer digits than this.
     Number {
@@ -22,39 +22,44 @@ impl PartNames {
     /// A control character is refused, since it would break the tab-separated lines that `split`
     /// prints.
     pub fn parse(pattern: &str) -> Result<Self, Error> {
-        let mut pieces = Vec::new();
+        let mut tokens = Vec::new();
         let mut rest = pattern;
         while let Some(letter) = rest.chars().next() {
             if let Some((width, after)) = split_placeholder(rest) {
-                pieces.push(Piece::Number { width });
+                tokens.push(Token::Number { width });
                 rest = after;
+            } else if rest.starts_with("{:") {
+                return Err(bad_pattern());
             } else {
-                pieces.push(Piece::Letter(letter));
+                tokens.push(Token::Letter(letter));
                 rest = &rest[letter.len_utf8()..];
             }
         }
 
-        let has_number = pieces.iter().any(|piece| matches!(piece, Piece::Number { .. }));
+        let has_number = tokens.iter().any(|token| matches!(token, Token::Number { .. }));
         if !has_number || pattern.contains(char::is_control) {
-            return Err(Error::usage(
-                "-o: expected a path with {} or {:03} for each part's number, \
-                 and no tab or line feed",
-            ));
+            return Err(bad_pattern());
         }
-        Ok(Self { pieces })
+        Ok(Self { tokens })
     }
 
     /// The path of a part. Parts are numbered from 1.
     pub fn path(&self, number: u64) -> String {
         let mut path = String::new();
-        for piece in &self.pieces {
-            match *piece {
-                Piece::Letter(letter) => path.push(letter),
-                Piece::Number { width } => path += &format!("{number:0width$}"),
+        for token in &self.tokens {
+            match *token {
+                Token::Letter(letter) => path.push(letter),
+                Token::Number { width } => path += &format!("{number:0width$}"),
             }
         }
         path
     }
+}
+
+fn bad_pattern() -> Error {
+    Error::usage(
+        "-o: expected a path with {} or {:03} for each part's number, and no tab or line feed",
+    )
 }
 
 /// The width of the placeholder that `text` starts with, if it does, and the text after that.
@@ -79,8 +84,8 @@ mod tests {
     }
 
     #[test]
-    fn a_pattern_without_a_placeholder_is_refused() {
-        for pattern in ["", "part", "{:3}", "{:0}", "{:099999999999}", "{:03", "{}\t"] {
+    fn a_pattern_without_a_placeholder_or_with_an_unknown_one_is_refused() {
+        for pattern in ["", "part", "{}{:3}", "{:0}", "{:099999999999}", "{:03", "{}\t"] {
             assert!(PartNames::parse(pattern).is_err(), "{pattern}");
         }
     }
