@@ -103,7 +103,8 @@ fn describe_oversized_parts(parts: &[WrittenPart], max_bytes: u64) -> Option<Err
     let mut oversized = parts.iter().zip(1..).filter(|(part, _number)| part.bytes > max_bytes);
     let (WrittenPart { first_field, bytes, .. }, number) = oversized.next()?;
     let mut message = format!(
-        "field {first_field} does not fit into {max_bytes} bytes, so part {number} has {bytes}"
+        "field {first_field} does not fit into {max_bytes} bytes, \
+         so part {number} has {bytes} bytes"
     );
     let others = oversized.count();
     if others > 0 {
@@ -252,19 +253,18 @@ impl<'a> PartWriter<'a> {
         self.fields_written + 1 - self.first_field()
     }
 
-    /// The length that the current part would have as a whole input, with this many more `fields`
-    /// of this many more `bytes`.
-    fn len_with(&self, fields: u64, bytes: u64) -> u64 {
-        let opening = self.format.opening(self.fields_in_part().saturating_add(fields));
-        let framing_len = (opening.len() + self.format.closing().len()) as u64;
-        let len_so_far = self.bytes_written - self.finished_bytes + framing_len;
-        let dropped = self.format.bytes_dropped_from_first_field() as u64;
-        len_so_far.saturating_add(bytes).saturating_sub(dropped)
+    fn bytes_in_part(&self) -> u64 {
+        self.bytes_written - self.finished_bytes
+    }
+
+    /// The length that the current part would have as a whole input, with the `added` fields too.
+    fn len_with(&self, added: FieldText) -> u64 {
+        let fields = self.fields_in_part() + added.ended_fields.max(1);
+        self.format.input_len(fields, self.bytes_in_part().saturating_add(added.completed_len))
     }
 
     /// How many more bytes the current part needs before it may end, as one of equal `parts`.
     fn shortfall(&self, parts: u64, total: &Total) -> u64 {
-        let bytes_in_part = self.bytes_written - self.finished_bytes;
         let later_parts = parts - self.current_number();
         if later_parts == 0 {
             // The last part takes all that is left.
@@ -278,7 +278,7 @@ impl<'a> PartWriter<'a> {
         }
         let bytes_to_share = total.bytes().saturating_sub(self.finished_bytes);
         let share = bytes_to_share / (later_parts + 1);
-        share.saturating_sub(bytes_in_part)
+        share.saturating_sub(self.bytes_in_part())
     }
 
     /// The open part, which is created first if there is none.
@@ -300,7 +300,7 @@ impl<'a> PartWriter<'a> {
         let part = WrittenPart {
             first_field: self.first_field(),
             fields: self.fields_in_part(),
-            bytes: self.len_with(0, 0),
+            bytes: self.format.input_len(self.fields_in_part(), self.bytes_in_part()),
         };
 
         framer.finish(part.fields, &mut output)?;
@@ -317,7 +317,10 @@ impl FieldSink for PartWriter<'_> {
     fn room(&self) -> u64 {
         match &self.goal {
             // This leaves room for the longest count of fields. The last few then come one by one.
-            Goal::MaxBytes(max_bytes) => max_bytes.saturating_sub(self.len_with(u64::MAX, 0)),
+            Goal::MaxBytes(max_bytes) => {
+                let max_count = u64::MAX;
+                max_bytes.saturating_sub(self.format.input_len(max_count, self.bytes_in_part()))
+            }
             // A part may have to end early to leave fields for the others, so it takes one at a
             // time.
             Goal::EqualParts { total: Total::Measured { .. }, .. } => 0,
@@ -328,7 +331,7 @@ impl FieldSink for PartWriter<'_> {
     fn write(&mut self, fields: FieldText) -> Result<(), Error> {
         if let Goal::MaxBytes(max_bytes) = self.goal
             && !self.is_within_field
-            && self.len_with(fields.ended_fields.max(1), fields.completed_len) > max_bytes
+            && self.len_with(fields) > max_bytes
         {
             self.end_part()?;
         }

@@ -209,6 +209,13 @@ impl Description {
         }
     }
 
+    /// The length of a whole input of this many `fields`, whose own text has `field_bytes`.
+    pub fn input_len(&self, fields: u64, field_bytes: u64) -> u64 {
+        let framing_len = self.opening(fields).len() + self.closing().len();
+        let with_framing = field_bytes.saturating_add(framing_len as u64);
+        with_framing.saturating_sub(self.bytes_dropped_from_first_field() as u64)
+    }
+
     /// Whether a line of digits can be a row.
     pub fn has_digit_cells(&self) -> bool {
         self.positions.is_none() && self.rows.kinds().iter().any(u8::is_ascii_digit)
