@@ -16,6 +16,7 @@ enum Damage {
     WrongValue,
     MissingRow,
     ExtraRow,
+    TextAboveLabel,
     MissingLabel,
     MisprintedLabel,
     MissingField,
@@ -81,6 +82,7 @@ fn saved_input(input: &TestInput, random: &mut Random) -> MarkedText {
     }
 
     let mut saved = MarkedText::default();
+    saved.text += random.pick(&["", "\u{feff}"]);
     for (index, line) in input.text().lines().enumerate() {
         if first_lines.contains(&index) {
             saved.start_field();
@@ -90,7 +92,8 @@ fn saved_input(input: &TestInput, random: &mut Random) -> MarkedText {
     saved
 }
 
-/// Damage for each field. No two neighbours lose their lines, since either could then be at fault.
+/// Damage for each field. Lines are lost only between two fields that keep theirs, since it could
+/// otherwise be unclear which field is at fault.
 fn random_damage(input: &TestInput, random: &mut Random) -> Vec<Damage> {
     let format = input.format.description();
     let has_wordy_labels = format.answer.label.len() > 1 && format.answer.label[0].len() > 3;
@@ -98,12 +101,14 @@ fn random_damage(input: &TestInput, random: &mut Random) -> Vec<Damage> {
     let mut all = Vec::new();
     for index in 0..input.fields.len() {
         let follows_lost_lines = all.last().is_some_and(|last| NEEDS_LABELS.contains(last));
-        let may_lose_lines =
-            has_wordy_labels && !follows_lost_lines && index + 1 < input.fields.len();
+        let is_inner = index > 0 && index + 1 < input.fields.len();
+        let may_lose_lines = has_wordy_labels && !follows_lost_lines && is_inner;
         all.push(if !random.one_in(rarity) {
             Damage::None
         } else if may_lose_lines && random.one_in(2) {
             random.pick(&NEEDS_LABELS)
+        } else if has_wordy_labels && !follows_lost_lines && random.one_in(2) {
+            Damage::TextAboveLabel
         } else {
             Damage::WrongValue
         });
@@ -145,7 +150,8 @@ fn apply(damage: Damage, lines: &mut Vec<String>, puzzle: Puzzle) {
         Damage::WrongValue if puzzle == Puzzle::Detector => lines[last].insert(0, '1'),
         Damage::WrongValue => lines[last] = replace_first_letter(&lines[last]),
         Damage::MissingRow => drop(lines.pop()),
-        Damage::ExtraRow => lines.push("8".repeat(20)),
+        Damage::ExtraRow => lines.extend(vec!["8".to_owned(); 3]),
+        Damage::TextAboveLabel => lines.insert(0, "debug".to_owned()),
         Damage::MissingLabel => drop(lines.remove(0)),
         Damage::MisprintedLabel => lines[0] = lines[0].replace(char::is_numeric, "77"),
         Damage::MissingField => lines.clear(),
@@ -206,4 +212,37 @@ fn every_planted_fault_is_counted_listed_and_saved_wherever_the_chunks_are_cut()
         seen.extend(damage);
     }
     assert!(NEEDS_LABELS.iter().all(|damage| seen.contains(damage)));
+}
+
+#[test]
+fn a_shuffled_output_gets_the_same_first_fault_whether_or_not_the_comparison_goes_on() {
+    let mut random = Random::new(39);
+    for _ in 0..3000 {
+        let input = random_input(&mut random);
+        let answer = input.answer();
+        let mut lines: Vec<&str> = answer.split_inclusive('\n').collect();
+        for _ in 0..1 + random.below(8) {
+            let copied = lines[random.below(lines.len())];
+            let other = random.pick(&[copied, "", "x\n", "\n"]);
+            let place = random.below(lines.len());
+            if random.one_in(2) { lines.insert(place, other) } else { lines[place] = other }
+        }
+        let text = input.text();
+        let output = lines.concat();
+        let tuning = Tuning { chunk_len: random.pick(&[5, 60, 9000]), max_held_len: 9000 };
+        let solver = packed_setups(tuning, 1)[0].solver(Some(input.format));
+        let inputs = || (Input::slice(text.as_bytes()), Input::slice(output.as_bytes()));
+
+        let (input_text, output_text) = inputs();
+        let first = solver.check(input_text, output_text, Compare::Exact).unwrap();
+        let (input_text, output_text) = inputs();
+        let mut list = Vec::new();
+        let outputs = WrongFieldOutputs { saved: Some(&mut Vec::new()), list: Some(&mut list) };
+        let all =
+            solver.check_every_field(input_text, output_text, Compare::Exact, outputs).unwrap();
+
+        assert_eq!(all.to_string(), first.to_string(), "{output}");
+        let rows = list.iter().filter(|&&byte| byte == b'\n').count() - 1;
+        assert_eq!(rows as u64, all.wrong_fields().unwrap().count, "{output}");
+    }
 }

@@ -47,7 +47,7 @@ pub(super) struct ActualOutput<'a> {
     /// The current line, which is the one last read. Its memory is reused for the next.
     pub line: ActualLine,
     /// Whether the current line has been put back, and so is also the next.
-    is_line_put_back: bool,
+    pub is_line_put_back: bool,
 }
 
 impl<'a> ActualOutput<'a> {
@@ -134,7 +134,7 @@ impl<'a> ActualOutput<'a> {
     }
 
     /// The offset of the first unread byte in the decoded text.
-    fn offset(&self) -> u64 {
+    pub fn offset(&self) -> u64 {
         self.bytes_read - (self.end - self.start) as u64
     }
 

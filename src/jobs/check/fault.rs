@@ -27,6 +27,8 @@ pub(crate) enum Fault {
     MissingRows { expected: u64, got: u64 },
     #[error("there is an extra row: expected {}, got more", count(*.expected, "row"))]
     ExtraRow { expected: u64 },
+    #[error("there is an extra line below its answer: `{got}`")]
+    ExtraLine { got: String },
     #[error("the field is missing: the output is empty")]
     EmptyOutput,
     #[error("the field is missing: the output ends before it")]
@@ -60,16 +62,17 @@ pub(crate) struct BombCounts {
 }
 
 impl Fault {
-    /// Whether the output may have further fields after this fault.
-    pub(super) fn is_within_a_field(&self) -> bool {
+    /// Whether later fields can still be looked for in the output.
+    pub(super) fn may_have_later_fields(&self) -> bool {
         match self {
-            Self::WithByte { fault, .. } => fault.is_within_a_field(),
-            Self::EndlessLine
-            | Self::EmptyOutput
-            | Self::MissingField
-            | Self::ExtraField { .. }
-            | Self::ExtraText => false,
-            _ => true,
+            Self::WithByte { fault, .. } => fault.may_have_later_fields(),
+            Self::MissingRows { .. }
+            | Self::ExtraRow { .. }
+            | Self::ExtraLine { .. }
+            | Self::SkippedField { .. }
+            | Self::MissingLabel { .. }
+            | Self::NotCounts { .. } => true,
+            _ => self.keeps_lines_aligned(),
         }
     }
 
@@ -90,6 +93,7 @@ impl Fault {
             Self::EndlessLine
             | Self::MissingRows { .. }
             | Self::ExtraRow { .. }
+            | Self::ExtraLine { .. }
             | Self::EmptyOutput
             | Self::MissingField
             | Self::SkippedField { .. }

@@ -8,7 +8,7 @@ use std::sync::mpsc::Receiver;
 use super::wrong_fields::WrongField;
 use crate::model::error::Error;
 
-const HEADING: &str = "field\trows\tcols\trow\tcolumn\tinput_offset\toutput_offset\tfault";
+const HEADING: &str = "field\trows\tcols\twrong_row\twrong_col\tinput_offset\toutput_offset\tfault";
 
 pub(super) struct ListWriter<'a> {
     output: BufWriter<&'a mut (dyn Write + Send)>,
@@ -44,10 +44,10 @@ impl<'a> ListWriter<'a> {
                 number = field.number,
                 rows = field.size.rows,
                 cols = field.size.cols,
-                row = cell(location.row),
-                column = cell(location.column),
-                in_input = cell(self.input_offsets.front()),
-                in_output = cell(field.output_offset),
+                row = or_empty(location.row),
+                column = or_empty(location.column),
+                in_input = or_empty(self.input_offsets.front()),
+                in_output = or_empty(field.output_offset),
             )
             .map_err(Error::write)?;
         }
@@ -66,7 +66,6 @@ impl<'a> ListWriter<'a> {
     }
 }
 
-/// A cell of the table. It is empty if there is no value.
-fn cell(value: Option<impl Display>) -> String {
+fn or_empty(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

@@ -17,20 +17,18 @@ mod picture;
 mod save;
 mod verdict;
 mod whitespace;
+mod writers;
 mod wrong_fields;
 
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 
 use self::actual::ActualOutput;
 use self::comparison::Comparison;
-use self::list::ListWriter;
-use self::save::FieldSaver;
-use self::wrong_fields::{WrongField, WrongFieldCounter};
+use self::writers::WrongFieldWriters;
+use self::wrong_fields::WrongFieldCounter;
 use super::rewrite::{BatchRewriter, RewriteScratch, RewrittenBatch};
 use crate::engine::{Answer, Engine, Joiner, Workspace};
-use crate::model::batch::Batch;
 use crate::model::error::Error;
 use crate::model::field::MAX_LINE;
 use crate::pipeline::buffer::Pool;
@@ -40,21 +38,13 @@ pub use verdict::Verdict;
 pub(crate) use verdict::{ListedField, WrongFields};
 pub use whitespace::Compare;
 pub(crate) use whitespace::WhitespaceFault;
+pub(crate) use writers::WrongFieldOutputs;
 
 /// How far a comparison goes.
 pub(crate) enum Reporting<'a> {
     FirstFault,
     /// It goes on past a wrong field for as long as it can match the output's lines to fields.
     EveryField(WrongFieldOutputs<'a>),
-}
-
-/// Where the wrong fields are written, if anywhere.
-#[derive(Default)]
-pub(crate) struct WrongFieldOutputs<'a> {
-    /// It gets them as an input.
-    pub saved: Option<&'a mut (dyn Write + Send)>,
-    /// It gets a table of them.
-    pub list: Option<&'a mut (dyn Write + Send)>,
 }
 
 /// Judges `output` with the packed engine, and reports its first fault.
@@ -79,24 +69,23 @@ pub(crate) fn check_with(
     compare: Compare,
     reporting: Reporting,
 ) -> Result<Verdict, Error> {
-    let (counter, outputs) = reporting.into_counter_and_outputs();
+    let (counter, outputs) = match reporting {
+        Reporting::FirstFault => (None, WrongFieldOutputs::default()),
+        Reporting::EveryField(outputs) if outputs.is_empty() => {
+            (Some(WrongFieldCounter::default()), outputs)
+        }
+        Reporting::EveryField(outputs) => (Some(WrongFieldCounter::keeping_fields()), outputs),
+    };
+    let needs_every_batch = !outputs.is_empty();
     let first_number = options.fields_before + 1;
-    let mut options = options.clone();
-    let mut writers = WrongFieldWriters { saver: None, list: None };
-    if let Some(list) = outputs.list {
-        let (sender, receiver) = mpsc::channel();
-        options.field_offsets = Some(sender);
-        writers.list = Some(ListWriter::new(list, receiver, first_number)?);
-    }
 
-    let reader = open_input(input, options)?;
+    let (offset_sender, input_offsets) = mpsc::channel();
+    let field_offsets = if outputs.list.is_some() { Some(offset_sender) } else { None };
+    let reader = open_input(input, ReadOptions { field_offsets, ..options.clone() })?;
     let format = reader.format().description();
     let simd = reader.simd();
-    let mut rewriter = None;
-    if let Some(saved) = outputs.saved {
-        rewriter = Some(BatchRewriter::new(format, simd));
-        writers.saver = Some(FieldSaver::new(saved, format, first_number)?);
-    }
+    let rewriter = outputs.saved.as_ref().map(|_| BatchRewriter::new(format, simd));
+    let mut writers = WrongFieldWriters::new(outputs, format, first_number, input_offsets)?;
 
     let actual = ActualOutput::open(output, simd, compare)?;
     let mut comparison = Comparison::new(actual, format, compare, first_number, counter)?;
@@ -118,7 +107,7 @@ pub(crate) fn check_with(
 
             writers.add_wrong_fields(&comparison.take_wrong_fields())?;
             writers.end_batch(batch, text)?;
-            let is_done = comparison.has_stopped() && writers.is_empty();
+            let is_done = comparison.has_stopped() && !needs_every_batch;
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         },
     )?;
@@ -127,66 +116,6 @@ pub(crate) fn check_with(
     writers.add_wrong_fields(&comparison.take_wrong_fields())?;
     writers.finish()?;
     Ok(comparison.into_verdict())
-}
-
-impl<'a> Reporting<'a> {
-    fn into_counter_and_outputs(self) -> (Option<WrongFieldCounter>, WrongFieldOutputs<'a>) {
-        match self {
-            Self::FirstFault => (None, WrongFieldOutputs::default()),
-            Self::EveryField(outputs @ WrongFieldOutputs { saved: None, list: None }) => {
-                (Some(WrongFieldCounter::default()), outputs)
-            }
-            Self::EveryField(outputs) => (Some(WrongFieldCounter::keeping_fields()), outputs),
-        }
-    }
-}
-
-/// The writers of those [`WrongFieldOutputs`] that are asked for. They need every batch, even after
-/// the comparison has stopped.
-struct WrongFieldWriters<'a> {
-    saver: Option<FieldSaver<'a>>,
-    list: Option<ListWriter<'a>>,
-}
-
-impl WrongFieldWriters<'_> {
-    fn is_empty(&self) -> bool {
-        self.saver.is_none() && self.list.is_none()
-    }
-
-    fn add_wrong_fields(&mut self, wrong_fields: &[WrongField]) -> Result<(), Error> {
-        if let Some(saver) = &mut self.saver {
-            saver.mark_as_wrong(wrong_fields);
-        }
-        if let Some(list) = &mut self.list {
-            list.write_rows(wrong_fields)?;
-        }
-        Ok(())
-    }
-
-    /// Moves past a `batch` that has been compared. `text` has its fields, if they may be saved.
-    fn end_batch(&mut self, batch: &Batch, text: Option<RewrittenBatch>) -> Result<(), Error> {
-        if let Some(saver) = &mut self.saver
-            && let Some(text) = text
-        {
-            saver.add_batch(text)?;
-        }
-        if let Some(list) = &mut self.list
-            && let Some(last) = batch.last_extent()
-        {
-            list.forget_fields_before(last.number);
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<(), Error> {
-        if let Some(saver) = self.saver {
-            saver.finish()?;
-        }
-        if let Some(list) = self.list {
-            list.finish()?;
-        }
-        Ok(())
-    }
 }
 
 fn open_input<'a>(input: Input<'a>, mut options: ReadOptions) -> Result<Reader<'a>, Error> {

@@ -1,17 +1,28 @@
 //! Comparing the parts of a field's answer in turn, and what comes after the last field.
 
 use super::expected::ExpectedLines;
-use super::{Comparison, Phase};
+use super::labels::{ExpectedRows, WrongLabel, has_distinct_labels};
+use super::lookahead::NextLabel;
+use super::{Comparison, Phase, row_lines_up_to_end_of};
 use crate::jobs::check::diagnose::{self, quote};
 use crate::jobs::check::fault::Fault;
 use crate::jobs::check::picture::{MAX_DRAWN_FIELD, Picture};
-use crate::jobs::check::verdict::Location;
+use crate::jobs::check::verdict::{Finding, Location};
 use crate::jobs::check::whitespace::WhitespaceFault;
 use crate::jobs::check::wrong_fields::ReachedField;
-use crate::model::batch::Piece;
+use crate::model::batch::{Extent, Piece};
 use crate::model::error::Error;
 use crate::model::field::Size;
 use crate::model::format::{Blank, Puzzle};
+
+/// Where a field's own label is, once the line in its place has been compared.
+#[derive(PartialEq, Eq)]
+enum Label {
+    /// It was that line, or the output lacks it.
+    Passed,
+    /// That line was an extra one, and the comparison is no longer in step with the output.
+    StillToCome,
+}
 
 impl Comparison<'_> {
     /// Compares the answer to one field or band, and takes its lines from `expected`.
@@ -26,7 +37,7 @@ impl Comparison<'_> {
             if let Some(counter) = &mut self.counter {
                 counter.reach(ReachedField { number, size: extent.size, output_offset: None });
             }
-            self.compare_heading(number, expected)?;
+            self.compare_heading(extent, expected)?;
         }
 
         if self.format.puzzle == Puzzle::Hints {
@@ -43,7 +54,12 @@ impl Comparison<'_> {
     }
 
     /// Compares the blank line and the label above a field, where the format has them.
-    fn compare_heading(&mut self, number: u64, expected: &mut ExpectedLines) -> Result<(), Error> {
+    fn compare_heading(
+        &mut self,
+        extent: &Extent,
+        expected: &mut ExpectedLines,
+    ) -> Result<(), Error> {
+        let number = extent.number;
         let format = &self.format.answer;
         if format.blank == Blank::Between && number > 1 {
             self.compare_blank_line(expected.take_line(), number)?;
@@ -53,17 +69,32 @@ impl Comparison<'_> {
         }
 
         let label = expected.take_line();
-        if self.is_comparing() {
-            self.compare_label(number, label, expected.peek_line())?;
-        }
-        // The place may have been lost in an earlier field, or just now at an extra row of one.
-        if matches!(self.phase, Phase::Searching { .. }) && !self.has_counted_current_field() {
-            self.search_for_label(number, label)?;
-            if self.is_comparing() {
-                self.compare_label(number, label, expected.peek_line())?;
+        let rows = ExpectedRows {
+            lines: *expected,
+            count: row_lines_up_to_end_of(extent, self.format),
+            is_whole: extent.ends_field(),
+        };
+        while self.find_place_of_label(number, label)? {
+            if self.compare_label(number, label, rows)? == Label::Passed {
+                break;
             }
         }
         Ok(())
+    }
+
+    /// If the place in the output has been lost, looks for it at the `label` of field `number`.
+    /// Returns whether that field can be compared.
+    fn find_place_of_label(&mut self, number: u64, label: &[u8]) -> Result<bool, Error> {
+        match self.phase {
+            Phase::Searching { lost_at } => self.search_for_label(number, label, lost_at)?,
+            Phase::Skipping { next } if number < next => {
+                let fault = Fault::SkippedField { next };
+                self.go_past(self.finding(Location::in_field(number), fault, None));
+            }
+            Phase::Skipping { .. } => self.phase = Phase::Comparing,
+            Phase::Comparing | Phase::Drawing(_) | Phase::Stopped { .. } => {}
+        }
+        Ok(self.is_comparing())
     }
 
     /// Compares the blank line above the field with this `number`.
@@ -74,57 +105,111 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Compares the label of a field. `first_row` is the expected line below it.
-    fn compare_label(&mut self, number: u64, label: &[u8], first_row: &[u8]) -> Result<(), Error> {
+    /// Compares the label of a field. `rows` are expected below it.
+    fn compare_label(
+        &mut self,
+        number: u64,
+        label: &[u8],
+        rows: ExpectedRows,
+    ) -> Result<Label, Error> {
         let location = Location::in_field(number);
+        // A line has been put back if it stood in place of the blank line above the label.
+        let lacks_blank_above = self.actual.is_line_put_back;
         if !self.seek_line(label, location)? {
             self.fail_missing_field(number);
-            return Ok(());
+            return Ok(Label::Passed);
         }
         self.note_line_of_field();
         if self.line_matches(label) {
-            return Ok(());
+            return Ok(Label::Passed);
         }
 
+        // The finding is made now, at this line, because telling whose line it is may read the
+        // next.
         let line = &self.actual.line;
+        let is_row = diagnose::looks_like_hints(line.trimmed(), &self.format.answer);
+        let got = quote(line.trimmed());
         let picture = Some(Picture::line(Some(label), line));
-        if !diagnose::looks_like_hints(line.trimmed(), &self.format.answer) {
-            let fault = Fault::Label { expected: quote(label), got: quote(line.trimmed()) };
-            let finding = self.finding(location, fault, picture);
-            if self.searches_for_labels && self.is_label_of_other_field(number)? {
-                self.start_searching(finding.line);
+        if is_row {
+            let finding =
+                self.finding(location, Fault::MissingLabel { expected: quote(label) }, picture);
+            if let Some(previous) = self.previous.clone()
+                && self.is_row_of_previous_field(number, label, rows.lines.peek_line())?
+            {
+                let fault = Fault::ExtraRow { expected: previous.size.rows };
+                return Ok(self.fail_previous_field(number, Finding { fault, ..*finding }));
             }
             self.fail_with(finding);
-            return Ok(());
+            return Ok(Label::Passed);
         }
 
-        // A row stands in place of the label. The finding is made now, at this line, because
-        // telling whose row it is may read the next.
-        let fault = Fault::MissingLabel { expected: quote(label) };
-        let mut finding = self.finding(location, fault, picture);
-        if let Some(previous) = self.previous.clone()
-            && self.is_row_of_previous_field(label, first_row, location)?
-        {
-            finding.location = Location::in_field(previous.number);
-            finding.fault = Fault::ExtraRow { expected: previous.size.rows };
+        if self.continues_previous_field(number, rows, lacks_blank_above)? {
+            let finding = self.finding(location, Fault::ExtraLine { got }, picture);
+            return Ok(self.fail_previous_field(number, *finding));
         }
-        self.fail_with(finding);
-        Ok(())
+        let finding = self.finding(location, Fault::Label { expected: quote(label), got }, picture);
+        self.fail_wrong_label(number, rows, finding)
     }
 
-    /// Whether the current line, a row that stands where `label` should, is an extra row of the
-    /// field before. It is taken for this field's own only if it equals `first_row`, and no label
-    /// follows it.
+    /// Reports `finding` for the field before field `number`, whose label is therefore still due.
+    fn fail_previous_field(&mut self, number: u64, finding: Finding) -> Label {
+        self.forget_line_of_field();
+        self.fail_with(Box::new(Finding { location: Location::in_field(number - 1), ..finding }));
+        Label::StillToCome
+    }
+
+    /// Reports the current line, which is no row and stands in place of the label of field
+    /// `number`.
+    fn fail_wrong_label(
+        &mut self,
+        number: u64,
+        rows: ExpectedRows,
+        finding: Box<Finding>,
+    ) -> Result<Label, Error> {
+        if !self.searches_for_labels {
+            self.fail_with(finding);
+            return Ok(Label::Passed);
+        }
+
+        let mut own_label = Label::Passed;
+        match self.classify_wrong_label(number, rows)? {
+            WrongLabel::Misprint { printed: None } => {}
+            WrongLabel::Misprint { printed: Some(printed) } => self.misprints.add(number, printed),
+            WrongLabel::ExtraLines => {
+                self.phase = Phase::Searching { lost_at: finding.line };
+                own_label = Label::StillToCome;
+            }
+            WrongLabel::LaterField(next) => {
+                self.forget_line_of_field();
+                self.actual.put_line_back();
+                self.phase = Phase::Skipping { next };
+            }
+        }
+        self.go_past(finding);
+        Ok(own_label)
+    }
+
+    /// Whether the current line, a row that stands where the `label` of field `number` should, is
+    /// an extra row of the field before.
+    ///
+    /// The number in the next label settles that. Without one, the line is taken for this field's
+    /// own only if it equals `first_row`, and the label does not come right after it.
     fn is_row_of_previous_field(
         &mut self,
+        number: u64,
         label: &[u8],
         first_row: &[u8],
-        location: Location,
     ) -> Result<bool, Error> {
+        if has_distinct_labels(&self.format.answer)
+            && let NextLabel::Numbered(next) = self.next_label()?
+            && next >= number
+        {
+            return Ok(next == number);
+        }
         if !self.line_matches(first_row) {
             return Ok(true);
         }
-        let has_next_line = self.seek_line(label, location)?;
+        let has_next_line = self.seek_line(label, Location::in_field(number))?;
         Ok(has_next_line && self.line_matches(label))
     }
 

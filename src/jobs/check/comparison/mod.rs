@@ -14,9 +14,12 @@ mod expected;
 mod fields;
 mod labels;
 mod lines;
+mod lookahead;
 mod rows;
 
 use self::expected::ExpectedLines;
+use self::labels::MisprintRun;
+use self::lookahead::LabelLookahead;
 use super::actual::{ActualOutput, BlockLineEnds};
 use super::fault::Fault;
 use super::picture::{HintsPicture, Picture};
@@ -36,6 +39,8 @@ enum Phase {
     /// The output's lines have not matched up with the answer's since the line `lost_at`, and a
     /// label is being looked for.
     Searching { lost_at: u64 },
+    /// The output lacks the fields before this one, whose label is its next line.
+    Skipping { next: u64 },
     /// A fault on this line of the output has ended the comparison.
     Stopped { line: u64 },
 }
@@ -71,8 +76,8 @@ pub(super) struct Comparison<'a> {
     counter: Option<WrongFieldCounter>,
     /// Whether the comparison looks for a label once it has lost its place.
     searches_for_labels: bool,
-    /// The number of the last field whose label was wrong, while labels are searched for.
-    last_wrong_label: Option<u64>,
+    lookahead: LabelLookahead,
+    misprints: MisprintRun,
     /// The first fault that is not only in whitespace.
     first_fault: Option<Box<Finding>>,
 }
@@ -99,7 +104,8 @@ impl<'a> Comparison<'a> {
             first_number,
             searches_for_labels: counter.is_some() && labels::has_distinct_labels(&format.answer),
             counter,
-            last_wrong_label: None,
+            lookahead: LabelLookahead::default(),
+            misprints: MisprintRun::default(),
             first_fault: None,
         };
         comparison.note_encoding()?;
@@ -151,7 +157,7 @@ impl<'a> Comparison<'a> {
 
     pub fn into_verdict(mut self) -> Verdict {
         let stopped_at = match self.phase {
-            Phase::Comparing | Phase::Searching { .. } => None,
+            Phase::Comparing | Phase::Searching { .. } | Phase::Skipping { .. } => None,
             Phase::Stopped { line } => Some(line),
             Phase::Drawing(drawing) => {
                 let line = drawing.finding.line;
@@ -278,14 +284,17 @@ impl<'a> Comparison<'a> {
     fn fail_with(&mut self, finding: Box<Finding>) {
         let line = finding.line;
         let keeps_lines_aligned = finding.fault.keeps_lines_aligned();
-        let may_find_place_again = self.searches_for_labels && finding.fault.is_within_a_field();
+        let may_find_place_again =
+            self.searches_for_labels && finding.fault.may_have_later_fields();
         self.go_past(finding);
 
         if keeps_lines_aligned && self.counter.is_some() {
             return;
         }
         if may_find_place_again {
-            self.start_searching(line);
+            // The current line may itself be a label.
+            self.actual.put_line_back();
+            self.phase = Phase::Searching { lost_at: line };
         } else {
             self.phase = Phase::Stopped { line };
         }
@@ -297,12 +306,6 @@ impl<'a> Comparison<'a> {
             counter.add(&finding);
         }
         self.first_fault.get_or_insert(finding);
-    }
-
-    /// Starts to look for a label. The current line may be one.
-    fn start_searching(&mut self, lost_at: u64) {
-        self.actual.put_line_back();
-        self.phase = Phase::Searching { lost_at };
     }
 
     /// Reports that the output has ended before the field with this `number`.
@@ -317,18 +320,24 @@ impl<'a> Comparison<'a> {
 /// `extent`.
 fn lines_up_to_end_of(extent: &Extent, format: &Description) -> usize {
     let answer = &format.answer;
-    let has_line_for_each_row = format.puzzle == Puzzle::Hints && !answer.is_one_line;
-    let mut lines = 0;
+    let mut lines = row_lines_up_to_end_of(extent, format);
     if !answer.label.is_empty() {
-        lines += 1;
-    }
-    if has_line_for_each_row {
-        lines += extent.own.end as usize;
-    } else if extent.ends_field() {
         lines += 1;
     }
     if answer.blank == Blank::After && extent.ends_field() {
         lines += 1;
     }
     lines
+}
+
+/// As [`lines_up_to_end_of`], without any label or blank line.
+fn row_lines_up_to_end_of(extent: &Extent, format: &Description) -> usize {
+    let has_line_for_each_row = format.puzzle == Puzzle::Hints && !format.answer.is_one_line;
+    if has_line_for_each_row {
+        extent.own.end as usize
+    } else if extent.ends_field() {
+        1
+    } else {
+        0
+    }
 }

@@ -57,7 +57,7 @@ impl Comparison<'_> {
             match self.phase {
                 Phase::Comparing => self.compare_row(row)?,
                 Phase::Drawing(_) => self.draw_row_below(row)?,
-                Phase::Searching { .. } => {}
+                Phase::Searching { .. } | Phase::Skipping { .. } => {}
                 Phase::Stopped { .. } => break,
             }
             self.finish_drawing_if_complete(row);
