@@ -52,7 +52,8 @@ pub(crate) struct Manifest {
     /// manifests lack these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished_numbers: Vec<usize>,
-    /// If the last run was asked for one part of a recipe that is still unfinished, this is its `K/N`.
+    /// If the last run was asked for one part of a recipe that is still unfinished, this is its
+    /// `K/N`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,
     /// The tests that have left a recipe but not its folder. They keep their formats.

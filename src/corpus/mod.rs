@@ -19,7 +19,8 @@
 //!
 //! `scored`, `subtasks` and `score` make the [`ScoredSet`]. `recipe` generates a new set from a
 //! *recipe*, which is a TOML file of options for `gen`. `unstored` opens a recipe itself as a set,
-//! whose inputs are `generated` whenever they are read. `part` narrows any set to some of its tests.
+//! whose inputs are `generated` whenever they are read. `part` narrows any set to some of its
+//! tests.
 
 pub(crate) mod checksum;
 mod config;

@@ -12,7 +12,7 @@ use super::index::{IndexedManifest, PlacedManifest};
 use super::listing::{self, Links};
 use super::manifest::{Manifest, NAME_AT_TOP};
 use super::pairing;
-use super::part::empty_part_error;
+use super::part::{TestPositions, empty_part_error};
 use super::scored::ScoredSet;
 use super::set::{Overrides, TestSet};
 use super::unstored::{self, is_recipe};
@@ -90,7 +90,7 @@ impl<'a> Opener<'a> {
     pub fn open(&mut self, path: &Path, outputs: Option<&Path>) -> Result<TestSet, Error> {
         let set = self.find_set(path, outputs)?;
         self.require_usable(&set)?;
-        set.require_possible_inputs()?;
+        set.try_doubtful_generators()?;
         Ok(set)
     }
 
@@ -102,16 +102,18 @@ impl<'a> Opener<'a> {
         }
 
         let mut set = self.find_set(path, None)?;
-        let deal = set.deal(part)?;
+        let positions = TestPositions::of(&set);
+        let indices = positions.indices_in(part, &set);
+        set.narrow_manifests(part, &positions)?;
         self.require_usable(&set)?;
-        if deal.kept.is_empty() {
+        if indices.is_empty() {
             set.require_listed_inputs()?;
-            return Err(empty_part_error(part, deal.total));
+            return Err(empty_part_error(part, positions.total()));
         }
 
         let mut scored = ScoredSet::new(set, self.observer)?;
-        scored.keep_part(part, &deal.kept);
-        scored.set.require_possible_inputs()?;
+        scored.keep_part(part, &indices);
+        scored.set.try_doubtful_generators()?;
         Ok(scored)
     }
 

@@ -1,12 +1,12 @@
 //! Narrowing a set to one part of its tests.
 //!
-//! The tests are dealt out in the order of the set's manifest, which is that of its recipe. A test
-//! that is missing keeps its turn, so a folder that holds only one part agrees with the whole. Any
-//! tests that no manifest lists come last, in the set's own order.
+//! The tests are counted in the order of the set's manifest, which is that of its recipe. A test
+//! that is missing is still counted, so a folder that holds only one part agrees with the whole.
+//! Any tests that no manifest lists come last, in the set's own order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::index::{IndexedManifest, PlacedManifest, lookup_key};
+use super::index::{IndexedManifest, lookup_key};
 use super::score::{Case, NoScore};
 use super::scored::ScoredSet;
 use super::set::TestSet;
@@ -21,67 +21,71 @@ pub(super) fn empty_part_error(part: Part, total: usize) -> Error {
     Error::bad_setting(Setting::Part, message)
 }
 
-/// The tests of a set that have been dealt out to the parts.
-pub(super) struct Deal {
-    /// The indices of the set's tests that are in the wanted part.
-    pub kept: Vec<usize>,
+/// The position of each test of a set, from 0, by the lookup key of its input.
+pub(super) struct TestPositions(HashMap<Vec<u8>, usize>);
+
+impl TestPositions {
+    pub fn of(set: &TestSet) -> Self {
+        let mut paths = Vec::new();
+        // A manifest that lists more than the set is meant to hold cannot give it an order.
+        if !set.is_single_file() && !set.has_borrowed_manifest() {
+            for placed in set.manifests.iter().filter(|placed| !placed.is_for_one_link()) {
+                let listed = placed.manifest().inputs_in_order().into_iter();
+                paths.extend(listed.filter_map(|path| placed.path_in_set(path)));
+            }
+        }
+        paths.extend(set.tests.iter().map(|test| test.input.path.clone()));
+
+        let mut positions = HashMap::new();
+        for path in paths {
+            let next_position = positions.len();
+            positions.entry(lookup_key(&path).to_vec()).or_insert(next_position);
+        }
+        Self(positions)
+    }
+
     /// The number of tests in all the parts, including any that are missing.
-    pub total: usize,
+    pub fn total(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The indices of those tests of `set` that are in `part`.
+    pub fn indices_in(&self, part: Part, set: &TestSet) -> Vec<usize> {
+        let is_in_part = |&index: &usize| !self.is_outside(part, &set.tests[index].input.path);
+        (0..set.tests.len()).filter(is_in_part).collect()
+    }
+
+    /// Whether the input at `path` is known to be in another part than `part`.
+    fn is_outside(&self, part: Part, path: &[u8]) -> bool {
+        self.0.get(lookup_key(path)).is_some_and(|&position| !part.has_test(position))
+    }
 }
 
 impl TestSet {
-    /// Finds the tests of `part`, and takes all others out of the manifests. They stay in the set,
-    /// since a judge's config can be understood only with all of its tests.
-    pub(super) fn deal(&mut self, part: Part) -> Result<Deal, Error> {
-        // A manifest that lists more than the set is meant to hold cannot give it an order.
-        let follows_manifests = !self.is_single_file() && !self.has_borrowed_manifest();
-        let mut turns: HashMap<Vec<u8>, usize> = HashMap::new();
-        for placed in &mut self.manifests {
-            if follows_manifests && !placed.is_for_one_link() {
-                deal_listed_tests(placed, part, &mut turns)?;
+    /// Takes the tests of other parts out of the manifests, so that their files may be missing. The
+    /// files that are in no test are left to the first part.
+    ///
+    /// The tests stay in the set, since a judge's config can be understood only with all of them.
+    pub(super) fn narrow_manifests(
+        &mut self,
+        part: Part,
+        positions: &TestPositions,
+    ) -> Result<(), Error> {
+        for placed in self.manifests.iter_mut().filter(|placed| !placed.is_for_one_link()) {
+            let is_kept = |path: &str| {
+                placed.path_in_set(path).is_none_or(|path| !positions.is_outside(part, &path))
+            };
+            let mut manifest = placed.manifest().clone();
+            manifest.tests.retain(|test| is_kept(&test.input.path));
+            manifest.unfinished.retain(|path| is_kept(path));
+            manifest.unfinished_numbers.clear();
+            if !part.is_first() {
+                manifest.other_files.clear();
             }
+            placed.index = IndexedManifest::new(manifest, &placed.index.path)?;
         }
-
-        let mut deal = Deal { kept: Vec::new(), total: turns.len() };
-        for (index, test) in self.tests.iter().enumerate() {
-            let turn = turns.get(lookup_key(&test.input.path)).copied().unwrap_or_else(|| {
-                deal.total += 1;
-                deal.total - 1
-            });
-            if part.has_test(turn) {
-                deal.kept.push(index);
-            }
-        }
-        Ok(deal)
+        Ok(())
     }
-}
-
-/// Gives each input of a manifest the next of `turns`, by its lookup key in the set, and takes
-/// those of other parts out of the manifest. The files that are in no test go to the first part.
-fn deal_listed_tests(
-    placed: &mut PlacedManifest,
-    part: Part,
-    turns: &mut HashMap<Vec<u8>, usize>,
-) -> Result<(), Error> {
-    let mut of_other_parts = HashSet::new();
-    for path in placed.manifest().inputs_in_order() {
-        let Some(path_in_set) = placed.path_in_set(path) else { continue };
-        let next_turn = turns.len();
-        let turn = *turns.entry(lookup_key(&path_in_set).to_vec()).or_insert(next_turn);
-        if !part.has_test(turn) {
-            of_other_parts.insert(path);
-        }
-    }
-
-    let mut manifest = placed.manifest().clone();
-    manifest.tests.retain(|test| !of_other_parts.contains(test.input.path.as_str()));
-    manifest.unfinished.retain(|path| !of_other_parts.contains(path.as_str()));
-    manifest.unfinished_numbers.clear();
-    if !part.is_first() {
-        manifest.other_files.clear();
-    }
-    placed.index = IndexedManifest::new(manifest, &placed.index.path)?;
-    Ok(())
 }
 
 impl ScoredSet {

@@ -43,7 +43,8 @@ impl TestSet {
             if let Some(part) = &placed.manifest().part {
                 let part = escape(part.as_bytes());
                 return Some(format!(
-                    "its manifest is that of part {part} of a recipe, and lacks {inputs}: {names}"
+                    "its manifest is that of part {part} of a recipe, and has no record of \
+                     {inputs}: {names}"
                 ));
             }
             return Some(format!(
@@ -147,10 +148,12 @@ impl TestSet {
 }
 
 fn help_for_absent_inputs(placed: &PlacedManifest) -> String {
-    if placed.manifest().part.is_some() {
-        return "give `--part` to `audit` or `judge`; or copy the other parts into this folder, \
-                and run `fieldsweep gen --recipe` on it without `--part`"
-            .to_owned();
+    if let Some(part) = &placed.manifest().part {
+        let part = escape(part.as_bytes());
+        return format!(
+            "run `fieldsweep gen --recipe` without `--part`, which records the files that are \
+             there and makes the rest; or audit or judge only `--part {part}`"
+        );
     }
     if placed.manifest().is_of_recipe() {
         return "run `fieldsweep gen --recipe` again, which makes what is missing".to_owned();

@@ -72,8 +72,9 @@ impl ScoredSet {
         Ok(Self { set, rules, overall, scheme, file_stem, test_text, missing_tests })
     }
 
-    /// Reads every stored input before any program runs. A malformed one leaves all programs without a
-    /// score. Returns the indices of those that can be read, but are not in canonical form.
+    /// Reads every stored input before any program runs. A malformed one leaves all programs
+    /// without a score. Returns the indices of those that can be read, but are not in canonical
+    /// form.
     pub fn survey_inputs(&mut self, threads: usize) -> Result<HashSet<usize>, Error> {
         let mut untidy_tests = HashSet::new();
         for (index, test) in self.set.tests.iter().enumerate() {

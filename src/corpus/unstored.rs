@@ -68,7 +68,9 @@ pub(super) fn open(path: &Path, overrides: &Overrides, ledger: &Ledger) -> Resul
 /// Fails if the user describes the tests in a way that the recipe contradicts, or has no use for.
 fn require_no_other_description(plan: &[RecipeTest], overrides: &Overrides) -> Result<(), Error> {
     if overrides.manifest.is_some() || overrides.patterns.is_some() {
-        return Err(Error::usage("a recipe has no files, so it takes no manifest or patterns"));
+        return Err(Error::usage(
+            "a recipe has no files, so it takes no --manifest, --inputs or --answers",
+        ));
     }
     let Some(format) = overrides.format else { return Ok(()) };
     let Some(other) = plan.iter().find(|test| test.generator.format != format) else {
@@ -91,8 +93,8 @@ fn shapes_of(plan: &[RecipeTest]) -> HashMap<Format, Shape> {
 }
 
 impl TestSet {
-    /// Fails if an input could not be generated to its end.
-    pub(super) fn require_possible_inputs(&self) -> Result<(), Error> {
+    /// Runs each generator that could fail midway, so that it fails before any program runs.
+    pub(super) fn try_doubtful_generators(&self) -> Result<(), Error> {
         for test in &self.tests {
             let Some(generated) = test.input.as_generated() else { continue };
             generated.stated().require_listable_mines().map_err(|error| {

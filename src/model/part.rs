@@ -37,8 +37,8 @@ impl Part {
         fields_in_first(self.number - 1)..fields_in_first(self.number)
     }
 
-    /// Whether the test with this index, from 0, is in this part. Tests are dealt out in turn,
-    /// because neighbours tend to have the same size.
+    /// Whether the test with this index, from 0, is in this part. Neighbouring tests go to
+    /// different parts, because they tend to have the same size.
     pub fn has_test(self, index: usize) -> bool {
         index as u64 % self.count == self.number - 1
     }

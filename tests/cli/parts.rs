@@ -181,7 +181,7 @@ fn a_part_has_the_same_tests_in_the_whole_corpus_as_in_a_folder_of_its_own() {
     }
     assert_eq!(audited(&folder, "own --part 4/4"), ["bare/1"]);
     folder.run("audit own").exits(1).shows("small/1.in.zst: it is missing");
-    folder.run("audit own --part 1/2").exits(1).says("lacks 3 inputs");
+    folder.run("audit own --part 1/2").exits(1).says("no record of 3 inputs");
 }
 
 #[test]

@@ -95,7 +95,10 @@ fn io_error(action: &str, path: &Path, cause: io::Error) -> Error {
 fn folder_is_busy(folder: &Path) -> Error {
     Error::usage("another recipe is being made in this folder")
         .in_file(&*escape_path(folder))
-        .with_help("wait for it to end, or write somewhere else; parts that are made at the same time need a folder each")
+        .with_help(
+            "wait for it to end, or write somewhere else; \
+             parts that are made at the same time need a folder each",
+        )
 }
 
 fn not_a_journal(path: &Path) -> Error {

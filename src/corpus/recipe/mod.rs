@@ -273,8 +273,13 @@ impl RecipeJob<'_> {
                 Some(&index) if !self.part.has_test(index) => of_other_parts.push(file),
                 // A new file has taken its place.
                 Some(&index) if plan[index].paths().any(|path| *path == file.path) => {}
-                Some(_) if self.remove_if_unchanged(&file, earlier_runs)? => {}
-                _ => unplanned.push(file),
+                Some(_) => {
+                    let is_removed = self.remove_if_unchanged(&file, earlier_runs)?;
+                    if !is_removed {
+                        unplanned.push(file);
+                    }
+                }
+                None => unplanned.push(file),
             }
         }
         self.warn_of_unplanned_files(&unplanned);

@@ -6,8 +6,8 @@
 //! 3. [`make`] turns each item into text on any thread, and [`paint`] draws its cells.
 //! 4. [`mod@write`] runs those stages, and writes their results in order.
 //!
-//! [`count`] finds the number of fields in advance, where that is needed. `pull` makes the same text
-//! for a caller that reads it.
+//! [`count`] finds the number of fields in advance, where that is needed. `pull` makes the same
+//! text for a caller that reads it.
 //!
 //! The bytes for a seed are a stored format: people keep seeds in place of files. Golden hashes in
 //! the tests pin them.
