@@ -34,7 +34,7 @@ const TIME_FACTORS: RangeInclusive<f64> = 0.01..=1000.0;
 #[command(next_help_heading = "How a program runs")]
 pub(super) struct RunArgs {
     /// The wall time of each run [default: 10, or three times the time limit. Without a time
-    /// limit, one more for each MB of a test]
+    /// limit, a stored test or a recipe's gets 1 second more for each MB]
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
     pub timeout: Option<Duration>,
     /// The CPU time of each run [default: the manifest's]

@@ -93,8 +93,10 @@ fn no_way_of_reading_and_writing_a_long_test_is_a_deadlock() {
 
     for script in ["sleep 300", "exec <&- >&-; sleep 300", "cat >/dev/null; sleep 300"] {
         let ran = on_script(&folder, "judge r.toml --pipe --timeout 0.2", script);
-        ran.exits(1).shows("time limit exceeded").shows("This prints the test:\n  fieldsweep gen");
+        ran.exits(1).shows("time limit exceeded").shows("This prints field 1, the first");
     }
+    let failing = on_script(&folder, "judge r.toml --pipe", "solve; exit 3");
+    failing.exits(1).shows("The output is right").shows("This prints the test:\n  fieldsweep gen");
 }
 
 #[test]
@@ -157,7 +159,7 @@ fn a_part_of_a_recipe_has_every_nth_test_and_no_score() {
     assert_eq!(names_and_verdicts(&of_recipe), ["z/2 accepted", "a/1 accepted"]);
     assert_eq!(names_and_verdicts(&of_folder), ["a/1 accepted", "z/2 accepted"]);
     assert_eq!(of_recipe.json()["programs"][0]["score"], serde_json::Value::Null);
-    on_script(&folder, "judge c", "solve").exits(1).says("give `--part`");
+    on_script(&folder, "judge c", "solve").exits(1).says("only `--part 2/2`");
 }
 
 #[test]
@@ -209,7 +211,7 @@ fn a_mistake_is_refused_before_any_program_runs() {
         ("r.toml --part 2/1", "expected K/N"),
         ("r.toml --part 2/2", "part 2/2 has no test"),
         ("r.toml --format noip", "a/1 is in the format uva, not noip"),
-        ("r.toml --pipe --files mine", "these go from mine.in to mine.out"),
+        ("r.toml --pipe --files mine", "but here they go from mine.in to mine.out"),
         ("r.toml --csv r.toml", "r.toml"),
         ("crowded.toml --part 1/2 --csv list.toml", "list.toml"),
     ] {

@@ -28,6 +28,8 @@ pub(crate) struct Attempt {
     pub stderr: Vec<u8>,
     /// The whole output, if it was checked, is wrong, and is short.
     pub wrong_output: Option<Vec<u8>>,
+    /// The first field that the output lacks or has wrong, whatever the outcome.
+    pub first_wrong_field: Option<u64>,
     /// The likely causes of a failure.
     pub clues: Vec<Clue>,
 }
@@ -43,6 +45,7 @@ impl Attempt {
             memory: 0,
             stderr: Vec::new(),
             wrong_output: None,
+            first_wrong_field: None,
             clues: Vec::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::attempt::{Clue, RunOutcome};
 use super::likeness::trimmed_lines;
-use crate::jobs::check::Compare;
+use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::programs::build::built::Built;
@@ -14,27 +14,30 @@ const OUTPUT_START_LEN: usize = 400;
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "输入", "輸入"];
 
 /// What is left of a program's output once it has ended.
-#[derive(Clone, Copy)]
 pub(super) struct Printed<'a> {
     /// The first bytes of it.
     pub start: &'a [u8],
-    /// Whether some comparison is known to accept it.
-    pub is_accepted_by: &'a dyn Fn(Compare) -> Result<bool, Error>,
+    /// The verdict on it, however the program ended.
+    pub verdict: Verdict,
+    /// Whether [`Compare::Trailing`] is known to accept it.
+    pub has_only_trailing_faults: &'a dyn Fn() -> Result<bool, Error>,
 }
 
 /// All that is known of a run that was not accepted.
 pub(super) struct FailedRun<'a> {
     pub format: Format,
-    pub compare: Compare,
     pub program: &'a Built,
     pub run: &'a FinishedRun,
     pub outcome: &'a RunOutcome,
-    pub printed: Printed<'a>,
+    pub output_start: &'a [u8],
+    pub is_output_right: bool,
+    /// See [`Printed::has_only_trailing_faults`].
+    pub has_only_trailing_faults: &'a dyn Fn() -> Result<bool, Error>,
 }
 
 impl FailedRun<'_> {
     pub fn clues(&self) -> Result<Vec<Clue>, Error> {
-        let output_start = self.printed.start.get(..OUTPUT_START_LEN).unwrap_or(self.printed.start);
+        let output_start = self.output_start.get(..OUTPUT_START_LEN).unwrap_or(self.output_start);
 
         let mut clues = Vec::new();
         clues.extend(self.clue_in_output(output_start)?);
@@ -49,7 +52,7 @@ impl FailedRun<'_> {
     fn clue_in_output(&self, output_start: &[u8]) -> Result<Option<Clue>, Error> {
         match self.outcome {
             RunOutcome::Crashed(_) | RunOutcome::TimedOut(_) | RunOutcome::OutOfCpuTime(_) => {
-                if output_start.is_empty() || !self.is_accepted_by(self.compare)? {
+                if output_start.is_empty() || !self.is_output_right {
                     return Ok(None);
                 }
                 let has_exit_code = matches!(self.run.usage.exit, Exit::Failure(_));
@@ -57,7 +60,7 @@ impl FailedRun<'_> {
             }
             RunOutcome::TooMuchOutput(_) => Ok(Some(Clue::OutputStart(output_start.to_vec()))),
             RunOutcome::Checked(verdict) if verdict.is_presentation_error() => {
-                let is_trailing = self.is_accepted_by(Compare::Trailing)?;
+                let is_trailing = (self.has_only_trailing_faults)()?;
                 let forgiving = if is_trailing { Compare::Trailing } else { Compare::Lines };
                 Ok(Some(Clue::OnlyWhitespace(forgiving)))
             }
@@ -67,10 +70,6 @@ impl FailedRun<'_> {
             RunOutcome::Checked(_) if self.has_prompt(output_start) => Ok(Some(Clue::Prompts)),
             _ => Ok(None),
         }
-    }
-
-    fn is_accepted_by(&self, compare: Compare) -> Result<bool, Error> {
-        (self.printed.is_accepted_by)(compare)
     }
 
     /// Whether the output has a word of a prompt, other than one in the format's own label.

@@ -18,7 +18,7 @@ use super::run::executable::Executable;
 use super::run::folder::FinishedRun;
 use super::run::io::Io;
 use super::run::protocol::{Exit, RunLimits, Streams};
-use super::run::room;
+use super::run::room::TEMPORARY_DISK;
 use super::run::runner::Runner;
 use crate::corpus::{Entry, TestText};
 use crate::jobs::check::{Compare, Verdict, check};
@@ -47,7 +47,7 @@ pub(crate) struct Judge {
     pub streams: Streams,
     /// What is added to the runner's limit on wall time, for each whole MB of an input.
     pub time_per_megabyte: Duration,
-    /// It hears how much of an input has been checked.
+    /// Receives the progress of checking an output, in bytes of its input.
     pub observer: Observer,
 }
 
@@ -93,8 +93,8 @@ impl Judge {
         input: &Entry,
         size: TestSize,
     ) -> Result<Attempt, Error> {
-        room::require_room_for(size.input_bytes, size.answer_bytes)
-            .map_err(|error| error.in_file(&*input.name()))?;
+        let in_test = |error: Error| error.in_file(&*input.name());
+        let _room = TEMPORARY_DISK.reserve(size.input_bytes, size.answer_bytes).map_err(in_test)?;
         let write_input = |file: &mut File| self.write_input(input, file);
         let mut run =
             runner.run_program(&program.executable, write_input, size.max_output_bytes())?;
@@ -103,26 +103,19 @@ impl Judge {
             run.unify_line_ends()?;
         }
 
-        let outcome = match self.failure_of(&run, runner.limits_for(&program.executable), size) {
-            Some(failure) => failure,
-            None => RunOutcome::Checked(self.check_output_file(input, &run, self.compare)?),
-        };
-        let mut attempt = Attempt::measured(outcome, &run.usage);
-        if attempt.outcome.is_accepted() {
-            return Ok(attempt);
-        }
-
-        if matches!(attempt.outcome, RunOutcome::Checked(_) | RunOutcome::Crashed(_)) {
-            room::require_disk_not_full().map_err(|error| error.in_file(&*input.name()))?;
+        let verdict = self.check_output_file(input, &run, self.compare)?;
+        if !verdict.is_accepted() && !run.usage.exit.is_past_limit() {
+            TEMPORARY_DISK.require_not_full().map_err(in_test)?;
         }
         let printed = Printed {
             start: &run.output_start(MAX_KEPT_OUTPUT),
-            is_accepted_by: &|compare| {
-                Ok(self.check_output_file(input, &run, compare)?.is_accepted())
+            verdict,
+            has_only_trailing_faults: &|| {
+                Ok(self.check_output_file(input, &run, Compare::Trailing)?.is_accepted())
             },
         };
-        self.explain_failure(&mut attempt, program, input, size, &run, printed)?;
-        Ok(attempt)
+        let failure = self.failure_of(&run, runner.limits_for(&program.executable), size);
+        self.conclude(program, input, size, &run, failure, printed)
     }
 
     /// Runs a program that only copies its `input` of `len` bytes, so its output is not checked.
@@ -189,35 +182,47 @@ impl Judge {
         input.with_input(|input| check(input, output.printed(), &options, compare))
     }
 
-    /// Adds the clues, the standard error and any short output of `run` to a failed `attempt`.
-    fn explain_failure(
+    /// The record of a `run`. Its outcome is any `failure` in how it ended, or else the verdict on
+    /// what it has `printed`. If it is not accepted, the record has what explains that.
+    fn conclude(
         &self,
-        attempt: &mut Attempt,
         program: &Built,
         input: &Entry,
         size: TestSize,
         run: &FinishedRun,
+        failure: Option<RunOutcome>,
         printed: Printed,
-    ) -> Result<(), Error> {
+    ) -> Result<Attempt, Error> {
+        let Printed { start, verdict, has_only_trailing_faults } = printed;
+        let is_output_right = verdict.is_accepted();
+        let first_wrong_field = verdict.field();
+        let mut attempt =
+            Attempt::measured(failure.unwrap_or(RunOutcome::Checked(verdict)), &run.usage);
+        if attempt.outcome.is_accepted() {
+            return Ok(attempt);
+        }
+
         let failed = FailedRun {
             format: self.format,
-            compare: self.compare,
             program,
             run,
             outcome: &attempt.outcome,
-            printed,
+            output_start: start,
+            is_output_right,
+            has_only_trailing_faults,
         };
         attempt.clues = failed.clues()?;
         attempt.stderr = run.stderr();
+        attempt.first_wrong_field = first_wrong_field;
 
-        let is_whole = (printed.start.len() as u64) < MAX_KEPT_OUTPUT;
+        let is_whole = (start.len() as u64) < MAX_KEPT_OUTPUT;
         if is_whole && matches!(attempt.outcome, RunOutcome::Checked(_)) {
-            attempt.wrong_output = Some(printed.start.to_vec());
+            attempt.wrong_output = Some(start.to_vec());
         }
         if size.answer_bytes <= MAX_KEPT_OUTPUT {
-            self.look_for_answer_among_prompts(attempt, input, printed.start)?;
+            self.look_for_answer_among_prompts(&mut attempt, input, start)?;
         }
-        Ok(())
+        Ok(attempt)
     }
 
     /// If a wrong `output` holds the whole right answer, that clue replaces the guess at a prompt.

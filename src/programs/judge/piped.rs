@@ -3,8 +3,8 @@
 //! The input is read twice, side by side: once for the program, and once for the right answer. So
 //! the program may read any distance ahead of what it writes, and nothing has to be held for it.
 //!
-//! Both pipes close when the supervisor ends, and it ends at the program's time limit at the
-//! latest. So no thread here can wait for ever.
+//! At the time limit at the latest, the supervisor kills the program and ends, which closes both
+//! pipes. So no thread here waits for longer, unless the supervisor itself has been killed.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,8 +18,9 @@ use crate::corpus::Entry;
 use crate::jobs::check::{Compare, Verdict};
 use crate::model::error::Error;
 use crate::programs::build::built::Built;
+use crate::programs::run::folder::FinishedRun;
 use crate::programs::run::runner::Runner;
-use crate::programs::run::supervision::PipedRun;
+use crate::programs::run::supervision::{PipedRun, Supervision};
 use crate::read::Input;
 
 /// After its first wrong line, a program may print this much more before it is stopped. If it ends
@@ -43,6 +44,11 @@ impl WatchedOutput {
 
     fn is_past_limit(&self) -> bool {
         self.len > self.max_len
+    }
+
+    /// Whether reading gave up before its end, so that the program has to be stopped.
+    fn is_abandoned(&self) -> bool {
+        !self.has_ended
     }
 
     fn is_kept_whole(&self) -> bool {
@@ -72,50 +78,55 @@ impl Judge {
         input: &Entry,
         size: TestSize,
     ) -> Result<Attempt, Error> {
-        let max_output_bytes = size.max_output_bytes();
-        let PipedRun { input: input_pipe, output: output_pipe, mut supervision } =
+        let PipedRun { input: input_pipe, output: output_pipe, supervision } =
             runner.start_piped(&program.executable)?;
-        let mut output = WatchedOutput::new(output_pipe, max_output_bytes);
+        let mut output = WatchedOutput::new(output_pipe, size.max_output_bytes());
+        let (verdict, run) = self.feed_and_check(input, input_pipe, &mut output, supervision)?;
 
-        let (verdict, run) = thread::scope(|scope| {
+        let failure = if output.is_past_limit() {
+            Some(RunOutcome::TooMuchOutput(output.max_len))
+        } else if output.is_abandoned() {
+            // It was stopped for its wrong output, so how it ended says nothing.
+            None
+        } else {
+            self.failure_of(&run, runner.limits_for(&program.executable), size)
+        };
+        let has_only_trailing_faults = || {
+            // A long output has gone, and cannot be checked again.
+            if !output.is_kept_whole() {
+                return Ok(false);
+            }
+            Ok(self.check(input, Input::slice(&output.start), Compare::Trailing)?.is_accepted())
+        };
+        let printed = Printed {
+            start: &output.start,
+            verdict,
+            has_only_trailing_faults: &has_only_trailing_faults,
+        };
+        self.conclude(program, input, size, &run, failure, printed)
+    }
+
+    /// Feeds the program on a thread of its own, checks its `output`, and waits for it to end.
+    fn feed_and_check(
+        &self,
+        input: &Entry,
+        input_pipe: File,
+        output: &mut WatchedOutput,
+        mut supervision: Supervision,
+    ) -> Result<(Verdict, FinishedRun), Error> {
+        thread::scope(|scope| {
             let feeder = thread::Builder::new()
                 .spawn_scoped(scope, || self.feed(input, input_pipe))
                 .map_err(|cause| Error::io("start a thread", cause))?;
 
-            let verdict = self.check_as_it_comes(input, &mut output);
-            if !output.has_ended {
+            let verdict = self.check_as_it_comes(input, output);
+            if output.is_abandoned() {
                 supervision.stop_program();
             }
             let run = supervision.wait_for_program();
             feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            Ok::<_, Error>((verdict?, run?))
-        })?;
-
-        let is_output_right = verdict.is_accepted() && output.has_ended;
-        let outcome = if output.is_past_limit() {
-            RunOutcome::TooMuchOutput(max_output_bytes)
-        } else if !output.has_ended {
-            // It was stopped for its wrong output, so how it ended says nothing.
-            RunOutcome::Checked(verdict)
-        } else {
-            let failure = self.failure_of(&run, runner.limits_for(&program.executable), size);
-            failure.unwrap_or(RunOutcome::Checked(verdict))
-        };
-
-        let mut attempt = Attempt::measured(outcome, &run.usage);
-        if attempt.outcome.is_accepted() {
-            return Ok(attempt);
-        }
-        let is_accepted_by = |compare: Compare| {
-            if output.is_kept_whole() {
-                return Ok(self.check(input, Input::slice(&output.start), compare)?.is_accepted());
-            }
-            // A long output has gone, and only its own verdict is left.
-            Ok(is_output_right)
-        };
-        let printed = Printed { start: &output.start, is_accepted_by: &is_accepted_by };
-        self.explain_failure(&mut attempt, program, input, size, &run, printed)?;
-        Ok(attempt)
+            Ok((verdict?, run?))
+        })
     }
 
     /// Writes the input to the program, for as long as that is there to read it.

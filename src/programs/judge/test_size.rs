@@ -42,11 +42,7 @@ impl TestSize {
             total.input_bytes = total.input_bytes.saturating_add(format.field_bytes(size));
             total.add_answer(format, fields, size);
         }
-
-        let framing_len = format.opening(fields).len() + format.closing().len();
-        let with_framing = total.input_bytes.saturating_add(framing_len as u64);
-        total.input_bytes =
-            with_framing.saturating_sub(format.bytes_dropped_from_first_field() as u64);
+        total.input_bytes = format.input_len(fields, total.input_bytes);
         Ok(total)
     }
 

@@ -223,7 +223,7 @@ impl Args {
         let io = io_rule.initial();
         if io != Io::default() {
             return Err(Error::usage(format_args!(
-                "--pipe: it needs programs that read stdin and write stdout, and these go from {io}"
+                "--pipe: programs must go from stdin to stdout, but here they go from {io}"
             )));
         }
         Ok(())
@@ -257,7 +257,7 @@ impl Args {
         let threads = 1;
         let defaults = RunDefaults {
             test_text: self.stated_test_text(dataset),
-            ..self.defaults(&dataset.overall, scope == Scope::Class)
+            ..defaults(&dataset.overall, self.default_time_limit(scope))
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
 
@@ -278,8 +278,9 @@ impl Args {
     ) -> Judge {
         let rules = &dataset.rules[index];
         // A recipe's tests may be of any size, so no fixed time would suit them.
-        let has_class_limit = scope == Scope::Class && !dataset.set.is_recipe();
-        let defaults = self.defaults(rules, has_class_limit);
+        let time_limit =
+            if dataset.set.is_recipe() { None } else { self.default_time_limit(scope) };
+        let defaults = defaults(rules, time_limit);
 
         let mut judge = overall.clone();
         judge.format = rules.shape.format;
@@ -292,18 +293,10 @@ impl Args {
         judge
     }
 
-    /// With `has_class_limit`, [`DEFAULT_CLASS_TIME_LIMIT`] applies where no limit is stated.
-    fn defaults(&self, rules: &TestRules, has_class_limit: bool) -> RunDefaults {
-        let mut time_limit = rules.time_limit;
-        if has_class_limit && self.run.timeout.is_none() {
-            time_limit.get_or_insert(DEFAULT_CLASS_TIME_LIMIT);
-        }
-        RunDefaults {
-            compare: rules.compare,
-            time_limit,
-            memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
-            ..RunDefaults::default()
-        }
+    /// The limit on CPU time where the tests state none.
+    fn default_time_limit(&self, scope: Scope) -> Option<Duration> {
+        let has_class_limit = scope == Scope::Class && self.run.timeout.is_none();
+        if has_class_limit { Some(DEFAULT_CLASS_TIME_LIMIT) } else { None }
     }
 
     /// Says how each class was read, and names any files of the dataset that are in no test.
@@ -358,6 +351,16 @@ impl Args {
             console.say(format_args!("\n{suggestion}"))?;
         }
         Ok(())
+    }
+}
+
+/// How a test with these `rules` is run, unless a flag says otherwise.
+fn defaults(rules: &TestRules, default_time_limit: Option<Duration>) -> RunDefaults {
+    RunDefaults {
+        compare: rules.compare,
+        time_limit: rules.time_limit.or(default_time_limit),
+        memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
+        ..RunDefaults::default()
     }
 }
 

@@ -12,7 +12,7 @@ use crate::corpus::{ScoredSet, Test};
 use crate::model::text::count;
 use crate::programs::class::{Class, Reading};
 use crate::programs::grade::record::{Grade, Graded, Obstacle};
-use crate::programs::judge::attempt::RunOutcome;
+use crate::programs::judge::attempt::{Attempt, RunOutcome};
 use crate::programs::judge::verdict::RunVerdict;
 
 /// How a class was read, and how many students it has.
@@ -98,7 +98,7 @@ pub(in crate::cli) fn first_failure(
         let test = &dataset.set.tests[index];
         let mut text = format!("First failure: {}\n{explanation}", test.input.name());
         if audience == Audience::User
-            && let Some(advice) = how_to_get_input(dataset, test, &first.attempt.outcome)
+            && let Some(advice) = how_to_get_input(dataset, test, first.attempt)
         {
             text += &format!("\n\n{advice}");
         }
@@ -119,12 +119,14 @@ pub(in crate::cli) fn first_failure(
 
 /// The command that prints the field at fault, or failing that the whole of a generated `test`. It
 /// is not broken into lines, so that it can be pasted.
-fn how_to_get_input(dataset: &ScoredSet, test: &Test, outcome: &RunOutcome) -> Option<String> {
-    if let RunOutcome::Checked(verdict) = outcome
-        && let Some(field) = verdict.field()
-    {
+fn how_to_get_input(dataset: &ScoredSet, test: &Test, attempt: &Attempt) -> Option<String> {
+    if let Some(field) = attempt.first_wrong_field {
         let command = dataset.set.command_for_field(test, field)?;
-        return Some(format!("This prints field {field}:\n{INDENT}{command}"));
+        let which = match attempt.outcome {
+            RunOutcome::Checked(_) => "",
+            _ => ", the first that its output lacks or has wrong",
+        };
+        return Some(format!("This prints field {field}{which}:\n{INDENT}{command}"));
     }
     let command = test.input.as_generated()?.command();
     Some(format!("This prints the test:\n{INDENT}{command}"))
