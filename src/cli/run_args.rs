@@ -10,15 +10,15 @@ use crate::corpus::{Shape, TestText};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::named_files::NamedFiles;
 use crate::model::progress::Observer;
-use crate::model::text::is_bare_file_name;
 use crate::programs::build::builder::{Builder, Confinement};
 use crate::programs::build::compile::{BuildOptions, TimeFactor};
 use crate::programs::build::flags::Sanitizers;
 use crate::programs::build::program::{Program, ProgramKind};
 use crate::programs::grade::choice::{Choice, IoRule, choose};
 use crate::programs::judge::Judge;
-use crate::programs::run::io::{Io, NamedFiles, Paths};
+use crate::programs::run::io::{Io, Paths};
 use crate::programs::run::protocol::{RunLimits, Streams};
 use crate::programs::run::runner::Runner;
 use crate::programs::run::sandbox;
@@ -45,7 +45,7 @@ pub(super) struct RunArgs {
     memory: Option<u64>,
     /// The files that the program reads and writes, where - is the standard stream. NAME alone is
     /// NAME.in,NAME.out
-    #[arg(long, value_name = "IN,OUT", value_parser = parse_files, allow_hyphen_values = true)]
+    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse, allow_hyphen_values = true)]
     files: Option<NamedFiles>,
     /// Pass the path of the input as the program's first argument
     #[arg(long)]
@@ -71,25 +71,6 @@ pub(super) struct RunArgs {
     sanitize: bool,
     #[command(flatten)]
     pub comparing: CompareArgs,
-}
-
-/// Reads `IN,OUT`, or `NAME` for `NAME.in,NAME.out`.
-fn parse_files(text: &str) -> Result<NamedFiles, &'static str> {
-    let (input, output) = match text.split_once(',') {
-        Some((input, output)) => (input.to_owned(), output.to_owned()),
-        None => (format!("{text}.in"), format!("{text}.out")),
-    };
-    if text.is_empty() || !is_bare_file_name(&input) || !is_bare_file_name(&output) {
-        return Err("expected a name without a folder, such as `mine`, \
-                    or two, such as `input.txt,output.txt`");
-    }
-
-    let unless_standard = |name: String| if name == "-" { None } else { Some(name) };
-    let files = NamedFiles { input: unless_standard(input), output: unless_standard(output) };
-    if files.input.is_some() && files.input == files.output {
-        return Err("expected two different names");
-    }
-    Ok(files)
 }
 
 /// Reads `LANGUAGE=FACTOR`.

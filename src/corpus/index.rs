@@ -82,6 +82,9 @@ impl IndexedManifest {
             let format = Format::from_toml(&manifest.format, &problem.format_file)?;
             self.shapes.insert(format, Shape::of(format).with_bounds(problem.bounds)?);
             self.dataset_format = Some(format);
+            for (subtask, number) in problem.subtasks.iter().zip(1..) {
+                subtask.require_earlier_dependencies(number)?;
+            }
         } else if !manifest.is_of_recipe() {
             // A dataset's manifest without `problem` has only the name of a built-in format.
             self.dataset_format = Some(manifest.format.parse()?);

@@ -12,6 +12,7 @@ use super::checksum::Checksum;
 use crate::jobs::check::Compare;
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
+use crate::model::named_files::NamedFiles;
 use crate::model::text::{escape, escape_path};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -74,6 +75,12 @@ pub(crate) struct ProblemRecord {
     pub memory_bytes: u64,
     pub compare: Compare,
     pub subtasks: Vec<Subtask>,
+    /// Some subtask needs another, and the layout's judge scores it without regard to that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_dependencies: bool,
+    /// The files that a program reads and writes.
+    #[serde(default, skip_serializing_if = "NamedFiles::is_empty")]
+    pub files: NamedFiles,
 }
 
 /// What a manifest says of one test.

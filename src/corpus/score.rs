@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::model::bounds::{Bounds, Subtask};
+use crate::model::bounds::{Bounds, Dependencies, Subtask};
 use crate::model::part::Part;
 
 /// A full score, in hundredths of a point.
@@ -142,9 +142,10 @@ impl ScoredSubtask {
         subtask
     }
 
-    /// The subtask as a dataset states it, in whole points.
+    /// The subtask as a dataset states it, in whole points and without its dependencies.
     pub fn stated(&self) -> Subtask {
-        Subtask { points: self.points.round() as u32, bounds: self.bounds }
+        let points = self.points.round() as u32;
+        Subtask { points, bounds: self.bounds, needs: Dependencies::default() }
     }
 
     pub fn tests(&self) -> impl Iterator<Item = usize> {

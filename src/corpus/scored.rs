@@ -13,6 +13,7 @@ use super::test_text::TestText;
 use crate::jobs::check::Compare;
 use crate::model::error::{Error, ErrorKind, Warning, catch_data_error};
 use crate::model::format::Format;
+use crate::model::named_files::NamedFiles;
 use crate::model::progress::Observer;
 use crate::model::text::{count, escape_path, first_few};
 use crate::read::{ReadOptions, Reader, Strictness};
@@ -37,8 +38,8 @@ pub(crate) struct ScoredSet {
     /// greatest limits of any.
     pub overall: TestRules,
     pub scheme: Scheme,
-    /// The `NAME` of a package whose programs read `NAME.in` and write `NAME.out`.
-    pub file_stem: Option<String>,
+    /// The files that the problem's programs read and write, if it names any.
+    pub files: Option<NamedFiles>,
     /// What a package's own judge gives a program of an input.
     pub test_text: Option<TestText>,
     /// The tests that a judge's config lists and the set lacks.
@@ -69,7 +70,9 @@ impl ScoredSet {
 
         let RunRules { file_stem, test_text, missing_tests, .. } =
             config.map(|config| config.rules).unwrap_or_default();
-        Ok(Self { set, rules, overall, scheme, file_stem, test_text, missing_tests })
+        let files =
+            file_stem.as_deref().map(NamedFiles::of_stem).or_else(|| files_in_manifest(&set));
+        Ok(Self { set, rules, overall, scheme, files, test_text, missing_tests })
     }
 
     /// Reads every stored input before any program runs. A malformed one leaves all programs
@@ -181,6 +184,12 @@ fn limits_in_manifest(set: &TestSet, test: &Test) -> Limits {
         time: Duration::try_from_secs_f64(problem.time_limit_seconds).ok(),
         memory: Some(problem.memory_bytes),
     }
+}
+
+/// The files that the problem of the first test names, if it has a manifest that names any.
+fn files_in_manifest(set: &TestSet) -> Option<NamedFiles> {
+    let files = &set.problem_of(set.tests.first()?)?.files;
+    if files.is_empty() { None } else { Some(files.clone()) }
 }
 
 /// A package's own config takes precedence over the manifests of the sets that its tests link to.

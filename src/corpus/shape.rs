@@ -171,6 +171,15 @@ impl Shape {
 }
 
 impl Subtask {
+    /// Fails unless the subtask, which has this `number`, depends only on earlier ones.
+    pub(crate) fn require_earlier_dependencies(self, number: usize) -> Result<(), Error> {
+        if self.needs.numbers().iter().any(|&needed| needed >= number) {
+            let message = format!("{self}: subtask {number} can need only the subtasks before it");
+            return Err(Error::bad_setting(Setting::Subtask, message));
+        }
+        Ok(())
+    }
+
     /// Returns the shape of the subtask's inputs, within a problem that has the shape `problem`.
     ///
     /// Fails if a bound of the subtask is past the problem's, or does not suit the format.

@@ -60,7 +60,7 @@ fn tests_but_samples(tests: &[Test]) -> Vec<usize> {
 
 fn all_or_nothing(subtask: Subtask, tests: impl IntoIterator<Item = usize>) -> ScoredSubtask {
     let scored = ScoredSubtask::all_or_nothing(subtask.points.into(), tests);
-    ScoredSubtask { bounds: subtask.bounds, ..scored }
+    ScoredSubtask { bounds: subtask.bounds, requires: subtask.needs.numbers(), ..scored }
 }
 
 /// The user's subtasks, each with those of the `counted_tests` that are within its bounds. An
@@ -78,7 +78,8 @@ fn subtasks_by_bounds(
     }
 
     let mut subtasks = Vec::new();
-    for &subtask in &set.overrides.subtasks {
+    for (&subtask, number) in set.overrides.subtasks.iter().zip(1..) {
+        subtask.require_earlier_dependencies(number)?;
         let within =
             measured_tests.iter().filter(|(_, measured)| subtask.bounds.contains(*measured));
         subtasks.push(all_or_nothing(subtask, within.map(|&(test, _)| test)));
@@ -111,6 +112,11 @@ fn subtasks_of_manifest(set: &TestSet, counted_tests: &[usize]) -> Vec<ScoredSub
             subtasks.push(ScoredSubtask { bounds: subtask.bounds, ..ScoredSubtask::sum_of(cases) });
         } else {
             subtasks.push(all_or_nothing(subtask, members));
+        }
+    }
+    if problem.ignores_dependencies {
+        for subtask in &mut subtasks {
+            subtask.requires.clear();
         }
     }
     subtasks

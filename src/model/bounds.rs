@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::error::Error;
 
 /// Maximum number of points for one subtask.
-const MAX_POINTS: u32 = 1_000_000;
-const EXPECTED_SUBTASK: &str = "whole POINTS, and after a colon any of rows=N, cols=N, fields=N and mines=N, such as 30:rows=10,cols=10";
+pub(crate) const MAX_POINTS: u32 = 1_000_000;
+const EXPECTED_SUBTASK: &str = "whole POINTS, and after a colon any of rows=N, cols=N, fields=N, mines=N and needs=N, such as 30:rows=10,cols=10";
 
 /// The maximum numbers of rows, columns and mines in a field, and of fields in a file. `None` sets
 /// no bound.
@@ -56,24 +56,20 @@ impl Bounds {
             && is_within(other.mines, self.mines)
     }
 
-    /// Parses a list such as `rows=10,cols=10`, in which no key may occur twice.
-    fn parse(pairs: &str) -> Option<Self> {
-        let mut bounds = Self::default();
-        for pair in pairs.split(',').filter(|pair| !pair.is_empty()) {
-            let (key, max) = pair.split_once('=')?;
-            let bound = match key.trim() {
-                "rows" => &mut bounds.rows,
-                "cols" => &mut bounds.cols,
-                "fields" => &mut bounds.fields,
-                "mines" => &mut bounds.mines,
-                _ => return None,
-            };
-            if bound.is_some() {
-                return None;
-            }
-            *bound = Some(max.trim().parse().ok()?);
+    /// Sets the bound called `key`. Returns `None` if there is no such bound, or it is set already.
+    fn set(&mut self, key: &str, max: u64) -> Option<()> {
+        let bound = match key {
+            "rows" => &mut self.rows,
+            "cols" => &mut self.cols,
+            "fields" => &mut self.fields,
+            "mines" => &mut self.mines,
+            _ => return None,
+        };
+        if bound.is_some() {
+            return None;
         }
-        Some(bounds)
+        *bound = Some(max);
+        Some(())
     }
 }
 
@@ -87,7 +83,8 @@ fn is_within(value: Option<u64>, max: Option<u64>) -> bool {
 /// A part of a problem that has tighter bounds, and is worth some points.
 ///
 /// It parses from `POINTS[:KEY=N,...]`. The keys are the maxima `rows`, `cols`, `fields` (in a
-/// file) and `mines` (in a field).
+/// file) and `mines` (in a field). With `needs=N`, which may be repeated, its points count only if
+/// the earlier subtask N is passed too.
 ///
 /// ```
 /// let subtask: fieldsweep::Subtask = "30:rows=10,cols=10".parse()?;
@@ -99,6 +96,58 @@ pub struct Subtask {
     pub(crate) points: u32,
     #[serde(flatten)]
     pub(crate) bounds: Bounds,
+    #[serde(default, skip_serializing_if = "Dependencies::is_empty")]
+    pub(crate) needs: Dependencies,
+}
+
+/// The subtasks that another one depends on. Bit 0 stands for subtask 1.
+///
+/// It is stored as the list of their numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<usize>", into = "Vec<usize>")]
+pub(crate) struct Dependencies(u128);
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected the numbers of subtasks, from 1 to {}", Dependencies::MAX_NUMBER)]
+pub(crate) struct BadDependency;
+
+impl Dependencies {
+    const MAX_NUMBER: usize = u128::BITS as usize;
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn insert(&mut self, number: usize) -> Result<(), BadDependency> {
+        if !(1..=Self::MAX_NUMBER).contains(&number) {
+            return Err(BadDependency);
+        }
+        self.0 |= 1 << (number - 1);
+        Ok(())
+    }
+
+    /// The numbers of the subtasks, in rising order.
+    pub fn numbers(self) -> Vec<usize> {
+        (1..=Self::MAX_NUMBER).filter(|number| self.0 & (1 << (number - 1)) != 0).collect()
+    }
+}
+
+impl TryFrom<Vec<usize>> for Dependencies {
+    type Error = BadDependency;
+
+    fn try_from(numbers: Vec<usize>) -> Result<Self, BadDependency> {
+        let mut dependencies = Self::default();
+        for number in numbers {
+            dependencies.insert(number)?;
+        }
+        Ok(dependencies)
+    }
+}
+
+impl From<Dependencies> for Vec<usize> {
+    fn from(dependencies: Dependencies) -> Self {
+        dependencies.numbers()
+    }
 }
 
 fn parse_subtask(text: &str) -> Option<Subtask> {
@@ -107,7 +156,16 @@ fn parse_subtask(text: &str) -> Option<Subtask> {
     if points > MAX_POINTS {
         return None;
     }
-    Some(Subtask { points, bounds: Bounds::parse(pairs)? })
+
+    let mut subtask = Subtask { points, bounds: Bounds::default(), needs: Dependencies::default() };
+    for pair in pairs.split(',').filter(|pair| !pair.is_empty()) {
+        let (key, value) = pair.split_once('=')?;
+        match key.trim() {
+            "needs" => subtask.needs.insert(value.trim().parse().ok()?).ok()?,
+            bound => subtask.bounds.set(bound, value.trim().parse().ok()?)?,
+        }
+    }
+    Some(subtask)
 }
 
 impl FromStr for Subtask {
@@ -123,9 +181,10 @@ impl FromStr for Subtask {
 impl fmt::Display for Subtask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.points)?;
-        for (index, (key, max)) in self.bounds.given().enumerate() {
+        let needs = self.needs.numbers().into_iter().map(|number| ("needs", number as u64));
+        for (index, (key, value)) in self.bounds.given().chain(needs).enumerate() {
             let separator = if index == 0 { ':' } else { ',' };
-            write!(f, "{separator}{key}={max}")?;
+            write!(f, "{separator}{key}={value}")?;
         }
         Ok(())
     }

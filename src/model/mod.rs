@@ -30,7 +30,11 @@ pub(crate) mod command_line;
 pub(crate) mod decimal;
 pub(crate) mod error;
 pub(crate) mod field;
+#[cfg(feature = "datasets")]
+pub(crate) mod file_names;
 pub(crate) mod format;
+#[cfg(feature = "datasets")]
+pub(crate) mod named_files;
 pub(crate) mod names;
 pub(crate) mod part;
 pub(crate) mod progress;
@@ -38,3 +42,5 @@ pub(crate) mod small_file;
 pub(crate) mod stretches;
 pub(crate) mod summary;
 pub(crate) mod text;
+#[cfg(feature = "datasets")]
+pub(crate) mod words;

@@ -1,25 +1,30 @@
-//! Quotes a user's text as Markdown, and parses Markdown without trusting it.
+//! Quotes a user's text as Markdown, parses Markdown, and replaces parts of it.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use std::ops::Range;
 
-use crate::model::error::Error;
+use pulldown_cmark::{Event, Options, Parser};
 
-/// The characters that have a meaning in some judge's dialect of Markdown.
-const SPECIAL_CHARACTERS: &str = r"\`*_[]<>#&$~|{}!";
+/// The characters that have a meaning in some judge's dialect of Markdown, apart from those of HTML.
+const SPECIAL_CHARACTERS: &str = r"\`*_[]#$~|{}!";
 
-/// The URL schemes that a link may have. Others, such as `javascript`, could run a script.
-const SAFE_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
+/// What a story may have beyond CommonMark.
+pub(super) const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_FOOTNOTES);
 
 /// Escapes `text` so that Markdown shows it as it is, on one line.
 pub(crate) fn markdown_text(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
-        if character.is_control() {
-            escaped.push(' ');
-        } else if SPECIAL_CHARACTERS.contains(character) {
-            escaped.extend(['\\', character]);
-        } else {
-            escaped.push(character);
+        match character {
+            // Older dialects ignore a backslash before these, but all of them know the entities.
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            _ if character.is_control() => escaped.push(' '),
+            _ if SPECIAL_CHARACTERS.contains(character) => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
         }
     }
     escaped
@@ -48,57 +53,65 @@ fn fence(text: &str, min_len: usize) -> String {
     "`".repeat(min_len.max(longest_run + 1))
 }
 
-/// Prepares a user's story to stand within a longer text. Its line ends become line feeds, other
-/// control characters but tabs become spaces, and empty lines around it are dropped.
+pub(super) fn parse(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, EXTENSIONS)
+}
+
+/// One event of the parser, and the bytes of the Markdown that it comes from. The range of a start
+/// or an end is that of the whole element.
+pub(super) struct Part<'a> {
+    pub event: Event<'a>,
+    pub range: Range<usize>,
+}
+
+pub(super) fn parts(markdown: &str) -> Vec<Part<'_>> {
+    parse(markdown).into_offset_iter().map(|(event, range)| Part { event, range }).collect()
+}
+
+/// The text that a reader sees of the element that starts with the first of `parts`.
+pub(super) fn plain_text(parts: &[Part]) -> String {
+    let Some((start, rest)) = parts.split_first() else { return String::new() };
+    let mut text = String::new();
+    for part in rest.iter().take_while(|part| part.range.start < start.range.end) {
+        match &part.event {
+            Event::Text(more) | Event::Code(more) | Event::InlineMath(more) => text += more,
+            Event::SoftBreak | Event::HardBreak => text.push(' '),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// Returns `markdown` with some of its parts replaced, and all else as it is written.
 ///
-/// Fails if the story is empty, or would swallow the text that follows it.
-pub(super) fn embeddable_story(markdown: &str) -> Result<String, Error> {
-    let is_unwanted = |character: char| character.is_control() && !"\n\t".contains(character);
-    let cleaned = markdown.replace("\r\n", "\n").replace('\r', "\n").replace(is_unwanted, " ");
-    let story = cleaned.trim_matches('\n').trim_end();
-
-    if story.is_empty() {
-        return Err(Error::usage("the story is empty"));
+/// `replace` is given each part with all that follow it, and returns the new Markdown for that part
+/// if it is to be replaced. The parts within a replaced one are skipped.
+pub(super) fn replace_parts(markdown: &str, replace: impl Fn(&[Part]) -> Option<String>) -> String {
+    let parts = parts(markdown);
+    let mut edited = String::new();
+    let mut copied_len = 0;
+    for (index, part) in parts.iter().enumerate() {
+        if part.range.start >= copied_len
+            && let Some(replacement) = replace(&parts[index..])
+        {
+            edited += &markdown[copied_len..part.range.start];
+            edited += &replacement;
+            copied_len = part.range.end;
+        }
     }
-    if leaves_block_open(story) {
-        return Err(Error::usage(
-            "the story has a code block or an HTML block that is never closed",
-        ));
-    }
-    Ok(story.to_owned())
+    edited + &markdown[copied_len..]
 }
 
-/// Whether a heading after `markdown` would become part of its last block.
-fn leaves_block_open(markdown: &str) -> bool {
-    let with_heading = format!("{markdown}\n\n# next");
-    let last_event = Parser::new(&with_heading).last();
-    !matches!(last_event, Some(Event::End(TagEnd::Heading(_))))
+/// Something in a text of Markdown that cannot be kept.
+pub(super) struct Refusal {
+    /// Where it starts in the Markdown, in bytes.
+    pub offset: usize,
+    pub message: String,
 }
 
-/// Parses `markdown` so that it can run no script: HTML becomes text, and a link with an unknown
-/// scheme loses its target.
-pub(super) fn safe_events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    Parser::new(markdown).map(make_safe)
-}
-
-fn make_safe(mut event: Event) -> Event {
-    if let Event::Start(Tag::Link { dest_url, .. }) = &mut event
-        && !is_safe_url(dest_url)
-    {
-        *dest_url = "".into();
-    }
-    match event {
-        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-        Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-        Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-        other => other,
-    }
-}
-
-fn is_safe_url(url: &str) -> bool {
-    match url.split_once(':') {
-        Some((scheme, _)) => SAFE_SCHEMES.contains(&scheme),
-        None => true,
+impl Part<'_> {
+    pub fn refusal(&self, message: impl Into<String>) -> Refusal {
+        Refusal { offset: self.range.start, message: message.into() }
     }
 }
 
@@ -108,18 +121,12 @@ mod tests {
 
     /// The text that a reader of `markdown` sees.
     fn shown_text(markdown: &str) -> String {
-        let mut shown = String::new();
-        for event in Parser::new(markdown) {
-            if let Event::Text(text) | Event::Code(text) = event {
-                shown += &text;
-            }
-        }
-        shown
+        plain_text(&parts(markdown))
     }
 
     #[test]
     fn quoted_text_is_shown_as_it_is() {
-        let text = "<b>*x*</b> [a](b) `c` &amp;";
+        let text = "<b>*x*</b> [a](b) `c` &amp; $d$ ~~e~~";
         assert_eq!(shown_text(&markdown_text(text)), text);
 
         for code in ["*", "`", "a ``b", " x "] {

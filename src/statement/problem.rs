@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use super::lang::Lang;
+use super::story::Story;
 use crate::corpus::Shape;
 use crate::model::bounds::Subtask;
+use crate::model::named_files::NamedFiles;
+use crate::model::words::Words;
 
 /// All that a statement and a judge's configuration say about a problem.
 #[derive(Clone, Debug)]
@@ -12,8 +15,10 @@ pub(crate) struct Problem {
     /// Plain text without control characters.
     pub title: String,
     pub lang: Lang,
-    /// The setter's own opening paragraph, in Markdown.
-    pub story: Option<String>,
+    /// What the statement opens with, in place of the built-in paragraph.
+    pub story: Option<Story>,
+    pub words: Words,
+    pub files: NamedFiles,
     pub shape: Shape,
     /// Maximum number of cells in all the fields of one input.
     pub max_cells: u64,
@@ -26,6 +31,10 @@ pub(crate) struct Problem {
 impl Problem {
     pub fn has_subtasks(&self) -> bool {
         !self.subtasks.is_empty()
+    }
+
+    pub fn has_dependencies(&self) -> bool {
+        self.subtasks.iter().any(|subtask| !subtask.needs.is_empty())
     }
 
     pub fn total_points(&self) -> u64 {

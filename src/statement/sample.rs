@@ -10,9 +10,9 @@ use crate::corpus::Shape;
 use crate::engine::{CellRole, cell_roles};
 use crate::model::format::{Format, Puzzle};
 
-/// The template variable `sample`.
+/// One sample. The first of a statement is the template variable `sample`.
 #[derive(Serialize)]
-pub(super) struct SampleFacts {
+pub(crate) struct SampleFacts {
     pub input: String,
     pub output: String,
     /// The number of fields. Only the first is explained.
@@ -45,7 +45,7 @@ struct DetectorCounts {
 }
 
 impl SampleFacts {
-    pub fn of(shape: Shape, fields: &[Grid]) -> Self {
+    pub(super) fn of(shape: Shape, fields: &[Grid]) -> Self {
         let input = input_text(shape.format, fields);
         let output = Solution::right(shape).output(fields);
         let mut sample = Self {

@@ -56,6 +56,7 @@ fn environment<'source>() -> Result<Environment<'source>, Error> {
     environment.add_filter("c_string", literal::c_string);
     environment.add_filter("py_string", literal::python_string);
     environment.add_filter("java_string", literal::java_string);
+    environment.add_filter("text", markdown::markdown_text);
     environment.add_filter("code", markdown::markdown_code);
     environment.add_filter("block", markdown::markdown_block);
     environment.add_filter("join_lines", join_lines);

@@ -203,7 +203,7 @@ fn a_markdown_statement_has_the_picture_and_its_own_story_in_place_of_the_defaul
 
     let markdown = folder.text("s.md");
 
-    assert_holds(&markdown, "# Camelot\n\nA *knight* <script>rides</script>.\n");
+    assert_holds(&markdown, "# Camelot\n\nA *knight* &lt;script&gt;rides&lt;/script&gt;.\n");
     assert_holds(&markdown, KNIGHT_PICTURE);
     assert_holds(&markdown, "standard input");
     assert!(!markdown.contains(DEFAULT_STORY_WORD), "{markdown}");
@@ -236,6 +236,6 @@ fn a_statement_is_refused_an_unknown_kind_of_file_and_a_story_with_an_open_code_
     let folder = Folder::new();
     folder.write("open.md", "```\nx");
 
-    folder.run("statement -o s.docx").exits(2).says("ends in .md, .html or .pdf");
+    folder.run("statement -o s.docx").exits(2).says("ends in .md, .html, .tex or .pdf");
     folder.run("statement --story open.md").exits(2).says("never closed");
 }

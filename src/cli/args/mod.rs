@@ -14,5 +14,5 @@ pub(super) use self::dataset::{DatasetArgs, GlobArgs};
 pub(super) use self::flags::{CompareArgs, FieldRange, FirstField, Level, Strict};
 pub(super) use self::format::{ReadFormat, WriteFormat, load_format};
 pub(super) use self::limits::{ShapeArgs, SizeArgs};
-pub(super) use self::problem::{ProblemArgs, ProblemFiles};
+pub(super) use self::problem::ProblemArgs;
 pub(super) use self::values::{bytes, memory, one_of, part, seconds, share_range, side_range};

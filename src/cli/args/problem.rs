@@ -1,6 +1,6 @@
 //! The flags that describe a problem, for both its statement and its dataset.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::format::WriteFormat;
@@ -12,11 +12,8 @@ use crate::dataset::layouts::Layout;
 use crate::dataset::plan::DatasetBuilder;
 use crate::model::error::Error;
 use crate::model::format::Format;
-use crate::model::small_file::read_small_file;
-use crate::model::text::escape_path;
+use crate::model::named_files::NamedFiles;
 use crate::statement::lang::Lang;
-
-const MAX_STORY_BYTES: u64 = 64 << 10;
 
 /// The flags that `statement` and `dataset` share.
 #[derive(clap::Args)]
@@ -48,26 +45,23 @@ pub(in crate::cli) struct ProblemArgs {
     /// A Markdown file whose text starts the statement, in place of the built-in story
     #[arg(long, value_name = "FILE.md")]
     pub story: Option<PathBuf>,
-}
-
-/// What was loaded for `--format` and `--story`. Each is `None` if its flag is not given.
-pub(in crate::cli) struct ProblemFiles {
-    pub format: Option<Format>,
-    story: Option<String>,
+    /// The files that a solution reads and writes, where - is the standard stream. NAME alone is
+    /// NAME.in,NAME.out
+    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse, allow_hyphen_values = true)]
+    pub files: Option<NamedFiles>,
 }
 
 impl ProblemArgs {
-    /// Reads the files that the flags name, and enters them in the ledger.
-    pub fn load_files(&self, console: &Console) -> Result<ProblemFiles, Error> {
-        let format = self.format.load_if_given(console)?;
-        let story = self.story.as_deref().map(read_story).transpose()?;
-        Ok(ProblemFiles { format, story })
+    /// Loads the format that `--format` names, if it is given. A file is entered in the ledger.
+    pub fn load_format(&self, console: &Console) -> Result<Option<Format>, Error> {
+        self.format.load_if_given(console)
     }
 
-    /// A builder with every setting of the problem.
-    pub fn builder(&self, files: &ProblemFiles) -> DatasetBuilder {
+    /// A builder with every setting of the problem. This reads the story.
+    pub fn builder(&self, format: Option<Format>) -> Result<DatasetBuilder, Error> {
         let mut builder = DatasetBuilder::new()
-            .format(files.format)
+            .ledger(LEDGER.clone())
+            .format(format)
             .layout(self.layout)
             .bounds(self.shape.bounds())
             .lang(self.lang);
@@ -86,15 +80,12 @@ impl ProblemArgs {
         if let Some(name) = &self.name {
             builder = builder.name(name);
         }
-        if let Some(story) = &files.story {
-            builder = builder.story(story);
+        if let Some(path) = &self.story {
+            builder = builder.story_file(path)?;
         }
-        builder
+        if let Some(files) = &self.files {
+            builder = builder.files(files.clone());
+        }
+        Ok(builder)
     }
-}
-
-fn read_story(path: &Path) -> Result<String, Error> {
-    LEDGER.record_reads([path])?;
-    read_small_file(path, "a story", MAX_STORY_BYTES)
-        .map_err(|error| error.in_file(&*escape_path(path)))
 }

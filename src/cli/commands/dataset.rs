@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 
-use crate::cli::args::{GlobArgs, ProblemArgs, ProblemFiles};
+use crate::cli::args::{GlobArgs, ProblemArgs};
 use crate::cli::console::{Console, WIDTH, wrap};
 use crate::cli::files;
 use crate::cli::meter::Unit;
@@ -63,14 +63,17 @@ pub(in crate::cli) struct Args {
     /// The problem's licence, for kattis and domjudge: cc0, "cc by", "cc by-sa" and so on
     #[arg(long, value_name = "ID")]
     license: Option<String>,
+    /// Your own statement, for a judge that needs a PDF
+    #[arg(long, value_name = "FILE.pdf")]
+    pdf: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let patterns = self.patterns.parse()?;
-        let problem_files = self.problem.load_files(console)?;
-        let builder = self.builder(&problem_files).source_patterns(patterns).threads(threads);
-        let command = self.command_for_manifest(problem_files.format).to_string();
+        let format = self.problem.load_format(console)?;
+        let builder = self.builder(format)?.source_patterns(patterns).threads(threads);
+        let command = self.command_for_manifest(format).to_string();
 
         let meter = console.meter(Unit::Steps("steps"));
         let builder = builder.observer(console.observer(&meter));
@@ -82,13 +85,9 @@ impl Args {
         Ok(Status::Success)
     }
 
-    fn builder(&self, problem_files: &ProblemFiles) -> DatasetBuilder {
-        let mut builder = self
-            .problem
-            .builder(problem_files)
-            .seed(self.seed)
-            .source_manifest(self.manifest.clone())
-            .ledger(files::LEDGER.clone());
+    fn builder(&self, format: Option<Format>) -> Result<DatasetBuilder, Error> {
+        let mut builder =
+            self.problem.builder(format)?.seed(self.seed).source_manifest(self.manifest.clone());
         if let Some(tests) = self.tests {
             builder = builder.tests(tests);
         }
@@ -101,7 +100,10 @@ impl Args {
         if let Some(license) = &self.license {
             builder = builder.license(license);
         }
-        builder
+        if let Some(path) = &self.pdf {
+            builder = builder.pdf_file(path)?;
+        }
+        Ok(builder)
     }
 
     /// The command that makes the same dataset again.
@@ -131,6 +133,8 @@ impl Args {
         }
         command.optional_flag("--name", problem.name.as_ref());
         command.optional_flag("--story", problem.story.as_deref().map(Path::display));
+        command.optional_flag("--pdf", self.pdf.as_deref().map(Path::display));
+        command.optional_flag("--files", problem.files.as_ref());
         command.optional_flag("--author", self.author.as_ref());
         command.optional_flag("--license", self.license.as_ref());
         command.optional_flag("--from", self.from.as_deref().map(Path::display));

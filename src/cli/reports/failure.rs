@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use crate::cli::console::{BAD, wrap};
 use crate::model::format::Format;
+use crate::model::named_files::NamedFiles;
 use crate::model::text::{escape, is_bare_file_name};
 use crate::programs::judge::attempt::{Attempt, Clue, RunOutcome};
-use crate::programs::run::io::{Io, NamedFiles, Paths};
+use crate::programs::run::io::{Io, Paths};
 
 // The maximum number of lines that are shown of each kind of text.
 const MAX_STDERR_LINES: usize = 12;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::judge::OnlineJudge;
+use super::judge::{FileNames, OnlineJudge};
 use super::limits::JudgeLimits;
 use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::jobs::check::Compare;
@@ -15,6 +15,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     // CMS names tests `000`, `001` and so on, and counts off subtasks in the order of those
     // strings. A name of four digits would be out of order.
     limits: JudgeLimits { max_tests_with_subtasks: Some(1000), ..JudgeLimits::NONE },
+    file_names: FileNames::Any,
     pack,
     ..OnlineJudge::DEFAULT
 };
@@ -29,9 +30,9 @@ struct TaskConfig<'a> {
     time_limit: f64,
     /// In mebibytes.
     memory_limit: u64,
-    /// A program uses the standard streams only if both file names are given and empty.
-    infile: &'static str,
-    outfile: &'static str,
+    /// A program uses a standard stream only if the name of its file is given, and is empty.
+    infile: &'a str,
+    outfile: &'a str,
     token_mode: &'static str,
     public_testcases: &'static str,
     n_input: usize,
@@ -44,9 +45,13 @@ struct TaskConfig<'a> {
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = (0..package.tests.len()).map(test_paths).collect();
+    let statement = match package.pdf {
+        Some(own) => own.clone(),
+        None => package.statement.pdf()?.into(),
+    };
     let files = vec![
         DataFile::yaml("task.yaml", &task_config(package))?,
-        DataFile::new("statement/statement.pdf", package.statement.pdf()),
+        DataFile::new("statement/statement.pdf", statement),
     ];
     Ok(JudgeFiles {
         test_paths,
@@ -76,8 +81,8 @@ fn task_config<'a>(package: &Package<'a>) -> TaskConfig<'a> {
         primary_language: language_code(problem.lang),
         time_limit: problem.time_limit.as_secs_f64(),
         memory_limit: problem.memory_in_mebibytes(),
-        infile: "",
-        outfile: "",
+        infile: problem.files.input.as_deref().unwrap_or_default(),
+        outfile: problem.files.output.as_deref().unwrap_or_default(),
         token_mode: "disabled",
         public_testcases: "all",
         n_input: package.tests.len(),

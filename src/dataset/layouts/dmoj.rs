@@ -19,6 +19,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         allows_zero_points: false,
         ..JudgeLimits::NONE
     },
+    has_dependencies: true,
     pack,
     ..OnlineJudge::DEFAULT
 };
@@ -44,6 +45,9 @@ enum Case<'a> {
     },
     Batch {
         points: u32,
+        /// The numbers of the earlier batches that it depends on.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        dependencies: Vec<usize>,
         batched: Vec<Case<'a>>,
     },
 }
@@ -57,10 +61,11 @@ impl<'a> Case<'a> {
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     let test_paths = package.numbered_paths("");
     let test_cases = &test_cases(package, &test_paths);
-    let files = vec![
+    let mut files = vec![
         DataFile::yaml(DMOJ_CONFIG_NAME, &Config { archive: None, test_cases })?,
-        DataFile::new("statement.md", package.statement.markdown_without_title()),
+        DataFile::new("statement.md", package.statement.markdown_for_dmoj()),
     ];
+    files.extend(package.picture_files(""));
 
     let mut file_beside = None;
     if let Container::Zip { name, config_name } = package.container {
@@ -81,7 +86,8 @@ fn test_cases<'a>(package: &Package, test_paths: &'a [TestPaths]) -> Vec<Case<'a
     let mut batches = Vec::new();
     for SubtaskTests { subtask, tests, .. } in package.subtasks() {
         let batched = tests.iter().map(|&index| Case::single(&test_paths[index], None)).collect();
-        batches.push(Case::Batch { points: subtask.points, batched });
+        let dependencies = subtask.needs.numbers();
+        batches.push(Case::Batch { points: subtask.points, dependencies, batched });
     }
     batches
 }
@@ -97,8 +103,10 @@ fn upload_advice(package: &Package) -> String {
         Container::Folder | Container::Document => "the folder's contents".to_owned(),
     };
     let limits = package.limits_in_words();
+    let pictures = package.picture_advice();
     format!(
         "Copy {files} into the problem's folder on the judge; the site's upload form would write \
-         an init.yml of its own. On the site, set the limits to {limits}, and paste statement.md."
+         an init.yml of its own. On the site, set the limits to {limits}, and paste \
+         statement.md.{pictures}"
     )
 }

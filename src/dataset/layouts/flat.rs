@@ -1,11 +1,17 @@
 //! Numbered files and nothing else, as QDUOJ and local tools take them.
 
-use super::judge::OnlineJudge;
+use super::judge::{FileNames, OnlineJudge};
 use super::package::{JudgeFiles, Package, SubtaskTests};
 use crate::model::error::Error;
 
-pub(super) static JUDGE: OnlineJudge =
-    OnlineJudge { name: "flat", default_tests: None, pack, ..OnlineJudge::DEFAULT };
+pub(super) static JUDGE: OnlineJudge = OnlineJudge {
+    name: "flat",
+    default_tests: None,
+    has_dependencies: true,
+    file_names: FileNames::Any,
+    pack,
+    ..OnlineJudge::DEFAULT
+};
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     Ok(JudgeFiles {
@@ -22,6 +28,9 @@ fn upload_advice(package: &Package) -> String {
         "For QDUOJ: {upload} as the problem's test cases. Only the manifest holds the limits, \
          {limits}, and any subtasks, so set them on the site."
     );
+    if !package.problem.files.is_empty() {
+        advice += &format!(" Set the files for input and output to {}.", package.problem.files);
+    }
 
     for SubtaskTests { number, subtask, tests } in package.subtasks() {
         let first = tests.first().unwrap_or(&0) + 1;

@@ -16,10 +16,13 @@ use crate::corpus::documents::XML_DOCUMENT_NAME;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::statement::SampleSections;
+use crate::statement::{Picture, PictureLinks, SampleSections};
 
 /// The number of a test has at least this many digits.
 const MIN_TEST_DIGITS: usize = 2;
+/// The importer stores each picture, and replaces its URL wherever the statement has that text. The
+/// folder keeps a name that the story merely mentions from being replaced too.
+const PICTURE_LINKS: PictureLinks = PictureLinks::ByName("/pictures/");
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hustoj",
@@ -115,10 +118,10 @@ fn write_statement(xml: &mut XmlWriter, package: &Package) -> io::Result<()> {
     // HUSTOJ turns the sample's elements into one more test, worth 10 points. That would spoil the
     // total of the subtasks, so with subtasks the sample is only shown, within the notes.
     let has_subtasks = package.problem.has_subtasks();
-    let sample = if has_subtasks { SampleSections::Included } else { SampleSections::Omitted };
+    let sample = if has_subtasks { SampleSections::Included } else { SampleSections::AfterFirst };
 
     let statement = package.statement;
-    let parts = statement.html_parts(sample);
+    let parts = statement.html_parts(sample, PICTURE_LINKS);
     write_text(xml, "description", &parts.description)?;
     write_text(xml, "input", &parts.input)?;
     write_text(xml, "output", &parts.output)?;
@@ -127,6 +130,17 @@ fn write_statement(xml: &mut XmlWriter, package: &Package) -> io::Result<()> {
         write_text(xml, "sample_input", &statement.sample_input)?;
         write_text(xml, "sample_output", &statement.sample_output)?;
     }
+    for picture in statement.pictures() {
+        write_picture(xml, picture)?;
+    }
+    Ok(())
+}
+
+fn write_picture(xml: &mut XmlWriter, picture: &Picture) -> io::Result<()> {
+    xml.create_element("img").write_inner_content(|xml| {
+        write_text(xml, "src", &picture.url(PICTURE_LINKS))?;
+        write_text(xml, "base64", &picture.base64())
+    })?;
     Ok(())
 }
 

@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::judge::OnlineJudge;
+use super::judge::{FileNames, OnlineJudge};
 use super::limits::{JudgeLimits, MIB};
 use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::PictureLinks;
+
+/// How a statement refers to the files in `additional_file/`.
+const PICTURE_LINKS: PictureLinks = PictureLinks::ByName("file://");
 
 pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "hydro",
@@ -24,6 +28,8 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         allows_zero_points: false,
         ..JudgeLimits::NONE
     },
+    has_dependencies: true,
+    file_names: FileNames::OfOneStem,
     pack,
     ..OnlineJudge::DEFAULT
 };
@@ -41,6 +47,9 @@ struct Config {
     time: String,
     memory: String,
     checker_type: &'static str,
+    /// The `NAME` of a problem whose programs read `NAME.in` and write `NAME.out`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filename: Option<String>,
     subtasks: Vec<ConfigSubtask>,
 }
 
@@ -49,6 +58,9 @@ struct ConfigSubtask {
     id: usize,
     score: u32,
     r#type: SubtaskScoring,
+    /// The ids of the subtasks that it depends on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    r#if: Vec<usize>,
     cases: Vec<Case>,
 }
 
@@ -73,11 +85,13 @@ impl Case {
 }
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
-    let files = vec![
+    let mut files = vec![
         DataFile::yaml("problem.yaml", &Metadata { title: &package.problem.title })?,
-        DataFile::new("problem.md", package.statement.markdown_without_title()),
+        DataFile::new("problem.md", package.statement.markdown_without_title(PICTURE_LINKS)),
         DataFile::yaml("testdata/config.yaml", &config(package))?,
     ];
+    files.extend(package.picture_files("additional_file/"));
+
     let upload_advice = format!(
         "{} with Import From Hydro, on the problem list. For a problem that exists, upload the \
          files in testdata/ as its test data.",
@@ -93,6 +107,7 @@ fn config(package: &Package) -> Config {
         time: format!("{}ms", package.problem.time_limit.as_millis()),
         memory: format!("{}m", package.problem.memory_in_mebibytes()),
         checker_type: "default",
+        filename: package.problem.files.stem().map(str::to_owned),
         subtasks: config_subtasks(package),
     }
 }
@@ -103,7 +118,13 @@ fn config_subtasks(package: &Package) -> Vec<ConfigSubtask> {
     let paths = package.numbered_paths("");
     if !package.problem.has_subtasks() {
         let cases = paths.iter().map(Case::of).collect();
-        return vec![ConfigSubtask { id: 1, score: 100, r#type: SubtaskScoring::Sum, cases }];
+        return vec![ConfigSubtask {
+            id: 1,
+            score: 100,
+            r#type: SubtaskScoring::Sum,
+            r#if: Vec::new(),
+            cases,
+        }];
     }
 
     let mut subtasks = Vec::new();
@@ -112,6 +133,7 @@ fn config_subtasks(package: &Package) -> Vec<ConfigSubtask> {
             id: number,
             score: subtask.points,
             r#type: SubtaskScoring::Min,
+            r#if: subtask.needs.numbers(),
             cases: tests.iter().map(|&index| Case::of(&paths[index])).collect(),
         });
     }

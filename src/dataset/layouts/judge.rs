@@ -9,6 +9,7 @@ use super::limits::{JudgeLimits, TIME_STEP};
 use super::package::{JudgeFiles, Package, SolvedTest};
 use crate::jobs::check::Compare;
 use crate::model::error::{Advice, Error, Setting};
+use crate::model::named_files::NamedFiles;
 use crate::model::text::count;
 use crate::statement::problem::Problem;
 
@@ -29,10 +30,22 @@ pub(crate) struct OnlineJudge {
     pub shows_sample: bool,
     /// The judge works out the time limit from the accepted solutions.
     pub derives_time_limit: bool,
+    /// The judge can make one subtask depend on another.
+    pub has_dependencies: bool,
+    pub file_names: FileNames,
     /// The extension of the single file that holds a whole problem, if the judge imports one.
     pub document_extension: Option<&'static str>,
     /// Makes the judge's files.
     pub pack: fn(&Package) -> Result<JudgeFiles, Error>,
+}
+
+/// The files that a judge can make a program read and write, in place of the standard streams.
+#[derive(Clone, Copy)]
+pub(crate) enum FileNames {
+    None,
+    /// Only `NAME.in` and `NAME.out`.
+    OfOneStem,
+    Any,
 }
 
 /// How a judge awards the points of a subtask.
@@ -63,6 +76,8 @@ impl OnlineJudge {
         default_tests: Some(20),
         shows_sample: false,
         derives_time_limit: false,
+        has_dependencies: false,
+        file_names: FileNames::None,
         document_extension: None,
         pack: |_| Ok(JudgeFiles::default()),
     };
@@ -74,6 +89,7 @@ impl OnlineJudge {
         }
         self.check_time_limit(problem.time_limit)?;
         self.check_memory_limit(problem.memory_limit)?;
+        self.check_files(&problem.files)?;
         if problem.has_subtasks() {
             self.check_points(problem)?;
         }
@@ -127,6 +143,18 @@ impl OnlineJudge {
             return Err(self.takes_only(Setting::Memory, format!("at most {}", ByteSize(max))));
         }
         Ok(())
+    }
+
+    fn check_files(&self, files: &NamedFiles) -> Result<(), Error> {
+        let allowed = match self.file_names {
+            _ if files.is_empty() => return Ok(()),
+            FileNames::Any => return Ok(()),
+            FileNames::OfOneStem if files.stem().is_some() => return Ok(()),
+            FileNames::OfOneStem => "only files that are called NAME.in and NAME.out",
+            FileNames::None => "only the standard streams",
+        };
+        let help = "flat and cms take any names, and `--files -,-` means the standard streams";
+        Err(self.takes_only(Setting::Files, allowed).with_help(help))
     }
 
     fn check_points(&self, problem: &Problem) -> Result<(), Error> {

@@ -92,6 +92,8 @@ pub(crate) struct Package<'a> {
     pub name: &'a str,
     pub author: Option<&'a str>,
     pub license: Option<&'a str>,
+    /// The setter's own statement, for a judge that needs a PDF.
+    pub pdf: Option<&'a Bytes>,
     pub container: &'a Container,
 }
 
@@ -115,6 +117,23 @@ impl Package<'_> {
     /// The number of tests at the start that are samples, which is 0 or 1.
     pub(super) fn sample_count(&self) -> usize {
         self.tests.iter().filter(|test| test.is_sample).count()
+    }
+
+    /// Returns a file for each picture of the statement, with `prefix` before its name.
+    pub(super) fn picture_files(&self, prefix: &str) -> Vec<DataFile> {
+        let mut files = Vec::new();
+        for picture in self.statement.pictures() {
+            files.push(DataFile::new(format!("{prefix}{}", picture.name), picture.bytes.clone()));
+        }
+        files
+    }
+
+    /// The advice on the pictures of a statement that is pasted on the site, if it has any.
+    pub(super) fn picture_advice(&self) -> &'static str {
+        if self.statement.pictures().is_empty() {
+            return "";
+        }
+        " Upload the pictures that lie beside it, and put their URLs in place of their names."
     }
 
     pub(super) fn is_zip(&self) -> bool {

@@ -7,6 +7,7 @@ use super::package::{DataFile, JudgeFiles, Package, SubtaskTests, TestPaths};
 use crate::corpus::score::shares;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
+use crate::statement::PictureLinks;
 
 const MIN_OUTPUT_LIMIT_MIB: u64 = 64;
 
@@ -17,19 +18,24 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     // That is the sample, and 20 tests that score.
     default_tests: Some(21),
     shows_sample: true,
+    has_dependencies: true,
     pack,
     ..OnlineJudge::DEFAULT
 };
 
 fn pack(package: &Package) -> Result<JudgeFiles, Error> {
-    let files = vec![
+    let statement = package.statement.markdown_without_title(PictureLinks::BESIDE);
+    let mut files = vec![
         DataFile::new("problem.conf", general_settings(package) + &score_settings(package)),
-        DataFile::new("statement.md", package.statement.markdown_without_title()),
+        DataFile::new("statement.md", statement),
     ];
+    files.extend(package.picture_files(""));
+
     let upload_advice = format!(
         "{} on the problem's data page, with hacks turned off, and synchronise. \
-         Paste statement.md as the statement.",
-        package.upload_zip_advice()
+         Paste statement.md as the statement.{}",
+        package.upload_zip_advice(),
+        package.picture_advice()
     );
     Ok(JudgeFiles {
         test_paths: test_paths(package),
@@ -101,6 +107,22 @@ fn score_settings(package: &Package) -> String {
         let last_test = tests.last().map_or(0, |index| index + 1 - package.sample_count());
         lines += &format!("subtask_end_{number} {last_test}\n");
         lines += &format!("subtask_score_{number} {}\n", subtask.points);
+        lines += &dependency_settings(number, &subtask.needs.numbers());
     }
     lines
+}
+
+/// The lines that make the subtask with this `number` depend on those that it `needs`.
+fn dependency_settings(number: usize, needs: &[usize]) -> String {
+    match needs {
+        [] => String::new(),
+        [only] => format!("subtask_dependence_{number} {only}\n"),
+        several => {
+            let mut lines = format!("subtask_dependence_{number} many\n");
+            for (needed, position) in several.iter().zip(1..) {
+                lines += &format!("subtask_dependence_{number}_{position} {needed}\n");
+            }
+            lines
+        }
+    }
 }

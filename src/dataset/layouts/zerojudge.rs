@@ -12,8 +12,8 @@ use crate::corpus::score::shares;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
-use crate::statement::SampleSections;
 use crate::statement::lang::Lang;
+use crate::statement::{PictureLinks, SampleSections};
 
 const DEFAULT_MAX_TESTS: usize = 20;
 const SUBTASK_ADVICE: &str =
@@ -53,7 +53,7 @@ struct Document<'a> {
     sampleoutput: &'a str,
     hint: String,
     locale: &'static str,
-    /// The list is always empty, but the importer fails without it.
+    /// The list is always empty, as the HTML holds the pictures. The importer fails without it.
     problemimages: [(); 0],
     judgemode: &'static str,
     /// In mebibytes.
@@ -126,7 +126,7 @@ fn scores(package: &Package) -> Vec<u32> {
 
 fn document<'a>(package: &Package<'a>) -> Document<'a> {
     let Package { problem, statement, tests, .. } = *package;
-    let parts = statement.html_parts(SampleSections::Omitted);
+    let parts = statement.html_parts(SampleSections::AfterFirst, PictureLinks::Embedded);
     Document {
         title: &problem.title,
         author: package.author.unwrap_or_default(),

@@ -97,10 +97,17 @@ fn pack(
         name: &short_name(&problem),
         author: author.as_deref(),
         license: license.as_deref(),
+        pdf: settings.pdf.as_ref(),
         container,
     };
     let mut judge_files = (judge.pack)(&package)?;
-    let warnings = std::mem::take(&mut judge_files.warnings);
+    let mut warnings = std::mem::take(&mut judge_files.warnings);
+    if problem.has_dependencies() && !judge.has_dependencies {
+        warnings.push(format!(
+            "{} cannot make one subtask need another, so each is scored by itself",
+            judge.name
+        ));
+    }
 
     let dataset = finish(judge, &package, judge_files, command)?;
     for warning in warnings {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::groups::PlannedTest;
-use super::settings::DatasetBuilder;
+use super::settings::{DatasetBuilder, StorySetting};
 use crate::bugs::designs::{self, Design, default_max_bytes};
 use crate::corpus::Shape;
 use crate::dataset::layouts::Scoring;
@@ -11,6 +11,7 @@ use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::field::Size;
 use crate::model::format::Format;
+use crate::statement::lang::Lang;
 use crate::statement::problem::Problem;
 use crate::statement::{Statement, StatementStyle};
 
@@ -80,6 +81,7 @@ impl DatasetBuilder {
     /// enough for the tests that are `kept` from another dataset.
     pub(super) fn problem(&self, base: Shape, kept: &[PlannedTest]) -> Result<Problem, Error> {
         self.check_ranges()?;
+        self.check_words()?;
         let mut shape = base.with_bounds(self.bounds)?;
         designs::require_room(shape)?;
 
@@ -90,7 +92,8 @@ impl DatasetBuilder {
             // No test could reach a bound on the fields that is more than an input holds.
             shape.max_fields = Some(max_fields.min(capacity.fields));
         }
-        for subtask in &self.subtasks {
+        for (subtask, number) in self.subtasks.iter().zip(1..) {
+            subtask.require_earlier_dependencies(number)?;
             capacity.check_subtask(subtask, shape)?;
         }
 
@@ -99,7 +102,9 @@ impl DatasetBuilder {
         let problem = Problem {
             title: single_line(self.name.as_deref().unwrap_or(default_title)),
             lang: self.lang,
-            story: self.story.clone(),
+            story: self.story.as_ref().map(StorySetting::checked).transpose()?,
+            words: self.words.clone(),
+            files: self.files.clone().unwrap_or_default(),
             shape,
             max_cells,
             time_limit: self.time_limit.unwrap_or_else(|| self.default_time_limit(max_cells)),
@@ -117,6 +122,15 @@ impl DatasetBuilder {
         }
         if self.tests.is_some_and(|tests| !(1..=MAX_TESTS).contains(&tests)) {
             return Err(Error::bad_setting(Setting::Tests, format!("expected 1 to {MAX_TESTS}")));
+        }
+        Ok(())
+    }
+
+    fn check_words(&self) -> Result<(), Error> {
+        self.words.require_singulars()?;
+        // Chinese nouns have no plural.
+        if self.lang == Lang::En {
+            self.words.require_plurals()?;
         }
         Ok(())
     }
@@ -158,8 +172,9 @@ impl DatasetBuilder {
         let style = StatementStyle {
             points_are_shared: judge.scoring == Scoring::Shared,
             states_time: !judge.derives_time_limit,
+            has_dependencies: judge.has_dependencies,
         };
-        Statement::new(problem, &fields, style)
+        Statement::new(problem, &[&fields], style)
     }
 }
 

@@ -32,7 +32,7 @@ use self::store::Destination;
 use super::layouts::Container;
 use crate::model::error::Error;
 use crate::output::Ledger;
-use crate::statement::Statement;
+use crate::statement::{PictureLinks, Statement};
 
 pub use dataset::Dataset;
 pub(crate) use defaults::{DEFAULT_MAX_FIELDS, DEFAULT_MEMORY_BYTES, MAX_TESTS};
@@ -76,6 +76,7 @@ impl DatasetBuilder {
         command: &str,
     ) -> Result<Dataset, Error> {
         let ledger = self.ledger.clone().unwrap_or_default();
+        ledger.record_reads(&self.read_files)?;
         let destination = Destination::new(path, force, self.layout)?;
         if let Some(source) = &self.source {
             destination.require_apart_from(source)?;
@@ -94,11 +95,12 @@ impl DatasetBuilder {
     ///
     /// Fails if the limits or subtasks contradict each other or the format.
     pub fn statement(&self) -> Result<String, Error> {
-        Ok(self.statement_document()?.markdown())
+        Ok(self.statement_document()?.markdown(PictureLinks::AsWritten))
     }
 
     /// Makes the statement without making any tests or reading the source.
     pub(crate) fn statement_document(&self) -> Result<Statement, Error> {
+        self.ledger.clone().unwrap_or_default().record_reads(&self.read_files)?;
         let problem = self.problem(self.format_shape(), &[])?;
         self.statement_of(&problem)
     }

@@ -37,6 +37,8 @@ fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
         memory_bytes: problem.memory_limit,
         compare: judge.compare,
         subtasks: problem.subtasks.clone(),
+        ignores_dependencies: problem.has_dependencies() && !judge.has_dependencies,
+        files: problem.files.clone(),
     }
 }
 

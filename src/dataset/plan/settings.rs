@@ -1,18 +1,28 @@
 //! The settings of a dataset, and the builder methods that set them.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+
+use bytes::Bytes;
 
 use crate::corpus::Globs;
 use crate::dataset::layouts::Layout;
 use crate::model::bounds::{Bounds, Subtask};
-use crate::model::error::Warning;
+use crate::model::error::{Error, Warning};
 use crate::model::format::Format;
+use crate::model::named_files::NamedFiles;
 use crate::model::progress::{Observer, Progress};
+use crate::model::small_file::read_small_bytes;
+use crate::model::text::escape_path;
+use crate::model::words::Words;
 use crate::output::Ledger;
+use crate::statement::Story;
 use crate::statement::lang::Lang;
+
+/// Maximum size of the setter's own PDF. A manifest holds it too.
+const MAX_PDF_BYTES: u64 = 16 << 20;
 
 /// Makes a dataset for a judge: tests that are designed to catch wrong solutions, their answers,
 /// and the other files that the judge needs.
@@ -52,7 +62,11 @@ pub struct DatasetBuilder {
     pub(super) memory_limit: Option<u64>,
     pub(super) lang: Lang,
     pub(super) name: Option<String>,
-    pub(super) story: Option<String>,
+    pub(super) story: Option<StorySetting>,
+    pub(super) words: Words,
+    /// The setter's own statement, for a judge that needs a PDF.
+    pub(super) pdf: Option<Bytes>,
+    pub(super) files: Option<NamedFiles>,
     pub(super) author: Option<String>,
     pub(super) license: Option<String>,
     pub(super) source: Option<PathBuf>,
@@ -60,6 +74,8 @@ pub struct DatasetBuilder {
     pub(super) source_manifest: Option<PathBuf>,
     /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
+    /// The files that settings were read from, which no output may replace.
+    pub(super) read_files: Vec<PathBuf>,
     pub(super) boundary_room: BoundaryRoom,
     pub(super) threads: usize,
     pub(super) observer: Observer,
@@ -74,9 +90,32 @@ impl DatasetBuilder {
     }
 
     /// Replaces the opening paragraph of the statement with this Markdown. The rules of the problem
-    /// still follow it.
+    /// still follow it. The paths of its pictures start at the current folder.
     pub fn story(self, markdown: impl Into<String>) -> Self {
-        Self { story: Some(markdown.into()), ..self }
+        Self { story: Some(StorySetting::Markdown(markdown.into())), ..self }
+    }
+
+    /// Reads the story at `path`, and its pictures.
+    pub(crate) fn story_file(mut self, path: &Path) -> Result<Self, Error> {
+        let story = Story::read(path)?;
+        self.read_files.extend_from_slice(story.files());
+        Ok(Self { story: Some(StorySetting::Checked(story)), ..self })
+    }
+
+    /// Reads the PDF at `path`, for a judge that needs the statement in that form.
+    pub(crate) fn pdf_file(mut self, path: &Path) -> Result<Self, Error> {
+        let in_this_file = |error: Error| error.in_file(&*escape_path(path));
+        let pdf = read_small_bytes(path, "a statement", MAX_PDF_BYTES).map_err(in_this_file)?;
+        if !pdf.starts_with(b"%PDF-") {
+            return Err(in_this_file(Error::usage("found another kind of file, expected a PDF")));
+        }
+        self.read_files.push(path.to_owned());
+        Ok(Self { pdf: Some(pdf.into()), ..self })
+    }
+
+    /// Sets the files that a program reads and writes, in place of the standard streams.
+    pub(crate) fn files(self, files: NamedFiles) -> Self {
+        Self { files: Some(files), ..self }
     }
 
     /// Sets the format of the tests. The default, or `None`, is the format of the
@@ -216,6 +255,23 @@ impl DatasetBuilder {
     /// its inputs.
     pub(crate) fn ledger(self, ledger: Ledger) -> Self {
         Self { ledger: Some(ledger), ..self }
+    }
+}
+
+/// The story of a problem.
+#[derive(Clone, Debug)]
+pub(super) enum StorySetting {
+    /// Text from a caller, which is checked when it is used.
+    Markdown(String),
+    Checked(Story),
+}
+
+impl StorySetting {
+    pub fn checked(&self) -> Result<Story, Error> {
+        match self {
+            Self::Markdown(markdown) => Story::of_markdown(markdown),
+            Self::Checked(story) => Ok(story.clone()),
+        }
     }
 }
 

@@ -27,6 +27,8 @@ fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Desi
         title: String::new(),
         lang: settings.lang,
         story: None,
+        words: Default::default(),
+        files: Default::default(),
         shape,
         max_cells: 0,
         time_limit: Duration::from_secs(1),

@@ -29,6 +29,8 @@ pub(crate) enum Setting {
     #[strum(serialize = "time limit")]
     TimeLimit,
     Memory,
+    Files,
+    Words,
 }
 
 /// What to do about an error.

@@ -14,9 +14,10 @@ use super::language::{Language, extension};
 use super::toolchain::{installation_of, is_path};
 use crate::compress::{SIGNATURE_LEN, packed_kind};
 use crate::model::error::Error;
+use crate::model::named_files::NamedFiles;
 use crate::model::text::escape_path;
 use crate::programs::run::executable::{Executable, Invocation};
-use crate::programs::run::io::{Io, NamedFiles};
+use crate::programs::run::io::Io;
 
 /// Makes a user's command ready to run.
 pub(super) fn executable_of_command(

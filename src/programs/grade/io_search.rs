@@ -10,12 +10,13 @@ use super::evidence::Evidence;
 use super::probe::{Nearness, Probe};
 use crate::corpus::Entry;
 use crate::model::error::Error;
+use crate::model::named_files::NamedFiles;
 use crate::output::folder_of;
 use crate::programs::build::built::Built;
 use crate::programs::judge::Judge;
 use crate::programs::run::executable::Executable;
 use crate::programs::run::folder::FinishedRun;
-use crate::programs::run::io::{Io, NamedFiles, Paths};
+use crate::programs::run::io::{Io, Paths};
 
 /// The maximum number of a source's file names that are tried as its input.
 const MAX_INPUT_NAMES: usize = 12;

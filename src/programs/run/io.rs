@@ -2,29 +2,7 @@
 
 use std::fmt;
 
-/// The files that a program reads and writes, by their paths from its own folder. `None` is the
-/// standard stream.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct NamedFiles {
-    pub input: Option<String>,
-    pub output: Option<String>,
-}
-
-impl NamedFiles {
-    /// `STEM.in` and `STEM.out`.
-    pub fn of_stem(stem: &str) -> Self {
-        Self { input: Some(format!("{stem}.in")), output: Some(format!("{stem}.out")) }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.input.iter().chain(&self.output).map(String::as_str)
-    }
-
-    /// Whether both are the standard streams.
-    pub fn is_empty(&self) -> bool {
-        self.input.is_none() && self.output.is_none()
-    }
-}
+use crate::model::named_files::NamedFiles;
 
 /// How a program is told the paths of its input and its output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

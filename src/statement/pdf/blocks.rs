@@ -1,9 +1,9 @@
 //! Breaks Markdown into blocks of lines that fit the width of a page. Lengths are in points.
 
-use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 
 use super::font::{Font, Letter};
-use crate::statement::markdown::safe_events;
+use crate::statement::markdown::parse;
 
 /// The page is A4.
 pub(super) const PAGE_WIDTH: f32 = 595.0;
@@ -14,6 +14,8 @@ const TEXT_WIDTH: f32 = PAGE_WIDTH - 2.0 * MARGIN;
 const MAX_CODE_HEIGHT: f32 = PAGE_HEIGHT - 3.0 * MARGIN;
 /// The indentation of a code block, and of each level of a list.
 const INDENT: f32 = 14.0;
+/// Deeper lists are indented no further, so that their text stays on the page.
+const MAX_INDENT_LEVELS: usize = 10;
 
 const TITLE_FONT_SIZE: f32 = 20.0;
 const HEADING_FONT_SIZE: f32 = 14.0;
@@ -128,9 +130,10 @@ pub(super) fn from_markdown(markdown: &str) -> Vec<Block> {
         blocks: Vec::new(),
         letters: Vec::new(),
         font: Font::Helvetica,
-        list_depth: 0,
+        lists: Vec::new(),
+        link_target: String::new(),
     };
-    for event in safe_events(markdown) {
+    for event in parse(markdown) {
         builder.handle(event);
     }
     builder.blocks
@@ -143,7 +146,10 @@ struct BlockBuilder {
     letters: Vec<Letter>,
     /// The font of the text that comes next.
     font: Font,
-    list_depth: usize,
+    /// For each list that is open, the number of its next item, or `None` if it has bullets.
+    lists: Vec<Option<u64>>,
+    /// What is to follow the text of the link that is open.
+    link_target: String,
 }
 
 impl BlockBuilder {
@@ -153,20 +159,27 @@ impl BlockBuilder {
             Event::Code(code) => self.add_text(&code, Font::Courier),
             Event::SoftBreak => self.add_text(" ", self.font),
             Event::HardBreak => self.add_text("\n", self.font),
-            Event::Start(Tag::Item) => self.add_text("•  ", self.font),
+            Event::Start(Tag::Item) => self.start_item(),
+            Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
+                self.link_target = link_target(link_type, &dest_url, &title);
+            }
+            Event::End(TagEnd::Link) => {
+                let target = std::mem::take(&mut self.link_target);
+                self.add_text(&target, self.font);
+            }
 
             Event::Start(Tag::Emphasis) => self.font = Font::Italic,
             Event::Start(Tag::Strong | Tag::Heading { .. }) => self.font = Font::Bold,
             Event::Start(Tag::CodeBlock(_)) => self.font = Font::Courier,
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.font = Font::Helvetica,
 
-            Event::Start(Tag::List(_)) => {
+            Event::Start(Tag::List(first_number)) => {
                 self.end_paragraph();
-                self.list_depth += 1;
+                self.lists.push(first_number);
             }
             Event::End(TagEnd::List(_)) => {
                 self.end_paragraph();
-                self.list_depth = self.list_depth.saturating_sub(1);
+                self.lists.pop();
             }
             Event::End(TagEnd::Item | TagEnd::Paragraph) => self.end_paragraph(),
             Event::End(TagEnd::Heading(level)) => {
@@ -181,13 +194,23 @@ impl BlockBuilder {
         }
     }
 
+    fn start_item(&mut self) {
+        let mut marker = "•  ".to_owned();
+        if let Some(Some(number)) = self.lists.last_mut() {
+            marker = format!("{number}.  ");
+            *number += 1;
+        }
+        self.add_text(&marker, self.font);
+    }
+
     fn add_text(&mut self, text: &str, font: Font) {
+        let text = text.replace('\t', "    ");
         self.letters.extend(text.chars().map(|character| Letter::new(character, font)));
     }
 
     fn end_paragraph(&mut self) {
         if !self.letters.is_empty() {
-            let indent = self.list_depth as f32 * INDENT;
+            let indent = self.lists.len().min(MAX_INDENT_LEVELS) as f32 * INDENT;
             self.end_block(Block::text(&self.letters, BODY_FONT_SIZE, indent));
         }
     }
@@ -196,5 +219,14 @@ impl BlockBuilder {
     fn end_block(&mut self, block: Block) {
         self.blocks.push(block);
         self.letters.clear();
+    }
+}
+
+/// A link cannot be followed, so its URL and any title are printed after its text.
+fn link_target(link_type: LinkType, url: &str, title: &str) -> String {
+    match link_type {
+        LinkType::Autolink | LinkType::Email => String::new(),
+        _ if title.is_empty() => format!(" ({url})"),
+        _ => format!(" ({title}: {url})"),
     }
 }

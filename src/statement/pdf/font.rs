@@ -3,12 +3,17 @@
 //! No font is embedded. Western text is set in the standard fonts, and all other text in one of the
 //! standard Chinese fonts, which the viewer supplies.
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{BIG5, Encoding, GBK, WINDOWS_1252};
 use pdf_writer::Name;
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::statement::lang::Lang;
+
 /// The code of `≤` in the Symbol font, which is used for no other character.
 const SYMBOL_LESS_OR_EQUAL: u8 = 0xa3;
+/// The Chinese fonts are used from this character on. They have a few letters before it, such as
+/// Cyrillic, but give each the width of a Chinese character.
+const FIRST_CHINESE_SYMBOL: char = '\u{2000}';
 
 #[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub(super) enum Font {
@@ -71,8 +76,21 @@ impl Letter {
     }
 }
 
+/// Whether some font of a statement in `lang` has `character`.
+pub(super) fn has_glyph(character: char, lang: Lang) -> bool {
+    // Each Chinese font has the characters of one of these encodings.
+    let chinese = if lang == Lang::ZhTw { BIG5 } else { GBK };
+    is_western(character)
+        || character == '≤'
+        || (character >= FIRST_CHINESE_SYMBOL && can_encode(chinese, character))
+}
+
 fn is_western(character: char) -> bool {
-    let (_, _, is_unmappable) = WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4]));
+    can_encode(WINDOWS_1252, character)
+}
+
+fn can_encode(encoding: &'static Encoding, character: char) -> bool {
+    let (_, _, is_unmappable) = encoding.encode(character.encode_utf8(&mut [0; 4]));
     !is_unmappable
 }
 

@@ -1,7 +1,9 @@
 //! Converts a statement from Markdown to PDF, with headings, ragged paragraphs, lists, and blocks
-//! of code that stay on one page. This file writes the objects of the PDF file.
+//! of code that stay on one page. `check` refuses anything else. This file writes the objects of
+//! the PDF file.
 
 mod blocks;
+mod check;
 mod font;
 mod pages;
 
@@ -12,6 +14,8 @@ use strum::VariantArray;
 use self::blocks::{PAGE_HEIGHT, PAGE_WIDTH};
 use self::font::Font;
 use super::lang::Lang;
+
+pub(super) use check::require_all_to_be_shown;
 
 const CATALOG_ID: Ref = Ref::new(1);
 const PAGE_TREE_ID: Ref = Ref::new(2);

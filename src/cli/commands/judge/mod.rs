@@ -37,7 +37,7 @@ use crate::programs::grade::record::{Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
 use crate::programs::judge::Judge;
 use crate::programs::judge::verdict::RunVerdict;
-use crate::programs::run::io::{Io, NamedFiles};
+use crate::programs::run::io::Io;
 use crate::programs::run::pipes;
 use crate::programs::run::protocol::Streams;
 
@@ -209,7 +209,7 @@ impl Args {
             Scope::OneProgram => IoRule::Fixed(Io::default()),
             Scope::Class => IoRule::Detected,
         };
-        self.run.io_rule(dataset.file_stem.as_deref().map(NamedFiles::of_stem), default)
+        self.run.io_rule(dataset.files.clone(), default)
     }
 
     /// Fails if `--pipe` is given, and no program could be run in that way.

@@ -75,9 +75,10 @@ pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<JudgeFiles
 
     let mut files = vec![
         config::problem_yaml(package)?,
-        DataFile::new(statement_path, package.statement.latex()),
+        DataFile::new(statement_path, package.statement.latex_for_kattis()?),
         DataFile::new("input_validators/validate.c", validator(problem.shape, problem.max_cells)?),
     ];
+    files.extend(package.picture_files("problem_statement/"));
     files.extend(groups::config_files(package, dialect)?);
     files.extend(submissions::source_files(package, dialect)?);
 

@@ -1,0 +1,42 @@
+//! Converts a formula of a story from TeX to MathML, which also shows whether it is valid.
+
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+
+use crate::model::text::escape;
+
+/// The converter recurses into each group and argument, so a longer formula could overflow its
+/// stack.
+const MAX_FORMULA_BYTES: usize = 1000;
+
+/// Why a formula is refused.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadFormula {
+    #[error(
+        "found a formula of more than {MAX_FORMULA_BYTES} bytes, expected several shorter ones"
+    )]
+    TooLong,
+    #[error("found `%` in a formula, which would hide the rest of its line, expected `\\%`")]
+    Comment,
+    #[error("this formula cannot be read: {0}")]
+    Invalid(String),
+}
+
+/// Returns a `math` element, which has the TeX as an annotation.
+///
+/// Only the commands of mathematics are known, so a valid formula cannot make TeX read a file or
+/// define a command.
+pub(super) fn mathml(formula: &str, display: MathDisplay) -> Result<String, BadFormula> {
+    if formula.len() > MAX_FORMULA_BYTES {
+        return Err(BadFormula::TooLong);
+    }
+    if formula.replace(r"\\", "").replace(r"\%", "").contains('%') {
+        return Err(BadFormula::Comment);
+    }
+
+    let invalid = |reason: String| BadFormula::Invalid(escape(reason.as_bytes()));
+    let config = MathCoreConfig { annotation: true, ..MathCoreConfig::default() };
+    let converter = LatexToMathML::new(config).map_err(|(cause, ..)| invalid(cause.to_string()))?;
+    converter
+        .convert_with_local_counter(formula, display)
+        .map_err(|cause| invalid(cause.error_message()))
+}

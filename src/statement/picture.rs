@@ -1,0 +1,93 @@
+//! The pictures of a story, and the ways in which a statement refers to them.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use bytes::Bytes;
+use imagesize::{ImageSize, ImageType};
+use percent_encoding::percent_decode_str;
+
+use crate::model::error::Error;
+use crate::model::file_names::unique_plain_name;
+
+/// A picture that a story shows, and that goes wherever its statement goes.
+#[derive(Clone, Debug)]
+pub(crate) struct Picture {
+    /// The path of its file, as the story writes it.
+    pub link: String,
+    /// The name of its file in a package. It is safe in a path, a URL and TeX.
+    pub name: String,
+    pub bytes: Bytes,
+    /// In pixels.
+    pub(super) size: ImageSize,
+    media_type: &'static str,
+}
+
+/// How a statement refers to the pictures of its story.
+#[derive(Clone, Copy)]
+pub(crate) enum PictureLinks {
+    /// By the story's own paths.
+    AsWritten,
+    /// By their names in a package, each after this prefix.
+    ByName(&'static str),
+    /// By URLs that hold their bytes.
+    Embedded,
+}
+
+impl PictureLinks {
+    /// The pictures are in the same folder as the statement.
+    pub const BESIDE: Self = Self::ByName("");
+}
+
+impl Picture {
+    /// Gives the picture a name that is not among `taken_names`, and adds it to those. Fails unless
+    /// `bytes` are PNG or JPEG, which are the kinds that both browsers and LaTeX show.
+    pub(super) fn new(
+        link: &str,
+        bytes: Bytes,
+        taken_names: &mut HashSet<String>,
+    ) -> Result<Self, Error> {
+        let not_a_picture = || Error::usage("found another kind of file, expected PNG or JPEG");
+        let (extension, media_type) = match imagesize::image_type(&bytes) {
+            Ok(ImageType::Png) => ("png", "image/png"),
+            Ok(ImageType::Jpeg) => ("jpg", "image/jpeg"),
+            _ => return Err(not_a_picture()),
+        };
+        let size = imagesize::blob_size(&bytes).map_err(|_| not_a_picture())?;
+
+        let path = path_of(link);
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = unique_plain_name(&stem, extension, taken_names);
+        Ok(Self { link: link.to_owned(), name, bytes, size, media_type })
+    }
+
+    pub fn base64(&self) -> String {
+        BASE64_STANDARD.encode(&self.bytes)
+    }
+
+    pub fn url(&self, links: PictureLinks) -> String {
+        match links {
+            PictureLinks::AsWritten => self.link.clone(),
+            PictureLinks::ByName(prefix) => format!("{prefix}{}", self.name),
+            PictureLinks::Embedded => format!("data:{};base64,{}", self.media_type, self.base64()),
+        }
+    }
+}
+
+/// The one of `pictures` that a story refers to by `link`. There is none for a URL.
+pub(super) fn find<'a>(pictures: &'a [Picture], link: &str) -> Option<&'a Picture> {
+    pictures.iter().find(|picture| picture.link == link)
+}
+
+/// Whether a browser finds the picture at `link` by itself, so that it is no file of the story's.
+pub(super) fn is_url(link: &str) -> bool {
+    let link = link.to_ascii_lowercase();
+    ["http://", "https://", "data:image/"].iter().any(|start| link.starts_with(start))
+}
+
+/// The path that `link` stands for. It is written as in a URL, so `%20` is a space.
+pub(super) fn path_of(link: &str) -> PathBuf {
+    percent_decode_str(link).decode_utf8_lossy().into_owned().into()
+}
