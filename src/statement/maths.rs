@@ -1,12 +1,15 @@
 //! Converts a formula of a story from TeX to MathML, which also shows whether it is valid.
 
+use std::thread;
+
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use crate::model::text::escape;
 
-/// The converter recurses into each group and argument, so a longer formula could overflow its
-/// stack.
+/// The converter recurses into each group and argument, so a formula is limited in length.
 const MAX_FORMULA_BYTES: usize = 1000;
+/// The converter runs on a thread with this much stack, which the deepest formula fits in.
+const STACK_BYTES: usize = 32 << 20;
 
 /// Why a formula is refused.
 #[derive(Debug, thiserror::Error)]
@@ -33,10 +36,22 @@ pub(super) fn mathml(formula: &str, display: MathDisplay) -> Result<String, BadF
         return Err(BadFormula::Comment);
     }
 
-    let invalid = |reason: String| BadFormula::Invalid(escape(reason.as_bytes()));
+    thread::scope(|scope| {
+        let converter = thread::Builder::new().stack_size(STACK_BYTES);
+        let running = converter.spawn_scoped(scope, || convert(formula, display));
+        let result = running.map_err(invalid)?.join();
+        result.unwrap_or_else(|_panic| Err(invalid("the converter failed")))
+    })
+}
+
+fn convert(formula: &str, display: MathDisplay) -> Result<String, BadFormula> {
     let config = MathCoreConfig { annotation: true, ..MathCoreConfig::default() };
-    let converter = LatexToMathML::new(config).map_err(|(cause, ..)| invalid(cause.to_string()))?;
+    let converter = LatexToMathML::new(config).map_err(|(cause, ..)| invalid(cause))?;
     converter
         .convert_with_local_counter(formula, display)
         .map_err(|cause| invalid(cause.error_message()))
+}
+
+fn invalid(reason: impl ToString) -> BadFormula {
+    BadFormula::Invalid(escape(reason.to_string().as_bytes()))
 }
