@@ -195,6 +195,12 @@ impl Grid {
         if row < self.rows && col < self.cols { Some(at(row, col)) } else { None }
     }
 
+    /// The number of mines among the `neighbours` of `cell`.
+    pub fn mines_around(&self, cell: Position, neighbours: &Neighbourhood) -> usize {
+        let around = neighbours.offsets().iter().filter_map(|&offset| self.step(cell, offset));
+        around.filter(|&neighbour| self[neighbour] == Cell::Mine).count()
+    }
+
     pub(super) fn transposed(&self) -> Self {
         let size = Size::new(self.cols as u64, self.rows);
         Self::from_fn(size, |to| self[at(to.col, to.row)])

@@ -69,22 +69,17 @@ impl SampleFacts {
 impl ExplainedCell {
     /// Chooses the first of the safe cells with the greatest hint, or else the top left corner.
     fn of(shape: Shape, grid: &Grid) -> Self {
+        let neighbours = &shape.description().neighbours;
         let safe_cells = grid.positions().filter(|&cell| grid[cell] != Cell::Mine);
-        let best = safe_cells.min_by_key(|&cell| Reverse(mines_around(shape, grid, cell)));
+        let best = safe_cells.min_by_key(|&cell| Reverse(grid.mines_around(cell, neighbours)));
         let cell = best.unwrap_or(at(0, 0));
         Self {
             row: cell.row + 1,
             col: cell.col + 1,
-            mines: mines_around(shape, grid, cell),
+            mines: grid.mines_around(cell, neighbours),
             is_mine: grid[cell] == Cell::Mine,
         }
     }
-}
-
-fn mines_around(shape: Shape, grid: &Grid, cell: Position) -> usize {
-    let offsets = shape.description().neighbours.offsets();
-    let neighbours = offsets.iter().filter_map(|&offset| grid.step(cell, offset));
-    neighbours.filter(|&neighbour| grid[neighbour] == Cell::Mine).count()
 }
 
 impl DetectorCounts {

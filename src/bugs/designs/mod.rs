@@ -9,6 +9,7 @@ mod detector;
 mod generated;
 mod hints;
 mod random_tests;
+mod sample;
 mod sheets;
 
 use self::generated::GeneratedFields;
@@ -23,6 +24,7 @@ pub(crate) use budget::{default_max_bytes, input_bytes, require_room};
 pub(super) use builder::{Density, MAX_SIDE, TestBuilder};
 pub(crate) use detector::{Triple, triples};
 pub(crate) use generated::GeneratedInput;
+pub(crate) use sample::sample;
 
 /// The name of the test that is the example in the statement.
 pub(crate) const SAMPLE: &str = "sample";
@@ -98,28 +100,6 @@ pub(crate) fn all(shape: Shape, seed: u64, max_bytes: Option<u64>) -> Vec<Design
     builder.finish()
 }
 
-/// The example in the statement: the designed one, or a small random field if that does not fit.
-/// Returns `None` if there is no room for any field.
-pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
-    // The seed is fixed, so that a problem has the same statement for every dataset.
-    let mut builder = TestBuilder::new(shape, 0, max_bytes);
-    let format = shape.description();
-
-    let mut fields: Vec<Grid> = sample_pictures(shape).iter().copied().map(Grid::drawn).collect();
-    if format.header.fixed_size.is_some() || !fields[0].size().fits(builder.largest()) {
-        let density = match format.puzzle {
-            Puzzle::Hints => Density { mines: 25, detectors: 0 },
-            Puzzle::Detector => Density { mines: 25, detectors: 20 },
-        };
-        fields = vec![builder.scatter(builder.fit(3, 3), density)];
-    }
-
-    // If the fields need several files, the first file is the sample, without its number.
-    builder.add(SAMPLE, "The example in the statement.", fields);
-    let first = builder.into_first()?;
-    Some(Design { name: SAMPLE.to_owned(), ..first })
-}
-
 /// Small inputs whose answers cannot be matched by chance, to tell a solver from any other program.
 ///
 /// The first starts with a square, which even a program that swaps rows and columns gets right. The
@@ -143,16 +123,6 @@ pub(crate) fn probes(shape: Shape) -> Vec<Design> {
         probes.extend(builder.into_first());
     }
     probes
-}
-
-/// The fields of the designed sample, largest first.
-fn sample_pictures(shape: Shape) -> &'static [&'static str] {
-    let format = shape.description();
-    match format.puzzle {
-        Puzzle::Hints if format.header.is_square => &["..*./*.../...*/...*", ".*/.."],
-        Puzzle::Hints => &["..*../*..../...**", ".*/.."],
-        Puzzle::Detector => &["*D..*/.*.../...DD/*..*."],
-    }
 }
 
 /// An endless run of random tests, across densities. The test at `index` has no side longer than
