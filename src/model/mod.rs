@@ -38,6 +38,8 @@ pub(crate) mod named_files;
 pub(crate) mod names;
 pub(crate) mod part;
 pub(crate) mod progress;
+#[cfg(feature = "datasets")]
+pub(crate) mod settings_file;
 pub(crate) mod small_file;
 pub(crate) mod stretches;
 pub(crate) mod summary;

@@ -104,6 +104,44 @@ pub(crate) fn parse_bytes(text: &str) -> Option<u64> {
     if bytes == u64::MAX { None } else { Some(bytes) }
 }
 
+/// Reads a memory limit of at least 1 MiB, and returns it in bytes. As on judges, every unit is
+/// binary, so `256M`, `256MB` and a bare `256` all mean 256 MiB. The unit `B` means bytes.
+#[cfg(feature = "datasets")]
+pub(crate) fn parse_memory(text: &str) -> Option<u64> {
+    const MIN_BYTES: u64 = 1 << 20;
+    /// A size with no unit is in MiB up to this many digits, and in bytes beyond that.
+    const MAX_DIGITS_OF_MEBIBYTES: usize = 5;
+
+    let unit_start = text.find(char::is_alphabetic).unwrap_or(text.len());
+    let (number, unit) = text.split_at(unit_start);
+    let unit = unit.to_ascii_lowercase();
+    // The prefix is the `m` of `m`, `mb` or `mib`.
+    let prefix = unit.trim_end_matches(['i', 'b']);
+
+    let with_binary_unit = if !prefix.is_empty() {
+        format!("{number}{prefix}iB")
+    } else if unit.is_empty() && number.len() <= MAX_DIGITS_OF_MEBIBYTES {
+        format!("{number}MiB")
+    } else {
+        number.to_owned()
+    };
+    parse_bytes(&with_binary_unit).filter(|&bytes| bytes >= MIN_BYTES)
+}
+
+/// Reads a positive number of seconds, which may have a fraction.
+#[cfg(feature = "datasets")]
+pub(crate) fn parse_seconds(text: &str) -> Option<std::time::Duration> {
+    let time = std::time::Duration::try_from_secs_f64(text.parse().ok()?).ok()?;
+    if time.is_zero() { None } else { Some(time) }
+}
+
+/// The number of the line of `text` that has the byte at `offset`, from 1.
+#[cfg(feature = "datasets")]
+pub(crate) fn line_at(text: &str, offset: usize) -> u64 {
+    let line_feeds = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    line_feeds as u64 + 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,11 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::model::field::FieldList;
 use crate::model::names::{Named, parse_name};
 use crate::model::part::Part;
-use crate::model::text::{parse_bytes, parse_range};
-
-const MIN_MEMORY_BYTES: u64 = 1 << 20;
-/// A memory size with no unit is in MiB up to this many digits, and in bytes beyond that.
-const MAX_DIGITS_OF_MEBIBYTES: usize = 5;
+use crate::model::text::{parse_bytes, parse_memory, parse_range, parse_seconds};
 
 /// Why a value was refused. clap prints this after the flag and the value.
 #[derive(Debug, thiserror::Error)]
@@ -42,35 +38,14 @@ pub(in crate::cli) fn bytes(text: &str) -> Result<u64, BadValue> {
     parse_bytes(text).ok_or(BadValue::Size)
 }
 
-/// Parses a memory limit, and returns it in bytes. As on judges, every unit is binary, so `256M`,
-/// `256MB` and a bare `256` all mean 256 MiB. The unit `B` means bytes.
+/// Parses a memory limit, in which every unit is binary, and returns it in bytes.
 pub(in crate::cli) fn memory(text: &str) -> Result<u64, BadValue> {
-    let unit_start = text.find(char::is_alphabetic).unwrap_or(text.len());
-    let (number, unit) = text.split_at(unit_start);
-    let unit = unit.to_ascii_lowercase();
-    // The prefix is the `m` of `m`, `mb` or `mib`.
-    let prefix = unit.trim_end_matches(['i', 'b']);
-
-    let with_binary_unit = if !prefix.is_empty() {
-        format!("{number}{prefix}iB")
-    } else if unit.is_empty() && number.len() <= MAX_DIGITS_OF_MEBIBYTES {
-        format!("{number}MiB")
-    } else {
-        number.to_owned()
-    };
-    match parse_bytes(&with_binary_unit) {
-        Some(bytes) if bytes >= MIN_MEMORY_BYTES => Ok(bytes),
-        _ => Err(BadValue::Memory),
-    }
+    parse_memory(text).ok_or(BadValue::Memory)
 }
 
 /// Parses a positive number of seconds, which may have a fraction.
 pub(in crate::cli) fn seconds(text: &str) -> Result<Duration, BadValue> {
-    let seconds: f64 = text.parse().map_err(|_| BadValue::Seconds)?;
-    match Duration::try_from_secs_f64(seconds) {
-        Ok(time) if !time.is_zero() => Ok(time),
-        _ => Err(BadValue::Seconds),
-    }
+    parse_seconds(text).ok_or(BadValue::Seconds)
 }
 
 /// Parses a number of rows or columns, or a range of them.

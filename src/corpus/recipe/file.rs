@@ -1,14 +1,12 @@
 //! Reading a recipe. This is a stored format: every version written must stay readable.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use toml::{Spanned, Value};
+use toml::Spanned;
 
 use super::recipe_test::RecipeTest;
 use crate::compress::Compression;
@@ -18,8 +16,9 @@ use crate::model::error::{Error, Setting};
 use crate::model::field::Size;
 use crate::model::format::Format;
 use crate::model::names::parse_name;
+use crate::model::settings_file::{FlagValue, SettingsText, text_of};
 use crate::model::small_file::read_small_file;
-use crate::model::text::{escape, escape_path, parse_bytes, parse_range};
+use crate::model::text::{escape_path, parse_bytes, parse_range};
 
 const VERSION: i64 = 1;
 const MAX_RECIPE_BYTES: u64 = 1 << 20;
@@ -30,12 +29,6 @@ const MAX_FOLDER_NAME_BYTES: usize = 100;
 const RESERVED_CHARACTERS: &str = r#"\:*?"<>|"#;
 const DEFAULT_FORMAT: Format = Format::Uva;
 
-/// The one key that every version of a recipe has. It is read before the others.
-#[derive(Deserialize)]
-struct Versioned {
-    version: Spanned<i64>,
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RecipeFile {
@@ -45,28 +38,24 @@ struct RecipeFile {
     sets: Spanned<Vec<SetTable>>,
 }
 
-/// An option of `gen`, as a number or as the text that its flag takes. Both are parsed as text, so
-/// `rows = 5` and `rows = "5"` are the same. The span gives an error its line.
-type GenOption = Option<Spanned<Value>>;
-
 /// A `[[set]]` table: a folder of tests that differ only in their seeds.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SetTable {
     name: Spanned<String>,
     answers: Option<bool>,
-    files: GenOption,
-    compress: GenOption,
-    level: GenOption,
-    format: GenOption,
-    size: GenOption,
-    fields: GenOption,
-    rows: GenOption,
-    cols: GenOption,
-    density: GenOption,
-    detectors: GenOption,
-    pattern: GenOption,
-    seed: GenOption,
+    files: FlagValue,
+    compress: FlagValue,
+    level: FlagValue,
+    format: FlagValue,
+    size: FlagValue,
+    fields: FlagValue,
+    rows: FlagValue,
+    cols: FlagValue,
+    density: FlagValue,
+    detectors: FlagValue,
+    pattern: FlagValue,
+    seed: FlagValue,
 }
 
 impl SetTable {
@@ -140,21 +129,21 @@ impl CheckedSet<'_> {
 pub(in crate::corpus) fn read(path: &Path) -> Result<Vec<RecipeTest>, Error> {
     let in_this_file = |error: Error| error.in_file(&*escape_path(path));
     let text = read_small_file(path, "a recipe", MAX_RECIPE_BYTES).map_err(in_this_file)?;
-    let parser = RecipeParser { text: &text, folder: path.parent().unwrap_or(path) };
+    let parser = RecipeParser { text: SettingsText(&text), folder: path.parent().unwrap_or(path) };
     parser.tests().map_err(in_this_file)
 }
 
 /// Parses the text of a recipe, and gives each error its line.
 struct RecipeParser<'a> {
-    text: &'a str,
+    text: SettingsText<'a>,
     /// The folder of the recipe. The path of a format file is relative to it.
     folder: &'a Path,
 }
 
 impl RecipeParser<'_> {
     fn tests(&self) -> Result<Vec<RecipeTest>, Error> {
-        self.require_known_version()?;
-        let RecipeFile { sets, .. } = self.deserialize()?;
+        self.text.require_version("recipe", VERSION)?;
+        let RecipeFile { sets, .. } = self.text.deserialize()?;
 
         let mut tests = Vec::new();
         let mut taken_names = HashSet::new();
@@ -167,21 +156,9 @@ impl RecipeParser<'_> {
             }
         }
         if tests.is_empty() {
-            return Err(self.error(sets.span(), "found no set, expected a [[set]] table"));
+            return Err(self.text.error(sets.span(), "found no set, expected a [[set]] table"));
         }
         Ok(tests)
-    }
-
-    fn require_known_version(&self) -> Result<(), Error> {
-        let Versioned { version } = self.deserialize()?;
-        let found = *version.get_ref();
-        if found == VERSION {
-            return Ok(());
-        }
-        let message = format!(
-            "found recipe version {found}, expected {VERSION}; a newer fieldsweep may read it"
-        );
-        Err(self.error(version.span(), message))
     }
 
     /// Checks the name of a set, and adds it to `taken_names`. Names that differ only in letter
@@ -195,10 +172,12 @@ impl RecipeParser<'_> {
         if !text.split('/').all(is_plain_folder_name) {
             let expected = "the plain name of a folder, such as \"tiny\"";
             let message = format!("name: found {text:?}, expected {expected}");
-            return Err(self.error(name.span(), message));
+            return Err(self.text.error(name.span(), message));
         }
         if !taken_names.insert(text.to_lowercase()) {
-            return Err(self.error(name.span(), format!("name: another set is called {text:?}")));
+            return Err(self
+                .text
+                .error(name.span(), format!("name: another set is called {text:?}")));
         }
         Ok(())
     }
@@ -208,7 +187,7 @@ impl RecipeParser<'_> {
         let generator = self.generator(table)?;
         let max_field_size = generator.checked_max_size().map_err(|error| {
             let setting = error.setting();
-            self.error(table.span_of_setting(setting), error.headline(setting))
+            self.text.error(table.span_of_setting(setting), error.headline(setting))
         })?;
         let test_count = self.test_count(table, tests_left)?;
         let compression_suffix = self.compression_suffix(table)?;
@@ -219,7 +198,7 @@ impl RecipeParser<'_> {
         {
             let message =
                 format!("seed: too large for {test_count} files, since each takes the next seed");
-            return Err(self.error(seed.span(), message));
+            return Err(self.text.error(seed.span(), message));
         }
 
         let format_argument = match &table.format {
@@ -245,15 +224,15 @@ impl RecipeParser<'_> {
 
         let mut generator = Generator::new(self.format(table)?);
         generator.amount = self.amount(table)?;
-        generator.rows = self.option("rows", &table.rows, SIDES, parse_range)?;
-        generator.cols = self.option("cols", &table.cols, SIDES, parse_range)?;
-        if let Some(density) = self.option("density", &table.density, DENSITY, parse_range)? {
+        generator.rows = self.text.option("rows", &table.rows, SIDES, parse_range)?;
+        generator.cols = self.text.option("cols", &table.cols, SIDES, parse_range)?;
+        if let Some(density) = self.text.option("density", &table.density, DENSITY, parse_range)? {
             generator.density = density;
         }
         generator.detectors =
-            self.option("detectors", &table.detectors, "a number", parse_number)?;
+            self.text.option("detectors", &table.detectors, "a number", parse_number)?;
         generator.pattern = self.pattern(table)?;
-        generator.seed = self.whole_number("seed", &table.seed)?.unwrap_or(0);
+        generator.seed = self.text.whole_number("seed", &table.seed)?.unwrap_or(0);
         Ok(generator)
     }
 
@@ -265,7 +244,7 @@ impl RecipeParser<'_> {
             None => name.parse(),
         };
         format.map_err(|error| {
-            self.error(value.span(), format!("format: {}", error.headline(None::<&str>)))
+            self.text.error(value.span(), format!("format: {}", error.headline(None::<&str>)))
         })
     }
 
@@ -276,13 +255,14 @@ impl RecipeParser<'_> {
     }
 
     fn amount(&self, table: &SetTable) -> Result<Option<Amount>, Error> {
-        let size = self.option("size", &table.size, "a size such as \"256MB\"", parse_bytes)?;
+        let size =
+            self.text.option("size", &table.size, "a size such as \"256MB\"", parse_bytes)?;
         let Some(bytes) = size else {
-            return Ok(self.whole_number("fields", &table.fields)?.map(Amount::Fields));
+            return Ok(self.text.whole_number("fields", &table.fields)?.map(Amount::Fields));
         };
         if let Some(fields) = &table.fields {
             let message = "fields: a set has `size` or `fields`, and not both";
-            return Err(self.error(fields.span(), message));
+            return Err(self.text.error(fields.span(), message));
         }
         Ok(Some(Amount::Bytes(bytes)))
     }
@@ -291,7 +271,7 @@ impl RecipeParser<'_> {
         let Some(value) = &table.pattern else { return Ok(Pattern::default()) };
         parse_name("pattern", &text_of(value)).map_err(|error| {
             let help = error.help().unwrap_or_default();
-            self.error(value.span(), format!("{}; {help}", error.message()))
+            self.text.error(value.span(), format!("{}; {help}", error.message()))
         })
     }
 
@@ -299,13 +279,13 @@ impl RecipeParser<'_> {
         if tests_left == 0 {
             let message =
                 format!("the sets before this one already have the maximum of {MAX_TESTS} tests");
-            return Err(self.error(table.name.span(), message));
+            return Err(self.text.error(table.name.span(), message));
         }
 
         let expected = format!("1 to {tests_left}, as a recipe makes at most {MAX_TESTS} tests");
         let parse =
             |text: &str| parse_number(text).filter(|count| (1..=tests_left).contains(count));
-        Ok(self.option("files", &table.files, &expected, parse)?.unwrap_or(1))
+        Ok(self.text.option("files", &table.files, &expected, parse)?.unwrap_or(1))
     }
 
     fn compression_suffix(&self, table: &SetTable) -> Result<&'static str, Error> {
@@ -315,7 +295,7 @@ impl RecipeParser<'_> {
             "none" => Some(""),
             _ => None,
         };
-        Ok(self.option("compress", &table.compress, "\"zst\" or \"gz\"", parse)?.unwrap_or(""))
+        Ok(self.text.option("compress", &table.compress, "\"zst\" or \"gz\"", parse)?.unwrap_or(""))
     }
 
     fn compression_level(&self, table: &SetTable, suffix: &str) -> Result<Option<i32>, Error> {
@@ -325,48 +305,8 @@ impl RecipeParser<'_> {
             matches!(Compression::for_output(Path::new(&example_name), Some(level)), Ok(Some(_)))
         };
         let expected = "1 to 9 with `compress = \"gz\"`, or 1 to 22 with \"zst\"";
-        self.option("level", &table.level, expected, |text| parse_number(text).filter(is_valid))
-    }
-
-    fn whole_number(&self, key: &str, option: &GenOption) -> Result<Option<u64>, Error> {
-        self.option(key, option, "a whole number", parse_number)
-    }
-
-    /// Parses the option called `key`, if it is given. If `parse` refuses it, the error says what
-    /// was `expected`.
-    fn option<T>(
-        &self,
-        key: &str,
-        option: &GenOption,
-        expected: &str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, Error> {
-        let Some(value) = option else { return Ok(None) };
-        let Some(parsed) = parse(&text_of(value)) else {
-            let message = format!("{key}: found {}, expected {expected}", value.get_ref());
-            return Err(self.error(value.span(), message));
-        };
-        Ok(Some(parsed))
-    }
-
-    fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        toml::from_str(self.text)
-            .map_err(|cause| self.error(cause.span().unwrap_or(0..0), cause.message()))
-    }
-
-    /// An error on the line where `span` starts.
-    fn error(&self, span: Range<usize>, message: impl Display) -> Error {
-        let text_before = self.text.bytes().take(span.start);
-        let line = text_before.filter(|&byte| byte == b'\n').count() + 1;
-        Error::usage(escape(message.to_string().as_bytes())).on_line(line as u64)
-    }
-}
-
-/// A value as it would be typed after a flag. A string loses its quotes.
-fn text_of(value: &Spanned<Value>) -> String {
-    match value.get_ref() {
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
+        self.text
+            .option("level", &table.level, expected, |text| parse_number(text).filter(is_valid))
     }
 }
 

@@ -149,13 +149,6 @@ impl Error {
         self
     }
 
-    /// Puts the error on the line of `text` that has the byte at `offset`.
-    #[cfg(feature = "datasets")]
-    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
-        let line_feeds = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        self.on_line(line_feeds as u64 + 1)
-    }
-
     pub(crate) fn in_field(mut self, field: impl Into<Option<u64>>) -> Self {
         self.0.field = field.into();
         self

@@ -18,7 +18,7 @@ use super::markdown::{Refusal, parts};
 use super::picture::{self, Picture};
 use crate::model::error::Error;
 use crate::model::small_file::{read_small_bytes, read_small_file};
-use crate::model::text::{escape, escape_path};
+use crate::model::text::{escape, escape_path, line_at};
 
 const MAX_STORY_BYTES: u64 = 64 << 10;
 /// Maximum size of all the pictures of a story together. A manifest holds them too.
@@ -102,7 +102,8 @@ impl Story {
     }
 
     fn error(&self, refusal: Refusal) -> Error {
-        Error::usage(refusal.message).in_file(&*self.name).at_offset(&self.text, refusal.offset)
+        let line = line_at(&self.text, refusal.offset);
+        Error::usage(refusal.message).in_file(&*self.name).on_line(line)
     }
 }
 
