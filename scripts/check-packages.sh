@@ -3,7 +3,7 @@
 # verifyproblem, DMOJ's judge, Hydro's case reader and online-judge-tools.
 #
 # Usage: check-packages.sh [--no-statement]
-# The statement check installs about 700 MB of Debian packages. Installing needs root or sudo.
+# The statement check installs about 800 MB of Debian packages. Installing needs root or sudo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/debian.sh
@@ -12,7 +12,7 @@ parts=(config data graders validators submissions)
 if [ "${1:-}" != --no-statement ]; then
   parts+=(statement)
   need_packages pandoc tidy ghostscript dvisvgm texlive-fonts-recommended texlive-latex-extra \
-    texlive-luatex texlive-plain-generic
+    texlive-luatex texlive-plain-generic fonts-noto-cjk poppler-utils
 fi
 
 tools=$PWD/target/judge-tools
@@ -52,6 +52,15 @@ fieldsweep=${CARGO_TARGET_DIR:-$PWD/target}/debug/fieldsweep
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+make() { "$fieldsweep" dataset "$@" >/dev/null; }
+hydro_cases() { "$tools/node_modules/.bin/tsx" "$tools/hydro-cases.ts" "$1"; }
+
+# submit_to_dmoj FOLDER PROBLEM SOURCE exits 0 whatever happens, so its lines must be counted.
+submit_to_dmoj() {
+  printf 'problem_storage_root: [%s]\nruntime: {gcc: %s}\n' "$1" "$(command -v gcc)" >"$work/judge.yml"
+  "$tools-dmoj/bin/dmoj-cli" -c "$work/judge.yml" --no-ansi -e C -- submit "$2" C "$3"
+}
+
 for problem in uva 'noip --single-case' detector yandex-27472i; do
   echo "== $problem"
   read -ra flags <<<"--format $problem"
@@ -59,7 +68,6 @@ for problem in uva 'noip --single-case' detector yandex-27472i; do
   mkdir "$out/dmoj"
   flags+=(--name 'Mines & 100% {Luck} #1' --author 'The fieldsweep contributors' --license cc0)
   scored=("${flags[@]}" --subtask 20:rows=1 --subtask 30:rows=10,cols=10 --subtask 50)
-  make() { "$fieldsweep" dataset "$@" >/dev/null; }
 
   make "${flags[@]}" -o "$out/plain" --layout kattis
   expect 1 ': 0 errors' "$tools/bin/verifyproblem" "$out"/plain/* -p "${parts[@]}"
@@ -72,11 +80,34 @@ for problem in uva 'noip --single-case' detector yandex-27472i; do
   cc -O2 -o "$out/solution" "$solution"
   expect 1 'test success' oj test --compare-mode exact-match -c "$out/solution" -d "$out/flat"
 
-  # dmoj-cli exits 0 whatever happens, so its lines are counted.
   make "${scored[@]}" -o "$out/dmoj/mines" --layout dmoj --tests 30
-  printf 'problem_storage_root: [%s]\nruntime: {gcc: %s}\n' "$out/dmoj" "$(command -v gcc)" >"$out/judge.yml"
-  expect 33 'Test case .* AC |Batch #' "$tools-dmoj/bin/dmoj-cli" -c "$out/judge.yml" --no-ansi -e C -- submit mines C "$solution"
+  expect 33 'Test case .* AC |Batch #' submit_to_dmoj "$out/dmoj" mines "$solution"
 
   make "${scored[@]}" -o "$out/hydro" --layout hydro --tests 30
-  expect 1 '^20 30 50 points, 30 cases, 2000 ms, 256 MiB$' "$tools/node_modules/.bin/tsx" "$tools/hydro-cases.ts" "$out/hydro/testdata"
+  expect 1 '^20 30 50 points, 30 cases, 2000 ms, 256 MiB$' hydro_cases "$out/hydro/testdata"
 done
+
+echo "== a problem file"
+out=$(mktemp -d -p "$work")
+mkdir "$out/dmoj"
+# The stored story has Polish, Chinese, maths, a table and a picture.
+flags=(--problem data/knights/problem.toml --story tests/stored/problem-1/story.md)
+dependent=("${flags[@]}" --subtask 30:rows=3,fields=5 --subtask 70:needs=1)
+
+make "${flags[@]}" -o "$out/kattis" --layout kattis
+expect 3 'slow.py .*AC \(30\)|sol.c .*AC \(100\)|: 0 errors' \
+  "$tools/bin/verifyproblem" "$out/kattis/knightwatch" -p "${parts[@]}"
+if [ "${1:-}" != --no-statement ]; then
+  "$tools/bin/problem2pdf" --quiet "$out/kattis/knightwatch" -o "$out/statement.pdf"
+  expect 1 'Zażółć gęślą jaźń. 骑士守卫着院子' pdftotext "$out/statement.pdf" -
+  "$tools/bin/problem2html" --quiet "$out/kattis/knightwatch" -d "$out/html"
+  expect 2 'Zażółć gęślą jaźń. 骑士守卫着院子|<img ' cat "$out/html/index.html"
+fi
+
+# Two tests are in both subtasks, so the judges run 24 of the 22.
+make "${dependent[@]}" -o "$out/dmoj/knights" --layout dmoj
+expect 26 'Test case .* AC |Batch #' \
+  submit_to_dmoj "$out/dmoj" knights "$out/kattis/knightwatch/submissions/accepted/sol.c"
+
+make "${dependent[@]}" -o "$out/hydro" --layout hydro
+expect 1 '^30 70 points, 24 cases, 1000 ms, 256 MiB$' hydro_cases "$out/hydro/testdata"

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::args::{self, CompareArgs};
 use super::console::Console;
 use super::helper_process::{SUPERVISE, own_path};
-use crate::corpus::{Shape, TestText};
+use crate::corpus::{Shape, TestRules, TestText};
+use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
 use crate::jobs::check::Compare;
 use crate::model::error::Error;
 use crate::model::format::Format;
@@ -30,7 +31,7 @@ const TIMEOUT_PER_TIME_LIMIT: u32 = 3;
 const TIMEOUT_PER_MEGABYTE: Duration = Duration::from_secs(1);
 const TIME_FACTORS: RangeInclusive<f64> = 0.01..=1000.0;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "How a program runs")]
 pub(super) struct RunArgs {
     /// The wall time of each run [default: 10, or three times the time limit. Without a time
@@ -93,6 +94,18 @@ pub(super) struct RunDefaults {
     pub time_limit: Option<Duration>,
     pub memory: Option<u64>,
     pub test_text: Option<TestText>,
+}
+
+impl RunDefaults {
+    /// How a test with these `rules` is run. `default_time_limit` applies if they state none.
+    pub fn of_test(rules: &TestRules, default_time_limit: Option<Duration>) -> Self {
+        Self {
+            compare: rules.compare,
+            time_limit: rules.time_limit.or(default_time_limit),
+            memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
+            test_text: None,
+        }
+    }
 }
 
 impl RunArgs {

@@ -58,6 +58,8 @@ fn advice_sentence(advice: &Advice) -> String {
             format!("choose {}, or give a format file", format_alternatives(names))
         }
         Advice::RaiseLimits => "`--max-rows` and `--max-cols` set the limits".into(),
+        Advice::RaiseMaxFields => "`--max-fields` sets the limit".into(),
+        Advice::RaiseMaxBytes => "`--max-bytes` sets the limit".into(),
         Advice::Tidy => "`fieldsweep tidy` rewrites the input as canonical text".into(),
         Advice::Join => "`fieldsweep tidy` joins the fields that follow it".into(),
         Advice::ShrinkDataset => "lower --max-bytes or --tests".into(),

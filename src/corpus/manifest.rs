@@ -2,10 +2,14 @@
 //!
 //! This is a stored format. Fields may be added; every version written must stay readable.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use base64::prelude::BASE64_STANDARD;
+use base64::{DecodeError, Engine};
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::checksum::Checksum;
@@ -14,6 +18,7 @@ use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::Error;
 use crate::model::named_files::NamedFiles;
 use crate::model::text::{escape, escape_path};
+use crate::model::words::Words;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 /// The name of a manifest that lies within its folder or archive.
@@ -81,6 +86,66 @@ pub(crate) struct ProblemRecord {
     /// The files that a program reads and writes.
     #[serde(default, skip_serializing_if = "NamedFiles::is_empty")]
     pub files: NamedFiles,
+    /// The limit on the size of an input, if the setter gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_bytes: Option<u64>,
+    /// Some stored manifests lack this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub presentation: Option<PresentationRecord>,
+}
+
+/// All that the setter gave for the problem's statement and package, so that both can be made again
+/// for another judge.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PresentationRecord {
+    /// The tag of the statement's language.
+    pub lang: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
+    #[serde(default, skip_serializing_if = "Words::is_empty")]
+    pub words: Words,
+    /// The input of each of the setter's own samples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub samples: Vec<String>,
+    /// The names of the setter's solutions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub solutions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub story: Option<StoryRecord>,
+    /// The setter's own statement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pdf: Option<Base64Bytes>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoryRecord {
+    pub markdown: String,
+    /// Each picture, by the path that the Markdown gives it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pictures: BTreeMap<String, Base64Bytes>,
+}
+
+/// The bytes of a file, which are stored as Base64.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Base64Bytes(pub Bytes);
+
+impl TryFrom<String> for Base64Bytes {
+    type Error = DecodeError;
+
+    fn try_from(text: String) -> Result<Self, DecodeError> {
+        Ok(Self(BASE64_STANDARD.decode(text)?.into()))
+    }
+}
+
+impl From<Base64Bytes> for String {
+    fn from(bytes: Base64Bytes) -> Self {
+        BASE64_STANDARD.encode(bytes.0)
+    }
 }
 
 /// What a manifest says of one test.

@@ -20,7 +20,7 @@
 //! `scored`, `subtasks` and `score` make the [`ScoredSet`]. `recipe` generates a new set from a
 //! *recipe*, which is a TOML file of options for `gen`. `unstored` opens a recipe itself as a set,
 //! whose inputs are `generated` whenever they are read. `part` narrows any set to some of its
-//! tests.
+//! tests. `own_inputs` lists the inputs that a setter adds to a new dataset.
 
 pub(crate) mod checksum;
 mod config;
@@ -36,6 +36,7 @@ mod listing;
 pub(crate) mod manifest;
 mod open;
 mod origin;
+mod own_inputs;
 mod pairing;
 mod part;
 mod placement;
@@ -57,6 +58,7 @@ pub(crate) use evidence::Contradiction;
 pub(crate) use files::is_from_macos;
 pub(crate) use listing::{Links, list};
 pub(crate) use open::{Opener, Purpose, holds_tests, only_format_of};
+pub(crate) use own_inputs::{OwnInput, own_inputs};
 pub(crate) use pairing::Globs;
 pub(crate) use scored::{ScoredSet, TestRules, comparisons};
 pub(crate) use set::{Overrides, Test, TestSet, left_out_note};

@@ -188,7 +188,7 @@ fn limits_in_manifest(set: &TestSet, test: &Test) -> Limits {
 
 /// The files that the problem of the first test names, if it has a manifest that names any.
 fn files_in_manifest(set: &TestSet) -> Option<NamedFiles> {
-    let files = &set.problem_of(set.tests.first()?)?.files;
+    let files = &set.problem()?.files;
     if files.is_empty() { None } else { Some(files.clone()) }
 }
 

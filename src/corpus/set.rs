@@ -51,6 +51,10 @@ impl Test {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    pub fn is_kattis_sample(&self) -> bool {
+        format!("/{}", self.name).contains("/data/sample/")
+    }
+
     /// The test's answers, and then its input.
     pub(super) fn files(&self) -> impl Iterator<Item = &Entry> {
         self.answers.iter().chain([&self.input])
@@ -117,7 +121,7 @@ impl TestSet {
 
     /// Whether a manifest lists the test's input at its present size. An input that has since been
     /// compressed or decompressed cannot be compared by size, and is taken to match.
-    pub(super) fn is_as_recorded(&self, test: &Test) -> bool {
+    pub fn is_as_recorded(&self, test: &Test) -> bool {
         let Some(record) = self.record_of(test) else { return false };
         let is_stored_differently = compression_suffix(record.input.path.as_bytes())
             != compression_suffix(&test.input.path);
@@ -127,6 +131,11 @@ impl TestSet {
     /// The problem of the dataset that a test belongs to.
     pub(super) fn problem_of(&self, test: &Test) -> Option<&ProblemRecord> {
         self.manifest_of(test)?.manifest().problem.as_ref()
+    }
+
+    /// The problem of the dataset that the first test belongs to.
+    pub fn problem(&self) -> Option<&ProblemRecord> {
+        self.problem_of(self.tests.first()?)
     }
 
     /// Every file of the set.

@@ -53,9 +53,8 @@ fn doubt_about(config: &JudgeConfig, set: &TestSet) -> Option<NoScore> {
 
 /// The indices of the tests that are not samples of a Kattis package, or of all if all are.
 fn tests_but_samples(tests: &[Test]) -> Vec<usize> {
-    let is_sample = |test: &Test| format!("/{}", test.name).contains("/data/sample/");
-    let has_only_samples = tests.iter().all(is_sample);
-    (0..tests.len()).filter(|&index| has_only_samples || !is_sample(&tests[index])).collect()
+    let has_only_samples = tests.iter().all(Test::is_kattis_sample);
+    (0..tests.len()).filter(|&index| has_only_samples || !tests[index].is_kattis_sample()).collect()
 }
 
 fn all_or_nothing(subtask: Subtask, tests: impl IntoIterator<Item = usize>) -> ScoredSubtask {

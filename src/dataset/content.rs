@@ -120,7 +120,7 @@ pub(crate) struct TestContent {
 
 impl TestContent {
     /// Validates the input `text` and solves it. Fails unless both engines give the same answer.
-    pub fn from_input(text: Vec<u8>, options: &ReadOptions) -> Result<Self, Error> {
+    pub fn from_input(text: Bytes, options: &ReadOptions) -> Result<Self, Error> {
         let solver = Solver { options: options.clone(), ..Solver::new() };
         let naive_checksum = validate_and_solve_naively(|| Input::slice(&text), &solver)?;
 
@@ -131,7 +131,7 @@ impl TestContent {
         }
 
         Ok(Self {
-            input: FileContent::InMemory(text.into()),
+            input: FileContent::InMemory(text),
             answer: FileContent::InMemory(answer.into()),
         })
     }

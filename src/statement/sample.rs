@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::bugs::grid::{Cell, Grid, Position, at, input_text};
+use crate::bugs::grid::{Cell, Grid, at, input_text};
 use crate::bugs::wrong::Solution;
 use crate::corpus::Shape;
 use crate::engine::{CellRole, cell_roles};

@@ -32,11 +32,14 @@ mod library;
 mod manual;
 #[cfg(unix)]
 mod misbehaving;
+mod moving;
 #[cfg(unix)]
 mod opening;
 #[cfg(unix)]
 mod overwriting;
+mod own_tests;
 mod parts;
+mod problem_files;
 mod real_judges;
 mod recipes;
 #[cfg(unix)]
@@ -52,7 +55,10 @@ mod sandbox;
 #[cfg(unix)]
 mod scores;
 mod sets;
+#[cfg(unix)]
+mod solutions;
 mod solve;
+mod stories;
 #[cfg(unix)]
 mod submissions;
 mod subtasks;

@@ -1,7 +1,7 @@
 //! Neighbourhoods, bare grids, one-line fields and wide glyphs, through the commands.
 
 use crate::audit::wrong_solution;
-use crate::support::Folder;
+use crate::support::{Folder, assert_holds};
 
 /// A format file, with an input and the answer that its keys call for.
 struct Variant {
@@ -172,11 +172,6 @@ fn with_statement(file: &str) -> Folder {
     folder
 }
 
-#[track_caller]
-fn assert_holds(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
-}
-
 /// The lines of text on the pages of a PDF that `statement` wrote.
 ///
 /// Its page streams are not compressed, and have one operator on each line. `(...) Tj` shows a run
@@ -226,8 +221,8 @@ fn a_pdf_statement_has_the_name_the_story_the_picture_and_the_sample() {
     let text = pdf_text(&pdf);
     assert!(text.starts_with("Camelot\nA knight <script>rides</script>.\nPart two\n"), "{text}");
     assert_holds(&text, KNIGHT_PICTURE);
-    assert_holds(&text, "\nSample input\n3 5\n..*..\n*....\n...**\n");
-    assert_holds(&text, "\nSample output\n00*11\n*1101\n011**\n");
+    assert_holds(&text, "\nSample input\n3 3\n**.\n*..\n...\n");
+    assert_holds(&text, "\nSample output\n**1\n*01\n112\n");
     assert!(!text.contains(DEFAULT_STORY_WORD), "{text}");
 }
 

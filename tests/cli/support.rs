@@ -54,6 +54,12 @@ pub fn tree(top: &Path) -> BTreeMap<String, Vec<u8>> {
     files
 }
 
+/// Checks that `text` contains `part`.
+#[track_caller]
+pub fn assert_holds(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text:.3000}");
+}
+
 /// `text` as little-endian UTF-16. It has a byte-order mark only if `text` starts with one.
 pub fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -114,6 +120,11 @@ impl Folder {
     /// Reads a file as JSON.
     pub fn json(&self, name: &str) -> serde_json::Value {
         serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    /// The records of the tests in the manifest beside `dataset`.
+    pub fn tests_of(&self, dataset: &str) -> Vec<serde_json::Value> {
+        self.json(&format!("{dataset}.manifest.json"))["tests"].as_array().unwrap().clone()
     }
 
     /// Reads the first row after the headings of a CSV file, with each cell under its heading.

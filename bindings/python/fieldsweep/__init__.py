@@ -191,9 +191,10 @@ def dataset(
     path: _Path,
     format: _Path | None = None,
     *,
-    layout: str = "flat",
+    problem: _Path | None = None,
+    layout: str | None = None,
     subtasks: Sequence[str] = (),
-    seed: int = 0,
+    seed: int | None = None,
     tests: int | None = None,
     max_rows: int | None = None,
     max_cols: int | None = None,
@@ -201,22 +202,29 @@ def dataset(
     max_bytes: int | None = None,
     time_limit: float | None = None,
     memory: int | None = None,
-    lang: str = "en",
+    lang: str | None = None,
     name: str | None = None,
     author: str | None = None,
     license: str | None = None,
     source: _Path | None = None,
+    add: Sequence[_Path] = (),
+    samples: Sequence[_Path] | None = None,
     force: bool = False,
 ) -> Dataset:
     """Writes a dataset as `fieldsweep dataset` does, to a folder or a zip.
 
+    `problem` is a problem file, and any other argument wins over it. Its solutions are packed, but
+    not run. Without one, `layout` is "flat", `seed` is 0 and `lang` is "en".
+
     A subtask reads "30:rows=10,cols=10". `time_limit` is in seconds and `memory` in bytes. `source`
-    is another dataset, whose tests are kept. `force` replaces a dataset that is at `path`.
+    is another dataset, whose problem and tests are kept. `add` and `samples` are your own inputs.
+    `force` replaces a dataset that is at `path`.
     """
-    problem = dict(
+    shape = dict(
         format=format, subtasks=subtasks, max_rows=max_rows, max_cols=max_cols, max_fields=max_fields
     )
     package = dict(
+        problem_file=problem,
         layout=layout,
         seed=seed,
         tests=tests,
@@ -228,9 +236,11 @@ def dataset(
         author=author,
         license=license,
         source=source,
+        add=add,
+        samples=samples,
         force=force,
     )
-    return Dataset(**_native.dataset(path, problem, package))
+    return Dataset(**_native.dataset(path, shape, package))
 
 
 def audit(

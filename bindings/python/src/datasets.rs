@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fieldsweep::{Auditor, DatasetBuilder};
+use fieldsweep::{Auditor, DatasetBuilder, Subtask};
 use pyo3::prelude::*;
 
 use crate::arguments::{parse, parse_format, set_if_given};
-use crate::job::Job;
+use crate::job::{Job, to_exception};
 
 /// What both `dataset` and `audit` need to know about the problem.
 #[derive(FromPyObject)]
@@ -24,17 +24,20 @@ pub struct Problem {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Package {
-    layout: String,
-    seed: u64,
+    problem_file: Option<PathBuf>,
+    layout: Option<String>,
+    seed: Option<u64>,
     tests: Option<usize>,
     max_bytes: Option<u64>,
     time_limit: Option<Duration>,
     memory: Option<u64>,
-    lang: String,
+    lang: Option<String>,
     name: Option<String>,
     author: Option<String>,
     license: Option<String>,
     source: Option<PathBuf>,
+    add: Vec<PathBuf>,
+    samples: Option<Vec<PathBuf>>,
     force: bool,
 }
 
@@ -60,14 +63,17 @@ pub struct Audit {
 #[pyfunction]
 pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) -> PyResult<Dataset> {
     let job = Job::default();
-    let mut builder = DatasetBuilder::new()
-        .format(parse_format(problem.format)?)
-        .layout(parse(&package.layout)?)
-        .lang(parse(&package.lang)?)
-        .seed(package.seed)
-        .on_progress(job.on_progress())
-        .on_warning(job.on_warning());
+    let start = match &package.problem_file {
+        Some(path) => DatasetBuilder::from_problem(path).map_err(to_exception)?,
+        None => DatasetBuilder::new(),
+    };
+    let mut builder = start.on_progress(job.on_progress()).on_warning(job.on_warning());
     set_if_given!(builder:
+        format = parse_format(problem.format)?,
+        layout = package.layout.as_deref().map(parse).transpose()?,
+        lang = package.lang.as_deref().map(parse).transpose()?,
+        seed = package.seed,
+        samples = package.samples,
         max_rows = problem.max_rows,
         max_cols = problem.max_cols,
         max_fields = problem.max_fields,
@@ -80,8 +86,13 @@ pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) ->
         author = package.author,
         license = package.license,
     );
-    for subtask in &problem.subtasks {
-        builder = builder.subtask(parse(subtask)?);
+    if !problem.subtasks.is_empty() {
+        let subtasks: PyResult<Vec<Subtask>> =
+            problem.subtasks.iter().map(|text| parse(text)).collect();
+        builder = builder.subtasks(subtasks?);
+    }
+    for path in package.add {
+        builder = builder.add_tests(path);
     }
 
     let dataset = job.run(py, || builder.write(path, package.force))?;

@@ -150,6 +150,20 @@ def test_a_dataset_passes_its_audit(tmp_path: Path) -> None:
     assert len(audit.report["tests"]) == made.tests
 
 
+def test_a_dataset_takes_a_problem_file_and_arguments_win_over_it(tmp_path: Path) -> None:
+    problem = tmp_path / "problem.toml"
+    problem.write_text("version = 1\nname = 'Own'\nlayout = 'hydro'\ntests = 9\nmax_bytes = 2000\n")
+    (tmp_path / "own.in").write_text("1 2\n*.\n0 0\n")
+    made = fieldsweep.dataset(tmp_path / "d", problem=problem, tests=4, add=[tmp_path / "own.in"])
+    assert made.tests == 4
+    assert (tmp_path / "d/problem.yaml").read_text() == "title: Own\n"
+    assert (tmp_path / "d/testdata/1.out").read_text() == "Field #1:\n*1\n"
+
+    problem.write_text("version = 1\nstory = 'missing.md'\n")
+    with pytest.raises(ValueError, match="problem.toml:2: story"):
+        fieldsweep.dataset(tmp_path / "e", problem=problem)
+
+
 def test_ctrl_c_stops_a_long_call_while_other_threads_run() -> None:
     script = """
 import fieldsweep, os, signal, threading

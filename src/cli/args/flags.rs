@@ -78,7 +78,7 @@ pub(in crate::cli) struct Strict {
 }
 
 /// The flag `--compare`.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(in crate::cli) struct CompareArgs {
     /// Which differences in whitespace to ignore [default: as the manifest says, or else exact]
     #[arg(long, value_name = "C", value_parser = values::one_of::<Compare>())]

@@ -64,7 +64,7 @@ impl ShapeArgs {
 #[derive(clap::Args)]
 pub(in crate::cli) struct SubtaskArgs {
     /// A subtask's points and its limits on rows, cols, fields or mines, such as
-    /// 30:rows=10,cols=10. Repeat it for each subtask
+    /// 30:rows=10,cols=10. With needs=N it depends on subtask N. Repeat it for each subtask
     #[arg(long = "subtask", value_name = "POINTS[:KEY=N,...]", value_parser = Subtask::from_str)]
     pub subtasks: Vec<Subtask>,
 }

@@ -17,6 +17,7 @@ use crate::statement::{Picture, PictureLinks, Statement};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  fieldsweep statement --problem problem.toml -o problem.html
   fieldsweep statement --format mine.toml --story story.md -o handout.pdf
   fieldsweep statement -f p2670 --lang zh-CN --subtask 30:rows=1 --subtask 70")]
 pub(in crate::cli) struct Args {
@@ -31,7 +32,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
         let format = self.problem.load_format(console)?;
-        let statement = self.problem.builder(format)?.statement_document()?;
+        let statement = self.problem.load(format, console)?.settings.statement_document()?;
 
         match files::target(self.output.as_deref()) {
             Endpoint::Path(path) => Document::render(&statement, path)?.write(path, threads)?,

@@ -10,6 +10,7 @@ mod hydro_limits;
 mod luogu;
 mod numbered_names;
 mod package;
+mod presentation;
 #[cfg(test)]
 mod tests;
 mod yaml;

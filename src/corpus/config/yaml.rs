@@ -60,6 +60,11 @@ impl Document {
         Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     }
 
+    /// The value of a key of the top level, if it is a string.
+    pub fn string_of(&self, key: &str) -> Option<String> {
+        Some(self.tree.get(key)?.as_str()?.to_owned())
+    }
+
     /// Fills a struct, or says which value does not fit it, and where.
     pub fn to_struct<T: DeserializeOwned + Default>(&self) -> Result<T, String> {
         if self.is_empty() {

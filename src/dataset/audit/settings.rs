@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::job::AuditJob;
 use super::report::{Audit, Rating};
-use crate::corpus::{Entry, Opener, Overrides, Purpose, ScoredSet, TestSet};
+use crate::corpus::{Opener, Overrides, Purpose, ScoredSet, TestSet};
 use crate::dataset::plan::Dataset;
 use crate::jobs::check::Compare;
 use crate::model::bounds::Subtask;
@@ -140,12 +140,7 @@ impl Auditor {
     /// Fails if a setting is invalid. A fault in the dataset is not an error, but part of the
     /// report.
     pub fn audit(&self, dataset: &Dataset) -> Result<Audit, Error> {
-        let mut files = Vec::new();
-        for file in &dataset.files {
-            files.push(Entry::in_memory(&file.path, file.content.bytes().clone()));
-        }
-        let set = TestSet::in_memory(files, dataset.manifest.clone(), self.overrides.clone())?;
-        self.audit_set(set)
+        self.audit_set(dataset.open(self.overrides.clone())?)
     }
 
     /// Audits the dataset in a folder, a zip or a tar archive.

@@ -20,6 +20,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         ..JudgeLimits::NONE
     },
     has_dependencies: true,
+    shares_tests: true,
     pack,
     ..OnlineJudge::DEFAULT
 };

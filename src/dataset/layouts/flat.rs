@@ -8,6 +8,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
     name: "flat",
     default_tests: None,
     has_dependencies: true,
+    shares_tests: true,
     file_names: FileNames::Any,
     pack,
     ..OnlineJudge::DEFAULT
@@ -33,10 +34,20 @@ fn upload_advice(package: &Package) -> String {
     }
 
     for SubtaskTests { number, subtask, tests } in package.subtasks() {
-        let first = tests.first().unwrap_or(&0) + 1;
-        let last = tests.last().unwrap_or(&0) + 1;
-        let points = subtask.points;
-        advice += &format!(" Subtask {number} is tests {first} to {last}, for {points} points.");
+        let tests = numbers_in_words(&tests);
+        advice += &format!(" Subtask {number} is tests {tests}, for {} points.", subtask.points);
     }
     advice
+}
+
+/// The numbers of the tests with these `indices`, as in `1, 4 to 9`.
+fn numbers_in_words(indices: &[usize]) -> String {
+    let mut runs = Vec::new();
+    for run in indices.chunk_by(|earlier, later| earlier + 1 == *later) {
+        runs.push(match run {
+            [first, .., last] => format!("{} to {}", first + 1, last + 1),
+            _ => (run[0] + 1).to_string(),
+        });
+    }
+    runs.join(", ")
 }

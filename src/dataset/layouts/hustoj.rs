@@ -12,6 +12,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::judge::{OnlineJudge, Scoring};
 use super::limits::JudgeLimits;
 use super::package::{Container, DataFile, JudgeFiles, Package, TestPaths, digits};
+use super::solution::OwnSolution;
 use crate::corpus::documents::XML_DOCUMENT_NAME;
 use crate::dataset::content::FileContent;
 use crate::jobs::check::Compare;
@@ -56,7 +57,7 @@ fn test_names(package: &Package) -> Vec<String> {
 
     let mut names = Vec::new();
     for (test, number) in package.tests.iter().zip(1..) {
-        if let Some(subtask) = test.subtask
+        if let Some(subtask) = test.subtask()
             && let Some(points) = test.points
         {
             names.push(format!("s{subtask:0subtask_digits$}.{number:0test_digits$}[{points}]"));
@@ -103,7 +104,30 @@ fn write_problem(xml: &mut XmlWriter, package: &Package, test_names: &[String]) 
         write_test_file(xml, "test_input", name, &test.input)?;
         write_test_file(xml, "test_output", name, &test.answer)?;
     }
+    for solution in package.solutions {
+        write_solution(xml, solution)?;
+    }
     write_text(xml, "source", package.author.unwrap_or_default())
+}
+
+/// HUSTOJ submits each solution when it imports the problem.
+fn write_solution(xml: &mut XmlWriter, solution: &OwnSolution) -> io::Result<()> {
+    let language = match solution.extension().as_str() {
+        _ if solution.is_cpp() => "C++",
+        "c" => "C",
+        "py" => "Python",
+        "java" => "Java",
+        "go" => "Go",
+        "js" | "mjs" | "cjs" => "JavaScript",
+        // HUSTOJ has no other language that a solution can be in.
+        _ => return Ok(()),
+    };
+    // XML has no way to write most control characters, such as a form feed.
+    let is_forbidden = |character: char| character.is_control() && !"\n\r\t".contains(character);
+    let source = String::from_utf8_lossy(&solution.source).replace(is_forbidden, " ");
+    let element = xml.create_element("solution").with_attribute(("language", language));
+    element.write_text_content(BytesText::new(&source))?;
+    Ok(())
 }
 
 fn write_time_limit(xml: &mut XmlWriter, time_limit: Duration) -> io::Result<()> {

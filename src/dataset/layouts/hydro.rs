@@ -1,5 +1,6 @@
 //! Hydro imports a whole problem, with its tests and their `config.yaml` in `testdata/`.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -29,6 +30,7 @@ pub(super) static JUDGE: OnlineJudge = OnlineJudge {
         ..JudgeLimits::NONE
     },
     has_dependencies: true,
+    shares_tests: true,
     file_names: FileNames::OfOneStem,
     pack,
     ..OnlineJudge::DEFAULT
@@ -91,6 +93,7 @@ fn pack(package: &Package) -> Result<JudgeFiles, Error> {
         DataFile::yaml("testdata/config.yaml", &config(package))?,
     ];
     files.extend(package.picture_files("additional_file/"));
+    files.extend(solution_files(package));
 
     let upload_advice = format!(
         "{} with Import From Hydro, on the problem list. For a problem that exists, upload the \
@@ -99,6 +102,18 @@ fn pack(package: &Package) -> Result<JudgeFiles, Error> {
     );
     let test_paths = package.numbered_paths("testdata/");
     Ok(JudgeFiles { test_paths, files, upload_advice, ..JudgeFiles::default() })
+}
+
+/// Hydro submits each file in `std/` when it imports the problem. The extension names the language.
+fn solution_files(package: &Package) -> Vec<DataFile> {
+    let mut taken_names = HashSet::new();
+    let mut files = Vec::new();
+    for solution in package.solutions {
+        let language = if solution.is_cpp() { "cc".to_owned() } else { solution.extension() };
+        let name = solution.name_in_package(&language, &mut taken_names);
+        files.push(DataFile::new(format!("std/{name}"), solution.source.clone()));
+    }
+    files
 }
 
 fn config(package: &Package) -> Config {

@@ -26,12 +26,14 @@ pub(crate) struct OnlineJudge {
     /// every designed test. Where each test scores by itself, a few strong tests give a wrong
     /// solution fewer points than many weak ones.
     pub default_tests: Option<usize>,
-    /// The judge keeps a sample apart from the other tests.
+    /// The judge keeps the samples apart from the other tests.
     pub shows_sample: bool,
     /// The judge works out the time limit from the accepted solutions.
     pub derives_time_limit: bool,
     /// The judge can make one subtask depend on another.
     pub has_dependencies: bool,
+    /// One test can be in several subtasks. On other judges each of them gets a copy.
+    pub shares_tests: bool,
     pub file_names: FileNames,
     /// The extension of the single file that holds a whole problem, if the judge imports one.
     pub document_extension: Option<&'static str>,
@@ -77,6 +79,7 @@ impl OnlineJudge {
         shows_sample: false,
         derives_time_limit: false,
         has_dependencies: false,
+        shares_tests: false,
         file_names: FileNames::None,
         document_extension: None,
         pack: |_| Ok(JudgeFiles::default()),

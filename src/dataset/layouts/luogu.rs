@@ -51,8 +51,8 @@ impl TestSettings {
         Self {
             time_limit: problem.time_limit.as_millis() as u64,
             memory_limit: problem.memory_limit / 1024,
-            score: test.subtask.map(|number| problem.subtasks[number - 1].points),
-            subtask_id: test.subtask,
+            score: test.subtask().map(|number| problem.subtasks[number - 1].points),
+            subtask_id: test.subtask(),
         }
     }
 }

@@ -14,6 +14,7 @@ mod kattis;
 mod limits;
 mod luogu;
 mod package;
+mod solution;
 mod uoj;
 mod zerojudge;
 
@@ -26,6 +27,7 @@ use crate::model::names::parse_name;
 
 pub(crate) use judge::{OnlineJudge, Scoring};
 pub(crate) use package::{Container, DataFile, JudgeFiles, Package, SolvedTest};
+pub(crate) use solution::{ExpectedScore, OwnSolution};
 
 /// The judge that a dataset is made for.
 ///

@@ -5,6 +5,7 @@ use std::io;
 use bytes::Bytes;
 use serde::Serialize;
 
+use super::solution::OwnSolution;
 use crate::bugs::designs::Design;
 use crate::dataset::content::FileContent;
 use crate::model::bounds::Subtask;
@@ -66,12 +67,20 @@ pub(crate) struct SolvedTest<'a> {
     pub design: &'a Design,
     pub input: FileContent,
     pub answer: FileContent,
-    /// The number of its subtask, from 1. The tests of a subtask come one after another.
-    pub subtask: Option<usize>,
+    /// The numbers of its subtasks, from 1.
+    pub subtasks: &'a [usize],
     /// Its share of its subtask's points, on a judge that gives points to tests.
     pub points: Option<u32>,
-    /// Only the first test can be the sample, and only on a judge that shows one.
+    /// Only the first tests can be samples, and only on a judge that shows them.
     pub is_sample: bool,
+}
+
+impl SolvedTest<'_> {
+    /// The number of its subtask, on a judge that does not share tests. There, a test has at most
+    /// one, and the tests of a subtask come one after another.
+    pub(super) fn subtask(&self) -> Option<usize> {
+        self.subtasks.first().copied()
+    }
 }
 
 /// A subtask with its tests.
@@ -92,6 +101,7 @@ pub(crate) struct Package<'a> {
     pub name: &'a str,
     pub author: Option<&'a str>,
     pub license: Option<&'a str>,
+    pub solutions: &'a [OwnSolution],
     /// The setter's own statement, for a judge that needs a PDF.
     pub pdf: Option<&'a Bytes>,
     pub container: &'a Container,
@@ -107,14 +117,14 @@ impl Package<'_> {
     pub(super) fn subtasks(&self) -> Vec<SubtaskTests<'_>> {
         let mut subtasks = Vec::new();
         for (subtask, number) in self.problem.subtasks.iter().zip(1..) {
-            let is_member = |&index: &usize| self.tests[index].subtask == Some(number);
+            let is_member = |&index: &usize| self.tests[index].subtasks.contains(&number);
             let tests = (0..self.tests.len()).filter(is_member).collect();
             subtasks.push(SubtaskTests { number, subtask, tests });
         }
         subtasks
     }
 
-    /// The number of tests at the start that are samples, which is 0 or 1.
+    /// The number of tests at the start that are samples.
     pub(super) fn sample_count(&self) -> usize {
         self.tests.iter().filter(|test| test.is_sample).count()
     }

@@ -1,4 +1,4 @@
-//! UOJ takes numbered tests and a `problem.conf`. A subtask is a range of tests, and the sample is
+//! UOJ takes numbered tests and a `problem.conf`. A subtask is a range of tests, and a sample is
 //! an "extra test".
 
 use super::judge::OnlineJudge;
@@ -103,7 +103,7 @@ fn score_settings(package: &Package) -> String {
 
     lines += &format!("n_subtasks {}\n", package.problem.subtasks.len());
     for SubtaskTests { number, subtask, tests } in package.subtasks() {
-        // The tests that score are numbered from 1, without the sample.
+        // The tests that score are numbered from 1, without the samples.
         let last_test = tests.last().map_or(0, |index| index + 1 - package.sample_count());
         lines += &format!("subtask_end_{number} {last_test}\n");
         lines += &format!("subtask_score_{number} {}\n", subtask.points);

@@ -7,15 +7,16 @@ use bytesize::ByteSize;
 use super::archive::write_temporary_zip;
 use super::dataset::Dataset;
 use super::defaults::single_line;
-use super::groups::PlannedTest;
+use super::draft::Draft;
+use super::planned::{Origin, PlannedTest};
 use super::planner::plan;
 use super::record;
 use super::settings::{BoundaryRoom, DatasetBuilder};
-use super::source::KeptTests;
 use crate::bugs::designs::GeneratedInput;
 use crate::bugs::grid::input_text;
 use crate::bugs::known_tests;
 use crate::corpus::Shape;
+use crate::corpus::manifest::Manifest;
 use crate::dataset::content::TestContent;
 use crate::dataset::layouts::{Container, DataFile, JudgeFiles, OnlineJudge, Package, SolvedTest};
 use crate::model::bounds::Subtask;
@@ -28,14 +29,6 @@ use crate::statement::problem::Problem;
 /// Maximum length of a problem's short name, in characters.
 const MAX_SHORT_NAME_LEN: usize = 64;
 
-/// A problem with the tests that were chosen for it.
-struct Plan {
-    problem: Problem,
-    tests: Vec<PlannedTest>,
-    /// What was changed in the tests of the source, and what was added to them.
-    changes: Vec<String>,
-}
-
 /// Makes the dataset that `settings` describe. `command` is recorded in its manifest.
 pub(super) fn assemble(
     settings: &DatasetBuilder,
@@ -43,21 +36,21 @@ pub(super) fn assemble(
     command: &str,
     ledger: &Ledger,
 ) -> Result<Dataset, Error> {
-    let mut settings = settings.clone();
+    let mut draft = Draft::new(settings, ledger)?;
     loop {
-        let plan = Plan::for_settings(&settings, ledger)?;
-        let longest = plan.longest_boundary_test();
-        let error = match pack(&settings, plan, container, command) {
+        let planned = plan(&draft.settings, &draft.problem, &draft.given)?;
+        let error = match pack(&draft, &planned, container, command) {
             Ok(dataset) => {
-                warn_of_shorter_boundary_tests(&settings);
+                warn_of_shorter_boundary_tests(&draft.settings);
                 return Ok(dataset);
             }
             Err(error) => error,
         };
 
+        let longest = longest_boundary_test(&planned, draft.problem.shape);
         let is_too_large = error.advice().contains(&Advice::ShrinkDataset);
         match BoundaryRoom::less_than(longest) {
-            Some(room) if is_too_large => settings.boundary_room = room,
+            Some(room) if is_too_large => draft.settings.boundary_room = room,
             _ => return Err(error),
         }
     }
@@ -73,30 +66,38 @@ fn warn_of_shorter_boundary_tests(settings: &DatasetBuilder) {
     settings.observer.warn(&Warning(Error::usage(note)));
 }
 
-/// Solves the tests of `plan`, and lays them out for the judge.
+/// The length of the longest boundary test among `tests`, or 0 if there is none.
+fn longest_boundary_test(tests: &[PlannedTest], shape: Shape) -> u64 {
+    let designs = tests.iter().map(|test| &test.design);
+    let boundary_tests = designs.filter(|design| design.is_boundary_test());
+    boundary_tests.map(|design| design.max_bytes(shape)).max().unwrap_or(0)
+}
+
+/// Solves the `planned` tests, and lays them out for the judge.
 fn pack(
-    settings: &DatasetBuilder,
-    plan: Plan,
+    draft: &Draft,
+    planned: &[PlannedTest],
     container: &Container,
     command: &str,
 ) -> Result<Dataset, Error> {
+    let Draft { settings, problem, .. } = draft;
     let judge = settings.layout.judge();
-    let Plan { problem, tests: planned, changes } = plan;
 
-    let tests = solve_tests(settings, problem.shape, &planned)?;
+    let tests = solve_tests(settings, problem.shape, planned)?;
     // The tests alone may be too large, which is known long before they are packed and zipped.
     judge.check_test_sizes(&tests)?;
 
-    let statement = settings.statement_of(&problem)?;
+    let statement = draft.statement()?;
     let author = settings.author.as_deref().map(single_line);
     let license = settings.license.as_deref().map(single_line);
     let package = Package {
-        problem: &problem,
+        problem,
         statement: &statement,
         tests: &tests,
-        name: &short_name(&problem),
+        name: &short_name(problem),
         author: author.as_deref(),
         license: license.as_deref(),
+        solutions: &settings.solutions,
         pdf: settings.pdf.as_ref(),
         container,
     };
@@ -109,56 +110,38 @@ fn pack(
         ));
     }
 
-    let dataset = finish(judge, &package, judge_files, command)?;
+    let manifest = record::manifest(command, draft, &package, &judge_files);
+    let dataset = finish(judge, &package, judge_files, manifest)?;
     for warning in warnings {
         settings.observer.warn(&Warning(Error::usage(warning)));
     }
-    Ok(Dataset { changes, ..dataset })
+    Ok(Dataset { changes: changes(draft, planned), ..dataset })
 }
 
-impl Plan {
-    fn for_settings(settings: &DatasetBuilder, ledger: &Ledger) -> Result<Self, Error> {
-        match &settings.source {
-            Some(path) => Self::mending(settings, KeptTests::open(path, settings, ledger)?),
-            None => Self::new(settings, settings.format_shape(), Vec::new()),
-        }
+/// What was changed in the given tests, and what was added to any that were kept.
+fn changes(draft: &Draft, planned: &[PlannedTest]) -> Vec<String> {
+    let mut changes = draft.changes.clone();
+    for test in draft.given.iter().filter(|test| test.origin == Origin::Added) {
+        let copies = planned.iter().filter(|other| other.is_copy_of(test));
+        let subtasks: Vec<String> =
+            copies.flat_map(|copy| &copy.subtasks).map(usize::to_string).collect();
+        changes.push(match &subtasks[..] {
+            [] => format!("added {}", test.file_name()),
+            [only] => format!("added {} to subtask {only}", test.file_name()),
+            several => format!("added {} to subtasks {}", test.file_name(), several.join(", ")),
+        });
     }
 
-    /// The length of its longest boundary test, or 0 if it has none.
-    fn longest_boundary_test(&self) -> u64 {
-        let designs = self.tests.iter().map(|test| &test.design);
-        let boundary_tests = designs.filter(|design| design.is_boundary_test());
-        boundary_tests.map(|design| design.max_bytes(self.problem.shape)).max().unwrap_or(0)
-    }
-
-    /// Applies `settings` to the shape `base`, and chooses the tests that go with the `kept` ones.
-    fn new(settings: &DatasetBuilder, base: Shape, kept: Vec<PlannedTest>) -> Result<Self, Error> {
-        let problem = settings.problem(base, &kept)?;
-        let tests = plan(settings, &problem, kept)?;
-        settings.layout.judge().check_problem(&problem, Some(tests.len()))?;
-        Ok(Self { problem, tests, changes: Vec::new() })
-    }
-
-    /// Plans a dataset that keeps the tests of another. The other's limits hold here too, unless
-    /// `settings` give different ones.
-    fn mending(settings: &DatasetBuilder, kept: KeptTests) -> Result<Self, Error> {
-        let settings = DatasetBuilder {
-            subtasks: kept.subtasks,
-            time_limit: settings.time_limit.or(kept.time_limit),
-            memory_limit: settings.memory_limit.or(kept.memory_limit),
-            ..settings.clone()
+    if draft.given.iter().any(|test| test.origin == Origin::Kept) {
+        let is_new = |test: &&PlannedTest| {
+            test.origin == Origin::Designed
+                && !draft.given.iter().any(|given| given.design.fields == test.design.fields)
         };
-        let keeps_any_test = !kept.tests.is_empty();
-        let mut plan = Self::new(&settings, kept.shape, kept.tests)?;
-
-        plan.changes = kept.changes;
-        if keeps_any_test {
-            for test in plan.tests.iter().filter(|test| test.kept_text.is_none()) {
-                plan.changes.push(format!("added {}: {}", test.design.name, test.design.purpose));
-            }
+        for test in planned.iter().filter(is_new) {
+            changes.push(format!("added {}: {}", test.design.name, test.design.purpose));
         }
-        Ok(plan)
     }
+    changes
 }
 
 /// Makes the input and the answer of each test.
@@ -177,7 +160,7 @@ fn solve_tests<'a>(
             design: &test.design,
             input: content.input,
             answer: content.answer,
-            subtask: test.subtask,
+            subtasks: &test.subtasks,
             points: test.points,
             is_sample: test.is_sample,
         });
@@ -187,16 +170,16 @@ fn solve_tests<'a>(
 
 fn content_of(test: &PlannedTest, shape: Shape, threads: usize) -> Result<TestContent, Error> {
     let options = shape.read_options(threads);
-    match (&test.design.generated, &test.kept_text) {
+    match (&test.design.generated, &test.given) {
         (Some(GeneratedInput::Random(random)), _) => {
             TestContent::from_generator(&random.generator(shape).threads(threads))
         }
         (Some(GeneratedInput::BoundaryTest(fields)), _) => {
             TestContent::from_sequence(fields, &options)
         }
-        (None, Some(text)) => TestContent::from_input(text.clone(), &options),
+        (None, Some(input)) => TestContent::from_input(input.text.clone(), &options),
         (None, None) => {
-            TestContent::from_input(input_text(shape.format, &test.design.fields), &options)
+            TestContent::from_input(input_text(shape.format, &test.design.fields).into(), &options)
         }
     }
 }
@@ -221,9 +204,8 @@ fn finish(
     judge: &OnlineJudge,
     package: &Package,
     judge_files: JudgeFiles,
-    command: &str,
+    manifest: Manifest,
 ) -> Result<Dataset, Error> {
-    let manifest = record::manifest(command, package, judge, &judge_files);
     let mut files = test_files(package, &judge_files);
     files.extend(judge_files.files);
     let zip = zip_and_check_size(judge, &files, package.container)?;

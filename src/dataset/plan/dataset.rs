@@ -3,7 +3,9 @@
 use std::fs::File;
 
 use crate::corpus::manifest::Manifest;
+use crate::corpus::{Entry, Overrides, TestSet};
 use crate::dataset::layouts::DataFile;
+use crate::model::error::Error;
 use crate::model::format::Format;
 
 /// The tests and other files that a [`DatasetBuilder`](super::DatasetBuilder) has made for a judge.
@@ -53,9 +55,18 @@ impl Dataset {
     }
 
     /// Returns a sentence for each change to the tests of the
-    /// [`source`](super::DatasetBuilder::source), and for each test that was added to them. Without
-    /// a source there are none.
+    /// [`source`](super::DatasetBuilder::source), for each test that was added to them or to the
+    /// designed ones, and for each thing of the source that is not kept.
     pub fn changes(&self) -> &[String] {
         &self.changes
+    }
+
+    /// Opens the dataset as if it were stored. All its tests then stay in memory.
+    pub(crate) fn open(&self, overrides: Overrides) -> Result<TestSet, Error> {
+        let mut files = Vec::new();
+        for file in &self.files {
+            files.push(Entry::in_memory(&file.path, file.content.bytes().clone()));
+        }
+        TestSet::in_memory(files, self.manifest.clone(), overrides)
     }
 }

@@ -2,18 +2,15 @@
 
 use std::time::Duration;
 
-use super::groups::PlannedTest;
+use super::planned::PlannedTest;
 use super::settings::{DatasetBuilder, StorySetting};
-use crate::bugs::designs::{self, Design, default_max_bytes};
+use crate::bugs::designs::{self, default_max_bytes};
 use crate::corpus::Shape;
-use crate::dataset::layouts::Scoring;
 use crate::model::bounds::Subtask;
 use crate::model::error::{Advice, Error, Setting};
 use crate::model::field::Size;
-use crate::model::format::Format;
 use crate::statement::lang::Lang;
 use crate::statement::problem::Problem;
-use crate::statement::{Statement, StatementStyle};
 
 /// No judge takes more tests than this.
 pub(crate) const MAX_TESTS: usize = 10_000;
@@ -72,11 +69,6 @@ impl InputCapacity {
 }
 
 impl DatasetBuilder {
-    /// The shape of the format on its own judge, before this builder's bounds are applied.
-    pub(super) fn format_shape(&self) -> Shape {
-        Shape::of(self.format.unwrap_or(Format::Uva))
-    }
-
     /// Applies the settings to the shape `base`, and fills in every default. The defaults are wide
     /// enough for the tests that are `kept` from another dataset.
     pub(super) fn problem(&self, base: Shape, kept: &[PlannedTest]) -> Result<Problem, Error> {
@@ -92,16 +84,18 @@ impl DatasetBuilder {
             // No test could reach a bound on the fields that is more than an input holds.
             shape.max_fields = Some(max_fields.min(capacity.fields));
         }
-        for (subtask, number) in self.subtasks.iter().zip(1..) {
-            subtask.require_earlier_dependencies(number)?;
-            capacity.check_subtask(subtask, shape)?;
+        for (index, subtask) in self.subtasks.iter().enumerate() {
+            let with_line = |error| self.with_line_of_subtask(error, index);
+            subtask.require_earlier_dependencies(index + 1).map_err(with_line)?;
+            capacity.check_subtask(subtask, shape).map_err(with_line)?;
         }
 
+        let lang = self.lang.unwrap_or_default();
         let max_cells = capacity.max_cells(shape, kept);
-        let default_title = self.lang.default_title(shape.description().puzzle);
+        let default_title = lang.default_title(shape.description().puzzle);
         let problem = Problem {
             title: single_line(self.name.as_deref().unwrap_or(default_title)),
-            lang: self.lang,
+            lang,
             story: self.story.as_ref().map(StorySetting::checked).transpose()?,
             words: self.words.clone(),
             files: self.files.clone().unwrap_or_default(),
@@ -129,7 +123,7 @@ impl DatasetBuilder {
     fn check_words(&self) -> Result<(), Error> {
         self.words.require_singulars()?;
         // Chinese nouns have no plural.
-        if self.lang == Lang::En {
+        if self.lang.unwrap_or_default() == Lang::En {
             self.words.require_plurals()?;
         }
         Ok(())
@@ -161,20 +155,6 @@ impl DatasetBuilder {
 
         let tests = MIN_TESTS_IN_DEFAULT_TIME * self.subtasks.len().max(1);
         limits.fit_time_limit(wanted, tests).max(Duration::from_secs(MIN_DEFAULT_SECONDS))
-    }
-
-    /// Makes the statement of `problem`, worded for this builder's judge.
-    pub(super) fn statement_of(&self, problem: &Problem) -> Result<Statement, Error> {
-        let Some(Design { fields, .. }) = designs::sample(problem.shape, self.max_bytes) else {
-            return Err(no_field_fits());
-        };
-        let judge = self.layout.judge();
-        let style = StatementStyle {
-            points_are_shared: judge.scoring == Scoring::Shared,
-            states_time: !judge.derives_time_limit,
-            has_dependencies: judge.has_dependencies,
-        };
-        Statement::new(problem, &[&fields], style)
     }
 }
 

@@ -1,46 +1,12 @@
-//! The tests of a plan, and the groups that they are chosen in. A group is one subtask, or the
-//! whole dataset if it has no subtasks.
+//! The groups that the tests of a plan are chosen in. A group is one subtask, or the whole dataset
+//! if it has no subtasks.
 
+use super::planned::{Origin, PlannedTest};
 use crate::bugs::designs::Design;
-use crate::bugs::grid::{Cell, Grid};
 use crate::corpus::Shape;
-use crate::dataset::layouts::Scoring;
-use crate::model::bounds::Bounds;
+use crate::dataset::layouts::OnlineJudge;
 use crate::model::error::{Advice, Error};
 use crate::statement::problem::Problem;
-
-/// A test that has been chosen, and has no answer yet.
-pub(super) struct PlannedTest {
-    pub design: Design,
-    /// The input of a test that is kept from another dataset.
-    pub kept_text: Option<Vec<u8>>,
-    /// The number of its subtask, from 1.
-    pub subtask: Option<usize>,
-    /// Its share of its subtask's points, on a judge that gives points to tests.
-    pub points: Option<u32>,
-    /// The judge shows it as the sample, apart from the other tests.
-    pub is_sample: bool,
-}
-
-impl PlannedTest {
-    pub fn new(design: Design) -> Self {
-        Self { design, kept_text: None, subtask: None, points: None, is_sample: false }
-    }
-
-    /// The tightest bounds that allow this test.
-    fn bounds(&self) -> Bounds {
-        Bounds {
-            rows: self.max_over_fields(|grid| grid.rows),
-            cols: self.max_over_fields(|grid| grid.cols),
-            fields: Some(self.design.fields.len() as u64),
-            mines: self.max_over_fields(|grid| grid.count(Cell::Mine)),
-        }
-    }
-
-    fn max_over_fields(&self, measure: fn(&Grid) -> usize) -> Option<u64> {
-        self.design.fields.iter().map(|grid| measure(grid) as u64).max()
-    }
-}
 
 /// The tests of one subtask, or of a whole dataset that has none.
 pub(super) struct TestGroup {
@@ -49,6 +15,8 @@ pub(super) struct TestGroup {
     pub shape: Shape,
     /// The points that must be divided among the tests, on a judge that gives points to tests.
     pub points_to_share: Option<u32>,
+    /// The setter's own tests. They change no choice of the others, as long as there is room.
+    pub own: Vec<PlannedTest>,
     /// The tests that come from another dataset.
     pub kept: Vec<PlannedTest>,
     /// The tests that could be added, with the most useful first.
@@ -59,16 +27,28 @@ pub(super) struct TestGroup {
 
 impl TestGroup {
     fn new(subtask: Option<usize>, shape: Shape, points_to_share: Option<u32>) -> Self {
-        Self { subtask, shape, points_to_share, kept: Vec::new(), candidates: Vec::new(), added: 0 }
+        Self {
+            subtask,
+            shape,
+            points_to_share,
+            own: Vec::new(),
+            kept: Vec::new(),
+            candidates: Vec::new(),
+            added: 0,
+        }
     }
 
+    /// The number of tests, without the setter's own.
     pub fn test_count(&self) -> usize {
         self.kept.len() + self.added
     }
 
-    /// Maximum number of tests. Where points are shared, each test must get at least one.
+    /// Maximum of [`Self::test_count`]. Where points are shared, each test must get at least one.
     pub fn max_tests(&self) -> usize {
-        self.points_to_share.map_or(usize::MAX, |points| points as usize)
+        match self.points_to_share {
+            Some(points) => (points as usize).saturating_sub(self.own.len()),
+            None => usize::MAX,
+        }
     }
 
     /// Whether a candidate is left that has not been added.
@@ -81,11 +61,11 @@ impl TestGroup {
     }
 }
 
-/// Makes the groups of `problem`, and puts each of the `kept` tests into one of them.
+/// Makes the groups of `problem`, and puts each of the `given` tests into those that it belongs to.
 pub(super) fn make_groups(
     problem: &Problem,
-    scoring: Scoring,
-    kept: Vec<PlannedTest>,
+    judge: &OnlineJudge,
+    given: &[PlannedTest],
 ) -> Result<Vec<TestGroup>, Error> {
     let mut groups = Vec::new();
     if !problem.has_subtasks() {
@@ -93,26 +73,50 @@ pub(super) fn make_groups(
     }
     for (subtask, number) in problem.subtasks.iter().zip(1..) {
         let shape = subtask.shape(problem.shape)?;
-        let points = if scoring.gives_points_to_tests() { Some(subtask.points) } else { None };
+        let shares_points = judge.scoring.gives_points_to_tests();
+        let points = if shares_points { Some(subtask.points) } else { None };
         groups.push(TestGroup::new(Some(number), shape, points));
     }
 
-    for test in kept {
-        let Some(index) = group_for(&test, &groups) else {
-            return Err(fits_no_group(&test, problem));
-        };
-        groups[index].kept.push(test);
+    for test in given {
+        // The judge runs a sample that it shows, so only a subtask needs it a second time.
+        if test.origin == Origin::Sample && judge.shows_sample && !problem.has_subtasks() {
+            continue;
+        }
+        let indices = groups_for(test, &groups);
+        if indices.is_empty() {
+            return Err(fits_no_group(test, problem));
+        }
+        for index in indices {
+            let group = &mut groups[index];
+            let tests = if test.origin == Origin::Kept { &mut group.kept } else { &mut group.own };
+            tests.push(test.clone());
+        }
     }
     Ok(groups)
 }
 
-/// The index of the group that `test` was in before, if that allows it, or else of the first group
-/// that does.
-fn group_for(test: &PlannedTest, groups: &[TestGroup]) -> Option<usize> {
+/// The indices of the groups that `test` goes into.
+///
+/// A test of the setter's goes into each group that allows it. A kept test stays in those that it
+/// was in before, or else goes into the first that allows it.
+fn groups_for(test: &PlannedTest, groups: &[TestGroup]) -> Vec<usize> {
     let bounds = test.bounds();
-    let allows_test = |group: &TestGroup| group.shape.bounds().contains(bounds);
-    let own = groups.iter().position(|group| group.subtask == test.subtask && allows_test(group));
-    own.or_else(|| groups.iter().position(allows_test))
+    let mut allowing: Vec<usize> =
+        (0..groups.len()).filter(|&index| groups[index].shape.bounds().contains(bounds)).collect();
+    if test.origin != Origin::Kept {
+        return allowing;
+    }
+
+    let had_test = |&index: &usize| {
+        groups[index].subtask.is_some_and(|number| test.subtasks.contains(&number))
+    };
+    if allowing.iter().any(had_test) {
+        allowing.retain(had_test);
+    } else {
+        allowing.truncate(1);
+    }
+    allowing
 }
 
 fn fits_no_group(test: &PlannedTest, problem: &Problem) -> Error {
@@ -121,5 +125,5 @@ fn fits_no_group(test: &PlannedTest, problem: &Problem) -> Error {
     let bounds =
         if problem.has_subtasks() { "the bounds of every subtask" } else { "the problem's bounds" };
     let error = Error::usage(format!("it has {}, which is past {bounds}", found.join(", ")));
-    error.in_file(&*test.design.name).with_advice(Advice::RaiseLimits)
+    error.in_file(test.file_name()).with_advice(Advice::RaiseLimits)
 }

@@ -2,8 +2,9 @@
 //!
 //! The steps are:
 //!
-//! 1. `source` reads the tests that are kept from another dataset, if there is one.
-//! 2. `defaults` turns the `settings` into a problem.
+//! 1. The `settings` come from flags, setters or a `problem_file`.
+//! 2. `draft` reads what they name. `source` and `inherit` take the tests and the problem of another
+//!    dataset, `defaults` fills in the rest, and `own_tests` reads the setter's inputs.
 //! 3. `planner` divides the tests among the subtasks. For each subtask, `select` finds the
 //!    candidates, `merge` joins the small ones, and `rank` puts the most useful first.
 //! 4. `assemble` solves the tests, and has the judge's layout pack them.
@@ -11,11 +12,17 @@
 
 mod archive;
 mod assemble;
+mod blame;
 mod dataset;
 mod defaults;
+mod draft;
 mod groups;
+mod inherit;
 mod merge;
+mod own_tests;
+mod planned;
 mod planner;
+mod problem_file;
 mod rank;
 mod record;
 mod select;
@@ -28,6 +35,7 @@ mod tests;
 use std::path::Path;
 
 use self::assemble::assemble;
+use self::draft::Draft;
 use self::store::Destination;
 use super::layouts::Container;
 use crate::model::error::Error;
@@ -36,9 +44,50 @@ use crate::statement::{PictureLinks, Statement};
 
 pub use dataset::Dataset;
 pub(crate) use defaults::{DEFAULT_MAX_FIELDS, DEFAULT_MEMORY_BYTES, MAX_TESTS};
+pub(crate) use problem_file::ProblemFile;
 pub use settings::DatasetBuilder;
 
+/// A dataset that has been made for a path, and is still to be written there.
+pub(crate) struct PendingDataset {
+    pub dataset: Dataset,
+    destination: Destination,
+    ledger: Ledger,
+}
+
+impl PendingDataset {
+    pub fn write(self) -> Result<Dataset, Error> {
+        self.destination.write(&self.dataset, &self.ledger)?;
+        Ok(self.dataset)
+    }
+}
+
 impl DatasetBuilder {
+    /// Returns a builder with the settings of the problem file at `path`. Any setter that is called
+    /// afterwards wins over the file.
+    ///
+    /// The file's solutions go into the layouts that hold solutions. They are not run, since only
+    /// the command `fieldsweep dataset` checks their scores. Its keys `output` and `force` are for
+    /// the command too.
+    ///
+    /// ```
+    /// use fieldsweep::{DatasetBuilder, Layout};
+    ///
+    /// let problem = DatasetBuilder::from_problem("data/knights/problem.toml")?;
+    /// assert!(problem.statement()?.starts_with("# Knight Watch"));
+    ///
+    /// let dataset = problem.layout(Layout::Hydro).build()?;
+    /// assert!(dataset.files().any(|(path, _)| path == "additional_file/moves.png"));
+    /// # Ok::<(), fieldsweep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails on a mistake in the file, its format file or its story, or if a path in it is missing.
+    /// The error has the line.
+    pub fn from_problem(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(ProblemFile::read(path.as_ref())?.settings)
+    }
+
     /// Makes the dataset and returns it, without storing it. Its files are laid out as they would
     /// be in a folder.
     ///
@@ -48,6 +97,7 @@ impl DatasetBuilder {
     /// catch every wrong solution.
     pub fn build(&self) -> Result<Dataset, Error> {
         assemble(self, &Container::Folder, "", &Ledger::default())
+            .map_err(|error| self.with_line_of_setting(error))
     }
 
     /// Makes the dataset and writes it to `path`, with its manifest beside it. If this fails,
@@ -64,44 +114,43 @@ impl DatasetBuilder {
     /// Fails for the same reasons as [`Self::build`], if `path` may not be replaced, or if writing
     /// fails.
     pub fn write(&self, path: impl AsRef<Path>, force: bool) -> Result<Dataset, Error> {
-        self.write_with_command(path.as_ref(), force, "")
+        self.prepare(path.as_ref(), force, "")?.write()
     }
 
-    /// Does what [`Self::write`] does, and records `command` in the manifest as the command line
-    /// that makes the same dataset.
-    pub(crate) fn write_with_command(
+    /// Does all that [`Self::write`] does before it writes, so that a signal during these slow
+    /// steps leaves any old dataset intact. The manifest gets `command` as the command line that
+    /// makes the same dataset.
+    pub(crate) fn prepare(
         &self,
         path: &Path,
         force: bool,
         command: &str,
-    ) -> Result<Dataset, Error> {
+    ) -> Result<PendingDataset, Error> {
         let ledger = self.ledger.clone().unwrap_or_default();
-        ledger.record_reads(&self.read_files)?;
         let destination = Destination::new(path, force, self.layout)?;
-        if let Some(source) = &self.source {
+        for source in self.source.iter().chain(&self.added_paths) {
             destination.require_apart_from(source)?;
         }
         destination.claim(&ledger)?;
 
-        let dataset = assemble(self, &destination.container, command, &ledger)?;
-        // Writing comes last, so that a signal during the slow steps leaves any old dataset intact.
-        destination.write(&dataset, &ledger)?;
-        Ok(dataset)
+        let dataset = assemble(self, &destination.container, command, &ledger)
+            .map_err(|error| self.with_line_of_setting(error))?;
+        Ok(PendingDataset { dataset, destination, ledger })
     }
 
     /// Returns the statement of the problem in Markdown, with a sample and its explanation.
     ///
     /// # Errors
     ///
-    /// Fails if the limits or subtasks contradict each other or the format.
+    /// Fails if the limits or subtasks contradict each other or the format, or if the story or one
+    /// of the setter's own tests is refused.
     pub fn statement(&self) -> Result<String, Error> {
         Ok(self.statement_document()?.markdown(PictureLinks::AsWritten))
     }
 
-    /// Makes the statement without making any tests or reading the source.
+    /// Makes the statement without designing any tests.
     pub(crate) fn statement_document(&self) -> Result<Statement, Error> {
-        self.ledger.clone().unwrap_or_default().record_reads(&self.read_files)?;
-        let problem = self.problem(self.format_shape(), &[])?;
-        self.statement_of(&problem)
+        let draft = Draft::new(self, &self.ledger.clone().unwrap_or_default());
+        draft.and_then(|draft| draft.statement()).map_err(|error| self.with_line_of_setting(error))
     }
 }

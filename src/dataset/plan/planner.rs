@@ -7,7 +7,8 @@ use std::collections::HashSet;
 
 use bytesize::ByteSize;
 
-use super::groups::{PlannedTest, TestGroup, make_groups};
+use super::groups::{TestGroup, make_groups};
+use super::planned::{Origin, PlannedTest, push_or_merge};
 use super::rank::Ranking;
 use super::select::{Selection, UsedInputs};
 use super::settings::DatasetBuilder;
@@ -23,17 +24,19 @@ use crate::statement::problem::Problem;
 /// The number of tests for each subtask, unless the user or the judge's limits give another.
 const DEFAULT_TESTS_PER_SUBTASK: usize = 10;
 
-/// Chooses the tests of `problem`, which include those `kept` from another dataset.
+/// Chooses the tests of `problem`, which include the `given` ones.
 ///
-/// Any sample comes first, and then each subtask in turn. Within a subtask the kept tests come
-/// first, and then the added ones from the smallest to the largest.
+/// Any samples that are in no subtask come first, and then each subtask in turn. Within a subtask
+/// the setter's own tests come first, then the kept ones, and then the designed ones from the
+/// smallest to the largest.
 pub(super) fn plan(
     settings: &DatasetBuilder,
     problem: &Problem,
-    kept: Vec<PlannedTest>,
+    given: &[PlannedTest],
 ) -> Result<Vec<PlannedTest>, Error> {
-    let planner = Planner::new(settings, problem, &kept);
-    let mut groups = make_groups(problem, planner.judge.scoring, kept)?;
+    let planner = Planner::new(settings, problem, given);
+    let mut groups = make_groups(problem, planner.judge, given)?;
+    planner.take_sample_out_of_kept(&mut groups);
     let budget = planner.budget(&groups)?;
 
     planner.rank_candidates(&mut groups, &budget)?;
@@ -44,9 +47,20 @@ pub(super) fn plan(
     if !planner.adds_only_needed_tests() {
         planner.add_spare_tests(&mut groups, budget.target.saturating_sub(needed))?;
         planner.warn_if_longest_input_is_left_out(&groups);
+        planner.warn_if_own_tests_displace_others(&groups, &budget);
     }
 
-    planner.list_tests(groups)
+    let tests = planner.list_tests(groups)?;
+    // The judge runs a test once for each of its subtasks, even if it has only one file for it.
+    planner.judge.check_problem(problem, Some(tests.len()))?;
+    if !planner.judge.shares_tests {
+        return Ok(tests);
+    }
+    let mut merged = Vec::new();
+    for test in tests {
+        push_or_merge(&mut merged, test);
+    }
+    Ok(merged)
 }
 
 /// What a plan starts from.
@@ -64,10 +78,12 @@ struct Budget {
     judge_limit: usize,
     /// Maximum number of tests in the dataset: the user's number, or else the judge's limit.
     max_total: usize,
-    /// The number of tests that are there in any case: the kept ones and the sample.
+    /// The number of tests that are there in any case: the given ones and the samples.
     reserved: usize,
     /// The number of tests to add. More are added only if the wrong solutions require it.
     target: usize,
+    /// How much greater `target` would be without the setter's own tests.
+    displaced: usize,
 }
 
 impl Budget {
@@ -81,21 +97,48 @@ struct Planner<'a> {
     problem: &'a Problem,
     judge: &'static OnlineJudge,
     kind: PlanKind,
-    /// The statement's sample, if it is to be the first test. It is part of no subtask.
+    /// The designed sample, if it is to be the first test. It is part of no subtask.
     sample: Option<Design>,
+    own_samples: Vec<&'a PlannedTest>,
 }
 
 impl<'a> Planner<'a> {
-    fn new(settings: &'a DatasetBuilder, problem: &'a Problem, kept: &[PlannedTest]) -> Self {
-        let kind = if kept.is_empty() { PlanKind::Fresh } else { PlanKind::Mending };
+    fn new(settings: &'a DatasetBuilder, problem: &'a Problem, given: &'a [PlannedTest]) -> Self {
+        let keeps_any_test = given.iter().any(|test| test.origin == Origin::Kept);
+        let kind = if keeps_any_test { PlanKind::Mending } else { PlanKind::Fresh };
         let judge = settings.layout.judge();
-        let mut planner = Self { settings, problem, judge, kind, sample: None };
-        if planner.starts_with_sample() {
+        let own_samples = given.iter().filter(|test| test.origin == Origin::Sample).collect();
+
+        let mut planner = Self { settings, problem, judge, kind, sample: None, own_samples };
+        if planner.starts_with_sample() && planner.own_samples.is_empty() {
             planner.sample = designs::sample(problem.shape, settings.max_bytes);
         }
         planner
     }
 
+    /// A kept test that was the designed sample, and in no subtask, is that sample here too.
+    fn take_sample_out_of_kept(&self, groups: &mut [TestGroup]) {
+        let Some(sample) = &self.sample else { return };
+        let was_sample =
+            |test: &PlannedTest| test.subtasks.is_empty() && test.design.fields == sample.fields;
+        for group in groups {
+            group.kept.retain(|test| !was_sample(test));
+        }
+    }
+
+    /// The samples that come before the groups.
+    fn leading_samples(&self) -> Vec<PlannedTest> {
+        let mut samples = Vec::from_iter(self.sample.clone().map(PlannedTest::designed));
+        if self.judge.shows_sample {
+            samples.extend(self.own_samples.iter().copied().cloned());
+            for sample in &mut samples {
+                sample.is_sample = true;
+            }
+        }
+        samples
+    }
+
+    /// Whether the designed sample is the first test, unless the setter has samples.
     fn starts_with_sample(&self) -> bool {
         if self.judge.shows_sample {
             // A dataset of a single test needs that test to score.
@@ -116,24 +159,46 @@ impl<'a> Planner<'a> {
 
     fn budget(&self, groups: &[TestGroup]) -> Result<Budget, Error> {
         let limits = &self.judge.limits;
-        let judge_limit = match self.settings.tests {
+        let max_runs = match self.settings.tests {
             Some(_) => limits.raised_test_limit(self.problem.time_limit),
             None => limits.default_test_limit(self.problem.time_limit),
         };
+        let repeats = self.repeats_without_files(groups);
+        let judge_limit = max_runs.saturating_sub(repeats);
         let max_total = self.settings.tests.unwrap_or(judge_limit);
 
-        let samples = if self.sample.is_some() { 1 } else { 0 };
         let kept: usize = groups.iter().map(|group| group.kept.len()).sum();
-        let reserved = samples + kept;
-        if reserved > max_total {
-            return Err(self.too_few_tests(reserved, max_total));
+        let own: usize = groups.iter().map(|group| group.own.len()).sum();
+        let reserved = self.leading_samples().len() + kept + own - repeats;
+        let has_only_samples = kept + own == 0 && self.judge.shows_sample;
+        let min_total = if has_only_samples { reserved + 1 } else { reserved };
+        if min_total > max_total {
+            return Err(self.too_few_tests(min_total, max_total));
         }
 
-        let mut target = max_total - reserved;
-        if self.settings.tests.is_none() {
-            target = target.min(self.default_test_count().saturating_sub(samples));
+        let usual_samples = if self.starts_with_sample() { 1 } else { 0 };
+        let wanted = match self.settings.tests {
+            Some(_) => usize::MAX,
+            None => self.default_test_count().saturating_sub(usual_samples),
+        };
+        let target = wanted.min(max_total - reserved);
+
+        let usual_total = self.settings.tests.unwrap_or(max_runs);
+        let usual_target = wanted.min(usual_total.saturating_sub(usual_samples + kept));
+        let displaced = usual_target.saturating_sub(target);
+        Ok(Budget { judge_limit, max_total, reserved, target, displaced })
+    }
+
+    /// How many of the tests in `groups` are in an earlier group too, and need no second file.
+    fn repeats_without_files(&self, groups: &[TestGroup]) -> usize {
+        if !self.judge.shares_tests {
+            return 0;
         }
-        Ok(Budget { judge_limit, max_total, reserved, target })
+        let tests: Vec<&PlannedTest> =
+            groups.iter().flat_map(|group| group.own.iter().chain(&group.kept)).collect();
+        let is_repeat =
+            |&index: &usize| tests[..index].iter().any(|test| test.is_copy_of(tests[index]));
+        (0..tests.len()).filter(is_repeat).count()
     }
 
     fn default_test_count(&self) -> usize {
@@ -160,7 +225,7 @@ impl<'a> Planner<'a> {
             let ranking = self.rank_group(group, share, &used, budget)?;
             let needed_in_group = group.kept.len() + ranking.needed;
             if needed_in_group > group.max_tests() {
-                return Err(self.too_few_points(index + 1, needed_in_group));
+                return Err(self.too_few_points(index + 1, needed_in_group + group.own.len()));
             }
 
             // Later subtasks avoid the tests that this one is likely to get.
@@ -255,14 +320,35 @@ impl<'a> Planner<'a> {
         }
     }
 
+    fn warn_if_own_tests_displace_others(&self, groups: &[TestGroup], budget: &Budget) {
+        let warn = |limit: String| {
+            let note =
+                format!("your own tests take the place of some designed ones, since {limit}");
+            self.settings.observer.warn(&Warning(Error::usage(note)));
+        };
+
+        let added: usize = groups.iter().map(|group| group.added).sum();
+        if budget.displaced > 0 && added >= budget.target {
+            warn(match self.settings.tests {
+                Some(tests) => format!("you asked for {}", count(tests, "test")),
+                None => format!(
+                    "{} has room for only {}",
+                    self.judge.name,
+                    count(budget.max_total, "test")
+                ),
+            });
+        }
+        if groups
+            .iter()
+            .any(|group| !group.own.is_empty() && group.test_count() == group.max_tests())
+        {
+            warn(format!("{} gives each test at least one point", self.judge.name));
+        }
+    }
+
     /// Lists the tests of all the groups in their final order.
     fn list_tests(&self, groups: Vec<TestGroup>) -> Result<Vec<PlannedTest>, Error> {
-        let mut tests = Vec::new();
-        if let Some(sample) = &self.sample {
-            let is_sample = self.judge.shows_sample;
-            tests.push(PlannedTest { is_sample, ..PlannedTest::new(sample.clone()) });
-        }
-
+        let mut tests = self.leading_samples();
         let mut used = self.sample_input();
         for mut group in groups {
             let added = self.take_added_tests(&mut group, &used)?;
@@ -312,6 +398,7 @@ impl<'a> Planner<'a> {
             compare: self.judge.compare,
             present,
             used,
+            has_own_samples: !self.own_samples.is_empty(),
             boundary_room: self.settings.boundary_room,
             must_reach_bounds: self.kind == PlanKind::Fresh || self.problem.has_subtasks(),
         }
@@ -336,12 +423,13 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// Returns the kept tests of `group` and then the `added` ones, each with its subtask and points.
+/// Returns the given tests of `group` and then the `added` ones, each with its subtask and points.
 fn members(group: TestGroup, added: Vec<Design>) -> Vec<PlannedTest> {
-    let mut tests = group.kept;
-    tests.extend(added.into_iter().map(PlannedTest::new));
+    let mut tests = group.own;
+    tests.extend(group.kept);
+    tests.extend(added.into_iter().map(PlannedTest::designed));
     for test in &mut tests {
-        test.subtask = group.subtask;
+        test.subtasks = Vec::from_iter(group.subtask);
     }
 
     if let Some(points) = group.points_to_share {

@@ -1,23 +1,28 @@
 //! Makes the manifest of a new dataset.
 
-use crate::corpus::manifest::{FORMAT_VERSION, FileRecord, Manifest, ProblemRecord, TestRecord};
+use super::draft::Draft;
+use crate::corpus::manifest::{
+    Base64Bytes, FORMAT_VERSION, FileRecord, Manifest, PresentationRecord, ProblemRecord,
+    StoryRecord, TestRecord,
+};
 use crate::dataset::layouts::{DataFile, JudgeFiles, OnlineJudge, Package, Scoring};
-use crate::statement::problem::Problem;
+use crate::statement::Story;
 
 /// `command` is the command line that makes the same dataset, or is empty.
 pub(super) fn manifest(
     command: &str,
+    draft: &Draft,
     package: &Package,
-    judge: &OnlineJudge,
     judge_files: &JudgeFiles,
 ) -> Manifest {
+    let judge = draft.settings.layout.judge();
     Manifest {
         format_version: FORMAT_VERSION,
         fieldsweep_version: env!("CARGO_PKG_VERSION").to_owned(),
         command: command.to_owned(),
         format: package.problem.shape.format.to_string(),
         layout: judge.name.to_owned(),
-        problem: Some(problem_record(package.problem, judge)),
+        problem: Some(problem_record(draft, judge)),
         tests: test_records(package, judge, judge_files),
         unfinished: Vec::new(),
         unfinished_numbers: Vec::new(),
@@ -29,7 +34,8 @@ pub(super) fn manifest(
     }
 }
 
-fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
+fn problem_record(draft: &Draft, judge: &OnlineJudge) -> ProblemRecord {
+    let problem = &draft.problem;
     ProblemRecord {
         format_file: problem.shape.format.toml().to_owned(),
         bounds: problem.shape.bounds(),
@@ -39,6 +45,34 @@ fn problem_record(problem: &Problem, judge: &OnlineJudge) -> ProblemRecord {
         subtasks: problem.subtasks.clone(),
         ignores_dependencies: problem.has_dependencies() && !judge.has_dependencies,
         files: problem.files.clone(),
+        max_bytes: draft.settings.max_bytes,
+        presentation: Some(presentation_record(draft)),
+    }
+}
+
+fn presentation_record(draft: &Draft) -> PresentationRecord {
+    let Draft { settings, problem, .. } = draft;
+    let sample_inputs = draft.samples().filter_map(|sample| sample.given.as_ref());
+    PresentationRecord {
+        lang: problem.lang.to_string(),
+        name: settings.name.clone(),
+        author: settings.author.clone(),
+        license: settings.license.clone(),
+        words: problem.words.clone(),
+        samples: sample_inputs.map(|input| String::from_utf8_lossy(&input.text).into()).collect(),
+        solutions: settings.solutions.iter().map(|solution| solution.file_name.clone()).collect(),
+        story: problem.story.as_ref().map(story_record),
+        pdf: settings.pdf.clone().map(Base64Bytes),
+    }
+}
+
+fn story_record(story: &Story) -> StoryRecord {
+    let pictures = story.pictures().iter();
+    StoryRecord {
+        markdown: story.markdown().to_owned(),
+        pictures: pictures
+            .map(|each| (each.link.clone(), Base64Bytes(each.bytes.clone())))
+            .collect(),
     }
 }
 
@@ -54,7 +88,7 @@ fn test_records(
         records.push(TestRecord {
             name: test.design.name.clone(),
             purpose: test.design.purpose.clone(),
-            subtasks: Vec::from_iter(test.subtask),
+            subtasks: test.subtasks.to_vec(),
             points,
             input: test.input.record(&paths.input),
             output: Some(test.answer.record(&paths.answer)),

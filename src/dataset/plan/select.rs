@@ -39,6 +39,8 @@ pub(super) struct Selection<'a> {
     /// The group needs tests that reach its bounds, besides those that catch wrong solutions.
     pub must_reach_bounds: bool,
     pub boundary_room: BoundaryRoom,
+    /// The setter's own samples take the place of the designed one, so that is no candidate.
+    pub has_own_samples: bool,
 }
 
 impl Selection<'_> {
@@ -88,6 +90,9 @@ impl Selection<'_> {
         let mut designs = known_tests::all(self.shape, self.seed, self.max_bytes).tests;
         if designs.is_empty() {
             return Err(no_field_fits());
+        }
+        if self.has_own_samples {
+            designs.retain(|design| !design.name.starts_with(SAMPLE));
         }
         // A sample that is a test of its own must not be joined into another test too.
         if !self.shape.is_single_case() {

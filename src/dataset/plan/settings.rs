@@ -8,9 +8,9 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use crate::corpus::Globs;
-use crate::dataset::layouts::Layout;
+use crate::dataset::layouts::{Layout, OwnSolution};
 use crate::model::bounds::{Bounds, Subtask};
-use crate::model::error::{Error, Warning};
+use crate::model::error::{Error, Setting, Warning};
 use crate::model::format::Format;
 use crate::model::named_files::NamedFiles;
 use crate::model::progress::{Observer, Progress};
@@ -60,7 +60,7 @@ pub struct DatasetBuilder {
     pub(super) subtasks: Vec<Subtask>,
     pub(super) time_limit: Option<Duration>,
     pub(super) memory_limit: Option<u64>,
-    pub(super) lang: Lang,
+    pub(super) lang: Option<Lang>,
     pub(super) name: Option<String>,
     pub(super) story: Option<StorySetting>,
     pub(super) words: Words,
@@ -69,6 +69,10 @@ pub struct DatasetBuilder {
     pub(super) files: Option<NamedFiles>,
     pub(super) author: Option<String>,
     pub(super) license: Option<String>,
+    pub(super) samples: Vec<SampleSetting>,
+    /// The files and folders of the setter's own tests.
+    pub(super) added_paths: Vec<PathBuf>,
+    pub(crate) solutions: Vec<OwnSolution>,
     pub(super) source: Option<PathBuf>,
     /// The manifest to read for `source`, in place of the one beside it.
     pub(super) source_manifest: Option<PathBuf>,
@@ -76,6 +80,8 @@ pub struct DatasetBuilder {
     pub(super) patterns: Option<Globs>,
     /// The files that settings were read from, which no output may replace.
     pub(super) read_files: Vec<PathBuf>,
+    /// The problem file that the settings started from.
+    pub(super) file: Option<Arc<SettingsFile>>,
     pub(super) boundary_room: BoundaryRoom,
     pub(super) threads: usize,
     pub(super) observer: Observer,
@@ -171,6 +177,25 @@ impl DatasetBuilder {
         self
     }
 
+    /// Replaces all the subtasks, such as those of a problem file.
+    pub fn subtasks(self, subtasks: impl IntoIterator<Item = Subtask>) -> Self {
+        Self { subtasks: subtasks.into_iter().collect(), ..self }
+    }
+
+    /// Sets the files with the inputs that the statement shows, in place of the designed sample.
+    /// Each is a test too, as with [`add_tests`](Self::add_tests).
+    pub fn samples(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        let samples = paths.into_iter().map(|path| SampleSetting::File(path.into())).collect();
+        Self { samples, ..self }
+    }
+
+    /// Adds the input at `path`, or each one in that folder, to the designed tests. An input is
+    /// tidied, gets its answer, and joins each subtask that it fits. It must fit the bounds.
+    pub fn add_tests(mut self, path: impl Into<PathBuf>) -> Self {
+        self.added_paths.push(path.into());
+        self
+    }
+
     /// Sets the CPU time that a solution has for each test. The default is 2 seconds, or more for
     /// very large inputs, and is lowered if the judge allows less.
     pub fn time_limit(self, time: Duration) -> Self {
@@ -182,9 +207,10 @@ impl DatasetBuilder {
         Self { memory_limit: Some(bytes), ..self }
     }
 
-    /// Sets the language of the statement. The default is English.
+    /// Sets the language of the statement. The default is that of the
+    /// [`source`](Self::source), or else English.
     pub fn lang(self, lang: Lang) -> Self {
-        Self { lang, ..self }
+        Self { lang: Some(lang), ..self }
     }
 
     /// Sets the problem's name, which is the title of its statement.
@@ -205,7 +231,8 @@ impl DatasetBuilder {
     /// Starts from the existing dataset at `path`, which is not changed.
     ///
     /// The new dataset keeps its tests, with tidied inputs and correct answers. Tests are added to
-    /// catch the wrong solutions that those miss.
+    /// catch the wrong solutions that those miss. Any setting that is not made here, such as the
+    /// name or the story, is taken from its manifest.
     pub fn source(self, path: impl Into<PathBuf>) -> Self {
         Self { source: Some(path.into()), ..self }
     }
@@ -236,19 +263,19 @@ impl DatasetBuilder {
         Self { observer, ..self }
     }
 
-    /// Sets the maximum rows, columns and fields at once.
+    /// Sets those of the maximum rows, columns and fields that `bounds` give.
     pub(crate) fn bounds(self, bounds: Bounds) -> Self {
-        Self { bounds, ..self }
+        Self { bounds: bounds.or(self.bounds), ..self }
     }
 
     /// Names the manifest of the [`source`](Self::source), in place of the one beside it.
-    pub(crate) fn source_manifest(self, path: Option<PathBuf>) -> Self {
-        Self { source_manifest: path, ..self }
+    pub(crate) fn source_manifest(self, path: &Path) -> Self {
+        Self { source_manifest: Some(path.to_owned()), ..self }
     }
 
     /// Tells the inputs of the [`source`](Self::source) from its answers by these patterns.
-    pub(crate) fn source_patterns(self, patterns: Option<Globs>) -> Self {
-        Self { patterns, ..self }
+    pub(crate) fn source_patterns(self, patterns: Globs) -> Self {
+        Self { patterns: Some(patterns), ..self }
     }
 
     /// Shares the ledger of the command that this is part of, so that no output replaces one of
@@ -256,6 +283,31 @@ impl DatasetBuilder {
     pub(crate) fn ledger(self, ledger: Ledger) -> Self {
         Self { ledger: Some(ledger), ..self }
     }
+}
+
+/// Where the input of a sample is.
+#[derive(Clone, Debug)]
+pub(super) enum SampleSetting {
+    File(PathBuf),
+    /// It comes from the source.
+    Text(Bytes),
+}
+
+/// The problem file that some settings were read from, so that an error can name its line.
+#[derive(Debug)]
+pub(super) struct SettingsFile {
+    /// Its path, escaped.
+    pub name: String,
+    /// The settings as it gives them. A flag or a setter may have replaced any of them since.
+    pub settings: DatasetBuilder,
+    pub lines: Vec<SettingLine>,
+    pub subtask_lines: Vec<u64>,
+}
+
+#[derive(Debug)]
+pub(super) struct SettingLine {
+    pub setting: Setting,
+    pub line: u64,
 }
 
 /// The story of a problem.

@@ -1,119 +1,118 @@
 //! Reads the tests of another dataset, so that a new dataset can keep them.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::groups::PlannedTest;
+use super::planned::{GivenInput, Origin, PlannedTest, joining_options, push_or_merge};
 use super::settings::DatasetBuilder;
-use crate::bugs::designs::Design;
-use crate::bugs::grid::{input_text, read_fields};
-use crate::corpus::score::{Rule, ScoredSubtask};
+use crate::bugs::grid::input_text;
+use crate::corpus::score::Rule;
 use crate::corpus::{
-    Contradiction, Entry, Opener, Overrides, Purpose, ScoredSet, Shape, Test, TestSet,
-    left_out_note,
+    Contradiction, Opener, Overrides, Purpose, ScoredSet, Shape, Test, TestSet, left_out_note,
 };
-use crate::jobs::check::{Compare, check};
-use crate::jobs::tidy::tidy;
-use crate::model::bounds::Subtask;
-use crate::model::error::{Error, Warning, catch_data_error};
+use crate::jobs::check::Compare;
+use crate::model::error::{Error, Warning};
 use crate::model::format::Format;
-use crate::model::progress::Observer;
 use crate::model::text::escape_path;
 use crate::output::Ledger;
-use crate::read::{Input, ReadOptions};
+use crate::read::ReadOptions;
 
-/// Maximum number of cells in a kept test, which is held in memory several times over.
-const MAX_CELLS: u64 = 1 << 28;
 /// Maximum size of the input of a kept test before it is tidied, in bytes.
 const MAX_TEXT_BYTES: usize = 1 << 30;
 
-/// What a new dataset takes over from its source.
-pub(super) struct KeptTests {
-    /// What the source allows, in the format of the new dataset.
+/// The dataset that a new one starts from.
+pub(super) struct Source {
+    pub scored: ScoredSet,
+    /// What it allows, in the format of the new dataset.
     pub shape: Shape,
-    pub tests: Vec<PlannedTest>,
-    /// A sentence for each thing that was changed in the tests.
-    pub changes: Vec<String>,
-    /// The user's subtasks, or else those of the source.
-    pub subtasks: Vec<Subtask>,
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<u64>,
+    /// The user has given other subtasks, which its tests must be placed in anew.
+    has_new_subtasks: bool,
 }
 
-impl KeptTests {
-    /// Reads the tests at `path`, and converts them to the format of `settings` if it names one.
+impl Source {
+    /// Opens the tests at `path`, for a dataset in the format of `settings` if they name one.
     pub fn open(path: &Path, settings: &DatasetBuilder, ledger: &Ledger) -> Result<Self, Error> {
-        let observer = &settings.observer;
-        let source = ScoredSet::new(open_set(path, settings, ledger)?, observer)?;
-        source.require_configured_tests()?;
+        let scored = ScoredSet::new(open_set(path, settings, ledger)?, &settings.observer)?;
+        scored.require_configured_tests()?;
         let format = match settings.format {
             Some(format) => format,
-            None => only_format(&source, path)?,
+            None => only_format(&scored, path)?,
         };
 
-        let source_shape = source.overall.shape;
-        let mut kept = Self {
-            shape: if source_shape.format == format { source_shape } else { Shape::of(format) },
-            tests: Vec::new(),
-            changes: Vec::new(),
-            subtasks: source.scheme.subtasks.iter().map(ScoredSubtask::stated).collect(),
-            time_limit: source.overall.time_limit,
-            memory_limit: source.overall.memory_limit,
-        };
-        for index in 0..source.set.tests.len() {
-            kept.add_test(&source, index, observer)?;
-        }
-        if let Some(note) = left_out_note(&source.set.left_out()) {
-            observer.warn(&Warning(Error::usage(note)));
-        }
-
-        if !settings.subtasks.is_empty() || has_only_nominal_subtask(&source) {
-            kept.replace_subtasks(&settings.subtasks);
-        }
-        Ok(kept)
+        let own_shape = scored.overall.shape;
+        let shape = if own_shape.format == format { own_shape } else { Shape::of(format) };
+        Ok(Self { scored, shape, has_new_subtasks: !settings.subtasks.is_empty() })
     }
 
-    /// Tidies or converts the test of `source` with this index, and keeps it unless it is empty.
-    fn add_test(
-        &mut self,
-        source: &ScoredSet,
+    /// Whether the new dataset has another format.
+    pub fn is_converted(&self) -> bool {
+        self.shape.format != self.scored.overall.shape.format
+    }
+
+    /// A judge's config says that there are no subtasks by having a single one, in which each test
+    /// has its own points.
+    pub fn has_subtasks(&self) -> bool {
+        match &self.scored.scheme.subtasks[..] {
+            [] => false,
+            [only] => only.rule != Rule::Sum || self.scored.set.has_own_manifest(),
+            _ => true,
+        }
+    }
+
+    /// Reads all its tests. A sentence is added to `changes` for each thing that is changed.
+    pub fn kept_tests(
+        &self,
+        settings: &DatasetBuilder,
+        changes: &mut Vec<String>,
+    ) -> Result<Vec<PlannedTest>, Error> {
+        let mut tests = Vec::new();
+        for index in 0..self.scored.set.tests.len() {
+            if let Some(test) = self.kept_test(index, settings, changes)? {
+                push_or_merge(&mut tests, test);
+            }
+        }
+        if let Some(note) = left_out_note(&self.scored.set.left_out()) {
+            settings.observer.warn(&Warning(Error::usage(note)));
+        }
+        Ok(tests)
+    }
+
+    /// Tidies or converts the test with this index. Returns `None` if it is empty.
+    fn kept_test(
+        &self,
         index: usize,
-        observer: &Observer,
-    ) -> Result<(), Error> {
-        let test = &source.set.tests[index];
-        let from = source.rules[index].shape.format;
+        settings: &DatasetBuilder,
+        changes: &mut Vec<String>,
+    ) -> Result<Option<PlannedTest>, Error> {
+        let set = &self.scored.set;
+        let test = &set.tests[index];
+        let from = self.scored.rules[index].shape.format;
         let to = self.shape.format;
         let conversion = format!("every test is converted from {from} to {to}");
-        if from != to && !self.changes.contains(&conversion) {
-            self.changes.push(conversion);
+        if from != to && !changes.contains(&conversion) {
+            changes.push(conversion);
         }
 
-        let text = tidied_text(&test.input, from, to, observer)?;
-        if text == input_text(to, &[]) {
-            self.changes.push(format!("{} has no field, and is left out", test.input.name()));
-            return Ok(());
+        let observer = settings.observer.warnings_only();
+        let options = ReadOptions { observer, ..joining_options(from) };
+        let input = GivenInput::read(&test.input, test.input.name(), &options, to)?;
+        if input.text == input_text(to, &[]) {
+            changes.push(format!("{} has no field, and is left out", test.input.name()));
+            return Ok(None);
         }
         if from == to {
-            self.changes.extend(describe_repairs(test, &text, to)?);
+            changes.extend(describe_repairs(test, &input)?);
         }
 
-        let (_, fields) = read_fields(Input::slice(&text), &joining_options(to), MAX_CELLS)?;
-        let purpose = format!("Kept from {}.", test.input.name());
-        let design = Design { name: test.name.clone(), purpose, fields, generated: None };
-        self.tests.push(PlannedTest {
-            kept_text: Some(text),
-            subtask: source.scheme.subtasks_of_test(index).first().copied(),
-            ..PlannedTest::new(design)
-        });
-        Ok(())
-    }
-
-    /// Forgets the source's subtasks, and which of them each test was in.
-    fn replace_subtasks(&mut self, subtasks: &[Subtask]) {
-        self.subtasks = subtasks.to_vec();
-        for test in &mut self.tests {
-            test.subtask = None;
+        // The record of a test that was edited since may no longer describe it.
+        let (name, purpose) = match set.record_of(test).filter(|_| set.is_as_recorded(test)) {
+            Some(record) => (record.name.clone(), record.purpose.clone()),
+            None => (test.name.clone(), format!("Kept from {}.", test.input.name())),
+        };
+        let mut kept = PlannedTest::given(input, Origin::Kept, name, purpose)?;
+        if self.has_subtasks() && !self.has_new_subtasks {
+            kept.subtasks = self.scored.scheme.subtasks_of_test(index);
         }
+        Ok(Some(kept))
     }
 }
 
@@ -173,63 +172,20 @@ fn only_format(source: &ScoredSet, path: &Path) -> Result<Format, Error> {
     Ok(format)
 }
 
-/// Whether a judge's config has a single subtask in which each test has its own points. That is how
-/// a config says that there are no subtasks.
-fn has_only_nominal_subtask(source: &ScoredSet) -> bool {
-    !source.set.has_own_manifest()
-        && matches!(&source.scheme.subtasks[..], [only] if only.rule == Rule::Sum)
-}
-
-/// Options that also accept several inputs that have been joined into one file.
-fn joining_options(format: Format) -> ReadOptions {
-    ReadOptions { join: true, ..ReadOptions::for_format(format) }
-}
-
-/// Reads `input` in the format `from`, and returns it as canonical text in the format `to`.
-fn tidied_text(
-    input: &Entry,
-    from: Format,
-    to: Format,
-    observer: &Observer,
-) -> Result<Vec<u8>, Error> {
-    let cells = input.check_all(&joining_options(from))?.cells;
-    if cells > MAX_CELLS {
-        let message =
-            format!("found {cells} cells, and a test that is kept may have at most {MAX_CELLS}");
-        return Err(Error::usage(message).in_file(&*input.name()));
-    }
-
-    let options = ReadOptions { observer: observer.warnings_only(), ..joining_options(from) };
-    let mut text = Vec::new();
-    input.with_input(|input| tidy(input, &options, Some(to), &mut text))?;
-    Ok(text)
-}
-
 /// Returns a sentence for each file of `test` that differs from the one in the new dataset, where
 /// its input is `tidied`.
-fn describe_repairs(test: &Test, tidied: &[u8], format: Format) -> Result<Vec<String>, Error> {
+fn describe_repairs(test: &Test, tidied: &GivenInput) -> Result<Vec<String>, Error> {
     let mut repairs = Vec::new();
-    if test.input.text(MAX_TEXT_BYTES)? != tidied {
+    if test.input.text(MAX_TEXT_BYTES)? != tidied.text {
         repairs.push(format!("{} is tidied", test.input.name()));
     }
     if test.answers.is_empty() {
         repairs.push(format!("{} had no answer, and now has one", test.input.name()));
     }
     for answer in &test.answers {
-        if let Some(fault) = fault_in_answer(answer, tidied, format)? {
+        if let Some(fault) = tidied.fault_in(answer, Compare::Exact)? {
             repairs.push(format!("{} is corrected: {fault}", answer.name()));
         }
     }
     Ok(repairs)
-}
-
-/// Describes the first way in which `answer` is not exactly the answer to `input`.
-fn fault_in_answer(answer: &Entry, input: &[u8], format: Format) -> Result<Option<String>, Error> {
-    let options = ReadOptions::for_format(format);
-    let checked =
-        answer.with_input(|output| check(Input::slice(input), output, &options, Compare::Exact));
-    match catch_data_error(checked)? {
-        Ok(verdict) => Ok(verdict.finding().map(ToString::to_string)),
-        Err(error) => Ok(Some(error.message().to_owned())),
-    }
 }

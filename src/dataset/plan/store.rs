@@ -54,14 +54,13 @@ impl Destination {
         Ok(Self { given: given.to_owned(), path, container, force })
     }
 
-    /// Fails if writing here would change the dataset at `source`, which is being read.
+    /// Fails if writing here would change the tests at `source`, which are being read.
     pub fn require_apart_from(&self, source: &Path) -> Result<(), Error> {
         if let Ok(source) = real_path(source)
             && let Ok(target) = real_path(&self.path)
             && (target.starts_with(&source) || source.starts_with(&target))
         {
-            let error =
-                refusal(&self.given, "it would change the dataset that its tests come from");
+            let error = refusal(&self.given, "it would change the files that its tests come from");
             return Err(error.with_help("write somewhere else"));
         }
         Ok(())

@@ -14,7 +14,10 @@ use crate::jobs::check::Compare;
 use crate::jobs::solve::Solver;
 use crate::model::field::Size;
 use crate::model::format::Format;
+use crate::model::named_files::NamedFiles;
+use crate::model::words::Words;
 use crate::read::Input;
+use crate::statement::lang::Lang;
 use crate::statement::problem::Problem;
 use crate::testing::formats;
 
@@ -25,17 +28,17 @@ fn select(shape: Shape, tests: Option<usize>, max_bytes: u64) -> Result<Vec<Desi
     let settings = DatasetBuilder { tests, ..DatasetBuilder::new().max_bytes(max_bytes) };
     let problem = Problem {
         title: String::new(),
-        lang: settings.lang,
+        lang: Lang::En,
         story: None,
-        words: Default::default(),
-        files: Default::default(),
+        words: Words::default(),
+        files: NamedFiles::default(),
         shape,
         max_cells: 0,
         time_limit: Duration::from_secs(1),
         memory_limit: DEFAULT_MEMORY_BYTES,
         subtasks: Vec::new(),
     };
-    let planned = plan(&settings, &problem, Vec::new())?;
+    let planned = plan(&settings, &problem, &[])?;
     Ok(planned.into_iter().map(|test| test.design).collect())
 }
 

@@ -52,6 +52,10 @@ pub(crate) enum Advice {
     ChooseFormat(Vec<&'static str>),
     /// A field is past limits that an option can raise.
     RaiseLimits,
+    /// An input has more fields than a problem allows.
+    RaiseMaxFields,
+    /// An input is larger than a problem allows.
+    RaiseMaxBytes,
     /// The input is not canonical text, and tidying can rewrite it.
     Tidy,
     /// More fields may follow the header of zeros that ends the input.
@@ -83,6 +87,8 @@ impl fmt::Display for Advice {
                 write!(f, "name the format; those that fit are {}", names.join(", "))
             }
             Self::RaiseLimits => f.write_str("the limits on rows and columns can be raised"),
+            Self::RaiseMaxFields => f.write_str("the limit on fields can be raised"),
+            Self::RaiseMaxBytes => f.write_str("the limit on bytes can be raised"),
             Self::Tidy => f.write_str("tidying rewrites the input as canonical text"),
             Self::Join => f.write_str("tidying joins the fields that follow it"),
             Self::ShrinkDataset => f.write_str("ask for smaller tests, or fewer"),

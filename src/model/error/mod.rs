@@ -149,6 +149,16 @@ impl Error {
         self
     }
 
+    /// Blames the key of the setting at fault, on this `line` of a file, and not its flag.
+    #[cfg(feature = "datasets")]
+    pub(crate) fn in_settings_file(mut self, name: &str, line: u64) -> Self {
+        if let Some(setting) = self.0.setting.take() {
+            let key = setting.to_string().replace(' ', "_");
+            self.0.message = format!("{key}: {}", self.0.message);
+        }
+        self.in_file(name).on_line(line)
+    }
+
     pub(crate) fn in_field(mut self, field: impl Into<Option<u64>>) -> Self {
         self.0.field = field.into();
         self

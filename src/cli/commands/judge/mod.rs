@@ -21,8 +21,7 @@ use crate::cli::reports::class::json::ClassJson;
 use crate::cli::reports::class::summary;
 use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
-use crate::corpus::{Contradiction, Purpose, ScoredSet, TestRules, TestText, left_out_note};
-use crate::dataset::plan::DEFAULT_MEMORY_BYTES;
+use crate::corpus::{Contradiction, Purpose, ScoredSet, TestText, left_out_note};
 use crate::model::error::Error;
 use crate::model::progress::Observer;
 use crate::model::text::escape;
@@ -257,7 +256,7 @@ impl Args {
         let threads = 1;
         let defaults = RunDefaults {
             test_text: self.stated_test_text(dataset),
-            ..defaults(&dataset.overall, self.default_time_limit(scope))
+            ..RunDefaults::of_test(&dataset.overall, self.default_time_limit(scope))
         };
         let mut judge = self.run.judge(dataset.overall.shape.format, &defaults, threads)?;
 
@@ -280,7 +279,7 @@ impl Args {
         // A recipe's tests may be of any size, so no fixed time would suit them.
         let time_limit =
             if dataset.set.is_recipe() { None } else { self.default_time_limit(scope) };
-        let defaults = defaults(rules, time_limit);
+        let defaults = RunDefaults::of_test(rules, time_limit);
 
         let mut judge = overall.clone();
         judge.format = rules.shape.format;
@@ -351,16 +350,6 @@ impl Args {
             console.say(format_args!("\n{suggestion}"))?;
         }
         Ok(())
-    }
-}
-
-/// How a test with these `rules` is run, unless a flag says otherwise.
-fn defaults(rules: &TestRules, default_time_limit: Option<Duration>) -> RunDefaults {
-    RunDefaults {
-        compare: rules.compare,
-        time_limit: rules.time_limit.or(default_time_limit),
-        memory: Some(rules.memory_limit.unwrap_or(DEFAULT_MEMORY_BYTES)),
-        ..RunDefaults::default()
     }
 }
 

@@ -92,14 +92,15 @@ pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<JudgeFiles
 
 fn test_paths(package: &Package) -> Vec<TestPaths> {
     let test_digits = digits(package.tests.len()).max(MIN_TEST_DIGITS);
+    let sample_digits = digits(package.sample_count());
     let mut secret_number = 0;
     let mut paths = Vec::new();
-    for test in package.tests {
+    for (test, number) in package.tests.iter().zip(1..) {
         let stem = if test.is_sample {
-            format!("{}/1", groups::SAMPLE_FOLDER)
+            format!("{}/{number:0sample_digits$}", groups::SAMPLE_FOLDER)
         } else {
             secret_number += 1;
-            let folder = groups::secret_folder(package, test.subtask);
+            let folder = groups::secret_folder(package, test.subtask());
             format!("{folder}/{secret_number:0test_digits$}-{}", safe_name(test))
         };
         paths.push(TestPaths { input: format!("{stem}.in"), answer: format!("{stem}.ans") });

@@ -1,11 +1,15 @@
 //! `fieldsweep dataset`, which makes the tests of a problem for a judge.
 
+mod solutions;
+
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 
+use self::solutions::Solutions;
 use crate::cli::args::{GlobArgs, ProblemArgs};
 use crate::cli::console::{Console, WIDTH, wrap};
 use crate::cli::files;
@@ -16,13 +20,13 @@ use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
 use crate::model::text::{count, escape, escape_path};
-use crate::statement::lang::Lang;
 
 /// Write designed tests, their answers and a statement, ready to upload to a judge
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   fieldsweep dataset -o tests
+  fieldsweep dataset --problem problem.toml --layout hydro -o knights.zip
   fieldsweep dataset -o p2670.zip -f p2670 --layout luogu
   fieldsweep dataset -o mines.zip --layout hydro --subtask 30:rows=1 \\
     --subtask 70 --lang zh-CN
@@ -31,13 +35,13 @@ Examples:
 PATH.manifest.json lists each test's purpose, and the command that makes the same bytes again.")]
 pub(in crate::cli) struct Args {
     /// Where to write the dataset: a folder, or a zip archive if PATH ends in .zip
-    #[arg(long, short, value_name = "PATH")]
-    output: PathBuf,
+    #[arg(long, short, value_name = "PATH", required_unless_present = "problem")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     problem: ProblemArgs,
-    /// The random seed
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// The random seed [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Write exactly N tests [default: as many as suit the judge]
     #[arg(
         long,
@@ -45,8 +49,11 @@ pub(in crate::cli) struct Args {
         value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_TESTS as u64)
     )]
     tests: Option<usize>,
-    /// Start from the tests of this dataset: correct their faults, and add tests only for what they
-    /// miss
+    /// Add your own input, or a folder of them, to the designed tests. It may be repeated
+    #[arg(long, value_name = "PATH")]
+    add: Vec<PathBuf>,
+    /// Start from the problem and the tests of this dataset: correct their faults, and add tests
+    /// only for what they miss
     #[arg(long, value_name = "DATASET")]
     from: Option<PathBuf>,
     /// The manifest of the --from dataset [default: the one beside it, or at its top level]
@@ -70,24 +77,53 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, console: &Console, threads: usize) -> Result<Status, Error> {
-        let patterns = self.patterns.parse()?;
         let format = self.problem.load_format(console)?;
-        let builder = self.builder(format)?.source_patterns(patterns).threads(threads);
-        let command = self.command_for_manifest(format).to_string();
+        let file = self.problem.load(format, console)?;
+        let Some(output) = self.output.clone().or(file.output) else {
+            return Err(Error::usage("expected --output, or the key `output` in the problem file"));
+        };
+        let command = self.command_for_manifest(format, &output).to_string();
+        let builder = self.apply(file.settings)?.threads(threads);
+        let solutions = Solutions {
+            all: &builder.solutions,
+            problem_file: builder.problem_file_name(),
+            console,
+            threads,
+        };
+        solutions.require_known_languages()?;
 
         let meter = console.meter(Unit::Steps("steps"));
-        let builder = builder.observer(console.observer(&meter));
-        let dataset = builder.write_with_command(&self.output, self.force, &command)?;
+        let observed = builder.clone().observer(console.observer(&meter));
+        let pending = observed.prepare(&output, self.force || file.force, &command)?;
         drop(meter);
 
-        console.say(self.report(&dataset)).map_err(files::note_that_only_report_is_lost)?;
+        let outcome = solutions.judge(&pending.dataset)?;
+        if outcome.status != Status::Success {
+            console.inform("Nothing was written.");
+            return Ok(outcome.status);
+        }
+        let dataset = pending.write()?;
+
+        let report = report(&dataset, &output, &outcome.lines);
+        console.say(report).map_err(files::note_that_only_report_is_lost)?;
         warn_of_survivors(&dataset, console);
         Ok(Status::Success)
     }
 
-    fn builder(&self, format: Option<Format>) -> Result<DatasetBuilder, Error> {
-        let mut builder =
-            self.problem.builder(format)?.seed(self.seed).source_manifest(self.manifest.clone());
+    /// Applies the flags that `statement` does not have. This reads any PDF.
+    fn apply(&self, mut builder: DatasetBuilder) -> Result<DatasetBuilder, Error> {
+        if let Some(seed) = self.seed {
+            builder = builder.seed(seed);
+        }
+        for path in &self.add {
+            builder = builder.add_tests(path);
+        }
+        if let Some(path) = &self.manifest {
+            builder = builder.source_manifest(path);
+        }
+        if let Some(patterns) = self.patterns.parse()? {
+            builder = builder.source_patterns(patterns);
+        }
         if let Some(tests) = self.tests {
             builder = builder.tests(tests);
         }
@@ -108,19 +144,20 @@ impl Args {
 
     /// The command that makes the same dataset again.
     ///
-    /// It names the dataset without its parent folder, so that the manifest does not depend on
-    /// where the dataset is.
-    fn command_for_manifest(&self, format: Option<Format>) -> CommandLine {
+    /// It names the dataset and any problem file without their folders, so that the manifest does
+    /// not depend on where they are.
+    fn command_for_manifest(&self, format: Option<Format>, output: &Path) -> CommandLine {
         let problem = &self.problem;
         let bounds = problem.shape.bounds();
 
         let mut command = CommandLine::fieldsweep("dataset");
+        command.optional_flag("--problem", problem.problem.as_deref().and_then(without_folder));
         for subtask in &problem.subtasks.subtasks {
             command.flag("--subtask", subtask);
         }
         command.optional_flag("--format", format.map(format_argument));
-        command.flag("--layout", problem.layout);
-        command.flag("--seed", self.seed);
+        command.optional_flag("--layout", problem.layout);
+        command.optional_flag("--seed", self.seed);
         command.optional_flag("--tests", self.tests);
         command.optional_flag("--max-bytes", problem.max_bytes);
         command.optional_flag("--max-rows", bounds.rows);
@@ -128,11 +165,15 @@ impl Args {
         command.optional_flag("--max-fields", bounds.fields);
         command.optional_flag("--time-limit", problem.time_limit.map(|time| time.as_secs_f64()));
         command.optional_flag("--memory", problem.memory.map(|bytes| format!("{bytes}B")));
-        if problem.lang != Lang::En {
-            command.flag("--lang", problem.lang);
-        }
+        command.optional_flag("--lang", problem.lang);
         command.optional_flag("--name", problem.name.as_ref());
         command.optional_flag("--story", problem.story.as_deref().map(Path::display));
+        for path in &problem.samples {
+            command.flag("--sample", path.display());
+        }
+        for path in &self.add {
+            command.flag("--add", path.display());
+        }
         command.optional_flag("--pdf", self.pdf.as_deref().map(Path::display));
         command.optional_flag("--files", problem.files.as_ref());
         command.optional_flag("--author", self.author.as_ref());
@@ -141,35 +182,41 @@ impl Args {
         command.optional_flag("--manifest", self.manifest.as_deref().map(Path::display));
         command.optional_flag("--inputs", self.patterns.inputs.as_ref());
         command.optional_flag("--answers", self.patterns.answers.as_ref());
-        command.optional_flag("-o", self.output.file_name().map(OsStr::display));
+        command.optional_flag("-o", without_folder(output));
         command
     }
+}
 
-    /// Says what was changed in any `--from` tests, what was written, and how to upload it.
-    fn report(&self, dataset: &Dataset) -> String {
-        let mut lines = Vec::new();
-        for change in dataset.changes() {
-            lines.push(wrap(&format!("- {change}"), 0));
-        }
+fn without_folder(path: &Path) -> Option<impl Display> {
+    path.file_name().map(OsStr::display)
+}
 
-        // Rebuilding the path drops a trailing slash, so that the manifest's suffix can follow it.
-        let path = escape_path(&self.output.components().collect::<PathBuf>());
-        let tests = count(dataset.tests(), "test");
-        let format = dataset.format;
-        let layout = self.problem.layout;
-        let size = ByteSize(dataset.files.iter().map(|file| file.content.len()).sum());
-        lines.push(format!("{path}: {tests} for {format}, {layout} layout, {size}"));
-
-        let total = dataset.wrong_solution_count;
-        let caught = total - dataset.survivors().len();
-        lines.push(format!(
-            "They catch {caught} of {total} wrong solutions. {path}.manifest.json describes each."
-        ));
-
-        let upload_advice = escape(dataset.upload_advice().as_bytes());
-        lines.push(textwrap::fill(&upload_advice, WIDTH));
-        lines.join("\n")
+/// Says what was changed in the given tests, what was written to `output`, what the solutions
+/// scored, and how to upload the dataset.
+fn report(dataset: &Dataset, output: &Path, scores: &[String]) -> String {
+    let mut lines = Vec::new();
+    for change in dataset.changes() {
+        lines.push(wrap(&format!("- {}", escape(change.as_bytes())), 0));
     }
+
+    // Rebuilding the path drops a trailing slash, so that the manifest's suffix can follow it.
+    let path = escape_path(&output.components().collect::<PathBuf>());
+    let tests = count(dataset.tests(), "test");
+    let format = dataset.format;
+    let layout = &dataset.manifest.layout;
+    let size = ByteSize(dataset.files.iter().map(|file| file.content.len()).sum());
+    lines.push(format!("{path}: {tests} for {format}, {layout} layout, {size}"));
+
+    let total = dataset.wrong_solution_count;
+    let caught = total - dataset.survivors().len();
+    lines.push(format!(
+        "They catch {caught} of {total} wrong solutions. {path}.manifest.json describes each."
+    ));
+    lines.extend_from_slice(scores);
+
+    let upload_advice = escape(dataset.upload_advice().as_bytes());
+    lines.push(textwrap::fill(&upload_advice, WIDTH));
+    lines.join("\n")
 }
 
 /// What `--format` takes for `format`: its built-in name, or the name of its file.

@@ -1,0 +1,78 @@
+//! A solution of the setter's own, and the score that it is meant to get.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::Path;
+
+use bytes::Bytes;
+
+use crate::model::file_names::unique_plain_name;
+use crate::model::text::parse_range;
+
+const FULL_SCORE: f64 = 100.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct OwnSolution {
+    /// The name of its file, without the folder.
+    pub file_name: String,
+    pub source: Bytes,
+    pub score: ExpectedScore,
+    /// The line of the problem file that lists it.
+    pub line: u64,
+}
+
+impl OwnSolution {
+    /// The extension of its file, which tells a judge its language. It has only letters, digits
+    /// and `+`.
+    pub(super) fn extension(&self) -> String {
+        let extension = Path::new(&self.file_name).extension().unwrap_or_default();
+        let is_unsafe = |character: char| !character.is_ascii_alphanumeric() && character != '+';
+        extension.to_string_lossy().replace(is_unsafe, "")
+    }
+
+    pub(super) fn is_cpp(&self) -> bool {
+        ["cpp", "cc", "cxx", "c++", "C"].contains(&self.extension().as_str())
+    }
+
+    /// A name for its file that is not among `taken_names`, and is added to those.
+    pub(super) fn name_in_package(&self, extension: &str, taken: &mut HashSet<String>) -> String {
+        let stem = Path::new(&self.file_name).file_stem().unwrap_or_default().to_string_lossy();
+        unique_plain_name(&stem, extension, taken)
+    }
+}
+
+/// The least and the greatest score that a solution may get, out of 100.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ExpectedScore {
+    min: f64,
+    max: f64,
+}
+
+impl ExpectedScore {
+    pub const FULL: Self = Self { min: FULL_SCORE, max: FULL_SCORE };
+
+    /// Reads `30` or `30..60`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (min, max) = parse_range(text)?.into_inner();
+        if 0.0 <= min && min <= max && max <= FULL_SCORE { Some(Self { min, max }) } else { None }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn allows(self, score: f64) -> bool {
+        (self.min..=self.max).contains(&score)
+    }
+
+    /// Whether the solution must earn some of the points, and not all.
+    pub(super) fn is_partial(self) -> bool {
+        self.min > 0.0 && self.max < FULL_SCORE
+    }
+}
+
+impl fmt::Display for ExpectedScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.min == self.max {
+            return write!(f, "{}", self.min);
+        }
+        write!(f, "{} to {}", self.min, self.max)
+    }
+}
