@@ -46,7 +46,8 @@ pub(super) struct RunArgs {
     memory: Option<u64>,
     /// The files that the program reads and writes, where - is the standard stream. NAME alone is
     /// NAME.in,NAME.out
-    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse)]
+    #[arg(allow_hyphen_values = true)]
     files: Option<NamedFiles>,
     /// Pass the path of the input as the program's first argument
     #[arg(long)]

@@ -53,7 +53,8 @@ pub(in crate::cli) struct ProblemArgs {
     pub samples: Vec<PathBuf>,
     /// The files that a solution reads and writes, where - is the standard stream. NAME alone is
     /// NAME.in,NAME.out
-    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "IN,OUT", value_parser = NamedFiles::parse)]
+    #[arg(allow_hyphen_values = true)]
     pub files: Option<NamedFiles>,
 }
 

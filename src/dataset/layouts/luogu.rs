@@ -79,7 +79,7 @@ fn upload_advice(package: &Package) -> String {
         " Then, on the same page, set each subtask to take the least score and the greatest time.",
     );
     format!(
-        "{upload} on the problem's test data page.{subtasks} The statement is typed on the site, and \
-         `fieldsweep statement` prints it."
+        "{upload} on the problem's test data page.{subtasks} The statement is typed on the site, \
+         and `fieldsweep statement` prints it."
     )
 }

@@ -104,9 +104,11 @@ impl Source {
         }
 
         // The record of a test that was edited since may no longer describe it.
-        let (name, purpose) = match set.record_of(test).filter(|_| set.is_as_recorded(test)) {
-            Some(record) => (record.name.clone(), record.purpose.clone()),
-            None => (test.name.clone(), format!("Kept from {}.", test.input.name())),
+        let (name, purpose) = match set.record_of(test) {
+            Some(record) if set.is_as_recorded(test) => {
+                (record.name.clone(), record.purpose.clone())
+            }
+            _ => (test.name.clone(), format!("Kept from {}.", test.input.name())),
         };
         let mut kept = PlannedTest::given(input, Origin::Kept, name, purpose)?;
         if self.has_subtasks() && !self.has_new_subtasks {
