@@ -16,7 +16,7 @@ if [ "${1:-}" != --no-statement ]; then
 fi
 
 tools=$PWD/target/judge-tools
-need_packages g++ libseccomp-dev
+need_packages g++ libseccomp-dev pypy3
 python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' || need_packages python3-dev
 command -v npm >/dev/null || need_packages npm
 need_venv "$tools" problemtools==1.20260907 online-judge-tools==11.5.1 setuptools

@@ -75,13 +75,13 @@ impl Statement {
 
     /// The statement for Kattis, which adds the samples itself.
     pub fn latex_for_kattis(&self) -> Result<String, Error> {
-        self.require(latex::require_all_to_be_shown)?;
+        self.require(latex::require_latex_can_show)?;
         let markdown = self.sections.body(SampleSections::Omitted);
         Ok(latex::for_kattis(&self.title, &markdown, self.pictures()))
     }
 
     pub fn latex_document(&self) -> Result<String, Error> {
-        self.require(latex::require_all_to_be_shown)?;
+        self.require(latex::require_latex_can_show)?;
         let markdown = self.sections.body(SampleSections::Included);
         Ok(latex::document(&self.title, &markdown, self.pictures()))
     }
@@ -101,7 +101,7 @@ impl Statement {
     }
 
     pub fn pdf(&self) -> Result<Vec<u8>, Error> {
-        self.require(|markdown| pdf::require_all_to_be_shown(markdown, self.lang))
+        self.require(|markdown| pdf::require_pdf_can_show(markdown, self.lang))
             .map_err(|error| error.with_help(PDF_HELP))?;
         Ok(pdf::from_markdown(&self.markdown(PictureLinks::AsWritten), self.lang))
     }

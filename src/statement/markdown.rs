@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Options, Parser, TextMergeWithOffset};
 
 /// The characters that have a meaning in some judge's dialect of Markdown, apart from those of HTML.
 const SPECIAL_CHARACTERS: &str = r"\`*_[]#$~|{}!";
@@ -64,8 +64,11 @@ pub(super) struct Part<'a> {
     pub range: Range<usize>,
 }
 
+/// Parses `markdown`. Text that follows other text is one part with it.
 pub(super) fn parts(markdown: &str) -> Vec<Part<'_>> {
-    parse(markdown).into_offset_iter().map(|(event, range)| Part { event, range }).collect()
+    TextMergeWithOffset::new(parse(markdown).into_offset_iter())
+        .map(|(event, range)| Part { event, range })
+        .collect()
 }
 
 /// The text that a reader sees of the element that starts with the first of `parts`.

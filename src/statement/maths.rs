@@ -20,7 +20,7 @@ pub(super) enum BadFormula {
     TooLong,
     #[error("found `%` in a formula, which would hide the rest of its line, expected `\\%`")]
     Comment,
-    #[error("this formula cannot be read: {0}")]
+    #[error("this formula cannot be read ({0}); if it is no formula, write each `$` as `\\$`")]
     Invalid(String),
 }
 
@@ -53,5 +53,5 @@ fn convert(formula: &str, display: MathDisplay) -> Result<String, BadFormula> {
 }
 
 fn invalid(reason: impl ToString) -> BadFormula {
-    BadFormula::Invalid(escape(reason.to_string().as_bytes()))
+    BadFormula::Invalid(escape(reason.to_string().trim_end_matches('.').as_bytes()))
 }

@@ -32,7 +32,7 @@ pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
 /// The drawn fields, or a small random one if those do not fit.
 fn usual_fields(builder: &mut TestBuilder) -> Vec<Grid> {
     let format = builder.shape.description();
-    let fields: Vec<Grid> = pictures(builder.shape).iter().copied().map(Grid::drawn).collect();
+    let fields: Vec<Grid> = drawings(builder.shape).iter().copied().map(Grid::drawn).collect();
     if format.header.fixed_size.is_none() && fields[0].size().fits(builder.largest()) {
         return fields;
     }
@@ -45,7 +45,7 @@ fn usual_fields(builder: &mut TestBuilder) -> Vec<Grid> {
 }
 
 /// The drawn fields, largest first.
-fn pictures(shape: Shape) -> &'static [&'static str] {
+fn drawings(shape: Shape) -> &'static [&'static str] {
     let format = shape.description();
     match format.puzzle {
         Puzzle::Hints if format.header.is_square => &["..*./*.../...*/...*", ".*/.."],

@@ -13,7 +13,7 @@ const OUTER_ENVIRONMENTS: [&str; 4] = ["align", "equation", "gather", "multline"
 /// Maximum number of lists and quotations within each other.
 const MAX_DEPTH: usize = 4;
 
-pub(in crate::statement) fn require_all_to_be_shown(markdown: &str) -> Result<(), Refusal> {
+pub(in crate::statement) fn require_latex_can_show(markdown: &str) -> Result<(), Refusal> {
     let mut depth = 0;
     for part in parts(markdown) {
         match &part.event {

@@ -11,7 +11,7 @@ mod writer;
 use self::text::{escape, needs_more_fonts};
 use super::picture::Picture;
 
-pub(super) use check::require_all_to_be_shown;
+pub(super) use check::require_latex_can_show;
 
 /// The preamble of a document, which loads what Kattis's own class does.
 const PREAMBLE: &str = include_str!("preamble.tex");
@@ -57,7 +57,8 @@ mod tests {
 
     #[test]
     fn names_stay_plain_text() {
-        let expected = r#"a" license: x\textbackslash{}input\{/y\}\%\textasciicircum{}"#;
+        let expected =
+            r"a\textquotedbl{} license: x\textbackslash{}input\{/y\}\%\textasciicircum{}";
         assert_eq!(escape(HOSTILE_NAME), expected);
 
         for name in [HOSTILE_NAME, "a\n&", "^^M&"] {

@@ -4,6 +4,11 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 /// A longer line of code would run off the page, so it may be broken after this many characters.
 const MAX_CODE_LINE_LEN: usize = 76;
+/// A longer word may be broken after every [`WORD_PIECE_LEN`] characters.
+const MAX_WORD_LEN: usize = 30;
+const WORD_PIECE_LEN: usize = 8;
+/// LaTeX would join two of one of these into a dash or a quotation mark.
+const LIGATURE_HALVES: [char; 5] = ['-', '<', '>', ',', '\''];
 /// The punctuation beyond Latin letters that the usual fonts have.
 const COMMON_PUNCTUATION: &str = "–—‘’‚“”„…•€";
 const TEXT_COMMANDS: [&str; 4] = [r"\text", r"\textbf", r"\textit", r"\texttt"];
@@ -13,15 +18,41 @@ const UNSAFE_IN_URL: &AsciiSet =
 
 /// Escapes `text` so that LaTeX shows it as it is, on one line.
 pub(super) fn escape(text: &str) -> String {
-    let one_line = text.replace(char::is_control, " ");
-    let escaped = v_latexescape::escape_fmt(&one_line).to_string();
-    // An empty group keeps two hyphens from becoming a dash. Matches do not overlap, so a run of
-    // three or more needs the second pass.
-    escaped.replace("--", "-{}-").replace("--", "-{}-").replace('≤', r"$\le$")
+    let mut escaped = String::new();
+    for character in v_latexescape::escape_fmt(text).to_string().chars() {
+        if LIGATURE_HALVES.contains(&character) && escaped.ends_with(character) {
+            escaped += r"\mbox{}";
+        }
+        match character {
+            '≤' => escaped += r"$\le$",
+            '"' => escaped += r"\textquotedbl{}",
+            '`' => escaped += r"\textasciigrave{}",
+            _ if character.is_control() => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }
 
+/// Like [`escape`], but lets a line end within a word that could run off the page, such as a URL.
+pub(super) fn prose(text: &str) -> String {
+    let mut words = Vec::new();
+    for word in text.split(' ') {
+        // Chinese has no words, and the fonts' setup lets a line end anywhere in it.
+        if word.chars().filter(char::is_ascii).count() <= MAX_WORD_LEN {
+            words.push(escape(word));
+            continue;
+        }
+        let characters: Vec<char> = word.chars().collect();
+        let pieces = characters.chunks(WORD_PIECE_LEN).map(String::from_iter);
+        words.push(pieces.map(|piece| escape(&piece)).collect::<Vec<_>>().join(r"\hspace{0pt}"));
+    }
+    words.join(" ")
+}
+
+/// Sets code within a line, with all its spaces.
 pub(super) fn inline_code(code: &str) -> String {
-    format!(r"\texttt{{{}}}", escape(code).replace(' ', "~"))
+    format!(r"\texttt{{{}}}", prose(code).replace(' ', r"\ "))
 }
 
 /// Sets one line of a code block, with all its spaces.

@@ -76,7 +76,7 @@ impl Writer<'_> {
             Event::Text(lines) if self.is_within(TagEnd::CodeBlock) => {
                 lines.lines().map(text::code_line).collect()
             }
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(text),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => text::prose(text),
             Event::Code(code) => text::inline_code(code),
             Event::DisplayMath(formula) if self.allows_line_break() => {
                 format!(r"\[{}\]", text::formula(formula))

@@ -8,7 +8,7 @@ use crate::statement::lang::Lang;
 use crate::statement::markdown::{Refusal, parts};
 
 /// Names each kind of thing that cannot be shown, once. The refusal's place is that of the first.
-pub(in crate::statement) fn require_all_to_be_shown(
+pub(in crate::statement) fn require_pdf_can_show(
     markdown: &str,
     lang: Lang,
 ) -> Result<(), Refusal> {

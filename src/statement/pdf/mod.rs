@@ -15,7 +15,7 @@ use self::blocks::{PAGE_HEIGHT, PAGE_WIDTH};
 use self::font::Font;
 use super::lang::Lang;
 
-pub(super) use check::require_all_to_be_shown;
+pub(super) use check::require_pdf_can_show;
 
 const CATALOG_ID: Ref = Ref::new(1);
 const PAGE_TREE_ID: Ref = Ref::new(2);

@@ -1,21 +1,25 @@
 //! Finds what a story has that no form of its statement could show.
 
 use math_core::MathDisplay;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::escape::is_unsafe;
-use crate::statement::markdown::{EXTENSIONS, Part, Refusal, parts};
+use super::sanitize::is_unsafe;
+use crate::statement::markdown::{EXTENSIONS, Part, Refusal, parse, parts};
 use crate::statement::maths::mathml;
 
-pub(super) fn require_all_to_be_shown(markdown: &str) -> Result<(), Refusal> {
+pub(super) fn require_no_loss(markdown: &str) -> Result<(), Refusal> {
     let parts = parts(markdown);
     for part in &parts {
         match &part.event {
             Event::InlineMath(formula) => require_formula(part, formula, MathDisplay::Inline)?,
             Event::DisplayMath(formula) => require_formula(part, formula, MathDisplay::Block)?,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                require_one_word(part, language)?;
+            }
             _ => {}
         }
     }
+    require_no_unused_definition(markdown, &parts)?;
     require_no_extra_cells(markdown, &parts)?;
     require_no_html(markdown, EXTENSIONS)?;
     // A viewer that knows no formulas reads what is between the dollar signs as Markdown.
@@ -26,8 +30,45 @@ pub(super) fn require_all_to_be_shown(markdown: &str) -> Result<(), Refusal> {
 fn require_formula(part: &Part, formula: &str, display: MathDisplay) -> Result<(), Refusal> {
     match mathml(formula, display) {
         Ok(_) => Ok(()),
-        Err(why) => Err(part.refusal(format!(r"{why}; a dollar sign in text is `\$`"))),
+        Err(why) => Err(part.refusal(why.to_string())),
     }
+}
+
+/// Markdown does not show what follows the fence that opens a block of code.
+fn require_one_word(part: &Part, language: &str) -> Result<(), Refusal> {
+    if language.contains(|character: char| !character.is_ascii_graphic()) {
+        return Err(part.refusal("found text after the fence, expected at most a language's name"));
+    }
+    Ok(())
+}
+
+/// Markdown takes a line such as `[Note]: text` for the definition of a link, and does not show it.
+fn require_no_unused_definition(markdown: &str, parts: &[Part]) -> Result<(), Refusal> {
+    let parser = parse(markdown);
+    let mut is_shown = vec![false; markdown.len()];
+    for part in parts {
+        match &part.event {
+            Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => {
+                is_shown[part.range.clone()].fill(true);
+                if let Some(definition) = parser.reference_definitions().get(id) {
+                    is_shown[definition.span.clone()].fill(true);
+                }
+            }
+            Event::Start(Tag::FootnoteDefinition(_)) => {
+                // Only its label counts, since it may have a definition within it.
+                let label_len = markdown[part.range.clone()].find(']').unwrap_or(0);
+                is_shown[part.range.start..][..label_len].fill(true);
+            }
+            Event::Start(Tag::List(_) | Tag::Item | Tag::BlockQuote(_)) | Event::End(_) => {}
+            _ => is_shown[part.range.clone()].fill(true),
+        }
+    }
+
+    let mut brackets = markdown.match_indices('[').map(|(offset, _)| offset);
+    let Some(offset) = brackets.find(|&offset| !is_shown[offset]) else { return Ok(()) };
+    let message = "this line defines a link that is never used, so it would not be shown; \
+                   remove it, or start it with `\\[` to show it";
+    Err(Refusal { offset, message: message.to_owned() })
 }
 
 /// Markdown drops the cells of a row that its table's heading has no column for.

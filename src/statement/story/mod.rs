@@ -1,10 +1,10 @@
 //! A setter's story: Markdown that opens a statement, and the pictures that it shows.
 //!
-//! Its text is kept or refused, and never lost. `escape` turns all that could run a script into
+//! Its text is kept or refused, and never lost. `sanitize` turns all that could run a script into
 //! plain text, and `check` refuses what no form of the statement could show.
 
 mod check;
-mod escape;
+mod sanitize;
 #[cfg(test)]
 mod tests;
 
@@ -71,13 +71,13 @@ impl Story {
         markdown: &str,
         read_picture: impl FnMut(&str) -> Result<Bytes, Error>,
     ) -> Result<Self, Error> {
-        let text = escape::as_safe_markdown(markdown);
+        let text = sanitize::as_safe_markdown(markdown);
         let mut story =
             Self { name: name.to_owned(), text, pictures: Vec::new(), files: Vec::new() };
         if story.markdown().is_empty() {
             return Err(Error::usage("the story is empty").in_file(name));
         }
-        story.require(check::require_all_to_be_shown)?;
+        story.require(check::require_no_loss)?;
         story.pictures =
             load_pictures(&story.text, read_picture).map_err(|refusal| story.error(refusal))?;
         Ok(story)

@@ -22,7 +22,7 @@ fn html_of(markdown: &str) -> String {
 
 fn latex_of(markdown: &str) -> String {
     let story = story(markdown).unwrap();
-    story.require(latex::require_all_to_be_shown).unwrap();
+    story.require(latex::require_latex_can_show).unwrap();
     latex::for_kattis("Name", story.markdown(), story.pictures())
 }
 
@@ -42,10 +42,22 @@ fn html_and_links_to_scripts_stay_as_text() {
 }
 
 #[test]
-fn the_lines_of_a_block_of_html_stay_as_text() {
-    let html = html_of("<div>\n    *a* `<b>`\n---\n</div>\n\n*b*");
-    let expected = "<p>&lt;div&gt;\n*a* `&lt;b&gt;`\n---\n&lt;/div&gt;</p>\n<p><em>b</em></p>\n";
+fn in_a_block_of_html_only_the_lines_with_a_tag_become_plain_text() {
+    let html = html_of("<div>\n    *a* <b>\n![c](c.png) [d](javascript:e) $1-$2\n</div>");
+
+    let expected = "<p>&lt;div&gt;\n*a* &lt;b&gt;\n<img src=\"c.png\" alt=\"c\" /> \
+                    [d](javascript:e) $1-$2\n&lt;/div&gt;</p>\n";
     assert_eq!(html, expected);
+}
+
+#[test]
+fn links_that_are_relative_or_have_a_definition_are_kept() {
+    let html = html_of("- [a](#b:c) [D] \\[e]: f[^g]\n\n[d]: https://x.org\n\n[^g]: [h]");
+
+    assert!(
+        html.contains(r##"<a href="#b:c">a</a> <a href="https://x.org">D</a> [e]: f"##),
+        "{html}"
+    );
 }
 
 #[test]
@@ -67,6 +79,10 @@ fn what_would_be_lost_is_refused_with_its_line() {
     for (markdown, reason) in [
         ("| a |\n| - |\n| b | c |", "more cells"),
         ("a\n\n```\nb", "never closed"),
+        ("a\n\n```the first example\nb\n```", "after the fence"),
+        ("a\n\n[Hint]: 骑士不能斜着走。", "never used"),
+        ("a\n\n> - [Note]: important", "never used"),
+        ("# [a]\n[a]: first\n[a]: second", "never used"),
         ("a\n\n$50% of n$", "hide the rest"),
         ("a\n\n$\\input{/etc/passwd}$", "cannot be read"),
         ("a\n\n$\\text{\\input{x}}$", "cannot be read"),
@@ -97,7 +113,7 @@ fn latex_refuses_what_it_could_not_compile() {
         ("![](https://example.org/a.png)", "by its URL"),
         ("> > > > > a", "over 4 deep"),
     ] {
-        let error = story(markdown).unwrap().require(latex::require_all_to_be_shown).unwrap_err();
+        let error = story(markdown).unwrap().require(latex::require_latex_can_show).unwrap_err();
         assert!(error.to_string().contains(reason), "{error}");
     }
 }
@@ -106,6 +122,9 @@ fn latex_refuses_what_it_could_not_compile() {
 fn latex_keeps_each_element() {
     for (markdown, expected) in [
         ("3. a\n4. b", "\\item[3.] a\n\\item[4.] b\n"),
+        (r#"1 &lt;< 2, "a" -- b"#, r"1 <\mbox{}< 2, \textquotedbl{}a\textquotedbl{} -\mbox{}- b"),
+        ("`a  b`", r"\texttt{a\ \ b}"),
+        ("0123456789012345678901234567890123456789", r"01234567\hspace{0pt}89012345\hspace{0pt}"),
         ("- [x] a", r"\item{} [x] a"),
         ("| a | b |\n| -: | - |\n| 1 | |", "{|r|l|}\n\\hline\n\\textbf{a} & \\textbf{b} \\\\"),
         ("[a](https://x.org/a%20b#c)", r"\href{https://x.org/a\%20b\#c}{a}"),

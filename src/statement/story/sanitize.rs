@@ -12,8 +12,15 @@ const LINE_MARKERS: [char; 3] = ['-', '+', '='];
 
 pub(super) fn as_safe_markdown(markdown: &str) -> String {
     let cleaned = without_control_characters(markdown);
-    let with_prices = replace_parts(&cleaned, |parts| escape_prices(&cleaned, &parts[0]));
-    replace_parts(&with_prices, |parts| escape_if_unsafe(&with_prices, &parts[0]))
+    let without_blocks = escape_unsafe_parts(&cleaned);
+    let with_prices =
+        replace_parts(&without_blocks, |parts| escape_prices(&without_blocks, &parts[0]));
+    // What was a price, or a line without a tag in a block of HTML, is now read as Markdown too.
+    escape_unsafe_parts(&with_prices)
+}
+
+fn escape_unsafe_parts(markdown: &str) -> String {
+    replace_parts(markdown, |parts| escape_if_unsafe(markdown, &parts[0]))
 }
 
 /// Makes each line end a line feed. Other control characters but tabs become spaces, and so do the
@@ -38,7 +45,8 @@ fn escape_prices(markdown: &str, part: &Part) -> Option<String> {
 }
 
 fn escape_if_unsafe(markdown: &str, part: &Part) -> Option<String> {
-    if !is_unsafe(&part.event) {
+    let is_line_without_tag = matches!(&part.event, Event::Html(line) if !line.contains('<'));
+    if !is_unsafe(&part.event) || is_line_without_tag {
         return None;
     }
     let lines: Vec<String> = markdown[part.range.clone()].split('\n').map(escape_line).collect();
@@ -66,5 +74,9 @@ pub(super) fn is_unsafe(event: &Event) -> bool {
 
 fn is_safe_url(url: &str) -> bool {
     let Some((scheme, _)) = url.split_once(':') else { return true };
+    // A colon after one of these is part of a relative URL.
+    if scheme.contains(['/', '?', '#']) {
+        return true;
+    }
     SAFE_SCHEMES.iter().any(|safe| scheme.eq_ignore_ascii_case(safe))
 }
