@@ -28,7 +28,7 @@ impl OwnInput {
 /// Lists the inputs at `path` in natural order, and enters their files in `ledger`.
 ///
 /// In a folder or archive, a file of any name is an input, so that no test is passed over. The
-/// exceptions are answers, hidden files and notes in Markdown.
+/// exceptions are answers, hidden files and READMEs.
 pub(crate) fn own_inputs(path: &Path, ledger: &Ledger) -> Result<Vec<OwnInput>, Error> {
     ledger.record_reads([path])?;
     if !holds_tests(path) {
@@ -38,7 +38,7 @@ pub(crate) fn own_inputs(path: &Path, ledger: &Ledger) -> Result<Vec<OwnInput>, 
 
     let mut entries = listing::list(path, Links::Follow)?.unwrap_or_default();
     ledger.record_reads(entries.iter().filter_map(Entry::on_disk_path))?;
-    entries.retain(|entry| !is_hidden_or_note(&entry.name()));
+    entries.retain(|entry| !is_hidden_or_readme(&entry.name()));
     let files = ClassifiedFiles::of(entries, None)?;
     if let Some(answer) = files.answers_without_input.first() {
         let error = Error::usage("it is named like an answer, and has no input");
@@ -58,6 +58,7 @@ pub(crate) fn own_inputs(path: &Path, ledger: &Ledger) -> Result<Vec<OwnInput>, 
     Ok(inputs)
 }
 
-fn is_hidden_or_note(path: &str) -> bool {
-    path.split('/').any(|name| name.starts_with('.')) || path.to_lowercase().ends_with(".md")
+fn is_hidden_or_readme(path: &str) -> bool {
+    let stem = Path::new(path).file_stem().unwrap_or_default();
+    path.split('/').any(|name| name.starts_with('.')) || stem.eq_ignore_ascii_case("readme")
 }

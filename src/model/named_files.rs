@@ -43,6 +43,7 @@ impl NamedFiles {
             Some((input, output)) => {
                 Self { input: unless_standard(input), output: unless_standard(output) }
             }
+            None if text == STANDARD_STREAM => Self::default(),
             None => Self::of_stem(text),
         };
 

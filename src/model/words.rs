@@ -49,7 +49,7 @@ impl Words {
     }
 
     /// Fails if a word is blank, or if a noun has a plural and no singular.
-    pub fn require_singulars(&self) -> Result<(), Error> {
+    pub fn require_whole_nouns(&self) -> Result<(), Error> {
         for Noun { key, singular, plural } in self.nouns() {
             if singular.iter().chain(&plural).any(|word| word.trim().is_empty()) {
                 let message = format!("found a blank `{key}` or `{key}s`, expected a noun");

@@ -12,7 +12,8 @@ use crate::bugs::grid::Grid;
 use crate::model::error::Error;
 
 const PDF_HELP: &str = "write the statement as .html or .tex, which can, and make a PDF of that; \
-                        a layout takes your own PDF from the key `pdf`, or from --pdf";
+                        a layout takes your PDF from --pdf, or from the key `pdf` unless a flag \
+                        changes the statement";
 
 /// The statement of a problem. All that it says follows from the problem's format and limits.
 pub(crate) struct Statement {

@@ -13,7 +13,7 @@ use crate::model::error::Error;
 use crate::model::file_names::unique_plain_name;
 
 /// A picture that a story shows, and that goes wherever its statement goes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Picture {
     /// The path of its file, as the story writes it.
     pub link: String,

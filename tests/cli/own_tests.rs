@@ -74,6 +74,9 @@ fn a_designed_test_gives_way_only_to_a_limit_and_with_a_warning() {
 
     exact.exits(0).says("take the place of some designed ones, since you asked for 14 tests");
     capped.exits(0).says("since zerojudge has room for only 20 tests");
+    let few_points = "--max-bytes 20KB --subtask 6:rows=3 --subtask 94 --layout hustoj";
+    let shared = folder.run(&format!("dataset -o points {few_points} --add hand"));
+    shared.exits(0).says("since hustoj gives each test at least one point");
     assert_eq!(folder.tests_of("exact").len(), 14);
     assert_eq!(folder.tests_of("capped").len(), 20);
 }
@@ -128,7 +131,7 @@ fn no_file_of_an_added_folder_is_passed_over_in_silence() {
 
     let added = folder.run("dataset -o set --max-bytes 3000 --add hand").exits(0);
 
-    added.says("flat.out: the test gets its answer from the rule").shows("is the same test as");
+    added.says("flat.out: the test gets its answer from the rule").shows("twin.in is left out");
     folder.write("hand/notes.txt", "Remember the milk.");
     folder.run("dataset -o other --add hand").exits(2).says("notes.txt");
 }

@@ -95,6 +95,26 @@ fn flags_win_even_with_their_default_values() {
 }
 
 #[test]
+#[cfg(unix)]
+fn flags_replace_the_story_the_samples_and_the_files_and_add_to_the_tests() {
+    let folder = Folder::new();
+    folder.copy_stored("problem-1", ".");
+    folder
+        .write("new.md", "A new story.")
+        .write("new.in", "1 3\n*.*\n")
+        .write("more.in", "1 1\n*\n");
+    let flags = "--story new.md --sample new.in --files - --add more.in";
+
+    let made = folder.run(&format!("dataset --problem problem.toml {flags}")).exits(0);
+
+    made.shows("ring.in to subtasks").shows("more.in to subtasks");
+    let statement = folder.text("set/problem.md");
+    assert!(statement.starts_with("A new story."), "{statement}");
+    assert_holds(&statement, "## Sample input\n\n```text\n1 3\n*.*\n```");
+    assert_holds(&statement, "from standard input");
+}
+
+#[test]
 fn a_mistake_is_refused_with_its_line_and_nothing_is_written() {
     for (lines, expected) in [
         ("nmae = 'x'", "2: unknown field `nmae`"),
@@ -117,6 +137,8 @@ fn a_mistake_is_refused_with_its_line_and_nothing_is_written() {
         ("[words]\nbomb = 'ox'", "3: unknown field `bomb`"),
         ("[[subtask]]\npoints = 1\n[[subtask]]\npoints = 9\nrows = 101", "4: subtask: 9:rows=101"),
         ("[[subtask]]\npoints = 1\nneeds = [1]", "2: subtask: 1:needs=1: subtask 1 can need only"),
+        ("layout = 'dmoj'\n[[subtask]]\npoints = 1\n[[subtask]]\npoints = 0", "5: subtask: dmoj"),
+        ("output = ''", "2: output: expected a path"),
         ("[[subtask]]\nrows = 1", "2: missing field `points`"),
         ("[[solution]]\npath = 'gone.py'", "3: path: gone.py: cannot open"),
         ("[[solution]]\npath = 'p.toml'", "3: p.toml is not a source"),
@@ -151,8 +173,8 @@ fn no_output_replaces_a_file_of_the_problem() {
     folder.copy_stored("problem-1", ".");
     let before = folder.tree(".");
 
-    folder.run("statement --problem problem.toml -o story.md").exits(2);
-    folder.run("dataset --problem problem.toml -o hand/set").exits(2);
+    folder.run("statement --problem problem.toml -o story.md").exits(2).says("an input");
+    folder.run("dataset --problem problem.toml -o hand/set").exits(2).says("tests come from");
 
     assert!(folder.tree(".") == before);
 }

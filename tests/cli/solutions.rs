@@ -65,6 +65,17 @@ fn a_solution_that_does_not_compile_does_not_pass_for_one_that_scores_0() {
 }
 
 #[test]
+fn solutions_are_held_to_the_named_files() {
+    let folder = with_solutions("0");
+    let reopen = r#"int main(void) { freopen("a.in", "r", stdin); freopen("a.out", "w", stdout);"#;
+    folder.write("sol.c", folder.text("sol.c").replacen("int main(void) {", reopen, 1));
+
+    let made = folder.run("dataset --problem p.toml --files a -o set");
+
+    made.ok().shows("sol.c scores 100, as stated.\nshort.c scores 0, as stated.");
+}
+
+#[test]
 fn the_library_packs_solutions_without_running_them() {
     let folder = with_solutions("99");
 

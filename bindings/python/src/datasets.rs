@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use crate::arguments::{parse, parse_format, set_if_given};
 use crate::job::{Job, to_exception};
 
-/// What both `dataset` and `audit` need to know about the problem.
+/// What both `dataset` and `audit` need to know about the inputs.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Problem {
+pub struct Shape {
     format: Option<PathBuf>,
     subtasks: Vec<String>,
     max_rows: Option<u64>,
@@ -61,7 +61,7 @@ pub struct Audit {
 
 /// Builds a dataset, and writes it to `path`.
 #[pyfunction]
-pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) -> PyResult<Dataset> {
+pub fn dataset(py: Python, path: PathBuf, shape: Shape, package: Package) -> PyResult<Dataset> {
     let job = Job::default();
     let start = match &package.problem_file {
         Some(path) => DatasetBuilder::from_problem(path).map_err(to_exception)?,
@@ -69,14 +69,14 @@ pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) ->
     };
     let mut builder = start.on_progress(job.on_progress()).on_warning(job.on_warning());
     set_if_given!(builder:
-        format = parse_format(problem.format)?,
+        format = parse_format(shape.format)?,
         layout = package.layout.as_deref().map(parse).transpose()?,
         lang = package.lang.as_deref().map(parse).transpose()?,
         seed = package.seed,
         samples = package.samples,
-        max_rows = problem.max_rows,
-        max_cols = problem.max_cols,
-        max_fields = problem.max_fields,
+        max_rows = shape.max_rows,
+        max_cols = shape.max_cols,
+        max_fields = shape.max_fields,
         tests = package.tests,
         max_bytes = package.max_bytes,
         source = package.source,
@@ -86,9 +86,9 @@ pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) ->
         author = package.author,
         license = package.license,
     );
-    if !problem.subtasks.is_empty() {
+    if !shape.subtasks.is_empty() {
         let subtasks: PyResult<Vec<Subtask>> =
-            problem.subtasks.iter().map(|text| parse(text)).collect();
+            shape.subtasks.iter().map(|text| parse(text)).collect();
         builder = builder.subtasks(subtasks?);
     }
     for path in package.add {
@@ -106,25 +106,20 @@ pub fn dataset(py: Python, path: PathBuf, problem: Problem, package: Package) ->
 
 /// Audits the tests at `path`.
 #[pyfunction]
-pub fn audit(
-    py: Python,
-    path: PathBuf,
-    problem: Problem,
-    compare: Option<&str>,
-) -> PyResult<Audit> {
+pub fn audit(py: Python, path: PathBuf, shape: Shape, compare: Option<&str>) -> PyResult<Audit> {
     let job = Job::default();
     let mut auditor = Auditor::new()
         .confirm_survivors()
-        .format(parse_format(problem.format)?)
+        .format(parse_format(shape.format)?)
         .on_progress(job.on_progress())
         .on_warning(job.on_warning());
     set_if_given!(auditor:
-        max_rows = problem.max_rows,
-        max_cols = problem.max_cols,
-        max_fields = problem.max_fields,
+        max_rows = shape.max_rows,
+        max_cols = shape.max_cols,
+        max_fields = shape.max_fields,
         compare = compare.map(parse).transpose()?,
     );
-    for subtask in &problem.subtasks {
+    for subtask in &shape.subtasks {
         auditor = auditor.subtask(parse(subtask)?);
     }
 

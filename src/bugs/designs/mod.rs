@@ -28,6 +28,7 @@ pub(crate) use sample::sample;
 
 /// The name of the test that is the example in the statement.
 pub(crate) const SAMPLE: &str = "sample";
+pub(crate) const SAMPLE_PURPOSE: &str = "The example in the statement.";
 
 /// The longest side that [`every_side`] tries.
 const MAX_SWEPT_SIDE: u64 = 1000;

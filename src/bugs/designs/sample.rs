@@ -1,7 +1,7 @@
 //! The designed sample, which is the example in a statement.
 
 use super::builder::{Density, TestBuilder};
-use super::{Design, SAMPLE};
+use super::{Design, SAMPLE, SAMPLE_PURPOSE};
 use crate::bugs::grid::{Cell, Grid, Position};
 use crate::corpus::Shape;
 use crate::model::format::{Neighbourhood, Puzzle};
@@ -24,7 +24,7 @@ pub(crate) fn sample(shape: Shape, max_bytes: Option<u64>) -> Option<Design> {
     }
 
     // If the fields need several files, the first file is the sample, without its number.
-    builder.add(SAMPLE, "The example in the statement.", fields);
+    builder.add(SAMPLE, SAMPLE_PURPOSE, fields);
     let first = builder.into_first()?;
     Some(Design { name: SAMPLE.to_owned(), ..first })
 }

@@ -8,9 +8,9 @@ mod dmoj;
 mod hydro;
 mod hydro_limits;
 mod luogu;
+mod metadata;
 mod numbered_names;
 mod package;
-mod presentation;
 #[cfg(test)]
 mod tests;
 mod yaml;

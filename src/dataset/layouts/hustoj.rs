@@ -113,12 +113,12 @@ fn write_problem(xml: &mut XmlWriter, package: &Package, test_names: &[String]) 
 /// HUSTOJ submits each solution when it imports the problem.
 fn write_solution(xml: &mut XmlWriter, solution: &OwnSolution) -> io::Result<()> {
     let language = match solution.extension().as_str() {
-        _ if solution.is_cpp() => "C++",
         "c" => "C",
+        "cpp" => "C++",
         "py" => "Python",
         "java" => "Java",
         "go" => "Go",
-        "js" | "mjs" | "cjs" => "JavaScript",
+        "js" => "JavaScript",
         // HUSTOJ has no other language that a solution can be in.
         _ => return Ok(()),
     };

@@ -109,8 +109,9 @@ fn solution_files(package: &Package) -> Vec<DataFile> {
     let mut taken_names = HashSet::new();
     let mut files = Vec::new();
     for solution in package.solutions {
-        let language = if solution.is_cpp() { "cc".to_owned() } else { solution.extension() };
-        let name = solution.name_in_package(&language, &mut taken_names);
+        let extension = solution.extension();
+        let language = if extension == "cpp" { "cc" } else { &extension };
+        let name = solution.name_in_package(language, &mut taken_names);
         files.push(DataFile::new(format!("std/{name}"), solution.source.clone()));
     }
     files

@@ -170,9 +170,11 @@ impl OnlineJudge {
             return Err(self.takes_only(Setting::Subtask, "points that total more than 0, not 0"));
         }
 
-        let has_zero_points = problem.subtasks.iter().any(|subtask| subtask.points == 0);
-        if has_zero_points && !self.limits.allows_zero_points {
-            return Err(self.takes_only(Setting::Subtask, "no subtask of 0 points"));
+        if !self.limits.allows_zero_points
+            && let Some(index) = problem.subtasks.iter().position(|subtask| subtask.points == 0)
+        {
+            let setting = Setting::OneSubtask { number: index + 1 };
+            return Err(self.takes_only(setting, "no subtask of 0 points"));
         }
         Ok(())
     }

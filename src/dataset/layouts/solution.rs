@@ -22,19 +22,18 @@ pub(crate) struct OwnSolution {
 }
 
 impl OwnSolution {
-    /// The extension of its file, which tells a judge its language. It has only letters, digits
-    /// and `+`.
+    /// The usual extension of its language, which is how a judge tells that language.
     pub(super) fn extension(&self) -> String {
         let extension = Path::new(&self.file_name).extension().unwrap_or_default();
-        let is_unsafe = |character: char| !character.is_ascii_alphanumeric() && character != '+';
-        extension.to_string_lossy().replace(is_unsafe, "")
+        match &*extension.to_string_lossy() {
+            "C" | "cc" | "cxx" | "c++" => "cpp".to_owned(),
+            "mjs" | "cjs" => "js".to_owned(),
+            // The library packs any file, so this may not be safe in a path.
+            other => other.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase(),
+        }
     }
 
-    pub(super) fn is_cpp(&self) -> bool {
-        ["cpp", "cc", "cxx", "c++", "C"].contains(&self.extension().as_str())
-    }
-
-    /// A name for its file that is not among `taken_names`, and is added to those.
+    /// A name for its file that is not among those `taken`, and is added to them.
     pub(super) fn name_in_package(&self, extension: &str, taken: &mut HashSet<String>) -> String {
         let stem = Path::new(&self.file_name).file_stem().unwrap_or_default().to_string_lossy();
         unique_plain_name(&stem, extension, taken)

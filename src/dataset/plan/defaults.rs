@@ -84,10 +84,10 @@ impl DatasetBuilder {
             // No test could reach a bound on the fields that is more than an input holds.
             shape.max_fields = Some(max_fields.min(capacity.fields));
         }
-        for (index, subtask) in self.subtasks.iter().enumerate() {
-            let with_line = |error| self.with_line_of_subtask(error, index);
-            subtask.require_earlier_dependencies(index + 1).map_err(with_line)?;
-            capacity.check_subtask(subtask, shape).map_err(with_line)?;
+        for (subtask, number) in self.subtasks.iter().zip(1..) {
+            let of_this_subtask = |error: Error| error.of_subtask(number);
+            subtask.require_earlier_dependencies(number).map_err(of_this_subtask)?;
+            capacity.check_subtask(subtask, shape).map_err(of_this_subtask)?;
         }
 
         let lang = self.lang.unwrap_or_default();
@@ -98,7 +98,7 @@ impl DatasetBuilder {
             lang,
             story: self.story.as_ref().map(StorySetting::checked).transpose()?,
             words: self.words.clone(),
-            files: self.files.clone().unwrap_or_default(),
+            files: self.named_files.clone().unwrap_or_default(),
             shape,
             max_cells,
             time_limit: self.time_limit.unwrap_or_else(|| self.default_time_limit(max_cells)),
@@ -121,7 +121,7 @@ impl DatasetBuilder {
     }
 
     fn check_words(&self) -> Result<(), Error> {
-        self.words.require_singulars()?;
+        self.words.require_whole_nouns()?;
         // Chinese nouns have no plural.
         if self.lang.unwrap_or_default() == Lang::En {
             self.words.require_plurals()?;

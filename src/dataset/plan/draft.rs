@@ -2,7 +2,7 @@
 
 use super::defaults::no_field_fits;
 use super::inherit::inherit;
-use super::own_tests::OwnTestReader;
+use super::own_tests::{OWN_SAMPLE_PURPOSE, OwnTestReader};
 use super::planned::{Origin, PlannedTest};
 use super::settings::DatasetBuilder;
 use super::source::Source;
@@ -29,18 +29,23 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(settings: &DatasetBuilder, ledger: &Ledger) -> Result<Self, Error> {
-        ledger.record_reads(&settings.read_files)?;
+        ledger.record_reads(&settings.input_paths)?;
         let mut settings = settings.clone();
         let mut base = Shape::of(settings.format.unwrap_or(Format::Uva));
         let mut kept = Vec::new();
         let mut changes = Vec::new();
 
+        if let Some(file) = settings.problem_file.clone() {
+            changes.extend(settings.take_pdf_from(&file.settings));
+        }
         if let Some(path) = settings.source.clone() {
             let source = Source::open(&path, &settings, ledger)?;
             base = source.shape;
             let not_kept = inherit(&mut settings, &source)?;
             kept = source.kept_tests(&settings, &mut changes)?;
             changes.extend(not_kept);
+        } else if settings.source_manifest.is_some() {
+            return Err(Error::usage("--manifest has a meaning only with --from"));
         }
 
         let problem = settings.problem(base, &kept)?;
@@ -48,8 +53,12 @@ impl Draft {
         let samples = reader.samples()?;
         let added = reader.added_tests()?;
 
-        // A sample of the source is among its tests too, and must not be there twice.
-        kept.retain(|test| !samples.iter().any(|sample| sample.has_input_of(test)));
+        // The setter's own test takes the place of the same kept one, so as to join every subtask.
+        kept.retain(|test| !samples.iter().chain(&added).any(|own| own.has_input_of(test)));
+        if !samples.is_empty() {
+            rename_former_samples(&mut kept);
+        }
+
         let mut draft = Self { settings, problem, given: Vec::new(), changes };
         draft.add_unless_present(samples);
         draft.given.extend(kept);
@@ -61,7 +70,7 @@ impl Draft {
         for test in tests {
             match self.given.iter().find(|earlier| earlier.has_input_of(&test)) {
                 Some(earlier) => self.changes.push(format!(
-                    "{} is the same test as {}, and is not added again",
+                    "{} is left out, since {} has the same input and is there already",
                     test.file_name(),
                     earlier.file_name()
                 )),
@@ -90,5 +99,15 @@ impl Draft {
         }
         let designed = designs::sample(self.problem.shape, self.settings.max_bytes);
         Statement::new(&self.problem, &[&designed.ok_or_else(no_field_fits)?.fields], style)
+    }
+}
+
+/// The samples that the setter's have replaced stay as tests, but are in no statement.
+fn rename_former_samples(kept: &mut [PlannedTest]) {
+    for test in kept {
+        if [designs::SAMPLE_PURPOSE, OWN_SAMPLE_PURPOSE].contains(&test.design.purpose.as_str()) {
+            test.design.name.insert_str(0, "former-");
+            test.design.purpose = "An example of an earlier statement.".to_owned();
+        }
     }
 }

@@ -21,8 +21,8 @@ pub(super) struct TestGroup {
     pub kept: Vec<PlannedTest>,
     /// The tests that could be added, with the most useful first.
     pub candidates: Vec<Design>,
-    /// How many tests are added to the kept ones. Random tests make up for missing candidates.
-    pub added: usize,
+    /// How many designed tests it gets. Random tests make up for missing candidates.
+    pub designed: usize,
 }
 
 impl TestGroup {
@@ -34,26 +34,26 @@ impl TestGroup {
             own: Vec::new(),
             kept: Vec::new(),
             candidates: Vec::new(),
-            added: 0,
+            designed: 0,
         }
     }
 
     /// The number of tests, without the setter's own.
-    pub fn test_count(&self) -> usize {
-        self.kept.len() + self.added
+    pub fn count_without_own(&self) -> usize {
+        self.kept.len() + self.designed
     }
 
-    /// Maximum of [`Self::test_count`]. Where points are shared, each test must get at least one.
-    pub fn max_tests(&self) -> usize {
+    /// Maximum of [`Self::count_without_own`]. Where points are shared, each test must get at least one.
+    pub fn max_without_own(&self) -> usize {
         match self.points_to_share {
             Some(points) => (points as usize).saturating_sub(self.own.len()),
             None => usize::MAX,
         }
     }
 
-    /// Whether a candidate is left that has not been added.
+    /// Whether a candidate is left that has not been taken.
     pub fn has_spare_candidate(&self) -> bool {
-        self.added < self.candidates.len()
+        self.designed < self.candidates.len()
     }
 
     pub fn kept_designs(&self) -> Vec<&Design> {

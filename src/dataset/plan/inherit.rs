@@ -9,7 +9,7 @@ use super::settings::{DatasetBuilder, SampleSetting, StorySetting};
 use super::source::Source;
 use crate::corpus::manifest::{PresentationRecord, StoryRecord};
 use crate::corpus::score::{Rule, ScoredSubtask};
-use crate::corpus::{Entry, ScoredSet};
+use crate::corpus::{Entry, ScoredSet, TestSet};
 use crate::model::bounds::Subtask;
 use crate::model::error::Error;
 use crate::model::text::{escape, first_few};
@@ -20,6 +20,23 @@ pub(super) fn inherit(
     settings: &mut DatasetBuilder,
     source: &Source,
 ) -> Result<Vec<String>, Error> {
+    let not_kept = fill_in(settings, source)?;
+    let mut notes: Vec<String> = not_kept.iter().map(|what| format!("not kept: {what}")).collect();
+
+    if let Some(pdf) = presentation_of(source).and_then(|record| record.pdf.as_ref()) {
+        let mut original = DatasetBuilder { pdf: Some(pdf.0.clone()), ..DatasetBuilder::new() };
+        fill_in(&mut original, source)?;
+        notes.extend(settings.take_pdf_from(&original));
+    }
+    Ok(notes)
+}
+
+fn presentation_of(source: &Source) -> Option<&PresentationRecord> {
+    source.scored.set.problem()?.presentation.as_ref()
+}
+
+/// Fills in all but the PDF, and returns the things that are not kept.
+fn fill_in(settings: &mut DatasetBuilder, source: &Source) -> Result<Vec<String>, Error> {
     let scored = &source.scored;
     let mut not_kept = Vec::new();
 
@@ -31,19 +48,11 @@ pub(super) fn inherit(
         settings.samples = samples_of(source)?;
     }
 
-    match scored.set.problem().and_then(|problem| problem.presentation.as_ref()) {
-        Some(record) => {
-            inherit_presentation(settings, record)?;
-            not_kept.extend(note_on_solutions(settings, record));
-        }
-        None => {
-            if settings.name.is_none() {
-                settings.name = scored.set.stated_title();
-            }
-            not_kept.extend(note_on_package_files(scored));
-        }
+    match presentation_of(source) {
+        Some(record) => inherit_presentation(settings, record, &mut not_kept)?,
+        None => inherit_metadata(settings, &scored.set, &mut not_kept)?,
     }
-    Ok(not_kept.into_iter().map(|what| format!("not kept: {what}")).collect())
+    Ok(not_kept)
 }
 
 fn inherit_limits(settings: &mut DatasetBuilder, source: &Source, not_kept: &mut Vec<String>) {
@@ -59,7 +68,7 @@ fn inherit_limits(settings: &mut DatasetBuilder, source: &Source, not_kept: &mut
 
     settings.time_limit = settings.time_limit.or(scored.overall.time_limit);
     settings.memory_limit = settings.memory_limit.or(scored.overall.memory_limit);
-    settings.files = settings.files.take().or_else(|| scored.files.clone());
+    fill(&mut settings.named_files, &scored.files);
     // The same fields take other numbers of bytes in another format.
     if !source.is_converted() {
         let of_source = scored.set.problem().and_then(|problem| problem.max_bytes);
@@ -99,7 +108,7 @@ fn stated_subtask(scored: &ScoredSubtask, number: usize, not_kept: &mut Vec<Stri
 fn samples_of(source: &Source) -> Result<Vec<SampleSetting>, Error> {
     let set = &source.scored.set;
     let mut entries = Vec::new();
-    if let Some(record) = set.problem().and_then(|problem| problem.presentation.as_ref()) {
+    if let Some(record) = presentation_of(source) {
         entries.extend(record.samples.iter().map(|text| Entry::in_memory("sample", text.clone())));
     } else if !set.has_manifest() {
         let samples = set.tests.iter().filter(|test| test.is_kattis_sample());
@@ -118,24 +127,63 @@ fn samples_of(source: &Source) -> Result<Vec<SampleSetting>, Error> {
     Ok(samples)
 }
 
+/// Gives `setting` the source's value, unless the user has given it one.
+fn fill<T: Clone>(setting: &mut Option<T>, of_source: &Option<T>) {
+    if setting.is_none() {
+        setting.clone_from(of_source);
+    }
+}
+
+/// Takes what a manifest says of the statement.
 fn inherit_presentation(
     settings: &mut DatasetBuilder,
     record: &PresentationRecord,
+    not_kept: &mut Vec<String>,
 ) -> Result<(), Error> {
-    // The setter's PDF tells the old story, and would hide a new one.
+    fill(&mut settings.name, &record.name);
+    fill(&mut settings.author, &record.author);
+    fill(&mut settings.license, &record.license);
     if settings.story.is_none() {
         settings.story = record.story.as_ref().map(story_of).transpose()?;
-        settings.pdf = settings.pdf.take().or_else(|| record.pdf.clone().map(|pdf| pdf.0));
     }
-    if settings.lang.is_none() {
-        settings.lang = Some(record.lang.parse()?);
+
+    let lang = Some(record.lang.parse()?);
+    fill(&mut settings.lang, &lang);
+    if settings.words.is_empty() && !record.words.is_empty() {
+        if settings.lang == lang {
+            settings.words = record.words.clone();
+        } else {
+            not_kept.push("the statement's nouns, which are in another language".to_owned());
+        }
     }
-    if settings.words.is_empty() {
-        settings.words = record.words.clone();
+
+    // A manifest may be handed to contestants, so it has only the names of the solutions.
+    if settings.solutions.is_empty() && !record.solutions.is_empty() {
+        let names = escape(first_few(&record.solutions).as_bytes());
+        not_kept.push(format!("the solutions {names}, which only the problem file has"));
     }
-    settings.name = settings.name.take().or_else(|| record.name.clone());
-    settings.author = settings.author.take().or_else(|| record.author.clone());
-    settings.license = settings.license.take().or_else(|| record.license.clone());
+    Ok(())
+}
+
+/// Takes what a judge's own files say of the problem.
+fn inherit_metadata(
+    settings: &mut DatasetBuilder,
+    set: &TestSet,
+    not_kept: &mut Vec<String>,
+) -> Result<(), Error> {
+    let metadata = set.metadata()?;
+    fill(&mut settings.name, &metadata.title);
+    fill(&mut settings.author, &metadata.author);
+    fill(&mut settings.license, &metadata.license);
+    fill(&mut settings.named_files, &metadata.files);
+
+    let names = set.other_package_files();
+    if !names.is_empty() {
+        not_kept.push(format!(
+            "whatever else these files hold, such as a statement, samples, limits or solutions: {}",
+            first_few(&names)
+        ));
+    }
     Ok(())
 }
 
@@ -145,24 +193,4 @@ fn story_of(record: &StoryRecord) -> Result<StorySetting, Error> {
         picture.map(|bytes| bytes.0.clone()).ok_or_else(|| Error::usage("the manifest lacks it"))
     })?;
     Ok(StorySetting::Checked(story))
-}
-
-/// A manifest may be handed to contestants, so it has only the names of the setter's solutions.
-fn note_on_solutions(settings: &DatasetBuilder, record: &PresentationRecord) -> Option<String> {
-    if record.solutions.is_empty() || !settings.solutions.is_empty() {
-        return None;
-    }
-    let names: Vec<String> = record.solutions.iter().map(|name| escape(name.as_bytes())).collect();
-    Some(format!("the solutions {}, which only the problem file has", first_few(&names)))
-}
-
-fn note_on_package_files(scored: &ScoredSet) -> Option<String> {
-    let names = scored.set.statement_files();
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "the statement in {}; a new one is made, with any story that you give",
-        first_few(&names)
-    ))
 }

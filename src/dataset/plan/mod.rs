@@ -5,14 +5,14 @@
 //! 1. The `settings` come from flags, setters or a `problem_file`.
 //! 2. `draft` reads what they name. `source` and `inherit` take the tests and the problem of another
 //!    dataset, `defaults` fills in the rest, and `own_tests` reads the setter's inputs.
-//! 3. `planner` divides the tests among the subtasks. For each subtask, `select` finds the
+//! 3. `planner` divides the `budget` of tests among the subtasks. For each, `select` finds the
 //!    candidates, `merge` joins the small ones, and `rank` puts the most useful first.
 //! 4. `assemble` solves the tests, and has the judge's layout pack them.
 //! 5. `store` writes the result.
 
 mod archive;
 mod assemble;
-mod blame;
+mod budget;
 mod dataset;
 mod defaults;
 mod draft;
@@ -23,6 +23,7 @@ mod own_tests;
 mod planned;
 mod planner;
 mod problem_file;
+mod provenance;
 mod rank;
 mod record;
 mod select;

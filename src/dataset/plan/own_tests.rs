@@ -15,7 +15,7 @@ use crate::statement::problem::Problem;
 
 /// Maximum size of a sample's input, which the statement shows in full.
 pub(super) const MAX_SAMPLE_BYTES: usize = 64 << 10;
-const SAMPLE_PURPOSE: &str = "The setter's own example in the statement.";
+pub(super) const OWN_SAMPLE_PURPOSE: &str = "The setter's own example in the statement.";
 
 pub(super) struct OwnTestReader<'a> {
     pub settings: &'a DatasetBuilder,
@@ -36,7 +36,7 @@ impl OwnTestReader<'_> {
             };
             let len = input.text.len();
             let name = if number == 1 { SAMPLE.to_owned() } else { format!("{SAMPLE}-{number}") };
-            let sample = self.test(input, Origin::Sample, name, SAMPLE_PURPOSE.to_owned())?;
+            let sample = self.test(input, Origin::Sample, name, OWN_SAMPLE_PURPOSE.to_owned())?;
             if len > MAX_SAMPLE_BYTES {
                 let message =
                     format!("found {len} bytes, and a sample may have {MAX_SAMPLE_BYTES}");

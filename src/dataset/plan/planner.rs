@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use bytesize::ByteSize;
 
+use super::budget::{Budget, FixedTests};
 use super::groups::{TestGroup, make_groups};
 use super::planned::{Origin, PlannedTest, push_or_merge};
 use super::rank::Ranking;
@@ -21,9 +22,6 @@ use crate::model::progress::Progress;
 use crate::model::text::count;
 use crate::statement::problem::Problem;
 
-/// The number of tests for each subtask, unless the user or the judge's limits give another.
-const DEFAULT_TESTS_PER_SUBTASK: usize = 10;
-
 /// Chooses the tests of `problem`, which include the `given` ones.
 ///
 /// Any samples that are in no subtask come first, and then each subtask in turn. Within a subtask
@@ -37,17 +35,18 @@ pub(super) fn plan(
     let planner = Planner::new(settings, problem, given);
     let mut groups = make_groups(problem, planner.judge, given)?;
     planner.take_sample_out_of_kept(&mut groups);
-    let budget = planner.budget(&groups)?;
+    let fixed =
+        FixedTests::of(planner.leading_samples().len(), &groups, planner.judge.shares_tests);
+    let budget = planner.budget(fixed);
+    budget.require_room_for(0)?;
 
     planner.rank_candidates(&mut groups, &budget)?;
-    let needed: usize = groups.iter().map(|group| group.added).sum();
-    if needed > budget.max_added() {
-        return Err(planner.too_few_tests(budget.reserved + needed, budget.max_total));
-    }
+    let needed = designed_count(&groups);
+    budget.require_room_for(needed)?;
     if !planner.adds_only_needed_tests() {
         planner.add_spare_tests(&mut groups, budget.target.saturating_sub(needed))?;
         planner.warn_if_longest_input_is_left_out(&groups);
-        planner.warn_if_own_tests_displace_others(&groups, &budget);
+        planner.warn_if_own_tests_displace_others(&groups, fixed);
     }
 
     let tests = planner.list_tests(groups)?;
@@ -70,26 +69,6 @@ enum PlanKind {
     Fresh,
     /// Some tests are kept from another dataset, and the new ones catch what those miss.
     Mending,
-}
-
-/// How many tests there is room for.
-struct Budget {
-    /// Maximum number of tests that the judge takes.
-    judge_limit: usize,
-    /// Maximum number of tests in the dataset: the user's number, or else the judge's limit.
-    max_total: usize,
-    /// The number of tests that are there in any case: the given ones and the samples.
-    reserved: usize,
-    /// The number of tests to add. More are added only if the wrong solutions require it.
-    target: usize,
-    /// How much greater `target` would be without the setter's own tests.
-    displaced: usize,
-}
-
-impl Budget {
-    fn max_added(&self) -> usize {
-        self.max_total - self.reserved
-    }
 }
 
 struct Planner<'a> {
@@ -157,55 +136,13 @@ impl<'a> Planner<'a> {
         self.kind == PlanKind::Mending && self.settings.tests.is_none()
     }
 
-    fn budget(&self, groups: &[TestGroup]) -> Result<Budget, Error> {
-        let limits = &self.judge.limits;
-        let max_runs = match self.settings.tests {
-            Some(_) => limits.raised_test_limit(self.problem.time_limit),
-            None => limits.default_test_limit(self.problem.time_limit),
-        };
-        let repeats = self.repeats_without_files(groups);
-        let judge_limit = max_runs.saturating_sub(repeats);
-        let max_total = self.settings.tests.unwrap_or(judge_limit);
-
-        let kept: usize = groups.iter().map(|group| group.kept.len()).sum();
-        let own: usize = groups.iter().map(|group| group.own.len()).sum();
-        let reserved = self.leading_samples().len() + kept + own - repeats;
-        let has_only_samples = kept + own == 0 && self.judge.shows_sample;
-        let min_total = if has_only_samples { reserved + 1 } else { reserved };
-        if min_total > max_total {
-            return Err(self.too_few_tests(min_total, max_total));
-        }
-
-        let usual_samples = if self.starts_with_sample() { 1 } else { 0 };
-        let wanted = match self.settings.tests {
-            Some(_) => usize::MAX,
-            None => self.default_test_count().saturating_sub(usual_samples),
-        };
-        let target = wanted.min(max_total - reserved);
-
-        let usual_total = self.settings.tests.unwrap_or(max_runs);
-        let usual_target = wanted.min(usual_total.saturating_sub(usual_samples + kept));
-        let displaced = usual_target.saturating_sub(target);
-        Ok(Budget { judge_limit, max_total, reserved, target, displaced })
+    /// The number of tests that the designed sample takes up, unless the setter has samples.
+    fn designed_samples(&self) -> usize {
+        if self.starts_with_sample() { 1 } else { 0 }
     }
 
-    /// How many of the tests in `groups` are in an earlier group too, and need no second file.
-    fn repeats_without_files(&self, groups: &[TestGroup]) -> usize {
-        if !self.judge.shares_tests {
-            return 0;
-        }
-        let tests: Vec<&PlannedTest> =
-            groups.iter().flat_map(|group| group.own.iter().chain(&group.kept)).collect();
-        let is_repeat =
-            |&index: &usize| tests[..index].iter().any(|test| test.is_copy_of(tests[index]));
-        (0..tests.len()).filter(is_repeat).count()
-    }
-
-    fn default_test_count(&self) -> usize {
-        if self.problem.has_subtasks() {
-            return DEFAULT_TESTS_PER_SUBTASK * self.problem.subtasks.len();
-        }
-        self.judge.default_tests.unwrap_or(usize::MAX)
+    fn budget(&self, fixed: FixedTests) -> Budget<'a> {
+        Budget::new(self.settings, self.problem, fixed, self.designed_samples())
     }
 
     /// Gives each group its candidates, and adds the needed ones.
@@ -219,12 +156,12 @@ impl<'a> Planner<'a> {
             let share = if self.adds_only_needed_tests() {
                 usize::MAX
             } else {
-                even_share.min(group.max_tests()).max(1)
+                even_share.min(group.max_without_own()).max(1)
             };
 
             let ranking = self.rank_group(group, share, &used, budget)?;
             let needed_in_group = group.kept.len() + ranking.needed;
-            if needed_in_group > group.max_tests() {
+            if needed_in_group > group.max_without_own() {
                 return Err(self.too_few_points(index + 1, needed_in_group + group.own.len()));
             }
 
@@ -236,7 +173,7 @@ impl<'a> Planner<'a> {
             // A fresh dataset without subtasks may have too few tests to catch every wrong
             // solution. It then reports its survivors.
             if !self.is_fresh_without_subtasks() {
-                group.added = ranking.needed;
+                group.designed = ranking.needed;
             }
             group.candidates = ranking.tests;
         }
@@ -270,9 +207,10 @@ impl<'a> Planner<'a> {
         for _ in 0..spare {
             let with_room = groups.iter_mut().filter(|group| self.has_room(group));
             // A group that would get a random test of narrow bounds is the last choice.
-            let next = with_room.min_by_key(|group| (self.is_exhausted(group), group.test_count()));
+            let next =
+                with_room.min_by_key(|group| (self.is_exhausted(group), group.count_without_own()));
             match next {
-                Some(group) => group.added += 1,
+                Some(group) => group.designed += 1,
                 None if self.settings.tests.is_none() => break,
                 None => {
                     let message = format!("{} gives each test at least one point", self.judge.name);
@@ -287,7 +225,7 @@ impl<'a> Planner<'a> {
     /// the user asked for.
     fn has_room(&self, group: &TestGroup) -> bool {
         let allows_random_tests = self.settings.tests.is_some();
-        group.test_count() < group.max_tests()
+        group.count_without_own() < group.max_without_own()
             && (allows_random_tests || group.has_spare_candidate())
     }
 
@@ -299,17 +237,17 @@ impl<'a> Planner<'a> {
     /// The user's `max_bytes` asks for a long input, which may lose its place to the needed tests.
     fn warn_if_longest_input_is_left_out(&self, groups: &[TestGroup]) {
         let mut longest_known = 0;
-        let mut longest_added = 0;
+        let mut longest_taken = 0;
         for group in groups {
             for (index, test) in group.candidates.iter().enumerate() {
                 let len = test.max_bytes(group.shape);
                 longest_known = longest_known.max(len);
-                if index < group.added {
-                    longest_added = longest_added.max(len);
+                if index < group.designed {
+                    longest_taken = longest_taken.max(len);
                 }
             }
         }
-        if self.settings.max_bytes.is_some() && longest_added < longest_known / 2 {
+        if self.settings.max_bytes.is_some() && longest_taken < longest_known / 2 {
             let remedy = match self.settings.tests {
                 Some(_) => "ask for more tests",
                 None => "lower the time limit, so that the judge takes more",
@@ -320,15 +258,16 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn warn_if_own_tests_displace_others(&self, groups: &[TestGroup], budget: &Budget) {
+    fn warn_if_own_tests_displace_others(&self, groups: &[TestGroup], fixed: FixedTests) {
         let warn = |limit: String| {
             let note =
                 format!("your own tests take the place of some designed ones, since {limit}");
             self.settings.observer.warn(&Warning(Error::usage(note)));
         };
 
-        let added: usize = groups.iter().map(|group| group.added).sum();
-        if budget.displaced > 0 && added >= budget.target {
+        let budget = self.budget(fixed);
+        let without_own = self.budget(fixed.without_own(self.designed_samples()));
+        if budget.target < without_own.target && designed_count(groups) >= budget.target {
             warn(match self.settings.tests {
                 Some(tests) => format!("you asked for {}", count(tests, "test")),
                 None => format!(
@@ -338,10 +277,9 @@ impl<'a> Planner<'a> {
                 ),
             });
         }
-        if groups
-            .iter()
-            .any(|group| !group.own.is_empty() && group.test_count() == group.max_tests())
-        {
+        if groups.iter().any(|group| {
+            !group.own.is_empty() && group.count_without_own() == group.max_without_own()
+        }) {
             warn(format!("{} gives each test at least one point", self.judge.name));
         }
     }
@@ -351,29 +289,29 @@ impl<'a> Planner<'a> {
         let mut tests = self.leading_samples();
         let mut used = self.sample_input();
         for mut group in groups {
-            let added = self.take_added_tests(&mut group, &used)?;
+            let designed = self.take_designed_tests(&mut group, &used)?;
             if self.problem.has_subtasks() {
-                used.extend(added.iter().map(|test| test.fields.clone()));
+                used.extend(designed.iter().map(|test| test.fields.clone()));
             }
-            tests.extend(members(group, added));
+            tests.extend(members(group, designed));
         }
         Ok(tests)
     }
 
     /// Takes the best candidates of `group`, makes up any shortfall with random tests, and sorts
     /// them all by size.
-    fn take_added_tests(
+    fn take_designed_tests(
         &self,
         group: &mut TestGroup,
         used: &UsedInputs,
     ) -> Result<Vec<Design>, Error> {
-        let mut added = std::mem::take(&mut group.candidates);
-        added.truncate(group.added);
+        let mut designed = std::mem::take(&mut group.candidates);
+        designed.truncate(group.designed);
 
         let kept = group.kept_designs();
-        self.selection(group.shape, &kept, used).pad_with_random(&mut added, group.added)?;
-        added.sort_by_cached_key(|test| test.max_bytes(group.shape));
-        Ok(added)
+        self.selection(group.shape, &kept, used).pad_with_random(&mut designed, group.designed)?;
+        designed.sort_by_cached_key(|test| test.max_bytes(group.shape));
+        Ok(designed)
     }
 
     /// A set that holds only the input of the sample, if there is one.
@@ -404,14 +342,6 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn too_few_tests(&self, needed: usize, allowed: usize) -> Error {
-        let needs = format!("this dataset needs at least {}", count(needed, "test"));
-        if self.settings.tests.is_some() {
-            return Error::bad_setting(Setting::Tests, format!("{needs}, not {allowed}"));
-        }
-        Error::usage(format!("{needs}, and {} takes {allowed} at this time limit", self.judge.name))
-    }
-
     fn too_few_points(&self, subtask: usize, needed: usize) -> Error {
         let message = format!(
             "subtask {subtask} needs {} to catch every wrong solution, \
@@ -419,15 +349,19 @@ impl<'a> Planner<'a> {
             count(needed, "test"),
             self.judge.name
         );
-        Error::bad_setting(Setting::Subtask, message)
+        Error::bad_setting(Setting::OneSubtask { number: subtask }, message)
     }
 }
 
-/// Returns the given tests of `group` and then the `added` ones, each with its subtask and points.
-fn members(group: TestGroup, added: Vec<Design>) -> Vec<PlannedTest> {
+fn designed_count(groups: &[TestGroup]) -> usize {
+    groups.iter().map(|group| group.designed).sum()
+}
+
+/// Returns the given tests of `group` and then the `designed` ones, each with its subtask and points.
+fn members(group: TestGroup, designed: Vec<Design>) -> Vec<PlannedTest> {
     let mut tests = group.own;
     tests.extend(group.kept);
-    tests.extend(added.into_iter().map(PlannedTest::designed));
+    tests.extend(designed.into_iter().map(PlannedTest::designed));
     for test in &mut tests {
         test.subtasks = Vec::from_iter(group.subtask);
     }

@@ -64,9 +64,10 @@ pub struct DatasetBuilder {
     pub(super) name: Option<String>,
     pub(super) story: Option<StorySetting>,
     pub(super) words: Words,
-    /// The setter's own statement, for a judge that needs a PDF.
+    /// The setter's own statement, for a judge that needs a PDF. One from a problem file or a
+    /// source is put here only once it is known to be up to date.
     pub(super) pdf: Option<Bytes>,
-    pub(super) files: Option<NamedFiles>,
+    pub(super) named_files: Option<NamedFiles>,
     pub(super) author: Option<String>,
     pub(super) license: Option<String>,
     pub(super) samples: Vec<SampleSetting>,
@@ -79,9 +80,9 @@ pub struct DatasetBuilder {
     /// The patterns that tell the inputs of `source` from its answers.
     pub(super) patterns: Option<Globs>,
     /// The files that settings were read from, which no output may replace.
-    pub(super) read_files: Vec<PathBuf>,
+    pub(super) input_paths: Vec<PathBuf>,
     /// The problem file that the settings started from.
-    pub(super) file: Option<Arc<SettingsFile>>,
+    pub(super) problem_file: Option<Arc<LoadedFile>>,
     pub(super) boundary_room: BoundaryRoom,
     pub(super) threads: usize,
     pub(super) observer: Observer,
@@ -104,7 +105,7 @@ impl DatasetBuilder {
     /// Reads the story at `path`, and its pictures.
     pub(crate) fn story_file(mut self, path: &Path) -> Result<Self, Error> {
         let story = Story::read(path)?;
-        self.read_files.extend_from_slice(story.files());
+        self.input_paths.extend_from_slice(story.files());
         Ok(Self { story: Some(StorySetting::Checked(story)), ..self })
     }
 
@@ -115,13 +116,13 @@ impl DatasetBuilder {
         if !pdf.starts_with(b"%PDF-") {
             return Err(in_this_file(Error::usage("found another kind of file, expected a PDF")));
         }
-        self.read_files.push(path.to_owned());
+        self.input_paths.push(path.to_owned());
         Ok(Self { pdf: Some(pdf.into()), ..self })
     }
 
     /// Sets the files that a program reads and writes, in place of the standard streams.
     pub(crate) fn files(self, files: NamedFiles) -> Self {
-        Self { files: Some(files), ..self }
+        Self { named_files: Some(files), ..self }
     }
 
     /// Sets the format of the tests. The default, or `None`, is the format of the
@@ -286,22 +287,21 @@ impl DatasetBuilder {
 }
 
 /// Where the input of a sample is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum SampleSetting {
     File(PathBuf),
     /// It comes from the source.
     Text(Bytes),
 }
 
-/// The problem file that some settings were read from, so that an error can name its line.
+/// What is remembered of the problem file that some settings were read from.
 #[derive(Debug)]
-pub(super) struct SettingsFile {
+pub(super) struct LoadedFile {
     /// Its path, escaped.
     pub name: String,
     /// The settings as it gives them. A flag or a setter may have replaced any of them since.
     pub settings: DatasetBuilder,
     pub lines: Vec<SettingLine>,
-    pub subtask_lines: Vec<u64>,
 }
 
 #[derive(Debug)]
@@ -311,7 +311,7 @@ pub(super) struct SettingLine {
 }
 
 /// The story of a problem.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum StorySetting {
     /// Text from a caller, which is checked when it is used.
     Markdown(String),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::planned::{GivenInput, Origin, PlannedTest, joining_options, push_or_merge};
 use super::settings::DatasetBuilder;
+use crate::bugs::designs;
 use crate::bugs::grid::input_text;
 use crate::corpus::score::Rule;
 use crate::corpus::{
@@ -113,8 +114,17 @@ impl Source {
         let mut kept = PlannedTest::given(input, Origin::Kept, name, purpose)?;
         if self.has_subtasks() && !self.has_new_subtasks {
             kept.subtasks = self.scored.scheme.subtasks_of_test(index);
+            // The designed sample was only shown, and must not come to earn points.
+            if kept.subtasks.is_empty() && self.is_designed_sample(&kept, settings) {
+                return Ok(None);
+            }
         }
         Ok(Some(kept))
+    }
+
+    fn is_designed_sample(&self, test: &PlannedTest, settings: &DatasetBuilder) -> bool {
+        let sample = designs::sample(self.shape, settings.max_bytes);
+        sample.is_some_and(|sample| sample.fields == test.design.fields)
     }
 }
 

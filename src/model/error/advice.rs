@@ -25,7 +25,13 @@ pub(crate) enum Setting {
     Tests,
     #[strum(serialize = "max bytes")]
     MaxBytes,
+    /// The subtasks as a whole.
     Subtask,
+    /// The subtask with this number, from 1.
+    #[strum(serialize = "subtask")]
+    OneSubtask {
+        number: usize,
+    },
     #[strum(serialize = "time limit")]
     TimeLimit,
     Memory,

@@ -149,6 +149,13 @@ impl Error {
         self
     }
 
+    /// Blames the subtask with this `number`.
+    #[cfg(feature = "datasets")]
+    pub(crate) fn of_subtask(mut self, number: usize) -> Self {
+        self.0.setting = Some(Setting::OneSubtask { number });
+        self
+    }
+
     /// Blames the key of the setting at fault, on this `line` of a file, and not its flag.
     #[cfg(feature = "datasets")]
     pub(crate) fn in_settings_file(mut self, name: &str, line: u64) -> Self {

@@ -27,7 +27,7 @@ const MAX_PICTURE_BYTES: u64 = 16 << 20;
 const DEFAULT_NAME: &str = "the story";
 
 /// A story that has been checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Story {
     /// The name of its file, escaped for messages.
     name: String,

@@ -57,7 +57,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DATASET")]
     from: Option<PathBuf>,
     /// The manifest of the --from dataset [default: the one beside it, or at its top level]
-    #[arg(long, value_name = "FILE", requires = "from")]
+    #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     #[command(flatten)]
     patterns: GlobArgs,
@@ -144,14 +144,14 @@ impl Args {
 
     /// The command that makes the same dataset again.
     ///
-    /// It names the dataset and any problem file without their folders, so that the manifest does
-    /// not depend on where they are.
+    /// It names the dataset without its folder, so that the manifest does not depend on where the
+    /// dataset is.
     fn command_for_manifest(&self, format: Option<Format>, output: &Path) -> CommandLine {
         let problem = &self.problem;
         let bounds = problem.shape.bounds();
 
         let mut command = CommandLine::fieldsweep("dataset");
-        command.optional_flag("--problem", problem.problem.as_deref().and_then(without_folder));
+        command.optional_flag("--problem", self.problem_argument());
         for subtask in &problem.subtasks.subtasks {
             command.flag("--subtask", subtask);
         }
@@ -182,13 +182,21 @@ impl Args {
         command.optional_flag("--manifest", self.manifest.as_deref().map(Path::display));
         command.optional_flag("--inputs", self.patterns.inputs.as_ref());
         command.optional_flag("--answers", self.patterns.answers.as_ref());
-        command.optional_flag("-o", without_folder(output));
+        command.optional_flag("-o", output.file_name().map(OsStr::display));
         command
     }
-}
 
-fn without_folder(path: &Path) -> Option<impl Display> {
-    path.file_name().map(OsStr::display)
+    /// The problem file, as the manifest's command names it. That command is for the file's own
+    /// folder, unless another flag has a path from the current one.
+    fn problem_argument(&self) -> Option<impl Display> {
+        let path = self.problem.problem.as_deref()?;
+        let single_paths = [&self.problem.story, &self.pdf, &self.from, &self.manifest];
+        let has_other_path = single_paths.iter().any(|path| path.is_some())
+            || !self.add.is_empty()
+            || !self.problem.samples.is_empty();
+        let shown = if has_other_path { path } else { Path::new(path.file_name()?) };
+        Some(shown.display())
+    }
 }
 
 /// Says what was changed in the given tests, what was written to `output`, what the solutions

@@ -40,7 +40,7 @@ pub(super) struct Solutions<'a> {
 pub(super) struct Outcome {
     /// It is a success only if each has its stated score.
     pub status: Status,
-    /// A line on each solution that has.
+    /// A line for the report on each solution that got its stated score.
     pub lines: Vec<String>,
 }
 
@@ -122,7 +122,7 @@ impl Solutions<'_> {
         let grade = &graded.grade;
         let error = match &grade.score {
             None => Error::usage("could not be judged"),
-            // That is a mistake even where the stated score is 0.
+            // A compile error is a mistake even where the stated score is 0.
             Some(_) if grade.obstacle.is_some() => Error::input("does not compile"),
             Some(score) if solution.score.allows(score.out_of_100) => return Ok(score.out_of_100),
             Some(score) => {

@@ -96,8 +96,7 @@ fn folder_of_own(solution: &OwnSolution, problem: &Problem, dialect: Dialect) ->
 
 /// The path of one of the setter's solutions within its folder.
 fn own_path(solution: &OwnSolution, taken_names: &mut HashSet<String>) -> String {
-    let extension = if solution.is_cpp() { "cpp".to_owned() } else { solution.extension() };
-    let name = solution.name_in_package(&extension, taken_names);
+    let name = solution.name_in_package(&solution.extension(), taken_names);
     match name.strip_suffix(".java") {
         // A Java file must keep the name of its class, so one that was renamed gets a folder.
         Some(stem) if name != solution.file_name => {

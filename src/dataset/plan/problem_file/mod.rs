@@ -9,7 +9,7 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use self::schema::{Keys, RelativePath, SolutionTable, SubtaskTable, VERSION};
-use super::settings::{DatasetBuilder, SampleSetting, SettingLine, SettingsFile};
+use super::settings::{DatasetBuilder, LoadedFile, SampleSetting, SettingLine};
 use crate::corpus::{Globs, only_format_of};
 use crate::dataset::layouts::{ExpectedScore, OwnSolution};
 use crate::model::bounds::{Bounds, MAX_POINTS, Subtask};
@@ -46,11 +46,12 @@ impl ProblemFile {
         let keys: Keys = parser.text.deserialize().map_err(in_this_file)?;
         let mut file = parser.parse(&keys).map_err(in_this_file)?;
 
-        file.settings.read_files.push(path.to_owned());
+        file.settings.input_paths.push(path.to_owned());
         let lines = parser.setting_lines(&keys);
-        let subtask_lines = keys.subtask.iter().map(|table| parser.line_of(table)).collect();
         let settings = file.settings.clone();
-        file.settings.file = Some(Arc::new(SettingsFile { name, settings, lines, subtask_lines }));
+        // Whether the PDF is up to date depends on the flags that are still to come.
+        file.settings.pdf = None;
+        file.settings.problem_file = Some(Arc::new(LoadedFile { name, settings, lines }));
         Ok(file)
     }
 }
@@ -75,7 +76,7 @@ impl Parser<'_> {
             self.add_solution(table, &mut settings)?;
         }
 
-        let output = keys.output.as_ref().map(|path| self.folder.join(path.get_ref()));
+        let output = keys.output.as_ref().map(|path| self.path("output", path)).transpose()?;
         Ok(ProblemFile { settings, format_path, output, force: keys.force })
     }
 
@@ -121,7 +122,7 @@ impl Parser<'_> {
             only_format_of(&path)?.ok_or_else(|| self.text.error(name.span(), message))?
         };
         settings.format = Some(format);
-        settings.read_files.push(path.clone());
+        settings.input_paths.push(path.clone());
         Ok(Some(path))
     }
 
@@ -148,7 +149,7 @@ impl Parser<'_> {
         settings.time_limit =
             text.option("time_limit", &keys.time_limit, SECONDS, parse_seconds)?;
         settings.memory_limit = text.option("memory", &keys.memory, MEMORY, parse_memory)?;
-        settings.files = keys.files.clone().map(Spanned::into_inner);
+        settings.named_files = keys.files.clone().map(Spanned::into_inner);
         Ok(())
     }
 
@@ -220,7 +221,7 @@ impl Parser<'_> {
             score: score.unwrap_or(ExpectedScore::FULL),
             line: self.line_of(stated_path),
         });
-        settings.read_files.push(path);
+        settings.input_paths.push(path);
         Ok(())
     }
 
@@ -244,6 +245,10 @@ impl Parser<'_> {
         for (setting, span) in spans {
             lines.extend(span.map(|span| SettingLine { setting, line: self.text.line_of(span) }));
         }
+        for (table, number) in keys.subtask.iter().zip(1..) {
+            let setting = Setting::OneSubtask { number };
+            lines.push(SettingLine { setting, line: self.line_of(table) });
+        }
         lines
     }
 
@@ -258,11 +263,15 @@ impl Parser<'_> {
     }
 
     /// The path of a file or a folder, from the current folder.
-    fn existing_path(&self, key: &str, stated: &RelativePath) -> Result<PathBuf, Error> {
+    fn path(&self, key: &str, stated: &RelativePath) -> Result<PathBuf, Error> {
         if stated.get_ref().is_empty() {
             return Err(self.text.error(stated.span(), format!("{key}: expected a path")));
         }
-        let path = self.folder.join(stated.get_ref());
+        Ok(self.folder.join(stated.get_ref()))
+    }
+
+    fn existing_path(&self, key: &str, stated: &RelativePath) -> Result<PathBuf, Error> {
+        let path = self.path(key, stated)?;
         if let Err(cause) = path.metadata() {
             let error = Error::io("open", cause).in_file(&*escape_path(&path));
             return Err(self.error_in(key, stated, &error));
