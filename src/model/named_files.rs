@@ -24,7 +24,8 @@ pub(crate) struct NamedFiles {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadFileNames {
     #[error(
-        "expected a name without a folder, such as `mine`, or two, such as `input.txt,output.txt`"
+        "expected a name without a folder or an extension, such as `mine`, \
+         or two with a comma between them, such as `input.txt,output.txt`"
     )]
     NotPlain,
     #[error("expected two different names")]
@@ -40,10 +41,12 @@ impl NamedFiles {
     /// Reads `IN,OUT`, or `NAME` for `NAME.in,NAME.out`.
     pub fn parse(text: &str) -> Result<Self, BadFileNames> {
         let files = match text.split_once(',') {
-            Some((input, output)) => {
-                Self { input: unless_standard(input), output: unless_standard(output) }
-            }
+            Some((input, output)) => Self {
+                input: unless_standard(input.trim()),
+                output: unless_standard(output.trim()),
+            },
             None if text == STANDARD_STREAM => Self::default(),
+            None if is_mistyped_stem(text) => return Err(BadFileNames::NotPlain),
             None => Self::of_stem(text),
         };
 
@@ -71,6 +74,12 @@ impl NamedFiles {
     pub fn is_empty(&self) -> bool {
         self.input.is_none() && self.output.is_none()
     }
+}
+
+/// Whether `stem` is a whole name, or two names without an ASCII comma between them.
+fn is_mistyped_stem(stem: &str) -> bool {
+    let has_extension = [".in", ".out", ".txt"].iter().any(|extension| stem.ends_with(extension));
+    has_extension || stem.contains(char::is_whitespace) || stem.contains('，')
 }
 
 fn unless_standard(name: &str) -> Option<String> {

@@ -20,6 +20,8 @@ pub(super) enum BadFormula {
     TooLong,
     #[error("found `%` in a formula, which would hide the rest of its line, expected `\\%`")]
     Comment,
+    #[error("found `\\\\`, which ends a line only within an environment such as `gathered`")]
+    LooseLineEnd,
     #[error("this formula cannot be read ({0}); if it is no formula, write each `$` as `\\$`")]
     Invalid(String),
 }
@@ -36,11 +38,24 @@ pub(super) fn mathml(formula: &str, display: MathDisplay) -> Result<String, BadF
         return Err(BadFormula::Comment);
     }
 
+    if has_loose_line_end(formula) {
+        return Err(BadFormula::LooseLineEnd);
+    }
+
     thread::scope(|scope| {
         let converter = thread::Builder::new().stack_size(STACK_BYTES);
         let running = converter.spawn_scoped(scope, || convert(formula, display));
         let result = running.map_err(invalid)?.join();
         result.unwrap_or_else(|_panic| Err(invalid("the converter failed")))
+    })
+}
+
+/// Whether `formula` has a `\\` outside every environment. Both MathML and LaTeX would drop it, and
+/// join the lines.
+fn has_loose_line_end(formula: &str) -> bool {
+    formula.match_indices(r"\\").any(|(offset, _)| {
+        let before = &formula[..offset];
+        before.matches(r"\begin").count() == before.matches(r"\end").count()
     })
 }
 

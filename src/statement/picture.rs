@@ -1,6 +1,7 @@
 //! The pictures of a story, and the ways in which a statement refers to them.
 
 use std::collections::HashSet;
+use std::io::Cursor;
 use std::path::PathBuf;
 
 use base64::Engine;
@@ -20,8 +21,10 @@ pub(crate) struct Picture {
     /// The name of its file in a package. It is safe in a path, a URL and TeX.
     pub name: String,
     pub bytes: Bytes,
-    /// In pixels.
+    /// Its size as it is shown, in pixels.
     pub(super) size: ImageSize,
+    /// The degrees by which it must be turned anticlockwise. A browser does that by itself.
+    pub(super) turn: u32,
     media_type: &'static str,
 }
 
@@ -55,12 +58,16 @@ impl Picture {
             Ok(ImageType::Jpeg) => ("jpg", "image/jpeg"),
             _ => return Err(not_a_picture()),
         };
-        let size = imagesize::blob_size(&bytes).map_err(|_| not_a_picture())?;
+        let mut size = imagesize::blob_size(&bytes).map_err(|_| not_a_picture())?;
+        let turn = turn_of(&bytes)?;
+        if !turn.is_multiple_of(180) {
+            size = ImageSize { width: size.height, height: size.width };
+        }
 
         let path = path_of(link);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = unique_plain_name(&stem, extension, taken_names);
-        Ok(Self { link: link.to_owned(), name, bytes, size, media_type })
+        Ok(Self { link: link.to_owned(), name, bytes, size, turn, media_type })
     }
 
     pub fn base64(&self) -> String {
@@ -73,6 +80,21 @@ impl Picture {
             PictureLinks::ByName(prefix) => format!("{prefix}{}", self.name),
             PictureLinks::Embedded => format!("data:{};base64,{}", self.media_type, self.base64()),
         }
+    }
+}
+
+/// A camera stores a photo as its sensor saw it, and notes in its Exif data how to turn it.
+fn turn_of(bytes: &[u8]) -> Result<u32, Error> {
+    let Ok(exif) = exif::Reader::new().read_from_container(&mut Cursor::new(bytes)) else {
+        return Ok(0);
+    };
+    let field = exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY);
+    match field.and_then(|orientation| orientation.value.get_uint(0)) {
+        Some(3) => Ok(180),
+        Some(6) => Ok(270),
+        Some(8) => Ok(90),
+        Some(2 | 4 | 5 | 7) => Err(Error::usage("it is stored as a mirror image; save it anew")),
+        _ => Ok(0),
     }
 }
 

@@ -130,6 +130,8 @@ fn a_mistake_is_refused_with_its_line_and_nothing_is_written() {
         ("layout = 'uoj'\ntime_limit = 0.5", "3: time_limit: uoj takes only whole seconds"),
         ("max_rows = 0", "2: max_rows: found 0"),
         ("tests = 0", "2: tests: expected 1 to"),
+        ("files = 'a.in'", "2: expected a name without a folder or an extension"),
+        ("files = 'a，b'", "2: expected a name without a folder or an extension"),
         ("files = 'a/b'", "2: expected a name without a folder"),
         ("layout = 'kattis'\nfiles = 'a'", "3: files: kattis takes only the standard streams"),
         ("single_case = true\nmax_fields = 2", "2: a problem has `single_case` or"),
@@ -195,7 +197,8 @@ fn named_files_reach_the_statement_and_each_layout_that_can_say_so() {
     assert!(folder.list(".").is_empty());
 
     make("hydro", "yard").exits(0);
-    make("cms", "a.txt,-").exits(0);
+    folder.write("p.toml", "version = 1\nfiles = 'a.txt , -'");
+    folder.run("dataset --problem p.toml --layout cms --tests 4 --max-bytes 900 -o cms").exits(0);
     assert_holds(&folder.text("hydro/testdata/config.yaml"), "filename: yard\n");
     assert_holds(&folder.text("hydro/problem.md"), "from the file `yard.in`, and write");
     assert_holds(&folder.text("cms/task.yaml"), "infile: a.txt\noutfile: \"\"\n");

@@ -15,6 +15,8 @@ const FULL_SCORE: f64 = 100.0;
 pub(crate) struct OwnSolution {
     /// The name of its file, without the folder.
     pub file_name: String,
+    /// Its path as the problem file gives it, escaped for messages.
+    pub name: String,
     pub source: Bytes,
     pub score: ExpectedScore,
     /// The line of the problem file that lists it.

@@ -110,7 +110,12 @@ impl<'a> Budget<'a> {
             return Err(Error::bad_setting(Setting::Tests, format!("{needs}, not {allowed}")));
         }
         let judge = self.settings.layout.judge().name;
-        Err(Error::usage(format!("{needs}, and {judge} takes {allowed} at this time limit")))
+        let error =
+            Error::usage(format!("{needs}, and {judge} takes {allowed} at this time limit"));
+        Err(error.with_help(
+            "a lower time limit may make room, and so may asking for that many tests, if the \
+             judge's administrator can allow them",
+        ))
     }
 }
 

@@ -39,7 +39,7 @@ impl OwnTestReader<'_> {
             let sample = self.test(input, Origin::Sample, name, OWN_SAMPLE_PURPOSE.to_owned())?;
             if len > MAX_SAMPLE_BYTES {
                 let message =
-                    format!("found {len} bytes, and a sample may have {MAX_SAMPLE_BYTES}");
+                    format!("found {len} bytes, and a sample may have at most {MAX_SAMPLE_BYTES}");
                 return Err(Error::usage(message).in_file(sample.file_name()));
             }
             samples.push(sample);

@@ -121,7 +121,7 @@ impl GivenInput {
         let check_all = |input: Input| Reader::open(input, &silent)?.check_all();
         let cells = entry.with_input_named(&file_name, check_all)?.cells;
         if cells > MAX_CELLS {
-            let message = format!("found {cells} cells, and a given test may have {MAX_CELLS}");
+            let message = format!("found {cells} cells, and a test may have at most {MAX_CELLS}");
             return Err(Error::usage(message).in_file(&*file_name));
         }
 

@@ -12,7 +12,7 @@ use super::groups::{TestGroup, make_groups};
 use super::planned::{Origin, PlannedTest, push_or_merge};
 use super::rank::Ranking;
 use super::select::{Selection, UsedInputs};
-use super::settings::DatasetBuilder;
+use super::settings::{DatasetBuilder, SampleSetting};
 use crate::bugs::designs::{self, Design};
 use crate::corpus::Shape;
 use crate::corpus::score::shares;
@@ -259,6 +259,12 @@ impl<'a> Planner<'a> {
     }
 
     fn warn_if_own_tests_displace_others(&self, groups: &[TestGroup], fixed: FixedTests) {
+        // The samples of a source were among its tests already.
+        let is_new = |sample: &SampleSetting| matches!(sample, SampleSetting::File(_));
+        if self.settings.added_paths.is_empty() && !self.settings.samples.iter().any(is_new) {
+            return;
+        }
+
         let warn = |limit: String| {
             let note =
                 format!("your own tests take the place of some designed ones, since {limit}");

@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 /// A longer line of code would run off the page, so it may be broken after this many characters.
 const MAX_CODE_LINE_LEN: usize = 76;
 /// A longer word may be broken after every [`WORD_PIECE_LEN`] characters.
-const MAX_WORD_LEN: usize = 30;
+pub(super) const MAX_WORD_LEN: usize = 30;
 const WORD_PIECE_LEN: usize = 8;
 /// LaTeX would join two of one of these into a dash or a quotation mark.
 const LIGATURE_HALVES: [char; 5] = ['-', '<', '>', ',', '\''];
@@ -39,15 +39,20 @@ pub(super) fn prose(text: &str) -> String {
     let mut words = Vec::new();
     for word in text.split(' ') {
         // Chinese has no words, and the fonts' setup lets a line end anywhere in it.
-        if word.chars().filter(char::is_ascii).count() <= MAX_WORD_LEN {
-            words.push(escape(word));
-            continue;
-        }
-        let characters: Vec<char> = word.chars().collect();
-        let pieces = characters.chunks(WORD_PIECE_LEN).map(String::from_iter);
-        words.push(pieces.map(|piece| escape(&piece)).collect::<Vec<_>>().join(r"\hspace{0pt}"));
+        let is_long = word.chars().filter(char::is_ascii).count() > MAX_WORD_LEN;
+        words.push(if is_long { in_pieces(word) } else { escape(word) });
     }
     words.join(" ")
+}
+
+/// Like [`escape`], but lets a line end after every few characters.
+pub(super) fn in_pieces(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let mut pieces = Vec::new();
+    for piece in characters.chunks(WORD_PIECE_LEN) {
+        pieces.push(escape(&String::from_iter(piece)));
+    }
+    pieces.join(r"\hspace{0pt}")
 }
 
 /// Sets code within a line, with all its spaces.

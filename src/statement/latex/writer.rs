@@ -16,7 +16,9 @@ const MAX_WIDTH_IN_TABLE: f64 = 0.25;
 
 /// Converts `markdown` to the body of a document.
 pub(super) fn convert(markdown: &str, pictures: &[Picture]) -> String {
-    let mut writer = Writer { latex: String::new(), pictures, open: Vec::new() };
+    // Wide spaces are better than a line that runs off the page.
+    let latex = "\\sloppy\n\n".to_owned();
+    let mut writer = Writer { latex, pictures, open: Vec::new() };
     let parts = parts(markdown);
     for index in 0..parts.len() {
         writer.write(&parts[index..]);
@@ -76,6 +78,10 @@ impl Writer<'_> {
             Event::Text(lines) if self.is_within(TagEnd::CodeBlock) => {
                 lines.lines().map(text::code_line).collect()
             }
+            // LaTeX never breaks a word that is struck out, not even a run of Chinese.
+            Event::Text(text) if self.is_within(TagEnd::Strikethrough) && !text.is_ascii() => {
+                text::in_pieces(text)
+            }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => text::prose(text),
             Event::Code(code) => text::inline_code(code),
             Event::DisplayMath(formula) if self.allows_line_break() => {
@@ -122,7 +128,8 @@ impl Writer<'_> {
             Tag::Item => Markup::new(self.item(), "\n"),
 
             Tag::Table(alignments) => {
-                let columns = column_types(alignments, parts);
+                // A table that is too wide has been refused already.
+                let columns = column_types(alignments, parts).unwrap_or_default();
                 let opening = format!("\\begin{{longtable}}{{{columns}}}\n\\hline\n");
                 Markup::new(opening, "\\end{longtable}\n\n")
             }
@@ -184,9 +191,12 @@ impl Writer<'_> {
         let scale = (FULL_HEIGHT_PIXELS / height).min(1.0);
         let max_share = if self.is_within(TagEnd::Table) { MAX_WIDTH_IN_TABLE } else { 1.0 };
         let share = (width * scale / FULL_WIDTH_PIXELS).min(max_share);
-        let graphic = format!(r"\includegraphics[width={share:.3}\textwidth]{{{}}}", picture.name);
+        let angle =
+            if picture.turn == 0 { String::new() } else { format!("angle={},", picture.turn) };
+        let options = format!(r"{angle}width={share:.3}\textwidth");
+        let graphic = format!(r"\includegraphics[{options}]{{{}}}", picture.name);
 
-        let starts_paragraph = self.latex.is_empty() || self.latex.ends_with("\n\n");
+        let starts_paragraph = self.latex.ends_with("\n\n");
         if starts_paragraph && self.allows_line_break() {
             return Markup::new(format!("\\noindent{graphic}\\newline\n{{\\small "), "}");
         }

@@ -19,6 +19,7 @@ pub(super) fn require_no_loss(markdown: &str) -> Result<(), Refusal> {
             _ => {}
         }
     }
+    require_no_stray_delimiter(markdown, &parts)?;
     require_no_unused_definition(markdown, &parts)?;
     require_no_extra_cells(markdown, &parts)?;
     require_no_html(markdown, EXTENSIONS)?;
@@ -32,6 +33,36 @@ fn require_formula(part: &Part, formula: &str, display: MathDisplay) -> Result<(
         Ok(_) => Ok(()),
         Err(why) => Err(part.refusal(why.to_string())),
     }
+}
+
+/// Text with a formula's delimiter in it was meant as a formula, and is garbled as Markdown.
+fn require_no_stray_delimiter(markdown: &str, parts: &[Part]) -> Result<(), Refusal> {
+    let mut is_in_code = false;
+    for part in parts {
+        match part.event {
+            Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
+            Event::End(TagEnd::CodeBlock) => is_in_code = false,
+            Event::Text(_) if !is_in_code => require_no_delimiter_in(part, markdown)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn require_no_delimiter_in(text: &Part, markdown: &str) -> Result<(), Refusal> {
+    // The range of a text leaves out a backslash that escapes its first character.
+    let start = markdown[..text.range.start].trim_end_matches('\\').len();
+    let source = markdown[start..text.range.end].replace(r"\\", " ").replace(r"\$", " ");
+    if source.contains("$$") {
+        return Err(text.refusal(
+            "found a `$$` that starts no formula; within one, no line may be empty or start with \
+             `+`, `-`, `*` or `=`, and its braces must match",
+        ));
+    }
+    if source.contains(r"\(") || source.contains(r"\[ ") || source.ends_with(r"\[") {
+        return Err(text.refusal(r"found `\(` or `\[`, expected a formula between `$` or `$$`"));
+    }
+    Ok(())
 }
 
 /// Markdown does not show what follows the fence that opens a block of code.

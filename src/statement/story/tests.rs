@@ -7,10 +7,15 @@ use crate::statement::{dialect, html, latex};
 
 /// The start of a PNG file of 300 by 150 pixels, which is all that is looked at.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\x01\x2c\0\0\0\x96\x08\x02\0\0\0";
+/// The start of a JPEG file of 300 by 150 pixels, whose Exif data has the orientation 6.
+const TURNED_JPEG: &[u8] = b"\xff\xd8\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\
+    \0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0\
+    \xff\xc0\0\x0b\x08\0\x96\x01\x2c\x01\x01\x11\0";
 
 fn story(markdown: &str) -> Result<Story, Error> {
     Story::new("story.md", markdown, |link| match link {
         "notes.txt" => Ok(Bytes::from_static(b"This is no picture at all.")),
+        "photo.jpg" => Ok(Bytes::from_static(TURNED_JPEG)),
         _ => Ok(Bytes::from_static(PNG)),
     })
 }
@@ -83,6 +88,10 @@ fn what_would_be_lost_is_refused_with_its_line() {
         ("a\n\n[Hint]: 骑士不能斜着走。", "never used"),
         ("a\n\n> - [Note]: important", "never used"),
         ("# [a]\n[a]: first\n[a]: second", "never used"),
+        ("a\n\n$$x = 1 \\\\ 2y = 3$$", "`gathered`"),
+        ("a\n\n$$\nh = a\n+ b\n$$", "starts no formula"),
+        ("a\n\n\\(x\\)", "between `$`"),
+        ("a\n\n\\[\nx\n\\]", "between `$`"),
         ("a\n\n$50% of n$", "hide the rest"),
         ("a\n\n$\\input{/etc/passwd}$", "cannot be read"),
         ("a\n\n$\\text{\\input{x}}$", "cannot be read"),
@@ -112,6 +121,8 @@ fn latex_refuses_what_it_could_not_compile() {
         (r"$$\begin{align*}a&=b\end{align*}$$", "use `aligned`"),
         ("![](https://example.org/a.png)", "by its URL"),
         ("> > > > > a", "over 4 deep"),
+        (&format!("$${}$$", "(-1, 2), ".repeat(20)), "formula is too wide"),
+        (&format!("{}\n{}", "| 1000000 ".repeat(14), "| - ".repeat(14)), "table is too wide"),
     ] {
         let error = story(markdown).unwrap().require(latex::require_latex_can_show).unwrap_err();
         assert!(error.to_string().contains(reason), "{error}");
@@ -125,6 +136,8 @@ fn latex_keeps_each_element() {
         (r#"1 &lt;< 2, "a" -- b"#, r"1 <\mbox{}< 2, \textquotedbl{}a\textquotedbl{} -\mbox{}- b"),
         ("`a  b`", r"\texttt{a\ \ b}"),
         ("0123456789012345678901234567890123456789", r"01234567\hspace{0pt}89012345\hspace{0pt}"),
+        ("![](photo.jpg)", r"[angle=270,width=0.250\textwidth]{photo.jpg}"),
+        (r"$$\begin{gathered}a\\b\end{gathered}$$ \$\$", r"{gathered}\] \$\$"),
         ("- [x] a", r"\item{} [x] a"),
         ("| a | b |\n| -: | - |\n| 1 | |", "{|r|l|}\n\\hline\n\\textbf{a} & \\textbf{b} \\\\"),
         ("[a](https://x.org/a%20b#c)", r"\href{https://x.org/a\%20b\#c}{a}"),

@@ -69,8 +69,7 @@ impl Solutions<'_> {
             let graded = self.grade(solution, &tests)?;
             match self.checked_score(solution, &graded) {
                 Ok(score) => {
-                    let name = escape(solution.file_name.as_bytes());
-                    outcome.lines.push(format!("{name} scores {score}, as stated."));
+                    outcome.lines.push(format!("{} scores {score}, as stated.", solution.name));
                 }
                 Err(error) => {
                     outcome.status = outcome.status.max(self.console.report_error(&error));
@@ -134,7 +133,7 @@ impl Solutions<'_> {
 
     /// Puts the name of `solution` before the message of `error`, and gives it the solution's line.
     fn placed(&self, solution: &OwnSolution, error: Error) -> Error {
-        let message = format!("{} {}", escape(solution.file_name.as_bytes()), error.message());
+        let message = format!("{} {}", solution.name, error.message());
         error.reworded(message).in_file(self.problem_file).on_line(solution.line)
     }
 }
@@ -142,8 +141,7 @@ impl Solutions<'_> {
 fn copy_into(folder: &Path, solution: &OwnSolution) -> Result<Program, Error> {
     let path = folder.join(&solution.file_name);
     fs::write(&path, &solution.source).map_err(Error::write)?;
-    let name = escape(solution.file_name.as_bytes());
-    Ok(Program { name, ..Program::of_argument(path.as_os_str())? })
+    Ok(Program { name: solution.name.clone(), ..Program::of_argument(path.as_os_str())? })
 }
 
 /// Why a solution got its score: its points in each subtask, and its first failure.

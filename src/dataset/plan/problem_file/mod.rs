@@ -17,7 +17,7 @@ use crate::model::error::{Error, Setting};
 use crate::model::format::Format;
 use crate::model::settings_file::{SettingsText, text_of};
 use crate::model::small_file::{read_small_bytes, read_small_file};
-use crate::model::text::{escape_path, parse_bytes, parse_memory, parse_seconds};
+use crate::model::text::{escape, escape_path, parse_bytes, parse_memory, parse_seconds};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_SOLUTION_BYTES: u64 = 1 << 20;
@@ -217,6 +217,7 @@ impl Parser<'_> {
 
         settings.solutions.push(OwnSolution {
             file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: escape(stated_path.get_ref().as_bytes()),
             source: source.into(),
             score: score.unwrap_or(ExpectedScore::FULL),
             line: self.line_of(stated_path),
