@@ -7,8 +7,8 @@ const MAX_STEM_LEN: usize = 64;
 /// The stem of a file whose own name has no ASCII letter or digit.
 const DEFAULT_STEM: &str = "file";
 
-/// Returns `STEM.EXTENSION` with only ASCII letters, digits, `_` and `-` in the stem, and adds it to
-/// `taken_names`. A name that is taken already, in either letter case, gets a number.
+/// Returns `STEM.EXTENSION` with only ASCII letters, digits, `_` and `-` in the stem, and adds it
+/// to `taken_names`. A name that is taken already, in either letter case, gets a number.
 pub(crate) fn unique_plain_name(
     stem: &str,
     extension: &str,

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, TextMergeWithOffset};
 
-/// The characters that have a meaning in some judge's dialect of Markdown, apart from those of HTML.
+/// The characters that have a meaning in some judge's dialect of Markdown, apart from those of
+/// HTML.
 const SPECIAL_CHARACTERS: &str = r"\`*_[]#$~|{}!";
 
 /// What a story may have beyond CommonMark.

@@ -1,7 +1,8 @@
 //! Renders each section of a statement by itself, in Markdown.
 //!
 //! The template of a language has a macro `NAME_section()` for the text of each section, and a
-//! macro `heading(NAME)` for its heading. The sections that show a sample have only a heading there.
+//! macro `heading(NAME)` for its heading. The sections that show a sample have only a heading
+//! there.
 
 use minijinja::{State, Value};
 use serde::Serialize;

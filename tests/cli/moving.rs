@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::support::{Folder, assert_holds};
 
-/// A folder with the stored dataset `set.zip`, which has all that a problem file can give. It stands
-/// for those that users hold, and must never be edited or made again.
+/// A folder with the stored dataset `set.zip`, which has all that a problem file can give. It
+/// stands for those that users hold, and must never be edited or made again.
 fn with_whole_problem() -> Folder {
     let folder = Folder::new();
     folder.copy_stored("whole-problem-1", ".");

@@ -153,5 +153,5 @@ fn words_and_file_names_stay_text() {
     assert_holds(&html, "<code>&lt;u&gt;`%}.in</code>");
     let latex = folder.text("s.tex");
     assert_holds(&latex, r"<i>\textbackslash{}input\{x\}\$a\$ *b*");
-    assert_holds(&latex, r"\texttt{<u>\textasciigrave{}\%\}.in}");
+    assert_holds(&latex, r"\texttt{<u>\`{}\%\}.in}");
 }

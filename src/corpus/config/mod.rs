@@ -108,8 +108,8 @@ pub(super) fn read(set: &TestSet) -> Result<Option<JudgeConfig>, Error> {
     Ok(Some(config))
 }
 
-/// An empty config, if `set` is a problem from Hydro that has none. Such a problem has all its tests
-/// in `testdata`, beside its `problem.yaml`.
+/// An empty config, if `set` is a problem from Hydro that has none. Such a problem has all its
+/// tests in `testdata`, beside its `problem.yaml`.
 fn implied_by_hydro_export(set: &TestSet) -> Option<Entry> {
     let metadata = set.other_entries.iter().find(|file| has_name(file, &["problem.yaml"]))?;
     let folder = match metadata.name().rsplit_once('/') {

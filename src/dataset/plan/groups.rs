@@ -43,7 +43,8 @@ impl TestGroup {
         self.kept.len() + self.designed
     }
 
-    /// Maximum of [`Self::count_without_own`]. Where points are shared, each test must get at least one.
+    /// Maximum of [`Self::count_without_own`]. Where points are shared, each test must get at least
+    /// one.
     pub fn max_without_own(&self) -> usize {
         match self.points_to_share {
             Some(points) => (points as usize).saturating_sub(self.own.len()),

@@ -264,30 +264,35 @@ impl<'a> Planner<'a> {
         if self.settings.added_paths.is_empty() && !self.settings.samples.iter().any(is_new) {
             return;
         }
-
-        let warn = |limit: String| {
+        if let Some(limit) = self.limit_that_displaces(groups, fixed) {
             let note =
                 format!("your own tests take the place of some designed ones, since {limit}");
             self.settings.observer.warn(&Warning(Error::usage(note)));
-        };
+        }
+    }
 
+    /// Describes the limit that has left fewer designed tests than there would be without the
+    /// setter's own, if one has.
+    fn limit_that_displaces(&self, groups: &[TestGroup], fixed: FixedTests) -> Option<String> {
+        let judge = self.judge.name;
         let budget = self.budget(fixed);
         let without_own = self.budget(fixed.without_own(self.designed_samples()));
-        if budget.target < without_own.target && designed_count(groups) >= budget.target {
-            warn(match self.settings.tests {
-                Some(tests) => format!("you asked for {}", count(tests, "test")),
-                None => format!(
-                    "{} has room for only {}",
-                    self.judge.name,
-                    count(budget.max_total, "test")
-                ),
-            });
+        let is_full = designed_count(groups) >= budget.target;
+        if is_full && budget.target < without_own.target {
+            let tests = count(budget.max_total, "test");
+            if self.settings.tests.is_some() {
+                return Some(format!("you asked for {tests}"));
+            }
+            return Some(format!("{judge} has room for only {tests}"));
         }
-        if groups.iter().any(|group| {
+
+        let is_out_of_points = |group: &TestGroup| {
             !group.own.is_empty() && group.count_without_own() == group.max_without_own()
-        }) {
-            warn(format!("{} gives each test at least one point", self.judge.name));
+        };
+        if groups.iter().any(is_out_of_points) {
+            return Some(format!("{judge} gives each test at least one point"));
         }
+        None
     }
 
     /// Lists the tests of all the groups in their final order.
@@ -363,7 +368,8 @@ fn designed_count(groups: &[TestGroup]) -> usize {
     groups.iter().map(|group| group.designed).sum()
 }
 
-/// Returns the given tests of `group` and then the `designed` ones, each with its subtask and points.
+/// Returns the given tests of `group` and then the `designed` ones, each with its subtask and
+/// points.
 fn members(group: TestGroup, designed: Vec<Design>) -> Vec<PlannedTest> {
     let mut tests = group.own;
     tests.extend(group.kept);

@@ -119,8 +119,8 @@ impl<'a> IoSearch<'a> {
         Ok(None)
     }
 
-    /// The way in which `program`, set up as `executable`, gives an answer, if it gives one anywhere.
-    /// What else its runs do is recorded in `evidence`.
+    /// The way in which `program`, set up as `executable`, gives an answer, if it gives one
+    /// anywhere. What else its runs do is recorded in `evidence`.
     fn try_way(
         &self,
         program: &Built,
@@ -164,7 +164,8 @@ impl<'a> IoSearch<'a> {
         let no_input = |_: &mut File| Ok(());
         let mut other_run =
             self.judge.runner.run_program(executable, no_input, MAX_OUTPUT_WITHOUT_INPUT)?;
-        // A program that loops at the end of its input is stopped with its prompt still in a buffer.
+        // A program that loops at the end of its input is stopped with its prompt still in a
+        // buffer.
         if other_run.usage.exit.is_past_limit()
             && !other_run.printed_anything()
             && let Some(other_probe) = self.probes.last()

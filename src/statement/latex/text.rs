@@ -26,7 +26,8 @@ pub(super) fn escape(text: &str) -> String {
         match character {
             '≤' => escaped += r"$\le$",
             '"' => escaped += r"\textquotedbl{}",
-            '`' => escaped += r"\textasciigrave{}",
+            // This is an accent on nothing, since plasTeX drops `\textasciigrave`.
+            '`' => escaped += r"\`{}",
             _ if character.is_control() => escaped.push(' '),
             _ => escaped.push(character),
         }
