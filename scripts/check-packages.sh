@@ -104,6 +104,13 @@ if [ "${1:-}" != --no-statement ]; then
   expect 2 'Zażółć gęślą jaźń. 骑士守卫着院子|<img ' cat "$out/html/index.html"
 fi
 
+# Without subtasks, the slow solution must be in the folder of its verdict.
+cp -r data/knights "$out/pass-fail"
+sed -i '/^\[\[subtask/,/^$/d; s/^score = 30/score = "0..99"/' "$out/pass-fail/problem.toml"
+make --problem "$out/pass-fail/problem.toml" -o "$out/plain" --layout kattis --tests 6
+expect 2 'time_limit_exceeded/slow.py .*OK|: 0 errors' \
+  "$tools/bin/verifyproblem" "$out/plain/knightwatch" -p submissions
+
 # Two tests are in both subtasks, so the judges run 24 of the 22.
 make "${dependent[@]}" -o "$out/dmoj/knights" --layout dmoj
 expect 26 'Test case .* AC |Batch #' \

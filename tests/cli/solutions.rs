@@ -65,6 +65,26 @@ fn a_solution_that_does_not_compile_does_not_pass_for_one_that_scores_0() {
 }
 
 #[test]
+fn a_solution_without_points_goes_into_the_folder_of_its_verdict() {
+    let folder = Folder::new();
+    folder
+        .write("silent.c", "int main(void) { return 0; }")
+        .write("fails.c", "int main(void) { return 3; }");
+    let solutions =
+        "[[solution]]\npath = 'silent.c'\nscore = 0\n[[solution]]\npath = 'fails.c'\nscore = 0";
+    folder.write(
+        "p.toml",
+        format!("version = 1\nname = 'P'\nlayout = 'kattis'\ntests = 4\n{solutions}"),
+    );
+
+    folder.run("dataset --problem p.toml -o set").exits(0).does_not_say("left out");
+
+    assert!(folder.path("set/p/submissions/wrong_answer/silent.c").exists());
+    assert_eq!(folder.list("set/p/submissions/run_time_error"), ["fails.c"]);
+    folder.run("audit set --faults-only").exits(0);
+}
+
+#[test]
 fn solutions_are_held_to_the_named_files() {
     let folder = with_solutions("0");
     let reopen = r#"int main(void) { freopen("a.in", "r", stdin); freopen("a.out", "w", stdout);"#;

@@ -28,6 +28,8 @@ use crate::model::names::parse_name;
 pub(crate) use judge::{OnlineJudge, Scoring};
 pub(crate) use package::{Container, DataFile, JudgeFiles, Package, SolvedTest};
 pub(crate) use solution::{ExpectedScore, OwnSolution};
+#[cfg(feature = "cli")]
+pub(crate) use solution::{FailureKind, Observed};
 
 /// The judge that a dataset is made for.
 ///

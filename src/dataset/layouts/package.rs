@@ -195,6 +195,8 @@ pub(crate) struct JudgeFiles {
     /// How to upload the dataset, and what is left to set on the judge's site.
     pub upload_advice: String,
     pub warnings: Vec<String>,
+    /// The files depend on what came of running some solution, and not only on its stated score.
+    pub depends_on_runs: bool,
 }
 
 /// The number of decimal digits in `number`. Numbers in names are padded to the digits of the

@@ -21,6 +21,24 @@ pub(crate) struct OwnSolution {
     pub score: ExpectedScore,
     /// The line of the problem file that lists it.
     pub line: u64,
+    /// What came of running it. Only the command runs solutions.
+    pub observed: Option<Observed>,
+}
+
+/// What a solution did on a dataset, as far as a package depends on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Observed {
+    pub earns_points: bool,
+    /// There is none if it passes every test.
+    pub first_failure: Option<FailureKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command runs solutions"))]
+pub(crate) enum FailureKind {
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
 }
 
 impl OwnSolution {

@@ -224,6 +224,7 @@ fn finish(
         wrong_solution_count: wrong_solutions.len(),
         survivors: survivors.iter().map(|wrong| wrong.name).collect(),
         stops_short_of_bounds: stops_short_of_bounds(package.problem),
+        depends_on_runs: judge_files.depends_on_runs,
         upload_advice: judge_files.upload_advice,
         changes: Vec::new(),
     })

@@ -25,6 +25,12 @@ pub struct Dataset {
     /// There are subtasks, and none allows all that the problem does. More tests might therefore
     /// not catch the survivors.
     pub(crate) stops_short_of_bounds: bool,
+    /// The files depend on what came of running some solution, and not only on its stated score.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the command runs solutions")
+    )]
+    pub(crate) depends_on_runs: bool,
     pub(super) upload_advice: String,
     pub(super) changes: Vec<String>,
 }

@@ -55,6 +55,14 @@ pub(crate) struct PendingDataset {
 }
 
 impl PendingDataset {
+    /// Makes the dataset again for the same path, from other `settings`.
+    #[cfg(feature = "cli")]
+    pub fn remake(&mut self, settings: &DatasetBuilder) -> Result<(), Error> {
+        let command = &self.dataset.manifest.command;
+        self.dataset = assemble(settings, &self.destination.container, command, &self.ledger)?;
+        Ok(())
+    }
+
     pub fn write(self) -> Result<Dataset, Error> {
         self.destination.write(&self.dataset, &self.ledger)?;
         Ok(self.dataset)
@@ -66,8 +74,9 @@ impl DatasetBuilder {
     /// afterwards wins over the file.
     ///
     /// The file's solutions go into the layouts that hold solutions. They are not run, since only
-    /// the command `fieldsweep dataset` checks their scores. Its keys `output` and `force` are for
-    /// the command too.
+    /// the command `fieldsweep dataset` checks their scores. A Kattis or DOMjudge package therefore
+    /// leaves out, with a warning, a solution whose score does not tell its verdict. The keys
+    /// `output` and `force` are for the command too.
     ///
     /// ```
     /// use fieldsweep::{DatasetBuilder, Layout};

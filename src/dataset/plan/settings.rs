@@ -8,6 +8,8 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use crate::corpus::Globs;
+#[cfg(feature = "cli")]
+use crate::dataset::layouts::Observed;
 use crate::dataset::layouts::{Layout, OwnSolution};
 use crate::model::bounds::{Bounds, Subtask};
 use crate::model::error::{Error, Setting, Warning};
@@ -256,6 +258,15 @@ impl DatasetBuilder {
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
         self.observer.on_progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Says what came of running each solution, in order.
+    #[cfg(feature = "cli")]
+    pub(crate) fn observed_runs(mut self, runs: &[Observed]) -> Self {
+        for (solution, &run) in self.solutions.iter_mut().zip(runs) {
+            solution.observed = Some(run);
+        }
         self
     }
 

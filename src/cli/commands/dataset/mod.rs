@@ -15,10 +15,12 @@ use crate::cli::console::{Console, WIDTH, wrap};
 use crate::cli::files;
 use crate::cli::meter::Unit;
 use crate::cli::status::Status;
+use crate::dataset::layouts::Observed;
 use crate::dataset::plan::{Dataset, DatasetBuilder, MAX_TESTS};
 use crate::model::command_line::CommandLine;
 use crate::model::error::Error;
 use crate::model::format::Format;
+use crate::model::progress::Observer;
 use crate::model::text::{count, escape, escape_path};
 
 /// Write designed tests, their answers and a statement, ready to upload to a judge
@@ -83,31 +85,9 @@ impl Args {
             return Err(Error::usage("expected --output, or the key `output` in the problem file"));
         };
         let command = self.command_for_manifest(format, &output).to_string();
+        let force = self.force || file.force;
         let builder = self.apply(file.settings)?.threads(threads);
-        let solutions = Solutions {
-            all: &builder.solutions,
-            problem_file: builder.problem_file_name(),
-            console,
-            threads,
-        };
-        solutions.require_known_languages()?;
-
-        let meter = console.meter(Unit::Steps("steps"));
-        let observed = builder.clone().observer(console.observer(&meter));
-        let pending = observed.prepare(&output, self.force || file.force, &command)?;
-        drop(meter);
-
-        let outcome = solutions.judge(&pending.dataset)?;
-        if outcome.status != Status::Success {
-            console.inform("Nothing was written.");
-            return Ok(outcome.status);
-        }
-        let dataset = pending.write()?;
-
-        let report = report(&dataset, &output, &outcome.lines);
-        console.say(report).map_err(files::note_that_only_report_is_lost)?;
-        warn_of_survivors(&dataset, console);
-        Ok(Status::Success)
+        Job { builder, output, force, command, threads }.run(console)
     }
 
     /// Applies the flags that `statement` does not have. This reads any PDF.
@@ -196,6 +176,56 @@ impl Args {
             || !self.problem.samples.is_empty();
         let shown = if has_other_path { path } else { Path::new(path.file_name()?) };
         Some(shown.display())
+    }
+}
+
+/// One dataset to make, with all its flags resolved.
+struct Job {
+    builder: DatasetBuilder,
+    output: PathBuf,
+    force: bool,
+    /// The command line for its manifest.
+    command: String,
+    threads: usize,
+}
+
+impl Job {
+    /// Makes the dataset, judges its solutions, and only then writes it.
+    fn run(self, console: &Console) -> Result<Status, Error> {
+        let Self { builder, output, force, command, threads } = self;
+        let solutions = Solutions {
+            all: &builder.solutions,
+            problem_file: builder.problem_file_name(),
+            console,
+            threads,
+        };
+        solutions.require_known_languages()?;
+
+        let settings_for = |runs: &[Observed], observer: Observer| {
+            builder.clone().observed_runs(runs).observer(observer)
+        };
+        let provisional_runs = solutions.provisional_runs();
+        let meter = console.meter(Unit::Steps("steps"));
+        let mut pending = settings_for(&provisional_runs, console.observer(&meter))
+            .prepare(&output, force, &command)?;
+        drop(meter);
+
+        let outcome = solutions.judge(&pending.dataset)?;
+        if outcome.status != Status::Success {
+            console.inform("Nothing was written.");
+            return Ok(outcome.status);
+        }
+        if pending.dataset.depends_on_runs && outcome.runs != provisional_runs {
+            // The tests come out the same, and so would the warnings.
+            let meter = console.meter(Unit::Steps("steps"));
+            pending.remake(&settings_for(&outcome.runs, meter.observer()))?;
+        }
+        let dataset = pending.write()?;
+
+        let report = report(&dataset, &output, &outcome.lines);
+        console.say(report).map_err(files::note_that_only_report_is_lost)?;
+        warn_of_survivors(&dataset, console);
+        Ok(Status::Success)
     }
 }
 

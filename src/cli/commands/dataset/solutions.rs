@@ -12,7 +12,7 @@ use crate::cli::run_args::{RunArgs, RunDefaults};
 use crate::cli::status::Status;
 use crate::corpus::score::Rule;
 use crate::corpus::{Overrides, ScoredSet};
-use crate::dataset::layouts::OwnSolution;
+use crate::dataset::layouts::{FailureKind, Observed, OwnSolution};
 use crate::dataset::plan::Dataset;
 use crate::model::error::Error;
 use crate::model::progress::{Observer, Progress};
@@ -23,8 +23,9 @@ use crate::programs::build::language::Language;
 use crate::programs::build::program::Program;
 use crate::programs::grade::Grader;
 use crate::programs::grade::choice::IoRule;
-use crate::programs::grade::record::{Failure, Graded};
+use crate::programs::grade::record::{Failure, Grade, Graded};
 use crate::programs::grade::skipping::Skipping;
+use crate::programs::judge::verdict::RunVerdict;
 use crate::programs::run::io::Io;
 
 /// The solutions of one problem file.
@@ -42,9 +43,17 @@ pub(super) struct Outcome {
     pub status: Status,
     /// A line for the report on each solution that got its stated score.
     pub lines: Vec<String>,
+    /// What each solution did, in order.
+    pub runs: Vec<Observed>,
 }
 
 impl Solutions<'_> {
+    /// What the solutions are taken to do until they have been run.
+    pub fn provisional_runs(&self) -> Vec<Observed> {
+        let run = Observed { earns_points: false, first_failure: Some(FailureKind::WrongAnswer) };
+        vec![run; self.all.len()]
+    }
+
     /// Fails if a solution is not a source file that can be run. This is quick, so it comes before
     /// any test is made.
     pub fn require_known_languages(&self) -> Result<(), Error> {
@@ -59,7 +68,7 @@ impl Solutions<'_> {
 
     /// Judges every solution, and reports each that does not have its stated score.
     pub fn judge(&self, dataset: &Dataset) -> Result<Outcome, Error> {
-        let mut outcome = Outcome { status: Status::Success, lines: Vec::new() };
+        let mut outcome = Outcome { status: Status::Success, lines: Vec::new(), runs: Vec::new() };
         if self.all.is_empty() {
             return Ok(outcome);
         }
@@ -67,6 +76,7 @@ impl Solutions<'_> {
         let tests = ScoredSet::new(dataset.open(Overrides::default())?, &Observer::default())?;
         for solution in self.all {
             let graded = self.grade(solution, &tests)?;
+            outcome.runs.push(observed(&graded.grade));
             match self.checked_score(solution, &graded) {
                 Ok(score) => {
                     outcome.lines.push(format!("{} scores {score}, as stated.", solution.name));
@@ -136,6 +146,19 @@ impl Solutions<'_> {
         let message = format!("{} {}", solution.name, error.message());
         error.reworded(message).in_file(self.problem_file).on_line(solution.line)
     }
+}
+
+fn observed(grade: &Grade) -> Observed {
+    let first_failure = match grade.verdict() {
+        RunVerdict::Accepted => None,
+        RunVerdict::TimeLimitExceeded => Some(FailureKind::TimeLimit),
+        RunVerdict::RuntimeError | RunVerdict::MemoryLimitExceeded => {
+            Some(FailureKind::RuntimeError)
+        }
+        _ => Some(FailureKind::WrongAnswer),
+    };
+    let earns_points = grade.score.as_ref().is_some_and(|score| score.out_of_100 > 0.0);
+    Observed { earns_points, first_failure }
 }
 
 fn copy_into(folder: &Path, solution: &OwnSolution) -> Result<Program, Error> {

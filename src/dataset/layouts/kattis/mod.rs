@@ -3,6 +3,7 @@
 
 mod config;
 mod groups;
+mod own_solutions;
 mod submissions;
 
 use super::judge::OnlineJudge;
@@ -82,12 +83,14 @@ pub(super) fn contents(package: &Package, dialect: Dialect) -> Result<JudgeFiles
     files.extend(groups::config_files(package, dialect)?);
     files.extend(submissions::source_files(package, dialect)?);
 
-    Ok(JudgeFiles {
+    let mut judge_files = JudgeFiles {
         test_paths: test_paths(package),
         files,
         warnings: Vec::from_iter(config::license_warning(package)),
         ..JudgeFiles::default()
-    })
+    };
+    own_solutions::add(package, dialect, &mut judge_files);
+    Ok(judge_files)
 }
 
 fn test_paths(package: &Package) -> Vec<TestPaths> {

@@ -1,14 +1,11 @@
-//! The example submissions of a Kattis package. The judge checks that each gets the verdict that
-//! its folder is named after.
-
-use std::collections::HashSet;
+//! The built-in example submissions of a Kattis package. The judge checks that each gets the
+//! verdict that its folder is named after.
 
 use super::Dialect;
 use crate::bugs::known_tests::survivors;
 use crate::bugs::wrong::WrongSolution;
 use crate::corpus::Shape;
 use crate::dataset::layouts::package::{DataFile, Package};
-use crate::dataset::layouts::solution::{ExpectedScore, OwnSolution};
 use crate::model::bounds::Subtask;
 use crate::model::error::Error;
 use crate::statement::problem::Problem;
@@ -55,8 +52,7 @@ const VARIATIONS: [Variation; 9] = [
     },
 ];
 
-/// Returns the wrong submissions, those that pass only some subtasks, the accepted one, and the
-/// setter's own.
+/// Returns the wrong submissions, those that pass only some subtasks, and the accepted one.
 pub(super) fn source_files(package: &Package, dialect: Dialect) -> Result<Vec<DataFile>, Error> {
     let problem = package.problem;
     let accepted = solution(problem.shape.format, SolutionLanguage::C)?;
@@ -69,41 +65,7 @@ pub(super) fn source_files(package: &Package, dialect: Dialect) -> Result<Vec<Da
         files.extend(partial_submission(problem, subtask, number, dialect)?);
     }
     files.push(DataFile::new("submissions/accepted/sol.c", accepted));
-
-    let mut taken_names: HashSet<String> =
-        files.iter().filter_map(|file| file.path.rsplit('/').next()).map(str::to_owned).collect();
-    for solution in package.solutions {
-        let folder = folder_of_own(solution, problem, dialect);
-        let path = format!("submissions/{folder}/{}", own_path(solution, &mut taken_names));
-        files.push(DataFile::new(path, solution.source.clone()));
-    }
     Ok(files)
-}
-
-/// The folder of one of the setter's solutions. Its score does not tell why it loses points, so
-/// that may be `rejected`, which promises no particular verdict.
-fn folder_of_own(solution: &OwnSolution, problem: &Problem, dialect: Dialect) -> &'static str {
-    if solution.score == ExpectedScore::FULL {
-        return "accepted";
-    }
-    match dialect {
-        Dialect::Kattis if problem.has_subtasks() && solution.score.is_partial() => {
-            "partially_accepted"
-        }
-        _ => "rejected",
-    }
-}
-
-/// The path of one of the setter's solutions within its folder.
-fn own_path(solution: &OwnSolution, taken_names: &mut HashSet<String>) -> String {
-    let name = solution.name_in_package(&solution.extension(), taken_names);
-    match name.strip_suffix(".java") {
-        // A Java file must keep the name of its class, so one that was renamed gets a folder.
-        Some(stem) if name != solution.file_name => {
-            format!("{stem}/{}", solution.name_in_package("java", &mut HashSet::new()))
-        }
-        _ => name,
-    }
 }
 
 /// Applies `variation` to the `accepted` source. Returns `None` if it does not apply to this

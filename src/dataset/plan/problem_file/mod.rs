@@ -221,6 +221,7 @@ impl Parser<'_> {
             source: source.into(),
             score: score.unwrap_or(ExpectedScore::FULL),
             line: self.line_of(stated_path),
+            observed: None,
         });
         settings.input_paths.push(path);
         Ok(())
