@@ -4,10 +4,11 @@
 //!
 //! 1. The `settings` come from flags, setters or a `problem_file`.
 //! 2. `draft` reads what they name. `source` and `inherit` take the tests and the problem of
-//! another    dataset, `defaults` fills in the rest, and `own_tests` reads the setter's inputs. 3.
-//! `planner` divides the `budget` of tests among the subtasks. For each, `select` finds the
-//! candidates, `merge` joins the small ones, and `rank` puts the most useful first. 4. `assemble`
-//! solves the tests, and has the judge's layout pack them. 5. `store` writes the result.
+//!    another dataset, `defaults` fills in the rest, and `own_tests` reads the setter's inputs.
+//! 3. `planner` divides the `budget` of tests among the subtasks. For each, `select` finds the
+//!    candidates, `merge` joins the small ones, and `rank` puts the most useful first.
+//! 4. `assemble` solves the tests, and has the judge's layout pack them.
+//! 5. `store` writes the result.
 
 mod archive;
 mod assemble;
