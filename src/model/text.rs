@@ -136,7 +136,6 @@ pub(crate) fn parse_seconds(text: &str) -> Option<std::time::Duration> {
 }
 
 /// The number of the line of `text` that has the byte at `offset`, from 1.
-#[cfg(feature = "datasets")]
 pub(crate) fn line_at(text: &str, offset: usize) -> u64 {
     let line_feeds = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     line_feeds as u64 + 1

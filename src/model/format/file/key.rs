@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use crate::model::error::Error;
 use crate::model::names::Named;
-use crate::model::text::{alternatives, escape};
+use crate::model::text::{alternatives, escape, line_at};
 
 /// Maximum length of any text value, in bytes. Some keys have a tighter limit.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -152,12 +152,6 @@ impl<'a> Key<'a, String> {
             _ => None,
         })
     }
-}
-
-/// The number of the line that holds the byte at `offset`, from 1.
-pub(super) fn line_at(text: &str, offset: usize) -> u64 {
-    let line_feeds = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    line_feeds as u64 + 1
 }
 
 /// Whether `text` is free of line ends and other control characters.

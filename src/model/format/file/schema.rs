@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
-use super::key::{Entry, Key, Typed, line_at};
+use super::key::{Entry, Key, Typed};
 use crate::model::error::Error;
 use crate::model::format::neighbourhood::Offset;
-use crate::model::text::{alternatives, escape};
+use crate::model::text::{alternatives, escape, line_at};
 
 const VERSION: u64 = 1;
 
